@@ -1,0 +1,36 @@
+import type { Seat } from "../rules/contract.ts";
+
+// The first seven are Okabe and Ito's palette for colour-blind readers.
+const COLORS = [
+  "#e69f00",
+  "#56b4e9",
+  "#009e73",
+  "#cc79a7",
+  "#f0e442",
+  "#0072b2",
+  "#d55e00",
+  "#a995ff",
+];
+const SYMBOLS = ["●", "◆", "▲", "■", "★", "✚", "▼", "✖"];
+
+/** Always show it with the seat's symbol or name: colour alone does not tell players apart. */
+export function seatColor(seat: Seat): string {
+  return COLORS[seat % COLORS.length];
+}
+
+export function seatSymbol(seat: Seat): string {
+  return SYMBOLS[seat % SYMBOLS.length];
+}
+
+export function prefersReducedMotion(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/** Whether a key press belongs to a field, a dialog or a shortcut, and so not to the game. */
+export function isForThePage(event: KeyboardEvent): boolean {
+  if (event.ctrlKey || event.metaKey || event.altKey) return true;
+  if (!(event.target instanceof Element)) return false;
+  const presses = event.key === "Enter" || event.key === " ";
+  const owners = `input, textarea, select, dialog${presses ? ", button, a, summary" : ""}`;
+  return event.target.closest(owners) !== null;
+}

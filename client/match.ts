@@ -1,0 +1,93 @@
+import type { EventOf, FixedOf, MoveOf, OptionsOf, OwnOf, Rules } from "../rules/contract.ts";
+import type { Seat, SharedOf, View } from "../rules/contract.ts";
+import type { FinalOutcome, Phase } from "../rules/state.ts";
+
+export interface SeatInfo {
+  player: string;
+  name: string;
+  connected: boolean;
+  bot: boolean;
+  /** Why the seat is out, or empty. */
+  out: string;
+}
+
+export type ShownView<R extends Rules> = View<SharedOf<R>, OwnOf<R> | undefined, FixedOf<R>>;
+
+/** A match as a game's view sees it, live or replayed. It is all that a view needs to know. */
+export interface ShownMatch<R extends Rules = Rules> {
+  readonly id: string;
+  /** False in a replay, which takes no moves and may jump to any moment, backwards too. */
+  readonly live: boolean;
+  readonly phase: Phase;
+  /** The game's public options. */
+  readonly options: Partial<OptionsOf<R>>;
+  readonly seats: readonly SeatInfo[];
+  /** The seat through whose eyes the match is seen; undefined for a spectator. */
+  readonly seat: Seat | undefined;
+  /** Plain data, new after each change. Undefined until the match has started. */
+  readonly view: ShownView<R> | undefined;
+  readonly awaited: readonly Seat[] | "anyone";
+  /** Whether this client may move, or send inputs, now. */
+  readonly canMove: boolean;
+  readonly outcome: FinalOutcome | undefined;
+  /** What is left of the wait or of the countdown; undefined if neither has an end. */
+  msLeft(): number | undefined;
+  /** The legal moves: none unless `canMove`. */
+  moves(): MoveOf<R>[];
+  /** Resolves to undefined once the move counts and shows in `view`, or to its refusal. */
+  move(move: MoveOf<R>): Promise<string | undefined>;
+  /** Both return the function that stops listening. */
+  onChange(listener: () => void): () => void;
+  onEvent(listener: (event: EventOf<R>) => void): () => void;
+  /** For a live real-time match, while it is connected. A new connection has a new stream. */
+  readonly inputs?: InputStream<MoveOf<R>>;
+  /** For a live match whose host this client is. */
+  readonly hosting?: Hosting;
+}
+
+export interface InputStream<Input> {
+  /** Sends one tick's input, and returns its number, counted from 1. */
+  send(input: Input): number;
+  /** The number of the last input that `view` includes. */
+  readonly confirmed: number;
+  readonly roundTripMs: number;
+}
+
+/** Each resolves to undefined, or to a refusal. */
+export interface Hosting {
+  start(): Promise<string | undefined>;
+  addBot(level?: "easy" | "medium" | "hard"): Promise<string | undefined>;
+  /** From a host without a seat, this ends the match and takes everyone to a new lobby. */
+  rematch(): Promise<string | undefined>;
+}
+
+/** What the page around a view offers it. */
+export interface Page {
+  /** The link that invites others, and whether another device could follow it. */
+  invitation: { url: string; reachable: boolean };
+  /** Says something to a screen reader. */
+  announce(text: string): void;
+  /** Shows a short message to everyone who uses the page, such as a refusal. */
+  toast(text: string): void;
+}
+
+export interface Mounted {
+  destroy(): void;
+}
+
+/** The default export of a game's browser module. */
+export interface GameView<R extends Rules = Rules> {
+  /**
+   * Draws the match inside `element`, whose size the page decides. The page mounts the view anew
+   * after a lost WebGL context, and when a replay changes eyes.
+   */
+  mount(element: HTMLElement, match: ShownMatch<R>, page: Page): Mounted | Promise<Mounted>;
+  /** Whether to mount it before the start too, in place of the stock lobby. */
+  drawsLobby?(match: ShownMatch<R>): boolean;
+  /** Whether it takes the whole window, with seats and chat in a drawer. */
+  fillsWindow?(match: ShownMatch<R>): boolean;
+  /** Shows options that the host is editing, such as a pasted map. Throws what is wrong. */
+  preview?(element: HTMLElement, options: Partial<OptionsOf<R>>): void;
+  /** Draws what the page's check of a finished match dealt again, given each world in turn. */
+  evidence?(element: HTMLElement, worlds: Iterable<ReturnType<R["setup"]>>): void;
+}

@@ -1,0 +1,68 @@
+export interface Tone {
+  /** In hertz. Without a pitch, the tone is noise. */
+  pitch?: number;
+  /** The pitch to slide to. */
+  slideTo?: number;
+  ms: number;
+  /** When it starts, in milliseconds from now. */
+  afterMs?: number;
+  wave?: OscillatorType;
+  /** From 0 to 1. Default: 0.15. */
+  volume?: number;
+}
+
+/** Sounds beyond these are dropped, so that a backlog of events is never heard as a burst. */
+const MAX_VOICES = 12;
+const SILENCE = 0.0001;
+
+let context: AudioContext | undefined;
+let noise: AudioBuffer | undefined;
+let voices = 0;
+let muted = false;
+
+export function setMuted(value: boolean): void {
+  muted = value;
+}
+
+/** Plays tones, unless the player has muted the site or the page is hidden. */
+export function playSound(...tones: Tone[]): void {
+  // Browsers keep a page silent until it has been used, and would play the queue then.
+  if (muted || document.hidden || navigator.userActivation?.hasBeenActive === false) return;
+  if (voices + tones.length > MAX_VOICES) return;
+  context ??= new AudioContext();
+  if (context.state === "suspended") void context.resume();
+  for (const tone of tones) play(context, tone);
+}
+
+function play(audio: AudioContext, tone: Tone): void {
+  const start = audio.currentTime + (tone.afterMs ?? 0) / 1000;
+  const end = start + tone.ms / 1000;
+  const source = sourceOf(audio, tone, start, end);
+  const envelope = new GainNode(audio, { gain: 0 });
+  envelope.gain.setValueAtTime(tone.volume ?? 0.15, start);
+  envelope.gain.exponentialRampToValueAtTime(SILENCE, end);
+  source.connect(envelope).connect(audio.destination);
+  source.addEventListener("ended", () => voices--);
+  voices++;
+  source.start(start);
+  source.stop(end);
+}
+
+function sourceOf(
+  audio: AudioContext,
+  { pitch, slideTo, wave = "sine" }: Tone,
+  start: number,
+  end: number,
+): AudioScheduledSourceNode {
+  if (pitch === undefined) {
+    if (!noise) {
+      noise = audio.createBuffer(1, audio.sampleRate, audio.sampleRate);
+      noise.getChannelData(0).forEach((_, i, samples) => (samples[i] = 2 * Math.random() - 1));
+    }
+    return new AudioBufferSourceNode(audio, { buffer: noise, loop: true });
+  }
+  const oscillator = new OscillatorNode(audio, { type: wave });
+  oscillator.frequency.setValueAtTime(pitch, start);
+  if (slideTo !== undefined) oscillator.frequency.exponentialRampToValueAtTime(slideTo, end);
+  return oscillator;
+}

@@ -1,0 +1,107 @@
+import type { Bot } from "../rules/bot.ts";
+import { isRealTime, versionOf } from "../rules/contract.ts";
+import type { MoveOf, OptionsOf, OwnOf, Rules, SharedOf } from "../rules/contract.ts";
+import type { SchemaClass } from "../schema/envelope.ts";
+import { fieldsOf } from "./schema-fields.ts";
+import type { Carries } from "./schema-fit.ts";
+
+export interface GameSchemas {
+  shared: SchemaClass;
+  /** Primitives and collections of them only: the ids of nested objects would leak their count. */
+  own?: SchemaClass;
+  /** For a real-time game. */
+  input?: SchemaClass;
+  /** Arrays of `shared` or `own` that only ever grow. Their old items are not compared again. */
+  appendOnly?: string[];
+}
+
+/** A game's rules, joined to what carries, plays and shows them. */
+export interface Game<R extends Rules = Rules> {
+  /** The room's name, and its part of a URL: lower-case letters, digits and hyphens. */
+  name: string;
+  rules: R;
+  schema: GameSchemas;
+  title?: string;
+  /** One line for the front page. */
+  description?: string;
+  /** The rules and the controls, in a few lines. */
+  help?: string[];
+  /** An SVG document for the front page, 16 by 10. */
+  picture?: string;
+  /** Without one, a game that lists its moves gets the stock bot. */
+  bot?: Bot<R>;
+  /** How many bots a player meets at `/play/:game`. Default: the fewest, but one if there is room. */
+  bots?: number;
+  /** Loads the module whose default export draws the game. Only browsers call it. */
+  view?(): Promise<unknown>;
+  spectators?: {
+    /** With this many watching, a new spectator replaces the oldest. */
+    max?: number;
+    /** False keeps spectators out of a rated match until it is over. */
+    whileRated?: boolean;
+  };
+  /** The options that listings and the state show. Default: all. */
+  publicOptions?: string[];
+  /** Maps by name. The files in `--maps` with this extension join them. */
+  maps?: { extension: string; shipped: Record<string, string> };
+  /** Makes the options self-contained before they are stored. May throw a `Refusal`. */
+  prepare?(options: OptionsOf<R>, maps: Record<string, string>): OptionsOf<R>;
+  /** A seat goes out after this long without a connection. Default: never. */
+  awayMs?: number;
+  /** How often a real-time game sends its state: 30, 15, 10 or fewer. Default: 15. */
+  patchesPerSecond?: number;
+  /** The lobby offers to host the match on a shared screen, without a seat. */
+  tableScreen?: boolean;
+  /** What ranks players. Default: their rating. */
+  leaderboard?: "rating" | "score";
+  /** Earlier versions of this game, which finish and replay the matches that they began. */
+  earlier?: Game[];
+}
+
+type Definition<R extends Rules, Shared, Own, Input> = Omit<Game<R>, "schema" | "publicOptions"> & {
+  publicOptions?: (keyof OptionsOf<R> & string)[];
+  schema: {
+    shared: Shared & Carries<Shared, SharedOf<R>, "shared">;
+    appendOnly?: ((keyof SharedOf<R> | keyof NonNullable<OwnOf<R>>) & string)[];
+  } & ([OwnOf<R>] extends [undefined] ? unknown : { own: Own & Carries<Own, OwnOf<R>, "own"> }) &
+    (R extends { step: unknown } ? { input: Input & Carries<Input, MoveOf<R>, "input"> } : unknown);
+};
+
+/** Joins rules to their schemas. It fails to compile if a view and its schema differ in a field. */
+export function defineGame<
+  R extends Rules,
+  Shared extends SchemaClass,
+  Own extends SchemaClass,
+  Input extends SchemaClass,
+>(definition: Definition<R, Shared, Own, Input>): Game<R> {
+  const game = definition as Game<R>;
+  const fault = faultOf(game as Game);
+  if (fault !== undefined) throw new TypeError(`defineGame("${game.name}"): ${fault}`);
+  return game;
+}
+
+function faultOf({ name, rules, schema, earlier = [] }: Game): string | undefined {
+  if (typeof name !== "string" || !/^[a-z][a-z0-9-]{0,31}$/.test(name)) {
+    return "the name must be up to 32 lower-case letters, digits and hyphens";
+  }
+  if (!rules) return "give it rules, from turnRules() or tickRules()";
+  if (!schema?.shared) return "give it schema.shared, which carries the rules' shared()";
+  if ((rules.own ?? rules.spectator) && !schema.own) return "its rules need schema.own";
+  if (isRealTime(rules) && !schema.input) return "a real-time game needs schema.input";
+  const nested = schema.own && fieldsOf(schema.own).find(({ item }) => typeof item === "function");
+  if (nested) {
+    return `own.${nested.name} holds objects, whose ids would tell other seats how many were made: use primitives, or arrays and maps of them`;
+  }
+  const clash = earlier.find((old) => versionOf(old.rules) >= versionOf(rules));
+  return clash && `its earlier rules must have a version below ${versionOf(rules)}`;
+}
+
+export function isGame(value: unknown): value is Game {
+  const game = value as Partial<Game> | null | undefined;
+  return typeof game?.name === "string" && typeof game.rules?.setup === "function";
+}
+
+export function publicOptionsOf(game: Game, options: unknown): Record<string, unknown> {
+  const all = Object.entries(options as object);
+  return Object.fromEntries(all.filter(([key]) => game.publicOptions?.includes(key) ?? true));
+}

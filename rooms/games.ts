@@ -1,0 +1,11 @@
+// tictactoe
+
+// oneleft
+
+// blackjack
+
+// nuggets
+
+// wolf
+
+export {};

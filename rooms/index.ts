@@ -1,0 +1,5 @@
+// The part of the package that defines games. It also runs in browsers.
+export { schema, t } from "@colyseus/schema";
+export { z } from "zod";
+export * from "../rules/index.ts";
+export { defineGame, type Game } from "./game.ts";

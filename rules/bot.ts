@@ -1,0 +1,88 @@
+import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "./contract.ts";
+import { isRealTime } from "./contract.ts";
+import { sameData } from "./data.ts";
+import { seededRandom } from "./fairness.ts";
+import type { Level } from "./journal.ts";
+import type { Machine } from "./machine.ts";
+import type { Random } from "./random.ts";
+import type { PendingWait } from "./state.ts";
+
+export interface BotTurn {
+  seat: Seat;
+  level: Level;
+  /** The bot's own generator. It tells nothing of the match's. */
+  random: Random;
+  /** This seat's object from its last turn, to key a cache with. It may be new at any turn. */
+  memory: object;
+}
+
+/** A bot gets a view and never the world, so it cannot cheat. It must not change the view. */
+export interface Bot<R extends Rules = Rules> {
+  /** The move to make, or in a real-time game this tick's input. */
+  move(view: ViewOf<R>, turn: BotTurn): MoveOf<R>;
+  /** A searching bot thinks in a worker thread. Bound it by nodes, not time, so games repeat. */
+  searches?: boolean;
+  /** The least time that a move takes, so that people can follow. Default: 600. */
+  paceMs?: number | Record<Level, number>;
+}
+
+/** All that a bot is told, as plain data that can go to another thread. */
+export interface BotTask {
+  view: View;
+  seat: Seat;
+  level: Level;
+  /** Labels for the bot's generator. */
+  seed: (string | number)[];
+  /** Present where the view is the whole world, so that the stock bot can play ahead. */
+  open?: OpenPosition;
+}
+
+export interface OpenPosition {
+  /** For each seat, whether it is still in. */
+  seatsIn: boolean[];
+  wait: PendingWait;
+}
+
+interface Playable {
+  rules: Rules;
+  bot?: Bot;
+}
+
+export function hasBot({ rules, bot }: Playable): boolean {
+  return bot !== undefined || (!isRealTime(rules) && rules.moves !== undefined);
+}
+
+export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: Level): BotTask {
+  const { state, rules } = machine;
+  const view = machine.view(seat)!;
+  const task: BotTask = { view, seat, level, seed: [state.random.key, seat, state.turns] };
+  if (!bot && !rules.own && state.wait && sameData(view.shared, state.world)) {
+    task.open = { seatsIn: state.seats.map(({ out }) => out === undefined), wait: state.wait };
+  }
+  return task;
+}
+
+/** Whether the task is long enough to keep off the event loop. */
+export function needsThread({ bot }: Playable, task: BotTask): boolean {
+  return bot ? bot.searches === true : task.open !== undefined;
+}
+
+/** The game's own bot or, without one, the stock bot. */
+export function think({ rules, bot }: Playable, task: BotTask, memory: object = {}): unknown {
+  const { view, seat, level } = task;
+  let random: Random | undefined;
+  const turn: BotTurn = {
+    seat,
+    level,
+    memory,
+    // Keying a generator costs more than many bots' whole move.
+    get random() {
+      return (random ??= seededRandom(...task.seed));
+    },
+  };
+  if (bot) return bot.move(view, turn);
+  const moves = (rules as TurnRules).moves?.(view, seat);
+  if (!moves) throw new TypeError("this game has no bot: give it one, or list its moves");
+  if (moves.length === 0) throw new RangeError(`seat ${seat} is awaited but has no legal move`);
+  return turn.random.pick(moves);
+}

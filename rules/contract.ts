@@ -1,0 +1,180 @@
+import type { ZodType } from "zod";
+import type { Random } from "./random.ts";
+
+/** Numbered from 0 in order of joining. After the start, a number is never reused. */
+export type Seat = number;
+
+/** Real-time games take this many fixed steps a second. */
+export const TICKS_PER_SECOND = 30;
+
+/** What one seat or spectator may know. `own` and `fixed` exist if the rules define them. */
+export interface View<Shared = unknown, Own = unknown, Fixed = unknown> {
+  shared: Shared;
+  own: Own;
+  fixed: Fixed;
+}
+
+/**
+ * Ends when each seat has moved or gone out, or `ms` have passed. `[]` is a pause, and `"anyone"`
+ * ends whenever a seat moves, joins or goes out. Only a new wait starts the clock.
+ */
+export interface Wait {
+  wait: readonly Seat[] | "anyone";
+  ms?: number;
+}
+
+export interface Outcome {
+  /** None for a draw. */
+  winners: Seat[];
+  /** A word or a few, in lower case: "line", "most chips". */
+  reason?: string;
+  /** Higher is better. They order the seats for ratings and fill a leaderboard of scores. */
+  scores?: Record<Seat, number>;
+}
+
+export interface GameEvent {
+  type: string;
+}
+
+/** What the rules may ask of the match that runs them. */
+export interface Match<Event = GameEvent> {
+  /** The seats still in. In a game without `join`, the last of several wins. */
+  readonly seats: readonly Seat[];
+  readonly random: Random;
+  /** Takes a seat out of the match. `leave` is called once the running function has returned. */
+  out(seat: Seat): void;
+  /** Sends a one-off to one seat, or to everyone, after the commit. It is not sent again. */
+  emit(event: Event, to?: Seat): void;
+}
+
+export interface SeatRange {
+  min: number;
+  max: number;
+}
+
+// Taken from a method, so that its parameter is bivariant like those of the other functions.
+type SeatsOf<Options> = { range(options: Options): SeatRange }["range"];
+
+interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
+  /** Stored with each match; 1 by default. Raise it when a journal would play out differently. */
+  version?: number;
+  /** Give every option a default. The lobby draws its form from this. */
+  options?: ZodType<Options>;
+  seats: number | SeatsOf<Options>;
+  /** Makes the world at the start, after the lobby: plain data that survives JSON. */
+  setup(options: Options, match: Match<Event>): World;
+  /** Called for every seat, and may return a refusal. Without it there are no latecomers. */
+  join?(world: World, seat: Seat, match: Match<Event>): string | void;
+  /** A seat went out, for any reason. */
+  leave?(world: World, seat: Seat, match: Match<Event>): void;
+  /** What everyone may know. */
+  shared(world: World): Shared;
+  /** What this seat alone may know. Also called for seats that are out. */
+  own?(world: World, seat: Seat): Own;
+  /** Stands in for `own` for admitted spectators and in finished replays. */
+  spectator?(world: World): Own;
+  /** A large public part that never changes after `setup`. It travels once, outside the schema. */
+  fixed?(world: World): Fixed;
+  /** Redraws all that the seat (or, for undefined, the public) must not know. For `check`. */
+  scramble?(world: World, seat: Seat | undefined, random: Random): void;
+}
+
+export interface TurnRules<
+  Options = unknown,
+  World = unknown,
+  Shared = unknown,
+  Own = unknown,
+  Move = unknown,
+  Fixed = unknown,
+  Event = GameEvent,
+> extends BaseRules<Options, World, Shared, Own, Fixed, Event> {
+  /** The parsed move is journaled and parsed again in a replay, so it must not transform. */
+  move: ZodType<Move>;
+  /** The legal moves of an awaited seat. From the view, so that clients and bots use it too. */
+  moves?(view: View<Shared, Own, Fixed>, seat: Seat): Move[];
+  /** Why a move is not legal. From the view, so that it leaks nothing. Default: not in `moves`. */
+  refuse?(view: View<Shared, Own, Fixed>, seat: Seat, move: Move): string | undefined;
+  play(world: World, seat: Seat, move: Move, match: Match<Event>): void;
+  /** An awaited seat let the deadline pass. Default: the seat is out. */
+  timeout?(world: World, seat: Seat, match: Match<Event>): void;
+  /** Called at the start, and whenever a wait ends. */
+  next(world: World, match: Match<Event>): Wait | Outcome;
+}
+
+/** An input as the rules get it: `lag` is how many ticks old its sender's picture was. */
+export type Lagged<Input> = Input & { lag: number };
+
+/** Each seat's inputs for one tick, oldest first: usually one, none or several after a stall. */
+export type Inputs<Input = object> = Record<Seat, readonly Lagged<Input>[] | undefined>;
+
+export interface TickRules<
+  Options = unknown,
+  World = unknown,
+  Shared = unknown,
+  Own = unknown,
+  Input = object,
+  Fixed = unknown,
+  Event = GameEvent,
+> extends BaseRules<Options, World, Shared, Own, Fixed, Event> {
+  /** A flat object of numbers and booleans. Numbers are clamped to their `min` and `max`. */
+  input: ZodType<Input>;
+  step(world: World, inputs: Inputs<Input>, match: Match<Event>): Outcome | void;
+}
+
+export type Rules = TurnRules | TickRules;
+
+type NoOptions = Record<string, never>;
+
+/** Infers the types of a turn-based game from its rules. */
+export function turnRules<
+  World,
+  Shared,
+  Move,
+  Options = NoOptions,
+  Own = undefined,
+  Fixed = undefined,
+  Event extends GameEvent = GameEvent,
+>(
+  rules: TurnRules<Options, World, Shared, Own, Move, Fixed, Event>,
+): TurnRules<Options, World, Shared, Own, Move, Fixed, Event> {
+  return rules;
+}
+
+/** Infers the types of a real-time game from its rules. */
+export function tickRules<
+  World,
+  Shared,
+  Input extends object,
+  Options = NoOptions,
+  Own = undefined,
+  Fixed = undefined,
+  Event extends GameEvent = GameEvent,
+>(
+  rules: TickRules<Options, World, Shared, Own, Input, Fixed, Event>,
+): TickRules<Options, World, Shared, Own, Input, Fixed, Event> {
+  return rules;
+}
+
+export function isRealTime(rules: Rules): rules is TickRules {
+  return "step" in rules;
+}
+
+export function versionOf(rules: Rules): number {
+  return rules.version ?? 1;
+}
+
+type Returned<F> = NonNullable<F> extends (...args: never[]) => infer Value ? Value : never;
+
+export type OptionsOf<R extends Rules> = Parameters<R["setup"]>[0];
+export type WorldOf<R extends Rules> = Returned<R["setup"]>;
+export type SharedOf<R extends Rules> = Returned<R["shared"]>;
+export type OwnOf<R extends Rules> = Returned<R["own"]>;
+export type FixedOf<R extends Rules> = Returned<R["fixed"]>;
+export type EventOf<R extends Rules> = Parameters<Parameters<R["setup"]>[1]["emit"]>[0];
+export type ViewOf<R extends Rules> = View<SharedOf<R>, OwnOf<R>, FixedOf<R>>;
+/** The move of a turn-based game, or the input of a real-time one. */
+export type MoveOf<R extends Rules> = R extends { move: ZodType<infer Move> }
+  ? Move
+  : R extends { input: ZodType<infer Input> }
+    ? Input
+    : never;

@@ -1,0 +1,25 @@
+import { hashData, hashText } from "./hash.ts";
+import { randomFrom, type Random } from "./random.ts";
+
+/** Where a match's randomness comes from. Neither part may leave the server before the end. */
+export interface Entropy {
+  /** 32 random bytes in hex, drawn by the server. */
+  secret: string;
+  /** A creator's chosen seed, which then makes the key alone. */
+  seed?: string;
+}
+
+/** What clients are shown before they send their salts. */
+export function commitmentTo(secret: string): string {
+  return hashText(secret);
+}
+
+/** The key of the match's generator. Salts are in the order of the journal. */
+export function keyFrom({ secret, seed }: Entropy, salts: readonly string[]): string {
+  return hashData(seed === undefined ? ["secret", secret, ...salts] : ["seed", seed]);
+}
+
+/** A generator that depends on its labels alone, for bots, tests and generated maps. */
+export function seededRandom(...labels: (string | number)[]): Random {
+  return randomFrom({ key: hashData(["labels", ...labels]), position: 0 });
+}

@@ -1,0 +1,144 @@
+import { botTask, think, type Bot } from "./bot.ts";
+import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
+import type { EventOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
+import { throughJson } from "./data.ts";
+import { entriesOf, type Entry, type Header, type Level, type Step } from "./journal.ts";
+import { Machine } from "./machine.ts";
+import { parseOptions } from "./options.ts";
+import { parseOrRefuse } from "./refusal.ts";
+import { isAwaited, seatsIn, type FinalOutcome } from "./state.ts";
+
+/** The parts of a game that a match needs without a server. */
+export interface LocalGame<R extends Rules> {
+  name?: string;
+  rules: R;
+  bot?: Bot<R>;
+  maps?: { shipped: Record<string, string> };
+  prepare?(options: OptionsOf<R>, maps: Record<string, string>): OptionsOf<R>;
+}
+
+export interface LocalSettings<R extends Rules> {
+  options?: Partial<OptionsOf<R>>;
+  /** How many seats are taken at the start. Default: the fewest that the game allows. */
+  seats?: number;
+  /** A server's match with the same seed draws the same numbers. Default: "1". */
+  seed?: string;
+}
+
+type LocalInput<R extends Rules> = MoveOf<R> & { lag?: number };
+
+/** A started match with no server, socket or clock. What the game's code throws is thrown on. */
+export interface LocalMatch<R extends Rules> {
+  /** Undefined, or the refusal. */
+  move(seat: Seat, move: MoveOf<R>): string | undefined;
+  /** The legal moves: none unless the seat is awaited. */
+  moves(seat: Seat): MoveOf<R>[];
+  /** A copy of what the seat sees. */
+  view(seat: Seat): ViewOf<R>;
+  /** A copy of what a spectator sees. */
+  view(): Omit<ViewOf<R>, "own"> & { own: OwnOf<R> | undefined };
+  /** Lets the pending deadline pass. */
+  expire(): void;
+  /** Steps a real-time game. A seat may give one input or several. */
+  step(inputs?: Record<Seat, LocalInput<R> | LocalInput<R>[]>): void;
+  /** Seats a latecomer, and returns the seat or the refusal. */
+  join(): Seat | string;
+  resign(seat: Seat): string | undefined;
+  /** The move that a bot would make. It is not played. */
+  botMove(seat: Seat, level?: Level): Promise<MoveOf<R>>;
+  /** The events since the last call. */
+  events(): { event: EventOf<R>; to?: Seat }[];
+  /** The seats that may move now. */
+  readonly awaited: Seat[];
+  /** Undefined until the match is over. */
+  readonly outcome: FinalOutcome | undefined;
+  /** The world itself, for a test to read or rig. */
+  readonly world: WorldOf<R>;
+  readonly journal: { header: Header; entries: Entry[] };
+}
+
+export function localMatch<R extends Rules>(
+  game: LocalGame<R>,
+  settings: LocalSettings<R> = {},
+): LocalMatch<R> {
+  const { rules } = game;
+  const playable = game as { rules: Rules; bot?: Bot };
+  const parsed = parseOptions(rules, settings.options) as OptionsOf<R>;
+  const header: Header = {
+    game: game.name ?? "local",
+    version: versionOf(rules),
+    options: game.prepare?.(parsed, game.maps?.shipped ?? {}) ?? parsed,
+    secret: "",
+    seed: settings.seed ?? "1",
+  };
+  const machine = new Machine(rules, header);
+  const steps: Step[] = [];
+  const memories: object[] = [];
+
+  function attempt(step: Step): string | undefined {
+    const refusal = machine.apply(step);
+    if (refusal !== undefined) return refusal;
+    steps.push(step);
+    if (machine.fault) throw machine.fault.error;
+    return undefined;
+  }
+
+  function insist(step: Step): void {
+    const refusal = attempt(step);
+    if (refusal !== undefined) throw new Error(refusal);
+  }
+
+  function joining(): Step {
+    const seat = machine.state.seats.length;
+    return { type: "join", player: `player-${seat}`, name: `Seat ${seat}` };
+  }
+
+  const count = settings.seats ?? Math.max(1, machine.range.min);
+  for (let seat = 0; seat < count; seat++) insist(joining());
+  insist({ type: "start" });
+
+  return {
+    move: (seat, move) => attempt({ type: "move", seat, move }),
+    moves(seat) {
+      if (isRealTime(rules) || !isAwaited(machine.state, seat)) return [];
+      return (rules.moves?.(machine.view(seat)!, seat) ?? []) as MoveOf<R>[];
+    },
+    view(seat?: Seat) {
+      const view = machine.view(seat ?? "spectator")!;
+      return { ...view, shared: throughJson(view.shared), own: throughJson(view.own) } as ViewOf<R>;
+    },
+    expire: () => insist({ type: "timeout" }),
+    step(given = {}) {
+      if (!isRealTime(rules)) throw new TypeError("This game takes moves, not inputs.");
+      const inputs: Inputs = {};
+      for (const seat of seatsIn(machine.state)) {
+        const list = [given[seat] ?? []].flat() as { lag?: number }[];
+        if (list.length === 0) continue;
+        inputs[seat] = list.map(({ lag = 0, ...input }) => ({
+          ...parseOrRefuse("input", rules.input, input),
+          lag,
+        }));
+      }
+      insist({ type: "tick", inputs });
+    },
+    join: () => attempt(joining()) ?? machine.state.seats.length - 1,
+    resign: (seat) => attempt({ type: "leave", seat, reason: "resigned" }),
+    async botMove(seat, level = "medium") {
+      const task = botTask(playable, machine, seat, level);
+      return think(playable, task, (memories[seat] ??= {})) as MoveOf<R>;
+    },
+    events: () => machine.takeEmitted(),
+    get awaited() {
+      return seatsIn(machine.state).filter((seat) => isAwaited(machine.state, seat));
+    },
+    get outcome() {
+      return machine.state.outcome;
+    },
+    get world() {
+      return machine.state.world as WorldOf<R>;
+    },
+    get journal() {
+      return { header, entries: entriesOf(steps) };
+    },
+  };
+}

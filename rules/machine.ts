@@ -1,0 +1,198 @@
+import { isRealTime, type Rules, type Seat, type SeatRange, type View } from "./contract.ts";
+import { keyFrom } from "./fairness.ts";
+import { stepsOf, type Entry, type Header, type MoveId, type Step } from "./journal.ts";
+import { seatRange } from "./options.ts";
+import { endMatch, Referee, type Emitted } from "./referee.ts";
+import { complaint } from "./refusal.ts";
+import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
+
+/** Seats in the life of one match, those that went out included. */
+const MAX_SEATS = 250;
+const REMEMBERED_MOVE_IDS = 64;
+/** Bounds the work of undoing a step that threw. */
+const STEPS_PER_CHECKPOINT = 1024;
+/** Snapshots are a cache: those of another format are ignored, and the journal is played instead. */
+export const SNAPSHOT_FORMAT = 1;
+
+type StepOf<Type> = Extract<Step, { type: Type }>;
+
+/** The match state machine. Live play, recovery, replays and tests all feed it the same steps. */
+export class Machine {
+  readonly rules: Rules;
+  readonly header: Header;
+  readonly range: SeatRange;
+  state: MatchState;
+  /** What the game's code threw, if that is how the match ended. */
+  fault: { error: unknown } | undefined;
+
+  #referee: Referee | undefined;
+  // Rules change the world in place. The last snapshot and the steps since then can undo that.
+  #checkpoint: string | undefined;
+  #sinceCheckpoint: Step[] = [];
+
+  constructor(rules: Rules, header: Header, snapshot?: string) {
+    this.rules = rules;
+    this.header = header;
+    this.range = seatRange(rules, header.options);
+    this.#checkpoint = snapshot;
+    this.state = this.#atCheckpoint();
+  }
+
+  /**
+   * Takes a step, or returns why not and changes nothing. A step in which the game's code throws
+   * counts as taken: the match is aborted, with the world from before it.
+   */
+  apply(step: Step): string | undefined {
+    if (this.state.phase === "over") return "The match is over.";
+    try {
+      const refusal = this.#take(step);
+      if (refusal !== undefined) return refusal;
+      if (this.#sinceCheckpoint.length + 1 >= STEPS_PER_CHECKPOINT) this.snapshot();
+      else this.#sinceCheckpoint.push(step);
+    } catch (error) {
+      this.fault = { error };
+      this.#undo();
+      endMatch(this.state, { winners: [], reason: "aborted", halted: true });
+    }
+    return undefined;
+  }
+
+  /** Takes entries that were accepted once. Throws if one is refused now. */
+  replay(entries: Iterable<Entry>): void {
+    for (const step of stepsOf(entries)) {
+      const refusal = this.apply(step);
+      if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal}`);
+    }
+    this.takeEmitted();
+  }
+
+  snapshot(): string {
+    this.#checkpoint = JSON.stringify(this.state);
+    this.#sinceCheckpoint = [];
+    return this.#checkpoint;
+  }
+
+  /** Undefined if the match has not started. The view may share objects with the world. */
+  view(viewer: Viewer): View | undefined {
+    const { world } = this.state;
+    return world === undefined ? undefined : viewOf(this.rules, world, viewer);
+  }
+
+  hasAccepted(seat: Seat, id: MoveId | undefined): boolean {
+    return id !== undefined && (this.state.seats[seat]?.moveIds.includes(id) ?? false);
+  }
+
+  /** Why a new player could not take a seat now, short of asking the game's own `join`. */
+  whyNoSeat(): string | undefined {
+    const { state } = this;
+    if (state.phase === "over") return "The match is over.";
+    if (seatsIn(state).length >= this.range.max || state.seats.length >= MAX_SEATS) {
+      return "The match is full.";
+    }
+    return state.phase === "playing" && !this.rules.join ? "The match has started." : undefined;
+  }
+
+  /** The events of the steps taken since the last call. */
+  takeEmitted(): Emitted[] {
+    return this.#referee?.emitted.splice(0) ?? [];
+  }
+
+  get #play(): Referee {
+    return (this.#referee ??= new Referee(this.rules, this.state));
+  }
+
+  #take(step: Step): string | undefined {
+    const { state } = this;
+    if ("seat" in step && !(step.seat in state.seats)) return `There is no seat ${step.seat}.`;
+    switch (step.type) {
+      case "move":
+        return this.#move(step);
+      case "tick":
+        if (state.phase !== "playing" || !isRealTime(this.rules)) return "The match does not tick.";
+        return void this.#play.tick(step.inputs);
+      case "timeout":
+        if (state.wait?.ms === undefined) return "No deadline is pending.";
+        return void this.#play.expire();
+      case "join":
+        return this.#join(step);
+      case "leave":
+        if (state.phase === "lobby") return void state.seats.splice(step.seat, 1);
+        if (state.seats[step.seat].out !== undefined) return "You are already out of this match.";
+        return void this.#play.leave(step.seat, step.reason);
+      case "rename":
+        return void (state.seats[step.seat].name = step.name);
+      case "salt":
+        if (state.phase !== "lobby") return "The match has started, so its shuffle is fixed.";
+        if (state.salts.some(({ player }) => player === step.player)) return "You have salted.";
+        return void state.salts.push({ player: step.player, salt: step.salt });
+      case "start":
+        return this.#start();
+      case "halt":
+        return void endMatch(state, { winners: [], reason: step.reason, halted: true });
+    }
+  }
+
+  #join({ player, name, bot }: StepOf<"join">): string | undefined {
+    const { state } = this;
+    if (seatOf(state, player) !== undefined) return "You already have a seat.";
+    const refusal = this.whyNoSeat();
+    if (refusal !== undefined) return refusal;
+    state.seats.push({ player, name, ...(bot && { bot }), moveIds: [] });
+    return state.phase === "playing" ? this.#play.joinLate() : undefined;
+  }
+
+  #start(): string | undefined {
+    const { state, range } = this;
+    if (state.phase !== "lobby") return "The match has started.";
+    if (state.seats.length < range.min) {
+      return `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`;
+    }
+    const salts = state.salts.map(({ salt }) => salt);
+    state.random.key = keyFrom(this.header, salts);
+    state.phase = "playing";
+    // A copy, since a world may keep its options and change them.
+    return void this.#play.start(structuredClone(this.header.options));
+  }
+
+  #move(step: StepOf<"move">): string | undefined {
+    const { rules, state } = this;
+    if (isRealTime(rules)) return "This game takes inputs, not moves.";
+    if (state.phase === "lobby") return "The match has not started.";
+    const { out, moveIds } = state.seats[step.seat];
+    if (out !== undefined) return "You are out of this match.";
+    const parsed = rules.move.safeParse(step.move);
+    if (!parsed.success) return complaint("move", parsed.error);
+    const move = parsed.data;
+    // The journal keeps only what the game declared, in a copy that the world cannot reach.
+    step.move = copyOf(move);
+    const refusal = this.#play.refusal(step.seat, move);
+    if (refusal !== undefined) return refusal;
+    if (step.id !== undefined && moveIds.push(step.id) > REMEMBERED_MOVE_IDS) moveIds.shift();
+    return void this.#play.play(step.seat, move);
+  }
+
+  #atCheckpoint(): MatchState {
+    this.#referee = undefined;
+    return this.#checkpoint ? (JSON.parse(this.#checkpoint) as MatchState) : initialState();
+  }
+
+  #undo(): void {
+    this.state = this.#atCheckpoint();
+    try {
+      for (const step of this.#sinceCheckpoint) this.#take(step);
+      this.takeEmitted();
+    } catch {
+      // Rules that are not deterministic may fail on a step they once took.
+      this.state = this.#atCheckpoint();
+    }
+  }
+}
+
+/** A deep copy of small plain data, several times faster than `structuredClone`. */
+function copyOf(data: unknown): unknown {
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map(copyOf);
+  const copy: Record<string, unknown> = { ...data };
+  for (const key in copy) copy[key] = copyOf(copy[key]);
+  return copy;
+}

@@ -1,0 +1,22 @@
+import type { Rules, SeatRange } from "./contract.ts";
+import { isRecord, throughJson } from "./data.ts";
+import { parseOrRefuse, printable, Refusal } from "./refusal.ts";
+
+/** A game's options with their defaults filled in. Throws a `Refusal` that names a bad one. */
+export function parseOptions(rules: Rules, given: unknown = {}): Record<string, unknown> {
+  if (!isRecord(given)) throw new Refusal("Bad options: expected an object.");
+  const options = (rules.options ? parseOrRefuse("options", rules.options, given) : {}) as object;
+  // zod drops unknown keys, and a misspelt option would quietly take its default.
+  const unknown = Object.keys(given).find(
+    (key) => given[key] !== undefined && !Object.hasOwn(options, key),
+  );
+  if (unknown !== undefined) {
+    throw new Refusal(`Bad options: this game has no option "${printable(unknown.slice(0, 40))}".`);
+  }
+  return throughJson(options) as Record<string, unknown>;
+}
+
+export function seatRange(rules: Rules, options: unknown): SeatRange {
+  const { seats } = rules;
+  return typeof seats === "number" ? { min: seats, max: seats } : seats(options);
+}

@@ -1,0 +1,33 @@
+import type { ZodError, ZodType } from "zod";
+
+/** An error whose message is a sentence for the person who asked. It never ends a match. */
+export class Refusal extends Error {
+  override name = "Refusal";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const MAX_COMPLAINT_LENGTH = 300;
+
+/** The first fault that zod found, as a sentence: `Bad move: x: Too big: expected …`. */
+export function complaint(what: string, error: ZodError): string {
+  const { path, message } = error.issues[0];
+  const place = path.length > 0 ? `${path.map(String).join(".")}: ` : "";
+  return printable(`Bad ${what}: ${place}${message}`.slice(0, MAX_COMPLAINT_LENGTH));
+}
+
+export function parseOrRefuse<Value>(what: string, shape: ZodType<Value>, input: unknown): Value {
+  const parsed = shape.safeParse(input);
+  if (!parsed.success) throw new Refusal(complaint(what, parsed.error));
+  return parsed.data;
+}
+
+/** Control characters, and those that reorder the text around them. */
+export const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]/u;
+
+/** Someone else's text, made safe for a terminal. */
+export function printable(text: string): string {
+  return text.replace(new RegExp(UNPRINTABLE, "gu"), "_");
+}

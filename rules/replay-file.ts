@@ -1,0 +1,151 @@
+import { z } from "zod";
+import { commitmentTo } from "./fairness.ts";
+import { hashData } from "./hash.ts";
+import { HALTS, LEVELS, type Entry, type Header } from "./journal.ts";
+import type { Machine } from "./machine.ts";
+import { complaint, Refusal } from "./refusal.ts";
+import type { FinalOutcome } from "./state.ts";
+
+const FORMAT = 1;
+/** The longest match, a day, at 30 ticks a second. */
+const MAX_TICKS = 2_592_000;
+
+/** How a match ended, as its server saw it. */
+export interface Result {
+  outcome: FinalOutcome;
+  /** The hash of the final world. */
+  world: string;
+  /** The final shared view, if the match started and its rules could give one. */
+  shared?: unknown;
+}
+
+export interface Replay {
+  id: string;
+  /** Milliseconds since 1970. */
+  createdAt: number;
+  header: Header;
+  commitment: string;
+  entries: Entry[];
+  result: Result;
+  /** The hash of the header and the entries. It shows an edit, but is not a signature. */
+  digest: string;
+}
+
+export function resultOf(machine: Machine): Result {
+  const { outcome, world } = machine.state;
+  const result: Result = { outcome: outcome!, world: "" };
+  try {
+    result.world = hashData(world);
+    result.shared = machine.view("public")?.shared;
+  } catch {
+    // The match may have been aborted for this very fault; its outcome must still be stored.
+  }
+  return result;
+}
+
+export function digestOf(header: Header, entries: readonly Entry[]): string {
+  return hashData([header, entries]);
+}
+
+/** JSON Lines: a line that opens the match, one for each entry, and one with the result. */
+export function makeReplayFile(match: Omit<Replay, "commitment" | "digest">): string {
+  const { id, createdAt, header, entries, result } = match;
+  const commitment = commitmentTo(header.secret);
+  const opening = { roomwright: FORMAT, id, createdAt, ...header, commitment };
+  const closing = { type: "result", ...result, digest: digestOf(header, entries) };
+  return [opening, ...entries, closing].map((line) => `${JSON.stringify(line)}\n`).join("");
+}
+
+const seat = z.int().min(0);
+const at = z.number().optional();
+
+const openingShape = z.object({
+  roomwright: z.literal(FORMAT),
+  id: z.string(),
+  createdAt: z.number(),
+  game: z.string(),
+  version: z.int(),
+  options: z.unknown(),
+  secret: z.string(),
+  seed: z.string().optional(),
+  commitment: z.string(),
+});
+
+const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("join"),
+    player: z.string(),
+    name: z.string(),
+    bot: z.enum(LEVELS).optional(),
+    at,
+  }),
+  z.object({ type: z.literal("rename"), seat, name: z.string(), at }),
+  z.object({ type: z.literal("salt"), player: z.string(), salt: z.string(), at }),
+  z.object({ type: z.literal("start"), at }),
+  z.object({
+    type: z.literal("move"),
+    seat,
+    move: z.unknown(),
+    id: z.union([z.number(), z.string()]).optional(),
+    at,
+  }),
+  z.object({ type: z.literal("timeout"), at }),
+  z.object({ type: z.literal("leave"), seat, reason: z.enum(["resigned", "away", "removed"]), at }),
+  z.object({ type: z.literal("halt"), reason: z.enum(HALTS), at }),
+  z.object({
+    type: z.literal("ticks"),
+    count: z.int().min(1),
+    fields: z.array(z.string()),
+    changes: z.array(z.tuple([z.int(), seat], z.array(z.union([z.number(), z.boolean()])))),
+    at,
+  }),
+]);
+
+const closingShape = z.object({
+  type: z.literal("result", "the file is cut short: its last line is not the result"),
+  outcome: z.object({
+    winners: z.array(seat),
+    reason: z.string(),
+    scores: z.record(z.string(), z.number()).optional(),
+    halted: z.literal(true).optional(),
+  }),
+  world: z.string(),
+  shared: z.unknown().optional(),
+  digest: z.string(),
+});
+
+/** Throws a `Refusal` that names the first bad line. */
+export function parseReplayFile(text: string, name = "replay"): Replay {
+  const lines = text
+    .split("\n")
+    .map((line, index) => ({ text: line.trim(), number: index + 1 }))
+    .filter((line) => line.text !== "");
+  type Line = (typeof lines)[number];
+
+  function json(line: Line): unknown {
+    try {
+      return JSON.parse(line.text);
+    } catch {
+      throw new Refusal(`${name}:${line.number}: this line is not JSON`);
+    }
+  }
+
+  function parse<Value>(line: Line, shape: z.ZodType<Value>): Value {
+    const parsed = shape.safeParse(json(line));
+    if (parsed.success) return parsed.data;
+    throw new Refusal(`${name}:${line.number}: ${complaint("line", parsed.error)}`);
+  }
+
+  const format = lines[0] && (json(lines[0]) as { roomwright?: unknown } | null)?.roomwright;
+  if (typeof format !== "number") throw new Refusal(`${name}:1: this is not a Roomwright replay`);
+  if (format > FORMAT) {
+    throw new Refusal(`${name}:1: replay format ${format} needs a newer Roomwright`);
+  }
+  const { roomwright: _, id, createdAt, commitment, ...header } = parse(lines[0], openingShape);
+  const { type: __, digest, ...result } = parse(lines.at(-1)!, closingShape);
+  const entries = lines.slice(1, -1).map((line) => parse(line, entryShape));
+  const ticks = entries.reduce((sum, entry) => sum + ("count" in entry ? entry.count : 0), 0);
+  if (ticks > MAX_TICKS)
+    throw new Refusal(`${name}: ${ticks} ticks are more than a match can have`);
+  return { id, createdAt, header, commitment, entries, result, digest };
+}

@@ -1,0 +1,81 @@
+import type { Outcome, Rules, Seat, View } from "./contract.ts";
+import type { Level, MoveId } from "./journal.ts";
+import type { RandomState } from "./random.ts";
+
+export type Phase = "lobby" | "playing" | "over";
+
+export interface SeatState {
+  player: string;
+  name: string;
+  bot?: Level;
+  /** Why the seat is out, if it is. */
+  out?: string;
+  /** Its latest accepted moves, oldest first. */
+  moveIds: MoveId[];
+}
+
+export interface PendingWait {
+  /** Those who have yet to move. */
+  seats: Seat[] | "anyone";
+  ms?: number;
+  /** Counts the waits of the match, so that a new one can be told from the last. */
+  serial: number;
+}
+
+export interface FinalOutcome extends Outcome {
+  reason: string;
+  /** The match was cut short, and its rules gave no result. */
+  halted?: true;
+}
+
+/** All that a journal builds, as plain data. A snapshot is this in JSON. */
+export interface MatchState {
+  phase: Phase;
+  seats: SeatState[];
+  salts: { player: string; salt: string }[];
+  random: RandomState;
+  /** Absent if the match never started. */
+  world?: unknown;
+  wait?: PendingWait;
+  outcome?: FinalOutcome;
+  /** Moves, deadlines and ticks so far. */
+  turns: number;
+}
+
+export function initialState(): MatchState {
+  return { phase: "lobby", seats: [], salts: [], random: { key: "", position: 0 }, turns: 0 };
+}
+
+export function seatsIn(state: MatchState): Seat[] {
+  const seats: Seat[] = [];
+  for (let seat = 0; seat < state.seats.length; seat++) {
+    if (state.seats[seat].out === undefined) seats.push(seat);
+  }
+  return seats;
+}
+
+export function seatOf(state: MatchState, player: string): Seat | undefined {
+  const seat = state.seats.findIndex((each) => each.player === player);
+  return seat < 0 ? undefined : seat;
+}
+
+export function isAwaited(state: MatchState, seat: Seat): boolean {
+  const awaited = state.wait?.seats;
+  if (awaited === undefined || !(seat in state.seats)) return false;
+  return awaited === "anyone" ? state.seats[seat].out === undefined : awaited.includes(seat);
+}
+
+/** Whose eyes: a seat's, an admitted spectator's, or nobody's in particular. */
+export type Viewer = Seat | "spectator" | "public";
+
+export function ownOf(rules: Rules, world: unknown, viewer: Viewer): unknown {
+  if (viewer === "public") return undefined;
+  return viewer === "spectator" ? rules.spectator?.(world) : rules.own?.(world, viewer);
+}
+
+/** The view may share objects with the world: copy it before keeping or changing it. */
+export function viewOf(rules: Rules, world: unknown, viewer: Viewer): View {
+  const view = { shared: rules.shared(world), own: ownOf(rules, world, viewer) } as View;
+  if (rules.fixed) view.fixed = rules.fixed(world);
+  return view;
+}

@@ -1,0 +1,1 @@
+export { localMatch, type LocalMatch } from "./local-match.ts";

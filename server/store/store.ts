@@ -1,0 +1,48 @@
+import type { Entry } from "../../rules/journal.ts";
+import type { Result } from "../../rules/replay-file.ts";
+import type { Journal, MatchRecord, OpenMatch } from "../../rooms/store.ts";
+import type { MatchSummary, Standing } from "../../schema/protocol.ts";
+
+export interface StoreSettings {
+  /** The folder of the SQLite database. With neither this nor `database`, nothing is kept. */
+  data?: string;
+  /** A PostgreSQL URL, which takes the place of `data`. */
+  database?: string;
+  /** Whether a commit must survive a power cut, and not only a killed process. */
+  fsync?: boolean;
+}
+
+export interface FinishedMatch {
+  record: MatchRecord;
+  entries: Entry[];
+  result: Result;
+}
+
+/** One contract for SQLite and PostgreSQL. Appends of many rooms share a transaction. */
+export interface Store extends Journal {
+  /**
+   * Takes over every open match whose owner is gone, and raises its epoch. A match is open until
+   * its room has called `close`, so one that has just finished is among them.
+   */
+  claim(): Promise<OpenMatch[]>;
+  /** Whether this process may still tick and admit. */
+  holdsLease(): boolean;
+  /** Signs guest tokens. It is made once, and is the same for every process on this store. */
+  readonly tokenKey: Uint8Array;
+
+  summary(id: string): Promise<MatchSummary | undefined>;
+  /** Undefined while the match is not over. */
+  finished(id: string): Promise<FinishedMatch | undefined>;
+  /** The unfinished matches in which the player is still seated or hosts, newest first. */
+  unfinishedOf(player: string, limit: number): Promise<MatchSummary[]>;
+  /** Finished matches that had started, newest first. `before` is an `endedAt`. */
+  historyOf(
+    player: string,
+    page: { withPrivate: boolean; before?: number; limit: number },
+  ): Promise<MatchSummary[]>;
+  standingsOf(player: string): Promise<Standing[]>;
+  leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Standing[]>;
+
+  /** Waits for pending commits, gives up this process's matches, and disconnects. */
+  shutdown(): Promise<void>;
+}
