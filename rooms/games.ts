@@ -1,6 +1,6 @@
-// tictactoe
+export { tictactoe } from "./tictactoe.ts";
 
-// oneleft
+export { oneleft } from "./oneleft.ts";
 
 // blackjack
 

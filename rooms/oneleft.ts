@@ -1,0 +1,17 @@
+import { rules } from "../rules/oneleft/rules.ts";
+import { OneLeftBoard } from "../schema/oneleft.ts";
+import { defineGame } from "./game.ts";
+
+export const oneleft = defineGame({
+  name: "oneleft",
+  title: "One Left",
+  description: "Peg solitaire for two: make the last jump.",
+  help: [
+    "Take turns to jump a peg straight over its neighbour into an empty hole. The jumped peg goes.",
+    "Whoever makes the last possible jump wins, but leaving exactly one peg is a draw. Alone, leave one peg to win.",
+    "Click a peg and then a lit hole, or drag it there.",
+    "By keyboard: the arrows move the cursor, Enter lifts a peg, and an arrow then jumps with it. N finds the next peg that can jump.",
+  ],
+  rules,
+  schema: { shared: OneLeftBoard },
+});

@@ -1,0 +1,17 @@
+import { rules } from "../rules/tictactoe/rules.ts";
+import { TicTacToeBoard } from "../schema/tictactoe.ts";
+import { defineGame } from "./game.ts";
+
+export const tictactoe = defineGame({
+  name: "tictactoe",
+  title: "3D tic-tac-toe",
+  description: "Four in a row, in any direction through a cube.",
+  help: [
+    "Take turns to mark a cell. Fill a straight line from edge to edge to win: a row, a column, a pillar or any diagonal.",
+    "Click or tap a cell, in the cube or in the flat layers beside it. Drag to turn the cube; scroll or pinch to zoom.",
+    "By keyboard: A and D, S and W, Q and E move the cursor, and Enter places your mark.",
+    "Make two threats with one mark: only one can be blocked.",
+  ],
+  rules,
+  schema: { shared: TicTacToeBoard },
+});

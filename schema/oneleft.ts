@@ -1,0 +1,11 @@
+import { schema, t } from "@colyseus/schema";
+
+export const OneLeftBoard = schema(
+  {
+    players: t.uint8().default(0),
+    pegs: t.array("boolean"),
+    lastFrom: t.int8().default(-1),
+    lastTo: t.int8().default(-1),
+  },
+  "OneLeftBoard",
+);

@@ -1,0 +1,12 @@
+import { schema, t } from "@colyseus/schema";
+
+export const TicTacToeBoard = schema(
+  {
+    size: t.uint8().default(0),
+    cells: t.array("uint8"),
+    // A `number` below 128 takes one byte, where an `int16` always takes two.
+    last: t.number().default(-1),
+    seats: t.array("uint8"),
+  },
+  "TicTacToeBoard",
+);
