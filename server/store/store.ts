@@ -18,18 +18,8 @@ export interface FinishedMatch {
   result: Result;
 }
 
-/** One contract for SQLite and PostgreSQL. Appends of many rooms share a transaction. */
-export interface Store extends Journal {
-  /**
-   * Takes over every open match whose owner is gone, and raises its epoch. A match is open until
-   * its room has called `close`, so one that has just finished is among them.
-   */
-  claim(): Promise<OpenMatch[]>;
-  /** Whether this process may still tick and admit. */
-  holdsLease(): boolean;
-  /** Signs guest tokens. It is made once, and is the same for every process on this store. */
-  readonly tokenKey: Uint8Array;
-
+/** What anyone may look up. */
+export interface Records {
   summary(id: string): Promise<MatchSummary | undefined>;
   /** Undefined while the match is not over. */
   finished(id: string): Promise<FinishedMatch | undefined>;
@@ -42,7 +32,40 @@ export interface Store extends Journal {
   ): Promise<MatchSummary[]>;
   standingsOf(player: string): Promise<Standing[]>;
   leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Standing[]>;
+}
 
+export interface Ban {
+  player: string;
+  reason: string;
+  /** Milliseconds since 1970. */
+  at: number;
+}
+
+/** What the operator decides. */
+export interface Upkeep {
+  bans(): Promise<Ban[]>;
+  ban(ban: Ban): Promise<void>;
+  unban(player: string): Promise<void>;
+  /** Empty for none. */
+  notice(): Promise<string>;
+  postNotice(text: string): Promise<void>;
+  /** Deletes up to `limit` closed matches, oldest first, and says how many. Ratings stay. */
+  forget(endedBefore: number, limit: number): Promise<number>;
+}
+
+/** One contract for SQLite and PostgreSQL. Appends of many rooms share a transaction. */
+export interface Store extends Journal, Records, Upkeep {
+  /**
+   * Takes over every open match whose owner is gone, and raises its epoch. A match is open until
+   * its room has called `close`, so one that has just finished is among them.
+   */
+  claim(): Promise<OpenMatch[]>;
+  /** Whether this process may still tick and admit. */
+  holdsLease(): boolean;
+  /** Signs guest tokens. It is made once, and is the same for every process on this store. */
+  readonly tokenKey: Uint8Array;
+  /** Why writes are failing, while they are. */
+  trouble(): string | undefined;
   /** Waits for pending commits, gives up this process's matches, and disconnects. */
   shutdown(): Promise<void>;
 }

@@ -1,0 +1,82 @@
+import type { Write } from "../../rooms/store.ts";
+
+export type Verdict = "committed" | "fenced";
+
+/** A write, with its entries as the JSON array that is stored. */
+export interface Append {
+  write: Write;
+  json: string;
+}
+
+interface Waiting extends Append {
+  resolve(verdict: Verdict): void;
+  reject(error: unknown): void;
+}
+
+export interface Committer {
+  /** Commits all in one transaction, or throws. No two are for the same match. */
+  commit(appends: Append[]): Verdict[] | Promise<Verdict[]>;
+  /** Whether the database itself is away, so that no single write is to blame. */
+  isOutage(error: unknown): boolean;
+}
+
+export interface Batches {
+  append(write: Write): Promise<Verdict>;
+  /** Refuses new writes, and resolves when the earlier ones are answered. */
+  drain(): Promise<void>;
+}
+
+const MAX_BATCH = 1000;
+
+/** Gathers the writes of one turn of the event loop, or of the last commit's wait, into one commit. */
+export function batchesOf(committer: Committer): Batches {
+  let queue: Waiting[] = [];
+  let running = false;
+  let closed = false;
+  let drained: (() => void)[] = [];
+
+  async function commit(batch: Waiting[]): Promise<void> {
+    try {
+      const verdicts = await committer.commit(batch);
+      for (let i = 0; i < batch.length; i++) batch[i].resolve(verdicts[i]);
+    } catch (error) {
+      if (batch.length === 1 || committer.isOutage(error)) {
+        for (const each of batch) each.reject(error);
+      } else {
+        const half = batch.length >> 1;
+        await commit(batch.slice(0, half));
+        await commit(batch.slice(half));
+      }
+    }
+  }
+
+  async function flush(): Promise<void> {
+    const matches = new Set<string>();
+    const batch: Waiting[] = [];
+    const later: Waiting[] = [];
+    for (const each of queue) {
+      (batch.length === MAX_BATCH || matches.has(each.write.id) ? later : batch).push(each);
+      matches.add(each.write.id);
+    }
+    queue = later;
+    await commit(batch);
+    running = queue.length > 0;
+    if (running) return void setImmediate(flush);
+    for (const resolve of drained) resolve();
+    drained = [];
+  }
+
+  return {
+    append: (write) =>
+      new Promise((resolve, reject) => {
+        if (closed) throw new Error("The store has shut down.");
+        queue.push({ write, json: JSON.stringify(write.entries), resolve, reject });
+        if (!running) setImmediate(flush);
+        running = true;
+      }),
+    async drain() {
+      closed = true;
+      if (running) await new Promise<void>((resolve) => drained.push(resolve));
+    },
+  };
+}

@@ -1,0 +1,129 @@
+import type { MatchRecord, OpenMatch, Snapshot } from "../../rooms/store.ts";
+import type { Entry } from "../../rules/journal.ts";
+import type { Result } from "../../rules/replay-file.ts";
+import type { MatchSummary, Standing } from "../../schema/protocol.ts";
+import { query, queryOne, type Database, type Work } from "./sql.ts";
+import type { FinishedMatch, Records } from "./store.ts";
+
+interface MatchRow {
+  record: string;
+  phase: MatchSummary["phase"];
+  seats: string;
+  rated: number;
+  ended_at: number | null;
+  result: string | null;
+  epoch: number | null;
+}
+
+const MATCHES = `SELECT m.record, m.phase, m.seats, m.rated, m.ended_at, m.result, o.epoch
+  FROM matches m LEFT JOIN open_matches o ON o.id = m.id`;
+const STANDINGS = `SELECT game, player, name, rating, best, matches, wins FROM standings s`;
+
+function summaryOf(row: MatchRow): MatchSummary {
+  const record = JSON.parse(row.record) as MatchRecord;
+  const summary: MatchSummary = {
+    id: record.id,
+    game: record.header.game,
+    version: record.header.version,
+    phase: row.phase,
+    open: row.epoch !== null,
+    private: record.private,
+    rated: row.rated === 1,
+    createdAt: record.createdAt,
+    seats: JSON.parse(row.seats) as MatchSummary["seats"],
+  };
+  if (row.result === null) return summary;
+  return {
+    ...summary,
+    endedAt: row.ended_at!,
+    outcome: (JSON.parse(row.result) as Result).outcome,
+  };
+}
+
+function* matchRow(id: string): Work<MatchRow | undefined> {
+  return yield* queryOne<MatchRow>(`${MATCHES} WHERE m.id = $1`, id);
+}
+
+function* entriesFrom(id: string, first: number): Work<Entry[]> {
+  const runs = yield* query<{ first: number; entries: string }>(
+    `SELECT first, entries FROM journal WHERE match_id = $1 AND first >=
+       (SELECT max(first) FROM journal WHERE match_id = $1 AND first <= $2) ORDER BY first`,
+    id,
+    first,
+  );
+  const entries = runs.flatMap((run) => JSON.parse(run.entries) as Entry[]);
+  return entries.slice(first - (runs[0]?.first ?? 0));
+}
+
+/** Reads a match that this process has just claimed. */
+export function* loadMatch(id: string, epoch: number): Work<OpenMatch> {
+  const row = (yield* matchRow(id))!;
+  const text = `SELECT format, entries, state FROM snapshots WHERE match_id = $1`;
+  const snapshot = yield* queryOne<Snapshot>(text, id);
+  return {
+    record: JSON.parse(row.record) as MatchRecord,
+    epoch,
+    entries: yield* entriesFrom(id, snapshot?.entries ?? 0),
+    ...(snapshot && { snapshot }),
+    ...(row.result !== null && { result: JSON.parse(row.result) as Result }),
+  };
+}
+
+function* finished(id: string): Work<FinishedMatch | undefined> {
+  const row = yield* matchRow(id);
+  if (!row?.result) return undefined;
+  return {
+    record: JSON.parse(row.record) as MatchRecord,
+    entries: yield* entriesFrom(id, 0),
+    result: JSON.parse(row.result) as Result,
+  };
+}
+
+/** No stored key has a NUL, and a database would cut one short or fail on it. */
+function keyOf(text: string): string {
+  return text.includes("\0") ? "" : text;
+}
+
+export function recordsIn(database: Database): Records {
+  const summaries = async (work: Work<MatchRow[]>): Promise<MatchSummary[]> =>
+    (await database.run(work)).map(summaryOf);
+  return {
+    async summary(id) {
+      const row = await database.run(matchRow(keyOf(id)));
+      return row && summaryOf(row);
+    },
+    finished: (id) => database.run(finished(keyOf(id))),
+    unfinishedOf: (player, limit) =>
+      summaries(
+        query(
+          `${MATCHES} JOIN members p ON p.match_id = m.id WHERE p.player = $1
+           ORDER BY m.created_at DESC LIMIT $2`,
+          keyOf(player),
+          limit,
+        ),
+      ),
+    historyOf: (player, { withPrivate, before = Infinity, limit }) =>
+      summaries(
+        query(
+          `${MATCHES} JOIN histories h ON h.match_id = m.id
+           WHERE h.player = $1 AND h.ended_at < $2 AND h.private <= $3
+           ORDER BY h.ended_at DESC LIMIT $4`,
+          keyOf(player),
+          Math.max(0, Math.min(Math.ceil(before), Number.MAX_SAFE_INTEGER)),
+          Number(withPrivate),
+          limit,
+        ),
+      ),
+    standingsOf: (player) =>
+      database.run(query<Standing>(`${STANDINGS} WHERE player = $1 ORDER BY game`, keyOf(player))),
+    leaderboard: (game, by, limit) =>
+      database.run(
+        query<Standing>(
+          `${STANDINGS} WHERE game = $1 AND NOT EXISTS (SELECT 1 FROM bans WHERE player = s.player)
+           ORDER BY ${by === "score" ? "best" : "rating"} DESC, player LIMIT $2`,
+          keyOf(game),
+          limit,
+        ),
+      ),
+  };
+}

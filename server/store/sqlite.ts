@@ -1,0 +1,159 @@
+import { randomUUID } from "node:crypto";
+import type { OpenMatch } from "../../rooms/store.ts";
+import { messageOf } from "../../rules/refusal.ts";
+import { batchesOf, type Append, type Verdict } from "./batches.ts";
+import { loadMatch, recordsIn } from "./reads.ts";
+import { query, type Database, type Work } from "./sql.ts";
+import { openSqlite } from "./sqlite-file.ts";
+import {
+  fileIntake,
+  fileTail,
+  intakeRun,
+  recoverIntake,
+  takeIn,
+  type Tail,
+} from "./sqlite-intake.ts";
+import type { Store, StoreSettings } from "./store.ts";
+import { upkeepOf } from "./upkeep.ts";
+import { applyWrite, closeMatch, isPlain } from "./writes.ts";
+
+/** Bounds the memory of unfiled entries, and the work of a start after a crash. */
+const MAX_INTAKE_CHARACTERS = 1_000_000;
+
+function isOutage(error: unknown): boolean {
+  return /disk|locked|readonly|unable to open/i.test(messageOf(error));
+}
+
+export function openSqliteStore({ data, fsync = false }: StoreSettings): Store {
+  const sqlite = openSqlite(data, fsync);
+  const database: Database = {
+    run: async (work) => sqlite.run(work),
+    transact: async (work) => sqlite.transact(work),
+  };
+  const owner = randomUUID();
+  /** The unfinished matches. No other process writes, so this can vouch for a plain write. */
+  const held = new Map<string, Tail & { epoch: number }>();
+  let intakeCharacters = 0;
+  let trouble: string | undefined;
+  sqlite.transact(recoverIntake());
+
+  function fileAll(): void {
+    sqlite.transact(fileIntake(held));
+    for (const tail of held.values()) {
+      tail.first = tail.length;
+      tail.runs = [];
+    }
+    intakeCharacters = 0;
+  }
+
+  function* commitMixed(runs: string, others: Append[]): Work<Verdict[]> {
+    if (runs !== "") yield* takeIn(runs);
+    const verdicts: Verdict[] = [];
+    for (const append of others) {
+      const tail = held.get(append.write.id);
+      if (tail) yield* fileTail(append.write.id, tail);
+      verdicts.push(yield* applyWrite(append, owner));
+    }
+    return verdicts;
+  }
+
+  function noteApplied({ write }: Append, verdict: Verdict): void {
+    const tail = held.get(write.id);
+    if (tail) Object.assign(tail, { first: tail.length, runs: [] });
+    if (verdict === "fenced" || !(tail ?? write.record)) return;
+    const length = Math.max(write.first + write.entries.length, tail?.length ?? 0);
+    if (write.ending) held.delete(write.id);
+    else held.set(write.id, { epoch: write.epoch, first: length, length, runs: [] });
+  }
+
+  function commit(appends: Append[]): Verdict[] {
+    if (intakeCharacters > MAX_INTAKE_CHARACTERS) fileAll();
+    const plain: string[] = [];
+    const others: Append[] = [];
+    const tails = appends.map((append) => {
+      const { write, json } = append;
+      const tail = held.get(write.id);
+      if (tail?.epoch !== write.epoch || tail.length !== write.first || !isPlain(write)) {
+        return void others.push(append);
+      }
+      plain.push(intakeRun(write.id, write.first, json));
+      return tail;
+    });
+    const runs = plain.length > 0 ? `[${plain.join(",")}]` : "";
+    let verdicts: Verdict[] = [];
+    if (others.length === 0) sqlite.run(takeIn(runs));
+    else verdicts = sqlite.transact(commitMixed(runs, others));
+
+    intakeCharacters += runs.length;
+    let next = 0;
+    return appends.map((append, i) => {
+      const tail = tails[i];
+      if (!tail) {
+        noteApplied(append, verdicts[next]);
+        return verdicts[next++];
+      }
+      tail.runs.push(append.json.slice(1, -1));
+      tail.length += append.write.entries.length;
+      return "committed";
+    });
+  }
+
+  const batches = batchesOf({
+    commit(appends) {
+      try {
+        const verdicts = commit(appends);
+        trouble = undefined;
+        return verdicts;
+      } catch (error) {
+        if (isOutage(error)) trouble = messageOf(error);
+        throw error;
+      }
+    },
+    isOutage,
+  });
+
+  function* claim(): Work<OpenMatch[]> {
+    const claimed = yield* query<{ id: string; epoch: number }>(
+      `UPDATE open_matches SET owner = $1, epoch = epoch + 1 WHERE owner <> $1 RETURNING id, epoch`,
+      owner,
+    );
+    const matches: OpenMatch[] = [];
+    for (const { id, epoch } of claimed) matches.push(yield* loadMatch(id, epoch));
+    return matches;
+  }
+
+  let claimed = false;
+  let stopped: Promise<void> | undefined;
+  return {
+    ...recordsIn(database),
+    ...upkeepOf(database),
+    tokenKey: sqlite.tokenKey,
+    append: batches.append,
+    close: (id, epoch) => database.transact(closeMatch(id, epoch)),
+    async claim() {
+      // Nobody else can come to own a match while this process has the folder.
+      if (claimed) return [];
+      const matches = sqlite.transact(claim());
+      claimed = true;
+      for (const { record, epoch, snapshot, entries, result } of matches) {
+        const length = (snapshot?.entries ?? 0) + entries.length;
+        if (!result) held.set(record.id, { epoch, first: length, length, runs: [] });
+      }
+      return matches;
+    },
+    holdsLease: () => true,
+    trouble: () => trouble,
+    shutdown: () =>
+      (stopped ??= batches.drain().then(() => {
+        try {
+          fileAll();
+          sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+        } catch (error) {
+          // Both are tidiness: on a full disk, the next start does them.
+          if (!isOutage(error)) throw error;
+        } finally {
+          sqlite.close();
+        }
+      })),
+  };
+}
