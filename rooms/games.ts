@@ -2,10 +2,8 @@ export { tictactoe } from "./tictactoe.ts";
 
 export { oneleft } from "./oneleft.ts";
 
-// blackjack
+export { blackjack } from "./blackjack.ts";
 
 // nuggets
 
 // wolf
-
-export {};

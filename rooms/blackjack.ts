@@ -1,0 +1,24 @@
+import { bot } from "../rules/blackjack/bot.ts";
+import { rules } from "../rules/blackjack/rules.ts";
+import { BlackjackOwn, BlackjackShared } from "../schema/blackjack.ts";
+import { picture } from "./blackjack-picture.ts";
+import { defineGame } from "./game.ts";
+
+export const blackjack = defineGame({
+  name: "blackjack",
+  title: "Blackjack",
+  description: "Beat the dealer together: the table on a big screen, your cards on your phone.",
+  help: [
+    "Get closer to 21 than the dealer without going over. Pictures count 10, aces 11 or 1.",
+    "The dealer draws to 16 and stands on every 17. You have 20 seconds for each decision.",
+    "Party rules: hit or stay, a tie wins, and most rounds won takes the match.",
+    "Casino rules: bet from 1,000 chips, a blackjack pays 3 to 2, ties push, and most chips takes the match.",
+    "Keys: H hit, S stay, D double, P split, I insure, N no insurance, B bet, T hint.",
+  ],
+  picture,
+  rules,
+  schema: { shared: BlackjackShared, own: BlackjackOwn },
+  bot,
+  bots: 2,
+  tableScreen: true,
+});

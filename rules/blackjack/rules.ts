@@ -1,0 +1,173 @@
+import { z } from "zod";
+import { turnRules, type Match, type Outcome, type Seat, type Wait } from "../index.ts";
+import { pointsOf, scoreOf } from "./cards.ts";
+import { highestBet, insuranceCost, legalMoves, MIN_BET, whyNot } from "./moves.ts";
+import { clearTable, deal, dealerHasNatural, playMove, settle } from "./round.ts";
+import { newShoe } from "./shoe.ts";
+import { openHand, seatToPlay, standingOf } from "./table.ts";
+import type { Move, Own, Shared, World } from "./table.ts";
+
+export const MAX_PLAYERS = 7;
+export const DECISION_MS = 20_000;
+const PAUSE_MS = 3_000;
+const STARTING_CHIPS = 1_000;
+
+const options = z.object({
+  rules: z.enum(["party", "casino"]).default("party").meta({
+    title: "Rules",
+    description:
+      "Party: hit or stay, and a tie wins. Casino: chips, doubles, splits and insurance.",
+  }),
+  rounds: z.int().min(1).max(1_000).default(10).meta({ title: "Rounds" }),
+});
+
+const move: z.ZodType<Move> = z.discriminatedUnion("action", [
+  z.object({ action: z.enum(["hit", "stand", "double", "split", "insure", "decline"]) }),
+  z.object({ action: z.literal("bet"), amount: z.number() }),
+]);
+
+export const rules = turnRules({
+  options,
+  move,
+  seats: () => ({ min: 1, max: MAX_PLAYERS }),
+
+  setup: (given, { random }): World => ({
+    rules: given.rules,
+    rounds: given.rounds,
+    round: 0,
+    stage: "settled",
+    shoe: newShoe(1, random),
+    dealer: [],
+    hole: null,
+    players: [],
+    bets: [],
+    house: 0,
+  }),
+
+  join(world, seat) {
+    world.bets[seat] = 0;
+    world.players[seat] = {
+      hands: [],
+      chips: world.rules === "casino" ? STARTING_CHIPS : 0,
+      wins: 0,
+      insurance: 0,
+      gain: 0,
+      firstRound: world.round + 1,
+      left: false,
+    };
+  },
+
+  leave(world, seat) {
+    world.bets[seat] = 0;
+    world.players[seat].left = true;
+    for (const hand of world.players[seat].hands) hand.done = true;
+  },
+
+  shared: (world): Shared => ({
+    rules: world.rules,
+    rounds: world.rounds,
+    round: world.round,
+    stage: world.stage,
+    shoe: world.shoe.number,
+    cardsLeft: world.shoe.cards.length - world.shoe.dealt,
+    dealer: { cards: world.dealer, score: scoreOf(world.dealer), hole: world.hole !== null },
+    players: world.players,
+  }),
+
+  own: (world, seat): Own => ({ bet: world.bets[seat] }),
+
+  scramble(world, seat, random) {
+    const { shoe, hole } = world;
+    const unseen = shoe.cards.splice(shoe.dealt);
+    if (hole !== null) unseen.push(hole);
+    random.shuffle(unseen);
+    if (hole !== null) world.hole = unseen.pop()!;
+    shoe.cards.push(...unseen);
+    world.bets = world.bets.map((bet, other) =>
+      bet === 0 || other === seat ? bet : MIN_BET + random.int(highestBet(world.players[other])),
+    );
+  },
+
+  moves: ({ shared }, seat) => legalMoves(shared, seat),
+  refuse: ({ shared }, seat, given) => whyNot(shared, seat, given),
+  play: (world, seat, given, { random }) => playMove(world, seat, given, random),
+
+  // A seat that lets the time pass sits the round out, declines insurance, or stands.
+  timeout(world, seat) {
+    if (world.stage === "playing") openHand(world.players[seat])!.done = true;
+  },
+
+  next(world, match) {
+    switch (world.stage) {
+      case "settled":
+        return outcomeOf(world, match) ?? beginRound(world, match);
+      case "betting":
+        return closeBets(world, match);
+      case "insurance":
+        return peek(world, match);
+      case "playing":
+        return nextHand(world, match);
+    }
+  },
+});
+
+export type Blackjack = typeof rules;
+
+function ableToPlay(world: World, { seats }: Match): Seat[] {
+  return seats.filter((seat) => world.rules === "party" || world.players[seat].chips >= MIN_BET);
+}
+
+function beginRound(world: World, match: Match): Wait | Outcome {
+  clearTable(world, match.random);
+  if (world.rules === "party") {
+    deal(world, match.seats, match.random);
+    return nextHand(world, match);
+  }
+  world.stage = "betting";
+  return { wait: ableToPlay(world, match), ms: DECISION_MS };
+}
+
+function closeBets(world: World, match: Match): Wait | Outcome {
+  const { players, bets, dealer } = world;
+  const bettors = match.seats.filter((seat) => bets[seat] > 0);
+  if (bettors.length === 0) return endRound(world, match);
+  deal(world, bettors, match.random);
+
+  // The offer depends on the up card alone, so neither it nor its length hints at the hole card.
+  if (pointsOf(dealer[0]) !== 1) return peek(world, match);
+  const offered = bettors.filter((seat) => players[seat].chips >= insuranceCost(players[seat]));
+  if (offered.length === 0) return peek(world, match);
+  world.stage = "insurance";
+  return { wait: offered, ms: DECISION_MS };
+}
+
+function peek(world: World, match: Match): Wait | Outcome {
+  return dealerHasNatural(world) ? endRound(world, match) : nextHand(world, match);
+}
+
+function nextHand(world: World, match: Match): Wait | Outcome {
+  const seat = seatToPlay(world.players);
+  if (seat === undefined) return endRound(world, match);
+  world.stage = "playing";
+  return { wait: [seat], ms: DECISION_MS };
+}
+
+function endRound(world: World, match: Match): Wait | Outcome {
+  settle(world, match.random);
+  return outcomeOf(world, match) ?? { wait: [], ms: PAUSE_MS };
+}
+
+/** Those who left, or came too late for any round, do not count. Equal leaders share the win. */
+function outcomeOf(world: World, match: Match): Outcome | undefined {
+  if (world.round < world.rounds && ableToPlay(world, match).length > 0) return undefined;
+  const ranked = match.seats.filter((seat) => world.players[seat].firstRound <= world.round);
+  if (ranked.length === 0) return { winners: [], reason: "everyone left" };
+  const scores: Record<Seat, number> = {};
+  for (const seat of ranked) scores[seat] = standingOf(world.rules, world.players[seat]);
+  const best = Math.max(...Object.values(scores));
+  return {
+    winners: ranked.filter((seat) => scores[seat] === best),
+    reason: world.rules === "casino" ? "most chips" : "most rounds won",
+    scores,
+  };
+}
