@@ -4,6 +4,6 @@ export { oneleft } from "./oneleft.ts";
 
 export { blackjack } from "./blackjack.ts";
 
-// nuggets
+export { nuggets } from "./nuggets.ts";
 
 // wolf

@@ -1,0 +1,29 @@
+import { bot } from "../rules/nuggets/bot.ts";
+import { prepare, SHIPPED_MAPS } from "../rules/nuggets/prepare.ts";
+import { rules } from "../rules/nuggets/rules.ts";
+import { NuggetsOwn, NuggetsShared } from "../schema/nuggets.ts";
+import { defineGame } from "./game.ts";
+import { picture } from "./nuggets-picture.ts";
+
+export const nuggets = defineGame({
+  name: "nuggets",
+  title: "Nuggets",
+  description: "Race up to 25 others through a dark dungeon for 250 nuggets of gold.",
+  help: [
+    "Walk onto gold to take it. When the last pile is gone, the fullest purse wins.",
+    "You see only what is in your line of sight. You remember the ground, but not who or what was on it.",
+    "Move with the arrows, the number pad or h j k l. For a diagonal, hold two arrows or press y u b n.",
+    "Hold Shift to sprint until a wall stops you. Step onto a player to swap places.",
+    "On a touch screen, hold the pad to walk and swipe the map to sprint.",
+    "M shows the whole of your map. Q quits, and your score stays.",
+  ],
+  picture,
+  rules,
+  schema: { shared: NuggetsShared, own: NuggetsOwn, appendOnly: ["seen"] },
+  bot,
+  bots: 3,
+  spectators: { max: 1, whileRated: false },
+  publicOptions: [],
+  maps: { extension: ".txt", shipped: SHIPPED_MAPS },
+  prepare,
+});

@@ -1,0 +1,62 @@
+// What a player remembers is a log that only grows, with one sighting for each move that showed
+// new terrain. So a patch carries just the news, and nothing compares a whole map.
+
+import type { Cell, Grid } from "./grid.ts";
+
+/**
+ * Runs of cells in reading order. Each is the count of cells skipped since the last run, then its
+ * map characters: `"81+--+76|..|"`.
+ */
+export type Sighting = string;
+
+/** `cells` has no repeats, and is sorted in place. */
+export function sightingOf(terrain: string, cells: Cell[]): Sighting {
+  const runs: (string | number)[] = [];
+  cells.sort((a, b) => a - b);
+  for (let index = 0, end = 0; index < cells.length;) {
+    const start = cells[index];
+    runs.push(start - end);
+    for (end = start; cells[index] === end; index++) end++;
+    runs.push(terrain.slice(start, end));
+  }
+  return runs.join("");
+}
+
+/** The terrain that one viewer knows, built from their log. */
+export class Chart implements Grid {
+  readonly rows: number;
+  readonly cols: number;
+  readonly cells: Uint8Array;
+  #read = 0;
+
+  constructor({ rows, cols }: { rows: number; cols: number }) {
+    this.rows = rows;
+    this.cols = cols;
+    this.cells = new Uint8Array(rows * cols);
+  }
+
+  /**
+   * Takes in what is new in the log, and calls `changed` for each cell that it alters. A shorter
+   * log than the last is a replay that went back, and the chart goes back with it.
+   */
+  update(
+    log: { readonly length: number; at(index: number): Sighting | undefined },
+    changed?: (cell: Cell) => void,
+  ): void {
+    if (log.length < this.#read) {
+      this.cells.forEach((code, cell) => code && changed?.(cell));
+      this.cells.fill(0);
+      this.#read = 0;
+    }
+    for (; this.#read < log.length; this.#read++) {
+      let cell = 0;
+      for (const [, skipped, run] of log.at(this.#read)!.matchAll(/(\d+)(\D+)/g)) {
+        cell += Number(skipped);
+        for (let index = 0; index < run.length; index++, cell++) {
+          this.cells[cell] = run.charCodeAt(index);
+          changed?.(cell);
+        }
+      }
+    }
+  }
+}

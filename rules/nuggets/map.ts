@@ -1,0 +1,100 @@
+import { Refusal } from "../index.ts";
+import { columnOf, gridOf, isSpot, partsOf, ROOM, rowOf, type Cell, type Grid } from "./grid.ts";
+
+/** The most that rows × (columns + 1) may be, so that a `DISPLAY` message fits one datagram. */
+export const MAX_AREA = 65_499;
+/** Leaves room for CRLF and trailing spaces. A longer text is refused unread. */
+export const MAX_TEXT_LENGTH = 262_144;
+export const MAX_PLAYERS = 26;
+export const MIN_PILES = 10;
+
+export interface NuggetsMap extends Grid {
+  /** Every row at full width, with nothing between rows. */
+  terrain: string;
+  /** Where gold and players may be put: the room spots of the largest connected part. */
+  places: Cell[];
+  /** How many can play at once. The other places are for gold. */
+  seats: number;
+  warnings: string[];
+}
+
+const FOREIGN = /[^ .#|+-]/u;
+const NAMES: Record<string, string> = {
+  "\t": "a tab",
+  "\u00a0": "a no-break space",
+  "\ufeff": "a byte-order mark",
+  "\ufffd": "a byte that is not UTF-8",
+};
+
+/** Throws a `Refusal` that begins `source:line:column:`. */
+export function readMap(text: string, source = "map"): NuggetsMap {
+  function at(row: number, column: number, remark: string): string {
+    return `${source}:${row + 1}:${column + 1}: ${remark}`;
+  }
+
+  const limit = `rows × (columns + 1) may be at most ${MAX_AREA}`;
+  if (text.length > MAX_TEXT_LENGTH) throw new Refusal(at(0, 0, `the map is too large: ${limit}`));
+  const lines = text.replace(/^\ufeff/, "").split(/\r\n|\r|\n/);
+  if (lines.at(-1) === "") lines.pop();
+  let cols = 0;
+  for (const [row, line] of lines.entries()) {
+    const foreign = FOREIGN.exec(line);
+    if (foreign) {
+      const remark = `${nameOf(foreign[0])} is not a map character (use space . # - | +)`;
+      throw new Refusal(at(row, foreign.index, remark));
+    }
+    lines[row] = line.trimEnd();
+    cols = Math.max(cols, lines[row].length);
+    if ((row + 1) * (cols + 1) > MAX_AREA) {
+      const remark = `the map is too large, with ${lines.length} rows of ${cols} columns: ${limit}`;
+      throw new Refusal(at(row, 0, remark));
+    }
+  }
+
+  const terrain = lines.map((line) => line.padEnd(cols)).join("");
+  const grid = gridOf(lines.length, cols, terrain);
+  const atCell = (cell: Cell, remark: string): string =>
+    at(rowOf(grid, cell), columnOf(grid, cell), remark);
+  const isRoom = (cell: Cell): boolean => grid.cells[cell] === ROOM;
+  const parts = partsOf(grid, (cell) => isSpot(grid, cell)).sort((a, b) => b.length - a.length);
+  const largest = parts.find((part) => part.filter(isRoom).length >= 2);
+  if (!largest) {
+    const lone = terrain.indexOf(".");
+    throw new Refusal(
+      lone < 0
+        ? at(0, 0, 'the map has no room (draw its spots with ".")')
+        : atCell(lone, "the map needs two connected room spots, one for gold and one for a player"),
+    );
+  }
+
+  const places = largest.filter(isRoom).sort((a, b) => a - b);
+  const others = parts.filter((part) => part !== largest);
+  const warnings: string[] = [];
+  if (others.length > 0) {
+    const these =
+      others.length === 1 ? "this part is" : `this part and ${others.length - 1} more are`;
+    warnings.push(atCell(others[0][0], `${these} cut off, so no gold or player goes there`));
+  }
+  const seats = Math.max(places.length - MIN_PILES, Math.floor(places.length / 2));
+  return { ...grid, terrain, places, seats: Math.min(MAX_PLAYERS, seats), warnings };
+}
+
+function nameOf(character: string): string {
+  if (character > " " && character <= "~") return `"${character}"`;
+  const code = character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
+  return NAMES[character] ?? `U+${code}`;
+}
+
+/** The rows of a terrain, each at full width. */
+export function linesOf(terrain: string, cols: number): string[] {
+  return Array.from({ length: terrain.length / cols }, (_, row) =>
+    terrain.slice(row * cols, (row + 1) * cols),
+  );
+}
+
+/** The shortest text that reads as the same map. */
+export function writeMap({ terrain, cols }: NuggetsMap): string {
+  return linesOf(terrain, cols)
+    .map((line) => `${line.trimEnd()}\n`)
+    .join("");
+}

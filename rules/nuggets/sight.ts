@@ -1,0 +1,107 @@
+// Sight, in whole numbers. A line is blocked where it meets a grid point that is not a room spot,
+// or passes between two such points. Common field-of-view algorithms treat cells as squares or
+// diamonds and give other answers, so `look` casts the exact shadows of those points and pairs.
+
+import { columnOf, ROOM, rowOf, UNKNOWN, type Cell, type Grid } from "./grid.ts";
+
+/** A chart's gaps count as clear: a line can pass by a room spot that is itself hidden. */
+function isClear(code: number): boolean {
+  return code === ROOM || code === UNKNOWN;
+}
+
+/** Whether each of two cells is in sight of the other. */
+export function sees(grid: Grid, from: Cell, to: Cell): boolean {
+  const right = columnOf(grid, to) - columnOf(grid, from);
+  const down = rowOf(grid, to) - rowOf(grid, from);
+  const [columns, rows] = [Math.abs(right), Math.abs(down)];
+  const [nextColumn, nextRow] = [Math.sign(right), Math.sign(down) * grid.cols];
+  return (
+    crosses(grid.cells, from, columns, nextColumn, rows, nextRow) &&
+    crosses(grid.cells, from, rows, nextRow, columns, nextColumn)
+  );
+}
+
+/** Whether a line that goes `ahead` and `aside` gets through all the ranks between its ends. */
+function crosses(
+  cells: Uint8Array,
+  from: Cell,
+  ahead: number,
+  aheadStride: number,
+  aside: number,
+  asideStride: number,
+): boolean {
+  for (let rank = 1; rank < ahead; rank++) {
+    const remainder = (rank * aside) % ahead;
+    const near = from + rank * aheadStride + ((rank * aside - remainder) / ahead) * asideStride;
+    if (isClear(cells[near])) continue;
+    if (remainder === 0 || !isClear(cells[near + asideStride])) return false;
+  }
+  return true;
+}
+
+/** An eighth of the view: the cells `rank` steps ahead and 0 to `rank` steps aside. */
+interface Octant {
+  aheadStride: number;
+  asideStride: number;
+  /** Steps to the map's edge. */
+  maxAhead: number;
+  maxAside: number;
+}
+
+/** The slopes strictly between two fractions, all of which reach as far as `rank`. */
+type Beam = [rank: number, lowRise: number, lowRun: number, highRise: number, highRun: number];
+
+/**
+ * Calls `visit` for every cell in sight, some more than once, and returns how many cells it
+ * examined. That follows what is in sight, whatever the size of the map.
+ */
+export function look(grid: Grid, from: Cell, visit: (cell: Cell) => void): number {
+  const [row, column] = [rowOf(grid, from), columnOf(grid, from)];
+  visit(from);
+  let work = 0;
+  for (const right of [-1, 1]) {
+    for (const down of [-1, 1]) {
+      const columns = right < 0 ? column : grid.cols - 1 - column;
+      const rows = down < 0 ? row : grid.rows - 1 - row;
+      const stride = down * grid.cols;
+      for (const octant of [
+        { aheadStride: right, asideStride: stride, maxAhead: columns, maxAside: rows },
+        { aheadStride: stride, asideStride: right, maxAhead: rows, maxAside: columns },
+      ]) {
+        work += sweep(grid.cells, from, octant, visit);
+      }
+    }
+  }
+  return work;
+}
+
+function sweep(cells: Uint8Array, from: Cell, octant: Octant, visit: (cell: Cell) => void): number {
+  const { aheadStride, asideStride, maxAhead, maxAside } = octant;
+  const beams: Beam[] = [[1, -1, 1, 2, 1]];
+  let work = 0;
+  for (let beam; (beam = beams.pop());) {
+    const [rank, lowRise, lowRun, highRise, highRun] = beam;
+    if (rank > maxAhead || highRise <= 0 || lowRise >= lowRun) continue;
+    if (lowRise * rank >= maxAside * lowRun) continue;
+    const first = Math.max(0, Math.floor((lowRise * rank) / lowRun));
+    const last = Math.min(rank, maxAside, Math.floor((highRise * rank) / highRun));
+    work += last - first + 1;
+    // The lower edge of what is left of the beam.
+    let rise = lowRise;
+    let run = lowRun;
+    for (let aside = first; aside <= last; aside++) {
+      const cell = from + rank * aheadStride + aside * asideStride;
+      if (aside * lowRun > lowRise * rank && aside * highRun < highRise * rank) visit(cell);
+      if (isClear(cells[cell])) continue;
+      if (aside * run > rise * rank) beams.push([rank + 1, rise, run, aside, rank]);
+      // The point's shadow reaches to a blocking neighbour beside it, or else to one before it.
+      let endRise = aside;
+      let endRun = rank;
+      if (aside === maxAside || !isClear(cells[cell + asideStride])) endRise++;
+      else if (aside > 0 && aside < rank && !isClear(cells[cell - aheadStride])) endRun--;
+      if (endRise * run > rise * endRun) [rise, run] = [endRise, endRun];
+    }
+    if (rise * highRun < highRise * run) beams.push([rank + 1, rise, run, highRise, highRun]);
+  }
+  return work;
+}

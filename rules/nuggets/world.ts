@@ -1,0 +1,114 @@
+import type { Seat } from "../index.ts";
+import { Chart, sightingOf, type Sighting } from "./chart.ts";
+import { columnOf, NOWHERE, partsOf, ROOM, rowOf, UNKNOWN, type Cell } from "./grid.ts";
+import { linesOf, readMap, type NuggetsMap } from "./map.ts";
+import { look } from "./sight.ts";
+
+export interface Player {
+  /** `NOWHERE` once the player has left. */
+  at: Cell;
+  purse: number;
+  seen: Sighting[];
+}
+
+export interface Pile {
+  at: Cell;
+  nuggets: number;
+}
+
+export interface World {
+  rows: number;
+  cols: number;
+  /** Every row at full width, with nothing between rows. */
+  terrain: string;
+  piles: Pile[];
+  /** By seat. */
+  players: Player[];
+}
+
+/** What follows from a world's terrain. It is kept beside the world, which stays plain data. */
+export interface Ground extends NuggetsMap {
+  /** A number for each spot of a bare rectangular room, all of which see the same; otherwise 0. */
+  plainRooms: Uint16Array;
+}
+
+// Weak, so that each entry goes with its match.
+const grounds = new WeakMap<World, Ground>();
+const charts = new WeakMap<Sighting[], Chart>();
+
+export function groundOf(world: World): Ground {
+  let ground = grounds.get(world);
+  if (ground?.terrain !== world.terrain) {
+    const map = readMap(`${linesOf(world.terrain, world.cols).join("\n")}\n`);
+    // The world's own string, so that the comparison above ends at its address.
+    ground = { ...map, terrain: world.terrain, plainRooms: plainRoomsOf(map) };
+    grounds.set(world, ground);
+  }
+  return ground;
+}
+
+function plainRoomsOf(map: NuggetsMap): Uint16Array {
+  const numbers = new Uint16Array(map.cells.length);
+  for (const [index, room] of partsOf(map, (cell) => map.cells[cell] === ROOM).entries()) {
+    let [left, right, bottom] = [map.cols, 0, 0];
+    for (const cell of room) {
+      left = Math.min(left, columnOf(map, cell));
+      right = Math.max(right, columnOf(map, cell));
+      bottom = Math.max(bottom, rowOf(map, cell));
+    }
+    if ((right - left + 1) * (bottom - rowOf(map, room[0]) + 1) !== room.length) continue;
+    for (const cell of room) numbers[cell] = index + 1;
+  }
+  return numbers;
+}
+
+/** Bounds the time of one key. Only a huge room that is not a bare rectangle comes near it. */
+const MAX_CELLS_EXAMINED = 1 << 24;
+
+/**
+ * Looks around from each spot of a path and logs what is new, given that the player has already
+ * looked from `from`. Returns how many of the spots it had time for.
+ */
+export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]): number {
+  const ground = groundOf(world);
+  let chart = charts.get(player.seen);
+  if (!chart) charts.set(player.seen, (chart = new Chart(world)));
+  chart.update(player.seen);
+  const known = chart.cells;
+  const news: Cell[] = [];
+  function note(cell: Cell): void {
+    if (known[cell] !== UNKNOWN) return;
+    known[cell] = ground.cells[cell];
+    news.push(cell);
+  }
+
+  let steps = 0;
+  for (let work = 0; steps < path.length && work < MAX_CELLS_EXAMINED; steps++) {
+    const room = ground.plainRooms[path[steps]];
+    const before = steps === 0 ? from : path[steps - 1];
+    if (room === 0 || room !== ground.plainRooms[before]) work += look(ground, path[steps], note);
+  }
+  if (news.length > 0) player.seen.push(sightingOf(world.terrain, news));
+  return steps;
+}
+
+/** Puts a player down with no memory of anywhere else. */
+export function arrive(world: World, player: Player, at: Cell): void {
+  player.at = at;
+  player.seen = [];
+  lookAlong(world, player, NOWHERE, [at]);
+}
+
+/** The places that hold neither gold nor a player. */
+export function emptyPlaces(world: World): Cell[] {
+  const taken = new Set([...world.piles, ...world.players].map(({ at }) => at));
+  return groundOf(world).places.filter((cell) => !taken.has(cell));
+}
+
+export function unclaimed({ piles }: World): number {
+  return piles.reduce((sum, { nuggets }) => sum + nuggets, 0);
+}
+
+export function letterOf(seat: Seat): string {
+  return String.fromCharCode("A".charCodeAt(0) + seat);
+}

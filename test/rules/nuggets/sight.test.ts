@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { seededRandom } from "../../../rules/index.ts";
+import { generateMap } from "../../../rules/nuggets/generate.ts";
+import { gridOf, isSpot } from "../../../rules/nuggets/grid.ts";
+import { linesOf, readMap } from "../../../rules/nuggets/map.ts";
+import { look, sees } from "../../../rules/nuggets/sight.ts";
+import { plainSight } from "./plain-sight.ts";
+
+function inSight(grid, from) {
+  const cells = new Set<number>();
+  look(grid, from, (cell) => cells.add(cell));
+  return [...cells].sort((a, b) => a - b);
+}
+
+function assertAgrees(map, from) {
+  const expected = plainSight(map, from);
+  assert.deepEqual(inSight(map, from), expected);
+  assert.deepEqual(
+    [...map.cells.keys()].filter((to) => sees(map, from, to)),
+    expected,
+  );
+}
+
+/** The drawing with `?` for all that cannot be seen from `@`, which stands on `under`. */
+function seenIn(lines: string[], under = ".") {
+  const drawing = lines.join("");
+  const cols = lines[0].length;
+  const grid = gridOf(lines.length, cols, drawing.replace("@", under));
+  const cells = inSight(grid, drawing.indexOf("@"));
+  return linesOf(
+    drawing.replace(/./g, (character, cell) => (cells.includes(cell) ? character : "?")),
+    cols,
+  );
+}
+
+describe("Nuggets sight", () => {
+  it("shows three by three deep in a passage", () => {
+    const passage = ["       ", "       ", "###@###", "       "];
+    assert.deepEqual(seenIn(passage, "#"), ["???????", "??   ??", "??#@#??", "??   ??"]);
+  });
+
+  it("shows a doorway but not what is behind it", () => {
+    assert.deepEqual(seenIn(["+---+  ", "|@..###", "+---+  "]), ["+---+??", "|@..#??", "+---+??"]);
+  });
+
+  it("lets a lone pillar hide only what is exactly behind it", () => {
+    const room = ["@....", ".+...", ".....", "....."];
+    assert.deepEqual(seenIn(room), ["@....", ".+...", "..?..", "...?."]);
+  });
+
+  it("is blocked between two walls", () => {
+    const room = ["..|..", "@.|..", "....."];
+    assert.deepEqual(seenIn(room), ["..|??", "@.|??", "....."]);
+  });
+
+  it("agrees with the plain rule on random rubble", () => {
+    const rubble = fc
+      .tuple(fc.integer({ min: 1, max: 18 }), fc.integer({ min: 1, max: 24 }), fc.nat(12), fc.nat())
+      .map(([rows, cols, openness, seed]) => {
+        const random = seededRandom(seed);
+        const characters = [" ", "#", "|", ...Array(1 + 3 * openness).fill(".")];
+        const terrain = Array.from({ length: rows * cols }, () => random.pick(characters)).join("");
+        return { ...gridOf(rows, cols, terrain), terrain };
+      });
+    fc.assert(
+      fc.property(rubble, fc.nat(), (map, from) => assertAgrees(map, from % map.cells.length)),
+      { seed: 4, numRuns: 1000 },
+    );
+  });
+
+  it("agrees with the plain rule on generated maps", () => {
+    fc.assert(
+      fc.property(fc.nat(), fc.nat(), (seed, pick) => {
+        const map = readMap(generateMap(seededRandom(seed)));
+        const spots = [...map.cells.keys()].filter((cell) => isSpot(map, cell));
+        assertAgrees(map, spots[pick % spots.length]);
+      }),
+      { seed: 4, numRuns: 150 },
+    );
+  });
+
+  it("examines as many cells on a huge map as on a small one", () => {
+    const room = ["", " +-----+", " |..+..|", " |.....#", " +-----+", ""];
+    const works = [12, 240].map((size) => {
+      const map = readMap([...room, ...Array(size).fill("-".repeat(size))].join("\n"));
+      return look(map, 2 * map.cols + 2, () => {});
+    });
+    assert.equal(works[1], works[0]);
+  });
+});
