@@ -6,4 +6,4 @@ export { blackjack } from "./blackjack.ts";
 
 export { nuggets } from "./nuggets.ts";
 
-// wolf
+export { wolf } from "./wolf.ts";

@@ -1,0 +1,32 @@
+import { bot } from "../rules/wolf/bot.ts";
+import { SHIPPED_MAPS } from "../rules/wolf/maps.ts";
+import { prepareOptions } from "../rules/wolf/options.ts";
+import { rules } from "../rules/wolf/rules.ts";
+import { WolfInput, WolfShared } from "../schema/wolf.ts";
+import { defineGame } from "./game.ts";
+import { picture } from "./wolf-picture.ts";
+
+export const wolf = defineGame({
+  name: "wolf",
+  title: "Wolf",
+  description: "Hold out together with one bullet each. Kill one, and two appear.",
+  help: [
+    "Your team has fled, and they are coming. Three hits kill an enemy; then two more appear.",
+    "You have one bullet in flight at a time, so a miss costs time. You cannot hurt a teammate.",
+    "W and S move, A and D go sideways. The mouse or ← and → turn. Space or a click fires.",
+    "V switches between first person and top-down. Escape frees the mouse.",
+    "On a phone, the left thumb moves and the right thumb turns; tap or hold Fire to shoot.",
+    "The match ends when everyone is dead. Your score is your kills.",
+  ],
+  picture,
+  rules,
+  schema: { shared: WolfShared, input: WolfInput },
+  bot,
+  bots: 1,
+  maps: { extension: ".map", shipped: SHIPPED_MAPS },
+  prepare: prepareOptions,
+  publicOptions: ["map", "enemies", "practice"],
+  awayMs: 60_000,
+  patchesPerSecond: 10,
+  leaderboard: "score",
+});

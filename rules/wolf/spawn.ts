@@ -1,0 +1,81 @@
+import type { Random } from "../index.ts";
+import { FULL_TURN } from "./angles.ts";
+import { arenaOf } from "./arena.ts";
+import { distanceBetween, type Point } from "./geometry.ts";
+import type { WolfMap } from "./map.ts";
+import { rayOf } from "./shot.ts";
+import { BODY_RADIUS, SPAWN_DISTANCE } from "./tuning.ts";
+import { livingPlayers, type Enemy, type Pose, type World } from "./world.ts";
+
+const TRIES = 40;
+/** On a huge map, an enemy that appears farther away than this is long in coming. */
+const FAR = 700;
+const BESIDE = 45;
+const SAFE = 200;
+
+/** The best of some random spots of the main floor. A fault of 0 is good enough to stop at. */
+function choose(
+  map: WolfMap,
+  random: Random,
+  faultOf: (at: Point) => number,
+  tries = TRIES,
+): Point {
+  const { floor } = arenaOf(map);
+  let best: Point | undefined;
+  let least = Infinity;
+  for (let tried = 0; tried < tries && least > 0; tried++) {
+    const point = floor.pointOf(floor.main[random.int(floor.main.length)]);
+    const fault = faultOf(point);
+    if (fault < least) [best, least] = [point, fault];
+  }
+  return best!;
+}
+
+function distanceToNearest(point: Point, others: readonly Point[]): number {
+  let least = Infinity;
+  for (const other of others) least = Math.min(least, distanceBetween(point, other));
+  return least;
+}
+
+/** How far one can see in each of 16 directions. */
+function outlook(map: WolfMap, { x, y }: Point): number[] {
+  const { walls } = arenaOf(map);
+  return Array.from({ length: 16 }, (_, i) =>
+    walls.cast(rayOf({ x, y, angle: (i * FULL_TURN) / 16 }), FAR),
+  );
+}
+
+/** A place with room on every side. */
+export function chooseStart(map: WolfMap, random: Random): Point {
+  return choose(map, random, (point) => 100 - Math.min(...outlook(map, point)));
+}
+
+/** Near the team but clear of enemies, and facing the longest view. */
+export function placePlayer(world: World, random: Random): Pose {
+  const team = livingPlayers(world);
+  const { walls } = arenaOf(world.map);
+  function faultOf(point: Point): number {
+    const apart = distanceToNearest(point, team);
+    const danger = Math.max(0, SAFE - distanceToNearest(point, world.enemies));
+    const hidden = apart < SAFE && walls.sees(point, team[0]) ? 0 : 100;
+    return Math.abs(apart - BESIDE) + (apart < 2 * BODY_RADIUS ? 1000 : 0) + 5 * danger + hidden;
+  }
+  const { x, y } = team.length === 0 ? world.start : choose(world.map, random, faultOf, 10 * TRIES);
+  const views = outlook(world.map, { x, y });
+  return { x, y, angle: (views.indexOf(Math.max(...views)) * FULL_TURN) / views.length };
+}
+
+/** Away from the players and, if it can be, out of their sight. */
+export function newEnemy(world: World, random: Random, generation = 0): Enemy {
+  const living = livingPlayers(world);
+  const team = living.length > 0 ? living : [world.start];
+  const { walls } = arenaOf(world.map);
+  const { x, y } = choose(world.map, random, (point) => {
+    const away = distanceToNearest(point, team);
+    const stacked = distanceToNearest(point, world.enemies) < 2 * BODY_RADIUS ? 50 : 0;
+    if (away < SPAWN_DISTANCE) return 100 + SPAWN_DISTANCE - away + stacked;
+    if (away > FAR) return 1 + (away - FAR) / 100 + stacked;
+    return stacked + (team.some((player) => walls.sees(player, point)) ? 1 : 0);
+  });
+  return { x, y, vx: 0, vy: 0, wounds: 0, staggeredUntil: 0, bornAt: world.tick, generation };
+}
