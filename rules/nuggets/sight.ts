@@ -51,9 +51,12 @@ interface Octant {
 /** The slopes strictly between two fractions, all of which reach as far as `rank`. */
 type Beam = [rank: number, lowRise: number, lowRun: number, highRise: number, highRun: number];
 
+/** Carrying a beam one rank on costs about as much as examining this many cells. */
+const BEAM_WORK = 8;
+
 /**
- * Calls `visit` for every cell in sight, some more than once, and returns how many cells it
- * examined. That follows what is in sight, whatever the size of the map.
+ * Calls `visit` for every cell in sight, some more than once, and returns the work done, in
+ * cells examined. That follows what is in sight, whatever the size of the map.
  */
 export function look(grid: Grid, from: Cell, visit: (cell: Cell) => void): number {
   const [row, column] = [rowOf(grid, from), columnOf(grid, from)];
@@ -85,7 +88,7 @@ function sweep(cells: Uint8Array, from: Cell, octant: Octant, visit: (cell: Cell
     if (lowRise * rank >= maxAside * lowRun) continue;
     const first = Math.max(0, Math.floor((lowRise * rank) / lowRun));
     const last = Math.min(rank, maxAside, Math.floor((highRise * rank) / highRun));
-    work += last - first + 1;
+    work += BEAM_WORK + last - first + 1;
     // The lower edge of what is left of the beam.
     let rise = lowRise;
     let run = lowRun;

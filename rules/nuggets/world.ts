@@ -63,7 +63,7 @@ function plainRoomsOf(map: NuggetsMap): Uint16Array {
 }
 
 /** Bounds the time of one key. Only a huge room that is not a bare rectangle comes near it. */
-const MAX_CELLS_EXAMINED = 1 << 24;
+const MAX_WORK_PER_KEY = 1 << 24;
 
 /**
  * Looks around from each spot of a path and logs what is new, given that the player has already
@@ -83,7 +83,7 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
   }
 
   let steps = 0;
-  for (let work = 0; steps < path.length && work < MAX_CELLS_EXAMINED; steps++) {
+  for (let work = 0; steps < path.length && work < MAX_WORK_PER_KEY; steps++) {
     const room = ground.plainRooms[path[steps]];
     const before = steps === 0 ? from : path[steps - 1];
     if (room === 0 || room !== ground.plainRooms[before]) work += look(ground, path[steps], note);
