@@ -7,3 +7,4 @@ export { blackjack } from "./blackjack.ts";
 export { nuggets } from "./nuggets.ts";
 
 export { wolf } from "./wolf.ts";
+// wolf

@@ -1,3 +1,4 @@
+import { bot } from "../rules/oneleft/bot.ts";
 import { rules } from "../rules/oneleft/rules.ts";
 import { OneLeftBoard } from "../schema/oneleft.ts";
 import { defineGame } from "./game.ts";
@@ -13,5 +14,6 @@ export const oneleft = defineGame({
     "By keyboard: the arrows move the cursor, Enter lifts a peg, and an arrow then jumps with it. N finds the next peg that can jump.",
   ],
   rules,
+  bot,
   schema: { shared: OneLeftBoard },
 });

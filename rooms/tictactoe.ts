@@ -1,3 +1,4 @@
+import { bot } from "../rules/tictactoe/bot.ts";
 import { rules } from "../rules/tictactoe/rules.ts";
 import { TicTacToeBoard } from "../schema/tictactoe.ts";
 import { defineGame } from "./game.ts";
@@ -13,5 +14,6 @@ export const tictactoe = defineGame({
     "Make two threats with one mark: only one can be blocked.",
   ],
   rules,
+  bot,
   schema: { shared: TicTacToeBoard },
 });

@@ -5,6 +5,7 @@ import { seededRandom } from "./fairness.ts";
 import type { Level } from "./journal.ts";
 import type { Machine } from "./machine.ts";
 import type { Random } from "./random.ts";
+import { searchMove } from "./search.ts";
 import type { PendingWait } from "./state.ts";
 
 export interface BotTurn {
@@ -84,5 +85,7 @@ export function think({ rules, bot }: Playable, task: BotTask, memory: object = 
   const moves = (rules as TurnRules).moves?.(view, seat);
   if (!moves) throw new TypeError("this game has no bot: give it one, or list its moves");
   if (moves.length === 0) throw new RangeError(`seat ${seat} is awaited but has no legal move`);
-  return turn.random.pick(moves);
+  if (!task.open) return turn.random.pick(moves);
+  const position = { ...task.open, world: view.shared };
+  return searchMove(rules as TurnRules, moves, { ...position, seat, level, random: turn.random });
 }

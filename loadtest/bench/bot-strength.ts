@@ -1,0 +1,85 @@
+// Plays the bots of the two board games against each other, and times their moves.
+// tsx loadtest/bench/bot-strength.ts [--games 100] [--game NAME] [--json]
+import { parseArgs } from "node:util";
+import type { Game } from "../../rooms/game.ts";
+import { oneleft, tictactoe } from "../../rooms/games.ts";
+import type { Level } from "../../rules/index.ts";
+import { localMatch } from "../../rules/testing.ts";
+
+const TARGET_SHARE = 0.75;
+const PAIRINGS: [Level, Level][] = [
+  ["hard", "medium"],
+  ["medium", "easy"],
+];
+
+interface Result {
+  game: string;
+  pairing: string;
+  won: number;
+  lost: number;
+  drawn: number;
+  /** The stronger bot's share of the decided games. */
+  share: number;
+  /** The stronger bot's processor time for a move. */
+  meanMs: number;
+  p95Ms: number;
+  maxMs: number;
+}
+
+async function playPairing(game: Game, [strong, weak]: Level[], games: number): Promise<Result> {
+  const tally = { won: 0, lost: 0, drawn: 0 };
+  const times: number[] = [];
+  for (let index = 0; index < games; index++) {
+    const match = localMatch(game, { seed: `strength-${index}` });
+    const strongSeat = index % 2;
+    while (!match.outcome) {
+      const [seat] = match.awaited;
+      const before = process.cpuUsage();
+      const move = await match.botMove(seat, seat === strongSeat ? strong : weak);
+      const { user, system } = process.cpuUsage(before);
+      if (seat === strongSeat) times.push((user + system) / 1000);
+      const refusal = match.move(seat, move);
+      if (refusal !== undefined) throw new Error(`${game.name}, game ${index}: ${refusal}`);
+    }
+    const [winner] = match.outcome.winners;
+    tally[winner === undefined ? "drawn" : winner === strongSeat ? "won" : "lost"]++;
+  }
+  times.sort((a, b) => a - b);
+  const tenths = (ms: number): number => Math.round(10 * ms) / 10;
+  return {
+    game: game.name,
+    pairing: `${strong} v ${weak}`,
+    ...tally,
+    share: Math.round((1000 * tally.won) / Math.max(1, tally.won + tally.lost)) / 1000,
+    meanMs: tenths(times.reduce((sum, ms) => sum + ms) / times.length),
+    p95Ms: tenths(times[Math.floor(0.95 * times.length)]),
+    maxMs: tenths(times.at(-1)!),
+  };
+}
+
+const { values } = parseArgs({
+  options: {
+    games: { type: "string", default: "100" },
+    game: { type: "string" },
+    json: { type: "boolean" },
+  },
+});
+const count = Number(values.games);
+const chosen = ([tictactoe, oneleft] as Game[]).filter(
+  ({ name }) => name === (values.game ?? name),
+);
+if (!Number.isInteger(count) || count < 1 || chosen.length === 0) {
+  console.error("Give --games a whole number from 1, and --game tictactoe or oneleft.");
+  process.exit(2);
+}
+
+const results: Result[] = [];
+for (const game of chosen) {
+  for (const pairing of PAIRINGS) results.push(await playPairing(game, pairing, count));
+}
+if (values.json) console.log(JSON.stringify(results));
+else console.table(results);
+for (const { game, pairing } of results.filter(({ share }) => share < TARGET_SHARE)) {
+  console.error(`${game}, ${pairing}: under ${100 * TARGET_SHARE}% of the decided games.`);
+  process.exitCode = 1;
+}
