@@ -1,4 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Write } from "../../rooms/store.ts";
+import { messageOf } from "../../rules/refusal.ts";
+import { writeSetting } from "./migrations.ts";
+import type { Database } from "./sql.ts";
 
 export type Verdict = "committed" | "fenced";
 
@@ -14,6 +18,7 @@ interface Waiting extends Append {
 }
 
 export interface Committer {
+  database: Database;
   /** Commits all in one transaction, or throws. No two are for the same match. */
   commit(appends: Append[]): Verdict[] | Promise<Verdict[]>;
   /** Whether the database itself is away, so that no single write is to blame. */
@@ -22,11 +27,14 @@ export interface Committer {
 
 export interface Batches {
   append(write: Write): Promise<Verdict>;
+  /** Why the last commit failed, until the database takes a write again. */
+  trouble(): string | undefined;
   /** Refuses new writes, and resolves when the earlier ones are answered. */
   drain(): Promise<void>;
 }
 
 const MAX_BATCH = 1000;
+const PROBE_MS = 1000;
 
 /** Gathers the writes of one turn of the event loop, or of the last commit's wait, into one commit. */
 export function batchesOf(committer: Committer): Batches {
@@ -34,13 +42,31 @@ export function batchesOf(committer: Committer): Batches {
   let running = false;
   let closed = false;
   let drained: (() => void)[] = [];
+  let trouble: string | undefined;
+  let probing = false;
+
+  /** Finds the end of an outage even if no room is left to try again. */
+  async function probe(): Promise<void> {
+    probing = true;
+    while (trouble !== undefined) {
+      await sleep(PROBE_MS, undefined, { ref: false });
+      if (closed) break;
+      const written = committer.database.run(writeSetting("probe", String(Date.now())));
+      trouble = await written.then(() => undefined, messageOf);
+    }
+    probing = false;
+  }
 
   async function commit(batch: Waiting[]): Promise<void> {
     try {
       const verdicts = await committer.commit(batch);
+      trouble = undefined;
       for (let i = 0; i < batch.length; i++) batch[i].resolve(verdicts[i]);
     } catch (error) {
-      if (batch.length === 1 || committer.isOutage(error)) {
+      const isOutage = committer.isOutage(error);
+      if (isOutage) trouble = messageOf(error);
+      if (isOutage && !probing) void probe();
+      if (isOutage || batch.length === 1) {
         for (const each of batch) each.reject(error);
       } else {
         const half = batch.length >> 1;
@@ -74,6 +100,7 @@ export function batchesOf(committer: Committer): Batches {
         if (!running) setImmediate(flush);
         running = true;
       }),
+    trouble: () => trouble,
     async drain() {
       closed = true;
       if (running) await new Promise<void>((resolve) => drained.push(resolve));

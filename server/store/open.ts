@@ -3,5 +3,8 @@ import type { Store, StoreSettings } from "./store.ts";
 
 /** Throws a `Refusal` that says why, if the store cannot be used. */
 export async function openStore(settings: StoreSettings): Promise<Store> {
-  return openSqliteStore(settings);
+  const { database } = settings;
+  if (database === undefined) return openSqliteStore(settings);
+  const { openPostgresStore, refusingPostgres } = await import("./postgres.ts");
+  return refusingPostgres(database, () => openPostgresStore(database, settings));
 }

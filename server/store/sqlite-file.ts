@@ -80,15 +80,12 @@ function lockFolder(folder: string): Sqlite {
   }
 }
 
-/** The database holds the token key and the secrets of live matches, so only its owner may read it. */
-function makeFolder(folder: string): void {
+export function makeFolder(folder: string): void {
   const file = join(folder, DATABASE_FILE);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
-    // Opening a file that exists would drop any lock that this process holds on it.
     if (existsSync(file)) accessSync(file, constants.R_OK | constants.W_OK);
-    else writeFileSync(file, "", { mode: 0o600 });
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new Refusal(
@@ -115,6 +112,8 @@ export function openSqlite(
     if (folder !== undefined) {
       makeFolder(folder);
       opened.push(lockFolder(folder));
+      // It holds the token key and the secrets of live matches, so only its owner may read it.
+      if (!existsSync(file)) writeFileSync(file, "", { mode: 0o600 });
     }
     const sqlite = connect(file);
     opened.push(sqlite);

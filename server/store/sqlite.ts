@@ -24,7 +24,8 @@ function isOutage(error: unknown): boolean {
   return /disk|locked|readonly|unable to open/i.test(messageOf(error));
 }
 
-export function openSqliteStore({ data, fsync = false }: StoreSettings): Store {
+export function openSqliteStore(settings: StoreSettings): Store {
+  const { data, fsync = false } = settings;
   const sqlite = openSqlite(data, fsync);
   const database: Database = {
     run: async (work) => sqlite.run(work),
@@ -34,7 +35,6 @@ export function openSqliteStore({ data, fsync = false }: StoreSettings): Store {
   /** The unfinished matches. No other process writes, so this can vouch for a plain write. */
   const held = new Map<string, Tail & { epoch: number }>();
   let intakeCharacters = 0;
-  let trouble: string | undefined;
   sqlite.transact(recoverIntake());
 
   function fileAll(): void {
@@ -98,19 +98,7 @@ export function openSqliteStore({ data, fsync = false }: StoreSettings): Store {
     });
   }
 
-  const batches = batchesOf({
-    commit(appends) {
-      try {
-        const verdicts = commit(appends);
-        trouble = undefined;
-        return verdicts;
-      } catch (error) {
-        if (isOutage(error)) trouble = messageOf(error);
-        throw error;
-      }
-    },
-    isOutage,
-  });
+  const batches = batchesOf({ database, commit, isOutage });
 
   function* claim(): Work<OpenMatch[]> {
     const claimed = yield* query<{ id: string; epoch: number }>(
@@ -142,7 +130,8 @@ export function openSqliteStore({ data, fsync = false }: StoreSettings): Store {
       return matches;
     },
     holdsLease: () => true,
-    trouble: () => trouble,
+    owners: async () => [settings.owner ?? owner],
+    trouble: batches.trouble,
     shutdown: () =>
       (stopped ??= batches.drain().then(() => {
         try {

@@ -8,8 +8,12 @@ export interface StoreSettings {
   data?: string;
   /** A PostgreSQL URL, which takes the place of `data`. */
   database?: string;
-  /** Whether a commit must survive a power cut, and not only a killed process. */
+  /** Whether a commit to SQLite must survive a power cut, and not only a killed process. */
   fsync?: boolean;
+  /** This process's name among the owners of matches. It must be new at each start. */
+  owner?: string;
+  /** Another process has claimed a match of this one's, which may be too idle to find out. */
+  onLost?: (id: string) => void;
 }
 
 export interface FinishedMatch {
@@ -56,12 +60,15 @@ export interface Upkeep {
 /** One contract for SQLite and PostgreSQL. Appends of many rooms share a transaction. */
 export interface Store extends Journal, Records, Upkeep {
   /**
-   * Takes over every open match whose owner is gone, and raises its epoch. A match is open until
+   * Takes over open matches whose owner is gone, and raises their epoch: all of them, or among
+   * several processes a fair share. One call at a time. A match is open until
    * its room has called `close`, so one that has just finished is among them.
    */
   claim(): Promise<OpenMatch[]>;
   /** Whether this process may still tick and admit. */
   holdsLease(): boolean;
+  /** The processes that have a lease. */
+  owners(): Promise<string[]>;
   /** Signs guest tokens. It is made once, and is the same for every process on this store. */
   readonly tokenKey: Uint8Array;
   /** Why writes are failing, while they are. */

@@ -4,10 +4,11 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { backUp, restore } from "../../../server/store/copies.ts";
 import { openStore } from "../../../server/store/open.ts";
 import { connect, DATABASE_FILE } from "../../../server/store/sqlite-file.ts";
 import { keepsTheStoreContract } from "./contract.ts";
-import { creation, move } from "./writes.ts";
+import { creation, move, moveAt } from "./writes.ts";
 
 describe("the SQLite store", () => {
   let data: string;
@@ -71,6 +72,26 @@ describe("the SQLite store", () => {
       /^Refusal: The data folder .* cannot be written \(ENOTDIR\)\. Choose another with --data\.$/,
     );
     await assert.rejects(openStore({ data }), /^Refusal: The store .* not a database\.$/);
+  });
+
+  it("restores a backup of a store in use, and replaces neither a backup nor a store", async () => {
+    const live = await openStore({ data });
+    await live.append(creation("a"));
+    await live.append(moveAt("a", 0));
+    const [file, folder] = [`${data}.backup`, `${data}-restored`];
+    assert.equal(backUp(data, file), 1);
+    await live.append(moveAt("a", 1));
+    await live.shutdown();
+    assert.throws(() => backUp(data, file), /already exists/);
+    assert.throws(() => backUp(folder, `${file}2`), /There is no store in/);
+    assert.throws(() => restore(file, data), /already has a store/);
+    assert.throws(() => restore(import.meta.filename, folder), /^Refusal: .* not a database/);
+
+    assert.equal(restore(file, folder), 1);
+    const restored = await openStore({ data: folder });
+    assert.deepEqual((await restored.claim())[0].entries, [move(0)]);
+    assert.deepEqual(restored.tokenKey, live.tokenKey);
+    await restored.shutdown();
   });
 
   it("keeps nothing without a folder", async () => {

@@ -1,0 +1,67 @@
+import type { Append, Verdict } from "./batches.ts";
+import { query, type Database, type Work } from "./sql.ts";
+import { applyWrite, isPlain } from "./writes.ts";
+
+/** One statement appends for every room whose epoch and length are as it says, and names those. */
+function* appendPlain(appends: Append[]): Work<Set<string>> {
+  if (appends.length === 0) return new Set();
+  const batch = appends.map(({ write: { id, epoch, first, entries }, json }) => ({
+    id,
+    epoch,
+    first,
+    length: first + entries.length,
+    json,
+  }));
+  const rows = yield* query<{ match_id: string }>(
+    `WITH moved AS (
+       UPDATE open_matches o SET length = b.length
+       FROM json_to_recordset($1) AS b (id TEXT, epoch INT, first INT, length INT, json TEXT)
+       WHERE o.id = b.id AND o.epoch = b.epoch AND o.length = b.first AND o.ended = 0
+       RETURNING b.id, b.first, b.json)
+     INSERT INTO journal (match_id, first, entries) SELECT * FROM moved RETURNING match_id`,
+    JSON.stringify(batch),
+  );
+  return new Set(rows.map((row) => row.match_id));
+}
+
+/** Players are locked in one order, so that two processes which rate the same ones cannot deadlock. */
+function* lock(appends: Append[]): Work {
+  const players = appends.flatMap(({ write }) =>
+    write.ending?.rated ? write.roster!.seats.map((seat) => seat.player) : [],
+  );
+  if (players.length > 0) {
+    yield* query(
+      `SELECT pg_advisory_xact_lock(1, key) FROM (
+         SELECT DISTINCT hashtext(value) AS key FROM json_array_elements_text($1) ORDER BY key) keys`,
+      JSON.stringify(players),
+    );
+  }
+  yield* query(
+    `SELECT 1 FROM open_matches WHERE id IN (SELECT json_array_elements_text($1))
+     ORDER BY id FOR UPDATE`,
+    JSON.stringify(appends.map(({ write }) => write.id)),
+  );
+}
+
+function* commitMixed(appends: Append[], owner: string): Work<Verdict[]> {
+  yield* lock(appends);
+  const done = yield* appendPlain(appends.filter(({ write }) => isPlain(write)));
+  const verdicts: Verdict[] = [];
+  for (const append of appends) {
+    verdicts.push(done.has(append.write.id) ? "committed" : yield* applyWrite(append, owner));
+  }
+  return verdicts;
+}
+
+export async function commitToPostgres(
+  database: Database,
+  appends: Append[],
+  owner: string,
+): Promise<Verdict[]> {
+  if (appends.every(({ write }) => isPlain(write))) {
+    const done = await database.run(appendPlain(appends));
+    if (done.size === appends.length) return appends.map(() => "committed");
+  }
+  // Whatever the statement above has appended now counts as a repeat.
+  return database.transact(commitMixed(appends, owner));
+}

@@ -1,0 +1,82 @@
+import pg from "pg";
+import { messageOf } from "../../rules/refusal.ts";
+import type { Database, Work } from "./sql.ts";
+
+/** The database is away, full or not answering: the query was not at fault, and may have run. */
+export class Outage extends Error {
+  override name = "Outage";
+}
+
+/** SQLSTATE classes: connection, transaction state, login, resources, operator's act, system. */
+const OUTAGE_CODES = /^(08|25|28|3D|53|57|58)/;
+const ANSWER_TIMEOUT_MS = 10_000;
+/** A paused process must not keep its row locks for longer than its lease. */
+const IDLE_IN_TRANSACTION_MS = 3000;
+
+export interface Postgres extends Database {
+  close(): Promise<void>;
+}
+
+/** The URL without its password or parameters, for messages. */
+export function placeOf(url: string): string {
+  const { protocol, host, pathname } = new URL(url);
+  return `${protocol}//${host}${pathname}`;
+}
+
+function classify(error: unknown): Error {
+  if (error instanceof pg.DatabaseError && !OUTAGE_CODES.test(error.code ?? "")) return error;
+  return new Outage(messageOf(error) || String((error as NodeJS.ErrnoException).code));
+}
+
+export function connectPostgres(
+  url: string,
+  connections: number,
+  timeoutMs = ANSWER_TIMEOUT_MS,
+): Postgres {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: connections,
+    types,
+    application_name: "roomwright",
+    keepAlive: true,
+    connectionTimeoutMillis: timeoutMs,
+    query_timeout: timeoutMs,
+    idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_MS,
+  });
+  // A connection that breaks between queries fails the next one, which is where it is handled.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+  const names = new Map<string, string>();
+
+  async function perform<Value>(work: Work<Value>, atomic: boolean): Promise<Value> {
+    const fail = (error: unknown): never => {
+      throw classify(error);
+    };
+    const client = await pool.connect().catch(fail);
+    try {
+      if (atomic) await client.query("BEGIN").catch(fail);
+      let step = work.next([]);
+      while (!step.done) {
+        const { text, parameters } = step.value;
+        if (!names.has(text)) names.set(text, `q${names.size}`);
+        const answer = client.query({ name: names.get(text), text, values: parameters });
+        step = work.next((await answer.catch(fail)).rows);
+      }
+      if (atomic) await client.query("COMMIT").catch(fail);
+      client.release();
+      return step.value;
+    } catch (error) {
+      // Dropping the connection rolls back, whatever state it is in.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  return {
+    run: (work) => perform(work, false),
+    transact: (work) => perform(work, true),
+    close: () => pool.end(),
+  };
+}
