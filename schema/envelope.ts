@@ -2,7 +2,7 @@ import { schema, t, type Schema, type SchemaType } from "@colyseus/schema";
 
 export type SchemaClass = new () => Schema;
 
-const SeatSchema = schema(
+export const SeatSchema = schema(
   {
     player: t.string().default(""),
     name: t.string().default(""),
@@ -41,6 +41,8 @@ export const Envelope = schema(
     deadline: t.uint32().default(0),
     /** When this room opened, in milliseconds since 1970 on the server's clock. */
     openedAt: t.float64().default(0),
+    /** Whether `shared` and `own` hold views. A match may be over without having started. */
+    started: t.boolean().default(false),
     seats: t.array(SeatSchema),
     outcome: t.ref(OutcomeSchema),
     minSeats: t.uint8().default(0),

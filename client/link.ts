@@ -1,0 +1,216 @@
+import { CloseCode, type Client, type Room } from "@colyseus/sdk";
+import { FAREWELL, REFUSED, type Hello, type MatchSummary } from "../schema/protocol.ts";
+
+/** Why a match could not be created or joined. `code` is an HTTP status. */
+export class JoinError extends Error {
+  override name = "JoinError";
+  readonly code: number;
+
+  constructor(code: number, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** All but the first two are final. */
+export type LinkState = "online" | "reconnecting" | keyof typeof FAREWELL | "closed";
+
+/** Where a server is, and who is asking. */
+export interface Endpoint {
+  sdk: Client;
+  /** The site's root, with its final slash. */
+  root: string;
+}
+
+export interface LinkListener {
+  /** A new socket, before anything has come through it. */
+  opened(room: Room): void;
+  /** Its state is complete. */
+  greeted(room: Room, hello: Hello): void;
+  changed(): void;
+}
+
+const NOT_FOUND = 404;
+const UNAVAILABLE = 503;
+const ROOM_NOT_LISTED = 522;
+const FINAL_CODES = new Set<number>([...Object.values(REFUSED), NOT_FOUND]);
+const RETRY_MS = [50, 150, 300, 500, 1000];
+/** How long a first join waits for a match that is being recovered. */
+const FIRST_JOIN_MS = 15_000;
+const SILENCE_MS = 10_000;
+const ANSWER_MS = 10_000;
+
+/** A connection to one match that comes back by itself, through `joinById` and the same token. */
+export class Link {
+  state: LinkState = "reconnecting";
+
+  readonly #endpoint: Endpoint;
+  readonly #listener: LinkListener;
+  #room: Room | undefined;
+  #id = "";
+  #spectate = false;
+  #waiting: (() => void)[] = [];
+  #heard = false;
+  #probing: Promise<number | undefined> | undefined;
+  #heartbeat: ReturnType<typeof setInterval> | undefined;
+
+  constructor(endpoint: Endpoint, listener: LinkListener) {
+    this.#endpoint = endpoint;
+    this.#listener = listener;
+  }
+
+  /** Rejects with a `JoinError`. */
+  async create(method: "create" | "joinOrCreate", game: string, settings: object): Promise<void> {
+    try {
+      await this.#adopt(await this.#endpoint.sdk[method](game, { ...settings, salt: true }));
+    } catch (error) {
+      throw joinErrorOf(error);
+    }
+    this.#keepAlive();
+  }
+
+  /** Rejects with a `JoinError`. */
+  async join(id: string, spectate: boolean): Promise<void> {
+    [this.#id, this.#spectate] = [id, spectate];
+    await this.#joinUntil(Date.now() + FIRST_JOIN_MS);
+    this.#keepAlive();
+  }
+
+  /** Resolves to undefined or to the refusal. An unanswered request is sent again if `repeatable`. */
+  async request(type: string, body: unknown, repeatable: boolean): Promise<string | undefined> {
+    for (;;) {
+      if (this.state === "reconnecting") await new Promise<void>((go) => this.#waiting.push(go));
+      if (this.state !== "online") return "You are no longer connected to this match.";
+      const room = this.#room!;
+      try {
+        await room.request(type, body, { timeout: ANSWER_MS });
+        return undefined;
+      } catch (error) {
+        const { name, reason } = error as { name: string; reason?: string };
+        if (name === "rejected") return reason;
+        if (!repeatable) return "The server did not answer. Try again.";
+        if (room === this.#room) await this.ping();
+      }
+    }
+  }
+
+  /** The round trip in milliseconds. A socket that does not answer is given up for a new one. */
+  ping(): Promise<number | undefined> {
+    const room = this.#room;
+    if (!room || this.state !== "online") return Promise.resolve(undefined);
+    this.#probing ??= new Promise<number | undefined>((resolve) => {
+      this.#heard = false;
+      const timer = setTimeout(() => {
+        if (!this.#heard || !room.connection.isOpen)
+          this.#dropped(room, CloseCode.ABNORMAL_CLOSURE);
+        resolve(undefined);
+      }, ANSWER_MS / 2);
+      room.ping((ms) => {
+        clearTimeout(timer);
+        resolve(ms);
+      });
+    }).finally(() => (this.#probing = undefined));
+    return this.#probing;
+  }
+
+  close(): void {
+    if (this.state === "online" || this.state === "reconnecting") this.#become("closed");
+    if (this.#room) hangUp(this.#room);
+    this.#room = undefined;
+  }
+
+  async #adopt(room: Room): Promise<void> {
+    // The SDK's own reconnection needs the process that it lost, and gives up on a young room.
+    room.reconnection.enabled = false;
+    if (this.state === "closed") return hangUp(room);
+    this.#id = room.roomId;
+    this.#room = room;
+    room.onLeave((code) => this.#dropped(room, code));
+    room.onStateChange(() => (this.#heard = true));
+    this.#listener.opened(room);
+    let hello: Hello;
+    try {
+      hello = await room.request<undefined, Hello>("hello", undefined, { timeout: ANSWER_MS });
+    } catch (error) {
+      hangUp(room);
+      throw error;
+    }
+    this.#spectate = hello.spectating;
+    this.#listener.greeted(room, hello);
+    if (this.state === "reconnecting") this.#become("online");
+  }
+
+  async #joinUntil(deadline: number): Promise<void> {
+    for (let attempt = 0; this.state === "reconnecting"; attempt++) {
+      try {
+        const settings = { spectate: this.#spectate, salt: true };
+        return await this.#adopt(await this.#endpoint.sdk.joinById(this.#id, settings));
+      } catch (cause) {
+        let error = joinErrorOf(cause);
+        if (error.code === ROOM_NOT_LISTED) error = await this.#whyNotListed();
+        if (FINAL_CODES.has(error.code) || Date.now() > deadline) throw error;
+      }
+      // Spread out, since all the clients of a dead process come back together.
+      const ms = RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)] * (0.5 + Math.random() / 2);
+      await new Promise((resume) => setTimeout(resume, ms));
+    }
+  }
+
+  async #whyNotListed(): Promise<JoinError> {
+    const url = new URL(`api/matches/${encodeURIComponent(this.#id)}`, this.#endpoint.root);
+    const response = await fetch(url).catch(() => undefined);
+    if (response?.status === NOT_FOUND) return new JoinError(NOT_FOUND, "There is no such match.");
+    const summary = (await response?.json().catch(() => {})) as MatchSummary | undefined;
+    return summary?.open === false
+      ? new JoinError(NOT_FOUND, "The match is over.")
+      : new JoinError(UNAVAILABLE, "No server has this match just now. Try again.");
+  }
+
+  #dropped(room: Room, code: number): void {
+    if (room !== this.#room) return;
+    this.#room = undefined;
+    hangUp(room);
+    const farewell = Object.entries(FAREWELL).find(([, each]) => each === code)?.[0];
+    if (farewell) return this.#become(farewell as LinkState);
+    if (this.state !== "online") return;
+    this.#become("reconnecting");
+    this.#joinUntil(Infinity).catch(({ code: status }: JoinError) => {
+      if (this.state === "reconnecting")
+        this.#become(status === NOT_FOUND ? "finished" : "removed");
+    });
+  }
+
+  #become(state: LinkState): void {
+    this.state = state;
+    if (state !== "reconnecting") for (const go of this.#waiting.splice(0)) go();
+    if (state !== "reconnecting" && state !== "online") {
+      clearInterval(this.#heartbeat);
+      globalThis.document?.removeEventListener("visibilitychange", this.#check);
+      globalThis.removeEventListener?.("online", this.#check);
+    }
+    this.#listener.changed();
+  }
+
+  // A phone that wakes up, or changes networks, holds a dead socket that reports nothing.
+  #keepAlive(): void {
+    if (this.state !== "online" && this.state !== "reconnecting") return;
+    this.#heartbeat = setInterval(() => {
+      if (!this.#heard) this.#check();
+      this.#heard = false;
+    }, SILENCE_MS);
+    globalThis.document?.addEventListener("visibilitychange", this.#check);
+    globalThis.addEventListener?.("online", this.#check);
+  }
+
+  readonly #check = (): void => void this.ping();
+}
+
+function hangUp(room: Room): void {
+  if (room.connection.isOpen) room.connection.close();
+}
+
+function joinErrorOf(error: unknown): JoinError {
+  const { code, message } = error as { code?: unknown; message?: string };
+  if (typeof code === "number" && code >= 400 && code < 600) return new JoinError(code, message!);
+  return new JoinError(UNAVAILABLE, "The server cannot be reached.");
+}

@@ -1,0 +1,291 @@
+import type { Room } from "@colyseus/sdk";
+import { isRealTime, type EventOf, type FixedOf, type MoveOf } from "../rules/contract.ts";
+import type { OptionsOf, Rules, Seat, View } from "../rules/contract.ts";
+import { editionOf } from "../rules/edition.ts";
+import type { Witness } from "../rules/replay-check.ts";
+import type { FinalOutcome, Phase } from "../rules/state.ts";
+import { SPECTATOR_KEY, type Envelope } from "../schema/envelope.ts";
+import type { ChatLine, Hello } from "../schema/protocol.ts";
+import { openInputStream } from "./input-stream.ts";
+import { Link, type Endpoint, type LinkState } from "./link.ts";
+import { Listeners } from "./listeners.ts";
+import type { Hosting, InputStream, SeatInfo, ShownMatch, ShownView } from "./match.ts";
+
+const CHAT_LINES = 200;
+/** The server remembers this many move ids, so no more may be in doubt at once. */
+const MAX_UNANSWERED_MOVES = 64;
+
+/** What a client needs of a game. One from `defineGame` will do. */
+export interface NamedRules<R extends Rules = Rules> {
+  name: string;
+  rules: R;
+  earlier?: NamedRules[];
+}
+
+export interface LiveSeat extends SeatInfo {
+  level: string;
+  wantsRematch: boolean;
+}
+
+interface Decoded {
+  toJSON(): unknown;
+}
+
+type State = Envelope & { shared: Decoded; own: Map<string, Decoded> };
+
+/** A match being played. It reconnects by itself, and sends an unanswered move again. */
+export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
+  readonly live = true;
+  id = "";
+  /** This client's player id. */
+  player = "";
+  chat: readonly ChatLine[] = [];
+  /** What this client saw and sent before the start, if it was there. */
+  witness: Witness | undefined;
+  inputs: InputStream<MoveOf<R>> | undefined;
+
+  readonly #game: NamedRules<R>;
+  readonly #link: Link;
+  readonly #changes = new Listeners();
+  readonly #events = new Listeners<EventOf<R>>();
+  readonly #salt = randomHex(16);
+  readonly #idPrefix = randomHex(4);
+  #state!: State;
+  #spectating = false;
+  #fixed: FixedOf<R> | undefined;
+  #clockOffsetMs = 0;
+  #moveCount = 0;
+  #unanswered = 0;
+  // Plain copies of the state, made when first asked for after each patch.
+  #view: ShownView<R> | undefined;
+  #seats: LiveSeat[] | undefined;
+  #options: Partial<OptionsOf<R>> | undefined;
+
+  private constructor(endpoint: Endpoint, game: NamedRules<R>) {
+    this.#game = game;
+    this.#link = new Link(endpoint, {
+      opened: (room) => this.#listenTo(room),
+      greeted: (room, hello) => this.#greet(room, hello),
+      changed: () => this.#changed(),
+    });
+  }
+
+  /** @internal */
+  static async open<R extends Rules>(
+    endpoint: Endpoint,
+    game: NamedRules<R>,
+    enter: (link: Link) => Promise<void>,
+  ): Promise<LiveMatch<R>> {
+    const match = new LiveMatch(endpoint, game);
+    await enter(match.#link);
+    return match;
+  }
+
+  get link(): LinkState {
+    return this.#link.state;
+  }
+  get phase(): Phase {
+    return this.#state.phase as Phase;
+  }
+  get host(): string {
+    return this.#state.host;
+  }
+  get version(): number {
+    return this.#state.version;
+  }
+  get table(): string {
+    return this.#state.table;
+  }
+  get private(): boolean {
+    return this.#state.private;
+  }
+  get rated(): boolean {
+    return this.#state.rated;
+  }
+  get seeded(): boolean {
+    return this.#state.seeded;
+  }
+  get minSeats(): number {
+    return this.#state.minSeats;
+  }
+  get maxSeats(): number {
+    return this.#state.maxSeats;
+  }
+  get spectators(): number {
+    return this.#state.spectators;
+  }
+  /** The server cannot save moves just now. */
+  get stalled(): boolean {
+    return this.#state.stalled;
+  }
+  get notice(): string {
+    return this.#state.notice;
+  }
+  /** Empty until the match is over. */
+  get secret(): string {
+    return this.#state.secret;
+  }
+  get rematchId(): string | undefined {
+    return this.#state.rematch || undefined;
+  }
+
+  get options(): Partial<OptionsOf<R>> {
+    return (this.#options ??= JSON.parse(this.#state.options) as Partial<OptionsOf<R>>);
+  }
+
+  get seats(): readonly LiveSeat[] {
+    return (this.#seats ??= this.#state.seats.toJSON() as LiveSeat[]);
+  }
+
+  get seat(): Seat | undefined {
+    if (this.#spectating) return undefined;
+    const seat = this.#state.seats.findIndex(({ player }) => player === this.player);
+    return seat < 0 ? undefined : seat;
+  }
+
+  get view(): ShownView<R> | undefined {
+    const state = this.#state;
+    if (this.#view || !state.started) return this.#view;
+    const own = state.own.get(this.#spectating ? SPECTATOR_KEY : String(this.seat));
+    const view = { shared: state.shared.toJSON(), own: own?.toJSON() } as ShownView<R>;
+    if (this.#fixed !== undefined) view.fixed = this.#fixed;
+    return (this.#view = view);
+  }
+
+  get awaited(): readonly Seat[] | "anyone" {
+    const { awaited } = this.#state;
+    return awaited === "anyone" ? awaited : awaited ? awaited.split(" ").map(Number) : [];
+  }
+
+  get canMove(): boolean {
+    const { seat, awaited } = this;
+    if (seat === undefined || this.link !== "online" || this.#state.seats[seat].out) return false;
+    return awaited === "anyone" || awaited.includes(seat);
+  }
+
+  get outcome(): FinalOutcome | undefined {
+    if (this.phase !== "over") return undefined;
+    const { winners, reason, scores, halted } = this.#state.outcome.toJSON();
+    const hasScores = Object.keys(scores).length > 0;
+    return { winners, reason, ...(hasScores && { scores }), ...(halted && { halted }) };
+  }
+
+  get hosting(): Hosting | undefined {
+    if (this.host !== this.player) return undefined;
+    return {
+      start: () => this.#link.request("start", undefined, false),
+      addBot: (level) => this.#link.request("addBot", { level }, false),
+      rematch: () => this.rematch(),
+    };
+  }
+
+  msLeft(): number | undefined {
+    const { deadline, openedAt } = this.#state;
+    if (deadline === 0) return undefined;
+    return Math.max(0, openedAt + deadline - (Date.now() + this.#clockOffsetMs));
+  }
+
+  moves(): MoveOf<R>[] {
+    const rules = editionOf<NamedRules>(this.#game, this.version)?.rules;
+    if (!rules || isRealTime(rules) || !this.canMove) return [];
+    return (rules.moves?.(this.view as View, this.seat!) ?? []) as MoveOf<R>[];
+  }
+
+  async move(move: MoveOf<R>): Promise<string | undefined> {
+    if (this.#unanswered >= MAX_UNANSWERED_MOVES)
+      return "Too many moves are waiting for the server.";
+    const id = this.#idPrefix + (this.#moveCount++).toString(36);
+    this.#unanswered++;
+    const refusal = await this.#link.request("move", { move, id }, true);
+    this.#unanswered--;
+    return refusal;
+  }
+
+  say(text: string): Promise<string | undefined> {
+    return this.#link.request("chat", { text }, false);
+  }
+
+  rename(name: string): Promise<string | undefined> {
+    return this.#link.request("rename", { name }, true);
+  }
+
+  resign(): Promise<string | undefined> {
+    return this.#link.request("resign", undefined, false);
+  }
+
+  /** Votes for a rematch. `rematchId` appears once it is agreed. */
+  rematch(): Promise<string | undefined> {
+    return this.#link.request("rematch", undefined, true);
+  }
+
+  /** For the host, in the lobby. */
+  removeSeat(seat: Seat): Promise<string | undefined> {
+    return this.#link.request("removeSeat", { seat }, false);
+  }
+
+  /** The round trip in milliseconds; undefined if there is no answer. */
+  ping(): Promise<number | undefined> {
+    return this.#link.ping();
+  }
+
+  /** Disconnects. The seat stays this player's. */
+  leave(): void {
+    this.#link.close();
+  }
+
+  onChange(listener: () => void): () => void {
+    return this.#changes.add(listener);
+  }
+
+  onEvent(listener: (event: EventOf<R>) => void): () => void {
+    return this.#events.add(listener);
+  }
+
+  #listenTo(room: Room): void {
+    room.onMessage("fixed", (fixed: FixedOf<R>) => (this.#fixed ??= fixed));
+    room.onMessage("event", (event: EventOf<R>) => this.#events.tell(event));
+    room.onMessage("chat", (line: ChatLine) => {
+      this.#addChat([line]);
+      if (this.#state === room.state) this.#changes.tell();
+    });
+    room.onStateChange((state) => {
+      if (this.#state === state) this.#changed();
+    });
+  }
+
+  #greet(room: Room, hello: Hello): void {
+    this.id = room.roomId;
+    this.player = hello.player;
+    this.#spectating = hello.spectating;
+    this.#clockOffsetMs = hello.now - Date.now();
+    this.#state = room.state as State;
+    this.#addChat(hello.chat);
+    if (isRealTime(this.#game.rules)) this.inputs = openInputStream(room);
+    if (this.phase !== "lobby") return;
+    const witness = (this.witness ??= { commitment: this.#state.commitment });
+    // The salt goes out only now that the commitment has come in.
+    void this.#link.request("salt", { salt: this.#salt }, true).then((refusal) => {
+      if (refusal !== undefined) return;
+      witness.salt = this.#salt;
+      this.#changes.tell();
+    });
+  }
+
+  #addChat(lines: ChatLine[]): void {
+    const isNew = ({ at, player, text }: ChatLine): boolean =>
+      !this.chat.some((old) => old.at === at && old.player === player && old.text === text);
+    this.chat = [...this.chat, ...lines.filter(isNew)].slice(-CHAT_LINES);
+  }
+
+  #changed(): void {
+    this.#view = this.#seats = undefined;
+    if (this.link !== "online") this.inputs = undefined;
+    this.#changes.tell();
+  }
+}
+
+// Unlike `randomUUID`, this is there on plain HTTP too.
+function randomHex(bytes: number): string {
+  const values = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(values, (value) => value.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,51 @@
+import { CloseCode, Protocol, Room, type Client } from "@colyseus/core";
+import { FAREWELL } from "../schema/protocol.ts";
+import type { Admitted } from "./admission.ts";
+import type { Player } from "./host.ts";
+import type { MatchRoom } from "./match-room.ts";
+import type { Socket } from "./socket.ts";
+
+const CODE_BITS = 0x1f;
+
+// The unreliable input frame is left out: it has the server allocate as many slots as it claims.
+const ACCEPTED_CODES = new Set<number>([
+  Protocol.JOIN_ROOM,
+  Protocol.LEAVE_ROOM,
+  Protocol.PING,
+  Protocol.ROOM_DATA,
+  Protocol.ROOM_REQUEST,
+  Protocol.ROOM_INPUT_RELIABLE,
+]);
+
+interface Internals {
+  _onMessage(client: Client, frame: Buffer): void;
+  _reserveSeat(session: string, settings: Admitted, player?: Player): Promise<boolean>;
+}
+
+const stock = Room.prototype as unknown as Internals;
+
+/** Wraps the two private methods of Colyseus's room that have no hook: all such coupling is here. */
+export function guardRoom(prototype: MatchRoom): void {
+  Object.assign(prototype, {
+    /** Limits the rate of frames, and keeps one that cannot be decoded from ending the process. */
+    _onMessage(this: MatchRoom, client: Client, frame: Buffer): void {
+      const { socket } = client.userData as { socket: Socket };
+      if (!socket.messages.take()) {
+        return this.kickClient(client.sessionId, FAREWELL.flooding, "Too many messages.");
+      }
+      try {
+        if (!ACCEPTED_CODES.has(frame[0] & CODE_BITS)) throw new TypeError("unknown frame");
+        stock._onMessage.call(this, client, frame);
+      } catch {
+        this.kickClient(client.sessionId, CloseCode.WITH_ERROR, "That frame is malformed.");
+      }
+    },
+
+    /** Sends matchmaking on to another room, rather than promising one seat to two players. */
+    async _reserveSeat(this: MatchRoom, session: string, settings: Admitted, player?: Player) {
+      const matchmade = settings.method === "joinOrCreate" || settings.method === "join";
+      if (matchmade && !settings.spectate && player && !this.lobby.reserve(player.id)) return false;
+      return stock._reserveSeat.call(this, session, settings, player);
+    },
+  });
+}

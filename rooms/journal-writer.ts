@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { entriesOf, type Step } from "../rules/journal.ts";
+import { SNAPSHOT_FORMAT, type Machine } from "../rules/machine.ts";
+import { resultOf } from "../rules/replay-file.ts";
+import type { Host, Opening } from "./host.ts";
+import type { MatchRecord, Write } from "./store.ts";
+
+/** Bounds what recovery must play again: ten seconds of a real-time match. */
+const STEPS_PER_SNAPSHOT = 300;
+const RETRY_MS = [20, 100, 250, 500];
+
+export function isRated(record: MatchRecord, { state }: Machine): boolean {
+  return record.ratable && !state.outcome?.halted && state.seats.every(({ bot }) => !bot);
+}
+
+/** Gets a machine's steps into the journal, in order and exactly once. */
+export class JournalWriter {
+  readonly epoch: number;
+  /** How many entries are committed. */
+  length = 0;
+  /** Whether the outcome is committed. */
+  ended = false;
+  /** Set this when the phase or a seat has changed. */
+  rosterChanged = false;
+
+  readonly #host: Host;
+  readonly #record: MatchRecord;
+  #created = false;
+  #pending: Step[] = [];
+  #stepsInFlight = 0;
+  #stepsSinceSnapshot = 0;
+  #stopped = false;
+
+  constructor(host: Host, opening: Opening) {
+    this.#host = host;
+    this.#record = opening.record;
+    this.epoch = "epoch" in opening ? opening.epoch : 1;
+    if (!("epoch" in opening)) return;
+    this.#created = true;
+    this.length = (opening.snapshot?.entries ?? 0) + opening.entries.length;
+    this.#stepsSinceSnapshot = opening.entries.length;
+    this.ended = opening.result !== undefined;
+  }
+
+  /** Steps that a crash would lose. */
+  get uncommitted(): number {
+    return this.#pending.length + this.#stepsInFlight;
+  }
+
+  get hasWork(): boolean {
+    return this.#pending.length > 0 || !this.#created;
+  }
+
+  add(step: Step): void {
+    this.#pending.push(step);
+  }
+
+  /**
+   * Commits all pending steps; false means that the match is no longer this room's. A commit that
+   * ends in an error may still have happened, so the same write is repeated until the store
+   * answers. That makes it count once, and leaves nothing to undo.
+   */
+  async commit(machine: Machine, onFailure: (error: unknown) => void): Promise<boolean> {
+    const write = this.#nextWrite(machine);
+    const began = performance.now();
+    for (let attempt = 0; !this.#stopped; attempt++) {
+      try {
+        if ((await this.#host.journal.append(write)) === "fenced") return false;
+        this.#host.meter?.commit(performance.now() - began);
+        this.#created = true;
+        this.#stepsInFlight = 0;
+        this.length += write.entries.length;
+        this.ended ||= write.ending !== undefined;
+        return true;
+      } catch (error) {
+        onFailure(error);
+        await sleep(RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)]);
+      }
+    }
+    return false;
+  }
+
+  /** Gives up on a commit that keeps failing. */
+  stop(): void {
+    this.#stopped = true;
+  }
+
+  #nextWrite(machine: Machine): Write {
+    const { state } = machine;
+    const entries = entriesOf(this.#pending);
+    const write: Write = { id: this.#record.id, epoch: this.epoch, first: this.length, entries };
+    this.#stepsInFlight = this.#pending.length;
+    this.#stepsSinceSnapshot += this.#pending.length;
+    this.#pending = [];
+
+    if (!this.#created) write.record = this.#record;
+    if (this.rosterChanged) {
+      this.rosterChanged = false;
+      const seats = state.seats.map(({ player, name, bot, out }) => ({
+        player,
+        name,
+        bot: bot !== undefined,
+        left: out !== undefined,
+      }));
+      write.roster = { phase: state.phase, seats };
+    }
+    if (state.phase === "over") {
+      const rated = isRated(this.#record, machine);
+      write.ending = { result: resultOf(machine), rated, at: Date.now() };
+    } else if (this.#stepsSinceSnapshot >= STEPS_PER_SNAPSHOT) {
+      this.#stepsSinceSnapshot = 0;
+      const count = this.length + entries.length;
+      write.snapshot = { format: SNAPSHOT_FORMAT, entries: count, state: machine.snapshot() };
+    }
+    return write;
+  }
+}

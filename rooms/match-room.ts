@@ -1,0 +1,404 @@
+import { CloseCode, Room, ServerError, type Client } from "@colyseus/core";
+import { commitmentTo } from "../rules/fairness.ts";
+import type { Halt, Step } from "../rules/journal.ts";
+import { Machine } from "../rules/machine.ts";
+import { seatOf } from "../rules/state.ts";
+import { matchSchema, type Envelope } from "../schema/envelope.ts";
+import { FAREWELL, REFUSED, type ChatLine } from "../schema/protocol.ts";
+import { newRecord, refusingAs, type Admitted } from "./admission.ts";
+import { Alarms } from "./alarms.ts";
+import { watchAttendance } from "./attendance.ts";
+import { publicOptionsOf, type Game } from "./game.ts";
+import { guardRoom } from "./guards.ts";
+import type { Host, Opening, Player } from "./host.ts";
+import { JournalWriter } from "./journal-writer.ts";
+import { Lobby } from "./lobby.ts";
+import { REQUESTS } from "./requests.ts";
+import { admitsSpectators, listingOf, Roster } from "./roster.ts";
+import { Rounds, type Work } from "./rounds.ts";
+import { ScratchSerializer } from "./serializer.ts";
+import { openSocket, type Socket } from "./socket.ts";
+import type { MatchRecord } from "./store.ts";
+import { Views } from "./views.ts";
+
+/** Colyseus runs a 60 Hz timer for a room with no patch rate, so rooms ask for a very slow one. */
+const NEVER_MS = 0x7fff_ffff;
+const SHUTDOWN_GRACE_MS = 5000;
+
+const stateClasses = new WeakMap<Game, new () => Envelope>();
+
+/** What turn and tick rooms share: seats, the journal, the mirror and recovery. */
+export abstract class MatchRoom extends Room<{ state: Envelope }> {
+  override autoDispose = false;
+  override patchRate = NEVER_MS;
+
+  readonly host: Host;
+  readonly currentGame: Game;
+  /** The version of the game that this match is played by. */
+  game: Game;
+  record!: MatchRecord;
+  machine!: Machine;
+  readonly sockets: Socket[] = [];
+  readonly alarms = new Alarms();
+  readonly lobby: Lobby = new Lobby(this);
+  readonly chat: ChatLine[] = [];
+  wantRematch: Set<string> | undefined;
+  /** The making of the next match, which resolves to its id. */
+  rematch: Promise<string> | undefined;
+
+  protected writer!: JournalWriter;
+  /** Whether the next patch must look at the seats and the sockets. */
+  protected rosterChanged = true;
+  protected closing = false;
+  protected readonly rounds = new Rounds({
+    run: (work) => this.#run(work),
+    commit: () => this.#commit(),
+    publish: () => this.afterCommit(),
+  });
+
+  #views!: Views;
+  #roster!: Roster;
+  #changed = false;
+  #seatsOut = 0;
+  #listed = "";
+  #fixed: unknown;
+  #created = false;
+
+  constructor(host: Host, game: Game) {
+    super();
+    this.host = host;
+    this.game = this.currentGame = game;
+  }
+
+  /** Starts and stops clocks and bots to suit the machine's state, just before it is shown. */
+  protected abstract schedule(): void;
+
+  /** Called once the machine holds the match, and before anyone can join. */
+  protected opened(_recovered: boolean): void {}
+
+  /** The store takes writes again after failing. */
+  protected resumed(): void {}
+
+  override async onCreate(settings: Admitted): Promise<void> {
+    const { host } = this;
+    const opening: Opening = host.takeOpening(this.roomId) ?? {
+      record: refusingAs(REFUSED.badRequest, () =>
+        newRecord(host, this.game, this.roomId, settings),
+      ),
+      steps: [],
+    };
+    const record = (this.record = opening.record);
+    const recovered = "epoch" in opening;
+    this.game = recovered ? opening.game : this.game;
+    this.machine = recovered ? opening.machine : new Machine(this.game.rules, record.header);
+    this.writer = new JournalWriter(host, opening);
+    this.#makeState();
+    for (const type in REQUESTS) this.onMessage(type, REQUESTS[type]);
+    if (settings.creator && !settings.spectate) this.lobby.reserve(settings.creator);
+    this.opened(recovered);
+    const ageMs = Date.now() - record.createdAt;
+    this.alarms.set("overlong", host.limits.matchMs - ageMs, () => void this.halt("overlong"));
+
+    // The first patch goes out before anyone can join, so that no client takes unpatched changes.
+    await this.enqueue(() => {
+      this.touch();
+      if (!recovered) for (const step of opening.steps) this.take(step);
+    });
+    if (this.closing) throw new ServerError(503, "The match could not be stored. Try again.");
+    this.#created = true;
+  }
+
+  override async onJoin(client: Client, settings: Admitted): Promise<void> {
+    if (!client.auth) throw new ServerError(REFUSED.badToken, "Joining takes a token.");
+    if (!this.host.holdsLease() || this.state.stalled || this.closing) {
+      throw new ServerError(503, "The server cannot save matches just now. Try again.");
+    }
+    let status: number = REFUSED.noSeat;
+    const refusal = await this.enqueue(() => {
+      const player = client.auth as Player;
+      const seated = seatOf(this.machine.state, player.id) !== undefined;
+      // Where spectators see secrets, a player with a seat gets the seat.
+      const spectating = settings.spectate === true && !(seated && this.game.rules.spectator);
+      if (spectating) status = REFUSED.forbidden;
+      this.lobby.arrive(player.id);
+      this.touch();
+      // It left while its round was waiting.
+      if (!this.clients.includes(client)) return undefined;
+      const refusal = spectating
+        ? this.#makeRoomForSpectator(player)
+        : seated
+          ? undefined
+          : this.take({ type: "join", player: player.id, name: player.name });
+      if (refusal !== undefined) return refusal;
+      this.#connect(client, spectating);
+      if (settings.salt) this.lobby.expectSalt(player.id);
+      return undefined;
+    });
+    if (refusal !== undefined) throw new ServerError(this.closing ? 503 : status, refusal);
+  }
+
+  override onLeave(client: Client): void {
+    const index = this.sockets.findIndex((socket) => socket.client === client);
+    if (index < 0) return;
+    this.sockets.splice(index, 1);
+    this.refresh();
+  }
+
+  /** Finishes the round in progress and lets go of the match, which stays open in the store. */
+  override onBeforeShutdown(): void {
+    this.alarms.set("shutdown", SHUTDOWN_GRACE_MS, () => this.#close(CloseCode.SERVER_SHUTDOWN));
+    void this.enqueue(() => {}).then(() => this.#close(CloseCode.SERVER_SHUTDOWN));
+  }
+
+  override onDispose(): void {
+    this.#stop();
+    this.rounds.close();
+  }
+
+  override setSerializer(): void {
+    super.setSerializer(new ScratchSerializer());
+  }
+
+  /** Only `show` patches: a patch without its mirror would confirm inputs that it does not hold. */
+  override broadcastPatch(): boolean {
+    return false;
+  }
+
+  /** Queues work for the next round, and resolves to its refusal once that round is shown. */
+  enqueue(work: Work): Promise<string | undefined> {
+    return this.rounds.add(work);
+  }
+
+  /** Within a round: gives a step to the machine and, unless it is refused, to the journal. */
+  take(step: Step): string | undefined {
+    const { machine } = this;
+    if (step.type !== "tick") step.at = Math.max(0, Date.now() - this.record.createdAt);
+    const refusal = machine.apply(step);
+    if (refusal !== undefined) return refusal;
+    this.writer.add(step);
+    this.#changed = true;
+    if (machine.fault) this.#logFault(machine.fault.error);
+
+    let seatsOut = 0;
+    for (const { out } of machine.state.seats) if (out !== undefined) seatsOut++;
+    const routine = step.type === "move" || step.type === "tick" || step.type === "timeout";
+    if (!routine || seatsOut !== this.#seatsOut || machine.state.phase === "over") {
+      this.rosterChanged = this.writer.rosterChanged = true;
+    }
+    this.#seatsOut = seatsOut;
+    return undefined;
+  }
+
+  /** Has the next patch look at the seats and the sockets again. */
+  touch(): void {
+    this.#changed = this.rosterChanged = true;
+  }
+
+  refresh(): void {
+    void this.enqueue(() => this.touch());
+  }
+
+  /** Ends the match without a result. */
+  halt(reason: Halt): Promise<string | undefined> {
+    return this.enqueue(() => this.take({ type: "halt", reason }));
+  }
+
+  /** For game code that throws outside a step: in a view or a bot. */
+  abort(error: unknown): void {
+    if (this.machine.state.phase === "over") return;
+    this.#logFault(error);
+    void this.halt("aborted");
+  }
+
+  /** Takes a player's seat away and closes their sockets. */
+  removePlayer(player: string): Promise<string | undefined> {
+    return this.enqueue(() => {
+      const seat = seatOf(this.machine.state, player);
+      this.dismiss((socket) => socket.player.id === player, FAREWELL.removed);
+      return seat === undefined ? undefined : this.take({ type: "leave", seat, reason: "removed" });
+    });
+  }
+
+  /** Closes some sockets. They are sent nothing more. */
+  dismiss(chosen: (socket: Socket) => boolean, code: number): void {
+    for (const { client } of this.sockets.filter(chosen)) this.kickClient(client.sessionId, code);
+  }
+
+  /** Closes the room of a finished match for good. */
+  retire(): void {
+    if (!this.writer.ended) return;
+    this.host.journal.close(this.roomId, this.writer.epoch).catch((error: unknown) => {
+      this.host.log.warn({ match: this.roomId, err: error }, "could not close the match");
+    });
+    this.#close(FAREWELL.finished);
+  }
+
+  /** Another process has the match. Its listing has this room's id, and must be left alone. */
+  surrender(): void {
+    if (this.closing) return;
+    this.host.log.warn({ match: this.roomId }, "fenced out of the match");
+    Object.assign(this["_listing"] as object, { roomId: undefined });
+    this.#close(CloseCode.SERVER_SHUTDOWN);
+  }
+
+  /** Tells the matchmaker and the lists of matches what has changed. */
+  relist(): void {
+    const listing = listingOf(this, this.lobby.reserved);
+    const text = JSON.stringify(listing);
+    if (text === this.#listed || this.closing) return;
+    this.#listed = text;
+    this.setMatchmaking(listing).catch((error: unknown) => {
+      this.#listed = "";
+      this.host.log.warn({ match: this.roomId, err: error }, "could not list the match");
+    });
+  }
+
+  /** Shows what is new, and says whether anything was. */
+  protected afterCommit(): boolean {
+    if (!this.#changed) return false;
+    this.show();
+    return true;
+  }
+
+  /** Mirrors and patches, in one synchronous step. */
+  protected show(): void {
+    const { machine, sockets } = this;
+    const rosterChanged = this.rosterChanged;
+    this.#changed = this.rosterChanged = false;
+    if (rosterChanged) {
+      for (const socket of sockets) {
+        if (!socket.spectating) socket.seat = seatOf(machine.state, socket.player.id);
+      }
+      if (!admitsSpectators(this)) this.dismiss(({ spectating }) => spectating, FAREWELL.removed);
+      this.state.notice = this.host.notice;
+    }
+    try {
+      if (rosterChanged) this.#roster.update(this, this.wantRematch);
+      this.schedule();
+      this.#sendFixed();
+      this.#views.update(machine, sockets);
+    } catch (error) {
+      this.abort(error);
+    }
+    super.broadcastPatch();
+    for (const { event, to } of machine.takeEmitted()) {
+      if (to === undefined) this.broadcast("event", event);
+      else sockets.find(({ seat }) => seat === to)?.client.send("event", event);
+    }
+    if (!rosterChanged) return;
+    this.relist();
+    watchAttendance(this);
+  }
+
+  #makeState(): void {
+    const { game, record, machine } = this;
+    if (!stateClasses.has(game)) {
+      stateClasses.set(game, matchSchema(game.schema.shared, game.schema.own));
+    }
+    this.state = Object.assign(new (stateClasses.get(game)!)(), {
+      openedAt: Date.now(),
+      minSeats: machine.range.min,
+      maxSeats: machine.range.max,
+      version: record.header.version,
+      options: JSON.stringify(publicOptionsOf(game, record.header.options)),
+      table: record.table,
+      private: record.private,
+      seeded: record.header.seed !== undefined,
+      commitment: commitmentTo(record.header.secret),
+    });
+    this.#views = new Views(game, this.state);
+    this.#roster = new Roster(this.state);
+  }
+
+  #makeRoomForSpectator(player: Player): string | undefined {
+    if (!admitsSpectators(this))
+      return "A rated match of this game can be watched once it is over.";
+    const watching = this.sockets.filter(({ spectating }) => spectating);
+    const max = this.game.spectators?.max;
+    if (max === 0) return "This game has no spectators.";
+    if (max !== undefined && watching.length >= max) {
+      this.dismiss((socket) => socket === watching[0], FAREWELL.replaced);
+    } else if (watching.length >= this.host.limits.spectators && player.id !== this.state.host) {
+      return `At most ${this.host.limits.spectators} can watch one match.`;
+    }
+    return undefined;
+  }
+
+  #connect(client: Client, spectating: boolean): void {
+    const socket = openSocket(this.host, client, spectating);
+    const { id } = socket.player;
+    if (!spectating)
+      this.dismiss((old) => !old.spectating && old.player.id === id, FAREWELL.replaced);
+    this.sockets.push(socket);
+    client.userData = { room: this, socket };
+    if (this.#fixed !== undefined) client.send("fixed", this.#fixed);
+  }
+
+  #sendFixed(): void {
+    const { rules, state } = this.machine;
+    if (!rules.fixed || this.#fixed !== undefined || state.world === undefined) return;
+    this.#fixed = rules.fixed(state.world);
+    for (const { client } of this.sockets) client.send("fixed", this.#fixed);
+  }
+
+  #run(work: Work): string | undefined {
+    try {
+      return work() ?? undefined;
+    } catch (error) {
+      this.abort(error);
+      return "The game has failed, and the match is ending.";
+    }
+  }
+
+  #commit(): Promise<boolean> | undefined {
+    const { writer, machine } = this;
+    if (machine.state.phase === "lobby") this.lobby.startIfReady();
+    if (writer.length >= this.host.limits.matchEntries) {
+      this.take({ type: "halt", reason: "overlong" });
+    }
+    if (!writer.hasWork) return undefined;
+    return writer.commit(machine, this.#stall).then((kept) => {
+      if (!kept) this.surrender();
+      else if (this.state.stalled) this.#resume();
+      return kept;
+    });
+  }
+
+  readonly #stall = (error: unknown): void => {
+    if (this.state.stalled) return;
+    this.host.log.error({ match: this.roomId, err: error }, "cannot commit; the match waits");
+    this.state.stalled = true;
+    super.broadcastPatch();
+    // Whoever is creating a match gets a refusal rather than a request that hangs.
+    if (!this.#created && this.writer.length === 0) this.#close(CloseCode.WITH_ERROR);
+  };
+
+  #resume(): void {
+    this.host.log.info({ match: this.roomId }, "commits work again");
+    this.state.stalled = false;
+    this.#changed = true;
+    this.resumed();
+  }
+
+  #logFault(error: unknown): void {
+    const fields = { match: this.roomId, game: this.game.name, err: error };
+    this.host.log.error(fields, "the game's code threw; the match is aborted");
+  }
+
+  #stop(): void {
+    this.closing = true;
+    this.rounds.halt();
+    this.alarms.stop();
+    this.writer?.stop();
+  }
+
+  #close(code: number): void {
+    if (this.closing) return;
+    this.#stop();
+    // A room that is still being created has no sockets, and `onCreate` gives it up.
+    if (this.#created) void this.disconnect(code);
+    this.rounds.close();
+  }
+}
+
+guardRoom(MatchRoom.prototype);

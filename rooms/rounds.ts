@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Allowance } from "./allowance.ts";
+
+/** Runs inside a round, with the machine to itself. It returns a refusal, or nothing. */
+export type Work = () => string | undefined | void;
+
+export interface RoundHandlers {
+  /** Runs a piece of work. It must not throw. */
+  run(work: Work): string | undefined;
+  /** Makes the round durable; false means that no round can follow. Undefined if nothing needs it. */
+  commit(): Promise<boolean> | undefined;
+  /** Shows the round to the clients, and says whether there was anything to show. */
+  publish(): boolean;
+}
+
+const PATCHES_PER_SECOND = 30;
+const PATCH_BURST = 3;
+const CLOSED = "The match has left this server. Join it again.";
+
+interface Task {
+  work: Work;
+  answer(refusal: string | undefined): void;
+}
+
+/**
+ * A room's heartbeat: run all queued work, wait for the commit, patch once, then answer. So nobody
+ * sees or hears of a step that a crash could take back. Work that comes meanwhile waits its round.
+ */
+export class Rounds {
+  readonly #handlers: RoundHandlers;
+  readonly #patches = new Allowance(PATCHES_PER_SECOND, PATCH_BURST);
+  #queue: Task[] = [];
+  #running = false;
+  #state: "open" | "halted" | "closed" = "open";
+
+  constructor(handlers: RoundHandlers) {
+    this.#handlers = handlers;
+  }
+
+  get waiting(): number {
+    return this.#queue.length;
+  }
+
+  /** Resolves to the work's refusal or to undefined, once its round is committed and shown. */
+  add(work: Work): Promise<string | undefined> {
+    if (this.#state === "closed") return Promise.resolve(CLOSED);
+    return new Promise((answer) => {
+      this.#queue.push({ work, answer });
+      if (!this.#running) void this.#run();
+    });
+  }
+
+  /** Runs no further round. Unanswered work stays so, since it may or may not have counted. */
+  halt(): void {
+    if (this.#state === "open") this.#state = "halted";
+  }
+
+  /** Releases all unanswered work. Call it only when no socket is left to be told. */
+  close(): void {
+    this.#state = "closed";
+    for (const { answer } of this.#queue.splice(0)) answer(CLOSED);
+  }
+
+  async #run(): Promise<void> {
+    const handlers = this.#handlers;
+    this.#running = true;
+    while (this.#state === "open" && this.#queue.length > 0) {
+      const waitMs = this.#patches.waitMs();
+      if (waitMs > 0) {
+        await sleep(Math.ceil(waitMs));
+        continue;
+      }
+      const tasks = this.#queue;
+      this.#queue = [];
+      const refusals = tasks.map(({ work }) => handlers.run(work));
+      const commit = handlers.commit();
+      if (commit && !(await commit)) this.halt();
+      if (this.#state !== "open") {
+        this.#queue.push(...tasks);
+        if (this.#state === "closed") this.close();
+        break;
+      }
+      if (handlers.publish()) this.#patches.spend();
+      tasks.forEach(({ answer }, index) => answer(refusals[index]));
+    }
+    this.#running = false;
+  }
+}

@@ -1,0 +1,69 @@
+import { ClientState } from "@colyseus/core";
+import { StateView, type MapSchema, type Schema } from "@colyseus/schema";
+import type { Machine } from "../rules/machine.ts";
+import { ownOf } from "../rules/state.ts";
+import { SPECTATOR_KEY, type Envelope } from "../schema/envelope.ts";
+import type { Game } from "./game.ts";
+import { Mirror } from "./mirror.ts";
+import type { Socket } from "./socket.ts";
+
+type State = Envelope & { shared: Schema; own: MapSchema<Schema> };
+type Reader = Pick<Socket, "client" | "seat" | "spectating" | "own">;
+
+/** Puts a game's views into the state, and decides which socket gets which. */
+export class Views {
+  readonly #game: Game;
+  readonly #state: State;
+  readonly #shared: Mirror;
+  readonly #owns: Mirror[] = [];
+  #spectator: Mirror | undefined;
+
+  constructor(game: Game, state: Envelope) {
+    this.#game = game;
+    this.#state = state as State;
+    this.#shared = new Mirror(this.#state.shared, game.schema.appendOnly);
+  }
+
+  /** Once for each patch. Throws what the game's code throws, or a `Misfit`. */
+  update({ rules, state }: Machine, readers: readonly Reader[]): void {
+    const { world } = state;
+    if (world === undefined) return;
+    this.#shared.update(rules.shared(world), "shared");
+    this.#state.started = true;
+    if (!this.#game.schema.own) return;
+
+    // Made for all, connected or not, so that no object's id depends on what is private.
+    if (rules.spectator) this.#spectator ??= this.#makeOwn(SPECTATOR_KEY);
+    while (rules.own && this.#owns.length < state.seats.length) {
+      this.#owns.push(this.#makeOwn(String(this.#owns.length)));
+    }
+
+    let spectatorIsCurrent = false;
+    for (const reader of readers) {
+      const viewer = reader.spectating ? "spectator" : reader.seat;
+      if (viewer === undefined) continue;
+      const mirror = viewer === "spectator" ? this.#spectator : this.#owns[viewer];
+      if (!mirror) continue;
+      if (viewer !== "spectator" || !spectatorIsCurrent) {
+        mirror.update(ownOf(rules, world, viewer), "own");
+      }
+      spectatorIsCurrent ||= viewer === "spectator";
+      if (!reader.own) reveal(reader, mirror.target);
+    }
+  }
+
+  #makeOwn(key: string): Mirror {
+    const { own, appendOnly } = this.#game.schema;
+    const mirror = new Mirror(new own!(), appendOnly);
+    this.#state.own.set(key, mirror.target);
+    return mirror;
+  }
+}
+
+function reveal(reader: Reader, own: Schema): void {
+  const view = (reader.client.view ??= new StateView());
+  view.add(own);
+  reader.own = own;
+  // Its full state is still to come, and would be followed by these changes a second time.
+  if (reader.client.state !== ClientState.JOINED) view.changes.clear();
+}

@@ -1,0 +1,65 @@
+import { availableParallelism } from "node:os";
+import { Piscina } from "piscina";
+import { think, type BotTask } from "../rules/bot.ts";
+import { versionOf } from "../rules/contract.ts";
+import type { Game } from "../rooms/game.ts";
+import type { Log } from "../rooms/host.ts";
+import type { Job } from "./bot-thread.ts";
+import { siblingModule, threadEntry } from "./sibling.ts";
+
+const THREADS = Math.min(8, Math.max(1, availableParallelism() - 1));
+const MAX_WAITING = 256;
+/** A bot that thinks longer than this is taken to be stuck, and its match is aborted. */
+const MAX_THINK_MS = 120_000;
+const IDLE_THREAD_MS = 60_000;
+/** Where the system allows it, bots get only the time that matches leave over. */
+const NICENESS = 15;
+
+export interface BotPool {
+  /** Undefined if too many bots are waiting. Without `url`, the bot thinks on this thread. */
+  think(game: Game, url: string | undefined, task: BotTask): Promise<unknown> | undefined;
+  stop(): Promise<void>;
+}
+
+export function createBotPool(log: Log): BotPool {
+  let pool: Piscina<Job, unknown> | undefined;
+  // Jobs wait here and not in the pool, so that the time limit counts thinking alone.
+  const waiting: (() => void)[] = [];
+  let running = 0;
+  let stopped = false;
+
+  async function run(job: Job): Promise<unknown> {
+    if (running >= THREADS) await new Promise<void>((resume) => waiting.push(resume));
+    else running++;
+    try {
+      if (stopped) throw new Error("the server is stopping");
+      pool ??= new Piscina({
+        ...threadEntry(siblingModule("./bot-thread", import.meta.url)),
+        minThreads: 0,
+        maxThreads: THREADS,
+        idleTimeout: IDLE_THREAD_MS,
+        niceIncrement: NICENESS,
+        recordTiming: false,
+      }).on("error", (error: unknown) => log.error({ err: error }, "a bot thread failed"));
+      return await pool.run(job, { signal: AbortSignal.timeout(MAX_THINK_MS) });
+    } finally {
+      const next = waiting.shift();
+      if (next) next();
+      else running--;
+    }
+  }
+
+  return {
+    think(game, url, task) {
+      if (waiting.length >= MAX_WAITING) return undefined;
+      // The view shares objects with a world that moves on while the job waits.
+      const copy = structuredClone(task);
+      if (url === undefined) return Promise.resolve().then(() => think(game, copy));
+      return run({ url, name: game.name, version: versionOf(game.rules), task: copy });
+    },
+    async stop() {
+      stopped = true;
+      await pool?.destroy();
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { z } from "zod";
+import { hasBot } from "../rules/bot.ts";
+import { isRealTime } from "../rules/contract.ts";
+import { seatRange } from "../rules/options.ts";
+import { messageOf, Refusal } from "../rules/refusal.ts";
+import type { Game } from "../rooms/game.ts";
+import type { GameInfo } from "../schema/protocol.ts";
+import { loadGames } from "./game-file.ts";
+import { siblingModule } from "./sibling.ts";
+
+const MAX_MAP_FILE_BYTES = 256 * 1024;
+
+/** A game itself, or the path or URL of a module that exports games. */
+export type GameSource = Game | string | URL;
+
+export const BUILT_IN_GAMES = new URL(siblingModule("../rooms/games", import.meta.url));
+
+export interface Offering {
+  game: Game;
+  /** The module that exports it, for bot threads and browsers to load. */
+  url?: string;
+  maps: Record<string, string>;
+  info: GameInfo;
+}
+
+/** The games that a server offers, by name. */
+export type Catalog = Map<string, Offering>;
+
+export async function loadCatalog(sources: GameSource[], mapsFolder?: string): Promise<Catalog> {
+  const catalog: Catalog = new Map();
+  for (const source of sources) {
+    const isFile = typeof source === "string" || source instanceof URL;
+    const url = !isFile ? undefined : source instanceof URL ? source.href : urlOfFile(source);
+    for (const game of url ? await loadGames(url) : [source as Game]) {
+      if (catalog.has(game.name)) throw new Refusal(`Two games are named "${game.name}".`);
+      const maps = mapsOf(game, mapsFolder);
+      catalog.set(game.name, { game, url, maps, info: describe(game, Object.keys(maps)) });
+    }
+  }
+  return catalog;
+}
+
+function urlOfFile(path: string): string {
+  return pathToFileURL(resolve(path)).href;
+}
+
+function mapsOf({ maps }: Game, folder: string | undefined): Record<string, string> {
+  // With no prototype, since a client chooses the name that is looked up.
+  const texts = Object.assign(Object.create(null) as Record<string, string>, maps?.shipped);
+  if (!maps || folder === undefined) return texts;
+  try {
+    for (const file of readdirSync(folder).sort()) {
+      const path = join(folder, file);
+      if (!file.endsWith(maps.extension) || !statSync(path).isFile()) continue;
+      if (statSync(path).size > MAX_MAP_FILE_BYTES) throw new Error(`${file} is over 256 kB`);
+      texts[basename(file, maps.extension)] = readFileSync(path, "utf8");
+    }
+  } catch (error) {
+    throw new Refusal(`Cannot read the maps in ${folder}: ${messageOf(error)}`);
+  }
+  return texts;
+}
+
+function describe(game: Game, maps: string[]): GameInfo {
+  const { rules } = game;
+  const shape = rules.options ?? z.object({});
+  const defaults = shape.safeParse({});
+  if (!defaults.success) {
+    const option = defaults.error.issues[0].path.join(".");
+    throw new Refusal(`${game.name}: give the option "${option}" a default.`);
+  }
+  const seats = seatRange(rules, defaults.data);
+  const bots = game.bots ?? Math.min(seats.max - 1, Math.max(1, seats.min - 1));
+  return {
+    name: game.name,
+    title: game.title ?? game.name,
+    description: game.description ?? "",
+    help: game.help ?? [],
+    realTime: isRealTime(rules),
+    seats,
+    options: z.toJSONSchema(shape, { io: "input", unrepresentable: "any" }),
+    maps,
+    bots: hasBot(game) ? bots : undefined,
+    tableScreen: game.tableScreen ?? false,
+    leaderboard: game.leaderboard ?? "rating",
+    picture: game.picture,
+  };
+}

@@ -1,0 +1,32 @@
+import { ServerError } from "@colyseus/core";
+import type { ErrorRequestHandler } from "express";
+import { Refusal } from "../rules/refusal.ts";
+import type { Log } from "../rooms/host.ts";
+
+interface BodyError {
+  type?: string;
+  status?: number;
+  limit?: number;
+}
+
+/** Answers every failure as `{ error }`, with the cause if it is the client's and no trace. */
+export function answerErrors(log: Log): ErrorRequestHandler {
+  return (error: unknown, request, response, next) => {
+    if (response.headersSent) return next(error);
+    const [status, message] = explain(error);
+    if (status === 500) log.error({ path: request.path, err: error }, "a request failed");
+    response.status(status).json({ code: status, error: message });
+  };
+}
+
+function explain(error: unknown): [status: number, message: string] {
+  if (error instanceof Refusal) return [400, error.message];
+  if (error instanceof ServerError && error.code >= 400 && error.code < 600) {
+    return [error.code, error.message];
+  }
+  const { type, status = 500, limit } = (error ?? {}) as BodyError;
+  if (type === "entity.too.large") return [413, `The body is larger than ${limit} bytes.`];
+  if (type === "entity.parse.failed") return [400, "The body is not a JSON object."];
+  if (status >= 400 && status < 500) return [status, "The request is malformed."];
+  return [500, "The server failed. Try again."];
+}

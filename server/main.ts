@@ -1,0 +1,58 @@
+// The command table. Each command loads its own code, so that none pays for the others.
+import { Command, Option } from "commander";
+import { printable, Refusal } from "../rules/refusal.ts";
+import { another, portNumber, readEnvironment } from "./flags.ts";
+
+const program = new Command("roomwright")
+  .description("An authoritative multiplayer game server.")
+  .showHelpAfterError("(add --help for the options)");
+
+program
+  .command("serve")
+  .description("serve the games and their site")
+  .option("--port <n>", "the port for players", portNumber, 2567)
+  .option("--host <address>", "0.0.0.0 lets other devices in", "127.0.0.1")
+  .option("--data <dir>", "the folder of the SQLite store", "data")
+  .option("--fsync", "make commits survive a power cut too")
+  .option("--no-rate-limits", "lift the limits on rates, for load tests")
+  .option("--game <file>", "also serve the games that this module exports (repeatable)", another)
+  .option("--maps <dir>", "also offer the maps in this folder")
+  .option("--public-address <host:port>", "where clients reach this process's sockets")
+  .option("--allow-origin <origin>", "let pages of this origin connect (repeatable)", another)
+  .addOption(
+    new Option("--log-level <level>", "what is logged")
+      .choices(["debug", "info", "warn", "error", "silent"])
+      .default("info"),
+  )
+  .addOption(new Option("--site <dir>", "another build of the site").hideHelp())
+  .addHelpText(
+    "after",
+    "\nEach flag is also a variable: --data is ROOMWRIGHT_DATA. PORT works too.",
+  )
+  .action(async (_flags, command: Command) => {
+    readEnvironment(command);
+    await (await import("./serve-command.ts")).serve(command.opts());
+  });
+
+program
+  .command("replay")
+  .description("play a replay file again, and check its outcome and its commitment")
+  .argument("<file>")
+  .option("--game <file>", "the module of a game that is not built in (repeatable)", another)
+  .action(async (file: string, flags) => (await import("./replay-command.ts")).replay(file, flags));
+
+// loadtest
+
+// new, check
+
+// backup and the like
+
+// a game's own commands
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof Refusal)) throw error;
+  console.error(`roomwright: ${error.message.split("\n").map(printable).join("\n")}`);
+  process.exit(1);
+}

@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium, type Browser, type BrowserContextOptions } from "playwright-core";
+import { findProgram, needs } from "./programs.ts";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const digest = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 12);
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+/** Builds the site unless its sources are unchanged, and returns its folder, for `site` or `--site`. */
+export async function buildSite() {
+  const stamps = ["client", "rules", "schema", "vite.config.ts", "package-lock.json"]
+    .map((name) => join(ROOT, name))
+    .flatMap((path) =>
+      statSync(path).isDirectory()
+        ? readdirSync(path, { recursive: true }).map((file) => join(path, String(file)))
+        : path,
+    )
+    .map((path) => `${path} ${statSync(path).mtimeMs}`);
+  const cache = join(tmpdir(), `roomwright-site-${digest(ROOT)}`);
+  const folder = join(cache, digest(stamps.join()));
+  if (existsSync(folder)) return folder;
+  rmSync(cache, { recursive: true, force: true });
+  const { build } = await import("vite");
+  const outDir = `${folder}.building`;
+  await build({ configFile: join(ROOT, "vite.config.ts"), logLevel: "error", build: { outDir } });
+  renameSync(outDir, folder);
+  return folder;
+}
+
+export function launchChromium(args: string[] = []) {
+  return chromium.launch({
+    executablePath: findProgram("chromium"),
+    args: ["--enable-unsafe-swiftshader", "--disable-quic", ...args],
+  });
+}
+
+/**
+ * Call it in a `describe`. Each page is another person, with storage of their own. Pages close
+ * after each test, which fails if one of them threw.
+ */
+export function useBrowser(args: string[] = []) {
+  let browser: Browser;
+  const errors: string[] = [];
+  needs("chromium");
+  before(async () => {
+    browser = await launchChromium(args);
+  });
+  afterEach(async () => {
+    await Promise.all(browser?.contexts().map((context) => context.close()) ?? []);
+    if (errors.length > 0) throw new Error(`a page threw: ${errors.splice(0).join("\n")}`);
+  });
+  after(() => browser?.close());
+  return {
+    async newPage(options: BrowserContextOptions = DESKTOP) {
+      const page = await (await browser.newContext(options)).newPage();
+      page.setDefaultTimeout(45_000);
+      page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+      return page;
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { Client, type Room } from "@colyseus/sdk";
+import { newGuest } from "../../client/connection.ts";
+import { until } from "./until.ts";
+
+export type TestRoom = Room & {
+  /** Every frame since the join, as it came over the wire. */
+  frames: Buffer[];
+  messages: { type: string; body: any }[];
+  /** The close code, once the socket has closed. */
+  closed?: number;
+};
+
+/** A guest with the stock SDK. Its methods resolve once the first state is there. */
+export async function sdkGuest(url: string, name?: string) {
+  const guest = await newGuest(url, name);
+  const sdk = new Client(url);
+  sdk.auth.token = guest.token;
+  return {
+    ...guest,
+    sdk,
+    create: (game: string, settings = {}) => watch(sdk.create(game, settings)),
+    joinOrCreate: (game: string, settings = {}) => watch(sdk.joinOrCreate(game, settings)),
+    joinById: (id: string, settings = {}) => watch(sdk.joinById(id, settings)),
+  };
+}
+
+export type SdkGuest = Awaited<ReturnType<typeof sdkGuest>>;
+
+async function watch(joining: Promise<Room>) {
+  const room: TestRoom = Object.assign(await joining, { frames: [], messages: [] });
+  room.reconnection.enabled = false;
+  const { events } = room.connection;
+  const decode = events.onmessage!;
+  events.onmessage = (event) => {
+    room.frames.push(Buffer.from(event.data.slice(0)));
+    decode(event);
+  };
+  room.onMessage("*", (type, body) => room.messages.push({ type: String(type), body }));
+  await new Promise((resolve) => {
+    room.onStateChange.once(resolve);
+    room.onLeave((code) => resolve((room.closed = code)));
+  });
+  return room;
+}
+
+/** A started match with `count` guests, in the order of their seats. */
+export async function startedMatch(url: string, game: string, count: number, settings = {}) {
+  const guests = await Promise.all(Array.from({ length: count }, (_, i) => sdkGuest(url, `P${i}`)));
+  const rooms = [await guests[0].create(game, settings)];
+  const id = rooms[0].roomId;
+  for (const guest of guests.slice(1)) rooms.push(await guest.joinById(id));
+  if (count < rooms[0].state.maxSeats) await rooms[0].request("start");
+  await until(() => rooms.every((room) => room.state.phase !== "lobby"));
+  return { id, guests, rooms };
+}
+
+/** The sentence with which a request or a join is refused. Fails if it is accepted. */
+export async function refusalOf(attempt: Promise<unknown>): Promise<string> {
+  const error = await attempt.then(
+    () => assert.fail("it was accepted"),
+    (cause) => cause,
+  );
+  return error.reason ?? error.message;
+}
