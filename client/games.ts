@@ -11,9 +11,9 @@ export interface BrowserGame {
 
 /** The built-in games, each loaded only when a page needs it. */
 export const builtInGames: Record<string, () => Promise<{ default: BrowserGame }>> = {
-  // tictactoe
+  tictactoe: () => import("./tictactoe/index.ts"),
 
-  // oneleft
+  oneleft: () => import("./oneleft/index.ts"),
 
   // blackjack
 

@@ -7,4 +7,3 @@ export { blackjack } from "./blackjack.ts";
 export { nuggets } from "./nuggets.ts";
 
 export { wolf } from "./wolf.ts";
-// wolf

@@ -2,6 +2,7 @@ import { bot } from "../rules/oneleft/bot.ts";
 import { rules } from "../rules/oneleft/rules.ts";
 import { OneLeftBoard } from "../schema/oneleft.ts";
 import { defineGame } from "./game.ts";
+import { picture } from "./oneleft-picture.ts";
 
 export const oneleft = defineGame({
   name: "oneleft",
@@ -11,8 +12,9 @@ export const oneleft = defineGame({
     "Take turns to jump a peg straight over its neighbour into an empty hole. The jumped peg goes.",
     "Whoever makes the last possible jump wins, but leaving exactly one peg is a draw. Alone, leave one peg to win.",
     "Click a peg and then a lit hole, or drag it there.",
-    "By keyboard: the arrows move the cursor, Enter lifts a peg, and an arrow then jumps with it. N finds the next peg that can jump.",
+    "By keyboard: the arrows move the cursor and N finds a peg that can jump. Enter lifts it, an arrow aims it, and Enter lands it.",
   ],
+  picture,
   rules,
   bot,
   schema: { shared: OneLeftBoard },

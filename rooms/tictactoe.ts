@@ -2,6 +2,7 @@ import { bot } from "../rules/tictactoe/bot.ts";
 import { rules } from "../rules/tictactoe/rules.ts";
 import { TicTacToeBoard } from "../schema/tictactoe.ts";
 import { defineGame } from "./game.ts";
+import { picture } from "./tictactoe-picture.ts";
 
 export const tictactoe = defineGame({
   name: "tictactoe",
@@ -9,10 +10,11 @@ export const tictactoe = defineGame({
   description: "Four in a row, in any direction through a cube.",
   help: [
     "Take turns to mark a cell. Fill a straight line from edge to edge to win: a row, a column, a pillar or any diagonal.",
-    "Click or tap a cell, in the cube or in the flat layers beside it. Drag to turn the cube; scroll or pinch to zoom.",
-    "By keyboard: A and D, S and W, Q and E move the cursor, and Enter places your mark.",
+    "Click a cell, or tap it twice, in the cube or in the flat layers. Drag to turn the cube; scroll or pinch to zoom.",
+    "By keyboard: A and D, S and W, Q and E move the cursor, and Enter places your mark. X spreads the layers apart.",
     "Make two threats with one mark: only one can be blocked.",
   ],
+  picture,
   rules,
   bot,
   schema: { shared: TicTacToeBoard },
