@@ -11,7 +11,7 @@ export const wolf = defineGame({
   title: "Wolf",
   description: "Hold out together with one bullet each. Kill one, and two appear.",
   help: [
-    "Your team has fled, and they are coming. Three hits kill an enemy; then two more appear.",
+    "Your team has fled, and they are coming. Four hits kill an enemy; then two more appear.",
     "You have one bullet in flight at a time, so a miss costs time. You cannot hurt a teammate.",
     "W and S move, A and D go sideways. The mouse or ← and → turn. Space or a click fires.",
     "V switches between first person and top-down. Escape frees the mouse.",

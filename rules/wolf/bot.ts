@@ -1,13 +1,14 @@
 import type { Bot, BotTurn, Level } from "../index.ts";
 import { angleOf, cos, FULL_TURN, sin, turnBetween } from "./angles.ts";
 import { arenaOf } from "./arena.ts";
-import { clamp, distanceBetween, type Point } from "./geometry.ts";
+import { clamp, distanceBetween, rayToCircle, type Point } from "./geometry.ts";
+import { movePlayer } from "./movement.ts";
 import type { WolfRules } from "./rules.ts";
 import { rayOf, readyAt } from "./shot.ts";
 import { readEnemies, type Sighting } from "./sightings.ts";
 import { BODY_RADIUS, BULLET_SPEED, ENEMY_SPEED } from "./tuning.ts";
 import type { Walls } from "./walls.ts";
-import type { Input, Shared, ShownPlayer } from "./world.ts";
+import type { Input, Shared } from "./world.ts";
 
 interface Skill {
   /** How long it keeps to a plan before it looks again. */
@@ -17,15 +18,15 @@ interface Skill {
   wobble: number;
   /** How much of a target's movement it allows for. */
   lead: number;
-  /** It backs away from enemies nearer than this. */
+  /** It looks for a way out when an enemy is nearer than this. */
   wariness: number;
   pace: number;
 }
 
 const SKILLS: Record<Level, Skill> = {
-  easy: { thinkTicks: 14, maxTurn: 26, wobble: 45, lead: 0, wariness: 80, pace: 0.75 },
+  easy: { thinkTicks: 14, maxTurn: 26, wobble: 60, lead: 0, wariness: 80, pace: 0.75 },
   medium: { thinkTicks: 8, maxTurn: 45, wobble: 24, lead: 0.6, wariness: 110, pace: 0.9 },
-  hard: { thinkTicks: 4, maxTurn: 90, wobble: 6, lead: 1, wariness: 140, pace: 1 },
+  hard: { thinkTicks: 5, maxTurn: 90, wobble: 6, lead: 1, wariness: 140, pace: 1 },
 };
 
 interface Plan {
@@ -41,8 +42,9 @@ interface Plan {
 }
 
 const RANGE = 420;
-const HEADINGS = 16;
-const STRIDE = 48;
+const HEADINGS = Array.from({ length: 16 }, (_, i) => (i * FULL_TURN) / 16);
+const RUN_TICKS = 18;
+const ELBOW_ROOM = 160;
 /** It keeps about this near to a teammate, when nothing is more pressing. */
 const COMPANY = 110;
 const IDLE: Input = { forward: 0, strafe: 0, turn: 0, fire: false };
@@ -126,35 +128,51 @@ interface Situation {
   last: number | undefined;
 }
 
-/** Tries a stride each way, and takes the one that ends best, unless standing is better. */
-function chooseHeading(walls: Walls, me: ShownPlayer, situation: Situation): number | undefined {
+/** Tries a short run each way, and takes the one that goes best, unless standing is better. */
+function chooseHeading(walls: Walls, me: Point, situation: Situation): number | undefined {
   const { threats, skill, last } = situation;
   const pressed = threats.length > 0 && distanceBetween(me, threats[0]) < skill.wariness;
   let best: number | undefined;
-  let least = 2 * dangerAt(me, situation) + lonelinessAt(me, situation) + (pressed ? 0.3 : -0.05);
-  for (let angle = 0; angle < FULL_TURN; angle += FULL_TURN / HEADINGS) {
-    const ray = rayOf({ x: me.x, y: me.y, angle });
-    const room = walls.cast(ray, 4 * STRIDE) - BODY_RADIUS;
-    if (room < STRIDE / 2) continue;
-    const stride = Math.min(room, STRIDE);
-    const halfway = { x: me.x + (ray.dx * stride) / 2, y: me.y + (ray.dy * stride) / 2 };
-    const end = { x: me.x + ray.dx * stride, y: me.y + ray.dy * stride };
-    const cramped = (pressed ? 0.6 : 0.1) * (1 - room / (4 * STRIDE));
-    const steady = last === undefined ? 0 : 0.04 * cos(angle - last);
-    const danger = dangerAt(halfway, situation) + dangerAt(end, situation);
-    const cost = danger + lonelinessAt(end, situation) + cramped - steady;
-    if (cost < least) [best, least] = [angle, cost];
+  let least = Infinity;
+  for (const heading of [undefined, ...HEADINGS]) {
+    const runner = { x: me.x, y: me.y, angle: heading ?? 0 };
+    const run = { ...IDLE, forward: heading === undefined ? 0 : skill.pace };
+    let cost = 0;
+    for (let tick = 1; tick <= RUN_TICKS; tick++) {
+      movePlayer(walls, runner, run);
+      if (tick % 6 === 0) cost += dangerAt(runner, tick, threats);
+    }
+    cost += lonelinessAt(runner, situation) + crampAt(walls, runner, pressed ? threats : []);
+    if (heading === undefined) cost -= pressed ? 0 : 0.1;
+    else if (last !== undefined) cost -= 0.05 * cos(heading - last);
+    if (cost < least) [best, least] = [heading, cost];
   }
   return best;
 }
 
-function dangerAt(point: Point, { threats, skill }: Situation): number {
+/** Supposes that every enemy comes straight for the place in the meantime. */
+function dangerAt(point: Point, ticks: number, threats: readonly Point[]): number {
   let danger = 0;
   for (const threat of threats) {
-    const closeness = Math.max(0, 1 - distanceBetween(point, threat) / skill.wariness);
-    danger += 3 * closeness * closeness * closeness + closeness / 4;
+    const gap = distanceBetween(point, threat) - ticks * ENEMY_SPEED - 2 * BODY_RADIUS;
+    const closeness = clamp(1 - gap / 70, 0, 1.2);
+    danger += (closeness * closeness * closeness * 6) / ticks;
   }
   return danger;
+}
+
+/** From 0 in the open to 2 where walls and enemies shut every way out. */
+function crampAt(walls: Walls, { x, y }: Point, threats: readonly Point[]): number {
+  let cramp = 0;
+  for (let angle = 0; angle < FULL_TURN; angle += FULL_TURN / 8) {
+    const ray = rayOf({ x, y, angle });
+    let room = walls.cast(ray, ELBOW_ROOM);
+    for (const threat of threats) {
+      room = Math.min(room, rayToCircle(ray, threat.x, threat.y, 3 * BODY_RADIUS));
+    }
+    cramp += (1 - room / ELBOW_ROOM) / 4;
+  }
+  return cramp;
 }
 
 /** Too far from the team is bad, and so is standing in a teammate's face. */

@@ -1,7 +1,7 @@
 import type { Arena } from "./arena.ts";
 import { Crowd } from "./crowd.ts";
 import { distanceBetween, lengthOf, snap, type Point } from "./geometry.ts";
-import { BODY_RADIUS, CONTACT_DAMAGE, ENEMY_SPEED, MAX_ENEMIES } from "./tuning.ts";
+import { BITE_TICKS, BODY_RADIUS, ENEMY_SPEED, MAX_ENEMIES } from "./tuning.ts";
 import { SQUEEZED_RADIUS } from "./tuning.ts";
 import type { Enemy, Player, World } from "./world.ts";
 
@@ -40,10 +40,10 @@ export function chase(world: World, arena: Arena, living: readonly Player[]): vo
     const staggered = world.tick < enemy.staggeredUntil;
     steer(enemy, staggered ? enemy : headingOf(arena, enemy, index, prey));
     advance(arena, enemies, index, prey);
-    if (world.practice) continue;
+    if (world.practice || world.tick % BITE_TICKS !== 0) continue;
     for (const player of living) {
       if (distanceBetween(enemy, player) > TOUCHING || !walls.sees(enemy, player)) continue;
-      player.health = Math.max(0, player.health - CONTACT_DAMAGE);
+      player.health = Math.max(0, player.health - 1);
     }
   }
 }

@@ -12,19 +12,19 @@ export const WALL_RADIUS = 2;
 export const PLAYER_SPEED = 4;
 export const PLAYER_HEALTH = 100;
 
-export const ENEMY_SPEED = 2;
+export const ENEMY_SPEED = 1.6;
 export const MAX_ENEMIES = 256;
-export const HITS_TO_KILL = 3;
-/** For each enemy that touches a player, at each tick. */
-export const CONTACT_DAMAGE = 1;
+export const HITS_TO_KILL = 4;
+/** Each enemy that touches a player takes a point of health this often. */
+export const BITE_TICKS = 2;
 /** How long a hit stops an enemy. */
-export const STAGGER_TICKS = 5;
+export const STAGGER_TICKS = 7;
 /** Enemies appear at least this far from every player, where the map has room. */
 export const SPAWN_DISTANCE = 280;
 
 export const BULLET_SPEED = 14;
 /** The least time between two shots, however soon the first one lands. */
-export const RELOAD_TICKS = 10;
+export const RELOAD_TICKS = 12;
 /** A trigger pulled this long before the bullet is back still fires it. */
 export const TRIGGER_GRACE_TICKS = 3;
 /** 400 ms: how far back a shot may be judged. */
