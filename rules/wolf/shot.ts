@@ -28,6 +28,11 @@ export function flownBy(shot: Shot, tick: number): number {
   return clamp((tick - shot.firedAt + 1) * BULLET_SPEED, 0, shot.reach);
 }
 
+export function placeOf(shot: Shot, tick: number): Point {
+  const flown = flownBy(shot, tick);
+  return { x: shot.x + cos(shot.angle) * flown, y: shot.y + sin(shot.angle) * flown };
+}
+
 export function fliesDuring(shot: Shot, tick: number): boolean {
   return flownBy(shot, tick - 1) < shot.reach;
 }
@@ -38,9 +43,7 @@ export function fliesDuring(shot: Shot, tick: number): boolean {
  */
 export function strike(shot: Shot, tick: number, targets: readonly (Point | undefined)[]): number {
   const from = flownBy(shot, tick - 1);
-  const ray = rayOf(shot);
-  ray.x += ray.dx * from;
-  ray.y += ray.dy * from;
+  const ray = { ...rayOf(shot), ...placeOf(shot, tick - 1) };
   let nearest = flownBy(shot, tick) - from;
   let struck = -1;
   for (let index = 0; index < targets.length; index++) {

@@ -1,0 +1,27 @@
+/** Appends an element whose class is `wolf-<name>`. */
+export function part<Tag extends keyof HTMLElementTagNameMap>(
+  parent: Element,
+  tag: Tag,
+  name: string,
+  text = "",
+): HTMLElementTagNameMap[Tag] {
+  const element = parent.appendChild(document.createElement(tag));
+  element.className = `wolf-${name}`;
+  element.textContent = text;
+  return element;
+}
+
+/** Leaves the page alone if nothing has changed, since it is called at every frame. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export function paint(
+  width: number,
+  height: number,
+  draw: (pen: CanvasRenderingContext2D) => void,
+): HTMLCanvasElement {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  draw(canvas.getContext("2d")!);
+  return canvas;
+}

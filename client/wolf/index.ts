@@ -1,0 +1,3 @@
+import { rules } from "../../rules/wolf/rules.ts";
+
+export default { name: "wolf", rules, view: () => import("./view.ts") };

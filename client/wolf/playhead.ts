@@ -1,0 +1,66 @@
+import { TICKS_PER_SECOND } from "../../rules/index.ts";
+import { clamp } from "../../rules/wolf/geometry.ts";
+
+export const TICK_MS = 1000 / TICKS_PER_SECOND;
+
+/** Decides which moment of the match is drawn, as a tick with a fraction. */
+export interface Playhead {
+  /** A view of this tick has come. After a jump, nothing before it is to be drawn. */
+  heard(tick: number, nowMs: number, jumped: boolean): void;
+  /** Moves on by one frame, and never beyond the latest view. */
+  advance(nowMs: number, deltaMs: number): number;
+}
+
+/** The ticks between two patches, and a little to spare. */
+const DELAY_TICKS = 3.3;
+/** The most that uneven arrivals add to the delay. Beyond it, a freeze is the smaller evil. */
+const MAX_JITTER_TICKS = 2.5;
+const REMEMBERED_ARRIVALS = 20;
+/** The playhead runs up to this much fast or slow to get where it should be. */
+const MAX_SLEW = 0.15;
+const SNAP_TICKS = 8;
+
+/** Runs at the speed of the clock, just far enough behind that the next view is there in time. */
+export function livePlayhead(): Playhead {
+  // For each recent view, how far the local clock was ahead of its tick when it came.
+  let offsets: number[] = [];
+  let latest = 0;
+  let position = -Infinity;
+  return {
+    heard(tick, nowMs, jumped) {
+      const offset = nowMs / TICK_MS - tick;
+      // The server has paused, so earlier arrivals say nothing about later ones.
+      if (jumped || offset > Math.min(...offsets) + SNAP_TICKS) offsets = [];
+      if (offsets.push(offset) > REMEMBERED_ARRIVALS) offsets.shift();
+      latest = tick;
+    },
+    advance(nowMs, deltaMs) {
+      const offset = Math.min(Math.max(...offsets), Math.min(...offsets) + MAX_JITTER_TICKS);
+      const wanted = nowMs / TICK_MS - offset - DELAY_TICKS;
+      const ticks = deltaMs / TICK_MS;
+      const error = wanted - (position + ticks);
+      if (Math.abs(error) > SNAP_TICKS) position = wanted;
+      else position += ticks * (1 + clamp(error / 8, -MAX_SLEW, MAX_SLEW));
+      return (position = Math.min(position, latest));
+    },
+  };
+}
+
+/** Follows views that come at any speed, and comes to rest on the last one when they pause. */
+export function replayPlayhead(): Playhead {
+  let latest = 0;
+  let position = 0;
+  let heardAtMs = 0;
+  let intervalMs = TICK_MS;
+  let ticksPerMs = 0;
+  return {
+    heard(tick, nowMs, jumped) {
+      intervalMs += (Math.min(nowMs - heardAtMs, 4 * TICK_MS) - intervalMs) / 4;
+      heardAtMs = nowMs;
+      latest = tick;
+      if (jumped) position = tick;
+      ticksPerMs = (latest - position) / (2 * Math.max(1, intervalMs));
+    },
+    advance: (_, deltaMs) => (position = Math.min(latest, position + ticksPerMs * deltaMs)),
+  };
+}

@@ -1,0 +1,125 @@
+import { CanvasTexture, RepeatWrapping, SRGBColorSpace, type Texture } from "three";
+import { seededRandom } from "../../rules/index.ts";
+import type { WolfMap } from "../../rules/wolf/map.ts";
+import { paint } from "./dom.ts";
+import { strokeWalls } from "./plan.ts";
+
+const SIZE = 512;
+
+function textureOf(canvas: HTMLCanvasElement): Texture {
+  return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
+}
+
+interface Masonry {
+  rows: number;
+  columns: number;
+  hue: number;
+  lightness: number;
+  /** Darkens the foot, as on a wall. */
+  damp: boolean;
+}
+
+/** Courses of bevelled, speckled stones that tile without a seam. */
+export function stoneTexture({ rows, columns, hue, lightness, damp }: Masonry): Texture {
+  const random = seededRandom("stone", rows);
+  const [width, height] = [SIZE / columns, SIZE / rows];
+  const canvas = paint(SIZE, SIZE, (pen) => {
+    const fill = (style: string | CanvasGradient, ...box: [number, number, number, number]): void => {
+      pen.fillStyle = style;
+      pen.fillRect(...box);
+    };
+    fill(`hsl(${hue} 14% ${lightness * 0.42}%)`, 0, 0, SIZE, SIZE);
+    for (let row = 0; row < rows; row++) {
+      for (let column = 0; column < columns; column++) {
+        const color = `hsl(${hue + random.int(24) - 12} ${9 + random.int(9)}% ${lightness + random.int(11) - 5}%)`;
+        for (const wrap of [0, -SIZE]) {
+          const [x, y] = [(column + (row % 2) / 2) * width + wrap + 2, row * height + 2];
+          fill(color, x, y, width - 4, height - 4);
+          fill("#ffffff22", x, y, width - 4, 3);
+          fill("#ffffff14", x, y, 3, height - 4);
+          fill("#00000038", x, y + height - 8, width - 4, 4);
+        }
+      }
+    }
+    for (let speck = 0; speck < 5000; speck++) {
+      const [x, y, size] = [random.int(SIZE), random.int(SIZE), 1 + random.int(4)];
+      fill(speck % 2 ? "#00000016" : "#ffffff0d", x, y, size * 2, size);
+    }
+    if (!damp) return;
+    const foot = pen.createLinearGradient(0, SIZE * 0.55, 0, SIZE);
+    foot.addColorStop(0, "#07140f00");
+    foot.addColorStop(1, "#07140fa0");
+    fill(foot, 0, 0, SIZE, SIZE);
+  });
+  const repeating = { wrapS: RepeatWrapping, wrapT: RepeatWrapping, anisotropy: 4 };
+  return Object.assign(textureOf(canvas), repeating);
+}
+
+/** The whole floor's shade, which is darker along the foot of each wall. */
+export function shadeTexture(map: WolfMap): Texture {
+  const scale = Math.min(1, 1024 / Math.max(map.width, map.height));
+  const canvas = paint(Math.ceil(map.width * scale), Math.ceil(map.height * scale), (pen) => {
+    pen.fillStyle = "#fff";
+    pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+    pen.scale(scale, scale);
+    pen.strokeStyle = "#0000001f";
+    for (let width = 44; width > 4; width -= 5) strokeWalls(pen, map, width);
+  });
+  return Object.assign(new CanvasTexture(canvas), { channel: 1 });
+}
+
+/** A disc that fades from white to nothing, for glows and shadows. */
+export function glowTexture(): Texture {
+  const canvas = paint(64, 64, (pen) => {
+    const glow = pen.createRadialGradient(32, 32, 0, 32, 32, 32);
+    glow.addColorStop(0, "#fff");
+    glow.addColorStop(0.35, "#ffffff90");
+    glow.addColorStop(1, "#ffffff00");
+    pen.fillStyle = glow;
+    pen.fillRect(0, 0, 64, 64);
+  });
+  return textureOf(canvas);
+}
+
+/** The night from the horizon up, to wrap around the viewer. The moon gives a sense of direction. */
+export function skyTexture(horizon: string): Texture {
+  const random = seededRandom("sky");
+  const [width, height] = [4096, 768];
+  const canvas = paint(width, height, (pen) => {
+    const night = pen.createLinearGradient(0, 0, 0, height);
+    night.addColorStop(0, "#05070f");
+    night.addColorStop(0.6, "#111a35");
+    night.addColorStop(0.85, "#2b3560");
+    night.addColorStop(1, horizon);
+    pen.fillStyle = night;
+    pen.fillRect(0, 0, width, height);
+    for (let star = 0; star < 900; star++) {
+      pen.fillStyle = `rgb(220 230 255 / ${15 + random.int(70)}%)`;
+      pen.fillRect(random.int(width), random.int(height * 0.75), 1.5, 1.5);
+    }
+    const [x, y] = [width * 0.15, height * 0.62];
+    const moon = pen.createRadialGradient(x, y, 0, x, y, 170);
+    moon.addColorStop(0.17, "#fff6dc");
+    moon.addColorStop(0.185, "#b9c6ff55");
+    moon.addColorStop(1, "#b9c6ff00");
+    pen.fillStyle = moon;
+    pen.fillRect(x - 170, y - 170, 340, 340);
+    pen.fillStyle = horizon;
+    for (let tree = 0; tree < width - 40; tree += 8 + random.int(14)) {
+      const tall = 85 + random.int(50) + 25 * Math.sin((tree / width) * 10 * Math.PI);
+      pen.fill(new Path2D(`M${tree - 12} ${height}l32 ${-tall}l32 ${tall}z`));
+    }
+  });
+  return textureOf(canvas);
+}
+
+/** A name, 8 wide to 1 high. */
+export function nameTexture(name: string): Texture {
+  const canvas = paint(512, 64, (pen) => {
+    Object.assign(pen, { font: "600 42px system-ui, sans-serif", textAlign: "center" });
+    Object.assign(pen, { lineWidth: 8, lineJoin: "round", strokeStyle: "#000b", fillStyle: "#fff" });
+    pen.strokeText(name, 256, 46, 500);
+    pen.fillText(name, 256, 46, 500);
+  });
+  return textureOf(canvas);
+}

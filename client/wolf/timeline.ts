@@ -1,0 +1,85 @@
+import type { Seat } from "../../rules/index.ts";
+import { turnBetween } from "../../rules/wolf/angles.ts";
+import { clamp } from "../../rules/wolf/geometry.ts";
+import { readEnemies, type Sighting } from "../../rules/wolf/sightings.ts";
+import type { Pose, Shared, Shot } from "../../rules/wolf/world.ts";
+
+/** A view with its enemies read. */
+export interface Moment extends Omit<Shared, "enemies" | "offsets"> {
+  enemies: Sighting[];
+}
+
+/** An enemy between two views, with its step for one tick. */
+export interface MovingEnemy extends Sighting {
+  vx: number;
+  vy: number;
+}
+
+/** Enough for the delay of the picture, and for every input that can be unconfirmed. */
+const KEPT_TICKS = 75;
+/** Views farther apart than this are not joined up. */
+const MAX_GAP_TICKS = 30;
+
+/** The latest views, and what lies between them. It needs one view before it is asked anything. */
+export class Timeline {
+  #moments: Moment[] = [];
+
+  get latest(): Moment {
+    return this.#moments.at(-1)!;
+  }
+
+  /** Returns the view before this one, or undefined if this one starts the timeline afresh. */
+  add(shared: Shared): Moment | undefined {
+    const { tick, kills, players } = shared;
+    const last = this.#moments.at(-1);
+    const follows = last && tick >= last.tick && tick <= last.tick + MAX_GAP_TICKS;
+    const kept = follows ? this.#moments : [];
+    this.#moments = kept.filter((old) => old.tick < tick && old.tick >= tick - KEPT_TICKS);
+    this.#moments.push({ tick, kills, players, enemies: readEnemies(shared) });
+    return follows ? last : undefined;
+  }
+
+  /**
+   * By index. An enemy that is known to be dead by now is left out, as the server leaves it out
+   * when it judges a shot; and wounds are the latest.
+   */
+  enemiesAt(tick: number): (MovingEnemy | undefined)[] {
+    const [before, after, share] = this.#around(tick);
+    const span = Math.max(1, after.tick - before.tick);
+    return this.latest.enemies.map(({ generation, wounds }, index) => {
+      const from = before.enemies[index];
+      const to = after.enemies[index];
+      if (from?.generation !== generation || to?.generation !== generation) return undefined;
+      const [dx, dy] = [to.x - from.x, to.y - from.y];
+      const [x, y] = [from.x + dx * share, from.y + dy * share];
+      return { x, y, vx: dx / span, vy: dy / span, wounds, generation };
+    });
+  }
+
+  /** For a seat that the latest view has. The angle may have a fraction. */
+  poseAt(seat: Seat, tick: number): Pose {
+    const [before, after, share] = this.#around(tick);
+    const to = after.players[seat] ?? this.latest.players[seat];
+    const from = before.players[seat] ?? to;
+    return {
+      x: from.x + (to.x - from.x) * share,
+      y: from.y + (to.y - from.y) * share,
+      angle: from.angle + turnBetween(from.angle, to.angle) * share,
+    };
+  }
+
+  /** The seat's last shot by that time, with all that is known by now of how it ends. */
+  shotAt(seat: Seat, tick: number): Shot | undefined {
+    const fired = ({ players }: Moment): boolean => players[seat]?.shot.firedAt < tick + 1;
+    return this.#moments.findLast(fired)?.players[seat].shot;
+  }
+
+  #around(tick: number): [before: Moment, after: Moment, share: number] {
+    const moments = this.#moments;
+    const last = moments.findLastIndex((moment) => moment.tick <= tick);
+    const before = moments[Math.max(0, last)];
+    const after = moments[last + 1] ?? before;
+    const span = after.tick - before.tick;
+    return [before, after, span === 0 ? 0 : clamp((tick - before.tick) / span, 0, 1)];
+  }
+}
