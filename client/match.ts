@@ -46,8 +46,11 @@ export interface ShownMatch<R extends Rules = Rules> {
 }
 
 export interface InputStream<Input> {
-  /** Sends one tick's input, and returns its number, counted from 1. */
-  send(input: Input): number;
+  /**
+   * Sends one tick's input, and returns its number, counted from 1; or 0 if the socket is closed.
+   * `ticksBehind` is how much older than `view` the picture was, and becomes part of its `lag`.
+   */
+  send(input: Input, ticksBehind?: number): number;
   /** The number of the last input that `view` includes. */
   readonly confirmed: number;
   readonly roundTripMs: number;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { botTask, think } from "../rules/bot.ts";
 import { TICKS_PER_SECOND } from "../rules/contract.ts";
 import type { Inputs, Lagged, Seat, TickRules } from "../rules/contract.ts";
+import { InputBudget } from "./input-budget.ts";
 import { MatchRoom } from "./match-room.ts";
 import type { Socket } from "./socket.ts";
 
@@ -12,16 +13,12 @@ const COUNTDOWN_MS = 3000;
 const TICKS_PER_COMMIT = TICKS_PER_SECOND / 2;
 /** Ticking stops at this many uncommitted steps, so that a crash costs at most a second. */
 const MAX_UNCOMMITTED = TICKS_PER_SECOND;
-/** A seat earns one input a tick. It may save this many, so that a late burst can catch up. */
-const BANKED_INPUTS = 6;
-/** Inputs left waiting beyond these lapse, or their delay would stay for good. */
-const WAITING_INPUTS = 1;
 /** 400 ms. */
 const MAX_LAG_TICKS = 12;
 
-type Ranges = Record<string, [min: number, max: number]>;
+type Clamp = (input: object) => void;
 
-const knownRanges = new WeakMap<TickRules, Ranges>();
+const clamps = new WeakMap<TickRules, Clamp>();
 
 /** A room whose match advances in fixed steps, which do not wait for their commit. */
 export class TickRoom extends MatchRoom {
@@ -31,7 +28,10 @@ export class TickRoom extends MatchRoom {
   #ticksSincePatch = 0;
   #ticksSinceCommit = 0;
   #resumesAt = 0;
-  readonly #credits: number[] = [];
+  /** The room's clock when the ticking began, and the steps since. */
+  #startedAt = 0;
+  #steps = 0;
+  readonly #budgets: InputBudget[] = [];
   readonly #botMemories: object[] = [];
 
   protected override opened(recovered: boolean): void {
@@ -39,7 +39,7 @@ export class TickRoom extends MatchRoom {
     this.#ticksPerPatch = Math.max(1, Math.round(TICKS_PER_SECOND / patchesPerSecond));
     // Clients read the rate from here. The timer that it starts does nothing.
     this.patchRate = this.#ticksPerPatch * TICK_MS;
-    const sanitize = rangesOf(rules as TickRules);
+    const sanitize = clampFor(rules as TickRules);
     this.#inputs = this.defineInput(schema.input!, { tickRate: TICKS_PER_SECOND, sanitize });
     // Clients stamp their inputs only for a room that rewinds something. The world keeps the history.
     this.allowRewindState().attach({}, { fields: [] });
@@ -57,8 +57,17 @@ export class TickRoom extends MatchRoom {
     this.state.deadline = counting ? this.#resumesAt - this.state.openedAt : 0;
     if (playing === this.#ticking) return;
     this.#ticking = playing;
-    if (playing) this.setFixedTimestep(() => this.#step(), TICKS_PER_SECOND);
-    else this.setTimestep(undefined);
+    if (!playing) return this.setTimestep(undefined);
+    this.clock.tick();
+    this.#startedAt = this.clock.elapsedTime;
+    this.setFixedTimestep(() => this.#step(), TICKS_PER_SECOND);
+  }
+
+  protected override show(): void {
+    // A patch carries the time at which its step was due, not that at which a timer got round to
+    // it. So the time that a client stamps on an input names one step exactly.
+    if (this.#ticking) this.clock.elapsedTime = Math.round(this.#startedAt + this.#steps * TICK_MS);
+    super.show();
   }
 
   protected override afterCommit(): boolean {
@@ -79,6 +88,7 @@ export class TickRoom extends MatchRoom {
     } else {
       this.#tick();
     }
+    this.#steps++;
     if (this.machine.state.phase !== "playing" || ++this.#ticksSincePatch < this.#ticksPerPatch) {
       return;
     }
@@ -121,33 +131,44 @@ export class TickRoom extends MatchRoom {
     const stream = this.#inputs.get(client.sessionId);
     const shape = (this.game.rules as TickRules).input;
     const taken: Lagged<object>[] = [];
-    let credit = Math.min(this.#credits[seat] ?? 0, BANKED_INPUTS) + 1;
-    for (; credit > 0 && stream.size > 0; credit--) {
+    const { take, lapse } = (this.#budgets[seat] ??= new InputBudget()).spend(stream.size);
+    for (let count = 0; count < take; count++) {
       const parsed = shape.safeParse((stream.next() as { toJSON(): unknown }).toJSON());
       if (parsed.success) taken.push({ ...parsed.data, lag: this.#lagOf(stream.renderTime) });
     }
-    this.#credits[seat] = credit;
-    if (stream.size > WAITING_INPUTS) stream.take(stream.size - WAITING_INPUTS);
+    stream.take(lapse);
     this.host.meter?.moves(this.game.name, taken.length);
     return taken;
   }
 
+  /** 0 for a picture of the latest step. */
   #lagOf(renderTime: number): number {
     if (!(renderTime > 0)) return 0;
-    const ticks = Math.round((this.clock.elapsedTime - renderTime) / TICK_MS);
+    const ticks = this.#steps - Math.round((renderTime - this.#startedAt) / TICK_MS);
     return Math.max(0, Math.min(MAX_LAG_TICKS, ticks));
   }
 }
 
-function rangesOf(rules: TickRules): Ranges {
-  let ranges = knownRanges.get(rules);
-  if (ranges) return ranges;
-  knownRanges.set(rules, (ranges = {}));
+/** Brings an input's numbers into the ranges that the rules give them. NaN counts as 0. */
+function clampFor(rules: TickRules): Clamp {
+  if (clamps.has(rules)) return clamps.get(rules)!;
   const { properties = {} } = z.toJSONSchema(rules.input, { unrepresentable: "any" });
-  for (const [name, field] of Object.entries(properties)) {
+  const ranges = Object.entries(properties).flatMap(([name, field]) => {
     if (typeof field !== "object" || (field.type !== "number" && field.type !== "integer"))
-      continue;
-    ranges[name] = [field.minimum ?? -Number.MAX_VALUE, field.maximum ?? Number.MAX_VALUE];
-  }
-  return ranges;
+      return [];
+    return {
+      name,
+      min: field.minimum ?? -Number.MAX_VALUE,
+      max: field.maximum ?? Number.MAX_VALUE,
+    };
+  });
+  const clamp: Clamp = (input) => {
+    const values = input as Record<string, number>;
+    // This also turns −0, which the journal could not keep, into 0.
+    for (const { name, min, max } of ranges) {
+      values[name] = Math.max(min, Math.min(max, values[name] || 0));
+    }
+  };
+  clamps.set(rules, clamp);
+  return clamp;
 }
