@@ -19,5 +19,5 @@ export const builtInGames: Record<string, () => Promise<{ default: BrowserGame }
 
   // nuggets
 
-  // wolf
+  wolf: () => import("./wolf/index.ts"),
 };

@@ -38,7 +38,13 @@ class Batch extends InstancedMesh {
   }
 }
 
-function placed(at: { x: number; y: number }, height: number, size: number, heading = 0, pitch = 0): Matrix4 {
+function placed(
+  at: { x: number; y: number },
+  height: number,
+  size: number,
+  heading = 0,
+  pitch = 0,
+): Matrix4 {
   pose.position.set(at.x, height, at.y);
   pose.rotation.set(0, -heading, pitch);
   pose.scale.setScalar(size);
@@ -60,16 +66,29 @@ export function addCast(stage: Object3D): (scene: Scene, sparks: readonly Spark[
     legs: new Batch(stage, wolfLegs(), skin, 2 * MAX_ENEMIES),
     soldiers: new Batch(stage, soldier(), skin, COLORS.length),
     shadows: new Batch(stage, patch, dark, MAX_ENEMIES + COLORS.length),
-    tracers: new Batch(stage, new BoxGeometry(12, 0.5, 0.5).translate(-6, 0, 0), plain, COLORS.length),
+    tracers: new Batch(
+      stage,
+      new BoxGeometry(12, 0.5, 0.5).translate(-6, 0, 0),
+      plain,
+      COLORS.length,
+    ),
     sparks: new Batch(stage, new BoxGeometry(), plain, MAX_SPARKS),
   };
   const sprites = (make: (color: number) => SpriteMaterial): Sprite[] =>
     PLAYER_COLORS.map((color) => new Sprite(make(color)));
   const halos = sprites(
-    (color) => new SpriteMaterial({ map: glow, color: blend(color, 0xffffff, 0.5), blending: AdditiveBlending, fog: false }),
+    (color) =>
+      new SpriteMaterial({
+        map: glow,
+        color: blend(color, 0xffffff, 0.5),
+        blending: AdditiveBlending,
+        fog: false,
+      }),
   );
   // Names show through walls, so that a team can find each other.
-  const labels = sprites(() => new SpriteMaterial({ depthTest: false, fog: false, sizeAttenuation: false }));
+  const labels = sprites(
+    () => new SpriteMaterial({ depthTest: false, fog: false, sizeAttenuation: false }),
+  );
   stage.add(...halos, ...labels);
 
   function putEnemy(enemy: DrawnEnemy): void {
@@ -118,7 +137,10 @@ export function addCast(stage: Object3D): (scene: Scene, sparks: readonly Spark[
     }
     for (const spark of sparks) {
       const size = spark.size * Math.min(1, 3 * spark.life);
-      batches.sparks.put(placed(spark, spark.height, size, spark.vx, spark.height / 3), spark.color);
+      batches.sparks.put(
+        placed(spark, spark.height, size, spark.vx, spark.height / 3),
+        spark.color,
+      );
     }
   };
 }

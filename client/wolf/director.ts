@@ -145,7 +145,12 @@ export class Director {
   #whomToWatch(): Seat | undefined {
     const { players } = this.#timeline.latest;
     const living = this.#living();
-    const wishes = [this.#match.seat, this.#watched, ...living, ...Object.keys(players).map(Number)];
+    const wishes = [
+      this.#match.seat,
+      this.#watched,
+      ...living,
+      ...Object.keys(players).map(Number),
+    ];
     const present = wishes.filter((seat) => seat !== undefined && seat in players);
     return (this.#watched = present.find((seat) => living.includes(seat!)) ?? present[0]);
   }
@@ -160,7 +165,17 @@ export class Director {
       const old = this.#jumped ? undefined : this.#actors[index];
       if (old?.generation !== generation) {
         const growth = this.#jumped ? 1 : 0;
-        return { index, x, y, wounds, generation, heading: course, flash: 0, growth, walked: index };
+        return {
+          index,
+          x,
+          y,
+          wounds,
+          generation,
+          heading: course,
+          flash: 0,
+          growth,
+          walked: index,
+        };
       }
       // One that is only jostled keeps facing its way.
       if (speed > ENEMY_SPEED / 2) old.heading += swing(old.heading, course) * eased;

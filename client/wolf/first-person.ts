@@ -49,7 +49,8 @@ export const makePainter: MakePainter = (element, map) => {
 
   function fit(deltaMs: number): void {
     slowMs = deltaMs > SLOW_FRAME_MS ? slowMs + Math.min(deltaMs, SLOW_SPELL_MS / 6) : 0;
-    if (slowMs > SLOW_SPELL_MS) [pixelRatio, slowMs] = [Math.max(MIN_PIXEL_RATIO, pixelRatio * 0.75), 0];
+    if (slowMs > SLOW_SPELL_MS)
+      [pixelRatio, slowMs] = [Math.max(MIN_PIXEL_RATIO, pixelRatio * 0.75), 0];
     const { width, height } = stage;
     if (size === `${width} ${height} ${pixelRatio}`) return;
     size = `${width} ${height} ${pixelRatio}`;
@@ -73,7 +74,9 @@ export const makePainter: MakePainter = (element, map) => {
         fallen = eyes.health > 0 ? 0 : Math.min(1, fallen + (calm ? 1 : deltaMs / 600));
         camera.position.set(eyes.x, EYE_HEIGHT - 11 * fallen, eyes.y);
         camera.rotation.set(0.3 * fallen, -eyes.heading - Math.PI / 2, 0.35 * fallen);
-        round.color.setHex(scene.readiness < 1 ? 0x14161e : blend(PLAYER_COLORS[eyes.color], 0xffffff, 0.2));
+        round.color.setHex(
+          scene.readiness < 1 ? 0x14161e : blend(PLAYER_COLORS[eyes.color], 0xffffff, 0.2),
+        );
       } else {
         camera.position.set(map.width / 2, 140, map.height);
         camera.rotation.set(-0.4, 0, 0);

@@ -13,7 +13,10 @@ const MAX_PLAN_PIXELS = 2048;
 
 /** A radar with the player's heading up. Whoever is out of range shows at its rim. */
 export function createMinimap(parent: HTMLElement, map: WolfMap): (scene: Scene) => void {
-  const canvas = Object.assign(part(parent, "canvas", "minimap"), { width: PIXELS, height: PIXELS });
+  const canvas = Object.assign(part(parent, "canvas", "minimap"), {
+    width: PIXELS,
+    height: PIXELS,
+  });
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", "Minimap");
   const pen = canvas.getContext("2d")!;

@@ -18,7 +18,10 @@ function lump(x: number, y: number, z: number): BufferGeometry {
   return new IcosahedronGeometry(1, 0).scale(x, y, z);
 }
 
-function bothSides(make: (side: number) => BufferGeometry, shade: number): [BufferGeometry, number][] {
+function bothSides(
+  make: (side: number) => BufferGeometry,
+  shade: number,
+): [BufferGeometry, number][] {
   return [-1, 1].map((side) => [make(side), shade]);
 }
 
@@ -38,22 +41,35 @@ export function wolfBody(): BufferGeometry {
     [barrel(0.8, 1.8, 4.5, 4).rotateZ(-0.45).translate(10, 12.7, 0), 0.4],
     [lump(1, 0.9, 1.2).translate(13.8, 15.9, 0), 0.02],
     [barrel(2, 0.3, 8, 4).rotateZ(-0.6).translate(-13, 15, 0), 0.7],
-    ...bothSides((side) => new ConeGeometry(1.9, 5.5, 4).rotateX(side * 0.3).translate(5, 22, side * 3), 0.6),
+    ...bothSides(
+      (side) => new ConeGeometry(1.9, 5.5, 4).rotateX(side * 0.3).translate(5, 22, side * 3),
+      0.6,
+    ),
   ]);
 }
 
 /** Eyes and fangs, which shine by themselves. */
 export function wolfEyes(): BufferGeometry {
   return assemble([
-    ...bothSides((side) => new BoxGeometry(1.2, 0.8, 2).rotateX(-side * 0.45).translate(9.5, 18, side * 2.2), 1),
-    ...bothSides((side) => new ConeGeometry(0.35, 1.6, 3).rotateX(Math.PI).translate(12.6, 13.6, side * 0.9), 0.7),
+    ...bothSides(
+      (side) => new BoxGeometry(1.2, 0.8, 2).rotateX(-side * 0.45).translate(9.5, 18, side * 2.2),
+      1,
+    ),
+    ...bothSides(
+      (side) => new ConeGeometry(0.35, 1.6, 3).rotateX(Math.PI).translate(12.6, 13.6, side * 0.9),
+      0.7,
+    ),
   ]);
 }
 
 /** A pair of legs that hangs from the origin. */
 export function wolfLegs(): BufferGeometry {
   const leg = (side: number): BufferGeometry =>
-    new CylinderGeometry(2.3, 1.1, HIP_HEIGHT + 1, 4).translate(0, 0.5 - HIP_HEIGHT / 2, side * 4.2);
+    new CylinderGeometry(2.3, 1.1, HIP_HEIGHT + 1, 4).translate(
+      0,
+      0.5 - HIP_HEIGHT / 2,
+      side * 4.2,
+    );
   return assemble(bothSides(leg, 0.4));
 }
 

@@ -22,7 +22,12 @@ export function preview(element: HTMLElement, { map: name = "", mapText }: Parti
     pen.fillStyle = "#2b3656";
     for (const spot of floor.main) {
       const { x, y } = floor.pointOf(spot);
-      pen.fillRect(x - SPOT_SPACING * 0.75, y - SPOT_SPACING * 0.75, 1.5 * SPOT_SPACING, 1.5 * SPOT_SPACING);
+      pen.fillRect(
+        x - SPOT_SPACING * 0.75,
+        y - SPOT_SPACING * 0.75,
+        1.5 * SPOT_SPACING,
+        1.5 * SPOT_SPACING,
+      );
     }
     pen.strokeStyle = "#c6d1ee";
     strokeWalls(pen, map, Math.max(4, 2 / scale));

@@ -24,7 +24,10 @@ export function stoneTexture({ rows, columns, hue, lightness, damp }: Masonry): 
   const random = seededRandom("stone", rows);
   const [width, height] = [SIZE / columns, SIZE / rows];
   const canvas = paint(SIZE, SIZE, (pen) => {
-    const fill = (style: string | CanvasGradient, ...box: [number, number, number, number]): void => {
+    const fill = (
+      style: string | CanvasGradient,
+      ...box: [number, number, number, number]
+    ): void => {
       pen.fillStyle = style;
       pen.fillRect(...box);
     };
@@ -117,7 +120,12 @@ export function skyTexture(horizon: string): Texture {
 export function nameTexture(name: string): Texture {
   const canvas = paint(512, 64, (pen) => {
     Object.assign(pen, { font: "600 42px system-ui, sans-serif", textAlign: "center" });
-    Object.assign(pen, { lineWidth: 8, lineJoin: "round", strokeStyle: "#000b", fillStyle: "#fff" });
+    Object.assign(pen, {
+      lineWidth: 8,
+      lineJoin: "round",
+      strokeStyle: "#000b",
+      fillStyle: "#fff",
+    });
     pen.strokeText(name, 256, 46, 500);
     pen.fillText(name, 256, 46, 500);
   });

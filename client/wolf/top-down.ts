@@ -24,7 +24,11 @@ export const makePainter: MakePainter = async (element, map) => {
   field.addChild(groundOf(map), sights, enemies, players, effects);
   const style = { fontFamily: "system-ui, sans-serif", fontSize: 12, fontWeight: "600" } as const;
   const labels = PLAYER_COLORS.map(
-    () => new Text({ style: { ...style, fill: 0xffffff, stroke: { color: 0x0b0f1a, width: 3 } }, anchor: { x: 0.5, y: 1 } }),
+    () =>
+      new Text({
+        style: { ...style, fill: 0xffffff, stroke: { color: 0x0b0f1a, width: 3 } },
+        anchor: { x: 0.5, y: 1 },
+      }),
   );
   stage.root.addChild(field, ...labels);
 
@@ -51,7 +55,11 @@ export const makePainter: MakePainter = async (element, map) => {
       const ray = { x: eyes.x, y: eyes.y, dx: Math.cos(eyes.heading), dy: Math.sin(eyes.heading) };
       const reach = walls.cast(ray);
       sights.moveTo(ray.x, ray.y).lineTo(ray.x + ray.dx * reach, ray.y + ray.dy * reach);
-      sights.stroke({ color: PLAYER_COLORS[eyes.color], width: 1.2, alpha: readiness < 1 ? 0.2 : 0.65 });
+      sights.stroke({
+        color: PLAYER_COLORS[eyes.color],
+        width: 1.2,
+        alpha: readiness < 1 ? 0.2 : 0.65,
+      });
       sights.circle(eyes.x, eyes.y, 15).stroke({ color: 0xffffff, width: 1.2, alpha: 0.5 });
     }
     effects.clear();
@@ -132,7 +140,8 @@ function wolfShape(): GraphicsContext {
   const other = [-6, -5, -10, -10, 1, -9.5, 5, -5, 12, -1.5];
   const shape = new GraphicsContext().poly([...half, ...other]).fill(0xffffff);
   shape.stroke({ color: 0x333333, width: 1, join: "round" });
-  for (const side of [1, -1]) shape.poly([4.5, 2 * side, 0, 2.5 * side, -0.5, 6 * side]).fill(0x111111);
+  for (const side of [1, -1])
+    shape.poly([4.5, 2 * side, 0, 2.5 * side, -0.5, 6 * side]).fill(0x111111);
   return shape;
 }
 

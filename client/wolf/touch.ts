@@ -21,7 +21,11 @@ const DEAD_ZONE = 0.12;
 const TAP_MS = 220;
 
 /** Two sticks, each centred wherever a thumb lands on its half, and a button. */
-export function createTouchPad(root: HTMLElement, signal: AbortSignal, onTap: () => void): TouchPad {
+export function createTouchPad(
+  root: HTMLElement,
+  signal: AbortSignal,
+  onTap: () => void,
+): TouchPad {
   const pad = part(root, "div", "pad");
   pad.setAttribute("aria-hidden", "true");
   const releases: (() => void)[] = [];

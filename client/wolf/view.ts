@@ -13,8 +13,15 @@ import "./wolf.css";
 
 type Mode = "first-person" | "top-down";
 
-const MODES: Record<Mode, { other: Mode; label: string; load(): Promise<{ makePainter: MakePainter }> }> = {
-  "first-person": { other: "top-down", label: "First person", load: () => import("./first-person.ts") },
+const MODES: Record<
+  Mode,
+  { other: Mode; label: string; load(): Promise<{ makePainter: MakePainter }> }
+> = {
+  "first-person": {
+    other: "top-down",
+    label: "First person",
+    load: () => import("./first-person.ts"),
+  },
   "top-down": { other: "first-person", label: "Top-down", load: () => import("./top-down.ts") },
 };
 const HINT_MS = 7000;
@@ -24,11 +31,18 @@ const SETTLE_MS = 2500;
 /** Outlives a mount, so that a rematch or a restored context keeps the player's choice. */
 let chosenMode: Mode = "first-person";
 
-async function mount(element: HTMLElement, match: ShownMatch<WolfRules>, page: Page): Promise<Mounted> {
+async function mount(
+  element: HTMLElement,
+  match: ShownMatch<WolfRules>,
+  page: Page,
+): Promise<Mounted> {
   const map = match.view!.fixed;
   const root = part(element, "div", "root");
   root.classList.toggle("wolf-live", match.live);
-  const layers = { "first-person": part(root, "div", "layer"), "top-down": part(root, "div", "layer") };
+  const layers = {
+    "first-person": part(root, "div", "layer"),
+    "top-down": part(root, "div", "layer"),
+  };
   const painters: Partial<Record<Mode, Promise<Painter>>> = {};
   let painter!: Painter;
   const ended = new AbortController();
@@ -37,7 +51,9 @@ async function mount(element: HTMLElement, match: ShownMatch<WolfRules>, page: P
 
   async function show(mode: Mode): Promise<void> {
     chosenMode = mode;
-    const made = await (painters[mode] ??= MODES[mode].load().then(({ makePainter }) => makePainter(layers[mode], map)));
+    const made = await (painters[mode] ??= MODES[mode]
+      .load()
+      .then(({ makePainter }) => makePainter(layers[mode], map)));
     if (mode !== chosenMode && painter) return;
     painter = made;
     root.dataset.mode = mode;
@@ -97,7 +113,10 @@ async function mount(element: HTMLElement, match: ShownMatch<WolfRules>, page: P
     sparks = advanceSparks(sparks, scene.cues, deltaMs);
     painter.draw(scene, sparks, deltaMs);
     hud.draw(scene, deltaMs, hint());
-    setText(hud.viewButton, `${MODES[MODES[chosenMode].other].label}${controls.touching ? "" : " (V)"}`);
+    setText(
+      hud.viewButton,
+      `${MODES[MODES[chosenMode].other].label}${controls.touching ? "" : " (V)"}`,
+    );
     playCues(scene);
     for (const { type, seat } of scene.cues) {
       if (type !== "down") continue;
@@ -132,7 +151,11 @@ async function mount(element: HTMLElement, match: ShownMatch<WolfRules>, page: P
       stopListening();
       observer.disconnect();
       cancelAnimationFrame(request);
-      for (const made of Object.values(painters)) made.then((each) => each.destroy(), () => {});
+      for (const made of Object.values(painters))
+        made.then(
+          (each) => each.destroy(),
+          () => {},
+        );
       root.remove();
     },
   };
