@@ -1,0 +1,134 @@
+import { isRealTime, TICKS_PER_SECOND, type Rules, type View } from "./contract.ts";
+import { throughJson } from "./data.ts";
+import { stepsOf, type Entry, type Header, type Step } from "./journal.ts";
+import { Machine } from "./machine.ts";
+import type { Emitted } from "./referee.ts";
+import { ownOf, type MatchState, type Viewer } from "./state.ts";
+
+export interface Journal {
+  header: Header;
+  entries: readonly Entry[];
+}
+
+const MIN_STEPS_PER_SNAPSHOT = 64;
+const MAX_SNAPSHOTS = 400;
+/** Nobody wants to watch a player think. A game's own pauses, such as a deal, may be longer. */
+const MAX_DELAY_MS = { move: 2000, timeout: 4000 };
+const UNSTAMPED_DELAY_MS = 600;
+
+/**
+ * Shows a journal at any position, from 0, the start of play, to `length`. A position counts steps.
+ * Its methods throw if the rules refuse an entry.
+ */
+export class ReplayPlayer {
+  readonly length: number;
+
+  readonly #rules: Rules;
+  readonly #steps: Step[];
+  readonly #startedAt: number | undefined;
+  readonly #stepsPerSnapshot: number;
+  readonly #snapshots: string[];
+  readonly #fixed: unknown;
+  /** Runs ahead of what is shown, and leaves the snapshots. */
+  readonly #scout: Machine;
+  #prepared = 0;
+  #machine: Machine;
+  #position = 0;
+
+  constructor(rules: Rules, { header, entries }: Journal) {
+    const steps = [...stepsOf(entries)];
+    // A match that never started is shown as it ended.
+    const lobby = steps.findIndex(({ type }) => type === "start") + 1 || steps.length;
+    this.#rules = rules;
+    this.#steps = steps.slice(lobby);
+    this.#startedAt = steps[lobby - 1]?.at;
+    this.length = this.#steps.length;
+    this.#stepsPerSnapshot = Math.max(
+      MIN_STEPS_PER_SNAPSHOT,
+      Math.ceil(this.length / MAX_SNAPSHOTS),
+    );
+    this.#scout = new Machine(rules, header);
+    for (const step of steps.slice(0, lobby)) take(this.#scout, step);
+    this.#snapshots = [this.#scout.snapshot()];
+    this.#machine = new Machine(rules, header, this.#snapshots[0]);
+    this.#fixed = throughJson(this.#scout.view("public")?.fixed);
+  }
+
+  get position(): number {
+    return this.#position;
+  }
+
+  /** Seeking up to here is quick. */
+  get prepared(): number {
+    return this.#prepared;
+  }
+
+  /** It changes in place. */
+  get state(): MatchState {
+    return this.#machine.state;
+  }
+
+  /** How long to show this position, at normal speed, before the next step. */
+  get delayMs(): number {
+    const step = this.#steps[this.#position];
+    if (!step) return Infinity;
+    if (isRealTime(this.#rules)) return step.type === "tick" ? 1000 / TICKS_PER_SECOND : 0;
+    const since = this.#position === 0 ? this.#startedAt : this.#steps[this.#position - 1].at;
+    if (since === undefined || step.at === undefined) return UNSTAMPED_DELAY_MS;
+    const most = step.type === "timeout" ? MAX_DELAY_MS.timeout : MAX_DELAY_MS.move;
+    return Math.max(0, Math.min(step.at - since, most));
+  }
+
+  /** A copy, but for `fixed`, which is always the same object. */
+  view(viewer: Viewer): View | undefined {
+    const { world } = this.state;
+    if (world === undefined) return undefined;
+    const shared = throughJson(this.#rules.shared(world));
+    return { shared, own: throughJson(ownOf(this.#rules, world, viewer)), fixed: this.#fixed };
+  }
+
+  /** Takes the next step, if there is one, and returns its events. */
+  step(): Emitted[] {
+    if (this.#position === this.length) return [];
+    return take(this.#machine, this.#steps[this.#position++]);
+  }
+
+  /** Prepares so many more steps. A long match can so be prepared a little at a time. */
+  prepare(steps: number): void {
+    const end = Math.min(this.length, this.#prepared + steps);
+    while (this.#prepared < end) {
+      take(this.#scout, this.#steps[this.#prepared++]);
+      if (this.#prepared % this.#stepsPerSnapshot === 0) {
+        this.#snapshots.push(this.#scout.snapshot());
+      }
+    }
+  }
+
+  /** A position outside the match means its nearer end. */
+  seek(position: number): void {
+    const target = Math.max(0, Math.min(Math.trunc(position) || 0, this.length));
+    const index = Math.floor(target / this.#stepsPerSnapshot);
+    const snapshotAt = index * this.#stepsPerSnapshot;
+    if (target < this.#position || snapshotAt > this.#position) {
+      this.prepare(snapshotAt - this.#prepared);
+      this.#machine = new Machine(this.#rules, this.#scout.header, this.#snapshots[index]);
+      this.#position = snapshotAt;
+    }
+    while (this.#position < target) this.step();
+  }
+}
+
+/** The state after each step from the start of play. It is one object that changes in place. */
+export function* statesOf(rules: Rules, { header, entries }: Journal): Generator<MatchState> {
+  const machine = new Machine(rules, header);
+  for (const step of stepsOf(entries)) {
+    take(machine, step);
+    if (machine.state.world !== undefined) yield machine.state;
+  }
+}
+
+function take(machine: Machine, step: Step): Emitted[] {
+  const refusal = machine.apply(step);
+  if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal}`);
+  return machine.takeEmitted();
+}
