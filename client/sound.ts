@@ -18,16 +18,19 @@ const SILENCE = 0.0001;
 let context: AudioContext | undefined;
 let noise: AudioBuffer | undefined;
 let voices = 0;
-let muted = false;
 
-export function setMuted(value: boolean): void {
-  muted = value;
+// Kept on the page, because an outside game's bundle has its own copy of this module.
+const MUTED = "data-muted";
+
+export function setMuted(muted: boolean): void {
+  document.documentElement.toggleAttribute(MUTED, muted);
 }
 
 /** Plays tones, unless the player has muted the site or the page is hidden. */
 export function playSound(...tones: Tone[]): void {
+  if (document.documentElement.hasAttribute(MUTED)) return;
   // Browsers keep a page silent until it has been used, and would play the queue then.
-  if (muted || document.hidden || navigator.userActivation?.hasBeenActive === false) return;
+  if (document.hidden || navigator.userActivation?.hasBeenActive === false) return;
   if (voices + tones.length > MAX_VOICES) return;
   context ??= new AudioContext();
   if (context.state === "suspended") void context.resume();

@@ -1,0 +1,18 @@
+import "@fontsource-variable/bricolage-grotesque/wght.css";
+import "./styles/theme.css";
+import "./styles/controls.css";
+import "./styles/shell.css";
+import "./styles/pages.css";
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { applyPreferences } from "./shell/preferences.ts";
+import { followLinks } from "./shell/router.ts";
+
+// zod would try `eval`, which the site's policy forbids. This is `z.config({ jitless: true })`
+// without loading zod, and it also reaches the copy inside an outside game's bundle.
+const scope = globalThis as { __zod_globalConfig?: object };
+Object.assign((scope.__zod_globalConfig ??= {}), { jitless: true });
+
+applyPreferences();
+followLinks();
+render(<App />, document.querySelector("#site")!);

@@ -1,0 +1,63 @@
+import type { VNode } from "preact";
+import type { LiveMatch } from "../../live-match.ts";
+import { useLoad } from "../shell/loading.ts";
+import { revisit } from "../shell/router.ts";
+
+const PING_EVERY_MS = 4000;
+/** A round trip within each of these lights one more bar. */
+const BARS_MS = [Infinity, 300, 120];
+
+export function ConnectionMeter({ match }: { match: LiveMatch }): VNode {
+  const online = match.link === "online";
+  const { value: ms } = useLoad(
+    async () => (online ? match.ping() : undefined),
+    [online],
+    PING_EVERY_MS,
+  );
+  const offline = match.link === "reconnecting" ? "Reconnecting" : "Offline";
+  return (
+    <span class="meter" data-link={match.link} title="Your connection">
+      <span aria-hidden="true">
+        {BARS_MS.map((most) => (
+          <i class={online && (ms ?? 0) <= most ? "lit" : undefined} />
+        ))}
+      </span>
+      {online ? (ms === undefined ? "Online" : `${Math.round(ms)} ms`) : offline}
+    </span>
+  );
+}
+
+const ENDINGS: Partial<Record<LiveMatch["link"], { text: string; retry?: string }>> = {
+  replaced: { text: "Another window has taken your place in this match.", retry: "Take it back" },
+  removed: { text: "You were removed from this match." },
+  flooding: { text: "This page sent too much, so the server hung up.", retry: "Join again" },
+  closed: { text: "The connection to this match has ended.", retry: "Join again" },
+};
+
+/** What the player must know about the link, the server and the fairness of this match. */
+export function Warnings({ match }: { match: LiveMatch }): VNode {
+  const ending = ENDINGS[match.link];
+  return (
+    <div class="warnings" role="status" aria-atomic="false">
+      {match.link === "reconnecting" && <p class="banner">The connection is lost. Reconnecting…</p>}
+      {ending && (
+        <p class="banner">
+          {ending.text}
+          {ending.retry ? (
+            <button class="button" onClick={revisit}>
+              {ending.retry}
+            </button>
+          ) : (
+            <a class="button" href="./">
+              See the games
+            </a>
+          )}
+        </p>
+      )}
+      {match.stalled && (
+        <p class="banner">The server cannot save moves just now. Play resumes by itself.</p>
+      )}
+      {match.notice && <p class="banner">{match.notice}</p>}
+    </div>
+  );
+}

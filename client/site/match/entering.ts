@@ -1,0 +1,97 @@
+import type { Level } from "../../../rules/journal.ts";
+import { REFUSED, type GameInfo } from "../../../schema/protocol.ts";
+import { connect } from "../../connection.ts";
+import type { BrowserGame } from "../../games.ts";
+import type { LiveMatch } from "../../live-match.ts";
+import { codeOf } from "../shell/api.ts";
+import { asGuest } from "../shell/identity.ts";
+import { toast } from "../shell/messages.tsx";
+import { navigate, ROOT } from "../shell/router.ts";
+import { loadGame } from "./load-game.ts";
+import { keepWitness } from "./witness.ts";
+
+export interface Plan {
+  how: "bots" | "invite" | "quick" | "screen";
+  level?: Level;
+  options?: Record<string, unknown>;
+  private?: boolean;
+  table?: string;
+  seed?: string;
+}
+
+/** A match that is joined already, on its way from the page that made it to its own. */
+let arriving: LiveMatch | undefined;
+
+export function takeArriving(id: string): LiveMatch | undefined {
+  const match = arriving;
+  arriving = undefined;
+  if (match?.id === id) return match;
+  void match?.leave();
+  return undefined;
+}
+
+async function enter(
+  how: (server: ReturnType<typeof connect>) => Promise<LiveMatch>,
+): Promise<LiveMatch> {
+  const match = await asGuest(({ token }) => how(connect({ url: ROOT, token })));
+  keepWitness(match);
+  return match;
+}
+
+/** Makes or finds a match and goes to its page, unless the player has gone elsewhere by then. */
+export async function begin(
+  info: GameInfo,
+  { how, level, ...settings }: Plan,
+  { replace = false, unwanted }: { replace?: boolean; unwanted: AbortSignal },
+): Promise<void> {
+  const game = await loadGame(info);
+  // The view is the largest download. The match's page reports a failure.
+  const view = game.view?.().catch(() => {});
+  // Against bots the clock starts at once, and should not run while the player cannot see.
+  if (how === "bots") await view;
+  if (unwanted.aborted) return;
+  const match = await enter((server) =>
+    how === "quick"
+      ? server.quickMatch(game, settings)
+      : server.create(game, { private: true, ...settings, spectate: how === "screen" }),
+  );
+  if (unwanted.aborted) return void match.leave();
+  if (how === "bots") await startWithBots(match, info, level);
+  if (unwanted.aborted) return void match.leave();
+  arriving = match;
+  const query = { bots: "", invite: "", quick: "?quick", screen: "?watch" }[how];
+  navigate(`m/${match.id}${query}`, { replace });
+}
+
+/** Seats the game's usual number of bots, or as many as the match needs, and starts it. */
+export async function startWithBots(
+  match: LiveMatch,
+  info: GameInfo,
+  level?: Level,
+): Promise<void> {
+  const { hosting, minSeats, maxSeats } = match;
+  if (!hosting) return;
+  const wanted =
+    info.bots === undefined ? 0 : Math.min(Math.max(1 + info.bots, minSeats), maxSeats);
+  let seats = match.seats.length;
+  for (; seats < wanted; seats++) {
+    const refusal = await hosting.addBot(level);
+    if (refusal !== undefined) return toast(refusal);
+  }
+  // A full match starts by itself.
+  if (seats < minSeats || seats === maxSeats) return;
+  const refusal = await hosting.start();
+  if (refusal !== undefined) toast(refusal);
+}
+
+/** Takes a seat, or watches if there is none to take. */
+export async function join(game: BrowserGame, id: string, spectate: boolean): Promise<LiveMatch> {
+  try {
+    return await enter((server) => server.join(game, id, { spectate }));
+  } catch (error) {
+    if (spectate || codeOf(error) !== REFUSED.noSeat) throw error;
+    const match = await join(game, id, true);
+    toast(`${(error as Error).message} You are watching.`);
+    return match;
+  }
+}

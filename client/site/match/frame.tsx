@@ -1,0 +1,86 @@
+import "../styles/match.css";
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { GameInfo } from "../../../schema/protocol.ts";
+import type { ShownMatch } from "../../match.ts";
+import { Dialog } from "../shell/dialog.tsx";
+import { Help } from "../shell/game-parts.tsx";
+import { Icon, IconButton } from "../shell/icon.tsx";
+import { Masthead } from "../shell/masthead.tsx";
+import { optionsInWords } from "../shell/options.ts";
+
+interface FrameProps {
+  match: ShownMatch;
+  /** The game takes the whole window, and `side` goes in a drawer. */
+  fills?: boolean;
+  /** There is something new in the drawer. */
+  unread?: unknown;
+  above?: ComponentChildren;
+  below?: ComponentChildren;
+  side: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** The layout that live matches and replays share. */
+export function Frame({ match, fills, unread, above, below, side, children }: FrameProps): VNode {
+  const [open, setOpen] = useState(false);
+  const [read, setRead] = useState(unread);
+  function toggle(): void {
+    setOpen(!open);
+    setRead(unread);
+  }
+  return (
+    <div class={fills ? "match fills" : "match"} data-phase={match.phase} data-live={match.live}>
+      <div class="table">
+        <div class="above">{above}</div>
+        {children}
+        {below}
+      </div>
+      {fills && (
+        <button
+          class="drawer-handle icon-button"
+          aria-label="Seats, chat and menu"
+          aria-expanded={open}
+          data-unread={(!open && read !== unread) || undefined}
+          onClick={(event) => {
+            toggle();
+            // Space and Enter belong to the game again, unless the keyboard brought the focus here.
+            if (open && event.detail > 0) event.currentTarget.blur();
+          }}
+        >
+          <Icon name={open ? "close" : "menu"} />
+        </button>
+      )}
+      <div class="side" hidden={fills && !open}>
+        {fills && <Masthead />}
+        {side}
+      </div>
+    </div>
+  );
+}
+
+interface HeadingProps {
+  info: GameInfo;
+  options: object;
+  tags: (string | false)[];
+}
+
+export function Heading({ info, options, tags }: HeadingProps): VNode {
+  const [helping, setHelping] = useState(false);
+  return (
+    <div class="heading">
+      <h1>
+        <a href={`g/${info.name}`}>{info.title}</a>
+      </h1>
+      <IconButton icon="help" label="How to play" onClick={() => setHelping(true)} />
+      <ul class="tags">
+        {[...tags, ...optionsInWords(info, options)].map((tag) => tag && <li>{tag}</li>)}
+      </ul>
+      {helping && (
+        <Dialog title={`How to play ${info.title}`} onClose={() => setHelping(false)}>
+          <Help game={info} />
+        </Dialog>
+      )}
+    </div>
+  );
+}

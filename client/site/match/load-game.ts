@@ -1,0 +1,23 @@
+import type { GameInfo } from "../../../schema/protocol.ts";
+import { builtInGames, type BrowserGame } from "../../games.ts";
+import type { GameView } from "../../match.ts";
+import { genericView } from "../generic-view/index.tsx";
+import { urlOf } from "../shell/router.ts";
+
+/** The game's rules, and the way to its view. */
+export async function loadGame({ name, module }: GameInfo): Promise<BrowserGame> {
+  const exported: object | undefined = await (module === undefined
+    ? builtInGames[name]?.()
+    : import(/* @vite-ignore */ urlOf(module)));
+  const candidates = Object.values(exported ?? {}).flat() as (Partial<BrowserGame> | null)[];
+  const game = candidates.find((each) => each?.name === name && each.rules);
+  if (!game) throw new Error(`The server has a game “${name}”, but gave this page no code for it.`);
+  return game as BrowserGame;
+}
+
+export async function loadView(game: BrowserGame): Promise<GameView> {
+  if (!game.view) return genericView;
+  const view = ((await game.view()) as { default?: GameView }).default;
+  if (typeof view?.mount === "function") return view;
+  throw new TypeError(`The view of “${game.name}” must export { mount } as its default.`);
+}

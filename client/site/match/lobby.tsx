@@ -1,0 +1,127 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { GameInfo } from "../../../schema/protocol.ts";
+import type { LiveMatch } from "../../live-match.ts";
+import type { Page } from "../../match.ts";
+import { Icon, IconButton } from "../shell/icon.tsx";
+import { botLevel, LevelChoice } from "../shell/level.tsx";
+import { useAfter } from "../shell/loading.ts";
+import { report } from "../shell/messages.tsx";
+import { LinkField, OnlyThisComputer, QrCode } from "../shell/share.tsx";
+import { counted } from "../shell/wording.ts";
+import { startWithBots } from "./entering.ts";
+import { Seats } from "./seats.tsx";
+
+const OFFER_BOT_AFTER_MS = 6000;
+const MAX_EMPTY_SEATS_SHOWN = 3;
+
+interface LobbyProps {
+  match: LiveMatch;
+  info: GameInfo;
+  page: Page;
+  /** The player asked for a quick match, and waits for strangers. */
+  quick: boolean;
+}
+
+function BotOffer({ match, info }: Pick<LobbyProps, "match" | "info">): VNode {
+  const waited = useAfter(OFFER_BOT_AFTER_MS);
+  const [taken, setTaken] = useState(false);
+  const alone = match.seats.length === 1 && match.hosting !== undefined;
+  const meetsBots = info.bots !== undefined && (info.bots > 0 || match.minSeats > 1);
+  function accept(): void {
+    setTaken(true);
+    void startWithBots(match, info, botLevel.get()).finally(() => setTaken(false));
+  }
+  return (
+    <div role="status">
+      {waited && alone && (meetsBots || match.minSeats <= 1) && (
+        <div class="offer">
+          <p>Nobody has come yet. Keep waiting, or start now.</p>
+          <button class="button primary" disabled={taken} onClick={accept}>
+            <Icon name={meetsBots ? "bot" : "play"} />
+            {meetsBots ? "Play a bot instead" : "Play alone"}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function HostControls({ match, info }: Pick<LobbyProps, "match" | "info">): VNode {
+  const { hosting, seats, minSeats, maxSeats } = match;
+  const missing = Math.max(1, minSeats) - seats.length;
+  if (seats.length >= maxSeats) return <p class="hint">Starting…</p>;
+  if (!hosting) {
+    const needs = missing > 0 ? counted(missing, "more player") : "the host to start";
+    return <p class="hint">Waiting for {needs}.</p>;
+  }
+  return (
+    <>
+      {info.bots !== undefined && (
+        <div class="row">
+          <LevelChoice />
+          <button class="button" onClick={() => report(hosting.addBot(botLevel.get()))}>
+            <Icon name="bot" />
+            Add a bot
+          </button>
+        </div>
+      )}
+      {minSeats === maxSeats ? (
+        <p class="hint">The match starts when every seat is taken.</p>
+      ) : (
+        <button
+          class="button primary"
+          disabled={missing > 0}
+          onClick={() => report(hosting.start())}
+        >
+          <Icon name="play" />
+          {missing > 0 ? `Needs ${counted(missing, "more player")}` : "Start"}
+        </button>
+      )}
+    </>
+  );
+}
+
+export function Lobby({ match, info, page, quick }: LobbyProps): VNode {
+  const { url, reachable } = page.invitation;
+  const free = match.maxSeats - match.seats.length;
+  const emptyRows =
+    free > MAX_EMPTY_SEATS_SHOWN ? [`${free} free seats`] : Array<string>(free).fill("Free seat");
+  const removal = (seat: number): VNode | false =>
+    match.hosting !== undefined &&
+    seat !== match.seat && (
+      <IconButton
+        icon="close"
+        label={`Remove ${match.seats[seat].name}`}
+        onClick={() => report(match.removeSeat(seat))}
+      />
+    );
+  return (
+    <div class="lobby">
+      <section class="stack">
+        <h2>{quick ? "Looking for players…" : "At the table"}</h2>
+        <Seats match={match} extra={removal}>
+          {emptyRows.map((text) => (
+            <li class="free">
+              <span class="token" />
+              {text}
+            </li>
+          ))}
+        </Seats>
+        {quick && <BotOffer match={match} info={info} />}
+        <HostControls match={match} info={info} />
+        {match.seat === undefined && !match.hosting && free > 0 && (
+          <a class="button" href={`m/${match.id}`}>
+            Take a seat
+          </a>
+        )}
+      </section>
+      <section class="stack invitation">
+        <h2>Invite someone</h2>
+        {reachable && <QrCode url={url} />}
+        <LinkField url={url} label="Invitation link" />
+        {reachable ? <p class="hint">Whoever opens the link gets a seat.</p> : <OnlyThisComputer />}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,148 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../../rules/refusal.ts";
+import type { GameView, Mounted, Page, ShownMatch } from "../../match.ts";
+import { genericView } from "../generic-view/index.tsx";
+import { DeadEnd } from "../shell/status.tsx";
+
+/** A browser may never restore a context. A new canvas gets a new one. */
+const RESTORE_PATIENCE_MS = 1500;
+const MAX_LOSSES = 5;
+const LOSSES_WITHIN_MS = 30_000;
+
+function contextOf(canvas: HTMLCanvasElement): WebGLRenderingContext | null {
+  return canvas.getContext("webgl2") ?? canvas.getContext("webgl");
+}
+
+/** A browser has few contexts, and takes them back only when it collects their canvases. */
+function release(context: WebGLRenderingContext | null): void {
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+}
+
+function hasWebGl(): boolean {
+  const context = document.createElement("canvas").getContext("webgl2");
+  release(context);
+  return context !== null;
+}
+
+interface Mounting {
+  mount(element: HTMLElement): Mounted | Promise<Mounted>;
+  onLost(): void;
+  onFailure(error: unknown): void;
+}
+
+/** Mounts a view in an element of its own, and returns the function that takes it all away. */
+function mountIn(parent: HTMLElement, { mount, onLost, onFailure }: Mounting): () => void {
+  const element = parent.appendChild(document.createElement("div"));
+  element.className = "game-view";
+  const ended = new AbortController();
+  const { signal } = ended;
+  let patience: ReturnType<typeof setTimeout> | undefined;
+  // These events do not bubble.
+  const listening = { capture: true, signal };
+  element.addEventListener(
+    "webglcontextlost",
+    (event) => {
+      event.preventDefault();
+      patience ??= setTimeout(onLost, RESTORE_PATIENCE_MS);
+    },
+    listening,
+  );
+  element.addEventListener("webglcontextrestored", onLost, listening);
+
+  function destroy(view?: Mounted): void {
+    const canvases = [...element.querySelectorAll("canvas")];
+    try {
+      view?.destroy();
+    } catch (error) {
+      console.error(error);
+    }
+    for (const canvas of canvases) release(contextOf(canvas));
+  }
+
+  let mounted: Mounted | undefined;
+  async function start(): Promise<void> {
+    try {
+      mounted = await mount(element);
+      if (signal.aborted) destroy(mounted);
+      else element.dataset.mounted = "";
+    } catch (error) {
+      if (signal.aborted) destroy();
+      else onFailure(error);
+    }
+  }
+  const started = start();
+
+  return () => {
+    ended.abort();
+    clearTimeout(patience);
+    if (mounted) destroy(mounted);
+    else void started.then(() => destroy());
+    element.remove();
+  };
+}
+
+interface SurfaceProps {
+  view: GameView;
+  match: ShownMatch;
+  page: Page;
+  /** Whether the game can be played from a list of its moves. */
+  turnBased: boolean;
+}
+
+/** Where a game's view draws. */
+export function Surface({ view, match, page, turnBased }: SurfaceProps): VNode {
+  const parent = useRef<HTMLDivElement>(null);
+  const [losses, setLosses] = useState<number[]>([]);
+  const [failure, setFailure] = useState<{ error: unknown; noWebGl?: boolean }>();
+  const [plain, setPlain] = useState(false);
+
+  useLayoutEffect(() => {
+    if (failure) return undefined;
+    return mountIn(parent.current!, {
+      mount: (element) => (plain ? genericView : view).mount(element, match, page),
+      onLost() {
+        const now = performance.now();
+        const recent = [...losses.filter((at) => now - at < LOSSES_WITHIN_MS), now];
+        if (recent.length <= MAX_LOSSES) setLosses(recent);
+        else setFailure({ error: "The browser keeps taking the picture's WebGL context away." });
+      },
+      onFailure(error) {
+        const noWebGl = !hasWebGl();
+        if (!noWebGl) console.error(error);
+        setFailure({ error, noWebGl });
+      },
+    });
+  }, [view, match, match.seat, losses, failure, plain]);
+
+  function retry(asText: boolean): void {
+    setPlain(asText);
+    setLosses([]);
+    setFailure(undefined);
+  }
+
+  return (
+    <div class="surface">
+      <div ref={parent} />
+      {failure && (
+        <DeadEnd
+          title={failure.noWebGl ? "This game needs WebGL" : "The game could not be drawn"}
+          text={
+            failure.noWebGl
+              ? "Your browser has it turned off, or lacks it. Turn on graphics acceleration in its settings, or open this page in another browser."
+              : messageOf(failure.error)
+          }
+        >
+          <button class="button primary" onClick={() => retry(false)}>
+            Try again
+          </button>
+          {turnBased && (
+            <button class="button" onClick={() => retry(true)}>
+              Show it as text
+            </button>
+          )}
+        </DeadEnd>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,134 @@
+import type { VNode } from "preact";
+import type { GameInfo, Me } from "../../../schema/protocol.ts";
+import { seatColor } from "../../look.ts";
+import { api, listGames, siteInfo } from "../shell/api.ts";
+import { useCell } from "../shell/cell.ts";
+import { Picture } from "../shell/game-parts.tsx";
+import { Doorway, Icon } from "../shell/icon.tsx";
+import { identity } from "../shell/identity.ts";
+import { useLoad } from "../shell/loading.ts";
+import { MatchRow } from "../shell/match-list.tsx";
+import { playsAtOnce, useStarter } from "../shell/starter.ts";
+import { Pending, useTitle } from "../shell/status.tsx";
+import { agoText, namesOf, seatRangeText } from "../shell/wording.ts";
+import { PublicMatches } from "./public-matches.tsx";
+
+const UNFINISHED_EVERY_MS = 15_000;
+
+function Unfinished({ me, games }: { me: Me; games: GameInfo[] }): VNode {
+  return (
+    <section class="stack">
+      <h2>Your matches</h2>
+      <ul class="match-list wide">
+        {me.unfinished.map(({ id, game: name, phase, seats, createdAt }) => {
+          const game = games.find((each) => each.name === name);
+          const others = seats.filter(({ player }) => player !== me.id);
+          return (
+            <MatchRow
+              key={id}
+              href={others.length < seats.length ? `m/${id}` : `m/${id}?watch`}
+              game={game}
+              title={game?.title ?? name}
+              notes={[
+                others.length > 0 && `With ${namesOf(others)}`,
+                phase === "lobby" ? "Not started" : agoText(createdAt),
+              ]}
+            >
+              <span class="button primary">Resume</span>
+            </MatchRow>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}
+
+function Card({ game }: { game: GameInfo }): VNode {
+  const { start, busy, refusal } = useStarter(game);
+  const { name, title } = game;
+  return (
+    <li class="card" data-game={name}>
+      <a class="cover" href={`g/${name}`}>
+        <Picture game={game} />
+        <h2>{title}</h2>
+        <small>{seatRangeText(game.seats)}</small>
+      </a>
+      <p>{game.description}</p>
+      {refusal && (
+        <p class="refusal" role="alert">
+          {refusal}
+        </p>
+      )}
+      <div class="choices" role="group" aria-label={title}>
+        {playsAtOnce(game) && (
+          <a class="button primary" href={`play/${name}`}>
+            <Icon name="play" />
+            Play now
+          </a>
+        )}
+        {game.seats.max > 1 && (
+          <>
+            <button
+              class="button"
+              aria-busy={busy === "invite"}
+              onClick={() => start({ how: "invite" })}
+            >
+              <Icon name="friends" />
+              Invite friends
+            </button>
+            <button
+              class="button"
+              aria-busy={busy === "quick"}
+              onClick={() => start({ how: "quick" })}
+            >
+              <Icon name="bolt" />
+              Quick match
+            </button>
+          </>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function FrontPage(): VNode {
+  useTitle();
+  const token = useCell(identity)?.token;
+  const { value: games, error } = useLoad(listGames, []);
+  const { value: site } = useLoad(siteInfo, []);
+  const mine = useLoad(
+    async () => (token ? api<Me>("me", { token }) : undefined),
+    [token],
+    UNFINISHED_EVERY_MS,
+  );
+  // The cards wait for what goes above them, or they would move under the pointer.
+  if (!games || Object.keys(mine).length === 0) return <Pending error={error} />;
+  const me = mine.value;
+  return (
+    <div class="page">
+      {site?.notice && <p class="banner">{site.notice}</p>}
+      <div class="hero">
+        <div>
+          <h1>Pick a room. Pull up a chair.</h1>
+          <p>Play friends, strangers or bots. No sign-up, and every match can be watched again.</p>
+        </div>
+        <div class="doors">
+          {[1, 3, 0, 2].map((seat) => (
+            <span style={{ "--lamp": seatColor(seat) }}>
+              <Doorway />
+            </span>
+          ))}
+        </div>
+      </div>
+      {me && me.unfinished.length > 0 && <Unfinished me={me} games={games} />}
+      <ul class="cards" aria-label="Games">
+        {games.map((game) => (
+          <Card key={game.name} game={game} />
+        ))}
+        <li class="noticeboard">
+          <PublicMatches games={games} />
+        </li>
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+import type { VNode } from "preact";
+import { messageOf } from "../../../rules/refusal.ts";
+import type { GameInfo, Standing } from "../../../schema/protocol.ts";
+import type { PageProps } from "../app.tsx";
+import { api, gameInfo } from "../shell/api.ts";
+import { Help, Picture } from "../shell/game-parts.tsx";
+import { identity } from "../shell/identity.ts";
+import { useLoad } from "../shell/loading.ts";
+import { Pending, useTitle } from "../shell/status.tsx";
+import { seatRangeText } from "../shell/wording.ts";
+import { NewMatch } from "./new-match.tsx";
+import { PublicMatches } from "./public-matches.tsx";
+
+function Leaderboard({ game }: { game: GameInfo }): VNode {
+  const { value: standings, error } = useLoad(
+    () => api<Standing[]>(`leaderboards/${game.name}`),
+    [],
+  );
+  if (!standings) return <p class="empty">{error ? messageOf(error) : "Looking…"}</p>;
+  if (standings.length === 0) {
+    return (
+      <p class="empty">
+        Nobody is ranked yet. Public matches with the usual options and no bots count.
+      </p>
+    );
+  }
+  const byScore = game.leaderboard === "score";
+  return (
+    <table class="standings">
+      <thead>
+        <tr>
+          <th>#</th>
+          <th>Player</th>
+          <th>{byScore ? "Best score" : "Rating"}</th>
+          <th>Matches</th>
+        </tr>
+      </thead>
+      <tbody>
+        {standings.map(({ player, name, rating, best, matches }, index) => (
+          <tr key={player} aria-current={player === identity.get()?.id}>
+            <td>{index + 1}</td>
+            <th scope="row">
+              <a href={`p/${player}`}>
+                <bdi>{name}</bdi>
+              </a>
+            </th>
+            <td>
+              <b>{byScore ? best : Math.round(rating)}</b>
+            </td>
+            <td>{matches}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Game({ game }: { game: GameInfo }): VNode {
+  useTitle(game.title);
+  return (
+    <div class="page game-page">
+      <div class="intro">
+        <Picture game={game} />
+        <div class="stack">
+          <h1>{game.title}</h1>
+          <p>{game.description}</p>
+          <ul class="tags">
+            <li>{seatRangeText(game.seats)}</li>
+            {game.realTime && <li>Real time</li>}
+            {game.bots !== undefined && <li>Bots</li>}
+          </ul>
+        </div>
+      </div>
+      <div class="columns">
+        <NewMatch game={game} />
+        <div class="sections">
+          <section class="stack">
+            <h2>How to play</h2>
+            <Help game={game} />
+          </section>
+          <PublicMatches games={[game]} />
+          <section class="stack">
+            <h2>Leaderboard</h2>
+            <Leaderboard game={game} />
+          </section>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+export default function GamePage({ id }: PageProps): VNode {
+  const { value: game, error } = useLoad(() => gameInfo(id), []);
+  return game ? <Game game={game} /> : <Pending error={error} />;
+}

@@ -1,0 +1,157 @@
+import type { VNode } from "preact";
+import { useId, useState } from "preact/hooks";
+import { valueInWords, type OptionSchema } from "../shell/options.ts";
+import { capitalized } from "../shell/wording.ts";
+
+/** A range of whole numbers up to this long is a list to choose from. */
+const MAX_LISTED_NUMBERS = 12;
+const MAX_UPLOAD_BYTES = 1_000_000;
+
+interface FieldProps {
+  schema: OptionSchema & { title: string };
+  /** What to choose from, where the schema does not say. */
+  choices?: unknown[];
+  value: unknown;
+  /** Undefined leaves the option to its default. */
+  onChange(value: unknown): void;
+}
+
+interface InputProps extends FieldProps {
+  attributes: { id: string; "aria-describedby"?: string };
+}
+
+function variantsOf(schema: OptionSchema): OptionSchema[] {
+  if (Array.isArray(schema.type)) return schema.type.map((type) => ({ ...schema, type }));
+  return (schema.anyOf ?? schema.oneOf)?.flatMap(variantsOf) ?? [schema];
+}
+
+/** Every value that the option can take, if they are few. */
+function valuesOf(schema: OptionSchema): unknown[] | undefined {
+  const lists = variantsOf(schema).map((variant) => {
+    const { type, minimum = -Infinity, maximum = Infinity, multipleOf } = variant;
+    if (variant.enum) return variant.enum;
+    if ("const" in variant) return [variant.const];
+    if (type === "null") return [null];
+    const length = maximum - minimum + 1;
+    if (type !== "integer" || multipleOf || length > MAX_LISTED_NUMBERS) return undefined;
+    return Array.from({ length }, (_, i) => minimum + i);
+  });
+  return lists.includes(undefined) ? undefined : lists.flat();
+}
+
+function Choice({ attributes, schema, choices = [], value, onChange }: InputProps): VNode {
+  const all = choices.includes(schema.default) ? choices : [schema.default, ...choices];
+  return (
+    <select
+      {...attributes}
+      value={all.indexOf(value)}
+      onChange={(event) => onChange(all[event.currentTarget.selectedIndex])}
+    >
+      {all.map((choice, index) => (
+        <option value={index}>{capitalized(valueInWords(choice ?? null)) || "None"}</option>
+      ))}
+    </select>
+  );
+}
+
+function LongText({ attributes, schema, value, onChange }: InputProps): VNode {
+  const [refusal, setRefusal] = useState("");
+  async function upload(input: HTMLInputElement): Promise<void> {
+    const file = input.files?.[0];
+    if (!file) return;
+    const text =
+      file.size > MAX_UPLOAD_BYTES ? undefined : await file.text().catch(() => undefined);
+    // So that choosing the same file again, after editing it, is a change.
+    input.value = "";
+    if (text !== undefined) onChange(text);
+    setRefusal(text === undefined ? `${file.name} cannot be read, or is over 1 MB.` : "");
+  }
+  return (
+    <>
+      <textarea
+        {...attributes}
+        rows={4}
+        wrap="off"
+        spellcheck={false}
+        placeholder="Paste here"
+        value={typeof value === "string" ? value : ""}
+        onInput={(event) => onChange(event.currentTarget.value || undefined)}
+      />
+      <input
+        type="file"
+        aria-label={`Upload: ${schema.title}`}
+        onChange={(event) => void upload(event.currentTarget)}
+      />
+      {refusal && (
+        <p class="refusal" role="alert">
+          {refusal}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** A number, a line of text, or anything else as JSON. The field keeps what is typed. */
+function Typed({ attributes, schema, onChange }: InputProps): VNode {
+  const variants = variantsOf(schema);
+  const nullable = variants.some(({ type }) => type === "null");
+  const kinds = variants.filter(({ type }) => type !== "null");
+  const { type, minimum, maximum, multipleOf } =
+    kinds.length === 1 ? kinds[0] : ({} as OptionSchema);
+  const numeric = type === "integer" || type === "number";
+  const usual = schema.default ?? undefined;
+
+  function onInput(input: HTMLInputElement): void {
+    input.setCustomValidity("");
+    if (input.value === "") return onChange(nullable ? null : undefined);
+    if (type === "string") return onChange(input.value);
+    try {
+      onChange(numeric ? input.valueAsNumber : JSON.parse(input.value));
+    } catch {
+      input.setCustomValidity("Write this option as JSON.");
+    }
+  }
+
+  const shared = {
+    ...attributes,
+    placeholder: nullable ? "None" : undefined,
+    defaultValue:
+      usual === undefined ? "" : type === "string" ? (usual as string) : JSON.stringify(usual),
+    onInput: (event: Event) => onInput(event.currentTarget as HTMLInputElement),
+  };
+  if (!numeric) return <input {...shared} />;
+  const step = multipleOf ?? (type === "integer" ? 1 : "any");
+  return <input type="number" {...shared} min={minimum} max={maximum} step={step} />;
+}
+
+/** One option of a game, drawn from its JSON Schema. */
+export function OptionField(props: FieldProps): VNode {
+  const { schema, value, onChange } = props;
+  const id = useId();
+  const attributes = { id, "aria-describedby": schema.description && `${id}-hint` };
+  const label = <label for={id}>{schema.title}</label>;
+  const hint = schema.description && <small id={`${id}-hint`}>{schema.description}</small>;
+  if (schema.type === "boolean") {
+    return (
+      <div class="field tick">
+        <input
+          {...attributes}
+          type="checkbox"
+          checked={value === true}
+          onChange={(event) => onChange(event.currentTarget.checked)}
+        />
+        {label}
+        {hint}
+      </div>
+    );
+  }
+  const choices = props.choices ?? valuesOf(schema);
+  const Input = schema.format === "textarea" ? LongText : choices ? Choice : Typed;
+  return (
+    <div class={Input === LongText ? "field long" : "field"}>
+      {label}
+      <Input {...props} attributes={attributes} choices={choices} />
+      {hint}
+    </div>
+  );
+}

@@ -1,0 +1,17 @@
+import type { VNode } from "preact";
+import type { PageProps } from "../app.tsx";
+import { begin } from "../match/entering.ts";
+import { gameInfo } from "../shell/api.ts";
+import { asLevel, botLevel } from "../shell/level.tsx";
+import { useLoad } from "../shell/loading.ts";
+import { Pending } from "../shell/status.tsx";
+
+/** Starts a match against bots, whose page then takes this one's place in the history. */
+export default function PlayPage({ id, query }: PageProps): VNode {
+  const { error } = useLoad(async (unwanted) => {
+    const level = query.has("level") ? asLevel(query.get("level")) : botLevel.get();
+    if (!level) throw new Error("The level must be easy, medium or hard.");
+    await begin(await gameInfo(id), { how: "bots", level }, { replace: true, unwanted });
+  }, []);
+  return <Pending error={error} text="Setting the table…" />;
+}

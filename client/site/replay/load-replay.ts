@@ -1,0 +1,6 @@
+import { parseReplayFile, type Replay } from "../../../rules/replay-file.ts";
+import { fetchApi } from "../shell/api.ts";
+
+export async function loadReplay(id: string): Promise<Replay> {
+  return parseReplayFile(await (await fetchApi(`matches/${id}/replay`)).text());
+}

@@ -1,0 +1,148 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { messageOf } from "../../../rules/refusal.ts";
+import type { Replay } from "../../../rules/replay-file.ts";
+import type { GameInfo, MatchSummary } from "../../../schema/protocol.ts";
+import type { BrowserGame } from "../../games.ts";
+import { prefersReducedMotion } from "../../look.ts";
+import type { GameView, Page } from "../../match.ts";
+import { Frame, Heading } from "../match/frame.tsx";
+import { Seats } from "../match/seats.tsx";
+import { Surface } from "../match/surface.tsx";
+import { TurnBar } from "../match/turn-bar.tsx";
+import { useChanges } from "../shell/cell.ts";
+import { Dialog } from "../shell/dialog.tsx";
+import { Icon } from "../shell/icon.tsx";
+import { RatingChange } from "../shell/match-list.tsx";
+import { LinkField } from "../shell/share.tsx";
+import { DeadEnd, useTitle } from "../shell/status.tsx";
+import { agoText, resultText } from "../shell/wording.ts";
+import { CheckButton } from "./check.tsx";
+import { Controls, momentText } from "./controls.tsx";
+import type { Eyes, ShownReplay } from "./shown-replay.ts";
+import { Download } from "./stored-result.tsx";
+
+interface ViewerProps {
+  match: ShownReplay;
+  replay: Replay;
+  summary: MatchSummary;
+  info: GameInfo;
+  game: BrowserGame;
+  view: GameView;
+  page: Page;
+  query: URLSearchParams;
+}
+
+function wholeNumber(text: string | null): number | undefined {
+  return text !== null && /^\d+$/.test(text) ? Number(text) : undefined;
+}
+
+function eyesOf(text: string | null, { seats }: MatchSummary): Eyes {
+  const seat = wholeNumber(text);
+  return seat !== undefined && seat in seats ? seat : "spectator";
+}
+
+export function ReplayViewer(props: ViewerProps): VNode {
+  const { match, replay, summary, info, game, view, page, query } = props;
+  const [sharing, setSharing] = useState(false);
+  useChanges(match);
+  useTitle("Replay", info.title);
+  useLayoutEffect(() => {
+    const moment = wholeNumber(query.get("t"));
+    match.lookThrough(eyesOf(query.get("seat"), summary));
+    if (moment !== undefined) match.seek(moment);
+    else if (!prefersReducedMotion()) match.play();
+    return () => match.close();
+  }, [match]);
+
+  function share(): void {
+    match.pause();
+    setSharing(true);
+  }
+  const position = match.target ?? match.position;
+  const seatPart = match.eyes === "spectator" ? "" : `&seat=${match.eyes}`;
+  const result = resultText(replay.result.outcome, summary.seats);
+  return (
+    <Frame
+      match={match}
+      above={
+        <>
+          {match.fault !== undefined && (
+            <p class="banner" role="alert">
+              The replay stops here: {messageOf(match.fault)}
+            </p>
+          )}
+          <TurnBar match={match} />
+        </>
+      }
+      below={<Controls match={match} realTime={info.realTime} />}
+      side={
+        <section class="panel">
+          <Heading
+            info={info}
+            options={match.options}
+            tags={[
+              "Replay",
+              summary.rated ? "Rated" : "Unrated",
+              replay.header.seed !== undefined && "Chosen seed",
+            ]}
+          />
+          <Seats
+            match={match}
+            extra={(seat) =>
+              match.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
+            }
+          />
+          <p class="hint">
+            {[result.headline, result.detail, agoText(summary.endedAt ?? summary.createdAt)]
+              .filter(Boolean)
+              .join(" · ")}
+          </p>
+          <label class="field">
+            <span>Seen by</span>
+            <select
+              value={match.eyes}
+              onChange={(event) => match.lookThrough(eyesOf(event.currentTarget.value, summary))}
+            >
+              <option value="spectator">
+                {game.rules.own && !game.rules.spectator ? "A spectator" : "Everyone"}
+              </option>
+              {summary.seats.map(({ name }, seat) => (
+                <option value={seat}>{name}</option>
+              ))}
+            </select>
+          </label>
+          <div class="actions">
+            <button class="button" onClick={share}>
+              <Icon name="link" />
+              Share moment
+            </button>
+            <Download summary={summary} />
+            <CheckButton rules={game.rules} view={view} replay={replay} />
+          </div>
+          <a class="button primary" href={`g/${info.name}`}>
+            Play {info.title}
+          </a>
+          {sharing && (
+            <Dialog title="Share this moment" onClose={() => setSharing(false)}>
+              <p>
+                The link opens the replay at {info.realTime ? "" : "step "}
+                {momentText(position, info.realTime)}, as you see it now.
+              </p>
+              <LinkField
+                label="Link to this moment"
+                url={`${page.invitation.url}?t=${position}${seatPart}`}
+              />
+            </Dialog>
+          )}
+        </section>
+      }
+    >
+      {match.view ? (
+        <Surface view={view} match={match} page={page} turnBased={!info.realTime} />
+      ) : (
+        <DeadEnd title="Nothing to see" text="This match ended before it started." />
+      )}
+    </Frame>
+  );
+}

@@ -1,0 +1,27 @@
+import type { VNode } from "preact";
+import type { GameInfo } from "../../../schema/protocol.ts";
+import { Doorway } from "./icon.tsx";
+
+/** As an image, a game's SVG can neither run scripts nor restyle the page. */
+export function Picture({ game }: { game: GameInfo | undefined }): VNode {
+  if (!game?.picture) {
+    return (
+      <span class="picture">
+        <Doorway />
+      </span>
+    );
+  }
+  const source = `data:image/svg+xml,${encodeURIComponent(game.picture)}`;
+  return <img class="picture" src={source} alt="" width={160} height={100} />;
+}
+
+export function Help({ game }: { game: GameInfo }): VNode {
+  if (game.help.length === 0) return <p class="hint">This game comes without instructions.</p>;
+  return (
+    <ul class="help">
+      {game.help.map((line) => (
+        <li>{line}</li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import { useId } from "preact/hooks";
+import { LEVELS, type Level } from "../../../rules/journal.ts";
+import { storedCell, useCell } from "./cell.ts";
+import { capitalized } from "./wording.ts";
+
+export function asLevel(value: unknown): Level | undefined {
+  return LEVELS.find((level) => level === value);
+}
+
+/** The level of the bots that this player last chose. */
+export const botLevel = storedCell("level", (stored) => asLevel(stored) ?? "medium");
+
+export function LevelChoice(): VNode {
+  const chosen = useCell(botLevel);
+  const name = useId();
+  return (
+    <div class="segments" role="radiogroup" aria-label="Level of bots">
+      {LEVELS.map((level) => (
+        <label key={level}>
+          <input
+            type="radio"
+            name={name}
+            checked={level === chosen}
+            onChange={() => botLevel.set(level)}
+          />
+          {capitalized(level)}
+        </label>
+      ))}
+    </div>
+  );
+}

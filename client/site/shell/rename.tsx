@@ -1,0 +1,44 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { messageOf } from "../../../rules/refusal.ts";
+import { Dialog } from "./dialog.tsx";
+import { identity, renameGuest } from "./identity.ts";
+
+interface RenameProps {
+  /** Also renames the player in a match. Resolves to a refusal, if it meets one. */
+  inMatch?(name: string): Promise<string | undefined>;
+  onClose(): void;
+}
+
+export function RenameDialog({ inMatch, onClose }: RenameProps): VNode {
+  const [name, setName] = useState(identity.get()?.name ?? "");
+  const [refusal, setRefusal] = useState<string>();
+  async function save(event: Event): Promise<void> {
+    event.preventDefault();
+    const refused = await renameGuest(name).then(() => inMatch?.(identity.get()!.name), messageOf);
+    if (refused === undefined) onClose();
+    else setRefusal(refused);
+  }
+  return (
+    <Dialog title="Change your name" onClose={onClose}>
+      <form class="stack" onSubmit={(event) => void save(event)}>
+        <div class="joined">
+          <input
+            aria-label="Name"
+            autocomplete="nickname"
+            required
+            value={name}
+            onFocus={(event) => event.currentTarget.select()}
+            onInput={(event) => setName(event.currentTarget.value)}
+          />
+          <button class="button primary">Save</button>
+        </div>
+        {refusal && (
+          <p class="refusal" role="alert">
+            {refusal}
+          </p>
+        )}
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,30 @@
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { messageOf } from "../../../rules/refusal.ts";
+import type { GameInfo } from "../../../schema/protocol.ts";
+import type { Plan } from "../match/entering.ts";
+
+interface Starter {
+  start(plan: Plan): void;
+  /** How a match is being started, while one is. */
+  busy?: Plan["how"];
+  refusal?: string;
+}
+
+/** Starts a match from a button. The code that connects loads only then. */
+export function useStarter(game: GameInfo): Starter {
+  const [state, setState] = useState<Omit<Starter, "start">>({});
+  const page = useMemo(() => new AbortController(), []);
+  useLayoutEffect(() => () => page.abort(), []);
+  function start(plan: Plan): void {
+    if (state.busy) return;
+    setState({ busy: plan.how });
+    import("../match/entering.ts")
+      .then(({ begin }) => begin(game, plan, { unwanted: page.signal }))
+      .catch((error: unknown) => setState({ refusal: messageOf(error) }));
+  }
+  return { ...state, start };
+}
+
+export function playsAtOnce({ bots, seats }: GameInfo): boolean {
+  return bots !== undefined || seats.min <= 1;
+}

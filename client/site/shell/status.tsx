@@ -1,0 +1,70 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { messageOf } from "../../../rules/refusal.ts";
+import { codeOf } from "./api.ts";
+import { Doorway } from "./icon.tsx";
+
+export function useTitle(...parts: (string | false | undefined)[]): void {
+  const title = [...parts, "Roomwright"].filter(Boolean).join(" · ");
+  useLayoutEffect(() => void (document.title = title), [title]);
+}
+
+export function Loading({ text = "Loading…" }: { text?: string }): VNode {
+  return (
+    <div class="status loading" role="status">
+      <Doorway />
+      <p>{text}</p>
+    </div>
+  );
+}
+
+interface NoticeProps {
+  title: string;
+  text: string;
+  /** What the player can do about it. */
+  children?: ComponentChildren;
+}
+
+/** Stands where a page or a game should have been. */
+export function DeadEnd({ title, text, children }: NoticeProps): VNode {
+  return (
+    <div class="status" role="alert">
+      <Doorway empty />
+      <h1>{title}</h1>
+      <p>{text}</p>
+      <div class="row">{children}</div>
+    </div>
+  );
+}
+
+export function NotFound({ text = "No page has this address." }: { text?: string }): VNode {
+  useTitle("Not found");
+  return (
+    <DeadEnd title="Nobody in this room" text={text}>
+      <a class="button primary" href="./">
+        See the games
+      </a>
+    </DeadEnd>
+  );
+}
+
+function Trouble({ error }: { error: unknown }): VNode {
+  useTitle("Error");
+  return (
+    <DeadEnd title="That did not work" text={messageOf(error)}>
+      {/* A browser remembers a script that failed to load, until the page is loaded again. */}
+      <button class="button primary" onClick={() => location.reload()}>
+        Try again
+      </button>
+      <a class="button" href="./">
+        See the games
+      </a>
+    </DeadEnd>
+  );
+}
+
+/** Stands in for a page that is still loading, or that failed to. */
+export function Pending({ error, text }: { error: unknown; text?: string }): VNode {
+  if (error === undefined) return <Loading text={text} />;
+  return codeOf(error) === 404 ? <NotFound text={messageOf(error)} /> : <Trouble error={error} />;
+}

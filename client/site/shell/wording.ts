@@ -1,0 +1,74 @@
+import type { MatchSummary } from "../../../schema/protocol.ts";
+
+type Outcome = NonNullable<MatchSummary["outcome"]>;
+
+const HALTS: Record<string, string> = {
+  aborted: "The game's code failed, so the match was ended. No rating changes.",
+  abandoned: "Everyone left.",
+  stopped: "The match was stopped.",
+  overlong: "The match reached its greatest length.",
+  outdated: "This server no longer has the rules that the match began with.",
+};
+
+const REASONS: Record<string, string> = {
+  won: "",
+  draw: "",
+  resigned: "By resignation",
+  timeout: "Time ran out",
+  away: "A player stayed away",
+  removed: "A player was removed",
+};
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+const MAX_NAMES = 3;
+
+export function namesOf(seats: readonly { name: string }[]): string {
+  const names = seats.map(({ name }) => name);
+  if (names.length > MAX_NAMES) names.splice(2, Infinity, counted(names.length - 2, "other"));
+  return new Intl.ListFormat("en-GB").format(names);
+}
+
+/** A result in two lines, as told to the player in `seat`. */
+export function resultText(
+  { winners, reason, halted, scores }: Outcome,
+  seats: readonly { name: string }[],
+  seat?: number,
+): { headline: string; detail: string } {
+  if (halted) return { headline: "No result", detail: HALTS[reason] ?? capitalized(reason) };
+  const detail = REASONS[reason] ?? capitalized(reason);
+  if (winners.length === 0) {
+    // Alone, or together against the game, there is nobody to draw with.
+    const drawn = reason === "draw" || (seats.length > 1 && Object.keys(scores ?? {}).length === 0);
+    return { headline: drawn ? "Draw" : "Game over", detail };
+  }
+  if (winners.length === 1 && winners[0] === seat) return { headline: "You win", detail };
+  const names = namesOf(winners.map((n) => (n === seat ? { name: "You" } : seats[n])));
+  return { headline: `${names} ${winners.length === 1 ? "wins" : "win"}`, detail };
+}
+
+export function seatRangeText({ min, max }: { min: number; max: number }): string {
+  return min === max ? counted(max, "player") : `${Math.max(1, min)}–${max} players`;
+}
+
+/** `1:05`, or `1:02:05`. */
+export function clockText(totalSeconds: number): string {
+  const pad = (part: number): string => String(part).padStart(2, "0");
+  const minutes = Math.floor(totalSeconds / 60);
+  const front = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${pad(minutes % 60)}`;
+  return `${front}:${pad(totalSeconds % 60)}`;
+}
+
+export function agoText(time: number): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  if (minutes < 24 * 60) return `${counted(Math.floor(minutes / 60), "hour")} ago`;
+  return new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
+}
