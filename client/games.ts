@@ -17,7 +17,7 @@ export const builtInGames: Record<string, () => Promise<{ default: BrowserGame }
 
   // blackjack
 
-  // nuggets
+  nuggets: () => import("./nuggets/index.ts"),
 
   wolf: () => import("./wolf/index.ts"),
 };

@@ -1,0 +1,17 @@
+// A dungeon is dark in either theme. The ground's colours are those in full light.
+
+export const DARKNESS = 0x0c1222;
+export const ROCK_FACE = 0x24222a;
+export const FLOORS = [0x8f7a5c, 0x887356, 0x957f60, 0x836f54];
+export const MORTAR = 0x6b5941;
+export const PASSAGE_FLOOR = 0x74573c;
+export const PEBBLE = 0x93724f;
+export const WALL_TOP = 0xe6dac3;
+export const WALL_JOINT = 0xc9bba0;
+export const WALL_FRONT = 0x5a4c42;
+export const GOLD = 0xffd23f;
+export const GOLD_SHINE = 0xfff6c8;
+export const GOLD_EDGE = 0x5c3a00;
+
+/** The side of a cell in the scene's units, before the camera scales it. */
+export const TILE = 32;

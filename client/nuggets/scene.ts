@@ -1,0 +1,86 @@
+import type { Seat } from "../../rules/index.ts";
+import { Chart } from "../../rules/nuggets/chart.ts";
+import { NOWHERE, type Cell } from "../../rules/nuggets/grid.ts";
+import type { Own, Shared } from "../../rules/nuggets/rules.ts";
+import { prefersReducedMotion } from "../index.ts";
+import type { PixiStage } from "../pixi.ts";
+import { Camera } from "./camera.ts";
+import { Fog } from "./fog.ts";
+import { TILE } from "./palette.ts";
+import { Pieces } from "./pieces.ts";
+import { Terrain } from "./terrain.ts";
+
+/** The dungeon through one seat's eyes or, without a seat, in full light. */
+export class Scene {
+  readonly chart: Chart;
+  readonly pieces: Pieces;
+  /** Whom the camera keeps in the picture. */
+  followed: Seat | undefined;
+  /** Whether the camera backs off to show the whole map. */
+  whole: boolean;
+
+  readonly #stage: PixiStage;
+  readonly #terrain: Terrain;
+  readonly #fog: Fog | undefined;
+  readonly #camera: Camera;
+  #eye: Cell | undefined;
+
+  constructor(stage: PixiStage, shared: Shared, seat: Seat | undefined) {
+    this.#stage = stage;
+    this.followed = seat;
+    this.whole = seat === undefined;
+    const chart = (this.chart = new Chart(shared));
+    this.#terrain = new Terrain(chart);
+    this.#fog = seat === undefined ? undefined : new Fog(chart);
+    this.pieces = new Pieces(chart, seat);
+    const camera = (this.#camera = new Camera(chart));
+    stage.root.addChild(
+      this.#terrain.layer,
+      ...(this.#fog ? [this.#fog.layer] : []),
+      this.pieces.layer,
+    );
+    stage.run({
+      resize: (width, height) => Object.assign(camera, { width, height }),
+      frame: (deltaMs) => this.#frame(deltaMs),
+    });
+  }
+
+  learn({ seen }: Own): void {
+    this.chart.update(seen, (cell) => {
+      this.#terrain.touch(cell);
+      this.#eye = undefined;
+    });
+  }
+
+  show(gold: readonly Cell[], places: readonly Cell[], eye: Cell = NOWHERE): void {
+    this.pieces.show(gold, places);
+    if (eye !== this.#eye) this.#fog?.lookFrom((this.#eye = eye));
+    this.#stage.wake();
+  }
+
+  destroy(): void {
+    this.#fog?.destroy();
+    this.#stage.destroy();
+  }
+
+  #frame(deltaMs: number): boolean {
+    const { chart, pieces, followed } = this;
+    const camera = this.#camera;
+    const still = prefersReducedMotion();
+    const easeMs = still ? Infinity : deltaMs;
+    const walking = pieces.advance(deltaMs, still);
+    const middle = { x: chart.cols / 2, y: chart.rows / 2 };
+    const focus = (followed === undefined ? undefined : pieces.pointOf(followed)) ?? middle;
+    const panning = camera.advance(focus, this.whole, easeMs);
+    const { window, size, centre } = camera;
+    this.#stage.root.scale = size / TILE;
+    this.#stage.root.position.set(
+      camera.width / 2 - centre.x * size,
+      camera.height / 2 - centre.y * size,
+    );
+    pieces.fit(size);
+    this.#terrain.show(window);
+    const fading = this.#fog?.advance(window, focus, easeMs) ?? false;
+    return walking || panning || fading;
+  }
+}

@@ -1,0 +1,55 @@
+import type { Seat } from "../../rules/index.ts";
+import { letterOf } from "../../rules/nuggets/world.ts";
+import { seatColor, type ShownMatch } from "../index.ts";
+import { element } from "./element.ts";
+
+/** The live scores, richest first. */
+export class Scores {
+  readonly list = element("ol", "nuggets-scores");
+  readonly #follow: ((seat: Seat) => void) | undefined;
+  #shown = "";
+
+  /** With `follow`, each score is a button that calls it. */
+  constructor(follow?: (seat: Seat) => void) {
+    this.#follow = follow;
+    this.list.ariaLabel = "Scores";
+    // It scrolls when there are many players.
+    this.list.tabIndex = 0;
+  }
+
+  show(seats: ShownMatch["seats"], purses: readonly number[], marked: Seat | undefined): void {
+    const rows = purses
+      .map((purse, seat) => ({
+        seat,
+        purse,
+        name: seats[seat]?.name ?? "",
+        out: !!seats[seat]?.out,
+      }))
+      .sort((a, b) => b.purse - a.purse);
+    const shown = JSON.stringify([rows, marked]);
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    const focused = this.list.querySelector<HTMLElement>(":focus")?.dataset.seat;
+    this.list.replaceChildren();
+    for (const { seat, purse, name, out } of rows) {
+      const letter = element("span", "nuggets-letter", letterOf(seat));
+      letter.style.background = seatColor(seat);
+      const label = element("bdi", "", name, out ? " (left)" : "");
+      const score = element(
+        this.#follow ? "button" : "span",
+        "nuggets-score",
+        letter,
+        label,
+        element("b", "", String(purse)),
+      );
+      score.classList.toggle("marked", seat === marked);
+      score.dataset.seat = String(seat);
+      if (this.#follow) {
+        Object.assign(score, { title: "Follow", ariaPressed: String(seat === marked) });
+        score.addEventListener("click", () => this.#follow?.(seat));
+      }
+      this.list.append(element("li", "", score));
+      if (focused === String(seat)) score.focus();
+    }
+  }
+}

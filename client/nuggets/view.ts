@@ -1,0 +1,168 @@
+import type { Seat } from "../../rules/index.ts";
+import {
+  columnOf,
+  DIRECTIONS,
+  isSpot,
+  neighbour,
+  NOWHERE,
+  rowOf,
+  UNKNOWN,
+} from "../../rules/nuggets/grid.ts";
+import type { Cell, Grid, MoveKey, StepKey } from "../../rules/nuggets/grid.ts";
+import type { NuggetsRules, Pickup } from "../../rules/nuggets/rules.ts";
+import { goldReceived, statusLine, UNKNOWN_KEYSTROKE } from "../../rules/nuggets/status.ts";
+import { letterOf } from "../../rules/nuggets/world.ts";
+import { playSound, type GameView, type Mounted, type Page, type ShownMatch } from "../index.ts";
+import { createPixiStage } from "../pixi.ts";
+import { element } from "./element.ts";
+import { listenToKeyboard } from "./keyboard.ts";
+import "./nuggets.css";
+import { Prediction } from "./prediction.ts";
+import { preview } from "./preview.ts";
+import { Scene } from "./scene.ts";
+import { Scores } from "./scores.ts";
+import { Steering } from "./steering.ts";
+import { createPad, listenToSwipes } from "./touch.ts";
+
+const NOTE_MS = 2500;
+
+async function mount(
+  parent: HTMLElement,
+  match: ShownMatch<NuggetsRules>,
+  page: Page,
+): Promise<Mounted> {
+  const { seat } = match;
+  const status = element("p", "nuggets-status");
+  const zoom = element("button", "button nuggets-zoom", "Whole map");
+  const dungeon = element("div", "nuggets-dungeon");
+  const scores = new Scores(seat === undefined ? follow : undefined);
+  const root = element(
+    "div",
+    "nuggets",
+    element("div", "nuggets-bar", status, zoom),
+    dungeon,
+    scores.list,
+  );
+  parent.append(root);
+
+  const stage = await createPixiStage(dungeon, "The dungeon");
+  const scene = new Scene(stage, match.view!.shared, seat);
+  const { chart } = scene;
+  const prediction = new Prediction(chart);
+  const steering = new Steering({ press, isBlocked });
+  const pad = dungeon.appendChild(createPad(steering));
+  const mounted = new AbortController();
+  let note = "";
+  let noteTimer: ReturnType<typeof setTimeout> | undefined;
+  const announcedGold = new Set<Cell>();
+
+  function confirmed(): Cell {
+    return seat === undefined ? NOWHERE : (match.view?.own?.places[seat] ?? NOWHERE);
+  }
+
+  function draw(): void {
+    if (!match.view || mounted.signal.aborted) return;
+    const { shared, own } = match.view;
+    if (own) scene.learn(own);
+    const eye = match.canMove ? prediction.place(confirmed()) : confirmed();
+    const places = (own?.places ?? []).map((cell, other) => (other === seat ? eye : cell));
+    scene.show(own?.gold ?? [], places, eye);
+    scores.show(match.seats, shared.purses, scene.followed);
+    const [letter, purse] = seat === undefined ? [] : [letterOf(seat), shared.purses[seat]];
+    const line = statusLine(letter, purse ?? 0, shared.unclaimed, note);
+    if (status.textContent !== line) status.textContent = line;
+    zoom.ariaPressed = String(scene.whole);
+    pad.hidden = !match.canMove;
+    if (eye !== NOWHERE) describe(eye, own!.gold);
+  }
+
+  function describe(eye: Cell, gold: readonly Cell[]): void {
+    const place = `row ${rowOf(chart, eye) + 1}, column ${columnOf(chart, eye) + 1}`;
+    stage.canvas.ariaLabel = `The dungeon. You are at ${place}.`;
+    const found = gold.filter((cell) => !announcedGold.has(cell));
+    for (const cell of found) announcedGold.add(cell);
+    if (found.length === 0 || !match.live) return;
+    page.announce(`Gold in sight: ${found.map((cell) => bearing(chart, eye, cell)).join("; ")}.`);
+  }
+
+  function setNote(text: string): void {
+    note = text;
+    clearTimeout(noteTimer);
+    if (text) noteTimer = setTimeout(setNote, NOTE_MS, "");
+    draw();
+  }
+
+  function press(key: MoveKey): void {
+    if (!match.canMove || !prediction.press(key, confirmed())) return;
+    if (note === UNKNOWN_KEYSTROKE) note = "";
+    draw();
+    void match.move({ key }).then((refusal) => {
+      prediction.settle(confirmed());
+      if (refusal !== undefined && match.canMove) page.toast(refusal);
+      draw();
+    });
+  }
+
+  function isBlocked(key: StepKey): boolean {
+    const next = neighbour(chart, prediction.place(confirmed()), DIRECTIONS[key]);
+    return chart.cells[next] !== UNKNOWN && !isSpot(chart, next);
+  }
+
+  function typed(character: string): void {
+    if (character.toLowerCase() === "m") toggleZoom();
+    else if (!match.canMove) return;
+    else if (character.toLowerCase() === "q") void match.move({ key: "Q" });
+    else setNote(UNKNOWN_KEYSTROKE);
+  }
+
+  function toggleZoom(): void {
+    scene.whole = !scene.whole;
+    draw();
+  }
+
+  function follow(other: Seat): void {
+    scene.followed = scene.followed === other ? undefined : other;
+    scene.whole = scene.followed === undefined;
+    draw();
+  }
+
+  function hear({ seat: finder, nuggets, unclaimed }: Pickup): void {
+    scene.pieces.celebrate(finder, nuggets);
+    stage.wake();
+    if (finder !== seat) return playSound({ pitch: 660, ms: 90, volume: 0.03 });
+    playSound(
+      { pitch: 988, ms: 90, wave: "triangle" },
+      { pitch: 1319, ms: 320, afterMs: 70, wave: "triangle" },
+    );
+    setNote(goldReceived(nuggets));
+    page.announce(`You found ${nuggets} nuggets. ${unclaimed} are unclaimed.`);
+  }
+
+  zoom.addEventListener("click", toggleZoom);
+  listenToKeyboard(steering, { steers: () => match.canMove, typed }, mounted.signal);
+  listenToSwipes(stage.canvas, press);
+  const subscriptions = [match.onChange(draw), match.onEvent(hear)];
+  draw();
+
+  return {
+    destroy() {
+      mounted.abort();
+      for (const stop of subscriptions) stop();
+      steering.releaseAll();
+      clearTimeout(noteTimer);
+      scene.destroy();
+      root.remove();
+    },
+  };
+}
+
+/** Such as "3 right, 1 up". */
+function bearing(map: Grid, from: Cell, to: Cell): string {
+  const right = columnOf(map, to) - columnOf(map, from);
+  const down = rowOf(map, to) - rowOf(map, from);
+  const across = right && `${Math.abs(right)} ${right > 0 ? "right" : "left"}`;
+  const along = down && `${Math.abs(down)} ${down > 0 ? "down" : "up"}`;
+  return [across, along].filter(Boolean).join(", ") || "here";
+}
+
+export default { mount, preview } satisfies GameView<NuggetsRules>;
