@@ -2,6 +2,7 @@
 import { Command, Option } from "commander";
 import { printable, Refusal } from "../rules/refusal.ts";
 import { another, portNumber, readEnvironment } from "./flags.ts";
+import { addNuggetsCommands } from "./nuggets/commands.ts";
 
 const program = new Command("roomwright")
   .description("An authoritative multiplayer game server.")
@@ -47,7 +48,7 @@ program
 
 // backup and the like
 
-// a game's own commands
+addNuggetsCommands(program);
 
 try {
   await program.parseAsync();

@@ -1,0 +1,159 @@
+import { createSocket, type Socket } from "node:dgram";
+import { lookup } from "node:dns/promises";
+import { once } from "node:events";
+import { Client } from "@colyseus/sdk";
+import { Allowance } from "../../rooms/allowance.ts";
+import { REFUSED } from "../../schema/protocol.ts";
+import { parseRequest, QUIT } from "./protocol.ts";
+import { Relay } from "./relay.ts";
+import { nameOf, SendBudget, type Peer } from "./send-budget.ts";
+
+interface Identity {
+  id: string;
+  token: string;
+}
+
+/** A classic player is known by their address and port alone. */
+export type ClassicPlayer = Peer & Identity;
+
+export interface GatewaySettings {
+  host: string;
+  /** 0 takes any that is free. */
+  port: number;
+  /** The game server, and the match in it. */
+  url: string;
+  match: string;
+  issueGuest(name: string): Identity | Promise<Identity>;
+  allows(address: string): boolean;
+  /** Spares a newcomer a connection that the room would refuse. */
+  isFull?(): boolean;
+  /** Those who were playing when the server last stopped. */
+  players?: readonly ClassicPlayer[];
+  /** Told who is playing, before a newcomer is. */
+  remember?(players: ClassicPlayer[]): void;
+}
+
+const JOINS_PER_SECOND = 10;
+const MAX_WAITING_JOINS = 64;
+/** Answers to those who are not in the match. The rest get silence. */
+const STRANGER_REPLIES_PER_SECOND = 50;
+/** macOS refuses a datagram that is larger than the socket's buffer, which is 9 kB at first. */
+const SEND_BUFFER_BYTES = 1 << 20;
+
+/** Lets clients of the classic UDP protocol into one match. */
+export class Gateway {
+  readonly #socket: Socket;
+  readonly #settings: GatewaySettings;
+  readonly #relays = new Map<string, Relay>();
+  readonly #players = new Map<string, ClassicPlayer>();
+  readonly #budget = new SendBudget();
+  readonly #joins = new Allowance(JOINS_PER_SECOND, MAX_WAITING_JOINS);
+  readonly #strangers = new Allowance(STRANGER_REPLIES_PER_SECOND, STRANGER_REPLIES_PER_SECOND);
+  /** Clients join one by one, so that letters go in the order of asking. */
+  #joining: Promise<void> = Promise.resolve();
+  #waitingJoins = 0;
+  #lastSend: Promise<unknown> = Promise.resolve();
+
+  static async open(settings: GatewaySettings): Promise<Gateway> {
+    const { address, family } = await lookup(settings.host);
+    const type = family === 6 ? "udp6" : "udp4";
+    const socket = createSocket({ type, sendBufferSize: SEND_BUFFER_BYTES });
+    await once(socket.bind(settings.port, address), "listening");
+    return new Gateway(socket, settings);
+  }
+
+  private constructor(socket: Socket, settings: GatewaySettings) {
+    this.#socket = socket;
+    this.#settings = settings;
+    // Some systems report here that an earlier datagram found nobody. That is not the match's fault.
+    socket.on("error", () => {});
+    socket.on("message", (datagram, { address, port }) => {
+      if (port !== 0 && settings.allows(address)) this.#receive(datagram, { address, port });
+    });
+    for (const player of settings.players ?? []) {
+      if (!settings.allows(player.address)) continue;
+      this.#players.set(nameOf(player), player);
+      this.#admit(player, false, () => player);
+    }
+  }
+
+  get port(): number {
+    return this.#socket.address().port;
+  }
+
+  /** Without a farewell, the players stay remembered and are told nothing. */
+  async close(farewell?: string): Promise<void> {
+    this.#socket.removeAllListeners("message");
+    for (const relay of this.#relays.values()) {
+      relay.end(farewell ?? (relay.spectating ? QUIT.stopped : undefined));
+    }
+    await this.#joining;
+    await this.#lastSend;
+    await once(this.#socket.close(), "close");
+  }
+
+  #receive(datagram: Buffer, peer: Peer): void {
+    const request = parseRequest(datagram);
+    const relay = this.#relays.get(nameOf(peer));
+    const answer = (message: string): void => {
+      if (relay || this.#strangers.take()) this.#send(peer, message, true);
+    };
+    if (request.type === "error") return answer(`ERROR ${request.text}`);
+    if (request.type === "key")
+      return relay ? relay.press(request.key) : answer("ERROR not in the game");
+
+    const spectating = request.type === "spectate";
+    if (relay)
+      return relay.spectating === spectating ? relay.greet() : answer("ERROR already in the game");
+    const name = spectating ? "Spectator" : request.name;
+    if (name === "") return answer(QUIT.nameless);
+    if (this.#waitingJoins >= MAX_WAITING_JOINS || !this.#joins.take())
+      return answer("ERROR busy, try again");
+    this.#admit(peer, spectating, () => this.#settings.issueGuest(name));
+  }
+
+  #admit(peer: Peer, spectate: boolean, identify: () => Identity | Promise<Identity>): void {
+    const name = nameOf(peer);
+    const relay = new Relay(spectate, {
+      send: (message, deferrable = false) => this.#send(peer, message, deferrable),
+      ended: () => {
+        this.#relays.delete(name);
+        if (this.#players.delete(name)) this.#remember();
+      },
+    });
+    this.#relays.set(name, relay);
+    this.#waitingJoins++;
+    this.#joining = this.#joining.then(async () => {
+      try {
+        if (!spectate && !this.#players.has(name) && this.#settings.isFull?.())
+          relay.end(QUIT.full);
+        if (relay.ended) return;
+        const { id, token } = await identify();
+        if (!spectate) {
+          this.#players.set(name, { ...peer, id, token });
+          this.#remember();
+        }
+        const client = new Client(this.#settings.url);
+        client.auth.token = token;
+        relay.attach(await client.joinById(this.#settings.match, { spectate }), id);
+      } catch (error) {
+        relay.end((error as { code?: number }).code === REFUSED.noSeat ? QUIT.full : QUIT.failed);
+      } finally {
+        this.#waitingJoins--;
+      }
+    });
+  }
+
+  #remember(): void {
+    this.#settings.remember?.([...this.#players.values()]);
+  }
+
+  #send(peer: Peer, message: string | Buffer, deferrable: boolean): boolean {
+    if (!this.#budget.take(peer, message.length, deferrable)) return false;
+    // A failed send is a lost datagram, which the protocol has to live with anyway.
+    this.#lastSend = new Promise((sent) =>
+      this.#socket.send(message, peer.port, peer.address, sent),
+    );
+    return true;
+  }
+}

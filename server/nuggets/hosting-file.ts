@@ -1,0 +1,35 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { messageOf, parseOrRefuse, Refusal } from "../../rules/refusal.ts";
+
+const port = z.int().min(1).max(65_535);
+const shape = z.object({
+  format: z.literal(1),
+  match: z.string(),
+  port,
+  udpPort: port,
+  players: z.array(z.object({ address: z.string(), port, id: z.string(), token: z.string() })),
+});
+
+/** What a restart needs beside the match's journal, so that every client finds its way back. */
+export type Hosting = Omit<z.infer<typeof shape>, "format">;
+
+const NAME = "nuggets.json";
+
+export function readHosting(folder: string): Hosting | undefined {
+  const path = join(folder, NAME);
+  if (!existsSync(path)) return undefined;
+  try {
+    return parseOrRefuse("file", shape, JSON.parse(readFileSync(path, "utf8")));
+  } catch (error) {
+    throw new Refusal(`${path}: ${messageOf(error)}\nDelete it to start a new match.`);
+  }
+}
+
+/** Whole or not at all. Only its owner may read it, since it holds the players' tokens. */
+export function writeHosting(folder: string, hosting: Hosting): void {
+  const path = join(folder, NAME);
+  writeFileSync(`${path}.new`, JSON.stringify({ format: 1, ...hosting }), { mode: 0o600 });
+  renameSync(`${path}.new`, path);
+}

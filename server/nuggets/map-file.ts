@@ -1,0 +1,26 @@
+import { createReadStream, existsSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { MAX_TEXT_LENGTH, readMap, type NuggetsMap } from "../../rules/nuggets/map.ts";
+import { DRAWN_MAPS } from "../../rules/nuggets/maps.ts";
+import { generateMap } from "../../rules/nuggets/generate.ts";
+import { SHIPPED_MAPS } from "../../rules/nuggets/prepare.ts";
+import { seededRandom } from "../../rules/index.ts";
+import { messageOf, Refusal } from "../../rules/refusal.ts";
+
+/** Enough to tell that a file is too long in any encoding, and no more. */
+const MAX_BYTES = 4 * MAX_TEXT_LENGTH + 4;
+
+/** The map in a file or, failing that, the shipped map of that name. Throws a `Refusal`. */
+export async function loadMap(name: string, seed: string): Promise<NuggetsMap> {
+  if (!existsSync(name) && Object.hasOwn(SHIPPED_MAPS, name)) {
+    return readMap(DRAWN_MAPS[name] ?? generateMap(seededRandom("map", seed)));
+  }
+  const bytes = await buffer(createReadStream(name, { end: MAX_BYTES })).catch((error: unknown) => {
+    const shipped = Object.keys(SHIPPED_MAPS).join(", ");
+    throw new Refusal(`${name}: ${messageOf(error)}\nGive a map file, or one of: ${shipped}.`);
+  });
+  // Windows PowerShell and Notepad's "Unicode" write UTF-16, with a byte-order mark.
+  const mark = bytes.toString("hex", 0, 2);
+  const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
+  return readMap(new TextDecoder(encoding).decode(bytes), name);
+}

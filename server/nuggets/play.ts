@@ -1,0 +1,152 @@
+import { createSocket, type Socket } from "node:dgram";
+import { lookup } from "node:dns/promises";
+import { once } from "node:events";
+import { emitKeypressEvents, type Key } from "node:readline";
+import { goldReceived, statusLine } from "../../rules/nuggets/status.ts";
+import { printable, Refusal } from "../../rules/refusal.ts";
+import { parseReply, type Reply } from "./protocol.ts";
+import { Screen } from "./screen.ts";
+
+const JOIN_TIMEOUT_MS = 10_000;
+const QUIT_TIMEOUT_MS = 2000;
+const RECEIVE_BUFFER_BYTES = 1 << 20;
+const ARROWS: Record<string, string | undefined> = { left: "h", right: "l", down: "j", up: "k" };
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+
+/** What the server has said so far. */
+interface Told {
+  letter?: string;
+  grid?: { rows: number; cols: number };
+  purse: number;
+  unclaimed: number;
+  note: string;
+  lines: string[];
+}
+
+/**
+ * The terminal client, for any server of the classic protocol. Without a name it watches. It
+ * resolves to the server's last words, once the terminal is as it was.
+ */
+export async function play(host: string, port: number, name?: string): Promise<string> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    throw new Refusal("This client needs a terminal for its input and output.");
+  }
+  const socket = await connect(host, port);
+  const screen = new Screen();
+  const listening = new AbortController();
+  try {
+    return await converse(socket, screen, name, listening.signal);
+  } finally {
+    listening.abort();
+    process.stdin.pause();
+    screen.restore();
+    socket.close();
+  }
+}
+
+async function connect(host: string, port: number): Promise<Socket> {
+  // The classic servers speak IPv4 only, and "localhost" often resolves to ::1 first.
+  const found = await lookup(host, { all: true }).catch(() => []);
+  const target = found.find(({ family }) => family === 4) ?? found[0];
+  if (!target) throw new Refusal(`There is no host "${printable(host)}".`);
+  const type = target.family === 6 ? "udp6" : "udp4";
+  const socket = createSocket({ type, recvBufferSize: RECEIVE_BUFFER_BYTES });
+  // Connected, so that nobody else's datagrams are heard.
+  socket.connect(port, target.address);
+  await once(socket, "connect");
+  return socket;
+}
+
+function converse(
+  socket: Socket,
+  screen: Screen,
+  name: string | undefined,
+  over: AbortSignal,
+): Promise<string> {
+  const told: Told = { purse: 0, unclaimed: 0, note: "", lines: [] };
+  const { address, port } = socket.remoteAddress();
+  const silence = new Refusal(`No Nuggets server answers at ${address} port ${port}.`);
+
+  function on<Args extends unknown[]>(
+    source: NodeJS.EventEmitter,
+    event: string,
+    listener: (...args: Args) => void,
+  ): void {
+    const loose = listener as (...args: unknown[]) => void;
+    source.on(event, loose);
+    over.addEventListener("abort", () => source.off(event, loose));
+  }
+
+  function after(ms: number, act: () => void): void {
+    const timer = setTimeout(act, ms);
+    over.addEventListener("abort", () => clearTimeout(timer));
+  }
+
+  return new Promise((resolve, reject) => {
+    const draw = (): void => screen.draw(pictureOf(told, screen));
+
+    function quit(): void {
+      socket.send("KEY Q");
+      after(QUIT_TIMEOUT_MS, () => resolve("You have quit, but the server did not answer."));
+    }
+
+    on(socket, "message", (datagram: Buffer) => {
+      const reply = parseReply(datagram);
+      if (reply?.type === "quit") return resolve(reply.text);
+      if (reply) absorb(told, reply);
+      draw();
+    });
+    on(socket, "error", () => {
+      // In mid-game the server may be restarting, and will know this port again.
+      if (!told.grid) return reject(silence);
+      told.note = "no answer from the server";
+      draw();
+    });
+    emitKeypressEvents(process.stdin);
+    on(process.stdin, "keypress", (character: string | undefined, key: Key) => {
+      if (key.ctrl ? key.name === "c" || key.name === "d" : key.name === "q") return quit();
+      const arrow = ARROWS[key.name ?? ""];
+      const typed = (key.shift ? arrow?.toUpperCase() : arrow) ?? character;
+      if (typed === undefined || !fits(told, screen)) return;
+      told.note = "";
+      socket.send(`KEY ${typed}`);
+    });
+    on(process.stdin, "end", quit);
+    for (const signal of SIGNALS) on(process, signal, quit);
+    on(process.stdout, "resize", () => {
+      screen.clear();
+      draw();
+    });
+
+    after(JOIN_TIMEOUT_MS, () => told.grid || reject(silence));
+    socket.send(name === undefined ? "SPECTATE" : `PLAY ${name}`);
+    draw();
+  });
+}
+
+function absorb(told: Told, reply: Reply): void {
+  if (reply.type === "ok") told.letter = reply.letter;
+  if (reply.type === "grid") told.grid = reply;
+  if (reply.type === "display") told.lines = reply.lines;
+  if (reply.type === "error") told.note = reply.text;
+  if (reply.type !== "gold") return;
+  told.purse = reply.purse;
+  told.unclaimed = reply.unclaimed;
+  if (reply.collected > 0) told.note = goldReceived(reply.collected);
+}
+
+function fits({ grid }: Told, screen: Screen): boolean {
+  return grid !== undefined && screen.rows > grid.rows && screen.columns >= grid.cols;
+}
+
+function pictureOf(told: Told, screen: Screen): string[] {
+  const { letter, grid, purse, unclaimed, note, lines } = told;
+  if (!grid) return [`Joining...  ${note}`];
+  if (fits(told, screen)) return [statusLine(letter, purse, unclaimed, note), ...lines];
+  return [
+    "Your window is too small.",
+    `It needs ${grid.rows + 1} rows and ${grid.cols} columns,`,
+    `and has ${screen.rows} and ${screen.columns}.`,
+    "Enlarge it, or press Q to quit.",
+  ];
+}
