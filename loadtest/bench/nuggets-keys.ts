@@ -1,0 +1,153 @@
+// What one Nuggets key costs with 26 players who each press ten a second: bytes over all clients,
+// and server CPU on the map and on one ten times larger.
+//
+//   tsx loadtest/bench/nuggets-keys.ts [MAP] [--seconds 20]
+
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { Client, type Room } from "@colyseus/sdk";
+import { seededRandom } from "../../rules/index.ts";
+import { Chart } from "../../rules/nuggets/chart.ts";
+import { pathOf, STEP_KEYS } from "../../rules/nuggets/grid.ts";
+import { linesOf, MAX_PLAYERS, writeMap, type NuggetsMap } from "../../rules/nuggets/map.ts";
+import type { Own, Shared } from "../../rules/nuggets/rules.ts";
+import { loadMap } from "../../server/nuggets/map-file.ts";
+import type { Question, Table } from "./nuggets-keys-server.ts";
+
+const KEY_MS = 100;
+/** Short, since 26 players soon find all the gold. The scenarios take turns, to share any noise. */
+const ROUND_MS = 2500;
+const MAX_BYTES_PER_KEY = 150;
+
+interface Scenario {
+  name: string;
+  mapText: string;
+  remembered?: boolean;
+}
+
+interface Cost {
+  keys: number;
+  bytes: number;
+  cpuUs: number;
+}
+
+type NuggetsRoom = Room<unknown, { phase: string; shared: Shared; own: Map<string, Own> }>;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { seconds: { type: "string", default: "20" } },
+});
+const map = await loadMap(positionals[0] ?? "mine", "1");
+const server = fork(new URL("nuggets-keys-server.ts", import.meta.url));
+await once(server, "message");
+
+async function ask<Answer>(question: Question): Promise<Answer> {
+  server.send(question);
+  return (await once(server, "message"))[0] as Answer;
+}
+
+/** Ten copies that do not touch. Play stays in the first, so a seed gives the same match on both. */
+function tenfold({ terrain, cols }: NuggetsMap): string {
+  const pair = linesOf(terrain, cols).map((line) => `${line} ${line}\n`);
+  return `${pair.join("")}\n`.repeat(5);
+}
+
+async function playRound({ mapText, remembered }: Scenario, seed: string): Promise<Cost> {
+  const { url, match, tokens } = await ask<Table>({
+    type: "open",
+    mapText,
+    seed,
+    players: map.seats,
+  });
+  const cost = { keys: 0, bytes: 0, cpuUs: 0 };
+  const rooms: NuggetsRoom[] = [];
+  for (const token of tokens) {
+    const client = new Client(url);
+    client.auth.token = token;
+    const room: NuggetsRoom = await client.joinById(match);
+    room.onMessage("*", () => {});
+    const { events } = room.connection;
+    const decode = events.onmessage!;
+    events.onmessage = (event: MessageEvent<ArrayBuffer>) => {
+      // With the WebSocket frame's own header.
+      cost.bytes += event.data.byteLength + (event.data.byteLength < 126 ? 2 : 4);
+      decode(event);
+    };
+    rooms.push(room);
+  }
+  if (remembered) await ask({ type: "remember", match });
+  await Promise.all(rooms.map((room) => room.request("hello")));
+  const walkers = rooms.map((room, seat) => walker(room, seat, seed));
+
+  cost.bytes = 0;
+  const cpuBefore = await ask<number>({ type: "cpu" });
+  const began = performance.now();
+  const presses: Promise<unknown>[] = [];
+  for (let key = 0; rooms[0].state.phase === "playing"; key++) {
+    const dueMs = (key * KEY_MS) / rooms.length;
+    if (dueMs >= ROUND_MS) break;
+    const waitMs = began + dueMs - performance.now();
+    if (waitMs > 0) await sleep(waitMs);
+    // The last few are refused if the match ends under them.
+    presses.push(
+      walkers[key % rooms.length]().then(
+        () => cost.keys++,
+        () => {},
+      ),
+    );
+  }
+  await Promise.all(presses);
+  const result = { ...cost, cpuUs: (await ask<number>({ type: "cpu" })) - cpuBefore };
+  await Promise.all(rooms.map((room) => room.leave()));
+  return result;
+}
+
+/** Holds a direction for a while, as people do, and never wastes a key on a wall. */
+function walker(room: NuggetsRoom, seat: number, seed: string): () => Promise<unknown> {
+  const random = seededRandom(seed, seat);
+  const chart = new Chart(room.state.shared);
+  const own = room.state.own.get(String(seat))!;
+  chart.update(own.seen);
+  let key = random.pick(STEP_KEYS);
+  return () => {
+    chart.update(own.seen);
+    const open = STEP_KEYS.filter((step) => pathOf(chart, own.places[seat], step).length > 0);
+    if (!open.includes(key) || random.int(6) === 0) key = random.pick(open);
+    return room.request("move", { move: { key } });
+  };
+}
+
+const scenarios: Scenario[] = [
+  { name: "the map", mapText: writeMap(map) },
+  { name: "ten times larger", mapText: tenfold(map) },
+  { name: "larger, 80% remembered", mapText: tenfold(map), remembered: true },
+];
+const totals = scenarios.map((): Cost => ({ keys: 0, bytes: 0, cpuUs: 0 }));
+const rounds = Math.ceil((1000 * Number(values.seconds)) / ROUND_MS);
+for (let warming = 0; warming < Math.min(rounds, 3); warming++)
+  await playRound(scenarios[0], "warm");
+for (let round = 0; round < rounds; round++) {
+  for (let turn = 0; turn < scenarios.length; turn++) {
+    const index = (round + turn) % scenarios.length;
+    const cost = await playRound(scenarios[index], String(round));
+    for (const part of ["keys", "bytes", "cpuUs"] as const) totals[index][part] += cost[part];
+  }
+}
+server.disconnect();
+
+const cpuPerKey = ({ cpuUs, keys }: Cost): number => cpuUs / keys;
+const rows = totals.map((total, index) => [
+  scenarios[index].name,
+  {
+    keys: total.keys,
+    "bytes a key": Math.round(total.bytes / total.keys),
+    "server µs a key": Math.round(cpuPerKey(total)),
+    "CPU ratio": Number((cpuPerKey(total) / cpuPerKey(totals[0])).toFixed(2)),
+  },
+]);
+console.log(`${map.rows} rows, ${map.cols} columns, ${map.seats} of ${MAX_PLAYERS} players`);
+console.table(Object.fromEntries(rows));
+const met = totals[0].bytes / totals[0].keys <= MAX_BYTES_PER_KEY;
+console.log(`At most ${MAX_BYTES_PER_KEY} bytes a key: ${met ? "met" : "MISSED"}`);
