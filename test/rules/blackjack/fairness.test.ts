@@ -90,17 +90,16 @@ describe("Blackjack's shuffle", () => {
     assert.deepEqual(failures, ["world"]);
   });
 
-  it("fails the check with any one move changed", () => {
+  it("fails the check with any one move changed, and not only by its digest", () => {
     const { replay } = playedMatch();
     const moves = replay.entries.flatMap(({ move }) => move ?? []);
     assert.ok(moves.length > 80);
     for (const move of moves) {
       flip(move);
-      assert.ok(checkReplay(rules, replay).some(({ passed }) => !passed));
+      const failed = checkReplay(rules, replay).filter(({ passed }) => !passed);
+      assert.ok(failed.some(({ check }) => check !== "digest"));
       flip(move);
     }
-    const mended = failuresAfter(({ entries }) => flip(entries.findLast(({ move }) => move).move));
-    assert.notDeepEqual(mended, []);
   });
 
   it("fails the check with one salt changed, and says so if it was the player's own", () => {
