@@ -15,7 +15,7 @@ export const builtInGames: Record<string, () => Promise<{ default: BrowserGame }
 
   oneleft: () => import("./oneleft/index.ts"),
 
-  // blackjack
+  blackjack: () => import("./blackjack/index.ts"),
 
   nuggets: () => import("./nuggets/index.ts"),
 

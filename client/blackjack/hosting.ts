@@ -1,0 +1,139 @@
+import { encode } from "uqr";
+import { MAX_PLAYERS } from "../../rules/blackjack/rules.ts";
+import { isForThePage, type Page } from "../index.ts";
+import { button, element, setUsable } from "./elements.ts";
+import type { Match, Screen } from "./moment.ts";
+import { markOf } from "./phone.ts";
+
+/** Blank modules around a QR code, without which a camera may not find it. */
+const QUIET_ZONE = 3;
+
+/** What only the screen that hosts without a seat has: the invitation, the start and the restart. */
+export function mountHosting(parent: HTMLElement, match: Match, page: Page): Screen {
+  async function ask(request: Promise<string | undefined> | undefined): Promise<void> {
+    const refusal = await request;
+    if (refusal !== undefined) page.toast(refusal);
+  }
+
+  const start = button("bj-button bj-start", "Start", () => void ask(match.hosting?.start()));
+  start.setAttribute("aria-keyshortcuts", "Space");
+  const addBot = button("bj-button", "Add a bot", () => {
+    // Or else the next Space would add another.
+    start.focus();
+    void ask(match.hosting?.addBot());
+  });
+  const invitation = element("div", "bj-invitation");
+  const code = element("div", "bj-code");
+  const note = element("p", "bj-note");
+  const names = element("ul", "bj-names");
+  names.setAttribute("aria-label", "Players");
+  const actions = element("div", "bj-actions", start, addBot);
+  const words = element(
+    "div",
+    "bj-words",
+    element("h2", "", "Blackjack"),
+    invitation,
+    actions,
+    note,
+  );
+  const lobby = element("div", "bj-lobby", code, words, names);
+
+  const question = element("p", "", "End this match and take everyone back to the lobby?");
+  const confirm = button("bj-button bj-start", "End the match", () => {
+    dialog.close();
+    void ask(match.hosting?.rematch());
+  });
+  const cancel = button("bj-button", "Keep playing", () => dialog.close());
+  const keys = element("p", "bj-note", "Space ends it. Escape keeps playing.");
+  const answers = element("div", "bj-actions", confirm, cancel);
+  const dialog = element("dialog", "bj-dialog", question, answers, keys);
+  dialog.setAttribute("aria-label", "End this match?");
+  const restart = button("bj-button bj-restart", "New match", () => {
+    restart.blur();
+    if (match.phase === "over") void ask(match.hosting?.rematch());
+    else dialog.showModal();
+  });
+  restart.setAttribute("aria-keyshortcuts", "Space");
+  const smallCode = element("div", "bj-code");
+  const corner = element("div", "bj-corner", smallCode, restart);
+  parent.append(lobby, corner, dialog);
+
+  let invited: string | undefined;
+  function drawInvitation(): void {
+    const { url, reachable } = page.invitation;
+    if (url === invited) return;
+    invited = url;
+    code.hidden = smallCode.hidden = !reachable;
+    const link = element("a", "bj-link", url.replace(/^http:\/\//, ""));
+    Object.assign(link, { href: url, target: "_blank" });
+    if (reachable) {
+      code.replaceChildren(qrCode(url));
+      smallCode.replaceChildren(qrCode(url));
+      invitation.replaceChildren(element("p", "", "Scan the code with your phone, or open"), link);
+      return;
+    }
+    const flag = element("code", "", "--host 0.0.0.0");
+    invitation.replaceChildren(
+      element(
+        "p",
+        "",
+        "Phones cannot reach this server. Restart it with ",
+        flag,
+        " for a QR code.",
+      ),
+      element("p", "", "Other windows on this computer can join at"),
+      link,
+    );
+  }
+
+  function onKey(event: KeyboardEvent): void {
+    if (event.key !== " ") return;
+    // A held key must not answer the question that it has just raised.
+    if (event.repeat && dialog.open) event.preventDefault();
+    if (event.repeat || isForThePage(event)) return;
+    event.preventDefault();
+    (match.phase === "lobby" ? start : restart).click();
+  }
+  addEventListener("keydown", onKey);
+
+  return {
+    draw() {
+      const { phase, seats, options } = match;
+      drawInvitation();
+      lobby.hidden = phase !== "lobby";
+      corner.hidden = phase === "lobby";
+      if (phase === "over") dialog.close();
+      if (phase !== "lobby") return;
+      setUsable(start, seats.length > 0);
+      setUsable(addBot, seats.length < MAX_PLAYERS);
+      names.replaceChildren(
+        ...seats.map(({ name }, seat) => element("li", "", markOf(seat), name)),
+      );
+      const rules = options.rules === "casino" ? "Casino rules" : "Party rules";
+      const rounds = `${options.rounds} ${options.rounds === 1 ? "round" : "rounds"}`;
+      const next = seats.length > 0 ? "Press Space to start" : "Waiting for players";
+      note.textContent = `${rules} · ${rounds} · ${next}`;
+    },
+    destroy() {
+      removeEventListener("keydown", onKey);
+      for (const each of [lobby, corner, dialog]) each.remove();
+    },
+  };
+}
+
+/** A pixel for each module. The style sheet scales it up without smoothing. */
+function qrCode(url: string): HTMLCanvasElement {
+  const { data, size } = encode(url, { border: QUIET_ZONE, ecc: "M" });
+  const canvas = element("canvas", "");
+  canvas.width = canvas.height = size;
+  canvas.setAttribute("role", "img");
+  canvas.setAttribute("aria-label", `QR code for ${url}`);
+  const pen = canvas.getContext("2d")!;
+  data.forEach((row, y) =>
+    row.forEach((isDark, x) => {
+      pen.fillStyle = isDark ? "#000" : "#fff";
+      pen.fillRect(x, y, 1, 1);
+    }),
+  );
+  return canvas;
+}

@@ -1,0 +1,151 @@
+// What the table and the phones both say about a moment of the match.
+import { BEST_SCORE, isNatural, isSoft } from "../../rules/blackjack/cards.ts";
+import type { Blackjack } from "../../rules/blackjack/rules.ts";
+import { seatToPlay, type Hand, type Player, type Shared } from "../../rules/blackjack/table.ts";
+import type { Seat } from "../../rules/index.ts";
+import type { ShownMatch } from "../index.ts";
+import type { Beat } from "./beats.ts";
+import type { Face } from "./card-face.ts";
+
+export type Match = ShownMatch<Blackjack>;
+
+/** The beat on the screen, which may be a little behind the match. */
+export interface Moment extends Beat {
+  caughtUp: boolean;
+}
+
+export interface Screen {
+  /** There is no moment before the start. */
+  draw(moment: Moment | undefined): void;
+  destroy(): void;
+}
+
+export type Tone = "plain" | "turn" | "win" | "lose" | "push";
+
+export interface Label {
+  text: string;
+  tone: Tone;
+}
+
+const MAX_NAME_LENGTH = 14;
+const MAX_NAMES = 3;
+const RESULTS = { win: "Win", lose: "Lose", push: "Push" };
+
+export function chipsText(chips: number): string {
+  return chips.toLocaleString("en");
+}
+
+export function nameOf(match: Match, seat: Seat): string {
+  const letters = Array.from(match.seats[seat]?.name ?? "");
+  if (letters.length <= MAX_NAME_LENGTH) return letters.join("");
+  return `${letters.slice(0, MAX_NAME_LENGTH - 1).join("")}…`;
+}
+
+/** Leavers give up their place, unless nobody else is left to show. */
+export function seatsShown({ players }: Shared): Seat[] {
+  const present = players.flatMap(({ left }, seat) => (left ? [] : [seat]));
+  return present.length > 0 ? present : players.flatMap(({ hands }, s) => (hands[0] ? [s] : []));
+}
+
+export function dealerFaces({ dealer }: Shared): Face[] {
+  return dealer.hole ? [...dealer.cards, "back"] : dealer.cards;
+}
+
+export function turnOf({ table, dealing }: Moment): Seat | undefined {
+  return table.stage === "playing" && !dealing ? seatToPlay(table.players) : undefined;
+}
+
+/** Whether the table is waiting for this seat. */
+export function isDeciding(match: Match, moment: Moment, seat: Seat): boolean {
+  if (match.outcome) return false;
+  if (moment.table.stage === "playing") return turnOf(moment) === seat;
+  return moment.caughtUp && match.awaited !== "anyone" && match.awaited.includes(seat);
+}
+
+/** The whole seconds left to decide in, if anyone is deciding. */
+export function secondsLeft(match: Match, moment: Moment): number | undefined {
+  const ms = moment.caughtUp && moment.table.stage !== "settled" ? match.msLeft() : undefined;
+  return ms === undefined ? undefined : Math.max(0, Math.ceil(ms / 1000));
+}
+
+export function dealerLabel({ dealer }: Shared): Label {
+  if (dealer.score > BEST_SCORE) return { text: `${dealer.score} Bust`, tone: "lose" };
+  return { text: isNatural(dealer.cards) ? "Blackjack" : `${dealer.score || ""}`, tone: "plain" };
+}
+
+export function handLabel({ hands }: Player, hand: Hand, isInPlay: boolean): Label {
+  const { cards, score, result } = hand;
+  if (score > BEST_SCORE) return { text: `${score} Bust`, tone: "lose" };
+  if (hands.length === 1 && isNatural(cards) && result !== "push" && result !== "lose") {
+    return { text: "Blackjack", tone: result || "plain" };
+  }
+  if (result) return { text: `${score} ${RESULTS[result]}`, tone: result };
+  const soft = isSoft(cards) && !hand.done && cards.length > 1 ? "Soft " : "";
+  return { text: `${soft}${score || ""}`, tone: isInPlay ? "turn" : "plain" };
+}
+
+export function standingText({ rules }: Shared, { chips, wins }: Player): string {
+  if (rules === "casino") return `${chipsText(chips)} ${chips === 1 ? "chip" : "chips"}`;
+  return `${wins} ${wins === 1 ? "win" : "wins"}`;
+}
+
+/** What a seat has at stake or has just gained, or why it has no cards. */
+export function stakeText(match: Match, moment: Moment, seat: Seat): string {
+  const { rules, round, stage, players } = moment.table;
+  const { hands, firstRound, chips, insurance, gain } = players[seat];
+  if (firstRound > round) return "Next round";
+  if (rules === "party") return "";
+  if (hands.length === 0) {
+    if (chips < 1) return "Out of chips";
+    if (stage !== "betting") return "Sits out";
+    return isDeciding(match, moment, seat) || !moment.caughtUp ? "Betting…" : "Bet placed";
+  }
+  if (stage === "settled") {
+    return gain === 0 ? "Even" : `${gain > 0 ? "+" : "−"}${chipsText(Math.abs(gain))}`;
+  }
+  const bet = hands.reduce((sum, hand) => sum + hand.bet, 0);
+  return `Bet ${chipsText(bet)}${insurance > 0 ? ` + ${chipsText(insurance)}` : ""}`;
+}
+
+export function roundText({ round, rounds }: Shared): string {
+  return `Round ${round} of ${rounds}`;
+}
+
+/** Whose turn it is, or who won. */
+export function headline(match: Match, moment: Moment): string {
+  const { table, dealing, caughtUp } = moment;
+  if (match.outcome && caughtUp) {
+    const { winners } = match.outcome;
+    return winners.length > 0 ? `${win(match, winners)} the match` : "The match is over";
+  }
+  if (table.stage === "settled") return roundResult(match, table);
+  if (dealing) return table.dealer.cards.length > 1 ? "Dealer plays" : "";
+  if (table.stage === "betting") return "Place your bets";
+  if (table.stage === "insurance") return "Insurance?";
+  const seat = turnOf(moment)!;
+  return seat === match.seat ? "Your turn" : `${nameOf(match, seat)}’s turn`;
+}
+
+export function wonRound({ rules }: Shared, { hands, gain }: Player): boolean {
+  return rules === "casino" ? gain > 0 : hands[0]?.result === "win";
+}
+
+function roundResult(match: Match, table: Shared): string {
+  const playing = seatsShown(table).filter((seat) => table.players[seat].hands.length > 0);
+  const winners = playing.filter((seat) => wonRound(table, table.players[seat]));
+  if (winners.length > 1 && winners.length === playing.length) return "Everyone wins the round";
+  if (winners.length > 0) return `${win(match, winners)} the round`;
+  if (playing.length === 0) return "No bets";
+  const isEven = table.rules === "casino" && playing.every((s) => table.players[s].gain === 0);
+  return isEven ? "Nobody wins the round" : "Dealer wins the round";
+}
+
+/** "Ann wins", "You and Ann win", "Ann, Bo and 3 more win" */
+function win(match: Match, seats: readonly Seat[]): string {
+  const names = seats.filter((seat) => seat !== match.seat).map((seat) => nameOf(match, seat));
+  const isMine = names.length < seats.length;
+  if (isMine) names.unshift("You");
+  if (names.length === 1) return `${names[0]} ${isMine ? "win" : "wins"}`;
+  const rest = names.splice(Math.min(names.length, MAX_NAMES) - 1);
+  return `${names.join(", ")} and ${rest.length > 1 ? `${rest.length} more` : rest[0]} win`;
+}

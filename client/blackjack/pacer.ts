@@ -1,0 +1,51 @@
+import type { Shared } from "../../rules/blackjack/table.ts";
+import { beatsBetween, jumpTo, type Beat } from "./beats.ts";
+
+/** A screen that is further behind than this deals faster. */
+const MAX_BACKLOG_MS = 6_000;
+const MAX_BEATS = 100;
+
+export interface Pacer {
+  /** Takes the latest state of the table. With `atOnce`, all that is queued is skipped. */
+  follow(table: Shared, atOnce: boolean): void;
+  /** Whether the screen shows the present. */
+  readonly caughtUp: boolean;
+  destroy(): void;
+}
+
+/** Calls `show` with each beat when its time has come. */
+export function createPacer(show: (beat: Beat) => void): Pacer {
+  let latest: Shared | undefined;
+  let queue: Beat[] = [];
+  let shownAt = -Infinity;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function advance(): void {
+    clearTimeout(timer);
+    while (queue.length > 0) {
+      const dueInMs = shownAt + queue[0].afterMs - performance.now();
+      if (dueInMs > 0) return void (timer = setTimeout(advance, dueInMs));
+      const beat = queue.shift()!;
+      if (beat.kind !== "other") shownAt = performance.now();
+      show(beat);
+    }
+  }
+
+  return {
+    follow(table, atOnce) {
+      const isBehind = atOnce || queue.length > MAX_BEATS;
+      const beats = latest && !isBehind ? beatsBetween(latest, table) : [jumpTo(table)];
+      queue = beats[0].kind === "jump" ? beats : [...queue, ...beats];
+      latest = table;
+      const backlogMs = queue.reduce((sum, { afterMs }) => sum + afterMs, 0);
+      if (backlogMs > MAX_BACKLOG_MS) {
+        for (const beat of queue) beat.afterMs *= MAX_BACKLOG_MS / backlogMs;
+      }
+      advance();
+    },
+    get caughtUp() {
+      return queue.length === 0;
+    },
+    destroy: () => clearTimeout(timer),
+  };
+}

@@ -1,0 +1,144 @@
+import type { Blackjack } from "../../rules/blackjack/rules.ts";
+import type { Shared } from "../../rules/blackjack/table.ts";
+import type { GameView, Mounted, Page } from "../index.ts";
+import type { Beat } from "./beats.ts";
+import { createCommentary, describe } from "./commentary.ts";
+import { mountControls } from "./controls.ts";
+import { element } from "./elements.ts";
+import { drawEvidence } from "./evidence.ts";
+import { mountHosting } from "./hosting.ts";
+import { headline, secondsLeft, type Match, type Moment, type Screen } from "./moment.ts";
+import { createPacer } from "./pacer.ts";
+import { mountPhone } from "./phone.ts";
+import "./blackjack.css";
+import "./phone.css";
+
+/** A phone, upright or on its side. */
+const SMALL = matchMedia("(max-width: 700px), (max-height: 480px)");
+const CLOCK_MS = 200;
+
+function isTableScreen({ live, seat, hosting }: Match): boolean {
+  return live && seat === undefined && hosting !== undefined;
+}
+
+async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mounted> {
+  const felt = element("div", "bj-felt");
+  const summary = element("p", "sr-only bj-summary");
+  const root = element("div", "bj", felt, summary);
+  parent.append(root);
+
+  const screens = new Set<Screen>();
+  if (isTableScreen(match)) screens.add(mountHosting(felt, match, page));
+  if (match.seat !== undefined) screens.add(mountControls(root, match, page, match.seat));
+
+  let beat: Beat | undefined;
+  let seconds: number | undefined;
+  const present = (): Moment | undefined => beat && { ...beat, caughtUp: pacer.caughtUp };
+  function draw(): void {
+    const moment = present();
+    seconds = moment && secondsLeft(match, moment);
+    const lines = moment ? [...describe(match, moment.table), headline(match, moment)] : [];
+    summary.textContent = lines.join(" ");
+    for (const screen of screens) screen.draw(moment);
+  }
+
+  const comment = createCommentary(match, page);
+  const pacer = createPacer((next) => {
+    beat = next;
+    draw();
+    comment(present()!);
+  });
+
+  let followed: string | undefined;
+  let sawLobby = false;
+  function follow(): void {
+    const table = match.view?.shared;
+    const json = JSON.stringify(table);
+    if (!table) beat = undefined;
+    else if (json !== followed) {
+      if (followed === undefined) {
+        const opens = sawLobby || isFirstDeal(table);
+        pacer.follow(opens ? emptied(table) : table, true);
+      }
+      pacer.follow(table, document.hidden);
+    }
+    sawLobby = !table;
+    followed = json;
+    draw();
+  }
+
+  // Phones never load Pixi. The window may change its kind while the table is loading.
+  let picture: Screen | undefined;
+  let fitting = Promise.resolve();
+  let isDestroyed = false;
+  async function fit(): Promise<void> {
+    if (isDestroyed) return;
+    if (picture && screens.delete(picture)) picture.destroy();
+    root.classList.toggle("bj-narrow", SMALL.matches);
+    picture = SMALL.matches
+      ? mountPhone(felt, match)
+      : await (await import("./table-screen.ts")).mountTable(felt, match);
+    if (isDestroyed) return picture.destroy();
+    screens.add(picture);
+    draw();
+  }
+  const refit = (): void => void (fitting = fitting.then(fit));
+  await fit();
+  SMALL.addEventListener("change", refit);
+
+  const stopFollowing = match.onChange(follow);
+  follow();
+  const clock = setInterval(() => {
+    const moment = present();
+    if (moment && secondsLeft(match, moment) !== seconds) draw();
+  }, CLOCK_MS);
+  const letSleep = match.live ? keepAwake() : undefined;
+
+  return {
+    destroy() {
+      isDestroyed = true;
+      SMALL.removeEventListener("change", refit);
+      stopFollowing();
+      clearInterval(clock);
+      letSleep?.();
+      pacer.destroy();
+      for (const screen of screens) screen.destroy();
+      root.remove();
+    },
+  };
+}
+
+/** A seat's view is mounted only after the first deal, and should still show it card by card. */
+function isFirstDeal({ round, stage, players }: Shared): boolean {
+  const hands = players.flatMap((player) => player.hands);
+  return round === 1 && stage !== "settled" && hands.every(({ cards }) => cards.length === 2);
+}
+
+function emptied(table: Shared): Shared {
+  const players = table.players.map((player) => ({ ...player, hands: [], firstRound: 0 }));
+  const dealer = { cards: [], score: 0, hole: false };
+  return { ...table, round: 0, stage: "settled", dealer, players };
+}
+
+/** Browsers offer wake locks over HTTPS only. Without one, a phone sleeps and then rejoins. */
+function keepAwake(): () => void {
+  let lock: Promise<WakeLockSentinel | undefined> | undefined;
+  function request(): void {
+    if (!document.hidden) lock = navigator.wakeLock?.request().catch(() => undefined);
+  }
+  request();
+  document.addEventListener("visibilitychange", request);
+  return () => {
+    document.removeEventListener("visibilitychange", request);
+    void lock?.then((held) => held?.release());
+  };
+}
+
+export default {
+  mount,
+  drawsLobby: isTableScreen,
+  fillsWindow: (match) =>
+    isTableScreen(match) ||
+    (SMALL.matches && match.live && match.seat !== undefined && match.phase === "playing"),
+  evidence: drawEvidence,
+} satisfies GameView<Blackjack>;
