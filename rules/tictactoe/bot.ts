@@ -17,12 +17,12 @@ interface Style {
 
 const STYLES: Record<Level, Style> = {
   easy: { alertness: 0.6, whim: 4, idleness: 0.6 },
-  medium: { alertness: 1, whim: 0.6, idleness: 0, duel: { nodes: 4000, depth: 2, plans: 1 } },
+  medium: { alertness: 1, whim: 0.6, idleness: 0, duel: { nodes: 4000, depth: 2, planDepth: 0 } },
   hard: {
     alertness: 1,
     whim: 0.1,
     idleness: 0,
-    duel: { nodes: 1_200_000, depth: ANY_DEPTH, plans: 16 },
+    duel: { nodes: 1_000_000, depth: ANY_DEPTH, planDepth: 3 },
   },
 };
 
