@@ -1,16 +1,25 @@
-// Plays the bots of the two board games against each other, and times their moves.
+// Plays the bots of the two board games against each other and a beginner, and times their moves.
 // tsx loadtest/bench/bot-strength.ts [--games 100] [--game NAME] [--json]
 import { parseArgs } from "node:util";
 import type { Game } from "../../rooms/game.ts";
 import { oneleft, tictactoe } from "../../rooms/games.ts";
-import type { Level } from "../../rules/index.ts";
+import { seededRandom, type Level, type Random, type Seat } from "../../rules/index.ts";
 import { localMatch } from "../../rules/testing.ts";
+import { oneleftBeginner, tictactoeBeginner } from "./beginners.ts";
+
+type Player = Level | "beginner";
 
 const TARGET_SHARE = 0.75;
-const PAIRINGS: [Level, Level][] = [
+const BEGINNER_SHARE = 0.6;
+const PAIRINGS: [Player, Level][] = [
   ["hard", "medium"],
   ["medium", "easy"],
+  ["beginner", "easy"],
 ];
+const BEGINNERS: Record<string, (board: never, seat: Seat, random: Random) => unknown> = {
+  tictactoe: tictactoeBeginner,
+  oneleft: oneleftBeginner,
+};
 
 interface Result {
   game: string;
@@ -18,24 +27,29 @@ interface Result {
   won: number;
   lost: number;
   drawn: number;
-  /** The stronger bot's share of the decided games. */
+  /** The stronger player's share of the decided games. */
   share: number;
-  /** The stronger bot's processor time for a move. */
+  /** The stronger player's processor time for a move. */
   meanMs: number;
   p95Ms: number;
   maxMs: number;
 }
 
-async function playPairing(game: Game, [strong, weak]: Level[], games: number): Promise<Result> {
+async function playPairing(game: Game, [strong, weak]: Player[], games: number): Promise<Result> {
   const tally = { won: 0, lost: 0, drawn: 0 };
   const times: number[] = [];
+  const random = seededRandom("beginner");
   for (let index = 0; index < games; index++) {
     const match = localMatch(game, { seed: `strength-${index}` });
     const strongSeat = index % 2;
     while (!match.outcome) {
       const [seat] = match.awaited;
       const before = process.cpuUsage();
-      const move = await match.botMove(seat, seat === strongSeat ? strong : weak);
+      const player = seat === strongSeat ? strong : weak;
+      const move =
+        player === "beginner"
+          ? BEGINNERS[game.name](match.view(seat).shared as never, seat, random)
+          : await match.botMove(seat, player);
       const { user, system } = process.cpuUsage(before);
       if (seat === strongSeat) times.push((user + system) / 1000);
       const refusal = match.move(seat, move);
@@ -79,7 +93,9 @@ for (const game of chosen) {
 }
 if (values.json) console.log(JSON.stringify(results));
 else console.table(results);
-for (const { game, pairing } of results.filter(({ share }) => share < TARGET_SHARE)) {
-  console.error(`${game}, ${pairing}: under ${100 * TARGET_SHARE}% of the decided games.`);
+for (const { game, pairing, share } of results) {
+  const target = pairing.startsWith("beginner") ? BEGINNER_SHARE : TARGET_SHARE;
+  if (share >= target) continue;
+  console.error(`${game}, ${pairing}: under ${100 * target}% of the decided games.`);
   process.exitCode = 1;
 }

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { after, oneleftBeginner } from "../../../loadtest/bench/beginners.ts";
 import { oneleft } from "../../../rooms/games.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { countPegs, legalJumps } from "../../../rules/oneleft/board.ts";
 import { duelSolver, LOSES, pack, WINS } from "../../../rules/oneleft/solver.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { playOut, tally } from "../bot-games.ts";
-import { after, KNOWN_VALUES, matchFrom, SOLUTION } from "./positions.ts";
+import { KNOWN_VALUES, matchFrom, SOLUTION } from "./positions.ts";
 
 /** Plain minimax, which shares nothing with the bot's search. */
 function valueOf(pegs) {
@@ -61,16 +62,7 @@ describe("the One Left bot", () => {
   it("on easy loses to medium, and to a beginner who looks at the last few jumps", async () => {
     const newMatch = (seed) => localMatch(oneleft, { seed });
     const random = seededRandom("beginner");
-    const beginner = (match) => (seat) => {
-      const { pegs } = match.world;
-      const traps = (position, depth) =>
-        legalJumps(position).every(
-          (reply) => depth > 0 && wins(after(position, reply), depth) >= 0,
-        );
-      const wins = (position, depth) =>
-        legalJumps(position).findIndex((jump) => traps(after(position, jump), depth - 1));
-      return match.moves(seat)[wins(pegs, 2)] ?? random.pick(match.moves(seat));
-    };
+    const beginner = (match) => (seat) => oneleftBeginner(match.world, seat, random);
     for (const playersOf of [(match) => [beginner(match), "easy"], () => ["medium", "easy"]]) {
       const { won, lost } = await tally(30, newMatch, playersOf);
       assert.ok(won >= 2 * lost, `won ${won} and lost ${lost}`);

@@ -22,7 +22,3 @@ export function matchFrom(holes, settings) {
   HOLES.forEach((square, hole) => (match.world.pegs[square] = holes[hole] === "1"));
   return match;
 }
-
-export function after(pegs, { from, over, to }) {
-  return Object.assign([...pegs], { [from]: false, [over]: false, [to]: true });
-}

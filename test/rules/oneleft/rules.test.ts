@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
+import { after } from "../../../loadtest/bench/beginners.ts";
 import { oneleft } from "../../../rooms/games.ts";
 import { countPegs, HOLES, JUMPS, legalJumps, moveOf } from "../../../rules/oneleft/board.ts";
 import { pointOf, squareAt, SQUARES } from "../../../rules/oneleft/board.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { playOut } from "../bot-games.ts";
-import { after, KNOWN_VALUES, matchFrom, SOLUTION } from "./positions.ts";
+import { KNOWN_VALUES, matchFrom, SOLUTION } from "./positions.ts";
 
 const { rules } = oneleft;
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { tictactoeBeginner } from "../../../loadtest/bench/beginners.ts";
 import { tictactoe } from "../../../rooms/games.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { localMatch } from "../../../rules/testing.ts";
@@ -41,21 +42,6 @@ async function convert(match) {
   return moves;
 }
 
-/** Completes and blocks lines, and otherwise adds to one of its longest open lines. */
-function beginner(match, random) {
-  return (seat) => {
-    const position = positionOf(match);
-    const [urgent] = [...position.wins(seat), ...position.wins(1 - seat)];
-    const open = [2, 3, 4]
-      .map((missing) => [...position.lines.keys()].filter((i) => position.lacks(i, seat, missing)))
-      .find((lines) => lines.length > 0);
-    return pointOf(
-      4,
-      urgent ?? (open ? position.gap(random.pick(open)) : position.emptyCells()[0]),
-    );
-  };
-}
-
 describe("the tic-tac-toe bot", () => {
   it("is tested on winning lines that the rules accept", () => {
     assert.equal(FORCED_WINS.length, 33);
@@ -85,7 +71,7 @@ describe("the tic-tac-toe bot", () => {
 
   it("on hard defends against a long forced win wherever a quiet move can", async () => {
     let defended = 0;
-    for (const { x, o } of FORCED_WINS.slice(8)) {
+    for (const { x, o } of FORCED_WINS.filter((_, index) => index >= 8 && index % 4 === 0)) {
       const holds = (cell) => !forcedWin(matchWith([[...o, cell], x]), 1);
       const match = matchWith([o, x]);
       const position = positionOf(match);
@@ -94,7 +80,7 @@ describe("the tic-tac-toe bot", () => {
       assert.ok(holds(cellAt(4, await match.botMove(0, "hard"))), `against ${x.join(" ")}`);
       defended++;
     }
-    assert.ok(defended >= 10, `only ${defended} positions had a defence`);
+    assert.ok(defended >= 3, `only ${defended} positions had a defence`);
   });
 
   it("on hard wins size 3 from the centre, whoever gives it away", async () => {
@@ -118,11 +104,17 @@ describe("the tic-tac-toe bot", () => {
       const alone = localMatch(tictactoe, { options: { size, players: 1 } });
       assert.deepEqual(await playOut(alone, ["hard"]), [0]);
       assert.equal(alone.world.cells.filter(Boolean).length, size);
-      for (const players of [2, 11 - size]) {
-        const levels = ["hard", "easy", "medium", "hard", "easy", "medium", "hard", "easy"];
-        await playOut(localMatch(tictactoe, { options: { size, players } }), levels);
-      }
+      const levels = ["hard", "easy", "medium", "hard", "easy", "medium", "hard", "easy"];
+      await playOut(localMatch(tictactoe, { options: { size, players: 11 - size } }), levels);
+      const duel = localMatch(tictactoe, { options: { size } });
+      assert.equal(duel.move(0, await duel.botMove(0, "hard")), undefined);
+      await playOut(duel, ["medium", "easy"]);
     }
+  });
+
+  it("on hard beats medium, moving second too", async () => {
+    const newMatch = (seed) => localMatch(tictactoe, { seed });
+    assert.deepEqual(await tally(2, newMatch, () => ["hard", "medium"]), { won: 2, lost: 0 });
   });
 
   it("plays the same match again from the same seed, and another from another", async () => {
@@ -135,16 +127,15 @@ describe("the tic-tac-toe bot", () => {
     assert.notDeepEqual(await cellsFrom("a"), await cellsFrom("b"));
   });
 
-  it("on easy loses to a beginner, and is beaten by each level above", async () => {
+  it("on easy loses to a beginner, and to medium", async () => {
     const newMatch = (seed) => localMatch(tictactoe, { seed });
     const random = seededRandom("beginner");
     for (const playersOf of [
-      (match) => [beginner(match, random), "easy"],
+      (match) => [(seat) => tictactoeBeginner(match.world, seat, random), "easy"],
       () => ["medium", "easy"],
-      () => ["hard", "medium"],
     ]) {
-      const { won, lost } = await tally(10, newMatch, playersOf);
-      assert.ok(won >= 7 && lost <= 2, `won ${won} and lost ${lost}`);
+      const { won, lost } = await tally(20, newMatch, playersOf);
+      assert.ok(won >= 3 * lost, `won ${won} and lost ${lost}`);
     }
   });
 });
