@@ -54,6 +54,8 @@ export interface Game<R extends Rules = Rules> {
   tableScreen?: boolean;
   /** What ranks players. Default: their rating. */
   leaderboard?: "rating" | "score";
+  /** What the outcome's scores count, in the plural, such as "kills". */
+  scoreUnit?: string;
   /** Earlier versions of this game, which finish and replay the matches that they began. */
   earlier?: Game[];
 }

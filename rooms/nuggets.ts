@@ -26,4 +26,5 @@ export const nuggets = defineGame({
   publicOptions: [],
   maps: { extension: ".txt", shipped: SHIPPED_MAPS },
   prepare,
+  scoreUnit: "nuggets",
 });

@@ -29,4 +29,5 @@ export const wolf = defineGame({
   awayMs: 60_000,
   patchesPerSecond: 10,
   leaderboard: "score",
+  scoreUnit: "kills",
 });

@@ -57,6 +57,8 @@ export interface GameInfo {
   bots?: number;
   tableScreen: boolean;
   leaderboard: "rating" | "score";
+  /** What a score counts, in the plural. */
+  scoreUnit?: string;
   /** For a game that is not built in: the module that exports it, relative to the site's root. */
   module?: string;
   /** An SVG document. */
@@ -69,7 +71,7 @@ export interface SeatSummary {
   bot: boolean;
 }
 
-/** An item of `GET /api/matches`: a public match that is open or being played. */
+/** An item of `GET /api/matches?game=`: a public match that is open or being played. */
 export interface ListedMatch {
   id: string;
   game: string;
@@ -133,6 +135,9 @@ export interface Me {
 export interface SiteInfo {
   /** The site's root as other devices on the network reach it; absent if it listens on loopback. */
   networkUrl?: string;
+  /** The operator's word to everyone, or empty. */
   notice: string;
+  /** The store cannot be written just now. */
+  stalled: boolean;
   development: boolean;
 }

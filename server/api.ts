@@ -13,12 +13,13 @@ import type { Store } from "./store/store.ts";
 
 const BODY_BYTES = 4096;
 const PAGE = 50;
-/** Of each phase. */
-const MAX_LISTED = 100;
+/** Of each game and phase, so that a busy game crowds no other out. */
+const MAX_LISTED = 25;
 const LISTING_CACHE_MS = 250;
 
 const guestBody = z.object({ name: nameShape.optional() });
 const renameBody = z.object({ name: nameShape });
+const listingQuery = z.object({ game: z.string().optional() });
 const historyQuery = z.object({ before: z.coerce.number().int().min(0).optional() });
 
 export interface ApiParts {
@@ -27,7 +28,7 @@ export interface ApiParts {
   catalog: Catalog;
   /** Absent where the application has its own login. */
   guests?: Guests;
-  site(): Omit<SiteInfo, "notice">;
+  site(): Omit<SiteInfo, "notice" | "stalled">;
 }
 
 export function apiRoutes({ host, store, catalog, guests, site }: ApiParts): Router {
@@ -57,7 +58,8 @@ export function apiRoutes({ host, store, catalog, guests, site }: ApiParts): Rou
   });
 
   api.get("/site", (_request, response) => {
-    response.json({ ...site(), notice: host.notice } satisfies SiteInfo);
+    const stalled = store.trouble() !== undefined;
+    response.json({ ...site(), notice: host.notice, stalled } satisfies SiteInfo);
   });
 
   api.get("/games", (_request, response) => {
@@ -77,11 +79,14 @@ export function apiRoutes({ host, store, catalog, guests, site }: ApiParts): Rou
   api.patch("/me", async (request, response) => {
     const { id } = await asker(request);
     const { name } = parseOrRefuse("guest", renameBody, request.body);
-    response.json(await guestsOrRefuse().issue(name, id));
+    const guest = await guestsOrRefuse().issue(name, id);
+    await store.rename(id, name);
+    response.json(guest);
   });
 
-  api.get("/matches", async (_request, response) => {
-    response.json(await listed());
+  api.get("/matches", async (request, response) => {
+    const { game } = parseOrRefuse("query", listingQuery, request.query);
+    response.json((await listed()).filter((match) => (game ?? match.game) === match.game));
   });
 
   api.get("/matches/:id", async (request, response) => {
@@ -119,7 +124,7 @@ export function apiRoutes({ host, store, catalog, guests, site }: ApiParts): Rou
       store.historyOf(id, { withPrivate, before, limit: PAGE }),
     ]);
     const seat = history[0]?.seats.find(({ player }) => player === id);
-    const name = withPrivate ? me.name : (seat?.name ?? standings[0]?.name);
+    const name = withPrivate ? me.name : (standings[0]?.name ?? seat?.name);
     if (name === undefined && before === undefined) {
       throw new ServerError(404, "That player has finished no public match.");
     }
@@ -136,9 +141,12 @@ async function listMatches(): Promise<ListedMatch[]> {
   const rooms = (await matchMaker.query()) as Partial<Listing>[];
   const matches = rooms.flatMap(({ metadata }) => metadata?.listed ?? []);
   matches.sort((a, b) => b.createdAt - a.createdAt);
-  return ["lobby", "playing"].flatMap((phase) =>
-    matches.filter((match) => match.phase === phase).slice(0, MAX_LISTED),
-  );
+  const counts = new Map<string, number>();
+  return matches.filter(({ game, phase }) => {
+    const count = (counts.get(`${game} ${phase}`) ?? 0) + 1;
+    counts.set(`${game} ${phase}`, count);
+    return count <= MAX_LISTED;
+  });
 }
 
 /** However many pages poll, the work is done at most once in `ms`. */

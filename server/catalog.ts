@@ -86,6 +86,7 @@ function describe(game: Game, maps: string[]): GameInfo {
     bots: hasBot(game) ? bots : undefined,
     tableScreen: game.tableScreen ?? false,
     leaderboard: game.leaderboard ?? "rating",
+    scoreUnit: game.scoreUnit,
     picture: game.picture,
   };
 }

@@ -9,6 +9,7 @@ import { createBotPool } from "./bot-pool.ts";
 import { loadCatalog, type Catalog, type GameSource } from "./catalog.ts";
 import { createGuests, type Guests } from "./guests.ts";
 import { answerErrors } from "./http-errors.ts";
+import { linkPreviews } from "./link-previews.ts";
 import type { Logger } from "./log.ts";
 import { recoverMatches } from "./recovery.ts";
 import { createHost, type Identify } from "./room-host.ts";
@@ -38,7 +39,7 @@ export interface Service {
   /** The site and its API. */
   router: Router;
   /** What `GET /api/site` says. */
-  siteInfo: Omit<SiteInfo, "notice">;
+  siteInfo: Omit<SiteInfo, "notice" | "stalled">;
   /** Takes up the stored matches. Call it once Colyseus's matchmaker is set up. */
   recover(): Promise<void>;
   /** Call it once Colyseus has closed the rooms. */
@@ -63,7 +64,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       response.status(trouble ? 503 : 200).json({ ok: !trouble, trouble });
     })
     .use("/api", apiRoutes({ host, store, catalog, guests: ownGuests, site: () => siteInfo }))
-    .use(siteRoutes(settings.site ?? BUILT_SITE))
+    .use(siteRoutes(settings.site ?? BUILT_SITE, linkPreviews(catalog, store)))
     .use(answerErrors(log));
 
   return {

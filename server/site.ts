@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Router, static as serveFiles, type RequestHandler } from "express";
 import helmet from "helmet";
+import { previewTags, type Previewer } from "./link-previews.ts";
 
-const PAGES = ["/", "/m/:id", "/play/:game", "/g/:game", "/p/:player"];
+const PAGES = ["/", "/m/:match", "/play/:game", "/g/:game", "/p/:player"];
 
 /** Where `npm run build` puts the site, seen from the sources or from the build. */
 export const BUILT_SITE = fileURLToPath(
@@ -35,7 +36,7 @@ export function securityHeaders(anySocket: boolean): RequestHandler {
 }
 
 /** The site's files, and its one page at every address that it has a screen for. */
-export function siteRoutes(folder: string): Router {
+export function siteRoutes(folder: string, previewOf: Previewer): Router {
   function page(status: number): RequestHandler {
     return async (request, response) => {
       // Without its final slash, the root of a mounted site would resolve links against its parent.
@@ -48,8 +49,10 @@ export function siteRoutes(folder: string): Router {
       }
       // Relative, so that the site works under any prefix that a proxy gives it.
       const root = "../".repeat(request.path.split("/").length - 2) || "./";
+      const preview = await previewOf(request.params);
+      const head = `<base href="${root}" />${preview ? previewTags(preview) : ""}`;
       response.status(status).set("Cache-Control", "no-cache");
-      response.send(html.replace(/<base href="[^"]*"/, `<base href="${root}"`));
+      response.send(html.replace(/<base [^>]*>/, () => head));
     };
   }
 

@@ -114,6 +114,9 @@ export function recordsIn(database: Database): Records {
           limit,
         ),
       ),
+    async rename(player, name) {
+      await database.run(query(`UPDATE standings SET name = $2 WHERE player = $1`, player, name));
+    },
     standingsOf: (player) =>
       database.run(query<Standing>(`${STANDINGS} WHERE player = $1 ORDER BY game`, keyOf(player))),
     leaderboard: (game, by, limit) =>

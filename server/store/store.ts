@@ -22,7 +22,7 @@ export interface FinishedMatch {
   result: Result;
 }
 
-/** What anyone may look up. */
+/** What anyone may look up, and the name under which it stands. */
 export interface Records {
   summary(id: string): Promise<MatchSummary | undefined>;
   /** Undefined while the match is not over. */
@@ -34,6 +34,8 @@ export interface Records {
     player: string,
     page: { withPrivate: boolean; before?: number; limit: number },
   ): Promise<MatchSummary[]>;
+  /** Shows a player's new name on the leaderboards. Past matches keep the old one. */
+  rename(player: string, name: string): Promise<void>;
   standingsOf(player: string): Promise<Standing[]>;
   leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Standing[]>;
 }

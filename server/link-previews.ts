@@ -1,0 +1,52 @@
+import type { MatchSummary } from "../schema/protocol.ts";
+import type { Catalog } from "./catalog.ts";
+import type { Records } from "./store/store.ts";
+
+/** What a chat program shows of a link. Such programs run no script, so the server must say it. */
+export interface Preview {
+  title: string;
+  description: string;
+}
+
+export type Previewer = (address: {
+  game?: string;
+  match?: string;
+}) => Promise<Preview | undefined>;
+
+/** A page is served without its preview rather than wait for a store that is in trouble. */
+const PATIENCE_MS = 250;
+const MAX_NAMES = 4;
+
+export function linkPreviews(catalog: Catalog, records: Pick<Records, "summary">): Previewer {
+  return async ({ game, match }) => {
+    const summary = match === undefined ? undefined : await inTime(records.summary(match));
+    const info = catalog.get(summary?.game ?? game ?? "")?.info;
+    if (!info) return undefined;
+    const title = summary ? titleOf(summary, info.title) : info.title;
+    return { title, description: info.description };
+  };
+}
+
+function titleOf({ phase, seats }: MatchSummary, game: string): string {
+  const verb = { lobby: "Play", playing: "Watch", over: "Replay" }[phase];
+  const names = seats.slice(0, MAX_NAMES).map(({ name }) => name);
+  if (seats.length > MAX_NAMES) names.push("others");
+  const company = new Intl.ListFormat("en-GB").format(names);
+  return `${verb} ${game}${company && ` with ${company}`}`;
+}
+
+function inTime<Value>(answer: Promise<Value>): Promise<Value | undefined> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => resolve(undefined), PATIENCE_MS);
+    void answer.then(resolve, () => resolve(undefined)).finally(() => clearTimeout(timer));
+  });
+}
+
+/** The preview as Open Graph tags. */
+export function previewTags({ title, description }: Preview): string {
+  const escaped = (text: string): string =>
+    text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return Object.entries({ title, description })
+    .map(([name, text]) => `<meta property="og:${name}" content="${escaped(text)}" />`)
+    .join("");
+}
