@@ -122,6 +122,9 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   get notice(): string {
     return this.#state.notice;
   }
+  get commitment(): string {
+    return this.#state.commitment;
+  }
   /** Empty until the match is over. */
   get secret(): string {
     return this.#state.secret;

@@ -19,6 +19,8 @@ export interface ShownMatch<R extends Rules = Rules> {
   /** False in a replay, which takes no moves and may jump to any moment, backwards too. */
   readonly live: boolean;
   readonly phase: Phase;
+  /** The SHA-256 of the server's secret, in hex, known from before the start. */
+  readonly commitment: string;
   /** The game's public options. */
   readonly options: Partial<OptionsOf<R>>;
   readonly seats: readonly SeatInfo[];
@@ -72,6 +74,8 @@ export interface Page {
   announce(text: string): void;
   /** Shows a short message to everyone who uses the page, such as a refusal. */
   toast(text: string): void;
+  /** While this is on, the page does not say who won: the view is still showing the last move. */
+  holdResult(held: boolean): void;
 }
 
 export interface Mounted {

@@ -22,6 +22,7 @@ import { useTitle } from "../shell/status.tsx";
 import { Chat, useChatLines } from "./chat.tsx";
 import { ConnectionMeter, Warnings } from "./connection.tsx";
 import { Frame, Heading } from "./frame.tsx";
+import { useUnspoiled } from "./held-result.ts";
 import { Lobby } from "./lobby.tsx";
 import { Seats } from "./seats.tsx";
 import { Surface } from "./surface.tsx";
@@ -140,10 +141,11 @@ function Actions({ match, game, view, page }: LiveProps): VNode {
 export function Live(props: LiveProps): VNode {
   const { match, info, view, page, quick } = props;
   useChanges(match);
-  const { phase } = match;
+  const told = useUnspoiled(match);
+  const { phase } = told;
   const over = phase === "over";
   const myTurn = isMyTurn(match);
-  const { headline, detail = "" } = standingOf(match);
+  const { headline, detail = "" } = standingOf(told);
   useTitle((myTurn || over) && headline, info.title);
 
   useTransition(match.rematchId, () => match.rematchId && navigate(rematchPath(match)));
@@ -164,10 +166,10 @@ export function Live(props: LiveProps): VNode {
   const drawn =
     match.view !== undefined || (phase === "lobby" && view.drawsLobby?.(match) === true);
   const stockLobby = phase === "lobby" && !drawn;
-  const fills = drawn && view.fillsWindow?.(match) === true;
+  const fills = drawn && view.fillsWindow?.(told) === true;
   return (
     <Frame
-      match={match}
+      match={told}
       fills={fills}
       unread={lastLine?.at}
       above={
@@ -179,7 +181,7 @@ export function Live(props: LiveProps): VNode {
             </p>
           )}
           {(over || (phase === "playing" && !fills)) && (
-            <TurnBar match={match}>
+            <TurnBar match={told}>
               {over && (
                 <div class="row">
                   <Rematch match={match} />
@@ -210,7 +212,7 @@ export function Live(props: LiveProps): VNode {
               <Help game={info} />
             ) : (
               <Seats
-                match={match}
+                match={told}
                 extra={(seat) => <RatingChange by={summary?.seats[seat]?.ratingChange} />}
               />
             )}

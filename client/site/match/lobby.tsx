@@ -7,6 +7,7 @@ import { Icon, IconButton } from "../shell/icon.tsx";
 import { botLevel, LevelChoice } from "../shell/level.tsx";
 import { useAfter } from "../shell/loading.ts";
 import { report } from "../shell/messages.tsx";
+import { RenameDialog } from "../shell/rename.tsx";
 import { LinkField, OnlyThisComputer, QrCode } from "../shell/share.tsx";
 import { counted } from "../shell/wording.ts";
 import { startWithBots } from "./entering.ts";
@@ -82,14 +83,26 @@ function HostControls({ match, info }: Pick<LobbyProps, "match" | "info">): VNod
   );
 }
 
+/** Whoever has come by a QR code has a made-up name, and this is where they look for it. */
+function OwnName({ match }: { match: LiveMatch }): VNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <IconButton icon="pencil" label="Change your name" onClick={() => setOpen(true)} />
+      {open && (
+        <RenameDialog inMatch={(name) => match.rename(name)} onClose={() => setOpen(false)} />
+      )}
+    </>
+  );
+}
+
 export function Lobby({ match, info, page, quick }: LobbyProps): VNode {
   const { url, reachable } = page.invitation;
   const free = match.maxSeats - match.seats.length;
   const emptyRows =
     free > MAX_EMPTY_SEATS_SHOWN ? [`${free} free seats`] : Array<string>(free).fill("Free seat");
   const removal = (seat: number): VNode | false =>
-    match.hosting !== undefined &&
-    seat !== match.seat && (
+    match.hosting !== undefined && (
       <IconButton
         icon="close"
         label={`Remove ${match.seats[seat].name}`}
@@ -100,7 +113,10 @@ export function Lobby({ match, info, page, quick }: LobbyProps): VNode {
     <div class="lobby">
       <section class="stack">
         <h2>{quick ? "Looking for players…" : "At the table"}</h2>
-        <Seats match={match} extra={removal}>
+        <Seats
+          match={match}
+          extra={(seat) => (seat === match.seat ? <OwnName match={match} /> : removal(seat))}
+        >
           {emptyRows.map((text) => (
             <li class="free">
               <span class="token" />

@@ -4,6 +4,7 @@ import { messageOf } from "../../../rules/refusal.ts";
 import type { GameView, Mounted, Page, ShownMatch } from "../../match.ts";
 import { genericView } from "../generic-view/index.tsx";
 import { DeadEnd } from "../shell/status.tsx";
+import { resultHeld } from "./held-result.ts";
 
 /** A browser may never restore a context. A new canvas gets a new one. */
 const RESTORE_PATIENCE_MS = 1500;
@@ -79,6 +80,7 @@ function mountIn(parent: HTMLElement, { mount, onLost, onFailure }: Mounting): (
     if (mounted) destroy(mounted);
     else void started.then(() => destroy());
     element.remove();
+    resultHeld.set(false);
   };
 }
 

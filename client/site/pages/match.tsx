@@ -4,6 +4,7 @@ import { REFUSED, type MatchSummary } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../live-match.ts";
 import type { PageProps } from "../app.tsx";
 import { join, takeArriving } from "../match/entering.ts";
+import { resultHeld } from "../match/held-result.ts";
 import { Live } from "../match/live.tsx";
 import { loadGame, loadView } from "../match/load-game.ts";
 import { loadReplay } from "../replay/load-replay.ts";
@@ -19,7 +20,8 @@ import type { Page } from "../../match.ts";
 import { messageOf } from "../../../rules/refusal.ts";
 
 async function pageFor(id: string): Promise<Page> {
-  return { invitation: shareable(`m/${id}`, await siteInfo()), announce, toast };
+  const invitation = shareable(`m/${id}`, await siteInfo());
+  return { invitation, announce, toast, holdResult: (held) => resultHeld.set(held) };
 }
 
 async function openReplay(summary: MatchSummary, query: URLSearchParams): Promise<VNode> {

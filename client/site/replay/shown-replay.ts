@@ -18,6 +18,7 @@ const STEPS_PER_LOOK_AT_CLOCK = 8;
 /** A finished match with a play head, as a game's view sees it. */
 export class ShownReplay implements ShownMatch {
   readonly id: string;
+  readonly commitment: string;
   readonly live = false;
   readonly canMove = false;
   readonly options: ShownMatch["options"];
@@ -43,6 +44,7 @@ export class ShownReplay implements ShownMatch {
 
   constructor(rules: Rules, replay: Replay) {
     this.id = replay.id;
+    this.commitment = replay.commitment;
     this.options = replay.header.options as ShownMatch["options"];
     this.#player = new ReplayPlayer(rules, replay);
     this.length = this.#player.length;
