@@ -28,9 +28,14 @@ export function setMuted(muted: boolean): void {
 
 /** Plays tones, unless the player has muted the site or the page is hidden. */
 export function playSound(...tones: Tone[]): void {
+  if (!document.hidden) playAlert(...tones);
+}
+
+/** Plays tones on a hidden page too, to call back a player who waits in another tab. */
+export function playAlert(...tones: Tone[]): void {
   if (document.documentElement.hasAttribute(MUTED)) return;
   // Browsers keep a page silent until it has been used, and would play the queue then.
-  if (document.hidden || navigator.userActivation?.hasBeenActive === false) return;
+  if (navigator.userActivation?.hasBeenActive === false) return;
   if (voices + tones.length > MAX_VOICES) return;
   context ??= new AudioContext();
   if (context.state === "suspended") void context.resume();

@@ -1,13 +1,19 @@
-import { isRealTime, TICKS_PER_SECOND, type Rules, type View } from "./contract.ts";
+import { isRealTime, TICKS_PER_SECOND, type Rules, type Seat, type View } from "./contract.ts";
 import { throughJson } from "./data.ts";
 import { stepsOf, type Entry, type Header, type Step } from "./journal.ts";
 import { Machine } from "./machine.ts";
 import type { Emitted } from "./referee.ts";
 import { ownOf, type MatchState, type Viewer } from "./state.ts";
 
-export interface Journal {
+interface Journal {
   header: Header;
   entries: readonly Entry[];
+}
+
+export interface PlayedMove {
+  position: number;
+  seat: Seat;
+  move: unknown;
 }
 
 const MIN_STEPS_PER_SNAPSHOT = 64;
@@ -77,6 +83,13 @@ export class ReplayPlayer {
     if (since === undefined || step.at === undefined) return UNSTAMPED_DELAY_MS;
     const most = step.type === "timeout" ? MAX_DELAY_MS.timeout : MAX_DELAY_MS.move;
     return Math.max(0, Math.min(step.at - since, most));
+  }
+
+  /** Every move of a turn-based match, with the position that it leads to. */
+  moves(): PlayedMove[] {
+    return this.#steps.flatMap((step, index) =>
+      step.type === "move" ? { position: index + 1, seat: step.seat, move: step.move } : [],
+    );
   }
 
   /** A copy, but for `fixed`, which is always the same object. */

@@ -140,5 +140,6 @@ export default {
   fillsWindow: (match) =>
     isTableScreen(match) ||
     (SMALL.matches && match.live && match.seat !== undefined && match.phase === "playing"),
+  notation: (move) => ("amount" in move ? `bet ${move.amount}` : move.action),
   evidence: drawEvidence,
 } satisfies GameView<Blackjack>;

@@ -1,6 +1,6 @@
 import "./view.css";
 import { Graphics, Sprite } from "pixi.js";
-import { countPegs, HOLES, legalJumps } from "../../rules/oneleft/board.ts";
+import { countPegs, HOLES, legalJumps, squareAt } from "../../rules/oneleft/board.ts";
 import type { Board, rules } from "../../rules/oneleft/rules.ts";
 import { isForThePage, playSound, seatColor } from "../index.ts";
 import type { GameView, Mounted, Page, ShownMatch } from "../index.ts";
@@ -152,4 +152,7 @@ async function mount(
   };
 }
 
-export default { mount } satisfies GameView<typeof rules>;
+export default {
+  mount,
+  notation: ({ from, to }) => `${nameOf(squareAt(from))}–${nameOf(squareAt(to))}`,
+} satisfies GameView<typeof rules>;

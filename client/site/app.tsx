@@ -5,6 +5,7 @@ import { useCell } from "./shell/cell.ts";
 import { useLoad } from "./shell/loading.ts";
 import { Masthead } from "./shell/masthead.tsx";
 import { Messages } from "./shell/messages.tsx";
+import { Notices } from "./shell/notices.tsx";
 import { route, type Route } from "./shell/router.ts";
 import { NotFound, Pending } from "./shell/status.tsx";
 
@@ -48,6 +49,7 @@ export function App(): VNode {
     <>
       <header>
         <Masthead />
+        {current.path[0] !== "m" && <Notices />}
       </header>
       <main ref={main} tabIndex={-1}>
         <Page key={current.visit} {...current} />

@@ -203,4 +203,5 @@ class CubeView implements Mounted, Pointing {
 
 export default {
   mount: (element, match, page): Mounted => new CubeView(element, match, page),
+  notation: ({ x, y, z }) => `${x + 1}, ${y + 1}, ${z + 1}`,
 } satisfies GameView<typeof rules>;

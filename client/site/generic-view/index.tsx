@@ -131,4 +131,5 @@ export const genericView: GameView = {
       },
     };
   },
+  notation: (move) => inWords(move),
 };

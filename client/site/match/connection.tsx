@@ -10,7 +10,12 @@ const BARS_MS = [Infinity, 300, 120];
 export function ConnectionMeter({ match }: { match: LiveMatch }): VNode {
   const online = match.link === "online";
   const { value: ms } = useLoad(
-    async () => (online ? match.ping() : undefined),
+    async () => {
+      if (!online) return undefined;
+      // A ping also counts the time in which the page was busy, as it is while a game loads.
+      const trips = [await match.ping(), await match.ping()].flatMap((trip) => trip ?? []);
+      return trips.length > 0 ? Math.min(...trips) : undefined;
+    },
     [online],
     PING_EVERY_MS,
   );

@@ -7,7 +7,7 @@ export const resultHeld = cell(false);
 const UNFINISHED = { phase: "playing", outcome: undefined } satisfies Partial<ShownMatch>;
 
 /** The match as the page around a view tells it: not over until the view has shown the end. */
-export function useUnspoiled(match: ShownMatch): ShownMatch {
+export function useUnspoiled<Match extends ShownMatch>(match: Match): Match {
   if (!useCell(resultHeld) || match.phase !== "over") return match;
   return new Proxy(match, {
     get(target, key) {

@@ -47,9 +47,11 @@ type ListedSeat = SeatInfo & { level?: string; wantsRematch?: boolean };
 const OUT: Record<string, string> = { timeout: "out of time", away: "left", eliminated: "out" };
 
 function notesOn(info: ListedSeat, mine: boolean): string {
+  const bot = `${info.level ?? ""} bot`.trim();
   const notes = [
     mine && "you",
-    info.bot && `${info.level ?? ""} bot`.trim(),
+    // A bot's stock name says as much already.
+    info.bot && (info.name.toLowerCase().startsWith(bot) ? "computer" : bot),
     info.out && (OUT[info.out] ?? info.out),
     !info.bot && !info.connected && !info.out && "offline",
     !info.bot && info.wantsRematch && "wants a rematch",

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { GameInfo, Me } from "../../../schema/protocol.ts";
 import { seatColor } from "../../look.ts";
-import { api, listGames, siteInfo } from "../shell/api.ts";
+import { api, listGames } from "../shell/api.ts";
 import { useCell } from "../shell/cell.ts";
 import { Picture } from "../shell/game-parts.tsx";
 import { Doorway, Icon } from "../shell/icon.tsx";
@@ -95,7 +95,6 @@ export function FrontPage(): VNode {
   useTitle();
   const token = useCell(identity)?.token;
   const { value: games, error } = useLoad(listGames, []);
-  const { value: site } = useLoad(siteInfo, []);
   const mine = useLoad(
     async () => (token ? api<Me>("me", { token }) : undefined),
     [token],
@@ -106,10 +105,11 @@ export function FrontPage(): VNode {
   const me = mine.value;
   return (
     <div class="page">
-      {site?.notice && <p class="banner">{site.notice}</p>}
       <div class="hero">
         <div>
-          <h1>Pick a room. Pull up a chair.</h1>
+          <h1>
+            <span>Pick a room.</span> <span>Pull up a chair.</span>
+          </h1>
           <p>Play friends, strangers or bots. No sign-up, and every match can be watched again.</p>
         </div>
         <div class="doors">

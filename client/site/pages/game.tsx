@@ -31,7 +31,7 @@ function Leaderboard({ game }: { game: GameInfo }): VNode {
         <tr>
           <th>#</th>
           <th>Player</th>
-          <th>{byScore ? "Best score" : "Rating"}</th>
+          <th>{byScore ? `Most ${game.scoreUnit ?? "points"}` : "Rating"}</th>
           <th>Matches</th>
         </tr>
       </thead>

@@ -61,7 +61,8 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
       changed[field.key] === undefined ? field.default : changed[field.key],
     ]),
   );
-  const previews = game.maps.length > 0 || fields.some(({ format }) => format === "textarea");
+  const long = fields.filter(({ format }) => format === "textarea");
+  const previews = game.maps.length > 0 || long.length > 0;
   const named = table.trim() !== "";
 
   function begin(how: Plan["how"]): void {
@@ -77,6 +78,16 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
       seed: seed || undefined,
     });
   }
+
+  const fieldFor = (field: (typeof fields)[number]): VNode => (
+    <OptionField
+      key={field.key}
+      schema={field}
+      choices={field.key === "map" && game.maps.length > 0 ? game.maps : undefined}
+      value={options[field.key]}
+      onChange={(value) => setChanged((old) => ({ ...old, [field.key]: value }))}
+    />
+  );
 
   const button = (how: Plan["how"], icon: IconName, text: string, disabled = false): VNode => (
     <button
@@ -94,19 +105,13 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
   return (
     <form ref={form} class="panel new-match" onSubmit={(event) => event.preventDefault()}>
       <h2>New match</h2>
-      {fields.length > 0 && (
-        <div class="fields">
-          {fields.map((field) => (
-            <OptionField
-              key={field.key}
-              schema={field}
-              choices={field.key === "map" && game.maps.length > 0 ? game.maps : undefined}
-              value={options[field.key]}
-              onChange={(value) => setChanged((old) => ({ ...old, [field.key]: value }))}
-            />
-          ))}
-        </div>
-      )}
+      <div class="fields">{fields.filter((field) => !long.includes(field)).map(fieldFor)}</div>
+      {long.map((field) => (
+        <details key={field.key}>
+          <summary>{field.title}</summary>
+          {fieldFor(field)}
+        </details>
+      ))}
       {previews && <Preview game={game} options={options} />}
       <details>
         <summary>Table name, privacy and seed</summary>

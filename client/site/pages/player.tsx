@@ -18,7 +18,7 @@ import { MatchRow, RatingChange } from "../shell/match-list.tsx";
 import { toast } from "../shell/messages.tsx";
 import { RenameDialog } from "../shell/rename.tsx";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { agoText, counted, namesOf, resultText } from "../shell/wording.ts";
+import { agoText, capitalized, counted, namesOf, resultText } from "../shell/wording.ts";
 import { GiveIdentity, TakeIdentity } from "./identity-link.tsx";
 
 /** The player's own token adds their private matches. A stale one adds nothing. */
@@ -41,7 +41,10 @@ function Rating({ standing, game }: { standing: Standing; game: GameInfo }): VNo
       href={`g/${game.name}`}
       game={game}
       title={game.title}
-      notes={[counted(matches, "match", "matches"), byScore ? "best score" : counted(wins, "win")]}
+      notes={[
+        counted(matches, "match", "matches"),
+        byScore ? `most ${game.scoreUnit ?? "points"}` : counted(wins, "win"),
+      ]}
     >
       <b class="figure">{byScore ? best : Math.round(rating)}</b>
     </MatchRow>
@@ -75,7 +78,8 @@ function Played({
       title={others.length > 0 ? `With ${namesOf(others)}` : "Alone"}
       notes={[
         game?.title ?? match.game,
-        score !== undefined && `Score ${score}`,
+        score !== undefined &&
+          (game?.scoreUnit ? `${capitalized(game.scoreUnit)}: ${score}` : `Score: ${score}`),
         match.private && "Private",
         agoText(match.endedAt ?? match.createdAt),
       ]}
@@ -139,7 +143,7 @@ function Player({ profile, games }: { profile: Profile; games: GameInfo[] }): VN
           <bdi>{name}</bdi>
         </h1>
         {own && (
-          <div class="row">
+          <div class="row spread">
             <button class="button" onClick={() => setDialog("rename")}>
               <Icon name="pencil" />
               Rename

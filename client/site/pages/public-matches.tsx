@@ -14,10 +14,13 @@ function Row({
   match,
   game,
   joins,
+  named,
 }: {
   match: ListedMatch;
   game: GameInfo;
   joins: boolean;
+  /** Whether to say which game it is. */
+  named: boolean;
 }): VNode {
   const seated = match.seats.some(({ player }) => player === identity.get()?.id);
   return (
@@ -26,7 +29,7 @@ function Row({
       game={game}
       title={match.table || namesOf(match.seats) || "An empty table"}
       notes={[
-        game.title,
+        named && game.title,
         joins && `${match.seats.length} of ${match.maxSeats}`,
         match.rated && "Rated",
         ...optionsInWords(game, match.options),
@@ -46,7 +49,9 @@ export function PublicMatches({ games }: { games: GameInfo[] }): VNode {
     const rows = (listed ?? []).flatMap((match) => {
       const game = games.find(({ name }) => name === match.game);
       const fits = joins ? match.joinable : match.phase === "playing" && match.watchable;
-      return game && fits ? [<Row key={match.id} match={match} game={game} joins={joins} />] : [];
+      return game && fits
+        ? [<Row key={match.id} match={match} game={game} joins={joins} named={games.length > 1} />]
+        : [];
     });
     return (
       <section class="stack">

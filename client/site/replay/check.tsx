@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Rules } from "../../../rules/contract.ts";
 import { messageOf } from "../../../rules/refusal.ts";
 import { checkReplay, type Finding, type Witness } from "../../../rules/replay-check.ts";
@@ -9,11 +9,12 @@ import type { GameView } from "../../match.ts";
 import { witnessOf } from "../match/witness.ts";
 import { Dialog } from "../shell/dialog.tsx";
 import { Icon } from "../shell/icon.tsx";
+import { useLoad } from "../shell/loading.ts";
 
 interface CheckProps {
   rules: Rules;
   view: GameView;
-  replay: Replay;
+  load(): Promise<Replay>;
 }
 
 function drewRandom(rules: Rules, replay: Replay): boolean {
@@ -46,12 +47,14 @@ function meaningOf({ header }: Replay, shuffled: boolean, witness?: Witness): st
   return "The server chose its secret before it saw your salt, and every draw follows from the secret and the salts. So the draws were fixed before the first move. This does not rule out an operator who looks at them, or who takes a seat and salts last.";
 }
 
-function Verdict({ rules, view, replay, shuffled }: CheckProps & { shuffled: boolean }): VNode {
+function Verdict({ rules, view, replay }: Omit<CheckProps, "load"> & { replay: Replay }): VNode {
   const [findings, setFindings] = useState<Finding[]>();
+  const [shuffled, setShuffled] = useState(false);
   const evidence = useRef<HTMLDivElement>(null);
   const witness = witnessOf(replay.id);
   // An effect runs after "Playing…" is on the screen.
   useEffect(() => {
+    setShuffled(drewRandom(rules, replay));
     setFindings(checkReplay(rules, replay, witness));
     try {
       view.evidence?.(evidence.current!, worldsOf(rules, replay));
@@ -102,10 +105,19 @@ function Verdict({ rules, view, replay, shuffled }: CheckProps & { shuffled: boo
   );
 }
 
+function Check({ load, ...props }: CheckProps): VNode {
+  const { value: replay, error } = useLoad(load, []);
+  if (replay) return <Verdict {...props} replay={replay} />;
+  return (
+    <p role="status" class={error ? "refusal" : "hint"}>
+      {error ? messageOf(error) : "Fetching the replay…"}
+    </p>
+  );
+}
+
 export function CheckButton(props: CheckProps): VNode {
   const [open, setOpen] = useState(false);
-  const shuffled = useMemo(() => drewRandom(props.rules, props.replay), [props.replay]);
-  const title = shuffled ? "Check this shuffle" : "Check this match";
+  const title = "evidence" in props.view ? "Check this shuffle" : "Check this match";
   return (
     <>
       <button class="button" onClick={() => setOpen(true)}>
@@ -114,7 +126,7 @@ export function CheckButton(props: CheckProps): VNode {
       </button>
       {open && (
         <Dialog title={title} onClose={() => setOpen(false)}>
-          <Verdict {...props} shuffled={shuffled} />
+          <Check {...props} />
         </Dialog>
       )}
     </>

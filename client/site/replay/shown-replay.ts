@@ -1,7 +1,7 @@
 import type { GameEvent, Rules, Seat } from "../../../rules/contract.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay-file.ts";
-import { ReplayPlayer } from "../../../rules/replay-player.ts";
+import { ReplayPlayer, type PlayedMove } from "../../../rules/replay-player.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
 import type { SeatInfo, ShownMatch } from "../../match.ts";
 import { cell } from "../shell/cell.ts";
@@ -23,6 +23,7 @@ export class ShownReplay implements ShownMatch {
   readonly canMove = false;
   readonly options: ShownMatch["options"];
   readonly length: number;
+  readonly played: PlayedMove[];
   seats: (SeatInfo & { level?: string })[] = [];
   seat: Seat | undefined;
   view: ShownMatch["view"];
@@ -48,6 +49,7 @@ export class ShownReplay implements ShownMatch {
     this.options = replay.header.options as ShownMatch["options"];
     this.#player = new ReplayPlayer(rules, replay);
     this.length = this.#player.length;
+    this.played = this.#player.moves();
     this.#show();
   }
 

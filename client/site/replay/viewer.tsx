@@ -19,6 +19,7 @@ import { DeadEnd, useTitle } from "../shell/status.tsx";
 import { agoText, resultText } from "../shell/wording.ts";
 import { CheckButton } from "./check.tsx";
 import { Controls, momentText } from "./controls.tsx";
+import { MoveList } from "./move-list.tsx";
 import type { Eyes, ShownReplay } from "./shown-replay.ts";
 import { Download } from "./stored-result.tsx";
 
@@ -77,65 +78,69 @@ export function ReplayViewer(props: ViewerProps): VNode {
       }
       below={<Controls match={match} realTime={info.realTime} />}
       side={
-        <section class="panel">
-          <Heading
-            info={info}
-            options={match.options}
-            tags={[
-              "Replay",
-              summary.rated ? "Rated" : "Unrated",
-              replay.header.seed !== undefined && "Chosen seed",
-            ]}
-          />
-          <Seats
-            match={match}
-            extra={(seat) =>
-              match.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
-            }
-          />
-          <p class="hint">
-            {[result.headline, result.detail, agoText(summary.endedAt ?? summary.createdAt)]
-              .filter(Boolean)
-              .join(" · ")}
-          </p>
-          <label class="field">
-            <span>Seen by</span>
-            <select
-              value={match.eyes}
-              onChange={(event) => match.lookThrough(eyesOf(event.currentTarget.value, summary))}
-            >
-              <option value="spectator">
-                {game.rules.own && !game.rules.spectator ? "A spectator" : "Everyone"}
-              </option>
-              {summary.seats.map(({ name }, seat) => (
-                <option value={seat}>{name}</option>
-              ))}
-            </select>
-          </label>
-          <div class="actions">
-            <button class="button" onClick={share}>
-              <Icon name="link" />
-              Share moment
-            </button>
-            <Download summary={summary} />
-            <CheckButton rules={game.rules} view={view} replay={replay} />
-          </div>
-          <a class="button primary" href={`g/${info.name}`}>
-            Play {info.title}
-          </a>
-          {sharing && (
-            <Dialog title="Share this moment" onClose={() => setSharing(false)}>
-              <p>
-                The link opens the replay at {info.realTime ? "" : "step "}
-                {momentText(position, info.realTime)}, as you see it now.
-              </p>
-              <LinkField
-                label="Link to this moment"
-                url={`${page.invitation.url}?t=${position}${seatPart}`}
-              />
-            </Dialog>
-          )}
-        </section>
+        <>
+          {" "}
+          <section class="panel">
+            <Heading
+              info={info}
+              options={match.options}
+              tags={[
+                "Replay",
+                summary.rated ? "Rated" : "Unrated",
+                replay.header.seed !== undefined && "Chosen seed",
+              ]}
+            />
+            <Seats
+              match={match}
+              extra={(seat) =>
+                match.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
+              }
+            />
+            <p class="hint">
+              {[result.headline, result.detail, agoText(summary.endedAt ?? summary.createdAt)]
+                .filter(Boolean)
+                .join(" · ")}
+            </p>
+            <label class="field">
+              <span>Seen by</span>
+              <select
+                value={match.eyes}
+                onChange={(event) => match.lookThrough(eyesOf(event.currentTarget.value, summary))}
+              >
+                <option value="spectator">
+                  {game.rules.own && !game.rules.spectator ? "A spectator" : "Everyone"}
+                </option>
+                {summary.seats.map(({ name }, seat) => (
+                  <option value={seat}>{name}</option>
+                ))}
+              </select>
+            </label>
+            <div class="actions">
+              <button class="button" onClick={share}>
+                <Icon name="link" />
+                Share moment
+              </button>
+              <Download summary={summary} />
+              <CheckButton rules={game.rules} view={view} load={async () => replay} />
+            </div>
+            <a class="button primary" href={`g/${info.name}`}>
+              Play {info.title}
+            </a>
+            {sharing && (
+              <Dialog title="Share this moment" onClose={() => setSharing(false)}>
+                <p>
+                  The link opens the replay at {info.realTime ? "" : "step "}
+                  {momentText(position, info.realTime)}, as you see it now.
+                </p>
+                <LinkField
+                  label="Link to this moment"
+                  url={`${page.invitation.url}?t=${position}${seatPart}`}
+                />
+              </Dialog>
+            )}
+          </section>
+          <MoveList match={match} view={view} />
+        </>
       }
     >
       {match.view ? (

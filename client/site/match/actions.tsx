@@ -1,0 +1,114 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { GameInfo } from "../../../schema/protocol.ts";
+import type { BrowserGame } from "../../games.ts";
+import type { LiveMatch } from "../../live-match.ts";
+import type { GameView, Page } from "../../match.ts";
+import { CheckButton } from "../replay/check.tsx";
+import { loadReplay } from "../replay/load-replay.ts";
+import { Dialog } from "../shell/dialog.tsx";
+import { Icon } from "../shell/icon.tsx";
+import { report } from "../shell/messages.tsx";
+import { RenameDialog } from "../shell/rename.tsx";
+import { navigate } from "../shell/router.ts";
+import { LinkField, OnlyThisComputer, QrCode } from "../shell/share.tsx";
+import { useStarter } from "../shell/starter.ts";
+
+export interface LiveProps {
+  match: LiveMatch;
+  info: GameInfo;
+  /** The edition that the match is played by. */
+  game: BrowserGame;
+  view: GameView;
+  page: Page;
+  quick: boolean;
+}
+
+function NewOpponents({ info }: { info: GameInfo }): VNode {
+  const { start, busy, refusal } = useStarter(info);
+  return (
+    <>
+      <button class="button" aria-busy={busy !== undefined} onClick={() => start({ how: "quick" })}>
+        <Icon name="bolt" />
+        Quick match
+      </button>
+      {refusal && (
+        <p class="refusal" role="alert">
+          {refusal}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Actions({ match, info, game, view, page }: LiveProps): VNode {
+  const [dialog, setDialog] = useState<"rename" | "resign" | "invite">();
+  const close = (): void => setDialog(undefined);
+  const { phase, seat } = match;
+  const over = phase === "over";
+  const canResign = phase === "playing" && seat !== undefined && match.seats[seat].out === "";
+  function resign(): void {
+    close();
+    report(match.resign());
+  }
+  async function leave(): Promise<void> {
+    if (seat !== undefined && match.link === "online") await match.resign();
+    navigate("./");
+  }
+  return (
+    <div class="actions">
+      {!over && (
+        <button class="button" onClick={() => setDialog("rename")}>
+          <Icon name="pencil" />
+          Rename
+        </button>
+      )}
+      {phase === "playing" && (
+        <button class="button" onClick={() => setDialog("invite")}>
+          <Icon name="link" />
+          Invite
+        </button>
+      )}
+      {canResign && (
+        <button class="button" onClick={() => setDialog("resign")}>
+          <Icon name="flag" />
+          Resign
+        </button>
+      )}
+      {phase === "lobby" && (
+        <button class="button" onClick={() => void leave()}>
+          <Icon name="back" />
+          Leave
+        </button>
+      )}
+      {over && seat !== undefined && match.rated && <NewOpponents info={info} />}
+      {over && <CheckButton rules={game.rules} view={view} load={() => loadReplay(match.id)} />}
+      {dialog === "rename" && (
+        <RenameDialog
+          inMatch={seat === undefined ? undefined : (name) => match.rename(name)}
+          onClose={close}
+        />
+      )}
+      {dialog === "invite" && (
+        <Dialog title="Invite someone" onClose={close}>
+          <p>Whoever opens the link gets a seat if there is one, and otherwise watches.</p>
+          {page.invitation.reachable ? <QrCode url={page.invitation.url} /> : <OnlyThisComputer />}
+          <LinkField url={page.invitation.url} label="Invitation link" />
+        </Dialog>
+      )}
+      {dialog === "resign" && canResign && (
+        <Dialog title="Resign this match?" onClose={close}>
+          <p>You can stay and watch, but you cannot come back in.</p>
+          <div class="row">
+            <button class="button" onClick={close}>
+              Keep playing
+            </button>
+            <button class="button danger" onClick={resign}>
+              Yes, resign
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { ChatLine } from "../../../schema/protocol.ts";
+import type { LiveMatch } from "../../live-match.ts";
+import { playAlert, playSound } from "../../sound.ts";
+import { announce, toast } from "../shell/messages.tsx";
+import { isMyTurn, standingOf } from "./turn-bar.tsx";
+
+const WARN_AT_MS = 5000;
+const MAX_TOASTED_CHAT = 80;
+
+/** Calls `react` when `value` changes, but not for the value that the page began with. */
+export function useTransition(value: unknown, react: () => void): void {
+  const last = useRef(value);
+  useLayoutEffect(() => {
+    if (last.current !== value) react();
+    last.current = value;
+  }, [value]);
+}
+
+function isChatInSight(): boolean {
+  const box = document.querySelector(".chat .lines")?.getBoundingClientRect();
+  return box !== undefined && box.height > 0 && box.top < innerHeight;
+}
+
+/** Tells a player who is looking elsewhere what needs them. `heard` is the last line of another's. */
+export function useAlerts(match: LiveMatch, heard: ChatLine | undefined): void {
+  const myTurn = isMyTurn(match);
+
+  useTransition(match.phase, () => {
+    const { headline, detail = "" } = standingOf(match);
+    if (match.phase === "over") return announce(`${headline}. ${detail}`);
+    announce("The match has started.");
+    playAlert({ pitch: 523, ms: 120 }, { pitch: 784, ms: 220, afterMs: 110 });
+  });
+
+  useTransition(myTurn, () => {
+    // On a page that is seen, the game's own sound of the last move says as much.
+    if (myTurn && document.hidden) playAlert({ pitch: 784, ms: 160 });
+  });
+
+  useEffect(() => {
+    const msLeft = match.msLeft();
+    if (!myTurn || msLeft === undefined || msLeft <= WARN_AT_MS) return undefined;
+    const timer = setTimeout(() => {
+      announce(`${WARN_AT_MS / 1000} seconds left.`);
+      playAlert({ pitch: 880, ms: 70 }, { pitch: 880, ms: 70, afterMs: 140 });
+    }, msLeft - WARN_AT_MS);
+    return () => clearTimeout(timer);
+  });
+
+  useTransition(match.chat.at(-1), () => {
+    if (!heard || heard !== match.chat.at(-1)) return;
+    playSound({ pitch: 988, ms: 70, volume: 0.05 });
+    if (isChatInSight()) return;
+    const letters = Array.from(heard.text);
+    if (letters.length > MAX_TOASTED_CHAT) letters.splice(MAX_TOASTED_CHAT, Infinity, "…");
+    toast(`${heard.name}: ${letters.join("")}`);
+  });
+
+  const offering = match.seats.find(
+    ({ wantsRematch, bot }, seat) => wantsRematch && !bot && seat !== match.seat,
+  );
+  useTransition(offering?.player, () => {
+    if (!offering || match.seat === undefined || match.seats[match.seat].wantsRematch) return;
+    announce(`${offering.name} offers a rematch.`);
+    playAlert({ pitch: 659, ms: 140 });
+  });
+}
