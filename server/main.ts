@@ -1,5 +1,6 @@
 // The command table. Each command loads its own code, so that none pays for the others.
 import { Command, Option } from "commander";
+import { addLoadtestCommand } from "../loadtest/flags.ts";
 import { printable, Refusal } from "../rules/refusal.ts";
 import { another, portNumber, readEnvironment } from "./flags.ts";
 import { addNuggetsCommands } from "./nuggets/commands.ts";
@@ -42,7 +43,7 @@ program
   .option("--game <file>", "the module of a game that is not built in (repeatable)", another)
   .action(async (file: string, flags) => (await import("./replay-command.ts")).replay(file, flags));
 
-// loadtest
+addLoadtestCommand(program);
 
 // new, check
 

@@ -1,0 +1,165 @@
+import type { LiveMatch } from "../client/live-match.ts";
+import type { InputStream } from "../client/match.ts";
+import { think } from "../rules/bot.ts";
+import { TICKS_PER_SECOND, type View } from "../rules/contract.ts";
+import type { Level } from "../rules/journal.ts";
+import { messageOf } from "../rules/refusal.ts";
+import type { Fixture } from "./plan.ts";
+import { countError, type Sample } from "./tally.ts";
+
+const TICK_MS = 1000 / TICKS_PER_SECOND;
+/** A real client that stalls for longer than this skips the ticks that it missed. */
+const MAX_CATCH_UP_MS = 200;
+/** Of the logarithm of a think time: one in twenty is over twice the mean. */
+const THINK_SIGMA = 0.5;
+
+/** Where players write what they see. The worker swaps the sample each second. */
+export interface Recorder {
+  sample: Sample;
+  fail(cause: string): void;
+}
+
+export function newRecorder(sample: Sample): Recorder {
+  return {
+    sample,
+    fail(cause) {
+      countError(this.sample.errors, cause);
+    },
+  };
+}
+
+/** Log-normal, as people's reaction times are. */
+function thinkTime(meanMs: number): number {
+  const normal =
+    Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
+  return meanMs * Math.exp(THINK_SIGMA * normal - THINK_SIGMA ** 2 / 2);
+}
+
+/** Plays one seat over one connection with the game's bot, and times each move. */
+export class Player {
+  readonly match: LiveMatch;
+  readonly #fixture: Fixture;
+  readonly #level: Level;
+  readonly #recorder: Recorder;
+  readonly #memory = {};
+  /** When each unconfirmed move or input was due, oldest first. */
+  #unconfirmed: { number: number; dueAt: number }[] = [];
+  #stream: InputStream<unknown> | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #changes = 0;
+  #resting = false;
+
+  constructor(match: LiveMatch, fixture: Fixture, level: Level, recorder: Recorder) {
+    this.match = match;
+    this.#fixture = fixture;
+    this.#level = level;
+    this.#recorder = recorder;
+    match.onChange(() => this.#changed());
+    this.#changed();
+  }
+
+  /** When the oldest unconfirmed move was due. */
+  get waitingSince(): number | undefined {
+    return this.#unconfirmed[0]?.dueAt;
+  }
+
+  /** Makes no more moves. Those under way are still timed. */
+  rest(): void {
+    this.#resting = true;
+    clearTimeout(this.#timer);
+  }
+
+  /** Gives up on the moves under way, which count with the time that they have taken so far. */
+  giveUp(): void {
+    const now = performance.now();
+    for (const { dueAt } of this.#unconfirmed.splice(0)) {
+      this.#recorder.sample.latency.push(now - dueAt);
+    }
+  }
+
+  #changed(): void {
+    this.#changes++;
+    const { thinkMs } = this.#fixture;
+    if (thinkMs === undefined) this.#confirmInputs();
+    if (this.#timer || !this.match.canMove) return;
+    if (thinkMs === undefined) this.#at(performance.now() + Math.random() * TICK_MS, this.#tick);
+    else this.#think(performance.now());
+  }
+
+  #at(dueAt: number, act: (dueAt: number) => unknown): void {
+    if (this.#resting) return;
+    const ringsAt = Math.max(dueAt, performance.now());
+    this.#timer = setTimeout(() => {
+      const now = performance.now();
+      this.#recorder.sample.lag.push(now - ringsAt);
+      // Timers are rounded to whole milliseconds, and may ring early.
+      if (this.match.canMove) act(Math.min(dueAt, now));
+      else this.#timer = undefined;
+    }, ringsAt - performance.now());
+  }
+
+  #think(from: number): void {
+    const limitMs = (this.match.msLeft() ?? Infinity) / 2;
+    this.#at(from + Math.min(thinkTime(this.#fixture.thinkMs!), limitMs), this.#move);
+  }
+
+  /** Undefined if the bot throws, after which this player rests. */
+  #choose(): unknown {
+    const { view, seat } = this.match;
+    const task = { view: view as View, seat: seat!, level: this.#level, seed: [Math.random()] };
+    try {
+      return think(this.#fixture.game, task, this.#memory);
+    } catch (error) {
+      this.#recorder.fail(`the bot threw: ${messageOf(error)}`);
+      return void this.rest();
+    }
+  }
+
+  readonly #move = async (plannedAt: number): Promise<void> => {
+    const { match } = this;
+    const began = performance.now();
+    const move = this.#choose();
+    if (move === undefined) return;
+    // The bot's own time is part of the thinking.
+    const dueAt = plannedAt + (performance.now() - began);
+    const changes = this.#changes;
+    this.#unconfirmed = [{ number: 0, dueAt }];
+    const refusal = await match.move(move);
+    const now = performance.now();
+    const { sample } = this.#recorder;
+    if (this.#unconfirmed.pop()) {
+      sample.latency.push(now - dueAt);
+      if (refusal === undefined) sample.moves++;
+      else if (changes !== this.#changes && !match.stalled) sample.overtaken++;
+      else if (match.phase === "over") sample.overtaken++;
+      else this.#recorder.fail(`move refused: ${refusal}`);
+    }
+    this.#timer = undefined;
+    if (!match.canMove) return;
+    // Where anyone may move at any time, a slow answer does not put off the next move. Otherwise a
+    // stalled server would be asked less, and its stall would count once.
+    const keepsPace = match.awaited === "anyone" && this.#fixture.thinkMs! > 0;
+    this.#think(keepsPace ? dueAt : now);
+  };
+
+  readonly #tick = (dueAt: number): void => {
+    const input = this.#choose();
+    if (input === undefined) return;
+    const number = this.#stream?.send(input);
+    if (number) this.#unconfirmed.push({ number, dueAt });
+    this.#at(Math.max(dueAt + TICK_MS, performance.now() - MAX_CATCH_UP_MS), this.#tick);
+  };
+
+  #confirmInputs(): void {
+    const { match } = this;
+    const now = performance.now();
+    const { sample } = this.#recorder;
+    while (this.#unconfirmed.length > 0 && this.#unconfirmed[0].number <= this.#stream!.confirmed) {
+      sample.latency.push(now - this.#unconfirmed.shift()!.dueAt);
+      sample.moves++;
+    }
+    // The rest will never be confirmed: the match has ended or paused, or the socket is gone.
+    if (!match.canMove || match.inputs !== this.#stream) this.#unconfirmed = [];
+    this.#stream = match.inputs;
+  }
+}

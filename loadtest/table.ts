@@ -1,0 +1,218 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client, type Room } from "@colyseus/sdk";
+import { newGuest } from "../client/connection.ts";
+import { JoinError, type Link } from "../client/link.ts";
+import { LiveMatch } from "../client/live-match.ts";
+import { messageOf } from "../rules/refusal.ts";
+import type { Fixture, Plan } from "./plan.ts";
+import { Player, type Recorder } from "./player.ts";
+import { countBytes } from "./wire.ts";
+
+const TOO_MANY_REQUESTS = 429;
+/** A move or a join that takes longer than this is an error. */
+const PATIENCE_MS = 10_000;
+const RETRY_MS = 1000;
+const POLL_MS = 20;
+/** Of those who go: the others come back to their seats after up to `MAX_AWAY_MS`. */
+const QUITTERS = 1 / 3;
+const MAX_AWAY_MS = 3000;
+
+/** What all the tables of one worker share. */
+export interface Hall {
+  plan: Plan;
+  recorder: Recorder;
+  /** The server turns requests away for their rate, so going on would measure nothing. */
+  rateLimited(message: string): void;
+}
+
+/** A group of players who play one match after another. */
+export class Table {
+  readonly players = new Set<Player>();
+  /** Resolves once the table has been closed and its players have gone. */
+  readonly done: Promise<void>;
+
+  readonly #hall: Hall;
+  readonly #fixture: Fixture;
+  readonly #tokens: (string | undefined)[] = [];
+  readonly #closing = new AbortController();
+  /** When each unanswered join began. */
+  readonly #joining = new Set<{ since: number }>();
+
+  constructor(hall: Hall, fixture: Fixture) {
+    this.#hall = hall;
+    this.#fixture = fixture;
+    setMaxListeners(fixture.players + 1, this.#closing.signal);
+    this.done = this.#run();
+  }
+
+  /** The players wait for their answers, resign and go. */
+  close(): void {
+    this.#closing.abort();
+  }
+
+  /** Counts as errors the moves and joins that have waited too long. */
+  giveUpOverdue(patienceMs = PATIENCE_MS): void {
+    const limit = performance.now() - patienceMs;
+    for (const player of this.players) {
+      if ((player.waitingSince ?? Infinity) > limit) continue;
+      player.giveUp();
+      this.#hall.recorder.fail("a move got no answer");
+    }
+    for (const join of this.#joining) {
+      if (join.since > limit) continue;
+      this.#joining.delete(join);
+      this.#hall.recorder.fail("a join got no answer");
+    }
+  }
+
+  async #run(): Promise<void> {
+    while (!this.#closing.signal.aborted) {
+      try {
+        await this.#playMatch();
+      } catch (error) {
+        this.#noteFailure(error);
+        await this.#pause(RETRY_MS);
+      }
+    }
+  }
+
+  async #playMatch(): Promise<void> {
+    const { game, players } = this.#fixture;
+    const { options, rated } = this.#hall.plan;
+    const settings = { options, private: !rated };
+    const host = await this.#enter(0, (link) => link.create("create", game.name, settings));
+    const others = await Promise.allSettled(
+      Array.from({ length: players - 1 }, (_, index) =>
+        this.#enter(index + 1, (link) => link.join(host.id, false)),
+      ),
+    );
+    const matches = [host, ...others.flatMap((each) => ("value" in each ? each.value : []))];
+    const failure = others.find((each) => each.status === "rejected");
+    if (failure) {
+      await Promise.all(matches.map(resignAndGo));
+      throw failure.reason;
+    }
+    const playing = Promise.all(matches.map((match, index) => this.#attend(match, index)));
+    // Matchmaking may have filled and started a public match already, so a refusal is no fault.
+    if (players < host.maxSeats) void host.hosting?.start();
+    const outcome = (await playing).find((match) => match.outcome)?.outcome;
+    if (outcome?.halted) this.#hall.recorder.fail(`a match ended as ${outcome.reason}`);
+    else if (outcome && !this.#closing.signal.aborted) this.#hall.recorder.sample.finished++;
+  }
+
+  /** Plays one seat to the end, and resolves to its last connection. */
+  async #attend(first: LiveMatch, index: number): Promise<LiveMatch> {
+    const { plan, recorder } = this.#hall;
+    for (let match = first; ;) {
+      const player = new Player(match, this.#fixture, plan.level, recorder);
+      this.players.add(player);
+      const wanders = await this.#stay(match);
+      player.rest();
+      while (player.waitingSince !== undefined) await sleep(POLL_MS);
+      this.players.delete(player);
+      if (!wanders || Math.random() < QUITTERS) {
+        if (wanders) this.#tokens[index] = undefined;
+        await resignAndGo(match);
+        return match;
+      }
+      match.leave();
+      await this.#pause(Math.random() * MAX_AWAY_MS);
+      try {
+        match = await this.#enter(index, (link) => link.join(first.id, false));
+      } catch (error) {
+        this.#noteFailure(error);
+        return match;
+      }
+    }
+  }
+
+  /** Resolves to false when there is no more to play, and to true if the player wanders off first. */
+  #stay(match: LiveMatch): Promise<boolean> {
+    const { plan, recorder } = this.#hall;
+    const { signal } = this.#closing;
+    return new Promise((resolve) => {
+      let link = "online";
+      const check = (): void => {
+        if (match.link !== link && match.link === "reconnecting") recorder.fail("connection lost");
+        link = match.link;
+        if (link === "flooding") this.#hall.rateLimited("It closed a socket for sending too fast.");
+        const closed = link !== "online" && link !== "reconnecting";
+        if (closed && match.phase !== "over") recorder.fail(`the server closed a socket: ${link}`);
+        if (closed || signal.aborted || match.phase === "over") end(false);
+      };
+      const end = (wanders: boolean): void => {
+        clearTimeout(timer);
+        stopListening();
+        signal.removeEventListener("abort", check);
+        resolve(wanders);
+      };
+      const stayMs = -Math.log(1 - Math.random()) * 1000 * (plan.churnSeconds ?? 0);
+      const wander = (): void => void (match.phase === "lobby" ? timer?.refresh() : end(true));
+      const timer = plan.churnSeconds === undefined ? undefined : setTimeout(wander, stayMs);
+      const stopListening = match.onChange(check);
+      signal.addEventListener("abort", check);
+      check();
+    });
+  }
+
+  async #enter(index: number, enter: (link: Link) => Promise<void>): Promise<LiveMatch> {
+    const { plan, recorder } = this.#hall;
+    const join = { since: performance.now() };
+    this.#joining.add(join);
+    try {
+      const sdk = new CountingClient(plan.url, recorder);
+      sdk.auth.token = this.#tokens[index] ??= (await newGuest(plan.url)).token;
+      const match = await LiveMatch.open({ sdk, root: plan.url }, this.#fixture.game, enter);
+      recorder.sample.joins++;
+      recorder.sample.join.push(performance.now() - join.since);
+      return match;
+    } finally {
+      this.#joining.delete(join);
+    }
+  }
+
+  #noteFailure(error: unknown): void {
+    const message = error instanceof JoinError ? error.message : causeOf(error);
+    if (error instanceof JoinError && error.code === TOO_MANY_REQUESTS) {
+      this.#hall.rateLimited(message);
+    }
+    this.#hall.recorder.fail(`join failed: ${message}`);
+  }
+
+  async #pause(ms: number): Promise<void> {
+    await sleep(ms, undefined, { signal: this.#closing.signal }).catch(() => {});
+  }
+}
+
+/** `fetch` says only "fetch failed", and keeps the reason in `cause`. */
+export function causeOf(error: unknown): string {
+  const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
+  return cause?.code ?? messageOf(cause ?? error);
+}
+
+/** Leaves no match behind for the server to keep. */
+async function resignAndGo(match: LiveMatch): Promise<void> {
+  if (match.phase !== "over" && match.link === "online") await match.resign();
+  match.leave();
+}
+
+class CountingClient extends Client {
+  readonly #recorder: Recorder;
+
+  constructor(url: string, recorder: Recorder) {
+    super(url);
+    this.#recorder = recorder;
+  }
+
+  override async consumeSeatReservation(
+    ...seat: Parameters<Client["consumeSeatReservation"]>
+  ): Promise<never> {
+    const room = (await super.consumeSeatReservation(...seat)) as Room;
+    countBytes(room, {
+      received: (bytes) => (this.#recorder.sample.bytesIn += bytes),
+      sent: (bytes) => (this.#recorder.sample.bytesOut += bytes),
+    });
+    return room as never;
+  }
+}
