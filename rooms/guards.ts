@@ -20,9 +20,20 @@ const ACCEPTED_CODES = new Set<number>([
 interface Internals {
   _onMessage(client: Client, frame: Buffer): void;
   _reserveSeat(session: string, settings: Admitted, player?: Player): Promise<boolean>;
+  _reservedSeats: Record<string, unknown>;
+  _reservedSeatTimeouts: Record<string, NodeJS.Timeout>;
 }
 
 const stock = Room.prototype as unknown as Internals;
+
+/** Colyseus keeps a closed room, and holds up a shutdown, until its last reservation expires. */
+export function dropReservations(room: MatchRoom): void {
+  const { _reservedSeats, _reservedSeatTimeouts } = room as unknown as Internals;
+  for (const session of Object.keys(_reservedSeats)) {
+    clearTimeout(_reservedSeatTimeouts[session]);
+    delete _reservedSeats[session];
+  }
+}
 
 /** Wraps the two private methods of Colyseus's room that have no hook: all such coupling is here. */
 export function guardRoom(prototype: MatchRoom): void {
@@ -43,6 +54,7 @@ export function guardRoom(prototype: MatchRoom): void {
 
     /** Sends matchmaking on to another room, rather than promising one seat to two players. */
     async _reserveSeat(this: MatchRoom, session: string, settings: Admitted, player?: Player) {
+      if (this.closing) return false;
       const matchmade = settings.method === "joinOrCreate" || settings.method === "join";
       if (matchmade && !settings.spectate && player && !this.lobby.reserve(player.id)) return false;
       return stock._reserveSeat.call(this, session, settings, player);

@@ -3,6 +3,7 @@ import type { BotTask } from "../rules/bot.ts";
 import type { Step } from "../rules/journal.ts";
 import type { Machine } from "../rules/machine.ts";
 import type { Game } from "./game.ts";
+import type { MatchRoom } from "./match-room.ts";
 import type { Journal, MatchRecord, OpenMatch } from "./store.ts";
 
 export interface Player {
@@ -69,6 +70,7 @@ export interface Meter {
   commit(ms: number): void;
   tick(game: string, ms: number): void;
   sent(bytes: number): void;
+  received(bytes: number): void;
 }
 
 /** All that rooms need of the process around them. */
@@ -77,6 +79,8 @@ export interface Host {
   limits: RoomLimits;
   log: Log;
   meter?: Meter;
+  /** The rooms that are open or opening in this process, by match id. */
+  rooms: Map<string, MatchRoom>;
   /** The operator's word to everyone, or empty. */
   notice: string;
   /** Who is asking. Throws a `ServerError` for a bad token or a banned player. */

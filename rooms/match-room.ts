@@ -9,8 +9,9 @@ import { newRecord, refusingAs, type Admitted } from "./admission.ts";
 import { Alarms } from "./alarms.ts";
 import { watchAttendance } from "./attendance.ts";
 import { publicOptionsOf, type Game } from "./game.ts";
-import { guardRoom } from "./guards.ts";
+import { dropReservations, guardRoom } from "./guards.ts";
 import type { Host, Opening, Player } from "./host.ts";
+import { inspectionOf, type Inspection } from "./inspection.ts";
 import { JournalWriter } from "./journal-writer.ts";
 import { Lobby } from "./lobby.ts";
 import { REQUESTS } from "./requests.ts";
@@ -45,11 +46,11 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
   wantRematch: Set<string> | undefined;
   /** The making of the next match, which resolves to its id. */
   rematch: Promise<string> | undefined;
+  closing = false;
 
   protected writer!: JournalWriter;
   /** Whether the next patch must look at the seats and the sockets. */
   protected rosterChanged = true;
-  protected closing = false;
   protected readonly rounds = new Rounds({
     run: (work) => this.#run(work),
     commit: () => this.#commit(),
@@ -96,6 +97,7 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
     for (const type in REQUESTS) this.onMessage(type, REQUESTS[type]);
     if (settings.creator && !settings.spectate) this.lobby.reserve(settings.creator);
     this.opened(recovered);
+    host.rooms.set(this.roomId, this);
     const ageMs = Date.now() - record.createdAt;
     this.alarms.set("overlong", host.limits.matchMs - ageMs, () => void this.halt("overlong"));
 
@@ -215,8 +217,12 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
     return this.enqueue(() => {
       const seat = seatOf(this.machine.state, player);
       this.dismiss((socket) => socket.player.id === player, FAREWELL.removed);
-      return seat === undefined ? undefined : this.take({ type: "leave", seat, reason: "removed" });
+      if (seat !== undefined) this.take({ type: "leave", seat, reason: "removed" });
     });
+  }
+
+  inspect(): Inspection {
+    return inspectionOf(this);
   }
 
   /** Closes some sockets. They are sent nothing more. */
@@ -390,6 +396,8 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
     this.rounds.halt();
     this.alarms.stop();
     this.writer?.stop();
+    if (this.host.rooms.get(this.roomId) === this) this.host.rooms.delete(this.roomId);
+    dropReservations(this);
   }
 
   #close(code: number): void {

@@ -11,6 +11,8 @@ export interface Socket {
   readonly client: Client;
   readonly player: Player;
   readonly spectating: boolean;
+  /** Milliseconds since 1970. */
+  readonly openedAt: number;
   readonly messages: Allowance;
   readonly remarks: Allowance;
   /** Requests that have yet to be answered. */
@@ -26,6 +28,10 @@ interface RawSocket {
   terminate?(): void;
   _socket?: Duplex;
 }
+
+type Joining = Client & { _enqueuedMessages?: unknown[] };
+
+const MAX_HELD_BACK = 1000;
 
 const corked: Duplex[] = [];
 
@@ -52,10 +58,18 @@ export function openSocket(host: Host, client: Client, spectating: boolean): Soc
     transport.raw.call(client, isScratch(bytes) ? Buffer.from(bytes) : bytes, options, done);
   };
 
+  // Until a client confirms its join, Colyseus holds back its messages, and without limit.
+  client.enqueueRaw = (bytes, options) => {
+    if (((client as Joining)._enqueuedMessages?.length ?? 0) > MAX_HELD_BACK)
+      return raw.terminate?.();
+    transport.enqueueRaw.call(client, bytes, options);
+  };
+
   return {
     client,
     player: client.auth as Player,
     spectating,
+    openedAt: Date.now(),
     waiting: 0,
     messages: new Allowance(limits.messagesPerSecond, limits.messageBurst),
     remarks: new Allowance(limits.remarksPerSecond, limits.remarkBurst),

@@ -17,7 +17,8 @@ export function listen(server: Server, port: number, host: string, flag: string)
   return new Promise((resolve, reject) => {
     function fail(error: NodeJS.ErrnoException): void {
       const cause = LISTEN_FAULTS[error.code ?? ""] ?? messageOf(error);
-      reject(new Refusal(`Cannot listen on ${host}:${port}: ${cause}. Check ${flag} and --host.`));
+      const flags = `${flag} and ${flag.replace("port", "host")}`;
+      reject(new Refusal(`Cannot listen on ${host}:${port}: ${cause}. Check ${flags}.`));
     }
     server.once("error", fail).listen(port, host, () => {
       server.off("error", fail);

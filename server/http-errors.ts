@@ -24,6 +24,9 @@ function explain(error: unknown): [status: number, message: string] {
   if (error instanceof ServerError && error.code >= 400 && error.code < 600) {
     return [error.code, error.message];
   }
+  if (error instanceof Error && error.name === "Outage") {
+    return [503, "The server's database is away just now. Try again."];
+  }
   const { type, status = 500, limit } = (error ?? {}) as BodyError;
   if (type === "entity.too.large") return [413, `The body is larger than ${limit} bytes.`];
   if (type === "entity.parse.failed") return [400, "The body is not a JSON object."];

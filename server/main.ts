@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import { addLoadtestCommand } from "../loadtest/flags.ts";
 import { printable, Refusal } from "../rules/refusal.ts";
 import { another, portNumber, readEnvironment } from "./flags.ts";
+import { addStoreCommands, keepDaysOption } from "./store/commands.ts";
 import { addNuggetsCommands } from "./nuggets/commands.ts";
 
 const program = new Command("roomwright")
@@ -19,7 +20,18 @@ program
   .option("--no-rate-limits", "lift the limits on rates, for load tests")
   .option("--game <file>", "also serve the games that this module exports (repeatable)", another)
   .option("--maps <dir>", "also offer the maps in this folder")
+  .option(
+    "--admin-port <n>",
+    "serve the operator's pages; needs ROOMWRIGHT_ADMIN_PASSWORD",
+    portNumber,
+  )
+  .option("--admin-host <address>", "where the operator's pages listen", "127.0.0.1")
+  .option("--database <url>", "keep matches in PostgreSQL, in place of --data")
+  .option("--redis <url>", "be one process of a cluster; needs --database")
   .option("--public-address <host:port>", "where clients reach this process's sockets")
+  .option("--trust-proxy <address>", "believe this proxy's X-Forwarded-For (repeatable)", another)
+  .option("--limit <name=n>", "change one of the limits (repeatable)", another)
+  .addOption(keepDaysOption())
   .option("--allow-origin <origin>", "let pages of this origin connect (repeatable)", another)
   .addOption(
     new Option("--log-level <level>", "what is logged")
@@ -47,7 +59,7 @@ addLoadtestCommand(program);
 
 // new, check
 
-// backup and the like
+addStoreCommands(program);
 
 addNuggetsCommands(program);
 

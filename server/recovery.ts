@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { matchMaker } from "@colyseus/core";
 import { versionOf } from "../rules/contract.ts";
 import { editionOf } from "../rules/edition.ts";
 import type { Halt } from "../rules/journal.ts";
@@ -8,6 +10,8 @@ import type { Host } from "../rooms/host.ts";
 import type { OpenMatch } from "../rooms/store.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Store } from "./store/store.ts";
+
+const DISPOSAL_MS = 2000;
 
 /** Opens a room for each match that the store hands over. One that fails stops no other. */
 export async function recoverMatches(host: Host, store: Store, catalog: Catalog): Promise<void> {
@@ -51,6 +55,8 @@ async function recover(
     return endUnplayable(store, match, "outdated");
   }
   if (match.result) endMatch(machine.state, match.result.outcome);
+  // A match can be lost and come back, and Colyseus would take the new room away with the old.
+  for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 10) await sleep(10);
   await host.open({ ...match, game, machine });
 }
 

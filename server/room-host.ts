@@ -1,11 +1,9 @@
 import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
-import { ROOM_LIMITS, type Host, type Log, type Opening } from "../rooms/host.ts";
-import type { Player, RoomLimits } from "../rooms/host.ts";
+import type { Host, Log, Opening, Player } from "../rooms/host.ts";
 import type { BotPool } from "./bot-pool.ts";
 import type { Catalog } from "./catalog.ts";
+import type { Limits } from "./limits.ts";
 import type { Store } from "./store/store.ts";
-
-const MATCHES_PER_PLAYER = 100;
 
 export type Identify = (token: string | undefined, context: AuthContext) => Promise<Player>;
 
@@ -15,27 +13,26 @@ export interface HostParts {
   bots: BotPool;
   log: Log;
   identify: Identify;
-  rateLimits: boolean;
-  limits?: Partial<RoomLimits>;
+  limits: Limits;
 }
 
 export function createHost(parts: HostParts): Host {
-  const { store, catalog, bots, rateLimits } = parts;
+  const { store, catalog, bots, limits } = parts;
   const openings = new Map<string, Opening>();
-  const unlimited = { messagesPerSecond: Infinity, remarksPerSecond: Infinity };
   return {
     journal: store,
-    limits: { ...ROOM_LIMITS, ...(!rateLimits && unlimited), ...parts.limits },
+    limits,
+    rooms: new Map(),
     log: parts.log,
     notice: "",
     identify: parts.identify,
     async allowNewMatch({ id }) {
-      if (!rateLimits) return;
-      if ((await store.unfinishedOf(id, MATCHES_PER_PLAYER)).length < MATCHES_PER_PLAYER) return;
-      throw new ServerError(
-        429,
-        `You have ${MATCHES_PER_PLAYER} unfinished matches. End one first.`,
-      );
+      if (store.trouble() !== undefined) {
+        throw new ServerError(503, "The server cannot save matches just now. Try again.");
+      }
+      const most = limits.matchesPerPlayer;
+      if (most === Infinity || (await store.unfinishedOf(id, most)).length < most) return;
+      throw new ServerError(429, `You have ${most} unfinished matches. End one first.`);
     },
     holdsLease: () => store.holdsLease(),
     mapsOf: (game) => catalog.get(game.name)!.maps,

@@ -1,24 +1,39 @@
-import { createServer } from "node:http";
+import { createServer, type Server as HttpServer } from "node:http";
+import type { Socket } from "node:net";
 import { matchMaker, Server } from "@colyseus/core";
-import { WebSocketTransport } from "@colyseus/ws-transport";
 import express, { type RequestHandler } from "express";
 import { newId, newRecord, type CreateSettings } from "../rooms/admission.ts";
+import { Refusal } from "../rules/refusal.ts";
 import type { Guest } from "../schema/protocol.ts";
 import { listen, localUrl, networkUrl } from "./addresses.ts";
+import { createGate } from "./gate.ts";
 import { answerErrors } from "./http-errors.ts";
+import { limitsOf } from "./limits.ts";
 import { createLog, type Logger } from "./log.ts";
 import { matchmakingRoutes } from "./matchmaking.ts";
 import { createService, type Service, type ServiceSettings } from "./service.ts";
+import { GuardedTransport } from "./transport.ts";
 
-const FRAME_BYTES = 4096;
-/** A socket that answers none of two pings is closed. */
-const PING_MS = 10_000;
+const HTTP_TIMEOUTS = {
+  headersTimeout: 10_000,
+  requestTimeout: 30_000,
+  connectionsCheckingInterval: 5000,
+};
 
 export interface ServerSettings extends ServiceSettings {
   port: number;
   host: string;
   /** Origins of other sites whose pages may use the API and matchmaking. */
   allowOrigin?: string[];
+  /** The addresses or networks of proxies whose `X-Forwarded-For` counts. */
+  trustProxy?: string[];
+  /** A Redis URL, which makes this process one of a cluster. It takes `database` too. */
+  redis?: string;
+  /** Serves the operator's pages and the metrics. It takes `adminPassword` too. */
+  adminPort?: number;
+  /** Default: loopback. */
+  adminHost?: string;
+  adminPassword?: string;
   log?: Logger;
 }
 
@@ -32,6 +47,7 @@ export interface MatchPlan extends Pick<CreateSettings, "options" | "seed" | "pr
 export interface RunningServer {
   url: string;
   port: number;
+  adminUrl?: string;
   service: Service;
   colyseus: Server;
   issueGuest(name?: string): Promise<Guest>;
@@ -44,7 +60,18 @@ export interface RunningServer {
 /** Colyseus keeps its matchmaker in globals, so a process runs one server at a time. */
 export async function startServer(settings: ServerSettings): Promise<RunningServer> {
   const log = settings.log ?? createLog();
-  const service = await createService(settings, log);
+  checkSettings(settings);
+  const gate = createGate(limitsOf(settings), settings.trustProxy ?? []);
+  const { redis, adminPort, adminPassword, adminHost = "127.0.0.1" } = settings;
+  const cluster =
+    redis === undefined
+      ? undefined
+      : await (await import("./cluster/cluster.ts")).joinCluster(redis);
+  const inCluster = cluster && { owner: cluster.owner, redisTrouble: cluster.trouble };
+  const service = await createService({ ...settings, ...inCluster }, log).catch(async (error) => {
+    await cluster?.stop();
+    throw error;
+  });
 
   let open!: () => void;
   const opened = new Promise<void>((resolve) => (open = resolve));
@@ -53,34 +80,52 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     // The port is taken first, so that a clash is found before any match is touched.
     .use((_request, _response, next) => void opened.then(next))
     .use(["/api", "/matchmake"], allowOrigins(settings.allowOrigin ?? []))
-    .use(matchmakingRoutes(), answerErrors(log))
+    .use(
+      gate.requests,
+      matchmakingRoutes(() => cluster?.trouble() !== undefined),
+      answerErrors(log),
+    )
     .use(service.router);
-  const http = createServer(app);
-  const transport = new WebSocketTransport({
-    server: http,
-    maxPayload: FRAME_BYTES,
-    pingInterval: PING_MS,
+  const http = createServer(HTTP_TIMEOUTS, app).on("connection", (connection: Socket) => {
+    if (!gate.admitsConnection(connection)) connection.destroy();
   });
-  const colyseus = new Server({
-    transport,
-    publicAddress: settings.publicAddress,
-    greet: false,
-    gracefullyShutdown: false,
-    logger: colyseusLogger(log),
-  });
+  const transport = new GuardedTransport(http, gate, service.host);
 
+  let colyseus: Server | undefined;
+  let admin: HttpServer | undefined;
   let stopping: Promise<void> | undefined;
   async function stop(): Promise<void> {
-    await colyseus.gracefullyShutdown(false);
+    // First, so that a proxy sends what is new to the other processes.
+    http.close();
+    admin?.close().closeAllConnections();
+    await colyseus?.gracefullyShutdown(false);
     http.closeAllConnections();
+    await cluster?.stop();
     await service.stop();
   }
 
   let port: number;
+  let adminUrl: string | undefined;
   try {
-    await matchMaker.onReady;
     port = await listen(http, settings.port, settings.host, "--port");
+    if (adminPort !== undefined) {
+      admin = (await import("./admin/admin.ts")).createAdminServer(service, adminPassword!);
+      adminUrl = localUrl(adminHost, await listen(admin, adminPort, adminHost, "--admin-port"));
+    }
+    const ownUrl = networkUrl(settings.host, port) ?? localUrl(settings.host, port);
+    colyseus = new Server({
+      transport,
+      publicAddress: settings.publicAddress ?? (cluster && new URL(ownUrl).host),
+      selectProcessIdToCreateRoom: async () => matchMaker.processId,
+      ...cluster?.colyseus,
+      greet: false,
+      gracefullyShutdown: false,
+      logger: colyseusLogger(log),
+    });
+    // Leases say who is alive. Colyseus's checks would unlist the rooms of a process that is slow.
+    matchMaker.setHealthChecksEnabled(false);
     await matchMaker.accept();
+    await cluster?.start(service);
     await service.recover();
   } catch (error) {
     await stop();
@@ -92,6 +137,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   return {
     url: localUrl(settings.host, port),
     port,
+    adminUrl,
     service,
     colyseus,
     issueGuest: (name) => service.guests.issue(name),
@@ -104,6 +150,22 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     },
     stop: () => (stopping ??= stop()),
   };
+}
+
+function checkSettings(settings: ServerSettings): void {
+  const { redis, database, adminPort, adminPassword, publicAddress } = settings;
+  if (redis !== undefined && database === undefined) {
+    throw new Refusal("--redis needs --database: the processes of a cluster share one PostgreSQL.");
+  }
+  if (adminPort !== undefined && !adminPassword) {
+    throw new Refusal("--admin-port needs a password in ROOMWRIGHT_ADMIN_PASSWORD.");
+  }
+  if (publicAddress === undefined) return;
+  if (!/^[^\s/?#@]+(\/[^\s/?#]+)*$/.test(publicAddress) || !URL.canParse(`ws://${publicAddress}`)) {
+    throw new Refusal(
+      `The public address "${publicAddress}" is wrong. Give --public-address HOST:PORT or HOST/PATH, with no scheme and no final slash.`,
+    );
+  }
 }
 
 function allowOrigins(origins: string[]): RequestHandler {

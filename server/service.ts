@@ -2,29 +2,33 @@ import { matchMaker } from "@colyseus/core";
 import compression from "compression";
 import { Router } from "express";
 import { defineGameRoom } from "../rooms/define-room.ts";
-import type { Host, RoomLimits } from "../rooms/host.ts";
+import type { Host } from "../rooms/host.ts";
 import type { SiteInfo } from "../schema/protocol.ts";
 import { apiRoutes } from "./api.ts";
 import { createBotPool } from "./bot-pool.ts";
 import { loadCatalog, type Catalog, type GameSource } from "./catalog.ts";
+import { startDuties } from "./duties.ts";
 import { createGuests, type Guests } from "./guests.ts";
 import { answerErrors } from "./http-errors.ts";
 import { linkPreviews } from "./link-previews.ts";
+import { limitsOf, type LimitSettings } from "./limits.ts";
 import type { Logger } from "./log.ts";
-import { recoverMatches } from "./recovery.ts";
+import { createModeration, type Moderation } from "./moderation.ts";
 import { createHost, type Identify } from "./room-host.ts";
 import { BUILT_SITE, securityHeaders, siteRoutes } from "./site.ts";
 import { openStore } from "./store/open.ts";
 import type { Store, StoreSettings } from "./store/store.ts";
 
-export interface ServiceSettings extends StoreSettings {
+export interface ServiceSettings extends StoreSettings, LimitSettings {
   games: GameSource[];
   /** A folder of maps, offered beside those that the games ship. */
   maps?: string;
   /** Takes the place of guest tokens. */
   identify?: Identify;
-  rateLimits?: boolean;
-  limits?: Partial<RoomLimits>;
+  /** Matches that ended longer ago are deleted. By default all are kept. */
+  keepDays?: number;
+  /** Present in a cluster: why Redis cannot be used, while it cannot. */
+  redisTrouble?: () => string | undefined;
   /** The folder of the built site. */
   site?: string;
   publicAddress?: string;
@@ -36,6 +40,9 @@ export interface Service {
   store: Store;
   catalog: Catalog;
   guests: Guests;
+  moderation: Moderation;
+  /** Why `/healthz` fails, while it does. */
+  trouble(): string | undefined;
   /** The site and its API. */
   router: Router;
   /** What `GET /api/site` says. */
@@ -48,20 +55,32 @@ export interface Service {
 
 export async function createService(settings: ServiceSettings, log: Logger): Promise<Service> {
   const catalog = await loadCatalog(settings.games, settings.maps);
-  const store = await openStore(settings);
+  const store = await openStore({ ...settings, onLost: (id) => host.rooms.get(id)?.surrender() });
   const guests = await createGuests(store.tokenKey);
   const bots = createBotPool(log);
-  const { identify = guests.verify, rateLimits = true, limits } = settings;
-  const host = createHost({ store, catalog, bots, log, identify, rateLimits, limits });
+  const moderation = createModeration(store);
+  const identify: Identify = async (token, context) =>
+    moderation.screen(await (settings.identify ?? guests.verify)(token, context));
+  const host = createHost({ store, catalog, bots, log, identify, limits: limitsOf(settings) });
   for (const { game } of catalog.values()) defineGameRoom(host, game);
 
+  function trouble(): string | undefined {
+    const [ofStore, ofRedis] = [store.trouble(), settings.redisTrouble?.()];
+    if (ofStore !== undefined) return `The store cannot be written: ${ofStore}.`;
+    return ofRedis === undefined ? undefined : `Redis is away: ${ofRedis}.`;
+  }
+
+  let stopDuties: (() => Promise<void>) | undefined;
   const siteInfo = { development: false };
   const ownGuests = settings.identify ? undefined : guests;
   const router = Router()
-    .use(securityHeaders(settings.publicAddress !== undefined), compression())
+    .use(
+      securityHeaders((settings.publicAddress ?? settings.redisTrouble) !== undefined),
+      compression(),
+    )
     .get("/healthz", (_request, response) => {
-      const trouble = store.trouble();
-      response.status(trouble ? 503 : 200).json({ ok: !trouble, trouble });
+      const cause = trouble();
+      response.status(cause ? 503 : 200).json({ ok: !cause, trouble: cause });
     })
     .use("/api", apiRoutes({ host, store, catalog, guests: ownGuests, site: () => siteInfo }))
     .use(siteRoutes(settings.site ?? BUILT_SITE, linkPreviews(catalog, store)))
@@ -72,10 +91,15 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     store,
     catalog,
     guests,
+    moderation,
+    trouble,
     router,
     siteInfo,
-    recover: () => recoverMatches(host, store, catalog),
+    async recover() {
+      stopDuties = await startDuties({ ...settings, host, store, catalog, moderation });
+    },
     async stop() {
+      await stopDuties?.();
       for (const name of catalog.keys()) matchMaker.removeRoomType(name);
       await bots.stop();
       await store.shutdown();

@@ -27,7 +27,8 @@ function* countMatches(): Work<number> {
   return (yield* queryOne<{ count: number }>(`SELECT count(*) AS count FROM matches`))!.count;
 }
 
-function storeIn(folder: string): string {
+/** The database file in a data folder, which must have one. */
+export function storeIn(folder: string): string {
   const file = join(folder, DATABASE_FILE);
   if (existsSync(file)) return file;
   throw new Refusal(`There is no store in ${folder}. Name the server's folder with --data.`);

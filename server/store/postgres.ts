@@ -46,6 +46,9 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   /** The epoch of each match that this process believes it holds. */
   const held = new Map<string, number>();
 
+  /** Matches whose creation or closing ended in an error. If they are open, they have no room. */
+  const strays = new Map<string, number>();
+
   function release(id: string, epoch: number): boolean {
     return held.get(id) === epoch && held.delete(id);
   }
@@ -72,8 +75,12 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   const batches = batchesOf({
     database: writer,
     async commit(appends) {
-      const verdicts = await commitToPostgres(writer, appends, owner);
+      const verdicts = await commitToPostgres(writer, appends, owner).catch((error: unknown) => {
+        for (const { write } of appends) if (write.record) strays.set(write.id, write.epoch);
+        throw error;
+      });
       for (const [i, { write }] of appends.entries()) {
+        if (write.record) strays.delete(write.id);
         if (verdicts[i] === "fenced") release(write.id, write.epoch);
         else if (write.record) held.set(write.id, write.epoch);
       }
@@ -86,14 +93,20 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   let attempt = randomUUID();
 
   function* claim(): Work<OpenMatch[]> {
+    for (const [id, epoch] of strays) {
+      const text = `UPDATE open_matches SET owner = '' WHERE id = $1 AND epoch = $2 AND owner = $3`;
+      yield* query(text, id, epoch, owner);
+      strays.delete(id);
+    }
     if (lease.isSteady()) yield* query(`DELETE FROM leases WHERE expires < now()`);
+    // The dead are put in an array, which PostgreSQL checks again on a row that another process
+    // has claimed since this statement began. It does not check a join again.
     const claimed = yield* query<{ id: string; epoch: number }>(
       `WITH ownerless AS (
-         SELECT id FROM open_matches o WHERE NOT EXISTS (SELECT 1 FROM leases WHERE owner = o.owner)
-         AND owner <> $1
-       ), share AS (
-         SELECT id FROM open_matches o WHERE id IN (SELECT id FROM ownerless)
-         AND NOT EXISTS (SELECT 1 FROM leases WHERE owner = o.owner)
+         SELECT owner FROM open_matches o
+         WHERE owner <> $1 AND NOT EXISTS (SELECT 1 FROM leases WHERE owner = o.owner)
+       ), share AS MATERIALIZED (
+         SELECT id FROM open_matches WHERE owner = ANY (ARRAY(SELECT DISTINCT owner FROM ownerless))
          LIMIT greatest($3, (SELECT count(*) FROM ownerless) / (SELECT greatest(1, count(*)) FROM leases))
          FOR UPDATE SKIP LOCKED)
        UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + 1
@@ -120,8 +133,11 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
     tokenKey,
     append: batches.append,
     async close(id, epoch) {
-      await database.transact(closeMatch(id, epoch));
       release(id, epoch);
+      await database.transact(closeMatch(id, epoch)).catch((error: unknown) => {
+        strays.set(id, epoch);
+        throw error;
+      });
     },
     claim: async () => (lease.isHeld() ? database.run(claim()) : []),
     holdsLease: lease.isHeld,

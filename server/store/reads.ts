@@ -1,5 +1,6 @@
 import type { MatchRecord, OpenMatch, Snapshot } from "../../rooms/store.ts";
 import type { Entry } from "../../rules/journal.ts";
+import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import type { Result } from "../../rules/replay-file.ts";
 import type { MatchSummary, Standing } from "../../schema/protocol.ts";
 import { query, queryOne, type Database, type Work } from "./sql.ts";
@@ -58,8 +59,8 @@ function* entriesFrom(id: string, first: number): Work<Entry[]> {
 /** Reads a match that this process has just claimed. */
 export function* loadMatch(id: string, epoch: number): Work<OpenMatch> {
   const row = (yield* matchRow(id))!;
-  const text = `SELECT format, entries, state FROM snapshots WHERE match_id = $1`;
-  const snapshot = yield* queryOne<Snapshot>(text, id);
+  const text = `SELECT format, entries, state FROM snapshots WHERE match_id = $1 AND format = $2`;
+  const snapshot = yield* queryOne<Snapshot>(text, id, SNAPSHOT_FORMAT);
   return {
     record: JSON.parse(row.record) as MatchRecord,
     epoch,

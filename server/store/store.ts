@@ -55,6 +55,8 @@ export interface Upkeep {
   /** Empty for none. */
   notice(): Promise<string>;
   postNotice(text: string): Promise<void>;
+  /** Changes whenever the bans or the notice do. */
+  revision(): Promise<string>;
   /** Deletes up to `limit` closed matches, oldest first, and says how many. Ratings stay. */
   forget(endedBefore: number, limit: number): Promise<number>;
 }

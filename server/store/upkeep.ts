@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { SeatSummary } from "../../schema/protocol.ts";
 import { readSetting, writeSetting } from "./migrations.ts";
 import { query, type Database, type Work } from "./sql.ts";
@@ -23,6 +24,12 @@ function* forget(endedBefore: number, limit: number): Work<number> {
 }
 
 export function upkeepOf(database: Database): Upkeep {
+  function* revising(change: Work<unknown>): Work {
+    yield* writeSetting("revision", randomUUID());
+    yield* change;
+  }
+  const revise = (change: Work<unknown>): Promise<void> => database.transact(revising(change));
+
   return {
     bans: () =>
       database.run(
@@ -31,13 +38,12 @@ export function upkeepOf(database: Database): Upkeep {
     async ban({ player, reason, at }) {
       const text = `INSERT INTO bans (player, reason, banned_at) VALUES ($1, $2, $3)
         ON CONFLICT (player) DO UPDATE SET reason = excluded.reason`;
-      await database.run(query(text, player, reason, at));
+      await revise(query(text, player, reason, at));
     },
-    async unban(player) {
-      await database.run(query(`DELETE FROM bans WHERE player = $1`, player));
-    },
+    unban: (player) => revise(query(`DELETE FROM bans WHERE player = $1`, player)),
     notice: async () => (await database.run(readSetting("notice"))) ?? "",
-    postNotice: (text) => database.run(writeSetting("notice", text)),
+    postNotice: (text) => revise(writeSetting("notice", text)),
+    revision: async () => (await database.run(readSetting("revision"))) ?? "",
     forget: (endedBefore, limit) => database.transact(forget(endedBefore, limit)),
   };
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { SNAPSHOT_FORMAT } from "../../../rules/machine.ts";
 import type { Store } from "../../../server/store/store.ts";
 import { creation, ending, move, moveAt, roster } from "./writes.ts";
 
@@ -43,13 +44,23 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
   });
 
   it("recovers from the latest snapshot and the entries after it", async () => {
-    const snapshot = { format: 1, entries: 2, state: '{"a":"\\u0000"}' };
+    const snapshot = { format: SNAPSHOT_FORMAT, entries: 2, state: '{"a":"\\u0000"}' };
     await store.append(creation("a"));
     await store.append({ ...moveAt("a", 0), snapshot: { ...snapshot, entries: 1 } });
     await store.append({ ...moveAt("a", 1), entries: [move(1), move(2)], snapshot });
     await store.append(moveAt("a", 3));
     const [match] = await restart();
     assert.deepEqual([match.snapshot, match.entries], [snapshot, [move(2), move(3)]]);
+  });
+
+  it("ignores a snapshot of another format, and gives the whole journal", async () => {
+    const snapshot = { format: SNAPSHOT_FORMAT + 1, entries: 1, state: "unreadable" };
+    await store.append(creation("a"));
+    await store.append({ ...moveAt("a", 0), snapshot });
+    await store.append(moveAt("a", 1));
+    const [match] = await restart();
+    assert.deepEqual([match.snapshot, match.entries], [undefined, [move(0), move(1)]]);
+    assert.equal(await store.append(moveAt("a", 2, match.epoch)), "committed");
   });
 
   it("counts each write once, however often it is repeated", async () => {

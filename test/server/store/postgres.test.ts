@@ -7,10 +7,12 @@ import { ask, startPostgres, type PostgresService } from "../../../loadtest/faul
 import { moveToPostgres } from "../../../server/store/copies.ts";
 import { openStore } from "../../../server/store/open.ts";
 import type { Store, StoreSettings } from "../../../server/store/store.ts";
+import { needs } from "../../support/programs.ts";
 import { keepsTheStoreContract } from "./contract.ts";
 import { creation, ending, move, moveAt } from "./writes.ts";
 
 describe("the PostgreSQL store", () => {
+  needs("postgres", "initdb");
   let postgres: PostgresService;
   before(async () => void (postgres = await startPostgres()));
   after(() => postgres?.remove());
@@ -71,6 +73,26 @@ describe("the PostgreSQL store", () => {
       assert.ok(claims.every((claim) => claim.length >= 50));
       const ids = [...claims.flat(), ...(await heirs[0].claim())].map((match) => match.record.id);
       assert.deepEqual([ids.length, new Set(ids).size], [120, 120]);
+    });
+
+    it("takes nothing from a process that claimed a moment earlier", async () => {
+      const heirs = [await open(), await open(), await open()];
+      const ids = Array.from({ length: 40 }, (_, i) => `m${i}`);
+      await Promise.all(ids.map((id) => heirs[0].append(creation(id))));
+      for (let round = 0; round < 12; round++) {
+        await ask(database, `UPDATE open_matches SET owner = 'gone'`);
+        const claims = await Promise.all(heirs.map((heir) => heir.claim()));
+        assert.equal(claims.flat().length, ids.length);
+      }
+    });
+
+    it("takes up a match that was stored though its creation failed", async () => {
+      const { relay, store } = await openThroughRelay();
+      void relay.breakAt("COMMIT", "after");
+      await assert.rejects(store.append(creation("a")));
+      assert.deepEqual(await store.claim(), [
+        { record: creation("a").record, epoch: 2, entries: [] },
+      ]);
     });
 
     it("loses no rating change when two processes rate the same players at once", async () => {

@@ -1,0 +1,72 @@
+/** Text that is already HTML. */
+export class Html {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+}
+
+type Part = Html | string | number | false | undefined | Part[];
+
+/** A template whose parts stay text, unless they are templates themselves. */
+export function markup(strings: TemplateStringsArray, ...parts: Part[]): Html {
+  return new Html(String.raw({ raw: strings }, ...parts.map(render)));
+}
+
+function render(part: Part): string {
+  if (part instanceof Html) return part.text;
+  if (Array.isArray(part)) return part.map(render).join("");
+  if (part === false || part === undefined) return "";
+  return String(part).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+const STYLE = new Html(`
+  :root {
+    color-scheme: light dark;
+    --bg: light-dark(#f2f3ea, #0e1817); --surface: light-dark(#fdfdf8, #162422);
+    --text: light-dark(#14231f, #edf1e6); --muted: light-dark(#52615a, #a2b3ab);
+    --line: light-dark(#cfd5c4, #2e4440); --accent: light-dark(#0d6654, #ffc94d);
+    --good: light-dark(#17692f, #76d894); --bad: light-dark(#b3261e, #ff9485);
+  }
+  * { box-sizing: border-box; }
+  body { max-width: 60rem; margin: auto; padding: 1rem; background: var(--bg); color: var(--text);
+    font: 1rem/1.45 system-ui, sans-serif; }
+  header, form, .acts { display: flex; flex-wrap: wrap; gap: 0.5rem; align-items: center; }
+  header { gap: 0.25rem 1.25rem; margin: 0.5rem 0 1.25rem; }
+  h1 { margin: 0 auto 0 0; font-size: 1.4rem; letter-spacing: -0.02em; }
+  h1 a { color: inherit; text-decoration: none; }
+  h2 { margin: 0 0 0.75rem; font-size: 1.1rem; }
+  a { color: var(--accent); }
+  p { margin: 0.75rem 0; color: var(--muted); }
+  section { margin-bottom: 1rem; padding: 1rem; overflow-x: auto; border: 1px solid var(--line);
+    border-radius: 12px; background: var(--surface); }
+  table { width: 100%; border-collapse: collapse; }
+  th { color: var(--muted); font-size: 0.85rem; font-weight: 500; }
+  th, td { padding: 0.45rem 0.75rem 0.45rem 0; text-align: left; }
+  td { border-top: 1px solid var(--line); }
+  td .acts, td form { flex-wrap: nowrap; justify-content: end; }
+  input, button { padding: 0.4rem 0.8rem; border: 1px solid var(--muted); border-radius: 8px;
+    background: none; color: inherit; font: inherit; }
+  input { flex: 1 1 12rem; min-width: 0; }
+  button { border-color: currentColor; color: var(--accent); font-weight: 600; cursor: pointer; }
+  .good { color: var(--good); } .bad { color: var(--bad); }
+`);
+
+/** Every page is at the root of the admin port, so that links can be relative. */
+export function page(trouble: string | undefined, body: Html): string {
+  return markup`<!doctype html>
+    <html lang="en">
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>Roomwright operator</title>
+    <link rel="icon" href="data:,">
+    <style>${STYLE}</style>
+    <header>
+      <h1><a href="./">Roomwright operator</a></h1>
+      <strong class="${trouble === undefined ? "good" : "bad"}">${trouble ?? "Healthy"}</strong>
+      <a href="monitor/">Monitor</a>
+      <a href="metrics">Metrics</a>
+    </header>
+    <main>${body}</main>`.text;
+}

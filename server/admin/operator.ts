@@ -1,0 +1,90 @@
+import { matchMaker, ServerError, type IRoomCache } from "@colyseus/core";
+import type { Inspection } from "../../rooms/inspection.ts";
+import type { MatchRoom } from "../../rooms/match-room.ts";
+import { Refusal } from "../../rules/refusal.ts";
+import type { Service } from "../service.ts";
+
+/** Every process keeps the bans in memory. */
+const MAX_BANS = 10_000;
+
+/** What an operator can see and do, on whichever process holds the match. Each act is logged. */
+export interface Operator {
+  /** Newest first. */
+  rooms(): Promise<IRoomCache[]>;
+  inspect(match: string): Promise<Inspection>;
+  /** Ends it as `stopped`, with no result and no change of ratings. */
+  end(match: string): Promise<void>;
+  remove(match: string, player: string): Promise<void>;
+  ban(player: string, reason: string): Promise<void>;
+  unban(player: string): Promise<void>;
+  /** An empty text takes the notice down. */
+  post(text: string): Promise<void>;
+}
+
+export function createOperator({ host, store, moderation }: Service): Operator {
+  const noAnswer = (message: string) => (): never => {
+    throw new ServerError(503, message);
+  };
+  const noRedis = noAnswer("Redis is away, so the matches cannot be found just now.");
+
+  async function call<Value>(
+    match: string,
+    method: keyof MatchRoom,
+    ...args: string[]
+  ): Promise<Value> {
+    if (!(await Promise.resolve(matchMaker.driver.has(match)).catch(noRedis))) {
+      throw new ServerError(404, "No server has that match.");
+    }
+    return matchMaker
+      .remoteRoomCall<MatchRoom>(match, method, args)
+      .catch(noAnswer("The match's process has not answered. Look again before you repeat this."));
+  }
+
+  async function change(
+    match: string,
+    method: "halt" | "removePlayer",
+    what: string,
+  ): Promise<void> {
+    const refusal = await call<string | null | undefined>(match, method, what);
+    if (refusal) throw new ServerError(409, refusal);
+  }
+
+  async function decide(storing: Promise<void>, fields: object, message: string): Promise<void> {
+    await storing;
+    host.log.info(fields, message);
+    await moderation.refresh(host);
+  }
+
+  return {
+    async rooms() {
+      const rooms = await matchMaker.query().catch(noRedis);
+      const age = ({ createdAt = new Date() }: IRoomCache): number => new Date(createdAt).getTime();
+      return rooms.toSorted((a, b) => age(b) - age(a));
+    },
+    inspect: (match) => call(match, "inspect"),
+    async end(match) {
+      await change(match, "halt", "stopped");
+      host.log.info({ match }, "the operator ended the match");
+    },
+    async remove(match, player) {
+      const { clients, state } = await call<Inspection>(match, "inspect");
+      if (![...clients, ...state.seats].some((each) => each.player === player)) {
+        throw new ServerError(404, "That player is not in the match.");
+      }
+      await change(match, "removePlayer", player);
+      host.log.info({ match, player }, "the operator removed a player");
+    },
+    async ban(player, reason) {
+      if ((await store.bans()).length >= MAX_BANS) {
+        throw new Refusal(`There are ${MAX_BANS} bans. Lift one first.`);
+      }
+      await decide(
+        store.ban({ player, reason, at: Date.now() }),
+        { player },
+        "the operator banned a player",
+      );
+    },
+    unban: (player) => decide(store.unban(player), { player }, "the operator lifted a ban"),
+    post: (text) => decide(store.postNotice(text), { text }, "the operator set the notice"),
+  };
+}

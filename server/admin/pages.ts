@@ -1,0 +1,120 @@
+import type { IRoomCache } from "@colyseus/core";
+import { Router } from "express";
+import type { Inspection } from "../../rooms/inspection.ts";
+import type { Listing } from "../../rooms/roster.ts";
+import { messageOf } from "../../rules/refusal.ts";
+import type { Service } from "../service.ts";
+import type { Ban } from "../store/store.ts";
+import { markup, page, type Html } from "./html.ts";
+import type { Operator } from "./operator.ts";
+
+const MAX_ROWS = 200;
+
+/** Plain forms, for what the monitor has no buttons for. They load while a store is away, too. */
+export function operatorPages(operator: Operator, { host, store, trouble }: Service): Router {
+  const failed = (error: unknown): Html => markup`<p class="bad">${messageOf(error)}</p>`;
+  return Router().get("/", async ({ query: { match } }, response) => {
+    if (typeof match === "string" && match !== "") {
+      const body = await operator.inspect(match).then((seen) => oneMatch(match, seen), failed);
+      return void response.send(page(trouble(), markup`<section>${body}</section>`));
+    }
+    const [matches, bans] = await Promise.all([
+      operator.rooms().then(matchTable, failed),
+      store.bans().then(banTable, failed),
+    ]);
+    const body = markup`
+      <section>
+        <h2>Notice</h2>
+        <form method="post" action="actions/notice">
+          <input name="text" aria-label="Notice" value="${host.notice}" maxlength="300"
+            placeholder="Shown to every player. Post nothing to take it down.">
+          <button>Post</button>
+        </form>
+      </section>
+      <section>
+        <h2>Matches</h2>
+        <form action="./">
+          <input name="match" aria-label="Match id" placeholder="Match id" required>
+          <button>Open</button>
+        </form>
+        ${matches}
+      </section>
+      <section>
+        <h2>Bans</h2>
+        <form method="post" action="actions/ban">
+          <input name="player" aria-label="Player id" placeholder="Player id" required>
+          <input name="reason" aria-label="Reason" placeholder="Reason, which the player sees" maxlength="300">
+          <button class="bad">Ban</button>
+        </form>
+        ${bans}
+      </section>`;
+    response.send(page(trouble(), body));
+  });
+}
+
+function button(label: string, action: string, fields: Record<string, string>): Html {
+  const inputs = Object.entries(fields).map(
+    ([name, value]) => markup`<input type="hidden" name="${name}" value="${value}">`,
+  );
+  return markup`<form method="post" action="actions/${action}">
+    ${inputs}<button class="${action !== "unban" && "bad"}">${label}</button></form>`;
+}
+
+function table(heads: string[], rows: (Html | string | number)[][]): Html {
+  if (rows.length === 0) return markup`<p>None.</p>`;
+  const shown = rows.slice(0, MAX_ROWS);
+  return markup`
+    <p>${rows.length} in all${rows.length > MAX_ROWS && `; the newest ${MAX_ROWS} are shown`}.</p>
+    <table>
+      <tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr>
+      ${shown.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>`)}
+    </table>`;
+}
+
+function matchTable(rooms: IRoomCache[]): Html {
+  return table(
+    ["Match", "Game", "Public seats", "Sockets", "Process"],
+    rooms.map(({ roomId, name, clients, processId, publicAddress, metadata }) => [
+      markup`<a href="?match=${encodeURIComponent(roomId)}"><code>${roomId}</code></a>`,
+      name,
+      (metadata as Listing["metadata"] | undefined)?.listed?.seats
+        .map((seat) => seat.name)
+        .join(", ") ?? "",
+      clients,
+      publicAddress ?? processId,
+    ]),
+  );
+}
+
+function banTable(bans: Ban[]): Html {
+  return table(
+    ["Player", "Reason", "Since", "Action"],
+    bans.map(({ player, reason, at }) => [
+      markup`<code>${player}</code>`,
+      reason,
+      new Date(at).toISOString().slice(0, 10),
+      button("Lift", "unban", { player }),
+    ]),
+  );
+}
+
+function oneMatch(match: string, { state, clients }: Inspection): Html {
+  const seated = state.seats.map(({ player, name, bot, out, connected }) => ({
+    player,
+    name,
+    status: out || (bot ? "bot" : connected ? "connected" : "away"),
+  }));
+  const watching = clients.filter(({ spectating }) => spectating);
+  const people = [...seated, ...watching.map((client) => ({ ...client, status: "watching" }))];
+  const rows = people.map(({ player, name, status }) => [
+    name,
+    markup`<code>${player}</code>`,
+    status,
+    markup`<div class="acts">${button("Remove", "remove", { match, player })}
+      ${status !== "bot" && button("Ban", "ban", { player })}</div>`,
+  ]);
+  return markup`
+    <h2>Match <code>${match}</code>: ${state.phase}${state.table && `, at table ${state.table}`}</h2>
+    ${state.phase !== "over" && button("End the match", "end", { match })}
+    ${table(["Name", "Player", "Status", "Actions"], rows)}`;
+}

@@ -1,0 +1,125 @@
+import { matchMaker, type ServerOptions } from "@colyseus/core";
+import { newId, newRecord, refusingAs, type Admitted } from "../../rooms/admission.ts";
+import { messageOf } from "../../rules/refusal.ts";
+import { REFUSED } from "../../schema/protocol.ts";
+import { repeat } from "../repeat.ts";
+import type { Service } from "../service.ts";
+import { Listings } from "./listings.ts";
+import { connectRedis } from "./redis.ts";
+
+const ROUND_MS = 1000;
+/** Listings are checked for this many rounds after anything has happened, */
+const ROUNDS_AFTER_CHANGE = 3;
+/** and once in this many regardless. */
+const ROUNDS_BETWEEN_CHECKS = 10;
+/** Each process listens on this prefix and its id, for requests to create a room. */
+const PROCESS_CHANNEL = "p:";
+
+/** This process's part in a cluster. The store decides who owns a match; Redis only says where. */
+export interface Cluster {
+  colyseus: Pick<ServerOptions, "presence" | "driver" | "selectProcessIdToCreateRoom">;
+  /** This process's name in the store: new at each start, and with Colyseus's id in front. */
+  owner: string;
+  /** Why Redis cannot be used, while it cannot. */
+  trouble(): string | undefined;
+  /** Call it once the matchmaker accepts rooms. */
+  start(service: Service): Promise<void>;
+  /** Call it once Colyseus has closed the rooms. */
+  stop(): Promise<void>;
+}
+
+export async function joinCluster(url: string): Promise<Cluster> {
+  const { redis, presence } = await connectRedis(url);
+  let host: Service["host"];
+  let store: Service["store"];
+  let catalog: Service["catalog"];
+  const listings = new Listings(redis, () => store.holdsLease());
+  // Early, for the process id.
+  await matchMaker.setup(presence, listings);
+  /** How many rooms each other process has, counting those sent to it since it last said. */
+  let loads = new Map<string, number>();
+  let members = "";
+  let rounds = 0;
+  let checkUntil = 0;
+  let silence: string | undefined;
+  let reported = false;
+  let stopRounds: (() => Promise<void>) | undefined;
+
+  redis.on("ready", () => {
+    silence = undefined;
+    checkUntil = rounds + ROUNDS_AFTER_CHANGE;
+  });
+  const trouble = (): string | undefined => (presence.isConnected ? silence : "no connection");
+
+  /** A killed process leaves Redis at once, and a paused one loses its lease. */
+  async function living(): Promise<Set<string>> {
+    const [owners, channels] = await Promise.all([
+      store.owners(),
+      presence.channels(`${PROCESS_CHANNEL}*`),
+    ]);
+    const ids = owners.map((owner) => owner.split(".")[0]);
+    return new Set(ids.filter((id) => channels.includes(PROCESS_CHANNEL + id)));
+  }
+
+  async function round(): Promise<void> {
+    if (isStopping()) return;
+    silence = await redis.ping().then(() => undefined, messageOf);
+    const cause = trouble();
+    if (cause !== undefined && !reported) host.log.error({ cause }, "Redis is away");
+    if (cause === undefined && reported) host.log.info({}, "Redis is back");
+    reported = cause !== undefined;
+    if (isStopping()) return;
+    if (reported || !store.holdsLease()) return void (members = "");
+
+    const self = matchMaker.processId;
+    await matchMaker.stats.persist(true);
+    const counted = await matchMaker.stats.fetchAll();
+    const processes = await living();
+    loads = new Map();
+    for (const { processId, roomCount } of counted) {
+      if (processId === self) continue;
+      if (processes.has(processId)) loads.set(processId, roomCount);
+      else await matchMaker.stats.excludeProcess(processId);
+    }
+
+    const now = [...processes].sort().join();
+    if (now !== members) checkUntil = rounds + ROUNDS_AFTER_CHANGE;
+    members = now;
+    const due = rounds < checkUntil || rounds % ROUNDS_BETWEEN_CHECKS === 0;
+    rounds++;
+    if (due || listings.behind) await listings.reconcile(self, living);
+  }
+
+  /** The process with the fewest rooms. */
+  async function choose(game: string, settings: Admitted): Promise<string> {
+    let [chosen, least] = [matchMaker.processId, host.rooms.size];
+    for (const [id, load] of loads) if (load < least) [chosen, least] = [id, load];
+    if (chosen === matchMaker.processId) return chosen;
+    // A refusal loses its status on the way back from another process, so it is found here.
+    const offering = catalog.get(game);
+    if (offering)
+      refusingAs(REFUSED.badRequest, () => newRecord(host, offering.game, "", settings));
+    loads.set(chosen, least + 1);
+    return chosen;
+  }
+
+  return {
+    colyseus: { presence, driver: listings, selectProcessIdToCreateRoom: choose },
+    owner: `${matchMaker.processId}.${newId()}`,
+    trouble,
+    async start(service) {
+      ({ host, store, catalog } = service);
+      await round();
+      stopRounds = repeat(ROUND_MS, host.log, "keep the listings", round);
+    },
+    async stop() {
+      await stopRounds?.();
+      presence.shutdown();
+      await listings.shutdown();
+    },
+  };
+}
+
+function isStopping(): boolean {
+  return matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
+}

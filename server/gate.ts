@@ -1,0 +1,78 @@
+import type { IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
+import { ServerError } from "@colyseus/core";
+import { Router, type RequestHandler } from "express";
+import { ipKeyGenerator, rateLimit } from "express-rate-limit";
+import ipaddr from "ipaddr.js";
+import proxyaddr from "proxy-addr";
+import { messageOf, Refusal } from "../rules/refusal.ts";
+import type { AddressLimits } from "./limits.ts";
+
+/** The limits that hold for each address. */
+export interface Gate {
+  requests: Router;
+  /** Each counts a connection until it closes, or returns false if its address has too many. */
+  admitsConnection(connection: Socket): boolean;
+  admitsSocket(request: IncomingMessage): boolean;
+}
+
+/** `X-Forwarded-For` counts only from the addresses and networks in `proxies`. */
+export function createGate(limits: AddressLimits, proxies: string[]): Gate {
+  let isProxy: (address: string, hop: number) => boolean;
+  try {
+    isProxy = proxyaddr.compile(proxies);
+  } catch (error) {
+    const advice = 'Give an address, a network such as 10.0.0.0/8, or "loopback".';
+    throw new Refusal(`--trust-proxy: ${messageOf(error)}. ${advice}`);
+  }
+  const addressOf = (request: IncomingMessage): string => keyOf(proxyaddr(request, isProxy));
+
+  function perMinute(limit: number, what: string): RequestHandler {
+    if (limit === Infinity) return (_request, _response, next) => next();
+    return rateLimit({
+      windowMs: 60_000,
+      limit,
+      keyGenerator: addressOf,
+      validate: false,
+      handler: (_request, _response, next) =>
+        next(new ServerError(429, `Too many ${what} from your address. Wait a minute.`)),
+    });
+  }
+
+  const connections = openCounter(limits.connectionsPerAddress);
+  const sockets = openCounter(limits.socketsPerAddress);
+  return {
+    requests: Router()
+      .use(["/api", "/matchmake"], perMinute(limits.requestsPerMinute, "requests"))
+      .post("/api/guests", perMinute(limits.guestsPerMinute, "new guests"))
+      .post(
+        ["/matchmake/create/:game", "/matchmake/joinOrCreate/:game"],
+        perMinute(limits.matchesPerMinute, "new matches"),
+      ),
+    admitsConnection(connection) {
+      const { remoteAddress = "" } = connection;
+      return isProxy(remoteAddress, 0) || connections(keyOf(remoteAddress), connection);
+    },
+    admitsSocket: (request) => sockets(addressOf(request), request.socket),
+  };
+}
+
+function keyOf(address = ""): string {
+  return ipaddr.isValid(address) ? ipKeyGenerator(ipaddr.process(address).toString()) : "";
+}
+
+function openCounter(limit: number): (key: string, connection: Socket) => boolean {
+  const counts = new Map<string, number>();
+  return (key, connection) => {
+    if (limit === Infinity) return true;
+    const count = counts.get(key) ?? 0;
+    if (count >= limit || connection.destroyed) return false;
+    counts.set(key, count + 1);
+    connection.once("close", () => {
+      const left = counts.get(key)! - 1;
+      if (left === 0) counts.delete(key);
+      else counts.set(key, left);
+    });
+    return true;
+  };
+}

@@ -1,0 +1,102 @@
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { Meter } from "../rooms/host.ts";
+import type { Service } from "./service.ts";
+
+const SECONDS = [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 2, 10];
+
+export interface Metrics {
+  registry: Registry;
+  meter: Meter;
+}
+
+type Tally = (value: string, count?: number) => void;
+
+export function createMetrics({ catalog, host, trouble }: Service): Metrics {
+  const games = [...catalog.keys()];
+  const registry = new Registry();
+  const registers = [registry];
+  collectDefaultMetrics({ register: registry });
+
+  /** Counts in plain numbers, which reach the library only when they are asked for. */
+  function tally(name: string, help: string, label: string, values: string[]): Tally {
+    const counts = new Map(values.map((value) => [value, 0]));
+    new Counter({
+      name,
+      help,
+      labelNames: [label],
+      registers,
+      collect() {
+        this.reset();
+        for (const [value, count] of counts) this.inc({ [label]: value }, count);
+      },
+    });
+    return (value, count = 1) => void counts.set(value, (counts.get(value) ?? 0) + count);
+  }
+
+  new Gauge({
+    name: "roomwright_matches",
+    help: "Matches that this process holds.",
+    labelNames: ["game", "phase"],
+    registers,
+    collect() {
+      for (const game of games) {
+        for (const phase of ["lobby", "playing", "over"]) this.set({ game, phase }, 0);
+      }
+      for (const room of host.rooms.values())
+        this.inc({ game: room.game.name, phase: room.state.phase });
+    },
+  });
+  new Gauge({
+    name: "roomwright_players",
+    help: "Sockets in this process's matches.",
+    labelNames: ["game", "role"],
+    registers,
+    collect() {
+      for (const game of games) {
+        for (const role of ["seated", "spectator"]) this.set({ game, role }, 0);
+      }
+      for (const room of host.rooms.values()) {
+        for (const { spectating } of room.sockets) {
+          this.inc({ game: room.game.name, role: spectating ? "spectator" : "seated" });
+        }
+      }
+    },
+  });
+  new Gauge({
+    name: "roomwright_healthy",
+    help: "1 while /healthz answers 200.",
+    registers,
+    collect() {
+      this.set(Number(trouble() === undefined));
+    },
+  });
+  const commits = new Histogram({
+    name: "roomwright_commit_seconds",
+    help: "From a room's write to its commit, with any retries.",
+    buckets: SECONDS,
+    registers,
+  });
+  const ticks = new Histogram({
+    name: "roomwright_tick_seconds",
+    help: "One tick of one real-time match.",
+    labelNames: ["game"],
+    buckets: SECONDS,
+    registers,
+  });
+  const bytes = tally("roomwright_bytes_total", "Bytes of WebSocket messages.", "direction", [
+    "sent",
+    "received",
+  ]);
+
+  return {
+    registry,
+    meter: {
+      moves: tally("roomwright_moves_total", "Accepted moves and applied inputs.", "game", games),
+      refusal: tally("roomwright_refusals_total", "Refused requests.", "game", games),
+      commit: (ms) => commits.observe(ms / 1000),
+      tick: (game, ms) => ticks.observe({ game }, ms / 1000),
+      sent: (count) => bytes("sent", count),
+      received: (count) => bytes("received", count),
+    },
+  };
+}

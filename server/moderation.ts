@@ -1,0 +1,53 @@
+import { ServerError } from "@colyseus/core";
+import type { Host, Player } from "../rooms/host.ts";
+import { REFUSED } from "../schema/protocol.ts";
+import type { Upkeep } from "./store/store.ts";
+
+/** This process's copy of the operator's bans and notice, which live in the store. */
+export interface Moderation {
+  /** Passes on a player who is not banned, and throws a `ServerError` for one who is. */
+  screen(player: Player): Player;
+  /** Reads what has changed, and applies it to the host's rooms. */
+  refresh(host: Host): Promise<void>;
+}
+
+export function createModeration(store: Upkeep): Moderation {
+  let reasons = new Map<string, string>();
+  let revision: string | undefined;
+  let latest: Promise<unknown> = Promise.resolve();
+
+  async function read(host: Host): Promise<void> {
+    const current = await store.revision();
+    if (current === revision) return;
+    const [bans, notice] = await Promise.all([store.bans(), store.notice()]);
+    revision = current;
+    reasons = new Map(bans.map(({ player, reason }) => [player, reason]));
+    const noticeChanged = host.notice !== notice;
+    host.notice = notice;
+    for (const room of host.rooms.values()) {
+      const { state } = room.machine;
+      const present = [
+        ...room.sockets.map(({ player }) => player.id),
+        ...state.seats.filter(({ out }) => out === undefined).map(({ player }) => player),
+      ];
+      for (const player of new Set(present)) {
+        if (reasons.has(player)) void room.removePlayer(player);
+      }
+      if (noticeChanged) room.refresh();
+    }
+  }
+
+  return {
+    screen(player) {
+      const reason = reasons.get(player.id);
+      if (reason === undefined) return player;
+      throw new ServerError(REFUSED.forbidden, `You are banned${reason ? `: ${reason}` : "."}`);
+    },
+    refresh(host) {
+      // One after another, so that an older reading never replaces a newer.
+      const reading = latest.then(() => read(host));
+      latest = reading.catch(() => {});
+      return reading;
+    },
+  };
+}
