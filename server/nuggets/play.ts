@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { emitKeypressEvents, type Key } from "node:readline";
 import { goldReceived, statusLine } from "../../rules/nuggets/status.ts";
 import { printable, Refusal } from "../../rules/refusal.ts";
+import { colored } from "./colors.ts";
 import { parseReply, type Reply } from "./protocol.ts";
 import { Screen } from "./screen.ts";
 
@@ -11,6 +12,7 @@ const JOIN_TIMEOUT_MS = 10_000;
 const QUIT_TIMEOUT_MS = 2000;
 const RECEIVE_BUFFER_BYTES = 1 << 20;
 const ARROWS: Record<string, string | undefined> = { left: "h", right: "l", down: "j", up: "k" };
+const HELP = "Arrows or h j k l move, y u b n go diagonally, Shift sprints, Q quits.";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** What the server has said so far. */
@@ -141,12 +143,19 @@ function fits({ grid }: Told, screen: Screen): boolean {
 
 function pictureOf(told: Told, screen: Screen): string[] {
   const { letter, grid, purse, unclaimed, note, lines } = told;
-  if (!grid) return [`Joining...  ${note}`];
-  if (fits(told, screen)) return [statusLine(letter, purse, unclaimed, note), ...lines];
+  const cut = (line: string): string => line.slice(0, screen.columns);
+  if (!grid) return [cut(`Joining...  ${note}`)];
+  if (fits(told, screen)) {
+    // Cut to the grid, since a server's `DISPLAY` need not agree with its `GRID`.
+    const map = lines.slice(0, grid.rows).map((line) => line.slice(0, grid.cols));
+    const status = cut(statusLine(letter, purse, unclaimed, note));
+    const help = cut(letter === undefined ? "Q quits." : HELP);
+    return [status, ...(screen.hasColors ? colored(map, grid.cols) : map), "", help];
+  }
   return [
     "Your window is too small.",
     `It needs ${grid.rows + 1} rows and ${grid.cols} columns,`,
     `and has ${screen.rows} and ${screen.columns}.`,
     "Enlarge it, or press Q to quit.",
-  ];
+  ].map(cut);
 }

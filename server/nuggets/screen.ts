@@ -24,9 +24,14 @@ export class Screen {
     return this.#out.columns;
   }
 
-  /** Writes the lines that differ from those on screen. They must hold no control characters. */
+  /** False for a plain terminal, and under `NO_COLOR`. */
+  get hasColors(): boolean {
+    return this.#out.hasColors();
+  }
+
+  /** Writes the lines that differ from those on screen. None may move the cursor. */
   draw(lines: readonly string[]): void {
-    const shown = lines.slice(0, this.rows).map((line) => line.slice(0, this.columns).trimEnd());
+    const shown = lines.slice(0, this.rows).map((line) => line.trimEnd());
     let changes = "";
     for (let row = 0; row < Math.max(shown.length, this.#drawn.length); row++) {
       if (shown[row] !== this.#drawn[row])
