@@ -16,11 +16,13 @@ export interface Window {
 
 // The side of a cell, in CSS pixels.
 const SMALLEST = 1;
-const SMALLEST_FOLLOWING = 20;
+const SMALLEST_FOLLOWING = 22;
 const LARGEST = 40;
 /** A following camera shows about this many cells along the screen's shorter side. */
-const CELLS_ACROSS = 23;
+const CELLS_ACROSS = 22;
 const MARGIN = 0.5;
+/** The share of the screen beyond the map's edges, which keeps the focus clear of the controls. */
+const OVERRUN = 0.3;
 const EASE_MS = 110;
 
 /** Shows the whole map, or follows a point at a size that can be read. */
@@ -54,8 +56,9 @@ export class Camera {
     const fitting = Math.min(width / (cols + 2 * MARGIN), height / (rows + 2 * MARGIN));
     const following = Math.max(SMALLEST_FOLLOWING, Math.min(width, height) / CELLS_ACROSS);
     const size = Math.min(LARGEST, Math.max(fitting, whole ? SMALLEST : following));
-    const x = within(focus.x, cols, width / size);
-    const y = within(focus.y, rows, height / size);
+    const fits = size <= fitting;
+    const x = fits ? cols / 2 : within(focus.x, cols, width / size);
+    const y = fits ? rows / 2 : within(focus.y, rows, height / size);
 
     const pixelsOff = size * (Math.abs(x - centre.x) + Math.abs(y - centre.y));
     const arrived = this.size === 0 || (pixelsOff < 0.5 && Math.abs(size - this.size) < 0.02);
@@ -67,8 +70,8 @@ export class Camera {
   }
 }
 
-/** The nearest centre to `wanted` that wastes no screen beyond the map's edges. */
+/** The nearest centre to `wanted` that wastes little screen beyond the map's edges. */
 function within(wanted: number, length: number, shown: number): number {
-  const half = shown / 2 - MARGIN;
+  const half = shown * (0.5 - OVERRUN);
   return 2 * half >= length ? length / 2 : Math.min(Math.max(wanted, half), length - half);
 }

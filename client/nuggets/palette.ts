@@ -1,6 +1,10 @@
 // A dungeon is dark in either theme. The ground's colours are those in full light.
 
 export const DARKNESS = 0x0c1222;
+export const LAMPLIGHT = 0xff9a2e;
+/** The squared paper on which the map is yet to be drawn. */
+export const UNCHARTED = 0x131b33;
+export const UNCHARTED_LINE = 0x2c3a66;
 export const ROCK_FACE = 0x24222a;
 export const FLOORS = [0x8f7a5c, 0x887356, 0x957f60, 0x836f54];
 export const MORTAR = 0x6b5941;

@@ -16,6 +16,7 @@ interface Figure {
 const STEP_MS = 80;
 /** After a sprint, a figure makes up most of its way in this time. */
 const CATCH_UP_MS = 90;
+const BURST_MS = 550;
 const RISE_MS = 1100;
 /** However far the camera is, a piece is at least this many CSS pixels wide. */
 const SMALLEST_PIECE = 13;
@@ -29,7 +30,7 @@ export class Pieces {
   readonly #piles = new Map<Cell, Graphics>();
   readonly #figures: Figure[] = [];
   /** Each with its age in milliseconds. */
-  readonly #gains = new Map<Text, number>();
+  readonly #gains = new Map<Container, number>();
 
   constructor(map: Grid, ownSeat: Seat | undefined) {
     this.#map = map;
@@ -65,8 +66,9 @@ export class Pieces {
     if (!figure?.body.visible) return;
     const stroke = { color: DARKNESS, width: 6, join: "round" } as const;
     const style = { ...LETTERING, fontSize: 26, fill: GOLD, stroke };
-    const gain = new Text({ text: `+${nuggets}`, style, anchor: 0.5, resolution: 2, zIndex: 3 });
-    gain.position.set(figure.to.x * TILE, (figure.to.y - 1) * TILE);
+    const amount = new Text({ text: `+${nuggets}`, style, anchor: 0.5, resolution: 2, y: -TILE });
+    const gain = new Container({ children: [drawSparks(nuggets), amount], zIndex: 3 });
+    gain.position.set(figure.to.x * TILE, figure.to.y * TILE);
     this.#gains.set(this.layer.addChild(gain), 0);
   }
 
@@ -88,9 +90,13 @@ export class Pieces {
       const age = before + deltaMs;
       this.#gains.set(gain, age);
       gain.alpha = Math.min(1, 3 * (1 - age / RISE_MS));
-      if (!still) gain.y -= (TILE * deltaMs) / RISE_MS;
+      const [sparks, amount] = gain.children;
+      const burst = still ? 1 : Math.min(1, age / BURST_MS);
+      sparks.scale = 1 - 0.7 * (1 - burst) ** 3;
+      sparks.alpha = 1 - burst ** 3;
+      if (!still) amount.y -= (TILE * deltaMs) / RISE_MS;
       if (age < RISE_MS) continue;
-      gain.destroy();
+      gain.destroy({ children: true });
       this.#gains.delete(gain);
     }
     return moving || this.#gains.size > 0;
@@ -138,6 +144,19 @@ function drawPile(): Graphics {
     pile.poly([x - 4, y, x - 2.5, y - 3.5, x + 2, y - 4]).fill(GOLD_SHINE);
   }
   return pile;
+}
+
+/** More for a richer pile. */
+function drawSparks(nuggets: number): Graphics {
+  const sparks = new Graphics();
+  const count = Math.min(18, 5 + Math.floor(nuggets / 2));
+  for (let index = 0; index < count; index++) {
+    const angle = (2 * Math.PI * index) / count;
+    const reach = TILE * (index % 2 === 0 ? 1.7 : 1.2);
+    sparks.star(reach * Math.cos(angle), reach * Math.sin(angle), 4, 7, 2.5);
+    sparks.fill(index % 3 === 0 ? GOLD_SHINE : GOLD);
+  }
+  return sparks;
 }
 
 function drawFigure(seat: Seat, own: boolean): Container {

@@ -2,11 +2,12 @@ import type { Seat } from "../../rules/index.ts";
 import { Chart } from "../../rules/nuggets/chart.ts";
 import { NOWHERE, type Cell } from "../../rules/nuggets/grid.ts";
 import type { Own, Shared } from "../../rules/nuggets/rules.ts";
-import { prefersReducedMotion } from "../index.ts";
+import { prefersReducedMotion, seatColor } from "../index.ts";
 import type { PixiStage } from "../pixi.ts";
 import { Camera } from "./camera.ts";
 import { Fog } from "./fog.ts";
-import { TILE } from "./palette.ts";
+import { Overview, type Mark } from "./overview.ts";
+import { GOLD, TILE } from "./palette.ts";
 import { Pieces } from "./pieces.ts";
 import { Terrain } from "./terrain.ts";
 
@@ -14,6 +15,7 @@ import { Terrain } from "./terrain.ts";
 export class Scene {
   readonly chart: Chart;
   readonly pieces: Pieces;
+  readonly overview: Overview;
   /** Whom the camera keeps in the picture. */
   followed: Seat | undefined;
   /** Whether the camera backs off to show the whole map. */
@@ -33,6 +35,7 @@ export class Scene {
     this.#terrain = new Terrain(chart);
     this.#fog = seat === undefined ? undefined : new Fog(chart);
     this.pieces = new Pieces(chart, seat);
+    this.overview = new Overview(chart, "nuggets-overview");
     const camera = (this.#camera = new Camera(chart));
     stage.root.addChild(
       this.#terrain.layer,
@@ -48,12 +51,20 @@ export class Scene {
   learn({ seen }: Own): void {
     this.chart.update(seen, (cell) => {
       this.#terrain.touch(cell);
+      this.overview.touch(cell);
       this.#eye = undefined;
     });
   }
 
   show(gold: readonly Cell[], places: readonly Cell[], eye: Cell = NOWHERE): void {
     this.pieces.show(gold, places);
+    if (!this.whole) {
+      this.overview.draw([
+        ...gold.map((cell): Mark => [cell, `#${GOLD.toString(16)}`]),
+        ...places.map((cell, seat): Mark => [cell, seatColor(seat)]),
+        [eye, "#fff"],
+      ]);
+    }
     if (eye !== this.#eye) this.#fog?.lookFrom((this.#eye = eye));
     this.#stage.wake();
   }

@@ -1,11 +1,13 @@
 import type { Seat } from "../../rules/index.ts";
+import { TOTAL_NUGGETS } from "../../rules/nuggets/rules.ts";
 import { letterOf } from "../../rules/nuggets/world.ts";
 import { seatColor, type ShownMatch } from "../index.ts";
 import { element } from "./element.ts";
 
-/** The live scores, richest first. */
+/** The live scores, richest first, and a bar of how all the gold is divided. */
 export class Scores {
   readonly list = element("ol", "nuggets-scores");
+  readonly bar = element("div", "nuggets-shares");
   readonly #follow: ((seat: Seat) => void) | undefined;
   #shown = "";
 
@@ -29,6 +31,7 @@ export class Scores {
     const shown = JSON.stringify([rows, marked]);
     if (shown === this.#shown) return;
     this.#shown = shown;
+    this.#showShares(purses);
     const focused = this.list.querySelector<HTMLElement>(":focus")?.dataset.seat;
     this.list.replaceChildren();
     for (const { seat, purse, name, out } of rows) {
@@ -43,13 +46,23 @@ export class Scores {
         element("b", "", String(purse)),
       );
       score.classList.toggle("marked", seat === marked);
+      score.title = name;
       score.dataset.seat = String(seat);
       if (this.#follow) {
-        Object.assign(score, { title: "Follow", ariaPressed: String(seat === marked) });
+        Object.assign(score, { title: `Follow ${name}`, ariaPressed: String(seat === marked) });
         score.addEventListener("click", () => this.#follow?.(seat));
       }
       this.list.append(element("li", "", score));
       if (focused === String(seat)) score.focus();
+    }
+  }
+
+  #showShares(purses: readonly number[]): void {
+    const { children } = this.bar;
+    for (let seat = 0; seat < Math.max(purses.length, children.length); seat++) {
+      const share = (children[seat] ?? this.bar.appendChild(element("i", ""))) as HTMLElement;
+      share.style.background = seatColor(seat);
+      share.style.width = `${(100 * (purses[seat] ?? 0)) / TOTAL_NUGGETS}%`;
     }
   }
 }

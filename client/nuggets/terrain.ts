@@ -7,6 +7,8 @@ import { TILE } from "./palette.ts";
 
 /** The side of a chunk, in cells. */
 const CHUNK = 16;
+/** The side of a square of the paper, in cells. */
+const SQUARE = 2;
 const WALL_HEIGHT = 9;
 
 /** The charted ground, in chunks that are drawn again only when they have news and are on screen. */
@@ -20,6 +22,7 @@ export class Terrain {
   constructor(chart: Grid) {
     this.#chart = chart;
     this.#across = Math.ceil(chart.cols / CHUNK);
+    this.layer.addChild(drawPaper(chart));
   }
 
   touch(cell: Cell): void {
@@ -59,6 +62,14 @@ export class Terrain {
       }
     }
   }
+}
+
+function drawPaper({ rows, cols }: Grid): Graphics {
+  const [width, height] = [cols * TILE, rows * TILE];
+  const paper = new Graphics().rect(0, 0, width, height).fill(palette.UNCHARTED);
+  for (let x = 0; x < width; x += SQUARE * TILE) paper.moveTo(x, 0).lineTo(x, height);
+  for (let y = 0; y < height; y += SQUARE * TILE) paper.moveTo(0, y).lineTo(width, y);
+  return paper.rect(0, 0, width, height).stroke({ color: palette.UNCHARTED_LINE, pixelLine: true });
 }
 
 function isWall(chart: Grid, cell: Cell): boolean {

@@ -7,7 +7,7 @@ const DEAD_ZONE = 16;
 const SHORTEST_SWIPE = 32;
 /** The tangent of 30°. The straight ways get wider sectors, since passages mostly run straight. */
 const SLANT = 0.58;
-const ARROWS = { y: "↖", k: "↑", u: "↗", h: "←", rest: "", l: "→", b: "↙", j: "↓", n: "↘" };
+const CLOCKWISE: StepKey[] = ["k", "u", "l", "n", "j", "b", "h", "y"];
 
 function keyTowards(right: number, down: number, least: number): StepKey | undefined {
   if (Math.hypot(right, down) < least) return undefined;
@@ -20,11 +20,11 @@ function keyTowards(right: number, down: number, least: number): StepKey | undef
 export function createPad(steering: Steering): HTMLElement {
   const pad = element("div", "nuggets-pad");
   pad.ariaHidden = "true";
-  const arrows = Object.entries(ARROWS).map(([key, arrow]) => {
-    // The selector asks for the plain arrow, where phones would draw an emoji.
-    const mark = pad.appendChild(element("span", "", arrow && `${arrow}\ufe0e`));
-    mark.dataset.key = key;
-    return mark;
+  const arrows = CLOCKWISE.map((key, index) => {
+    const arrow = pad.appendChild(element("span", ""));
+    arrow.dataset.key = key;
+    arrow.style.rotate = `${45 * index}deg`;
+    return arrow;
   });
   let held: StepKey | undefined;
 

@@ -25,6 +25,11 @@ import { Steering } from "./steering.ts";
 import { createPad, listenToSwipes } from "./touch.ts";
 
 const NOTE_MS = 2500;
+const HINTS = [
+  ["Arrows", "walk"],
+  ["Shift", "sprint"],
+  ["M", "map"],
+];
 
 async function mount(
   parent: HTMLElement,
@@ -33,16 +38,9 @@ async function mount(
 ): Promise<Mounted> {
   const { seat } = match;
   const status = element("p", "nuggets-status");
-  const zoom = element("button", "button nuggets-zoom", "Whole map");
   const dungeon = element("div", "nuggets-dungeon");
   const scores = new Scores(seat === undefined ? follow : undefined);
-  const root = element(
-    "div",
-    "nuggets",
-    element("div", "nuggets-bar", status, zoom),
-    dungeon,
-    scores.list,
-  );
+  const root = element("div", "nuggets", status, scores.bar, dungeon, scores.list);
   parent.append(root);
 
   const stage = await createPixiStage(dungeon, "The dungeon");
@@ -51,6 +49,9 @@ async function mount(
   const prediction = new Prediction(chart);
   const steering = new Steering({ press, isBlocked });
   const pad = dungeon.appendChild(createPad(steering));
+  const zoom = element("button", "nuggets-zoom", scene.overview.canvas, "Whole map");
+  const hints = element("p", "nuggets-hints", ...HINTS.map(hintOf));
+  dungeon.append(zoom, hints);
   const mounted = new AbortController();
   let note = "";
   let noteTimer: ReturnType<typeof setTimeout> | undefined;
@@ -72,7 +73,8 @@ async function mount(
     const line = statusLine(letter, purse ?? 0, shared.unclaimed, note);
     if (status.textContent !== line) status.textContent = line;
     zoom.ariaPressed = String(scene.whole);
-    pad.hidden = !match.canMove;
+    pad.hidden = hints.hidden = !match.canMove;
+    root.classList.toggle("over", match.live && match.phase === "over");
     if (eye !== NOWHERE) describe(eye, own!.gold);
   }
 
@@ -156,6 +158,10 @@ async function mount(
   };
 }
 
+function hintOf([key, action]: string[]): HTMLElement {
+  return element("span", "", element("kbd", "", key), action);
+}
+
 /** Such as "3 right, 1 up". */
 function bearing(map: Grid, from: Cell, to: Cell): string {
   const right = columnOf(map, to) - columnOf(map, from);
@@ -165,4 +171,4 @@ function bearing(map: Grid, from: Cell, to: Cell): string {
   return [across, along].filter(Boolean).join(", ") || "here";
 }
 
-export default { mount, preview } satisfies GameView<NuggetsRules>;
+export default { mount, preview, fillsWindow: () => true } satisfies GameView<NuggetsRules>;
