@@ -6,6 +6,7 @@ import { hasBot } from "../rules/bot.ts";
 import { isRealTime } from "../rules/contract.ts";
 import { seatRange } from "../rules/options.ts";
 import { messageOf, Refusal } from "../rules/refusal.ts";
+import { decodeText } from "../rules/text-file.ts";
 import type { Game } from "../rooms/game.ts";
 import type { GameInfo } from "../schema/protocol.ts";
 import { loadGames } from "./game-file.ts";
@@ -54,9 +55,12 @@ function mapsOf({ maps }: Game, folder: string | undefined): Record<string, stri
   try {
     for (const file of readdirSync(folder).sort()) {
       const path = join(folder, file);
-      if (!file.endsWith(maps.extension) || !statSync(path).isFile()) continue;
+      const extension = file.slice(-maps.extension.length);
+      // macOS leaves a hidden `._` twin beside each file that it copies to another system.
+      if (file.startsWith(".") || extension.toLowerCase() !== maps.extension) continue;
+      if (!statSync(path).isFile()) continue;
       if (statSync(path).size > MAX_MAP_FILE_BYTES) throw new Error(`${file} is over 256 kB`);
-      texts[basename(file, maps.extension)] = readFileSync(path, "utf8");
+      texts[basename(file, extension)] = decodeText(readFileSync(path));
     }
   } catch (error) {
     throw new Refusal(`Cannot read the maps in ${folder}: ${messageOf(error)}`);

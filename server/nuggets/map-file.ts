@@ -6,6 +6,7 @@ import { generateMap } from "../../rules/nuggets/generate.ts";
 import { SHIPPED_MAPS } from "../../rules/nuggets/prepare.ts";
 import { seededRandom } from "../../rules/index.ts";
 import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { decodeText } from "../../rules/text-file.ts";
 
 /** Enough to tell that a file is too long in any encoding, and no more. */
 const MAX_BYTES = 4 * MAX_TEXT_LENGTH + 4;
@@ -19,8 +20,5 @@ export async function loadMap(name: string, seed: string): Promise<NuggetsMap> {
     const shipped = Object.keys(SHIPPED_MAPS).join(", ");
     throw new Refusal(`${name}: ${messageOf(error)}\nGive a map file, or one of: ${shipped}.`);
   });
-  // Windows PowerShell and Notepad's "Unicode" write UTF-16, with a byte-order mark.
-  const mark = bytes.toString("hex", 0, 2);
-  const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
-  return readMap(new TextDecoder(encoding).decode(bytes), name);
+  return readMap(decodeText(bytes), name);
 }

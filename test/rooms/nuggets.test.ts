@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { matchMaker } from "@colyseus/core";
 import { Encoder } from "@colyseus/schema";
 import { nuggets } from "../../rooms/nuggets.ts";
@@ -8,6 +10,7 @@ import { groundOf } from "../../rules/nuggets/world.ts";
 import { localMatch } from "../../rules/testing.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { testServer, type TestServer } from "../support/server.ts";
+import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
 
 const TWO_ROOMS = `
@@ -27,7 +30,11 @@ const drained = (rooms) => Promise.all(rooms.map((room) => room.request("hello")
 describe("a Nuggets room", () => {
   let server: TestServer;
   before(async () => {
-    server = await testServer({ games: [nuggets] });
+    const maps = tempFolder();
+    writeFileSync(join(maps, "Cellar.TXT"), Buffer.from("\ufeff.....\r\n.....\r\n", "utf16le"));
+    writeFileSync(join(maps, "._Cellar.txt"), "\0");
+    writeFileSync(join(maps, "notes.txt"), "...\nto do");
+    server = await testServer({ games: [nuggets], maps });
   });
   after(() => server.stop());
 
@@ -151,6 +158,15 @@ describe("a Nuggets room", () => {
     assert.match(await refusalOf(spectator.joinById(id, { spectate: true })), /once it is over/);
     for (const room of rooms) await press(room, "Q");
     assert.ok((await spectator.joinById(id, { spectate: true })).state.own.has("spectator"));
+  });
+
+  it("offers the maps of a folder, and names the fault in one that is no map", async () => {
+    const { maps } = server.service.catalog.get("nuggets")!.info;
+    assert.deepEqual(maps.slice(-3), ["catacombs", "Cellar", "notes"]);
+    const { rooms } = await startedMatch(server.url, "nuggets", 1, { options: { map: "Cellar" } });
+    assert.deepEqual([rooms[0].state.shared.rows, rooms[0].state.shared.cols], [2, 5]);
+    const creating = (await sdkGuest(server.url)).create("nuggets", { options: { map: "notes" } });
+    assert.match(await refusalOf(creating), /notes:2:1: "t" is not a map character/);
   });
 
   it("refuses a pasted map with its line and column", async () => {

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
+import { decodeText } from "../../../rules/text-file.ts";
 import { valueInWords, type OptionSchema } from "../shell/options.ts";
 import { capitalized } from "../shell/wording.ts";
 
@@ -59,8 +60,9 @@ function LongText({ attributes, schema, value, onChange }: InputProps): VNode {
   async function upload(input: HTMLInputElement): Promise<void> {
     const file = input.files?.[0];
     if (!file) return;
-    const text =
-      file.size > MAX_UPLOAD_BYTES ? undefined : await file.text().catch(() => undefined);
+    const bytes =
+      file.size > MAX_UPLOAD_BYTES ? undefined : await file.arrayBuffer().catch(() => undefined);
+    const text = bytes && decodeText(new Uint8Array(bytes));
     // So that choosing the same file again, after editing it, is a change.
     input.value = "";
     if (text !== undefined) onChange(text);
