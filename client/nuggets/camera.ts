@@ -22,7 +22,7 @@ const LARGEST = 40;
 const CELLS_ACROSS = 22;
 const MARGIN = 0.5;
 /** The share of the screen beyond the map's edges, which keeps the focus clear of the controls. */
-const OVERRUN = 0.3;
+const OVERRUN = 0.24;
 const EASE_MS = 110;
 
 /** Shows the whole map, or follows a point at a size that can be read. */

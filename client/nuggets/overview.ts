@@ -1,9 +1,18 @@
-import { columnOf, NOWHERE, PASSAGE, ROCK, ROOM, rowOf, UNKNOWN } from "../../rules/nuggets/grid.ts";
+import {
+  columnOf,
+  NOWHERE,
+  PASSAGE,
+  ROCK,
+  ROOM,
+  rowOf,
+  UNKNOWN,
+} from "../../rules/nuggets/grid.ts";
 import type { Cell, Grid } from "../../rules/nuggets/grid.ts";
 import { element } from "./element.ts";
-import { FLOORS, PEBBLE, WALL_TOP } from "./palette.ts";
+import { FLOORS, PEBBLE, WALL_FRONT } from "./palette.ts";
 
-const COLORS: Record<number, number | undefined> = { [ROOM]: FLOORS[0], [PASSAGE]: PEBBLE };
+/** Dull, so that the marks stand out. */
+const COLORS: Record<number, number | undefined> = { [ROOM]: WALL_FRONT, [PASSAGE]: PEBBLE };
 /** Browsers limit a canvas's sides, and a map may be one very long line. */
 const MAX_SIDE = 4096;
 /** A mark is about this share of the map's longer side, so that it shows at any scale. */
@@ -32,7 +41,7 @@ export class Overview {
     const [row, column] = [rowOf(this.#map, cell), columnOf(this.#map, cell)];
     if (row >= height || column >= width) return;
     const code = this.#map.cells[cell];
-    const rgba = code === UNKNOWN || code === ROCK ? 0 : ((COLORS[code] ?? WALL_TOP) << 8) | 0xff;
+    const rgba = code === UNKNOWN || code === ROCK ? 0 : ((COLORS[code] ?? FLOORS[2]) << 8) | 0xff;
     this.#pixels.setUint32(4 * (row * width + column), rgba);
   }
 

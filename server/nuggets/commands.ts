@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import { another, portNumber, readEnvironment, wholeNumber } from "../flags.ts";
 
 export function addNuggetsCommands(program: Command): void {
@@ -14,6 +14,7 @@ export function addNuggetsCommands(program: Command): void {
     .option("--host <address>", "0.0.0.0 lets other devices in", "127.0.0.1")
     .option("--udp-allow <cidr>", "also answer these public addresses (repeatable)", another)
     .option("--data <dir>", "keep the match here, and take it up after a restart")
+    .addOption(new Option("--site <dir>", "another build of the site").hideHelp())
     .action(async (map: string, seed: string | undefined, _flags, command: Command) => {
       readEnvironment(command);
       await (await import("./serve.ts")).serve(map, seed, command.opts());

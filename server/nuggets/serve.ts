@@ -21,6 +21,7 @@ export interface NuggetsFlags {
   host: string;
   udpAllow?: string[];
   data?: string;
+  site?: string;
 }
 
 const POLL_MS = 100;
@@ -46,6 +47,7 @@ export async function serve(
     log,
     host,
     data,
+    site: flags.site,
     port: flags.port ?? before?.port ?? 0,
   });
   process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));
