@@ -5,7 +5,6 @@ export type Face = Card | "back";
 
 /** Width over height. */
 export const CARD_SHAPE = 5 / 7;
-export const FONT = '"Trebuchet MS", "Helvetica Neue", Arial, sans-serif';
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const RANK_NAMES: Record<string, string> = { A: "ace", J: "jack", Q: "queen", K: "king" };
@@ -41,6 +40,11 @@ const COURTS: Record<string, string | undefined> = {
   Q: "M-38 30L-50-14Q-30 4-24-28Q-10-2 0-42Q10-2 24-28Q30 4 50-14L38 30Z",
   K: "M-42 30L-50-34L-22-6L0-46L22-6L50-34L42 30Z",
 };
+
+/** The page's typeface, for drawing on a canvas. */
+export function pageFont(): string {
+  return getComputedStyle(document.body).fontFamily;
+}
 
 export function isRed(card: Card): boolean {
   return suitOf(card) < 2;
@@ -80,13 +84,13 @@ function paintFront(pen: CanvasRenderingContext2D, card: Card): void {
   const { outline } = SUITS[suitOf(card)];
   const ink = isRed(card) ? RED : BLACK;
   pen.fillStyle = ink;
-  pen.font = `700 42px ${FONT}`;
+  pen.font = `700 44px ${pageFont()}`;
   pen.textAlign = "center";
-  pen.fillText(rank, 22, 40, 35);
-  stamp(pen, outline, ink, [22, 61, 26]);
+  pen.fillText(rank, 22, 40, 36);
+  stamp(pen, outline, ink, [22, 63, 25]);
   const court = COURTS[rank];
-  if (court) stamp(pen, court, GOLD, [66, 68, 44]);
-  stamp(pen, outline, ink, court ? [66, 108, 44] : [63, 102, 56]);
+  if (court) stamp(pen, court, GOLD, [69, 70, 42]);
+  stamp(pen, outline, ink, court ? [69, 108, 44] : [69, 104, 50]);
 }
 
 function paintBack(pen: CanvasRenderingContext2D): void {

@@ -5,7 +5,7 @@ import type { Action, Move } from "../../rules/blackjack/table.ts";
 import type { Seat } from "../../rules/index.ts";
 import { isForThePage, playSound, type Page } from "../index.ts";
 import { button, element, setUsable } from "./elements.ts";
-import { chipsText, headline, secondsLeft } from "./moment.ts";
+import { CHIPS, chipsText, headline, secondsLeft } from "./moment.ts";
 import type { Match, Moment, Screen } from "./moment.ts";
 
 const ACTIONS: Record<Action, { text: string; key: string }> = {
@@ -16,7 +16,6 @@ const ACTIONS: Record<Action, { text: string; key: string }> = {
   insure: { text: "Insure", key: "i" },
   decline: { text: "No insurance", key: "n" },
 };
-const CHIPS = [10, 20, 50, 100, 200];
 const FIRST_BET = 50;
 const HURRY_SECONDS = 5;
 const BUZZ_MS = [120, 60, 120];
@@ -69,9 +68,11 @@ export function mountControls(parent: HTMLElement, match: Match, page: Page, sea
   amount.addEventListener("keydown", ({ key }) => {
     if (key === "Enter") betButton.click();
   });
-  const chips = CHIPS.map((value) =>
-    button(`bj-chip bj-chip-${value}`, `${value}`, () => (amount.value = `${value}`)),
-  );
+  const chips = CHIPS.map(({ value, color }) => {
+    const chip = button("bj-chip", `${value}`, () => (amount.value = `${value}`));
+    chip.style.background = color;
+    return chip;
+  });
 
   const status = element("p", "bj-status");
   const clock = element("span", "bj-clock");
@@ -89,7 +90,7 @@ export function mountControls(parent: HTMLElement, match: Match, page: Page, sea
   function statusText(now: Moment, isMyTurn: boolean): string {
     const { stage, players } = now.table;
     if (hint && hint.action !== "bet") {
-      return `Basic strategy says: ${ACTIONS[hint.action].text.toLowerCase()}`;
+      return `Best move: ${ACTIONS[hint.action].text.toLowerCase()}`;
     }
     if (stage === "insurance" && isMyTurn) {
       return `Insurance for ${chipsText(insuranceCost(players[seat]))}?`;
@@ -109,18 +110,20 @@ export function mountControls(parent: HTMLElement, match: Match, page: Page, sea
     if (!isMyTurn || hint?.table !== JSON.stringify(now.table)) hint = undefined;
 
     const shown = stage === "betting" || (stage === "insurance" && isMyTurn) ? stage : "playing";
+    const isDone = player.left || (now.caughtUp && match.phase === "over");
+    hintButton.hidden = isDone || stage === "betting";
     for (const [name, panel] of Object.entries(panels)) {
-      panel.hidden = name !== shown || player.left || (now.caughtUp && match.phase === "over");
+      panel.hidden = name !== shown || isDone;
     }
     for (const [action, each] of Object.entries(buttons)) {
       setUsable(each, legal.includes(action as Action));
       each.classList.toggle("bj-hinted", action === hint?.action);
     }
     double.hidden = split.hidden = rules === "party";
-    setUsable(hintButton, legal.length > 0 && stage !== "betting");
+    setUsable(hintButton, legal.length > 0);
     setUsable(betButton, legal.includes("bet"));
     const highest = highestBet(player);
-    chips.forEach((chip, i) => setUsable(chip, legal.includes("bet") && CHIPS[i] <= highest));
+    chips.forEach((chip, i) => setUsable(chip, legal.includes("bet") && CHIPS[i].value <= highest));
     amount.readOnly = !legal.includes("bet");
 
     const seconds = isMyTurn ? secondsLeft(match, now) : undefined;
@@ -131,7 +134,8 @@ export function mountControls(parent: HTMLElement, match: Match, page: Page, sea
     root.classList.toggle("bj-my-turn", isMyTurn);
 
     if (isMyTurn && !wasMyTurn) {
-      if (stage === "betting") amount.value = `${Math.min(Number(amount.value), highest)}`;
+      if (stage === "betting")
+        amount.value = `${Math.min(Number(amount.value) || FIRST_BET, highest)}`;
       // A hand that has just taken a card is still in the same turn.
       if (stage !== "playing" || player.hands.every(({ cards }) => cards.length <= 2)) buzz();
     }

@@ -2,7 +2,7 @@ import { encode } from "uqr";
 import { MAX_PLAYERS } from "../../rules/blackjack/rules.ts";
 import { isForThePage, type Page } from "../index.ts";
 import { button, element, setUsable } from "./elements.ts";
-import type { Match, Screen } from "./moment.ts";
+import { commitmentText, type Match, type Screen } from "./moment.ts";
 import { markOf } from "./phone.ts";
 
 /** Blank modules around a QR code, without which a camera may not find it. */
@@ -35,6 +35,7 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
     invitation,
     actions,
     note,
+    element("p", "bj-note", `Anyone can check the shuffle. ${commitmentText(match)}`),
   );
   const lobby = element("div", "bj-lobby", code, words, names);
 
@@ -63,7 +64,7 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
     const { url, reachable } = page.invitation;
     if (url === invited) return;
     invited = url;
-    code.hidden = smallCode.hidden = !reachable;
+    code.hidden = !reachable;
     const link = element("a", "bj-link", url.replace(/^http:\/\//, ""));
     Object.assign(link, { href: url, target: "_blank" });
     if (reachable) {
@@ -102,6 +103,7 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
       drawInvitation();
       lobby.hidden = phase !== "lobby";
       corner.hidden = phase === "lobby";
+      smallCode.hidden = code.hidden || phase === "over";
       if (phase === "over") dialog.close();
       if (phase !== "lobby") return;
       setUsable(start, seats.length > 0);

@@ -29,12 +29,16 @@ export interface HandLayout {
   badge: Box;
 }
 
+/** How far the rail has curved up from its lowest point. */
+export function riseAt(x: number, tableWidth: number): number {
+  return 110 * ((2 * x) / tableWidth) ** 2;
+}
+
 /** The name plate of one of `count` seats, which follow the curve of the rail. */
 export function plateBox(index: number, count: number, tableWidth: number): Box {
   const pitch = Math.min((tableWidth - 40) / count, MAX_SEAT_WIDTH);
   const x = (index - (count - 1) / 2) * pitch;
-  const rise = 110 * ((2 * x) / tableWidth) ** 2;
-  return { x, y: HEIGHT - 76 - rise, width: pitch - 14, height: PLATE_HEIGHT };
+  return { x, y: HEIGHT - 76 - riseAt(x, tableWidth), width: pitch - 14, height: PLATE_HEIGHT };
 }
 
 /** Overlaps cards in as many rows as makes them largest, with every index showing. */

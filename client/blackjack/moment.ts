@@ -27,18 +27,34 @@ export interface Label {
   tone: Tone;
 }
 
-const MAX_NAME_LENGTH = 14;
 const MAX_NAMES = 3;
+const COMMITMENT_DIGITS = 12;
 const RESULTS = { win: "Win", lose: "Lose", push: "Push" };
+
+/** The amounts that have a button, and their colours. */
+export const CHIPS = [
+  { value: 10, color: "#1d64a8" },
+  { value: 20, color: "#17794d" },
+  { value: 50, color: "#b81f2d" },
+  { value: 100, color: "#2a3040" },
+  { value: 200, color: "#6b3fa0" },
+];
+
+export function chipColor(amount: number): string {
+  return (CHIPS.findLast(({ value }) => value <= amount) ?? CHIPS[0]).color;
+}
 
 export function chipsText(chips: number): string {
   return chips.toLocaleString("en");
 }
 
 export function nameOf(match: Match, seat: Seat): string {
-  const letters = Array.from(match.seats[seat]?.name ?? "");
-  if (letters.length <= MAX_NAME_LENGTH) return letters.join("");
-  return `${letters.slice(0, MAX_NAME_LENGTH - 1).join("")}…`;
+  return match.seats[seat]?.name ?? "";
+}
+
+/** Enough of the commitment to compare between screens, and with the check afterwards. */
+export function commitmentText({ commitment }: Match): string {
+  return `Commitment ${commitment.slice(0, COMMITMENT_DIGITS)}…`;
 }
 
 /** Leavers give up their place, unless nobody else is left to show. */
@@ -103,8 +119,16 @@ export function stakeText(match: Match, moment: Moment, seat: Seat): string {
   if (stage === "settled") {
     return gain === 0 ? "Even" : `${gain > 0 ? "+" : "−"}${chipsText(Math.abs(gain))}`;
   }
-  const bet = hands.reduce((sum, hand) => sum + hand.bet, 0);
-  return `Bet ${chipsText(bet)}${insurance > 0 ? ` + ${chipsText(insurance)}` : ""}`;
+  const insured = insurance > 0 ? `, insured for ${chipsText(insurance)}` : "";
+  return `Bet ${chipsText(betOf(players[seat]))}${insured}`;
+}
+
+export function betOf({ hands }: Player): number {
+  return hands.reduce((sum, { bet }) => sum + bet, 0);
+}
+
+export function gainTone({ gain }: Player): Tone {
+  return gain === 0 ? "push" : gain > 0 ? "win" : "lose";
 }
 
 export function roundText({ round, rounds }: Shared): string {

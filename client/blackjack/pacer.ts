@@ -16,17 +16,19 @@ export interface Pacer {
 /** Calls `show` with each beat when its time has come. */
 export function createPacer(show: (beat: Beat) => void): Pacer {
   let latest: Shared | undefined;
-  let queue: Beat[] = [];
+  let queue: (Beat & { queuedAt: number })[] = [];
   let shownAt = -Infinity;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   function advance(): void {
     clearTimeout(timer);
     while (queue.length > 0) {
-      const dueInMs = shownAt + queue[0].afterMs - performance.now();
+      // Counted from when the last beat was due, so that a slow screen keeps step with the others.
+      const dueAt = Math.max(shownAt + queue[0].afterMs, queue[0].queuedAt);
+      const dueInMs = dueAt - performance.now();
       if (dueInMs > 0) return void (timer = setTimeout(advance, dueInMs));
       const beat = queue.shift()!;
-      if (beat.kind !== "other") shownAt = performance.now();
+      if (beat.kind !== "other") shownAt = dueAt;
       show(beat);
     }
   }
@@ -35,7 +37,8 @@ export function createPacer(show: (beat: Beat) => void): Pacer {
     follow(table, atOnce) {
       const isBehind = atOnce || queue.length > MAX_BEATS;
       const beats = latest && !isBehind ? beatsBetween(latest, table) : [jumpTo(table)];
-      queue = beats[0].kind === "jump" ? beats : [...queue, ...beats];
+      if (beats[0].kind === "jump") queue = [];
+      for (const beat of beats) queue.push({ ...beat, queuedAt: performance.now() });
       latest = table;
       const backlogMs = queue.reduce((sum, { afterMs }) => sum + afterMs, 0);
       if (backlogMs > MAX_BACKLOG_MS) {

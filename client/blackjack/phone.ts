@@ -4,6 +4,7 @@ import { seatColor, seatSymbol } from "../index.ts";
 import { cardName, cardSign, isRed, paintCard, type Face } from "./card-face.ts";
 import { element } from "./elements.ts";
 import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";
+import { commitmentText, gainTone } from "./moment.ts";
 import { roundText, seatsShown, stakeText, standingText, turnOf } from "./moment.ts";
 import type { Label, Match, Moment, Screen } from "./moment.ts";
 
@@ -45,7 +46,8 @@ export function mountPhone(parent: HTMLElement, match: Match): Screen {
     const { seat } = match;
     const player = seat === undefined ? undefined : table.players[seat];
     root.classList.toggle("bj-watching", !player);
-    round.textContent = roundText(table);
+    round.textContent = `${roundText(table)} · ${commitmentText(match)}`;
+    root.classList.toggle("bj-undealt", table.dealer.cards.length === 0);
     dealer.draw(dealerFaces(table), dealerLabel(table));
     const rows = seatsShown(table).filter((other) => other !== seat);
     others.replaceChildren(...rows.map((other) => rowOf(match, moment, other)));
@@ -55,8 +57,10 @@ export function mountPhone(parent: HTMLElement, match: Match): Screen {
     caption.textContent = player && match.live ? "" : headline(match, moment);
     for (const box of boxes.splice(player?.hands.length ?? 0)) box.root.remove();
     if (seat === undefined || !player) return;
-    standing.append(markOf(seat), `${nameOf(match, seat)} · ${standingText(table, player)}`);
+    standing.append(markOf(seat), `${standingText(table, player)} · ${nameOf(match, seat)}`);
     caption.textContent ||= player.left ? "You have left" : stakeText(match, moment, seat);
+    const isPaid = table.rules === "casino" && table.stage === "settled" && player.hands.length > 0;
+    caption.dataset.tone = isPaid ? gainTone(player) : "";
     hands.dataset.count = `${player.hands.length}`;
     player.hands.forEach((hand, index) => {
       if (!boxes[index]) hands.append((boxes[index] = createHandBox("Your cards")).root);
@@ -84,6 +88,7 @@ function createHandBox(name: string): HandBox {
       while (cards.children.length > kept) cards.lastElementChild!.remove();
       for (const face of faces.slice(kept)) {
         const card = paintCard(face, CARD_HEIGHT_PX);
+        card.classList.toggle("bj-turning", shown[cards.children.length] === "back");
         card.setAttribute("role", "img");
         card.setAttribute("aria-label", cardName(face));
         cards.append(element("span", "bj-card", card));

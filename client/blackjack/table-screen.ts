@@ -5,8 +5,9 @@ import type { Seat } from "../../rules/index.ts";
 import { prefersReducedMotion, seatColor, seatSymbol } from "../index.ts";
 import { createPixiStage } from "../pixi.ts";
 import { DEALER_BOX, fan, HEIGHT, layHands, MAX_WIDTH, MIN_WIDTH } from "./layout.ts";
-import { BADGE_HEIGHT, plateBox, type Box } from "./layout.ts";
+import { BADGE_HEIGHT, plateBox, riseAt, type Box } from "./layout.ts";
 import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";
+import { betOf, commitmentText, gainTone } from "./moment.ts";
 import { roundText, seatsShown, secondsLeft, stakeText, standingText, turnOf } from "./moment.ts";
 import type { Match, Moment, Screen } from "./moment.ts";
 import { createTableCards, type PlacedCard } from "./table-cards.ts";
@@ -19,6 +20,8 @@ const MOTTOES = {
 const MUTED = "#b9d6c8";
 const HEADLINE_Y = 312;
 const SHOE_CARDS = 4;
+const MAX_NAME_LENGTH = 14;
+const RAIL_POINTS = 96;
 
 interface Plate {
   seat: Seat;
@@ -53,7 +56,7 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
       .roundRect(x - plateWidth / 2, y - height / 2, plateWidth, height, 18)
       .fill(isLit ? GOLD : "#07231a")
       .stroke({ width: 4, color: isLit ? CREAM : seatColor(seat) });
-    const name = `${seatSymbol(seat)} ${seat === match.seat ? "You" : nameOf(match, seat)}`;
+    const name = `${seatSymbol(seat)} ${seat === match.seat ? "You" : shortened(nameOf(match, seat))}`;
     const color = isLit ? INK : CREAM;
     const alpha = isAway ? 0.55 : 1;
     marks.write(`name ${seat}`, name, { x, y: y - 18, size: 36, color, maxWidth, alpha });
@@ -84,7 +87,7 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     const hasWon = now.caughtUp && (match.outcome?.winners.includes(seat) ?? false);
     const stake = stakeText(match, now, seat);
     const hasCards = player.hands.length > 0;
-    const detail = [standingText(table, player), hasCards && stake].filter(Boolean).join(" · ");
+    const detail = standingText(table, player);
     drawPlate({ seat, detail, isLit: hasWon || isDeciding(match, now, seat) }, box);
     if (!hasCards) {
       const spot = { x: box.x, y: box.y - 160, radius: Math.min(80, box.width / 2 - 4) };
@@ -96,8 +99,21 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     }
 
     const counts = player.hands.map((hand) => hand.cards.length);
+    const layouts = layHands(counts, box);
+    if (hasCards && table.rules === "casino") {
+      const tops = layouts.flatMap((hand) => hand.cards.map(({ y, height }) => y - height / 2));
+      const y = Math.min(box.y - 290, ...tops) - 48;
+      if (table.stage === "settled") {
+        const label = { text: stake, tone: gainTone(player) };
+        marks.badge(`stake ${seat}`, label, { ...box, y, height: 1.15 * BADGE_HEIGHT });
+      } else if (player.insurance > 0) {
+        marks.chip(`stake ${seat}`, betOf(player), box.x - 42, y);
+        marks.chip(`insurance ${seat}`, player.insurance, box.x + 42, y);
+      } else marks.chip(`stake ${seat}`, betOf(player), box.x, y);
+    }
+
     const copies: Record<number, number> = {};
-    return layHands(counts, box).flatMap((layout, index) => {
+    return layouts.flatMap((layout, index) => {
       const hand = player.hands[index];
       const isInPlay = turnOf(now) === seat && openHand(player) === hand;
       marks.badge(`score ${seat} ${index}`, handLabel(player, hand, isInPlay), layout.badge);
@@ -122,7 +138,8 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     const { x } = shoeBox();
     const small = { x: x + 10, size: 26, color: MUTED, maxWidth: 260 };
     marks.write("round", roundText(table), { ...small, y: 240, size: 32, color: CREAM });
-    marks.write("shoe", `Shoe ${table.shoe} · ${table.cardsLeft} cards`, { ...small, y: 276 });
+    marks.write("shoe", `Shoe ${table.shoe} · ${table.cardsLeft} cards`, { ...small, y: 274 });
+    marks.write("commitment", commitmentText(match), { ...small, y: 303, size: 18, alpha: 0.8 });
     return faces.map((face, i) => ({ key: `${table.round} dealer ${i}`, face, box: boxes[i] }));
   }
 
@@ -134,7 +151,8 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     marks.write("motto", MOTTOES[now.table.rules], motto);
 
     const seconds = secondsLeft(match, now);
-    if (seconds === undefined) return;
+    // A seat's own clock is beside its buttons.
+    if (seconds === undefined || match.canMove) return;
     const x = taken / 2 + 60;
     const start = -Math.PI / 2;
     const end = start + (2 * Math.PI * seconds * 1000) / DECISION_MS;
@@ -191,22 +209,28 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
   };
 }
 
+function shortened(name: string): string {
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  return letters.length > MAX_NAME_LENGTH
+    ? `${letters.slice(0, MAX_NAME_LENGTH - 1).join("")}…`
+    : name;
+}
+
 /** The cloth itself is the element's background. This is the rail, and the floor beyond it. */
 function drawFelt(felt: Graphics, width: number): void {
-  const reach = 1.5 * width;
-  function rail(y: number): Graphics {
-    // The parabola that the name plates follow, carried on past both edges of the screen.
-    const rise = 110 * ((2 * reach) / width) ** 2;
-    return felt.moveTo(-reach, y - rise).quadraticCurveTo(0, y + rise, reach, y - rise, 0.98);
-  }
+  // The curve that the name plates follow, carried on past both edges of the screen.
+  const reach = 1.2 * width;
+  const curve = (y: number): { x: number; y: number }[] =>
+    Array.from({ length: RAIL_POINTS + 1 }, (_, index) => {
+      const x = reach * ((2 * index) / RAIL_POINTS - 1);
+      return { x, y: y - riseAt(x, width) };
+    });
+  const rail = (y: number): Graphics => felt.poly(curve(y), false);
+  const corners = [reach, -reach].map((x) => ({ x, y: 4 * HEIGHT }));
   felt.clear();
-  rail(HEIGHT - 60)
-    .lineTo(reach, 4 * HEIGHT)
-    .lineTo(-reach, 4 * HEIGHT)
-    .fill("#0b1210");
-  rail(HEIGHT - 98).stroke({ width: 30, color: "#000", alpha: 0.2 });
+  felt.poly([...curve(HEIGHT - 60), ...corners]).fill("#0b1210");
+  rail(HEIGHT - 104).stroke({ width: 30, color: "#000", alpha: 0.2 });
   rail(HEIGHT - 60).stroke({ width: 84, color: "#3d2415" });
   rail(HEIGHT - 76).stroke({ width: 26, color: "#5a3720", alpha: 0.7 });
   rail(HEIGHT - 102).stroke({ width: 3, color: GOLD, alpha: 0.6 });
-  rail(420).stroke({ width: 2, color: GOLD, alpha: 0.22 });
 }

@@ -2,7 +2,9 @@ import type { Blackjack } from "../../rules/blackjack/rules.ts";
 import type { Shared } from "../../rules/blackjack/table.ts";
 import type { GameView, Mounted, Page } from "../index.ts";
 import type { Beat } from "./beats.ts";
+import { pageFont } from "./card-face.ts";
 import { createCommentary, describe } from "./commentary.ts";
+import { throwConfetti } from "./confetti.ts";
 import { mountControls } from "./controls.ts";
 import { element } from "./elements.ts";
 import { drawEvidence } from "./evidence.ts";
@@ -22,6 +24,8 @@ function isTableScreen({ live, seat, hosting }: Match): boolean {
 }
 
 async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mounted> {
+  // A canvas keeps whatever typeface it was first drawn with.
+  await document.fonts.load(`700 1em ${pageFont()}`).catch(() => {});
   const felt = element("div", "bj-felt");
   const summary = element("p", "sr-only bj-summary");
   const root = element("div", "bj", felt, summary);
@@ -40,6 +44,7 @@ async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mou
     const lines = moment ? [...describe(match, moment.table), headline(match, moment)] : [];
     summary.textContent = lines.join(" ");
     for (const screen of screens) screen.draw(moment);
+    page.holdResult(!pacer.caughtUp);
   }
 
   const comment = createCommentary(match, page);
@@ -47,6 +52,8 @@ async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mou
     beat = next;
     draw();
     comment(present()!);
+    const cheers = match.outcome?.winners.some((seat) => seat === (match.seat ?? seat));
+    if (cheers && next.kind === "result" && pacer.caughtUp) throwConfetti(felt);
   });
 
   let followed: string | undefined;
@@ -138,8 +145,8 @@ export default {
   mount,
   drawsLobby: isTableScreen,
   fillsWindow: (match) =>
-    isTableScreen(match) ||
-    (SMALL.matches && match.live && match.seat !== undefined && match.phase === "playing"),
+    match.phase !== "over" &&
+    (isTableScreen(match) || (SMALL.matches && match.live && match.seat !== undefined)),
   notation: (move) => ("amount" in move ? `bet ${move.amount}` : move.action),
   evidence: drawEvidence,
 } satisfies GameView<Blackjack>;

@@ -73,7 +73,14 @@ export function basicStrategy(table: Shared, seat: Seat): Move {
   return { action: letter === "H" || letter === "D" ? "hit" : "stand" };
 }
 
+/** A beginner's habit: draw to 16 and stand on 17, whatever the dealer shows. */
+function mimicDealer(table: Shared, seat: Seat): Move {
+  if (table.stage !== "playing") return basicStrategy(table, seat);
+  return { action: openHand(table.players[seat])!.score < 17 ? "hit" : "stand" };
+}
+
 export const bot: Bot<Blackjack> = {
-  move: ({ shared }, { seat }) => basicStrategy(shared, seat),
+  move: ({ shared }, { seat, level }) =>
+    (level === "easy" ? mimicDealer : basicStrategy)(shared, seat),
   paceMs: 1_200,
 };

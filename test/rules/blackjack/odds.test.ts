@@ -102,6 +102,16 @@ describe("Blackjack's basic strategy", () => {
     });
   }
 
+  it("plays like the dealer on easy, and by the chart on medium and hard", async () => {
+    const match = localMatch(stacked("T 6 6 5"));
+    const levels = ["easy", "medium", "hard"] as const;
+    const moves = await Promise.all(levels.map((level) => match.botMove(0, level)));
+    assert.deepEqual(
+      moves.map(({ action }) => action),
+      ["hit", "stand", "stand"],
+    );
+  });
+
   it("stands or hits where it cannot afford to double or split", async () => {
     for (const [top, action] of [
       ["A 3 7 5", "stand"],
