@@ -1,4 +1,6 @@
+import { isAscii } from "node:buffer";
 import { CloseCode, Protocol, Room, type Client } from "@colyseus/core";
+import { decode } from "@colyseus/schema";
 import { FAREWELL } from "../schema/protocol.ts";
 import type { Admitted } from "./admission.ts";
 import type { Player } from "./host.ts";
@@ -6,14 +8,14 @@ import type { MatchRoom } from "./match-room.ts";
 import type { Socket } from "./socket.ts";
 
 const CODE_BITS = 0x1f;
+/** Plus its length, the first byte of a string of up to 31 bytes. */
+const SHORT_STRING = 0xa0;
 
 // The unreliable input frame is left out: it has the server allocate as many slots as it claims.
-const ACCEPTED_CODES = new Set<number>([
+const UNTYPED_CODES = new Set<number>([
   Protocol.JOIN_ROOM,
   Protocol.LEAVE_ROOM,
   Protocol.PING,
-  Protocol.ROOM_DATA,
-  Protocol.ROOM_REQUEST,
   Protocol.ROOM_INPUT_RELIABLE,
 ]);
 
@@ -35,6 +37,18 @@ export function dropReservations(room: MatchRoom): void {
   }
 }
 
+/** A type must be short and ASCII, since the decoder writes to the console about bad UTF-8. */
+function isWellHeaded(frame: Buffer): boolean {
+  const code = frame[0] & CODE_BITS;
+  if (code !== Protocol.ROOM_DATA && code !== Protocol.ROOM_REQUEST) return UNTYPED_CODES.has(code);
+  const cursor = { offset: 1 };
+  if (code === Protocol.ROOM_REQUEST) decode.number(frame, cursor);
+  if (!decode.stringCheck(frame, cursor)) return true;
+  const length = frame[cursor.offset] - SHORT_STRING;
+  const start = cursor.offset + 1;
+  return length < 32 && isAscii(frame.subarray(start, start + length));
+}
+
 /** Wraps the two private methods of Colyseus's room that have no hook: all such coupling is here. */
 export function guardRoom(prototype: MatchRoom): void {
   Object.assign(prototype, {
@@ -45,7 +59,7 @@ export function guardRoom(prototype: MatchRoom): void {
         return this.kickClient(client.sessionId, FAREWELL.flooding, "Too many messages.");
       }
       try {
-        if (!ACCEPTED_CODES.has(frame[0] & CODE_BITS)) throw new TypeError("unknown frame");
+        if (!isWellHeaded(frame)) throw new TypeError("unknown frame");
         stock._onMessage.call(this, client, frame);
       } catch {
         this.kickClient(client.sessionId, CloseCode.WITH_ERROR, "That frame is malformed.");

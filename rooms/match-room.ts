@@ -148,8 +148,10 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
 
   /** Finishes the round in progress and lets go of the match, which stays open in the store. */
   override onBeforeShutdown(): void {
-    this.alarms.set("shutdown", SHUTDOWN_GRACE_MS, () => this.#close(CloseCode.SERVER_SHUTDOWN));
-    void this.enqueue(() => {}).then(() => this.#close(CloseCode.SERVER_SHUTDOWN));
+    const close = (): void => this.#close(CloseCode.SERVER_SHUTDOWN);
+    this.alarms.set("shutdown", SHUTDOWN_GRACE_MS, close);
+    // A turn of the event loop later, so that the last round's replies leave first.
+    void this.enqueue(() => {}).then(() => setImmediate(close));
   }
 
   override onDispose(): void {
