@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { connect, newGuest } from "../../client/connection.ts";
+import { race } from "../support/games.ts";
+import { holdCommits, roomOf, useServer } from "../support/rooms.ts";
+import { until } from "../support/until.ts";
+
+describe("the client library", () => {
+  const server = useServer({ limits: { emptyMs: 50 } });
+  const open: { leave(): void }[] = [];
+  afterEach(() => open.splice(0).forEach((match) => match.leave()));
+
+  const person = async () =>
+    connect({ url: server.url, token: (await newGuest(server.url)).token });
+  const cut = (id: string, seat: number) =>
+    (roomOf(id).sockets.find((socket) => socket.seat === seat)!.client.ref as any).terminate();
+
+  async function pair(options = {}) {
+    const people = [await person(), await person()];
+    const first = await people[0].create(race, { options });
+    const second = await people[1].join(race, first.id);
+    open.push(first, second);
+    await until(() => first.phase === "playing" && second.phase === "playing");
+    return { people, first, second };
+  }
+
+  it("gives plain views, legal moves, refusals, events, the clock and the outcome", async () => {
+    const { first, second } = await pair({ goal: 4, ms: 600_000 });
+    const events = [];
+    first.onEvent((event) => events.push(event));
+    assert.deepEqual([first.moves().length, second.moves().length], [3, 0]);
+    assert.ok(first.msLeft()! > 500_000 && first.msLeft()! < 660_000);
+    assert.equal(await second.move({ add: 1 }), "It is not your turn.");
+    assert.equal(await first.move({ add: 3 }), undefined);
+    assert.deepEqual([first.view!.shared.total, events], [3, [{ type: "added" }]]);
+    await second.move({ add: 1 });
+    assert.deepEqual(second.outcome, { winners: [1], reason: "goal" });
+  });
+
+  it("salts the shuffle by itself, after it has seen the commitment", async () => {
+    const { first, second } = await pair();
+    await until(() => first.witness?.salt && second.witness?.salt);
+    const { state, machine } = roomOf(first.id);
+    assert.equal(first.witness!.commitment, state.commitment);
+    const salts = machine.state.salts.map(({ salt }) => salt);
+    assert.deepEqual(new Set(salts), new Set([first.witness!.salt, second.witness!.salt]));
+  });
+
+  it("reconnects, and learns that a move whose answer was lost has counted", async () => {
+    const { first } = await pair();
+    const gate = holdCommits(server);
+    const move = first.move({ add: 2 });
+    await until(() => gate.held > 0);
+    cut(first.id, 0);
+    await until(() => first.link === "reconnecting");
+    gate.release();
+    assert.equal(await move, undefined);
+    assert.deepEqual([first.link, first.view!.shared.total], ["online", 2]);
+  });
+
+  it("catches up with the chat that it missed, and repeats none", async () => {
+    const { first, second } = await pair();
+    await second.say("before");
+    await until(() => first.chat.length === 1);
+    cut(first.id, 0);
+    await second.say("meanwhile");
+    await until(() => first.link === "online" && first.chat.length > 1);
+    assert.deepEqual(
+      first.chat.map(({ text }) => text),
+      ["before", "meanwhile"],
+    );
+  });
+
+  it("does not fight a newer tab for the seat", async () => {
+    const { people, first } = await pair();
+    const tab = await people[0].join(race, first.id);
+    open.push(tab);
+    await until(() => first.link === "replaced");
+    assert.match((await first.move({ add: 1 }))!, /no longer connected/);
+    assert.equal(await tab.move({ add: 1 }), undefined);
+  });
+
+  it("says why it cannot join", async () => {
+    const { first, second } = await pair();
+    const stranger = await person();
+    const failure = (code, message) => ({ name: "JoinError", code, message });
+    await assert.rejects(stranger.join(race, "nothing"), failure(404, "There is no such match."));
+    await assert.rejects(stranger.join(race, first.id), failure(409, "The match is full."));
+    await first.resign();
+    for (const match of [first, second]) match.leave();
+    await until(() => !roomOf(first.id));
+    await assert.rejects(stranger.join(race, first.id), failure(404, "The match is over."));
+  });
+});

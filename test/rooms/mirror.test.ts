@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { schema, t } from "@colyseus/schema";
+import { Mirror } from "../../rooms/mirror.ts";
+import { throughJson } from "../../rules/data.ts";
+import { seededRandom } from "../../rules/fairness.ts";
+import { localMatch } from "../../rules/local-match.ts";
+import { jumble } from "../support/games.ts";
+import { roomOf, useServer } from "../support/rooms.ts";
+import { sdkGuest, startedMatch } from "../support/sdk.ts";
+import { until } from "../support/until.ts";
+
+function decoded({ state }, key: string) {
+  return { shared: state.shared.toJSON(), own: state.own.get(key)?.toJSON() };
+}
+
+describe("the mirror", () => {
+  const server = useServer();
+  const complaints: unknown[] = [];
+  const { warn, error } = console;
+  beforeEach(() => void (console.warn = console.error = (...parts) => complaints.push(parts)));
+  afterEach(() => {
+    Object.assign(console, { warn, error });
+    assert.deepEqual(complaints.splice(0), []);
+  });
+
+  /** Several moves share a patch while seats join, refresh and leave. Returns the patches checked. */
+  async function jumbleMatch(seed: number) {
+    const random = seededRandom("mirror", seed);
+    const { id, guests, rooms } = await startedMatch(server.url, "jumble", 2, { seed: `${seed}` });
+    const watcher = await sdkGuest(server.url);
+    const { machine } = roomOf(id);
+    // The views at each patch, by the count of stirs left and of seats.
+    const shown = new Map();
+    const stamp = (shared, seats) => `${shared.stirs} ${seats.map(({ out }) => +!!out).join("")}`;
+    const record = () => {
+      const { seats, world } = machine.state;
+      const viewers = [...seats.keys(), "spectator"];
+      const views = viewers.map((viewer) => [viewer, throughJson(machine.view(viewer))]);
+      shown.set(stamp(world, seats), Object.fromEntries(views));
+    };
+    const apply = machine.apply.bind(machine);
+    machine.apply = (step) => [apply(step), record()][0];
+    record();
+
+    const seen: unknown[][] = [];
+    const follow = (room, key) => {
+      const look = () => {
+        const expected = shown.get(stamp(room.state.shared, [...room.state.seats]))[key];
+        seen.push([decoded(room, key), expected]);
+        assert.deepEqual([...room.state.own.keys()], [key]);
+      };
+      room.onStateChange(look);
+      look();
+      return room;
+    };
+    rooms.forEach((room, seat) => follow(room, String(seat)));
+
+    const stir = (room) => room.request("move", { move: { changes: 1 + random.int(20) } });
+    for (let round = 0; round < 12; round++) {
+      const moves = Array.from({ length: 1 + random.int(4) }, () => stir(random.pick(rooms)));
+      if (round === 3) rooms.push(follow(await (await sdkGuest(server.url)).joinById(id), "2"));
+      if (round === 5) follow(await watcher.joinById(id, { spectate: true }), "spectator");
+      await Promise.all(moves);
+      if (round === 7) {
+        const move = stir(rooms[1]);
+        rooms[0] = follow(await guests[0].joinById(id), "0");
+        await move;
+      }
+      if (round === 9) await rooms.pop()!.request("resign");
+    }
+    for (const [actual, expected] of seen) assert.deepEqual(actual, expected, `seed ${seed}`);
+    return seen.length;
+  }
+
+  it("keeps each client's decoded state equal to its view after every patch", async () => {
+    const checked = await Promise.all(Array.from({ length: 30 }, (_, seed) => jumbleMatch(seed)));
+    assert.ok(Math.min(...checked) > 30, String(checked));
+  });
+
+  it("gives a client whose socket is slow the same state as the others", async () => {
+    const settings = { seed: "slow", options: { padding: 60_000 } };
+    const { id, rooms } = await startedMatch(server.url, "jumble", 2, settings);
+    const local = localMatch(jumble, { ...settings, seats: 2 });
+    const sent = roomOf(id).sockets[1].client.ref as any;
+    const expected: unknown[] = [];
+    const seen: unknown[] = [];
+    rooms[1].onStateChange(() => seen.push(decoded(rooms[1], "1")));
+
+    // A corked stream keeps what it is given, as one does whose peer has stopped reading.
+    sent._socket.cork();
+    for (let move = 0; move < 20; move++) {
+      await rooms[0].request("move", { move: { changes: 20 } });
+      local.move(0, { changes: 20 });
+      expected.push(local.view(1));
+    }
+    assert.ok(sent.bufferedAmount > 1_000_000);
+    sent._socket.uncork();
+    await until(() => seen.length === expected.length);
+    assert.deepEqual(seen, expected);
+  });
+
+  it("copies only declared fields, and names a value that would wrap", () => {
+    const Row = schema({ cells: t.array("uint8") }, "Row");
+    const mirror = new Mirror(new (schema({ rows: t.array(Row) }, "Grid"))());
+    mirror.update({ rows: [{ cells: [1], deck: [7] }], secret: 1 });
+    assert.deepEqual(mirror.target.toJSON(), { rows: [{ cells: [1] }] });
+    assert.throws(() => mirror.update({ rows: [{ cells: [1, 300] }] }, "shared"), {
+      message: "shared.rows[0].cells[1] is 300, which does not fit its schema (uint8)",
+    });
+  });
+});

@@ -1,0 +1,42 @@
+import { matchMaker } from "@colyseus/core";
+import type { MatchRoom } from "../../rooms/match-room.ts";
+import { jumble, race } from "./games.ts";
+import { testServer, type TestServer } from "./server.ts";
+
+/** Call it in a `describe`: a server with the tiny games, for the length of the suite. */
+export function useServer(settings: Parameters<typeof testServer>[0] = {}) {
+  const server = {} as TestServer;
+  before(async () => {
+    Object.assign(server, await testServer({ games: [race, jumble], ...settings }));
+  });
+  after(() => server.stop());
+  return server;
+}
+
+/** The server's side of a match that runs in this process. */
+export function roomOf(id: string) {
+  return matchMaker.getLocalRoomById(id) as MatchRoom;
+}
+
+/** Holds every append back from the real store until `release` is called. */
+export function holdCommits({ service: { host } }: TestServer) {
+  const store = host.journal;
+  let open!: () => void;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  const gate = {
+    held: 0,
+    release() {
+      host.journal = store;
+      open();
+    },
+  };
+  host.journal = {
+    close: (id, epoch) => store.close(id, epoch),
+    async append(write) {
+      gate.held++;
+      await opened;
+      return store.append(write);
+    },
+  };
+  return gate;
+}
