@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { GameInfo, Me } from "../../../schema/protocol.ts";
 import { seatColor } from "../../look.ts";
 import { api, listGames } from "../shell/api.ts";
@@ -100,8 +101,11 @@ export function FrontPage(): VNode {
     [token],
     UNFINISHED_EVERY_MS,
   );
-  // The cards wait for what goes above them, or they would move under the pointer.
-  if (!games || Object.keys(mine).length === 0) return <Pending error={error} />;
+  // The cards wait for what goes above them, or they would move under the pointer. They wait only
+  // once: a card that is starting a newcomer's first match changes the token, and must stay.
+  const settled = useRef(false);
+  settled.current ||= Object.keys(mine).length > 0;
+  if (!games || !settled.current) return <Pending error={error} />;
   const me = mine.value;
   return (
     <div class="page">
