@@ -21,6 +21,8 @@ export interface ShownMatch<R extends Rules = Rules> {
   readonly phase: Phase;
   /** The SHA-256 of the server's secret, in hex, known from before the start. */
   readonly commitment: string;
+  /** The creator chose the seed, and may know every draw whatever the commitment. */
+  readonly seeded: boolean;
   /** The game's public options. */
   readonly options: Partial<OptionsOf<R>>;
   readonly seats: readonly SeatInfo[];

@@ -2,7 +2,7 @@ import type { Shared } from "../../rules/blackjack/table.ts";
 import { playSound, type Page } from "../index.ts";
 import { cardName } from "./card-face.ts";
 import { dealerLabel, handLabel, headline, nameOf, seatsShown, wonRound } from "./moment.ts";
-import type { Match, Moment } from "./moment.ts";
+import { isYou, type Match, type Moment } from "./moment.ts";
 
 /** Gives each beat its sound, and tells a screen reader what has changed once the cards are down. */
 export function createCommentary(match: Match, page: Page): (moment: Moment) => void {
@@ -22,7 +22,7 @@ export function createCommentary(match: Match, page: Page): (moment: Moment) => 
 export function describe(match: Match, table: Shared): string[] {
   const lines = seatsShown(table).flatMap((seat) => {
     const player = table.players[seat];
-    const who = seat === match.seat ? "You have" : `${nameOf(match, seat)} has`;
+    const who = isYou(match, seat) ? "You have" : `${nameOf(match, seat)} has`;
     return player.hands.map(
       (hand) =>
         `${who} ${hand.cards.map(cardName).join(", ")}: ${handLabel(player, hand, false).text}.`,

@@ -48,12 +48,18 @@ export function chipsText(chips: number): string {
   return chips.toLocaleString("en");
 }
 
+/** A replay names everyone, whoever's eyes it borrows. */
+export function isYou(match: Match, seat: Seat): boolean {
+  return match.live && seat === match.seat;
+}
+
 export function nameOf(match: Match, seat: Seat): string {
   return match.seats[seat]?.name ?? "";
 }
 
 /** Enough of the commitment to compare between screens, and with the check afterwards. */
-export function commitmentText({ commitment }: Match): string {
+export function commitmentText({ commitment, seeded }: Match): string {
+  if (seeded) return "The creator chose the seed";
   return `Commitment ${commitment.slice(0, COMMITMENT_DIGITS)}…`;
 }
 
@@ -147,7 +153,7 @@ export function headline(match: Match, moment: Moment): string {
   if (table.stage === "betting") return "Place your bets";
   if (table.stage === "insurance") return "Insurance?";
   const seat = turnOf(moment)!;
-  return seat === match.seat ? "Your turn" : `${nameOf(match, seat)}’s turn`;
+  return isYou(match, seat) ? "Your turn" : `${nameOf(match, seat)}’s turn`;
 }
 
 export function wonRound({ rules }: Shared, { hands, gain }: Player): boolean {
@@ -166,7 +172,7 @@ function roundResult(match: Match, table: Shared): string {
 
 /** "Ann wins", "You and Ann win", "Ann, Bo and 3 more win" */
 function win(match: Match, seats: readonly Seat[]): string {
-  const names = seats.filter((seat) => seat !== match.seat).map((seat) => nameOf(match, seat));
+  const names = seats.filter((seat) => !isYou(match, seat)).map((seat) => nameOf(match, seat));
   const isMine = names.length < seats.length;
   if (isMine) names.unshift("You");
   if (names.length === 1) return `${names[0]} ${isMine ? "win" : "wins"}`;

@@ -7,7 +7,7 @@ import { createPixiStage } from "../pixi.ts";
 import { DEALER_BOX, fan, HEIGHT, layHands, MAX_WIDTH, MIN_WIDTH } from "./layout.ts";
 import { BADGE_HEIGHT, plateBox, riseAt, type Box } from "./layout.ts";
 import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";
-import { betOf, commitmentText, gainTone } from "./moment.ts";
+import { betOf, commitmentText, gainTone, isYou } from "./moment.ts";
 import { roundText, seatsShown, secondsLeft, stakeText, standingText, turnOf } from "./moment.ts";
 import type { Match, Moment, Screen } from "./moment.ts";
 import { createTableCards, type PlacedCard } from "./table-cards.ts";
@@ -56,7 +56,7 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
       .roundRect(x - plateWidth / 2, y - height / 2, plateWidth, height, 18)
       .fill(isLit ? GOLD : "#07231a")
       .stroke({ width: 4, color: isLit ? CREAM : seatColor(seat) });
-    const name = `${seatSymbol(seat)} ${seat === match.seat ? "You" : shortened(nameOf(match, seat))}`;
+    const name = `${seatSymbol(seat)} ${isYou(match, seat) ? "You" : shortened(nameOf(match, seat))}`;
     const color = isLit ? INK : CREAM;
     const alpha = isAway ? 0.55 : 1;
     marks.write(`name ${seat}`, name, { x, y: y - 18, size: 36, color, maxWidth, alpha });
@@ -75,6 +75,7 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
       }
       marks.shapes
         .roundRect(x - box.width / 2, y - height / 2, box.width, height, 18)
+        .fill("#0b2f22")
         .stroke({ width: 3, color: CREAM, alpha: 0.25 });
       const lettering = { x, y, size: 26, color: CREAM, maxWidth: box.width, alpha: 0.45 };
       marks.write(`free ${seat}`, "Free seat", lettering);

@@ -19,6 +19,7 @@ const STEPS_PER_LOOK_AT_CLOCK = 8;
 export class ShownReplay implements ShownMatch {
   readonly id: string;
   readonly commitment: string;
+  readonly seeded: boolean;
   readonly live = false;
   readonly canMove = false;
   readonly options: ShownMatch["options"];
@@ -46,6 +47,7 @@ export class ShownReplay implements ShownMatch {
   constructor(rules: Rules, replay: Replay) {
     this.id = replay.id;
     this.commitment = replay.commitment;
+    this.seeded = replay.header.seed !== undefined;
     this.options = replay.header.options as ShownMatch["options"];
     this.#player = new ReplayPlayer(rules, replay);
     this.length = this.#player.length;
