@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { matchMaker } from "@colyseus/core";
 import { blackjack } from "../../../rooms/blackjack.ts";
 import { cards, stacked } from "../../rules/blackjack/stacked.ts";
+import { ADMIN, adminAt } from "../../support/admin.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { testServer } from "../../support/server.ts";
 import { until } from "../../support/until.ts";
@@ -41,7 +42,7 @@ describe("Blackjack's secrets, on the wire", () => {
   let server;
   before(async () => {
     const twins = Object.entries(TWINS).map(([name, top]) => stacked(top, name));
-    server = await testServer({ games: [blackjack, planted, ...twins] });
+    server = await testServer({ games: [blackjack, planted, ...twins], ...ADMIN });
   });
   after(() => server.stop());
 
@@ -121,12 +122,12 @@ describe("Blackjack's secrets, on the wire", () => {
 
   for (const seed of [undefined, SEED]) {
     const title = seed ? "a chosen seed" : "the server's secret";
-    it(`neither the world nor ${title} is in a join, patch, listing, refusal, log or live replay`, async () => {
+    it(`neither the world nor ${title} is in a join, patch, listing, refusal, log, monitor page or live replay`, async () => {
       const { id, rooms } = await startedMatch(server.url, "planted", 2, { ...CASINO, seed });
       const { machine, record } = matchMaker.getLocalRoomById(id) as any;
       const { world, random } = machine.state;
       assert.equal(world.sleeve, PLANTED);
-      await move(rooms[0], "bet", 10);
+      await move(rooms[0], "bet", 777);
       const refusals = await Promise.all([
         refusalOf(move(rooms[0], "bet", 10)),
         refusalOf(move(rooms[1], "bet", -1)),
@@ -140,7 +141,12 @@ describe("Blackjack's secrets, on the wire", () => {
       if (!seed) await until(async () => (await (await get("matches")).text()).includes(id));
       assert.equal((await get(`matches/${id}/replay`)).status, 409);
       const paths = ["matches", `matches/${id}`, `matches/${id}/replay`];
+      const pages = ["/", `/?match=${id}`, "/monitor/api", `/monitor/api/room?roomId=${id}`];
+      const admin = adminAt(server.adminUrl);
+      const monitor = await Promise.all(pages.map(admin.text));
+      for (const page of monitor) assert.ok(page.includes(id) && !/bet\D{1,12}777/.test(page));
       const places = {
+        monitor: monitor.join(),
         frames: Buffer.concat(rooms.map(heardBy)),
         refusals: refusals.join(),
         api: (await Promise.all(paths.map(async (path) => (await get(path)).text()))).join(),
