@@ -27,10 +27,10 @@ export class Overview {
   readonly #image: ImageData;
   readonly #pixels: DataView;
 
-  constructor(map: Grid, className: string) {
+  constructor(map: Grid) {
     this.#map = map;
     const [width, height] = [Math.min(map.cols, MAX_SIDE), Math.min(map.rows, MAX_SIDE)];
-    this.canvas = Object.assign(element("canvas", className), { width, height });
+    this.canvas = Object.assign(element("canvas", "nuggets-overview"), { width, height });
     this.#image = new ImageData(width, height);
     this.#pixels = new DataView(this.#image.data.buffer);
   }

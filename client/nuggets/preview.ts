@@ -10,19 +10,21 @@ export function preview(parent: HTMLElement, { map = GENERATED, mapText }: Parti
   if (text === undefined) {
     const remark =
       map === GENERATED ? "A new map, which nobody has seen." : "One of this server's own maps.";
-    return parent.replaceChildren(element("p", "nuggets-caption", remark));
+    return show(parent, element("div", "nuggets-unseen", "?"), [remark]);
   }
   const read = readMap(text);
   const players = read.seats === 1 ? "1 player" : `up to ${read.seats} players`;
   const remarks = [`${read.rows} rows, ${read.cols} columns, ${players}.`, ...read.warnings];
-  parent.replaceChildren(
-    pictureOf(read),
-    ...remarks.map((remark) => element("p", "nuggets-caption", remark)),
-  );
+  show(parent, pictureOf(read), remarks);
+}
+
+function show(parent: HTMLElement, picture: HTMLElement, remarks: string[]): void {
+  const caption = element("figcaption", "", ...remarks.map((remark) => element("p", "", remark)));
+  parent.replaceChildren(element("figure", "nuggets-preview", picture, caption));
 }
 
 function pictureOf(map: NuggetsMap): HTMLCanvasElement {
-  const overview = new Overview(map, "nuggets-preview");
+  const overview = new Overview(map);
   for (const cell of map.cells.keys()) overview.touch(cell);
   overview.draw();
   return Object.assign(overview.canvas, { role: "img", ariaLabel: "The map" });

@@ -7,7 +7,7 @@ import type { PixiStage } from "../pixi.ts";
 import { Camera } from "./camera.ts";
 import { Fog } from "./fog.ts";
 import { Overview, type Mark } from "./overview.ts";
-import { GOLD, TILE } from "./palette.ts";
+import { cssOf, DARKNESS, GOLD, TILE } from "./palette.ts";
 import { Pieces } from "./pieces.ts";
 import { Terrain } from "./terrain.ts";
 
@@ -29,13 +29,14 @@ export class Scene {
 
   constructor(stage: PixiStage, shared: Shared, seat: Seat | undefined) {
     this.#stage = stage;
+    Object.assign(stage.renderer.background, { color: DARKNESS, alpha: 1 });
     this.followed = seat;
     this.whole = seat === undefined;
     const chart = (this.chart = new Chart(shared));
     this.#terrain = new Terrain(chart);
     this.#fog = seat === undefined ? undefined : new Fog(chart);
     this.pieces = new Pieces(chart, seat);
-    this.overview = new Overview(chart, "nuggets-overview");
+    this.overview = new Overview(chart);
     const camera = (this.#camera = new Camera(chart));
     stage.root.addChild(
       this.#terrain.layer,
@@ -60,7 +61,7 @@ export class Scene {
     this.pieces.show(gold, places);
     if (!this.whole) {
       this.overview.draw([
-        ...gold.map((cell): Mark => [cell, `#${GOLD.toString(16)}`]),
+        ...gold.map((cell): Mark => [cell, cssOf(GOLD)]),
         ...places.map((cell, seat): Mark => [cell, seatColor(seat)]),
         [eye, "#fff"],
       ]);
@@ -72,6 +73,7 @@ export class Scene {
   destroy(): void {
     this.#fog?.destroy();
     this.#stage.destroy();
+    this.#terrain.destroy();
   }
 
   #frame(deltaMs: number): boolean {

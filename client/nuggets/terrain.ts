@@ -1,28 +1,29 @@
-import { Container, Graphics } from "pixi.js";
-import { columnOf, isSpot, PASSAGE, ROCK, ROOM, rowOf, UNKNOWN } from "../../rules/nuggets/grid.ts";
-import type { Cell, Grid } from "../../rules/nuggets/grid.ts";
+import { Container, Mesh, MeshGeometry } from "pixi.js";
+import { columnOf, rowOf, type Cell, type Grid } from "../../rules/nuggets/grid.ts";
 import type { Window } from "./camera.ts";
-import * as palette from "./palette.ts";
 import { TILE } from "./palette.ts";
+import { paintTiles, tileOf } from "./tiles.ts";
 
 /** The side of a chunk, in cells. */
-const CHUNK = 16;
-/** The side of a square of the paper, in cells. */
-const SQUARE = 2;
-const WALL_HEIGHT = 9;
+const CHUNK = 32;
+const TRIANGLES = [0, 1, 2, 0, 2, 3];
 
-/** The charted ground, in chunks that are drawn again only when they have news and are on screen. */
+/** The ground, in chunks with a square for each cell. News only changes which tiles they show. */
 export class Terrain {
   readonly layer = new Container({ isRenderGroup: true });
   readonly #chart: Grid;
+  readonly #tiles = paintTiles();
   readonly #across: number;
-  readonly #chunks = new Map<number, Graphics>();
+  readonly #chunks: Mesh[] = [];
   readonly #stale = new Set<number>();
 
   constructor(chart: Grid) {
     this.#chart = chart;
     this.#across = Math.ceil(chart.cols / CHUNK);
-    this.layer.addChild(drawPaper(chart));
+    for (let index = 0; index < this.#across * Math.ceil(chart.rows / CHUNK); index++) {
+      this.#chunks.push(this.layer.addChild(this.#meshOf(this.#cellsOf(index))));
+      this.#stale.add(index);
+    }
   }
 
   touch(cell: Cell): void {
@@ -34,68 +35,59 @@ export class Terrain {
   }
 
   show(window: Window): void {
-    for (const index of this.#stale) {
-      if (!this.#isIn(window, index)) continue;
-      this.#stale.delete(index);
-      if (!this.#chunks.has(index)) this.#chunks.set(index, this.layer.addChild(new Graphics()));
-      this.#draw(this.#chunks.get(index)!.clear(), index);
-    }
-    for (const [index, chunk] of this.#chunks) chunk.visible = this.#isIn(window, index);
-  }
-
-  #corner(index: number): [top: number, left: number] {
-    return [Math.floor(index / this.#across) * CHUNK, (index % this.#across) * CHUNK];
-  }
-
-  #isIn(window: Window, index: number): boolean {
-    const [top, left] = this.#corner(index);
-    const across = left < window.right && left + CHUNK > window.left;
-    return across && top < window.bottom && top + CHUNK > window.top;
-  }
-
-  #draw(chunk: Graphics, index: number): void {
-    const chart = this.#chart;
-    const [top, left] = this.#corner(index);
-    for (let row = top; row < Math.min(top + CHUNK, chart.rows); row++) {
-      for (let column = left; column < Math.min(left + CHUNK, chart.cols); column++) {
-        drawCell(chunk, chart, row * chart.cols + column, column * TILE, row * TILE);
+    for (const [index, chunk] of this.#chunks.entries()) {
+      const { left, top, right, bottom } = this.#boundsOf(index);
+      chunk.visible =
+        left < window.right && right > window.left && top < window.bottom && bottom > window.top;
+      if (!chunk.visible || !this.#stale.delete(index)) continue;
+      for (const [square, cell] of this.#cellsOf(index).entries()) {
+        chunk.geometry.uvs.set(cornersOf(...tileOf(this.#chart, cell)), 8 * square);
       }
+      chunk.geometry.getBuffer("aUV").update();
     }
   }
-}
 
-function drawPaper({ rows, cols }: Grid): Graphics {
-  const [width, height] = [cols * TILE, rows * TILE];
-  const paper = new Graphics().rect(0, 0, width, height).fill(palette.UNCHARTED);
-  for (let x = 0; x < width; x += SQUARE * TILE) paper.moveTo(x, 0).lineTo(x, height);
-  for (let y = 0; y < height; y += SQUARE * TILE) paper.moveTo(0, y).lineTo(width, y);
-  return paper.rect(0, 0, width, height).stroke({ color: palette.UNCHARTED_LINE, pixelLine: true });
-}
-
-function isWall(chart: Grid, cell: Cell): boolean {
-  const code = chart.cells[cell] ?? UNKNOWN;
-  return code !== UNKNOWN && code !== ROCK && !isSpot(chart, cell);
-}
-
-function drawCell(chunk: Graphics, chart: Grid, cell: Cell, x: number, y: number): void {
-  const code = chart.cells[cell];
-  // The same for a cell whenever it is drawn.
-  const grain = Math.imul(cell ^ (cell >> 3) ^ 0x5bd1, 0x9e3779b1) >>> 20;
-  if (code === ROOM) {
-    chunk.rect(x, y, TILE, TILE).fill(palette.MORTAR);
-    chunk
-      .rect(x + 1, y + 1, TILE - 2, TILE - 2)
-      .fill(palette.FLOORS[grain % palette.FLOORS.length]);
-  } else if (code === PASSAGE) {
-    chunk.rect(x, y, TILE, TILE).fill(palette.PASSAGE_FLOOR);
-    chunk.rect(x + 3 + (grain % 11), y + 4 + (grain % 7), 7, 5);
-    chunk.rect(x + 14 + (grain % 9), y + 18 + (grain % 5), 6, 5).fill(palette.PEBBLE);
-  } else if (code === ROCK) {
-    chunk.rect(x, y, TILE, TILE).fill(palette.ROCK_FACE);
-  } else if (code !== UNKNOWN) {
-    const height = isWall(chart, cell + chart.cols) ? TILE : TILE - WALL_HEIGHT;
-    chunk.rect(x, y, TILE, TILE).fill(palette.WALL_FRONT);
-    chunk.rect(x, y, TILE, height).fill(palette.WALL_JOINT);
-    chunk.rect(x + 1, y + 1, TILE - 2, height - 2).fill(palette.WALL_TOP);
+  /** Frees the texture, which the scene's own destruction leaves alone. */
+  destroy(): void {
+    this.#tiles.destroy(true);
   }
+
+  #boundsOf(index: number): Window {
+    const { rows, cols } = this.#chart;
+    const [top, left] = [Math.floor(index / this.#across) * CHUNK, (index % this.#across) * CHUNK];
+    return { left, top, right: Math.min(left + CHUNK, cols), bottom: Math.min(top + CHUNK, rows) };
+  }
+
+  #cellsOf(index: number): Cell[] {
+    const { left, top, right, bottom } = this.#boundsOf(index);
+    const cells: Cell[] = [];
+    for (let row = top; row < bottom; row++) {
+      for (let column = left; column < right; column++) cells.push(row * this.#chart.cols + column);
+    }
+    return cells;
+  }
+
+  #meshOf(cells: Cell[]): Mesh {
+    const positions = new Float32Array(8 * cells.length);
+    const indices = new Uint32Array(6 * cells.length);
+    for (const [square, cell] of cells.entries()) {
+      const [x, y] = [columnOf(this.#chart, cell) * TILE, rowOf(this.#chart, cell) * TILE];
+      positions.set(cornersOf(x, y, x + TILE, y + TILE), 8 * square);
+      indices.set(
+        TRIANGLES.map((corner) => 4 * square + corner),
+        6 * square,
+      );
+    }
+    const geometry = new MeshGeometry({
+      positions,
+      indices,
+      uvs: new Float32Array(positions.length),
+    });
+    geometry.batchMode = "no-batch";
+    return new Mesh({ geometry, texture: this.#tiles });
+  }
+}
+
+function cornersOf(left: number, top: number, right: number, bottom: number): number[] {
+  return [left, top, right, top, right, bottom, left, bottom];
 }

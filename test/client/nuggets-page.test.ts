@@ -100,6 +100,7 @@ describe("Nuggets in a browser", () => {
   it("previews a pasted or uploaded map, or says what is wrong with it, and plays on it", async () => {
     const page = await browser.newPage(SMALL);
     await page.goto(`${server.url}/g/nuggets`);
+    await page.locator("summary", { hasText: "Your own map" }).click();
     await page.getByRole("textbox", { name: "Your own map" }).fill("...\n.\t.");
     await page.getByText("map:2:2: a tab is not a map character").waitFor();
 
@@ -111,6 +112,6 @@ describe("Nuggets in a browser", () => {
     assert.equal(await page.getByRole("img", { name: "The map" }).getAttribute("width"), "9");
 
     await page.getByRole("button", { name: "Play now" }).click();
-    await page.locator('canvas.nuggets-overview[width="9"]').waitFor();
+    await page.locator('.nuggets-zoom canvas[width="9"]').waitFor();
   });
 });

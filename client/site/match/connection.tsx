@@ -44,7 +44,9 @@ export function Warnings({ match }: { match: LiveMatch }): VNode {
   const ending = ENDINGS[match.link];
   return (
     <div class="warnings" role="status" aria-atomic="false">
-      {match.link === "reconnecting" && <p class="banner">The connection is lost. Reconnecting…</p>}
+      {match.link === "reconnecting" && match.phase !== "over" && (
+        <p class="banner">The connection is lost. Reconnecting…</p>
+      )}
       {ending && (
         <p class="banner">
           {ending.text}
