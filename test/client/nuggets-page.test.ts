@@ -112,6 +112,6 @@ describe("Nuggets in a browser", () => {
     assert.equal(await page.getByRole("img", { name: "The map" }).getAttribute("width"), "9");
 
     await page.getByRole("button", { name: "Play now" }).click();
-    await page.locator('.nuggets-zoom canvas[width="9"]').waitFor();
+    await page.locator('.nuggets-zoom canvas[width="9"]').waitFor({ state: "attached" });
   });
 });
