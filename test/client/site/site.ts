@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import type { ServerSettings } from "../../../server/server.ts";
+import { buildSite, useBrowser } from "../../support/browser.ts";
+import { sdkGuest, type SdkGuest } from "../../support/sdk.ts";
+import { testServer, type TestServer } from "../../support/server.ts";
+import { until } from "../../support/until.ts";
+
+/** Small, since without a graphics card every pixel costs. */
+const WINDOW = { viewport: { width: 860, height: 560 }, reducedMotion: "reduce" } as const;
+
+/** Call it in a `describe`. A test fails if a page broke the site's content security policy. */
+export function useSite(settings: Partial<ServerSettings> = {}, browserFlags: string[] = []) {
+  const browser = useBrowser(browserFlags);
+  const violations: string[] = [];
+  const site = {
+    server: undefined as unknown as TestServer,
+    guest: (name: string) => sdkGuest(site.server.url, name),
+    /** A new person's browser, or with `guest` that player's. */
+    async newPage(guest?: SdkGuest, options: BrowserContextOptions = {}) {
+      const { url } = site.server;
+      const value = JSON.stringify({ id: guest?.id, name: guest?.name, token: guest?.token });
+      const origins = [{ origin: url, localStorage: [{ name: "roomwright.identity", value }] }];
+      const storageState = guest && { cookies: [], origins };
+      const page = await browser.newPage({ ...WINDOW, baseURL: url, storageState, ...options });
+      page.on("console", (message) => {
+        if (/Content Security Policy/i.test(message.text())) violations.push(message.text());
+      });
+      return page;
+    },
+    violations,
+  };
+  before(async () => {
+    site.server = await testServer({ site: await buildSite(), ...settings });
+  });
+  afterEach(() => assert.deepEqual(violations.splice(0), []));
+  after(() => site.server?.stop());
+  return site;
+}
+
+/** A cube match after so many moves. The seventh wins it for the first guest. */
+export async function cubeMatch(guests: SdkGuest[], moves: number, settings = {}) {
+  const first = await guests[0].create("tictactoe", settings);
+  const rooms = [first, await guests[1].joinById(first.roomId)];
+  await until(() => first.state.phase === "playing");
+  for (let turn = 0; turn < moves; turn++) {
+    await rooms[turn % 2].request("move", { move: { x: turn >> 1, y: turn % 2, z: 0 } });
+  }
+  return { id: first.roomId, rooms };
+}
+
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+export const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
+export const drawn = (page: Page) => page.waitForSelector(".game-view[data-mounted]");
