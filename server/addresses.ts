@@ -41,9 +41,12 @@ export function networkUrl(
 ): string | undefined {
   if (/^(127\.|::1$|localhost$)/.test(host)) return undefined;
   if (!EVERYWHERE.has(host)) return `${localUrl(host, port)}/`;
-  const addresses = Object.entries(interfaces)
-    // Containers and tunnels have addresses too, which no phone can reach.
-    .sort(([a], [b]) => Number(isVirtual(a)) - Number(isVirtual(b)))
+  const all = Object.entries(interfaces).filter(([, list]) =>
+    list?.some(({ internal }) => !internal),
+  );
+  // Containers and tunnels have addresses too, which no phone can reach.
+  const real = all.filter(([name]) => !isVirtual(name));
+  const addresses = (real.length > 0 ? real : all)
     .flatMap(([, list]) => list ?? [])
     .filter(({ family, internal }) => family === "IPv4" && !internal)
     .map(({ address }) => address);
