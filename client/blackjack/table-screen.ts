@@ -44,7 +44,7 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
 
   let width = MIN_WIDTH;
   let moment: Moment | undefined;
-  const shoeBox = (): Box => ({ x: width / 2 - 190, y: 150, width: 90, height: 126 });
+  const shoeBox = (): Box => ({ x: width / 2 - 200, y: 104, width: 90, height: 126 });
 
   function drawPlate({ seat, detail, isLit }: Plate, box: Box): void {
     const { x, y, height } = box;
@@ -138,9 +138,9 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     }
     const { x } = shoeBox();
     const small = { x: x + 10, size: 26, color: MUTED, maxWidth: 260 };
-    marks.write("round", roundText(table), { ...small, y: 240, size: 32, color: CREAM });
-    marks.write("shoe", `Shoe ${table.shoe} · ${table.cardsLeft} cards`, { ...small, y: 274 });
-    marks.write("commitment", commitmentText(match), { ...small, y: 303, size: 18, alpha: 0.8 });
+    marks.write("round", roundText(table), { ...small, y: 194, size: 32, color: CREAM });
+    marks.write("shoe", `Shoe ${table.shoe} · ${table.cardsLeft} cards`, { ...small, y: 228 });
+    marks.write("commitment", commitmentText(match), { ...small, y: 257, size: 18, alpha: 0.8 });
     return faces.map((face, i) => ({ key: `${table.round} dealer ${i}`, face, box: boxes[i] }));
   }
 
