@@ -34,13 +34,11 @@ export interface ConnectSettings {
   /** The site's root. */
   url: string | URL;
   token?: string;
-  /** Where Colyseus's matchmaker is, if the site is mounted below it. Default: `url`. */
-  roomsUrl?: string | URL;
 }
 
-export function connect({ url, token, roomsUrl = url }: ConnectSettings): Connection {
-  const sdk = new Client(String(roomsUrl));
-  if (token !== undefined) sdk.auth.token = token;
+export function connect({ url, token }: ConnectSettings): Connection {
+  const sdk = new Client(String(url));
+  if (token) sdk.auth.token = token;
   const endpoint: Endpoint = { sdk, root: rootOf(url) };
   return {
     create: (game, settings = {}) =>

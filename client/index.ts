@@ -1,4 +1,5 @@
 export { connect, newGuest, type Connection, type MatchSettings } from "./connection.ts";
+export { h } from "./elements.ts";
 export { JoinError, type LinkState } from "./link.ts";
 export type { LiveMatch } from "./live-match.ts";
 export { isForThePage, prefersReducedMotion, seatColor, seatSymbol } from "./look.ts";

@@ -3,7 +3,7 @@ import { isRealTime, versionOf } from "../rules/contract.ts";
 import type { MoveOf, OptionsOf, OwnOf, Rules, SharedOf } from "../rules/contract.ts";
 import type { SchemaClass } from "../schema/envelope.ts";
 import { fieldsOf } from "./schema-fields.ts";
-import type { Carries } from "./schema-fit.ts";
+import type { Misfits } from "./schema-fit.ts";
 
 export interface GameSchemas {
   shared: SchemaClass;
@@ -60,13 +60,25 @@ export interface Game<R extends Rules = Rules> {
   earlier?: Game[];
 }
 
+type SchemasOf<R extends Rules, Shared, Own, Input> = {
+  shared: Shared;
+  appendOnly?: ((keyof SharedOf<R> | keyof NonNullable<OwnOf<R>>) & string)[];
+} & ([OwnOf<R>] extends [undefined] ? unknown : { own: Own }) &
+  (R extends { step: unknown } ? { input: Input } : unknown);
+
+type MisfitsOf<R extends Rules, Shared, Own, Input> =
+  | Misfits<Shared, SharedOf<R>, "shared">
+  | ([OwnOf<R>] extends [undefined] ? never : Misfits<Own, OwnOf<R>, "own">)
+  | (R extends { step: unknown } ? Misfits<Input, MoveOf<R>, "input"> : never);
+
+// The compiler opens its message with a missing property's name, so that name is the sentence.
+type Fitted<Schemas, Misfit extends string> = [Misfit] extends [never]
+  ? Schemas
+  : { [Key in keyof (Record<Misfit, never> & Schemas)]: unknown };
+
 type Definition<R extends Rules, Shared, Own, Input> = Omit<Game<R>, "schema" | "publicOptions"> & {
   publicOptions?: (keyof OptionsOf<R> & string)[];
-  schema: {
-    shared: Shared & Carries<Shared, SharedOf<R>, "shared">;
-    appendOnly?: ((keyof SharedOf<R> | keyof NonNullable<OwnOf<R>>) & string)[];
-  } & ([OwnOf<R>] extends [undefined] ? unknown : { own: Own & Carries<Own, OwnOf<R>, "own"> }) &
-    (R extends { step: unknown } ? { input: Input & Carries<Input, MoveOf<R>, "input"> } : unknown);
+  schema: Fitted<SchemasOf<R, Shared, Own, Input>, MisfitsOf<R, Shared, Own, Input>>;
 };
 
 /** Joins rules to their schemas. It fails to compile if a view and its schema differ in a field. */
@@ -76,7 +88,7 @@ export function defineGame<
   Own extends SchemaClass,
   Input extends SchemaClass,
 >(definition: Definition<R, Shared, Own, Input>): Game<R> {
-  const game = definition as Game<R>;
+  const game = definition as unknown as Game<R>;
   const fault = faultOf(game as Game);
   if (fault !== undefined) throw new TypeError(`defineGame("${game.name}"): ${fault}`);
   return game;
@@ -98,9 +110,15 @@ function faultOf({ name, rules, schema, earlier = [] }: Game): string | undefine
   return clash && `its earlier rules must have a version below ${versionOf(rules)}`;
 }
 
-export function isGame(value: unknown): value is Game {
+/** The games among a module's exports, less those that are another's earlier version. */
+export function gamesIn(exported: object): Game[] {
+  const games = [...new Set(Object.values(exported).filter(isGame))];
+  return games.filter((game) => !games.some(({ earlier }) => earlier?.includes(game)));
+}
+
+function isGame(value: unknown): value is Game {
   const game = value as Partial<Game> | null | undefined;
-  return typeof game?.name === "string" && typeof game.rules?.setup === "function";
+  return typeof game?.name === "string" && typeof game.rules?.setup === "function" && !!game.schema;
 }
 
 export function publicOptionsOf(game: Game, options: unknown): Record<string, unknown> {

@@ -15,14 +15,14 @@ type Faults<View, Wire, Path extends string> = Wire extends readonly (infer Wire
 type FieldFaults<View, Wire, Path extends string> = {
   [Key in (keyof View | keyof Wire) & string]: Key extends keyof Wire
     ? Key extends keyof View
-      ? Faults<NonNullable<View[Key]>, NonNullable<Wire[Key]>, `${Path}.${Key}`>
+      ? null extends (unknown extends View[Key] ? never : View[Key])
+        ? `${Path}.${Key} may be null, which no schema carries: use undefined`
+        : Faults<NonNullable<View[Key]>, NonNullable<Wire[Key]>, `${Path}.${Key}`>
       : `${Path}.${Key} is in the schema but not in the view`
     : `${Path}.${Key} is in the view but not in the schema`;
 }[(keyof View | keyof Wire) & string];
 
-type Verdict<Fault extends string> = [Fault] extends [never] ? unknown : { mismatch: `${Fault}` };
-
-/** `unknown` if the schema has exactly the view's fields; otherwise a type that names the fault. */
-export type Carries<Class, View, Path extends string> = Class extends new () => infer Instance
-  ? Verdict<Extract<Faults<NonNullable<View>, ToJSON<Instance>, Path>, string>>
+/** A sentence for each field in which a schema and a view differ; `never` if there is none. */
+export type Misfits<Class, View, Path extends string> = Class extends new () => infer Instance
+  ? `${Extract<Faults<NonNullable<View>, ToJSON<Instance>, Path>, string>}`
   : never;

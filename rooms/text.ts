@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UNPRINTABLE } from "../rules/refusal.ts";
 
-const MAX_NAME_LENGTH = 50;
+export const MAX_NAME_LENGTH = 50;
 const MAX_TABLE_BYTES = 255;
 const MAX_CHAT_LENGTH = 500;
 

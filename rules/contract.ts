@@ -41,6 +41,8 @@ export interface Match<Event = GameEvent> {
   /** The seats still in. In a game without `join`, the last of several wins. */
   readonly seats: readonly Seat[];
   readonly random: Random;
+  /** The next seat that is still in, going round. `seat` itself may be out. */
+  after(seat: Seat): Seat;
   /** Takes a seat out of the match. `leave` is called once the running function has returned. */
   out(seat: Seat): void;
   /** Sends a one-off to one seat, or to everyone, after the commit. It is not sent again. */
@@ -91,7 +93,7 @@ export interface TurnRules<
   /** The parsed move is journaled and parsed again in a replay, so it must not transform. */
   move: ZodType<Move>;
   /** The legal moves of an awaited seat. From the view, so that clients and bots use it too. */
-  moves?(view: View<Shared, Own, Fixed>, seat: Seat): Move[];
+  moves?(view: View<Shared, Own, Fixed>, seat: Seat): NoInfer<Move>[];
   /** Why a move is not legal. From the view, so that it leaks nothing. Default: not in `moves`. */
   refuse?(view: View<Shared, Own, Fixed>, seat: Seat, move: Move): string | undefined;
   play(world: World, seat: Seat, move: Move, match: Match<Event>): void;
@@ -129,7 +131,8 @@ type NoOptions = Record<string, never>;
 export function turnRules<
   World,
   Shared,
-  Move,
+  // Without `const`, a literal such as "call" in `moves` would widen to a string.
+  const Move,
   Options = NoOptions,
   Own = undefined,
   Fixed = undefined,

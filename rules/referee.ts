@@ -30,6 +30,7 @@ export class Referee implements Match {
   }
 
   // Bound, because rules may take them out of `match`.
+  readonly after = (seat: Seat): Seat => this.seats.find((s) => s > seat) ?? this.seats[0] ?? seat;
   readonly out = (seat: Seat): void => this.#takeOut(seat, "eliminated");
   readonly emit = (event: GameEvent, to?: Seat): void => void this.emitted.push({ event, to });
 

@@ -140,4 +140,6 @@ export interface SiteInfo {
   /** The store cannot be written just now. */
   stalled: boolean;
   development: boolean;
+  /** The application around the site says who is playing, and there are no guests. */
+  ownLogin: boolean;
 }

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { basename, join } from "node:path";
 import { z } from "zod";
 import { hasBot } from "../rules/bot.ts";
 import { isRealTime } from "../rules/contract.ts";
@@ -9,15 +8,15 @@ import { messageOf, Refusal } from "../rules/refusal.ts";
 import { decodeText } from "../rules/text-file.ts";
 import type { Game } from "../rooms/game.ts";
 import type { GameInfo } from "../schema/protocol.ts";
-import { loadGames } from "./game-file.ts";
-import { siblingModule } from "./sibling.ts";
+import { bundleGames, type Bundle } from "./game-bundle.ts";
+import { BUILT_IN_GAMES, loadGames, shownPath, urlOfFile } from "./game-file.ts";
 
 const MAX_MAP_FILE_BYTES = 256 * 1024;
 
 /** A game itself, or the path or URL of a module that exports games. */
 export type GameSource = Game | string | URL;
 
-export const BUILT_IN_GAMES = new URL(siblingModule("../rooms/games", import.meta.url));
+export { BUILT_IN_GAMES };
 
 export interface Offering {
   game: Game;
@@ -33,10 +32,14 @@ export type Catalog = Map<string, Offering>;
 export async function loadCatalog(sources: GameSource[], mapsFolder?: string): Promise<Catalog> {
   const catalog: Catalog = new Map();
   for (const source of sources) {
-    const isFile = typeof source === "string" || source instanceof URL;
-    const url = !isFile ? undefined : source instanceof URL ? source.href : urlOfFile(source);
-    for (const game of url ? await loadGames(url) : [source as Game]) {
-      if (catalog.has(game.name)) throw new Refusal(`Two games are named "${game.name}".`);
+    const { url, games } = await gamesOf(source);
+    for (const game of games) {
+      if (catalog.has(game.name)) {
+        const places = [catalog.get(game.name)!.url, url].map((each) =>
+          each === BUILT_IN_GAMES.href ? "Roomwright" : each ? shownPath(each) : "the settings",
+        );
+        throw new Refusal(`Two games are named "${game.name}", in ${places.join(" and in ")}.`);
+      }
       const maps = mapsOf(game, mapsFolder);
       catalog.set(game.name, { game, url, maps, info: describe(game, Object.keys(maps)) });
     }
@@ -44,8 +47,24 @@ export async function loadCatalog(sources: GameSource[], mapsFolder?: string): P
   return catalog;
 }
 
-function urlOfFile(path: string): string {
-  return pathToFileURL(resolve(path)).href;
+async function gamesOf(source: GameSource): Promise<{ url?: string; games: Game[] }> {
+  if (typeof source === "string" || source instanceof URL) {
+    const url = urlOfFile(source);
+    return { url, games: await loadGames(url) };
+  }
+  const isBuiltIn = (await loadGames(BUILT_IN_GAMES.href)).includes(source);
+  return { url: isBuiltIn ? BUILT_IN_GAMES.href : undefined, games: [source] };
+}
+
+/** Bundles each game file for browsers, and tells its games' `info` where to find it. */
+export async function bundleCatalog(catalog: Catalog): Promise<Bundle[]> {
+  const bundles = new Map<string, Bundle>();
+  for (const { url, info } of catalog.values()) {
+    if (url === undefined || url === BUILT_IN_GAMES.href) continue;
+    if (!bundles.has(url)) bundles.set(url, await bundleGames(url));
+    info.module = bundles.get(url)!.entry;
+  }
+  return [...bundles.values()];
 }
 
 function mapsOf({ maps }: Game, folder: string | undefined): Record<string, string> {

@@ -1,7 +1,79 @@
-import { isGame, type Game } from "../rooms/game.ts";
+import { existsSync, statSync } from "node:fs";
+import { register } from "node:module";
+import { isAbsolute, join, relative, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { messageOf, Refusal } from "../rules/refusal.ts";
+import { gamesIn, type Game } from "../rooms/game.ts";
+import { entryPoints, LENT_PACKAGES, PACKAGE_ROOT } from "./package.ts";
 
-/** Every game that a module exports. Bot threads load it the same way. */
+export const BUILT_IN_GAMES = new URL(entryPoints("server")["roomwright/games"]);
+
+let hooked: Promise<void> | undefined;
+
+/** Lets this thread import TypeScript. Hooks slow every later import, so only games pay for them. */
+async function hookImports(): Promise<void> {
+  register(pathToFileURL(join(PACKAGE_ROOT, "bin/package-hooks.js")), {
+    data: { entries: entryPoints("server"), lent: LENT_PACKAGES },
+  });
+  (await import("tsx/esm/api")).register();
+}
+
+export function urlOfFile(file: string | URL): string {
+  const isUrl = file instanceof URL || file.startsWith("file:");
+  return isUrl ? String(file) : pathToFileURL(resolve(file)).href;
+}
+
+/** As short as a message can give it. */
+export function shownPath(url: string): string {
+  const path = fileURLToPath(url);
+  const near = relative(process.cwd(), path);
+  return near === "" || near.startsWith("..") || isAbsolute(near) ? path : near;
+}
+
+export function requireFile(url: string): void {
+  const path = fileURLToPath(url);
+  if (!existsSync(path)) throw new Refusal(`${shownPath(url)}: there is no such file.`);
+  if (statSync(path).isFile()) return;
+  throw new Refusal(`${shownPath(url)}: this is a folder. Give the file that exports the game.`);
+}
+
+/** Every game that a module exports. Throws a `Refusal` with the file and the cause. */
 export async function loadGames(url: string): Promise<Game[]> {
-  const exported = (await import(url)) as Record<string, unknown>;
-  return [...new Set(Object.values(exported).filter(isGame))];
+  const refusal = (cause: string): Refusal => new Refusal(`${shownPath(url)}: ${cause}`);
+  if (url !== BUILT_IN_GAMES.href) {
+    requireFile(url);
+    await (hooked ??= hookImports());
+  }
+  let exported: object;
+  try {
+    exported = (await import(url)) as object;
+  } catch (error) {
+    throw refusal(whyUnloadable(error));
+  }
+  const games = gamesIn(exported);
+  if (games.length > 0) return games;
+  const names = Object.keys(exported).join(", ") || "nothing";
+  throw refusal(`it exports no game (it exports ${names}). Export what defineGame() returns.`);
+}
+
+function whyUnloadable(error: unknown): string {
+  const { name, code } = (error ?? {}) as { name?: string; code?: string };
+  const message = messageOf(error);
+  if (name === "TransformError") return `it does not compile.\n${message.replace(/^.*\n/, "")}`;
+  if (code === "ERR_MODULE_NOT_FOUND") return `an import is missing. ${message}`;
+  if (code === "ERR_UNKNOWN_FILE_EXTENSION") {
+    return `${message}. A server loads only TypeScript and JavaScript: import styles and pictures from the view.`;
+  }
+  return `it throws when loaded.\n${traceOf(error)}`;
+}
+
+/** An error with the frames of its stack that lie in a game's code. */
+export function traceOf(error: unknown): string {
+  if (!(error instanceof Error) || !error.stack) return messageOf(error);
+  const frames = error.stack.split("\n").filter((line) => /^\s+at /.test(line));
+  const isOurs = (frame: string): boolean =>
+    /node:|node_modules|<anonymous>\)$|evalmachine/.test(frame) ||
+    ["dist", "server", "rooms"].some((folder) => frame.includes(join(PACKAGE_ROOT, folder, "/"))) ||
+    /^[\w-]+\.ts/.test(frame.split(join(PACKAGE_ROOT, "rules/"))[1] ?? "");
+  return [`${error.name}: ${error.message}`, ...frames.filter((f) => !isOurs(f))].join("\n");
 }

@@ -19,6 +19,8 @@ program
   .option("--fsync", "make commits survive a power cut too")
   .option("--no-rate-limits", "lift the limits on rates, for load tests")
   .option("--game <file>", "also serve the games that this module exports (repeatable)", another)
+  .option("--no-built-in-games", "serve only the games of --game")
+  .option("--dev", "restart and reload on save, and show all seats at /dev/GAME")
   .option("--maps <dir>", "also offer the maps in this folder")
   .option(
     "--admin-port <n>",
@@ -57,7 +59,13 @@ program
 
 addLoadtestCommand(program);
 
-// new, check
+program
+  .command("new")
+  .description("start a game of your own in a new folder")
+  .argument("<dir>")
+  .action(async (folder: string) => (await import("./new-command.ts")).scaffold(folder));
+
+// check
 
 addStoreCommands(program);
 

@@ -1,4 +1,6 @@
-import { BUILT_IN_GAMES } from "./catalog.ts";
+import { Refusal } from "../rules/refusal.ts";
+import { BOOT_VARIABLE } from "./dev/reload.ts";
+import { BUILT_IN_GAMES } from "./game-file.ts";
 import { parseLimits } from "./limits.ts";
 import { createLog } from "./log.ts";
 import { startServer, type ServerSettings } from "./server.ts";
@@ -6,23 +8,39 @@ import { startServer, type ServerSettings } from "./server.ts";
 export interface ServeFlags extends Omit<ServerSettings, "games" | "log"> {
   game?: string[];
   limit?: string[];
+  builtInGames: boolean;
+  dev?: boolean;
   logLevel: string;
 }
 
 export async function serve(flags: ServeFlags): Promise<void> {
+  const games = [...(flags.game ?? []), ...(flags.builtInGames ? [BUILT_IN_GAMES] : [])];
+  if (games.length === 0)
+    throw new Refusal("--no-built-in-games leaves no game. Give --game FILE.");
+  const devBoot = flags.dev ? process.env[BOOT_VARIABLE] : undefined;
+  if (flags.dev && devBoot === undefined) {
+    const { supervise } = await import("./dev/supervisor.ts");
+    return onStopSignal(await supervise(flags));
+  }
+  // A supervisor that is killed must not leave its server holding the port.
+  if (flags.dev) process.once("disconnect", () => process.exit(1));
+
   const log = createLog(flags.logLevel);
-  const games = [BUILT_IN_GAMES, ...(flags.game ?? [])];
   const limits = parseLimits(flags.limit ?? []);
   const adminPassword = process.env.ROOMWRIGHT_ADMIN_PASSWORD;
-  const server = await startServer({ ...flags, games, limits, adminPassword, log });
+  const development = flags.dev && { devBoot, rateLimits: false };
+  const server = await startServer({ ...flags, ...development, games, limits, adminPassword, log });
   // Colyseus leaves some promises unhandled, and one must not take every match down with it.
   process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));
   onStopSignal(() => server.stop());
 
-  const { networkUrl } = server.service.siteInfo;
+  const { siteInfo, catalog } = server.service;
   console.log(`Roomwright is at ${server.url}`);
-  if (networkUrl) console.log(`On your network: ${networkUrl}`);
+  if (siteInfo.networkUrl) console.log(`On your network: ${siteInfo.networkUrl}`);
   if (server.adminUrl) console.log(`For the operator: ${server.adminUrl}`);
+  for (const { info } of flags.dev ? catalog.values() : []) {
+    if (info.module) console.log(`All seats of ${info.title}: ${server.url}/dev/${info.name}`);
+  }
 }
 
 /** Stops cleanly on the first signal. A second one ends the process at once, which is safe too. */

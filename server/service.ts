@@ -6,8 +6,10 @@ import type { Host } from "../rooms/host.ts";
 import type { SiteInfo } from "../schema/protocol.ts";
 import { apiRoutes } from "./api.ts";
 import { createBotPool } from "./bot-pool.ts";
-import { loadCatalog, type Catalog, type GameSource } from "./catalog.ts";
 import { startDuties } from "./duties.ts";
+import { bundleCatalog, loadCatalog, type Catalog, type GameSource } from "./catalog.ts";
+import { RELOAD_TAG, reloadRoutes } from "./dev/reload.ts";
+import { serveBundles } from "./game-bundle.ts";
 import { createGuests, type Guests } from "./guests.ts";
 import { answerErrors } from "./http-errors.ts";
 import { linkPreviews } from "./link-previews.ts";
@@ -32,6 +34,8 @@ export interface ServiceSettings extends StoreSettings, LimitSettings {
   /** The folder of the built site. */
   site?: string;
   publicAddress?: string;
+  /** In development: pages reload when a server with another boot id answers. */
+  devBoot?: string;
 }
 
 /** Everything of Roomwright but the HTTP server and the Colyseus server that carry it. */
@@ -55,6 +59,7 @@ export interface Service {
 
 export async function createService(settings: ServiceSettings, log: Logger): Promise<Service> {
   const catalog = await loadCatalog(settings.games, settings.maps);
+  const bundles = await bundleCatalog(catalog);
   const store = await openStore({ ...settings, onLost: (id) => host.rooms.get(id)?.surrender() });
   const guests = await createGuests(store.tokenKey);
   const bots = createBotPool(log);
@@ -71,7 +76,11 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   }
 
   let stopDuties: (() => Promise<void>) | undefined;
-  const siteInfo = { development: false };
+  const { devBoot } = settings;
+  const siteInfo = {
+    development: devBoot !== undefined,
+    ownLogin: settings.identify !== undefined,
+  };
   const ownGuests = settings.identify ? undefined : guests;
   const router = Router()
     .use(
@@ -83,7 +92,10 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       response.status(cause ? 503 : 200).json({ ok: !cause, trouble: cause });
     })
     .use("/api", apiRoutes({ host, store, catalog, guests: ownGuests, site: () => siteInfo }))
-    .use(siteRoutes(settings.site ?? BUILT_SITE, linkPreviews(catalog, store)))
+    .use(serveBundles(bundles), devBoot ? reloadRoutes(devBoot) : [])
+    .use(
+      siteRoutes(settings.site ?? BUILT_SITE, linkPreviews(catalog, store), devBoot && RELOAD_TAG),
+    )
     .use(answerErrors(log));
 
   return {

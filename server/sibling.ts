@@ -14,3 +14,8 @@ export function threadEntry(url: string): { filename: string; argv: string[] } {
   const starter = new URL("../bin/typescript-thread.js", import.meta.url);
   return { filename: fileURLToPath(url.endsWith(".ts") ? starter : url), argv: [url] };
 }
+
+/** Node's flags for a child process that runs one of the package's own modules. */
+export function typeScriptFlags(): string[] {
+  return import.meta.url.endsWith(".ts") ? ["--import", import.meta.resolve("tsx")] : [];
+}

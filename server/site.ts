@@ -5,7 +5,7 @@ import { Router, static as serveFiles, type RequestHandler } from "express";
 import helmet from "helmet";
 import { previewTags, type Previewer } from "./link-previews.ts";
 
-const PAGES = ["/", "/m/:match", "/play/:game", "/g/:game", "/p/:player"];
+const PAGES = ["/", "/m/:match", "/play/:game", "/g/:game", "/p/:player", "/dev/:game"];
 
 /** Where `npm run build` puts the site, seen from the sources or from the build. */
 export const BUILT_SITE = fileURLToPath(
@@ -36,7 +36,7 @@ export function securityHeaders(anySocket: boolean): RequestHandler {
 }
 
 /** The site's files, and its one page at every address that it has a screen for. */
-export function siteRoutes(folder: string, previewOf: Previewer): Router {
+export function siteRoutes(folder: string, previewOf: Previewer, extraHead = ""): Router {
   function page(status: number): RequestHandler {
     return async (request, response) => {
       // Without its final slash, the root of a mounted site would resolve links against its parent.
@@ -52,7 +52,7 @@ export function siteRoutes(folder: string, previewOf: Previewer): Router {
       const preview = await previewOf(request.params);
       const head = `<base href="${root}" />${preview ? previewTags(preview) : ""}`;
       response.status(status).set("Cache-Control", "no-cache");
-      response.send(html.replace(/<base [^>]*>/, () => head));
+      response.send(html.replace(/<base [^>]*>/, () => head + extraHead));
     };
   }
 

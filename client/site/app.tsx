@@ -19,6 +19,7 @@ type PageModule = Promise<{ default: (props: PageProps) => VNode }>;
 
 /** By the first part of the path. All but the front page load when they are wanted. */
 const PAGES = new Map<string, () => PageModule>([
+  ["dev", () => import("./dev/page.tsx")],
   ["g", () => import("./pages/game.tsx")],
   ["m", () => import("./pages/match.tsx")],
   ["p", () => import("./pages/player.tsx")],

@@ -1,5 +1,5 @@
-import { REFUSED, type Guest } from "../../../schema/protocol.ts";
-import { api, codeOf } from "./api.ts";
+import { REFUSED, type Guest, type Me } from "../../../schema/protocol.ts";
+import { api, codeOf, siteInfo } from "./api.ts";
 import { storedCell } from "./cell.ts";
 import { toast } from "./messages.tsx";
 
@@ -25,6 +25,12 @@ async function ensureGuest(): Promise<Guest> {
 
 /** Acts as this browser's player, who is made first if the server knows of none. */
 export async function asGuest<Result>(act: (guest: Guest) => Promise<Result>): Promise<Result> {
+  if ((await siteInfo()).ownLogin) {
+    // The application's cookie says who this is, and may have changed since the last visit.
+    const { id, name } = await api<Me>("me");
+    identity.set({ id, name, token: "" });
+    return act(identity.get()!);
+  }
   const guest = await ensureGuest();
   try {
     return await act(guest);

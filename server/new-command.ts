@@ -1,0 +1,104 @@
+import { execSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { messageOf, Refusal } from "../rules/refusal.ts";
+import { BUILT_IN_GAMES, loadGames } from "./game-file.ts";
+import { PACKAGE_ROOT } from "./package.ts";
+
+const TEMPLATE = join(PACKAGE_ROOT, "template");
+const MAX_NAME_LENGTH = 32;
+
+type Versions = Record<string, string>;
+
+export async function scaffold(given: string): Promise<void> {
+  const folder = resolve(given);
+  if (!existsSync(join(PACKAGE_ROOT, "dist/site"))) {
+    throw new Refusal(`Roomwright is not built. Run npm run build in ${PACKAGE_ROOT}`);
+  }
+  const name = await gameName(basename(folder));
+  const made = attempt(given, () => claim(folder));
+  try {
+    attempt(given, () => fill(folder, name));
+  } catch (error) {
+    const ours = made ? [made] : readdirSync(folder).filter((file) => file !== ".git");
+    for (const file of ours) rmSync(resolve(folder, file), { recursive: true, force: true });
+    throw error;
+  }
+  console.log(`Made the game "${name}". Its rules are in game.ts. Next:
+
+  cd ${shellWord(given)}
+  npm install
+  npm run dev    # play it, with reload on save
+  npm test       # types, tests and roomwright check`);
+}
+
+/** A word as a shell must be given it. */
+export function shellWord(word: string): string {
+  return /^[\w./:@=,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function attempt<Value>(folder: string, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw new Refusal(`Cannot make a game in ${folder}: ${messageOf(error)}`);
+  }
+}
+
+/** Returns the first folder that it had to make. */
+function claim(folder: string): string | undefined {
+  const made = mkdirSync(folder, { recursive: true });
+  if (readdirSync(folder).some((file) => file !== ".git")) throw new Error("it is not empty.");
+  return made;
+}
+
+async function gameName(folderName: string): Promise<string> {
+  const plain = folderName.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const name = plain.replace(/[^a-z0-9]+/g, "-").replace(/^[^a-z]+/, "") || "game";
+  const taken = ["roomwright", ...(await loadGames(BUILT_IN_GAMES.href)).map((game) => game.name)];
+  return (taken.includes(name) ? `my-${name}` : name).slice(0, MAX_NAME_LENGTH).replace(/-$/, "");
+}
+
+function fill(folder: string, name: string): void {
+  const title = name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
+  for (const file of readdirSync(TEMPLATE)) {
+    const text = readFileSync(join(TEMPLATE, file), "utf8");
+    // npm leaves a file named .gitignore out of a package.
+    const target = file === "gitignore" ? ".gitignore" : file;
+    writeFileSync(
+      join(folder, target),
+      text.replaceAll("my-game", name).replaceAll("My game", title),
+    );
+  }
+  const own = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")) as {
+    dependencies: Versions;
+    devDependencies: Versions;
+  };
+  const manifest = {
+    name,
+    private: true,
+    type: "module",
+    scripts: {
+      dev: "roomwright serve --dev --game game.ts",
+      start: "roomwright serve --game game.ts",
+      check: "roomwright check game.ts",
+      test: "tsc && tsx --test game.test.ts && roomwright check game.ts",
+    },
+    dependencies: { roomwright: `file:vendor/${pack(join(folder, "vendor"))}` },
+    devDependencies: {
+      "@types/node": own.devDependencies["@types/node"],
+      tsx: own.dependencies.tsx,
+      typescript: own.devDependencies.typescript,
+    },
+  };
+  writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+}
+
+/** Packs this very copy of Roomwright, and returns the tarball's name. */
+function pack(folder: string): string {
+  mkdirSync(folder);
+  // The folder goes in a variable, which no shell has to quote.
+  const env = { ...process.env, npm_config_pack_destination: folder, ROOMWRIGHT_IS_BUILT: "1" };
+  execSync("npm pack --loglevel error", { cwd: PACKAGE_ROOT, env, stdio: "pipe" });
+  return readdirSync(folder)[0];
+}
