@@ -4,7 +4,7 @@ import type { rules } from "./rules.ts";
 import { duelSolver, LOSES, pack, puzzleSolver, successors, UNKNOWN, WINS } from "./solver.ts";
 import type { Budget, Pegs, Verdict } from "./solver.ts";
 
-const NODES: Record<Level, number> = { easy: 0, medium: 600, hard: 3_500_000 };
+const NODES: Record<Exclude<Level, "easy">, number> = { medium: 600, hard: 3_500_000 };
 /** From here down the hard bot always finishes its search, which is then well within its budget. */
 const PERFECT_FROM_PEGS = 18;
 
@@ -14,7 +14,8 @@ export const bot: Bot<typeof rules> = {
   searches: true,
   move({ shared: { pegs, players } }, { level, random }) {
     const choices = successors(pack(pegs));
-    if (level === "easy" || choices.length === 1) return moveOf(random.pick(choices).jump);
+    if (choices.length === 1) return moveOf(choices[0].jump);
+    if (level === "easy") return moveOf(keepGoing(choices, random).jump);
     const count = countPegs(pegs);
     const perfect = level === "hard" && count <= PERFECT_FROM_PEGS;
     const budget = { nodes: perfect ? Infinity : NODES[level] };
@@ -25,6 +26,12 @@ export const bot: Bot<typeof rules> = {
     return moveOf(choice.jump);
   },
 };
+
+/** Plays as if it were the puzzle, where a dead end is bad, and so overlooks a winning jump. */
+function keepGoing(choices: Choice[], random: Random): Choice {
+  const open = choices.filter((choice) => successors(choice).length > 0);
+  return random.pick(open.length > 0 ? open : choices);
+}
 
 /** The order is fixed, so that the next search finds the rest of this solution, and sooner. */
 function solvePuzzle(choices: Choice[], count: number, budget: Budget): Choice {

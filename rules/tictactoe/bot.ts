@@ -17,7 +17,7 @@ interface Style {
 
 const STYLES: Record<Level, Style> = {
   easy: { alertness: 0.6, whim: 4, idleness: 0.6 },
-  medium: { alertness: 1, whim: 0.6, idleness: 0, duel: { nodes: 4000, depth: 2, planDepth: 0 } },
+  medium: { alertness: 1, whim: 2, idleness: 0.1, duel: { nodes: 4000, depth: 2, planDepth: 0 } },
   hard: {
     alertness: 1,
     whim: 0.1,
