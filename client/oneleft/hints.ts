@@ -43,7 +43,7 @@ function drawTrail(pen: Graphics, { from, to, color }: NonNullable<Hints["last"]
   const [dx, dy] = [Math.sign(end.x - start.x), Math.sign(end.y - start.y)];
   const [x, y] = [end.x - 52 * dx, end.y - 52 * dy];
   for (const style of [
-    { color: DARK, width: 11, alpha: 0.55 },
+    { color: DARK, width: 13 },
     { color, width: 6 },
   ]) {
     pen.moveTo(start.x, start.y).lineTo(x, y);

@@ -1,5 +1,5 @@
 import { CylinderGeometry, Group, Mesh, MeshBasicMaterial, MeshMatcapMaterial } from "three";
-import { SphereGeometry, Sprite, SpriteMaterial, Vector3 } from "three";
+import { MathUtils, SphereGeometry, Sprite, SpriteMaterial, Vector3 } from "three";
 import type { Seat } from "../../rules/index.ts";
 import { prefersReducedMotion, seatColor } from "../index.ts";
 import type { Lattice } from "./lattice.ts";
@@ -9,6 +9,8 @@ import { bubbleTexture, markTexture, ringTexture } from "./textures.ts";
 /** As shares of a cell's width. */
 export const MARK_WIDTH = 0.6;
 const CURSOR_WIDTH = 0.8;
+/** The other marks shrink to this, so that none hides a winning line. */
+const BYSTANDER_WIDTH = 0.36;
 
 const GROW_MS = 320;
 const BEAM_MS = 700;
@@ -84,15 +86,17 @@ export class Pieces extends Group {
     const { last, won } = this.#picture;
     const lattice = this.#lattice;
     const grown = overshoot(Math.min(1, (this.#sinceMarkMs += deltaMs) / GROW_MS));
+    const reach = Math.min(1, this.#sinceMarkMs / BEAM_MS);
     for (const [cell, mesh] of this.#marks) {
+      const aside = won.length > 0 && !won.some((line) => line.includes(cell));
+      const width = MathUtils.lerp(MARK_WIDTH, BYSTANDER_WIDTH, aside ? reach : 0);
       mesh.position.copy(lattice.centreOf(cell));
-      mesh.scale.setScalar(MARK_WIDTH * (cell === last ? grown : 1));
+      mesh.scale.setScalar(width * (cell === last ? grown : 1));
     }
     for (const ring of this.#rings.children) {
       ring.position.copy(lattice.centreOf(ring.userData.cell as number));
       ring.scale.setScalar(0.9 * grown);
     }
-    const reach = Math.min(1, this.#sinceMarkMs / BEAM_MS);
     won.forEach((line, i) => {
       const [from, to] = [line[0], line.at(-1)!].map((cell) => lattice.centreOf(cell));
       const beam = this.#beams.children[i];
@@ -118,13 +122,15 @@ export class Pieces extends Group {
     return true;
   }
 
-  #advanceCursor({ cursor, seat, ready }: Picture, deltaMs: number, refusing: boolean): boolean {
+  #advanceCursor(picture: Picture, deltaMs: number, refusing: boolean): boolean {
+    const { cells, cursor, seat, ready } = picture;
     if (seat === undefined) return false;
     const { position, material } = this.#cursor;
     const goal = this.#lattice.centreOf(cursor);
     position.lerp(goal, prefersReducedMotion() ? 1 : 1 - Math.exp(-deltaMs / CURSOR_EASE_MS));
     material.color.set(refusing ? REFUSAL_COLOR : seatColor(seat));
-    material.opacity = ready ? 0.6 : 0.28;
+    // Over a mark it stays faint, or its colour would pass for the owner's.
+    material.opacity = refusing || (ready && cells[cursor] === 0) ? 0.6 : 0.2;
     this.#guide.color.copy(material.color);
     this.#guide.opacity = ready ? 0.7 : 0.25;
     this.#guides.forEach((guide, axis) => {
@@ -138,7 +144,7 @@ export class Pieces extends Group {
   #paintOf(seat: Seat, dimmed: boolean): MeshMatcapMaterial {
     if (!this.#paints[seat]) {
       const matcap = markTexture(seat);
-      this.#paints[seat] = ["#fff", "#999"].map(
+      this.#paints[seat] = ["#fff", "#bbb"].map(
         (color) => new MeshMatcapMaterial({ matcap, color }),
       );
     }

@@ -169,7 +169,7 @@ export class CubeScene {
   #fit(): void {
     const { size, height } = this.#lattice;
     const aspect = this.#stage.width / this.#stage.height;
-    const reach = Math.max(0.54 * height + 0.3 * size + 0.3, (0.68 * size + 0.55) / aspect);
+    const reach = Math.max(0.54 * height + 0.3 * size + 0.3, (0.73 * size + 0.55) / aspect);
     this.#camera.aspect = aspect;
     this.#camera.fov = 2 * MathUtils.radToDeg(Math.atan(reach / (DISTANCE * size)));
     this.#camera.updateProjectionMatrix();

@@ -14,7 +14,7 @@ const LABEL = "The cube. A and D, S and W, Q and E move the cursor, and Enter pl
 /** A pentatonic scale: the higher the layer, the higher its note. */
 const PITCHES = [262, 294, 330, 392, 440, 523, 587, 659];
 /** The share of the view that the flat layers may take, beside the cube or below it. */
-const LAYERS_SHARE = 0.42;
+const LAYERS_SHARE = { beside: 0.42, below: 0.48 };
 const PADDING_PX = 24;
 
 class CubeView implements Mounted, Pointing {
@@ -132,8 +132,8 @@ class CubeView implements Mounted, Pointing {
     const { clientWidth: width, clientHeight: height } = this.#root;
     const beside = width > height;
     this.#root.classList.toggle("beside", beside);
-    if (beside) this.#layers.fit(LAYERS_SHARE * width - PADDING_PX, height - PADDING_PX);
-    else this.#layers.fit(width - PADDING_PX, LAYERS_SHARE * height);
+    if (beside) this.#layers.fit(LAYERS_SHARE.beside * width - PADDING_PX, height - PADDING_PX);
+    else this.#layers.fit(width - PADDING_PX, LAYERS_SHARE.below * height);
   }
 
   #onKey(event: KeyboardEvent): void {
