@@ -14,16 +14,29 @@ export interface Arena {
 /** About 60 by 60 units: room for four players and an enemy. */
 const MIN_SPOTS = 16;
 
+const REMEMBERED_MAPS = 8;
+
 const arenas = new WeakMap<WolfMap, Arena>();
+/** By a map's content, the last used last. Matches share these, and so do copies of one world. */
+const grounds = new Map<string, Omit<Arena, "flow">>();
 
 export function arenaOf(map: WolfMap): Arena {
   let arena = arenas.get(map);
   if (!arena) {
-    const walls = new Walls(map);
-    const floor = new Floor(walls);
+    const { walls, floor } = groundOf(map);
     arenas.set(map, (arena = { walls, floor, flow: new FlowField(floor) }));
   }
   return arena;
+}
+
+function groundOf(map: WolfMap): Omit<Arena, "flow"> {
+  const key = JSON.stringify([map.width, map.height, map.walls]);
+  const walls = grounds.get(key)?.walls ?? new Walls(map);
+  const ground = grounds.get(key) ?? { walls, floor: new Floor(walls) };
+  grounds.delete(key);
+  grounds.set(key, ground);
+  if (grounds.size > REMEMBERED_MAPS) grounds.delete(grounds.keys().next().value!);
+  return ground;
 }
 
 /** Reads a map file, and refuses one that leaves nowhere to stand. */

@@ -31,8 +31,9 @@ export function chase(world: World, arena: Arena, living: readonly Player[]): vo
   flow.lead(world.goals);
   crowd.fill(enemies);
   for (let index = 0; index < enemies.length; index++) {
-    spots[index] = floor.spotNear(enemies[index]);
-    walks[index] = flow.distanceFrom(spots[index]);
+    const spot = (spots[index] = flow.nextFor(enemies[index]));
+    const first = spot < 0 ? 0 : distanceBetween(enemies[index], floor.pointOf(spot));
+    walks[index] = first + flow.distanceFrom(spot);
   }
   for (let index = 0; index < enemies.length; index++) {
     const enemy = enemies[index];
@@ -56,13 +57,16 @@ function nearestTo(enemy: Enemy, living: readonly Player[]): Player {
   return nearest;
 }
 
-function headingOf({ floor, flow, walls }: Arena, enemy: Enemy, index: number, prey: Point): Point {
+function headingOf({ floor, walls }: Arena, enemy: Enemy, index: number, prey: Point): Point {
   const walk = walks[index];
   if (walk === Infinity) return prey;
+  const next = floor.pointOf(spots[index]);
+  const distance = distanceBetween(enemy, prey);
   // A walk much longer than the line of sight means a slit that no body fits through.
-  const direct = walk < CHARGE_DISTANCE && walk < 1.1 * distanceBetween(enemy, prey) + TOUCHING;
-  if (direct && walls.sees(enemy, prey)) return prey;
-  return floor.pointOf(flow.nextFrom(spots[index]));
+  if (walk >= CHARGE_DISTANCE || walk >= 1.1 * distance + TOUCHING) return next;
+  // A charge against the field would be undone by it, again and again.
+  const accord = (next.x - enemy.x) * (prey.x - enemy.x) + (next.y - enemy.y) * (prey.y - enemy.y);
+  return (accord > 0 || distance < 2 * TOUCHING) && walls.sees(enemy, prey) ? prey : next;
 }
 
 function steer(enemy: Enemy, to: Point): void {

@@ -1,4 +1,4 @@
-import { snap, type Point } from "./geometry.ts";
+import { distanceBetween, snap, type Point } from "./geometry.ts";
 import { BODY_RADIUS, SQUEEZED_RADIUS } from "./tuning.ts";
 import type { Walls } from "./walls.ts";
 
@@ -18,6 +18,8 @@ const WAYS = [
 ];
 /** No step to a neighbour can touch a wall that is this far from both of its ends. */
 const WIDE_OPEN = 15;
+/** A body that passes this near to a wall's end slides round it. */
+const GRAZING = SQUEEZED_RADIUS - 1;
 const [CLOSED, TIGHT, OPEN] = [0, 1, 2];
 
 /**
@@ -58,16 +60,34 @@ export class Floor {
     return { x: this.xs[spot], y: this.ys[spot] };
   }
 
-  /** A spot that a body can walk straight to, or −1. */
+  /** The nearest spot that a body can walk straight to, or −1. */
   spotNear(body: Point): number {
-    const column = Math.floor(body.x / SPOT_SPACING) + 1;
-    const spot = (Math.floor(body.y / SPOT_SPACING) + 1) * this.#columns + column;
-    if (this.links[spot] !== 0) return spot;
+    return this.cheapestAround(body, (spot) => distanceBetween(body, this.pointOf(spot)));
+  }
+
+  /** The spot of a body's cell if no wall is near it, or −1. */
+  openSpotAt(body: Point): number {
+    const spot = this.#cellOf(body);
+    return this.#room[spot] === OPEN ? spot : -1;
+  }
+
+  /** Of the spots in and around a body's cell that it can walk straight to, the cheapest, or −1. */
+  cheapestAround(body: Point, costOf: (spot: number) => number): number {
+    const own = this.#cellOf(body);
+    let best = this.links[own] === 0 ? -1 : own;
+    let least = best < 0 ? Infinity : costOf(own);
     for (const stride of this.strides) {
-      const other = spot + stride;
-      if (this.links[other] !== 0 && this.#walls.sees(body, this.pointOf(other))) return other;
+      const spot = own + stride;
+      const cost = this.links[spot] === 0 ? Infinity : costOf(spot);
+      if (cost >= least || !this.#walls.admits(body, this.pointOf(spot), GRAZING)) continue;
+      best = spot;
+      least = cost;
     }
-    return -1;
+    return best;
+  }
+
+  #cellOf({ x, y }: Point): number {
+    return (Math.floor(y / SPOT_SPACING) + 1) * this.#columns + Math.floor(x / SPOT_SPACING) + 1;
   }
 
   #place(spot: number): void {

@@ -1,4 +1,5 @@
 import { SPOT_SPACING, type Floor } from "./floor.ts";
+import type { Point } from "./geometry.ts";
 
 // 7 to 5 is close to √2 to 1, and small whole costs let a ring of buckets stand in for a heap.
 const STRAIGHT = 5;
@@ -49,8 +50,14 @@ export class FlowField {
     return cost === UNREACHED ? Infinity : (cost * SPOT_SPACING) / STRAIGHT;
   }
 
-  /** The next spot on that walk, for a spot whose distance is known to be finite. */
-  nextFrom(spot: number): number {
+  /**
+   * The spot that a body should make for, or −1 if there is no way. Near a wall, what is the next
+   * spot from its cell's may be out of its reach, so it takes the best one that is not.
+   */
+  nextFor(body: Point): number {
+    const spot = this.#floor.openSpotAt(body);
+    if (spot < 0) return this.#floor.cheapestAround(body, (other) => this.distanceFrom(other));
+    if (this.distanceFrom(spot) === Infinity) return -1;
     return this.#costs[spot] === 0 ? spot : spot - this.#floor.strides[this.#ways[spot]];
   }
 
