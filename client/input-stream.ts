@@ -2,20 +2,13 @@ import type { Room } from "@colyseus/sdk";
 import { TICKS_PER_SECOND } from "../rules/contract.ts";
 import type { InputStream } from "./match.ts";
 
-/** How the SDK's own interpolation tells an input handle what moment it is drawing. */
-interface Stamping {
-  bindRenderDelay(delayMs: () => number): void;
-}
-
 export function openInputStream<Input>(room: Room): InputStream<Input> {
   const handle = room.input<object>();
   const { clock } = room;
   let drawnAt = 0;
-  // The SDK stamps an input with its guess at the server's time, less half a round trip and this
-  // delay. Cancelling its guesses leaves the very moment that was drawn.
-  (handle as unknown as Stamping).bindRenderDelay(
-    () => clock.serverNow() - clock.smoothedRtt() / 2 - drawnAt,
-  );
+  // The SDK stamps an input with its guess at the server's time, less half a round trip. Replacing
+  // the guess makes that the very moment that was drawn.
+  clock.serverNow = () => drawnAt + clock.smoothedRtt() / 2;
   return {
     send(input, ticksBehind = 0) {
       drawnAt = clock.lastServerTime() - (ticksBehind * 1000) / TICKS_PER_SECOND;

@@ -39,7 +39,7 @@ export function livePlayhead(): Playhead {
       const wanted = nowMs / TICK_MS - offset - DELAY_TICKS;
       const ticks = deltaMs / TICK_MS;
       const error = wanted - (position + ticks);
-      if (Math.abs(error) > SNAP_TICKS) position = wanted;
+      if (Math.max(Math.abs(error), ticks) > SNAP_TICKS) position = wanted;
       else position += ticks * (1 + clamp(error / 8, -MAX_SLEW, MAX_SLEW));
       return (position = Math.min(position, latest));
     },
