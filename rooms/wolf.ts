@@ -14,7 +14,7 @@ export const wolf = defineGame({
     "Your team has fled, and they are coming. Four hits kill an enemy; then two more appear.",
     "You have one bullet in flight at a time, so a miss costs time. You cannot hurt a teammate.",
     "W and S move, A and D go sideways. The mouse or ← and → turn. Space or a click fires.",
-    "V switches between first person and top-down. Escape frees the mouse.",
+    "V switches between first person and top-down, where you point to aim. Escape frees the mouse.",
     "On a phone, the left thumb moves and the right thumb turns; tap or hold Fire to shoot.",
     "The match ends when everyone is dead. Your score is your kills.",
   ],

@@ -1,7 +1,9 @@
 import { FULL_TURN } from "../../rules/wolf/angles.ts";
-import { clamp, type Point } from "../../rules/wolf/geometry.ts";
+import { clamp, distanceBetween, type Point } from "../../rules/wolf/geometry.ts";
+import { BODY_RADIUS } from "../../rules/wolf/tuning.ts";
 import { isForThePage } from "../index.ts";
 import type { Intent } from "./prediction.ts";
+import { RADIANS_PER_STEP, swing, type Figure } from "./scene.ts";
 import { createTouchPad, type TouchPad } from "./touch.ts";
 
 type Action = "forward" | "back" | "left" | "right" | "turnLeft" | "turnRight" | "fire";
@@ -33,17 +35,21 @@ export interface ControlHandlers {
   wantsLock(): boolean;
 }
 
+interface Overhead {
+  eyes: Figure;
+  placeAt: (pixel: Point) => Point;
+}
+
 /** Keyboard, mouse and touch, gathered into one intent for each frame. */
 export class Controls {
-  /** Where a free mouse is over the view, in CSS pixels, until a key or a stick turns instead. */
-  pointer: Point | undefined;
-
   readonly #root: HTMLElement;
   readonly #handlers: ControlHandlers;
   readonly #pad: TouchPad;
   readonly #down = new Set<string>();
   /** Pressed since the last frame: a tap counts even if it is over by then. */
   readonly #tapped = new Set<Action>();
+  /** Where a free mouse is over the view, in CSS pixels, until a key or a stick turns instead. */
+  #pointer: Point | undefined;
   #button = false;
   #mouseTurn = 0;
   #turningMs = 0;
@@ -80,20 +86,20 @@ export class Controls {
     if (this.locked) document.exitPointerLock();
   }
 
-  /** What the player wants of a frame of this length. */
-  take(frameMs: number): Intent {
+  /** What the player wants of a frame of this length. `above` is for a view from above. */
+  take(frameMs: number, above?: Overhead): Intent {
     const deltaMs = Math.min(frameMs, MAX_FRAME_MS);
     const active = new Set([...this.#tapped, ...[...this.#down].map((code) => KEYS[code])]);
     const axis = (plus: Action, minus: Action): number => +active.has(plus) - +active.has(minus);
     const { move, turn, fire } = this.#pad;
     const keyTurn = axis("turnRight", "turnLeft");
-    const stickTurn = clamp(turn.x + fire.x, -1, 1);
+    const stickTurn = above ? 0 : clamp(turn.x + fire.x, -1, 1);
     const ramp = Math.min(1, (this.#turningMs + deltaMs / 2) / KEY_TURN.rampMs);
     this.#turningMs = keyTurn === 0 ? 0 : this.#turningMs + deltaMs;
     const rate =
       keyTurn * (KEY_TURN.first + (KEY_TURN.full - KEY_TURN.first) * ramp) +
       stickTurn * Math.abs(stickTurn) * STICK_TURN;
-    if (rate !== 0) this.pointer = undefined;
+    if (rate !== 0) this.#pointer = undefined;
     const intent = {
       forward: clamp(axis("forward", "back") - move.y, -1, 1),
       strafe: clamp(axis("right", "left") + move.x, -1, 1),
@@ -102,7 +108,27 @@ export class Controls {
     };
     this.#mouseTurn = 0;
     this.#tapped.clear();
-    return intent;
+    return above ? this.#byScreen(intent, above) : intent;
+  }
+
+  /** Whoever aims by pointing or by a stick also moves by the screen: forward is up. */
+  #byScreen(intent: Intent, { eyes, placeAt }: Overhead): Intent {
+    const { turn, fire } = this.#pad;
+    let aim = { x: turn.x + fire.x, y: turn.y + fire.y };
+    if (!this.touching) {
+      if (!this.#pointer) return intent;
+      const { x, y } = placeAt(this.#pointer);
+      const near = distanceBetween({ x, y }, eyes) < BODY_RADIUS;
+      aim = near ? { x: 0, y: 0 } : { x: x - eyes.x, y: y - eyes.y };
+    }
+    const [cos, sin] = [Math.cos(eyes.heading), Math.sin(eyes.heading)];
+    const heading = aim.x === 0 && aim.y === 0 ? eyes.heading : Math.atan2(aim.y, aim.x);
+    return {
+      forward: intent.strafe * cos - intent.forward * sin,
+      strafe: -intent.strafe * sin - intent.forward * cos,
+      turn: swing(eyes.heading, heading) / RADIANS_PER_STEP,
+      fire: intent.fire,
+    };
   }
 
   #press(action: Action): void {
@@ -147,7 +173,7 @@ export class Controls {
       return;
     }
     const { left, top } = this.#root.getBoundingClientRect();
-    this.pointer = { x: event.clientX - left, y: event.clientY - top };
+    this.#pointer = { x: event.clientX - left, y: event.clientY - top };
   }
 
   #releaseAll(): void {

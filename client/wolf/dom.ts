@@ -25,3 +25,8 @@ export function paint(
   draw(canvas.getContext("2d")!);
   return canvas;
 }
+
+/** The page's font family, for text that is drawn on a canvas. */
+export function pageFont(): string {
+  return getComputedStyle(document.body).fontFamily;
+}

@@ -83,7 +83,9 @@ export const makePainter: MakePainter = (element, map) => {
       }
       const kick = recoil * recoil;
       const aside = Math.min(1, camera.aspect * 0.6) + 0.05 * Math.sin(walked / 16);
-      gun.position.set(aside, -1 + 0.035 * Math.sin(walked / 8), -3 + 0.45 * kick);
+      // It keeps to the foot of the picture, however tall that is.
+      const low = 0.2 + 1.4 * Math.tan(MathUtils.degToRad(camera.fov / 2));
+      gun.position.set(aside, -low + 0.035 * Math.sin(walked / 8), -3 + 0.45 * kick);
       gun.rotation.set(0, Math.PI / 2 + 0.06, 0.04 + 0.3 * kick);
       flare.scale.setScalar(Math.max(0, 5 * recoil - 2.6));
       lantern.intensity = LANTERN * (1 + (calm ? 0 : 1.2 * kick));

@@ -9,8 +9,8 @@ import type { Scene } from "./scene.ts";
 
 export interface Hud {
   readonly viewButton: HTMLButtonElement;
-  /** `hint` says how to play, for a player who has yet to. */
-  draw(scene: Scene, deltaMs: number, hint: string): void;
+  /** `hint` says how to play, for a player who has yet to. `turning` is for the minimap. */
+  draw(scene: Scene, deltaMs: number, hint: string, turning: boolean): void;
 }
 
 const HURT_MS = 450;
@@ -76,7 +76,7 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
 
   return {
     viewButton,
-    draw(scene, deltaMs, hint) {
+    draw(scene, deltaMs, hint, turning) {
       const { eyes, readiness } = scene;
       setText(kills, `${scene.kills}`);
       setText(enemies, `${scene.enemyCount}`);
@@ -101,7 +101,7 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
       setText(banner, left ? "Play resumes in" : scene.playing ? hint : watching(scene, match));
       listTeam(scene);
       showFeedback(scene, deltaMs);
-      drawMinimap(scene);
+      drawMinimap(scene, turning);
     },
   };
 }

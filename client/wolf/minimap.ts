@@ -11,8 +11,11 @@ const RANGE = 330;
 const SCALE = PIXELS / 2 / RANGE;
 const MAX_PLAN_PIXELS = 2048;
 
-/** A radar with the player's heading up. Whoever is out of range shows at its rim. */
-export function createMinimap(parent: HTMLElement, map: WolfMap): (scene: Scene) => void {
+/** A radar, `turning` to keep the player's heading up. Whoever is out of range shows at its rim. */
+export function createMinimap(
+  parent: HTMLElement,
+  map: WolfMap,
+): (scene: Scene, turning: boolean) => void {
   const canvas = Object.assign(part(parent, "canvas", "minimap"), {
     width: PIXELS,
     height: PIXELS,
@@ -29,13 +32,13 @@ export function createMinimap(parent: HTMLElement, map: WolfMap): (scene: Scene)
     strokeWalls(ink, map, 7);
   });
 
-  return ({ eyes, enemies, players, bullets }) => {
+  return ({ eyes, enemies, players, bullets }, turning) => {
     pen.resetTransform();
     pen.clearRect(0, 0, PIXELS, PIXELS);
     if (!eyes) return;
     pen.translate(PIXELS / 2, PIXELS / 2);
     pen.scale(SCALE, SCALE);
-    pen.rotate(-eyes.heading - Math.PI / 2);
+    if (turning) pen.rotate(-eyes.heading - Math.PI / 2);
     pen.drawImage(plan, -eyes.x, -eyes.y, plan.width / scale, plan.height / scale);
     pen.fillStyle = "#ffffff18";
     pen.beginPath();

@@ -7,7 +7,7 @@ import type { Spark } from "./sparks.ts";
 export interface Painter {
   draw(scene: Scene, sparks: readonly Spark[], deltaMs: number): void;
   /** The place on the map under a pixel, in a view that is aimed by pointing. */
-  placeAt?(pixel: Point): Point;
+  placeAt?: (pixel: Point) => Point;
   destroy(): void;
 }
 

@@ -6,13 +6,13 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Wall, WolfMap } from "../../rules/wolf/map.ts";
 import { WALL_RADIUS } from "../../rules/wolf/tuning.ts";
 import { withEdges } from "../../rules/wolf/walls.ts";
+import { BRICKS, FLAGSTONES, FLOOR_TILE } from "./surfaces.ts";
 import { shadeTexture, skyTexture, stoneTexture } from "./textures.ts";
 
 export const HORIZON = "#0e1426";
 export const SIGHT = 1100;
 const WALL_HEIGHT = 42;
 const WALL_TILE = 56;
-const FLOOR_TILE = 80;
 
 /** Adds what never moves, and returns the sky, which must be kept around the camera. */
 export function addScenery(stage: Scene, map: WolfMap): Mesh {
@@ -22,8 +22,7 @@ export function addScenery(stage: Scene, map: WolfMap): Mesh {
   stage.add(new HemisphereLight(0xa9b9f0, 0x5a4c48, 1.5), moon);
 
   const walls = withEdges(map);
-  const masonry = stoneTexture({ rows: 7, columns: 4, hue: 222, lightness: 47, damp: true });
-  const stone = new MeshLambertMaterial({ map: masonry });
+  const stone = new MeshLambertMaterial({ map: stoneTexture(BRICKS) });
   stage.add(new Mesh(mergeGeometries(walls.map(slabOf)), stone), postsOf(walls), floorOf(map));
 
   const radius = SIGHT * 0.95;
@@ -68,7 +67,7 @@ function floorOf(map: WolfMap): Mesh {
   const { width, height } = map;
   const plane = new PlaneGeometry(width, height).rotateX(-Math.PI / 2);
   plane.translate(width / 2, 0, height / 2).setAttribute("uv1", plane.attributes.uv);
-  const flags = stoneTexture({ rows: 4, columns: 4, hue: 30, lightness: 33, damp: false });
+  const flags = stoneTexture(FLAGSTONES);
   flags.repeat.set(width / FLOOR_TILE, height / FLOOR_TILE);
   return new Mesh(plane, new MeshLambertMaterial({ map: flags, aoMap: shadeTexture(map) }));
 }

@@ -1,61 +1,17 @@
 import { CanvasTexture, RepeatWrapping, SRGBColorSpace, type Texture } from "three";
 import { seededRandom } from "../../rules/index.ts";
 import type { WolfMap } from "../../rules/wolf/map.ts";
-import { paint } from "./dom.ts";
+import { pageFont, paint } from "./dom.ts";
 import { strokeWalls } from "./plan.ts";
-
-const SIZE = 512;
+import { paintGlow, paintStones, type Masonry } from "./surfaces.ts";
 
 function textureOf(canvas: HTMLCanvasElement): Texture {
   return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
 }
 
-interface Masonry {
-  rows: number;
-  columns: number;
-  hue: number;
-  lightness: number;
-  /** Darkens the foot, as on a wall. */
-  damp: boolean;
-}
-
-/** Courses of bevelled, speckled stones that tile without a seam. */
-export function stoneTexture({ rows, columns, hue, lightness, damp }: Masonry): Texture {
-  const random = seededRandom("stone", rows);
-  const [width, height] = [SIZE / columns, SIZE / rows];
-  const canvas = paint(SIZE, SIZE, (pen) => {
-    const fill = (
-      style: string | CanvasGradient,
-      ...box: [number, number, number, number]
-    ): void => {
-      pen.fillStyle = style;
-      pen.fillRect(...box);
-    };
-    fill(`hsl(${hue} 14% ${lightness * 0.42}%)`, 0, 0, SIZE, SIZE);
-    for (let row = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++) {
-        const color = `hsl(${hue + random.int(24) - 12} ${9 + random.int(9)}% ${lightness + random.int(11) - 5}%)`;
-        for (const wrap of [0, -SIZE]) {
-          const [x, y] = [(column + (row % 2) / 2) * width + wrap + 2, row * height + 2];
-          fill(color, x, y, width - 4, height - 4);
-          fill("#ffffff22", x, y, width - 4, 3);
-          fill("#ffffff14", x, y, 3, height - 4);
-          fill("#00000038", x, y + height - 8, width - 4, 4);
-        }
-      }
-    }
-    for (let speck = 0; speck < 5000; speck++) {
-      const [x, y, size] = [random.int(SIZE), random.int(SIZE), 1 + random.int(4)];
-      fill(speck % 2 ? "#00000016" : "#ffffff0d", x, y, size * 2, size);
-    }
-    if (!damp) return;
-    const foot = pen.createLinearGradient(0, SIZE * 0.55, 0, SIZE);
-    foot.addColorStop(0, "#07140f00");
-    foot.addColorStop(1, "#07140fa0");
-    fill(foot, 0, 0, SIZE, SIZE);
-  });
+export function stoneTexture(masonry: Masonry): Texture {
   const repeating = { wrapS: RepeatWrapping, wrapT: RepeatWrapping, anisotropy: 4 };
-  return Object.assign(textureOf(canvas), repeating);
+  return Object.assign(textureOf(paintStones(masonry)), repeating);
 }
 
 /** The whole floor's shade, which is darker along the foot of each wall. */
@@ -71,17 +27,8 @@ export function shadeTexture(map: WolfMap): Texture {
   return Object.assign(new CanvasTexture(canvas), { channel: 1 });
 }
 
-/** A disc that fades from white to nothing, for glows and shadows. */
 export function glowTexture(): Texture {
-  const canvas = paint(64, 64, (pen) => {
-    const glow = pen.createRadialGradient(32, 32, 0, 32, 32, 32);
-    glow.addColorStop(0, "#fff");
-    glow.addColorStop(0.35, "#ffffff90");
-    glow.addColorStop(1, "#ffffff00");
-    pen.fillStyle = glow;
-    pen.fillRect(0, 0, 64, 64);
-  });
-  return textureOf(canvas);
+  return textureOf(paintGlow());
 }
 
 /** The night from the horizon up, to wrap around the viewer. The moon gives a sense of direction. */
@@ -119,7 +66,7 @@ export function skyTexture(horizon: string): Texture {
 /** A name, 8 wide to 1 high. */
 export function nameTexture(name: string): Texture {
   const canvas = paint(512, 64, (pen) => {
-    Object.assign(pen, { font: "600 42px system-ui, sans-serif", textAlign: "center" });
+    Object.assign(pen, { font: `600 42px ${pageFont()}`, textAlign: "center" });
     Object.assign(pen, {
       lineWidth: 8,
       lineJoin: "round",

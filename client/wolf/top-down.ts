@@ -1,18 +1,21 @@
-import { Container, Graphics, GraphicsContext, Text } from "pixi.js";
+import { Container, Graphics, GraphicsContext, Sprite, Text, Texture } from "pixi.js";
 import { clamp } from "../../rules/wolf/geometry.ts";
-import type { WolfMap } from "../../rules/wolf/map.ts";
-import { WALL_RADIUS } from "../../rules/wolf/tuning.ts";
-import { Walls, withEdges } from "../../rules/wolf/walls.ts";
+import { Walls } from "../../rules/wolf/walls.ts";
 import { createPixiStage } from "../pixi.ts";
+import { pageFont } from "./dom.ts";
+import { groundOf, wallsOf } from "./ground.ts";
 import type { MakePainter } from "./painter.ts";
 import { enemyColor, PLAYER_COLORS, playerColor } from "./palette.ts";
 import type { Figure, Scene } from "./scene.ts";
 import type { Spark } from "./sparks.ts";
+import { paintGlow } from "./surfaces.ts";
 
 /** The view takes in about this many map units squared. */
 const SPAN = 760;
-const GRID = 40;
 const MARGIN = 24;
+/** The share of the view that lies beyond the player at least, since the HUD is at its edges. */
+const CLEAR = 0.3;
+const LANTERN_SPAN = 300;
 
 export const makePainter: MakePainter = async (element, map) => {
   const stage = await createPixiStage(element, "The match from above");
@@ -20,9 +23,12 @@ export const makePainter: MakePainter = async (element, map) => {
   const [wolf, soldier] = [wolfShape(), soldierShape()];
   const [sights, effects] = [new Graphics(), new Graphics()];
   const [enemies, players] = [new Container<Graphics>(), new Container<Graphics>()];
+  const glow = Texture.from(paintGlow(), true);
+  const lantern = new Sprite({ texture: glow, anchor: 0.5, tint: 0xffc98f, alpha: 0.16 });
+  lantern.setSize(LANTERN_SPAN);
   const field = new Container();
-  field.addChild(groundOf(map), sights, enemies, players, effects);
-  const style = { fontFamily: "system-ui, sans-serif", fontSize: 12, fontWeight: "600" } as const;
+  field.addChild(groundOf(map), lantern, wallsOf(map), sights, enemies, players, effects);
+  const style = { fontFamily: pageFont(), fontSize: 12, fontWeight: "600" } as const;
   const labels = PLAYER_COLORS.map(
     () =>
       new Text({
@@ -40,8 +46,8 @@ export const makePainter: MakePainter = async (element, map) => {
     const whole = Math.min(width / (map.width + 2 * MARGIN), height / (map.height + 2 * MARGIN));
     const scale = Math.max(whole, Math.sqrt(width * height) / SPAN);
     const centre = (at: number | undefined, extent: number, pixels: number): number => {
-      // The player stays clear of the corners, where the HUD is.
-      const half = Math.min(extent / 2, pixels / scale / 2 - (scale > whole ? 5 : 1) * MARGIN);
+      const half =
+        scale > whole ? Math.min(extent / 2, ((0.5 - CLEAR) * pixels) / scale) : extent / 2;
       return clamp(at ?? extent / 2, half, extent - half);
     };
     field.scale.set(scale);
@@ -51,7 +57,9 @@ export const makePainter: MakePainter = async (element, map) => {
 
   function drawEffects({ eyes, bullets, readiness }: Scene, sparks: readonly Spark[]): void {
     sights.clear();
+    lantern.visible = Boolean(eyes?.health);
     if (eyes?.health) {
+      lantern.position.set(eyes.x, eyes.y);
       const ray = { x: eyes.x, y: eyes.y, dx: Math.cos(eyes.heading), dy: Math.sin(eyes.heading) };
       const reach = walls.cast(ray);
       sights.moveTo(ray.x, ray.y).lineTo(ray.x + ray.dx * reach, ray.y + ray.dy * reach);
@@ -85,6 +93,7 @@ export const makePainter: MakePainter = async (element, map) => {
       arrange(players, soldier, scene.players, (shape, player) => {
         shape.tint = playerColor(player);
         shape.alpha = player.health > 0 ? 1 : 0.45;
+        if (scene.playing && player === scene.eyes) return;
         const label = Object.assign(labels[player.color], { text: player.name, visible: true });
         label.position.copyFrom(field.toGlobal({ x: player.x, y: player.y - 16 }));
       });
@@ -94,6 +103,7 @@ export const makePainter: MakePainter = async (element, map) => {
     placeAt: (pixel) => field.toLocal(pixel),
     destroy() {
       stage.destroy();
+      glow.destroy(true);
       wolf.destroy();
       soldier.destroy();
     },
@@ -118,30 +128,45 @@ function arrange<Drawn extends Figure>(
   });
 }
 
-function groundOf(map: WolfMap): Graphics {
-  const { width, height } = map;
-  const ground = new Graphics().rect(0, 0, width, height).fill(0x1a2032);
-  for (let x = GRID; x < width; x += GRID) ground.moveTo(x, 0).lineTo(x, height);
-  for (let y = GRID; y < height; y += GRID) ground.moveTo(0, y).lineTo(width, y);
-  ground.stroke({ color: 0x232b42, width: 1 });
-  for (const [color, radius] of [
-    [0x111624, WALL_RADIUS + 3],
-    [0xa9b6d6, WALL_RADIUS],
-  ]) {
-    for (const [x1, y1, x2, y2] of withEdges(map)) ground.moveTo(x1, y1).lineTo(x2 + 0.01, y2);
-    ground.stroke({ color, width: 2 * radius, cap: "round" });
-  }
-  return ground;
-}
-
 // Both shapes look along +x, and are white where they take their owner's colour.
 function wolfShape(): GraphicsContext {
-  const half = [12, 1.5, 5, 5, 1, 9.5, -10, 10, -6, 5, -9, 0];
-  const other = [-6, -5, -10, -10, 1, -9.5, 5, -5, 12, -1.5];
-  const shape = new GraphicsContext().poly([...half, ...other]).fill(0xffffff);
-  shape.stroke({ color: 0x333333, width: 1, join: "round" });
+  const shape = new GraphicsContext();
+  const mirrored = (color: number, half: number[][]): void => {
+    const other = half.map(([x, y]) => [x, -y]).reverse();
+    shape.poly([...half, ...other].flat()).fill(color);
+    shape.stroke({ color: 0x222222, width: 0.8, join: "round" });
+  };
+  shape.ellipse(-2, 0, 14, 10).fill({ color: 0x000000, alpha: 0.25 });
+  // Tail, legs, body and head.
+  mirrored(0xaaaaaa, [
+    [-8, 1],
+    [-13, 2.8],
+    [-19, 0],
+  ]);
+  mirrored(0x999999, [
+    [0, 4],
+    [3, 9],
+    [-3, 6],
+    [-6, 5],
+    [-12, 8.5],
+    [-9, 3],
+  ]);
+  mirrored(0xcccccc, [
+    [4, 4],
+    [0, 7],
+    [-5, 4.8],
+    [-9, 4.8],
+    [-11, 1.5],
+  ]);
+  mirrored(0xffffff, [
+    [13, 1.3],
+    [8, 3],
+    [5, 5.5],
+    [-0.5, 6.5],
+    [1.5, 2.5],
+  ]);
   for (const side of [1, -1])
-    shape.poly([4.5, 2 * side, 0, 2.5 * side, -0.5, 6 * side]).fill(0x111111);
+    shape.poly([8, 1.2 * side, 5, 1.6 * side, 5, 3.6 * side]).fill(0x111111);
   return shape;
 }
 

@@ -6,7 +6,7 @@ import { part, setText } from "./dom.ts";
 import { createHud } from "./hud.ts";
 import type { MakePainter, Painter } from "./painter.ts";
 import { preview } from "./preview.ts";
-import { RADIANS_PER_STEP, swing, type Scene } from "./scene.ts";
+import type { Scene } from "./scene.ts";
 import { playCues } from "./sounds.ts";
 import { advanceSparks, type Spark } from "./sparks.ts";
 import "./wolf.css";
@@ -30,6 +30,10 @@ const SETTLE_MS = 2500;
 
 /** Outlives a mount, so that a rematch or a restored context keeps the player's choice. */
 let chosenMode: Mode = "first-person";
+
+function fillsWindow({ live, phase }: ShownMatch<WolfRules>): boolean {
+  return live && phase === "playing";
+}
 
 async function mount(
   element: HTMLElement,
@@ -98,21 +102,16 @@ async function mount(
     const deltaMs = Math.max(0, now - lastFrameAt);
     lastFrameAt = now;
     request = now < awakeUntil || match.canMove ? requestAnimationFrame(frame) : 0;
-    const intent = controls.take(deltaMs);
-    if (painter.placeAt && controls.pointer && scene?.eyes) {
-      const { eyes } = scene;
-      const { x, y } = painter.placeAt(controls.pointer);
-      const near = Math.hypot(x - eyes.x, y - eyes.y) < 12;
-      const turn = swing(eyes.heading, Math.atan2(y - eyes.y, x - eyes.x));
-      intent.turn = near ? 0 : turn / RADIANS_PER_STEP;
-    }
+    const [eyes, placeAt] = [scene?.eyes, painter.placeAt];
+    const intent = controls.take(deltaMs, eyes && placeAt && { eyes, placeAt });
     scene = director.frame(now, intent);
     if (!scene.playing || painter.placeAt) controls.unlock();
     if (playedMs > 0 || intent.forward !== 0 || intent.fire) playedMs += deltaMs;
+    root.classList.toggle("wolf-filling", fillsWindow(match));
     root.classList.toggle("wolf-playing", scene.playing);
     sparks = advanceSparks(sparks, scene.cues, deltaMs);
     painter.draw(scene, sparks, deltaMs);
-    hud.draw(scene, deltaMs, hint());
+    hud.draw(scene, deltaMs, hint(), !placeAt);
     setText(
       hud.viewButton,
       `${MODES[MODES[chosenMode].other].label}${controls.touching ? "" : " (V)"}`,
@@ -161,4 +160,4 @@ async function mount(
   };
 }
 
-export default { mount, preview } satisfies GameView<WolfRules>;
+export default { mount, preview, fillsWindow } satisfies GameView<WolfRules>;
