@@ -1,0 +1,282 @@
+import assert from "node:assert/strict";
+import { mock } from "node:test";
+import { matchMaker } from "@colyseus/core";
+import { schema, t } from "@colyseus/schema";
+import { z } from "zod";
+import { openInputStream } from "../../client/input-stream.ts";
+import { defineGame } from "../../rooms/game.ts";
+import { BANKED_INPUTS } from "../../rooms/input-budget.ts";
+import { tickRules } from "../../rules/index.ts";
+import { checkReplay } from "../../rules/replay-check.ts";
+import { parseReplayFile } from "../../rules/replay-file.ts";
+import { sdkGuest, startedMatch, type TestRoom } from "../support/sdk.ts";
+import { testServer, type TestServer } from "../support/server.ts";
+import { tempFolder } from "../support/temp-folder.ts";
+import { useHandTicks } from "../support/ticks.ts";
+import { until } from "../support/until.ts";
+
+const GOAL = 200;
+let onStep = () => {};
+
+/** Everyone pushes one cart to the goal. */
+const cart = defineGame({
+  name: "cart",
+  rules: tickRules({
+    seats: () => ({ min: 1, max: 2 }),
+    input: z.object({ push: z.number().min(-1).max(1), crash: z.boolean() }),
+    setup: () => ({ tick: 0, x: 0, lag: 0 }),
+    step(world, inputs, { seats }) {
+      onStep();
+      world.tick++;
+      for (const { push, crash, lag } of seats.flatMap((seat) => inputs[seat] ?? [])) {
+        Object.assign(world, { x: world.x + push, lag });
+        if (crash) throw new Error("the wheels came off");
+      }
+      return world.x >= GOAL ? { winners: [...seats] } : undefined;
+    },
+    shared: (world) => world,
+  }),
+  schema: {
+    shared: schema({ tick: t.uint32(), x: t.float64(), lag: t.uint8() }, "Cart"),
+    input: schema({ push: t.float32().default(0), crash: t.boolean().default(false) }, "Push"),
+  },
+  bot: {
+    move: ({ shared }) => {
+      if (shared.x < 0) throw new Error("the bot is lost");
+      return { push: 0.5, crash: false };
+    },
+  },
+  patchesPerSecond: 30,
+});
+
+/** Once this resolves, whatever was sent before it has arrived, both ways. */
+const drained = (room: TestRoom) => new Promise((resolve) => room.ping(resolve));
+const roomOf = (id: string): any => matchMaker.getLocalRoomById(id);
+const worldOf = (id: string) => roomOf(id).machine.state.world;
+
+describe("a tick room", () => {
+  let server: TestServer;
+  let data: string;
+  beforeEach(
+    async () => (server = await testServer({ games: [cart], data: (data = tempFolder()) })),
+  );
+  afterEach(() => {
+    mock.restoreAll();
+    onStep = () => {};
+    return server.stop();
+  });
+
+  it("catches up on a hitch by at most five steps, and never runs ahead of the clock", async () => {
+    const began = performance.now();
+    const { id } = await startedMatch(server.url, "cart", 1);
+    let [run, longest] = [0, 0];
+    onStep = () => {
+      longest = Math.max(longest, ++run);
+      queueMicrotask(() => (run = 0));
+    };
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400);
+    await until(() => worldOf(id).tick >= 20);
+    assert.equal(longest, 5);
+    // Of the hitch's twelve steps, the rest are dropped.
+    assert.ok(worldOf(id).tick <= (performance.now() - began) * 0.03 - 6);
+  });
+
+  describe("stepped by hand", () => {
+    const step = useHandTicks();
+    let disk: "working" | "stuck";
+    beforeEach(() => (disk = "working"));
+
+    async function started() {
+      const { id, guests, rooms } = await startedMatch(server.url, "cart", 1);
+      return { id, guest: guests[0], ...controlsOf(rooms[0]) };
+    }
+
+    function controlsOf(room: TestRoom) {
+      const stream = openInputStream<object>(room);
+      /** For each tick, sends so many inputs and then lets the room take its step. */
+      async function play(ticks: number, count = 0, input = {}, ticksBehind = 0) {
+        for (let tick = 0; tick < ticks; tick++) {
+          for (let i = 0; i < count; i++)
+            stream.send({ push: 1, crash: false, ...input }, ticksBehind);
+          await drained(room);
+          step(room.roomId);
+          // These steps come faster than a disk's commits, which would stop the ticking.
+          await until(() => disk === "stuck" || roomOf(room.roomId).writer.uncommitted < 20);
+          await drained(room);
+        }
+      }
+      return { room, stream, play, shared: room.state.shared };
+    }
+
+    /** Holds every commit until the returned function is called. */
+    function holdCommits() {
+      const { journal } = server.service.host;
+      const append = journal.append.bind(journal);
+      disk = "stuck";
+      let release!: () => void;
+      const released = new Promise<void>((resolve) => (release = resolve));
+      mock.method(journal, "append", (write) => released.then(() => append(write)));
+      return release;
+    }
+
+    it("moves once for each input, confirms it, and lets a silent seat stand", async () => {
+      const { play, stream, shared } = await started();
+      await play(10, 1);
+      await play(10);
+      assert.deepEqual([shared.tick, shared.x, stream.confirmed], [20, 10, 10]);
+    });
+
+    it("gives three inputs a tick no more than the bank", async () => {
+      const { play, shared } = await started();
+      await play(20);
+      await play(60, 3);
+      assert.equal(shared.x, 60 + BANKED_INPUTS);
+    });
+
+    it("gives a new connection no new bank", async () => {
+      const { id, guest, play } = await started();
+      await play(20);
+      await play(5, 9);
+      const again = controlsOf(await guest.joinById(id));
+      await again.play(5, 9);
+      assert.equal(again.shared.x, 10 + BANKED_INPUTS);
+    });
+
+    it("brings values into range", async () => {
+      const { play, shared } = await started();
+      const places: number[] = [];
+      for (const push of [50, Infinity, NaN, -1e30, -0]) {
+        await play(1, 1, { push });
+        places.push(shared.x);
+      }
+      assert.deepEqual(places, [1, 2, 2, 1, 1]);
+    });
+
+    it("takes the whole burst after a 200 ms stall in one tick", async () => {
+      const { play, stream, shared } = await started();
+      await play(10, 1);
+      await play(6);
+      await play(1, 7);
+      assert.deepEqual([shared.x, stream.confirmed], [17, 17]);
+    });
+
+    it("has no delay left within a second of a longer stall", async () => {
+      for (const stalled of [8, 60]) {
+        const { play, stream } = await started();
+        await play(stalled);
+        await play(1, stalled + 1);
+        await play(20, 1);
+        assert.equal(stream.confirmed, stalled + 21);
+      }
+    });
+
+    it("tells the rules how old the sender's picture was, up to 400 ms", async () => {
+      const { id, play, stream, shared } = await started();
+      await play(60);
+      await play(1, 1, {}, 3);
+      assert.equal(shared.lag, 3);
+      // Four steps whose patches are still on their way to the client.
+      step(id, 4);
+      await play(1, 1, {}, 3);
+      assert.equal(shared.lag, 7);
+      await play(1, 1, {}, 40);
+      assert.equal(shared.lag, 12);
+      await play(1, 1, {}, -40);
+      assert.deepEqual([shared.lag, stream.confirmed], [0, 4]);
+    });
+
+    it("ends only the match whose tick throws, with the world from before it", async () => {
+      const [doomed, other] = [await started(), await started()];
+      await doomed.play(3, 1);
+      await doomed.play(1, 1, { crash: true });
+      await until(() => doomed.room.state.phase === "over");
+      assert.equal(doomed.room.state.outcome.reason, "aborted");
+      assert.deepEqual([doomed.shared.tick, doomed.shared.x], [3, 3]);
+      assert.ok(server.logs.some((line) => line.includes("the wheels came off")));
+      await other.play(2, 1);
+      assert.deepEqual([other.room.state.phase, other.shared.x], ["playing", 2]);
+    });
+
+    it("lets a bot play, and ends the match if it throws", async () => {
+      const room = await (await sdkGuest(server.url)).create("cart");
+      await room.request("addBot", { level: "easy" });
+      await until(() => room.state.phase === "playing");
+      const { play, shared } = controlsOf(room);
+      await play(4);
+      assert.equal(shared.x, 2);
+      await play(6, 1, { push: -1 });
+      await until(() => room.state.outcome.reason === "aborted");
+    });
+
+    it("stops ticking while a second is uncommitted, and drops the inputs of that time", async () => {
+      const { id, room, stream, play, shared } = await started();
+      const release = holdCommits();
+      await play(50, 1);
+      assert.deepEqual([shared.tick, shared.x, stream.confirmed], [30, 30, 50]);
+      release();
+      await until(() => (step(id), worldOf(id).tick > 30));
+      await drained(room);
+      assert.equal(shared.x, 30);
+    });
+
+    it("shows an outcome only after its commit, and leaves a replay that checks", async () => {
+      const { id, room, play } = await started();
+      await play(GOAL - 1, 1);
+      const release = holdCommits();
+      await play(3, 1);
+      assert.deepEqual([worldOf(id).x, room.state.phase], [GOAL, "playing"]);
+      release();
+      await until(() => room.state.phase === "over");
+      const file = await (await fetch(`${server.url}/api/matches/${id}/replay`)).text();
+      const replay = parseReplayFile(file);
+      assert.deepEqual(
+        checkReplay(cart.rules, replay).filter(({ passed }) => !passed),
+        [],
+      );
+      // Only changed inputs are kept.
+      assert.ok(replay.entries.every((entry) => !("changes" in entry) || entry.changes.length < 4));
+    });
+
+    /** Checks that the room stands still for three seconds, and then plays on. */
+    async function countsDown({ room, play, shared }: ReturnType<typeof controlsOf>, from: number) {
+      const ends = room.state.openedAt + room.state.deadline;
+      assert.ok(ends >= from + 3000 && ends <= Date.now() + 3000);
+      const { tick, x } = shared;
+      const clock = mock.method(Date, "now", () => ends - 1);
+      await play(5, 1);
+      assert.deepEqual([shared.tick, shared.x, room.state.awaited], [tick, x, ""]);
+      clock.mock.mockImplementation(() => ends);
+      await play(2, 1);
+      assert.deepEqual([shared.tick, shared.x], [tick + 2, x + 2]);
+      assert.deepEqual([room.state.deadline, room.state.awaited], [0, "anyone"]);
+    }
+
+    it("counts down three seconds after a restart, from the very tick that it stopped at", async () => {
+      const { id, guest, play } = await started();
+      await play(22, 1);
+      await server.stop();
+      const from = Date.now();
+      server = await testServer({ games: [cart], data, port: server.port });
+      // A try may take a kept-alive connection to the server that has gone.
+      const again = controlsOf((await until(() => guest.joinById(id).catch(() => undefined)))!);
+      assert.deepEqual([again.shared.tick, again.shared.x], [22, 22]);
+      await countsDown(again, from);
+    });
+
+    it("tells the players when commits fail, and counts down once they work again", async () => {
+      const match = await started();
+      disk = "stuck";
+      const failing = mock.method(server.service.host.journal, "append", () =>
+        Promise.reject(new Error("disk full")),
+      );
+      await match.play(40, 1);
+      await until(() => match.room.state.stalled);
+      const from = Date.now();
+      failing.mock.restore();
+      await until(() => (step(match.id), !match.room.state.stalled));
+      assert.equal(match.shared.tick, 30);
+      disk = "working";
+      await countsDown(match, from);
+    });
+  });
+});
