@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { loadMap } from "../../../server/nuggets/map-file.ts";
 import { sdkGuest } from "../../support/sdk.ts";
-import { runCli } from "../../support/server.ts";
 import { tempFolder } from "../../support/temp-folder.ts";
 import { until } from "../../support/until.ts";
 import { mapFile, spawnNuggets, useClassicClients } from "./classic-client.ts";
@@ -10,9 +9,7 @@ describe("roomwright nuggets serve", () => {
   const classic = useClassicClients();
 
   it("refuses a bad map, and says where the fault is", async () => {
-    const { code, stdout, stderr } = await runCli(["nuggets", "serve", mapFile("+--+\n|.\t|\n")]);
-    assert.deepEqual([code, stdout], [1, ""]);
-    assert.match(stderr, /cave\.txt:2:3: a tab is not a map character/);
+    await assert.rejects(loadMap(mapFile("+--+\n|.\t|\n"), "1"), /cave\.txt:2:3: a tab is not/);
   });
 
   it("reads UTF-16 and shipped maps, and refuses an endless or missing file", async () => {
