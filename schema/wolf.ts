@@ -12,7 +12,7 @@ const Shot = schema(
   "WolfShot",
 );
 
-const Player = schema(
+export const WolfPlayer = schema(
   {
     x: t.float32().default(0),
     y: t.float32().default(0),
@@ -29,7 +29,7 @@ export const WolfShared = schema(
   {
     tick: t.uint32().default(0),
     kills: t.uint32().default(0),
-    players: t.map(Player),
+    players: t.map(WolfPlayer),
     enemies: t.array("uint16"),
     offsets: t.string().default(""),
   },

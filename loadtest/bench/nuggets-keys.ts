@@ -5,18 +5,14 @@
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { Client, type Room } from "@colyseus/sdk";
-import { seededRandom } from "../../rules/index.ts";
-import { Chart } from "../../rules/nuggets/chart.ts";
-import { pathOf, STEP_KEYS } from "../../rules/nuggets/grid.ts";
+import { Client } from "@colyseus/sdk";
 import { linesOf, MAX_PLAYERS, writeMap, type NuggetsMap } from "../../rules/nuggets/map.ts";
-import type { Own, Shared } from "../../rules/nuggets/rules.ts";
 import { loadMap } from "../../server/nuggets/map-file.ts";
+import { countBytes } from "../wire.ts";
 import type { Question, Table } from "./nuggets-keys-server.ts";
+import { pressKeys, walker, type NuggetsRoom } from "./nuggets-walkers.ts";
 
-const KEY_MS = 100;
 /** Short, since 26 players soon find all the gold. The scenarios take turns, to share any noise. */
 const ROUND_MS = 2500;
 const MAX_BYTES_PER_KEY = 150;
@@ -32,8 +28,6 @@ interface Cost {
   bytes: number;
   cpuUs: number;
 }
-
-type NuggetsRoom = Room<unknown, { phase: string; shared: Shared; own: Map<string, Own> }>;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -68,13 +62,7 @@ async function playRound({ mapText, remembered }: Scenario, seed: string): Promi
     client.auth.token = token;
     const room: NuggetsRoom = await client.joinById(match);
     room.onMessage("*", () => {});
-    const { events } = room.connection;
-    const decode = events.onmessage!;
-    events.onmessage = (event: MessageEvent<ArrayBuffer>) => {
-      // With the WebSocket frame's own header.
-      cost.bytes += event.data.byteLength + (event.data.byteLength < 126 ? 2 : 4);
-      decode(event);
-    };
+    countBytes(room, { received: (bytes) => (cost.bytes += bytes) });
     rooms.push(room);
   }
   if (remembered) await ask({ type: "remember", match });
@@ -83,40 +71,10 @@ async function playRound({ mapText, remembered }: Scenario, seed: string): Promi
 
   cost.bytes = 0;
   const cpuBefore = await ask<number>({ type: "cpu" });
-  const began = performance.now();
-  const presses: Promise<unknown>[] = [];
-  for (let key = 0; rooms[0].state.phase === "playing"; key++) {
-    const dueMs = (key * KEY_MS) / rooms.length;
-    if (dueMs >= ROUND_MS) break;
-    const waitMs = began + dueMs - performance.now();
-    if (waitMs > 0) await sleep(waitMs);
-    // The last few are refused if the match ends under them.
-    presses.push(
-      walkers[key % rooms.length]().then(
-        () => cost.keys++,
-        () => {},
-      ),
-    );
-  }
-  await Promise.all(presses);
+  cost.keys = await pressKeys(walkers, ROUND_MS);
   const result = { ...cost, cpuUs: (await ask<number>({ type: "cpu" })) - cpuBefore };
   await Promise.all(rooms.map((room) => room.leave()));
   return result;
-}
-
-/** Holds a direction for a while, as people do, and never wastes a key on a wall. */
-function walker(room: NuggetsRoom, seat: number, seed: string): () => Promise<unknown> {
-  const random = seededRandom(seed, seat);
-  const chart = new Chart(room.state.shared);
-  const own = room.state.own.get(String(seat))!;
-  chart.update(own.seen);
-  let key = random.pick(STEP_KEYS);
-  return () => {
-    chart.update(own.seen);
-    const open = STEP_KEYS.filter((step) => pathOf(chart, own.places[seat], step).length > 0);
-    if (!open.includes(key) || random.int(6) === 0) key = random.pick(open);
-    return room.request("move", { move: { key } });
-  };
 }
 
 const scenarios: Scenario[] = [

@@ -1,119 +1,78 @@
-// What an append and a start cost the SQLite store, and whether finished matches add to either.
-// Usage: tsx loadtest/bench/store.ts [--short]
-
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Write } from "../../rooms/store.ts";
+import { newId, newSecret } from "../../rooms/admission.ts";
+import type { MatchRecord } from "../../rooms/store.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { openStore } from "../../server/store/open.ts";
 import type { Store } from "../../server/store/store.ts";
+import { SCRIPT } from "./cubes.ts";
+import { playWholeMatches } from "./move.ts";
+import { dataFolder, inFlight, Rig, withRigs } from "./rig.ts";
+import { compare, interleave, type Bench } from "./rows.ts";
 
-const short = process.argv.includes("--short");
-const FINISHED = short ? [1000, 10_000] : [10_000, 100_000];
-const COMMITS = short ? 2000 : 20_000;
-const ROOMS = 25;
-const MOVES_A_MATCH = 40;
+const WRITES_IN_FLIGHT = 500;
 
-function moveOf(n: number): Entry {
-  return { type: "move", seat: n % 2, move: { x: n % 4, y: 1, z: 2 }, id: n, at: n * 900 };
-}
+const ENTRIES = SCRIPT.map((move, n): Entry => ({ type: "move", seat: n % 2, move, id: n, at: n }));
 
-function rosterOf(id: string, phase: "playing" | "over"): Write["roster"] {
-  const players = [`${id}-first`, `${id}-second`];
-  return {
-    phase,
-    seats: players.map((player) => ({ player, name: "A", bot: false, left: false })),
+/** A rated match between two new players, written straight to the store. */
+async function addFinished(store: Store): Promise<void> {
+  const id = newId();
+  const seats = [newId(), newId()].map((player) => ({
+    player,
+    name: "A",
+    bot: false,
+    left: false,
+  }));
+  const record: MatchRecord = {
+    id,
+    createdAt: Date.now(),
+    header: { game: "tictactoe", version: 1, options: {}, secret: newSecret() },
+    creator: seats[0].player,
+    creatorWatches: false,
+    private: false,
+    table: "",
+    matchmakingKey: "",
+    ratable: true,
+    starts: "full",
   };
-}
-
-async function create(store: Store): Promise<string> {
-  const id = crypto.randomUUID().slice(0, 13);
-  const header = { game: "bench", version: 1, options: {}, secret: "0".repeat(64) };
-  const record = { id, createdAt: Date.now(), header, creator: "", creatorWatches: false };
+  const result = { outcome: { winners: [1], reason: "line" }, world: "" };
   await store.append({
     id,
     epoch: 1,
     first: 0,
-    entries: [],
-    record: {
-      ...record,
-      private: false,
-      table: "",
-      matchmakingKey: "",
-      ratable: true,
-      starts: "full",
-    },
-    roster: rosterOf(id, "playing"),
-  });
-  return id;
-}
-
-async function finish(store: Store): Promise<void> {
-  const id = await create(store);
-  const result = { outcome: { winners: [0], reason: "line" }, world: "" };
-  await store.append({
-    id,
-    epoch: 1,
-    first: 0,
-    entries: Array.from({ length: MOVES_A_MATCH }, (_, n) => moveOf(n)),
-    roster: rosterOf(id, "over"),
+    record,
+    entries: [{ type: "start" }, ...ENTRIES],
+    roster: { phase: "over", seats },
     ending: { result, rated: true, at: Date.now() },
   });
   await store.close(id, 1);
 }
 
-async function cpuMicroseconds(work: () => Promise<unknown>): Promise<number> {
-  const before = process.cpuUsage();
-  await work();
-  const { user, system } = process.cpuUsage(before);
-  return user + system;
+async function storeWith(finished: number): Promise<string> {
+  const data = dataFolder();
+  const store = await openStore({ data });
+  await inFlight(finished, WRITES_IN_FLIGHT, () => addFinished(store));
+  await store.shutdown();
+  return data;
 }
 
-const data = mkdtempSync(join(tmpdir(), "roomwright-bench-"));
-let store = await openStore({ data });
-let made = 0;
-const rows = [];
-for (const finished of FINISHED) {
-  const toMake = finished - made;
-  const making = await cpuMicroseconds(async () => {
-    for (; made < finished; made += ROOMS) {
-      await Promise.all(Array.from({ length: ROOMS }, () => finish(store)));
-    }
+export const store: Bench = async (settings) => {
+  const { rounds, short } = settings;
+  const few = short ? 10 : 5000;
+  const folders = [await storeWith(10 * few), await storeWith(few)];
+  const start = (data: string): Promise<Rig> => Rig.start("roomwright", settings, data);
+  const warmUps = short ? 0 : 1;
+
+  const timeStart = (data: string) => () =>
+    withRigs([start(data)], async ([rig]) => ({ ms: (await rig.ask("cpuUs")) / 1000 }));
+  const starts = await interleave(folders.map(timeStart), rounds, 0);
+  const moves = await withRigs(folders.map(start), (rigs) => {
+    const trials = rigs.map((rig) => () => playWholeMatches(rig, short ? 5 : 400));
+    return interleave(trials, Math.min(3, rounds), warmUps);
   });
-  await store.shutdown();
-  const start = await cpuMicroseconds(async () => (store = await openStore({ data })).claim());
-  const ids = await Promise.all(Array.from({ length: ROOMS }, () => create(store)));
-  const appending = await cpuMicroseconds(async () => {
-    for (let first = 0; first < COMMITS; first++) {
-      await Promise.all(
-        ids.map((id) => store.append({ id, epoch: 1, first, entries: [moveOf(first)] })),
-      );
-    }
-  });
-  for (const id of ids) {
-    const ending = {
-      result: { outcome: { winners: [], reason: "" }, world: "" },
-      rated: false,
-      at: 0,
-    };
-    await store.append({
-      id,
-      epoch: 1,
-      first: COMMITS,
-      entries: [],
-      roster: rosterOf(id, "over"),
-      ending,
-    });
-    await store.close(id, 1);
-  }
-  rows.push({
-    "finished matches": finished,
-    "append, µs": Number((appending / COMMITS / ROOMS).toFixed(2)),
-    "create, rate and close, µs": Math.round(making / toMake),
-    "start, µs": start,
-  });
-}
-console.table(rows);
-await store.shutdown();
-rmSync(data, { recursive: true });
+
+  const stored = `${(10 * few).toLocaleString("en-US")} finished matches`;
+  const terms = { baseline: `with ${few.toLocaleString("en-US")}`, target: 1.5 };
+  return [
+    compare(moves, "moveUs", { work: `A move, with ${stored}`, unit: "µs", ...terms }),
+    compare(starts, "ms", { work: `Starting the server, with ${stored}`, unit: "ms", ...terms }),
+  ];
+};

@@ -36,7 +36,9 @@ async function measure(delay: Delay): Promise<Record<string, number>> {
   // Presses a key, lets go, and presses its opposite, so as to stay in the open.
   const random = seededRandom("keys");
   const corrections: number[] = [];
-  const stop = player.match.onChange(() => corrections.push(player.director.prediction!.correction));
+  const stop = player.match.onChange(() =>
+    corrections.push(player.director.prediction!.correction),
+  );
   let [frame, presses, answered] = [0, 0, 0];
   let keys = STILL;
   let pressedAt: Point | undefined;

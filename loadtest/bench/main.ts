@@ -1,0 +1,70 @@
+// `npm run bench`: Roomwright beside its baselines, as a Markdown table on standard output.
+
+import { spawnSync } from "node:child_process";
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { Command } from "commander";
+import { wholeNumber } from "../../server/flags.ts";
+import { idle } from "./idle.ts";
+import { move } from "./move.ts";
+import { nuggets } from "./nuggets-patches.ts";
+import { isMissed, markdownOf, TABLE_HEAD, type Bench, type Settings } from "./rows.ts";
+import { scale } from "./scale.ts";
+import { soak } from "./soak.ts";
+import { store } from "./store.ts";
+import { wolf } from "./wolf-match.ts";
+
+/** Each gives rows of the table. */
+const BENCHES: Record<string, Bench> = { move, idle, nuggets, wolf, scale, store, soak };
+
+/** Each is a script in this folder that prints its own results and has its own flags. */
+const SCRIPTS = ["bot-latency", "bot-strength", "bot-endings", "house-edge", "nuggets-keys"];
+
+const USUAL = ["move", "idle", "nuggets", "wolf", "scale", "store", "bot-latency"];
+
+function runScript(name: string, flags: string[]): void {
+  const source = ["--import", "tsx", `loadtest/bench/${name}.ts`];
+  if (spawnSync(process.execPath, [...source, ...flags], { stdio: "inherit" }).status !== 0) {
+    process.exitCode = 1;
+  }
+}
+
+async function printTable(names: string[], settings: Settings): Promise<void> {
+  const machine = `${availableParallelism()} × ${cpus()[0]?.model}, load ${loadavg()[0].toFixed(1)}`;
+  const terms = `--fsync ${settings.fsync ? "on" : "off"}${settings.short ? ", --short" : ""}`;
+  console.log(`Node ${process.versions.node}, ${machine}; ${terms}. Median (lowest–highest).\n`);
+  console.log(TABLE_HEAD);
+  for (const name of names) {
+    const rows = await BENCHES[name](settings);
+    // The targets are for the default settings.
+    if (settings.fsync || settings.short) for (const row of rows) delete row.target;
+    console.log(rows.map(markdownOf).join("\n"));
+    if (rows.some(isMissed)) process.exitCode = 1;
+  }
+}
+
+const program = new Command("npm run bench --")
+  .argument("[names...]", "the benchmarks to run", USUAL)
+  .option("--rounds <n>", "how often each side is measured", wholeNumber(1, 100), 5)
+  .option("--fsync", "make Roomwright's commits survive a power cut", false)
+  .option("--short", "a light load, only to show that the benchmarks run", false)
+  .option("--profile", "print where each server's time goes", false)
+  .addHelpText(
+    "after",
+    `\nIn the table: ${Object.keys(BENCHES).join(", ")}.\nWith flags of their own, after their name: ${SCRIPTS.join(", ")}.`,
+  );
+
+const [first, ...rest] = process.argv.slice(2);
+if (SCRIPTS.includes(first)) {
+  runScript(first, rest);
+} else {
+  const [names] = program.parse().processedArgs as string[][];
+  const inTable = names.filter((name) => Object.hasOwn(BENCHES, name));
+  const scripts = names.filter((name) => SCRIPTS.includes(name));
+  const unknown = names.find((name) => !inTable.includes(name) && !scripts.includes(name));
+  if (unknown !== undefined) program.error(`There is no benchmark "${unknown}". Try --help.`);
+  await printTable(inTable, program.opts());
+  for (const name of scripts) {
+    console.log(`\n${name}, --fsync off:`);
+    runScript(name, []);
+  }
+}

@@ -1,0 +1,93 @@
+// The process of a `Rig`. It loads only the code of its own kind, so that memory compares fairly.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Profiler } from "./profiler.ts";
+import type { Kind } from "./rig.ts";
+
+export interface RigSettings {
+  kind: Kind;
+  data: string;
+  fsync: boolean;
+  profile: boolean;
+}
+
+interface Served {
+  url: string;
+  /** Closes the rooms of finished matches, which would otherwise close during the next round. */
+  retire(): void;
+  stop(): Promise<unknown>;
+}
+
+/** Freed pages go back to the system from another thread. */
+const RELEASE_MS = 200;
+
+const { kind, data, fsync, profile } = JSON.parse(process.argv[2]) as RigSettings;
+
+async function serveRoomwright(): Promise<Served> {
+  const { matchMaker } = await import("@colyseus/core");
+  const { MatchRoom } = await import("../../rooms/match-room.ts");
+  const { BUILT_IN_GAMES } = await import("../../server/catalog.ts");
+  const { createLog } = await import("../../server/log.ts");
+  const { startServer } = await import("../../server/server.ts");
+  const place = { host: "127.0.0.1", port: 0, data, fsync, rateLimits: false };
+  const server = await startServer({ ...place, games: [BUILT_IN_GAMES], log: createLog("warn") });
+  return {
+    url: server.url,
+    stop: server.stop,
+    retire: () =>
+      void matchMaker.query().then((listings) => {
+        for (const { roomId } of listings) {
+          const room = matchMaker.getLocalRoomById(roomId);
+          if (room instanceof MatchRoom) room.retire();
+        }
+      }),
+  };
+}
+
+const served: Served =
+  kind === "bare" ? await (await import("./bare/server.ts")).serveBare() : await serveRoomwright();
+const profiler: Profiler | undefined = profile
+  ? (await import("./profiler.ts")).createProfiler()
+  : undefined;
+
+function cpuUs(): number {
+  const { user, system } = process.cpuUsage();
+  return user + system;
+}
+
+const answers = {
+  cpuUs,
+  async begin(): Promise<number> {
+    await profiler?.start();
+    return cpuUs();
+  },
+  async end(): Promise<number> {
+    const used = cpuUs();
+    await profiler?.stop();
+    return used;
+  },
+  async retire(): Promise<true> {
+    served.retire();
+    await sleep(RELEASE_MS);
+    return true;
+  },
+  /** After full collections. */
+  async memory(): Promise<{ residentMB: number; heapMB: number; timers: number }> {
+    for (let pass = 0; pass < 2; pass++) {
+      gc!();
+      await sleep(RELEASE_MS);
+    }
+    const { rss, heapUsed } = process.memoryUsage();
+    const timers = process.getActiveResourcesInfo().filter((type) => type === "Timeout").length;
+    return { residentMB: rss / 1e6, heapMB: heapUsed / 1e6, timers };
+  },
+};
+
+export type Answers = typeof answers;
+
+process.on("message", async (name: keyof Answers) => process.send!(await answers[name]()));
+process.once("disconnect", () => {
+  profiler?.print(kind);
+  void served.stop().then(() => process.exit(0));
+});
+process.send!(served.url);
