@@ -1,6 +1,7 @@
+import { markup } from "../server/admin/html.ts";
 import type { Capacity } from "./capacity.ts";
 import { figure } from "./figures.ts";
-import { escapeHtml, plotOf, type Line, type Plot } from "./plot.ts";
+import { plotOf, type Line, type Plot } from "./plot.ts";
 import { countsOf, findingsOf, timingsOf, titleOf, type Report } from "./report.ts";
 import type { Moment } from "./swarm.ts";
 
@@ -85,6 +86,10 @@ ${generator.workers}, the busiest at work ${Math.round(100 * generator.busy)}% o
 </main>
 </html>
 `;
+}
+
+function escapeHtml(text: string): string {
+  return markup`${text}`.text;
 }
 
 function tableOf([heading, ...rows]: string[][]): string {

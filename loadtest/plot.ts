@@ -24,10 +24,6 @@ export interface Plot {
   dots?: boolean;
 }
 
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
 /** An SVG figure that takes any width: its lines stretch, and its text does not. */
 export function plotOf({ title, across, lines, xTicks, dots }: Plot): string {
   const points = lines.flatMap((line) => line.points);

@@ -17,7 +17,16 @@ import { wolf } from "./wolf-match.ts";
 const BENCHES: Record<string, Bench> = { move, idle, nuggets, wolf, scale, store, soak };
 
 /** Each is a script in this folder that prints its own results and has its own flags. */
-const SCRIPTS = ["bot-latency", "bot-strength", "bot-endings", "house-edge", "nuggets-keys"];
+const SCRIPTS = [
+  "bot-latency",
+  "bot-strength",
+  "bot-endings",
+  "house-edge",
+  "nuggets-keys",
+  "wolf-latency",
+  "wolf-tick",
+  "wolf-traffic",
+];
 
 const USUAL = ["move", "idle", "nuggets", "wolf", "scale", "store", "bot-latency"];
 

@@ -1,6 +1,7 @@
 // The process of a `Rig`. It loads only the code of its own kind, so that memory compares fairly.
 
 import { setTimeout as sleep } from "node:timers/promises";
+import type { MatchRoom } from "../../rooms/match-room.ts";
 import type { Profiler } from "./profiler.ts";
 import type { Kind } from "./rig.ts";
 
@@ -14,8 +15,7 @@ export interface RigSettings {
 interface Served {
   url: string;
   /** Closes the rooms of finished matches, which would otherwise close during the next round. */
-  retire(): void;
-  stop(): Promise<unknown>;
+  retire?(): Promise<void>;
 }
 
 /** Freed pages go back to the system from another thread. */
@@ -25,7 +25,6 @@ const { kind, data, fsync, profile } = JSON.parse(process.argv[2]) as RigSetting
 
 async function serveRoomwright(): Promise<Served> {
   const { matchMaker } = await import("@colyseus/core");
-  const { MatchRoom } = await import("../../rooms/match-room.ts");
   const { BUILT_IN_GAMES } = await import("../../server/catalog.ts");
   const { createLog } = await import("../../server/log.ts");
   const { startServer } = await import("../../server/server.ts");
@@ -33,14 +32,11 @@ async function serveRoomwright(): Promise<Served> {
   const server = await startServer({ ...place, games: [BUILT_IN_GAMES], log: createLog("warn") });
   return {
     url: server.url,
-    stop: server.stop,
-    retire: () =>
-      void matchMaker.query().then((listings) => {
-        for (const { roomId } of listings) {
-          const room = matchMaker.getLocalRoomById(roomId);
-          if (room instanceof MatchRoom) room.retire();
-        }
-      }),
+    async retire() {
+      for (const { roomId } of await matchMaker.query()) {
+        (matchMaker.getLocalRoomById(roomId) as MatchRoom | undefined)?.retire();
+      }
+    },
   };
 }
 
@@ -67,7 +63,7 @@ const answers = {
     return used;
   },
   async retire(): Promise<true> {
-    served.retire();
+    await served.retire?.();
     await sleep(RELEASE_MS);
     return true;
   },
@@ -88,6 +84,6 @@ export type Answers = typeof answers;
 process.on("message", async (name: keyof Answers) => process.send!(await answers[name]()));
 process.once("disconnect", () => {
   profiler?.print(kind);
-  void served.stop().then(() => process.exit(0));
+  process.exit(0);
 });
 process.send!(served.url);

@@ -12,7 +12,7 @@ const EMPTYING_SECONDS = 20;
 /** Mixed games with players coming and going. The first quarter fills the server and warms it up. */
 export const soak: Bench = (settings) =>
   withRigs([Rig.start("roomwright", settings)], async ([rig]) => {
-    const [matches, seconds] = settings.short ? [5, 20] : [50, 1200];
+    const [matches, seconds] = settings.short ? [5, 20] : [20, 1200];
     const names = Object.values(games).map(({ name }) => name);
     const plan = { url: `${rig.url}/`, games: names, churnSeconds: 30, rated: true };
     const before = await rig.ask("memory");

@@ -10,17 +10,12 @@ import { WolfRoom } from "./wolf.ts";
 /** As often as Roomwright pings. The default is over three times as often. */
 const PING_MS = 10_000;
 
-export async function serveBare(): Promise<{ url: string; retire(): void; stop(): Promise<void> }> {
+export async function serveBare(): Promise<{ url: string }> {
   const transport = new WebSocketTransport({ pingInterval: PING_MS });
   const server = new Server({ transport, greet: false, gracefullyShutdown: false });
   server.define("tictactoe", TicTacToeRoom);
   server.define("nuggets", NuggetsRoom);
   server.define("wolf", WolfRoom);
   await server.listen(0, "127.0.0.1");
-  return {
-    url: `http://127.0.0.1:${(transport.server!.address() as AddressInfo).port}`,
-    // These rooms close when their last client leaves.
-    retire() {},
-    stop: () => server.gracefullyShutdown(false),
-  };
+  return { url: `http://127.0.0.1:${(transport.server!.address() as AddressInfo).port}` };
 }

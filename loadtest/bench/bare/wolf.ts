@@ -4,7 +4,7 @@ import { options } from "../../../rules/wolf/options.ts";
 import { rules } from "../../../rules/wolf/rules.ts";
 import type { Input, World } from "../../../rules/wolf/world.ts";
 import { WolfInput, WolfPlayer, WolfShared } from "../../../schema/wolf.ts";
-import { copyInto, matchFor, NO_TIMED_PATCHES } from "./room.ts";
+import { copyInto, matchFor } from "./room.ts";
 
 export interface WolfSettings {
   options: object;
@@ -15,16 +15,15 @@ export interface WolfSettings {
 
 /** The game's own simulation and packed schema, on Colyseus's fixed step and input stream. */
 export class WolfRoom extends Room<{ state: InstanceType<typeof WolfShared> }> {
-  override patchRate = NO_TIMED_PATCHES;
   #world!: World;
   #match!: ReturnType<typeof matchFor>;
 
   override onCreate(settings: WolfSettings): void {
     this.state = new WolfShared();
+    this.patchRate = 1000 / settings.patchesPerSecond;
     this.#match = matchFor(this, settings.seed);
     this.#world = rules.setup(options.parse(settings.options), this.#match);
     const streams = this.defineInput(WolfInput, { tickRate: TICKS_PER_SECOND });
-    const ticksPerPatch = TICKS_PER_SECOND / settings.patchesPerSecond;
     this.setFixedTimestep(() => {
       const inputs: Inputs<Input> = {};
       for (const client of this.clients) {
@@ -35,7 +34,6 @@ export class WolfRoom extends Room<{ state: InstanceType<typeof WolfShared> }> {
         inputs[client.userData as number] = taken;
       }
       rules.step(this.#world, inputs, this.#match);
-      if (this.#world.tick % ticksPerPatch === 0) this.#show();
     }, TICKS_PER_SECOND);
   }
 
@@ -44,15 +42,13 @@ export class WolfRoom extends Room<{ state: InstanceType<typeof WolfShared> }> {
     this.#match.seats.push(seat);
     rules.join!(this.#world, seat, this.#match);
     this.state.players.set(String(seat), new WolfPlayer());
-    this.#show();
   }
 
-  #show(): void {
+  override onBeforePatch(): void {
     const { players, enemies, ...rest } = rules.shared(this.#world);
     copyInto(Object.assign(this.state, rest).enemies, enemies);
     for (const [seat, { shot, ...player }] of Object.entries(players)) {
       Object.assign(Object.assign(this.state.players.get(seat)!, player).shot, shot);
     }
-    this.broadcastPatch();
   }
 }
