@@ -35,6 +35,8 @@ export interface Batches {
 
 const MAX_BATCH = 1000;
 const PROBE_MS = 1000;
+/** A commit of 25 moves costs about twice what a commit of one does, so a busy store gathers them. */
+const GATHER_MS = 1;
 
 /** Gathers the writes of one turn of the event loop, or of the last commit's wait, into one commit. */
 export function batchesOf(committer: Committer): Batches {
@@ -44,6 +46,7 @@ export function batchesOf(committer: Committer): Batches {
   let drained: (() => void)[] = [];
   let trouble: string | undefined;
   let probing = false;
+  let last = { at: -Infinity, matches: new Set<string>() };
 
   /** Finds the end of an outage even if no room is left to try again. */
   async function probe(): Promise<void> {
@@ -76,6 +79,13 @@ export function batchesOf(committer: Committer): Batches {
     }
   }
 
+  /** A match that follows its own commit is no sign that others are coming. */
+  function flushSoon(): void {
+    const busy = performance.now() - last.at < GATHER_MS && !last.matches.has(queue[0].write.id);
+    if (busy) setTimeout(flush, GATHER_MS);
+    else setImmediate(flush);
+  }
+
   async function flush(): Promise<void> {
     const matches = new Set<string>();
     const batch: Waiting[] = [];
@@ -85,9 +95,10 @@ export function batchesOf(committer: Committer): Batches {
       matches.add(each.write.id);
     }
     queue = later;
+    last = { at: performance.now(), matches };
     await commit(batch);
     running = queue.length > 0;
-    if (running) return void setImmediate(flush);
+    if (running) return flushSoon();
     for (const resolve of drained) resolve();
     drained = [];
   }
@@ -97,7 +108,7 @@ export function batchesOf(committer: Committer): Batches {
       new Promise((resolve, reject) => {
         if (closed) throw new Error("The store has shut down.");
         queue.push({ write, json: JSON.stringify(write.entries), resolve, reject });
-        if (!running) setImmediate(flush);
+        if (!running) flushSoon();
         running = true;
       }),
     trouble: () => trouble,
