@@ -97,6 +97,8 @@ export interface GameView<R extends Rules = Rules> {
   fillsWindow?(match: ShownMatch<R>): boolean;
   /** Shows options that the host is editing, such as a pasted map. Throws what is wrong. */
   preview?(element: HTMLElement, options: Partial<OptionsOf<R>>): void;
+  /** A CSS colour for the page's list of seats, where the game has colours of its own. */
+  seatColor?(match: ShownMatch<R>, seat: Seat): string | undefined;
   /** A move in a few characters. With this, a replay lists its moves. */
   notation?(move: MoveOf<R>): string;
   /** Draws what the page's check of a finished match dealt again, given each world in turn. */

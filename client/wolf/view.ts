@@ -5,6 +5,7 @@ import { Director } from "./director.ts";
 import { part, setText } from "./dom.ts";
 import { createHud } from "./hud.ts";
 import type { MakePainter, Painter } from "./painter.ts";
+import { PLAYER_COLORS } from "./palette.ts";
 import { preview } from "./preview.ts";
 import type { Scene } from "./scene.ts";
 import { playCues } from "./sounds.ts";
@@ -160,4 +161,9 @@ async function mount(
   };
 }
 
-export default { mount, preview, fillsWindow } satisfies GameView<WolfRules>;
+function seatColor({ view }: ShownMatch<WolfRules>, seat: number): string | undefined {
+  const player = view?.shared.players[seat];
+  return player && `#${PLAYER_COLORS[player.color].toString(16).padStart(6, "0")}`;
+}
+
+export default { mount, preview, fillsWindow, seatColor } satisfies GameView<WolfRules>;

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { LiveMatch } from "../../live-match.ts";
+import { IconButton } from "../shell/icon.tsx";
 import { useLoad } from "../shell/loading.ts";
 import { revisit } from "../shell/router.ts";
 
@@ -42,6 +44,7 @@ const ENDINGS: Partial<Record<LiveMatch["link"], { text: string; retry?: string 
 /** What the player must know about the link, the server and the fairness of this match. */
 export function Warnings({ match }: { match: LiveMatch }): VNode {
   const ending = ENDINGS[match.link];
+  const [readNotice, setRead] = useState("");
   return (
     <div class="warnings" role="status" aria-atomic="false">
       {match.link === "reconnecting" && match.phase !== "over" && (
@@ -64,7 +67,12 @@ export function Warnings({ match }: { match: LiveMatch }): VNode {
       {match.stalled && (
         <p class="banner">The server cannot save moves just now. Play resumes by itself.</p>
       )}
-      {match.notice && <p class="banner">{match.notice}</p>}
+      {match.notice && match.notice !== readNotice && (
+        <p class="banner notice">
+          <span>{match.notice}</span>
+          <IconButton icon="close" label="Hide the notice" onClick={() => setRead(match.notice)} />
+        </p>
+      )}
     </div>
   );
 }

@@ -114,6 +114,7 @@ export function Live(props: LiveProps): VNode {
             ) : (
               <Seats
                 match={told}
+                view={view}
                 extra={(seat) => <RatingChange by={summary?.seats[seat]?.ratingChange} />}
               />
             )}

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useReducer } from "preact/hooks";
 import type { Seat } from "../../../rules/contract.ts";
 import { seatColor, seatSymbol } from "../../look.ts";
-import type { SeatInfo, ShownMatch } from "../../match.ts";
+import type { GameView, SeatInfo, ShownMatch } from "../../match.ts";
 import { Icon } from "../shell/icon.tsx";
 import { capitalized, clockText } from "../shell/wording.ts";
 
@@ -27,11 +27,17 @@ export function Clock({ match }: { match: ShownMatch }): VNode | null {
   );
 }
 
-export function SeatToken({ seat }: { seat: Seat }): VNode {
+export function SeatToken({
+  seat,
+  color = seatColor(seat),
+}: {
+  seat: Seat;
+  color?: string;
+}): VNode {
   return (
     <span
       class="token"
-      style={{ background: seatColor(seat) }}
+      style={{ background: color }}
       aria-hidden="true"
       data-symbol={seatSymbol(seat)}
     />
@@ -61,13 +67,14 @@ function notesOn(info: ListedSeat, mine: boolean): string {
 
 interface SeatsProps {
   match: ShownMatch;
+  view?: GameView;
   /** What stands at the end of a seat's row. */
   extra?(seat: Seat): ComponentChildren;
   /** Rows after the last seat. */
   children?: ComponentChildren;
 }
 
-export function Seats({ match, extra, children }: SeatsProps): VNode {
+export function Seats({ match, view, extra, children }: SeatsProps): VNode {
   const awaited = awaitedSeats(match);
   const { outcome } = match;
   return (
@@ -78,7 +85,7 @@ export function Seats({ match, extra, children }: SeatsProps): VNode {
           aria-current={awaited.includes(seat)}
           data-out={info.out || undefined}
         >
-          <SeatToken seat={seat} />
+          <SeatToken seat={seat} color={view?.seatColor?.(match, seat)} />
           <span class="who">
             {info.bot || match.phase !== "over" ? (
               <bdi>{info.name}</bdi>

@@ -16,7 +16,9 @@ export function standingOf(match: ShownMatch): { headline: string; detail?: stri
   const watching = live && (seat === undefined || seats[seat]?.out !== "");
   const detail = watching ? "You are watching" : undefined;
   const awaited = awaitedSeats(match).map((each) => seats[each]);
-  return { headline: awaited.length > 0 ? `${namesOf(awaited)} to move` : "In play", detail };
+  if (awaited.length > 0) return { headline: `${namesOf(awaited)} to move`, detail };
+  if (live) return { headline: "In play", detail };
+  return { headline: "Replay", detail: seat === undefined ? "" : `As ${seats[seat].name} saw it` };
 }
 
 /** Whose turn it is or who won, with what the player can do about it. */

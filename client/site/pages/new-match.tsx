@@ -146,22 +146,24 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
           />
         </div>
       </details>
-      {refusal && (
-        <p class="refusal" role="alert">
-          {refusal}
-        </p>
-      )}
-      {playsAtOnce(game) && (
+      <div class="starts stack">
+        {refusal && (
+          <p class="refusal" role="alert">
+            {refusal}
+          </p>
+        )}
+        {playsAtOnce(game) && (
+          <div class="row spread">
+            {(game.bots ?? 0) > 0 && <LevelChoice />}
+            {button("bots", "play", "Play now")}
+          </div>
+        )}
         <div class="row spread">
-          {(game.bots ?? 0) > 0 && <LevelChoice />}
-          {button("bots", "play", "Play now")}
+          {button("invite", "friends", "Invite friends")}
+          {button("quick", "bolt", named ? "Meet at this table" : "Quick match", seed !== "")}
+          {game.tableScreen && button("screen", "screen", "Host on this screen")}
         </div>
-      )}
-      <div class="row spread">
-        {button("invite", "friends", "Invite friends")}
-        {button("quick", "bolt", named ? "Meet at this table" : "Quick match", seed !== "")}
-        {game.tableScreen && button("screen", "screen", "Host on this screen")}
-      </div>
+      </div>{" "}
     </form>
   );
 }

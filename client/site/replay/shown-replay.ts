@@ -9,8 +9,9 @@ import { cell } from "../shell/cell.ts";
 /** A seat's, or those of a spectator, who sees all that the game shows of a finished match. */
 export type Eyes = Seat | "spectator";
 
-/** The longest that seeking or catching up may keep the page from drawing. */
+/** The longest that catching up, or seeking, may keep the page from drawing. */
 const SLICE_MS = 12;
+const SEEK_SLICE_MS = 50;
 /** A tab that was hidden goes on from where it was. */
 const MAX_FRAME_MS = 250;
 const STEPS_PER_LOOK_AT_CLOCK = 8;
@@ -138,7 +139,7 @@ export class ShownReplay implements ShownMatch {
   #approach(): void {
     const player = this.#player;
     const target = this.target!;
-    const until = performance.now() + SLICE_MS;
+    const until = performance.now() + SEEK_SLICE_MS;
     while (player.prepared < target && performance.now() < until) {
       player.prepare(STEPS_PER_LOOK_AT_CLOCK);
     }

@@ -91,6 +91,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
               ]}
             />
             <Seats
+              view={view}
               match={match}
               extra={(seat) =>
                 match.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />

@@ -37,7 +37,9 @@ const MAX_VALUE_LENGTH = 24;
 
 /** A few words for each option that is not at its default. */
 export function optionsInWords(game: GameInfo, options: object): string[] {
-  return optionsOf(game).flatMap(({ key, title, default: usual }) => {
+  return optionsOf(game).flatMap(({ key, title, default: usual, format }) => {
+    // A replay has the text of whichever map was chosen, so this says nothing of the choice.
+    if (format === "textarea") return [];
     const value = (options as Record<string, unknown>)[key];
     if (value === undefined || JSON.stringify(value) === JSON.stringify(usual)) return [];
     const words = valueInWords(value);
