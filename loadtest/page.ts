@@ -47,7 +47,7 @@ table { width: 100%; border-collapse: collapse }
 th, td { padding: 0.35rem 0 0.35rem 0.8rem; text-align: right; white-space: nowrap; font-weight: 400 }
 th:first-child, td:first-child { padding-left: 0; text-align: left; white-space: normal; overflow-wrap: normal }
 td { border-top: 1px solid var(--line) }
-@media (max-width: 30rem) { table { font-size: 0.85rem } }`;
+@media (max-width: 30rem) { section { padding-inline: 0.7rem } table { font-size: 0.78rem } th, td { padding-left: 0.35rem } }`;
 
 /** The report as one file, with no script and nothing fetched. */
 export function pageOf(report: Report): string {

@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Game } from "../rooms/game.ts";
 import { hasBot } from "../rules/bot.ts";
 import { isRealTime } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { parseOptions, seatRange } from "../rules/options.ts";
 import { Refusal } from "../rules/refusal.ts";
-import { loadGames } from "../server/game-file.ts";
-import { siblingModule } from "../server/sibling.ts";
+import { BUILT_IN_GAMES, loadGames, urlOfFile } from "../server/game-file.ts";
 
+/** Where a project made by `roomwright new` keeps its game. */
+const PROJECT_GAME = "game.ts";
 const USUAL_PLAYERS = 4;
 const USUAL_THINK_MS = 600;
 
@@ -39,26 +38,25 @@ export interface Fixture {
 
 /** Throws a `Refusal` if the plan cannot be played. */
 export async function fixturesOf(plan: Plan): Promise<Fixture[]> {
-  const builtIn = await loadGames(siblingModule("../rooms/games", import.meta.url));
   const isFile = (entry: string): boolean => /[./\\]/.test(entry);
   const games: Game[] = [];
-  for (const file of plan.games.filter(isFile)) {
-    if (!existsSync(file)) throw new Refusal(`There is no file ${file}.`);
-    const exported = await loadGames(pathToFileURL(resolve(file)).href);
-    if (exported.length === 0) throw new Refusal(`${file} exports no game.`);
-    games.push(...exported);
-  }
+  for (const file of plan.games.filter(isFile)) games.push(...(await loadGames(urlOfFile(file))));
   for (const name of plan.games.filter((entry) => !isFile(entry))) {
-    const game = [...games, ...builtIn].find((each) => each.name === name);
-    if (!game) {
-      const names = builtIn.map((each) => each.name).join(", ");
-      throw new Refusal(
-        `"${name}" is not built in (${names}). For a game of your own, give its module: --game ./game.ts`,
-      );
-    }
-    if (!games.includes(game)) games.push(game);
+    if (!games.some((game) => game.name === name)) games.push(await gameNamed(name));
   }
   return games.map((game) => fixtureOf(game, plan));
+}
+
+async function gameNamed(name: string): Promise<Game> {
+  const named = (games: Game[]): Game | undefined => games.find((game) => game.name === name);
+  const builtIn = await loadGames(BUILT_IN_GAMES.href);
+  let game = named(builtIn);
+  if (existsSync(PROJECT_GAME)) game ??= named(await loadGames(urlOfFile(PROJECT_GAME)));
+  if (game) return game;
+  const names = builtIn.map((each) => each.name).join(", ");
+  throw new Refusal(
+    `"${name}" is not built in (${names}). For a game of your own, give its module: --game ./${name}.ts`,
+  );
 }
 
 function fixtureOf(game: Game, plan: Plan): Fixture {

@@ -194,7 +194,7 @@ export function findingsOf(report: Report): Finding[] {
   for (const { flag, limit, value, passed } of report.thresholds) {
     add(
       passed ? "good" : "bad",
-      `${flag} ${limit} ${passed ? "passed" : "FAILED"}: ${figure(value)}`,
+      `${passed ? "Met" : "Missed"} ${flag} ${limit}, with ${figure(value)}.`,
     );
   }
   return findings;
