@@ -8,10 +8,12 @@ export const NO_TIMED_PATCHES = 0x7fff_ffff;
 
 /** What a game's functions need in a bare room. Its draws are those of Roomwright with this seed. */
 export function matchFor(room: Room, seed: string): Match & { seats: number[] } {
+  const seats: number[] = [];
   return {
-    seats: [],
+    seats,
     random: randomFrom({ key: keyFrom({ secret: "", seed }, []), position: 0 }),
     out() {},
+    after: (seat) => (seat + 1) % seats.length,
     emit: (event) => room.broadcast("event", event),
   };
 }
