@@ -27,7 +27,7 @@ export const makePainter: MakePainter = (element, map) => {
   const sky = addScenery(world, map);
   const placeCast = addCast(world);
 
-  const camera = new PerspectiveCamera(60, 1, 0.8, SIGHT);
+  const camera = new PerspectiveCamera(60, 1, 0.8, 2 * SIGHT);
   camera.rotation.order = "YXZ";
   const lantern = new PointLight(0xffc98f, LANTERN, 260, 0.8);
   lantern.position.set(0, 6, 6);

@@ -1,6 +1,8 @@
+import { TICKS_PER_SECOND } from "../../rules/index.ts";
 import { distanceBetween } from "../../rules/wolf/geometry.ts";
 import type { WolfRules } from "../../rules/wolf/rules.ts";
 import { PLAYER_HEALTH } from "../../rules/wolf/tuning.ts";
+import type { Shared } from "../../rules/wolf/world.ts";
 import type { ShownMatch } from "../index.ts";
 import { part, setText } from "./dom.ts";
 import { createMinimap } from "./minimap.ts";
@@ -37,6 +39,7 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
   const bullet = part(vitals, "div", "bullet");
   const banner = part(hud, "div", "banner");
   const countdown = part(hud, "div", "countdown");
+  const epitaph = part(hud, "div", "epitaph");
   let [hurt, marked, sincePingMs] = [0, 0, PING_EVERY_MS];
   let listed = "";
 
@@ -80,7 +83,7 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
       const { eyes, readiness } = scene;
       setText(kills, `${scene.kills}`);
       setText(enemies, `${scene.enemyCount}`);
-      vitals.hidden = !eyes;
+      vitals.hidden = !eyes?.health;
       sights.hidden = !eyes?.health;
       if (eyes) {
         setText(health, `${eyes.health}`);
@@ -99,6 +102,7 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
       const left = match.live && match.phase === "playing" ? match.msLeft() : undefined;
       setText(countdown, left ? `${Math.ceil(left / 1000)}` : "");
       setText(banner, left ? "Play resumes in" : scene.playing ? hint : watching(scene, match));
+      setText(epitaph, match.phase === "over" ? epitaphOf(match.view!.shared) : "");
       listTeam(scene);
       showFeedback(scene, deltaMs);
       drawMinimap(scene, turning);
@@ -110,6 +114,12 @@ function figure(parent: HTMLElement, name: string, label: string): HTMLElement {
   const box = part(parent, "div", "figure");
   part(box, "span", "label", label);
   return part(box, "strong", name);
+}
+
+function epitaphOf({ tick, kills }: Shared): string {
+  const seconds = Math.floor(tick / TICKS_PER_SECOND);
+  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return `${kills} ${kills === 1 ? "kill" : "kills"}\nHeld out for ${time}`;
 }
 
 function watching({ eyes, players }: Scene, match: ShownMatch<WolfRules>): string {

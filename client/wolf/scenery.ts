@@ -1,5 +1,12 @@
 // In three dimensions a map's x stays x, its y becomes z, and y is up.
-import { BackSide, BoxGeometry, CylinderGeometry, DirectionalLight, Fog } from "three";
+import {
+  BackSide,
+  BoxGeometry,
+  CircleGeometry,
+  CylinderGeometry,
+  DirectionalLight,
+  Fog,
+} from "three";
 import { HemisphereLight, InstancedMesh, Matrix4, Mesh, MeshBasicMaterial } from "three";
 import { MeshLambertMaterial, PlaneGeometry, type BufferGeometry, type Scene } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
@@ -10,6 +17,7 @@ import { BRICKS, FLAGSTONES, FLOOR_TILE } from "./surfaces.ts";
 import { shadeTexture, skyTexture, stoneTexture } from "./textures.ts";
 
 export const HORIZON = "#0e1426";
+const ZENITH = "#05070f";
 export const SIGHT = 1100;
 const WALL_HEIGHT = 42;
 const WALL_TILE = 56;
@@ -29,9 +37,10 @@ export function addScenery(stage: Scene, map: WolfMap): Mesh {
   const height = (2 * Math.PI * radius * 768) / 4096;
   const sky = new Mesh(
     new CylinderGeometry(radius, radius, height, 32, 1, true).translate(0, height / 2, 0),
-    new MeshBasicMaterial({ map: skyTexture(HORIZON), side: BackSide, fog: false }),
+    new MeshBasicMaterial({ map: skyTexture(HORIZON, ZENITH), side: BackSide, fog: false }),
   );
-  stage.add(sky);
+  const lid = new CircleGeometry(radius, 32).rotateX(Math.PI / 2).translate(0, height, 0);
+  stage.add(sky.add(new Mesh(lid, new MeshBasicMaterial({ color: ZENITH, fog: false }))));
   return sky;
 }
 

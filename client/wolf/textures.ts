@@ -32,12 +32,12 @@ export function glowTexture(): Texture {
 }
 
 /** The night from the horizon up, to wrap around the viewer. The moon gives a sense of direction. */
-export function skyTexture(horizon: string): Texture {
+export function skyTexture(horizon: string, zenith: string): Texture {
   const random = seededRandom("sky");
   const [width, height] = [4096, 768];
   const canvas = paint(width, height, (pen) => {
     const night = pen.createLinearGradient(0, 0, 0, height);
-    night.addColorStop(0, "#05070f");
+    night.addColorStop(0, zenith);
     night.addColorStop(0.6, "#111a35");
     night.addColorStop(0.85, "#2b3560");
     night.addColorStop(1, horizon);

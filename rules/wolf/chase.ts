@@ -83,7 +83,9 @@ function advance({ walls }: Arena, enemies: readonly Enemy[], index: number, pre
   const count = crowd.findNear(to.x, to.y);
   for (let i = 0; i < count; i++) {
     const other = crowd.found[i];
-    if (other === index) continue;
+    const dx = to.x - enemies[other].x;
+    const dy = to.y - enemies[other].y;
+    if (dx * dx + dy * dy >= TOUCHING * TOUCHING || other === index) continue;
     const ahead = walks[other] < walks[index] || (walks[other] === walks[index] && other < index);
     repel(to, enemies[other], TOUCHING, ahead ? GIVE_WAY : STAND_FIRM);
   }
