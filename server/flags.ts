@@ -48,3 +48,8 @@ function isYes(text: string): boolean {
   if (/^(0|false|no|off)$/i.test(text)) return false;
   throw new Error("Give 1 or 0.");
 }
+
+/** A word as a shell must be given it. */
+export function shellWord(word: string): string {
+  return /^[\w./:@=,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -2,7 +2,7 @@
 import { Command, Option } from "commander";
 import { addLoadtestCommand } from "../loadtest/flags.ts";
 import { printable, Refusal } from "../rules/refusal.ts";
-import { another, portNumber, readEnvironment } from "./flags.ts";
+import { another, portNumber, readEnvironment, wholeNumber } from "./flags.ts";
 import { addStoreCommands, keepDaysOption } from "./store/commands.ts";
 import { addNuggetsCommands } from "./nuggets/commands.ts";
 
@@ -65,7 +65,19 @@ program
   .argument("<dir>")
   .action(async (folder: string) => (await import("./new-command.ts")).scaffold(folder));
 
-// check
+program
+  .command("check")
+  .description("play many seeded matches, and report the smallest that shows a fault")
+  .argument("<game-or-file>")
+  .option("--matches <n>", "how many to play", wholeNumber(1, 1_000_000), 100)
+  .option("--seconds <n>", "start no match after this long", wholeNumber(1, 86_400), 20)
+  .option("--seed <text>", "another seed plays other matches", "1")
+  .option("--options <json>", "play only with these options")
+  .option("--max-steps <n>", "a longer match counts as endless", wholeNumber(10, 2_592_000))
+  .option("--allow <kind>", "do not report this kind of fault (repeatable)", another)
+  .option("--out <dir>", "where a fault's journal is saved", "faults")
+  .option("--journal <file>", "play only this journal or replay file")
+  .action(async (game: string, flags) => (await import("./check/command.ts")).check(game, flags));
 
 addStoreCommands(program);
 

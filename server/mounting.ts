@@ -44,8 +44,8 @@ function ownLogin(identify: NonNullable<MountSettings["identify"]>, log: Logger)
       throw new ServerError(503, "The login could not be checked. Try again.");
     }
     if (!player) throw new ServerError(REFUSED.badToken, "Sign in to play.");
-    const name = Array.from(printable(player.name ?? "").trim()).slice(0, MAX_NAME_LENGTH);
-    return { id: player.id, name: name.join("") || "Player" };
+    const name = printable(`${player.name ?? ""}`.trim().slice(0, MAX_NAME_LENGTH));
+    return { id: player.id, name: name || "Player" };
   };
 }
 

@@ -2,6 +2,7 @@ import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { messageOf, Refusal } from "../rules/refusal.ts";
+import { shellWord } from "./flags.ts";
 import { BUILT_IN_GAMES, loadGames } from "./game-file.ts";
 import { PACKAGE_ROOT } from "./package.ts";
 
@@ -30,11 +31,6 @@ export async function scaffold(given: string): Promise<void> {
   npm install
   npm run dev    # play it, with reload on save
   npm test       # types, tests and roomwright check`);
-}
-
-/** A word as a shell must be given it. */
-export function shellWord(word: string): string {
-  return /^[\w./:@=,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function attempt<Value>(folder: string, work: () => Value): Value {

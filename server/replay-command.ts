@@ -8,7 +8,7 @@ import { BUILT_IN_GAMES, loadCatalog } from "./catalog.ts";
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
 
 export async function replay(file: string, flags: { game?: string[] }): Promise<void> {
-  const match = parseReplayFile(await readText(file), file);
+  const match = await readReplay(file);
   const { game: name, version } = match.header;
   const current = (await loadCatalog([BUILT_IN_GAMES, ...(flags.game ?? [])])).get(name)?.game;
   if (!current) throw new Refusal(`${file}: the game "${name}" is not built in. Give --game FILE.`);
@@ -23,6 +23,10 @@ export async function replay(file: string, flags: { game?: string[] }): Promise<
   ];
   for (const line of lines) console.log(printable(line));
   if (findings.some(({ passed }) => !passed)) throw new Refusal(`${file} fails the check.`);
+}
+
+export async function readReplay(file: string): Promise<Replay> {
+  return parseReplayFile(await readText(file), file);
 }
 
 async function readText(file: string): Promise<string> {

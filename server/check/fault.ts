@@ -1,0 +1,77 @@
+import { isRecord, sameData } from "../../rules/data.ts";
+
+/** What `check` looks for, each with its headline. */
+export const FAULTS = {
+  nondeterministic: "the rules are not deterministic",
+  snapshot: "the world changes through a snapshot",
+  throws: "the game's code throws",
+  endless: "a match cannot end",
+  listed: "a listed move is refused",
+  refusal: "a refusal changed the world",
+  impure: "looking at the world changed it",
+  schema: "the schema cannot carry a view",
+  decoded: "a client decodes something else than its view",
+  leak: "a view leaks a secret",
+  bot: "the bot fails",
+} as const;
+
+export type FaultKind = keyof typeof FAULTS;
+
+export class Fault extends Error {
+  readonly kind: FaultKind;
+  /** The process is no longer fit to try smaller journals, or each try would take too long. */
+  readonly final: boolean;
+
+  constructor(kind: FaultKind, message: string, final = false) {
+    super(message);
+    this.kind = kind;
+    this.final = final;
+  }
+}
+
+const MAX_SHOWN = 80;
+
+export function shown(data: unknown): string {
+  const text = typeof data === "number" ? String(data) : (JSON.stringify(data) ?? "undefined");
+  return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text;
+}
+
+export interface Difference {
+  path: string;
+  one: string;
+  other: string;
+}
+
+/** The first place in which two pieces of plain data differ. */
+export function differenceOf(one: unknown, other: unknown, path: string): Difference | undefined {
+  if (sameData(one, other)) return undefined;
+  if (Array.isArray(one) && Array.isArray(other) && one.length === other.length) {
+    const index = one.findIndex((item, i) => !sameData(item, other[i]));
+    return differenceOf(one[index], other[index], `${path}[${index}]`);
+  }
+  if (isRecord(one) && isRecord(other)) {
+    const key = Object.keys({ ...one, ...other }).find((k) => !sameData(one[k], other[k]))!;
+    return differenceOf(one[key], other[key], path ? `${path}.${key}` : key);
+  }
+  return { path, one: shown(one), other: shown(other) };
+}
+
+/** The first value that JSON would lose or change, as the start of a sentence. */
+export function notPlain(data: unknown, path: string, parents: object[] = []): string | undefined {
+  if (data === null || typeof data === "string" || typeof data === "boolean") return undefined;
+  if (typeof data === "number") return Number.isFinite(data) ? undefined : `${path} is ${data}`;
+  if (typeof data !== "object") return `${path} is ${data === undefined ? "" : "a "}${typeof data}`;
+  if (parents.includes(data)) return `${path} contains itself`;
+  const prototype: unknown = Object.getPrototypeOf(data);
+  const isArray = prototype === Array.prototype;
+  if (!isArray && prototype !== Object.prototype && prototype !== null) {
+    return `${path} is an instance of ${data.constructor.name}`;
+  }
+  const within = [...parents, data];
+  for (const [key, item] of isArray ? (data as unknown[]).entries() : Object.entries(data)) {
+    if (Number.isFinite(item) || (item === undefined && !isArray)) continue;
+    const found = notPlain(item, isArray ? `${path}[${key}]` : `${path}.${key}`, within);
+    if (found) return found;
+  }
+  return undefined;
+}

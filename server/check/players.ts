@@ -1,0 +1,96 @@
+import { isRealTime, type Inputs, type Seat } from "../../rules/contract.ts";
+import { seededRandom } from "../../rules/fairness.ts";
+import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
+import type { Random } from "../../rules/random.ts";
+import { seatsIn } from "../../rules/state.ts";
+import { Fault, shown } from "./fault.ts";
+import type { Trial } from "./trial.ts";
+
+/** After so many steps, the players stop their mischief and try to finish. */
+const PLAYFUL_STEPS = 400;
+const TICKS_PER_INPUT = 10;
+const MAX_LAG = 6;
+const GUESSES = 200;
+
+export function joining(seat: Seat): Step {
+  return { type: "join", player: `player-${seat}`, name: `Seat ${seat}` };
+}
+
+/** The levels that are quick enough to ask thousands of times. */
+export function quickLevels({ subject }: Trial): readonly Level[] {
+  return subject.game.bot?.searches ? ["easy"] : LEVELS;
+}
+
+/**
+ * Returns a function that takes one more step of the trial, and says whether it found one to take.
+ * `unruly` players also resign, join late, let deadlines pass and try moves that are not listed.
+ */
+export function playersOf(trial: Trial, unruly: boolean): () => boolean {
+  const { machine, subject } = trial;
+  const { rules, bot } = subject.game;
+  const random = seededRandom("players", trial.header.seed ?? "");
+  const level = random.pick(quickLevels(trial));
+  const botShare = bot ? random.pick([0, 0.5, 1]) : 0;
+  const memories: object[] = [];
+  const held: object[] = [];
+  const oneIn = (count: number): boolean => random.int(count) === 0;
+  const isLate = (): boolean => trial.steps.length >= PLAYFUL_STEPS;
+  const botMove = (seat: Seat): unknown => trial.botMove(seat, level, (memories[seat] ??= {}));
+
+  function mischief(): boolean {
+    const { state } = machine;
+    const rarity = isRealTime(rules) ? 300 : 30;
+    if (rules.join && oneIn(rarity)) return trial.take(joining(state.seats.length));
+    if (oneIn(2 * rarity) && seatsIn(state).length > 0) {
+      return trial.take({ type: "leave", seat: random.pick(seatsIn(state)), reason: "resigned" });
+    }
+    if (isRealTime(rules)) return false;
+    if (state.wait?.ms !== undefined && oneIn(rarity)) return trial.take({ type: "timeout" });
+    return oneIn(4) && guess(trial, random);
+  }
+
+  function move(): boolean {
+    const { wait } = machine.state;
+    // Moves may start such a wait afresh for ever, and only its deadline end it.
+    const lapses = wait?.ms !== undefined && wait.seats === "anyone" && oneIn(20);
+    for (const seat of lapses ? [] : random.shuffle(trial.awaited)) {
+      const asksBot = bot && (isLate() || random.float() < botShare);
+      const moves = asksBot ? [] : trial.movesOf(seat);
+      if (!bot && moves.length === 0) continue;
+      const move = moves.length > 0 ? random.pick(moves) : botMove(seat);
+      if (trial.take({ type: "move", seat, move })) return true;
+      throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
+    }
+    for (let tries = lapses ? GUESSES : 0; tries < GUESSES; tries++) {
+      if (guess(trial, random)) return true;
+    }
+    return trial.take({ type: "timeout" });
+  }
+
+  function tick(): boolean {
+    const inputs: Inputs = {};
+    for (const seat of seatsIn(machine.state)) {
+      // A good bot may keep a match of survival going for ever.
+      const asksBot = bot && !isLate() && botShare > (seat % 2) / 2;
+      if (asksBot || oneIn(TICKS_PER_INPUT)) {
+        const given = asksBot ? botMove(seat) : subject.sample(random);
+        held[seat] = (isRealTime(rules) && rules.input.safeParse(given).data) || held[seat];
+      }
+      if (!held[seat]) continue;
+      const count = unruly && oneIn(10) ? random.int(4) : 1;
+      const lag = unruly ? random.int(MAX_LAG + 1) : 0;
+      if (count > 0) inputs[seat] = Array.from({ length: count }, () => ({ ...held[seat], lag }));
+    }
+    return trial.take({ type: "tick", inputs });
+  }
+
+  return () => (unruly && !isLate() && mischief()) || (isRealTime(rules) ? tick() : move());
+}
+
+/** Tries a move that only has the right shape, as a hostile client may. */
+function guess(trial: Trial, random: Random): boolean {
+  const { awaited } = trial;
+  if (awaited.length === 0) return false;
+  const move = trial.subject.sample(random);
+  return move !== undefined && trial.take({ type: "move", seat: random.pick(awaited), move });
+}

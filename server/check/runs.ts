@@ -1,0 +1,112 @@
+import { isRealTime } from "../../rules/contract.ts";
+import type { Header, Step } from "../../rules/journal.ts";
+import { seatsIn } from "../../rules/state.ts";
+import { traceOf } from "../game-file.ts";
+import { Fault } from "./fault.ts";
+import { joining, playersOf, quickLevels } from "./players.ts";
+import type { Subject } from "./subject.ts";
+import { Trial } from "./trial.ts";
+import { patiently, Starved } from "./tripwires.ts";
+
+/** So many steps share one watchdog, which costs a thread. */
+const STEPS_PER_WATCH = 8;
+
+/** A match as far as it went, and the fault that stopped it. */
+export interface Run {
+  header: Header;
+  steps: Step[];
+  fault?: Fault;
+  /** How it ended, if it did. */
+  reason?: string;
+}
+
+export interface Plan {
+  header: Header;
+  seats: number;
+  unruly: boolean;
+  /** Where to stop without calling the match endless. */
+  cutAt?: number;
+}
+
+function run(subject: Subject, header: Header, drive: (trial: Trial) => void): Run {
+  const trial = new Trial(subject, header);
+  let fault: Fault | undefined;
+  try {
+    drive(trial);
+  } catch (error) {
+    if (error instanceof Starved) return run(subject, header, drive);
+    fault = error instanceof Fault ? error : new Fault("throws", traceOf(error));
+    if (subject.allowed.includes(fault.kind)) fault = undefined;
+  }
+  return { header, steps: trial.steps, fault, reason: trial.machine.state.outcome?.reason };
+}
+
+/** Calls `step` until it returns false. */
+function repeat(step: () => boolean): void {
+  const some = (): boolean => Array.from({ length: STEPS_PER_WATCH }).every(step);
+  while (patiently(some));
+}
+
+function playOn(trial: Trial, unruly: boolean, cutAt = Infinity): void {
+  const { machine, steps, subject } = trial;
+  const step = playersOf(trial, unruly);
+  const isPlaying = (): boolean => machine.state.phase === "playing";
+  repeat(() => isPlaying() && steps.length < Math.min(cutAt, subject.maxSteps) && step());
+  if (!isPlaying() || steps.length >= cutAt) return;
+  if (steps.length < subject.maxSteps) {
+    patiently(() => trial.inspect());
+    throw new Fault("endless", "No move was found that the rules accept. Give moves() or a bot.");
+  }
+  const unit = isRealTime(machine.rules) ? "ticks" : "steps";
+  const advice = "If that is meant, raise --max-steps or give --allow endless.";
+  throw new Fault("endless", `Played on, it is not over after ${steps.length} ${unit}. ${advice}`);
+}
+
+export function playMatch(subject: Subject, { header, seats, unruly, cutAt }: Plan): Run {
+  return run(subject, header, (trial) => {
+    for (let seat = 0; seat < seats; seat++) trial.take(joining(seat));
+    patiently(() => trial.take({ type: "start" }));
+    playOn(trial, unruly, cutAt);
+  });
+}
+
+/**
+ * Takes the steps again, skipping any that are refused, and inspects the last position. `then` goes
+ * on to look for a fault that lies beyond the journal.
+ */
+export function playJournal(subject: Subject, { header, steps }: Run, then?: string): Run {
+  let length: number | undefined;
+  const result = run(subject, header, (trial) => {
+    const { machine } = trial;
+    let next = 0;
+    repeat(() => {
+      if (next >= steps.length || machine.state.phase === "over") return false;
+      const step = reseated(trial, steps[next++]);
+      if (step.type !== "halt") trial.take(step);
+      return true;
+    });
+    patiently(() => trial.inspect());
+    if (machine.state.phase !== "playing") return;
+    length = trial.steps.length;
+    if (then === "endless") playOn(trial, false);
+    if (then !== "bot" || !subject.game.bot) return;
+    for (const seat of isRealTime(machine.rules) ? seatsIn(machine.state) : trial.awaited) {
+      for (const level of quickLevels(trial)) patiently(() => trial.botMove(seat, level));
+    }
+  });
+  const ranOn = result.steps.length >= subject.maxSteps && !result.fault?.final;
+  return ranOn ? { ...result, steps: result.steps.slice(0, length) } : result;
+}
+
+/** With earlier steps taken away, the turn may be another seat's. */
+function reseated(trial: Trial, step: Step): Step {
+  const { state } = trial.machine;
+  if (step.type === "join" && step.player.startsWith("player-")) return joining(state.seats.length);
+  if (step.type === "tick") {
+    const kept = Object.entries(step.inputs).filter(([seat]) => seatsIn(state).includes(+seat));
+    return { ...step, inputs: Object.fromEntries(kept) };
+  }
+  if (step.type !== "move") return step;
+  const { awaited } = trial;
+  return awaited.includes(step.seat) ? step : { ...step, seat: awaited[0] ?? step.seat };
+}

@@ -1,0 +1,234 @@
+import { botTask, think } from "../../rules/bot.ts";
+import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
+import { sameData, throughJson } from "../../rules/data.ts";
+import { seededRandom } from "../../rules/fairness.ts";
+import type { Header, Level, Step } from "../../rules/journal.ts";
+import { Machine } from "../../rules/machine.ts";
+import { complaint } from "../../rules/refusal.ts";
+import { isAwaited, seatsIn, viewOf, type MatchState, type Viewer } from "../../rules/state.ts";
+import { traceOf } from "../game-file.ts";
+import { differenceOf, Fault, notPlain, shown, type FaultKind } from "./fault.ts";
+import type { Subject } from "./subject.ts";
+import { watched } from "./tripwires.ts";
+import { Wire } from "./wire.ts";
+
+/** Every position up to here is inspected, and after it one in so many. */
+const EARLY_STEPS = 150;
+const LATE_STRIDE = 23;
+const SCRAMBLES = 2;
+
+/** One match, played three times over and inspected as it goes. Its methods throw a `Fault`. */
+export class Trial {
+  readonly subject: Subject;
+  readonly header: Header;
+  readonly machine: Machine;
+  /** The accepted steps and, last, the one that a fault was found in. */
+  readonly steps: Step[] = [];
+
+  /** Takes the same steps, and is never looked at. */
+  readonly #twin: Machine;
+  /** Takes the same steps, and is made again from a snapshot at each inspection. */
+  #restored: Machine;
+  readonly #wires = new Map<Viewer, Wire>();
+  #fixed: unknown;
+
+  constructor(subject: Subject, header: Header) {
+    const { rules } = subject.game;
+    this.subject = subject;
+    this.header = header;
+    this.machine = new Machine(rules, header);
+    this.#twin = new Machine(rules, header);
+    this.#restored = new Machine(rules, header);
+  }
+
+  get awaited(): Seat[] {
+    const { state } = this.machine;
+    return seatsIn(state).filter((seat) => isAwaited(state, seat));
+  }
+
+  /** Says whether the step was accepted. */
+  take(step: Step): boolean {
+    const { machine } = this;
+    const inspects = this.steps.length < EARLY_STEPS || this.steps.length % LATE_STRIDE === 0;
+    const before = inspects || step.type === "join" ? JSON.stringify(this.#twin.state) : undefined;
+    this.steps.push(step);
+    const refusal = this.#apply(machine, step);
+    if (machine.fault) throw new Fault("throws", traceOf(machine.fault.error));
+    if (before !== undefined) this.#expectUnshared(before);
+    if (refusal !== undefined) {
+      const cause = `The ${step.type} was refused with "${refusal}"`;
+      if (before !== undefined) this.#expectUnchanged(before, "refusal", cause);
+      this.steps.pop();
+      return false;
+    }
+    const followed = [this.#twin, this.#restored].every(
+      (other) => this.#apply(other, step) === undefined && !other.fault,
+    );
+    if (inspects || !followed || machine.state.phase === "over") this.inspect();
+    return true;
+  }
+
+  movesOf(seat: Seat): unknown[] {
+    return (this.machine.rules as TurnRules).moves?.(this.machine.view(seat)!, seat) ?? [];
+  }
+
+  /** The move of the game's own bot, which the rules must accept. */
+  botMove(seat: Seat, level: Level, memory?: object): unknown {
+    const { machine } = this;
+    const { game } = this.subject;
+    const who = `The ${level} bot in seat ${seat}`;
+    let move: unknown;
+    try {
+      move = think(game, botTask(game, machine, seat, level), memory);
+    } catch (error) {
+      throw new Fault("bot", `${who} throws ${traceOf(error)}`);
+    }
+    const { rules } = machine;
+    if (isRealTime(rules)) return move;
+    const refusal = this.#whyRefused(move, seat, machine.view(seat)!);
+    if (refusal === undefined) return move;
+    throw new Fault("bot", `${who} plays ${shown(move)}, which is refused: ${refusal}`);
+  }
+
+  inspect(): void {
+    const { state } = this.machine;
+    if (state.world === undefined) return;
+    const lost = notPlain(state.world, "world");
+    if (lost) this.#report("snapshot", `${lost}, which JSON cannot keep. Use plain data.`);
+    const json = JSON.stringify(state);
+    this.#expectFollowers(json);
+    watched(() => this.#inspectViews(json));
+    this.#expectUnchanged(json, "impure", "shared(), own(), spectator() or fixed() was called");
+    if (!isRealTime(this.machine.rules) && state.wait) this.#inspectMoves(json);
+    this.#restored = new Machine(this.machine.rules, this.header, json);
+  }
+
+  #report(kind: FaultKind, message: string): void {
+    if (!this.subject.allowed.includes(kind)) throw new Fault(kind, message);
+  }
+
+  /** Runs a part of the inspection whose faults may be allowed. */
+  #tolerating(run: () => void): void {
+    try {
+      run();
+    } catch (error) {
+      if (!(error instanceof Fault && this.subject.allowed.includes(error.kind))) throw error;
+    }
+  }
+
+  #apply(machine: Machine, step: Step): string | undefined {
+    const refusal = watched(() => machine.apply({ ...step }));
+    if (machine !== this.machine) machine.takeEmitted();
+    return refusal;
+  }
+
+  #expectUnshared(twinBefore: string): void {
+    const difference = changeSince(twinBefore, this.#twin.state);
+    if (!difference) return;
+    const message = `A step in one match changed ${difference.path} in another. Make it anew in setup(), not once for the module.`;
+    throw new Fault("nondeterministic", message, true);
+  }
+
+  #expectUnchanged(before: string, kind: FaultKind, cause: string): void {
+    const difference = changeSince(before, this.machine.state);
+    if (!difference) return;
+    const { path, one, other } = difference;
+    throw new Fault(kind, `${cause}, and ${path} went from ${one} to ${other}.`);
+  }
+
+  #expectFollowers(json: string): void {
+    this.machine.takeEmitted();
+    const again = changeSince(json, this.#twin.state);
+    if (again) {
+      const message = `${again.path} is ${again.one} in one run and ${again.other} in another. Keep all state in the world.`;
+      throw new Fault("nondeterministic", message);
+    }
+    const restored = changeSince(json, this.#restored.state);
+    if (!restored) return;
+    const message = `${restored.path} is ${restored.one}, but ${restored.other} if the match goes on from a snapshot. Is one object in the world twice, or compared by identity?`;
+    this.#report("snapshot", message);
+  }
+
+  #inspectViews(json: string): void {
+    const { rules, state } = this.machine;
+    const viewers: Viewer[] = ["public", ...(rules.own ? state.seats.keys() : [])];
+    if (rules.spectator) viewers.push("spectator");
+    for (const viewer of viewers) {
+      const view = this.machine.view(viewer)!;
+      this.#tolerating(() => this.#carry(viewer, view));
+      if (viewer === "spectator" || !rules.scramble) continue;
+      for (let draw = 0; draw < SCRAMBLES; draw++) this.#expectNoLeak(json, viewer, view, draw);
+    }
+  }
+
+  #carry(viewer: Viewer, view: View): void {
+    const { shared, own, appendOnly } = this.subject.game.schema;
+    const isPublic = viewer === "public";
+    if (!this.#wires.has(viewer)) {
+      this.#wires.set(viewer, new Wire(isPublic ? shared : own!, appendOnly));
+    }
+    this.#wires.get(viewer)!.carry(isPublic ? view.shared : view.own, isPublic ? "shared" : "own");
+    if (!isPublic) return;
+    const changed = differenceOf(view.fixed, (this.#fixed ??= throughJson(view.fixed)), "fixed");
+    if (!changed) return;
+    const message = `${changed.path} is now ${changed.one}, but clients keep the ${changed.other} that they got at the start.`;
+    throw new Fault("decoded", message);
+  }
+
+  #expectNoLeak(json: string, viewer: Seat | "public", view: View, draw: number): void {
+    const { rules } = this.machine;
+    const { world } = JSON.parse(json) as MatchState;
+    const random = seededRandom("scramble", this.header.seed ?? "", viewer, draw);
+    rules.scramble!(world, viewer === "public" ? undefined : viewer, random);
+    this.subject.scrambled ||= !sameData(world, this.machine.state.world);
+    const difference = differenceOf(view, viewOf(rules, world, viewer), "");
+    if (!difference) return;
+    const { path, one, other } = difference;
+    const who = viewer === "public" ? "the public" : `seat ${viewer}`;
+    this.#report(
+      "leak",
+      `${path} goes from ${one} to ${other} when scramble() redraws what ${who} must not know.`,
+    );
+  }
+
+  #inspectMoves(json: string): void {
+    const rules = this.machine.rules as TurnRules;
+    const wait = this.machine.state.wait!;
+    const listed = this.awaited.map((seat) => ({ seat, moves: this.movesOf(seat) }));
+    this.#expectUnchanged(json, "impure", "moves() was called");
+    for (const { seat, moves } of listed) {
+      const view = this.machine.view(seat)!;
+      for (const move of moves) {
+        const refusal = this.#whyRefused(move, seat, view, moves);
+        if (refusal === undefined) continue;
+        this.#report("listed", `moves() offers ${shown(move)} to seat ${seat}: ${refusal}`);
+      }
+      for (const probe of rules.refuse ? this.subject.probes : []) rules.refuse!(view, seat, probe);
+    }
+    this.#expectUnchanged(json, "refusal", "refuse() was called");
+
+    const stuck = listed.filter(({ moves }) => moves.length === 0);
+    if (!rules.moves || stuck.length === 0) return;
+    if (wait.seats === "anyone" && stuck.length < listed.length) return;
+    const cause = `Seat ${stuck[0].seat} is awaited, but moves() offers it nothing`;
+    if (wait.ms === undefined) this.#report("endless", `${cause}, and the wait has no deadline.`);
+    else if (!this.subject.game.bot) this.#report("bot", `${cause}, so the stock bot would throw.`);
+  }
+
+  #whyRefused(move: unknown, seat: Seat, view: View, listed?: unknown[]): string | undefined {
+    const rules = this.machine.rules as TurnRules;
+    const parsed = rules.move.safeParse(move);
+    if (!parsed.success) return complaint("move", parsed.error);
+    if (rules.refuse) return rules.refuse(view, seat, parsed.data);
+    if (!rules.moves || (listed && sameData(move, parsed.data))) return undefined;
+    const isListed = (listed ?? this.movesOf(seat)).some((each) => sameData(each, parsed.data));
+    return isListed ? undefined : `It parses to ${shown(parsed.data)}, which is not in moves().`;
+  }
+}
+
+function changeSince(json: string, state: MatchState): ReturnType<typeof differenceOf> {
+  const now = JSON.stringify(state);
+  if (now === json) return undefined;
+  const [before, after] = [json, now].map((text) => JSON.parse(text) as MatchState);
+  return differenceOf(before.world, after.world, "world") ?? differenceOf(before, after, "");
+}

@@ -1,0 +1,85 @@
+import { createContext, Script } from "node:vm";
+import { traceOf } from "../game-file.ts";
+import { Fault } from "./fault.ts";
+
+const STUCK_MS = 4000;
+const MAX_PATIENCE_MS = 60_000;
+const INEXACT = "sin cos tan asin acos atan atan2 hypot pow exp log log2 log10 cbrt".split(" ");
+
+type Methods = Record<string, (...args: unknown[]) => unknown>;
+
+let armed = false;
+let tripped: Fault | undefined;
+
+function trip(what: string, advice: string): void {
+  if (!armed || tripped) return;
+  const frames = traceOf(new Error("")).split("\n").slice(1, 3);
+  tripped = new Fault("nondeterministic", [`They call ${what}. ${advice}`, ...frames].join("\n"));
+}
+
+function wire(owner: object, name: string, called: (result: unknown) => void): void {
+  const stock = (owner as Methods)[name];
+  (owner as Methods)[name] = (...args) => {
+    const result = stock.apply(owner, args);
+    called(result);
+    return result;
+  };
+}
+
+/** Two runs a moment apart on one engine may agree by luck, so the sources are watched too. */
+export function layTripwires(): void {
+  const noClock = "Give a wait its ms, or count ticks.";
+  wire(Math, "random", () => trip("Math.random()", "Use match.random."));
+  wire(performance, "now", () => trip("performance.now()", noClock));
+  wire(Date, "now", () => trip("Date.now()", noClock));
+  globalThis.Date = new Proxy(Date, {
+    construct(target, args, newTarget) {
+      if (args.length === 0) trip("new Date()", noClock);
+      return Reflect.construct(target, args, newTarget) as Date;
+    },
+  });
+  for (const name of INEXACT) {
+    wire(Math, name, (result) => {
+      if (Number.isInteger(result)) return;
+      trip(`Math.${name}()`, "Its last bits differ between engines: use integers or a table.");
+    });
+  }
+}
+
+/** Runs rules, and throws a `Fault` if they touched a tripwire. */
+export function watched<Value>(run: () => Value): Value {
+  [armed, tripped] = [true, undefined];
+  try {
+    const value = run();
+    if (tripped) throw tripped;
+    return value;
+  } finally {
+    armed = false;
+  }
+}
+
+// Only a script's time limit can interrupt a loop on this thread.
+const caller = new Script("run()");
+const context = createContext({});
+
+let patienceMs = STUCK_MS;
+
+/** The time ran out because the machine is busy. The next try gets longer. */
+export class Starved extends Error {}
+
+/** Throws a `Fault` if the function does not return. */
+export function patiently<Value>(run: () => Value): Value {
+  const before = process.cpuUsage();
+  try {
+    const limits = { timeout: patienceMs, displayErrors: false };
+    return caller.runInContext(Object.assign(context, { run }), limits) as Value;
+  } catch (error) {
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    armed = false;
+    if (process.cpuUsage(before).user / 1000 > STUCK_MS / 2 || patienceMs >= MAX_PATIENCE_MS) {
+      throw new Fault("endless", "The game's code does not return: look for a loop.", true);
+    }
+    patienceMs *= 4;
+    throw new Starved();
+  }
+}

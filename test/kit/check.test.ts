@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { runCli } from "../support/server.ts";
+import { tempFolder } from "../support/temp-folder.ts";
+
+const pathOf = (file: string) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
+const PLANTED = pathOf("test/fixtures/planted.ts");
+
+/** The game, the kind of its fault, what the report says, and the fewest moves that show it. */
+const PLANTS: [string, string, RegExp, number][] = [
+  ["random", "nondeterministic", /Math\.random\(\).*\n.*planted\.ts:\d+/, 2],
+  ["clock", "nondeterministic", /Date\.now\(\)/, 0],
+  ["sine", "nondeterministic", /Math\.sin\(\)/, 1],
+  ["counted", "nondeterministic", /world\.id is \d+ in one run and \d+ in another/, 1],
+  ["sharing", "nondeterministic", /changed world\.pile in another/, 1],
+  ["set", "snapshot", /world\.seen is an instance of Set/, 2],
+  ["alias", "snapshot", /world\.same\.n is 1, but 0/, 1],
+  ["throwing", "throws", /TypeError: Cannot read .*\n.*planted\.ts:\d+/, 3],
+  ["endless", "endless", /not over after 300 steps/, 0],
+  ["stuck", "endless", /Seat 0 is awaited, but moves\(\) offers it nothing/, 2],
+  ["listed", "listed", /offers \{"add":2\} to seat 0: No\./, 2],
+  ["refusal", "refusal", /refuse\(\) was called, and world\.tries went from \[\]/, 0],
+  ["door", "refusal", /join was refused with "Too late\.", and world\.total/, 0],
+  ["sorting", "impure", /world\.cards\[0\] went from/, 0],
+  ["undeclared", "schema", /shared\.turn is in the view but not in the schema/, 0],
+  ["wrapping", "schema", /shared\.total is 270, which does not fit its schema \(uint8\)/, 3],
+  ["rounding", "decoded", /shared\.share is 0\.\d in the view, but arrives as 0\.\d{5}/, 1],
+  ["leaking", "leak", /own\.card goes from \d+ to \d+ .* seat 0 must not know/, 2],
+  ["cheating", "bot", /plays \{"add":9\}, which is refused/, 1],
+  ["drifting", "schema", /shared\.x is 256/, 0],
+];
+
+describe("roomwright check", function () {
+  this.timeout(600_000);
+
+  describe("on planted faults", () => {
+    const cwd = tempFolder();
+    let reports: string[];
+    const reportOn = (game: string) => reports.find((text) => text.includes(` ${game}: `))!;
+
+    before(async () => {
+      const run = await runCli(
+        ["check", PLANTED, "--max-steps", "300", "--matches", "30"],
+        {},
+        cwd,
+      );
+      assert.deepEqual([run.code, run.stderr], [1, ""]);
+      reports = run.stdout.split(/^(?=ok |FAILED )/m);
+    });
+
+    it("passes the sound game", () => assert.match(reportOn("healthy"), /^ok healthy: no fault/));
+
+    for (const [game, kind, message, moves] of PLANTS) {
+      it(`finds "${game}" to be ${kind}, in the fewest moves`, () => {
+        const report = reportOn(game);
+        assert.match(report, new RegExp(`^FAILED ${game}: .* \\[${kind}\\]`));
+        assert.match(report, message);
+        assert.equal(report.match(/\d  Seat \d plays/g)?.length ?? 0, moves, report);
+      });
+    }
+
+    for (const game of ["leaking", "endless", "cheating"]) {
+      it(`prints a command that shows the fault of "${game}" again`, async () => {
+        const [report, command] = reportOn(game).split("\n  Play it again: npx roomwright ");
+        const again = await runCli(command.trim().split(" "), {}, cwd);
+        assert.equal(again.code, 1);
+        assert.equal(again.stdout.split("  The journal")[0], report.split("  The journal")[0]);
+      });
+    }
+
+    it("passes a fault's journal once the fault is fixed", async () => {
+      const fixed = join(cwd, "fixed.ts");
+      writeFileSync(fixed, readFileSync(PLANTED, "utf8").replace("world.nothing.here", "true"));
+      const run = await runCli(
+        ["check", fixed, "--journal", "faults/throwing-throws.jsonl"],
+        {},
+        cwd,
+      );
+      assert.deepEqual(
+        [run.code, run.stdout],
+        [0, "ok throwing: no fault in faults/throwing-throws.jsonl\n"],
+      );
+    });
+  });
+
+  it("interrupts rules that never return", async () => {
+    const cwd = tempFolder();
+    const source = readFileSync(pathOf("template/game.ts"), "utf8");
+    writeFileSync(join(cwd, "loop.ts"), source.replace("world.pot += world.die;", "for (;;);"));
+    const run = await runCli(["check", "loop.ts"], {}, cwd);
+    assert.equal(run.code, 1);
+    assert.match(run.stdout, /does not return: look for a loop[^]*Seat 0 plays {"action":"roll"}/);
+  });
+
+  it("passes the five games and both examples", async () => {
+    const cwd = tempFolder();
+    const examples = ["connect-four", "liars-dice"].map((name) =>
+      pathOf(`examples/${name}/game.ts`),
+    );
+    const lines = ["roomwright/games", ...examples].map(
+      (from) => `export * from ${JSON.stringify(from)};`,
+    );
+    writeFileSync(join(cwd, "all.ts"), lines.join("\n"));
+    const run = await runCli(["check", "all.ts", "--matches", "3", "--seconds", "600"], {}, cwd);
+    assert.equal(run.code, 0, run.stdout + run.stderr);
+    assert.equal(run.stdout.match(/^ok .*: no fault in 3 matches/gm)?.length, 7);
+    assert.doesNotMatch(run.stdout, /Leaks were not looked for/);
+  });
+
+  it("names the built-in games when it is given another name", async () => {
+    const run = await runCli(["check", "chess"]);
+    assert.equal(run.code, 1);
+    assert.match(run.stderr, /"chess" is neither a file nor one of .*tictactoe/);
+  });
+});

@@ -1,0 +1,156 @@
+import assert from "node:assert/strict";
+import { execFile, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { useBrowser } from "../support/browser.ts";
+import { sdkGuest } from "../support/sdk.ts";
+import { tempFolder } from "../support/temp-folder.ts";
+import { until } from "../support/until.ts";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const SLOW_MS = 900_000;
+
+// What `npm test` sets would point the inner npm back at this checkout.
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|NODE_OPTIONS)/.test(name),
+);
+const env = {
+  ...Object.fromEntries(inherited),
+  npm_config_prefer_offline: "true",
+  npm_config_audit: "false",
+  npm_config_fund: "false",
+};
+
+function run(cwd: string, program: string, ...args: string[]) {
+  return new Promise<string>((resolve, reject) => {
+    execFile(program, args, { cwd, env }, (error, stdout, stderr) =>
+      error
+        ? reject(new Error(`${program} ${args.join(" ")}\n${stdout}${stderr}`))
+        : resolve(stdout),
+    );
+  });
+}
+
+/** Starts a server through npm, in a process group that `stop` ends. */
+async function serving(cwd: string, ...args: string[]) {
+  const child = spawn("npm", args, { cwd, env, detached: true });
+  const closed = once(child, "close");
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
+  async function stop() {
+    if (child.exitCode === null) process.kill(-child.pid!, "SIGTERM");
+    await closed;
+  }
+  const url = await until(() => {
+    assert.equal(child.exitCode, null, output);
+    return /Roomwright is at (\S+)/.exec(output)?.[1];
+  }, 120_000).catch(async () => {
+    await stop();
+    assert.fail(output);
+  });
+  return { url: url!, stop };
+}
+
+/** A repository with the working tree as its one commit. */
+function repositoryOfSources() {
+  const folder = tempFolder();
+  const listed = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "-z"], {
+    cwd: ROOT,
+  });
+  for (const file of String(listed).split("\0")) {
+    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(folder, file));
+  }
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+  for (const args of [
+    ["init"],
+    ["add", "."],
+    [...identity, "commit", "--no-gpg-sign", "-m", "test"],
+  ]) {
+    execFileSync("git", args, { cwd: folder, stdio: "pipe" });
+  }
+  return folder;
+}
+
+describe("the installed package", function () {
+  this.timeout(SLOW_MS);
+  let home: string;
+  let project: string;
+
+  before("install from a git URL, scaffold, and install the tarball that npm packs", async () => {
+    home = tempFolder();
+    writeFileSync(join(home, "package.json"), '{ "private": true }');
+    await run(home, "npm", "install", `git+${pathToFileURL(repositoryOfSources()).href}`);
+    project = join(tempFolder(), "Dice Run");
+    await run(home, "npm", "exec", "--no", "--", "roomwright", "new", project);
+    await run(project, "npm", "install");
+  });
+
+  it("serves the site and plays, with a bot thinking in a thread", async () => {
+    const server = await serving(home, "exec", "--no", "--", "roomwright", "serve", "--port", "0");
+    try {
+      assert.match(await (await fetch(server.url)).text(), /<div id="site">/);
+      const options = { size: 3 };
+      const room = await (await sdkGuest(server.url)).create("tictactoe", { options });
+      await room.request("addBot", { level: "easy" });
+      await until(() => room.state.phase === "playing");
+      await room.request("move", { move: { x: 0, y: 0, z: 0 } });
+      await until(() => room.state.shared.cells.includes(2), 120_000);
+    } finally {
+      await server.stop();
+    }
+  });
+
+  it("exports exactly its public names", async () => {
+    const script = `for (const entry of ["", "/client", "/games", "/testing"])
+      console.log(Object.keys(await import("roomwright" + entry)).join(" "))`;
+    const names = await run(project, process.execPath, "--input-type=module", "-e", script);
+    const reference = readFileSync(join(ROOT, "docs/reference.md"), "utf8");
+    assert.deepEqual(names.trim().split("\n"), [
+      "Refusal TICKS_PER_SECOND defineGame mount schema seededRandom t tickRules turnRules z",
+      "JoinError connect createStage h isForThePage newGuest playSound prefersReducedMotion seatColor seatSymbol",
+      "blackjack nuggets oneleft tictactoe wolf",
+      "localMatch",
+    ]);
+    for (const name of names.trim().split(/\s/))
+      assert.match(reference, new RegExp(`\`${name}\\b`));
+  });
+
+  it("passes the new game's types, tests and check, with every entry point typed", async () => {
+    cpSync(join(ROOT, "test/fixtures/kit/typos.ts"), join(project, "typos.ts"));
+    const output = await run(project, "npm", "test");
+    assert.match(output, /pass 3\b/);
+    assert.match(output, /ok dice-run: no fault in \d+ match/);
+  });
+
+  describe("npm run dev", () => {
+    const browser = useBrowser();
+
+    it("shows all seats, reloads on save, reports a syntax error, and keeps the match", async () => {
+      const edit = (file: string, from: string, to: string) => {
+        const text = readFileSync(join(project, file), "utf8");
+        assert.ok(text.includes(from));
+        writeFileSync(join(project, file), text.replace(from, to));
+      };
+      const server = await serving(project, "run", "dev", "--", "--port", "0");
+      try {
+        const page = await browser.newPage();
+        page.setDefaultTimeout(120_000);
+        await page.goto(`${server.url}/dev/dice-run`);
+        const [first, second] = [0, 1].map((n) => page.getByRole("region", { name: `Seat ${n}` }));
+        await first.getByRole("button", { name: "roll" }).click();
+        const face = await second.getByText(/[⚀-⚅]/).textContent();
+
+        edit("view.ts", "in the pot", "at stake");
+        await second.getByText("at stake").waitFor();
+        edit("game.ts", "turnRules({", "turnRules({{");
+        await page.getByText(/game\.ts:4:\d+: ERROR/).waitFor();
+        edit("game.ts", "turnRules({{", "turnRules({");
+        assert.equal(await second.getByText(/[⚀-⚅]/).textContent(), face);
+      } finally {
+        await server.stop();
+      }
+    });
+  });
+});
