@@ -18,6 +18,8 @@ export async function resolve(specifier, context, next) {
     resolved = await next(specifier, { ...context, parentURL: import.meta.url });
   }
   // Also where no package.json says so: as CommonJS, a game would load a second Roomwright.
-  const isTypeScript = /\.tsx?$/.test(resolved.url) && !resolved.url.includes("/node_modules/");
-  return isTypeScript ? { ...resolved, format: "module" } : resolved;
+  // A tsx that started the process has already marked the URL of what it took for CommonJS.
+  const [url] = resolved.url.split(/(?:\?|%3F)tsx-commonjs/);
+  const isTypeScript = /\.tsx?$/.test(url) && !url.includes("/node_modules/");
+  return isTypeScript ? { ...resolved, url, format: "module" } : resolved;
 }

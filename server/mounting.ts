@@ -16,7 +16,7 @@ export async function mountGames(settings: MountSettings): Promise<MountedGames>
   const { app, server, path = "/games", games, data = "data", fsync, maps } = settings;
   if (!(server instanceof Server)) {
     throw new TypeError(
-      "mount() needs the Server of the same @colyseus/core as Roomwright's: see `npm ls @colyseus/core`",
+      "mount() needs the Server of the same @colyseus/core as Roomwright's, imported as an ES module: see `npm ls @colyseus/core`",
     );
   }
   const log = createLog(settings.logLevel);

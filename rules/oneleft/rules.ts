@@ -29,7 +29,7 @@ export interface Board {
   lastTo: number;
 }
 
-interface World extends Board {
+export interface World extends Board {
   turn: Seat;
   turnSeconds: number;
 }

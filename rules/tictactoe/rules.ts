@@ -25,7 +25,7 @@ export interface Board {
   seats: Seat[];
 }
 
-interface World extends Board {
+export interface World extends Board {
   /** The seat that was last asked to move. */
   turn: Seat;
   turnSeconds: number;

@@ -2,6 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Piscina } from "piscina";
+import { botTask, think } from "../../rules/bot.ts";
+import { localMatch } from "../../rules/local-match.ts";
+import { Machine } from "../../rules/machine.ts";
+import { threadEntry } from "../../server/sibling.ts";
 import { editionOf } from "../../rules/edition.ts";
 import { versionOf } from "../../rules/contract.ts";
 import * as builtIn from "../../rooms/games.ts";
@@ -98,6 +103,20 @@ describe("a game file", function () {
     );
   });
 
+  it("is loaded again by a bot's thread", async () => {
+    const { game, url } = (await loadCatalog([CONNECT_FOUR])).get("connect-four")!;
+    const { header, entries } = localMatch(game).journal;
+    const machine = new Machine(game.rules, header);
+    machine.replay(entries);
+    const task = botTask(game, machine, 0, "easy");
+    const thread = new URL("../../server/bot-thread.ts", import.meta.url);
+    const pool = new Piscina({ ...threadEntry(thread.href), maxThreads: 1 });
+    const move = await pool
+      .run({ url, name: game.name, version: 1, task })
+      .finally(() => pool.destroy());
+    assert.deepEqual(move, think(game, task));
+  });
+
   it("of Connect Four has about fifty lines", () => {
     assert.ok(readFileSync(CONNECT_FOUR, "utf8").trimEnd().split("\n").length <= 55);
   });
@@ -117,12 +136,12 @@ describe("a game file", function () {
     before(async () => void (site = await buildSite()));
     afterEach(() => server?.stop());
 
-    it("is drawn by its own view and styles, and played by the stock bot", async () => {
+    it("is drawn by its own view and styles", async () => {
       server = await testServer({ games: [CONNECT_FOUR], site });
       const page = await browser.newPage();
       await page.goto(`${server.url}/play/connect-four?level=easy`);
       await page.getByRole("button", { name: "Column 4", disabled: false }).click();
-      await page.locator(".connect-four span", { hasText: "◆" }).waitFor();
+      await page.locator(".connect-four span", { hasText: "●" }).waitFor();
       assert.equal(
         await page.locator(".connect-four").evaluate((e) => getComputedStyle(e).display),
         "grid",

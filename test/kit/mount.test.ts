@@ -7,9 +7,12 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import express from "express";
 import { connect } from "../../client/index.ts";
 import { tictactoe } from "../../rooms/games.ts";
-import { mount, type MountSettings } from "../../server/index.ts";
+import type { MountSettings } from "../../server/index.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
+
+// With a top-level await, mocha imports this file. Required, it would get a second Colyseus.
+const { mount } = await import("../../server/index.ts");
 
 class Echo extends Room {
   override onCreate() {

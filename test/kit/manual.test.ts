@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer, type AddressInfo } from "node:net";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { runCli } from "../support/server.ts";
+import { tempFolder } from "../support/temp-folder.ts";
+import { until } from "../support/until.ts";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const PAGES = ["tutorial", "writing-a-game", "reference", "architecture"];
+const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
+
+/** A block is a whole `file=` of its own, or is `from=` an example. */
+const blocks = PAGES.flatMap((page) =>
+  [...read(`docs/${page}.md`).matchAll(/^```ts(?: (\w+)=(\S+))?\n([^]*?)^```$/gm)].map(
+    ([, kind, file, code]) => ({ page, kind, file, code }),
+  ),
+);
+
+describe("the manual", function () {
+  this.timeout(300_000);
+  const cwd = tempFolder();
+  const tsx = ["--import", "tsx"];
+  const node = (...args: string[]) =>
+    spawnSync(process.execPath, args, { cwd, encoding: "utf8", timeout: 240_000 });
+
+  before(() => {
+    for (const { kind, file, code } of blocks)
+      if (kind === "file") writeFileSync(join(cwd, file), code);
+    symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
+    writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
+    const config = {
+      extends: join(ROOT, "examples/tsconfig.json"),
+      include: [".", join(ROOT, "examples")],
+    };
+    writeFileSync(join(cwd, "tsconfig.json"), JSON.stringify(config));
+  });
+
+  it("quotes the examples as they are", () => {
+    const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
+    for (const { page, kind, file, code } of blocks.filter((block) => block.kind !== "file")) {
+      assert.equal(kind, "from", `${page} has code that nothing checks:\n${code}`);
+      assert.ok(squeezed(read(file)).includes(squeezed(code)), `${page} misquotes ${file}`);
+    }
+  });
+
+  it("compiles, but for a planted schema whose error opens with the field", () => {
+    const planted = readFileSync(join(cwd, "tug.ts"), "utf8").replace("rope: t.int16()", "");
+    writeFileSync(join(cwd, "planted.ts"), planted);
+    const { stdout } = node(join(ROOT, "node_modules/typescript/bin/tsc"));
+    assert.match(
+      stdout,
+      /^planted\.ts\S+ error \w+: Property '"shared\.rope is in the view but not in the schema"'.*\n$/,
+    );
+  });
+
+  it("passes its tests and those of the examples", () => {
+    const examples = ["connect-four", "liars-dice"].map((name) =>
+      join(ROOT, "examples", name, "game.test.ts"),
+    );
+    const script = ["./tug.test.ts", ...examples].map(
+      (file) => `await import(${JSON.stringify(file)});`,
+    );
+    const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
+    assert.equal(status, 0, stdout);
+    assert.match(stdout, /pass 9\b/);
+  });
+
+  it("has a changed game that passes check", async () => {
+    const run = await runCli(["check", "tug-2.ts", "--matches", "2"], {}, cwd);
+    assert.match(run.stdout + run.stderr, /^ok tug: no fault/);
+  });
+
+  it("shows what check prints for the tutorial's planted fault", async () => {
+    const source = read("examples/connect-four/game.ts");
+    writeFileSync(join(cwd, "game.ts"), source.replace("= seat + 1", "= seat - 1"));
+    const { stdout } = await runCli(["check", "game.ts"], {}, cwd);
+    assert.equal(/```text\n([^]*?)```/.exec(read("docs/tutorial.md"))![1], stdout);
+  });
+
+  it("has an application on which its client plays a match", async () => {
+    const probe = createServer().listen(0, "127.0.0.1");
+    await once(probe, "listening");
+    const { port } = probe.address() as AddressInfo;
+    await once(probe.close(), "close");
+    const env = { ...process.env, PORT: String(port) };
+    const app = spawn(process.execPath, [...tsx, "app.ts"], {
+      cwd,
+      env,
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+    const ended = once(app, "exit");
+    try {
+      const url = `http://127.0.0.1:${port}/games`;
+      await until(
+        () => app.exitCode !== null || fetch(`${url}/healthz`).catch(() => false),
+        120_000,
+      );
+      const { stdout, stderr } = node(...tsx, "client.ts", url, "example-session");
+      assert.match(stdout, /^(line|full cube)\n$/, stderr);
+    } finally {
+      app.kill();
+      await ended;
+    }
+  });
+});
