@@ -1,12 +1,23 @@
-// npm runs this after installing a checkout or a git URL, and before packing.
+// npm runs this after installing a checkout and before packing one: both, for a git URL.
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 
-const has = (path) => existsSync(new URL(`../${path}`, import.meta.url));
+const FOLDERS = ["rules", "schema", "rooms", "server", "client", "loadtest"];
+const SETTINGS = ["package.json", "tsconfig.json", "tsconfig.build.json", "vite.config.ts"];
 
-// A packed copy has no sources. `roomwright new` packs the build that is running it.
-if (has("tsconfig.build.json") && !process.env.ROOMWRIGHT_IS_BUILT) {
-  if (has("node_modules/typescript")) {
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+function isBuilt() {
+  const builtAt = Math.min(changedAt("dist/server/main.js"), changedAt("dist/site/index.html"));
+  const within = (folder) => readdirSync(folder, { recursive: true }).map((f) => join(folder, f));
+  const sources = [...SETTINGS, ...FOLDERS, ...FOLDERS.flatMap(within)];
+  return sources.every((path) => changedAt(path) < builtAt);
+}
+
+// A packed copy has no sources.
+if (existsSync("tsconfig.build.json") && !isBuilt()) {
+  if (existsSync("node_modules/typescript")) {
     // Standard output is left to `npm pack`, which prints the tarball's name there.
     const { status } = spawnSync("npm run build", { shell: true, stdio: ["ignore", 2, 2] });
     process.exitCode = status ?? 1;

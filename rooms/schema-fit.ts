@@ -22,7 +22,10 @@ type FieldFaults<View, Wire, Path extends string> = {
     : `${Path}.${Key} is in the view but not in the schema`;
 }[(keyof View | keyof Wire) & string];
 
+// `schema({})` is typed as if it had every field.
+type WireOf<Instance> = string extends keyof ToJSON<Instance> ? object : ToJSON<Instance>;
+
 /** A sentence for each field in which a schema and a view differ; `never` if there is none. */
 export type Misfits<Class, View, Path extends string> = Class extends new () => infer Instance
-  ? `${Extract<Faults<NonNullable<View>, ToJSON<Instance>, Path>, string>}`
+  ? `${Extract<Faults<NonNullable<View>, WireOf<Instance>, Path>, string>}`
   : never;

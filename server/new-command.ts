@@ -94,7 +94,7 @@ function fill(folder: string, name: string): void {
 function pack(folder: string): string {
   mkdirSync(folder);
   // The folder goes in a variable, which no shell has to quote.
-  const env = { ...process.env, npm_config_pack_destination: folder, ROOMWRIGHT_IS_BUILT: "1" };
+  const env = { ...process.env, npm_config_pack_destination: folder };
   execSync("npm pack --loglevel error", { cwd: PACKAGE_ROOT, env, stdio: "pipe" });
   return readdirSync(folder)[0];
 }

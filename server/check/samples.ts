@@ -39,7 +39,7 @@ function sample(given: unknown, random: Random, depth: number): unknown {
     case "boolean":
       return random.int(2) === 0;
     case "string":
-      return shape.default ?? random.pick([..."abcde"]).repeat(shape.minLength || 1);
+      return shape.default ?? random.pick(["a", "b", "c"]).repeat(shape.minLength || 1);
     default:
       return shape.default ?? null;
   }

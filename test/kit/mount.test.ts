@@ -108,7 +108,7 @@ describe("mount()", () => {
         ["u1", "u2"],
       );
     } finally {
-      await match.leave();
+      match.leave();
     }
   });
 });

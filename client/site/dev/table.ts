@@ -52,9 +52,9 @@ export async function openTable(
   const matches: LiveMatch[] = [];
   const as = ({ token }: Guest): ReturnType<typeof connect> => connect({ url: ROOT, token });
   function hold(match: LiveMatch): void {
-    if (unwanted.aborted) void match.leave();
+    if (unwanted.aborted) match.leave();
     unwanted.throwIfAborted();
-    unwanted.addEventListener("abort", () => void match.leave());
+    unwanted.addEventListener("abort", () => match.leave());
     matches.push(match);
   }
 
