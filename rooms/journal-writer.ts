@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { notPlain } from "../rules/data.ts";
 import { entriesOf, type Step } from "../rules/journal.ts";
 import { SNAPSHOT_FORMAT, type Machine } from "../rules/machine.ts";
 import { resultOf } from "../rules/replay-file.ts";
 import type { Host, Opening } from "./host.ts";
-import type { MatchRecord, Write } from "./store.ts";
+import type { MatchRecord, Snapshot, Write } from "./store.ts";
 
 /** Bounds what recovery must play again: ten seconds of a real-time match. */
 const STEPS_PER_SNAPSHOT = 300;
@@ -29,6 +30,7 @@ export class JournalWriter {
   #pending: Step[] = [];
   #stepsInFlight = 0;
   #stepsSinceSnapshot = 0;
+  #warned = false;
   #stopped = false;
 
   constructor(host: Host, opening: Opening) {
@@ -109,9 +111,20 @@ export class JournalWriter {
       write.ending = { result: resultOf(machine), rated, at: Date.now() };
     } else if (this.#stepsSinceSnapshot >= STEPS_PER_SNAPSHOT) {
       this.#stepsSinceSnapshot = 0;
-      const count = this.length + entries.length;
-      write.snapshot = { format: SNAPSHOT_FORMAT, entries: count, state: machine.snapshot() };
+      write.snapshot = this.#snapshotOf(machine, this.length + entries.length);
     }
     return write;
+  }
+
+  /** A world that JSON would change gets none: its journal rebuilds it exactly, if more slowly. */
+  #snapshotOf(machine: Machine, entries: number): Snapshot | undefined {
+    const flaw = notPlain(machine.state.world ?? null, "world");
+    if (flaw === undefined) return { format: SNAPSHOT_FORMAT, entries, state: machine.snapshot() };
+    if (!this.#warned) {
+      const { id, header } = this.#record;
+      this.#host.log.warn({ match: id, game: header.game }, `${flaw}, so no snapshot is kept`);
+    }
+    this.#warned = true;
+    return undefined;
   }
 }

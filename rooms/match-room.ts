@@ -1,4 +1,5 @@
 import { CloseCode, Room, ServerError, type Client } from "@colyseus/core";
+import { throughJson } from "../rules/data.ts";
 import { commitmentTo } from "../rules/fairness.ts";
 import type { Halt, Step } from "../rules/journal.ts";
 import { Machine } from "../rules/machine.ts";
@@ -345,7 +346,7 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
   #sendFixed(): void {
     const { rules, state } = this.machine;
     if (!rules.fixed || this.#fixed !== undefined || state.world === undefined) return;
-    this.#fixed = rules.fixed(state.world);
+    this.#fixed = throughJson(rules.fixed(state.world));
     for (const { client } of this.sockets) client.send("fixed", this.#fixed);
   }
 

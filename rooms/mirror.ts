@@ -116,7 +116,7 @@ function updateMap(
   for (const key of last.keys()) {
     if (Object.hasOwn(values, key) && values[key] !== undefined) continue;
     last.delete(key);
-    target.delete(key);
+    target.delete(wellFormed(key));
   }
   for (const key in values) {
     const value = values[key];
@@ -127,7 +127,7 @@ function updateMap(
         known.update(value);
       } else {
         const made = make(item, value);
-        target.set(key, made instanceof Mirror ? made.target : made);
+        target.set(wellFormed(key), made instanceof Mirror ? made.target : made);
         last.set(key, made);
       }
     } catch (error) {
@@ -163,7 +163,12 @@ function checked(value: unknown, type: string): unknown {
       ? typeof value === type
       : Number.isFinite(value);
   if (!fits) throw misfit(value, type);
-  return value;
+  return typeof value === "string" ? wellFormed(value) : value;
+}
+
+/** Colyseus miscounts the bytes of half a surrogate pair, which garbles the rest of the patch. */
+function wellFormed(text: string): string {
+  return text.toWellFormed();
 }
 
 function misfit(value: unknown, expected: string): Misfit {

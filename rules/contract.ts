@@ -45,7 +45,7 @@ export interface Match<Event = GameEvent> {
   after(seat: Seat): Seat;
   /** Takes a seat out of the match. `leave` is called once the running function has returned. */
   out(seat: Seat): void;
-  /** Sends a one-off to one seat, or to everyone, after the commit. It is not sent again. */
+  /** Sends plain data to one seat, or to everyone, after the commit. It is not sent again. */
   emit(event: Event, to?: Seat): void;
 }
 

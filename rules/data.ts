@@ -24,6 +24,45 @@ export function throughJson<Data>(data: Data): Data {
   return data === undefined ? data : (JSON.parse(JSON.stringify(data)) as Data);
 }
 
+/**
+ * The first value that JSON would lose or change, as the start of a sentence that begins with
+ * `name`. A field that is undefined counts as absent.
+ */
+export function notPlain(data: unknown, name: string, maxDepth = 1000): string | undefined {
+  const flaw = flawOf(data, [], maxDepth);
+  if (flaw === undefined) return undefined;
+  return flaw.endsWith(TOO_DEEP) ? name + TOO_DEEP : name + flaw;
+}
+
+const TOO_DEEP = " is nested too deeply";
+
+// Every move passes through here, so a path is put together only on the way out of a flaw.
+function flawOf(data: unknown, parents: object[], maxDepth: number): string | undefined {
+  if (typeof data === "number") return Number.isFinite(data) ? undefined : ` is ${data}`;
+  if (data === null || typeof data === "string" || typeof data === "boolean") return undefined;
+  if (typeof data !== "object")
+    return data === undefined ? " is undefined" : ` is a ${typeof data}`;
+  if (parents.includes(data)) return " contains itself";
+  if (parents.push(data) > maxDepth) return TOO_DEEP;
+  const prototype = Object.getPrototypeOf(data) as object | null;
+  if (Array.isArray(data)) {
+    for (let index = 0; index < data.length; index++) {
+      const flaw = flawOf(data[index], parents, maxDepth);
+      if (flaw !== undefined) return `[${index}]${flaw}`;
+    }
+  } else if (prototype === Object.prototype || prototype === null) {
+    for (const key in data) {
+      const item = (data as Record<string, unknown>)[key];
+      const flaw = item === undefined ? undefined : flawOf(item, parents, maxDepth);
+      if (flaw !== undefined) return `.${key}${flaw}`;
+    }
+  } else {
+    return ` is an instance of ${prototype.constructor.name}`;
+  }
+  parents.pop();
+  return undefined;
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

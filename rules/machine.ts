@@ -1,14 +1,16 @@
 import { isRealTime, type Rules, type Seat, type SeatRange, type View } from "./contract.ts";
+import { notPlain } from "./data.ts";
 import { keyFrom } from "./fairness.ts";
 import { stepsOf, type Entry, type Header, type MoveId, type Step } from "./journal.ts";
 import { seatRange } from "./options.ts";
 import { endMatch, Referee, type Emitted } from "./referee.ts";
-import { complaint } from "./refusal.ts";
+import { complaint, sentence } from "./refusal.ts";
 import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
 
 /** Seats in the life of one match, those that went out included. */
 const MAX_SEATS = 250;
 const REMEMBERED_MOVE_IDS = 64;
+const MAX_MOVE_DEPTH = 32;
 /** Bounds the work of undoing a step that threw. */
 const STEPS_PER_CHECKPOINT = 1024;
 /** Snapshots are a cache: those of another format are ignored, and the journal is played instead. */
@@ -160,6 +162,10 @@ export class Machine {
     if (state.phase === "lobby") return "The match has not started.";
     const { out, moveIds } = state.seats[step.seat];
     if (out !== undefined) return "You are out of this match.";
+    // Before the game sees it: a loose shape would pass on what the journal cannot keep, and a
+    // recursive one would overflow the stack, which lets a player abort the match.
+    const flaw = notPlain(step.move ?? null, "move", MAX_MOVE_DEPTH);
+    if (flaw !== undefined) return sentence(`Bad move: ${flaw}.`);
     const parsed = rules.move.safeParse(step.move);
     if (!parsed.success) return complaint("move", parsed.error);
     const move = parsed.data;

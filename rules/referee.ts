@@ -1,6 +1,6 @@
 import type { GameEvent, Match, Outcome, Rules, Seat, TurnRules, Wait } from "./contract.ts";
 import { isRealTime, type Inputs, type TickRules } from "./contract.ts";
-import { sameData } from "./data.ts";
+import { sameData, throughJson } from "./data.ts";
 import { randomFrom, type Random } from "./random.ts";
 import { isAwaited, seatsIn, viewOf, type FinalOutcome, type MatchState } from "./state.ts";
 
@@ -32,7 +32,9 @@ export class Referee implements Match {
   // Bound, because rules may take them out of `match`.
   readonly after = (seat: Seat): Seat => this.seats.find((s) => s > seat) ?? this.seats[0] ?? seat;
   readonly out = (seat: Seat): void => this.#takeOut(seat, "eliminated");
-  readonly emit = (event: GameEvent, to?: Seat): void => void this.emitted.push({ event, to });
+  // A copy, since the world moves on before it is sent. One that cannot travel throws in its step.
+  readonly emit = (event: GameEvent, to?: Seat): void =>
+    void this.emitted.push({ event: throughJson(event), to });
 
   start(options: unknown): void {
     const state = this.#state;
@@ -68,7 +70,10 @@ export class Referee implements Match {
     const rules = this.#rules as TurnRules;
     if (!rules.refuse && !rules.moves) return undefined;
     const view = viewOf(rules, this.#state.world, seat);
-    if (rules.refuse) return rules.refuse(view, seat, move);
+    if (rules.refuse) {
+      const refusal = rules.refuse(view, seat, move);
+      return typeof refusal === "string" ? refusal : undefined;
+    }
     const listed = rules.moves!(view, seat).some((legal) => sameData(legal, move));
     return listed ? undefined : "That move is not legal now.";
   }
@@ -170,8 +175,14 @@ export class Referee implements Match {
   }
 
   #finish({ winners, reason, scores }: Outcome): void {
-    const stranger = winners.find((seat) => !(seat in this.#state.seats));
-    if (stranger !== undefined) throw new RangeError(`the winner ${stranger} is not a seat`);
+    for (const seat of winners) {
+      if (Number.isInteger(seat) && seat in this.#state.seats) continue;
+      throw new RangeError(`the winner ${JSON.stringify(seat)} is not a seat`);
+    }
+    if (typeof (reason ?? "") !== "string") throw new TypeError("the reason is not a string");
+    for (const [seat, score] of Object.entries(scores ?? {})) {
+      if (!Number.isFinite(score)) throw new RangeError(`the score of seat ${seat} is ${score}`);
+    }
     endMatch(this.#state, {
       winners: [...winners],
       reason: reason ?? (winners.length > 0 ? "won" : "draw"),

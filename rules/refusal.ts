@@ -15,7 +15,12 @@ const MAX_COMPLAINT_LENGTH = 300;
 export function complaint(what: string, error: ZodError): string {
   const { path, message } = error.issues[0];
   const place = path.length > 0 ? `${path.map(String).join(".")}: ` : "";
-  return printable(`Bad ${what}: ${place}${message}`.slice(0, MAX_COMPLAINT_LENGTH));
+  return sentence(`Bad ${what}: ${place}${message}`);
+}
+
+/** A refusal that quotes its asker, made short and printable. */
+export function sentence(text: string): string {
+  return printable(text.slice(0, MAX_COMPLAINT_LENGTH));
 }
 
 export function parseOrRefuse<Value>(what: string, shape: ZodType<Value>, input: unknown): Value {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { throughJson } from "./data.ts";
 import { commitmentTo } from "./fairness.ts";
 import { hashData } from "./hash.ts";
 import { HALTS, LEVELS, type Entry, type Header } from "./journal.ts";
@@ -36,7 +37,7 @@ export function resultOf(machine: Machine): Result {
   const result: Result = { outcome: outcome!, world: "" };
   try {
     result.world = hashData(world);
-    result.shared = machine.view("public")?.shared;
+    result.shared = throughJson(machine.view("public")?.shared);
   } catch {
     // The match may have been aborted for this very fault; its outcome must still be stored.
   }
