@@ -31,8 +31,7 @@ interface Decoded {
   toJSON(): unknown;
 }
 
-/** A client that may see no private view is not sent `own` at all. */
-type State = Envelope & { shared: Decoded; own?: Map<string, Decoded> };
+type State = Envelope & { shared: Decoded; own: Map<string, Decoded> };
 
 /** A match being played. It reconnects by itself, and sends an unanswered move again. */
 export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
@@ -150,7 +149,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   get view(): ShownView<R> | undefined {
     const state = this.#state;
     if (this.#view || !state.started) return this.#view;
-    const own = state.own?.get(this.#spectating ? SPECTATOR_KEY : String(this.seat));
+    const own = state.own.get(this.#spectating ? SPECTATOR_KEY : String(this.seat));
     const view = { shared: state.shared.toJSON(), own: own?.toJSON() } as ShownView<R>;
     if (this.#fixed !== undefined) view.fixed = this.#fixed;
     return (this.#view = view);

@@ -26,6 +26,9 @@ export class Views {
 
   /** Once for each patch. Throws what the game's code throws, or a `Misfit`. */
   update({ rules, state }: Machine, readers: readonly Reader[]): void {
+    if (this.#game.schema.own) {
+      for (const { client } of readers) client.view ??= emptyView(this.#state);
+    }
     const { world } = state;
     if (world === undefined) return;
     this.#shared.update(rules.shared(world), "shared");
@@ -60,8 +63,19 @@ export class Views {
   }
 }
 
+/**
+ * A client is sent `own`, if only as an empty map, once its view has something of the state. That
+ * must be a public part: adding the state or the map itself would show every seat's view.
+ */
+function emptyView(state: State): StateView {
+  const view = new StateView();
+  view.add(state.outcome);
+  view.changes.clear();
+  return view;
+}
+
 function reveal(reader: Reader, own: Schema): void {
-  const view = (reader.client.view ??= new StateView());
+  const view = reader.client.view!;
   view.add(own);
   reader.own = own;
   // Its full state is still to come, and would be followed by these changes a second time.

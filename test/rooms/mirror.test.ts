@@ -72,6 +72,17 @@ describe("the mirror", () => {
     return seen.length;
   }
 
+  it("gives every client an own map from the lobby on, and fills that same map", async () => {
+    const player = await (await sdkGuest(server.url)).create("jumble");
+    const other = await (await sdkGuest(server.url)).joinById(player.roomId);
+    const maps = [player.state.own, other.state.own];
+    const keys = () => maps.map((own) => [...own.keys()]);
+    assert.deepEqual(keys(), [[], []]);
+    await player.request("start");
+    await until(() => player.state.started && other.state.started);
+    assert.deepEqual(keys(), [["0"], ["1"]]);
+  });
+
   it("keeps each client's decoded state equal to its view after every patch", async () => {
     const checked = await Promise.all(Array.from({ length: 30 }, (_, seed) => jumbleMatch(seed)));
     assert.ok(Math.min(...checked) > 30, String(checked));

@@ -193,7 +193,7 @@ describe("Blackjack's secrets, on the wire", () => {
       await move(others[0], "bet", 10);
       await drain(hearers);
       assert.deepEqual(
-        hearers.map(({ state }) => state.toJSON().own ?? {}),
+        hearers.map(({ state }) => state.toJSON().own),
         [{ 1: { bet: 10 } }, { 2: { bet: 0 } }, {}, {}, { 3: { bet: 0 } }],
       );
       for (const room of hearers) assert.ok(!heardBy(room).includes(betBytes(777)));
