@@ -60,9 +60,10 @@ export async function admit(
 /** Table and options make one key: with two, a player who names no table would match any. */
 function matchmakingKey(game: Game, settings: CreateSettings): string {
   const options = parseOptions(game.rules, settings.options);
-  const table = (settings.table ?? "").normalize("NFC").toLowerCase();
-  if (settings.seed !== undefined || (settings.private && !table)) return "";
-  return hashData([table, settings.private ?? false, options]);
+  // By way of capitals, so that "ß" meets "SS" and both Greek sigmas meet.
+  const table = (settings.table ?? "").toLowerCase().toUpperCase().normalize("NFC");
+  const privacy = settings.seed ?? settings.private ?? false;
+  return privacy !== false && !table ? "" : hashData([table, privacy, options]);
 }
 
 /** A new match, with a new secret. Throws a `Refusal` for bad options. */

@@ -26,6 +26,15 @@ describe("matchmaking", () => {
     assert.equal((await quick({ table: " kitchen" })).roomId, ids[0]);
   });
 
+  it("joins those at one table in any case, and with a seed only if both chose it", async () => {
+    const idOf = async (table, seed?) => (await quick({ table, seed })).roomId;
+    assert.equal(await idOf("Straße"), await idOf("STRASSE"));
+    const seeded = await idOf("den", "1");
+    assert.notEqual(await idOf("den"), seeded);
+    assert.notEqual(await idOf("den", "2"), seeded);
+    assert.equal(await idOf("den", "1"), seeded);
+  });
+
   it("neither lists a private or seeded match nor sends strangers to it", async () => {
     const options = { goal: 12 };
     const create = async (settings) =>
