@@ -37,8 +37,8 @@ export interface LocalMatch<R extends Rules> {
   view(seat: Seat): ViewOf<R>;
   /** A copy of what a spectator sees. */
   view(): Omit<ViewOf<R>, "own"> & { own: OwnOf<R> | undefined };
-  /** Lets the pending deadline pass. */
-  expire(): void;
+  /** Lets the pending deadline pass. If there is none, it changes nothing and says so. */
+  expire(): string | undefined;
   /** Steps a real-time game. A seat may give one input or several. */
   step(inputs?: Record<Seat, LocalInput<R> | LocalInput<R>[]>): void;
   /** Seats a latecomer, and returns the seat or the refusal. */
@@ -107,7 +107,7 @@ export function localMatch<R extends Rules>(
       const view = machine.view(seat ?? "spectator")!;
       return { ...view, shared: throughJson(view.shared), own: throughJson(view.own) } as ViewOf<R>;
     },
-    expire: () => insist({ type: "timeout" }),
+    expire: () => attempt({ type: "timeout" }),
     step(given = {}) {
       if (!isRealTime(rules)) throw new TypeError("This game takes moves, not inputs.");
       const inputs: Inputs = {};

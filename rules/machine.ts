@@ -125,7 +125,8 @@ export class Machine {
         return void (state.seats[step.seat].name = step.name);
       case "salt":
         if (state.phase !== "lobby") return "The match has started, so its shuffle is fixed.";
-        if (state.salts.some(({ player }) => player === step.player)) return "You have salted.";
+        if (state.salts.some(({ player }) => player === step.player))
+          return "You have already sent your salt.";
         return void state.salts.push({ player: step.player, salt: step.salt });
       case "start":
         return this.#start();

@@ -21,10 +21,14 @@ const options = z.object({
   rounds: z.int().min(1).max(1_000).default(10).meta({ title: "Rounds" }),
 });
 
-const move: z.ZodType<Move> = z.discriminatedUnion("action", [
-  z.object({ action: z.enum(["hit", "stand", "double", "split", "insure", "decline"]) }),
-  z.object({ action: z.literal("bet"), amount: z.number() }),
-]);
+const move: z.ZodType<Move> = z.discriminatedUnion(
+  "action",
+  [
+    z.object({ action: z.enum(["hit", "stand", "double", "split", "insure", "decline"]) }),
+    z.object({ action: z.literal("bet"), amount: z.number("give a number of chips") }),
+  ],
+  "choose hit, stand, double, split, insure, decline or bet",
+);
 
 export const rules = turnRules({
   options,

@@ -126,7 +126,7 @@ describe("3D tic-tac-toe", () => {
 
   it("has no deadline at 0 seconds per turn", () => {
     const match = localMatch(tictactoe, { options: { turnSeconds: 0 } });
-    assert.throws(() => match.expire(), /No deadline/);
+    assert.equal(match.expire(), "No deadline is pending.");
   });
 
   it("ends at the first full line, or in a draw when the cube is full", () => {
