@@ -43,7 +43,12 @@ export interface Game<R extends Rules = Rules> {
   /** The options that listings and the state show. Default: all. */
   publicOptions?: string[];
   /** Maps by name. The files in `--maps` with this extension join them. */
-  maps?: { extension: string; shipped: Record<string, string> };
+  maps?: {
+    extension: string;
+    shipped: Record<string, string>;
+    /** Reads a file when the server starts. Returns warnings, or throws a `Refusal`. */
+    check?(text: string, file: string): string[];
+  };
   /** Makes the options self-contained before they are stored. May throw a `Refusal`. */
   prepare?(options: OptionsOf<R>, maps: Record<string, string>): OptionsOf<R>;
   /** A seat goes out after this long without a connection. Default: never. */

@@ -1,4 +1,5 @@
 import { bot } from "../rules/nuggets/bot.ts";
+import { readMap } from "../rules/nuggets/map.ts";
 import { prepare, SHIPPED_MAPS } from "../rules/nuggets/prepare.ts";
 import { rules } from "../rules/nuggets/rules.ts";
 import { NuggetsOwn, NuggetsShared } from "../schema/nuggets.ts";
@@ -24,7 +25,11 @@ export const nuggets = defineGame({
   bots: 3,
   spectators: { max: 1, whileRated: false },
   publicOptions: [],
-  maps: { extension: ".txt", shipped: SHIPPED_MAPS },
+  maps: {
+    extension: ".txt",
+    shipped: SHIPPED_MAPS,
+    check: (text, file) => readMap(text, file).warnings,
+  },
   prepare,
   scoreUnit: "nuggets",
 });

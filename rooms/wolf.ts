@@ -1,3 +1,4 @@
+import { playableMap } from "../rules/wolf/arena.ts";
 import { bot } from "../rules/wolf/bot.ts";
 import { SHIPPED_MAPS } from "../rules/wolf/maps.ts";
 import { prepareOptions } from "../rules/wolf/options.ts";
@@ -23,7 +24,11 @@ export const wolf = defineGame({
   schema: { shared: WolfShared, input: WolfInput },
   bot,
   bots: 1,
-  maps: { extension: ".map", shipped: SHIPPED_MAPS },
+  maps: {
+    extension: ".map",
+    shipped: SHIPPED_MAPS,
+    check: (text, file) => playableMap(text, file).warnings,
+  },
   prepare: prepareOptions,
   publicOptions: ["map", "enemies", "practice"],
   awayMs: 60_000,

@@ -1,17 +1,13 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
 import { z } from "zod";
 import { hasBot } from "../rules/bot.ts";
 import { isRealTime } from "../rules/contract.ts";
 import { seatRange } from "../rules/options.ts";
-import { messageOf, Refusal } from "../rules/refusal.ts";
-import { decodeText } from "../rules/text-file.ts";
+import { Refusal } from "../rules/refusal.ts";
 import type { Game } from "../rooms/game.ts";
 import type { GameInfo } from "../schema/protocol.ts";
 import { bundleGames, type Bundle } from "./game-bundle.ts";
 import { BUILT_IN_GAMES, loadGames, shownPath, urlOfFile } from "./game-file.ts";
-
-const MAX_MAP_FILE_BYTES = 256 * 1024;
+import { loadMaps, type MapFolder } from "./maps.ts";
 
 /** A game itself, or the path or URL of a module that exports games. */
 export type GameSource = Game | string | URL;
@@ -29,7 +25,7 @@ export interface Offering {
 /** The games that a server offers, by name. */
 export type Catalog = Map<string, Offering>;
 
-export async function loadCatalog(sources: GameSource[], mapsFolder?: string): Promise<Catalog> {
+export async function loadCatalog(sources: GameSource[], mapFolder?: MapFolder): Promise<Catalog> {
   const catalog: Catalog = new Map();
   for (const source of sources) {
     const { url, games } = await gamesOf(source);
@@ -40,7 +36,7 @@ export async function loadCatalog(sources: GameSource[], mapsFolder?: string): P
         );
         throw new Refusal(`Two games are named "${game.name}", in ${places.join(" and in ")}.`);
       }
-      const maps = mapsOf(game, mapsFolder);
+      const maps = loadMaps(game, mapFolder);
       catalog.set(game.name, { game, url, maps, info: describe(game, Object.keys(maps)) });
     }
   }
@@ -65,26 +61,6 @@ export async function bundleCatalog(catalog: Catalog): Promise<Bundle[]> {
     info.module = bundles.get(url)!.entry;
   }
   return [...bundles.values()];
-}
-
-function mapsOf({ maps }: Game, folder: string | undefined): Record<string, string> {
-  // With no prototype, since a client chooses the name that is looked up.
-  const texts = Object.assign(Object.create(null) as Record<string, string>, maps?.shipped);
-  if (!maps || folder === undefined) return texts;
-  try {
-    for (const file of readdirSync(folder).sort()) {
-      const path = join(folder, file);
-      const extension = file.slice(-maps.extension.length);
-      // macOS leaves a hidden `._` twin beside each file that it copies to another system.
-      if (file.startsWith(".") || extension.toLowerCase() !== maps.extension) continue;
-      if (!statSync(path).isFile()) continue;
-      if (statSync(path).size > MAX_MAP_FILE_BYTES) throw new Error(`${file} is over 256 kB`);
-      texts[basename(file, extension)] = decodeText(readFileSync(path));
-    }
-  } catch (error) {
-    throw new Refusal(`Cannot read the maps in ${folder}: ${messageOf(error)}`);
-  }
-  return texts;
 }
 
 function describe(game: Game, maps: string[]): GameInfo {

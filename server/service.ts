@@ -58,7 +58,8 @@ export interface Service {
 }
 
 export async function createService(settings: ServiceSettings, log: Logger): Promise<Service> {
-  const catalog = await loadCatalog(settings.games, settings.maps);
+  const mapFolder = settings.maps === undefined ? undefined : { path: settings.maps, log };
+  const catalog = await loadCatalog(settings.games, mapFolder);
   const bundles = await bundleCatalog(catalog);
   const store = await openStore({ ...settings, onLost: (id) => host.rooms.get(id)?.surrender() });
   const guests = await createGuests(store.tokenKey);

@@ -8,7 +8,7 @@ export const SHIPPED_MAPS: Record<string, string> = { [GENERATED]: "", ...DRAWN_
 
 /** Puts the map's text in the options, so that a match outlives the file. Refuses a bad map. */
 export function prepare({ map, mapText }: Options, maps: Record<string, string>): Options {
-  if (mapText !== undefined) return { map, mapText: writeMap(readMap(mapText)) };
+  if (mapText !== undefined) return { map: "custom", mapText: writeMap(readMap(mapText)) };
   if (map === GENERATED) return { map };
   if (!Object.hasOwn(maps, map)) {
     throw new Refusal(`There is no such map. Choose one of: ${Object.keys(maps).join(", ")}.`);

@@ -162,7 +162,7 @@ describe("a Nuggets room", () => {
 
   it("offers the maps of a folder, and names the fault in one that is no map", async () => {
     const { maps } = server.service.catalog.get("nuggets")!.info;
-    assert.deepEqual(maps.slice(-3), ["catacombs", "Cellar", "notes"]);
+    assert.deepEqual(maps.slice(-2), ["catacombs", "Cellar"]);
     const { rooms } = await startedMatch(server.url, "nuggets", 1, { options: { map: "Cellar" } });
     assert.deepEqual([rooms[0].state.shared.rows, rooms[0].state.shared.cols], [2, 5]);
     const creating = (await sdkGuest(server.url)).create("nuggets", { options: { map: "notes" } });
