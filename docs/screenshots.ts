@@ -76,7 +76,10 @@ async function photographSeat(
   const screens = { [name]: { ...DESKTOP, ...theme }, [`${name}-phone`]: SHARP_PHONE };
   for (const [file, screen] of Object.entries(screens)) {
     const [{ id }] = await play();
-    await photograph(await open(`m/${id}`, screen, guests[0]), file);
+    const page = await open(`m/${id}`, screen, guests[0]);
+    // The first ping is taken while the page is busy loading.
+    await page.waitForSelector(".meter .lit:last-child", { state: "attached" });
+    await photograph(page, file);
   }
 }
 
@@ -138,11 +141,18 @@ function dramaOf({ map, players, enemies, tick }: World): number {
     return ahead && walls.sees(eyes, enemy) ? Math.hypot(dx, dy) : [];
   });
   const dazzled = tick - eyes.shot.firedAt < 4;
-  if (dazzled || eyes.health < 60 || Math.min(...distances) < 55) return 0;
+  const jostled = Math.hypot(players[1].x - eyes.x, players[1].y - eyes.y) < 60;
+  if (dazzled || jostled || eyes.health < 60 || Math.min(...distances) < 55) return 0;
   return distances.reduce((sum, distance) => sum + 1 / distance, 0);
 }
 
 const SCENES: Record<string, () => Promise<void>> = {
+  async front() {
+    await boardGame(tictactoe, 2);
+    await as(guests[2]).create(blackjack, { table: "Friday night" });
+    await photograph(await open("", { viewport: { width: 1280, height: 1210 } }), "front");
+  },
+
   tictactoe: () => photographSeat("tictactoe", () => boardGame(tictactoe, 14)),
   oneleft: () => photographSeat("oneleft", () => boardGame(oneleft, 10), {}),
   nuggets: () => photographSeat("nuggets", () => played(nuggets, 4, isChase)),
@@ -184,12 +194,6 @@ const SCENES: Record<string, () => Promise<void>> = {
     const phone = await open(path, SHARP_PHONE);
     await phone.getByRole("button", { name: "Top-down" }).click();
     await photograph(phone, "wolf-phone");
-  },
-
-  async front() {
-    await boardGame(tictactoe, 2);
-    await as(guests[2]).create(blackjack, { table: "Friday night" });
-    await photograph(await open("", { viewport: { width: 1280, height: 1170 } }), "front");
   },
 
   /** The five games in one picture, from the files of the other scenes. */
