@@ -72,7 +72,6 @@ export function newRecord(host: Host, game: Game, id: string, settings: Admitted
   const chosen = parseOptions(game.rules, settings.options);
   const options = game.prepare?.(structuredClone(chosen), host.mapsOf(game)) ?? chosen;
   const hidden = settings.private === true || seed !== undefined;
-  const hostSeesSecrets = spectate && game.spectators?.whileRated === false;
   return {
     id,
     createdAt: Date.now(),
@@ -88,7 +87,8 @@ export function newRecord(host: Host, game: Game, id: string, settings: Admitted
     private: hidden,
     table: settings.table ?? "",
     matchmakingKey: matchmakingKey(game, settings),
-    ratable: !hidden && !hostSeesSecrets && areDefaults(game, chosen),
+    // A host without a seat may stop the match at will, and so could undo any loss.
+    ratable: !hidden && !spectate && areDefaults(game, chosen),
     starts: "full",
   };
 }

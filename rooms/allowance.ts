@@ -18,6 +18,15 @@ export class Allowance {
     this.#earnedAt = Math.max(this.#earnedAt, now) + this.#intervalMs;
   }
 
+  isFull(now = performance.now()): boolean {
+    return this.#earnedAt <= now;
+  }
+
+  /** Forgives enough for `count` to be taken at once. */
+  ensure(count: number, now = performance.now()): void {
+    this.#earnedAt = Math.min(this.#earnedAt, now + this.#burstMs - (count - 1) * this.#intervalMs);
+  }
+
   take(now = performance.now()): boolean {
     if (this.waitMs(now) > 0) return false;
     this.spend(now);

@@ -21,10 +21,10 @@ export interface Recovered extends OpenMatch {
 export type Opening = Recovered | { record: MatchRecord; steps: Step[] };
 
 export interface RoomLimits {
-  /** From one socket, on average. */
+  /** From one player to one match, on average. */
   messagesPerSecond: number;
   messageBurst: number;
-  /** Chat lines, renames and changes to the lobby, from one socket. */
+  /** Chat lines, renames and changes to the lobby, likewise. */
   remarksPerSecond: number;
   remarkBurst: number;
   /** What a socket may leave unread. */

@@ -9,17 +9,19 @@ import { FAREWELL, REFUSED, type ChatLine } from "../schema/protocol.ts";
 import { newRecord, refusingAs, type Admitted } from "./admission.ts";
 import { Alarms } from "./alarms.ts";
 import { watchAttendance } from "./attendance.ts";
+import { letIn, type Denial } from "./door.ts";
 import { publicOptionsOf, type Game } from "./game.ts";
 import { dropReservations, guardRoom } from "./guards.ts";
-import type { Host, Opening, Player } from "./host.ts";
+import type { Host, Opening } from "./host.ts";
 import { inspectionOf, type Inspection } from "./inspection.ts";
 import { JournalWriter } from "./journal-writer.ts";
 import { Lobby } from "./lobby.ts";
+import { Quotas } from "./quotas.ts";
 import { REQUESTS } from "./requests.ts";
 import { admitsSpectators, listingOf, Roster } from "./roster.ts";
 import { Rounds, type Work } from "./rounds.ts";
 import { ScratchSerializer } from "./serializer.ts";
-import { openSocket, type Socket } from "./socket.ts";
+import type { Socket } from "./socket.ts";
 import type { MatchRecord } from "./store.ts";
 import { Views } from "./views.ts";
 
@@ -43,7 +45,10 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
   readonly sockets: Socket[] = [];
   readonly alarms = new Alarms();
   readonly lobby: Lobby = new Lobby(this);
+  readonly quotas: Quotas;
   readonly chat: ChatLine[] = [];
+  /** The part of the views that each socket is sent once. */
+  fixed: unknown;
   wantRematch: Set<string> | undefined;
   /** The making of the next match, which resolves to its id. */
   rematch: Promise<string> | undefined;
@@ -63,12 +68,12 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
   #changed = false;
   #seatsOut = 0;
   #listed = "";
-  #fixed: unknown;
   #created = false;
 
   constructor(host: Host, game: Game) {
     super();
     this.host = host;
+    this.quotas = new Quotas(host.limits);
     this.game = this.currentGame = game;
   }
 
@@ -116,28 +121,10 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
     if (!this.host.holdsLease() || this.state.stalled || this.closing) {
       throw new ServerError(503, "The server cannot save matches just now. Try again.");
     }
-    let status: number = REFUSED.noSeat;
-    const refusal = await this.enqueue(() => {
-      const player = client.auth as Player;
-      const seated = seatOf(this.machine.state, player.id) !== undefined;
-      // Where spectators see secrets, a player with a seat gets the seat.
-      const spectating = settings.spectate === true && !(seated && this.game.rules.spectator);
-      if (spectating) status = REFUSED.forbidden;
-      this.lobby.arrive(player.id);
-      this.touch();
-      // It left while its round was waiting.
-      if (!this.clients.includes(client)) return undefined;
-      const refusal = spectating
-        ? this.#makeRoomForSpectator(player)
-        : seated
-          ? undefined
-          : this.take({ type: "join", player: player.id, name: player.name });
-      if (refusal !== undefined) return refusal;
-      this.#connect(client, spectating);
-      if (settings.salt) this.lobby.expectSalt(player.id);
-      return undefined;
-    });
-    if (refusal !== undefined) throw new ServerError(this.closing ? 503 : status, refusal);
+    let denial: Denial | undefined;
+    const failure = await this.enqueue(() => void (denial = letIn(this, client, settings)));
+    if (failure !== undefined) throw new ServerError(this.closing ? 503 : REFUSED.noSeat, failure);
+    if (denial) throw new ServerError(denial.status, denial.message);
   }
 
   override onLeave(client: Client): void {
@@ -210,7 +197,7 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
 
   /** For game code that throws outside a step: in a view or a bot. */
   abort(error: unknown): void {
-    if (this.machine.state.phase === "over") return;
+    if (this.machine.state.phase === "over" || this.closing) return;
     this.#logFault(error);
     void this.halt("aborted");
   }
@@ -319,35 +306,11 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
     this.#roster = new Roster(this.state);
   }
 
-  #makeRoomForSpectator(player: Player): string | undefined {
-    if (!admitsSpectators(this))
-      return "A rated match of this game can be watched once it is over.";
-    const watching = this.sockets.filter(({ spectating }) => spectating);
-    const max = this.game.spectators?.max;
-    if (max === 0) return "This game has no spectators.";
-    if (max !== undefined && watching.length >= max) {
-      this.dismiss((socket) => socket === watching[0], FAREWELL.replaced);
-    } else if (watching.length >= this.host.limits.spectators && player.id !== this.state.host) {
-      return `At most ${this.host.limits.spectators} can watch one match.`;
-    }
-    return undefined;
-  }
-
-  #connect(client: Client, spectating: boolean): void {
-    const socket = openSocket(this.host, client, spectating);
-    const { id } = socket.player;
-    if (!spectating)
-      this.dismiss((old) => !old.spectating && old.player.id === id, FAREWELL.replaced);
-    this.sockets.push(socket);
-    client.userData = { room: this, socket };
-    if (this.#fixed !== undefined) client.send("fixed", this.#fixed);
-  }
-
   #sendFixed(): void {
     const { rules, state } = this.machine;
-    if (!rules.fixed || this.#fixed !== undefined || state.world === undefined) return;
-    this.#fixed = throughJson(rules.fixed(state.world));
-    for (const { client } of this.sockets) client.send("fixed", this.#fixed);
+    if (!rules.fixed || this.fixed !== undefined || state.world === undefined) return;
+    this.fixed = throughJson(rules.fixed(state.world));
+    for (const { client } of this.sockets) client.send("fixed", this.fixed);
   }
 
   #run(work: Work): string | undefined {

@@ -25,11 +25,12 @@ export async function askForRematch(room: MatchRoom, socket: Socket): Promise<st
     throw new Refusal("The game's rules have changed since this match. Begin a new one.");
   }
 
-  await room.enqueue(() => {
+  const refusal = await room.enqueue(() => {
     room.take({ type: "halt", reason: "stopped" });
     (room.wantRematch ??= new Set()).add(id);
     room.touch();
   });
+  if (refusal !== undefined) throw new Refusal(refusal);
   const present = room.machine.state.seats.filter(
     ({ player, bot, out }) => out !== "removed" && (bot || isConnected(room, player)),
   );

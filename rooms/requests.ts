@@ -96,12 +96,15 @@ const handlers: Record<string, Handler> = {
     });
   },
 
-  resign(room, socket) {
-    return inRound(room, socket, () => {
+  async resign(room, socket) {
+    await inRound(room, socket, () => {
       const seat = seatFor(room, socket);
       if (seat === undefined) return "You have no seat in this match.";
       return room.take({ type: "leave", seat, reason: "resigned" });
     });
+    // In a lobby the seat itself goes, and the socket follows once its reply has left.
+    if (seatFor(room, socket) !== undefined) return;
+    setImmediate(() => room.dismiss((other) => other === socket, FAREWELL.removed));
   },
 
   rename(room, socket, body) {

@@ -2,19 +2,17 @@ import type { Duplex } from "node:stream";
 import { Protocol, type Client } from "@colyseus/core";
 import type { Schema } from "@colyseus/schema";
 import type { Seat } from "../rules/contract.ts";
-import { Allowance } from "./allowance.ts";
 import type { Host, Player } from "./host.ts";
+import type { Quota } from "./quotas.ts";
 import { isScratch } from "./serializer.ts";
 
 /** What a room knows of one connection. */
-export interface Socket {
+export interface Socket extends Quota {
   readonly client: Client;
   readonly player: Player;
   readonly spectating: boolean;
   /** Milliseconds since 1970. */
   readonly openedAt: number;
-  readonly messages: Allowance;
-  readonly remarks: Allowance;
   /** Requests that have yet to be answered. */
   waiting: number;
   /** As of the last patch. */
@@ -39,7 +37,7 @@ function uncorkAll(): void {
   for (const stream of corked.splice(0)) stream.uncork();
 }
 
-export function openSocket(host: Host, client: Client, spectating: boolean): Socket {
+export function openSocket(host: Host, client: Client, spectating: boolean, quota: Quota): Socket {
   const { limits } = host;
   const raw = client.ref as RawSocket;
   const transport = Object.getPrototypeOf(client) as Client;
@@ -71,7 +69,7 @@ export function openSocket(host: Host, client: Client, spectating: boolean): Soc
     spectating,
     openedAt: Date.now(),
     waiting: 0,
-    messages: new Allowance(limits.messagesPerSecond, limits.messageBurst),
-    remarks: new Allowance(limits.remarksPerSecond, limits.remarkBurst),
+    messages: quota.messages,
+    remarks: quota.remarks,
   };
 }

@@ -17,7 +17,7 @@ export interface MatchRecord {
   table: string;
   /** Equal for matches that `joinOrCreate` may swap for each other; empty for none. */
   matchmakingKey: string;
-  /** Public, unseeded and with default options: rated unless a bot takes a seat. */
+  /** Public, unseeded, hosted from a seat and with default options: rated unless a bot joins. */
   ratable: boolean;
   /** Besides the host's asking: when the seats are full, or when all who hold one have come. */
   starts: "full" | "arrived" | "asked";

@@ -166,7 +166,7 @@ export class Machine {
     // Before the game sees it: a loose shape would pass on what the journal cannot keep, and a
     // recursive one would overflow the stack, which lets a player abort the match.
     const flaw = notPlain(step.move ?? null, "move", MAX_MOVE_DEPTH);
-    if (flaw !== undefined) return sentence(`Bad move: ${flaw}.`);
+    if (flaw !== undefined) return sentence(`Bad move: ${flaw.replace(/^move\./, "")}.`);
     const parsed = rules.move.safeParse(step.move);
     if (!parsed.success) return complaint("move", parsed.error);
     const move = parsed.data;

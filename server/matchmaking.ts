@@ -16,6 +16,10 @@ export function matchmakingRoutes(isAway: () => boolean = () => false): Router {
     }
     if (isAway()) throw new ServerError(503, "Matchmaking is away just now. Try again.");
     const { method, room } = request.params;
+    // Admission and the limits on new matches read the method from the address as it is spelt.
+    if (!request.url.startsWith(`/matchmake/${method}/`)) {
+      throw new ServerError(404, "There is no such route.");
+    }
     const headers = request.headers as Record<string, string | undefined>;
     const context = createAuthContext({ headers, req: request });
     const reserving = matchMaker.controller.invokeMethod(method, room, request.body, context);

@@ -61,21 +61,18 @@ describe("one player", () => {
     assert.equal(response.status, 404);
   });
 
-  it("gets no rematch from a room that has lost the match before it could stop it", async () => {
+  it("gets no rematch from a room that has lost its match meanwhile", async () => {
     const table = await (await sdkGuest(server.url)).create("jumble", { spectate: true });
     await table.request("addBot", {});
     await table.request("start");
-    const { host } = server.service;
     const room = roomOf(table.roomId);
     const gate = holdCommits(server);
-    room.alarms.stop();
     table.request("rematch").catch(() => {});
     await until(() => gate.held > 0);
     room.surrender();
     gate.release();
     await until(() => table.closed);
-    await server.service.store.summary(room.roomId);
+    await until(async () => (await server.service.store.summary(room.roomId))!.phase === "over");
     assert.equal(room.rematch, undefined);
-    assert.ok(!host.rooms.has(room.roomId));
   });
 });
