@@ -39,6 +39,8 @@ const RETRY_MS = [50, 150, 300, 500, 1000];
 const FIRST_JOIN_MS = 15_000;
 const SILENCE_MS = 10_000;
 const ANSWER_MS = 10_000;
+const NO_SOCKET =
+  "The match's server takes no socket: it has just stopped, or its public address is wrong.";
 
 /** A connection to one match that comes back by itself, through `joinById` and the same token. */
 export class Link {
@@ -210,7 +212,9 @@ function hangUp(room: Room): void {
 }
 
 function joinErrorOf(error: unknown): JoinError {
-  const { code, message } = error as { code?: unknown; message?: string };
+  const { name, code, message } = error as { name?: string; code?: unknown; message?: string };
   if (typeof code === "number" && code >= 400 && code < 600) return new JoinError(code, message!);
+  // The SDK has no words for a socket that does not open after matchmaking has answered.
+  if (name === "MatchMakeError" && !message) return new JoinError(UNAVAILABLE, NO_SOCKET);
   return new JoinError(UNAVAILABLE, "The server cannot be reached.");
 }

@@ -138,7 +138,7 @@ export function apiRoutes({ host, store, catalog, guests, site }: ApiParts): Rou
 }
 
 async function listMatches(): Promise<ListedMatch[]> {
-  const rooms = (await matchMaker.query()) as Partial<Listing>[];
+  const rooms = (await matchMaker.query().catch(unlisted)) as Partial<Listing>[];
   const matches = rooms.flatMap(({ metadata }) => metadata?.listed ?? []);
   matches.sort((a, b) => b.createdAt - a.createdAt);
   const counts = new Map<string, number>();
@@ -157,4 +157,8 @@ function cached<Value>(ms: number, make: () => Promise<Value>): () => Promise<Va
     if (performance.now() - madeAt > ms) [value, madeAt] = [make(), performance.now()];
     return value;
   };
+}
+
+function unlisted(): never {
+  throw new ServerError(503, "Matches cannot be listed just now. Try again.");
 }

@@ -2,32 +2,15 @@
 
 import { execFileSync, spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
+import { program } from "./programs.ts";
 
 const START_TIMEOUT_MS = 60_000;
-const DEBIAN_POSTGRES = "/usr/lib/postgresql";
-
-/** Looks on the PATH, and where Debian puts programs that are not on it. */
-export function findProgram(name: string): string | undefined {
-  const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
-  const folders = [
-    ...(process.env.PATH ?? "").split(delimiter),
-    "/usr/sbin",
-    ...versions.toReversed().map((version) => join(DEBIAN_POSTGRES, version, "bin")),
-  ];
-  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
-}
-
-function program(name: string, debianPackage: string): string {
-  const path = findProgram(name);
-  if (path) return path;
-  throw new Error(`${name} is missing. Install it: apt install ${debianPackage}`);
-}
 
 /**
  * A port below the range that the system hands out, so that no outgoing connection can take it
@@ -48,7 +31,17 @@ export async function freePort(): Promise<number> {
 }
 
 const children = new Map<ChildProcess, NodeJS.Signals>();
-process.once("exit", () => children.forEach((signal, child) => child.kill(signal)));
+const folders: string[] = [];
+process.once("exit", () => {
+  children.forEach((signal, child) => child.kill(signal));
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+});
+
+/** It is deleted when this process ends. */
+export function folderFor(name: string): string {
+  folders.push(mkdtempSync(join(tmpdir(), `roomwright-${name}-`)));
+  return folders.at(-1)!;
+}
 
 export interface Child {
   process: ChildProcess;
@@ -100,27 +93,24 @@ export interface Service {
   remove(): Promise<void>;
 }
 
-async function service(url: string, run: () => Promise<Child>, folder: string): Promise<Service> {
+async function service(url: string, run: () => Promise<Child>): Promise<Service> {
   let child = await run();
   return {
     url,
     port: Number(new URL(url).port),
     crash: () => child.end(),
     start: async () => void (child = await run()),
-    async remove() {
-      await child.end();
-      rmSync(folder, { recursive: true, force: true });
-    },
+    remove: () => child.end(),
   };
 }
 
 /** It keeps nothing, so it comes back empty. */
 export async function startRedis(): Promise<Service> {
   const port = await freePort();
-  const folder = mkdtempSync(join(tmpdir(), "roomwright-redis-"));
+  const folder = folderFor("redis");
   const flags = ["--port", `${port}`, "--bind", "127.0.0.1", "--save", "", "--dir", folder];
-  const command = [program("redis-server", "redis-server"), ...flags];
-  return service(`redis://127.0.0.1:${port}`, () => launch(command, () => accepts(port)), folder);
+  const command = [program("redis-server"), ...flags];
+  return service(`redis://127.0.0.1:${port}`, () => launch(command, () => accepts(port)));
 }
 
 export async function ask<Row>(url: string, text: string, values?: unknown[]): Promise<Row[]> {
@@ -141,7 +131,7 @@ export interface PostgresService extends Service {
 
 export async function startPostgres(): Promise<PostgresService> {
   const port = await freePort();
-  const folder = mkdtempSync(join(tmpdir(), "roomwright-postgres-"));
+  const folder = folderFor("postgres");
   const user: SpawnOptions = { cwd: folder };
   // PostgreSQL refuses to run as root.
   if (process.getuid?.() === 0) {
@@ -162,17 +152,17 @@ export async function startPostgres(): Promise<PostgresService> {
     "--no-locale",
     "-N",
   ];
-  execFileSync(program("initdb", "postgresql"), setUp, { ...user, stdio: "pipe" });
+  execFileSync(program("initdb"), setUp, { ...user, stdio: "pipe" });
   // Without fsync a commit still outlives a crash of PostgreSQL, though not one of the machine.
   const flags = ["-D", folder, "-p", `${port}`, "-h", "127.0.0.1", "-k", "", "-F", "-B", "32MB"];
   const root = `postgres://roomwright@127.0.0.1:${port}`;
   const url = `${root}/postgres`;
-  const command = [program("postgres", "postgresql"), ...flags];
+  const command = [program("postgres"), ...flags];
   const run = (): Promise<Child> =>
     launch(command, () => ask(url, "SELECT 1"), { ...user, lastSignal: "SIGQUIT" });
   let databases = 0;
   return {
-    ...(await service(url, run, folder)),
+    ...(await service(url, run)),
     async createDatabase() {
       const name = `store${databases++}`;
       await ask(url, `CREATE DATABASE ${name}`);

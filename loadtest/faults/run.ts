@@ -1,0 +1,175 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as builtIn from "../../rooms/games.ts";
+import type { Game } from "../../rooms/game.ts";
+import { seededRandom } from "../../rules/fairness.ts";
+import type { Random } from "../../rules/random.ts";
+import { LEASE_MS } from "../../server/store/postgres-lease.ts";
+import { check, readLedger, type Ledger, type Transcript } from "./checker.ts";
+import { deploy, type Deployment, type LogLine } from "./deployment.ts";
+import { ask, startPostgres, startRedis, type Service } from "./services.ts";
+import { Table } from "./tables.ts";
+
+const KINDS = ["kill", "pause", "drop", "redis", "postgres"] as const;
+const PROCESSES = 3;
+const AT_ONCE = 2;
+/** Each fault waits for this many moves a table since the last began, so that it strikes live play. */
+const MOVES_BETWEEN = 8;
+const PATIENCE_MS = 90_000;
+
+export interface FaultPlan {
+  seed: string;
+  faults: number;
+  tablesPerGame: number;
+  /** Breaks the database so that a takeover fences nobody out, to show that the checker notices. */
+  sabotage?: boolean;
+  say?(line: string): void;
+}
+
+export interface FaultReport {
+  findings: string[];
+  matches: number;
+  ratedMatches: number;
+  moves: number;
+  takeovers: number;
+  fenced: number;
+  ledger: Ledger;
+  transcripts: Transcript[];
+}
+
+interface Fault {
+  /** Two faults of one target never overlap. */
+  target: string;
+  title: string;
+  strike(): Promise<void>;
+}
+
+/** The seed fixes the faults, their targets and their lengths, but not how processes interleave. */
+export async function runFaults(plan: FaultPlan): Promise<FaultReport> {
+  const games = Object.values(builtIn) as Game[];
+  const [redis, postgres] = await Promise.all([startRedis(), startPostgres()]);
+  const places = { database: postgres.url, redis: redis.url };
+  const site = await deploy({ ...places, processes: PROCESSES, flags: ["--no-rate-limits"] });
+  const tables = games.flatMap((game) =>
+    Array.from({ length: plan.tablesPerGame }, (_, i) => new Table(game, plan.seed, game.name, i)),
+  );
+  const told = (): Transcript[] => tables.flatMap((table) => table.transcripts);
+  const moves = (): number => told().reduce((sum, each) => sum + each.moves.length, 0);
+  try {
+    if (plan.sabotage) await freezeEpochs(postgres.url);
+    const playing = Promise.all(tables.map((table) => table.play(site.url)));
+    const stalls: string[] = [];
+    if (!(await soon(() => tables.every((table) => table.transcripts.length > 0)))) {
+      throw new Error("play never began");
+    }
+
+    const underWay = new Map<string, Promise<unknown>>();
+    let before = 0;
+    for (const [i, fault] of schedule(plan, site, redis, postgres).entries()) {
+      await underWay.get(fault.target);
+      while (underWay.size >= AT_ONCE) await Promise.race(underWay.values());
+      if (!(await soon(() => moves() >= before + MOVES_BETWEEN * tables.length))) {
+        stalls.push(`play did not resume before fault ${i + 1}`);
+        break;
+      }
+      before = moves();
+      plan.say?.(`${i + 1}. ${fault.title} (${before} moves so far)`);
+      underWay.set(
+        fault.target,
+        fault.strike().then(() => underWay.delete(fault.target)),
+      );
+    }
+    await Promise.all(underWay.values());
+    for (const table of tables) table.closing = true;
+    await Promise.race([playing, sleep(PATIENCE_MS, undefined, { ref: false })]);
+
+    const [ledger, transcripts] = [await readLedger(postgres.url), told()];
+    const rules = Object.fromEntries(games.map((game) => [game.name, game.rules]));
+    const played = ledger.matches.filter(({ id }) => transcripts.some(({ match }) => match === id));
+    return {
+      findings: [...stalls, ...check(ledger, transcripts, rules), ...crashesIn(site.logs)],
+      matches: played.length,
+      ratedMatches: played.filter(({ rated }) => rated).length,
+      moves: moves(),
+      takeovers: site.logs.reduce((sum, line) => sum + (line.matches ?? 0), 0),
+      fenced: site.logs.filter(({ msg }) => msg.startsWith("fenced")).length,
+      ledger,
+      transcripts,
+    };
+  } finally {
+    for (const table of tables) table.leave();
+    await site.remove();
+    await Promise.all([redis.remove(), postgres.remove()]);
+  }
+}
+
+/** Each five faults have one of every kind. */
+function schedule(plan: FaultPlan, site: Deployment, redis: Service, postgres: Service): Fault[] {
+  const random: Random = seededRandom(plan.seed, "faults");
+  const kinds: (typeof KINDS)[number][] = [];
+  while (kinds.length < plan.faults) kinds.push(...random.shuffle([...KINDS]));
+  return kinds.slice(0, plan.faults).map((kind): Fault => {
+    const number = random.int(PROCESSES);
+    const member = site.members[number];
+    const name = `process ${number + 1}`;
+    const ms = random.int(3000);
+    const outage = (
+      target: string,
+      end: () => Promise<unknown>,
+      start: () => Promise<void>,
+    ): Fault => ({
+      target,
+      title: `kill ${target} for ${ms} ms`,
+      strike: () =>
+        end()
+          .then(() => sleep(ms))
+          .then(start),
+    });
+    switch (kind) {
+      case "kill":
+        return outage(name, () => member.end("SIGKILL"), member.start);
+      case "redis":
+        return outage("Redis", redis.crash, redis.start);
+      case "postgres":
+        return outage("PostgreSQL", postgres.crash, postgres.start);
+      case "drop":
+        return {
+          target: "sockets",
+          title: "drop every socket",
+          strike: async () => void site.relay.drop(),
+        };
+      case "pause":
+        return {
+          target: name,
+          title: `pause ${name} for ${LEASE_MS + 2000 + ms} ms`,
+          async strike() {
+            member.signal("SIGSTOP");
+            await sleep(LEASE_MS + 2000 + ms);
+            member.signal("SIGCONT");
+          },
+        };
+    }
+  });
+}
+
+/** The product has no way to switch fencing off. With this trigger, no claim raises an epoch. */
+async function freezeEpochs(database: string): Promise<void> {
+  await ask(
+    database,
+    `CREATE FUNCTION freeze_epoch() RETURNS trigger LANGUAGE plpgsql
+       AS 'BEGIN NEW.epoch := OLD.epoch; RETURN NEW; END';
+     CREATE TRIGGER freeze_epoch BEFORE UPDATE OF epoch ON open_matches
+       FOR EACH ROW EXECUTE FUNCTION freeze_epoch()`,
+  );
+}
+
+/** Whatever is not a line of the log proper is a crash's trace, or a report of one. */
+function crashesIn(logs: LogLine[]): string[] {
+  const bad = logs.filter(({ level, msg }) => level === undefined || msg === "unhandled rejection");
+  return bad.map((line) => `a process logged ${JSON.stringify(line)}`);
+}
+
+async function soon(condition: () => boolean): Promise<boolean> {
+  const deadline = performance.now() + PATIENCE_MS;
+  while (!condition() && performance.now() < deadline) await sleep(50);
+  return condition();
+}
