@@ -15,7 +15,10 @@ export function watchAttendance(room: MatchRoom): void {
 
   // Nobody holds a seat or hosts, so nobody will come back.
   const unused = seats.length === 0 && !record.creatorWatches && room.lobby.reserved === 0;
-  const abandon = (): void => void room.halt("abandoned");
+  // An outage may be what keeps players away, so during one the alarm is only set again.
+  const unlessExcused = (ring: () => unknown) => (): void =>
+    void (room.host.trouble() === undefined ? ring() : room.refresh());
+  const abandon = unlessExcused(() => room.halt("abandoned"));
   const unattended = !over && empty && !record.standing;
   alarms.keep("abandoned", unattended, limits.abandonMs, abandon);
   alarms.keep("unused", unattended && unused, limits.emptyMs, abandon);
@@ -28,12 +31,13 @@ export function watchAttendance(room: MatchRoom): void {
     const away = !bot && !out && !over && missed && !isConnected(room, player);
     if (phase !== "lobby") alarms.cancel(`lobby away ${player}`);
     const name = phase === "lobby" ? `lobby away ${player}` : `away ${player}`;
-    alarms.keep(name, away && awayMs !== undefined, awayMs ?? 0, () => {
-      void room.enqueue(() => {
+    const putOut = unlessExcused(() =>
+      room.enqueue(() => {
         const seat = seatOf(room.machine.state, player);
         if (seat === undefined || isConnected(room, player)) return;
         room.take({ type: "leave", seat, reason: "away" });
-      });
-    });
+      }),
+    );
+    alarms.keep(name, away && awayMs !== undefined, awayMs ?? 0, putOut);
   }
 }

@@ -89,6 +89,8 @@ export interface Host {
   allowNewMatch(player: Player): Promise<void>;
   /** Whether this process may tick and admit. */
   holdsLease(): boolean;
+  /** Why the process is unwell, while it is. Players may then be unable to join. */
+  trouble(): string | undefined;
   mapsOf(game: Game): Record<string, string>;
   /** A searching bot's move, from another thread; undefined if too many are waiting. */
   think(game: Game, task: BotTask): Promise<unknown> | undefined;

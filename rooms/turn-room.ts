@@ -48,7 +48,11 @@ export class TurnRoom extends MatchRoom {
     this.alarms.set("deadline", ms, () => {
       void this.enqueue(() => {
         const pending = this.machine.state.wait?.serial === serial;
-        if (pending && this.state.deadline === deadline) this.take({ type: "timeout" });
+        if (!pending || this.state.deadline !== deadline) return;
+        if (this.host.trouble() === undefined) return void this.take({ type: "timeout" });
+        // Nobody loses on time to an outage, which may be keeping them out.
+        this.resumed();
+        this.touch();
       });
     });
   }

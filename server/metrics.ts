@@ -11,7 +11,7 @@ export interface Metrics {
 
 type Tally = (value: string, count?: number) => void;
 
-export function createMetrics({ catalog, host, trouble }: Service): Metrics {
+export function createMetrics({ catalog, host }: Service): Metrics {
   const games = [...catalog.keys()];
   const registry = new Registry();
   const registers = [registry];
@@ -67,7 +67,7 @@ export function createMetrics({ catalog, host, trouble }: Service): Metrics {
     help: "1 while /healthz answers 200.",
     registers,
     collect() {
-      this.set(Number(trouble() === undefined));
+      this.set(Number(host.trouble() === undefined));
     },
   });
   const commits = new Histogram({

@@ -14,6 +14,7 @@ export interface HostParts {
   log: Log;
   identify: Identify;
   limits: Limits;
+  redisTrouble?: () => string | undefined;
 }
 
 export function createHost(parts: HostParts): Host {
@@ -35,6 +36,11 @@ export function createHost(parts: HostParts): Host {
       throw new ServerError(429, `You have ${most} unfinished matches. End one first.`);
     },
     holdsLease: () => store.holdsLease(),
+    trouble() {
+      const [ofStore, ofRedis] = [store.trouble(), parts.redisTrouble?.()];
+      if (ofStore !== undefined) return `The store cannot be written: ${ofStore}.`;
+      return ofRedis === undefined ? undefined : `Redis is away: ${ofRedis}.`;
+    },
     mapsOf: (game) => catalog.get(game.name)!.maps,
     think: (game, task) => bots.think(game, catalog.get(game.name)!.url, task),
     async open(opening) {

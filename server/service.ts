@@ -45,8 +45,6 @@ export interface Service {
   catalog: Catalog;
   guests: Guests;
   moderation: Moderation;
-  /** Why `/healthz` fails, while it does. */
-  trouble(): string | undefined;
   /** The site and its API. */
   router: Router;
   /** What `GET /api/site` says. */
@@ -67,14 +65,10 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   const moderation = createModeration(store);
   const identify: Identify = async (token, context) =>
     moderation.screen(await (settings.identify ?? guests.verify)(token, context));
-  const host = createHost({ store, catalog, bots, log, identify, limits: limitsOf(settings) });
+  const limits = limitsOf(settings);
+  const { redisTrouble } = settings;
+  const host = createHost({ store, catalog, bots, log, identify, limits, redisTrouble });
   for (const { game } of catalog.values()) defineGameRoom(host, game);
-
-  function trouble(): string | undefined {
-    const [ofStore, ofRedis] = [store.trouble(), settings.redisTrouble?.()];
-    if (ofStore !== undefined) return `The store cannot be written: ${ofStore}.`;
-    return ofRedis === undefined ? undefined : `Redis is away: ${ofRedis}.`;
-  }
 
   let stopDuties: (() => Promise<void>) | undefined;
   const { devBoot } = settings;
@@ -89,7 +83,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       compression(),
     )
     .get("/healthz", (_request, response) => {
-      const cause = trouble();
+      const cause = host.trouble();
       response.status(cause ? 503 : 200).json({ ok: !cause, trouble: cause });
     })
     .use("/api", apiRoutes({ host, store, catalog, guests: ownGuests, site: () => siteInfo }))
@@ -105,7 +99,6 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     catalog,
     guests,
     moderation,
-    trouble,
     router,
     siteInfo,
     async recover() {

@@ -8,7 +8,7 @@ const { tables, ...flags } = new Command("npm run faults --")
   .description("Bots play every game on three processes through faults. Then all is checked.")
   .option("--seed <text>", "fixes the faults", "1")
   .option("--faults <n>", "how many", wholeNumber(1, 10_000), 100)
-  .option("--tables <n>", "matches at once, of each game", wholeNumber(1, 50), 3)
+  .option("--tables <n>", "matches at once, of each game", wholeNumber(1, 50), 2)
   .option("--sabotage", "break fencing in the run's own database, so that the run must fail")
   .parse()
   .opts<{ seed: string; faults: number; tables: number; sabotage?: boolean }>();

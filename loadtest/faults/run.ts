@@ -13,7 +13,7 @@ const KINDS = ["kill", "pause", "drop", "redis", "postgres"] as const;
 const PROCESSES = 3;
 const AT_ONCE = 2;
 /** Each fault waits for this many moves a table since the last began, so that it strikes live play. */
-const MOVES_BETWEEN = 8;
+const MOVES_BETWEEN = 6;
 const PATIENCE_MS = 90_000;
 
 export interface FaultPlan {

@@ -50,6 +50,12 @@ const STYLE = new Html(`
     background: none; color: inherit; font: inherit; }
   input { flex: 1 1 12rem; min-width: 0; }
   button { border-color: currentColor; color: var(--accent); font-weight: 600; cursor: pointer; }
+  @media (max-width: 40rem) {
+    tr:has(th) { display: none; }
+    tr { display: flex; flex-wrap: wrap; align-items: center; padding: 0.4rem 0;
+      border-top: 1px solid var(--line); }
+    td { padding-block: 0.2rem; border: 0; }
+  }
   .good { color: var(--good); } .bad { color: var(--bad); }
 `);
 

@@ -11,12 +11,12 @@ import type { Operator } from "./operator.ts";
 const MAX_ROWS = 200;
 
 /** Plain forms, for what the monitor has no buttons for. They load while a store is away, too. */
-export function operatorPages(operator: Operator, { host, store, trouble }: Service): Router {
+export function operatorPages(operator: Operator, { host, store }: Service): Router {
   const failed = (error: unknown): Html => markup`<p class="bad">${messageOf(error)}</p>`;
   return Router().get("/", async ({ query: { match } }, response) => {
     if (typeof match === "string" && match !== "") {
       const body = await operator.inspect(match).then((seen) => oneMatch(match, seen), failed);
-      return void response.send(page(trouble(), markup`<section>${body}</section>`));
+      return void response.send(page(host.trouble(), markup`<section>${body}</section>`));
     }
     const [matches, bans] = await Promise.all([
       operator.rooms().then(matchTable, failed),
@@ -48,7 +48,7 @@ export function operatorPages(operator: Operator, { host, store, trouble }: Serv
         </form>
         ${bans}
       </section>`;
-    response.send(page(trouble(), body));
+    response.send(page(host.trouble(), body));
   });
 }
 
