@@ -37,10 +37,14 @@ export async function duel(url: string, otherUrl = url) {
   };
 }
 
-export type Duel = Awaited<ReturnType<typeof duel>>;
-
-export const duels = (url: string, count: number) =>
-  Promise.all(Array.from({ length: count }, () => duel(url)));
+export async function duels(url: string, count: number) {
+  const made: Awaited<ReturnType<typeof duel>>[] = [];
+  while (made.length < count) {
+    const length = Math.min(10, count - made.length);
+    made.push(...(await Promise.all(Array.from({ length }, () => duel(url)))));
+  }
+  return made;
+}
 
 export async function health(url: string) {
   const response = await fetch(`${url}/healthz`);

@@ -80,7 +80,12 @@ describe("a process of a cluster", () => {
         while (next < count) {
           const n = next++;
           // On a machine too busy to renew the lease in time, a client is told to try again.
-          await until(() => oneMatch(n).then(() => true, (error) => assert.equal(error.code, 503, error)));
+          await until(() =>
+            oneMatch(n).then(
+              () => true,
+              (error) => assert.equal(error.code, 503, error),
+            ),
+          );
         }
       };
       await Promise.all(Array.from({ length: 40 }, worker));

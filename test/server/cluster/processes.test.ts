@@ -84,7 +84,6 @@ describe("two processes behind nginx, under /games/", function () {
           page.on("load", () => loads++);
           page.on("response", (response) => {
             if (response.status() === 404) failures.push(response.url());
-if (response.status()>=400) void response.text().then(t=>console.log("DBG",response.url(),t));
           });
           return page;
         }),

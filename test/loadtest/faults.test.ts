@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { check, type StoredMatch } from "../../loadtest/faults/checker.ts";
+import { runFaults, type FaultReport } from "../../loadtest/faults/run.ts";
+import * as games from "../../rooms/games.ts";
+import { needs } from "../support/programs.ts";
+
+describe("a short fault run", function () {
+  this.timeout(600_000);
+  needs("nginx", "redis-server", "postgres", "initdb");
+  let report: FaultReport;
+  before(async () => {
+    report = await runFaults({ seed: "1", faults: 5, tablesPerGame: 1 });
+  });
+
+  it("loses and doubles nothing through one fault of each kind, in any game", () => {
+    assert.deepEqual(report.findings, []);
+    const played = new Set(report.ledger.matches.map(({ header }) => header.game));
+    assert.deepEqual([...played].sort(), Object.keys(games));
+    assert.ok(report.takeovers > 0 && report.ratedMatches >= 5);
+  });
+
+  describe("has a checker that finds", () => {
+    const rules = Object.fromEntries(Object.values(games).map((game) => [game.name, game.rules]));
+    const moveRun = ({ runs }: StoredMatch) =>
+      runs.findLast(({ entries }) => entries.some(({ type }) => type === "move"))!;
+    const damages: [string, RegExp, (match: StoredMatch) => unknown][] = [
+      ["a lost move", /moves acknowledged/, (match) => (moveRun(match).entries = [])],
+      ["a doubled move", /moves acknowledged/, (match) => match.runs.push(moveRun(match))],
+      ["a second result", /was told the result/, (match) => (match.outcome!.reason = "other")],
+      ["a match that never ends", /never ended/, (match) => (match.outcome = null)],
+      ["a doubled history", /2 times/, ({ histories }) => histories.push(...histories)],
+      ["a rating change too many", /add up to/, (match) => (match.rated = false)],
+    ];
+    for (const [name, finding, damage] of damages) {
+      it(name, () => {
+        const ledger = structuredClone(report.ledger);
+        const { match } = report.transcripts.find(({ moves }) => moves.length > 0)!;
+        damage(ledger.matches.find(({ id }) => id === match)!);
+        const told = report.transcripts.filter((transcript) => transcript.match === match);
+        assert.match(check(ledger, told, rules).join("\n"), finding);
+      });
+    }
+  });
+});
