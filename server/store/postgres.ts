@@ -6,7 +6,7 @@ import { migrate } from "./migrations.ts";
 import { commitToPostgres } from "./postgres-commit.ts";
 import { takeLease, type Lease } from "./postgres-lease.ts";
 import { connectPostgres, Outage, placeOf } from "./postgres-pool.ts";
-import { loadMatch, recordsIn } from "./reads.ts";
+import { loadClaimed, recordsIn } from "./reads.ts";
 import { query, type Work } from "./sql.ts";
 import type { Store, StoreSettings } from "./store.ts";
 import { upkeepOf } from "./upkeep.ts";
@@ -15,6 +15,8 @@ import { closeMatch } from "./writes.ts";
 const READ_CONNECTIONS = 6;
 /** A claim takes this process's share of the ownerless matches, but no fewer than this. */
 const MIN_CLAIM = 50;
+/** Opening more at once could keep the process from renewing its lease. */
+const MAX_CLAIM = 1000;
 
 /** Processes that start together migrate one after another. It must run in a transaction. */
 export function* migratePostgres(url: string): Work<Uint8Array> {
@@ -101,24 +103,28 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
     if (lease.isSteady()) yield* query(`DELETE FROM leases WHERE expires < now()`);
     // The dead are put in an array, which PostgreSQL checks again on a row that another process
     // has claimed since this statement began. It does not check a join again.
-    const claimed = yield* query<{ id: string; epoch: number }>(
+    const claimed = yield* query(
       `WITH ownerless AS (
          SELECT owner FROM open_matches o
          WHERE owner <> $1 AND NOT EXISTS (SELECT 1 FROM leases WHERE owner = o.owner)
        ), share AS MATERIALIZED (
          SELECT id FROM open_matches WHERE owner = ANY (ARRAY(SELECT DISTINCT owner FROM ownerless))
-         LIMIT greatest($3, (SELECT count(*) FROM ownerless) / (SELECT greatest(1, count(*)) FROM leases))
+         LIMIT least($4, greatest($3,
+           (SELECT count(*) FROM ownerless) / (SELECT greatest(1, count(*)) FROM leases)))
          FOR UPDATE SKIP LOCKED)
        UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + 1
-       WHERE id IN (SELECT id FROM share) OR (owner = $1 AND claim = $2) RETURNING id, epoch`,
+       WHERE id IN (SELECT id FROM share) OR (owner = $1 AND claim = $2) RETURNING id`,
       owner,
       attempt,
       MIN_CLAIM,
+      MAX_CLAIM,
     );
-    const matches: OpenMatch[] = [];
-    for (const { id, epoch } of claimed) matches.push(yield* loadMatch(id, epoch));
+    const matches = claimed.length > 0 ? yield* loadClaimed(owner, attempt) : [];
     attempt = randomUUID();
-    for (const { id, epoch } of claimed) {
+    for (const {
+      record: { id },
+      epoch,
+    } of matches) {
       // A match can be lost and come back before its first room has heard of the loss.
       if (held.has(id)) onLost?.(id);
       held.set(id, epoch);

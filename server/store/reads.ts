@@ -1,4 +1,4 @@
-import type { MatchRecord, OpenMatch, Snapshot } from "../../rooms/store.ts";
+import type { MatchRecord, OpenMatch } from "../../rooms/store.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import type { Result } from "../../rules/replay-file.ts";
@@ -45,37 +45,53 @@ function* matchRow(id: string): Work<MatchRow | undefined> {
   return yield* queryOne<MatchRow>(`${MATCHES} WHERE m.id = $1`, id);
 }
 
-function* entriesFrom(id: string, first: number): Work<Entry[]> {
-  const runs = yield* query<{ first: number; entries: string }>(
-    `SELECT first, entries FROM journal WHERE match_id = $1 AND first >=
-       (SELECT max(first) FROM journal WHERE match_id = $1 AND first <= $2) ORDER BY first`,
-    id,
-    first,
-  );
-  const entries = runs.flatMap((run) => JSON.parse(run.entries) as Entry[]);
-  return entries.slice(first - (runs[0]?.first ?? 0));
+interface ClaimedRow {
+  record: string;
+  result: string | null;
+  epoch: number;
+  /** The snapshot, and how many entries it stands for. */
+  state: string | null;
+  covered: number;
+  /** The runs from the one in which the snapshot ends, with commas between, and where they begin. */
+  runs: string | null;
+  start: number | null;
 }
 
-/** Reads a match that this process has just claimed. */
-export function* loadMatch(id: string, epoch: number): Work<OpenMatch> {
-  const row = (yield* matchRow(id))!;
-  const text = `SELECT format, entries, state FROM snapshots WHERE match_id = $1 AND format = $2`;
-  const snapshot = yield* queryOne<Snapshot>(text, id, SNAPSHOT_FORMAT);
-  return {
-    record: JSON.parse(row.record) as MatchRecord,
+/**
+ * Reads the matches that this process has just claimed. It takes one statement, because a process
+ * that takes over is at its busiest. A snapshot of another format is passed over.
+ */
+export function* loadClaimed(owner: string, claim: string): Work<OpenMatch[]> {
+  const rows = yield* query<ClaimedRow>(
+    `SELECT c.*, (SELECT string_agg(entries, ',' ORDER BY first) FROM journal
+                  WHERE match_id = c.id AND first >= c.start) AS runs
+     FROM (SELECT o.id, m.record, m.result, o.epoch, s.state, coalesce(s.entries, 0) AS covered,
+             (SELECT max(first) FROM journal
+              WHERE match_id = o.id AND first <= coalesce(s.entries, 0)) AS start
+           FROM open_matches o JOIN matches m ON m.id = o.id
+           LEFT JOIN snapshots s ON s.match_id = o.id AND s.format = $3
+           WHERE o.owner = $1 AND o.claim = $2) c`,
+    owner,
+    claim,
+    SNAPSHOT_FORMAT,
+  );
+  return rows.map(({ record, result, epoch, state, covered, runs, start }) => ({
+    record: JSON.parse(record) as MatchRecord,
     epoch,
-    entries: yield* entriesFrom(id, snapshot?.entries ?? 0),
-    ...(snapshot && { snapshot }),
-    ...(row.result !== null && { result: JSON.parse(row.result) as Result }),
-  };
+    entries: (JSON.parse(`[${runs ?? ""}]`) as Entry[][]).flat().slice(covered - (start ?? 0)),
+    ...(state !== null && { snapshot: { format: SNAPSHOT_FORMAT, entries: covered, state } }),
+    ...(result !== null && { result: JSON.parse(result) as Result }),
+  }));
 }
 
 function* finished(id: string): Work<FinishedMatch | undefined> {
   const row = yield* matchRow(id);
   if (!row?.result) return undefined;
+  const text = `SELECT entries FROM journal WHERE match_id = $1 ORDER BY first`;
+  const runs = yield* query<{ entries: string }>(text, id);
   return {
     record: JSON.parse(row.record) as MatchRecord,
-    entries: yield* entriesFrom(id, 0),
+    entries: runs.flatMap((run) => JSON.parse(run.entries) as Entry[]),
     result: JSON.parse(row.result) as Result,
   };
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { OpenMatch } from "../../rooms/store.ts";
 import { messageOf } from "../../rules/refusal.ts";
 import { batchesOf, type Append, type Verdict } from "./batches.ts";
-import { loadMatch, recordsIn } from "./reads.ts";
+import { loadClaimed, recordsIn } from "./reads.ts";
 import { query, type Database, type Work } from "./sql.ts";
 import { openSqlite } from "./sqlite-file.ts";
 import {
@@ -101,13 +101,9 @@ export function openSqliteStore(settings: StoreSettings): Store {
   const batches = batchesOf({ database, commit, isOutage });
 
   function* claim(): Work<OpenMatch[]> {
-    const claimed = yield* query<{ id: string; epoch: number }>(
-      `UPDATE open_matches SET owner = $1, epoch = epoch + 1 WHERE owner <> $1 RETURNING id, epoch`,
-      owner,
-    );
-    const matches: OpenMatch[] = [];
-    for (const { id, epoch } of claimed) matches.push(yield* loadMatch(id, epoch));
-    return matches;
+    const text = `UPDATE open_matches SET owner = $1, claim = $1, epoch = epoch + 1 WHERE owner <> $1`;
+    yield* query(text, owner);
+    return yield* loadClaimed(owner, owner);
   }
 
   let claimed = false;
