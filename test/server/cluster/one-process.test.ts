@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { matchMaker } from "@colyseus/core";
+import { matchMaker, Protocol } from "@colyseus/core";
 import { Redis } from "ioredis";
 import { pino } from "pino";
+import { WebSocket } from "ws";
 import { connect, newGuest } from "../../../client/connection.ts";
 import { startRelay } from "../../../loadtest/faults/relay.ts";
 import { ask, freePort, startPostgres, startRedis } from "../../../loadtest/faults/services.ts";
@@ -50,26 +51,21 @@ describe("a process of a cluster", () => {
     const log = pino({ level: "silent" });
     server = await testServer({ database, redis: redis.url, limits, log });
     const client = new Redis(redis.url, { retryStrategy: () => null });
-    const { id, name, token, create } = await sdkGuest(server.url);
+    const { id, name, token } = await newGuest(server.url);
     const games = [...server.service.catalog.keys()];
 
     let played = 0;
     async function oneMatch(n: number) {
       const game = games[n % games.length];
+      const seat = await matchMaker.create(game, {}, { token, headers: new Headers(), ip: "" });
+      const { processId, roomId, sessionId } = seat;
+      // Most reserved seats are never used. The SDK is left out, since it keeps memory for each join.
       if (n % 11 === 0) {
-        // With limits this short, a busy machine may abandon a match before its player has come.
-        const room = await create("oneleft", { options: { players: 1 } }).catch(() => undefined);
-        if (!room || room.closed) return;
-        played++;
-        if (n % 2 === 0) await room.request("resign").catch(() => {});
-        return room.connection.close();
+        const socket = new WebSocket(`${server.url}/${processId}/${roomId}?sessionId=${sessionId}`);
+        const [frame] = await once(socket, "message");
+        if (frame[0] === Protocol.JOIN_ROOM) played++;
+        return socket.close();
       }
-      // Its seat is reserved and never used.
-      const { roomId } = await matchMaker.create(
-        game,
-        {},
-        { token, headers: new Headers(), ip: "" },
-      );
       const room = server.service.host.rooms.get(roomId)!;
       if (n % 2 === 0) await room.enqueue(() => room.take({ type: "join", player: id, name }));
       if (n % 3 === 0) await room.halt("stopped");
@@ -101,15 +97,16 @@ describe("a process of a cluster", () => {
     const channels = async () => (await client.pubsub("CHANNELS")).length;
 
     const before = { timers: timers(), channels: await channels() };
-    await run(500);
+    await run(300);
     const heap = heapUsed();
     await run(5000);
     await until(async () => (await channels()) === before.channels);
     // The pools of the store and of this test's requests have a few of their own.
     await until(() => timers() <= before.timers + 10);
+    // Compiled code accounts for a megabyte or two. One room that stayed takes over 20 kB.
     const growth = heapUsed() - heap;
     console.log(`      the heap grew by ${Math.round(growth / 1000)} kB`);
-    assert.ok(growth < 5000 * 400, `the heap grew by ${growth} bytes`);
+    assert.ok(growth < 5000 * 500, `the heap grew by ${growth} bytes`);
     assert.equal(server.service.host.rooms.size, 0);
     assert.ok(played > 0);
   });

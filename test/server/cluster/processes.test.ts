@@ -174,6 +174,7 @@ describe("two processes behind nginx, under /games/", function () {
 
     const metrics = () => adminAt(stale.adminUrl).text("/metrics");
     await until(async () => !/^roomwright_matches\{.*\} [1-9]/m.test(await metrics()));
+    await until(async () => (await health(stale.url)).startsWith("200"));
     const fresh = await duel(stale.url);
     const open = await ask<{ id: string }>(
       postgres.url,
