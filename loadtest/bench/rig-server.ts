@@ -1,5 +1,7 @@
 // The process of a `Rig`. It loads only the code of its own kind, so that memory compares fairly.
 
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MatchRoom } from "../../rooms/match-room.ts";
 import type { Profiler } from "./profiler.ts";
@@ -13,7 +15,7 @@ export interface RigSettings {
 }
 
 interface Served {
-  url: string;
+  http: Server;
   /** Closes the rooms of finished matches, which would otherwise close during the next round. */
   retire?(): Promise<void>;
 }
@@ -31,7 +33,7 @@ async function serveRoomwright(): Promise<Served> {
   const place = { host: "127.0.0.1", port: 0, data, fsync, rateLimits: false };
   const server = await startServer({ ...place, games: [BUILT_IN_GAMES], log: createLog("warn") });
   return {
-    url: server.url,
+    http: server.colyseus.transport.server as Server,
     async retire() {
       for (const { roomId } of await matchMaker.query()) {
         (matchMaker.getLocalRoomById(roomId) as MatchRoom | undefined)?.retire();
@@ -86,4 +88,6 @@ process.once("disconnect", () => {
   profiler?.print(kind);
   process.exit(0);
 });
-process.send!(served.url);
+// On a busy machine, the server may close an idle connection just as the driver uses it again.
+served.http.keepAliveTimeout = 0;
+process.send!(`http://127.0.0.1:${(served.http.address() as AddressInfo).port}`);

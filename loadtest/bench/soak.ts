@@ -20,7 +20,8 @@ export const soak: Bench = (settings) =>
     const readings = [];
     try {
       while (readings.length < READINGS) {
-        await swarm.run(seconds / READINGS, matches);
+        const { tally } = await swarm.run(seconds / READINGS, matches);
+        for (const [cause, count] of tally.errors) console.error(`${count} × ${cause}`);
         const reading = await rig.ask("memory");
         readings.push(reading);
         const { heapMB, residentMB, timers } = reading;
@@ -36,8 +37,7 @@ export const soak: Bench = (settings) =>
     await sleep(1000 * EMPTYING_SECONDS);
     const after = await rig.ask("memory");
 
-    const { counts, errors, errorCount } = swarm.total;
-    for (const [cause, count] of errors) console.error(`${count} × ${cause}`);
+    const { counts, errorCount } = swarm.total;
     const quarters = [readings.slice(-READINGS / 4), readings.slice(READINGS / 4, READINGS / 2)];
     const flat = { baseline: "second quarter", target: 1.15 };
     const played = `${figure(counts.moves)} moves, ${figure(counts.joins)} joins, ${figure(counts.finished)} matches`;

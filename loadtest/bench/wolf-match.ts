@@ -3,7 +3,7 @@ import type { Room } from "@colyseus/sdk";
 import { wolf as game } from "../../rooms/wolf.ts";
 import { TICKS_PER_SECOND } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/index.ts";
-import type { Input } from "../../rules/wolf/world.ts";
+import type { Input, Shared } from "../../rules/wolf/world.ts";
 import type { WolfSettings } from "./bare/wolf.ts";
 import { bothRigs, inFlight, leaveAll, withRigs } from "./rig.ts";
 import { compare, interleave, type Bench } from "./rows.ts";
@@ -27,9 +27,14 @@ async function runAbout(rooms: Room[], seconds: number): Promise<void> {
   }
 }
 
+function ticksOf(matches: Room[][]): number {
+  const states = matches.map(([room]) => room.state as Shared & { shared?: Shared });
+  return states.reduce((sum, state) => sum + (state.shared ?? state).tick, 0);
+}
+
 export const wolf: Bench = (settings) =>
   withRigs(bothRigs(settings), async (rigs) => {
-    const [count, seconds] = settings.short ? [1, 0.5] : [10, 4];
+    const [count, seconds] = settings.short ? [1, 0.5] : [30, 4];
     const trials = rigs.map((rig) => async () => {
       const matches = await inFlight(count, count, (seed) =>
         rig.match(game.name, PLAYERS, {
@@ -39,11 +44,14 @@ export const wolf: Bench = (settings) =>
         } satisfies WolfSettings),
       );
       const rooms = matches.flat();
-      const { cpuUs, wallMs, bytes } = await rig.measure(() => runAbout(rooms, seconds));
+      const before = ticksOf(matches);
+      const { cpuUs, bytes } = await rig.measure(() => runAbout(rooms, seconds));
+      // By the matches' own clocks, since a starved server skips ticks.
+      const playedMs = (1000 * (ticksOf(matches) - before)) / TICKS_PER_SECOND;
       if (rig.kind === "roomwright") await Promise.all(rooms.map((room) => room.request("resign")));
       await leaveAll(matches);
       await rig.ask("retire");
-      return { ms: cpuUs / wallMs / count, kB: bytes / wallMs / rooms.length };
+      return { ms: cpuUs / playedMs, kB: bytes / playedMs / PLAYERS };
     });
     const results = await interleave(trials, settings.rounds, settings.short ? 0 : 2);
     const work = `A second of Wolf, ${PLAYERS} players and ${ENEMIES} enemies`;

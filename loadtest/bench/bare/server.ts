@@ -1,6 +1,6 @@
 // The baselines: Colyseus rooms written the ordinary way, with no tokens and nothing on disk.
 
-import type { AddressInfo } from "node:net";
+import type { Server as HttpServer } from "node:http";
 import { Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { NuggetsRoom } from "./nuggets.ts";
@@ -10,12 +10,12 @@ import { WolfRoom } from "./wolf.ts";
 /** As often as Roomwright pings. The default is over three times as often. */
 const PING_MS = 10_000;
 
-export async function serveBare(): Promise<{ url: string }> {
+export async function serveBare(): Promise<{ http: HttpServer }> {
   const transport = new WebSocketTransport({ pingInterval: PING_MS });
   const server = new Server({ transport, greet: false, gracefullyShutdown: false });
   server.define("tictactoe", TicTacToeRoom);
   server.define("nuggets", NuggetsRoom);
   server.define("wolf", WolfRoom);
   await server.listen(0, "127.0.0.1");
-  return { url: `http://127.0.0.1:${(transport.server!.address() as AddressInfo).port}` };
+  return { http: transport.server as HttpServer };
 }

@@ -24,6 +24,7 @@ export class WolfRoom extends Room<{ state: InstanceType<typeof WolfShared> }> {
     this.#match = matchFor(this, settings.seed);
     this.#world = rules.setup(options.parse(settings.options), this.#match);
     const streams = this.defineInput(WolfInput, { tickRate: TICKS_PER_SECOND });
+    const ticksPerPatch = TICKS_PER_SECOND / settings.patchesPerSecond;
     this.setFixedTimestep(() => {
       const inputs: Inputs<Input> = {};
       for (const client of this.clients) {
@@ -34,6 +35,7 @@ export class WolfRoom extends Room<{ state: InstanceType<typeof WolfShared> }> {
         inputs[client.userData as number] = taken;
       }
       rules.step(this.#world, inputs, this.#match);
+      if (this.#world.tick % ticksPerPatch === 0) this.#show();
     }, TICKS_PER_SECOND);
   }
 
@@ -44,11 +46,17 @@ export class WolfRoom extends Room<{ state: InstanceType<typeof WolfShared> }> {
     this.state.players.set(String(seat), new WolfPlayer());
   }
 
-  override onBeforePatch(): void {
+  /** Patches follow the ticks and not their own timer, so that both servers send as many. */
+  override broadcastPatch(): boolean {
+    return false;
+  }
+
+  #show(): void {
     const { players, enemies, ...rest } = rules.shared(this.#world);
     copyInto(Object.assign(this.state, rest).enemies, enemies);
     for (const [seat, { shot, ...player }] of Object.entries(players)) {
       Object.assign(Object.assign(this.state.players.get(seat)!, player).shot, shot);
     }
+    super.broadcastPatch();
   }
 }
