@@ -42,8 +42,8 @@ export class Player {
   readonly #level: Level;
   readonly #recorder: Recorder;
   readonly #memory = {};
-  /** When each unconfirmed move or input was due, oldest first. */
-  #unconfirmed: { number: number; dueAt: number }[] = [];
+  /** Moves or inputs, oldest first. */
+  #unconfirmed: { number: number; dueAt: number; sentAt: number }[] = [];
   #stream: InputStream<unknown> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #changes = 0;
@@ -58,9 +58,9 @@ export class Player {
     this.#changed();
   }
 
-  /** When the oldest unconfirmed move was due. */
+  /** When the oldest unconfirmed move was sent. A player who is behind sends moves long overdue. */
   get waitingSince(): number | undefined {
-    return this.#unconfirmed[0]?.dueAt;
+    return this.#unconfirmed[0]?.sentAt;
   }
 
   /** Makes no more moves. Those under way are still timed. */
@@ -123,7 +123,7 @@ export class Player {
     // The bot's own time is part of the thinking.
     const dueAt = plannedAt + (performance.now() - began);
     const changes = this.#changes;
-    this.#unconfirmed = [{ number: 0, dueAt }];
+    this.#unconfirmed = [{ number: 0, dueAt, sentAt: performance.now() }];
     const refusal = await match.move(move);
     const now = performance.now();
     const { sample } = this.#recorder;
@@ -146,7 +146,7 @@ export class Player {
     const input = this.#choose();
     if (input === undefined) return;
     const number = this.#stream?.send(input);
-    if (number) this.#unconfirmed.push({ number, dueAt });
+    if (number) this.#unconfirmed.push({ number, dueAt, sentAt: performance.now() });
     this.#at(Math.max(dueAt + TICK_MS, performance.now() - MAX_CATCH_UP_MS), this.#tick);
   };
 

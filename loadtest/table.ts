@@ -57,7 +57,7 @@ export class Table {
     for (const player of this.players) {
       if ((player.waitingSince ?? Infinity) > limit) continue;
       player.giveUp();
-      this.#hall.recorder.fail("a move got no answer");
+      this.#hall.recorder.fail(`a move got no answer in ${this.#fixture.game.name}`);
     }
     for (const join of this.#joining) {
       if (join.since > limit) continue;

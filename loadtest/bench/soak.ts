@@ -6,6 +6,7 @@ import { Rig, withRigs } from "./rig.ts";
 import { compare, type Bench } from "./rows.ts";
 
 const READINGS = 40;
+const LEAVING_SECONDS = 10;
 /** The rooms of finished matches close within this. */
 const EMPTYING_SECONDS = 20;
 
@@ -30,6 +31,7 @@ export const soak: Bench = (settings) =>
           `${readings.length}/${READINGS}: ${memory}, ${timers} timers, ${swarm.total.errorCount} errors`,
         );
       }
+      await swarm.run(LEAVING_SECONDS, 0);
       await swarm.finish();
     } finally {
       swarm.stop();

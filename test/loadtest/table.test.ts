@@ -105,13 +105,23 @@ describe("a table of the load test", () => {
     assert.ok(sample.latency.slice(before, before + 4).every((ms) => ms > 200));
   });
 
+  it("does not take a player who is behind for one who gets no answer", async () => {
+    const sample = await open("nuggets", { players: 1, thinkMs: 0.01 });
+    // The room answers 30 moves a second, so each is sent later than the last, and answered.
+    await until(() => sample.latency.at(-1)! > 300);
+    const [player] = tables[0].players;
+    const [answered, now] = [sample.moves, performance.now()];
+    await until(() => sample.moves > answered && player.waitingSince !== undefined);
+    assert.ok(player.waitingSince! >= now);
+  });
+
   it("gives up on a move that gets no answer, and keeps its time", async () => {
     const sample = await open("tictactoe");
     await until(() => sample.moves >= 1);
     const release = holdCommits();
     await until(() => {
       tables[0].giveUpOverdue(200);
-      return sample.errors.has("a move got no answer");
+      return sample.errors.has("a move got no answer in tictactoe");
     });
     release();
     assert.ok(sample.latency.at(-1)! >= 200);
