@@ -12,6 +12,8 @@ const TICK_MS = 1000 / TICKS_PER_SECOND;
 const MAX_CATCH_UP_MS = 200;
 /** Of the logarithm of a think time: one in twenty is over twice the mean. */
 const THINK_SIGMA = 0.5;
+/** So that play begins at once, even in a slow game and a run of a second or two. */
+const FIRST_THINK_MS = 300;
 
 /** Where players write what they see. The worker swaps the sample each second. */
 export interface Recorder {
@@ -48,8 +50,11 @@ export class Player {
   #timer: NodeJS.Timeout | undefined;
   #changes = 0;
   #resting = false;
+  #eager: boolean;
 
-  constructor(match: LiveMatch, fixture: Fixture, level: Level, recorder: Recorder) {
+  /** An `eager` player who may move as the match starts hardly thinks about that move. */
+  constructor(match: LiveMatch, fixture: Fixture, level: Level, recorder: Recorder, eager = false) {
+    this.#eager = eager;
     this.match = match;
     this.#fixture = fixture;
     this.#level = level;
@@ -81,9 +86,13 @@ export class Player {
     this.#changes++;
     const { thinkMs } = this.#fixture;
     if (thinkMs === undefined) this.#confirmInputs();
+    const eager = this.#eager;
+    this.#eager &&= this.match.phase === "lobby";
     if (this.#timer || !this.match.canMove) return;
-    if (thinkMs === undefined) this.#at(performance.now() + Math.random() * TICK_MS, this.#tick);
-    else this.#think(performance.now());
+    const now = performance.now();
+    if (thinkMs === undefined) this.#at(now + Math.random() * TICK_MS, this.#tick);
+    else if (eager) this.#at(now + Math.random() * Math.min(thinkMs, FIRST_THINK_MS), this.#move);
+    else this.#think(now);
   }
 
   #at(dueAt: number, act: (dueAt: number) => unknown): void {

@@ -38,6 +38,7 @@ export class Table {
   readonly #closing = new AbortController();
   /** When each unanswered join began. */
   readonly #joining = new Set<{ since: number }>();
+  #played = 0;
 
   constructor(hall: Hall, fixture: Fixture) {
     this.#hall = hall;
@@ -70,6 +71,7 @@ export class Table {
     while (!this.#closing.signal.aborted) {
       try {
         await this.#playMatch();
+        this.#played++;
       } catch (error) {
         this.#noteFailure(error);
         await this.#pause(RETRY_MS);
@@ -105,7 +107,13 @@ export class Table {
   async #attend(first: LiveMatch, index: number): Promise<LiveMatch> {
     const { plan, recorder } = this.#hall;
     for (let match = first; ;) {
-      const player = new Player(match, this.#fixture, plan.level, recorder);
+      const player = new Player(
+        match,
+        this.#fixture,
+        plan.level,
+        recorder,
+        this.#played === 0 && match === first,
+      );
       this.players.add(player);
       const wanders = await this.#stay(match);
       player.rest();

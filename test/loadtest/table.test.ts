@@ -73,6 +73,11 @@ describe("a table of the load test", () => {
     });
   }
 
+  it("makes its first move at once, however long its players think", async () => {
+    const sample = await open(COUNTDOWN, { thinkMs: 3_600_000 });
+    await until(() => sample.moves > 0);
+  });
+
   it("counts a real-time input once a patch has confirmed it", async () => {
     const sample = await open("wolf", { players: 2, options: { practice: true } });
     await until(() => sample.moves >= 20);
