@@ -3,11 +3,13 @@ import { Command, Option } from "commander";
 import { addLoadtestCommand } from "../loadtest/flags.ts";
 import { printable, Refusal } from "../rules/refusal.ts";
 import { another, portNumber, readEnvironment, wholeNumber } from "./flags.ts";
+import { packageVersion } from "./package.ts";
 import { addStoreCommands, keepDaysOption } from "./store/commands.ts";
 import { addNuggetsCommands } from "./nuggets/commands.ts";
 
 const program = new Command("roomwright")
   .description("An authoritative multiplayer game server.")
+  .version(packageVersion(), "--version", "print the version")
   .showHelpAfterError("(add --help for the options)");
 
 program

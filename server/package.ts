@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { siblingModule } from "./sibling.ts";
 
@@ -6,6 +8,11 @@ export const FROM_SOURCES = import.meta.url.endsWith(".ts");
 
 /** The folder of its `package.json`. */
 export const PACKAGE_ROOT = fileURLToPath(new URL(FROM_SOURCES ? ".." : "../..", import.meta.url));
+
+export function packageVersion(): string {
+  const text = readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8");
+  return (JSON.parse(text) as { version: string }).version;
+}
 
 /** Its dependencies that a game file may import without installing them. */
 export const LENT_PACKAGES = ["zod", "@colyseus/schema"];
