@@ -92,8 +92,11 @@ export interface Host {
   /** Why the process is unwell, while it is. Players may then be unable to join. */
   trouble(): string | undefined;
   mapsOf(game: Game): Record<string, string>;
-  /** A searching bot's move, from another thread; undefined if too many are waiting. */
-  think(game: Game, task: BotTask): Promise<unknown> | undefined;
+  /**
+   * A searching bot's move, from another thread; undefined if too many are waiting. A move that is
+   * no longer `wanted` may come as undefined.
+   */
+  think(game: Game, task: BotTask, wanted: () => boolean): Promise<unknown> | undefined;
   /** Opens a room in this process. */
   open(opening: Opening): Promise<void>;
   /** What `open` was given for this room id. Nothing that a client sends can restore a match. */

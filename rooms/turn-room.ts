@@ -1,7 +1,7 @@
 import { botTask, needsThread, think } from "../rules/bot.ts";
 import type { Seat } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
-import { isAwaited } from "../rules/state.ts";
+import { isAwaited, seatsIn, type MatchState } from "../rules/state.ts";
 import { MatchRoom } from "./match-room.ts";
 
 const DEFAULT_PACE_MS = 600;
@@ -72,14 +72,15 @@ export class TurnRoom extends MatchRoom {
       const choose = (): unknown => think(game, botTask(game, machine, seat, level), bot.memory);
       return this.#moveBot(seat, paceMs, choose);
     }
-    const { turns } = machine.state;
+    const position = positionOf(machine.state);
+    const wanted = (): boolean => !this.closing && positionOf(machine.state) === position;
     const began = performance.now();
-    const thinking = this.host.think(game, task);
+    const thinking = this.host.think(game, task, wanted);
     if (!thinking) return this.#moveBot(seat, BUSY_RETRY_MS, () => THINK_AGAIN);
     thinking.then(
       (move) => {
         const restMs = paceMs - (performance.now() - began);
-        this.#moveBot(seat, restMs, () => (machine.state.turns === turns ? move : THINK_AGAIN));
+        this.#moveBot(seat, restMs, () => (wanted() ? move : THINK_AGAIN));
       },
       (error: unknown) => this.abort(error),
     );
@@ -98,4 +99,9 @@ export class TurnRoom extends MatchRoom {
       });
     });
   }
+}
+
+/** Changes with every step that can change the world, and never changes back. */
+function positionOf(state: MatchState): string {
+  return [state.phase, state.turns, state.seats.length, seatsIn(state).length].join();
 }

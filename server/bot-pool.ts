@@ -10,7 +10,11 @@ import { siblingModule, threadEntry } from "./sibling.ts";
 
 const LIMITS = {
   threads: Math.min(8, Math.max(1, availableParallelism() - 1)),
+  /** Each game may have this many more, so that its stuck bots hold up no other game's. */
+  spareThreads: 2,
   waiting: 256,
+  /** A bot that thinks longer than this lets the next one begin in a spare thread. */
+  patienceMs: 3000,
   /** A bot that thinks longer than this is taken to be stuck, and its match is aborted. */
   thinkMs: 120_000,
 };
@@ -21,34 +25,64 @@ const IDLE_THREAD_MS = 60_000;
 const NICENESS = 15;
 
 export interface BotPool {
-  /** Undefined if too many bots are waiting. Without `url`, the bot thinks on this thread. */
-  think(game: Game, url: string | undefined, task: BotTask): Promise<unknown> | undefined;
+  /**
+   * Undefined if too many bots are waiting. Without `url`, the bot thinks on this thread. A job
+   * that is no longer `wanted` while it waits resolves to undefined.
+   */
+  think(
+    game: Game,
+    url: string | undefined,
+    task: BotTask,
+    wanted?: () => boolean,
+  ): Promise<unknown> | undefined;
   stop(): Promise<void>;
+}
+
+interface Waiting {
+  job: Job;
+  rank: number;
+  wanted(): boolean;
+  answer(move: unknown): void;
 }
 
 export function createBotPool(log: Log, limits = LIMITS): BotPool {
   let pool: Piscina<Job, unknown> | undefined;
   // Jobs wait here and not in the pool, so that the time limit counts thinking alone.
-  const waiting: { rank: number; resume: () => void }[] = [];
-  let running = 0;
+  let waiting: Waiting[] = [];
+  const running = new Set<Job>();
+  /** The running jobs that have not yet outlasted the patience. */
+  const prompt = new Set<Job>();
   let stopped = false;
 
-  function queue(level: Level): Promise<void> {
-    const rank = performance.now() + HANDICAP_MS[level];
-    const place = waiting.findLastIndex((other) => other.rank <= rank) + 1;
-    return new Promise((resume) => waiting.splice(place, 0, { rank, resume }));
+  function hasThread({ job }: Waiting): boolean {
+    const taken = [...running].filter(({ name }) => name === job.name).length;
+    return taken < limits.threads + limits.spareThreads;
+  }
+
+  function dispatch(): void {
+    waiting = waiting.filter((each) => each.wanted() || void each.answer(undefined));
+    while (prompt.size < limits.threads) {
+      const index = waiting.findIndex(hasThread);
+      if (index < 0) return;
+      const [next] = waiting.splice(index, 1);
+      next.answer(run(next.job));
+    }
   }
 
   async function run(job: Job): Promise<unknown> {
-    if (running >= limits.threads) await queue(job.task.level);
-    else running++;
+    running.add(job);
+    prompt.add(job);
+    const patience = setTimeout(() => {
+      prompt.delete(job);
+      dispatch();
+    }, limits.patienceMs);
     const signal = AbortSignal.timeout(limits.thinkMs);
     try {
       if (stopped) throw new Error("the server is stopping");
       pool ??= new Piscina({
         ...threadEntry(siblingModule("./bot-thread", import.meta.url)),
         minThreads: 0,
-        maxThreads: limits.threads,
+        maxThreads: Number.MAX_SAFE_INTEGER,
         idleTimeout: IDLE_THREAD_MS,
         niceIncrement: NICENESS,
         recordTiming: false,
@@ -60,19 +94,27 @@ export function createBotPool(log: Log, limits = LIMITS): BotPool {
         cause: error,
       });
     } finally {
-      const next = waiting.shift();
-      if (next) next.resume();
-      else running--;
+      clearTimeout(patience);
+      running.delete(job);
+      prompt.delete(job);
+      queueMicrotask(dispatch);
     }
   }
 
   return {
-    think(game, url, task) {
+    think(game, url, task, wanted = () => true) {
+      dispatch();
       if (waiting.length >= limits.waiting) return undefined;
       // The view shares objects with a world that moves on while the job waits.
       const copy = structuredClone(task);
       if (url === undefined) return Promise.resolve().then(() => think(game, copy));
-      return run({ url, name: game.name, version: versionOf(game.rules), task: copy });
+      const job = { url, name: game.name, version: versionOf(game.rules), task: copy };
+      const rank = performance.now() + HANDICAP_MS[task.level];
+      const place = waiting.findLastIndex((other) => other.rank <= rank) + 1;
+      return new Promise((answer) => {
+        waiting.splice(place, 0, { job, rank, wanted, answer });
+        dispatch();
+      });
     },
     async stop() {
       stopped = true;

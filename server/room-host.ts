@@ -42,7 +42,7 @@ export function createHost(parts: HostParts): Host {
       return ofRedis === undefined ? undefined : `Redis is away: ${ofRedis}.`;
     },
     mapsOf: (game) => catalog.get(game.name)!.maps,
-    think: (game, task) => bots.think(game, catalog.get(game.name)!.url, task),
+    think: (game, task, wanted) => bots.think(game, catalog.get(game.name)!.url, task, wanted),
     async open(opening) {
       const { id, header } = opening.record;
       openings.set(id, opening);

@@ -4,6 +4,7 @@ import { getPriority } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
 import { tictactoe } from "../../rooms/games.ts";
+import { defineGame, schema, t, turnRules, z } from "../../rooms/index.ts";
 import { think } from "../../rules/bot.ts";
 import { localMatch } from "../../rules/testing.ts";
 import { createBotPool } from "../../server/bot-pool.ts";
@@ -30,7 +31,7 @@ function taskOf(shared, level = "hard") {
 }
 
 describe("the bot pool", () => {
-  const limits = { threads: 1, waiting: 3, thinkMs: 60_000 };
+  const limits = { threads: 1, spareThreads: 1, waiting: 3, patienceMs: 60_000, thinkMs: 60_000 };
   const pool = createBotPool(pino({ level: "silent" }), limits);
   const ask = (shared = {}, level = "hard") =>
     pool.think(thinker, THINKER_URL.href, taskOf(shared, level))!;
@@ -102,6 +103,37 @@ describe("the bot pool", () => {
     assert.ok(await next);
   });
 
+  it("thinks beside a stuck bot, but gives one game no more than its spare threads", async () => {
+    const { gate, open } = newGate();
+    limits.patienceMs = 1;
+    const stuck = [ask({ gate })];
+    assert.ok(await ask());
+    stuck.push(ask({ gate }));
+    let answered = false;
+    const third = ask().then(() => (answered = true));
+    const task = { view: localMatch(tictactoe).view(0), seat: 0, level: "easy", seed: [] };
+    assert.ok(await pool.think(tictactoe, BUILT_IN_GAMES.href, task));
+    assert.equal(answered, false);
+    limits.patienceMs = 60_000;
+    open();
+    await Promise.all([...stuck, third]);
+  });
+
+  it("drops waiting jobs that nobody wants any more, which makes room for others", async () => {
+    const { gate, open } = newGate();
+    let wanted = true;
+    const running = ask({ gate });
+    const dropped = [1, 2, 3].map(() =>
+      pool.think(thinker, THINKER_URL.href, taskOf({ act: "throw" }), () => wanted)!,
+    );
+    wanted = false;
+    const next = ask();
+    assert.ok(next);
+    assert.deepEqual(await Promise.all(dropped), [undefined, undefined, undefined]);
+    open();
+    await Promise.all([running, next]);
+  });
+
   it("ends thinking and waiting jobs when it stops", async () => {
     const { gate, reached } = newGate();
     const results = Promise.allSettled([ask({ gate }), ask()]);
@@ -124,6 +156,37 @@ describe("a match whose bot thinks in a thread", () => {
     await room.request("addBot", { level: "hard" });
     return { guest, room };
   }
+
+  it("has the bot think again if a seat went out meanwhile", async () => {
+    const rules = turnRules({
+      seats: 3,
+      move: z.int(),
+      setup: () => ({ left: 3, said: false }),
+      leave: (world) => void world.left--,
+      shared: ({ left }) => ({ left }),
+      moves: ({ shared }) => [shared.left],
+      play: (world) => void (world.said = true),
+      next: ({ said }) => (said ? { winners: [2], reason: "counted" } : { wait: [2] }),
+    });
+    const counter = defineGame({
+      name: "counter",
+      rules,
+      schema: { shared: schema({ left: t.uint8() }, "Counter") },
+      bot: { searches: true, paceMs: 0, move: ({ shared }) => shared.left },
+    });
+    server = await testServer({ games: [counter] });
+    const room = await (await sdkGuest(server.url)).create("counter");
+    const other = await (await sdkGuest(server.url)).joinById(room.roomId);
+    const { host } = server.service;
+    const { think: thinkNow } = host;
+    host.think = (...job) => {
+      host.think = thinkNow;
+      return thinkNow(...job).then((move) => other.request("resign").then(() => move));
+    };
+    await room.request("addBot", {});
+    await until(() => room.state.phase === "over");
+    assert.equal(room.state.outcome.reason, "counted");
+  });
 
   it("ends alone when the bot throws, and outlives a stop in the middle of a thought", async () => {
     const settings = { games: [THINKER_URL], data: tempFolder() };
