@@ -1,5 +1,11 @@
 import { CloseCode, type Client, type Room } from "@colyseus/sdk";
-import { FAREWELL, REFUSED, type Hello, type MatchSummary } from "../schema/protocol.ts";
+import {
+  FAREWELL,
+  FRAME_BYTES,
+  REFUSED,
+  type Hello,
+  type MatchSummary,
+} from "../schema/protocol.ts";
 
 /** Why a match could not be created or joined. `code` is an HTTP status. */
 export class JoinError extends Error {
@@ -41,6 +47,8 @@ const SILENCE_MS = 10_000;
 const ANSWER_MS = 10_000;
 const NO_SOCKET =
   "The match's server takes no socket: it has just stopped, or its public address is wrong.";
+/** Enough for the code, the number and the type in front of a request's body. */
+const HEADER_BYTES = 32;
 
 /** A connection to one match that comes back by itself, through `joinById` and the same token. */
 export class Link {
@@ -52,7 +60,10 @@ export class Link {
   #id = "";
   #spectate = false;
   #waiting: (() => void)[] = [];
+  #greeted = false;
   #heard = false;
+  /** A join that was given up may yet get through, and replace this link's own newer socket. */
+  #hasStray = false;
   #probing: Promise<number | undefined> | undefined;
   #heartbeat: ReturnType<typeof setInterval> | undefined;
 
@@ -64,7 +75,9 @@ export class Link {
   /** Rejects with a `JoinError`. */
   async create(method: "create" | "joinOrCreate", game: string, settings: object): Promise<void> {
     try {
-      await this.#adopt(await this.#endpoint.sdk[method](game, { ...settings, salt: true }));
+      await this.#adopt(
+        await this.#inTime(this.#endpoint.sdk[method](game, { ...settings, salt: true })),
+      );
     } catch (error) {
       throw joinErrorOf(error);
     }
@@ -75,6 +88,9 @@ export class Link {
   async join(id: string, spectate: boolean): Promise<void> {
     [this.#id, this.#spectate] = [id, spectate];
     await this.#joinUntil(Date.now() + FIRST_JOIN_MS);
+    if (!this.#greeted) {
+      throw new JoinError(REFUSED.noSeat, `The server closed the connection (${this.state}).`);
+    }
     this.#keepAlive();
   }
 
@@ -84,6 +100,8 @@ export class Link {
       if (this.state === "reconnecting") await new Promise<void>((go) => this.#waiting.push(go));
       if (this.state !== "online") return "You are no longer connected to this match.";
       const room = this.#room!;
+      const unsendable = whyUnsendable(room, body);
+      if (unsendable !== undefined) return unsendable;
       try {
         await room.request(type, body, { timeout: ANSWER_MS });
         return undefined;
@@ -121,6 +139,18 @@ export class Link {
     this.#room = undefined;
   }
 
+  /** The SDK would wait for ever on a server that is paused, or a network that has gone silent. */
+  #inTime(joining: Promise<Room>): Promise<Room> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        this.#hasStray = true;
+        joining.then(discard, () => {});
+        reject(new Error("no answer"));
+      }, ANSWER_MS);
+      joining.finally(() => clearTimeout(timer)).then(resolve, reject);
+    });
+  }
+
   async #adopt(room: Room): Promise<void> {
     // The SDK's own reconnection needs the process that it lost, and gives up on a young room.
     room.reconnection.enabled = false;
@@ -138,6 +168,7 @@ export class Link {
       throw error;
     }
     this.#spectate = hello.spectating;
+    this.#greeted = true;
     this.#listener.greeted(room, hello);
     if (this.state === "reconnecting") this.#become("online");
   }
@@ -146,7 +177,9 @@ export class Link {
     for (let attempt = 0; this.state === "reconnecting"; attempt++) {
       try {
         const settings = { spectate: this.#spectate, salt: true };
-        return await this.#adopt(await this.#endpoint.sdk.joinById(this.#id, settings));
+        return await this.#adopt(
+          await this.#inTime(this.#endpoint.sdk.joinById(this.#id, settings)),
+        );
       } catch (cause) {
         let error = joinErrorOf(cause);
         if (error.code === ROOM_NOT_LISTED) error = await this.#whyNotListed();
@@ -160,7 +193,9 @@ export class Link {
 
   async #whyNotListed(): Promise<JoinError> {
     const url = new URL(`api/matches/${encodeURIComponent(this.#id)}`, this.#endpoint.root);
-    const response = await fetch(url).catch(() => undefined);
+    const response = await fetch(url, { signal: AbortSignal.timeout(ANSWER_MS) }).catch(
+      () => undefined,
+    );
     if (response?.status === NOT_FOUND) return new JoinError(NOT_FOUND, "There is no such match.");
     const summary = (await response?.json().catch(() => {})) as MatchSummary | undefined;
     return summary?.open === false
@@ -173,7 +208,8 @@ export class Link {
     this.#room = undefined;
     hangUp(room);
     const farewell = Object.entries(FAREWELL).find(([, each]) => each === code)?.[0];
-    if (farewell) return this.#become(farewell as LinkState);
+    if (farewell === "replaced" && this.#hasStray) this.#hasStray = false;
+    else if (farewell) return this.#become(farewell as LinkState);
     if (this.state !== "online") return;
     this.#become("reconnecting");
     this.#joinUntil(Infinity).catch(({ code: status }: JoinError) => {
@@ -205,6 +241,21 @@ export class Link {
   }
 
   readonly #check = (): void => void this.ping();
+}
+
+/** Such a request would fail, or cost the socket, each time that it was repeated. */
+function whyUnsendable(room: Room, body: unknown): string | undefined {
+  try {
+    if (room["packr"].pack(body).length + HEADER_BYTES <= FRAME_BYTES) return undefined;
+    return `That is too large: a request can have at most ${FRAME_BYTES} bytes.`;
+  } catch {
+    return "That cannot be sent: it is not plain data.";
+  }
+}
+
+function discard(room: Room): void {
+  room.reconnection.enabled = false;
+  hangUp(room);
 }
 
 function hangUp(room: Room): void {

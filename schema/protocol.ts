@@ -18,6 +18,9 @@ export interface Hello {
   chat: ChatLine[];
 }
 
+/** The largest frame that a client may send. A larger one closes its socket. */
+export const FRAME_BYTES = 4096;
+
 /** Why the server closed a socket. After any other code, a client joins again. */
 export const FAREWELL = {
   /** The seat has a newer socket, or a newer spectator took the only place. */

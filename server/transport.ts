@@ -4,9 +4,9 @@ import { WebSocketTransport, type TransportOptions } from "@colyseus/ws-transpor
 import type { WebSocket } from "ws";
 import { Allowance } from "../rooms/allowance.ts";
 import type { Host } from "../rooms/host.ts";
+import { FRAME_BYTES } from "../schema/protocol.ts";
 import type { Gate } from "./gate.ts";
 
-const FRAME_BYTES = 4096;
 /** A socket that answers none of two pings is closed. */
 const PING_MS = 10_000;
 /** How long a socket that is being closed may go on sending. */

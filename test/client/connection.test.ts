@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { connect, newGuest } from "../../client/connection.ts";
+import { FAREWELL } from "../../schema/protocol.ts";
 import { race } from "../support/games.ts";
 import { holdCommits, roomOf, useServer } from "../support/rooms.ts";
 import { until } from "../support/until.ts";
@@ -77,6 +79,49 @@ describe("the client library", () => {
     await until(() => first.link === "replaced");
     assert.match((await first.move({ add: 1 }))!, /no longer connected/);
     assert.equal(await tab.move({ add: 1 }), undefined);
+  });
+
+  it("refuses what is too large or cannot be sent, rather than trying for ever", async () => {
+    const { first } = await pair();
+    const loop = { add: 1, self: {} };
+    loop.self = loop;
+    assert.match((await first.move(loop))!, /cannot be sent/);
+    assert.match((await first.move({ add: 1, note: "x".repeat(5000) }))!, /at most 4096 bytes/);
+    assert.match((await first.rename("x".repeat(5000)))!, /at most 4096 bytes/);
+    assert.equal(await first.move({ add: 1 }), undefined);
+  });
+
+  it("fails a join whose socket is replaced before it has the state", async () => {
+    const { people, first } = await pair();
+    const room = roomOf(first.id);
+    const hello = mock.method(room, "onJoin", async (client, settings) => {
+      hello.mock.restore();
+      await room.onJoin(client, settings);
+      client.ref.once("message", () => room.kickClient(client.sessionId, FAREWELL.replaced));
+    });
+    await assert.rejects(people[0].join(race, first.id), { name: "JoinError", code: 409 });
+  });
+
+  it("gives up on a server that never answers a rejoin, and asks again", async () => {
+    const { first } = await pair();
+    const { host } = server.service;
+    const silent = mock.method(host, "identify", () => {
+      silent.mock.restore();
+      return new Promise(() => {});
+    });
+    const { setTimeout: later } = globalThis;
+    const timers = mock.method(globalThis, "setTimeout");
+    try {
+      cut(first.id, 0);
+      await until(() => silent.mock.callCount() > 0);
+      for (const call of timers.mock.calls) {
+        const [ring, ms] = call.arguments;
+        if (ms === 10_000 && call.stack.stack!.includes("link.ts")) later(ring);
+      }
+    } finally {
+      timers.mock.restore();
+    }
+    await until(() => first.link === "online", 8000);
   });
 
   it("says why it cannot join", async () => {
