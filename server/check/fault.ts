@@ -55,23 +55,3 @@ export function differenceOf(one: unknown, other: unknown, path: string): Differ
   }
   return { path, one: shown(one), other: shown(other) };
 }
-
-/** The first value that JSON would lose or change, as the start of a sentence. */
-export function notPlain(data: unknown, path: string, parents: object[] = []): string | undefined {
-  if (data === null || typeof data === "string" || typeof data === "boolean") return undefined;
-  if (typeof data === "number") return Number.isFinite(data) ? undefined : `${path} is ${data}`;
-  if (typeof data !== "object") return `${path} is ${data === undefined ? "" : "a "}${typeof data}`;
-  if (parents.includes(data)) return `${path} contains itself`;
-  const prototype: unknown = Object.getPrototypeOf(data);
-  const isArray = prototype === Array.prototype;
-  if (!isArray && prototype !== Object.prototype && prototype !== null) {
-    return `${path} is an instance of ${data.constructor.name}`;
-  }
-  const within = [...parents, data];
-  for (const [key, item] of isArray ? (data as unknown[]).entries() : Object.entries(data)) {
-    if (Number.isFinite(item) || (item === undefined && !isArray)) continue;
-    const found = notPlain(item, isArray ? `${path}[${key}]` : `${path}.${key}`, within);
-    if (found) return found;
-  }
-  return undefined;
-}

@@ -1,13 +1,13 @@
 import { botTask, think } from "../../rules/bot.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
-import { sameData, throughJson } from "../../rules/data.ts";
+import { notPlain, sameData, throughJson } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/refusal.ts";
 import { isAwaited, seatsIn, viewOf, type MatchState, type Viewer } from "../../rules/state.ts";
 import { traceOf } from "../game-file.ts";
-import { differenceOf, Fault, notPlain, shown, type FaultKind } from "./fault.ts";
+import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
 import type { Subject } from "./subject.ts";
 import { watched } from "./tripwires.ts";
 import { Wire } from "./wire.ts";
