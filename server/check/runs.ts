@@ -6,10 +6,7 @@ import { Fault } from "./fault.ts";
 import { joining, playersOf, quickLevels } from "./players.ts";
 import type { Subject } from "./subject.ts";
 import { Trial } from "./trial.ts";
-import { patiently, Starved } from "./tripwires.ts";
-
-/** So many steps share one watchdog, which costs a thread. */
-const STEPS_PER_WATCH = 8;
+import { patiently, repeat, Starved } from "./tripwires.ts";
 
 /** A match as far as it went, and the fault that stopped it. */
 export interface Run {
@@ -39,12 +36,6 @@ function run(subject: Subject, header: Header, drive: (trial: Trial) => void): R
     if (subject.allowed.includes(fault.kind)) fault = undefined;
   }
   return { header, steps: trial.steps, fault, reason: trial.machine.state.outcome?.reason };
-}
-
-/** Calls `step` until it returns false. */
-function repeat(step: () => boolean): void {
-  const some = (): boolean => Array.from({ length: STEPS_PER_WATCH }).every(step);
-  while (patiently(some));
 }
 
 function playOn(trial: Trial, unruly: boolean, cutAt = Infinity): void {

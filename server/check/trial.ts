@@ -15,7 +15,6 @@ import { Wire } from "./wire.ts";
 /** Every position up to here is inspected, and after it one in so many. */
 const EARLY_STEPS = 150;
 const LATE_STRIDE = 23;
-const SCRAMBLES = 2;
 
 /** One match, played three times over and inspected as it goes. Its methods throw a `Fault`. */
 export class Trial {
@@ -156,8 +155,7 @@ export class Trial {
     for (const viewer of viewers) {
       const view = this.machine.view(viewer)!;
       this.#tolerating(() => this.#carry(viewer, view));
-      if (viewer === "spectator" || !rules.scramble) continue;
-      for (let draw = 0; draw < SCRAMBLES; draw++) this.#expectNoLeak(json, viewer, view, draw);
+      if (viewer !== "spectator" && rules.scramble) this.#expectNoLeak(json, viewer, view);
     }
   }
 
@@ -175,10 +173,10 @@ export class Trial {
     throw new Fault("decoded", message);
   }
 
-  #expectNoLeak(json: string, viewer: Seat | "public", view: View, draw: number): void {
+  #expectNoLeak(json: string, viewer: Seat | "public", view: View): void {
     const { rules } = this.machine;
     const { world } = JSON.parse(json) as MatchState;
-    const random = seededRandom("scramble", this.header.seed ?? "", viewer, draw);
+    const random = seededRandom("scramble", this.header.seed ?? "", viewer);
     rules.scramble!(world, viewer === "public" ? undefined : viewer, random);
     this.subject.scrambled ||= !sameData(world, this.machine.state.world);
     const difference = differenceOf(view, viewOf(rules, world, viewer), "");

@@ -2,8 +2,12 @@ import { createContext, Script } from "node:vm";
 import { traceOf } from "../game-file.ts";
 import { Fault } from "./fault.ts";
 
-const STUCK_MS = 4000;
+/** A single step that takes this much CPU time, and has not returned, never will. */
+const STUCK_MS = 3000;
+const FIRST_PATIENCE_MS = 1000;
 const MAX_PATIENCE_MS = 60_000;
+/** So many quick steps share one watchdog, which costs a thread. */
+const STEPS_PER_WATCH = 16;
 const INEXACT = "sin cos tan asin acos atan atan2 hypot pow exp log log2 log10 cbrt".split(" ");
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
@@ -62,9 +66,9 @@ export function watched<Value>(run: () => Value): Value {
 const caller = new Script("run()");
 const context = createContext({});
 
-let patienceMs = STUCK_MS;
+let patienceMs = FIRST_PATIENCE_MS;
 
-/** The time ran out because the machine is busy. The next try gets longer. */
+/** The time ran out, perhaps for a slow game or a busy machine. The next try gets longer. */
 export class Starved extends Error {}
 
 /** Throws a `Fault` if the function does not return. */
@@ -76,10 +80,16 @@ export function patiently<Value>(run: () => Value): Value {
   } catch (error) {
     if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     armed = false;
-    if (process.cpuUsage(before).user / 1000 > STUCK_MS / 2 || patienceMs >= MAX_PATIENCE_MS) {
+    if (process.cpuUsage(before).user / 1000 > STUCK_MS || patienceMs >= MAX_PATIENCE_MS) {
       throw new Fault("endless", "The game's code does not return: look for a loop.", true);
     }
     patienceMs *= 4;
     throw new Starved();
   }
+}
+
+/** Calls `step` patiently until it returns false. */
+export function repeat(step: () => boolean): void {
+  const length = patienceMs === FIRST_PATIENCE_MS ? STEPS_PER_WATCH : 1;
+  while (patiently(() => Array.from({ length }).every(step)));
 }

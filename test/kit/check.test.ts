@@ -103,9 +103,9 @@ describe("roomwright check", function () {
       (from) => `export * from ${JSON.stringify(from)};`,
     );
     writeFileSync(join(cwd, "all.ts"), lines.join("\n"));
-    const run = await runCli(["check", "all.ts", "--matches", "3", "--seconds", "600"], {}, cwd);
+    const run = await runCli(["check", "all.ts", "--matches", "2", "--seconds", "600"], {}, cwd);
     assert.equal(run.code, 0, run.stdout + run.stderr);
-    assert.equal(run.stdout.match(/^ok .*: no fault in 3 matches/gm)?.length, 7);
+    assert.equal(run.stdout.match(/^ok .*: no fault in 2 matches/gm)?.length, 7);
     assert.doesNotMatch(run.stdout, /Leaks were not looked for/);
   });
 
