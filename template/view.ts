@@ -24,9 +24,10 @@ export default {
       const { shared } = match.view!;
       scores.replaceChildren(
         ...shared.scores.map((score, seat) => {
-          const bar = h("progress", { max: shared.goal, value: score });
-          bar.style.accentColor = seatColor(seat);
-          return h("li", {}, h("label", {}, `${match.seats[seat].name}: ${score}`, bar));
+          const bar = h("div");
+          bar.style.width = `${(100 * score) / shared.goal}%`;
+          bar.style.background = seatColor(seat);
+          return h("li", {}, `${match.seats[seat].name}: ${score}`, h("div", "track", bar));
         }),
       );
       die.textContent = FACES[shared.die];

@@ -2,23 +2,12 @@ import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { freePort } from "../../loadtest/faults/services.ts";
 import { runCli } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
-
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const PAGES = ["tutorial", "writing-a-game", "reference", "architecture"];
-const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
-
-/** A block is a whole `file=` of its own, or is `from=` an example. */
-const blocks = PAGES.flatMap((page) =>
-  [...read(`docs/${page}.md`).matchAll(/^```ts(?: (\w+)=(\S+))?\n([^]*?)^```$/gm)].map(
-    ([, kind, file, code]) => ({ page, kind, file, code }),
-  ),
-);
+import { blocks, read, ROOT } from "./manual.ts";
 
 describe("the manual", function () {
   this.timeout(300_000);
@@ -82,10 +71,7 @@ describe("the manual", function () {
   });
 
   it("has an application on which its client plays a match", async () => {
-    const probe = createServer().listen(0, "127.0.0.1");
-    await once(probe, "listening");
-    const { port } = probe.address() as AddressInfo;
-    await once(probe.close(), "close");
+    const port = await freePort();
     const env = { ...process.env, PORT: String(port) };
     const app = spawn(process.execPath, [...tsx, "app.ts"], {
       cwd,

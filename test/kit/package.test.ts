@@ -3,13 +3,14 @@ import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
+import { freePort } from "../../loadtest/faults/services.ts";
 import { useBrowser } from "../support/browser.ts";
 import { sdkGuest } from "../support/sdk.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
+import { blocks, ROOT } from "./manual.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const SLOW_MS = 900_000;
 
 // What `npm test` sets would point the inner npm back at this checkout.
@@ -124,10 +125,40 @@ describe("the installed package", function () {
     assert.match(output, /ok dice-run: no fault in \d+ match/);
   });
 
-  describe("npm run dev", () => {
+  it("scaffolds nothing over a folder's files", async () => {
+    const again = run(home, "npm", "exec", "--no", "--", "roomwright", "new", project);
+    await assert.rejects(again, /Cannot make a game in .*Dice Run: it is not empty\./);
+    assert.ok(existsSync(join(project, "game.ts")));
+  });
+
+  describe("in a browser", () => {
     const browser = useBrowser();
 
-    it("shows all seats, reloads on save, reports a syntax error, and keeps the match", async () => {
+    it("plays the manual's real-time game in its application, signed in by a cookie", async () => {
+      for (const { kind, file, code } of blocks) {
+        if (kind === "file") writeFileSync(join(project, file), code);
+      }
+      const PORT = String(await freePort());
+      const url = `http://127.0.0.1:${PORT}`;
+      const settings = { cwd: project, env: { ...env, PORT }, stdio: "ignore" as const };
+      const app = spawn(process.execPath, ["--import", "tsx", "app.ts"], settings);
+      const ended = once(app, "exit");
+      try {
+        await until(() => fetch(`${url}/games/healthz`).catch(() => false), 120_000);
+        const page = await browser.newPage();
+        await page.goto(`${url}/games/play/tug`);
+        await page.getByText("Sign in to play.").waitFor();
+        await page.context().addCookies([{ name: "session", value: "example-session", url }]);
+        await page.reload();
+        await page.getByRole("link", { name: "Player One" }).first().waitFor();
+        await page.waitForFunction(() => document.querySelector("meter")?.value);
+      } finally {
+        app.kill();
+        await ended;
+      }
+    });
+
+    it("in development shows all seats, reloads on save, reports a syntax error, and keeps the match", async () => {
       const edit = (file: string, from: string, to: string) => {
         const text = readFileSync(join(project, file), "utf8");
         assert.ok(text.includes(from));

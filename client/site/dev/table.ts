@@ -59,7 +59,9 @@ export async function openTable(
   }
 
   const summary = id && (await api<MatchSummary>(`matches/${id}`).catch(() => undefined));
-  if (summary && summary.open && !summary.outcome?.halted) {
+  // A clock that ran out while its player was editing has ended nothing worth coming back to.
+  const lapsed = summary && summary.outcome?.reason === "timeout";
+  if (summary && summary.open && !summary.outcome?.halted && !lapsed) {
     for (const guest of known!) hold(await as(guest).join(game, id));
     return { matches, replaced: false };
   }
