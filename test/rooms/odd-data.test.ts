@@ -6,7 +6,7 @@ import { turnRules } from "../../rules/contract.ts";
 import { checkReplay } from "../../rules/replay-check.ts";
 import { parseReplayFile } from "../../rules/replay-file.ts";
 import { holdCommits, roomOf } from "../support/rooms.ts";
-import { refusalOf, startedMatch } from "../support/sdk.ts";
+import { refusalOf, sdkAs, startedMatch } from "../support/sdk.ts";
 import { testServer, type TestServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
@@ -62,7 +62,7 @@ const careless = defineGame({
 describe("data that JSON or the wire cannot carry", () => {
   const data = tempFolder();
   let server: TestServer;
-  const start = async (port = 0) => (server = await testServer({ games: [careless], data, port }));
+  const start = async () => (server = await testServer({ games: [careless], data }));
   before(() => start());
   after(() => server.stop());
 
@@ -137,9 +137,9 @@ describe("data that JSON or the wire cannot carry", () => {
     }
     assert.match(server.logs.join(""), /world\.kept is an instance of Set/);
     await server.stop();
-    await start(server.port);
+    await start();
     for (const [index, { id, guest }] of matches.entries()) {
-      const room = await guest.joinById(id);
+      const room = await sdkAs(server.url, guest).joinById(id);
       await room.request("move", { move: { act: "countKept" } });
       assert.equal(room.state.shared.note, ["2", "loop"][index]);
     }

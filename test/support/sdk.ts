@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Client, type Room } from "@colyseus/sdk";
 import { newGuest } from "../../client/connection.ts";
+import type { Guest } from "../../schema/protocol.ts";
 import { until } from "./until.ts";
 
 export type TestRoom = Room & {
@@ -13,7 +14,11 @@ export type TestRoom = Room & {
 
 /** A guest with the stock SDK. Its methods resolve once the first state is there. */
 export async function sdkGuest(url: string, name?: string) {
-  const guest = await newGuest(url, name);
+  return sdkAs(url, await newGuest(url, name));
+}
+
+/** The same for a guest who exists, such as at a server that has come back on another port. */
+export function sdkAs(url: string, guest: Guest) {
   const sdk = new Client(url);
   sdk.auth.token = guest.token;
   return {
