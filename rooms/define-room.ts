@@ -22,5 +22,14 @@ export function defineGameRoom(host: Host, game: Game): void {
       return admit(host, game, token, settings, context);
     }
   }
-  matchMaker.defineRoomType(game.name, GameRoom).filterBy(["key"]);
+  matchMaker
+    .defineRoomType(game.name, GameRoom)
+    .filterBy(["key"])
+    .on("create", ({ roomId }) => host.log.info({ match: roomId, game: game.name }, "room opened"))
+    .on("dispose", ({ roomId, state }) => {
+      host.log.info(
+        { match: roomId, phase: state.phase, reason: state.outcome.reason },
+        "room closed",
+      );
+    });
 }

@@ -49,7 +49,11 @@ describe("the admin port", () => {
     for (const page of pages) assert.ok(page.includes(id), page);
 
     await admin.act("end", { match: id });
-    assert.ok(server.logs.some((line) => JSON.parse(line).match === id));
+    const lines = server.logs.map((line) => JSON.parse(line)).filter(({ match }) => match === id);
+    assert.deepEqual(
+      lines.map(({ msg }) => msg),
+      ["room opened", "the operator ended the match"],
+    );
     const secrets = [seed, record.header.secret, machine.state.random.key, guests[0].token];
     const all = [...pages, await admin.text("/metrics"), ...server.logs].join();
     for (const secret of secrets) assert.ok(!all.includes(secret), secret);
