@@ -1,6 +1,6 @@
 import { createSocket, type Socket } from "node:dgram";
 import { lookup } from "node:dns/promises";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { emitKeypressEvents, type Key } from "node:readline";
 import { goldReceived, statusLine } from "../../rules/nuggets/status.ts";
 import { printable, Refusal } from "../../rules/refusal.ts";
@@ -36,6 +36,8 @@ export async function play(host: string, port: number, name?: string): Promise<s
   const socket = await connect(host, port);
   const screen = new Screen();
   const listening = new AbortController();
+  // Each listener and timer waits for it, and Node's warning at eleven would land on the map.
+  setMaxListeners(0, listening.signal);
   try {
     return await converse(socket, screen, name, listening.signal);
   } finally {

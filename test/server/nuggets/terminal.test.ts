@@ -36,6 +36,7 @@ describe("roomwright nuggets play", () => {
   function openTerminal(columns: number, rows: number, port: number, ...name: string[]) {
     const client = [
       process.execPath,
+      "--redirect-warnings=warnings",
       "--import",
       import.meta.resolve("tsx"),
       MAIN,
@@ -75,6 +76,9 @@ describe("roomwright nuggets play", () => {
       await tmux("display", "-p", "#{alternate_on} #{cursor_flag} #{wrap_flag}"),
       "0 1 1\n",
     );
+    // Node would write these over the map.
+    const warnings = readFileSync(join(folder, "warnings"), { encoding: "utf8", flag: "a+" });
+    assert.doesNotMatch(warnings, /MaxListeners/);
     return screen;
   }
 
