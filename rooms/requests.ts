@@ -1,4 +1,4 @@
-import type { Client } from "@colyseus/core";
+import { CloseCode, type Client } from "@colyseus/core";
 import { z } from "zod";
 import { hasBot } from "../rules/bot.ts";
 import type { Seat } from "../rules/contract.ts";
@@ -45,10 +45,18 @@ const handlers: Record<string, Handler> = {
   move(room, socket, body) {
     if (!isRecord(body)) throw new Refusal("Bad request: expected { move, id? }.");
     const id = moveIdOf(body.id);
-    // A repeat of the move that is waiting to be committed must not be told that it failed.
-    const repeats = socket.seat !== undefined && room.machine.hasAccepted(socket.seat, id);
+    const { seat: shownSeat, queuedIds } = socket;
+    // A repeat of a move that waits for its round or its commit must not be told that it failed.
+    const repeats =
+      id !== undefined &&
+      (queuedIds.includes(id) ||
+        (shownSeat !== undefined && room.machine.hasAccepted(shownSeat, id)));
+    if (repeats && socket.waiting >= MAX_WAITING) return hangUp(room, socket);
     if (room.state.stalled && !repeats) throw new Refusal(STALLED);
+    checkWaiting(socket);
+    queuedIds.push(id);
     return inRound(room, socket, () => {
+      queuedIds.shift();
       const seat = seatFor(room, socket);
       if (seat === undefined) return "You have no seat in this match.";
       if (room.machine.hasAccepted(seat, id)) return undefined;
@@ -153,11 +161,21 @@ export const REQUESTS: Record<string, MessageHandler> = Object.fromEntries(
 );
 
 async function inRound(room: MatchRoom, socket: Socket, work: Work): Promise<void> {
-  if (socket.waiting >= MAX_WAITING) throw new Refusal("Too many of your requests are waiting.");
+  checkWaiting(socket);
   socket.waiting++;
   const refusal = await room.enqueue(work);
   socket.waiting--;
   if (refusal !== undefined) throw new Refusal(refusal);
+}
+
+function checkWaiting({ waiting }: Socket): void {
+  if (waiting >= MAX_WAITING) throw new Refusal("Too many of your requests are waiting.");
+}
+
+/** For a request that has no true answer yet. Its client joins again, and asks again. */
+function hangUp(room: MatchRoom, socket: Socket): Promise<never> {
+  room.dismiss((other) => other === socket, CloseCode.WITH_ERROR);
+  return new Promise(() => {});
 }
 
 function asHost(room: MatchRoom, socket: Socket, what: string, work: Work): Promise<void> {

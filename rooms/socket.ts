@@ -2,6 +2,7 @@ import type { Duplex } from "node:stream";
 import { Protocol, type Client } from "@colyseus/core";
 import type { Schema } from "@colyseus/schema";
 import type { Seat } from "../rules/contract.ts";
+import type { MoveId } from "../rules/journal.ts";
 import type { Host, Player } from "./host.ts";
 import type { Quota } from "./quotas.ts";
 import { isScratch } from "./serializer.ts";
@@ -15,6 +16,8 @@ export interface Socket extends Quota {
   readonly openedAt: number;
   /** Requests that have yet to be answered. */
   waiting: number;
+  /** Those of its moves whose round has not begun, oldest first. */
+  readonly queuedIds: (MoveId | undefined)[];
   /** As of the last patch. */
   seat?: Seat;
   /** The private view that this socket has been given. */
@@ -69,6 +72,7 @@ export function openSocket(host: Host, client: Client, spectating: boolean, quot
     spectating,
     openedAt: Date.now(),
     waiting: 0,
+    queuedIds: [],
     messages: quota.messages,
     remarks: quota.remarks,
   };

@@ -62,6 +62,39 @@ describe("a move", () => {
     assert.equal(rooms[0].state.stalled, false);
   });
 
+  it("that waits behind a failing commit is never refused when it is sent again", async () => {
+    const { id, guests, rooms } = await startedMatch(server.url, "jumble", 3);
+    const stir = (room, moveId) => room.request("move", { move: { changes: 1 }, id: moveId });
+    const { host } = server.service;
+    const journal = host.journal;
+    let fail;
+    const failure = new Promise((_, reject) => (fail = reject));
+    host.journal = { close: journal.close, append: () => failure };
+    try {
+      const moves = [stir(rooms[0], 1)];
+      await until(() => roomOf(id).machine.hasAccepted(0, 1));
+      moves.push(stir(rooms[1], 1));
+      const repeats = [stir(rooms[2], 1)];
+      await until(() => roomOf(id).sockets.every(({ waiting }) => waiting === 1));
+      fail(new Error("the disk is full"));
+      await until(() => rooms[1].state.stalled);
+
+      moves.push(stir(rooms[1], 1));
+      const answers = Promise.allSettled(moves);
+      assert.match(await refusalOf(stir(rooms[1], 2)), /cannot save moves/);
+      // With more repeats than may wait, the socket goes and none is answered.
+      repeats.push(...Array.from({ length: 256 }, () => stir(rooms[2], 1)));
+      for (const cause of await Promise.all(repeats.map(refusalOf))) {
+        assert.match(cause, /connection closed/);
+      }
+      host.journal = journal;
+      assert.ok((await answers).every(({ status }) => status === "fulfilled"));
+    } finally {
+      host.journal = journal;
+    }
+    assert.equal(stirs(await guests[2].joinById(id)), 3);
+  });
+
   it("that is bad gets its cause, and the match does not notice", async () => {
     const { rooms } = await startedMatch(server.url, "race", 2);
     const before = rooms[1].frames.length;
