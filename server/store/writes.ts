@@ -115,14 +115,15 @@ function summariesOf({ seats }: Roster): MatchSummary["seats"] {
 }
 
 function* reseat(id: string, roster: Roster): Work {
-  const [row] = yield* query<{ record: string }>(
-    `UPDATE matches SET phase = $2, seats = $3, rated = rated * $4 WHERE id = $1 RETURNING record`,
+  const [row] = yield* query<{ record: string; rated: number }>(
+    `UPDATE matches SET phase = $2, seats = $3 WHERE id = $1 RETURNING record, rated`,
     id,
     roster.phase,
     JSON.stringify(summariesOf(roster)),
-    Number(!roster.seats.some((seat) => seat.bot)),
   );
-  const { creator, creatorWatches } = JSON.parse(row.record) as MatchRecord;
+  const { creator, creatorWatches, ratable } = JSON.parse(row.record) as MatchRecord;
+  const rated = Number(ratable && !roster.seats.some((seat) => seat.bot));
+  if (rated !== row.rated) yield* query(`UPDATE matches SET rated = $2 WHERE id = $1`, id, rated);
   const wanted = new Set(roster.seats.filter((s) => !s.bot && !s.left).map((s) => s.player));
   if (creatorWatches && creator !== "") wanted.add(creator);
   const text = `SELECT player FROM members WHERE match_id = $1`;

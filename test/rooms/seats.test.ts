@@ -96,6 +96,15 @@ describe("the lobby", () => {
     assert.deepEqual([table.state.phase, names(table)], ["playing", ["Hard bot"]]);
   });
 
+  it("is rated again, in the store too, once its bot is removed", async () => {
+    const room = await (await sdkGuest(server.url)).create("jumble");
+    const stored = async () => (await server.service.store.summary(room.roomId))!.rated;
+    await room.request("addBot", {});
+    assert.deepEqual([room.state.rated, await stored()], [false, false]);
+    await room.request("removeSeat", { seat: 1 });
+    assert.deepEqual([room.state.rated, await stored()], [true, true]);
+  });
+
   it("shows the commitment first, waits for a promised salt, and reveals the secret last", async () => {
     const [first, second] = await Promise.all([sdkGuest(server.url), sdkGuest(server.url)]);
     const room = await first.create("race");
