@@ -6,6 +6,9 @@ const SALT_WAIT_MS = 2000;
 
 /** Decides when a match starts, and holds the seats that matchmaking has promised. */
 export class Lobby {
+  /** Its host has kept others waiting too long, so matchmaking sends it no more strangers. */
+  idle = false;
+
   readonly #room: MatchRoom;
   #reserved: string[] = [];
   #salters: string[] = [];
@@ -75,6 +78,16 @@ export class Lobby {
       room.refresh();
     });
     if (ready && !waits) room.take({ type: "start" });
+    else if (!ready && seats.length >= Math.max(2, room.machine.range.min)) this.#awaitHost();
+  }
+
+  /** It runs on if those who wait give up, or each newcomer would give the host a new term. */
+  #awaitHost(): void {
+    const room = this.#room;
+    room.alarms.keep("idle", !this.idle, room.host.limits.lobbyIdleMs, () => {
+      this.idle = true;
+      room.refresh();
+    });
   }
 
   #startsByItself(): boolean {

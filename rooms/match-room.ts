@@ -239,7 +239,7 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
 
   /** Tells the matchmaker and the lists of matches what has changed. */
   relist(): void {
-    const listing = listingOf(this, this.lobby.reserved);
+    const listing = listingOf(this, this.lobby);
     const text = JSON.stringify(listing);
     if (text === this.#listed || this.closing) return;
     this.#listed = text;

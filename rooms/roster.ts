@@ -4,6 +4,7 @@ import { SeatSchema, type Envelope } from "../schema/envelope.ts";
 import type { ListedMatch } from "../schema/protocol.ts";
 import { publicOptionsOf, type Game } from "./game.ts";
 import { isRated } from "./journal-writer.ts";
+import type { Lobby } from "./lobby.ts";
 import { Mirror } from "./mirror.ts";
 import type { Socket } from "./socket.ts";
 import type { MatchRecord } from "./store.ts";
@@ -84,13 +85,16 @@ export interface Listing {
 }
 
 /** `reserved` counts those whom matchmaking has promised a seat. */
-export function listingOf(company: Company, reserved: number): Listing {
+export function listingOf(
+  company: Company,
+  { reserved, idle }: Pick<Lobby, "reserved" | "idle">,
+): Listing {
   const { game, record, machine, sockets } = company;
   const { state, range } = machine;
   const joinable = machine.whyNoSeat() === undefined;
   const attended = sockets.length + reserved > 0;
   // Strangers are sent only to a lobby where someone is waiting. A named table is a meeting place.
-  const welcoming = record.table !== "" || (state.phase === "lobby" && attended);
+  const welcoming = record.table !== "" || (state.phase === "lobby" && attended && !idle);
   const hasRoom = joinable && seatsIn(state).length + reserved < range.max;
   const listing: Listing = {
     private: !(record.matchmakingKey !== "" && welcoming && hasRoom),

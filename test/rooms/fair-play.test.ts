@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { matchMaker } from "@colyseus/core";
 import { FAREWELL } from "../../schema/protocol.ts";
 import { holdCommits, roomOf, useServer } from "../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
 
 describe("one player", () => {
-  const limits = { spectators: 2, remarksPerSecond: 0.001, remarkBurst: 3 };
+  const limits = { spectators: 2, remarksPerSecond: 0.001, remarkBurst: 3, lobbyIdleMs: 50 };
   const server = useServer({ limits });
 
   it("cannot void a rated match that they are losing, by hosting it too", async () => {
@@ -14,6 +15,16 @@ describe("one player", () => {
     await cheat.joinById(table.roomId);
     const { state } = await victim.joinById(table.roomId);
     assert.deepEqual([state.phase, state.rated], ["playing", false]);
+  });
+
+  it("cannot catch every quick match in a lobby that they never start", async () => {
+    const quick = async () =>
+      (await sdkGuest(server.url)).joinOrCreate("jumble", { options: { stirs: 5 } });
+    const [idle, waiting] = [await quick(), await quick()];
+    assert.equal(waiting.roomId, idle.roomId);
+    await waiting.request("resign");
+    await until(async () => (await matchMaker.getRoomById(idle.roomId)).private, 5000);
+    assert.notEqual((await quick()).roomId, idle.roomId);
   });
 
   it("gets no new allowance from a new socket", async () => {
