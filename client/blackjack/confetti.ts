@@ -1,5 +1,4 @@
-import { prefersReducedMotion, seatColor } from "../index.ts";
-import { element } from "./elements.ts";
+import { h, prefersReducedMotion, seatColor } from "../index.ts";
 
 const PIECES = 48;
 const FALL_MS = 2_600;
@@ -8,7 +7,7 @@ const FALL_MS = 2_600;
 export function throwConfetti(parent: HTMLElement): void {
   if (prefersReducedMotion()) return;
   for (let index = 0; index < PIECES; index++) {
-    const piece = parent.appendChild(element("span", "bj-confetti"));
+    const piece = parent.appendChild(h("span", "bj-confetti"));
     piece.style.left = `${100 * Math.random()}%`;
     piece.style.background = seatColor(index);
     const drift = `${30 * Math.random() - 15}cqw`;

@@ -3,8 +3,8 @@ import { highestBet, insuranceCost, MIN_BET } from "../../rules/blackjack/moves.
 import { DECISION_MS } from "../../rules/blackjack/rules.ts";
 import type { Action, Move } from "../../rules/blackjack/table.ts";
 import type { Seat } from "../../rules/index.ts";
-import { isForThePage, playSound, type Page } from "../index.ts";
-import { button, element, setUsable } from "./elements.ts";
+import { h, isForThePage, playSound, type Page } from "../index.ts";
+import { button, setUsable } from "./buttons.ts";
 import { CHIPS, chipsText, headline, secondsLeft } from "./moment.ts";
 import type { Match, Moment, Screen } from "./moment.ts";
 
@@ -58,7 +58,7 @@ export function mountControls(parent: HTMLElement, match: Match, page: Page, sea
     page.announce(status.textContent);
   });
 
-  const amount = element("input", "bj-amount");
+  const amount = h("input", "bj-amount");
   Object.assign(amount, { type: "number", inputMode: "numeric", min: MIN_BET, value: FIRST_BET });
   amount.setAttribute("aria-label", "Chips to bet");
   const betButton = keyed("bj-bet", "Bet", "b", () => {
@@ -74,17 +74,17 @@ export function mountControls(parent: HTMLElement, match: Match, page: Page, sea
     return chip;
   });
 
-  const status = element("p", "bj-status");
-  const clock = element("span", "bj-clock");
+  const status = h("p", "bj-status");
+  const clock = h("span", "bj-clock");
   clock.setAttribute("role", "timer");
   const { hit, stand, double, split, insure, decline } = buttons;
   const panels = {
-    betting: element("div", "bj-panel", element("div", "bj-chips", ...chips), amount, betButton),
-    insurance: element("div", "bj-panel", insure, decline),
-    playing: element("div", "bj-panel", double, split, hit, stand),
+    betting: h("div", "bj-panel", h("div", "bj-chips", ...chips), amount, betButton),
+    insurance: h("div", "bj-panel", insure, decline),
+    playing: h("div", "bj-panel", double, split, hit, stand),
   };
-  const heading = element("div", "bj-heading", clock, status, hintButton);
-  const root = element("div", "bj-controls", heading, ...Object.values(panels));
+  const heading = h("div", "bj-heading", clock, status, hintButton);
+  const root = h("div", "bj-controls", heading, ...Object.values(panels));
   parent.append(root);
 
   function statusText(now: Moment, isMyTurn: boolean): string {

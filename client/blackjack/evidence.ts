@@ -1,6 +1,6 @@
 import type { Card } from "../../rules/blackjack/cards.ts";
 import type { World } from "../../rules/blackjack/table.ts";
-import { element } from "./elements.ts";
+import { h } from "../index.ts";
 import { smallCard } from "./phone.ts";
 
 interface DealtShoe {
@@ -21,17 +21,15 @@ export function drawEvidence(parent: HTMLElement, worlds: Iterable<World>): void
   const order =
     "Each round goes: a card to each seat, the dealer’s up card, a second card to each seat, " +
     "the hole card, then every card drawn.";
-  parent.replaceChildren(
-    element("div", "bj-evidence", element("p", "", order), ...shoes.map(shoeDetails)),
-  );
+  parent.replaceChildren(h("div", "bj-evidence", h("p", "", order), ...shoes.map(shoeDetails)));
 }
 
 function shoeDetails({ cards, rounds, dealt }: DealtShoe, index: number): HTMLElement {
   const title = `Shoe ${index + 1}: ${dealt} of ${cards.length} cards dealt`;
-  const details = element("details", "", element("summary", "", title));
-  const list = details.appendChild(element("dl", ""));
+  const details = h("details", "", h("summary", "", title));
+  const list = details.appendChild(h("dl", ""));
   function row(name: string, part: readonly Card[]): void {
-    list.append(element("dt", "", name), element("dd", "", ...part.map(smallCard)));
+    list.append(h("dt", "", name), h("dd", "", ...part.map(smallCard)));
   }
   // A long match has a hundred shoes, so each is filled when it is first opened.
   function fill(): void {

@@ -1,7 +1,7 @@
 import { encode } from "uqr";
 import { MAX_PLAYERS } from "../../rules/blackjack/rules.ts";
-import { isForThePage, type Page } from "../index.ts";
-import { button, element, setUsable } from "./elements.ts";
+import { h, isForThePage, type Page } from "../index.ts";
+import { button, setUsable } from "./buttons.ts";
 import { commitmentText, type Match, type Screen } from "./moment.ts";
 import { markOf } from "./phone.ts";
 
@@ -22,32 +22,32 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
     start.focus();
     void ask(match.hosting?.addBot());
   });
-  const invitation = element("div", "bj-invitation");
-  const code = element("div", "bj-code");
-  const note = element("p", "bj-note");
-  const names = element("ul", "bj-names");
+  const invitation = h("div", "bj-invitation");
+  const code = h("div", "bj-code");
+  const note = h("p", "bj-note");
+  const names = h("ul", "bj-names");
   names.setAttribute("aria-label", "Players");
-  const actions = element("div", "bj-actions", start, addBot);
-  const words = element(
+  const actions = h("div", "bj-actions", start, addBot);
+  const words = h(
     "div",
     "bj-words",
-    element("h2", "", "Blackjack"),
+    h("h2", "", "Blackjack"),
     invitation,
     actions,
     note,
-    element("p", "bj-note", `Anyone can check the shuffle. ${commitmentText(match)}`),
+    h("p", "bj-note", `Anyone can check the shuffle. ${commitmentText(match)}`),
   );
-  const lobby = element("div", "bj-lobby", code, words, names);
+  const lobby = h("div", "bj-lobby", code, words, names);
 
-  const question = element("p", "", "End this match and take everyone back to the lobby?");
+  const question = h("p", "", "End this match and take everyone back to the lobby?");
   const confirm = button("bj-button bj-start", "End the match", () => {
     dialog.close();
     void ask(match.hosting?.rematch());
   });
   const cancel = button("bj-button", "Keep playing", () => dialog.close());
-  const keys = element("p", "bj-note", "Space ends it. Escape keeps playing.");
-  const answers = element("div", "bj-actions", confirm, cancel);
-  const dialog = element("dialog", "bj-dialog", question, answers, keys);
+  const keys = h("p", "bj-note", "Space ends it. Escape keeps playing.");
+  const answers = h("div", "bj-actions", confirm, cancel);
+  const dialog = h("dialog", "bj-dialog", question, answers, keys);
   dialog.setAttribute("aria-label", "End this match?");
   const restart = button("bj-button bj-restart", "New match", () => {
     restart.blur();
@@ -55,8 +55,8 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
     else dialog.showModal();
   });
   restart.setAttribute("aria-keyshortcuts", "Space");
-  const smallCode = element("div", "bj-code");
-  const corner = element("div", "bj-corner", smallCode, restart);
+  const smallCode = h("div", "bj-code");
+  const corner = h("div", "bj-corner", smallCode, restart);
   parent.append(lobby, corner, dialog);
 
   let invited: string | undefined;
@@ -65,24 +65,18 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
     if (url === invited) return;
     invited = url;
     code.hidden = !reachable;
-    const link = element("a", "bj-link", url.replace(/^http:\/\//, ""));
+    const link = h("a", "bj-link", url.replace(/^http:\/\//, ""));
     Object.assign(link, { href: url, target: "_blank" });
     if (reachable) {
       code.replaceChildren(qrCode(url));
       smallCode.replaceChildren(qrCode(url));
-      invitation.replaceChildren(element("p", "", "Scan the code with your phone, or open"), link);
+      invitation.replaceChildren(h("p", "", "Scan the code with your phone, or open"), link);
       return;
     }
-    const flag = element("code", "", "--host 0.0.0.0");
+    const flag = h("code", "", "--host 0.0.0.0");
     invitation.replaceChildren(
-      element(
-        "p",
-        "",
-        "Phones cannot reach this server. Restart it with ",
-        flag,
-        " for a QR code.",
-      ),
-      element("p", "", "Other windows on this computer can join at"),
+      h("p", "", "Phones cannot reach this server. Restart it with ", flag, " for a QR code."),
+      h("p", "", "Other windows on this computer can join at"),
       link,
     );
   }
@@ -108,9 +102,7 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
       if (phase !== "lobby") return;
       setUsable(start, seats.length > 0);
       setUsable(addBot, seats.length < MAX_PLAYERS);
-      names.replaceChildren(
-        ...seats.map(({ name }, seat) => element("li", "", markOf(seat), name)),
-      );
+      names.replaceChildren(...seats.map(({ name }, seat) => h("li", "", markOf(seat), name)));
       const rules = options.rules === "casino" ? "Casino rules" : "Party rules";
       const rounds = `${options.rounds} ${options.rounds === 1 ? "round" : "rounds"}`;
       const next = seats.length > 0 ? "Press Space to start" : "Waiting for players";
@@ -126,7 +118,7 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
 /** A pixel for each module. The style sheet scales it up without smoothing. */
 function qrCode(url: string): HTMLCanvasElement {
   const { data, size } = encode(url, { border: QUIET_ZONE, ecc: "M" });
-  const canvas = element("canvas", "");
+  const canvas = h("canvas", "");
   canvas.width = canvas.height = size;
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", `QR code for ${url}`);

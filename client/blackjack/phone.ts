@@ -1,8 +1,7 @@
 import { openHand } from "../../rules/blackjack/table.ts";
 import type { Seat } from "../../rules/index.ts";
-import { seatColor, seatSymbol } from "../index.ts";
+import { h, seatColor, seatSymbol } from "../index.ts";
 import { cardName, cardSign, isRed, paintCard, type Face } from "./card-face.ts";
-import { element } from "./elements.ts";
 import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";
 import { commitmentText, gainTone } from "./moment.ts";
 import { roundText, seatsShown, stakeText, standingText, turnOf } from "./moment.ts";
@@ -20,20 +19,20 @@ interface HandBox {
  * play with no shared screen in sight. It is plain HTML, which spares a phone's battery.
  */
 export function mountPhone(parent: HTMLElement, match: Match): Screen {
-  const round = element("span", "bj-round");
-  const standing = element("strong", "bj-standing");
+  const round = h("span", "bj-round");
+  const standing = h("strong", "bj-standing");
   const dealer = createHandBox("Dealer’s cards");
-  const others = element("ul", "bj-others");
-  const hands = element("div", "bj-hands");
-  const caption = element("p", "bj-caption");
+  const others = h("ul", "bj-others");
+  const hands = h("div", "bj-hands");
+  const caption = h("p", "bj-caption");
   const boxes: HandBox[] = [];
-  const root = element(
+  const root = h(
     "div",
     "bj-phone",
-    element("div", "bj-top", standing, round),
-    element("div", "bj-dealer", element("span", "bj-who", "Dealer"), dealer.root),
+    h("div", "bj-top", standing, round),
+    h("div", "bj-dealer", h("span", "bj-who", "Dealer"), dealer.root),
     others,
-    element("div", "bj-mine", hands, caption),
+    h("div", "bj-mine", hands, caption),
   );
   others.tabIndex = 0;
   others.setAttribute("aria-label", "Other players");
@@ -73,9 +72,9 @@ export function mountPhone(parent: HTMLElement, match: Match): Screen {
 }
 
 function createHandBox(name: string): HandBox {
-  const cards = element("div", "bj-cards");
-  const score = element("span", "bj-score");
-  const root = element("div", "bj-hand", cards, score);
+  const cards = h("div", "bj-cards");
+  const score = h("span", "bj-score");
+  const root = h("div", "bj-hand", cards, score);
   root.setAttribute("role", "group");
   root.setAttribute("aria-label", name);
   let shown: readonly Face[] = [];
@@ -91,7 +90,7 @@ function createHandBox(name: string): HandBox {
         card.classList.toggle("bj-turning", shown[cards.children.length] === "back");
         card.setAttribute("role", "img");
         card.setAttribute("aria-label", cardName(face));
-        cards.append(element("span", "bj-card", card));
+        cards.append(h("span", "bj-card", card));
       }
       shown = faces;
       score.textContent = text;
@@ -101,29 +100,29 @@ function createHandBox(name: string): HandBox {
 }
 
 export function markOf(seat: Seat): HTMLElement {
-  const mark = element("span", "bj-mark", seatSymbol(seat));
+  const mark = h("span", "bj-mark", seatSymbol(seat));
   mark.style.color = seatColor(seat);
   mark.setAttribute("aria-hidden", "true");
   return mark;
 }
 
 export function smallCard(card: number): HTMLElement {
-  return element("span", isRed(card) ? "bj-small bj-red" : "bj-small", cardSign(card));
+  return h("span", isRed(card) ? "bj-small bj-red" : "bj-small", cardSign(card));
 }
 
 function rowOf(match: Match, moment: Moment, seat: Seat): HTMLElement {
   const player = moment.table.players[seat];
   const hands = player.hands.map((hand) => {
     const { text, tone } = handLabel(player, hand, false);
-    const score = element("span", "bj-score", text);
+    const score = h("span", "bj-score", text);
     score.dataset.tone = tone;
-    return element("span", "bj-row-hand", ...hand.cards.map(smallCard), score);
+    return h("span", "bj-row-hand", ...hand.cards.map(smallCard), score);
   });
-  return element(
+  return h(
     "li",
     isDeciding(match, moment, seat) ? "bj-deciding" : "",
-    element("span", "bj-row-name", markOf(seat), nameOf(match, seat)),
-    element("span", "bj-row-hands", ...(hands[0] ? hands : [stakeText(match, moment, seat)])),
-    element("span", "bj-row-standing", standingText(moment.table, player)),
+    h("span", "bj-row-name", markOf(seat), nameOf(match, seat)),
+    h("span", "bj-row-hands", ...(hands[0] ? hands : [stakeText(match, moment, seat)])),
+    h("span", "bj-row-standing", standingText(moment.table, player)),
   );
 }

@@ -1,12 +1,11 @@
 import type { Blackjack } from "../../rules/blackjack/rules.ts";
 import type { Shared } from "../../rules/blackjack/table.ts";
-import type { GameView, Mounted, Page } from "../index.ts";
+import { h, type GameView, type Mounted, type Page } from "../index.ts";
 import type { Beat } from "./beats.ts";
 import { pageFont } from "./card-face.ts";
 import { createCommentary, describe } from "./commentary.ts";
 import { throwConfetti } from "./confetti.ts";
 import { mountControls } from "./controls.ts";
-import { element } from "./elements.ts";
 import { drawEvidence } from "./evidence.ts";
 import { mountHosting } from "./hosting.ts";
 import { headline, secondsLeft, type Match, type Moment, type Screen } from "./moment.ts";
@@ -26,9 +25,9 @@ function isTableScreen({ live, seat, hosting }: Match): boolean {
 async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mounted> {
   // A canvas keeps whatever typeface it was first drawn with.
   await document.fonts.load(`700 1em ${pageFont()}`).catch(() => {});
-  const felt = element("div", "bj-felt");
-  const summary = element("p", "sr-only bj-summary");
-  const root = element("div", "bj", felt, summary);
+  const felt = h("div", "bj-felt");
+  const summary = h("p", "sr-only bj-summary");
+  const root = h("div", "bj", felt, summary);
   parent.append(root);
 
   const screens = new Set<Screen>();

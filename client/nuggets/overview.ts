@@ -8,7 +8,7 @@ import {
   UNKNOWN,
 } from "../../rules/nuggets/grid.ts";
 import type { Cell, Grid } from "../../rules/nuggets/grid.ts";
-import { element } from "./element.ts";
+import { h } from "../index.ts";
 import { FLOORS, PEBBLE, WALL_FRONT } from "./palette.ts";
 
 /** Dull, so that the marks stand out. */
@@ -30,7 +30,7 @@ export class Overview {
   constructor(map: Grid) {
     this.#map = map;
     const [width, height] = [Math.min(map.cols, MAX_SIDE), Math.min(map.rows, MAX_SIDE)];
-    this.canvas = Object.assign(element("canvas", "nuggets-overview"), { width, height });
+    this.canvas = Object.assign(h("canvas", "nuggets-overview"), { width, height });
     this.#image = new ImageData(width, height);
     this.#pixels = new DataView(this.#image.data.buffer);
   }

@@ -1,7 +1,7 @@
 import { readMap, type NuggetsMap } from "../../rules/nuggets/map.ts";
 import { DRAWN_MAPS } from "../../rules/nuggets/maps.ts";
 import { GENERATED, type Options } from "../../rules/nuggets/rules.ts";
-import { element } from "./element.ts";
+import { h } from "../index.ts";
 import { Overview } from "./overview.ts";
 
 /** Shows the chosen map with its warnings, or throws what is wrong with it. */
@@ -10,7 +10,7 @@ export function preview(parent: HTMLElement, { map = GENERATED, mapText }: Parti
   if (text === undefined) {
     const remark =
       map === GENERATED ? "A new map, which nobody has seen." : "One of this server's own maps.";
-    return show(parent, element("div", "nuggets-unseen", "?"), [remark]);
+    return show(parent, h("div", "nuggets-unseen", "?"), [remark]);
   }
   const read = readMap(text);
   const players = read.seats === 1 ? "1 player" : `up to ${read.seats} players`;
@@ -19,8 +19,8 @@ export function preview(parent: HTMLElement, { map = GENERATED, mapText }: Parti
 }
 
 function show(parent: HTMLElement, picture: HTMLElement, remarks: string[]): void {
-  const caption = element("figcaption", "", ...remarks.map((remark) => element("p", "", remark)));
-  parent.replaceChildren(element("figure", "nuggets-preview", picture, caption));
+  const caption = h("figcaption", "", ...remarks.map((remark) => h("p", "", remark)));
+  parent.replaceChildren(h("figure", "nuggets-preview", picture, caption));
 }
 
 function pictureOf(map: NuggetsMap): HTMLCanvasElement {

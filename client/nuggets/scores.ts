@@ -1,13 +1,12 @@
 import type { Seat } from "../../rules/index.ts";
 import { TOTAL_NUGGETS } from "../../rules/nuggets/rules.ts";
 import { letterOf } from "../../rules/nuggets/world.ts";
-import { seatColor, type ShownMatch } from "../index.ts";
-import { element } from "./element.ts";
+import { h, seatColor, type ShownMatch } from "../index.ts";
 
 /** The live scores, richest first, and a bar of how all the gold is divided. */
 export class Scores {
-  readonly list = element("ol", "nuggets-scores");
-  readonly bar = element("div", "nuggets-shares");
+  readonly list = h("ol", "nuggets-scores");
+  readonly bar = h("div", "nuggets-shares");
   readonly #follow: ((seat: Seat) => void) | undefined;
   #shown = "";
 
@@ -35,15 +34,15 @@ export class Scores {
     const focused = this.list.querySelector<HTMLElement>(":focus")?.dataset.seat;
     this.list.replaceChildren();
     for (const { seat, purse, name, out } of rows) {
-      const letter = element("span", "nuggets-letter", letterOf(seat));
+      const letter = h("span", "nuggets-letter", letterOf(seat));
       letter.style.background = seatColor(seat);
-      const label = element("bdi", "", name, out ? " (left)" : "");
-      const score = element(
+      const label = h("bdi", "", name, out ? " (left)" : "");
+      const score = h(
         this.#follow ? "button" : "span",
         "nuggets-score",
         letter,
         label,
-        element("b", "", String(purse)),
+        h("b", "", String(purse)),
       );
       score.classList.toggle("marked", seat === marked);
       score.title = name;
@@ -52,7 +51,7 @@ export class Scores {
         Object.assign(score, { title: `Follow ${name}`, ariaPressed: String(seat === marked) });
         score.addEventListener("click", () => this.#follow?.(seat));
       }
-      this.list.append(element("li", "", score));
+      this.list.append(h("li", "", score));
       if (focused === String(seat)) score.focus();
     }
   }
@@ -60,7 +59,7 @@ export class Scores {
   #showShares(purses: readonly number[]): void {
     const { children } = this.bar;
     for (let seat = 0; seat < Math.max(purses.length, children.length); seat++) {
-      const share = (children[seat] ?? this.bar.appendChild(element("i", ""))) as HTMLElement;
+      const share = (children[seat] ?? this.bar.appendChild(h("i", ""))) as HTMLElement;
       share.style.background = seatColor(seat);
       share.style.width = `${(100 * (purses[seat] ?? 0)) / TOTAL_NUGGETS}%`;
     }

@@ -1,5 +1,5 @@
 import { sprintKey, type MoveKey, type StepKey } from "../../rules/nuggets/grid.ts";
-import { element } from "./element.ts";
+import { h } from "../index.ts";
 import { keyFor, type Steering } from "./steering.ts";
 
 // In CSS pixels.
@@ -18,10 +18,10 @@ function keyTowards(right: number, down: number, least: number): StepKey | undef
 
 /** A pad that walks the way a finger rests on it. The finger may slide from one way to another. */
 export function createPad(steering: Steering): HTMLElement {
-  const pad = element("div", "nuggets-pad");
+  const pad = h("div", "nuggets-pad");
   pad.ariaHidden = "true";
   const arrows = CLOCKWISE.map((key, index) => {
-    const arrow = pad.appendChild(element("span", ""));
+    const arrow = pad.appendChild(h("span", ""));
     arrow.dataset.key = key;
     arrow.style.rotate = `${45 * index}deg`;
     return arrow;

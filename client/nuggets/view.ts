@@ -12,9 +12,8 @@ import type { Cell, Grid, MoveKey, StepKey } from "../../rules/nuggets/grid.ts";
 import type { NuggetsRules, Pickup } from "../../rules/nuggets/rules.ts";
 import { goldReceived, statusLine, UNKNOWN_KEYSTROKE } from "../../rules/nuggets/status.ts";
 import { letterOf } from "../../rules/nuggets/world.ts";
-import { playSound, type GameView, type Mounted, type Page, type ShownMatch } from "../index.ts";
+import { h, playSound, type GameView, type Mounted, type Page, type ShownMatch } from "../index.ts";
 import { createPixiStage } from "../pixi.ts";
-import { element } from "./element.ts";
 import { listenToKeyboard } from "./keyboard.ts";
 import "./nuggets.css";
 import { Prediction } from "./prediction.ts";
@@ -37,10 +36,10 @@ async function mount(
   page: Page,
 ): Promise<Mounted> {
   const { seat } = match;
-  const status = element("p", "nuggets-status");
-  const dungeon = element("div", "nuggets-dungeon");
+  const status = h("p", "nuggets-status");
+  const dungeon = h("div", "nuggets-dungeon");
   const scores = new Scores(seat === undefined ? follow : undefined);
-  const root = element("div", "nuggets", status, scores.bar, dungeon, scores.list);
+  const root = h("div", "nuggets", status, scores.bar, dungeon, scores.list);
   parent.append(root);
 
   const stage = await createPixiStage(dungeon, "The dungeon");
@@ -49,8 +48,8 @@ async function mount(
   const prediction = new Prediction(chart);
   const steering = new Steering({ press, isBlocked });
   const pad = dungeon.appendChild(createPad(steering));
-  const zoom = element("button", "nuggets-zoom", scene.overview.canvas, "Whole map");
-  const hints = element("p", "nuggets-hints", ...HINTS.map(hintOf));
+  const zoom = h("button", "nuggets-zoom", scene.overview.canvas, "Whole map");
+  const hints = h("p", "nuggets-hints", ...HINTS.map(hintOf));
   dungeon.append(zoom, hints);
   const mounted = new AbortController();
   let note = "";
@@ -159,7 +158,7 @@ async function mount(
 }
 
 function hintOf([key, action]: string[]): HTMLElement {
-  return element("span", "", element("kbd", "", key), action);
+  return h("span", "", h("kbd", "", key), action);
 }
 
 /** Such as "3 right, 1 up". */

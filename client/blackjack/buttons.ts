@@ -1,19 +1,7 @@
-type Tags = HTMLElementTagNameMap;
-
-/** Strings become text nodes, never markup. */
-export function element<Tag extends keyof Tags>(
-  tag: Tag,
-  className: string,
-  ...children: (Node | string)[]
-): Tags[Tag] {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
-}
+import { h } from "../index.ts";
 
 export function button(className: string, text: string, press: () => void): HTMLButtonElement {
-  const made = element("button", className, text);
+  const made = h("button", className, text);
   made.type = "button";
   made.addEventListener("click", () => {
     if (isUsable(made)) press();
