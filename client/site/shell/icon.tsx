@@ -11,7 +11,6 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   crown: "M4 18L3 7l5.5 4L12 5l3.5 6L21 7l-1 11z",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
-  eye: "M2 12c5-9 15-9 20 0c-5 9-15 9-20 0zM12 9.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5",
   first: "M6 5v14M18 5l-7 7 7 7",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
   forward: "M9 5l7 7-7 7",

@@ -10,7 +10,7 @@ const NARROW = { viewport: { width: 320, height: 480 } };
 
 async function faultsOf(page: Page, theme: "light" | "dark") {
   await page.emulateMedia({ colorScheme: theme });
-  await page.waitForSelector(`:root[data-theme=${theme}]`);
+  await page.waitForSelector(`:root[data-theme=${theme}]`, { state: "attached" });
   // The themes differ only in colour.
   const runOnly = theme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
   const options = JSON.stringify({ runOnly, resultTypes: ["violations"] });

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { until } from "../../support/until.ts";
-import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
+import { button, cubeMatch, sees, useSite } from "./site.ts";
 
 describe("playing on the site", () => {
-  const site = useSite();
+  // These are about the page around a game, and drawing in software is slow.
+  const site = useSite({}, ["--disable-3d-apis"]);
 
   it("pairs two strangers, who chat, are rated and play again", async () => {
     const page = await site.newPage();
@@ -76,7 +77,6 @@ describe("playing on the site", () => {
     const page = await site.newPage(undefined, { viewport: { width: 390, height: 600 } });
     await page.goto("/");
     await page.getByRole("link", { name: /Cat and Dan.*Watch/ }).click();
-    await drawn(page);
     await sees(page, "You are watching");
     await rooms[0].request("move", { move: { x: 0, y: 0, z: 0 } });
     await sees(page, "Dan to move");
