@@ -9,6 +9,8 @@ export async function playWholeMatches(rig: Rig, count: number): Promise<MatchCo
   const before = await rig.ask("cpuUs");
   const matches = await openCubes(rig, count);
   const openUs = ((await rig.ask("cpuUs")) - before) / count;
+  // The garbage of opening is no cost of a move.
+  await rig.ask("memory");
   const { cpuUs, bytes } = await rig.measure(() => playCubes(matches, 0, MOVES_A_MATCH));
   await leaveAll(matches);
   await rig.ask("retire");
