@@ -3,7 +3,7 @@ import { columnOf, gridOf, isSpot, partsOf, ROOM, rowOf, type Cell, type Grid } 
 
 /** The most that rows × (columns + 1) may be, so that a `DISPLAY` message fits one datagram. */
 export const MAX_AREA = 65_499;
-/** Leaves room for CRLF. A longer text is refused unread. */
+/** Leaves room for CRLF and trailing spaces. A longer text is refused unread. */
 export const MAX_TEXT_LENGTH = 262_144;
 export const MAX_PLAYERS = 26;
 export const MIN_PILES = 10;
@@ -43,7 +43,8 @@ export function readMap(text: string, source = "map"): NuggetsMap {
       const remark = `${nameOf(foreign[0])} is not a map character (use space . # - | +)`;
       throw new Refusal(at(row, foreign.index, remark));
     }
-    cols = Math.max(cols, line.length);
+    lines[row] = line.trimEnd();
+    cols = Math.max(cols, lines[row].length);
     if ((row + 1) * (cols + 1) > MAX_AREA) {
       const remark = `the map is too large, with ${lines.length} rows of ${cols} columns: ${limit}`;
       throw new Refusal(at(row, 0, remark));
@@ -91,9 +92,9 @@ export function linesOf(terrain: string, cols: number): string[] {
   );
 }
 
-/** A short text that reads as the same map. Only its first line is padded, to give the width. */
+/** The shortest text that reads as the same map. */
 export function writeMap({ terrain, cols }: NuggetsMap): string {
   return linesOf(terrain, cols)
-    .map((line, row) => `${row === 0 ? line : line.trimEnd()}\n`)
+    .map((line) => `${line.trimEnd()}\n`)
     .join("");
 }

@@ -18,16 +18,11 @@ describe("the Nuggets map reader", () => {
     "a byte-order mark": `\ufeff${ROOMS}`,
     CRLF: ROOMS.replaceAll("\n", "\r\n"),
     "lone CRs": ROOMS.replaceAll("\n", "\r"),
+    "trailing spaces": ROOMS.replaceAll("\n", "       \n"),
     "no final newline": ROOMS.trimEnd(),
   })) {
     it(`reads the same map with ${way}`, () => assert.deepEqual(readMap(text), readMap(ROOMS)));
   }
-
-  it("is as wide as its longest line, trailing spaces included, also once stored", () => {
-    const map = readMap("..\n..   \r\n");
-    assert.deepEqual([map.cols, map.terrain], [5, "..   ..   "]);
-    assert.deepEqual(readMap(writeMap(map)), map);
-  });
 
   it("keeps blank first and last lines as rows", () => {
     const { rows, places } = readMap("\n..\n\n");
