@@ -1,0 +1,79 @@
+// `npx tsx test/releases/make.ts` stores matches with this version, in a folder named after it.
+// Run it once, at a release. What it writes is never changed afterwards.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { connect, newGuest } from "../../client/connection.ts";
+import * as games from "../../rooms/games.ts";
+import { think } from "../../rules/bot.ts";
+import { isRealTime } from "../../rules/contract.ts";
+import { hashData } from "../../rules/hash.ts";
+import { backUp } from "../../server/store/copies.ts";
+import { roomOf } from "../support/rooms.ts";
+import { testServer } from "../support/server.ts";
+import { tempFolder } from "../support/temp-folder.ts";
+import { until } from "../support/until.ts";
+
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+const folder = join("test/fixtures/releases", version);
+mkdirSync("test/fixtures/releases", { recursive: true });
+mkdirSync(folder);
+
+const data = tempFolder();
+const server = await testServer({ data });
+const { url, service } = server;
+const guests = [await newGuest(url, "Zoë 🎲"), await newGuest(url)];
+
+/** The guests play with the game's bot, to the end or for so many turns. */
+async function play(game, settings, turns = Infinity) {
+  const [host, other] = guests.map(({ token }) => connect({ url, token }));
+  const seats = [await host.create(game, settings)];
+  const { id } = seats[0];
+  seats.push(await other.join(game, id));
+  if (seats[0].maxSeats > 2) await seats[0].hosting!.start();
+  const { machine } = roomOf(id);
+  const memories = [{}, {}];
+  let sentAt = -1;
+  await until(async () => {
+    for (const [seat, match] of seats.entries()) {
+      if (!match.view) continue;
+      const task = { view: match.view, seat, level: "medium", seed: [id, machine.state.turns] };
+      if (match.canMove && !isRealTime(game.rules))
+        await match.move(think(game, task, memories[seat]));
+      else if (sentAt < machine.state.turns) match.inputs?.send(think(game, task, memories[seat]));
+    }
+    sentAt = machine.state.turns;
+    return seats[0].outcome || machine.state.turns >= turns;
+  }, 600_000);
+  for (const match of seats) match.leave();
+  return { id, machine };
+}
+
+const short = { blackjack: { rules: "casino", rounds: 8 }, wolf: { enemies: 40 } };
+const finished = await Promise.all(
+  Object.values(games).map(async (game) => {
+    const { id } = await play(game, { options: short[game.name] });
+    const replay = await fetch(`${url}/api/matches/${id}/replay`);
+    writeFileSync(join(folder, `${game.name}.jsonl`), await replay.text());
+    await until(() => !roomOf(id), 60_000);
+    return service.store.summary(id);
+  }),
+);
+// Wolf's match is long enough to have a snapshot.
+const begun = await Promise.all(
+  Object.values(games).map((game) => play(game, { private: true }, game.name === "wolf" ? 320 : 5)),
+);
+await service.store.ban({ player: "banned", reason: "Flooding", at: Date.now() });
+await service.store.postNotice("Back at noon");
+const standings = await service.store.standingsOf(guests[0].id);
+await server.stop();
+
+const unfinished = begun.map(({ id, machine: { header, state } }) => ({
+  id,
+  game: header.game,
+  turns: state.turns,
+  shared: hashData(games[header.game].rules.shared(state.world)),
+}));
+backUp(data, join(folder, "store.db"));
+const facts = { madeAt: Date.now(), guests, finished, unfinished, standings };
+writeFileSync(join(folder, "facts.json"), `${JSON.stringify(facts, null, 1)}\n`);
+process.exit();

@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as games from "../../rooms/games.ts";
+import { editionOf } from "../../rules/edition.ts";
+import { hashData } from "../../rules/hash.ts";
+import { checkReplay } from "../../rules/replay-check.ts";
+import { parseReplayFile } from "../../rules/replay-file.ts";
+import { DATABASE_FILE } from "../../server/store/sqlite-file.ts";
+import { roomOf } from "../support/rooms.ts";
+import { testServer } from "../support/server.ts";
+import { tempFolder } from "../support/temp-folder.ts";
+import { Client } from "@colyseus/sdk";
+
+const RELEASES = fileURLToPath(new URL("../fixtures/releases", import.meta.url));
+const DAY_MS = 86_400_000;
+
+/** Later versions may say more, but nothing else. */
+function assertHolds(actual, expected, path = "") {
+  if (typeof expected !== "object") return assert.equal(actual, expected, path);
+  if (Array.isArray(expected)) assert.equal(actual.length, expected.length, path);
+  for (const key in expected) assertHolds(actual[key], expected[key], `${path}.${key}`);
+}
+
+for (const release of readdirSync(RELEASES)) {
+  describe(`what release ${release} stored`, () => {
+    const read = (name: string) => readFileSync(join(RELEASES, release, name), "utf8");
+    const facts = JSON.parse(read("facts.json"));
+    const recovered = new Map();
+    let server;
+    const get = (path: string) => fetch(`${server.url}/api/${path}`);
+
+    before(async () => {
+      const data = tempFolder();
+      copyFileSync(join(RELEASES, release, "store.db"), join(data, DATABASE_FILE));
+      server = await testServer({ data, limits: { matchMs: Date.now() - facts.madeAt + DAY_MS } });
+      // Read at once, before any clock runs on.
+      for (const { id } of facts.unfinished) {
+        const { machine } = roomOf(id);
+        recovered.set(id, {
+          turns: machine.state.turns,
+          shared: hashData(machine.view("public")!.shared),
+        });
+      }
+    });
+    after(() => server.stop());
+
+    for (const summary of facts.finished) {
+      it(`has a replay of ${summary.game} that checks, as a file and from the store`, async () => {
+        const file = parseReplayFile(read(`${summary.game}.jsonl`));
+        const { rules } = editionOf(games[summary.game], file.header.version);
+        assert.deepEqual(
+          checkReplay(rules, file).filter(({ passed }) => !passed),
+          [],
+        );
+        assertHolds(
+          parseReplayFile(await (await get(`matches/${summary.id}/replay`)).text()),
+          file,
+        );
+        assertHolds(await (await get(`matches/${summary.id}`)).json(), summary);
+      });
+    }
+
+    for (const { id, game, turns, shared } of facts.unfinished) {
+      it(`has a match of ${game} that its player can take up again`, async () => {
+        assert.deepEqual(recovered.get(id), { turns, shared });
+        const sdk = new Client(server.url);
+        sdk.auth.token = facts.guests[1].token;
+        const room = await sdk.joinById(id);
+        room.onMessage("*", () => {});
+        await room.request("resign");
+        assert.equal(room.state.seats[1].out, "resigned");
+        await room.leave();
+      });
+    }
+
+    it("has its ratings, bans and notice", async () => {
+      const { store } = server.service;
+      assert.ok(facts.standings.length > 0);
+      assertHolds(await store.standingsOf(facts.guests[0].id), facts.standings);
+      assertHolds(await store.bans(), [{ player: "banned", reason: "Flooding" }]);
+      assert.equal(await store.notice(), "Back at noon");
+    });
+  });
+}
