@@ -23,6 +23,7 @@ const SCRIPTS = [
   "bot-endings",
   "house-edge",
   "nuggets-keys",
+  "recovery",
   "wolf-latency",
   "wolf-tick",
   "wolf-traffic",

@@ -50,6 +50,7 @@ export interface Plan {
   processes: number;
   adminPassword?: string;
   flags?: string[];
+  env?: Record<string, string>;
 }
 
 export async function deploy(plan: Plan): Promise<Deployment> {
@@ -103,7 +104,7 @@ function memberOf(plan: Plan, ports: number[], publicAddress: string, logs: LogL
     plan.adminPassword ? ["--admin-port", `${ports[1]}`] : [],
     plan.flags ?? [],
   ].flat();
-  const env = { ...process.env, ROOMWRIGHT_ADMIN_PASSWORD: plan.adminPassword };
+  const env = { ...process.env, ...plan.env, ROOMWRIGHT_ADMIN_PASSWORD: plan.adminPassword };
   let child: Child | undefined;
 
   function record(line: string): void {

@@ -23,6 +23,8 @@ describe("two processes behind nginx, under /games/", function () {
       processes: 2,
       adminPassword: ADMIN.adminPassword,
       flags: ["--site", await buildSite()],
+      // A process that waited for a reservation to expire would then never stop.
+      env: { COLYSEUS_SEAT_RESERVATION_TIME: "3600" },
     });
   });
   beforeEach(() => Promise.all(site.members.map((member) => member.start())));
@@ -72,7 +74,7 @@ describe("two processes behind nginx, under /games/", function () {
   describe("with browsers", () => {
     const browser = useBrowser();
 
-    it("lose nothing of 60 matches to a SIGKILL, and all play on within 10 s", async () => {
+    it("lose nothing of 60 matches to a SIGKILL, and all play on at the survivor", async () => {
       const failures: string[] = [];
       let loads = 0;
       const pages = await Promise.all(
@@ -109,12 +111,8 @@ describe("two processes behind nginx, under /games/", function () {
 
       const underWay = matches.map((match) => match.move());
       await Promise.race(underWay);
-      const killedAt = performance.now();
       await victim.end("SIGKILL");
       await Promise.all(matches.map((match, i) => underWay[i].then(() => match.move())));
-      const ms = Math.round(performance.now() - killedAt);
-      console.log(`        ${doomed.length} matches moved, and all had played on after ${ms} ms`);
-      assert.ok(ms < 10_000);
       assert.deepEqual(
         new Set((await listings(survivor)).values()),
         new Set([survivor.publicAddress]),
@@ -144,9 +142,7 @@ describe("two processes behind nginx, under /games/", function () {
         await fetch(`${site.url}matchmake/joinById/${id}`, { method: "POST", headers, body: "{}" });
       }
       const moving = Promise.all(matches.map((match) => match.move()));
-      const began = performance.now();
       assert.equal(await member.end("SIGTERM"), 0);
-      assert.ok(performance.now() - began < 10_000, "it waited for a reservation to expire");
       await Promise.all([moving, member.start()]);
     }
     await Promise.all(matches.map((match) => match.finish()));
