@@ -63,6 +63,11 @@ describe("the manual", function () {
     assert.match(run.stdout + run.stderr, /^ok tug: no fault/);
   });
 
+  it("has a game in the README that passes check", async () => {
+    const run = await runCli(["check", "nim.ts", "--matches", "4"], {}, cwd);
+    assert.match(run.stdout + run.stderr, /^ok nim: no fault/);
+  });
+
   it("shows what check prints for the tutorial's planted fault", async () => {
     const source = read("examples/connect-four/game.ts");
     writeFileSync(join(cwd, "game.ts"), source.replace("= seat + 1", "= seat - 1"));
