@@ -30,7 +30,7 @@ export interface Connection {
   ): Promise<LiveMatch<R>>;
 }
 
-export interface ConnectSettings {
+interface ConnectSettings {
   /** The site's root. */
   url: string | URL;
   token?: string;

@@ -28,7 +28,7 @@ export interface Endpoint {
   root: string;
 }
 
-export interface LinkListener {
+interface LinkListener {
   /** A new socket, before anything has come through it. */
   opened(room: Room): void;
   /** Its state is complete. */

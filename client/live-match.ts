@@ -22,7 +22,7 @@ export interface NamedRules<R extends Rules = Rules> {
   earlier?: NamedRules[];
 }
 
-export interface LiveSeat extends SeatInfo {
+interface LiveSeat extends SeatInfo {
   level: string;
   wantsRematch: boolean;
 }

@@ -6,7 +6,7 @@ const PRECISION = 1.15;
 /** After a change of load, before the measuring. */
 const SETTLE_SECONDS = 1;
 
-export interface Search {
+interface Search {
   /** The first load to try, and the last. */
   matches: number;
   maxMatches: number;

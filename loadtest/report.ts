@@ -164,7 +164,7 @@ export function timingsOf({ latencyMs, joinMs, pingMs }: Report): string[][] {
   return [heading, row("Move", latencyMs), row("Join", joinMs), row("Ping", pingMs)];
 }
 
-export interface Finding {
+interface Finding {
   tone: "good" | "bad" | "warning";
   text: string;
 }

@@ -1,6 +1,6 @@
 import type { Room } from "@colyseus/sdk";
 
-export interface ByteCounter {
+interface ByteCounter {
   received(bytes: number): void;
   sent?(bytes: number): void;
 }

@@ -15,7 +15,7 @@ export interface Header extends Entropy {
   options: unknown;
 }
 
-export type LeaveReason = "resigned" | "away" | "removed";
+type LeaveReason = "resigned" | "away" | "removed";
 
 /** Why a match ended without a result of its rules. Such a match is never rated. */
 export const HALTS = ["aborted", "abandoned", "stopped", "overlong", "outdated"] as const;

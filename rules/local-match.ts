@@ -9,7 +9,7 @@ import { parseOrRefuse } from "./refusal.ts";
 import { isAwaited, seatsIn, type FinalOutcome } from "./state.ts";
 
 /** The parts of a game that a match needs without a server. */
-export interface LocalGame<R extends Rules> {
+interface LocalGame<R extends Rules> {
   name?: string;
   rules: R;
   bot?: Bot<R>;
@@ -17,7 +17,7 @@ export interface LocalGame<R extends Rules> {
   prepare?(options: OptionsOf<R>, maps: Record<string, string>): OptionsOf<R>;
 }
 
-export interface LocalSettings<R extends Rules> {
+interface LocalSettings<R extends Rules> {
   options?: Partial<OptionsOf<R>>;
   /** How many seats are taken at the start. Default: the fewest that the game allows. */
   seats?: number;

@@ -15,7 +15,7 @@ const CHARACTERS_PER_NODE = 100;
 const MAX_PLAYOUT_STEPS = 300;
 const EXPLORATION = 0.8;
 
-export interface SearchTask extends OpenPosition {
+interface SearchTask extends OpenPosition {
   world: unknown;
   seat: Seat;
   level: Level;

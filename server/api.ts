@@ -22,7 +22,7 @@ const renameBody = z.object({ name: nameShape });
 const listingQuery = z.object({ game: z.string().optional() });
 const historyQuery = z.object({ before: z.coerce.number().int().min(0).optional() });
 
-export interface ApiParts {
+interface ApiParts {
   host: Host;
   store: Store;
   catalog: Catalog;

@@ -10,7 +10,7 @@ import type { Store } from "./store/store.ts";
 const ROUND_MS = 1000;
 const PRUNE_MS = 60_000;
 
-export interface DutyParts {
+interface DutyParts {
   host: Host;
   store: Store;
   catalog: Catalog;

@@ -4,7 +4,7 @@ import type { Service } from "./service.ts";
 
 const SECONDS = [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 2, 10];
 
-export interface Metrics {
+interface Metrics {
   registry: Registry;
   meter: Meter;
 }

@@ -7,7 +7,7 @@ import type { Store } from "./store/store.ts";
 
 export type Identify = (token: string | undefined, context: AuthContext) => Promise<Player>;
 
-export interface HostParts {
+interface HostParts {
   store: Store;
   catalog: Catalog;
   bots: BotPool;

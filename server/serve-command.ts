@@ -5,7 +5,7 @@ import { parseLimits } from "./limits.ts";
 import { createLog } from "./log.ts";
 import { startServer, type ServerSettings } from "./server.ts";
 
-export interface ServeFlags extends Omit<ServerSettings, "games" | "log"> {
+interface ServeFlags extends Omit<ServerSettings, "games" | "log"> {
   game?: string[];
   limit?: string[];
   builtInGames: boolean;

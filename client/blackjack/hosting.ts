@@ -118,8 +118,7 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
 /** A pixel for each module. The style sheet scales it up without smoothing. */
 function qrCode(url: string): HTMLCanvasElement {
   const { data, size } = encode(url, { border: QUIET_ZONE, ecc: "M" });
-  const canvas = h("canvas", "");
-  canvas.width = canvas.height = size;
+  const canvas = h("canvas", { width: size, height: size });
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", `QR code for ${url}`);
   const pen = canvas.getContext("2d")!;

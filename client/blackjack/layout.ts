@@ -5,7 +5,7 @@ export const HEIGHT = 900;
 export const MIN_WIDTH = 1200;
 export const MAX_WIDTH = 1800;
 export const DEALER_BOX: Box = { x: 0, y: 138, width: 520, height: 190 };
-export const PLATE_HEIGHT = 96;
+const PLATE_HEIGHT = 96;
 export const BADGE_HEIGHT = 52;
 
 const MAX_SEAT_WIDTH = 400;
@@ -24,7 +24,7 @@ export interface Box {
   height: number;
 }
 
-export interface HandLayout {
+interface HandLayout {
   cards: Box[];
   badge: Box;
 }

@@ -5,7 +5,7 @@ import { beatsBetween, jumpTo, type Beat } from "./beats.ts";
 const MAX_BACKLOG_MS = 6_000;
 const MAX_BEATS = 100;
 
-export interface Pacer {
+interface Pacer {
   /** Takes the latest state of the table. With `atOnce`, all that is queued is skipped. */
   follow(table: Shared, atOnce: boolean): void;
   /** Whether the screen shows the present. */

@@ -25,7 +25,7 @@ interface Moving {
   isLeaving: boolean;
 }
 
-export interface TableCards {
+interface TableCards {
   root: Container;
   texture(face: Face): Texture;
   /** New cards come from the shoe and missing ones go to the tray, or else all snap into place. */

@@ -18,7 +18,7 @@ const TONES: Record<Tone, { fill: string; ink: string }> = {
   push: { fill: "#d5dbe3", ink: INK },
 };
 
-export interface Lettering {
+interface Lettering {
   x: number;
   y: number;
   size: number;
@@ -29,7 +29,7 @@ export interface Lettering {
 }
 
 /** Everything on the table but its cards. It is drawn anew at each change, from pooled texts. */
-export interface Marks {
+interface Marks {
   root: Container;
   shapes: Graphics;
   /** Wipes the marks. `resolution` is how many device pixels a unit covers. */

@@ -18,7 +18,7 @@ const CODES: Record<string, StepKey | undefined> = {
   Numpad9: "u",
 };
 
-export interface KeyboardHandlers {
+interface KeyboardHandlers {
   /** Whether the directions belong to the game now. Otherwise they are left to the page. */
   steers(): boolean;
   /** Any character that is not a direction. */

@@ -6,7 +6,7 @@ const FIRST_REPEAT_MS = 170;
 const TURN_MS = 120;
 const REPEAT_MS = 85;
 
-export interface Walker {
+interface Walker {
   press(key: MoveKey): void;
   /** Whether a step is known to lead nowhere. */
   isBlocked(key: StepKey): boolean;

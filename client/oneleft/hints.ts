@@ -5,7 +5,7 @@ import { PEG_RADIUS, spotOf } from "./layout.ts";
 const LIGHT = 0xfff3c4;
 const DARK = 0x1a0c03;
 
-export interface Hints {
+interface Hints {
   /** The jumps that this page may make now. */
   jumps: readonly Jump[];
   lifted: number | undefined;

@@ -6,7 +6,7 @@ export interface Spot {
   y: number;
 }
 
-export const HOLE_SPACING = 100;
+const HOLE_SPACING = 100;
 export const PEG_RADIUS = 37;
 export const BOARD_RADIUS = 452;
 /** The side of the square that holds the board and its shadow. */

@@ -1,6 +1,7 @@
 import { CanvasSource, Texture } from "pixi.js";
 import { seededRandom } from "../../rules/index.ts";
 import { HOLES, JUMPS } from "../../rules/oneleft/board.ts";
+import { h } from "../index.ts";
 import { BOARD_RADIUS, EXTENT, GROOVE_RADIUS, GROOVE_WIDTH, PEG_RADIUS, spotOf } from "./layout.ts";
 
 type Pen = CanvasRenderingContext2D;
@@ -9,8 +10,8 @@ const HOLE_RADIUS = 27;
 
 /** Paints a square of `extent` board units, around its centre. */
 function painted(extent: number, resolution: number, paint: (pen: Pen) => void): Texture {
-  const canvas = document.createElement("canvas");
-  const pixels = (canvas.width = canvas.height = Math.round(extent * resolution));
+  const pixels = Math.round(extent * resolution);
+  const canvas = h("canvas", { width: pixels, height: pixels });
   const pen = canvas.getContext("2d")!;
   pen.setTransform(resolution, 0, 0, resolution, pixels / 2, pixels / 2);
   paint(pen);

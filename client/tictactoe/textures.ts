@@ -1,14 +1,13 @@
 import { CanvasTexture, Color, SRGBColorSpace } from "three";
 import type { Seat } from "../../rules/index.ts";
-import { seatColor, seatSymbol } from "../index.ts";
+import { h, seatColor, seatSymbol } from "../index.ts";
 
 const PIXELS = 256;
 const INK = "#14161c";
 
 /** Paints in a square from −1 to 1. */
 function painted(paint: (pen: CanvasRenderingContext2D) => void): CanvasTexture {
-  const canvas = document.createElement("canvas");
-  canvas.width = canvas.height = PIXELS;
+  const canvas = h("canvas", { width: PIXELS, height: PIXELS });
   const pen = canvas.getContext("2d")!;
   pen.setTransform(PIXELS / 2, 0, 0, PIXELS / 2, PIXELS / 2, PIXELS / 2);
   paint(pen);

@@ -27,7 +27,7 @@ const KEY_TURN = { first: FULL_TURN / 7000, full: FULL_TURN / 1900, rampMs: 260 
 const STICK_TURN = FULL_TURN / 1800;
 const MAX_FRAME_MS = 200;
 
-export interface ControlHandlers {
+interface ControlHandlers {
   /** A press of fire, which for those who only watch means "next player". */
   onFire(): void;
   onSwitchView(): void;

@@ -1,3 +1,5 @@
+import { h } from "../index.ts";
+
 /** Appends an element whose class is `wolf-<name>`. */
 export function part<Tag extends keyof HTMLElementTagNameMap>(
   parent: Element,
@@ -5,8 +7,7 @@ export function part<Tag extends keyof HTMLElementTagNameMap>(
   name: string,
   text = "",
 ): HTMLElementTagNameMap[Tag] {
-  const element = parent.appendChild(document.createElement(tag));
-  element.className = `wolf-${name}`;
+  const element = parent.appendChild(h(tag, `wolf-${name}`));
   element.textContent = text;
   return element;
 }
@@ -21,7 +22,7 @@ export function paint(
   height: number,
   draw: (pen: CanvasRenderingContext2D) => void,
 ): HTMLCanvasElement {
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const canvas = h("canvas", { width, height });
   draw(canvas.getContext("2d")!);
   return canvas;
 }

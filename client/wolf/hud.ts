@@ -9,7 +9,7 @@ import { createMinimap } from "./minimap.ts";
 import { cssColor, PLAYER_COLORS } from "./palette.ts";
 import type { Scene } from "./scene.ts";
 
-export interface Hud {
+interface Hud {
   readonly viewButton: HTMLButtonElement;
   /** `hint` says how to play, for a player who has yet to. `turning` is for the minimap. */
   draw(scene: Scene, deltaMs: number, hint: string, turning: boolean): void;

@@ -10,7 +10,7 @@ export interface Moment extends Omit<Shared, "enemies" | "offsets"> {
 }
 
 /** An enemy between two views, with its step for one tick. */
-export interface MovingEnemy extends Sighting {
+interface MovingEnemy extends Sighting {
   vx: number;
   vy: number;
 }

@@ -43,7 +43,7 @@ export interface Deployment {
   remove(): Promise<void>;
 }
 
-export interface Plan {
+interface Plan {
   database: string;
   redis: string;
   /** Up to three. */

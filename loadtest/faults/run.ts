@@ -16,7 +16,7 @@ const AT_ONCE = 2;
 const MOVES_BETWEEN = 6;
 const PATIENCE_MS = 90_000;
 
-export interface FaultPlan {
+interface FaultPlan {
   seed: string;
   faults: number;
   tablesPerGame: number;

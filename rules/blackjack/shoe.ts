@@ -1,7 +1,7 @@
 import type { Random } from "../index.ts";
 import { DECK_SIZE, type Card } from "./cards.ts";
 
-export const SHOE_SIZE = 6 * DECK_SIZE;
+const SHOE_SIZE = 6 * DECK_SIZE;
 /** With this many cards out, the next round gets a new shoe. */
 const CUT = 234;
 

@@ -27,7 +27,7 @@ export interface World {
 }
 
 /** What follows from a world's terrain. It is kept beside the world, which stays plain data. */
-export interface Ground extends NuggetsMap {
+interface Ground extends NuggetsMap {
   /** A number for each spot of a bare rectangular room, all of which see the same; otherwise 0. */
   plainRooms: Uint16Array;
 }

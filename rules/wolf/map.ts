@@ -2,7 +2,7 @@ import { Refusal } from "../index.ts";
 
 export const MAX_WALLS = 2000;
 /** The most units from side to side, and from top to bottom. */
-export const MAX_EXTENT = 5000;
+const MAX_EXTENT = 5000;
 export const MAX_MAP_LENGTH = 100_000;
 
 export type Wall = [x1: number, y1: number, x2: number, y2: number];

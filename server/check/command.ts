@@ -23,7 +23,7 @@ const ENTRIES_SHOWN = 30;
 /** A journal's id starts with this, and ends with the kind of its fault. */
 const ID_PREFIX = "check-";
 
-export interface CheckFlags {
+interface CheckFlags {
   matches: number;
   seconds: number;
   seed: string;

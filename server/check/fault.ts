@@ -36,7 +36,7 @@ export function shown(data: unknown): string {
   return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text;
 }
 
-export interface Difference {
+interface Difference {
   path: string;
   one: string;
   other: string;

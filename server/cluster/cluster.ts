@@ -16,7 +16,7 @@ const ROUNDS_BETWEEN_CHECKS = 10;
 const PROCESS_CHANNEL = "p:";
 
 /** This process's part in a cluster. The store decides who owns a match; Redis only says where. */
-export interface Cluster {
+interface Cluster {
   colyseus: Pick<ServerOptions, "presence" | "driver" | "selectProcessIdToCreateRoom">;
   /** This process's name in the store: new at each start, and with Colyseus's id in front. */
   owner: string;

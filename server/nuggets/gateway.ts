@@ -16,7 +16,7 @@ interface Identity {
 /** A classic player is known by their address and port alone. */
 export type ClassicPlayer = Peer & Identity;
 
-export interface GatewaySettings {
+interface GatewaySettings {
   host: string;
   /** 0 takes any that is free. */
   port: number;

@@ -13,7 +13,7 @@ const shape = z.object({
 });
 
 /** What a restart needs beside the match's journal, so that every client finds its way back. */
-export type Hosting = Omit<z.infer<typeof shape>, "format">;
+type Hosting = Omit<z.infer<typeof shape>, "format">;
 
 const NAME = "nuggets.json";
 

@@ -8,7 +8,7 @@ import { letterOf } from "../../rules/nuggets/world.ts";
 
 export type Key = (typeof KEYS)[number];
 
-export type Request =
+type Request =
   | { type: "play"; name: string }
   | { type: "spectate" }
   | { type: "key"; key: Key }
@@ -22,7 +22,7 @@ export type Reply =
   | { type: "error" | "quit"; text: string };
 
 /** What one Ethernet frame carries. */
-export const MAX_REQUEST_BYTES = 1472;
+const MAX_REQUEST_BYTES = 1472;
 const MAX_NAME_LENGTH = 50;
 const NEWLINE = 10;
 
@@ -37,11 +37,11 @@ export const QUIT = {
 } as const;
 
 /** Printable ASCII, with `_` for each other character. */
-export function ascii(text: string): string {
+function ascii(text: string): string {
   return text.replace(/[^ -~]/gu, "_");
 }
 
-export function classicName(name: string): string {
+function classicName(name: string): string {
   return ascii(name.trim()).slice(0, MAX_NAME_LENGTH).trimEnd();
 }
 

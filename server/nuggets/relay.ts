@@ -13,7 +13,7 @@ import { WINDOW_MS } from "./send-budget.ts";
 type State = Envelope & { shared: Shared; own: Map<string, Own> };
 
 /** The way to one classic client. */
-export interface Line {
+interface Line {
   /** False if the message did not fit the budget. */
   send(message: string | Buffer, deferrable?: boolean): boolean;
   /** The client has been told to quit. */

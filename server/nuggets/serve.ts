@@ -15,7 +15,7 @@ import { readHosting, writeHosting } from "./hosting-file.ts";
 import { loadMap } from "./map-file.ts";
 import { QUIT, scoreboardOf } from "./protocol.ts";
 
-export interface NuggetsFlags {
+interface NuggetsFlags {
   udpPort?: number;
   port?: number;
   host: string;

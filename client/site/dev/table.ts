@@ -22,7 +22,7 @@ interface Kept {
   guests?: Guest[];
 }
 
-export interface Table {
+interface Table {
   /** One connection for each seat. */
   matches: LiveMatch[];
   /** The match from before the reload could not go on. */

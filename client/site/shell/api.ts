@@ -18,7 +18,7 @@ export function codeOf(error: unknown): unknown {
   return (error as { code?: unknown } | undefined)?.code;
 }
 
-export interface Call {
+interface Call {
   method?: "POST" | "PATCH";
   body?: object;
   token?: string;

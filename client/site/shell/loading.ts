@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
-export interface Loaded<Value> {
+interface Loaded<Value> {
   value?: Value;
   /** While polling, this may come with the last good value. */
   error?: unknown;

@@ -9,7 +9,7 @@ export function useTitle(...parts: (string | false | undefined)[]): void {
   useLayoutEffect(() => void (document.title = title), [title]);
 }
 
-export function Loading({ text = "Loading…" }: { text?: string }): VNode {
+function Loading({ text = "Loading…" }: { text?: string }): VNode {
   return (
     <div class="status loading" role="status">
       <Doorway />

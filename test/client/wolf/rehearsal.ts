@@ -10,7 +10,7 @@ import { localMatch } from "../../../rules/local-match.ts";
 import type { Options } from "../../../rules/wolf/options.ts";
 import type { Input } from "../../../rules/wolf/world.ts";
 
-export const STILL: Intent = { forward: 0, strafe: 0, turn: 0, fire: false };
+const STILL: Intent = { forward: 0, strafe: 0, turn: 0, fire: false };
 
 interface Plan {
   game?: typeof wolf;

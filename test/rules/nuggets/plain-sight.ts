@@ -1,5 +1,5 @@
 /** The rule of sight as the rule book words it: slow, and sharing nothing with the game's code. */
-export function plainlySees(lines: string[], from: number[], to: number[]): boolean {
+function plainlySees(lines: string[], from: number[], to: number[]): boolean {
   for (const axis of [0, 1]) {
     const other = 1 - axis;
     const isRoom = (rank, place) => (axis === 0 ? lines[rank][place] : lines[place][rank]) === ".";
