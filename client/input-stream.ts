@@ -1,9 +1,11 @@
 import type { Room } from "@colyseus/sdk";
 import { TICKS_PER_SECOND } from "../rules/contract.ts";
 import type { InputStream } from "./match.ts";
+import { releaseInputClass } from "./reflection.ts";
 
 export function openInputStream<Input>(room: Room): InputStream<Input> {
   const handle = room.input<object>();
+  releaseInputClass(room, handle.data);
   const { clock } = room;
   let drawnAt = 0;
   // The SDK stamps an input with its guess at the server's time, less half a round trip. Replacing

@@ -6,6 +6,7 @@ import {
   type Hello,
   type MatchSummary,
 } from "../schema/protocol.ts";
+import { releaseStateClasses } from "./reflection.ts";
 
 /** Why a match could not be created or joined. `code` is an HTTP status. */
 export class JoinError extends Error {
@@ -154,6 +155,7 @@ export class Link {
   async #adopt(room: Room): Promise<void> {
     // The SDK's own reconnection needs the process that it lost, and gives up on a young room.
     room.reconnection.enabled = false;
+    releaseStateClasses(room);
     if (this.state === "closed") return hangUp(room);
     this.#id = room.roomId;
     this.#room = room;
@@ -255,6 +257,7 @@ function whyUnsendable(room: Room, body: unknown): string | undefined {
 
 function discard(room: Room): void {
   room.reconnection.enabled = false;
+  releaseStateClasses(room);
   hangUp(room);
 }
 

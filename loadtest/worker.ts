@@ -2,7 +2,6 @@
 
 import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TypeContext } from "@colyseus/schema";
 import { fixturesOf, type Plan } from "./plan.ts";
 import { newRecorder } from "./player.ts";
 import { Table, type Hall } from "./table.ts";
@@ -52,12 +51,6 @@ function answer(): void {
   process.send!({ sample, players, busy, rateLimit } satisfies Answer);
 }
 
-/** The SDK makes new schema classes at each join, and these lists would keep them: 60 kB a join. */
-function forgetSchemas(): void {
-  TypeContext.cachedContexts.clear();
-  TypeContext.inheritedTypes.clear();
-}
-
 async function pingSomeone(): Promise<void> {
   const table = [...open.values()][Math.floor(Math.random() * open.size)];
   const [player] = table?.players ?? [];
@@ -80,7 +73,6 @@ async function obey(order: Order): Promise<void> {
       open.get(order.number)?.close();
       return void open.delete(order.number);
     case "sample":
-      forgetSchemas();
       for (const table of tables) table.giveUpOverdue();
       return answer();
     case "finish":
