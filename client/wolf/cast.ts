@@ -1,6 +1,7 @@
 import { AdditiveBlending, BoxGeometry, Color, DynamicDrawUsage, InstancedMesh } from "three";
 import { Matrix4, MeshBasicMaterial, MeshLambertMaterial, Object3D, PlaneGeometry } from "three";
-import { Sprite, SpriteMaterial, type BufferGeometry, type Material } from "three";
+import { Mesh, Sprite, SpriteMaterial, type BufferGeometry, type Material } from "three";
+import { clamp, distanceBetween, type Point } from "../../rules/wolf/geometry.ts";
 import { COLORS, MAX_ENEMIES } from "../../rules/wolf/tuning.ts";
 import { HIP_HEIGHT, soldier, wolfBody, wolfEyes, wolfLegs } from "./models.ts";
 import { blend, enemyColor, PLAYER_COLORS, playerColor } from "./palette.ts";
@@ -11,6 +12,9 @@ import { glowTexture, nameTexture } from "./textures.ts";
 export const EYE_HEIGHT = 17;
 const BULLET_HEIGHT = 15.5;
 const STRIDE = 4.2;
+/** A teammate fades out between these distances from the eyes, so as not to fill the picture. */
+const SOLID_FROM = 48;
+const GONE_AT = 22;
 
 const pose = new Object3D();
 pose.rotation.order = "YZX";
@@ -64,7 +68,6 @@ export function addCast(stage: Object3D): (scene: Scene, sparks: readonly Spark[
     bodies: new Batch(stage, wolfBody(), skin, MAX_ENEMIES),
     eyes: new Batch(stage, wolfEyes(), shining, MAX_ENEMIES),
     legs: new Batch(stage, wolfLegs(), skin, 2 * MAX_ENEMIES),
-    soldiers: new Batch(stage, soldier(), skin, COLORS.length),
     shadows: new Batch(stage, patch, dark, MAX_ENEMIES + COLORS.length),
     tracers: new Batch(
       stage,
@@ -89,7 +92,14 @@ export function addCast(stage: Object3D): (scene: Scene, sparks: readonly Spark[
   const labels = sprites(
     () => new SpriteMaterial({ depthTest: false, fog: false, sizeAttenuation: false }),
   );
-  stage.add(...halos, ...labels);
+  const uniform = soldier();
+  const soldiers = PLAYER_COLORS.map(() => {
+    const mesh = new Mesh(uniform, Object.assign(skin.clone(), { transparent: true }));
+    // After the shadows and the halos, which show through it.
+    return Object.assign(mesh, { matrixAutoUpdate: false, renderOrder: 1 });
+  });
+  for (const label of labels) label.renderOrder = 2;
+  stage.add(...soldiers, ...halos, ...labels);
 
   function putEnemy(enemy: DrawnEnemy): void {
     const gait = enemy.walked / STRIDE;
@@ -105,10 +115,15 @@ export function addCast(stage: Object3D): (scene: Scene, sparks: readonly Spark[
     }
   }
 
-  function putPlayer(player: DrawnPlayer): void {
+  function putPlayer(player: DrawnPlayer, eyes: Point | undefined): void {
     const fallen = player.health === 0;
     const body = placed(player, fallen ? 4 : 0, 1, player.heading, fallen ? Math.PI / 2 : 0);
-    batches.soldiers.put(body, playerColor(player));
+    const away = eyes ? distanceBetween(player, eyes) : Infinity;
+    const mesh = soldiers[player.color];
+    mesh.matrix.copy(body);
+    mesh.material.color.setHex(playerColor(player));
+    mesh.material.opacity = clamp((away - GONE_AT) / (SOLID_FROM - GONE_AT), 0, 1);
+    mesh.visible = away > GONE_AT;
     batches.shadows.put(placed(player, 0.3, 0.8), 0);
     const label = labels[player.color];
     if (label.name !== player.name) {
@@ -116,7 +131,7 @@ export function addCast(stage: Object3D): (scene: Scene, sparks: readonly Spark[
       label.material.map?.dispose();
       Object.assign(label.material, { map: nameTexture(player.name), needsUpdate: true });
     }
-    label.visible = !fallen && player.name !== "";
+    label.visible = mesh.visible && !fallen && player.name !== "";
     label.center.set(0.5, 0);
     label.scale.set(0.48, 0.06, 1);
     label.position.set(player.x, 26, player.y);
@@ -124,9 +139,9 @@ export function addCast(stage: Object3D): (scene: Scene, sparks: readonly Spark[
 
   return (scene, sparks) => {
     for (const batch of Object.values(batches)) batch.restart();
-    for (const sprite of [...halos, ...labels]) sprite.visible = false;
+    for (const each of [...soldiers, ...halos, ...labels]) each.visible = false;
     for (const enemy of scene.enemies) putEnemy(enemy);
-    for (const player of scene.players) if (player !== scene.eyes) putPlayer(player);
+    for (const player of scene.players) if (player !== scene.eyes) putPlayer(player, scene.eyes);
     for (const bullet of scene.bullets) {
       if (bullet.flown < 14) continue;
       batches.tracers.put(placed(bullet, BULLET_HEIGHT, 1, bullet.heading), 0xfff3c4);

@@ -4,8 +4,9 @@ import { Walls } from "../../rules/wolf/walls.ts";
 import { createPixiStage } from "../pixi.ts";
 import { pageFont } from "./dom.ts";
 import { groundOf, wallsOf } from "./ground.ts";
+import { stackLabels } from "./labels.ts";
 import type { MakePainter } from "./painter.ts";
-import { enemyColor, PLAYER_COLORS, playerColor } from "./palette.ts";
+import { blend, enemyColor, PLAYER_COLORS, playerColor } from "./palette.ts";
 import type { Figure, Scene } from "./scene.ts";
 import type { Spark } from "./sparks.ts";
 import { paintGlow } from "./surfaces.ts";
@@ -30,9 +31,13 @@ export const makePainter: MakePainter = async (element, map) => {
   field.addChild(groundOf(map), lantern, wallsOf(map), sights, enemies, players, effects);
   const style = { fontFamily: pageFont(), fontSize: 12, fontWeight: "600" } as const;
   const labels = PLAYER_COLORS.map(
-    () =>
+    (color) =>
       new Text({
-        style: { ...style, fill: 0xffffff, stroke: { color: 0x0b0f1a, width: 3 } },
+        style: {
+          ...style,
+          fill: blend(color, 0xffffff, 0.6),
+          stroke: { color: 0x0b0f1a, width: 3 },
+        },
         anchor: { x: 0.5, y: 1 },
       }),
   );
@@ -97,6 +102,7 @@ export const makePainter: MakePainter = async (element, map) => {
         const label = Object.assign(labels[player.color], { text: player.name, visible: true });
         label.position.copyFrom(field.toGlobal({ x: player.x, y: player.y - 16 }));
       });
+      stackLabels(labels.filter(({ visible }) => visible));
       drawEffects(scene, sparks);
       stage.renderer.render(stage.root);
     },
