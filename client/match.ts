@@ -99,6 +99,8 @@ export interface GameView<R extends Rules = Rules> {
   preview?(element: HTMLElement, options: Partial<OptionsOf<R>>): void;
   /** A CSS colour for the page's list of seats, where the game has colours of its own. */
   seatColor?(match: ShownMatch<R>, seat: Seat): string | undefined;
+  /** Words for players, by the `reason` of an outcome. Any other reason shows as it is stored. */
+  reasons?: Record<string, string>;
   /** A move in a few characters. With this, a replay lists its moves. */
   notation?(move: MoveOf<R>): string;
   /** Draws what the page's check of a finished match dealt again, given each world in turn. */

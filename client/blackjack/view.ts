@@ -148,4 +148,5 @@ export default {
     (isTableScreen(match) || (SMALL.matches && match.live && match.seat !== undefined)),
   notation: (move) => ("amount" in move ? `bet ${move.amount}` : move.action),
   evidence: drawEvidence,
+  reasons: { "most chips": "With the most chips", "most rounds won": "By winning the most rounds" },
 } satisfies GameView<Blackjack>;

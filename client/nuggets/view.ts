@@ -170,4 +170,9 @@ function bearing(map: Grid, from: Cell, to: Cell): string {
   return [across, along].filter(Boolean).join(", ") || "here";
 }
 
-export default { mount, preview, fillsWindow: () => true } satisfies GameView<NuggetsRules>;
+export default {
+  mount,
+  preview,
+  fillsWindow: () => true,
+  reasons: { "all gold found": "All the gold has been found" },
+} satisfies GameView<NuggetsRules>;

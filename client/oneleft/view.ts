@@ -155,4 +155,5 @@ async function mount(
 export default {
   mount,
   notation: ({ from, to }) => `${nameOf(squareAt(from))}–${nameOf(squareAt(to))}`,
+  reasons: { "last jump": "By making the last jump", "one peg left": "Only one peg is left" },
 } satisfies GameView<typeof rules>;

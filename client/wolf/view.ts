@@ -166,4 +166,10 @@ function seatColor({ view }: ShownMatch<WolfRules>, seat: number): string | unde
   return player && `#${PLAYER_COLORS[player.color].toString(16).padStart(6, "0")}`;
 }
 
-export default { mount, preview, fillsWindow, seatColor } satisfies GameView<WolfRules>;
+export default {
+  mount,
+  preview,
+  fillsWindow,
+  seatColor,
+  reasons: { overrun: "The wolves overran everyone", fled: "Everyone left" },
+} satisfies GameView<WolfRules>;

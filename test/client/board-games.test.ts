@@ -196,7 +196,7 @@ describe("the board games in Chromium", function () {
     }
     await told(guest, "Lifted d5: peg, jumps up to d3.");
     await told(guest, "You win");
-    await shows(host, "Last jump");
+    await shows(host, "By making the last jump");
 
     await rematch(host, guest);
     await press(guest, ["n", "Enter", "ArrowLeft", "Enter"]);

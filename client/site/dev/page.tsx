@@ -46,7 +46,7 @@ function SeatPane({ match, info, view }: Loaded & { match: LiveMatch }): VNode {
       <h2>
         <SeatToken seat={seat} /> Seat {seat}
       </h2>
-      <TurnBar match={match} />
+      <TurnBar match={match} view={view} />
       {match.view && <Surface view={view} match={match} page={page} turnBased={!info.realTime} />}
     </section>
   );

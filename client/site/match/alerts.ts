@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { ChatLine } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../live-match.ts";
+import type { GameView } from "../../match.ts";
 import { playAlert, playSound } from "../../sound.ts";
 import { announce, toast } from "../shell/messages.tsx";
 import { isMyTurn, standingOf } from "./turn-bar.tsx";
@@ -23,11 +24,11 @@ function isChatInSight(): boolean {
 }
 
 /** Tells a player who is looking elsewhere what needs them. `heard` is the last line of another's. */
-export function useAlerts(match: LiveMatch, heard: ChatLine | undefined): void {
+export function useAlerts(match: LiveMatch, view: GameView, heard: ChatLine | undefined): void {
   const myTurn = isMyTurn(match);
 
   useTransition(match.phase, () => {
-    const { headline, detail = "" } = standingOf(match);
+    const { headline, detail = "" } = standingOf(match, view);
     if (match.phase === "over") return announce(`${headline}. ${detail}`);
     announce("The match has started.");
     playAlert({ pitch: 523, ms: 120 }, { pitch: 784, ms: 220, afterMs: 110 });

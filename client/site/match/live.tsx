@@ -57,7 +57,7 @@ export function Live(props: LiveProps): VNode {
   // On a phone the lobby's buttons may be far below where the game and its result show.
   useTransition(phase, () => scrollTo(0, 0));
   const lastLine = useChatLines(match).findLast(({ player }) => player !== match.player);
-  useAlerts(told, lastLine);
+  useAlerts(told, view, lastLine);
 
   const { value: summary } = useLoad(
     async () => (over && match.rated ? api<MatchSummary>(`matches/${match.id}`) : undefined),
@@ -82,7 +82,7 @@ export function Live(props: LiveProps): VNode {
             </p>
           )}
           {(over || (phase === "playing" && !fills)) && (
-            <TurnBar match={told}>
+            <TurnBar match={told} view={view}>
               {over && (
                 <div class="row">
                   <Rematch match={match} />

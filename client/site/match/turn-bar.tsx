@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { ShownMatch } from "../../match.ts";
+import type { GameView, ShownMatch } from "../../match.ts";
 import { namesOf, resultText } from "../shell/wording.ts";
 import { awaitedSeats, Clock, SeatToken } from "./seats.tsx";
 
@@ -8,9 +8,12 @@ export function isMyTurn(match: ShownMatch): boolean {
 }
 
 /** How the match stands, in a few words. */
-export function standingOf(match: ShownMatch): { headline: string; detail?: string } {
+export function standingOf(
+  match: ShownMatch,
+  view?: GameView,
+): { headline: string; detail?: string } {
   const { outcome, seats, seat, live } = match;
-  if (outcome) return resultText(outcome, seats, live ? seat : undefined);
+  if (outcome) return resultText(outcome, seats, live ? seat : undefined, view?.reasons);
   if (match.phase === "lobby") return { headline: "Waiting to start" };
   if (isMyTurn(match)) return { headline: "Your turn" };
   const watching = live && (seat === undefined || seats[seat]?.out !== "");
@@ -24,12 +27,14 @@ export function standingOf(match: ShownMatch): { headline: string; detail?: stri
 /** Whose turn it is or who won, with what the player can do about it. */
 export function TurnBar({
   match,
+  view,
   children,
 }: {
   match: ShownMatch;
+  view: GameView;
   children?: ComponentChildren;
 }): VNode {
-  const { headline, detail } = standingOf(match);
+  const { headline, detail } = standingOf(match, view);
   const mine = isMyTurn(match);
   const named = match.outcome?.winners ?? (mine ? [match.seat!] : awaitedSeats(match));
   return (

@@ -62,7 +62,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
   }
   const position = match.target ?? match.position;
   const seatPart = match.eyes === "spectator" ? "" : `&seat=${match.eyes}`;
-  const result = resultText(replay.result.outcome, summary.seats);
+  const result = resultText(replay.result.outcome, summary.seats, undefined, view.reasons);
   return (
     <Frame
       match={match}
@@ -73,7 +73,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
               The replay stops here: {messageOf(match.fault)}
             </p>
           )}
-          <TurnBar match={match} />
+          <TurnBar match={match} view={view} />
         </>
       }
       below={<Controls match={match} realTime={info.realTime} />}

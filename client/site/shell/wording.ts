@@ -35,14 +35,19 @@ export function namesOf(seats: readonly { name: string }[]): string {
   return new Intl.ListFormat("en-GB").format(names);
 }
 
-/** A result in two lines, as told to the player in `seat`. */
+function worded(reason: string, words: Record<string, string>): string {
+  return Object.hasOwn(words, reason) ? words[reason] : capitalized(reason);
+}
+
+/** A result in two lines, as told to the player in `seat`. `reasons` are the game's own words. */
 export function resultText(
   { winners, reason, halted, scores }: Outcome,
   seats: readonly { name: string }[],
   seat?: number,
+  reasons?: Record<string, string>,
 ): { headline: string; detail: string } {
-  if (halted) return { headline: "No result", detail: HALTS[reason] ?? capitalized(reason) };
-  const detail = REASONS[reason] ?? capitalized(reason);
+  if (halted) return { headline: "No result", detail: worded(reason, HALTS) };
+  const detail = worded(reason, { ...REASONS, ...reasons });
   if (winners.length === 0) {
     // Alone, or together against the game, there is nobody to draw with.
     const drawn = reason === "draw" || (seats.length > 1 && Object.keys(scores ?? {}).length === 0);
