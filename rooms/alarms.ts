@@ -1,33 +1,53 @@
+interface Alarm {
+  timer: NodeJS.Timeout;
+  firesAt: number;
+  /** No earlier than `firesAt`. */
+  dueAt: number;
+  ring(): void;
+}
+
 /** Named one-shot timers. Rooms use Node's, because `room.clock` runs only with a patch timer. */
 export class Alarms {
-  readonly #timers = new Map<string, NodeJS.Timeout>();
+  readonly #alarms = new Map<string, Alarm>();
   #stopped = false;
 
   /** Replaces any alarm of this name. */
   set(name: string, ms: number, ring: () => void): void {
     if (this.#stopped) return;
-    clearTimeout(this.#timers.get(name));
-    const timer = setTimeout(() => {
-      this.#timers.delete(name);
-      ring();
-    }, ms);
-    this.#timers.set(name, timer);
+    const dueAt = performance.now() + ms;
+    const alarm = this.#alarms.get(name);
+    // Every move puts a turn clock back. Its timer stays, and is set again only if it fires.
+    if (alarm && alarm.firesAt <= dueAt) {
+      alarm.dueAt = dueAt;
+      alarm.ring = ring;
+      return;
+    }
+    clearTimeout(alarm?.timer);
+    const timer = setTimeout(() => this.#fire(name), ms);
+    this.#alarms.set(name, { timer, firesAt: dueAt, dueAt, ring });
   }
 
   /** Keeps an alarm running while its condition holds: it is set once, and cancelled after. */
   keep(name: string, condition: boolean, ms: number, ring: () => void): void {
     if (!condition) this.cancel(name);
-    else if (!this.#timers.has(name)) this.set(name, ms, ring);
+    else if (!this.#alarms.has(name)) this.set(name, ms, ring);
   }
 
   cancel(name: string): void {
-    clearTimeout(this.#timers.get(name));
-    this.#timers.delete(name);
+    clearTimeout(this.#alarms.get(name)?.timer);
+    this.#alarms.delete(name);
   }
 
   stop(): void {
     this.#stopped = true;
-    for (const timer of this.#timers.values()) clearTimeout(timer);
-    this.#timers.clear();
+    for (const { timer } of this.#alarms.values()) clearTimeout(timer);
+    this.#alarms.clear();
+  }
+
+  #fire(name: string): void {
+    const { firesAt, dueAt, ring } = this.#alarms.get(name)!;
+    this.#alarms.delete(name);
+    if (dueAt > firesAt) this.set(name, Math.max(0, dueAt - performance.now()), ring);
+    else ring();
   }
 }

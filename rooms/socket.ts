@@ -24,7 +24,10 @@ export interface Socket extends Quota {
   own?: Schema;
 }
 
+/** A socket of `ws`. Another transport's may have none of this. */
 interface RawSocket {
+  readyState?: number;
+  extensions?: string;
   bufferedAmount?: number;
   terminate?(): void;
   _socket?: Duplex;
@@ -34,16 +37,33 @@ type Joining = Client & { _enqueuedMessages?: unknown[] };
 
 const MAX_HELD_BACK = 1000;
 
+const OPEN = 1;
+/** The first byte of a whole binary message (RFC 6455, 5.2). */
+const BINARY_FRAME = 0x82;
+/** The most whose length fits the frame's second byte. */
+const SHORT_FRAME_BYTES = 125;
+
 const corked: Duplex[] = [];
 
 function uncorkAll(): void {
   for (const stream of corked.splice(0)) stream.uncork();
 }
 
+/** The bytes must be copied anyway, and with their header they are one write where `ws` makes two. */
+function shortFrame(bytes: Uint8Array): Buffer {
+  const frame = Buffer.allocUnsafe(2 + bytes.length);
+  frame[0] = BINARY_FRAME;
+  frame[1] = bytes.length;
+  frame.set(bytes, 2);
+  return frame;
+}
+
 export function openSocket(host: Host, client: Client, spectating: boolean, quota: Quota): Socket {
   const { limits } = host;
   const raw = client.ref as RawSocket;
   const transport = Object.getPrototypeOf(client) as Client;
+  // With compression, `ws` queues messages, which a direct write would overtake.
+  const stream = raw.extensions === "" ? raw._socket : undefined;
 
   // Everything that a client is sent passes through here.
   client.raw = (bytes, options, done) => {
@@ -51,11 +71,14 @@ export function openSocket(host: Host, client: Client, spectating: boolean, quot
     if (bytes.length === 1 && bytes[0] === Protocol.ROOM_STATE_PATCH) return;
     if ((raw.bufferedAmount ?? 0) > limits.backlogBytes) return raw.terminate?.();
     // A patch, its events and a reply then leave in one system call.
-    if (raw._socket?.writableCorked === 0) {
-      raw._socket.cork();
-      if (corked.push(raw._socket) === 1) process.nextTick(uncorkAll);
+    if (stream?.writableCorked === 0) {
+      stream.cork();
+      if (corked.push(stream) === 1) process.nextTick(uncorkAll);
     }
     host.meter?.sent(bytes.length);
+    if (stream && raw.readyState === OPEN && bytes.length <= SHORT_FRAME_BYTES) {
+      return void stream.write(shortFrame(bytes), done && ((error) => done(error ?? undefined)));
+    }
     transport.raw.call(client, isScratch(bytes) ? Buffer.from(bytes) : bytes, options, done);
   };
 

@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import { Alarms } from "../../rooms/alarms.ts";
+import { until } from "../support/until.ts";
+
+describe("an alarm", () => {
+  it("rings once, as last set, whether it was put back or brought forward", async () => {
+    const alarms = new Alarms();
+    const rung: string[] = [];
+    const set = (name: string, ms: number, text: string) => alarms.set(name, ms, () => rung.push(text));
+    set("back", 1, "replaced");
+    set("back", 3_600_000, "far off");
+    set("forward", 3_600_000, "replaced");
+    set("forward", 1, "forward");
+    set("cancelled", 1, "cancelled");
+    alarms.cancel("cancelled");
+    set("last", 1, "replaced");
+    set("last", 30, "last");
+    await until(() => rung.includes("last"));
+    assert.deepEqual(rung, ["forward", "last"]);
+    alarms.stop();
+  });
+});
