@@ -89,7 +89,6 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   const http = createServer(HTTP_TIMEOUTS, app).on("connection", (connection: Socket) => {
     if (!gate.admitsConnection(connection)) connection.destroy();
   });
-  const transport = new GuardedTransport(http, gate, service.host);
 
   let colyseus: Server | undefined;
   let admin: HttpServer | undefined;
@@ -108,6 +107,8 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   let adminUrl: string | undefined;
   try {
     port = await listen(http, settings.port, settings.host, "--port");
+    // Only now, since it would print the stack of a port that is taken.
+    const transport = new GuardedTransport(http, gate, service.host);
     if (adminPort !== undefined) {
       admin = (await import("./admin/admin.ts")).createAdminServer(service, adminPassword!);
       adminUrl = localUrl(adminHost, await listen(admin, adminPort, adminHost, "--admin-port"));
