@@ -22,7 +22,7 @@ const LIMITS = {
 const HANDICAP_MS: Record<Level, number> = { easy: 0, medium: 1000, hard: 15_000 };
 const IDLE_THREAD_MS = 60_000;
 /** Where the system allows it, bots get only the time that matches leave over. */
-const NICENESS = 15;
+const NICENESS = 5;
 
 export interface BotPool {
   /**
