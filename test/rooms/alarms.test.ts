@@ -6,7 +6,8 @@ describe("an alarm", () => {
   it("rings once, as last set, whether it was put back or brought forward", async () => {
     const alarms = new Alarms();
     const rung: string[] = [];
-    const set = (name: string, ms: number, text: string) => alarms.set(name, ms, () => rung.push(text));
+    const set = (name: string, ms: number, text: string) =>
+      alarms.set(name, ms, () => rung.push(text));
     set("back", 1, "replaced");
     set("back", 3_600_000, "far off");
     set("forward", 3_600_000, "replaced");

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -23,13 +24,17 @@ export async function buildSite() {
     )
     .map((path) => `${path} ${statSync(path).mtimeMs}`);
   const cache = join(tmpdir(), `roomwright-site-${digest(ROOT)}`);
-  const folder = join(cache, digest(stamps.join()));
+  const name = digest(stamps.join());
+  const folder = join(cache, name);
   if (existsSync(folder)) return folder;
-  rmSync(cache, { recursive: true, force: true });
+  // Test files run side by side, so two may build at once. The first to finish is kept.
+  const outDir = `${folder}.${process.pid}`;
   const { build } = await import("vite");
-  const outDir = `${folder}.building`;
   await build({ configFile: join(ROOT, "vite.config.ts"), logLevel: "error", build: { outDir } });
-  renameSync(outDir, folder);
+  await rename(outDir, folder).catch(() => rmSync(outDir, { recursive: true }));
+  for (const old of readdirSync(cache).filter((each) => !each.startsWith(name))) {
+    rmSync(join(cache, old), { recursive: true, force: true });
+  }
   return folder;
 }
 
