@@ -10,7 +10,7 @@ import type { Socket } from "./socket.ts";
 import type { MatchRecord } from "./store.ts";
 
 /** Who is in a match, and on what terms. */
-export interface Company {
+interface Company {
   readonly game: Game;
   readonly record: MatchRecord;
   readonly machine: Machine;

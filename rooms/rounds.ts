@@ -4,7 +4,7 @@ import { Allowance } from "./allowance.ts";
 /** Runs inside a round, with the machine to itself. It returns a refusal, or nothing. */
 export type Work = () => string | undefined | void;
 
-export interface RoundHandlers {
+interface RoundHandlers {
   /** Runs a piece of work. It must not throw. */
   run(work: Work): string | undefined;
   /** Makes the round durable; false means that no round can follow. Undefined if nothing needs it. */

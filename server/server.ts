@@ -37,14 +37,14 @@ export interface ServerSettings extends ServiceSettings {
   log?: Logger;
 }
 
-export interface MatchPlan extends Pick<CreateSettings, "options" | "seed" | "private"> {
+interface MatchPlan extends Pick<CreateSettings, "options" | "seed" | "private"> {
   /** The match is never abandoned for want of players. */
   standing?: boolean;
   /** Starts it at once, with no seats. */
   start?: boolean;
 }
 
-export interface RunningServer {
+interface RunningServer {
   url: string;
   port: number;
   adminUrl?: string;

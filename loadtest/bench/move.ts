@@ -2,7 +2,7 @@ import { MOVES_A_MATCH, MOVES_IN_FLIGHT, openCubes, playCubes } from "./cubes.ts
 import { bothRigs, leaveAll, withRigs, type Rig } from "./rig.ts";
 import { compare, interleave, type Bench } from "./rows.ts";
 
-export type MatchCost = Record<"moveUs" | "openUs" | "bytes", number>;
+type MatchCost = Record<"moveUs" | "openUs" | "bytes", number>;
 
 /** Opens matches and plays them to the end, so the result and the ratings count in a move's cost. */
 export async function playWholeMatches(rig: Rig, count: number): Promise<MatchCost> {

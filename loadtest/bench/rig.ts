@@ -12,7 +12,7 @@ import type { Settings } from "./rows.ts";
 /** Roomwright with its journal on disk, or Colyseus with the rooms of `bare/`. */
 export type Kind = "roomwright" | "bare";
 
-export interface Cost {
+interface Cost {
   /** The server's, user and system, over all its threads. */
   cpuUs: number;
   wallMs: number;

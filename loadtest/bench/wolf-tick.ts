@@ -4,6 +4,7 @@ import { localMatch } from "../../rules/local-match.ts";
 import { SHIPPED_MAPS } from "../../rules/wolf/maps.ts";
 import { wolf } from "../../rooms/wolf.ts";
 import type { Input } from "../../rules/wolf/world.ts";
+import { median } from "./rows.ts";
 
 const TARGET = 15;
 const SEATS = [0, 1, 2, 3];
@@ -40,10 +41,6 @@ function microsecondsPerTick(map: string, enemies: number, script: Script): numb
   for (const inputs of script) match.step(inputs);
   const { user, system } = process.cpuUsage(before);
   return (user + system) / script.length;
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 const rows: Record<string, object> = {};

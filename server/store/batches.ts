@@ -25,7 +25,7 @@ export interface Committer {
   isOutage(error: unknown): boolean;
 }
 
-export interface Batches {
+interface Batches {
   append(write: Write): Promise<Verdict>;
   /** Why the last commit failed, until the database takes a write again. */
   trouble(): string | undefined;

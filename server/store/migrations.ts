@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { Refusal } from "../../rules/refusal.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
-export type Dialect = "sqlite" | "postgres";
+type Dialect = "sqlite" | "postgres";
 
 /** The statements that take a store from each version to the next. A released one never changes. */
 const MIGRATIONS: ((dialect: Dialect) => string[])[] = [

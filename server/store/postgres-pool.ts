@@ -13,7 +13,7 @@ const ANSWER_TIMEOUT_MS = 10_000;
 /** A paused process must not keep its row locks for longer than its lease. */
 const IDLE_IN_TRANSACTION_MS = 3000;
 
-export interface Postgres extends Database {
+interface Postgres extends Database {
   close(): Promise<void>;
 }
 

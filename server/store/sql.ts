@@ -1,4 +1,4 @@
-export type Parameter = string | number | null;
+type Parameter = string | number | null;
 
 /** Parameters are written `$1`, `$2`, and so on. The text is one of a fixed few, so it is prepared once. */
 export interface Query {

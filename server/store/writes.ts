@@ -5,7 +5,7 @@ import { rateMatch } from "./ratings.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
 /** A row of `open_matches`. */
-export interface Hold {
+interface Hold {
   epoch: number;
   length: number;
   started: number;
