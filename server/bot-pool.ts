@@ -21,7 +21,7 @@ const LIMITS = {
 /** A job queues as if it had come this much later, so quick bots pass slow ones but starve none. */
 const HANDICAP_MS: Record<Level, number> = { easy: 0, medium: 1000, hard: 15_000 };
 const IDLE_THREAD_MS = 60_000;
-/** Where the system allows it, bots get only the time that matches leave over. */
+/** Matches come first. Much more, and other programs on the machine could starve the bots. */
 const NICENESS = 5;
 
 export interface BotPool {

@@ -44,7 +44,7 @@ interface MatchPlan extends Pick<CreateSettings, "options" | "seed" | "private">
   start?: boolean;
 }
 
-interface RunningServer {
+export interface RunningServer {
   url: string;
   port: number;
   adminUrl?: string;
