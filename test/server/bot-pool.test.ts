@@ -40,7 +40,7 @@ describe("the bot pool", () => {
   it("thinks in another thread, which yields to matches", async () => {
     const { threadId, priority } = await ask();
     assert.notEqual(threadId, 0);
-    if (process.platform === "linux") assert.equal(priority, Math.min(19, getPriority() + 15));
+    if (process.platform === "linux") assert.equal(priority, Math.min(19, getPriority() + 5));
   });
 
   it("thinks on this thread for a game that no module exports", async () => {
