@@ -17,8 +17,13 @@ import type { Store, StoreSettings } from "./store.ts";
 import { upkeepOf } from "./upkeep.ts";
 import { applyWrite, closeMatch, isPlain } from "./writes.ts";
 
-/** Bounds the memory of unfiled entries, and the work of a start after a crash. */
-const MAX_INTAKE_CHARACTERS = 1_000_000;
+/**
+ * How many characters may wait in `intake`. Filing costs two statements for each match, so the more
+ * matches, the rarer it is. The ceiling bounds memory, and the work of a start after a crash.
+ */
+function intakeLimit(matches: number): number {
+  return Math.min(16_000_000, Math.max(1_000_000, 2500 * matches));
+}
 
 function isOutage(error: unknown): boolean {
   return /disk|locked|readonly|unable to open/i.test(messageOf(error));
@@ -67,7 +72,7 @@ export function openSqliteStore(settings: StoreSettings): Store {
   }
 
   function commit(appends: Append[]): Verdict[] {
-    if (intakeCharacters > MAX_INTAKE_CHARACTERS) fileAll();
+    if (intakeCharacters > intakeLimit(held.size)) fileAll();
     const plain: string[] = [];
     const others: Append[] = [];
     const tails = appends.map((append) => {
