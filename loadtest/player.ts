@@ -97,14 +97,15 @@ export class Player {
 
   #at(dueAt: number, act: (dueAt: number) => unknown): void {
     if (this.#resting) return;
-    const ringsAt = Math.max(dueAt, performance.now());
+    const setAt = performance.now();
+    const ringsAt = Math.max(dueAt, setAt);
     this.#timer = setTimeout(() => {
       const now = performance.now();
       this.#recorder.sample.lag.push(now - ringsAt);
       // Timers are rounded to whole milliseconds, and may ring early.
       if (this.match.canMove) act(Math.min(dueAt, now));
       else this.#timer = undefined;
-    }, ringsAt - performance.now());
+    }, ringsAt - setAt);
   }
 
   #think(from: number): void {

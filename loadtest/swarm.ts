@@ -152,7 +152,7 @@ export class Swarm {
 }
 
 async function sleepUntil(time: number): Promise<void> {
-  while (performance.now() < time) await sleep(time - performance.now());
+  for (let ms; (ms = time - performance.now()) > 0;) await sleep(ms);
 }
 
 function tell(worker: ChildProcess, order: Order): void {

@@ -1,7 +1,9 @@
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 0x7fff_ffff;
+
 interface Alarm {
   timer: NodeJS.Timeout;
   firesAt: number;
-  /** No earlier than `firesAt`. */
   dueAt: number;
   ring(): void;
 }
@@ -14,7 +16,8 @@ export class Alarms {
   /** Replaces any alarm of this name. */
   set(name: string, ms: number, ring: () => void): void {
     if (this.#stopped) return;
-    const dueAt = performance.now() + ms;
+    const now = performance.now();
+    const dueAt = now + ms;
     const alarm = this.#alarms.get(name);
     // Every move puts a turn clock back. Its timer stays, and is set again only if it fires.
     if (alarm && alarm.firesAt <= dueAt) {
@@ -23,8 +26,9 @@ export class Alarms {
       return;
     }
     clearTimeout(alarm?.timer);
-    const timer = setTimeout(() => this.#fire(name), ms);
-    this.#alarms.set(name, { timer, firesAt: dueAt, dueAt, ring });
+    const timerMs = Math.min(Math.max(0, ms), MAX_TIMER_MS);
+    const timer = setTimeout(() => this.#fire(name), timerMs);
+    this.#alarms.set(name, { timer, firesAt: now + timerMs, dueAt, ring });
   }
 
   /** Keeps an alarm running while its condition holds: it is set once, and cancelled after. */
@@ -47,7 +51,7 @@ export class Alarms {
   #fire(name: string): void {
     const { firesAt, dueAt, ring } = this.#alarms.get(name)!;
     this.#alarms.delete(name);
-    if (dueAt > firesAt) this.set(name, Math.max(0, dueAt - performance.now()), ring);
+    if (dueAt > firesAt) this.set(name, dueAt - performance.now(), ring);
     else ring();
   }
 }

@@ -87,7 +87,7 @@ export class TurnRoom extends MatchRoom {
   }
 
   #moveBot(seat: Seat, afterMs: number, choose: () => unknown): void {
-    this.alarms.set(`bot ${seat}`, Math.max(0, afterMs), () => {
+    this.alarms.set(`bot ${seat}`, afterMs, () => {
       void this.enqueue(() => {
         const move = isAwaited(this.machine.state, seat) ? choose() : THINK_AGAIN;
         this.#bots[seat].busy = false;

@@ -23,7 +23,7 @@ async function runAbout(rooms: Room[], seconds: number): Promise<void> {
       data.turn = random.int(41) - 15;
       handle.send();
     }
-    await sleep(began + ((tick + 1) * 1000) / TICKS_PER_SECOND - performance.now());
+    await sleep(Math.max(0, began + ((tick + 1) * 1000) / TICKS_PER_SECOND - performance.now()));
   }
 }
 

@@ -176,7 +176,7 @@ export class Relay {
     while (this.#keys.length > 0 && this.#unanswered < MAX_UNANSWERED_KEYS) {
       if (!this.#pace.take()) {
         clearTimeout(this.#keyTimer);
-        this.#keyTimer = setTimeout(() => this.#passKeys(), this.#pace.waitMs());
+        this.#keyTimer = setTimeout(() => this.#passKeys(), Math.max(0, this.#pace.waitMs()));
         return;
       }
       void this.#pass(this.#keys.shift()!);

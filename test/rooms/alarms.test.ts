@@ -12,6 +12,7 @@ describe("an alarm", () => {
     set("back", 3_600_000, "far off");
     set("forward", 3_600_000, "replaced");
     set("forward", 1, "forward");
+    set("in a year", 365 * 86_400_000, "too long for one timer");
     set("cancelled", 1, "cancelled");
     alarms.cancel("cancelled");
     set("last", 1, "replaced");
