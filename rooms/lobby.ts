@@ -56,11 +56,8 @@ export class Lobby {
 
   /** The host asks. Returns why the match cannot start. */
   ask(): string | undefined {
-    const { state, range } = this.#room.machine;
-    if (state.phase !== "lobby") return "The match has started.";
-    if (state.seats.length < range.min) {
-      return `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`;
-    }
+    const refusal = this.#room.machine.whyNoStart();
+    if (refusal !== undefined) return refusal;
     this.#asked = true;
     return undefined;
   }

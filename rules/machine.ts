@@ -94,6 +94,15 @@ export class Machine {
     return state.phase === "playing" && !this.rules.join ? "The match has started." : undefined;
   }
 
+  whyNoStart(): string | undefined {
+    const { state, range } = this;
+    if (state.phase !== "lobby") return "The match has started.";
+    if (state.seats.length < range.min) {
+      return `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`;
+    }
+    return undefined;
+  }
+
   /** The events of the steps taken since the last call. */
   takeEmitted(): Emitted[] {
     return this.#referee?.emitted.splice(0) ?? [];
@@ -145,11 +154,9 @@ export class Machine {
   }
 
   #start(): string | undefined {
-    const { state, range } = this;
-    if (state.phase !== "lobby") return "The match has started.";
-    if (state.seats.length < range.min) {
-      return `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`;
-    }
+    const { state } = this;
+    const refusal = this.whyNoStart();
+    if (refusal !== undefined) return refusal;
     const salts = state.salts.map(({ salt }) => salt);
     state.random.key = keyFrom(this.header, salts);
     state.phase = "playing";
