@@ -1,9 +1,5 @@
-export { tictactoe } from "./tictactoe.ts";
-
-export { oneleft } from "./oneleft.ts";
-
-export { blackjack } from "./blackjack.ts";
-
-export { nuggets } from "./nuggets.ts";
-
-export { wolf } from "./wolf.ts";
+export { tictactoe } from "./tictactoe/game.ts";
+export { oneleft } from "./oneleft/game.ts";
+export { blackjack } from "./blackjack/game.ts";
+export { nuggets } from "./nuggets/game.ts";
+export { wolf } from "./wolf/game.ts";

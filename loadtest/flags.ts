@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { isRecord } from "../rules/data.ts";
 import { LEVELS, type Level } from "../rules/journal.ts";
-import { another, wholeNumber } from "../server/flags.ts";
+import { another, wholeNumber } from "../server/cli/flags.ts";
 import type { Thresholds } from "./report.ts";
 
 const MAX_MATCHES = 100_000;

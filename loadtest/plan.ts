@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Game } from "../rooms/game.ts";
-import { hasBot } from "../rules/bot.ts";
+import { hasBot } from "../rules/bots/bot.ts";
 import { isRealTime } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { parseOptions, seatRange } from "../rules/options.ts";
 import { Refusal } from "../rules/refusal.ts";
-import { BUILT_IN_GAMES, loadGames, urlOfFile } from "../server/game-file.ts";
+import { BUILT_IN_GAMES, loadGames, urlOfFile } from "../server/loader/game-file.ts";
 
 /** Where a project made by `roomwright new` keeps its game. */
 const PROJECT_GAME = "game.ts";

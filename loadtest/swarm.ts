@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../rules/refusal.ts";
-import { siblingModule } from "../server/sibling.ts";
+import { siblingModule } from "../server/package.ts";
 import type { Plan } from "./plan.ts";
 import { Tally } from "./tally.ts";
 import type { Answer, Order } from "./worker.ts";

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, type Room } from "@colyseus/sdk";
-import { newGuest } from "../client/connection.ts";
-import { JoinError, type Link } from "../client/link.ts";
-import { LiveMatch } from "../client/live-match.ts";
+import { newGuest } from "../client/net/connection.ts";
+import { JoinError, type Link } from "../client/net/link.ts";
+import { LiveMatch } from "../client/net/live-match.ts";
 import { messageOf } from "../rules/refusal.ts";
 import type { Fixture, Plan } from "./plan.ts";
 import { Player, type Recorder } from "./player.ts";

@@ -1,13 +1,13 @@
 import { matchMaker, type AuthContext } from "@colyseus/core";
 import { isRealTime } from "../rules/contract.ts";
-import { admit } from "./admission.ts";
+import { admit } from "./seats/auth.ts";
 import type { Game } from "./game.ts";
-import type { Host, Player } from "./host.ts";
+import type { RoomServices, Player } from "./services.ts";
 import { TickRoom } from "./tick-room.ts";
 import { TurnRoom } from "./turn-room.ts";
 
 /** Gives Colyseus a room type with the game's name. */
-export function defineGameRoom(host: Host, game: Game): void {
+export function defineGameRoom(host: RoomServices, game: Game): void {
   const Base = (isRealTime(game.rules) ? TickRoom : TurnRoom) as typeof TurnRoom;
   class GameRoom extends Base {
     constructor() {

@@ -1,9 +1,9 @@
-import type { Bot } from "../rules/bot.ts";
+import type { Bot } from "../rules/bots/bot.ts";
 import { isRealTime, versionOf } from "../rules/contract.ts";
 import type { MoveOf, OptionsOf, OwnOf, Rules, SharedOf } from "../rules/contract.ts";
 import type { SchemaClass } from "../schema/envelope.ts";
-import { fieldsOf } from "./schema-fields.ts";
-import type { Misfits } from "./schema-fit.ts";
+import { fieldsOf } from "../schema/fields.ts";
+import type { Misfits } from "../schema/fit.ts";
 
 export interface GameSchemas {
   shared: SchemaClass;

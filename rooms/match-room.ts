@@ -5,25 +5,25 @@ import type { Halt, Step } from "../rules/journal.ts";
 import { Machine } from "../rules/machine.ts";
 import { seatOf } from "../rules/state.ts";
 import { matchSchema, type Envelope } from "../schema/envelope.ts";
-import { FAREWELL, REFUSED, type ChatLine } from "../schema/protocol.ts";
-import { newRecord, refusingAs, type Admitted } from "./admission.ts";
-import { Alarms } from "./alarms.ts";
-import { watchAttendance } from "./attendance.ts";
-import { letIn, type Denial } from "./door.ts";
+import { CLOSE_CODES, REFUSED, type ChatLine } from "../schema/protocol.ts";
+import { newRecord, refusingAs, type Admitted } from "./seats/auth.ts";
+import { Timers } from "./match/timers.ts";
+import { watchAttendance } from "./seats/absence.ts";
+import { letIn, type Denial } from "./seats/join.ts";
 import { publicOptionsOf, type Game } from "./game.ts";
-import { dropReservations, guardRoom } from "./guards.ts";
-import type { Host, Opening } from "./host.ts";
+import { dropReservations, guardRoom } from "./colyseus/patches.ts";
+import type { RoomServices, Opening } from "./services.ts";
 import { inspectionOf, type Inspection } from "./inspection.ts";
-import { JournalWriter } from "./journal-writer.ts";
-import { Lobby } from "./lobby.ts";
+import { JournalWriter } from "./match/journal-writer.ts";
+import { Lobby } from "./seats/lobby.ts";
 import { Quotas } from "./quotas.ts";
 import { REQUESTS } from "./requests.ts";
-import { admitsSpectators, listingOf, Roster } from "./roster.ts";
-import { Rounds, type Work } from "./rounds.ts";
-import { ScratchSerializer } from "./serializer.ts";
-import type { Socket } from "./socket.ts";
-import type { MatchRecord } from "./store.ts";
-import { Views } from "./views.ts";
+import { admitsSpectators, listingOf, Roster } from "./seats/roster.ts";
+import { Rounds, type Work } from "./match/rounds.ts";
+import { ScratchSerializer } from "./colyseus/serializer.ts";
+import type { Socket } from "./colyseus/socket.ts";
+import type { MatchRecord } from "./match/store.ts";
+import { Views } from "./colyseus/views.ts";
 
 /** Colyseus runs a 60 Hz timer for a room with no patch rate, so rooms ask for a very slow one. */
 const NEVER_MS = 0x7fff_ffff;
@@ -36,14 +36,14 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
   override autoDispose = false;
   override patchRate = NEVER_MS;
 
-  readonly host: Host;
+  readonly host: RoomServices;
   readonly currentGame: Game;
   /** The version of the game that this match is played by. */
   game: Game;
   record!: MatchRecord;
   machine!: Machine;
   readonly sockets: Socket[] = [];
-  readonly alarms = new Alarms();
+  readonly alarms = new Timers();
   readonly lobby: Lobby = new Lobby(this);
   readonly quotas: Quotas;
   readonly chat: ChatLine[] = [];
@@ -70,7 +70,7 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
   #listed = "";
   #created = false;
 
-  constructor(host: Host, game: Game) {
+  constructor(host: RoomServices, game: Game) {
     super();
     this.host = host;
     this.quotas = new Quotas(host.limits);
@@ -206,7 +206,7 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
   removePlayer(player: string): Promise<string | undefined> {
     return this.enqueue(() => {
       const seat = seatOf(this.machine.state, player);
-      this.dismiss((socket) => socket.player.id === player, FAREWELL.removed);
+      this.dismiss((socket) => socket.player.id === player, CLOSE_CODES.removed);
       if (seat !== undefined) this.take({ type: "leave", seat, reason: "removed" });
     });
   }
@@ -226,7 +226,7 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
     this.host.journal.close(this.roomId, this.writer.epoch).catch((error: unknown) => {
       this.host.log.warn({ match: this.roomId, err: error }, "could not close the match");
     });
-    this.#close(FAREWELL.finished);
+    this.#close(CLOSE_CODES.finished);
   }
 
   /** Another process has the match. Its listing has this room's id, and must be left alone. */
@@ -265,7 +265,8 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
       for (const socket of sockets) {
         if (!socket.spectating) socket.seat = seatOf(machine.state, socket.player.id);
       }
-      if (!admitsSpectators(this)) this.dismiss(({ spectating }) => spectating, FAREWELL.removed);
+      if (!admitsSpectators(this))
+        this.dismiss(({ spectating }) => spectating, CLOSE_CODES.removed);
       this.state.notice = this.host.notice;
     }
     try {

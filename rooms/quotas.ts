@@ -1,12 +1,12 @@
-import { Allowance } from "./allowance.ts";
-import type { Player, RoomLimits } from "./host.ts";
+import { RateLimit } from "./rate-limit.ts";
+import type { Player, RoomLimits } from "./services.ts";
 
 /** What a new socket may send whatever its player has spent: enough to join and look round. */
 const OPENING_MESSAGES = 10;
 
 export interface Quota {
-  readonly messages: Allowance;
-  readonly remarks: Allowance;
+  readonly messages: RateLimit;
+  readonly remarks: RateLimit;
 }
 
 /** Each player's rates in one room. They outlast a socket, or a new one would bring a new burst. */
@@ -26,8 +26,8 @@ export class Quotas {
     }
     const limits = this.#limits;
     const quota = this.#byPlayer.get(player) ?? {
-      messages: new Allowance(limits.messagesPerSecond, limits.messageBurst),
-      remarks: new Allowance(limits.remarksPerSecond, limits.remarkBurst),
+      messages: new RateLimit(limits.messagesPerSecond, limits.messageBurst),
+      remarks: new RateLimit(limits.remarksPerSecond, limits.remarkBurst),
     };
     this.#byPlayer.set(player, quota);
     quota.messages.ensure(OPENING_MESSAGES);

@@ -1,5 +1,5 @@
 /** A rate with a burst, kept as the time at which all that was taken will have been earned. */
-export class Allowance {
+export class RateLimit {
   readonly #intervalMs: number;
   readonly #burstMs: number;
   #earnedAt = 0;

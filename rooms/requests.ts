@@ -1,18 +1,18 @@
 import { CloseCode, type Client } from "@colyseus/core";
 import { z } from "zod";
-import { hasBot } from "../rules/bot.ts";
+import { hasBot } from "../rules/bots/bot.ts";
 import type { Seat } from "../rules/contract.ts";
 import { isRecord } from "../rules/data.ts";
 import { LEVELS, type MoveId } from "../rules/journal.ts";
 import { parseOrRefuse, Refusal } from "../rules/refusal.ts";
 import { seatOf } from "../rules/state.ts";
-import { FAREWELL, type ChatLine, type Hello } from "../schema/protocol.ts";
-import { newId } from "./admission.ts";
+import { CLOSE_CODES, type ChatLine, type Hello } from "../schema/protocol.ts";
+import { newId } from "./seats/auth.ts";
 import type { MatchRoom } from "./match-room.ts";
-import { askForRematch } from "./rematch.ts";
-import { hostOf } from "./roster.ts";
-import type { Work } from "./rounds.ts";
-import type { Socket } from "./socket.ts";
+import { askForRematch } from "./seats/rematch.ts";
+import { hostOf } from "./seats/roster.ts";
+import type { Work } from "./match/rounds.ts";
+import type { Socket } from "./colyseus/socket.ts";
 import { chatShape, nameShape } from "./text.ts";
 
 const CHAT_HISTORY = 50;
@@ -99,7 +99,7 @@ const handlers: Record<string, Handler> = {
     return asHost(room, socket, "remove a player", () => {
       if (room.machine.state.phase !== "lobby") return "The match has started.";
       const player = room.machine.state.seats[seat]?.player;
-      room.dismiss((other) => !other.spectating && other.player.id === player, FAREWELL.removed);
+      room.dismiss((other) => !other.spectating && other.player.id === player, CLOSE_CODES.removed);
       return room.take({ type: "leave", seat, reason: "removed" });
     });
   },
@@ -112,7 +112,7 @@ const handlers: Record<string, Handler> = {
     });
     // In a lobby the seat itself goes, and the socket follows once its reply has left.
     if (seatFor(room, socket) !== undefined) return;
-    setImmediate(() => room.dismiss((other) => other === socket, FAREWELL.removed));
+    setImmediate(() => room.dismiss((other) => other === socket, CLOSE_CODES.removed));
   },
 
   rename(room, socket, body) {

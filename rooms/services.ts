@@ -1,10 +1,10 @@
 import type { AuthContext } from "@colyseus/core";
-import type { BotTask } from "../rules/bot.ts";
+import type { BotTask } from "../rules/bots/bot.ts";
 import type { Step } from "../rules/journal.ts";
 import type { Machine } from "../rules/machine.ts";
 import type { Game } from "./game.ts";
 import type { MatchRoom } from "./match-room.ts";
-import type { Journal, MatchRecord, OpenMatch } from "./store.ts";
+import type { Journal, MatchRecord, OpenMatch } from "./match/store.ts";
 
 export interface Player {
   id: string;
@@ -77,7 +77,7 @@ export interface Meter {
 }
 
 /** All that rooms need of the process around them. */
-export interface Host {
+export interface RoomServices {
   journal: Journal;
   limits: RoomLimits;
   log: Log;

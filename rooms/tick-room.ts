@@ -1,11 +1,11 @@
 import type { InputAPI } from "@colyseus/core";
 import { z } from "zod";
-import { botTask, think } from "../rules/bot.ts";
+import { botTask, think } from "../rules/bots/bot.ts";
 import { TICKS_PER_SECOND } from "../rules/contract.ts";
 import type { Inputs, Lagged, Seat, TickRules } from "../rules/contract.ts";
-import { InputBudget } from "./input-budget.ts";
+import { InputBudget } from "./match/input-budget.ts";
 import { MatchRoom } from "./match-room.ts";
-import type { Socket } from "./socket.ts";
+import type { Socket } from "./colyseus/socket.ts";
 
 const TICK_MS = 1000 / TICKS_PER_SECOND;
 const DEFAULT_PATCHES_PER_SECOND = 15;

@@ -1,4 +1,4 @@
-import { botTask, needsThread, think } from "../rules/bot.ts";
+import { botTask, needsThread, think } from "../rules/bots/bot.ts";
 import type { Seat } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { isAwaited, seatsIn, type MatchState } from "../rules/state.ts";

@@ -181,3 +181,11 @@ export type MoveOf<R extends Rules> = R extends { move: ZodType<infer Move> }
   : R extends { input: ZodType<infer Input> }
     ? Input
     : never;
+
+/** The game itself or one of its earlier versions: whichever has the rules of a stored match. */
+export function editionOf<Game extends { rules: Rules; earlier?: Game[] }>(
+  game: Game,
+  version: number,
+): Game | undefined {
+  return [game, ...(game.earlier ?? [])].find(({ rules }) => versionOf(rules) === version);
+}

@@ -1,4 +1,6 @@
-import { hashData, hashText } from "./hash.ts";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { canonicalJson } from "./data.ts";
 import { randomFrom, type Random } from "./random.ts";
 
 /** Where a match's randomness comes from. Neither part may leave the server before the end. */
@@ -22,4 +24,14 @@ export function keyFrom({ secret, seed }: Entropy, salts: readonly string[]): st
 /** A generator that depends on its labels alone, for bots, tests and generated maps. */
 export function seededRandom(...labels: (string | number)[]): Random {
   return randomFrom({ key: hashData(["labels", ...labels]), position: 0 });
+}
+
+/** The SHA-256 of a text in UTF-8, in hex. */
+export function hashText(text: string): string {
+  return bytesToHex(sha256(utf8ToBytes(text)));
+}
+
+/** Equal for equal plain data, whatever the order of its keys. */
+export function hashData(data: unknown): string {
+  return hashText(canonicalJson(data));
 }

@@ -1,4 +1,4 @@
-import type { SchemaClass } from "../schema/envelope.ts";
+import type { SchemaClass } from "./envelope.ts";
 
 /** A field of a schema: one item, or an array or a map of them. */
 export interface Field {

@@ -1,6 +1,6 @@
 import type { ArraySchema, MapSchema, Schema } from "@colyseus/schema";
-import type { SchemaClass } from "../schema/envelope.ts";
-import { fieldsOf, type Field } from "./schema-fields.ts";
+import type { SchemaClass } from "./envelope.ts";
+import { fieldsOf, type Field } from "./fields.ts";
 
 /** A value of a view that its schema cannot carry. */
 export class Misfit extends Error {

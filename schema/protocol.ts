@@ -22,7 +22,7 @@ export interface Hello {
 export const FRAME_BYTES = 4096;
 
 /** Why the server closed a socket. After any other code, a client joins again. */
-export const FAREWELL = {
+export const CLOSE_CODES = {
   /** The seat has a newer socket, or a newer spectator took the only place. */
   replaced: 4101,
   /** By the operator, the host or the player's own wish. */

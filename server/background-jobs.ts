@@ -1,17 +1,16 @@
 import { matchMaker } from "@colyseus/core";
-import type { Host } from "../rooms/host.ts";
-import type { Catalog } from "./catalog.ts";
-import type { Moderation } from "./moderation.ts";
+import type { RoomServices, Log } from "../rooms/services.ts";
+import type { Catalog } from "./loader/catalog.ts";
+import type { Moderation } from "./admin/moderation.ts";
 import { recoverMatches } from "./recovery.ts";
-import { repeat } from "./repeat.ts";
 import { prune } from "./store/prune.ts";
 import type { Store } from "./store/store.ts";
 
 const ROUND_MS = 1000;
 const PRUNE_MS = 60_000;
 
-interface DutyParts {
-  host: Host;
+interface JobParts {
+  host: RoomServices;
   store: Store;
   catalog: Catalog;
   moderation: Moderation;
@@ -22,7 +21,7 @@ interface DutyParts {
  * Takes up the stored matches, and from then on those of any process that dies. It also follows
  * the operator's decisions and deletes old matches. The function returned stops all this.
  */
-export async function startDuties(parts: DutyParts): Promise<() => Promise<void>> {
+export async function startBackgroundJobs(parts: JobParts): Promise<() => Promise<void>> {
   const { host, store, catalog, moderation, keepDays } = parts;
   const { log } = host;
   let stopping = false;
@@ -54,5 +53,33 @@ export async function startDuties(parts: DutyParts): Promise<() => Promise<void>
   return async () => {
     stopping = true;
     await Promise.all(jobs.map((stop) => stop()));
+  };
+}
+
+/**
+ * Runs a job every `ms`, never twice at once. Of a run of failures only the first is logged. The
+ * function returned stops it, and waits for the run in progress.
+ */
+export function repeat(
+  ms: number,
+  log: Log,
+  what: string,
+  job: () => Promise<void>,
+): () => Promise<void> {
+  let running: Promise<void> | undefined;
+  let failing = false;
+  async function run(): Promise<void> {
+    try {
+      await job();
+      failing = false;
+    } catch (error) {
+      if (!failing) log.warn({ err: error }, `cannot ${what}`);
+      failing = true;
+    }
+  }
+  const timer = setInterval(() => void (running ??= run().then(() => (running = undefined))), ms);
+  return async () => {
+    clearInterval(timer);
+    await running;
   };
 }

@@ -2,10 +2,10 @@
 import { Command, Option } from "commander";
 import { addLoadtestCommand } from "../loadtest/flags.ts";
 import { printable, Refusal } from "../rules/refusal.ts";
-import { another, portNumber, readEnvironment, wholeNumber } from "./flags.ts";
+import { another, portNumber, readEnvironment, wholeNumber } from "./cli/flags.ts";
 import { packageVersion } from "./package.ts";
 import { addStoreCommands, keepDaysOption } from "./store/commands.ts";
-import { addNuggetsCommands } from "./nuggets/commands.ts";
+import { addNuggetsCommands } from "../games/nuggets/terminal/commands.ts";
 
 const program = new Command("roomwright")
   .description("An authoritative multiplayer game server.")
@@ -49,7 +49,7 @@ program
   )
   .action(async (_flags, command: Command) => {
     readEnvironment(command);
-    await (await import("./serve-command.ts")).serve(command.opts());
+    await (await import("./cli/serve.ts")).serve(command.opts());
   });
 
 program
@@ -57,7 +57,7 @@ program
   .description("play a replay file again, and check its outcome and its commitment")
   .argument("<file>")
   .option("--game <file>", "the module of a game that is not built in (repeatable)", another)
-  .action(async (file: string, flags) => (await import("./replay-command.ts")).replay(file, flags));
+  .action(async (file: string, flags) => (await import("./cli/replay.ts")).replay(file, flags));
 
 addLoadtestCommand(program);
 
@@ -65,7 +65,7 @@ program
   .command("new")
   .description("start a game of your own in a new folder")
   .argument("<dir>")
-  .action(async (folder: string) => (await import("./new-command.ts")).scaffold(folder));
+  .action(async (folder: string) => (await import("./cli/new.ts")).scaffold(folder));
 
 program
   .command("check")

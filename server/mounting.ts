@@ -3,11 +3,11 @@ import type { Router } from "express";
 import { printable } from "../rules/refusal.ts";
 import { MAX_NAME_LENGTH } from "../rooms/text.ts";
 import { REFUSED } from "../schema/protocol.ts";
-import { answerErrors } from "./http-errors.ts";
+import { answerErrors } from "./http/errors.ts";
 import { createLog, type Logger } from "./log.ts";
-import { matchmakingRoutes } from "./matchmaking.ts";
+import { matchmakingRoutes } from "./http/matchmaking.ts";
 import type { MountedGames, MountSettings } from "./mount.ts";
-import type { Identify } from "./room-host.ts";
+import type { Identify } from "./room-services.ts";
 import { createService } from "./service.ts";
 
 const PLAYER_ID = /^[\w.:@|-]{1,128}$/;

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { siblingModule } from "./sibling.ts";
 
 /** Whether this copy of the package runs as TypeScript, from a checkout. */
 export const FROM_SOURCES = import.meta.url.endsWith(".ts");
@@ -23,8 +22,27 @@ export function entryPoints(side: "server" | "browser"): Record<string, string> 
   return {
     roomwright: own(side === "server" ? "./index" : "../rooms/index"),
     "roomwright/client": own("../client/index"),
-    "roomwright/games": own("../rooms/games"),
-    "roomwright/pixi": own("../client/pixi"),
+    "roomwright/games": own("../games/index"),
+    "roomwright/pixi": own("../client/view/pixi"),
     "roomwright/testing": own("../rules/testing"),
   };
+}
+
+/** The URL of one of the package's own modules, whether it runs as TypeScript or as built. */
+export function siblingModule(pathWithoutExtension: string, from: string): string {
+  return new URL(pathWithoutExtension + extname(from), from).href;
+}
+
+/**
+ * What a worker thread must start from to run a module and take its default export. Threads do not
+ * inherit the loader that runs TypeScript.
+ */
+export function threadEntry(url: string): { filename: string; argv: string[] } {
+  const starter = new URL("../bin/typescript-thread.js", import.meta.url);
+  return { filename: fileURLToPath(url.endsWith(".ts") ? starter : url), argv: [url] };
+}
+
+/** Node's flags for a child process that runs one of the package's own modules. */
+export function typeScriptFlags(): string[] {
+  return FROM_SOURCES ? ["--import", import.meta.resolve("tsx")] : [];
 }

@@ -1,20 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
-import { versionOf } from "../rules/contract.ts";
-import { editionOf } from "../rules/edition.ts";
+import { editionOf, versionOf } from "../rules/contract.ts";
 import type { Halt } from "../rules/journal.ts";
 import { Machine } from "../rules/machine.ts";
 import { endMatch } from "../rules/referee.ts";
 import type { Game } from "../rooms/game.ts";
-import type { Host } from "../rooms/host.ts";
-import type { OpenMatch } from "../rooms/store.ts";
-import type { Catalog } from "./catalog.ts";
+import type { RoomServices } from "../rooms/services.ts";
+import type { OpenMatch } from "../rooms/match/store.ts";
+import type { Catalog } from "./loader/catalog.ts";
 import type { Store } from "./store/store.ts";
 
 const DISPOSAL_MS = 2000;
 
 /** Opens a room for each match that the store hands over. One that fails stops no other. */
-export async function recoverMatches(host: Host, store: Store, catalog: Catalog): Promise<void> {
+export async function recoverMatches(
+  host: RoomServices,
+  store: Store,
+  catalog: Catalog,
+): Promise<void> {
   const matches = await store.claim();
   await Promise.all(
     matches.map(async (match) => {
@@ -29,7 +32,7 @@ export async function recoverMatches(host: Host, store: Store, catalog: Catalog)
 }
 
 async function recover(
-  host: Host,
+  host: RoomServices,
   store: Store,
   current: Game | undefined,
   match: OpenMatch,

@@ -1,13 +1,13 @@
 import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
-import type { Host, Log, Opening, Player } from "../rooms/host.ts";
-import type { BotPool } from "./bot-pool.ts";
-import type { Catalog } from "./catalog.ts";
+import type { RoomServices, Log, Opening, Player } from "../rooms/services.ts";
+import type { BotPool } from "./bots/pool.ts";
+import type { Catalog } from "./loader/catalog.ts";
 import type { Limits } from "./limits.ts";
 import type { Store } from "./store/store.ts";
 
 export type Identify = (token: string | undefined, context: AuthContext) => Promise<Player>;
 
-interface HostParts {
+interface ServiceParts {
   store: Store;
   catalog: Catalog;
   bots: BotPool;
@@ -17,7 +17,7 @@ interface HostParts {
   redisTrouble?: () => string | undefined;
 }
 
-export function createHost(parts: HostParts): Host {
+export function createRoomServices(parts: ServiceParts): RoomServices {
   const { store, catalog, bots, limits } = parts;
   const openings = new Map<string, Opening>();
   return {

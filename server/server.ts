@@ -2,17 +2,17 @@ import { createServer, type Server as HttpServer } from "node:http";
 import type { Socket } from "node:net";
 import { matchMaker, Server } from "@colyseus/core";
 import express, { type RequestHandler } from "express";
-import { newId, newRecord, type CreateSettings } from "../rooms/admission.ts";
+import { newId, newRecord, type CreateSettings } from "../rooms/seats/auth.ts";
 import { Refusal } from "../rules/refusal.ts";
 import type { Guest } from "../schema/protocol.ts";
-import { listen, localUrl, networkUrl } from "./addresses.ts";
-import { createGate } from "./gate.ts";
-import { answerErrors } from "./http-errors.ts";
+import { listen, localUrl, networkUrl } from "./http/addresses.ts";
+import { createAddressLimiter } from "./http/address-limits.ts";
+import { answerErrors } from "./http/errors.ts";
 import { limitsOf } from "./limits.ts";
 import { createLog, type Logger } from "./log.ts";
-import { matchmakingRoutes } from "./matchmaking.ts";
+import { matchmakingRoutes } from "./http/matchmaking.ts";
 import { createService, type Service, type ServiceSettings } from "./service.ts";
-import { GuardedTransport } from "./transport.ts";
+import { GuardedTransport } from "./http/transport.ts";
 
 const HTTP_TIMEOUTS = {
   headersTimeout: 10_000,
@@ -61,7 +61,7 @@ export interface RunningServer {
 export async function startServer(settings: ServerSettings): Promise<RunningServer> {
   const log = settings.log ?? createLog();
   checkSettings(settings);
-  const gate = createGate(limitsOf(settings), settings.trustProxy ?? []);
+  const limiter = createAddressLimiter(limitsOf(settings), settings.trustProxy ?? []);
   const { redis, adminPort, adminPassword, adminHost = "127.0.0.1" } = settings;
   const cluster =
     redis === undefined
@@ -81,13 +81,13 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     .use((_request, _response, next) => void opened.then(next))
     .use(["/api", "/matchmake"], allowOrigins(settings.allowOrigin ?? []))
     .use(
-      gate.requests,
+      limiter.requests,
       matchmakingRoutes(() => cluster?.trouble() !== undefined),
       answerErrors(log),
     )
     .use(service.router);
   const http = createServer(HTTP_TIMEOUTS, app).on("connection", (connection: Socket) => {
-    if (!gate.admitsConnection(connection)) connection.destroy();
+    if (!limiter.admitsConnection(connection)) connection.destroy();
   });
 
   let colyseus: Server | undefined;
@@ -108,7 +108,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   try {
     port = await listen(http, settings.port, settings.host, "--port");
     // Only now, since it would print the stack of a port that is taken.
-    const transport = new GuardedTransport(http, gate, service.host);
+    const transport = new GuardedTransport(http, limiter, service.host);
     if (adminPort !== undefined) {
       admin = (await import("./admin/admin.ts")).createAdminServer(service, adminPassword!);
       adminUrl = localUrl(adminHost, await listen(admin, adminPort, adminHost, "--admin-port"));

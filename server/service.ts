@@ -2,22 +2,22 @@ import { matchMaker } from "@colyseus/core";
 import compression from "compression";
 import { Router } from "express";
 import { defineGameRoom } from "../rooms/define-room.ts";
-import type { Host } from "../rooms/host.ts";
+import type { RoomServices } from "../rooms/services.ts";
 import type { SiteInfo } from "../schema/protocol.ts";
-import { apiRoutes } from "./api.ts";
-import { createBotPool } from "./bot-pool.ts";
-import { startDuties } from "./duties.ts";
-import { bundleCatalog, loadCatalog, type Catalog, type GameSource } from "./catalog.ts";
+import { apiRoutes } from "./http/api.ts";
+import { createBotPool } from "./bots/pool.ts";
+import { startBackgroundJobs } from "./background-jobs.ts";
+import { bundleCatalog, loadCatalog, type Catalog, type GameSource } from "./loader/catalog.ts";
 import { RELOAD_TAG, reloadRoutes } from "./dev/reload.ts";
-import { serveBundles } from "./game-bundle.ts";
-import { createGuests, type Guests } from "./guests.ts";
-import { answerErrors } from "./http-errors.ts";
-import { linkPreviews } from "./link-previews.ts";
+import { serveBundles } from "./loader/game-bundle.ts";
+import { createGuests, type Guests } from "./http/guests.ts";
+import { answerErrors } from "./http/errors.ts";
+import { linkPreviews } from "./http/link-previews.ts";
 import { limitsOf, type LimitSettings } from "./limits.ts";
 import type { Logger } from "./log.ts";
-import { createModeration, type Moderation } from "./moderation.ts";
-import { createHost, type Identify } from "./room-host.ts";
-import { BUILT_SITE, securityHeaders, siteRoutes } from "./site.ts";
+import { createModeration, type Moderation } from "./admin/moderation.ts";
+import { createRoomServices, type Identify } from "./room-services.ts";
+import { BUILT_SITE, securityHeaders, siteRoutes } from "./http/site.ts";
 import { openStore } from "./store/open.ts";
 import type { Store, StoreSettings } from "./store/store.ts";
 
@@ -40,7 +40,7 @@ export interface ServiceSettings extends StoreSettings, LimitSettings {
 
 /** Everything of Roomwright but the HTTP server and the Colyseus server that carry it. */
 export interface Service {
-  host: Host;
+  host: RoomServices;
   store: Store;
   catalog: Catalog;
   guests: Guests;
@@ -67,10 +67,10 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     moderation.screen(await (settings.identify ?? guests.verify)(token, context));
   const limits = limitsOf(settings);
   const { redisTrouble } = settings;
-  const host = createHost({ store, catalog, bots, log, identify, limits, redisTrouble });
+  const host = createRoomServices({ store, catalog, bots, log, identify, limits, redisTrouble });
   for (const { game } of catalog.values()) defineGameRoom(host, game);
 
-  let stopDuties: (() => Promise<void>) | undefined;
+  let stopJobs: (() => Promise<void>) | undefined;
   const { devBoot } = settings;
   const siteInfo = {
     development: devBoot !== undefined,
@@ -102,10 +102,10 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     router,
     siteInfo,
     async recover() {
-      stopDuties = await startDuties({ ...settings, host, store, catalog, moderation });
+      stopJobs = await startBackgroundJobs({ ...settings, host, store, catalog, moderation });
     },
     async stop() {
-      await stopDuties?.();
+      await stopJobs?.();
       for (const name of catalog.keys()) matchMaker.removeRoomType(name);
       await bots.stop();
       await store.shutdown();

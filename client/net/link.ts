@@ -1,12 +1,12 @@
 import { CloseCode, type Client, type Room } from "@colyseus/sdk";
 import {
-  FAREWELL,
+  CLOSE_CODES,
   FRAME_BYTES,
   REFUSED,
   type Hello,
   type MatchSummary,
-} from "../schema/protocol.ts";
-import { releaseStateClasses } from "./reflection.ts";
+} from "../../schema/protocol.ts";
+import { releaseStateClasses } from "./colyseus/reflection.ts";
 
 /** Why a match could not be created or joined. `code` is an HTTP status. */
 export class JoinError extends Error {
@@ -20,7 +20,7 @@ export class JoinError extends Error {
 }
 
 /** All but the first two are final. */
-export type LinkState = "online" | "reconnecting" | keyof typeof FAREWELL | "closed";
+export type LinkState = "online" | "reconnecting" | keyof typeof CLOSE_CODES | "closed";
 
 /** Where a server is, and who is asking. */
 export interface Endpoint {
@@ -209,7 +209,7 @@ export class Link {
     if (room !== this.#room) return;
     this.#room = undefined;
     hangUp(room);
-    const farewell = Object.entries(FAREWELL).find(([, each]) => each === code)?.[0];
+    const farewell = Object.entries(CLOSE_CODES).find(([, each]) => each === code)?.[0];
     if (farewell === "replaced" && this.#hasStray) this.#hasStray = false;
     else if (farewell) return this.#become(farewell as LinkState);
     if (this.state !== "online") return;

@@ -1,15 +1,20 @@
 import type { Room } from "@colyseus/sdk";
-import { isRealTime, type EventOf, type FixedOf, type MoveOf } from "../rules/contract.ts";
-import type { OptionsOf, Rules, Seat, View } from "../rules/contract.ts";
-import { editionOf } from "../rules/edition.ts";
-import type { Witness } from "../rules/replay-check.ts";
-import type { FinalOutcome, Phase } from "../rules/state.ts";
-import { SPECTATOR_KEY, type Envelope } from "../schema/envelope.ts";
-import type { ChatLine, Hello } from "../schema/protocol.ts";
-import { openInputStream } from "./input-stream.ts";
+import {
+  editionOf,
+  isRealTime,
+  type EventOf,
+  type FixedOf,
+  type MoveOf,
+} from "../../rules/contract.ts";
+import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
+import type { Witness } from "../../rules/replay/check.ts";
+import type { FinalOutcome, Phase } from "../../rules/state.ts";
+import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
+import type { ChatLine, Hello } from "../../schema/protocol.ts";
+import { openInputStream } from "./colyseus/input-stream.ts";
 import { Link, type Endpoint, type LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
-import type { Hosting, InputStream, SeatInfo, ShownMatch, ShownView } from "./match.ts";
+import type { Hosting, InputStream, SeatInfo, ShownMatch, ShownView } from "../view/match.ts";
 
 const CHAT_LINES = 200;
 /** The server remembers this many move ids, so no more may be in doubt at once. */

@@ -1,4 +1,4 @@
-import type { Seat } from "../rules/contract.ts";
+import type { Seat } from "../../rules/contract.ts";
 
 // The first seven are Okabe and Ito's palette for colour-blind readers.
 const COLORS = [

@@ -1,6 +1,6 @@
-import type { EventOf, FixedOf, MoveOf, OptionsOf, OwnOf, Rules } from "../rules/contract.ts";
-import type { Seat, SharedOf, View } from "../rules/contract.ts";
-import type { FinalOutcome, Phase } from "../rules/state.ts";
+import type { EventOf, FixedOf, MoveOf, OptionsOf, OwnOf, Rules } from "../../rules/contract.ts";
+import type { Seat, SharedOf, View } from "../../rules/contract.ts";
+import type { FinalOutcome, Phase } from "../../rules/state.ts";
 
 export interface SeatInfo {
   player: string;

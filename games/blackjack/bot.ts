@@ -1,8 +1,8 @@
-import type { Bot, Seat } from "../index.ts";
-import { isPair, isSoft, pointsOf } from "./cards.ts";
-import { highestBet, whyNot } from "./moves.ts";
-import type { Blackjack } from "./rules.ts";
-import { openHand, type Move, type RuleSet, type Shared } from "./table.ts";
+import type { Bot, Seat } from "roomwright";
+import { isPair, isSoft, pointsOf } from "./rules/cards.ts";
+import { highestBet, whyNot } from "./rules/moves.ts";
+import type { Blackjack } from "./rules/rules.ts";
+import { openHand, type Move, type RuleSet, type Shared } from "./rules/table.ts";
 
 const FLAT_BET = 20;
 

@@ -1,8 +1,8 @@
-import { bot } from "../rules/blackjack/bot.ts";
-import { rules } from "../rules/blackjack/rules.ts";
-import { BlackjackOwn, BlackjackShared } from "../schema/blackjack.ts";
-import { picture } from "./blackjack-picture.ts";
-import { defineGame } from "./game.ts";
+import { bot } from "./bot.ts";
+import { rules } from "./rules/rules.ts";
+import { BlackjackOwn, BlackjackShared } from "./schema.ts";
+import { picture } from "./picture.ts";
+import { defineGame } from "roomwright";
 
 export const blackjack = defineGame({
   name: "blackjack",

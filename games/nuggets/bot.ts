@@ -1,9 +1,9 @@
-import type { Bot, BotTurn, Random } from "../index.ts";
-import { Chart } from "./chart.ts";
-import { DIRECTIONS, isSpot, neighbour, NOWHERE, pathOf, ROOM, sprintKey } from "./grid.ts";
-import { STEP_KEYS, UNKNOWN, type Cell, type MoveKey, type StepKey } from "./grid.ts";
-import type { NuggetsRules, Own, Shared } from "./rules.ts";
-import { look } from "./sight.ts";
+import type { Bot, BotTurn, Random } from "roomwright";
+import { Chart } from "./rules/chart.ts";
+import { DIRECTIONS, isSpot, neighbour, NOWHERE, pathOf, ROOM, sprintKey } from "./rules/grid.ts";
+import { STEP_KEYS, UNKNOWN, type Cell, type MoveKey, type StepKey } from "./rules/grid.ts";
+import type { NuggetsRules, Own, Shared } from "./rules/rules.ts";
+import { look } from "./rules/sight.ts";
 
 interface Mind {
   chart: Chart;

@@ -1,10 +1,10 @@
-import { bot } from "../rules/nuggets/bot.ts";
-import { readMap } from "../rules/nuggets/map.ts";
-import { prepare, SHIPPED_MAPS } from "../rules/nuggets/prepare.ts";
-import { rules } from "../rules/nuggets/rules.ts";
-import { NuggetsOwn, NuggetsShared } from "../schema/nuggets.ts";
-import { defineGame } from "./game.ts";
-import { picture } from "./nuggets-picture.ts";
+import { bot } from "./bot.ts";
+import { readMap } from "./rules/map.ts";
+import { prepare, SHIPPED_MAPS } from "./rules/prepare.ts";
+import { rules } from "./rules/rules.ts";
+import { NuggetsOwn, NuggetsShared } from "./schema.ts";
+import { defineGame } from "roomwright";
+import { picture } from "./picture.ts";
 
 export const nuggets = defineGame({
   name: "nuggets",

@@ -1,8 +1,16 @@
-import type { Bot, Level, Random } from "../index.ts";
-import { countPegs, moveOf, type Jump } from "./board.ts";
-import type { rules } from "./rules.ts";
-import { duelSolver, LOSES, pack, puzzleSolver, successors, UNKNOWN, WINS } from "./solver.ts";
-import type { Budget, Pegs, Verdict } from "./solver.ts";
+import type { Bot, Level, Random } from "roomwright";
+import { countPegs, moveOf, type Jump } from "./rules/board.ts";
+import type { rules } from "./rules/rules.ts";
+import {
+  duelSolver,
+  LOSES,
+  pack,
+  puzzleSolver,
+  successors,
+  UNKNOWN,
+  WINS,
+} from "./rules/solver.ts";
+import type { Budget, Pegs, Verdict } from "./rules/solver.ts";
 
 const NODES: Record<Exclude<Level, "easy">, number> = { medium: 600, hard: 3_500_000 };
 /** From here down the hard bot always finishes its search, which is then well within its budget. */

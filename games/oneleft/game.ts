@@ -1,8 +1,8 @@
-import { bot } from "../rules/oneleft/bot.ts";
-import { rules } from "../rules/oneleft/rules.ts";
-import { OneLeftBoard } from "../schema/oneleft.ts";
-import { defineGame } from "./game.ts";
-import { picture } from "./oneleft-picture.ts";
+import { bot } from "./bot.ts";
+import { rules } from "./rules/rules.ts";
+import { OneLeftBoard } from "./schema.ts";
+import { defineGame } from "roomwright";
+import { picture } from "./picture.ts";
 
 export const oneleft = defineGame({
   name: "oneleft",

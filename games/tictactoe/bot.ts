@@ -1,9 +1,9 @@
-import type { Bot, BotTurn, Level, Seat } from "../index.ts";
-import { pointOf } from "./cube.ts";
-import { duelMove, type DuelBudget } from "./duel.ts";
-import { ANY_DEPTH } from "./forcing.ts";
-import { Position } from "./position.ts";
-import type { rules } from "./rules.ts";
+import type { Bot, BotTurn, Level, Seat } from "roomwright";
+import { pointOf } from "./rules/cube.ts";
+import { duelMove, type DuelBudget } from "./rules/duel.ts";
+import { ANY_DEPTH } from "./rules/forcing.ts";
+import { Position } from "./rules/position.ts";
+import type { rules } from "./rules/rules.ts";
 
 interface Style {
   /** The chance of noticing that another seat is one mark from a line. */

@@ -1,8 +1,8 @@
-import { bot } from "../rules/tictactoe/bot.ts";
-import { rules } from "../rules/tictactoe/rules.ts";
-import { TicTacToeBoard } from "../schema/tictactoe.ts";
-import { defineGame } from "./game.ts";
-import { picture } from "./tictactoe-picture.ts";
+import { bot } from "./bot.ts";
+import { rules } from "./rules/rules.ts";
+import { TicTacToeBoard } from "./schema.ts";
+import { defineGame } from "roomwright";
+import { picture } from "./picture.ts";
 
 export const tictactoe = defineGame({
   name: "tictactoe",

@@ -1,4 +1,4 @@
-import { schema, t } from "@colyseus/schema";
+import { schema, t } from "roomwright";
 
 export const TicTacToeBoard = schema(
   {

@@ -1,14 +1,14 @@
-import type { Bot, BotTurn, Level } from "../index.ts";
-import { angleOf, cos, FULL_TURN, sin, turnBetween } from "./angles.ts";
-import { arenaOf } from "./arena.ts";
-import { clamp, distanceBetween, rayToCircle, type Point } from "./geometry.ts";
-import { movePlayer } from "./movement.ts";
-import type { WolfRules } from "./rules.ts";
-import { rayOf, readyAt } from "./shot.ts";
-import { readEnemies, type Sighting } from "./sightings.ts";
-import { BODY_RADIUS, BULLET_SPEED, ENEMY_SPEED } from "./tuning.ts";
-import type { Walls } from "./walls.ts";
-import type { Input, Shared } from "./world.ts";
+import type { Bot, BotTurn, Level } from "roomwright";
+import { angleOf, cos, FULL_TURN, sin, turnBetween } from "./rules/angles.ts";
+import { arenaOf } from "./rules/arena.ts";
+import { clamp, distanceBetween, rayToCircle, type Point } from "./rules/geometry.ts";
+import { movePlayer } from "./rules/movement.ts";
+import type { WolfRules } from "./rules/rules.ts";
+import { rayOf, readyAt } from "./rules/shot.ts";
+import { readEnemies, type Sighting } from "./rules/sightings.ts";
+import { BODY_RADIUS, BULLET_SPEED, ENEMY_SPEED } from "./rules/tuning.ts";
+import type { Walls } from "./rules/walls.ts";
+import type { Input, Shared } from "./rules/world.ts";
 
 interface Skill {
   /** How long it keeps to a plan before it looks again. */

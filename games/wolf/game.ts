@@ -1,11 +1,11 @@
-import { playableMap } from "../rules/wolf/arena.ts";
-import { bot } from "../rules/wolf/bot.ts";
-import { SHIPPED_MAPS } from "../rules/wolf/maps.ts";
-import { prepareOptions } from "../rules/wolf/options.ts";
-import { rules } from "../rules/wolf/rules.ts";
-import { WolfInput, WolfShared } from "../schema/wolf.ts";
-import { defineGame } from "./game.ts";
-import { picture } from "./wolf-picture.ts";
+import { playableMap } from "./rules/arena.ts";
+import { bot } from "./bot.ts";
+import { SHIPPED_MAPS } from "./rules/maps.ts";
+import { prepareOptions } from "./rules/options.ts";
+import { rules } from "./rules/rules.ts";
+import { WolfInput, WolfShared } from "./schema.ts";
+import { defineGame } from "roomwright";
+import { picture } from "./picture.ts";
 
 export const wolf = defineGame({
   name: "wolf",

@@ -1,4 +1,4 @@
-import { schema, t } from "@colyseus/schema";
+import { schema, t } from "roomwright";
 
 // Places are multiples of 1/64, so a float32 holds them exactly and a client can predict from them.
 const Shot = schema(

@@ -2,7 +2,7 @@
 
 import type { Room } from "@colyseus/sdk";
 import { seededRandom } from "../../rules/index.ts";
-import { fullLines, pointOf, type Point } from "../../rules/tictactoe/cube.ts";
+import { fullLines, pointOf, type Point } from "../../games/tictactoe/rules/cube.ts";
 import { inFlight, type Rig } from "./rig.ts";
 
 export const MOVES_A_MATCH = 40;

@@ -3,15 +3,15 @@
 import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command } from "commander";
-import { wholeNumber } from "../../server/flags.ts";
+import { wholeNumber } from "../../server/cli/flags.ts";
 import { idle } from "./idle.ts";
 import { move } from "./move.ts";
-import { nuggets } from "./nuggets-patches.ts";
+import { nuggets } from "./nuggets/patches.ts";
 import { isMissed, markdownOf, TABLE_HEAD, type Bench, type Settings } from "./rows.ts";
 import { scale } from "./scale.ts";
 import { soak } from "./soak.ts";
 import { store } from "./store.ts";
-import { wolf } from "./wolf-match.ts";
+import { wolf } from "./wolf/match.ts";
 
 /** Each gives rows of the table. */
 const BENCHES: Record<string, Bench> = { move, idle, nuggets, wolf, scale, store, soak };

@@ -27,7 +27,7 @@ const { kind, data, fsync, profile } = JSON.parse(process.argv[2]) as RigSetting
 
 async function serveRoomwright(): Promise<Served> {
   const { matchMaker } = await import("@colyseus/core");
-  const { BUILT_IN_GAMES } = await import("../../server/catalog.ts");
+  const { BUILT_IN_GAMES } = await import("../../server/loader/catalog.ts");
   const { createLog } = await import("../../server/log.ts");
   const { startServer } = await import("../../server/server.ts");
   const place = { host: "127.0.0.1", port: 0, data, fsync, rateLimits: false };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import * as games from "../../rooms/games.ts";
+import * as games from "../../games/index.ts";
 import { figure } from "../figures.ts";
 import { Swarm } from "../swarm.ts";
 import { Rig, withRigs } from "./rig.ts";

@@ -1,5 +1,5 @@
-import { newId, newSecret } from "../../rooms/admission.ts";
-import type { MatchRecord } from "../../rooms/store.ts";
+import { newId, newSecret } from "../../rooms/seats/auth.ts";
+import type { MatchRecord } from "../../rooms/match/store.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { openStore } from "../../server/store/open.ts";
 import type { Store } from "../../server/store/store.ts";

@@ -1,7 +1,7 @@
 // `npm run faults`. It exits with 1 if the checker finds anything.
 
 import { Command } from "commander";
-import { wholeNumber } from "../../server/flags.ts";
+import { wholeNumber } from "../../server/cli/flags.ts";
 import { runFaults } from "./run.ts";
 
 const { tables, ...flags } = new Command("npm run faults --")

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect, newGuest, type Connection } from "../../client/connection.ts";
-import type { LiveMatch } from "../../client/live-match.ts";
+import { connect, newGuest, type Connection } from "../../client/net/connection.ts";
+import type { LiveMatch } from "../../client/net/live-match.ts";
 import type { Game } from "../../rooms/game.ts";
-import { think } from "../../rules/bot.ts";
+import { think } from "../../rules/bots/bot.ts";
 import { isRealTime, type View } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import type { Random } from "../../rules/random.ts";

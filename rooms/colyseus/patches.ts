@@ -1,10 +1,10 @@
 import { isAscii } from "node:buffer";
 import { CloseCode, Protocol, Room, type Client } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
-import { FAREWELL } from "../schema/protocol.ts";
-import type { Admitted } from "./admission.ts";
-import type { Player } from "./host.ts";
-import type { MatchRoom } from "./match-room.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
+import type { Admitted } from "../seats/auth.ts";
+import type { Player } from "../services.ts";
+import type { MatchRoom } from "../match-room.ts";
 import type { Socket } from "./socket.ts";
 
 const CODE_BITS = 0x1f;
@@ -56,7 +56,7 @@ export function guardRoom(prototype: MatchRoom): void {
     _onMessage(this: MatchRoom, client: Client, frame: Buffer): void {
       const { socket } = client.userData as { socket: Socket };
       if (!socket.messages.take()) {
-        return this.kickClient(client.sessionId, FAREWELL.flooding, "Too many messages.");
+        return this.kickClient(client.sessionId, CLOSE_CODES.flooding, "Too many messages.");
       }
       try {
         if (!isWellHeaded(frame)) throw new TypeError("unknown frame");

@@ -1,10 +1,10 @@
 import type { Duplex } from "node:stream";
 import { Protocol, type Client } from "@colyseus/core";
 import type { Schema } from "@colyseus/schema";
-import type { Seat } from "../rules/contract.ts";
-import type { MoveId } from "../rules/journal.ts";
-import type { Host, Player } from "./host.ts";
-import type { Quota } from "./quotas.ts";
+import type { Seat } from "../../rules/contract.ts";
+import type { MoveId } from "../../rules/journal.ts";
+import type { RoomServices, Player } from "../services.ts";
+import type { Quota } from "../quotas.ts";
 import { isScratch } from "./serializer.ts";
 
 /** What a room knows of one connection. */
@@ -58,7 +58,12 @@ function shortFrame(bytes: Uint8Array): Buffer {
   return frame;
 }
 
-export function openSocket(host: Host, client: Client, spectating: boolean, quota: Quota): Socket {
+export function openSocket(
+  host: RoomServices,
+  client: Client,
+  spectating: boolean,
+  quota: Quota,
+): Socket {
   const { limits } = host;
   const raw = client.ref as RawSocket;
   const transport = Object.getPrototypeOf(client) as Client;

@@ -1,10 +1,10 @@
 import { ClientState } from "@colyseus/core";
 import { StateView, type MapSchema, type Schema } from "@colyseus/schema";
-import type { Machine } from "../rules/machine.ts";
-import { ownOf } from "../rules/state.ts";
-import { SPECTATOR_KEY, type Envelope } from "../schema/envelope.ts";
-import type { Game } from "./game.ts";
-import { Mirror } from "./mirror.ts";
+import type { Machine } from "../../rules/machine.ts";
+import { ownOf } from "../../rules/state.ts";
+import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
+import type { Game } from "../game.ts";
+import { Mirror } from "../../schema/mirror.ts";
 import type { Socket } from "./socket.ts";
 
 type State = Envelope & { shared: Schema; own: MapSchema<Schema> };

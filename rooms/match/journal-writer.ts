@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { notPlain } from "../rules/data.ts";
-import { entriesOf, type Step } from "../rules/journal.ts";
-import { SNAPSHOT_FORMAT, type Machine } from "../rules/machine.ts";
-import { resultOf } from "../rules/replay-file.ts";
-import type { Host, Opening } from "./host.ts";
+import { notPlain } from "../../rules/data.ts";
+import { entriesOf, type Step } from "../../rules/journal.ts";
+import { SNAPSHOT_FORMAT, type Machine } from "../../rules/machine.ts";
+import { resultOf } from "../../rules/replay/file.ts";
+import type { RoomServices, Opening } from "../services.ts";
 import type { MatchRecord, Snapshot, Write } from "./store.ts";
 
 /** Bounds what recovery must play again: ten seconds of a real-time match. */
@@ -24,7 +24,7 @@ export class JournalWriter {
   /** Set this when the phase or a seat has changed. */
   rosterChanged = false;
 
-  readonly #host: Host;
+  readonly #host: RoomServices;
   readonly #record: MatchRecord;
   #created = false;
   #pending: Step[] = [];
@@ -33,7 +33,7 @@ export class JournalWriter {
   #warned = false;
   #stopped = false;
 
-  constructor(host: Host, opening: Opening) {
+  constructor(host: RoomServices, opening: Opening) {
     this.#host = host;
     this.#record = opening.record;
     this.epoch = "epoch" in opening ? opening.epoch : 1;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Allowance } from "./allowance.ts";
+import { RateLimit } from "../rate-limit.ts";
 
 /** Runs inside a round, with the machine to itself. It returns a refusal, or nothing. */
 export type Work = () => string | undefined | void;
@@ -28,7 +28,7 @@ interface Task {
  */
 export class Rounds {
   readonly #handlers: RoundHandlers;
-  readonly #patches = new Allowance(PATCHES_PER_SECOND, PATCH_BURST);
+  readonly #patches = new RateLimit(PATCHES_PER_SECOND, PATCH_BURST);
   #queue: Task[] = [];
   #running = false;
   #state: "open" | "halted" | "closed" = "open";

@@ -9,7 +9,7 @@ interface Alarm {
 }
 
 /** Named one-shot timers. Rooms use Node's, because `room.clock` runs only with a patch timer. */
-export class Alarms {
+export class Timers {
   readonly #alarms = new Map<string, Alarm>();
   #stopped = false;
 

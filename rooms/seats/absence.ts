@@ -1,5 +1,5 @@
-import { seatOf } from "../rules/state.ts";
-import type { MatchRoom } from "./match-room.ts";
+import { seatOf } from "../../rules/state.ts";
+import type { MatchRoom } from "../match-room.ts";
 import { isConnected } from "./roster.ts";
 
 /** Sets the alarms that depend on who is connected. Call it whenever seats or sockets change. */

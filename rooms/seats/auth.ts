@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { ServerError, type AuthContext } from "@colyseus/core";
 import { z } from "zod";
-import { versionOf } from "../rules/contract.ts";
-import { isRecord, sameData } from "../rules/data.ts";
-import { hashData } from "../rules/hash.ts";
-import { parseOptions } from "../rules/options.ts";
-import { parseOrRefuse, Refusal } from "../rules/refusal.ts";
-import { REFUSED } from "../schema/protocol.ts";
-import type { Game } from "./game.ts";
-import type { Host, Player } from "./host.ts";
-import type { MatchRecord } from "./store.ts";
-import { tableShape } from "./text.ts";
+import { versionOf } from "../../rules/contract.ts";
+import { isRecord, sameData } from "../../rules/data.ts";
+import { hashData } from "../../rules/fairness.ts";
+import { parseOptions } from "../../rules/options.ts";
+import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
+import { REFUSED } from "../../schema/protocol.ts";
+import type { Game } from "../game.ts";
+import type { RoomServices, Player } from "../services.ts";
+import type { MatchRecord } from "../match/store.ts";
+import { tableShape } from "../text.ts";
 
 const MAX_SEED_LENGTH = 200;
 
@@ -35,7 +35,7 @@ export interface Admitted extends CreateSettings {
 
 /** Runs before matchmaking, and rewrites `settings` in place, since Colyseus passes it on. */
 export async function admit(
-  host: Host,
+  host: RoomServices,
   game: Game,
   token: string | undefined,
   settings: unknown,
@@ -67,7 +67,12 @@ function matchmakingKey(game: Game, settings: CreateSettings): string {
 }
 
 /** A new match, with a new secret. Throws a `Refusal` for bad options. */
-export function newRecord(host: Host, game: Game, id: string, settings: Admitted): MatchRecord {
+export function newRecord(
+  host: RoomServices,
+  game: Game,
+  id: string,
+  settings: Admitted,
+): MatchRecord {
   const { seed, spectate = false } = settings;
   const chosen = parseOptions(game.rules, settings.options);
   const options = game.prepare?.(structuredClone(chosen), host.mapsOf(game)) ?? chosen;

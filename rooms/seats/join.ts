@@ -1,11 +1,11 @@
 import type { Client } from "@colyseus/core";
-import { seatOf } from "../rules/state.ts";
-import { FAREWELL, REFUSED } from "../schema/protocol.ts";
-import type { Admitted } from "./admission.ts";
-import type { Player } from "./host.ts";
-import type { MatchRoom } from "./match-room.ts";
+import { seatOf } from "../../rules/state.ts";
+import { CLOSE_CODES, REFUSED } from "../../schema/protocol.ts";
+import type { Admitted } from "./auth.ts";
+import type { Player } from "../services.ts";
+import type { MatchRoom } from "../match-room.ts";
 import { admitsSpectators } from "./roster.ts";
-import { openSocket } from "./socket.ts";
+import { openSocket } from "../colyseus/socket.ts";
 
 export interface Denial {
   status: number;
@@ -34,7 +34,7 @@ export function letIn(room: MatchRoom, client: Client, settings: Admitted): Deni
   } else {
     const message = seat === undefined ? room.take({ type: "join", player: id, name }) : undefined;
     if (message !== undefined) return { status: REFUSED.noSeat, message };
-    room.dismiss((old) => !old.spectating && old.player.id === id, FAREWELL.replaced);
+    room.dismiss((old) => !old.spectating && old.player.id === id, CLOSE_CODES.replaced);
   }
 
   const socket = openSocket(room.host, client, spectating, room.quotas.of(id, room.sockets));
@@ -52,10 +52,10 @@ function makeRoomForSpectator(room: MatchRoom, player: string): string | undefin
   const limit = room.host.limits.spectators;
   if (max === 0) return "This game has no spectators.";
   if (max !== undefined && watching.length >= max) {
-    room.dismiss((socket) => socket === watching[0], FAREWELL.replaced);
+    room.dismiss((socket) => socket === watching[0], CLOSE_CODES.replaced);
   } else if (watching.length >= limit) {
     if (player !== room.state.host) return `At most ${limit} can watch one match.`;
-    room.dismiss((old) => old.spectating && old.player.id === player, FAREWELL.replaced);
+    room.dismiss((old) => old.spectating && old.player.id === player, CLOSE_CODES.replaced);
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
-import { seatOf, seatsIn } from "../rules/state.ts";
-import type { MatchRoom } from "./match-room.ts";
+import { seatOf, seatsIn } from "../../rules/state.ts";
+import type { MatchRoom } from "../match-room.ts";
 import { hostOf, isConnected } from "./roster.ts";
 
 const SALT_WAIT_MS = 2000;

@@ -1,12 +1,12 @@
-import { versionOf } from "../rules/contract.ts";
-import type { Step } from "../rules/journal.ts";
-import { Refusal } from "../rules/refusal.ts";
-import type { SeatState } from "../rules/state.ts";
-import { newId, newSecret } from "./admission.ts";
-import type { MatchRoom } from "./match-room.ts";
+import { versionOf } from "../../rules/contract.ts";
+import type { Step } from "../../rules/journal.ts";
+import { Refusal } from "../../rules/refusal.ts";
+import type { SeatState } from "../../rules/state.ts";
+import { newId, newSecret } from "./auth.ts";
+import type { MatchRoom } from "../match-room.ts";
 import { hostOf, isConnected } from "./roster.ts";
-import type { Socket } from "./socket.ts";
-import type { MatchRecord } from "./store.ts";
+import type { Socket } from "../colyseus/socket.ts";
+import type { MatchRecord } from "../match/store.ts";
 
 /**
  * A seated player votes, and the next match is made once all who are connected agree. Where the

@@ -1,13 +1,13 @@
-import type { Machine } from "../rules/machine.ts";
-import { seatOf, seatsIn } from "../rules/state.ts";
-import { SeatSchema, type Envelope } from "../schema/envelope.ts";
-import type { ListedMatch } from "../schema/protocol.ts";
-import { publicOptionsOf, type Game } from "./game.ts";
-import { isRated } from "./journal-writer.ts";
+import type { Machine } from "../../rules/machine.ts";
+import { seatOf, seatsIn } from "../../rules/state.ts";
+import { SeatSchema, type Envelope } from "../../schema/envelope.ts";
+import type { ListedMatch } from "../../schema/protocol.ts";
+import { publicOptionsOf, type Game } from "../game.ts";
+import { isRated } from "../match/journal-writer.ts";
 import type { Lobby } from "./lobby.ts";
-import { Mirror } from "./mirror.ts";
-import type { Socket } from "./socket.ts";
-import type { MatchRecord } from "./store.ts";
+import { Mirror } from "../../schema/mirror.ts";
+import type { Socket } from "../colyseus/socket.ts";
+import type { MatchRecord } from "../match/store.ts";
 
 /** Who is in a match, and on what terms. */
 interface Company {

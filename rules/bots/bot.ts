@@ -1,12 +1,11 @@
-import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "./contract.ts";
-import { isRealTime } from "./contract.ts";
-import { sameData } from "./data.ts";
-import { seededRandom } from "./fairness.ts";
-import type { Level } from "./journal.ts";
-import type { Machine } from "./machine.ts";
-import type { Random } from "./random.ts";
-import { searchMove } from "./search.ts";
-import type { PendingWait } from "./state.ts";
+import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../contract.ts";
+import { isRealTime } from "../contract.ts";
+import { sameData } from "../data.ts";
+import { seededRandom } from "../fairness.ts";
+import type { Level } from "../journal.ts";
+import type { Machine } from "../machine.ts";
+import type { Random } from "../random.ts";
+import { searchMove, type OpenPosition } from "./search.ts";
 
 export interface BotTurn {
   seat: Seat;
@@ -36,12 +35,6 @@ export interface BotTask {
   seed: (string | number)[];
   /** Present where the view is the whole world, so that the stock bot can play ahead. */
   open?: OpenPosition;
-}
-
-export interface OpenPosition {
-  /** For each seat, whether it is still in. */
-  seatsIn: boolean[];
-  wait: PendingWait;
 }
 
 interface Playable {

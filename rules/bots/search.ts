@@ -1,9 +1,8 @@
-import type { OpenPosition } from "./bot.ts";
-import type { Seat, TurnRules } from "./contract.ts";
-import type { Level } from "./journal.ts";
-import type { Random, RandomState } from "./random.ts";
-import { Referee } from "./referee.ts";
-import { viewOf, type MatchState } from "./state.ts";
+import type { Seat, TurnRules } from "../contract.ts";
+import type { Level } from "../journal.ts";
+import type { Random, RandomState } from "../random.ts";
+import { Referee } from "../referee.ts";
+import { viewOf, type MatchState, type PendingWait } from "../state.ts";
 
 /** A node is one move, played or listed as below, through the game's own rules. */
 const NODES: Record<Level, number> = { easy: 150, medium: 8000, hard: 200_000 };
@@ -14,6 +13,12 @@ const CHARACTERS_PER_NODE = 100;
 /** An imagined game that runs longer counts as a draw, so that endless games can be searched. */
 const MAX_PLAYOUT_STEPS = 300;
 const EXPLORATION = 0.8;
+
+export interface OpenPosition {
+  /** For each seat, whether it is still in. */
+  seatsIn: boolean[];
+  wait: PendingWait;
+}
 
 interface SearchTask extends OpenPosition {
   world: unknown;

@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { throughJson } from "./data.ts";
-import { commitmentTo } from "./fairness.ts";
-import { hashData } from "./hash.ts";
-import { HALTS, LEVELS, type Entry, type Header } from "./journal.ts";
-import type { Machine } from "./machine.ts";
-import { complaint, Refusal } from "./refusal.ts";
-import type { FinalOutcome } from "./state.ts";
+import { throughJson } from "../data.ts";
+import { hashData, commitmentTo } from "../fairness.ts";
+import { HALTS, LEVELS, type Entry, type Header } from "../journal.ts";
+import type { Machine } from "../machine.ts";
+import { complaint, Refusal } from "../refusal.ts";
+import type { FinalOutcome } from "../state.ts";
 
 const FORMAT = 1;
 /** The longest match, a day, at 30 ticks a second. */

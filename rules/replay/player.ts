@@ -1,9 +1,9 @@
-import { isRealTime, TICKS_PER_SECOND, type Rules, type Seat, type View } from "./contract.ts";
-import { throughJson } from "./data.ts";
-import { stepsOf, type Entry, type Header, type Step } from "./journal.ts";
-import { Machine } from "./machine.ts";
-import type { Emitted } from "./referee.ts";
-import { ownOf, type MatchState, type Viewer } from "./state.ts";
+import { isRealTime, TICKS_PER_SECOND, type Rules, type Seat, type View } from "../contract.ts";
+import { throughJson } from "../data.ts";
+import { stepsOf, type Entry, type Header, type Step } from "../journal.ts";
+import { Machine } from "../machine.ts";
+import type { Emitted } from "../referee.ts";
+import { ownOf, type MatchState, type Viewer } from "../state.ts";
 
 interface Journal {
   header: Header;

@@ -3,8 +3,8 @@ import express, { json, Router, urlencoded, type RequestHandler } from "express"
 import helmet from "helmet";
 import { z } from "zod";
 import { parseOrRefuse, UNPRINTABLE } from "../../rules/refusal.ts";
-import { answerErrors } from "../http-errors.ts";
-import { createMetrics } from "../metrics.ts";
+import { answerErrors } from "../http/errors.ts";
+import { createMetrics } from "./metrics.ts";
 import type { Service } from "../service.ts";
 import { passwordGuard, sameSiteGuard } from "./guards.ts";
 import { safeMonitor } from "./monitor.ts";

@@ -1,14 +1,14 @@
 import { ServerError } from "@colyseus/core";
-import type { Host, Player } from "../rooms/host.ts";
-import { REFUSED } from "../schema/protocol.ts";
-import type { Upkeep } from "./store/store.ts";
+import type { RoomServices, Player } from "../../rooms/services.ts";
+import { REFUSED } from "../../schema/protocol.ts";
+import type { Upkeep } from "../store/store.ts";
 
 /** This process's copy of the operator's bans and notice, which live in the store. */
 export interface Moderation {
   /** Passes on a player who is not banned, and throws a `ServerError` for one who is. */
   screen(player: Player): Player;
   /** Reads what has changed, and applies it to the host's rooms. */
-  refresh(host: Host): Promise<void>;
+  refresh(host: RoomServices): Promise<void>;
 }
 
 export function createModeration(store: Upkeep): Moderation {
@@ -16,7 +16,7 @@ export function createModeration(store: Upkeep): Moderation {
   let revision: string | undefined;
   let latest: Promise<unknown> = Promise.resolve();
 
-  async function read(host: Host): Promise<void> {
+  async function read(host: RoomServices): Promise<void> {
     const current = await store.revision();
     if (current === revision) return;
     const [bans, notice] = await Promise.all([store.bans(), store.notice()]);

@@ -1,12 +1,12 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
-import { think, type BotTask } from "../rules/bot.ts";
-import { versionOf } from "../rules/contract.ts";
-import type { Level } from "../rules/journal.ts";
-import type { Game } from "../rooms/game.ts";
-import type { Log } from "../rooms/host.ts";
-import type { Job } from "./bot-thread.ts";
-import { siblingModule, threadEntry } from "./sibling.ts";
+import { think, type BotTask } from "../../rules/bots/bot.ts";
+import { versionOf } from "../../rules/contract.ts";
+import type { Level } from "../../rules/journal.ts";
+import type { Game } from "../../rooms/game.ts";
+import type { Log } from "../../rooms/services.ts";
+import type { Job } from "./thread.ts";
+import { siblingModule, threadEntry } from "../package.ts";
 
 const LIMITS = {
   threads: Math.min(8, Math.max(1, availableParallelism() - 1)),
@@ -80,7 +80,7 @@ export function createBotPool(log: Log, limits = LIMITS): BotPool {
     try {
       if (stopped) throw new Error("the server is stopping");
       pool ??= new Piscina({
-        ...threadEntry(siblingModule("./bot-thread", import.meta.url)),
+        ...threadEntry(siblingModule("./thread", import.meta.url)),
         minThreads: 0,
         maxThreads: Number.MAX_SAFE_INTEGER,
         idleTimeout: IDLE_THREAD_MS,

@@ -1,7 +1,7 @@
-import { think, type BotTask } from "../rules/bot.ts";
-import { editionOf } from "../rules/edition.ts";
-import type { Game } from "../rooms/game.ts";
-import { loadGames } from "./game-file.ts";
+import { think, type BotTask } from "../../rules/bots/bot.ts";
+import { editionOf } from "../../rules/contract.ts";
+import type { Game } from "../../rooms/game.ts";
+import { loadGames } from "../loader/game-file.ts";
 
 export interface Job {
   url: string;

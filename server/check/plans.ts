@@ -2,7 +2,7 @@ import { versionOf } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/refusal.ts";
-import type { Offering } from "../catalog.ts";
+import type { Offering } from "../loader/catalog.ts";
 import type { Plan } from "./runs.ts";
 import { samplerOf } from "./samples.ts";
 

@@ -1,7 +1,7 @@
 import { isRealTime } from "../../rules/contract.ts";
 import type { Header, Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
-import { traceOf } from "../game-file.ts";
+import { traceOf } from "../loader/game-file.ts";
 import { Fault } from "./fault.ts";
 import { joining, playersOf, quickLevels } from "./players.ts";
 import type { Subject } from "./subject.ts";

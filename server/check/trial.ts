@@ -1,4 +1,4 @@
-import { botTask, think } from "../../rules/bot.ts";
+import { botTask, think } from "../../rules/bots/bot.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
 import { notPlain, sameData, throughJson } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
@@ -6,7 +6,7 @@ import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/refusal.ts";
 import { isAwaited, seatsIn, viewOf, type MatchState, type Viewer } from "../../rules/state.ts";
-import { traceOf } from "../game-file.ts";
+import { traceOf } from "../loader/game-file.ts";
 import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
 import type { Subject } from "./subject.ts";
 import { watched } from "./tripwires.ts";

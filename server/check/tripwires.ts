@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import { traceOf } from "../game-file.ts";
+import { traceOf } from "../loader/game-file.ts";
 import { Fault } from "./fault.ts";
 
 /** A single step that takes this much CPU time, and has not returned, never will. */

@@ -1,7 +1,7 @@
 import { Decoder, Encoder, type Schema } from "@colyseus/schema";
 import { isRecord } from "../../rules/data.ts";
-import { Mirror, Misfit } from "../../rooms/mirror.ts";
-import { fieldsOf } from "../../rooms/schema-fields.ts";
+import { Mirror, Misfit } from "../../schema/mirror.ts";
+import { fieldsOf } from "../../schema/fields.ts";
 import type { SchemaClass } from "../../schema/envelope.ts";
 import { differenceOf, Fault } from "./fault.ts";
 

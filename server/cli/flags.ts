@@ -1,6 +1,6 @@
 import { delimiter } from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
-import { messageOf, Refusal } from "../rules/refusal.ts";
+import { messageOf, Refusal } from "../../rules/refusal.ts";
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {

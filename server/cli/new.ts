@@ -1,10 +1,10 @@
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { messageOf, Refusal } from "../rules/refusal.ts";
+import { messageOf, Refusal } from "../../rules/refusal.ts";
 import { shellWord } from "./flags.ts";
-import { BUILT_IN_GAMES, loadGames } from "./game-file.ts";
-import { PACKAGE_ROOT } from "./package.ts";
+import { BUILT_IN_GAMES, loadGames } from "../loader/game-file.ts";
+import { PACKAGE_ROOT } from "../package.ts";
 
 const TEMPLATE = join(PACKAGE_ROOT, "template");
 const MAX_NAME_LENGTH = 32;

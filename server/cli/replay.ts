@@ -1,9 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
-import { editionOf } from "../rules/edition.ts";
-import { messageOf, printable, Refusal } from "../rules/refusal.ts";
-import { checkReplay } from "../rules/replay-check.ts";
-import { parseReplayFile, type Replay } from "../rules/replay-file.ts";
-import { BUILT_IN_GAMES, loadCatalog } from "./catalog.ts";
+import { editionOf } from "../../rules/contract.ts";
+import { messageOf, printable, Refusal } from "../../rules/refusal.ts";
+import { checkReplay } from "../../rules/replay/check.ts";
+import { parseReplayFile, type Replay } from "../../rules/replay/file.ts";
+import { BUILT_IN_GAMES, loadCatalog } from "../loader/catalog.ts";
 
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
 

@@ -1,9 +1,9 @@
-import { Refusal } from "../rules/refusal.ts";
-import { BOOT_VARIABLE } from "./dev/reload.ts";
-import { BUILT_IN_GAMES } from "./game-file.ts";
-import { parseLimits } from "./limits.ts";
-import { createLog } from "./log.ts";
-import { startServer, type ServerSettings } from "./server.ts";
+import { Refusal } from "../../rules/refusal.ts";
+import { BOOT_VARIABLE } from "../dev/reload.ts";
+import { BUILT_IN_GAMES } from "../loader/game-file.ts";
+import { parseLimits } from "../limits.ts";
+import { createLog } from "../log.ts";
+import { startServer, type ServerSettings } from "../server.ts";
 
 interface ServeFlags extends Omit<ServerSettings, "games" | "log"> {
   game?: string[];
@@ -19,7 +19,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     throw new Refusal("--no-built-in-games leaves no game. Give --game FILE.");
   const devBoot = flags.dev ? process.env[BOOT_VARIABLE] : undefined;
   if (flags.dev && devBoot === undefined) {
-    const { supervise } = await import("./dev/supervisor.ts");
+    const { supervise } = await import("../dev/supervisor.ts");
     return onStopSignal(await supervise(flags));
   }
   // A supervisor that is killed must not leave its server holding the port.

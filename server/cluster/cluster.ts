@@ -1,8 +1,8 @@
 import { matchMaker, type ServerOptions } from "@colyseus/core";
-import { newId, newRecord, refusingAs, type Admitted } from "../../rooms/admission.ts";
+import { newId, newRecord, refusingAs, type Admitted } from "../../rooms/seats/auth.ts";
 import { messageOf } from "../../rules/refusal.ts";
 import { REFUSED } from "../../schema/protocol.ts";
-import { repeat } from "../repeat.ts";
+import { repeat } from "../background-jobs.ts";
 import type { Service } from "../service.ts";
 import { Listings } from "./listings.ts";
 import { connectRedis } from "./redis.ts";

@@ -5,11 +5,11 @@ import { Router, type RequestHandler } from "express";
 import { ipKeyGenerator, rateLimit } from "express-rate-limit";
 import ipaddr from "ipaddr.js";
 import proxyaddr from "proxy-addr";
-import { messageOf, Refusal } from "../rules/refusal.ts";
-import type { AddressLimits } from "./limits.ts";
+import { messageOf, Refusal } from "../../rules/refusal.ts";
+import type { AddressLimits } from "../limits.ts";
 
 /** The limits that hold for each address. */
-export interface Gate {
+export interface AddressLimiter {
   requests: Router;
   /** Each counts a connection until it closes, or returns false if its address has too many. */
   admitsConnection(connection: Socket): boolean;
@@ -17,7 +17,7 @@ export interface Gate {
 }
 
 /** `X-Forwarded-For` counts only from the addresses and networks in `proxies`. */
-export function createGate(limits: AddressLimits, proxies: string[]): Gate {
+export function createAddressLimiter(limits: AddressLimits, proxies: string[]): AddressLimiter {
   let isProxy: (address: string, hop: number) => boolean;
   try {
     isProxy = proxyaddr.compile(proxies);

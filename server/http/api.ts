@@ -1,15 +1,15 @@
 import { createAuthContext, matchMaker, ServerError } from "@colyseus/core";
 import { json, Router, type Request } from "express";
 import { z } from "zod";
-import { parseOrRefuse } from "../rules/refusal.ts";
-import { makeReplayFile } from "../rules/replay-file.ts";
-import type { Host, Player } from "../rooms/host.ts";
-import type { Listing } from "../rooms/roster.ts";
-import { nameShape } from "../rooms/text.ts";
-import type { ListedMatch, Me, Profile, SiteInfo } from "../schema/protocol.ts";
-import type { Catalog } from "./catalog.ts";
+import { parseOrRefuse } from "../../rules/refusal.ts";
+import { makeReplayFile } from "../../rules/replay/file.ts";
+import type { RoomServices, Player } from "../../rooms/services.ts";
+import type { Listing } from "../../rooms/seats/roster.ts";
+import { nameShape } from "../../rooms/text.ts";
+import type { ListedMatch, Me, Profile, SiteInfo } from "../../schema/protocol.ts";
+import type { Catalog } from "../loader/catalog.ts";
 import type { Guests } from "./guests.ts";
-import type { Store } from "./store/store.ts";
+import type { Store } from "../store/store.ts";
 
 const BODY_BYTES = 4096;
 const PAGE = 50;
@@ -23,7 +23,7 @@ const listingQuery = z.object({ game: z.string().optional() });
 const historyQuery = z.object({ before: z.coerce.number().int().min(0).optional() });
 
 interface ApiParts {
-  host: Host;
+  host: RoomServices;
   store: Store;
   catalog: Catalog;
   /** Absent where the application has its own login. */

@@ -1,7 +1,7 @@
 import { ServerError } from "@colyseus/core";
 import type { ErrorRequestHandler } from "express";
-import { Refusal } from "../rules/refusal.ts";
-import type { Log } from "../rooms/host.ts";
+import { Refusal } from "../../rules/refusal.ts";
+import type { Log } from "../../rooms/services.ts";
 
 interface BodyError {
   type?: string;

@@ -1,9 +1,9 @@
 import { randomInt, subtle } from "node:crypto";
 import { ServerError } from "@colyseus/core";
 import { jwtVerify, SignJWT } from "jose";
-import { newId } from "../rooms/admission.ts";
-import type { Player } from "../rooms/host.ts";
-import { REFUSED, type Guest } from "../schema/protocol.ts";
+import { newId } from "../../rooms/seats/auth.ts";
+import type { Player } from "../../rooms/services.ts";
+import { REFUSED, type Guest } from "../../schema/protocol.ts";
 
 const ADJECTIVES =
   "Amber Bold Brisk Calm Clever Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Quiet Rapid Sly Sunny Swift Witty".split(

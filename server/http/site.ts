@@ -9,7 +9,7 @@ const PAGES = ["/", "/m/:match", "/play/:game", "/g/:game", "/p/:player", "/dev/
 
 /** Where `npm run build` puts the site, seen from the sources or from the build. */
 export const BUILT_SITE = fileURLToPath(
-  new URL(import.meta.url.endsWith(".ts") ? "../dist/site" : "../site", import.meta.url),
+  new URL(import.meta.url.endsWith(".ts") ? "../../dist/site" : "../../site", import.meta.url),
 );
 
 /** `anySocket` is for servers whose rooms have public addresses of their own. */

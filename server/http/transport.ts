@@ -2,10 +2,10 @@ import type { IncomingMessage, Server } from "node:http";
 import { CloseCode, getMessageBytes, matchMaker, Protocol } from "@colyseus/core";
 import { WebSocketTransport, type TransportOptions } from "@colyseus/ws-transport";
 import type { WebSocket } from "ws";
-import { Allowance } from "../rooms/allowance.ts";
-import type { Host } from "../rooms/host.ts";
-import { FRAME_BYTES } from "../schema/protocol.ts";
-import type { Gate } from "./gate.ts";
+import { RateLimit } from "../../rooms/rate-limit.ts";
+import type { RoomServices } from "../../rooms/services.ts";
+import { FRAME_BYTES } from "../../schema/protocol.ts";
+import type { AddressLimiter } from "./address-limits.ts";
 
 /** A socket that answers none of two pings is closed. */
 const PING_MS = 10_000;
@@ -20,13 +20,13 @@ type Pinged = WebSocket & { pingCount: number };
 
 /** Colyseus's transport, with the checks that come before any room. */
 export class GuardedTransport extends WebSocketTransport {
-  constructor(server: Server, gate: Gate, host: Host) {
+  constructor(server: Server, limiter: AddressLimiter, host: RoomServices) {
     const options = { maxPayload: FRAME_BYTES, pingInterval: PING_MS, closeTimeout: CLOSE_MS };
     super({ server, ...options } as TransportOptions);
     this.wss.removeAllListeners("connection").on("connection", (socket, request) => {
       // Colyseus listens for errors only on the sockets that it is given.
       socket.on("error", ignore);
-      if (!gate.admitsSocket(request)) {
+      if (!limiter.admitsSocket(request)) {
         return refuse(socket, 429, "Too many connections from your address.");
       }
       const misdirection = misdirectionOf(request);
@@ -48,8 +48,8 @@ function refuse(socket: WebSocket, status: number, message: string): void {
   socket.on("ping", () => socket.terminate());
 }
 
-function watchFrames(socket: WebSocket, { meter }: Host): void {
-  const allowance = new Allowance(CONTROL_FRAMES_PER_SECOND, CONTROL_FRAME_BURST);
+function watchFrames(socket: WebSocket, { meter }: RoomServices): void {
+  const allowance = new RateLimit(CONTROL_FRAMES_PER_SECOND, CONTROL_FRAME_BURST);
   const count = (): void => void (allowance.take() || socket.terminate());
   socket.on("ping", count).on("pong", count);
   if (meter) socket.on("message", (frame: Buffer) => meter.received(frame.length));

@@ -3,18 +3,17 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { build, type Plugin, type Rolldown } from "vite";
-import { messageOf } from "../rules/refusal.ts";
-import { BOOT_VARIABLE } from "./dev/reload.ts";
+import { messageOf } from "../../rules/refusal.ts";
+import { BOOT_VARIABLE } from "../dev/reload.ts";
 import type { Bundle, BundlerReply } from "./game-bundle.ts";
-import { entryPoints, LENT_PACKAGES } from "./package.ts";
-import { siblingModule } from "./sibling.ts";
+import { siblingModule, entryPoints, LENT_PACKAGES } from "../package.ts";
 
 const ENTRY = "virtual:games";
 
 /** Resolves imports as the server's module hooks do. */
 function gamePlugin(file: string): Plugin {
   const entries = entryPoints("browser");
-  const game = fileURLToPath(siblingModule("../rooms/game", import.meta.url));
+  const game = fileURLToPath(siblingModule("../../rooms/game", import.meta.url));
   return {
     name: "roomwright",
     enforce: "pre",

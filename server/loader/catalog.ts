@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { hasBot } from "../rules/bot.ts";
-import { isRealTime } from "../rules/contract.ts";
-import { seatRange } from "../rules/options.ts";
-import { Refusal } from "../rules/refusal.ts";
-import type { Game } from "../rooms/game.ts";
-import type { GameInfo } from "../schema/protocol.ts";
+import { hasBot } from "../../rules/bots/bot.ts";
+import { isRealTime } from "../../rules/contract.ts";
+import { seatRange } from "../../rules/options.ts";
+import { Refusal } from "../../rules/refusal.ts";
+import type { Game } from "../../rooms/game.ts";
+import type { GameInfo } from "../../schema/protocol.ts";
 import { bundleGames, type Bundle } from "./game-bundle.ts";
 import { BUILT_IN_GAMES, loadGames, shownPath, urlOfFile } from "./game-file.ts";
 import { loadMaps, type MapFolder } from "./maps.ts";

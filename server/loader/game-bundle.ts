@@ -2,9 +2,9 @@ import { fork } from "node:child_process";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { RequestHandler } from "express";
-import { Refusal } from "../rules/refusal.ts";
+import { Refusal } from "../../rules/refusal.ts";
 import { shownPath } from "./game-file.ts";
-import { siblingModule, typeScriptFlags } from "./sibling.ts";
+import { siblingModule, typeScriptFlags } from "../package.ts";
 
 /** A game file as browsers get it. Each name is relative to the site's root, and holds a hash. */
 export interface Bundle {

@@ -2,9 +2,9 @@ import { existsSync, statSync } from "node:fs";
 import { register } from "node:module";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { messageOf, Refusal } from "../rules/refusal.ts";
-import { gamesIn, type Game } from "../rooms/game.ts";
-import { entryPoints, LENT_PACKAGES, PACKAGE_ROOT } from "./package.ts";
+import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { gamesIn, type Game } from "../../rooms/game.ts";
+import { entryPoints, LENT_PACKAGES, PACKAGE_ROOT } from "../package.ts";
 
 export const BUILT_IN_GAMES = new URL(entryPoints("server")["roomwright/games"]);
 
@@ -73,7 +73,8 @@ export function traceOf(error: unknown): string {
   const frames = error.stack.split("\n").filter((line) => /^\s+at /.test(line));
   const isOurs = (frame: string): boolean =>
     /node:|node_modules|<anonymous>\)$|evalmachine/.test(frame) ||
-    ["dist", "server", "rooms"].some((folder) => frame.includes(join(PACKAGE_ROOT, folder, "/"))) ||
-    /^[\w-]+\.ts/.test(frame.split(join(PACKAGE_ROOT, "rules/"))[1] ?? "");
+    ["dist", "server", "rooms", "rules", "schema"].some((folder) =>
+      frame.includes(join(PACKAGE_ROOT, folder, "/")),
+    );
   return [`${error.name}: ${error.message}`, ...frames.filter((f) => !isOurs(f))].join("\n");
 }

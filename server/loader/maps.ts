@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { messageOf, Refusal } from "../rules/refusal.ts";
-import { decodeText } from "../rules/text-file.ts";
-import type { Game } from "../rooms/game.ts";
-import type { Logger } from "./log.ts";
+import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { decodeText } from "../../rules/text-file.ts";
+import type { Game } from "../../rooms/game.ts";
+import type { Logger } from "../log.ts";
 
 const MAX_MAP_FILE_BYTES = 256 * 1024;
 

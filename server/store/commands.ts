@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import { Refusal } from "../../rules/refusal.ts";
-import { readEnvironment, wholeNumber } from "../flags.ts";
+import { readEnvironment, wholeNumber } from "../cli/flags.ts";
 
 interface Flags {
   data: string;

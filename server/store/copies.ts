@@ -10,8 +10,8 @@ import {
 import { join } from "node:path";
 import { messageOf, Refusal } from "../../rules/refusal.ts";
 import { writeSetting } from "./migrations.ts";
-import { connectPostgres, placeOf } from "./postgres-pool.ts";
-import { migratePostgres, refusingPostgres } from "./postgres.ts";
+import { connectPostgres, placeOf } from "./postgres/pool.ts";
+import { migratePostgres, refusingPostgres } from "./postgres/store.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 import {
   connect,
@@ -20,8 +20,8 @@ import {
   makeFolder,
   openSqlite,
   type Sqlite,
-} from "./sqlite-file.ts";
-import { recoverIntake } from "./sqlite-intake.ts";
+} from "./sqlite/file.ts";
+import { recoverIntake } from "./sqlite/intake.ts";
 
 function* countMatches(): Work<number> {
   return (yield* queryOne<{ count: number }>(`SELECT count(*) AS count FROM matches`))!.count;

@@ -1,6 +1,6 @@
 import type { Entry } from "../../rules/journal.ts";
-import type { Result } from "../../rules/replay-file.ts";
-import type { Journal, MatchRecord, OpenMatch } from "../../rooms/store.ts";
+import type { Result } from "../../rules/replay/file.ts";
+import type { Journal, MatchRecord, OpenMatch } from "../../rooms/match/store.ts";
 import type { MatchSummary, Standing } from "../../schema/protocol.ts";
 
 export interface StoreSettings {

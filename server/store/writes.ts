@@ -1,4 +1,4 @@
-import type { MatchRecord, Write } from "../../rooms/store.ts";
+import type { MatchRecord, Write } from "../../rooms/match/store.ts";
 import type { MatchSummary } from "../../schema/protocol.ts";
 import type { Append, Verdict } from "./batches.ts";
 import { rateMatch } from "./ratings.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { EXTENT, spotOf } from "../../client/oneleft/layout.ts";
-import { squareAt } from "../../rules/oneleft/board.ts";
-import { cellAt, pointOf } from "../../rules/tictactoe/cube.ts";
+import { EXTENT, spotOf } from "../../games/oneleft/view/layout.ts";
+import { squareAt } from "../../games/oneleft/rules/board.ts";
+import { cellAt, pointOf } from "../../games/tictactoe/rules/cube.ts";
 import { buildSite, DESKTOP, PHONE, useBrowser } from "../support/browser.ts";
 import { spawnServer } from "../support/server.ts";
 

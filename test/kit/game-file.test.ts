@@ -3,14 +3,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Piscina } from "piscina";
-import { botTask, think } from "../../rules/bot.ts";
+import { botTask, think } from "../../rules/bots/bot.ts";
 import { localMatch } from "../../rules/local-match.ts";
 import { Machine } from "../../rules/machine.ts";
-import { threadEntry } from "../../server/sibling.ts";
-import { editionOf } from "../../rules/edition.ts";
-import { versionOf } from "../../rules/contract.ts";
-import * as builtIn from "../../rooms/games.ts";
-import { bundleCatalog, loadCatalog } from "../../server/catalog.ts";
+import { threadEntry } from "../../server/package.ts";
+import { versionOf, editionOf } from "../../rules/contract.ts";
+import * as builtIn from "../../games/index.ts";
+import { bundleCatalog, loadCatalog } from "../../server/loader/catalog.ts";
 import { buildSite, useBrowser } from "../support/browser.ts";
 import { startedMatch } from "../support/sdk.ts";
 import { runCli, testServer, type TestServer } from "../support/server.ts";
@@ -109,7 +108,7 @@ describe("a game file", function () {
     const machine = new Machine(game.rules, header);
     machine.replay(entries);
     const task = botTask(game, machine, 0, "easy");
-    const thread = new URL("../../server/bot-thread.ts", import.meta.url);
+    const thread = new URL("../../server/bots/thread.ts", import.meta.url);
     const pool = new Piscina({ ...threadEntry(thread.href), maxThreads: 1 });
     const move = await pool
       .run({ url, name: game.name, version: 1, task })

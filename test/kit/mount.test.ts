@@ -6,7 +6,7 @@ import { Client } from "@colyseus/sdk";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import express from "express";
 import { connect } from "../../client/index.ts";
-import { tictactoe } from "../../rooms/games.ts";
+import { tictactoe } from "../../games/index.ts";
 import type { MountSettings } from "../../server/index.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";

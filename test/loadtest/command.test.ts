@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { matchMaker } from "@colyseus/core";
 import type { Report } from "../../loadtest/report.ts";
-import { tictactoe, wolf } from "../../rooms/games.ts";
+import { tictactoe, wolf } from "../../games/index.ts";
 import { runCli, spawnCli, testServer, type TestServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { check, type StoredMatch } from "../../loadtest/faults/checker.ts";
 import { runFaults, type FaultReport } from "../../loadtest/faults/run.ts";
-import * as games from "../../rooms/games.ts";
+import * as games from "../../games/index.ts";
 import { needs } from "../support/programs.ts";
 
 describe("a short fault run", function () {

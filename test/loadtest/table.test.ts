@@ -5,7 +5,7 @@ import { fixturesOf, type Plan } from "../../loadtest/plan.ts";
 import { newRecorder } from "../../loadtest/player.ts";
 import { Table } from "../../loadtest/table.ts";
 import { emptySample } from "../../loadtest/tally.ts";
-import * as games from "../../rooms/games.ts";
+import * as games from "../../games/index.ts";
 import { testServer, type TestServer } from "../support/server.ts";
 import { until } from "../support/until.ts";
 import { countdown } from "./countdown.ts";

@@ -2,11 +2,11 @@
 // Run it once, at a release. What it writes is never changed afterwards.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { connect, newGuest } from "../../client/connection.ts";
-import * as games from "../../rooms/games.ts";
-import { think } from "../../rules/bot.ts";
+import { connect, newGuest } from "../../client/net/connection.ts";
+import * as games from "../../games/index.ts";
+import { think } from "../../rules/bots/bot.ts";
 import { isRealTime } from "../../rules/contract.ts";
-import { hashData } from "../../rules/hash.ts";
+import { hashData } from "../../rules/fairness.ts";
 import { backUp } from "../../server/store/copies.ts";
 import { roomOf } from "../support/rooms.ts";
 import { testServer } from "../support/server.ts";

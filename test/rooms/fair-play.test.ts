@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { matchMaker } from "@colyseus/core";
-import { FAREWELL } from "../../schema/protocol.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { holdCommits, roomOf, useServer } from "../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
@@ -41,7 +41,7 @@ describe("one player", () => {
     const { roomId } = await (await sdkGuest(server.url)).create("jumble");
     const room = await (await sdkGuest(server.url)).joinById(roomId);
     await room.request("resign");
-    await until(() => room.closed === FAREWELL.removed, 10_000);
+    await until(() => room.closed === CLOSE_CODES.removed, 10_000);
   });
 
   it("cannot come back to a match from which the operator has removed them", async () => {
@@ -59,7 +59,7 @@ describe("one player", () => {
     for (let count = 0; count < 2; count++) await watch(await sdkGuest(server.url));
     const [first, second] = [await watch(host), await watch(host)];
     assert.equal(second.state.spectators, 3);
-    await until(() => first.closed === FAREWELL.replaced);
+    await until(() => first.closed === CLOSE_CODES.replaced);
   });
 
   it("cannot get round the limits on new matches by spelling the address otherwise", async () => {

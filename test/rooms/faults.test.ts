@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Protocol } from "@colyseus/sdk";
 import { seededRandom } from "../../rules/fairness.ts";
-import { checkReplay } from "../../rules/replay-check.ts";
-import { parseReplayFile } from "../../rules/replay-file.ts";
+import { checkReplay } from "../../rules/replay/check.ts";
+import { parseReplayFile } from "../../rules/replay/file.ts";
 import { race } from "../support/games.ts";
 import { useServer } from "../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";

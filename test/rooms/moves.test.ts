@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { holdCommits, roomOf, useServer } from "../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
-import { tictactoe } from "../../rooms/games.ts";
+import { tictactoe } from "../../games/index.ts";
 import { jumble, race } from "../support/games.ts";
 
 describe("a move", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { commitmentTo } from "../../rules/fairness.ts";
-import { FAREWELL } from "../../schema/protocol.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { roomOf, useServer } from "../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
@@ -23,7 +23,7 @@ describe("a seat", () => {
     }
     const newest = tabs.pop()!;
     await until(() => tabs.every(({ closed }) => closed !== undefined));
-    assert.equal(tabs[2].closed, FAREWELL.replaced);
+    assert.equal(tabs[2].closed, CLOSE_CODES.replaced);
 
     await newest.request("move", { move: { add: 1 } });
     await until(() => rooms[1].state.shared.total === 1);
@@ -91,7 +91,7 @@ describe("the lobby", () => {
     await table.request("addBot", { level: "hard" });
     assert.deepEqual(names(table), ["O", "Hard bot"]);
     await table.request("removeSeat", { seat: 0 });
-    await until(() => seat.closed === FAREWELL.removed);
+    await until(() => seat.closed === CLOSE_CODES.removed);
     await table.request("start");
     assert.deepEqual([table.state.phase, names(table)], ["playing", ["Hard bot"]]);
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { schema, t } from "@colyseus/schema";
-import { Mirror } from "../../rooms/mirror.ts";
+import { Mirror } from "../../schema/mirror.ts";
 import { throughJson } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { localMatch } from "../../rules/local-match.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { FAREWELL } from "../../schema/protocol.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { ADMIN, adminAt, basic } from "../support/admin.ts";
 import { DESKTOP, useBrowser } from "../support/browser.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
@@ -66,7 +66,7 @@ describe("the admin port", () => {
     }
     const kick = call(id, "_forceClientDisconnect", JSON.stringify([rooms[1].sessionId]));
     assert.equal((await admin.get(kick, OWN_PAGE)).status, 200);
-    await until(() => rooms[1].closed === FAREWELL.removed && rooms[0].state.phase === "over");
+    await until(() => rooms[1].closed === CLOSE_CODES.removed && rooms[0].state.phase === "over");
   });
 
   it("changes nothing for a request from another site", async () => {
@@ -106,7 +106,7 @@ describe("the admin port", () => {
   it("puts a banned player out of their match, and keeps them out until the ban is lifted", async () => {
     const { id, guests, rooms } = await startedMatch(server.url, "blackjack", 3);
     await admin.act("ban", { player: guests[1].id, reason: "spam" });
-    await until(() => rooms[1].closed === FAREWELL.removed);
+    await until(() => rooms[1].closed === CLOSE_CODES.removed);
     await until(() => rooms[0].state.seats[1].out === "removed");
     assert.equal(await refusalOf(guests[1].joinById(id)), "You are banned: spam");
     assert.equal(await refusalOf(guests[1].create("oneleft")), "You are banned: spam");

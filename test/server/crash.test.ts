@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { connect, newGuest } from "../../client/connection.ts";
+import { connect, newGuest } from "../../client/net/connection.ts";
 import { jumble, race } from "../support/games.ts";
 import { holdCommits } from "../support/rooms.ts";
 import { sdkGuest, startedMatch } from "../support/sdk.ts";

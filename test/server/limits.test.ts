@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { connect as connectTcp } from "node:net";
 import { Protocol } from "@colyseus/core";
 import { WebSocket } from "ws";
-import { newGuest } from "../../client/connection.ts";
-import { FAREWELL } from "../../schema/protocol.ts";
+import { newGuest } from "../../client/net/connection.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { LIMITS, parseLimits } from "../../server/limits.ts";
 import { heapUsed } from "../support/heap.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
@@ -144,7 +144,7 @@ describe("limits", () => {
     it("floods the room", () =>
       endures(async ({ socket }) => {
         for (let i = 0; i < 20_000; i++) socket.send(Uint8Array.of(Protocol.PING));
-        assert.equal((await once(socket, "close"))[0], FAREWELL.flooding);
+        assert.equal((await once(socket, "close"))[0], CLOSE_CODES.flooding);
       }));
 
     it("floods the socket with pings", () =>

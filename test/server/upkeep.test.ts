@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { connect } from "../../client/connection.ts";
+import { connect } from "../../client/net/connection.ts";
 import { program } from "../../loadtest/faults/programs.ts";
 import { startPostgres } from "../../loadtest/faults/services.ts";
-import { tictactoe } from "../../rooms/games.ts";
+import { tictactoe } from "../../games/index.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import { prune } from "../../server/store/prune.ts";
 import { needs } from "../support/programs.ts";

@@ -15,7 +15,15 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 
 /** Builds the site unless its sources are unchanged, and returns its folder, for `site` or `--site`. */
 export async function buildSite() {
-  const stamps = ["client", "rules", "schema", "vite.config.ts", "package-lock.json"]
+  const stamps = [
+    "client",
+    "games",
+    "rules",
+    "rooms",
+    "schema",
+    "vite.config.ts",
+    "package-lock.json",
+  ]
     .map((name) => join(ROOT, name))
     .flatMap((path) =>
       statSync(path).isDirectory()

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Client, type Room } from "@colyseus/sdk";
-import { newGuest } from "../../client/connection.ts";
+import { newGuest } from "../../client/net/connection.ts";
 import type { Guest } from "../../schema/protocol.ts";
 import { until } from "./until.ts";
 

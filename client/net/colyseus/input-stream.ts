@@ -1,6 +1,6 @@
 import type { Room } from "@colyseus/sdk";
-import { TICKS_PER_SECOND } from "../rules/contract.ts";
-import type { InputStream } from "./match.ts";
+import { TICKS_PER_SECOND } from "../../../rules/contract.ts";
+import type { InputStream } from "../../view/match.ts";
 import { releaseInputClass } from "./reflection.ts";
 
 export function openInputStream<Input>(room: Room): InputStream<Input> {

@@ -1,8 +1,8 @@
 import type { GameInfo, Guest, MatchSummary } from "../../../schema/protocol.ts";
 import { seatRange, parseOptions } from "../../../rules/options.ts";
-import { connect, newGuest } from "../../connection.ts";
-import type { BrowserGame } from "../../games.ts";
-import type { LiveMatch } from "../../live-match.ts";
+import { connect, newGuest } from "../../net/connection.ts";
+import type { BrowserGame } from "../match/browser-game.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
 import { api } from "../shell/api.ts";
 import { ROOT } from "../shell/router.ts";
 

@@ -2,7 +2,7 @@ import "./generic-view.css";
 import { render, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import { isRecord } from "../../../rules/data.ts";
-import type { GameView, Page, ShownMatch } from "../../match.ts";
+import type { GameView, Page, ShownMatch } from "../../view/match.ts";
 import { useChanges } from "../shell/cell.ts";
 
 const MAX_MOVES_SHOWN = 300;

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { GameInfo } from "../../../schema/protocol.ts";
-import type { BrowserGame } from "../../games.ts";
-import type { LiveMatch } from "../../live-match.ts";
-import type { GameView, Page } from "../../match.ts";
+import type { BrowserGame } from "./browser-game.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
+import type { GameView, Page } from "../../view/match.ts";
 import { CheckButton } from "../replay/check.tsx";
 import { loadReplay } from "../replay/load-replay.ts";
 import { Dialog } from "../shell/dialog.tsx";

@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { ChatLine } from "../../../schema/protocol.ts";
-import type { LiveMatch } from "../../live-match.ts";
-import type { GameView } from "../../match.ts";
-import { playAlert, playSound } from "../../sound.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
+import type { GameView } from "../../view/match.ts";
+import { playAlert, playSound } from "../../view/sound.ts";
 import { announce, toast } from "../shell/messages.tsx";
 import { isMyTurn, standingOf } from "./turn-bar.tsx";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { LiveMatch } from "../../live-match.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
 import { storedCell, useCell } from "../shell/cell.ts";
 import { Icon, IconButton } from "../shell/icon.tsx";
 import { toast } from "../shell/messages.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { LiveMatch } from "../../live-match.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
 import { IconButton } from "../shell/icon.tsx";
 import { useLoad } from "../shell/loading.ts";
 import { revisit } from "../shell/router.ts";

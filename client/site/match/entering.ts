@@ -1,8 +1,8 @@
 import type { Level } from "../../../rules/journal.ts";
 import { REFUSED, type GameInfo } from "../../../schema/protocol.ts";
-import { connect } from "../../connection.ts";
-import type { BrowserGame } from "../../games.ts";
-import type { LiveMatch } from "../../live-match.ts";
+import { connect } from "../../net/connection.ts";
+import type { BrowserGame } from "./browser-game.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
 import { codeOf } from "../shell/api.ts";
 import { asGuest } from "../shell/identity.ts";
 import { toast } from "../shell/messages.tsx";

@@ -2,7 +2,7 @@ import "../styles/match.css";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { GameInfo } from "../../../schema/protocol.ts";
-import type { ShownMatch } from "../../match.ts";
+import type { ShownMatch } from "../../view/match.ts";
 import { Dialog } from "../shell/dialog.tsx";
 import { Help } from "../shell/game-parts.tsx";
 import { Icon, IconButton } from "../shell/icon.tsx";

@@ -1,4 +1,4 @@
-import type { ShownMatch } from "../../match.ts";
+import type { ShownMatch } from "../../view/match.ts";
 import { cell, useCell } from "../shell/cell.ts";
 
 /** Whether the game's view is still showing how the match got to where it is. */

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { MatchSummary } from "../../../schema/protocol.ts";
-import type { LiveMatch } from "../../live-match.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
 import { api } from "../shell/api.ts";
 import { useChanges } from "../shell/cell.ts";
 import { Help } from "../shell/game-parts.tsx";

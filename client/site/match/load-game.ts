@@ -1,6 +1,7 @@
 import type { GameInfo } from "../../../schema/protocol.ts";
-import { builtInGames, type BrowserGame } from "../../games.ts";
-import type { GameView } from "../../match.ts";
+import { builtInGames } from "../../../games/browser.ts";
+import type { BrowserGame } from "./browser-game.ts";
+import type { GameView } from "../../view/match.ts";
 import { genericView } from "../generic-view/index.tsx";
 import { urlOf } from "../shell/router.ts";
 

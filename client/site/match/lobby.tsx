@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { GameInfo } from "../../../schema/protocol.ts";
-import type { LiveMatch } from "../../live-match.ts";
-import type { Page } from "../../match.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
+import type { Page } from "../../view/match.ts";
 import { Icon, IconButton } from "../shell/icon.tsx";
 import { botLevel, LevelChoice } from "../shell/level.tsx";
 import { useAfter } from "../shell/loading.ts";

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useReducer } from "preact/hooks";
 import type { Seat } from "../../../rules/contract.ts";
-import { seatColor, seatSymbol } from "../../look.ts";
-import type { GameView, SeatInfo, ShownMatch } from "../../match.ts";
+import { seatColor, seatSymbol } from "../../view/look.ts";
+import type { GameView, SeatInfo, ShownMatch } from "../../view/match.ts";
 import { Icon } from "../shell/icon.tsx";
 import { capitalized, clockText } from "../shell/wording.ts";
 

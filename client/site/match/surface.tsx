@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
-import type { GameView, Mounted, Page, ShownMatch } from "../../match.ts";
+import type { GameView, Mounted, Page, ShownMatch } from "../../view/match.ts";
 import { genericView } from "../generic-view/index.tsx";
 import { DeadEnd } from "../shell/status.tsx";
 import { resultHeld } from "./held-result.ts";

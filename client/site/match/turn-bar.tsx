@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { GameView, ShownMatch } from "../../match.ts";
+import type { GameView, ShownMatch } from "../../view/match.ts";
 import { namesOf, resultText } from "../shell/wording.ts";
 import { awaitedSeats, Clock, SeatToken } from "./seats.tsx";
 

@@ -1,5 +1,5 @@
-import type { Witness } from "../../../rules/replay-check.ts";
-import type { LiveMatch } from "../../live-match.ts";
+import type { Witness } from "../../../rules/replay/check.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
 import { storedCell } from "../shell/cell.ts";
 
 type Kept = Witness & { id: string };

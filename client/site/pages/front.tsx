@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { GameInfo, Me } from "../../../schema/protocol.ts";
-import { seatColor } from "../../look.ts";
+import { seatColor } from "../../view/look.ts";
 import { api, listGames } from "../shell/api.ts";
 import { useCell } from "../shell/cell.ts";
 import { Picture } from "../shell/game-parts.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { editionOf } from "../../../rules/edition.ts";
+import { editionOf } from "../../../rules/contract.ts";
 import { REFUSED, type MatchSummary } from "../../../schema/protocol.ts";
-import type { LiveMatch } from "../../live-match.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
 import type { PageProps } from "../app.tsx";
 import { join, takeArriving } from "../match/entering.ts";
 import { resultHeld } from "../match/held-result.ts";
@@ -16,7 +16,7 @@ import { identity } from "../shell/identity.ts";
 import { useLoad } from "../shell/loading.ts";
 import { announce, toast } from "../shell/messages.tsx";
 import { DeadEnd, Pending } from "../shell/status.tsx";
-import type { Page } from "../../match.ts";
+import type { Page } from "../../view/match.ts";
 import { messageOf } from "../../../rules/refusal.ts";
 
 async function pageFor(id: string): Promise<Page> {

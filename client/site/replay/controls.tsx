@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { TICKS_PER_SECOND } from "../../../rules/contract.ts";
-import { isForThePage } from "../../look.ts";
+import { isForThePage } from "../../view/look.ts";
 import { Icon, IconButton } from "../shell/icon.tsx";
 import { clockText } from "../shell/wording.ts";
 import type { ShownReplay } from "./shown-replay.ts";

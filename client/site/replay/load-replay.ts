@@ -1,4 +1,4 @@
-import { parseReplayFile, type Replay } from "../../../rules/replay-file.ts";
+import { parseReplayFile, type Replay } from "../../../rules/replay/file.ts";
 import { fetchApi } from "../shell/api.ts";
 
 export async function loadReplay(id: string): Promise<Replay> {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { GameView } from "../../match.ts";
+import type { GameView } from "../../view/match.ts";
 import { SeatToken } from "../match/seats.tsx";
 import type { ShownReplay } from "./shown-replay.ts";
 

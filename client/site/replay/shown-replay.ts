@@ -1,9 +1,9 @@
 import type { GameEvent, Rules, Seat } from "../../../rules/contract.ts";
 import type { Emitted } from "../../../rules/referee.ts";
-import type { Replay } from "../../../rules/replay-file.ts";
-import { ReplayPlayer, type PlayedMove } from "../../../rules/replay-player.ts";
+import type { Replay } from "../../../rules/replay/file.ts";
+import { ReplayPlayer, type PlayedMove } from "../../../rules/replay/player.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
-import type { SeatInfo, ShownMatch } from "../../match.ts";
+import type { SeatInfo, ShownMatch } from "../../view/match.ts";
 import { cell } from "../shell/cell.ts";
 
 /** A seat's, or those of a spectator, who sees all that the game shows of a finished match. */

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
-import type { Replay } from "../../../rules/replay-file.ts";
+import type { Replay } from "../../../rules/replay/file.ts";
 import type { GameInfo, MatchSummary } from "../../../schema/protocol.ts";
-import type { BrowserGame } from "../../games.ts";
-import { prefersReducedMotion } from "../../look.ts";
-import type { GameView, Page } from "../../match.ts";
+import type { BrowserGame } from "../match/browser-game.ts";
+import { prefersReducedMotion } from "../../view/look.ts";
+import type { GameView, Page } from "../../view/match.ts";
 import { Frame, Heading } from "../match/frame.tsx";
 import { Seats } from "../match/seats.tsx";
 import { Surface } from "../match/surface.tsx";

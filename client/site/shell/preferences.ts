@@ -1,4 +1,4 @@
-import { setMuted } from "../../sound.ts";
+import { setMuted } from "../../view/sound.ts";
 import { cell, storedCell } from "./cell.ts";
 
 type Theme = "light" | "dark";

@@ -1,4 +1,4 @@
-import type { Seat } from "../index.ts";
+import type { Seat } from "roomwright";
 import { isPair } from "./cards.ts";
 import { openHand, type Action, type Move, type Player, type Shared } from "./table.ts";
 

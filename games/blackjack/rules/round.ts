@@ -1,4 +1,4 @@
-import type { Random, Seat } from "../index.ts";
+import type { Random, Seat } from "roomwright";
 import { BEST_SCORE, isNatural, pointsOf, scoreOf, type Card } from "./cards.ts";
 import { insuranceCost } from "./moves.ts";
 import { draw, shoeForNextRound } from "./shoe.ts";

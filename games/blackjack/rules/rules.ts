@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { turnRules, type Match, type Outcome, type Seat, type Wait } from "../index.ts";
+import { turnRules, z, type Match, type Outcome, type Seat, type Wait } from "roomwright";
 import { pointsOf, scoreOf } from "./cards.ts";
 import { highestBet, insuranceCost, legalMoves, MIN_BET, whyNot } from "./moves.ts";
 import { clearTable, deal, dealerHasNatural, playMove, settle } from "./round.ts";

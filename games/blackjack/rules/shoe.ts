@@ -1,4 +1,4 @@
-import type { Random } from "../index.ts";
+import type { Random } from "roomwright";
 import { DECK_SIZE, type Card } from "./cards.ts";
 
 const SHOE_SIZE = 6 * DECK_SIZE;

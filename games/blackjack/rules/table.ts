@@ -1,4 +1,4 @@
-import type { Seat } from "../index.ts";
+import type { Seat } from "roomwright";
 import type { Card } from "./cards.ts";
 import type { Shoe } from "./shoe.ts";
 

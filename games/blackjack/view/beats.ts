@@ -1,7 +1,7 @@
 // The rules deal a whole round, or the dealer's whole hand, in one step. This cuts such a step into
 // single cards. Every screen cuts it alike, so a phone does not give away what the table is dealing.
-import { scoreOf } from "../../rules/blackjack/cards.ts";
-import type { Player, Shared, Stage } from "../../rules/blackjack/table.ts";
+import { scoreOf } from "../rules/cards.ts";
+import type { Player, Shared, Stage } from "../rules/table.ts";
 
 export interface Beat {
   table: Shared;

@@ -1,4 +1,4 @@
-import { h } from "../index.ts";
+import { h } from "roomwright/client";
 
 export function button(className: string, text: string, press: () => void): HTMLButtonElement {
   const made = h("button", className, text);

@@ -1,4 +1,4 @@
-import { rankOf, suitOf, type Card } from "../../rules/blackjack/cards.ts";
+import { rankOf, suitOf, type Card } from "../rules/cards.ts";
 
 /** A card, or the back of one. */
 export type Face = Card | "back";

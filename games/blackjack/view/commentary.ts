@@ -1,5 +1,5 @@
-import type { Shared } from "../../rules/blackjack/table.ts";
-import { playSound, type Page } from "../index.ts";
+import type { Shared } from "../rules/table.ts";
+import { playSound, type Page } from "roomwright/client";
 import { cardName } from "./card-face.ts";
 import { dealerLabel, handLabel, headline, nameOf, seatsShown, wonRound } from "./moment.ts";
 import { isYou, type Match, type Moment } from "./moment.ts";

@@ -1,4 +1,4 @@
-import { h, prefersReducedMotion, seatColor } from "../index.ts";
+import { h, prefersReducedMotion, seatColor } from "roomwright/client";
 
 const PIECES = 48;
 const FALL_MS = 2_600;

@@ -1,9 +1,9 @@
-import { basicStrategy } from "../../rules/blackjack/bot.ts";
-import { highestBet, insuranceCost, MIN_BET } from "../../rules/blackjack/moves.ts";
-import { DECISION_MS } from "../../rules/blackjack/rules.ts";
-import type { Action, Move } from "../../rules/blackjack/table.ts";
-import type { Seat } from "../../rules/index.ts";
-import { h, isForThePage, playSound, type Page } from "../index.ts";
+import { basicStrategy } from "../bot.ts";
+import { highestBet, insuranceCost, MIN_BET } from "../rules/moves.ts";
+import { DECISION_MS } from "../rules/rules.ts";
+import type { Action, Move } from "../rules/table.ts";
+import type { Seat } from "roomwright";
+import { h, isForThePage, playSound, type Page } from "roomwright/client";
 import { button, setUsable } from "./buttons.ts";
 import { CHIPS, chipsText, headline, secondsLeft } from "./moment.ts";
 import type { Match, Moment, Screen } from "./moment.ts";

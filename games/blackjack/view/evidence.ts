@@ -1,6 +1,6 @@
-import type { Card } from "../../rules/blackjack/cards.ts";
-import type { World } from "../../rules/blackjack/table.ts";
-import { h } from "../index.ts";
+import type { Card } from "../rules/cards.ts";
+import type { World } from "../rules/table.ts";
+import { h } from "roomwright/client";
 import { smallCard } from "./phone.ts";
 
 interface DealtShoe {

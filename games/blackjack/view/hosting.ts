@@ -1,6 +1,6 @@
 import { encode } from "uqr";
-import { MAX_PLAYERS } from "../../rules/blackjack/rules.ts";
-import { h, isForThePage, type Page } from "../index.ts";
+import { MAX_PLAYERS } from "../rules/rules.ts";
+import { h, isForThePage, type Page } from "roomwright/client";
 import { button, setUsable } from "./buttons.ts";
 import { commitmentText, type Match, type Screen } from "./moment.ts";
 import { markOf } from "./phone.ts";

@@ -1,3 +1,3 @@
-import { rules } from "../../rules/blackjack/rules.ts";
+import { rules } from "../rules/rules.ts";
 
 export default { name: "blackjack", rules, view: () => import("./view.ts") };

@@ -1,9 +1,9 @@
 // What the table and the phones both say about a moment of the match.
-import { BEST_SCORE, isNatural, isSoft } from "../../rules/blackjack/cards.ts";
-import type { Blackjack } from "../../rules/blackjack/rules.ts";
-import { seatToPlay, type Hand, type Player, type Shared } from "../../rules/blackjack/table.ts";
-import type { Seat } from "../../rules/index.ts";
-import type { ShownMatch } from "../index.ts";
+import { BEST_SCORE, isNatural, isSoft } from "../rules/cards.ts";
+import type { Blackjack } from "../rules/rules.ts";
+import { seatToPlay, type Hand, type Player, type Shared } from "../rules/table.ts";
+import type { Seat } from "roomwright";
+import type { ShownMatch } from "roomwright/client";
 import type { Beat } from "./beats.ts";
 import type { Face } from "./card-face.ts";
 

@@ -1,4 +1,4 @@
-import type { Shared } from "../../rules/blackjack/table.ts";
+import type { Shared } from "../rules/table.ts";
 import { beatsBetween, jumpTo, type Beat } from "./beats.ts";
 
 /** A screen that is further behind than this deals faster. */

@@ -1,6 +1,6 @@
-import { openHand } from "../../rules/blackjack/table.ts";
-import type { Seat } from "../../rules/index.ts";
-import { h, seatColor, seatSymbol } from "../index.ts";
+import { openHand } from "../rules/table.ts";
+import type { Seat } from "roomwright";
+import { h, seatColor, seatSymbol } from "roomwright/client";
 import { cardName, cardSign, isRed, paintCard, type Face } from "./card-face.ts";
 import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";
 import { commitmentText, gainTone } from "./moment.ts";

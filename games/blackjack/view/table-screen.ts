@@ -1,9 +1,9 @@
 import { Container, Graphics, Sprite } from "pixi.js";
-import { DECISION_MS, MAX_PLAYERS } from "../../rules/blackjack/rules.ts";
-import { openHand } from "../../rules/blackjack/table.ts";
-import type { Seat } from "../../rules/index.ts";
-import { prefersReducedMotion, seatColor, seatSymbol } from "../index.ts";
-import { createPixiStage } from "../pixi.ts";
+import { DECISION_MS, MAX_PLAYERS } from "../rules/rules.ts";
+import { openHand } from "../rules/table.ts";
+import type { Seat } from "roomwright";
+import { prefersReducedMotion, seatColor, seatSymbol } from "roomwright/client";
+import { createPixiStage } from "roomwright/pixi";
 import { DEALER_BOX, fan, HEIGHT, layHands, MAX_WIDTH, MIN_WIDTH } from "./layout.ts";
 import { BADGE_HEIGHT, plateBox, riseAt, type Box } from "./layout.ts";
 import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";

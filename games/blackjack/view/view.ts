@@ -1,6 +1,6 @@
-import type { Blackjack } from "../../rules/blackjack/rules.ts";
-import type { Shared } from "../../rules/blackjack/table.ts";
-import { h, type GameView, type Mounted, type Page } from "../index.ts";
+import type { Blackjack } from "../rules/rules.ts";
+import type { Shared } from "../rules/table.ts";
+import { h, type GameView, type Mounted, type Page } from "roomwright/client";
 import type { Beat } from "./beats.ts";
 import { pageFont } from "./card-face.ts";
 import { createCommentary, describe } from "./commentary.ts";

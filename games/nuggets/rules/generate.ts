@@ -1,7 +1,7 @@
 // The map is cut into sectors with a room in each. Passages join neighbours along a random
 // spanning tree and a few loops, and bend in the gutters between sectors, so none cuts a room.
 
-import type { Random } from "../index.ts";
+import type { Random } from "roomwright";
 
 interface Box {
   top: number;

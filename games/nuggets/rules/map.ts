@@ -1,4 +1,4 @@
-import { Refusal } from "../index.ts";
+import { Refusal } from "roomwright";
 import { columnOf, gridOf, isSpot, partsOf, ROOM, rowOf, type Cell, type Grid } from "./grid.ts";
 
 /** The most that rows × (columns + 1) may be, so that a `DISPLAY` message fits one datagram. */

@@ -1,4 +1,4 @@
-import { Refusal } from "../index.ts";
+import { Refusal } from "roomwright";
 import { readMap, writeMap } from "./map.ts";
 import { DRAWN_MAPS } from "./maps.ts";
 import { GENERATED, type Options } from "./rules.ts";

@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { turnRules, type Match, type Outcome, type Random, type Seat } from "../index.ts";
+import { turnRules, z, type Match, type Outcome, type Random, type Seat } from "roomwright";
 import type { Sighting } from "./chart.ts";
 import { generateMap } from "./generate.ts";
 import { MOVE_KEYS, NOWHERE, pathOf, type Cell, type MoveKey } from "./grid.ts";

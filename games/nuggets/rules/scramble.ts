@@ -1,4 +1,4 @@
-import type { Random, Seat } from "../index.ts";
+import type { Random, Seat } from "roomwright";
 import { Chart } from "./chart.ts";
 import { NOWHERE, UNKNOWN, type Cell } from "./grid.ts";
 import { sees } from "./sight.ts";

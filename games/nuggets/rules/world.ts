@@ -1,4 +1,4 @@
-import type { Seat } from "../index.ts";
+import type { Seat } from "roomwright";
 import { Chart, sightingOf, type Sighting } from "./chart.ts";
 import { columnOf, NOWHERE, partsOf, ROOM, rowOf, UNKNOWN, type Cell } from "./grid.ts";
 import { linesOf, readMap, type NuggetsMap } from "./map.ts";

@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { printable, Refusal } from "../../rules/refusal.ts";
+import { printable, Refusal } from "../../../rules/refusal.ts";
 
 const LOCAL_RANGES = ["loopback", "private", "uniqueLocal"];
 

@@ -1,5 +1,5 @@
-import { gridOf } from "../../rules/nuggets/grid.ts";
-import { look } from "../../rules/nuggets/sight.ts";
+import { gridOf } from "../rules/grid.ts";
+import { look } from "../rules/sight.ts";
 
 // Select Graphic Rendition codes, from the eight colours that every terminal theme makes legible.
 const YOU = "1;7";

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { another, portNumber, readEnvironment, wholeNumber } from "../flags.ts";
+import { another, portNumber, readEnvironment, wholeNumber } from "../../../server/cli/flags.ts";
 
 export function addNuggetsCommands(program: Command): void {
   const nuggets = program.command("nuggets").description("Nuggets for terminals, over UDP");

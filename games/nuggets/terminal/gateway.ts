@@ -2,8 +2,8 @@ import { createSocket, type Socket } from "node:dgram";
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { Client } from "@colyseus/sdk";
-import { Allowance } from "../../rooms/allowance.ts";
-import { REFUSED } from "../../schema/protocol.ts";
+import { RateLimit } from "../../../rooms/rate-limit.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
 import { parseRequest, QUIT } from "./protocol.ts";
 import { Relay } from "./relay.ts";
 import { nameOf, SendBudget, type Peer } from "./send-budget.ts";
@@ -47,8 +47,8 @@ export class Gateway {
   readonly #relays = new Map<string, Relay>();
   readonly #players = new Map<string, ClassicPlayer>();
   readonly #budget = new SendBudget();
-  readonly #joins = new Allowance(JOINS_PER_SECOND, MAX_WAITING_JOINS);
-  readonly #strangers = new Allowance(STRANGER_REPLIES_PER_SECOND, STRANGER_REPLIES_PER_SECOND);
+  readonly #joins = new RateLimit(JOINS_PER_SECOND, MAX_WAITING_JOINS);
+  readonly #strangers = new RateLimit(STRANGER_REPLIES_PER_SECOND, STRANGER_REPLIES_PER_SECOND);
   /** Clients join one by one, so that letters go in the order of asking. */
   #joining: Promise<void> = Promise.resolve();
   #waitingJoins = 0;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { messageOf, parseOrRefuse, Refusal } from "../../rules/refusal.ts";
+import { messageOf, parseOrRefuse, Refusal } from "../../../rules/refusal.ts";
 
 const port = z.int().min(1).max(65_535);
 const shape = z.object({

@@ -1,12 +1,12 @@
 import { createReadStream, existsSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { MAX_TEXT_LENGTH, readMap, type NuggetsMap } from "../../rules/nuggets/map.ts";
-import { DRAWN_MAPS } from "../../rules/nuggets/maps.ts";
-import { generateMap } from "../../rules/nuggets/generate.ts";
-import { SHIPPED_MAPS } from "../../rules/nuggets/prepare.ts";
-import { seededRandom } from "../../rules/index.ts";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
-import { decodeText } from "../../rules/text-file.ts";
+import { MAX_TEXT_LENGTH, readMap, type NuggetsMap } from "../rules/map.ts";
+import { DRAWN_MAPS } from "../rules/maps.ts";
+import { generateMap } from "../rules/generate.ts";
+import { SHIPPED_MAPS } from "../rules/prepare.ts";
+import { seededRandom } from "../../../rules/index.ts";
+import { messageOf, Refusal } from "../../../rules/refusal.ts";
+import { decodeText } from "../../../rules/text-file.ts";
 
 /** Enough to tell that a file is too long in any encoding, and no more. */
 const MAX_BYTES = 4 * MAX_TEXT_LENGTH + 4;

@@ -1,10 +1,10 @@
 // The classic protocol: one ASCII message in each UDP datagram. Existing clients fix these bytes.
 
-import type { Seat } from "../../rules/index.ts";
-import { NOWHERE, ROCK, UNKNOWN, type Cell, type Grid } from "../../rules/nuggets/grid.ts";
-import { GAME_IS_FULL, KEYS } from "../../rules/nuggets/rules.ts";
-import { UNKNOWN_KEYSTROKE } from "../../rules/nuggets/status.ts";
-import { letterOf } from "../../rules/nuggets/world.ts";
+import type { Seat } from "../../../rules/index.ts";
+import { NOWHERE, ROCK, UNKNOWN, type Cell, type Grid } from "../rules/grid.ts";
+import { GAME_IS_FULL, KEYS } from "../rules/rules.ts";
+import { UNKNOWN_KEYSTROKE } from "../rules/status.ts";
+import { letterOf } from "../rules/world.ts";
 
 export type Key = (typeof KEYS)[number];
 

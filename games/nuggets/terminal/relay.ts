@@ -1,12 +1,12 @@
 import type { Room } from "@colyseus/sdk";
-import { Allowance } from "../../rooms/allowance.ts";
-import type { Seat } from "../../rules/index.ts";
-import { Chart } from "../../rules/nuggets/chart.ts";
-import { NOWHERE } from "../../rules/nuggets/grid.ts";
-import type { Own, Pickup, Shared } from "../../rules/nuggets/rules.ts";
-import { letterOf } from "../../rules/nuggets/world.ts";
-import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
-import { FAREWELL } from "../../schema/protocol.ts";
+import { RateLimit } from "../../../rooms/rate-limit.ts";
+import type { Seat } from "../../../rules/index.ts";
+import { Chart } from "../rules/chart.ts";
+import { NOWHERE } from "../rules/grid.ts";
+import type { Own, Pickup, Shared } from "../rules/rules.ts";
+import { letterOf } from "../rules/world.ts";
+import { SPECTATOR_KEY, type Envelope } from "../../../schema/envelope.ts";
+import { CLOSE_CODES } from "../../../schema/protocol.ts";
 import { displayOf, QUIT, scoreboardOf, type Key } from "./protocol.ts";
 import { WINDOW_MS } from "./send-budget.ts";
 
@@ -29,7 +29,7 @@ const MAX_QUEUED_KEYS = 512;
 export class Relay {
   readonly spectating: boolean;
   readonly #line: Line;
-  readonly #pace = new Allowance(KEYS_PER_SECOND, MAX_UNANSWERED_KEYS);
+  readonly #pace = new RateLimit(KEYS_PER_SECOND, MAX_UNANSWERED_KEYS);
   readonly #keys: Key[] = [];
   #room: Room<unknown, State> | undefined;
   #chart: Chart | undefined;
@@ -66,7 +66,7 @@ export class Relay {
     // The protocol has no chat.
     room.onMessage("*", () => {});
     room.onLeave((code) => {
-      const replaced = code === FAREWELL.replaced && this.spectating;
+      const replaced = code === CLOSE_CODES.replaced && this.spectating;
       this.end(replaced ? QUIT.replaced : QUIT.failed);
     });
     this.#update();

@@ -1,4 +1,4 @@
-import type { Grid } from "../../rules/nuggets/grid.ts";
+import type { Grid } from "../rules/grid.ts";
 
 /** In cells from the map's top left corner. */
 export interface Point {

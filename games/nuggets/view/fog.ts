@@ -1,6 +1,6 @@
 import { BufferImageSource, Sprite, Texture } from "pixi.js";
-import { NOWHERE, type Cell, type Grid } from "../../rules/nuggets/grid.ts";
-import { look } from "../../rules/nuggets/sight.ts";
+import { NOWHERE, type Cell, type Grid } from "../rules/grid.ts";
+import { look } from "../rules/sight.ts";
 import type { Point, Window } from "./camera.ts";
 import { DARKNESS, LAMPLIGHT, TILE } from "./palette.ts";
 

@@ -1,4 +1,3 @@
-import { rules } from "../../rules/nuggets/rules.ts";
-import type { BrowserGame } from "../games.ts";
+import { rules } from "../rules/rules.ts";
 
-export default { name: "nuggets", rules, view: () => import("./view.ts") } satisfies BrowserGame;
+export default { name: "nuggets", rules, view: () => import("./view.ts") };

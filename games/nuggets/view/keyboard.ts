@@ -1,5 +1,5 @@
-import { STEP_KEYS, type StepKey } from "../../rules/nuggets/grid.ts";
-import { isForThePage } from "../index.ts";
+import { STEP_KEYS, type StepKey } from "../rules/grid.ts";
+import { isForThePage } from "roomwright/client";
 import type { Steering } from "./steering.ts";
 
 /** By `code`, since the number pad's `key` changes with Shift and Num Lock. */

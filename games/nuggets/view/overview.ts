@@ -1,14 +1,6 @@
-import {
-  columnOf,
-  NOWHERE,
-  PASSAGE,
-  ROCK,
-  ROOM,
-  rowOf,
-  UNKNOWN,
-} from "../../rules/nuggets/grid.ts";
-import type { Cell, Grid } from "../../rules/nuggets/grid.ts";
-import { h } from "../index.ts";
+import { columnOf, NOWHERE, PASSAGE, ROCK, ROOM, rowOf, UNKNOWN } from "../rules/grid.ts";
+import type { Cell, Grid } from "../rules/grid.ts";
+import { h } from "roomwright/client";
 import { FLOORS, PEBBLE, WALL_FRONT } from "./palette.ts";
 
 /** Dull, so that the marks stand out. */

@@ -1,8 +1,8 @@
 import { Container, Graphics, Text } from "pixi.js";
-import type { Seat } from "../../rules/index.ts";
-import { columnOf, NOWHERE, rowOf, type Cell, type Grid } from "../../rules/nuggets/grid.ts";
-import { letterOf } from "../../rules/nuggets/world.ts";
-import { seatColor } from "../index.ts";
+import type { Seat } from "roomwright";
+import { columnOf, NOWHERE, rowOf, type Cell, type Grid } from "../rules/grid.ts";
+import { letterOf } from "../rules/world.ts";
+import { seatColor } from "roomwright/client";
 import type { Point } from "./camera.ts";
 import { DARKNESS, GOLD, GOLD_EDGE, GOLD_SHINE, TILE } from "./palette.ts";
 

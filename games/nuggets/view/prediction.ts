@@ -1,4 +1,4 @@
-import { pathOf, type Cell, type Grid, type MoveKey } from "../../rules/nuggets/grid.ts";
+import { pathOf, type Cell, type Grid, type MoveKey } from "../rules/grid.ts";
 
 /** Beyond this many unanswered keys the link has stalled, and more would arrive as a burst. */
 const MAX_PENDING = 12;

@@ -1,7 +1,7 @@
-import { readMap, type NuggetsMap } from "../../rules/nuggets/map.ts";
-import { DRAWN_MAPS } from "../../rules/nuggets/maps.ts";
-import { GENERATED, type Options } from "../../rules/nuggets/rules.ts";
-import { h } from "../index.ts";
+import { readMap, type NuggetsMap } from "../rules/map.ts";
+import { DRAWN_MAPS } from "../rules/maps.ts";
+import { GENERATED, type Options } from "../rules/rules.ts";
+import { h } from "roomwright/client";
 import { Overview } from "./overview.ts";
 
 /** Shows the chosen map with its warnings, or throws what is wrong with it. */

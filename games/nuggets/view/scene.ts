@@ -1,9 +1,9 @@
-import type { Seat } from "../../rules/index.ts";
-import { Chart } from "../../rules/nuggets/chart.ts";
-import { NOWHERE, type Cell } from "../../rules/nuggets/grid.ts";
-import type { Own, Shared } from "../../rules/nuggets/rules.ts";
-import { prefersReducedMotion, seatColor } from "../index.ts";
-import type { PixiStage } from "../pixi.ts";
+import type { Seat } from "roomwright";
+import { Chart } from "../rules/chart.ts";
+import { NOWHERE, type Cell } from "../rules/grid.ts";
+import type { Own, Shared } from "../rules/rules.ts";
+import { prefersReducedMotion, seatColor } from "roomwright/client";
+import type { PixiStage } from "roomwright/pixi";
 import { Camera } from "./camera.ts";
 import { Fog } from "./fog.ts";
 import { Overview, type Mark } from "./overview.ts";

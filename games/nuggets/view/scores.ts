@@ -1,7 +1,7 @@
-import type { Seat } from "../../rules/index.ts";
-import { TOTAL_NUGGETS } from "../../rules/nuggets/rules.ts";
-import { letterOf } from "../../rules/nuggets/world.ts";
-import { h, seatColor, type ShownMatch } from "../index.ts";
+import type { Seat } from "roomwright";
+import { TOTAL_NUGGETS } from "../rules/rules.ts";
+import { letterOf } from "../rules/world.ts";
+import { h, seatColor, type ShownMatch } from "roomwright/client";
 
 /** The live scores, richest first, and a bar of how all the gold is divided. */
 export class Scores {

@@ -1,5 +1,5 @@
-import { DIRECTIONS, sprintKey, STEP_KEYS } from "../../rules/nuggets/grid.ts";
-import type { Direction, MoveKey, StepKey } from "../../rules/nuggets/grid.ts";
+import { DIRECTIONS, sprintKey, STEP_KEYS } from "../rules/grid.ts";
+import type { Direction, MoveKey, StepKey } from "../rules/grid.ts";
 
 /** Long enough that a tap is one step. A keyboard's own delay is about three times this. */
 const FIRST_REPEAT_MS = 170;

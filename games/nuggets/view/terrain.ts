@@ -1,5 +1,5 @@
 import { Container, Mesh, MeshGeometry } from "pixi.js";
-import { columnOf, rowOf, type Cell, type Grid } from "../../rules/nuggets/grid.ts";
+import { columnOf, rowOf, type Cell, type Grid } from "../rules/grid.ts";
 import type { Window } from "./camera.ts";
 import { TILE } from "./palette.ts";
 import { paintTiles, tileOf } from "./tiles.ts";

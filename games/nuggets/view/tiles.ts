@@ -1,6 +1,6 @@
 import { CanvasSource, Texture } from "pixi.js";
-import { isSpot, PASSAGE, ROCK, ROOM, UNKNOWN } from "../../rules/nuggets/grid.ts";
-import type { Cell, Grid } from "../../rules/nuggets/grid.ts";
+import { isSpot, PASSAGE, ROCK, ROOM, UNKNOWN } from "../rules/grid.ts";
+import type { Cell, Grid } from "../rules/grid.ts";
 import * as palette from "./palette.ts";
 import { TILE } from "./palette.ts";
 

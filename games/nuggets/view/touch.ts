@@ -1,5 +1,5 @@
-import { sprintKey, type MoveKey, type StepKey } from "../../rules/nuggets/grid.ts";
-import { h } from "../index.ts";
+import { sprintKey, type MoveKey, type StepKey } from "../rules/grid.ts";
+import { h } from "roomwright/client";
 import { keyFor, type Steering } from "./steering.ts";
 
 // In CSS pixels.

@@ -1,19 +1,18 @@
-import type { Seat } from "../../rules/index.ts";
+import type { Seat } from "roomwright";
+import { columnOf, DIRECTIONS, isSpot, neighbour, NOWHERE, rowOf, UNKNOWN } from "../rules/grid.ts";
+import type { Cell, Grid, MoveKey, StepKey } from "../rules/grid.ts";
+import type { NuggetsRules, Pickup } from "../rules/rules.ts";
+import { goldReceived, statusLine, UNKNOWN_KEYSTROKE } from "../rules/status.ts";
+import { letterOf } from "../rules/world.ts";
 import {
-  columnOf,
-  DIRECTIONS,
-  isSpot,
-  neighbour,
-  NOWHERE,
-  rowOf,
-  UNKNOWN,
-} from "../../rules/nuggets/grid.ts";
-import type { Cell, Grid, MoveKey, StepKey } from "../../rules/nuggets/grid.ts";
-import type { NuggetsRules, Pickup } from "../../rules/nuggets/rules.ts";
-import { goldReceived, statusLine, UNKNOWN_KEYSTROKE } from "../../rules/nuggets/status.ts";
-import { letterOf } from "../../rules/nuggets/world.ts";
-import { h, playSound, type GameView, type Mounted, type Page, type ShownMatch } from "../index.ts";
-import { createPixiStage } from "../pixi.ts";
+  h,
+  playSound,
+  type GameView,
+  type Mounted,
+  type Page,
+  type ShownMatch,
+} from "roomwright/client";
+import { createPixiStage } from "roomwright/pixi";
 import { listenToKeyboard } from "./keyboard.ts";
 import "./nuggets.css";
 import { Prediction } from "./prediction.ts";

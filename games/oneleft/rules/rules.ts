@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { turnRules, type Seat } from "../index.ts";
+import { turnRules, z, type Seat } from "roomwright";
 import { areTwoApart, CENTRE, countPegs, HOLES, isHole, legalJumps } from "./board.ts";
 import { moveOf, squareAt, SQUARES, WIDTH } from "./board.ts";
 

@@ -1,7 +1,7 @@
-import { CENTRE, isHole, legalJumps, moveOf, pointOf } from "../../rules/oneleft/board.ts";
-import { squareAt, type Jump, type Point } from "../../rules/oneleft/board.ts";
-import { rules } from "../../rules/oneleft/rules.ts";
-import { playSound, type Page, type ShownMatch } from "../index.ts";
+import { CENTRE, isHole, legalJumps, moveOf, pointOf } from "../rules/board.ts";
+import { squareAt, type Jump, type Point } from "../rules/board.ts";
+import { rules } from "../rules/rules.ts";
+import { playSound, type Page, type ShownMatch } from "roomwright/client";
 import { holeNear, nameOf, spotOf, type Spot } from "./layout.ts";
 
 /** In board units. A pointer that moves less while it is down has clicked. */

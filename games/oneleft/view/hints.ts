@@ -1,5 +1,5 @@
 import type { Graphics } from "pixi.js";
-import type { Jump } from "../../rules/oneleft/board.ts";
+import type { Jump } from "../rules/board.ts";
 import { PEG_RADIUS, spotOf } from "./layout.ts";
 
 const LIGHT = 0xfff3c4;

@@ -1,3 +1,3 @@
-import { rules } from "../../rules/oneleft/rules.ts";
+import { rules } from "../rules/rules.ts";
 
 export default { name: "oneleft", rules, view: () => import("./view.ts") };

@@ -1,4 +1,4 @@
-import { isHole, pointOf, squareAt } from "../../rules/oneleft/board.ts";
+import { isHole, pointOf, squareAt } from "../rules/board.ts";
 
 /** A place on the board, in its own units, with the centre hole at 0, 0. */
 export interface Spot {

@@ -1,6 +1,6 @@
 import { Container, Sprite } from "pixi.js";
-import { HOLES } from "../../rules/oneleft/board.ts";
-import { prefersReducedMotion } from "../index.ts";
+import { HOLES } from "../rules/board.ts";
+import { prefersReducedMotion } from "roomwright/client";
 import { GROOVE_SCALE, grooveSpot, spotOf, type Spot } from "./layout.ts";
 import { pegTexture, shadowTexture } from "./textures.ts";
 

@@ -1,7 +1,7 @@
 import { CanvasSource, Texture } from "pixi.js";
-import { seededRandom } from "../../rules/index.ts";
-import { HOLES, JUMPS } from "../../rules/oneleft/board.ts";
-import { h } from "../index.ts";
+import { seededRandom } from "roomwright";
+import { HOLES, JUMPS } from "../rules/board.ts";
+import { h } from "roomwright/client";
 import { BOARD_RADIUS, EXTENT, GROOVE_RADIUS, GROOVE_WIDTH, PEG_RADIUS, spotOf } from "./layout.ts";
 
 type Pen = CanvasRenderingContext2D;

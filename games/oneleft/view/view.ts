@@ -1,10 +1,10 @@
 import "./view.css";
 import { Graphics, Sprite } from "pixi.js";
-import { countPegs, HOLES, legalJumps, squareAt } from "../../rules/oneleft/board.ts";
-import type { Board, rules } from "../../rules/oneleft/rules.ts";
-import { isForThePage, playSound, seatColor } from "../index.ts";
-import type { GameView, Mounted, Page, ShownMatch } from "../index.ts";
-import { createPixiStage } from "../pixi.ts";
+import { countPegs, HOLES, legalJumps, squareAt } from "../rules/board.ts";
+import type { Board, rules } from "../rules/rules.ts";
+import { isForThePage, playSound, seatColor } from "roomwright/client";
+import type { GameView, Mounted, Page, ShownMatch } from "roomwright/client";
+import { createPixiStage } from "roomwright/pixi";
 import { Hand } from "./hand.ts";
 import { drawHints } from "./hints.ts";
 import { EXTENT, nameOf, type Spot } from "./layout.ts";

@@ -1,4 +1,4 @@
-import type { Seat } from "../index.ts";
+import type { Seat } from "roomwright";
 import { ForcingSearch } from "./forcing.ts";
 import type { Position } from "./position.ts";
 

@@ -1,4 +1,4 @@
-import type { Seat } from "../index.ts";
+import type { Seat } from "roomwright";
 import type { Position } from "./position.ts";
 
 /** The depth of a search that is bounded by its nodes alone. */

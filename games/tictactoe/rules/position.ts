@@ -1,4 +1,4 @@
-import { seededRandom, type Seat } from "../index.ts";
+import { seededRandom, type Seat } from "roomwright";
 import { cubeOf, type Cube } from "./cube.ts";
 
 const MAX_SEATS = 8;

@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { turnRules, type Seat } from "../index.ts";
+import { turnRules, z, type Seat } from "roomwright";
 import { cellAt, fullLines, pointOf, type Point } from "./cube.ts";
 
 const options = z.object({

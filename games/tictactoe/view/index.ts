@@ -1,3 +1,3 @@
-import { rules } from "../../rules/tictactoe/rules.ts";
+import { rules } from "../rules/rules.ts";
 
 export default { name: "tictactoe", rules, view: () => import("./view.ts") };

@@ -1,4 +1,4 @@
-import type { Point } from "../../rules/tictactoe/cube.ts";
+import type { Point } from "../rules/cube.ts";
 
 export interface Step {
   axis: keyof Point;

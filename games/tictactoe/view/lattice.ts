@@ -1,7 +1,7 @@
 import { BoxGeometry, BufferGeometry, DoubleSide, EdgesGeometry, Group } from "three";
 import { InstancedMesh, LineBasicMaterial, LineSegments, Matrix4, Mesh } from "three";
 import { MeshBasicMaterial, PlaneGeometry, SphereGeometry, Vector3 } from "three";
-import { pointOf } from "../../rules/tictactoe/cube.ts";
+import { pointOf } from "../rules/cube.ts";
 
 /** A grey that reads on a light page and on a dark one. */
 const WIRE = 0x7d8aa5;

@@ -1,5 +1,5 @@
-import { cellAt, pointOf } from "../../rules/tictactoe/cube.ts";
-import { seatColor, seatSymbol } from "../index.ts";
+import { cellAt, pointOf } from "../rules/cube.ts";
+import { seatColor, seatSymbol } from "roomwright/client";
 import type { Picture, Pointing } from "./picture.ts";
 
 /** Where all layers fit only with smaller cells than this, one layer is shown at a time. */

@@ -1,5 +1,5 @@
-import type { Seat } from "../../rules/index.ts";
-import type { Line } from "../../rules/tictactoe/cube.ts";
+import type { Seat } from "roomwright";
+import type { Line } from "../rules/cube.ts";
 
 /** What the cube and the flat layers both show. */
 export interface Picture {

@@ -1,7 +1,7 @@
 import { CylinderGeometry, Group, Mesh, MeshBasicMaterial, MeshMatcapMaterial } from "three";
 import { MathUtils, SphereGeometry, Sprite, SpriteMaterial, Vector3 } from "three";
-import type { Seat } from "../../rules/index.ts";
-import { prefersReducedMotion, seatColor } from "../index.ts";
+import type { Seat } from "roomwright";
+import { prefersReducedMotion, seatColor } from "roomwright/client";
 import type { Lattice } from "./lattice.ts";
 import type { Picture } from "./picture.ts";
 import { bubbleTexture, markTexture, ringTexture } from "./textures.ts";

@@ -1,8 +1,8 @@
 import { MathUtils, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3 } from "three";
 import { WebGLRenderer } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { pointOf } from "../../rules/tictactoe/cube.ts";
-import { createStage, prefersReducedMotion, seatColor, type Stage } from "../index.ts";
+import { pointOf } from "../rules/cube.ts";
+import { createStage, prefersReducedMotion, seatColor, type Stage } from "roomwright/client";
 import { LETTERS, type Step } from "./keys.ts";
 import { Lattice } from "./lattice.ts";
 import type { Picture, Pointing } from "./picture.ts";

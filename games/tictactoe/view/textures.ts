@@ -1,6 +1,6 @@
 import { CanvasTexture, Color, SRGBColorSpace } from "three";
-import type { Seat } from "../../rules/index.ts";
-import { h, seatColor, seatSymbol } from "../index.ts";
+import type { Seat } from "roomwright";
+import { h, seatColor, seatSymbol } from "roomwright/client";
 
 const PIXELS = 256;
 const INK = "#14161c";

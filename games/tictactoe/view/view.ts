@@ -1,8 +1,8 @@
 import "./view.css";
-import { cellAt, fullLines, pointOf } from "../../rules/tictactoe/cube.ts";
-import { rules, type Board } from "../../rules/tictactoe/rules.ts";
-import { isForThePage, playSound } from "../index.ts";
-import type { GameView, Mounted, Page, ShownMatch } from "../index.ts";
+import { cellAt, fullLines, pointOf } from "../rules/cube.ts";
+import { rules, type Board } from "../rules/rules.ts";
+import { isForThePage, playSound } from "roomwright/client";
+import type { GameView, Mounted, Page, ShownMatch } from "roomwright/client";
 import { ALIASES, LETTERS } from "./keys.ts";
 import { Layers, part } from "./layers.ts";
 import type { Pointing } from "./picture.ts";

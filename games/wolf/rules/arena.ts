@@ -1,4 +1,4 @@
-import { Refusal } from "../index.ts";
+import { Refusal } from "roomwright";
 import { Floor } from "./floor.ts";
 import { FlowField } from "./flow.ts";
 import { parseMap, type WolfMap } from "./map.ts";

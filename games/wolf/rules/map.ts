@@ -1,4 +1,4 @@
-import { Refusal } from "../index.ts";
+import { Refusal } from "roomwright";
 
 export const MAX_WALLS = 2000;
 /** The most units from side to side, and from top to bottom. */

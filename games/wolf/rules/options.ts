@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { Refusal } from "../index.ts";
+import { Refusal, z } from "roomwright";
 import { playableMap } from "./arena.ts";
 import { MAX_MAP_LENGTH } from "./map.ts";
 import { MAX_ENEMIES } from "./tuning.ts";

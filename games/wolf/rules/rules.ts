@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { tickRules, type Lagged, type Outcome, type Random } from "../index.ts";
+import { tickRules, z, type Lagged, type Outcome, type Random } from "roomwright";
 import { MAX_TURN } from "./angles.ts";
 import { arenaOf, playableMap } from "./arena.ts";
 import { chase } from "./chase.ts";

@@ -1,4 +1,4 @@
-import type { Random } from "../index.ts";
+import type { Random } from "roomwright";
 import { FULL_TURN } from "./angles.ts";
 import { arenaOf } from "./arena.ts";
 import { distanceBetween, type Point } from "./geometry.ts";

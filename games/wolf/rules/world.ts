@@ -1,4 +1,4 @@
-import type { Seat } from "../index.ts";
+import type { Seat } from "roomwright";
 import type { Point } from "./geometry.ts";
 import type { WolfMap } from "./map.ts";
 

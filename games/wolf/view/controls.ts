@@ -1,9 +1,9 @@
-import { FULL_TURN } from "../../rules/wolf/angles.ts";
-import { clamp, distanceBetween, type Point } from "../../rules/wolf/geometry.ts";
-import { BODY_RADIUS } from "../../rules/wolf/tuning.ts";
-import { isForThePage } from "../index.ts";
+import { FULL_TURN } from "../rules/angles.ts";
+import { clamp, distanceBetween, type Point } from "../rules/geometry.ts";
+import { BODY_RADIUS } from "../rules/tuning.ts";
+import { isForThePage } from "roomwright/client";
 import type { Intent } from "./prediction.ts";
-import { RADIANS_PER_STEP, swing, type Figure } from "./scene.ts";
+import { RADIANS_PER_STEP, swing, type Figure } from "./draw/scene.ts";
 import { createTouchPad, type TouchPad } from "./touch.ts";
 
 type Action = "forward" | "back" | "left" | "right" | "turnLeft" | "turnRight" | "fire";

@@ -1,5 +1,5 @@
-import type { Seat } from "../../rules/index.ts";
-import type { Point } from "../../rules/wolf/geometry.ts";
+import type { Seat } from "roomwright";
+import type { Point } from "../rules/geometry.ts";
 import type { Moment } from "./timeline.ts";
 
 /** Something that has just happened, for sounds and effects. */

@@ -1,15 +1,15 @@
-import type { Seat } from "../../rules/index.ts";
-import { clamp, lengthOf } from "../../rules/wolf/geometry.ts";
-import type { WolfRules } from "../../rules/wolf/rules.ts";
-import { flownBy, placeOf, readyAt } from "../../rules/wolf/shot.ts";
-import { ENEMY_SPEED } from "../../rules/wolf/tuning.ts";
-import { Walls } from "../../rules/wolf/walls.ts";
-import type { Shared, Shot } from "../../rules/wolf/world.ts";
-import type { ShownMatch } from "../index.ts";
+import type { Seat } from "roomwright";
+import { clamp, lengthOf } from "../rules/geometry.ts";
+import type { WolfRules } from "../rules/rules.ts";
+import { flownBy, placeOf, readyAt } from "../rules/shot.ts";
+import { ENEMY_SPEED } from "../rules/tuning.ts";
+import { Walls } from "../rules/walls.ts";
+import type { Shared, Shot } from "../rules/world.ts";
+import type { ShownMatch } from "roomwright/client";
 import { cuesBetween, type Cue } from "./cues.ts";
 import { livePlayhead, replayPlayhead, TICK_MS, type Playhead } from "./playhead.ts";
 import { Prediction, type Intent } from "./prediction.ts";
-import { RADIANS_PER_STEP, swing, type DrawnEnemy, type Scene } from "./scene.ts";
+import { RADIANS_PER_STEP, swing, type DrawnEnemy, type Scene } from "./draw/scene.ts";
 import { Timeline } from "./timeline.ts";
 
 export type Followed = Pick<

@@ -1,4 +1,4 @@
-import { h } from "../index.ts";
+import { h } from "roomwright/client";
 
 /** Appends an element whose class is `wolf-<name>`. */
 export function part<Tag extends keyof HTMLElementTagNameMap>(

@@ -1,13 +1,13 @@
-import { TICKS_PER_SECOND } from "../../rules/index.ts";
-import { distanceBetween } from "../../rules/wolf/geometry.ts";
-import type { WolfRules } from "../../rules/wolf/rules.ts";
-import { PLAYER_HEALTH } from "../../rules/wolf/tuning.ts";
-import type { Shared } from "../../rules/wolf/world.ts";
-import type { ShownMatch } from "../index.ts";
+import { TICKS_PER_SECOND } from "roomwright";
+import { distanceBetween } from "../rules/geometry.ts";
+import type { WolfRules } from "../rules/rules.ts";
+import { PLAYER_HEALTH } from "../rules/tuning.ts";
+import type { Shared } from "../rules/world.ts";
+import type { ShownMatch } from "roomwright/client";
 import { part, setText } from "./dom.ts";
-import { createMinimap } from "./minimap.ts";
-import { cssColor, PLAYER_COLORS } from "./palette.ts";
-import type { Scene } from "./scene.ts";
+import { createMinimap } from "./draw/minimap.ts";
+import { cssColor, PLAYER_COLORS } from "./draw/palette.ts";
+import type { Scene } from "./draw/scene.ts";
 
 interface Hud {
   readonly viewButton: HTMLButtonElement;

@@ -1,3 +1,3 @@
-import { rules } from "../../rules/wolf/rules.ts";
+import { rules } from "../rules/rules.ts";
 
 export default { name: "wolf", rules, view: () => import("./view.ts") };

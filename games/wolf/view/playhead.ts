@@ -1,5 +1,5 @@
-import { TICKS_PER_SECOND } from "../../rules/index.ts";
-import { clamp } from "../../rules/wolf/geometry.ts";
+import { TICKS_PER_SECOND } from "roomwright";
+import { clamp } from "../rules/geometry.ts";
 
 export const TICK_MS = 1000 / TICKS_PER_SECOND;
 

@@ -1,9 +1,9 @@
-import { arenaOf, playableMap } from "../../rules/wolf/arena.ts";
-import { SPOT_SPACING } from "../../rules/wolf/floor.ts";
-import { SHIPPED_MAPS } from "../../rules/wolf/maps.ts";
-import type { Options } from "../../rules/wolf/options.ts";
+import { arenaOf, playableMap } from "../rules/arena.ts";
+import { SPOT_SPACING } from "../rules/floor.ts";
+import { SHIPPED_MAPS } from "../rules/maps.ts";
+import type { Options } from "../rules/options.ts";
 import { paint, part } from "./dom.ts";
-import { strokeWalls } from "./plan.ts";
+import { strokeWalls } from "./draw/plan.ts";
 
 const PIXELS = 720;
 const MARGIN = 6;

@@ -1,7 +1,7 @@
-import { distanceBetween } from "../../rules/wolf/geometry.ts";
-import { playSound, type Tone } from "../index.ts";
+import { distanceBetween } from "../rules/geometry.ts";
+import { playSound, type Tone } from "roomwright/client";
 import type { Cue } from "./cues.ts";
-import type { Scene } from "./scene.ts";
+import type { Scene } from "./draw/scene.ts";
 
 const TONES: Record<Cue["type"], Tone[]> = {
   fire: [

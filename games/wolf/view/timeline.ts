@@ -1,8 +1,8 @@
-import type { Seat } from "../../rules/index.ts";
-import { turnBetween } from "../../rules/wolf/angles.ts";
-import { clamp } from "../../rules/wolf/geometry.ts";
-import { readEnemies, type Sighting } from "../../rules/wolf/sightings.ts";
-import type { Pose, Shared, Shot } from "../../rules/wolf/world.ts";
+import type { Seat } from "roomwright";
+import { turnBetween } from "../rules/angles.ts";
+import { clamp } from "../rules/geometry.ts";
+import { readEnemies, type Sighting } from "../rules/sightings.ts";
+import type { Pose, Shared, Shot } from "../rules/world.ts";
 
 /** A view with its enemies read. */
 export interface Moment extends Omit<Shared, "enemies" | "offsets"> {

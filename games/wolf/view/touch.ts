@@ -1,4 +1,4 @@
-import { clamp, lengthOf } from "../../rules/wolf/geometry.ts";
+import { clamp, lengthOf } from "../rules/geometry.ts";
 import { part } from "./dom.ts";
 
 /** How far a thumb has pushed, from −1 to 1 each way. */

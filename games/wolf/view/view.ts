@@ -1,15 +1,15 @@
-import type { WolfRules } from "../../rules/wolf/rules.ts";
-import type { GameView, Mounted, Page, ShownMatch } from "../index.ts";
+import type { WolfRules } from "../rules/rules.ts";
+import type { GameView, Mounted, Page, ShownMatch } from "roomwright/client";
 import { Controls } from "./controls.ts";
 import { Director } from "./director.ts";
 import { part, setText } from "./dom.ts";
 import { createHud } from "./hud.ts";
-import type { MakePainter, Painter } from "./painter.ts";
-import { PLAYER_COLORS } from "./palette.ts";
+import type { MakePainter, Painter } from "./draw/painter.ts";
+import { PLAYER_COLORS } from "./draw/palette.ts";
 import { preview } from "./preview.ts";
-import type { Scene } from "./scene.ts";
+import type { Scene } from "./draw/scene.ts";
 import { playCues } from "./sounds.ts";
-import { advanceSparks, type Spark } from "./sparks.ts";
+import { advanceSparks, type Spark } from "./draw/sparks.ts";
 import "./wolf.css";
 
 type Mode = "first-person" | "top-down";
@@ -21,9 +21,13 @@ const MODES: Record<
   "first-person": {
     other: "top-down",
     label: "First person",
-    load: () => import("./first-person.ts"),
+    load: () => import("./draw/first-person.ts"),
   },
-  "top-down": { other: "first-person", label: "Top-down", load: () => import("./top-down.ts") },
+  "top-down": {
+    other: "first-person",
+    label: "Top-down",
+    load: () => import("./draw/top-down.ts"),
+  },
 };
 const HINT_MS = 7000;
 /** A picture that nothing changes is drawn for this long, until its last spark is out. */

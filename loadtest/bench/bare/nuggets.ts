@@ -1,9 +1,9 @@
 import { Room, type Client } from "@colyseus/core";
 import { schema, StateView, t } from "@colyseus/schema";
-import type { MoveKey } from "../../../rules/nuggets/grid.ts";
-import { KEYS, rules, type Options } from "../../../rules/nuggets/rules.ts";
-import type { World } from "../../../rules/nuggets/world.ts";
-import { NuggetsOwn, NuggetsShared } from "../../../schema/nuggets.ts";
+import type { MoveKey } from "../../../games/nuggets/rules/grid.ts";
+import { KEYS, rules, type Options } from "../../../games/nuggets/rules/rules.ts";
+import type { World } from "../../../games/nuggets/rules/world.ts";
+import { NuggetsOwn, NuggetsShared } from "../../../games/nuggets/schema.ts";
 import { copyInto, matchFor, NO_TIMED_PATCHES } from "./room.ts";
 
 const State = schema(

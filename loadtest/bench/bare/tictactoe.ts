@@ -1,6 +1,6 @@
 import { Room, type Client } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { cellAt, fullLines, type Point } from "../../../rules/tictactoe/cube.ts";
+import { cellAt, fullLines, type Point } from "../../../games/tictactoe/rules/cube.ts";
 import { NO_TIMED_PATCHES } from "./room.ts";
 
 const SIZE = 4;

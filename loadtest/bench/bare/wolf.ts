@@ -1,9 +1,9 @@
 import { Room, type Client } from "@colyseus/core";
 import { TICKS_PER_SECOND, type Inputs } from "../../../rules/contract.ts";
-import { options } from "../../../rules/wolf/options.ts";
-import { rules } from "../../../rules/wolf/rules.ts";
-import type { Input, World } from "../../../rules/wolf/world.ts";
-import { WolfInput, WolfPlayer, WolfShared } from "../../../schema/wolf.ts";
+import { options } from "../../../games/wolf/rules/options.ts";
+import { rules } from "../../../games/wolf/rules/rules.ts";
+import type { Input, World } from "../../../games/wolf/rules/world.ts";
+import { WolfInput, WolfPlayer, WolfShared } from "../../../games/wolf/schema.ts";
 import { copyInto, matchFor } from "./room.ts";
 
 export interface WolfSettings {

@@ -1,10 +1,10 @@
 // Stand-ins for someone who has just learnt the rules, against which the easy bots are measured.
-import type { Random, Seat } from "../../rules/index.ts";
-import { legalJumps, moveOf, type Jump } from "../../rules/oneleft/board.ts";
-import type { Board as Pegs } from "../../rules/oneleft/rules.ts";
-import { pointOf, type Point } from "../../rules/tictactoe/cube.ts";
-import { Position } from "../../rules/tictactoe/position.ts";
-import type { Board as Cube } from "../../rules/tictactoe/rules.ts";
+import type { Random, Seat } from "../../../rules/index.ts";
+import { legalJumps, moveOf, type Jump } from "../../../games/oneleft/rules/board.ts";
+import type { Board as Pegs } from "../../../games/oneleft/rules/rules.ts";
+import { pointOf, type Point } from "../../../games/tictactoe/rules/cube.ts";
+import { Position } from "../../../games/tictactoe/rules/position.ts";
+import type { Board as Cube } from "../../../games/tictactoe/rules/rules.ts";
 
 /** Completes and blocks lines, and otherwise adds to one of its longest open lines. */
 export function tictactoeBeginner({ size, cells }: Cube, seat: Seat, random: Random): Point {

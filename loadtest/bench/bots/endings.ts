@@ -1,11 +1,11 @@
 // Has the hard bots win from positions that are known to be won, and times their moves.
 // tsx loadtest/bench/bot-endings.ts
 import { readFileSync } from "node:fs";
-import { oneleft, tictactoe } from "../../rooms/games.ts";
-import type { Rules } from "../../rules/index.ts";
-import type { LocalMatch } from "../../rules/local-match.ts";
-import { countPegs, HOLES } from "../../rules/oneleft/board.ts";
-import { localMatch } from "../../rules/testing.ts";
+import { oneleft, tictactoe } from "../../../games/index.ts";
+import type { Rules } from "../../../rules/index.ts";
+import type { LocalMatch } from "../../../rules/local-match.ts";
+import { countPegs, HOLES } from "../../../games/oneleft/rules/board.ts";
+import { localMatch } from "../../../rules/testing.ts";
 
 const PERFECT_FROM_PEGS = 18;
 
@@ -16,7 +16,7 @@ interface Ending {
 }
 
 function fixture(name: string): string[] {
-  const text = readFileSync(new URL(`../../test/fixtures/${name}`, import.meta.url), "utf8");
+  const text = readFileSync(new URL(`../../../test/fixtures/${name}`, import.meta.url), "utf8");
   return text.split("\n").filter((line) => line !== "" && !line.startsWith("#"));
 }
 

@@ -1,13 +1,13 @@
 // Plays casino rounds through the real rules with the bot, and compares the house's take with the
 // published edge. Usage: tsx loadtest/bench/house-edge.ts [--rounds N] [--seed TEXT]
 import { parseArgs } from "node:util";
-import { bot } from "../../rules/blackjack/bot.ts";
-import { rules } from "../../rules/blackjack/rules.ts";
-import type { World } from "../../rules/blackjack/table.ts";
-import { botTask, think } from "../../rules/bot.ts";
-import { versionOf } from "../../rules/contract.ts";
-import type { Step } from "../../rules/journal.ts";
-import { Machine } from "../../rules/machine.ts";
+import { bot } from "../../../games/blackjack/bot.ts";
+import { rules } from "../../../games/blackjack/rules/rules.ts";
+import type { World } from "../../../games/blackjack/rules/table.ts";
+import { botTask, think } from "../../../rules/bots/bot.ts";
+import { versionOf } from "../../../rules/contract.ts";
+import type { Step } from "../../../rules/journal.ts";
+import { Machine } from "../../../rules/machine.ts";
 
 /** The Wizard of Odds calculator's figure for these rules, as quoted in hhoppe/blackjack. */
 const PUBLISHED_PERCENT = 0.426;

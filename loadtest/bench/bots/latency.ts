@@ -2,11 +2,11 @@
 // tsx loadtest/bench/bot-latency.ts [--rounds 4] [--seconds 5]
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { connect, newGuest, type Connection } from "../../client/connection.ts";
-import { oneleft, tictactoe } from "../../rooms/games.ts";
-import { seededRandom } from "../../rules/index.ts";
-import { spawnServer } from "../../test/support/server.ts";
-import { until } from "../../test/support/until.ts";
+import { connect, newGuest, type Connection } from "../../../client/net/connection.ts";
+import { oneleft, tictactoe } from "../../../games/index.ts";
+import { seededRandom } from "../../../rules/index.ts";
+import { spawnServer } from "../../../test/support/server.ts";
+import { until } from "../../../test/support/until.ts";
 
 const BOTS = 20;
 const MATCHES = 20;

@@ -1,10 +1,10 @@
 // Plays the bots of the two board games against each other and a beginner, and times their moves.
 // tsx loadtest/bench/bot-strength.ts [--games 100] [--game NAME] [--json]
 import { parseArgs } from "node:util";
-import type { Game } from "../../rooms/game.ts";
-import { oneleft, tictactoe } from "../../rooms/games.ts";
-import { seededRandom, type Level, type Random, type Seat } from "../../rules/index.ts";
-import { localMatch } from "../../rules/testing.ts";
+import type { Game } from "../../../rooms/game.ts";
+import { oneleft, tictactoe } from "../../../games/index.ts";
+import { seededRandom, type Level, type Random, type Seat } from "../../../rules/index.ts";
+import { localMatch } from "../../../rules/testing.ts";
 import { oneleftBeginner, tictactoeBeginner } from "./beginners.ts";
 
 type Player = Level | "beginner";

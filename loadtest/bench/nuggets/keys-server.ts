@@ -4,12 +4,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { matchMaker } from "@colyseus/core";
-import type { MatchRoom } from "../../rooms/match-room.ts";
-import { nuggets } from "../../rooms/nuggets.ts";
-import { sightingOf } from "../../rules/nuggets/chart.ts";
-import type { World } from "../../rules/nuggets/world.ts";
-import { createLog } from "../../server/log.ts";
-import { startServer } from "../../server/server.ts";
+import type { MatchRoom } from "../../../rooms/match-room.ts";
+import { nuggets } from "../../../games/nuggets/game.ts";
+import { sightingOf } from "../../../games/nuggets/rules/chart.ts";
+import type { World } from "../../../games/nuggets/rules/world.ts";
+import { createLog } from "../../../server/log.ts";
+import { startServer } from "../../../server/server.ts";
 
 export type Question =
   | { type: "open"; mapText: string; seed: string; players: number }

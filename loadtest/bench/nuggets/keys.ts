@@ -7,11 +7,16 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { parseArgs } from "node:util";
 import { Client } from "@colyseus/sdk";
-import { linesOf, MAX_PLAYERS, writeMap, type NuggetsMap } from "../../rules/nuggets/map.ts";
-import { loadMap } from "../../server/nuggets/map-file.ts";
-import { countBytes } from "../wire.ts";
-import type { Question, Table } from "./nuggets-keys-server.ts";
-import { pressKeys, walker, type NuggetsRoom } from "./nuggets-walkers.ts";
+import {
+  linesOf,
+  MAX_PLAYERS,
+  writeMap,
+  type NuggetsMap,
+} from "../../../games/nuggets/rules/map.ts";
+import { loadMap } from "../../../games/nuggets/terminal/map-file.ts";
+import { countBytes } from "../../wire.ts";
+import type { Question, Table } from "./keys-server.ts";
+import { pressKeys, walker, type NuggetsRoom } from "./walkers.ts";
 
 /** Short, since 26 players soon find all the gold. The scenarios take turns, to share any noise. */
 const ROUND_MS = 2500;
@@ -34,7 +39,7 @@ const { values, positionals } = parseArgs({
   options: { seconds: { type: "string", default: "20" } },
 });
 const map = await loadMap(positionals[0] ?? "mine", "1");
-const server = fork(new URL("nuggets-keys-server.ts", import.meta.url));
+const server = fork(new URL("keys-server.ts", import.meta.url));
 await once(server, "message");
 
 async function ask<Answer>(question: Question): Promise<Answer> {

@@ -1,8 +1,8 @@
-import { MAX_PLAYERS } from "../../rules/nuggets/map.ts";
-import { DRAWN_MAPS } from "../../rules/nuggets/maps.ts";
-import { pressKeys, walker, type NuggetsRoom } from "./nuggets-walkers.ts";
-import { bothRigs, leaveAll, withRigs } from "./rig.ts";
-import { compare, interleave, type Bench } from "./rows.ts";
+import { MAX_PLAYERS } from "../../../games/nuggets/rules/map.ts";
+import { DRAWN_MAPS } from "../../../games/nuggets/rules/maps.ts";
+import { pressKeys, walker, type NuggetsRoom } from "./walkers.ts";
+import { bothRigs, leaveAll, withRigs } from "../rig.ts";
+import { compare, interleave, type Bench } from "../rows.ts";
 
 export const nuggets: Bench = (settings) =>
   withRigs(bothRigs(settings), async (rigs) => {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "@colyseus/sdk";
-import { seededRandom } from "../../rules/index.ts";
-import { Chart } from "../../rules/nuggets/chart.ts";
-import { pathOf, STEP_KEYS } from "../../rules/nuggets/grid.ts";
-import type { Own, Shared } from "../../rules/nuggets/rules.ts";
+import { seededRandom } from "../../../rules/index.ts";
+import { Chart } from "../../../games/nuggets/rules/chart.ts";
+import { pathOf, STEP_KEYS } from "../../../games/nuggets/rules/grid.ts";
+import type { Own, Shared } from "../../../games/nuggets/rules/rules.ts";
 
 const KEY_MS = 100;
 

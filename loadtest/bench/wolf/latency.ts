@@ -1,11 +1,11 @@
 // How Wolf plays over real sockets with no delay, and with 150 ms of round trip and jitter.
 // Usage: tsx loadtest/bench/wolf-latency.ts [SECONDS_PER_TRIAL]
-import type { Intent } from "../../client/wolf/prediction.ts";
-import type { Scene } from "../../client/wolf/scene.ts";
-import { seededRandom } from "../../rules/index.ts";
-import { distanceBetween, type Point } from "../../rules/wolf/geometry.ts";
-import { aim, range, RANGE_OPTIONS } from "./wolf-range.ts";
-import { percentile, play, seatPlayers, serve, STILL, type Delay } from "./wolf-rig.ts";
+import type { Intent } from "../../../games/wolf/view/prediction.ts";
+import type { Scene } from "../../../games/wolf/view/draw/scene.ts";
+import { seededRandom } from "../../../rules/index.ts";
+import { distanceBetween, type Point } from "../../../games/wolf/rules/geometry.ts";
+import { aim, range, RANGE_OPTIONS } from "./range.ts";
+import { percentile, play, seatPlayers, serve, STILL, type Delay } from "./rig.ts";
 
 const TARGET = { correction: 1, hitsLost: 0.05 };
 const LINKS: Record<string, Delay> = {

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "@colyseus/sdk";
-import { wolf as game } from "../../rooms/wolf.ts";
-import { TICKS_PER_SECOND } from "../../rules/contract.ts";
-import { seededRandom } from "../../rules/index.ts";
-import type { Input, Shared } from "../../rules/wolf/world.ts";
-import type { WolfSettings } from "./bare/wolf.ts";
-import { bothRigs, inFlight, leaveAll, withRigs } from "./rig.ts";
-import { compare, interleave, type Bench } from "./rows.ts";
+import { wolf as game } from "../../../games/wolf/game.ts";
+import { TICKS_PER_SECOND } from "../../../rules/contract.ts";
+import { seededRandom } from "../../../rules/index.ts";
+import type { Input, Shared } from "../../../games/wolf/rules/world.ts";
+import type { WolfSettings } from "../bare/wolf.ts";
+import { bothRigs, inFlight, leaveAll, withRigs } from "../rig.ts";
+import { compare, interleave, type Bench } from "../rows.ts";
 
 const PLAYERS = 4;
 const ENEMIES = 100;

@@ -1,10 +1,10 @@
 // A shooting range on Wolf's own rules, and a marksman who knows only what is drawn.
-import type { Intent } from "../../client/wolf/prediction.ts";
-import { RADIANS_PER_STEP, swing, type Scene } from "../../client/wolf/scene.ts";
-import { wolf } from "../../rooms/wolf.ts";
-import { angleOf, cos, sin } from "../../rules/wolf/angles.ts";
-import { distanceBetween, snap, type Point } from "../../rules/wolf/geometry.ts";
-import { BODY_RADIUS, BULLET_SPEED, ENEMY_SPEED } from "../../rules/wolf/tuning.ts";
+import type { Intent } from "../../../games/wolf/view/prediction.ts";
+import { RADIANS_PER_STEP, swing, type Scene } from "../../../games/wolf/view/draw/scene.ts";
+import { wolf } from "../../../games/wolf/game.ts";
+import { angleOf, cos, sin } from "../../../games/wolf/rules/angles.ts";
+import { distanceBetween, snap, type Point } from "../../../games/wolf/rules/geometry.ts";
+import { BODY_RADIUS, BULLET_SPEED, ENEMY_SPEED } from "../../../games/wolf/rules/tuning.ts";
 
 const MIDDLE = 300;
 const TRACK_RADIUS = 200;

@@ -1,10 +1,10 @@
 // The CPU time of a Wolf tick with 250 enemies, against one with 25.
 // Usage: tsx loadtest/bench/wolf-tick.ts
-import { localMatch } from "../../rules/local-match.ts";
-import { SHIPPED_MAPS } from "../../rules/wolf/maps.ts";
-import { wolf } from "../../rooms/wolf.ts";
-import type { Input } from "../../rules/wolf/world.ts";
-import { median } from "./rows.ts";
+import { localMatch } from "../../../rules/local-match.ts";
+import { SHIPPED_MAPS } from "../../../games/wolf/rules/maps.ts";
+import { wolf } from "../../../games/wolf/game.ts";
+import type { Input } from "../../../games/wolf/rules/world.ts";
+import { median } from "../rows.ts";
 
 const TARGET = 15;
 const SEATS = [0, 1, 2, 3];

@@ -1,18 +1,18 @@
 // What a client receives while 100 enemies chase four players, and how far from the server's path
 // it draws them. The path comes from the match's replay.
 // Usage: tsx loadtest/bench/wolf-traffic.ts [SECONDS_PER_MAP]
-import { TICK_MS } from "../../client/wolf/playhead.ts";
-import type { Intent } from "../../client/wolf/prediction.ts";
-import { wolf } from "../../rooms/wolf.ts";
-import { seededRandom } from "../../rules/index.ts";
-import { stepsOf } from "../../rules/journal.ts";
-import { Machine } from "../../rules/machine.ts";
-import { parseReplayFile } from "../../rules/replay-file.ts";
-import { bot } from "../../rules/wolf/bot.ts";
-import { distanceBetween, type Point } from "../../rules/wolf/geometry.ts";
-import { SHIPPED_MAPS } from "../../rules/wolf/maps.ts";
-import type { World } from "../../rules/wolf/world.ts";
-import { percentile, play, seatPlayers, serve, type Player } from "./wolf-rig.ts";
+import { TICK_MS } from "../../../games/wolf/view/playhead.ts";
+import type { Intent } from "../../../games/wolf/view/prediction.ts";
+import { wolf } from "../../../games/wolf/game.ts";
+import { seededRandom } from "../../../rules/index.ts";
+import { stepsOf } from "../../../rules/journal.ts";
+import { Machine } from "../../../rules/machine.ts";
+import { parseReplayFile } from "../../../rules/replay/file.ts";
+import { bot } from "../../../games/wolf/bot.ts";
+import { distanceBetween, type Point } from "../../../games/wolf/rules/geometry.ts";
+import { SHIPPED_MAPS } from "../../../games/wolf/rules/maps.ts";
+import type { World } from "../../../games/wolf/rules/world.ts";
+import { percentile, play, seatPlayers, serve, type Player } from "./rig.ts";
 
 const TARGET = { kBPerSecond: 10, error: 2 };
 const DELAY = { roundTripMs: 60, jitterMs: 10 };

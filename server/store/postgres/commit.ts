@@ -1,6 +1,6 @@
-import type { Append, Verdict } from "./batches.ts";
-import { query, type Database, type Work } from "./sql.ts";
-import { applyWrite, isPlain } from "./writes.ts";
+import type { Append, Verdict } from "../batches.ts";
+import { query, type Database, type Work } from "../sql.ts";
+import { applyWrite, isPlain } from "../writes.ts";
 
 /** One statement appends for every room whose epoch and length are as it says, and names those. */
 function* appendPlain(appends: Append[]): Work<Set<string>> {

@@ -1,6 +1,6 @@
-import { messageOf } from "../../rules/refusal.ts";
-import { connectPostgres } from "./postgres-pool.ts";
-import { query, type Work } from "./sql.ts";
+import { messageOf } from "../../../rules/refusal.ts";
+import { connectPostgres } from "./pool.ts";
+import { query, type Work } from "../sql.ts";
 
 export const LEASE_MS = 4000;
 const RENEWAL_MS = 1000;

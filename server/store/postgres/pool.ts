@@ -1,6 +1,6 @@
 import pg from "pg";
-import { messageOf } from "../../rules/refusal.ts";
-import type { Database, Work } from "./sql.ts";
+import { messageOf } from "../../../rules/refusal.ts";
+import type { Database, Work } from "../sql.ts";
 
 /** The database is away, full or not answering: the query was not at fault, and may have run. */
 export class Outage extends Error {

@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
-import type { OpenMatch } from "../../rooms/store.ts";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
-import { batchesOf } from "./batches.ts";
-import { migrate } from "./migrations.ts";
-import { commitToPostgres } from "./postgres-commit.ts";
-import { takeLease, type Lease } from "./postgres-lease.ts";
-import { connectPostgres, Outage, placeOf } from "./postgres-pool.ts";
-import { loadClaimed, recordsIn } from "./reads.ts";
-import { query, type Work } from "./sql.ts";
-import type { Store, StoreSettings } from "./store.ts";
-import { upkeepOf } from "./upkeep.ts";
-import { closeMatch } from "./writes.ts";
+import type { OpenMatch } from "../../../rooms/match/store.ts";
+import { messageOf, Refusal } from "../../../rules/refusal.ts";
+import { batchesOf } from "../batches.ts";
+import { migrate } from "../migrations.ts";
+import { commitToPostgres } from "./commit.ts";
+import { takeLease, type Lease } from "./lease.ts";
+import { connectPostgres, Outage, placeOf } from "./pool.ts";
+import { loadClaimed, recordsIn } from "../reads.ts";
+import { query, type Work } from "../sql.ts";
+import type { Store, StoreSettings } from "../store.ts";
+import { upkeepOf } from "../upkeep.ts";
+import { closeMatch } from "../writes.ts";
 
 const READ_CONNECTIONS = 6;
 /** A claim takes this process's share of the ownerless matches, but no fewer than this. */

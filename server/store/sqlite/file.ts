@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Libsql from "libsql";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
-import { checkVersion, migrate } from "./migrations.ts";
-import { query, type Work } from "./sql.ts";
+import { messageOf, Refusal } from "../../../rules/refusal.ts";
+import { checkVersion, migrate } from "../migrations.ts";
+import { query, type Work } from "../sql.ts";
 
 export const DATABASE_FILE = "roomwright.db";
 const LOCK_FILE = "roomwright.lock";

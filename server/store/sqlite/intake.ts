@@ -2,9 +2,9 @@
 // the plain writes of a commit go into one row at the end of `intake`, and are filed by match
 // later, many at a time. A run in `intake` that the journal already has is stale, and is skipped.
 
-import type { Entry } from "../../rules/journal.ts";
-import { query, type Work } from "./sql.ts";
-import { addRun } from "./writes.ts";
+import type { Entry } from "../../../rules/journal.ts";
+import { query, type Work } from "../sql.ts";
+import { addRun } from "../writes.ts";
 
 /** The entries of one match that are committed to `intake`, and not yet filed. */
 export interface Tail {

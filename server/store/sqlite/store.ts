@@ -1,21 +1,14 @@
 import { randomUUID } from "node:crypto";
-import type { OpenMatch } from "../../rooms/store.ts";
-import { messageOf } from "../../rules/refusal.ts";
-import { batchesOf, type Append, type Verdict } from "./batches.ts";
-import { loadClaimed, recordsIn } from "./reads.ts";
-import { query, type Database, type Work } from "./sql.ts";
-import { openSqlite } from "./sqlite-file.ts";
-import {
-  fileIntake,
-  fileTail,
-  intakeRun,
-  recoverIntake,
-  takeIn,
-  type Tail,
-} from "./sqlite-intake.ts";
-import type { Store, StoreSettings } from "./store.ts";
-import { upkeepOf } from "./upkeep.ts";
-import { applyWrite, closeMatch, isPlain } from "./writes.ts";
+import type { OpenMatch } from "../../../rooms/match/store.ts";
+import { messageOf } from "../../../rules/refusal.ts";
+import { batchesOf, type Append, type Verdict } from "../batches.ts";
+import { loadClaimed, recordsIn } from "../reads.ts";
+import { query, type Database, type Work } from "../sql.ts";
+import { openSqlite } from "./file.ts";
+import { fileIntake, fileTail, intakeRun, recoverIntake, takeIn, type Tail } from "./intake.ts";
+import type { Store, StoreSettings } from "../store.ts";
+import { upkeepOf } from "../upkeep.ts";
+import { applyWrite, closeMatch, isPlain } from "../writes.ts";
 
 /**
  * How many characters may wait in `intake`. Filing costs two statements for each match, so the more

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
-import { connect, newGuest } from "../../client/connection.ts";
-import { FAREWELL } from "../../schema/protocol.ts";
-import { race } from "../support/games.ts";
-import { holdCommits, roomOf, useServer } from "../support/rooms.ts";
-import { until } from "../support/until.ts";
+import { connect, newGuest } from "../../../client/net/connection.ts";
+import { CLOSE_CODES } from "../../../schema/protocol.ts";
+import { race } from "../../support/games.ts";
+import { holdCommits, roomOf, useServer } from "../../support/rooms.ts";
+import { until } from "../../support/until.ts";
 
 describe("the client library", () => {
   const server = useServer({ limits: { emptyMs: 50 } });
@@ -97,7 +97,7 @@ describe("the client library", () => {
     const hello = mock.method(room, "onJoin", async (client, settings) => {
       hello.mock.restore();
       await room.onJoin(client, settings);
-      client.ref.once("message", () => room.kickClient(client.sessionId, FAREWELL.replaced));
+      client.ref.once("message", () => room.kickClient(client.sessionId, CLOSE_CODES.replaced));
     });
     await assert.rejects(people[0].join(race, first.id), { name: "JoinError", code: 409 });
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { oneleft } from "../../../rooms/games.ts";
+import { oneleft } from "../../../games/index.ts";
 import { startedMatch } from "../../support/sdk.ts";
 import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
 

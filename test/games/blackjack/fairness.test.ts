@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { createCipheriv, createHash } from "node:crypto";
-import { blackjack } from "../../../rooms/blackjack.ts";
-import { basicStrategy } from "../../../rules/blackjack/bot.ts";
+import { blackjack } from "../../../games/blackjack/game.ts";
+import { basicStrategy } from "../../../games/blackjack/bot.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { Machine } from "../../../rules/machine.ts";
-import { checkReplay } from "../../../rules/replay-check.ts";
-import { digestOf, makeReplayFile, parseReplayFile, resultOf } from "../../../rules/replay-file.ts";
+import { checkReplay } from "../../../rules/replay/check.ts";
+import { digestOf, makeReplayFile, parseReplayFile, resultOf } from "../../../rules/replay/file.ts";
 import { localMatch } from "../../../rules/testing.ts";
 
 const { rules } = blackjack;

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { blackjack } from "../../../rooms/blackjack.ts";
-import { basicStrategy } from "../../../rules/blackjack/bot.ts";
-import { isNatural, isSoft, pointsOf, scoreOf } from "../../../rules/blackjack/cards.ts";
+import { blackjack } from "../../../games/blackjack/game.ts";
+import { basicStrategy } from "../../../games/blackjack/bot.ts";
+import { isNatural, isSoft, pointsOf, scoreOf } from "../../../games/blackjack/rules/cards.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { stacked } from "./stacked.ts";

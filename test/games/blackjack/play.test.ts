@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { blackjack } from "../../../rooms/blackjack.ts";
-import { basicStrategy } from "../../../rules/blackjack/bot.ts";
+import { blackjack } from "../../../games/blackjack/game.ts";
+import { basicStrategy } from "../../../games/blackjack/bot.ts";
 import { throughJson } from "../../../rules/data.ts";
 import { Machine } from "../../../rules/machine.ts";
-import { checkReplay } from "../../../rules/replay-check.ts";
-import { parseReplayFile } from "../../../rules/replay-file.ts";
+import { checkReplay } from "../../../rules/replay/check.ts";
+import { parseReplayFile } from "../../../rules/replay/file.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { stacked } from "../../rules/blackjack/stacked.ts";
+import { stacked } from "./stacked.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { spawnServer, testServer } from "../../support/server.ts";
 import { until } from "../../support/until.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { blackjack } from "../../../rooms/blackjack.ts";
-import { scoreOf } from "../../../rules/blackjack/cards.ts";
+import { blackjack } from "../../../games/blackjack/game.ts";
+import { scoreOf } from "../../../games/blackjack/rules/cards.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { cards, stacked } from "./stacked.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { matchMaker } from "@colyseus/core";
-import { blackjack } from "../../../rooms/blackjack.ts";
-import { cards, stacked } from "../../rules/blackjack/stacked.ts";
+import { blackjack } from "../../../games/blackjack/game.ts";
+import { cards, stacked } from "./stacked.ts";
 import { ADMIN, adminAt } from "../../support/admin.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { testServer } from "../../support/server.ts";

@@ -1,4 +1,4 @@
-import { blackjack } from "../../../rooms/blackjack.ts";
+import { blackjack } from "../../../games/blackjack/game.ts";
 
 /** "As Td 9" is the ace of spades, the ten of diamonds and a nine, of clubs unless it says. */
 export function cards(text) {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Refusal, seededRandom } from "../../../rules/index.ts";
-import { generateMap } from "../../../rules/nuggets/generate.ts";
-import { MAX_AREA, readMap, writeMap } from "../../../rules/nuggets/map.ts";
-import { DRAWN_MAPS } from "../../../rules/nuggets/maps.ts";
+import { generateMap } from "../../../games/nuggets/rules/generate.ts";
+import { MAX_AREA, readMap, writeMap } from "../../../games/nuggets/rules/map.ts";
+import { DRAWN_MAPS } from "../../../games/nuggets/rules/maps.ts";
 
 const ROOMS = "+---+\n|...###..\n+---+\n";
 

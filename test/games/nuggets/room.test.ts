@@ -3,15 +3,15 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { matchMaker } from "@colyseus/core";
 import { Encoder } from "@colyseus/schema";
-import { nuggets } from "../../rooms/nuggets.ts";
-import { seededRandom } from "../../rules/index.ts";
-import { NOWHERE, pathOf, STEP_KEYS } from "../../rules/nuggets/grid.ts";
-import { groundOf } from "../../rules/nuggets/world.ts";
-import { localMatch } from "../../rules/testing.ts";
-import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
-import { testServer, type TestServer } from "../support/server.ts";
-import { tempFolder } from "../support/temp-folder.ts";
-import { until } from "../support/until.ts";
+import { nuggets } from "../../../games/nuggets/game.ts";
+import { seededRandom } from "../../../rules/index.ts";
+import { NOWHERE, pathOf, STEP_KEYS } from "../../../games/nuggets/rules/grid.ts";
+import { groundOf } from "../../../games/nuggets/rules/world.ts";
+import { localMatch } from "../../../rules/testing.ts";
+import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
+import { testServer, type TestServer } from "../../support/server.ts";
+import { tempFolder } from "../../support/temp-folder.ts";
+import { until } from "../../support/until.ts";
 
 const TWO_ROOMS = `
 +--------+        +-+-+|+-+-+

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { nuggets } from "../../../rooms/nuggets.ts";
+import { nuggets } from "../../../games/nuggets/game.ts";
 import { seededRandom } from "../../../rules/index.ts";
-import { Chart } from "../../../rules/nuggets/chart.ts";
-import { MOVE_KEYS, NOWHERE, pathOf } from "../../../rules/nuggets/grid.ts";
-import { SHIPPED_MAPS } from "../../../rules/nuggets/prepare.ts";
-import { arrive, groundOf } from "../../../rules/nuggets/world.ts";
+import { Chart } from "../../../games/nuggets/rules/chart.ts";
+import { MOVE_KEYS, NOWHERE, pathOf } from "../../../games/nuggets/rules/grid.ts";
+import { SHIPPED_MAPS } from "../../../games/nuggets/rules/prepare.ts";
+import { arrive, groundOf } from "../../../games/nuggets/rules/world.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { plainSight } from "./plain-sight.ts";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { seededRandom } from "../../../rules/index.ts";
-import { generateMap } from "../../../rules/nuggets/generate.ts";
-import { gridOf, isSpot } from "../../../rules/nuggets/grid.ts";
-import { linesOf, readMap } from "../../../rules/nuggets/map.ts";
-import { look, sees } from "../../../rules/nuggets/sight.ts";
+import { generateMap } from "../../../games/nuggets/rules/generate.ts";
+import { gridOf, isSpot } from "../../../games/nuggets/rules/grid.ts";
+import { linesOf, readMap } from "../../../games/nuggets/rules/map.ts";
+import { look, sees } from "../../../games/nuggets/rules/sight.ts";
 import { plainSight } from "./plain-sight.ts";
 
 function inSight(grid, from) {

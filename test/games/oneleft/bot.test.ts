@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { after, oneleftBeginner } from "../../../loadtest/bench/beginners.ts";
-import { oneleft } from "../../../rooms/games.ts";
+import { after, oneleftBeginner } from "../../../loadtest/bench/bots/beginners.ts";
+import { oneleft } from "../../../games/index.ts";
 import { seededRandom } from "../../../rules/index.ts";
-import { countPegs, legalJumps } from "../../../rules/oneleft/board.ts";
-import { duelSolver, LOSES, pack, WINS } from "../../../rules/oneleft/solver.ts";
+import { countPegs, legalJumps } from "../../../games/oneleft/rules/board.ts";
+import { duelSolver, LOSES, pack, WINS } from "../../../games/oneleft/rules/solver.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { playOut, tally } from "../bot-games.ts";
+import { playOut, tally } from "../../rules/bots/bot-games.ts";
 import { KNOWN_VALUES, matchFrom, SOLUTION } from "./positions.ts";
 
 /** Plain minimax, which shares nothing with the bot's search. */

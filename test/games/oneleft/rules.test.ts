@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { after } from "../../../loadtest/bench/beginners.ts";
-import { oneleft } from "../../../rooms/games.ts";
-import { countPegs, HOLES, JUMPS, legalJumps, moveOf } from "../../../rules/oneleft/board.ts";
-import { pointOf, squareAt, SQUARES } from "../../../rules/oneleft/board.ts";
+import { after } from "../../../loadtest/bench/bots/beginners.ts";
+import { oneleft } from "../../../games/index.ts";
+import { countPegs, HOLES, JUMPS, legalJumps, moveOf } from "../../../games/oneleft/rules/board.ts";
+import { pointOf, squareAt, SQUARES } from "../../../games/oneleft/rules/board.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { playOut } from "../bot-games.ts";
+import { playOut } from "../../rules/bots/bot-games.ts";
 import { KNOWN_VALUES, matchFrom, SOLUTION } from "./positions.ts";
 
 const { rules } = oneleft;

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { tictactoeBeginner } from "../../../loadtest/bench/beginners.ts";
-import { tictactoe } from "../../../rooms/games.ts";
+import { tictactoeBeginner } from "../../../loadtest/bench/bots/beginners.ts";
+import { tictactoe } from "../../../games/index.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { cellAt, pointOf } from "../../../rules/tictactoe/cube.ts";
-import { ANY_DEPTH, ForcingSearch } from "../../../rules/tictactoe/forcing.ts";
-import { Position } from "../../../rules/tictactoe/position.ts";
-import { fixtureLines, playOut, tally } from "../bot-games.ts";
+import { cellAt, pointOf } from "../../../games/tictactoe/rules/cube.ts";
+import { ANY_DEPTH, ForcingSearch } from "../../../games/tictactoe/rules/forcing.ts";
+import { Position } from "../../../games/tictactoe/rules/position.ts";
+import { fixtureLines, playOut, tally } from "../../rules/bots/bot-games.ts";
 
 const FORCED_WINS = fixtureLines("tictactoe-forced-wins.txt").map((text) => {
   const [x, o, line] = text.split(" | ").map((cells) => cells.split(" ").map(Number));

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { tictactoe } from "../../../rooms/games.ts";
+import { tictactoe } from "../../../games/index.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { cellAt, cubeOf, pointOf } from "../../../rules/tictactoe/cube.ts";
-import { Position } from "../../../rules/tictactoe/position.ts";
+import { cellAt, cubeOf, pointOf } from "../../../games/tictactoe/rules/cube.ts";
+import { Position } from "../../../games/tictactoe/rules/position.ts";
 
 // ((n + 2)³ − n³) / 2, from Wikipedia's "Nd game".
 const LINES_BY_SIZE = { 3: 49, 4: 76, 5: 109, 6: 148, 7: 193, 8: 244 };

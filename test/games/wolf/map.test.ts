@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { wolf } from "../../../rooms/wolf.ts";
+import { wolf } from "../../../games/wolf/game.ts";
 import { Refusal } from "../../../rules/index.ts";
 import { localMatch } from "../../../rules/local-match.ts";
-import { arenaOf, playableMap } from "../../../rules/wolf/arena.ts";
-import { MAX_WALLS, parseMap } from "../../../rules/wolf/map.ts";
-import { SHIPPED_MAPS } from "../../../rules/wolf/maps.ts";
+import { arenaOf, playableMap } from "../../../games/wolf/rules/arena.ts";
+import { MAX_WALLS, parseMap } from "../../../games/wolf/rules/map.ts";
+import { SHIPPED_MAPS } from "../../../games/wolf/rules/maps.ts";
 
 const PLAIN = "2 300 200\n10 20 110 20\n150 40 210.5 160\n";
 const posts = (count: number) =>

@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
-import { openInputStream } from "../../client/input-stream.ts";
-import { BANKED_INPUTS } from "../../rooms/input-budget.ts";
-import { wolf } from "../../rooms/wolf.ts";
-import { turnBetween } from "../../rules/wolf/angles.ts";
-import { distanceBetween } from "../../rules/wolf/geometry.ts";
-import { readEnemies } from "../../rules/wolf/sightings.ts";
-import { PLAYER_SPEED } from "../../rules/wolf/tuning.ts";
-import type { Shared } from "../../rules/wolf/world.ts";
-import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
-import { spawnServer, testServer, type TestServer } from "../support/server.ts";
-import { useHandTicks } from "../support/ticks.ts";
-import { until } from "../support/until.ts";
+import { openInputStream } from "../../../client/net/colyseus/input-stream.ts";
+import { BANKED_INPUTS } from "../../../rooms/match/input-budget.ts";
+import { wolf } from "../../../games/wolf/game.ts";
+import { turnBetween } from "../../../games/wolf/rules/angles.ts";
+import { distanceBetween } from "../../../games/wolf/rules/geometry.ts";
+import { readEnemies } from "../../../games/wolf/rules/sightings.ts";
+import { PLAYER_SPEED } from "../../../games/wolf/rules/tuning.ts";
+import type { Shared } from "../../../games/wolf/rules/world.ts";
+import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
+import { spawnServer, testServer, type TestServer } from "../../support/server.ts";
+import { useHandTicks } from "../../support/ticks.ts";
+import { until } from "../../support/until.ts";
 
 describe("a Wolf room", () => {
   const step = useHandTicks();

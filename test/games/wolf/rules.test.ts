@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { wolf } from "../../../rooms/wolf.ts";
+import { wolf } from "../../../games/wolf/game.ts";
 import type { Level } from "../../../rules/index.ts";
 import { localMatch } from "../../../rules/local-match.ts";
-import { distanceBetween, type Point } from "../../../rules/wolf/geometry.ts";
-import type { Options } from "../../../rules/wolf/options.ts";
-import { extendTrail } from "../../../rules/wolf/trail.ts";
-import * as tuning from "../../../rules/wolf/tuning.ts";
-import type { Input } from "../../../rules/wolf/world.ts";
+import { distanceBetween, type Point } from "../../../games/wolf/rules/geometry.ts";
+import type { Options } from "../../../games/wolf/rules/options.ts";
+import { extendTrail } from "../../../games/wolf/rules/trail.ts";
+import * as tuning from "../../../games/wolf/rules/tuning.ts";
+import type { Input } from "../../../games/wolf/rules/world.ts";
 
 const { BULLET_SPEED, HITS_TO_KILL, MAX_ENEMIES, PLAYER_SPEED, RELOAD_TICKS } = tuning;
 const IDLE: Input = { forward: 0, strafe: 0, turn: 0, fire: false };

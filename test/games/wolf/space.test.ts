@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { wolf } from "../../../rooms/wolf.ts";
+import { wolf } from "../../../games/wolf/game.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { localMatch } from "../../../rules/local-match.ts";
-import { angleOf, cos, FULL_TURN, sin, turnBetween } from "../../../rules/wolf/angles.ts";
-import { arenaOf } from "../../../rules/wolf/arena.ts";
-import { Crowd } from "../../../rules/wolf/crowd.ts";
-import { FlowField } from "../../../rules/wolf/flow.ts";
-import { distanceBetween, type Point } from "../../../rules/wolf/geometry.ts";
-import { parseMap, type Wall } from "../../../rules/wolf/map.ts";
-import { rayOf } from "../../../rules/wolf/shot.ts";
-import { readEnemies, writeEnemies } from "../../../rules/wolf/sightings.ts";
-import { BODY_RADIUS, PLAYER_SPEED, WALL_RADIUS } from "../../../rules/wolf/tuning.ts";
-import { withEdges } from "../../../rules/wolf/walls.ts";
+import { angleOf, cos, FULL_TURN, sin, turnBetween } from "../../../games/wolf/rules/angles.ts";
+import { arenaOf } from "../../../games/wolf/rules/arena.ts";
+import { Crowd } from "../../../games/wolf/rules/crowd.ts";
+import { FlowField } from "../../../games/wolf/rules/flow.ts";
+import { distanceBetween, type Point } from "../../../games/wolf/rules/geometry.ts";
+import { parseMap, type Wall } from "../../../games/wolf/rules/map.ts";
+import { rayOf } from "../../../games/wolf/rules/shot.ts";
+import { readEnemies, writeEnemies } from "../../../games/wolf/rules/sightings.ts";
+import { BODY_RADIUS, PLAYER_SPEED, WALL_RADIUS } from "../../../games/wolf/rules/tuning.ts";
+import { withEdges } from "../../../games/wolf/rules/walls.ts";
 
 const place = fc.integer({ min: 0, max: 400 });
 /** Walls at any angle, which cross, touch and leave wedges and slits. */

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { Alarms } from "../../rooms/alarms.ts";
-import { until } from "../support/until.ts";
+import { Timers } from "../../../rooms/match/timers.ts";
+import { until } from "../../support/until.ts";
 
 describe("an alarm", () => {
   it("rings once, as last set, whether it was put back or brought forward", async () => {
-    const alarms = new Alarms();
+    const alarms = new Timers();
     const rung: string[] = [];
     const set = (name: string, ms: number, text: string) =>
       alarms.set(name, ms, () => rung.push(text));

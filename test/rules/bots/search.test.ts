@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
-import { turnRules } from "../../rules/index.ts";
-import { localMatch } from "../../rules/testing.ts";
+import { turnRules } from "../../../rules/index.ts";
+import { localMatch } from "../../../rules/testing.ts";
 import { playOut, tally } from "./bot-games.ts";
 
 /** A game whose view is its whole world, and whose move is a number. */

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import * as builtIn from "../../rooms/games.ts";
-import { isRealTime } from "../../rules/contract.ts";
-import { throughJson } from "../../rules/data.ts";
-import { seededRandom } from "../../rules/fairness.ts";
-import { entriesOf, stepsOf } from "../../rules/journal.ts";
-import { localMatch } from "../../rules/local-match.ts";
-import { Machine } from "../../rules/machine.ts";
-import { checkReplay } from "../../rules/replay-check.ts";
-import { makeReplayFile, parseReplayFile, resultOf } from "../../rules/replay-file.ts";
-import { jumble, race } from "../support/games.ts";
+import * as builtIn from "../../../games/index.ts";
+import { isRealTime } from "../../../rules/contract.ts";
+import { throughJson } from "../../../rules/data.ts";
+import { seededRandom } from "../../../rules/fairness.ts";
+import { entriesOf, stepsOf } from "../../../rules/journal.ts";
+import { localMatch } from "../../../rules/local-match.ts";
+import { Machine } from "../../../rules/machine.ts";
+import { checkReplay } from "../../../rules/replay/check.ts";
+import { makeReplayFile, parseReplayFile, resultOf } from "../../../rules/replay/file.ts";
+import { jumble, race } from "../../support/games.ts";
 
 /** Moves and inputs, with deadlines, latecomers and leavers among them. */
 async function playAtRandom(game, seed: number, steps: number) {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { tictactoe, wolf } from "../../rooms/games.ts";
-import { TICKS_PER_SECOND } from "../../rules/contract.ts";
-import { throughJson } from "../../rules/data.ts";
-import { seededRandom } from "../../rules/fairness.ts";
-import { localMatch } from "../../rules/local-match.ts";
-import { ReplayPlayer } from "../../rules/replay-player.ts";
+import { tictactoe, wolf } from "../../../games/index.ts";
+import { TICKS_PER_SECOND } from "../../../rules/contract.ts";
+import { throughJson } from "../../../rules/data.ts";
+import { seededRandom } from "../../../rules/fairness.ts";
+import { localMatch } from "../../../rules/local-match.ts";
+import { ReplayPlayer } from "../../../rules/replay/player.ts";
 
 describe("the replay player", () => {
   it("shows the same world after any seek in ten minutes of Wolf as play did", async () => {

@@ -3,19 +3,19 @@ import { existsSync, writeFileSync } from "node:fs";
 import { getPriority } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
-import { tictactoe } from "../../rooms/games.ts";
-import { defineGame, schema, t, turnRules, z } from "../../rooms/index.ts";
-import { think } from "../../rules/bot.ts";
-import { localMatch } from "../../rules/testing.ts";
-import { createBotPool } from "../../server/bot-pool.ts";
-import { BUILT_IN_GAMES } from "../../server/catalog.ts";
-import { thinker } from "../fixtures/thinking-games.ts";
-import { sdkGuest } from "../support/sdk.ts";
-import { testServer } from "../support/server.ts";
-import { tempFolder } from "../support/temp-folder.ts";
-import { until } from "../support/until.ts";
+import { tictactoe } from "../../../games/index.ts";
+import { defineGame, schema, t, turnRules, z } from "../../../rooms/index.ts";
+import { think } from "../../../rules/bots/bot.ts";
+import { localMatch } from "../../../rules/testing.ts";
+import { createBotPool } from "../../../server/bots/pool.ts";
+import { BUILT_IN_GAMES } from "../../../server/loader/catalog.ts";
+import { thinker } from "../../fixtures/thinking-games.ts";
+import { sdkGuest } from "../../support/sdk.ts";
+import { testServer } from "../../support/server.ts";
+import { tempFolder } from "../../support/temp-folder.ts";
+import { until } from "../../support/until.ts";
 
-const THINKER_URL = new URL("../fixtures/thinking-games.ts", import.meta.url);
+const THINKER_URL = new URL("../../fixtures/thinking-games.ts", import.meta.url);
 
 function newGate() {
   const gate = join(tempFolder(), "gate");

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startedMatch } from "../support/sdk.ts";
-import { runCli, spawnCli, spawnServer } from "../support/server.ts";
-import { tempFolder } from "../support/temp-folder.ts";
-import { until } from "../support/until.ts";
+import { startedMatch } from "../../support/sdk.ts";
+import { runCli, spawnCli, spawnServer } from "../../support/server.ts";
+import { tempFolder } from "../../support/temp-folder.ts";
+import { until } from "../../support/until.ts";
 
 async function assertOneLine(args: string[], cause: RegExp, env = {}) {
   const { code, stderr } = await runCli(args, env);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { connect, newGuest } from "../../../client/connection.ts";
-import { tictactoe } from "../../../rooms/games.ts";
+import { connect, newGuest } from "../../../client/net/connection.ts";
+import { tictactoe } from "../../../games/index.ts";
 import { until } from "../../support/until.ts";
 
 /** A rated cube match through the client library. The seventh move wins it for the first seat. */

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { connect, newGuest } from "../../../client/connection.ts";
+import { connect, newGuest } from "../../../client/net/connection.ts";
 import { deploy, type Deployment, type Member } from "../../../loadtest/faults/deployment.ts";
 import { ask, startPostgres, startRedis, type Service } from "../../../loadtest/faults/services.ts";
-import { nuggets, wolf } from "../../../rooms/games.ts";
+import { nuggets, wolf } from "../../../games/index.ts";
 import { ADMIN, adminAt } from "../../support/admin.ts";
 import { buildSite, useBrowser } from "../../support/browser.ts";
 import { needs } from "../../support/programs.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { networkUrl } from "../../server/addresses.ts";
+import { networkUrl } from "../../../server/http/addresses.ts";
 
 const v4 = (address, internal = false) => [{ address, family: "IPv4", internal }];
 const lo = v4("127.0.0.1", true);

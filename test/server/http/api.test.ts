@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sdkGuest, type SdkGuest } from "../support/sdk.ts";
-import { testServer, type TestServer } from "../support/server.ts";
-import { tempFolder } from "../support/temp-folder.ts";
-import { until } from "../support/until.ts";
+import { sdkGuest, type SdkGuest } from "../../support/sdk.ts";
+import { testServer, type TestServer } from "../../support/server.ts";
+import { tempFolder } from "../../support/temp-folder.ts";
+import { until } from "../../support/until.ts";
 
 describe("the site's routes", () => {
   let server: TestServer;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { useServer } from "../support/rooms.ts";
-import { startedMatch } from "../support/sdk.ts";
+import { useServer } from "../../support/rooms.ts";
+import { startedMatch } from "../../support/sdk.ts";
 
 describe("the HTTP routes", () => {
   const server = useServer({ allowOrigin: ["https://friend.example"] });

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { refusalOf, sdkGuest } from "../support/sdk.ts";
-import { testServer, type TestServer } from "../support/server.ts";
-import { tempFolder } from "../support/temp-folder.ts";
+import { refusalOf, sdkGuest } from "../../support/sdk.ts";
+import { testServer, type TestServer } from "../../support/server.ts";
+import { tempFolder } from "../../support/temp-folder.ts";
 
 const FILES = {
   "cave.txt": "....\n\n..\n",

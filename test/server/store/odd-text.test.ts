@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { startPostgres } from "../../../loadtest/faults/services.ts";
-import { checkReplay } from "../../../rules/replay-check.ts";
-import { parseReplayFile } from "../../../rules/replay-file.ts";
+import { checkReplay } from "../../../rules/replay/check.ts";
+import { parseReplayFile } from "../../../rules/replay/file.ts";
 import { race } from "../../support/games.ts";
 import { needs } from "../../support/programs.ts";
 import { refusalOf, sdkAs, sdkGuest } from "../../support/sdk.ts";

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { backUp, restore } from "../../../server/store/copies.ts";
 import { openStore } from "../../../server/store/open.ts";
-import { connect, DATABASE_FILE } from "../../../server/store/sqlite-file.ts";
+import { connect, DATABASE_FILE } from "../../../server/store/sqlite/file.ts";
 import { keepsTheStoreContract } from "./contract.ts";
 import { creation, move, moveAt } from "./writes.ts";
 

@@ -1,4 +1,4 @@
-import type { MatchRecord, Write } from "../../../rooms/store.ts";
+import type { MatchRecord, Write } from "../../../rooms/match/store.ts";
 import type { Entry } from "../../../rules/journal.ts";
 import type { FinalOutcome } from "../../../rules/state.ts";
 

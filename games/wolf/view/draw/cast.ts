@@ -1,8 +1,8 @@
 import { AdditiveBlending, BoxGeometry, Color, DynamicDrawUsage, InstancedMesh } from "three";
 import { Matrix4, MeshBasicMaterial, MeshLambertMaterial, Object3D, PlaneGeometry } from "three";
 import { Mesh, Sprite, SpriteMaterial, type BufferGeometry, type Material } from "three";
-import { clamp, distanceBetween, type Point } from "../../rules/wolf/geometry.ts";
-import { COLORS, MAX_ENEMIES } from "../../rules/wolf/tuning.ts";
+import { clamp, distanceBetween, type Point } from "../../rules/geometry.ts";
+import { COLORS, MAX_ENEMIES } from "../../rules/tuning.ts";
 import { HIP_HEIGHT, soldier, wolfBody, wolfEyes, wolfLegs } from "./models.ts";
 import { blend, enemyColor, PLAYER_COLORS, playerColor } from "./palette.ts";
 import type { DrawnEnemy, DrawnPlayer, Scene } from "./scene.ts";

@@ -1,8 +1,8 @@
 import { AdditiveBlending, Group, InstancedMesh, MathUtils, Mesh, MeshBasicMaterial } from "three";
 import { MeshLambertMaterial, PerspectiveCamera, PointLight, Scene as Stage3D } from "three";
 import { Sprite, SpriteMaterial, Texture, WebGLRenderer, type Material } from "three";
-import { clamp, distanceBetween, type Point } from "../../rules/wolf/geometry.ts";
-import { createStage, prefersReducedMotion } from "../index.ts";
+import { clamp, distanceBetween, type Point } from "../../rules/geometry.ts";
+import { createStage, prefersReducedMotion } from "roomwright/client";
 import { addCast, EYE_HEIGHT } from "./cast.ts";
 import { chamber, pistol } from "./models.ts";
 import type { MakePainter } from "./painter.ts";

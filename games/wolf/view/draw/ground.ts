@@ -1,8 +1,8 @@
 import { Container, Graphics, Texture, TilingSprite, type PointData } from "pixi.js";
-import { seededRandom } from "../../rules/index.ts";
-import type { WolfMap } from "../../rules/wolf/map.ts";
-import { WALL_RADIUS } from "../../rules/wolf/tuning.ts";
-import { withEdges } from "../../rules/wolf/walls.ts";
+import { seededRandom } from "roomwright";
+import type { WolfMap } from "../../rules/map.ts";
+import { WALL_RADIUS } from "../../rules/tuning.ts";
+import { withEdges } from "../../rules/walls.ts";
 import { FLAGSTONES, FLOOR_TILE, paintStones } from "./surfaces.ts";
 
 const MOONLIGHT = 0x6876b0;

@@ -1,6 +1,6 @@
-import { clamp } from "../../rules/wolf/geometry.ts";
-import type { WolfMap } from "../../rules/wolf/map.ts";
-import { paint, part } from "./dom.ts";
+import { clamp } from "../../rules/geometry.ts";
+import type { WolfMap } from "../../rules/map.ts";
+import { paint, part } from "../dom.ts";
 import { cssColor, enemyColor, playerColor } from "./palette.ts";
 import { strokeWalls } from "./plan.ts";
 import type { Scene } from "./scene.ts";

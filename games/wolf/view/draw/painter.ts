@@ -1,5 +1,5 @@
-import type { Point } from "../../rules/wolf/geometry.ts";
-import type { WolfMap } from "../../rules/wolf/map.ts";
+import type { Point } from "../../rules/geometry.ts";
+import type { WolfMap } from "../../rules/map.ts";
 import type { Scene } from "./scene.ts";
 import type { Spark } from "./sparks.ts";
 

@@ -1,4 +1,4 @@
-import { HITS_TO_KILL, PLAYER_HEALTH } from "../../rules/wolf/tuning.ts";
+import { HITS_TO_KILL, PLAYER_HEALTH } from "../../rules/tuning.ts";
 
 /** In the order of the rules' `COLORS`. */
 export const PLAYER_COLORS = [0x4d86ff, 0x3ddc5a, 0x2fe3e8, 0xf04fe0];

@@ -1,5 +1,5 @@
-import type { WolfMap } from "../../rules/wolf/map.ts";
-import { withEdges } from "../../rules/wolf/walls.ts";
+import type { WolfMap } from "../../rules/map.ts";
+import { withEdges } from "../../rules/walls.ts";
 
 /** Strokes a map's walls and edges with the pen's style, in map units. */
 export function strokeWalls(pen: CanvasRenderingContext2D, map: WolfMap, width: number): void {

@@ -1,7 +1,7 @@
-import type { Seat } from "../../rules/index.ts";
-import { FULL_TURN } from "../../rules/wolf/angles.ts";
-import type { Point } from "../../rules/wolf/geometry.ts";
-import type { Cue } from "./cues.ts";
+import type { Seat } from "roomwright";
+import { FULL_TURN } from "../../rules/angles.ts";
+import type { Point } from "../../rules/geometry.ts";
+import type { Cue } from "../cues.ts";
 
 /** A place, and a direction in radians that grows to the right. */
 export interface Figure extends Point {

@@ -10,9 +10,9 @@ import {
 import { HemisphereLight, InstancedMesh, Matrix4, Mesh, MeshBasicMaterial } from "three";
 import { MeshLambertMaterial, PlaneGeometry, type BufferGeometry, type Scene } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Wall, WolfMap } from "../../rules/wolf/map.ts";
-import { WALL_RADIUS } from "../../rules/wolf/tuning.ts";
-import { withEdges } from "../../rules/wolf/walls.ts";
+import type { Wall, WolfMap } from "../../rules/map.ts";
+import { WALL_RADIUS } from "../../rules/tuning.ts";
+import { withEdges } from "../../rules/walls.ts";
 import { BRICKS, FLAGSTONES, FLOOR_TILE } from "./surfaces.ts";
 import { shadeTexture, skyTexture, stoneTexture } from "./textures.ts";
 

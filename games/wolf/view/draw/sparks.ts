@@ -1,4 +1,4 @@
-import type { Cue } from "./cues.ts";
+import type { Cue } from "../cues.ts";
 import { ENEMY_COLOR, SPARK_COLOR } from "./palette.ts";
 
 export interface Spark {

@@ -1,6 +1,6 @@
 // Pictures that both views make textures of.
-import { seededRandom } from "../../rules/index.ts";
-import { paint } from "./dom.ts";
+import { seededRandom } from "roomwright";
+import { paint } from "../dom.ts";
 
 const SIZE = 512;
 

@@ -1,7 +1,7 @@
 import { CanvasTexture, RepeatWrapping, SRGBColorSpace, type Texture } from "three";
-import { seededRandom } from "../../rules/index.ts";
-import type { WolfMap } from "../../rules/wolf/map.ts";
-import { pageFont, paint } from "./dom.ts";
+import { seededRandom } from "roomwright";
+import type { WolfMap } from "../../rules/map.ts";
+import { pageFont, paint } from "../dom.ts";
 import { strokeWalls } from "./plan.ts";
 import { paintGlow, paintStones, type Masonry } from "./surfaces.ts";
 

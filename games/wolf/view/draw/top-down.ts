@@ -1,10 +1,10 @@
 import { Container, Graphics, GraphicsContext, Sprite, Text, Texture } from "pixi.js";
-import { clamp } from "../../rules/wolf/geometry.ts";
-import { Walls } from "../../rules/wolf/walls.ts";
-import { createPixiStage } from "../pixi.ts";
-import { pageFont } from "./dom.ts";
+import { clamp } from "../../rules/geometry.ts";
+import { Walls } from "../../rules/walls.ts";
+import { createPixiStage } from "roomwright/pixi";
+import { pageFont } from "../dom.ts";
 import { groundOf, wallsOf } from "./ground.ts";
-import { stackLabels } from "./labels.ts";
+import { stackLabels } from "../labels.ts";
 import type { MakePainter } from "./painter.ts";
 import { blend, enemyColor, PLAYER_COLORS, playerColor } from "./palette.ts";
 import type { Figure, Scene } from "./scene.ts";

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { matchMaker } from "@colyseus/core";
-import { cardName } from "../../../client/blackjack/card-face.ts";
-import { blackjack } from "../../../rooms/blackjack.ts";
-import { stacked } from "../../rules/blackjack/stacked.ts";
-import { buildSite, PHONE, useBrowser } from "../../support/browser.ts";
-import { testServer } from "../../support/server.ts";
-import { until } from "../../support/until.ts";
+import { cardName } from "../../../../games/blackjack/view/card-face.ts";
+import { blackjack } from "../../../../games/blackjack/game.ts";
+import { stacked } from "../stacked.ts";
+import { buildSite, PHONE, useBrowser } from "../../../support/browser.ts";
+import { testServer } from "../../../support/server.ts";
+import { until } from "../../../support/until.ts";
 
 /** Browsers trust loopback as they do HTTPS. Under this name it is a plain home network. */
 const HOME = "home.test";

@@ -1,9 +1,14 @@
 import assert from "node:assert/strict";
-import { beatsBetween } from "../../../client/blackjack/beats.ts";
-import { layHands, MAX_WIDTH, MIN_WIDTH, plateBox } from "../../../client/blackjack/layout.ts";
-import { blackjack } from "../../../rooms/blackjack.ts";
-import { seededRandom } from "../../../rules/index.ts";
-import { localMatch } from "../../../rules/testing.ts";
+import { beatsBetween } from "../../../../games/blackjack/view/beats.ts";
+import {
+  layHands,
+  MAX_WIDTH,
+  MIN_WIDTH,
+  plateBox,
+} from "../../../../games/blackjack/view/layout.ts";
+import { blackjack } from "../../../../games/blackjack/game.ts";
+import { seededRandom } from "../../../../rules/index.ts";
+import { localMatch } from "../../../../rules/testing.ts";
 
 /** The table before and after each step of a match of random legal play. */
 function* steps(rules) {

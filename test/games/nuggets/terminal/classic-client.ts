@@ -2,9 +2,9 @@ import { createSocket, type Socket } from "node:dgram";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { spawnCli } from "../../support/server.ts";
-import { tempFolder } from "../../support/temp-folder.ts";
-import { until } from "../../support/until.ts";
+import { spawnCli } from "../../../support/server.ts";
+import { tempFolder } from "../../../support/temp-folder.ts";
+import { until } from "../../../support/until.ts";
 
 /** Call it in a `describe`. Its clients talk to loopback only, and close after each test. */
 export function useClassicClients() {

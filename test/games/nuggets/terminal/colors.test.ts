@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
-import { colored } from "../../../server/nuggets/colors.ts";
+import { colored } from "../../../../games/nuggets/terminal/colors.ts";
 
 describe("the colours of the Nuggets terminal client", () => {
   it("mark you, gold and others, and dim what is only remembered", () => {

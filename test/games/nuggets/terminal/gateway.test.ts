@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { nuggets } from "../../../rooms/nuggets.ts";
-import { localMatch } from "../../../rules/testing.ts";
-import { Gateway } from "../../../server/nuggets/gateway.ts";
-import { sdkGuest } from "../../support/sdk.ts";
-import { testServer, type TestServer } from "../../support/server.ts";
-import { until } from "../../support/until.ts";
+import { nuggets } from "../../../../games/nuggets/game.ts";
+import { localMatch } from "../../../../rules/testing.ts";
+import { Gateway } from "../../../../games/nuggets/terminal/gateway.ts";
+import { sdkGuest } from "../../../support/sdk.ts";
+import { testServer, type TestServer } from "../../../support/server.ts";
+import { until } from "../../../support/until.ts";
 import { useClassicClients } from "./classic-client.ts";
 
 /** One player and one pile. */

@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { addressFilter } from "../../../server/nuggets/address-filter.ts";
-import { parseReply, parseRequest, scoreboardOf } from "../../../server/nuggets/protocol.ts";
-import { SendBudget, WINDOW_BYTES, WINDOW_MS } from "../../../server/nuggets/send-budget.ts";
+import { addressFilter } from "../../../../games/nuggets/terminal/address-filter.ts";
+import {
+  parseReply,
+  parseRequest,
+  scoreboardOf,
+} from "../../../../games/nuggets/terminal/protocol.ts";
+import {
+  SendBudget,
+  WINDOW_BYTES,
+  WINDOW_MS,
+} from "../../../../games/nuggets/terminal/send-budget.ts";
 
 const request = (text: string) => parseRequest(Buffer.from(text));
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { loadMap } from "../../../server/nuggets/map-file.ts";
-import { sdkGuest } from "../../support/sdk.ts";
-import { tempFolder } from "../../support/temp-folder.ts";
-import { until } from "../../support/until.ts";
+import { loadMap } from "../../../../games/nuggets/terminal/map-file.ts";
+import { sdkGuest } from "../../../support/sdk.ts";
+import { tempFolder } from "../../../support/temp-folder.ts";
+import { until } from "../../../support/until.ts";
 import { mapFile, spawnNuggets, useClassicClients } from "./classic-client.ts";
 
 describe("roomwright nuggets serve", () => {

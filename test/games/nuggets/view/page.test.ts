@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { nuggets } from "../../rooms/nuggets.ts";
-import { localMatch } from "../../rules/testing.ts";
-import { mapFile, spawnNuggets, useClassicClients } from "../server/nuggets/classic-client.ts";
-import { buildSite, PHONE, useBrowser } from "../support/browser.ts";
-import { testServer, type TestServer } from "../support/server.ts";
-import { until } from "../support/until.ts";
+import { nuggets } from "../../../../games/nuggets/game.ts";
+import { localMatch } from "../../../../rules/testing.ts";
+import { mapFile, spawnNuggets, useClassicClients } from "../terminal/classic-client.ts";
+import { buildSite, PHONE, useBrowser } from "../../../support/browser.ts";
+import { testServer, type TestServer } from "../../../support/server.ts";
+import { until } from "../../../support/until.ts";
 
 const CORRIDOR = `${".".repeat(40)}\n`;
 const TWO_CELLS = "+--+ +--+\r\n|..| |..|\r\n|..| +--+\r\n+--+\r\n";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { Prediction } from "../../client/nuggets/prediction.ts";
-import { gridOf } from "../../rules/nuggets/grid.ts";
+import { Prediction } from "../../../../games/nuggets/view/prediction.ts";
+import { gridOf } from "../../../../games/nuggets/rules/grid.ts";
 
 function walking(terrain: string, keys: string) {
   const chart = gridOf(1, terrain.length, terrain);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { aim, range, RANGE_OPTIONS } from "../../../loadtest/bench/wolf-range.ts";
-import { wolf } from "../../../rooms/wolf.ts";
-import { seededRandom } from "../../../rules/index.ts";
-import { turnBetween } from "../../../rules/wolf/angles.ts";
-import { distanceBetween, type Point } from "../../../rules/wolf/geometry.ts";
+import { aim, range, RANGE_OPTIONS } from "../../../../loadtest/bench/wolf/range.ts";
+import { wolf } from "../../../../games/wolf/game.ts";
+import { seededRandom } from "../../../../rules/index.ts";
+import { turnBetween } from "../../../../games/wolf/rules/angles.ts";
+import { distanceBetween, type Point } from "../../../../games/wolf/rules/geometry.ts";
 import { rehearse } from "./rehearsal.ts";
 
 const SLOW = { roundTripMs: 150, jitterMs: 25 };

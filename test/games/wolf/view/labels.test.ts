@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { stackLabels } from "../../../client/wolf/labels.ts";
+import { stackLabels } from "../../../../games/wolf/view/labels.ts";
 
 describe("Wolf's name labels", () => {
   it("are stacked where they would overlap, and otherwise stay", () => {

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { matchMaker } from "@colyseus/core";
 import type { Page } from "playwright-core";
-import { PLAYER_COLORS } from "../../../client/wolf/palette.ts";
-import { turnBetween } from "../../../rules/wolf/angles.ts";
-import { distanceBetween } from "../../../rules/wolf/geometry.ts";
-import type { World } from "../../../rules/wolf/world.ts";
-import { buildSite, PHONE, useBrowser } from "../../support/browser.ts";
-import { testServer, type TestServer } from "../../support/server.ts";
-import { until } from "../../support/until.ts";
+import { PLAYER_COLORS } from "../../../../games/wolf/view/draw/palette.ts";
+import { turnBetween } from "../../../../games/wolf/rules/angles.ts";
+import { distanceBetween } from "../../../../games/wolf/rules/geometry.ts";
+import type { World } from "../../../../games/wolf/rules/world.ts";
+import { buildSite, PHONE, useBrowser } from "../../../support/browser.ts";
+import { testServer, type TestServer } from "../../../support/server.ts";
+import { until } from "../../../support/until.ts";
 
 /** Software WebGL pays for every pixel. */
 const SMALL = { viewport: { width: 400, height: 300 }, deviceScaleFactor: 0.5 };

@@ -1,14 +1,14 @@
 // A match, a link and a page's client state on a simulated clock, so that a seed repeats a run.
-import { Director, type Followed } from "../../../client/wolf/director.ts";
-import { TICK_MS } from "../../../client/wolf/playhead.ts";
-import type { Intent } from "../../../client/wolf/prediction.ts";
-import type { Scene } from "../../../client/wolf/scene.ts";
-import { InputBudget } from "../../../rooms/input-budget.ts";
-import { wolf } from "../../../rooms/wolf.ts";
-import { seededRandom, type Lagged } from "../../../rules/index.ts";
-import { localMatch } from "../../../rules/local-match.ts";
-import type { Options } from "../../../rules/wolf/options.ts";
-import type { Input } from "../../../rules/wolf/world.ts";
+import { Director, type Followed } from "../../../../games/wolf/view/director.ts";
+import { TICK_MS } from "../../../../games/wolf/view/playhead.ts";
+import type { Intent } from "../../../../games/wolf/view/prediction.ts";
+import type { Scene } from "../../../../games/wolf/view/draw/scene.ts";
+import { InputBudget } from "../../../../rooms/match/input-budget.ts";
+import { wolf } from "../../../../games/wolf/game.ts";
+import { seededRandom, type Lagged } from "../../../../rules/index.ts";
+import { localMatch } from "../../../../rules/local-match.ts";
+import type { Options } from "../../../../games/wolf/rules/options.ts";
+import type { Input } from "../../../../games/wolf/rules/world.ts";
 
 const STILL: Intent = { forward: 0, strafe: 0, turn: 0, fire: false };
 

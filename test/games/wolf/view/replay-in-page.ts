@@ -1,7 +1,7 @@
-import { hashData } from "../../../rules/hash.ts";
-import { Machine } from "../../../rules/machine.ts";
-import type { Journal } from "../../../rules/replay-player.ts";
-import { rules } from "../../../rules/wolf/rules.ts";
+import { hashData } from "../../../../rules/fairness.ts";
+import { Machine } from "../../../../rules/machine.ts";
+import type { Journal } from "../../../../rules/replay/player.ts";
+import { rules } from "../../../../games/wolf/rules/rules.ts";
 
 export function finalHash({ header, entries }: Journal) {
   const machine = new Machine(rules, header);

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { build } from "vite";
-import { wolf } from "../../../rooms/wolf.ts";
-import { hashData } from "../../../rules/hash.ts";
-import { seededRandom } from "../../../rules/index.ts";
-import { localMatch } from "../../../rules/local-match.ts";
-import { ReplayPlayer, type Journal } from "../../../rules/replay-player.ts";
-import { useBrowser } from "../../support/browser.ts";
+import { wolf } from "../../../../games/wolf/game.ts";
+import { hashData } from "../../../../rules/fairness.ts";
+import { seededRandom } from "../../../../rules/index.ts";
+import { localMatch } from "../../../../rules/local-match.ts";
+import { ReplayPlayer, type Journal } from "../../../../rules/replay/player.ts";
+import { useBrowser } from "../../../support/browser.ts";
 
 const TICKS = 10 * 60 * 30;
 
