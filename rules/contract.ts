@@ -6,6 +6,7 @@ export type Seat = number;
 
 /** Real-time games take this many fixed steps a second. */
 export const TICKS_PER_SECOND = 30;
+export const TICK_MS = 1000 / TICKS_PER_SECOND;
 
 /** What one seat or spectator may know. `own` and `fixed` exist if the rules define them. */
 export interface View<Shared = unknown, Own = unknown, Fixed = unknown> {

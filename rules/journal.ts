@@ -31,7 +31,7 @@ type Act =
   | { type: "leave"; seat: Seat; reason: LeaveReason }
   | { type: "halt"; reason: Halt };
 
-/** Milliseconds since the match was created. It paces replays; the rules never see it. */
+/** The match's time: milliseconds since it was created, less those in which no server ran it. */
 interface Stamp {
   at?: number;
 }

@@ -1,4 +1,11 @@
-import { isRealTime, type Rules, type Seat, type SeatRange, type View } from "./contract.ts";
+import {
+  isRealTime,
+  TICK_MS,
+  type Rules,
+  type Seat,
+  type SeatRange,
+  type View,
+} from "./contract.ts";
 import { notPlain } from "./data.ts";
 import { keyFrom } from "./fairness.ts";
 import { stepsOf, type Entry, type Header, type MoveId, type Step } from "./journal.ts";
@@ -14,7 +21,7 @@ const MAX_MOVE_DEPTH = 32;
 /** Bounds the work of undoing a step that threw. */
 const STEPS_PER_CHECKPOINT = 1024;
 /** Snapshots are a cache: those of another format are ignored, and the journal is played instead. */
-export const SNAPSHOT_FORMAT = 1;
+export const SNAPSHOT_FORMAT = 2;
 
 type StepOf<Type> = Extract<Step, { type: Type }>;
 
@@ -113,6 +120,15 @@ export class Machine {
   }
 
   #take(step: Step): string | undefined {
+    const { state } = this;
+    const before = state.at;
+    state.at = step.type === "tick" ? before + TICK_MS : Math.max(before, step.at ?? 0);
+    const refusal = this.#dispatch(step);
+    if (refusal !== undefined) state.at = before;
+    return refusal;
+  }
+
+  #dispatch(step: Step): string | undefined {
     const { state } = this;
     if ("seat" in step && !(step.seat in state.seats)) return `There is no seat ${step.seat}.`;
     switch (step.type) {

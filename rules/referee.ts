@@ -171,7 +171,9 @@ export class Referee implements Match {
         throw new RangeError(`next() waits for seat ${absent}, which is not in the match`);
       }
     }
-    this.#state.wait = { seats, ms, serial: (this.#state.wait?.serial ?? 0) + 1 };
+    const state = this.#state;
+    const dueAt = ms === undefined ? undefined : state.at + ms;
+    state.wait = { seats, ms, dueAt, serial: (state.wait?.serial ?? 0) + 1 };
   }
 
   #finish({ winners, reason, scores }: Outcome): void {

@@ -18,6 +18,8 @@ export interface PendingWait {
   /** Those who have yet to move. */
   seats: Seat[] | "anyone";
   ms?: number;
+  /** The match's time at which the deadline passes, if there is one. */
+  dueAt?: number;
   /** Counts the waits of the match, so that a new one can be told from the last. */
   serial: number;
 }
@@ -40,10 +42,19 @@ export interface MatchState {
   outcome?: FinalOutcome;
   /** Moves, deadlines and ticks so far. */
   turns: number;
+  /** The match's time at the latest step. It never goes back. */
+  at: number;
 }
 
 export function initialState(): MatchState {
-  return { phase: "lobby", seats: [], salts: [], random: { key: "", position: 0 }, turns: 0 };
+  return {
+    phase: "lobby",
+    seats: [],
+    salts: [],
+    random: { key: "", position: 0 },
+    turns: 0,
+    at: 0,
+  };
 }
 
 export function seatsIn(state: MatchState): Seat[] {

@@ -5,7 +5,6 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MatchRoom } from "../../rooms/match-room.ts";
 import type { Profiler } from "./profiler.ts";
-import type { Kind } from "./rig.ts";
 
 export interface RigSettings {
   kind: Kind;
@@ -91,3 +90,5 @@ process.once("disconnect", () => {
 // On a busy machine, the server may close an idle connection just as the driver uses it again.
 served.http.keepAliveTimeout = 0;
 process.send!(`http://127.0.0.1:${(served.http.address() as AddressInfo).port}`);
+
+export type Kind = "roomwright" | "bare";

@@ -6,11 +6,12 @@ import { Client, type Room } from "@colyseus/sdk";
 import { newGuest } from "../../client/net/connection.ts";
 import { siblingModule } from "../../server/package.ts";
 import { countBytes } from "../wire.ts";
-import type { Answers, RigSettings } from "./rig-server.ts";
+import type { Answers, Kind, RigSettings } from "./rig-server.ts";
+
+export type { Kind };
 import type { Settings } from "./rows.ts";
 
 /** Roomwright with its journal on disk, or Colyseus with the rooms of `bare/`. */
-export type Kind = "roomwright" | "bare";
 
 interface Cost {
   /** The server's, user and system, over all its threads. */

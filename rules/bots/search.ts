@@ -82,6 +82,7 @@ class Playout {
       world: JSON.parse(worldJson),
       wait: { ...task.wait },
       turns: 0,
+      at: 0,
     };
     this.#referee = new Referee(rules, this.#state);
     search.nodes -= 1 + worldJson.length / CHARACTERS_PER_NODE;
