@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { FrontPage } from "./pages/front.tsx";
-import { useCell } from "./shell/cell.ts";
-import { useLoad } from "./shell/loading.ts";
+import { useCell } from "./data/cell.ts";
+import { useLoad } from "./data/loading.ts";
 import { Masthead } from "./shell/masthead.tsx";
 import { Messages } from "./shell/messages.tsx";
 import { Notices } from "./shell/notices.tsx";

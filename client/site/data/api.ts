@@ -1,5 +1,5 @@
 import type { GameInfo, SiteInfo } from "../../../schema/protocol.ts";
-import { urlOf } from "./router.ts";
+import { urlOf } from "../shell/router.ts";
 
 const TIMEOUT_MS = 20_000;
 

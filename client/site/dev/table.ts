@@ -3,7 +3,7 @@ import { seatRange, parseOptions } from "../../../rules/options.ts";
 import { connect, newGuest } from "../../net/connection.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
-import { api } from "../shell/api.ts";
+import { api } from "../data/api.ts";
 import { ROOT } from "../shell/router.ts";
 
 export const MAX_SEATS = 8;

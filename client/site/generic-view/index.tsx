@@ -3,7 +3,7 @@ import { render, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import { isRecord } from "../../../rules/data.ts";
 import type { GameView, Page, ShownMatch } from "../../view/match.ts";
-import { useChanges } from "../shell/cell.ts";
+import { useChanges } from "../data/cell.ts";
 
 const MAX_MOVES_SHOWN = 300;
 const MAX_ITEMS_SHOWN = 500;

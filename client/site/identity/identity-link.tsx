@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
 import type { Guest, Me } from "../../../schema/protocol.ts";
-import { api, shareable, siteInfo } from "../shell/api.ts";
-import { Dialog } from "../shell/dialog.tsx";
-import { identity } from "../shell/identity.ts";
-import { useLoad } from "../shell/loading.ts";
+import { api, shareable, siteInfo } from "../data/api.ts";
+import { Dialog } from "../parts/dialog.tsx";
+import { identity } from "./identity.ts";
+import { useLoad } from "../data/loading.ts";
 import { toast } from "../shell/messages.tsx";
-import { LinkField, OnlyThisComputer, QrCode } from "../shell/share.tsx";
+import { LinkField, OnlyThisComputer, QrCode } from "../parts/share.tsx";
 
 // Browsers send no fragment to a server, so the token stays out of every log.
 const FRAGMENT = "#identity=";

@@ -1,7 +1,7 @@
 import { REFUSED, type Guest, type Me } from "../../../schema/protocol.ts";
-import { api, codeOf, siteInfo } from "./api.ts";
-import { storedCell } from "./cell.ts";
-import { toast } from "./messages.tsx";
+import { api, codeOf, siteInfo } from "../data/api.ts";
+import { storedCell } from "../data/cell.ts";
+import { toast } from "../shell/messages.tsx";
 
 /** Who plays in this browser. There is nobody until the first match. */
 export const identity = storedCell("identity", (stored) => {

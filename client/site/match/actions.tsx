@@ -6,13 +6,13 @@ import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView, Page } from "../../view/match.ts";
 import { CheckButton } from "../replay/check.tsx";
 import { loadReplay } from "../replay/load-replay.ts";
-import { Dialog } from "../shell/dialog.tsx";
-import { Icon } from "../shell/icon.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Icon } from "../parts/icon.tsx";
 import { report } from "../shell/messages.tsx";
-import { RenameDialog } from "../shell/rename.tsx";
+import { RenameDialog } from "../identity/rename.tsx";
 import { navigate } from "../shell/router.ts";
-import { LinkField, OnlyThisComputer, QrCode } from "../shell/share.tsx";
-import { useStarter } from "../shell/starter.ts";
+import { LinkField, OnlyThisComputer, QrCode } from "../parts/share.tsx";
+import { useStarter } from "./starter.ts";
 
 export interface LiveProps {
   match: LiveMatch;

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LiveMatch } from "../../net/live-match.ts";
-import { storedCell, useCell } from "../shell/cell.ts";
-import { Icon, IconButton } from "../shell/icon.tsx";
+import { storedCell, useCell } from "../data/cell.ts";
+import { Icon, IconButton } from "../parts/icon.tsx";
 import { toast } from "../shell/messages.tsx";
-import { counted } from "../shell/wording.ts";
+import { counted } from "../text/wording.ts";
 
 const MAX_MUTED = 200;
 const AT_THE_END_PX = 24;

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { LiveMatch } from "../../net/live-match.ts";
-import { IconButton } from "../shell/icon.tsx";
-import { useLoad } from "../shell/loading.ts";
+import { IconButton } from "../parts/icon.tsx";
+import { useLoad } from "../data/loading.ts";
 import { revisit } from "../shell/router.ts";
 
 const PING_EVERY_MS = 4000;

@@ -1,13 +1,13 @@
-import "../styles/match.css";
+import "../styles/match/index.css";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { GameInfo } from "../../../schema/protocol.ts";
 import type { ShownMatch } from "../../view/match.ts";
-import { Dialog } from "../shell/dialog.tsx";
-import { Help } from "../shell/game-parts.tsx";
-import { Icon, IconButton } from "../shell/icon.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Help } from "../parts/game-parts.tsx";
+import { Icon, IconButton } from "../parts/icon.tsx";
 import { Masthead } from "../shell/masthead.tsx";
-import { optionsInWords } from "../shell/options.ts";
+import { optionsInWords } from "../text/options.ts";
 
 interface FrameProps {
   match: ShownMatch;

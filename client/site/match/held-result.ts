@@ -1,5 +1,5 @@
 import type { ShownMatch } from "../../view/match.ts";
-import { cell, useCell } from "../shell/cell.ts";
+import { cell, useCell } from "../data/cell.ts";
 
 /** Whether the game's view is still showing how the match got to where it is. */
 export const resultHeld = cell(false);

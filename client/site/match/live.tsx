@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import type { MatchSummary } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
-import { api } from "../shell/api.ts";
-import { useChanges } from "../shell/cell.ts";
-import { Help } from "../shell/game-parts.tsx";
-import { Icon } from "../shell/icon.tsx";
-import { useLoad } from "../shell/loading.ts";
-import { RatingChange } from "../shell/match-list.tsx";
+import { api } from "../data/api.ts";
+import { useChanges } from "../data/cell.ts";
+import { Help } from "../parts/game-parts.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { useLoad } from "../data/loading.ts";
+import { RatingChange } from "../parts/match-list.tsx";
 import { report } from "../shell/messages.tsx";
 import { navigate } from "../shell/router.ts";
 import { useTitle } from "../shell/status.tsx";

@@ -3,8 +3,8 @@ import { useEffect, useReducer } from "preact/hooks";
 import type { Seat } from "../../../rules/contract.ts";
 import { seatColor, seatSymbol } from "../../view/look.ts";
 import type { GameView, SeatInfo, ShownMatch } from "../../view/match.ts";
-import { Icon } from "../shell/icon.tsx";
-import { capitalized, clockText } from "../shell/wording.ts";
+import { Icon } from "../parts/icon.tsx";
+import { capitalized, clockText } from "../text/wording.ts";
 
 const CLOCK_REDRAW_MS = 200;
 const HURRY_SECONDS = 10;

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
 import type { GameInfo } from "../../../schema/protocol.ts";
-import type { Plan } from "../match/entering.ts";
+import type { Plan } from "./entering.ts";
 
 interface Starter {
   start(plan: Plan): void;
@@ -18,7 +18,7 @@ export function useStarter(game: GameInfo): Starter {
   function start(plan: Plan): void {
     if (state.busy) return;
     setState({ busy: plan.how });
-    import("../match/entering.ts")
+    import("./entering.ts")
       .then(({ begin }) => begin(game, plan, { unwanted: page.signal }))
       .catch((error: unknown) => setState({ refusal: messageOf(error) }));
   }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { GameView, ShownMatch } from "../../view/match.ts";
-import { namesOf, resultText } from "../shell/wording.ts";
+import { namesOf, resultText } from "../text/wording.ts";
 import { awaitedSeats, Clock, SeatToken } from "./seats.tsx";
 
 export function isMyTurn(match: ShownMatch): boolean {

@@ -1,6 +1,6 @@
 import type { Witness } from "../../../rules/replay/check.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
-import { storedCell } from "../shell/cell.ts";
+import { storedCell } from "../data/cell.ts";
 
 type Kept = Witness & { id: string };
 

@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import { messageOf } from "../../../rules/refusal.ts";
 import type { GameInfo, Standing } from "../../../schema/protocol.ts";
 import type { PageProps } from "../app.tsx";
-import { api, gameInfo } from "../shell/api.ts";
-import { Help, Picture } from "../shell/game-parts.tsx";
-import { identity } from "../shell/identity.ts";
-import { useLoad } from "../shell/loading.ts";
+import { api, gameInfo } from "../data/api.ts";
+import { Help, Picture } from "../parts/game-parts.tsx";
+import { identity } from "../identity/identity.ts";
+import { useLoad } from "../data/loading.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { seatRangeText } from "../shell/wording.ts";
+import { seatRangeText } from "../text/wording.ts";
 import { NewMatch } from "./new-match.tsx";
 import { PublicMatches } from "./public-matches.tsx";
 

@@ -4,10 +4,10 @@ import { messageOf } from "../../../rules/refusal.ts";
 import type { GameInfo } from "../../../schema/protocol.ts";
 import type { Plan } from "../match/entering.ts";
 import { loadGame, loadView } from "../match/load-game.ts";
-import { Icon, type IconName } from "../shell/icon.tsx";
-import { botLevel, LevelChoice } from "../shell/level.tsx";
-import { optionsOf } from "../shell/options.ts";
-import { playsAtOnce, useStarter } from "../shell/starter.ts";
+import { Icon, type IconName } from "../parts/icon.tsx";
+import { botLevel, LevelChoice } from "../parts/level.tsx";
+import { optionsOf } from "../text/options.ts";
+import { playsAtOnce, useStarter } from "../match/starter.ts";
 import { OptionField } from "./option-field.tsx";
 
 type Options = Record<string, unknown>;

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 import { decodeText } from "../../../rules/text-file.ts";
-import { valueInWords, type OptionSchema } from "../shell/options.ts";
-import { capitalized } from "../shell/wording.ts";
+import { valueInWords, type OptionSchema } from "../text/options.ts";
+import { capitalized } from "../text/wording.ts";
 
 /** A range of whole numbers up to this long is a list to choose from. */
 const MAX_LISTED_NUMBERS = 12;

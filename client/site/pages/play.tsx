@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { PageProps } from "../app.tsx";
 import { begin } from "../match/entering.ts";
-import { gameInfo } from "../shell/api.ts";
-import { asLevel, botLevel } from "../shell/level.tsx";
-import { useLoad } from "../shell/loading.ts";
+import { gameInfo } from "../data/api.ts";
+import { asLevel, botLevel } from "../parts/level.tsx";
+import { useLoad } from "../data/loading.ts";
 import { Pending } from "../shell/status.tsx";
 
 /** Starts a match against bots, whose page then takes this one's place in the history. */

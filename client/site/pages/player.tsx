@@ -9,17 +9,17 @@ import {
   type Standing,
 } from "../../../schema/protocol.ts";
 import type { PageProps } from "../app.tsx";
-import { api, codeOf, listGames } from "../shell/api.ts";
-import { useCell } from "../shell/cell.ts";
-import { Doorway, Icon } from "../shell/icon.tsx";
-import { identity } from "../shell/identity.ts";
-import { useLoad } from "../shell/loading.ts";
-import { MatchRow, RatingChange } from "../shell/match-list.tsx";
+import { api, codeOf, listGames } from "../data/api.ts";
+import { useCell } from "../data/cell.ts";
+import { Doorway, Icon } from "../parts/icon.tsx";
+import { identity } from "../identity/identity.ts";
+import { useLoad } from "../data/loading.ts";
+import { MatchRow, RatingChange } from "../parts/match-list.tsx";
 import { toast } from "../shell/messages.tsx";
-import { RenameDialog } from "../shell/rename.tsx";
+import { RenameDialog } from "../identity/rename.tsx";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { agoText, capitalized, counted, namesOf, resultText } from "../shell/wording.ts";
-import { GiveIdentity, TakeIdentity } from "./identity-link.tsx";
+import { agoText, capitalized, counted, namesOf, resultText } from "../text/wording.ts";
+import { GiveIdentity, TakeIdentity } from "../identity/identity-link.tsx";
 
 /** The player's own token adds their private matches. A stale one adds nothing. */
 async function fetchProfile(id: string, before?: number): Promise<Profile> {

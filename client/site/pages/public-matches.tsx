@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import type { GameInfo, ListedMatch } from "../../../schema/protocol.ts";
-import { api } from "../shell/api.ts";
-import { identity } from "../shell/identity.ts";
-import { useLoad } from "../shell/loading.ts";
-import { MatchRow } from "../shell/match-list.tsx";
-import { optionsInWords } from "../shell/options.ts";
-import { namesOf } from "../shell/wording.ts";
+import { api } from "../data/api.ts";
+import { identity } from "../identity/identity.ts";
+import { useLoad } from "../data/loading.ts";
+import { MatchRow } from "../parts/match-list.tsx";
+import { optionsInWords } from "../text/options.ts";
+import { namesOf } from "../text/wording.ts";
 
 const POLL_EVERY_MS = 4000;
 const MAX_ROWS = 12;

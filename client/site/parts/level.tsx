@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
 import { LEVELS, type Level } from "../../../rules/journal.ts";
-import { storedCell, useCell } from "./cell.ts";
-import { capitalized } from "./wording.ts";
+import { storedCell, useCell } from "../data/cell.ts";
+import { capitalized } from "../text/wording.ts";
 
 export function asLevel(value: unknown): Level | undefined {
   return LEVELS.find((level) => level === value);

@@ -7,9 +7,9 @@ import type { Replay } from "../../../rules/replay/file.ts";
 import { statesOf } from "../../../rules/replay/player.ts";
 import type { GameView } from "../../view/match.ts";
 import { witnessOf } from "../match/witness.ts";
-import { Dialog } from "../shell/dialog.tsx";
-import { Icon } from "../shell/icon.tsx";
-import { useLoad } from "../shell/loading.ts";
+import { Dialog } from "../parts/dialog.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { useLoad } from "../data/loading.ts";
 
 interface CheckProps {
   rules: Rules;

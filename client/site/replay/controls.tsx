@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { TICKS_PER_SECOND } from "../../../rules/contract.ts";
 import { isForThePage } from "../../view/look.ts";
-import { Icon, IconButton } from "../shell/icon.tsx";
-import { clockText } from "../shell/wording.ts";
+import { Icon, IconButton } from "../parts/icon.tsx";
+import { clockText } from "../text/wording.ts";
 import type { ShownReplay } from "./shown-replay.ts";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];

@@ -4,7 +4,7 @@ import type { Replay } from "../../../rules/replay/file.ts";
 import { ReplayPlayer, type PlayedMove } from "../../../rules/replay/player.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
 import type { SeatInfo, ShownMatch } from "../../view/match.ts";
-import { cell } from "../shell/cell.ts";
+import { cell } from "../data/cell.ts";
 
 /** A seat's, or those of a spectator, who sees all that the game shows of a finished match. */
 export type Eyes = Seat | "spectator";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { MatchSummary } from "../../../schema/protocol.ts";
-import { Icon } from "../shell/icon.tsx";
+import { Icon } from "../parts/icon.tsx";
 import { DeadEnd, useTitle } from "../shell/status.tsx";
-import { agoText, namesOf, resultText } from "../shell/wording.ts";
+import { agoText, namesOf, resultText } from "../text/wording.ts";
 
 export function Download({ summary: { id, game } }: { summary: MatchSummary }): VNode {
   return (

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { useCell } from "./cell.ts";
-import { Doorway, IconButton } from "./icon.tsx";
-import { identity } from "./identity.ts";
+import { useCell } from "../data/cell.ts";
+import { Doorway, IconButton } from "../parts/icon.tsx";
+import { identity } from "../identity/identity.ts";
 import { chosenTheme, muted, theme } from "./preferences.ts";
 
 export function Masthead(): VNode {

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { cell, useCell, type Cell } from "./cell.ts";
+import { cell, useCell, type Cell } from "../data/cell.ts";
 
 interface Message {
   id: number;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { SiteInfo } from "../../../schema/protocol.ts";
-import { api } from "./api.ts";
-import { useLoad } from "./loading.ts";
+import { api } from "../data/api.ts";
+import { useLoad } from "../data/loading.ts";
 
 const POLL_EVERY_MS = 15_000;
 

@@ -1,5 +1,5 @@
 import { setMuted } from "../../view/sound.ts";
-import { cell, storedCell } from "./cell.ts";
+import { cell, storedCell } from "../data/cell.ts";
 
 type Theme = "light" | "dark";
 

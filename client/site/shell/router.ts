@@ -1,4 +1,4 @@
-import { cell } from "./cell.ts";
+import { cell } from "../data/cell.ts";
 
 /** The site's root, which ends in a slash. Behind a proxy it has a path of its own. */
 export const ROOT = new URL(".", document.baseURI).href;

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
-import { codeOf } from "./api.ts";
-import { Doorway } from "./icon.tsx";
+import { codeOf } from "../data/api.ts";
+import { Doorway } from "../parts/icon.tsx";
 
 export function useTitle(...parts: (string | false | undefined)[]): void {
   const title = [...parts, "Roomwright"].filter(Boolean).join(" · ");
