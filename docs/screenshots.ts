@@ -15,7 +15,7 @@ import { ReplayPlayer } from "../rules/replay/player.ts";
 import { angleOf, FULL_TURN, turnBetween } from "../games/wolf/rules/angles.ts";
 import { arenaOf } from "../games/wolf/rules/arena.ts";
 import type { World } from "../games/wolf/rules/world.ts";
-import type { Guest } from "../schema/protocol.ts";
+import type { Guest } from "../schema/api.ts";
 import { buildSite, DESKTOP, launchChromium, PHONE } from "../test/support/browser.ts";
 import { testServer } from "../test/support/server.ts";
 import { until } from "../test/support/until.ts";

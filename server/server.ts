@@ -4,7 +4,7 @@ import { matchMaker, Server } from "@colyseus/core";
 import express, { type RequestHandler } from "express";
 import { newId, newRecord, type CreateSettings } from "../rooms/seats/auth.ts";
 import { Refusal } from "../rules/refusal.ts";
-import type { Guest } from "../schema/protocol.ts";
+import type { Guest } from "../schema/api.ts";
 import { listen, localUrl, networkUrl } from "./http/addresses.ts";
 import { createAddressLimiter } from "./http/address-limits.ts";
 import { answerErrors } from "./http/errors.ts";

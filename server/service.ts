@@ -3,7 +3,7 @@ import compression from "compression";
 import { Router } from "express";
 import { defineGameRoom } from "../rooms/define-room.ts";
 import type { RoomServices } from "../rooms/services.ts";
-import type { SiteInfo } from "../schema/protocol.ts";
+import type { SiteInfo } from "../schema/api.ts";
 import { apiRoutes } from "./http/api.ts";
 import { createBotPool } from "./bots/pool.ts";
 import { startBackgroundJobs } from "./background-jobs.ts";

@@ -1,6 +1,6 @@
 import { Client } from "@colyseus/sdk";
 import type { OptionsOf, Rules } from "../../rules/contract.ts";
-import type { Guest } from "../../schema/protocol.ts";
+import type { Guest } from "../../schema/api.ts";
 import { JoinError, type Endpoint } from "./link.ts";
 import { LiveMatch, type NamedRules } from "./live-match.ts";
 

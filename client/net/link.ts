@@ -1,11 +1,6 @@
 import { CloseCode, type Client, type Room } from "@colyseus/sdk";
-import {
-  CLOSE_CODES,
-  FRAME_BYTES,
-  REFUSED,
-  type Hello,
-  type MatchSummary,
-} from "../../schema/protocol.ts";
+import type { MatchSummary } from "../../schema/api.ts";
+import { CLOSE_CODES, FRAME_BYTES, REFUSED, type Hello } from "../../schema/protocol.ts";
 import { releaseStateClasses } from "./colyseus/reflection.ts";
 
 /** Why a match could not be created or joined. `code` is an HTTP status. */

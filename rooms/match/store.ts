@@ -1,7 +1,7 @@
 import type { Entry, Header } from "../../rules/journal.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { Phase } from "../../rules/state.ts";
-import type { SeatSummary } from "../../schema/protocol.ts";
+import type { SeatSummary } from "../../schema/api.ts";
 
 /** What is fixed when a match is created. Only `id`, `createdAt` and `header` enter its replay. */
 export interface MatchRecord {

@@ -1,7 +1,7 @@
 import type { Machine } from "../../rules/machine.ts";
 import { seatOf, seatsIn } from "../../rules/state.ts";
 import { SeatSchema, type Envelope } from "../../schema/envelope.ts";
-import type { ListedMatch } from "../../schema/protocol.ts";
+import type { ListedMatch } from "../../schema/api.ts";
 import { publicOptionsOf, type Game } from "../game.ts";
 import { isRated } from "../match/journal-writer.ts";
 import type { Lobby } from "./lobby.ts";

@@ -6,7 +6,7 @@ import { makeReplayFile } from "../../rules/replay/file.ts";
 import type { RoomServices, Player } from "../../rooms/services.ts";
 import type { Listing } from "../../rooms/seats/roster.ts";
 import { nameShape } from "../../rooms/text.ts";
-import type { ListedMatch, Me, Profile, SiteInfo } from "../../schema/protocol.ts";
+import type { ListedMatch, Me, Profile, SiteInfo } from "../../schema/api.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { Guests } from "./guests.ts";
 import type { Store } from "../store/store.ts";

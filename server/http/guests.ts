@@ -3,7 +3,8 @@ import { ServerError } from "@colyseus/core";
 import { jwtVerify, SignJWT } from "jose";
 import { newId } from "../../rooms/seats/auth.ts";
 import type { Player } from "../../rooms/services.ts";
-import { REFUSED, type Guest } from "../../schema/protocol.ts";
+import type { Guest } from "../../schema/api.ts";
+import { REFUSED } from "../../schema/protocol.ts";
 
 const ADJECTIVES =
   "Amber Bold Brisk Calm Clever Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Quiet Rapid Sly Sunny Swift Witty".split(

@@ -1,4 +1,4 @@
-import type { MatchSummary } from "../../schema/protocol.ts";
+import type { MatchSummary } from "../../schema/api.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { Records } from "../store/store.ts";
 

@@ -4,7 +4,7 @@ import { isRealTime } from "../../rules/contract.ts";
 import { seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/refusal.ts";
 import type { Game } from "../../rooms/game.ts";
-import type { GameInfo } from "../../schema/protocol.ts";
+import type { GameInfo } from "../../schema/api.ts";
 import { bundleGames, type Bundle } from "./game-bundle.ts";
 import { BUILT_IN_GAMES, loadGames, shownPath, urlOfFile } from "./game-file.ts";
 import { loadMaps, type MapFolder } from "./maps.ts";

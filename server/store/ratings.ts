@@ -1,6 +1,6 @@
 import { ordinal, rate, rating } from "openskill";
 import type { FinalOutcome } from "../../rules/state.ts";
-import type { SeatSummary } from "../../schema/protocol.ts";
+import type { SeatSummary } from "../../schema/api.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
 interface Skill {

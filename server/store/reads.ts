@@ -2,7 +2,7 @@ import type { MatchRecord, OpenMatch } from "../../rooms/match/store.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import type { Result } from "../../rules/replay/file.ts";
-import type { MatchSummary, Standing } from "../../schema/protocol.ts";
+import type { MatchSummary, Standing } from "../../schema/api.ts";
 import { query, queryOne, type Database, type Work } from "./sql.ts";
 import type { FinishedMatch, Records } from "./store.ts";
 

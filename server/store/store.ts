@@ -1,7 +1,7 @@
 import type { Entry } from "../../rules/journal.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../../rooms/match/store.ts";
-import type { MatchSummary, Standing } from "../../schema/protocol.ts";
+import type { MatchSummary, Standing } from "../../schema/api.ts";
 
 export interface StoreSettings {
   /** The folder of the SQLite database. With neither this nor `database`, nothing is kept. */

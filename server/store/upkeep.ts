@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { SeatSummary } from "../../schema/protocol.ts";
+import type { SeatSummary } from "../../schema/api.ts";
 import { readSetting, writeSetting } from "./migrations.ts";
 import { query, type Database, type Work } from "./sql.ts";
 import type { Ban, Upkeep } from "./store.ts";

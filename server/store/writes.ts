@@ -1,5 +1,5 @@
 import type { MatchRecord, Write } from "../../rooms/match/store.ts";
-import type { MatchSummary } from "../../schema/protocol.ts";
+import type { MatchSummary } from "../../schema/api.ts";
 import type { Append, Verdict } from "./batches.ts";
 import { rateMatch } from "./ratings.ts";
 import { query, queryOne, type Work } from "./sql.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Client, type Room } from "@colyseus/sdk";
 import { newGuest } from "../../client/net/connection.ts";
-import type { Guest } from "../../schema/protocol.ts";
+import type { Guest } from "../../schema/api.ts";
 import { until } from "./until.ts";
 
 export type TestRoom = Room & {

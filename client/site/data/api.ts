@@ -1,4 +1,4 @@
-import type { GameInfo, SiteInfo } from "../../../schema/protocol.ts";
+import type { GameInfo, SiteInfo } from "../../../schema/api.ts";
 import { urlOf } from "../shell/router.ts";
 
 const TIMEOUT_MS = 20_000;

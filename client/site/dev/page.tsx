@@ -3,7 +3,7 @@ import "./dev.css";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView, Page } from "../../view/match.ts";

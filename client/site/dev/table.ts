@@ -1,4 +1,4 @@
-import type { GameInfo, Guest, MatchSummary } from "../../../schema/protocol.ts";
+import type { GameInfo, Guest, MatchSummary } from "../../../schema/api.ts";
 import { seatRange, parseOptions } from "../../../rules/options.ts";
 import { connect, newGuest } from "../../net/connection.ts";
 import type { BrowserGame } from "../match/browser-game.ts";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
-import type { Guest, Me } from "../../../schema/protocol.ts";
+import type { Guest, Me } from "../../../schema/api.ts";
 import { api, shareable, siteInfo } from "../data/api.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { identity } from "./identity.ts";

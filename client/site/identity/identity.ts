@@ -1,4 +1,5 @@
-import { REFUSED, type Guest, type Me } from "../../../schema/protocol.ts";
+import type { Guest, Me } from "../../../schema/api.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
 import { api, codeOf, siteInfo } from "../data/api.ts";
 import { storedCell } from "../data/cell.ts";
 import { toast } from "../shell/messages.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import type { BrowserGame } from "./browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView, Page } from "../../view/match.ts";

@@ -1,5 +1,6 @@
 import type { Level } from "../../../rules/journal.ts";
-import { REFUSED, type GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
 import { connect } from "../../net/connection.ts";
 import type { BrowserGame } from "./browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";

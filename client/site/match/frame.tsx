@@ -1,7 +1,7 @@
 import "../styles/match/index.css";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import type { ShownMatch } from "../../view/match.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { Help } from "../parts/game-parts.tsx";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { MatchSummary } from "../../../schema/protocol.ts";
+import type { MatchSummary } from "../../../schema/api.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { api } from "../data/api.ts";
 import { useChanges } from "../data/cell.ts";

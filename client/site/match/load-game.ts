@@ -1,4 +1,4 @@
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import { builtInGames } from "../../../games/browser.ts";
 import type { BrowserGame } from "./browser-game.ts";
 import type { GameView } from "../../view/match.ts";

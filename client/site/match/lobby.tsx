@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { Page } from "../../view/match.ts";
 import { Icon, IconButton } from "../parts/icon.tsx";

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import type { Plan } from "./entering.ts";
 
 interface Starter {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { GameInfo, Me } from "../../../schema/protocol.ts";
+import type { GameInfo, Me } from "../../../schema/api.ts";
 import { seatColor } from "../../view/look.ts";
 import { api, listGames } from "../data/api.ts";
 import { useCell } from "../data/cell.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { messageOf } from "../../../rules/refusal.ts";
-import type { GameInfo, Standing } from "../../../schema/protocol.ts";
+import type { GameInfo, Standing } from "../../../schema/api.ts";
 import type { PageProps } from "../app.tsx";
 import { api, gameInfo } from "../data/api.ts";
 import { Help, Picture } from "../parts/game-parts.tsx";

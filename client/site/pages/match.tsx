@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { editionOf } from "../../../rules/contract.ts";
-import { REFUSED, type MatchSummary } from "../../../schema/protocol.ts";
+import type { MatchSummary } from "../../../schema/api.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { PageProps } from "../app.tsx";
 import { join, takeArriving } from "../match/entering.ts";

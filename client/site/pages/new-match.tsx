@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import type { Plan } from "../match/entering.ts";
 import { loadGame, loadView } from "../match/load-game.ts";
 import { Icon, type IconName } from "../parts/icon.tsx";

@@ -1,13 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
-import {
-  REFUSED,
-  type GameInfo,
-  type MatchSummary,
-  type Profile,
-  type Standing,
-} from "../../../schema/protocol.ts";
+import type { GameInfo, MatchSummary, Profile, Standing } from "../../../schema/api.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
 import type { PageProps } from "../app.tsx";
 import { api, codeOf, listGames } from "../data/api.ts";
 import { useCell } from "../data/cell.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { GameInfo, ListedMatch } from "../../../schema/protocol.ts";
+import type { GameInfo, ListedMatch } from "../../../schema/api.ts";
 import { api } from "../data/api.ts";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import { Doorway } from "./icon.tsx";
 
 /** As an image, a game's SVG can neither run scripts nor restyle the page. */

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import { Picture } from "./game-parts.tsx";
 
 interface RowProps {

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { MatchSummary } from "../../../schema/protocol.ts";
+import type { MatchSummary } from "../../../schema/api.ts";
 import { Icon } from "../parts/icon.tsx";
 import { DeadEnd, useTitle } from "../shell/status.tsx";
 import { agoText, namesOf, resultText } from "../text/wording.ts";

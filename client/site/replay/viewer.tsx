@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
-import type { GameInfo, MatchSummary } from "../../../schema/protocol.ts";
+import type { GameInfo, MatchSummary } from "../../../schema/api.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
 import { prefersReducedMotion } from "../../view/look.ts";
 import type { GameView, Page } from "../../view/match.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { SiteInfo } from "../../../schema/protocol.ts";
+import type { SiteInfo } from "../../../schema/api.ts";
 import { api } from "../data/api.ts";
 import { useLoad } from "../data/loading.ts";
 

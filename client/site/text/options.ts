@@ -1,4 +1,4 @@
-import type { GameInfo } from "../../../schema/protocol.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import { capitalized } from "./wording.ts";
 
 /** The part of JSON Schema that the site understands. */

@@ -1,4 +1,4 @@
-import type { MatchSummary } from "../../../schema/protocol.ts";
+import type { MatchSummary } from "../../../schema/api.ts";
 
 type Outcome = NonNullable<MatchSummary["outcome"]>;
 

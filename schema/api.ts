@@ -1,0 +1,136 @@
+// What the HTTP API answers. The server's OpenAPI description is made from these shapes, and so
+// are the types that the server and the site share. Browsers import the types alone.
+import { z } from "zod";
+
+const timestamp = z.number().describe("Milliseconds since 1970.");
+
+export const guestShape = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    token: z.string().describe("Send it as `Authorization: Bearer TOKEN`."),
+  })
+  .meta({ id: "Guest" });
+export type Guest = z.infer<typeof guestShape>;
+
+export const gameInfoShape = z
+  .object({
+    name: z.string(),
+    title: z.string(),
+    description: z.string(),
+    help: z.array(z.string()),
+    realTime: z.boolean(),
+    seats: z.object({ min: z.int(), max: z.int() }).describe("With the default options."),
+    options: z
+      .record(z.string(), z.unknown())
+      .describe("JSON Schema, with each option's title and default."),
+    maps: z.array(z.string()).describe("The names that the option `map` may take."),
+    bots: z
+      .int()
+      .optional()
+      .describe("How many bots a player meets at `/play/:game`; absent if the game has no bot."),
+    tableScreen: z.boolean(),
+    leaderboard: z.enum(["rating", "score"]),
+    scoreUnit: z.string().optional().describe("What a score counts, in the plural."),
+    module: z
+      .string()
+      .optional()
+      .describe("For a game that is not built in: its module, relative to the site's root."),
+    picture: z.string().optional().describe("An SVG document."),
+  })
+  .meta({ id: "GameInfo" });
+export type GameInfo = z.infer<typeof gameInfoShape>;
+
+const seatSummaryShape = z.object({ player: z.string(), name: z.string(), bot: z.boolean() });
+export type SeatSummary = z.infer<typeof seatSummaryShape>;
+
+export const listedMatchShape = z
+  .object({
+    id: z.string(),
+    game: z.string(),
+    phase: z.enum(["lobby", "playing"]),
+    table: z.string(),
+    options: z.record(z.string(), z.unknown()),
+    seats: z.array(seatSummaryShape),
+    maxSeats: z.int(),
+    joinable: z.boolean(),
+    watchable: z.boolean(),
+    rated: z.boolean(),
+    createdAt: timestamp,
+  })
+  .meta({ id: "ListedMatch", description: "A public match that is open or being played." });
+export type ListedMatch = z.infer<typeof listedMatchShape>;
+
+export const outcomeShape = z
+  .object({
+    winners: z.array(z.int()).describe("Seats."),
+    reason: z.string(),
+    scores: z.record(z.int(), z.number()).optional().describe("By seat."),
+    halted: z.literal(true).optional().describe("The server ended the match, not its rules."),
+  })
+  .meta({ id: "Outcome" });
+
+export const matchSummaryShape = z
+  .object({
+    id: z.string(),
+    game: z.string(),
+    version: z.int(),
+    phase: z.enum(["lobby", "playing", "over"]),
+    open: z
+      .boolean()
+      .describe("Whether the match can be joined. A finished one closes when all have left."),
+    private: z.boolean(),
+    rated: z.boolean(),
+    createdAt: timestamp,
+    endedAt: timestamp.optional(),
+    seats: z.array(seatSummaryShape.extend({ ratingChange: z.number().optional() })),
+    outcome: outcomeShape.optional(),
+  })
+  .meta({ id: "MatchSummary" });
+export type MatchSummary = z.infer<typeof matchSummaryShape>;
+
+export const standingShape = z
+  .object({
+    game: z.string(),
+    player: z.string(),
+    name: z.string(),
+    rating: z.number().describe("A cautious estimate of skill. A new player has 1000."),
+    best: z.number().describe("The highest score in one rated match."),
+    matches: z.int(),
+    wins: z.int(),
+  })
+  .meta({ id: "Standing", description: "A player's record in one game." });
+export type Standing = z.infer<typeof standingShape>;
+
+export const profileShape = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    standings: z.array(standingShape),
+    history: z
+      .array(matchSummaryShape)
+      .describe("Finished matches, newest first. Private ones need the player's own token."),
+  })
+  .meta({ id: "Profile" });
+export type Profile = z.infer<typeof profileShape>;
+
+export const meShape = z
+  .object({ id: z.string(), name: z.string(), unfinished: z.array(matchSummaryShape) })
+  .meta({ id: "Me" });
+export type Me = z.infer<typeof meShape>;
+
+export const siteInfoShape = z
+  .object({
+    networkUrl: z
+      .string()
+      .optional()
+      .describe("The site's root for other devices on the network; absent on loopback."),
+    notice: z.string().describe("The operator's word to everyone, or empty."),
+    stalled: z.boolean().describe("The store cannot be written just now."),
+    development: z.boolean(),
+    ownLogin: z
+      .boolean()
+      .describe("The application around the site says who is playing, and there are no guests."),
+  })
+  .meta({ id: "SiteInfo" });
+export type SiteInfo = z.infer<typeof siteInfoShape>;
