@@ -21,16 +21,33 @@ export interface View<Shared = unknown, Own = unknown, Fixed = unknown> {
  */
 export interface Wait {
   wait: readonly Seat[] | "anyone";
+  /** Up to a year. */
   ms?: number;
+  /** Each seat learns only whether it may move itself, and the wait always lasts its `ms`. */
+  secret?: boolean;
 }
+
+/** A time bank for each seat. It runs while the seat is awaited by name, and not in secret. */
+export interface Clock {
+  bankMs: number;
+  /** What the bank gains at the end of each of its seat's turns. Default: 0. */
+  incrementMs?: number;
+}
+
+/** Where a seat may write in the chat, by the channel's name, and who reads each channel. */
+export type Channels = Record<string, readonly Seat[] | "everyone" | undefined>;
 
 export interface Outcome {
   /** None for a draw. */
-  winners: Seat[];
+  winners: readonly Seat[];
   /** A word or a few, in lower case: "line", "most chips". */
   reason?: string;
-  /** Higher is better. They order the seats for ratings and fill a leaderboard of scores. */
+  /** Higher is better, unless the winners have the lowest. Without `ranks`, they order the seats. */
   scores?: Record<Seat, number>;
+  /** Seats that played together, and are rated together. A seat in no team played alone. */
+  teams?: readonly (readonly Seat[])[];
+  /** Each seat's place: 1 is first, equal ranks tie, and a seat without one comes last. */
+  ranks?: Record<Seat, number>;
 }
 
 export interface GameEvent {
@@ -42,6 +59,14 @@ export interface Match<Event = GameEvent> {
   /** The seats still in. In a game without `join`, the last of several wins. */
   readonly seats: readonly Seat[];
   readonly random: Random;
+  /** Milliseconds of play since the start. Time in which no move could be taken does not count. */
+  readonly now: number;
+  /** In `play`: ends the wait now. Those who had not moved are not timed out. */
+  endWait(): void;
+  /** In `play`: the seat stays awaited, under the same deadline. */
+  keepWaiting(): void;
+  /** A copy of the JSON that the application's `seatData` hook gave this seat, if any. */
+  seatData(seat: Seat): unknown;
   /** The next seat that is still in, going round. `seat` itself may be out. */
   after(seat: Seat): Seat;
   /** Takes a seat out of the match. `leave` is called once the running function has returned. */
@@ -78,6 +103,8 @@ interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
   spectator?(world: World): Own;
   /** A large public part that never changes after `setup`. It travels once, outside the schema. */
   fixed?(world: World): Fixed;
+  /** The seat's chat channels during play. Default: one, which everyone reads. */
+  chat?(world: World, seat: Seat): Channels;
   /** Redraws all that the seat (or, for undefined, the public) must not know. For `check`. */
   scramble?(world: World, seat: Seat | undefined, random: Random): void;
 }
@@ -97,8 +124,12 @@ export interface TurnRules<
   moves?(view: View<Shared, Own, Fixed>, seat: Seat): NoInfer<Move>[];
   /** Why a move is not legal. From the view, so that it leaks nothing. Default: not in `moves`. */
   refuse?(view: View<Shared, Own, Fixed>, seat: Seat, move: Move): string | undefined;
+  /** Such a move may be made out of turn, and touches neither the wait nor the deadline. */
+  anytime?(move: NoInfer<Move>): boolean;
+  /** Undefined for no clock. An empty bank is a missed deadline. */
+  clock?(options: NoInfer<Options>): Clock | undefined;
   play(world: World, seat: Seat, move: Move, match: Match<Event>): void;
-  /** An awaited seat let the deadline pass. Default: the seat is out. */
+  /** An awaited seat let the deadline pass. Default: the seat is out, unless the wait was secret. */
   timeout?(world: World, seat: Seat, match: Match<Event>): void;
   /** Called at the start, and whenever a wait ends. */
   next(world: World, match: Match<Event>): Wait | Outcome;

@@ -1,7 +1,17 @@
 // What a game's rules and bots may use.
 export type { Bot, BotTurn } from "./bots/bot.ts";
 export { tickRules, TICKS_PER_SECOND, turnRules } from "./contract.ts";
-export type { Inputs, Lagged, Match, Outcome, Seat, View, Wait } from "./contract.ts";
+export type {
+  Channels,
+  Clock,
+  Inputs,
+  Lagged,
+  Match,
+  Outcome,
+  Seat,
+  View,
+  Wait,
+} from "./contract.ts";
 export type { MoveOf, OptionsOf, Rules, TickRules, TurnRules, ViewOf } from "./contract.ts";
 export type { EventOf, OwnOf, SharedOf, WorldOf } from "./contract.ts";
 export { seededRandom } from "./fairness.ts";

@@ -1,12 +1,14 @@
 import { botTask, think, type Bot } from "./bots/bot.ts";
 import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
 import type { EventOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
+import { banksAt } from "./clock.ts";
 import { throughJson } from "./data.ts";
 import { entriesOf, type Entry, type Header, type Level, type Step } from "./journal.ts";
 import { Machine } from "./machine.ts";
 import { parseOptions } from "./options.ts";
 import { parseOrRefuse } from "./refusal.ts";
 import { isAwaited, seatsIn, type FinalOutcome } from "./state.ts";
+import { canMove, legalMoves } from "./wait.ts";
 
 /** The parts of a game that a match needs without a server. */
 interface LocalGame<R extends Rules> {
@@ -23,22 +25,29 @@ interface LocalSettings<R extends Rules> {
   seats?: number;
   /** A server's match with the same seed draws the same numbers. Default: "1". */
   seed?: string;
+  /** By seat, what the rules read as `match.seatData(seat)`. */
+  seatData?: Record<Seat, unknown>;
 }
 
 type LocalInput<R extends Rules> = MoveOf<R> & { lag?: number };
 
-/** A started match with no server, socket or clock. What the game's code throws is thrown on. */
+/** A started match with no server or socket, in which time stands still until it is told to pass.
+ * What the game's code throws is thrown on. */
 export interface LocalMatch<R extends Rules> {
   /** Undefined, or the refusal. */
   move(seat: Seat, move: MoveOf<R>): string | undefined;
-  /** The legal moves: none unless the seat is awaited. */
+  /** The legal moves: out of turn, only the `anytime` ones. */
   moves(seat: Seat): MoveOf<R>[];
+  /** Whether the seat is awaited and has something to do. */
+  canMove(seat: Seat): boolean;
   /** A copy of what the seat sees. */
   view(seat: Seat): ViewOf<R>;
   /** A copy of what a spectator sees. */
   view(): Omit<ViewOf<R>, "own"> & { own: OwnOf<R> | undefined };
   /** Lets the pending deadline pass. If there is none, it changes nothing and says so. */
   expire(): string | undefined;
+  /** Lets time pass in a turn-based game, and with it every deadline that falls due. */
+  advance(ms: number): void;
   /** Steps a real-time game. A seat may give one input or several. */
   step(inputs?: Record<Seat, LocalInput<R> | LocalInput<R>[]>): void;
   /** Seats a latecomer, and returns the seat or the refusal. */
@@ -50,6 +59,10 @@ export interface LocalMatch<R extends Rules> {
   events(): { event: EventOf<R>; to?: Seat }[];
   /** The seats that may move now. */
   readonly awaited: Seat[];
+  /** Until the deadline, if there is one. */
+  readonly msLeft: number | undefined;
+  /** The milliseconds in each seat's time bank, if the match has a clock. */
+  readonly banks: number[] | undefined;
   /** Undefined until the match is over. */
   readonly outcome: FinalOutcome | undefined;
   /** The world itself, for a test to read or rig. */
@@ -74,8 +87,11 @@ export function localMatch<R extends Rules>(
   const machine = new Machine(rules, header);
   const steps: Step[] = [];
   const memories: object[] = [];
+  let advancedTo = 0;
+  const time = (): number => Math.max(advancedTo, machine.state.at);
 
   function attempt(step: Step): string | undefined {
+    if (advancedTo > machine.state.at) step.at = advancedTo;
     const refusal = machine.apply(step);
     if (refusal !== undefined) return refusal;
     steps.push(step);
@@ -90,7 +106,13 @@ export function localMatch<R extends Rules>(
 
   function joining(): Step {
     const seat = machine.state.seats.length;
-    return { type: "join", player: `player-${seat}`, name: `Seat ${seat}` };
+    const data = throughJson(settings.seatData?.[seat]);
+    return {
+      type: "join",
+      player: `player-${seat}`,
+      name: `Seat ${seat}`,
+      ...(data !== undefined && { data }),
+    };
   }
 
   const count = settings.seats ?? Math.max(1, machine.range.min);
@@ -100,14 +122,24 @@ export function localMatch<R extends Rules>(
   return {
     move: (seat, move) => attempt({ type: "move", seat, move }),
     moves(seat) {
-      if (isRealTime(rules) || !isAwaited(machine.state, seat)) return [];
-      return (rules.moves?.(machine.view(seat)!, seat) ?? []) as MoveOf<R>[];
+      const { state } = machine;
+      if (!state.wait || !seatsIn(state).includes(seat)) return [];
+      return legalMoves(rules, machine.view(seat)!, seat, isAwaited(state, seat)) as MoveOf<R>[];
     },
+    canMove: (seat) =>
+      isAwaited(machine.state, seat) && canMove(rules, machine.view(seat)!, seat, true),
     view(seat?: Seat) {
       const view = machine.view(seat ?? "spectator")!;
       return { ...view, shared: throughJson(view.shared), own: throughJson(view.own) } as ViewOf<R>;
     },
     expire: () => attempt({ type: "timeout" }),
+    advance(ms) {
+      if (isRealTime(rules)) throw new TypeError("Time passes in this game by step().");
+      if (!(ms >= 0 && ms < Infinity)) throw new RangeError(`Time cannot advance by ${ms} ms.`);
+      const until = time() + ms;
+      while ((machine.state.wait?.dueAt ?? Infinity) <= until) insist({ type: "timeout" });
+      advancedTo = until;
+    },
     step(given = {}) {
       if (!isRealTime(rules)) throw new TypeError("This game takes moves, not inputs.");
       const inputs: Inputs = {};
@@ -130,6 +162,13 @@ export function localMatch<R extends Rules>(
     events: () => machine.takeEmitted(),
     get awaited() {
       return seatsIn(machine.state).filter((seat) => isAwaited(machine.state, seat));
+    },
+    get msLeft() {
+      const dueAt = machine.state.wait?.dueAt;
+      return dueAt === undefined ? undefined : dueAt - time();
+    },
+    get banks() {
+      return banksAt(machine.state, time());
     },
     get outcome() {
       return machine.state.outcome;

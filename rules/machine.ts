@@ -138,7 +138,7 @@ export class Machine {
         if (state.phase !== "playing" || !isRealTime(this.rules)) return "The match does not tick.";
         return void this.#play.tick(step.inputs);
       case "timeout":
-        if (state.wait?.ms === undefined) return "No deadline is pending.";
+        if (state.wait?.dueAt === undefined) return "No deadline is pending.";
         return void this.#play.expire();
       case "join":
         return this.#join(step);
@@ -160,12 +160,18 @@ export class Machine {
     }
   }
 
-  #join({ player, name, bot }: StepOf<"join">): string | undefined {
+  #join({ player, name, bot, data }: StepOf<"join">): string | undefined {
     const { state } = this;
     if (seatOf(state, player) !== undefined) return "You already have a seat.";
     const refusal = this.whyNoSeat();
     if (refusal !== undefined) return refusal;
-    state.seats.push({ player, name, ...(bot && { bot }), moveIds: [] });
+    state.seats.push({
+      player,
+      name,
+      ...(bot && { bot }),
+      ...(data !== undefined && { data }),
+      moveIds: [],
+    });
     return state.phase === "playing" ? this.#play.joinLate() : undefined;
   }
 

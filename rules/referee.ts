@@ -1,8 +1,11 @@
 import type { GameEvent, Match, Outcome, Rules, Seat, TurnRules, Wait } from "./contract.ts";
-import { isRealTime, type Inputs, type TickRules } from "./contract.ts";
+import { isRealTime, TICK_MS, type Inputs, type TickRules } from "./contract.ts";
+import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./clock.ts";
 import { sameData, throughJson } from "./data.ts";
+import { finalOutcome } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
 import { isAwaited, seatsIn, viewOf, type FinalOutcome, type MatchState } from "./state.ts";
+import { beginWait } from "./wait.ts";
 
 export interface Emitted {
   event: GameEvent;
@@ -21,12 +24,14 @@ export class Referee implements Match {
   /** Seats that are out, but whose `leave` has yet to run. */
   readonly #leaving: Seat[] = [];
   #lastOutReason: string | undefined;
+  /** What the running function has asked of the wait. */
+  #asked: "end" | "keep" | undefined;
 
-  constructor(rules: Rules, state: MatchState) {
+  constructor(rules: Rules, state: MatchState, random = randomFrom(state.random)) {
     this.#rules = rules;
     this.#state = state;
     this.seats = seatsIn(state);
-    this.random = randomFrom(state.random);
+    this.random = random;
   }
 
   // Bound, because rules may take them out of `match`.
@@ -35,9 +40,20 @@ export class Referee implements Match {
   // A copy, since the world moves on before it is sent. One that cannot travel throws in its step.
   readonly emit = (event: GameEvent, to?: Seat): void =>
     void this.emitted.push({ event: throughJson(event), to });
+  readonly endWait = (): void => void (this.#asked = "end");
+  readonly keepWaiting = (): void => void (this.#asked ??= "keep");
+  readonly seatData = (seat: Seat): unknown => throughJson(this.#state.seats[seat]?.data);
+
+  get now(): number {
+    const { turns, at, startedAt = 0 } = this.#state;
+    return isRealTime(this.#rules) ? turns * TICK_MS : at - startedAt;
+  }
 
   start(options: unknown): void {
     const state = this.#state;
+    state.startedAt = state.at;
+    const clock = (this.#rules as TurnRules).clock?.(options);
+    if (clock) startClock(state, clock);
     state.world = this.#rules.setup(options, this);
     if (state.world === undefined) throw new TypeError("setup() returned no world");
     for (const seat of this.seats) {
@@ -56,7 +72,11 @@ export class Referee implements Match {
     const emitted = this.emitted.length;
     this.seats = seatsIn(state);
     const refusal = this.#rules.join?.(state.world, state.seats.length - 1, this);
-    if (typeof refusal !== "string") return void this.#settle(state.wait?.seats === "anyone");
+    if (typeof refusal !== "string") {
+      state.clock?.banks.push(state.clock.bankMs);
+      return void this.#settle(state.wait?.seats === "anyone" && !state.wait.secret);
+    }
+    this.#asked = undefined;
     state.seats.pop();
     state.random.position = position;
     this.emitted.length = emitted;
@@ -66,8 +86,8 @@ export class Referee implements Match {
 
   /** Why the seat may not make this move now. */
   refusal(seat: Seat, move: unknown): string | undefined {
-    if (!isAwaited(this.#state, seat)) return "It is not your turn.";
     const rules = this.#rules as TurnRules;
+    if (!isAwaited(this.#state, seat) && !rules.anytime?.(move)) return "It is not your turn.";
     if (!rules.refuse && !rules.moves) return undefined;
     const view = viewOf(rules, this.#state.world, seat);
     if (rules.refuse) {
@@ -81,21 +101,32 @@ export class Referee implements Match {
   /** Plays a move that is known to be legal. */
   play(seat: Seat, move: unknown): void {
     const state = this.#state;
+    const rules = this.#rules as TurnRules;
+    const isTurn = !rules.anytime?.(move);
     state.turns++;
-    (this.#rules as TurnRules).play(state.world, seat, move, this);
-    this.#settle(this.#stopAwaiting(seat));
+    rules.play(state.world, seat, move, this);
+    this.#settle(isTurn && this.#asked !== "keep" && this.#stopAwaiting(seat, true));
   }
 
+  /** The deadline passes: for all who are awaited, or just for those whose banks are empty. */
   expire(): void {
     const state = this.#state;
     const rules = this.#rules as TurnRules;
-    const late = state.wait!.seats;
+    const { seats, ms, since, dueAt, secret } = state.wait!;
+    const isOver = ms !== undefined && since + ms <= dueAt!;
+    const emptied = outOfTime(state);
+    state.at = Math.max(state.at, dueAt!);
     state.turns++;
-    for (const seat of late === "anyone" ? [] : late) {
-      if (!rules.timeout) this.#takeOut(seat, "timeout");
-      else if (this.seats.includes(seat)) rules.timeout(state.world, seat, this);
+    let waitEnded = isOver;
+    for (const seat of !isOver ? emptied : seats === "anyone" ? [] : seats) {
+      // To put a seat out would tell everyone that it had been awaited in secret.
+      if (!rules.timeout && !secret) this.#takeOut(seat, "timeout");
+      else if (this.seats.includes(seat)) rules.timeout?.(state.world, seat, this);
+      // A seat that stays in with an empty bank plays on with the increment alone.
+      const playsOn = emptied.includes(seat) && this.seats.includes(seat);
+      waitEnded = this.#stopAwaiting(seat, playsOn) || waitEnded;
     }
-    this.#settle(true);
+    this.#settle(waitEnded);
   }
 
   leave(seat: Seat, reason: string): void {
@@ -118,13 +149,27 @@ export class Referee implements Match {
   }
 
   /** Says whether that ends the wait. */
-  #stopAwaiting(seat: Seat): boolean {
-    const { wait } = this.#state;
+  #stopAwaiting(seat: Seat, earnsIncrement = false): boolean {
+    const state = this.#state;
+    const { wait } = state;
     if (!wait) return false;
-    if (wait.seats === "anyone") return true;
+    if (wait.seats === "anyone") return !wait.secret;
     if (!wait.seats.includes(seat)) return false;
+    stopClock(state, seat, earnsIncrement);
     wait.seats = wait.seats.filter((other) => other !== seat);
-    return wait.seats.length === 0;
+    if (wait.seats.length === 0) return !wait.secret;
+    wait.dueAt = dueAtOf(state, wait);
+    return false;
+  }
+
+  /** Says whether that ends the wait: a secret one runs on, with nobody left to move. */
+  #stopAwaitingAll(): boolean {
+    const state = this.#state;
+    const { wait } = state;
+    if (!wait) return false;
+    if (wait.seats !== "anyone") for (const seat of wait.seats) stopClock(state, seat, false);
+    wait.seats = [];
+    return !wait.secret;
   }
 
   /** Sees leavers off, and asks the rules what comes next if the wait has ended. */
@@ -136,6 +181,8 @@ export class Referee implements Match {
         rules.leave?.(state.world, seat, this);
         waitEnded = this.#stopAwaiting(seat) || waitEnded;
       }
+      if (this.#asked === "end") waitEnded = this.#stopAwaitingAll() || waitEnded;
+      this.#asked = undefined;
       const reason = this.#lastOutReason;
       if (reason !== undefined && !rules.join && this.seats.length <= 1) {
         return this.#finish({ winners: [...this.seats], reason });
@@ -154,50 +201,20 @@ export class Referee implements Match {
   }
 
   #await(next: Wait | undefined): void {
-    const { wait, ms } = next ?? {};
-    if (wait !== "anyone" && !Array.isArray(wait)) {
-      throw new TypeError("next() must return { wait } or { winners }");
-    }
-    if (ms !== undefined && !(ms >= 0 && ms <= MAX_WAIT_MS)) {
-      throw new RangeError(`next() waits ${ms} ms: give 0 to ${MAX_WAIT_MS}, or none`);
-    }
-    const seats = wait === "anyone" ? wait : [...new Set<Seat>(wait)];
-    if (seats !== "anyone") {
-      if (seats.length === 0 && ms === undefined) {
-        throw new RangeError("next() waits for nobody, for ever: give a pause its ms");
-      }
-      const absent = seats.find((seat) => !this.seats.includes(seat));
-      if (absent !== undefined) {
-        throw new RangeError(`next() waits for seat ${absent}, which is not in the match`);
-      }
-    }
     const state = this.#state;
-    const dueAt = ms === undefined ? undefined : state.at + ms;
-    state.wait = { seats, ms, dueAt, serial: (state.wait?.serial ?? 0) + 1 };
+    this.#asked = undefined;
+    state.wait = beginWait(state, this.seats, next);
+    state.wait.dueAt = dueAtOf(state, state.wait);
   }
 
-  #finish({ winners, reason, scores }: Outcome): void {
-    for (const seat of winners) {
-      if (Number.isInteger(seat) && seat in this.#state.seats) continue;
-      throw new RangeError(`the winner ${JSON.stringify(seat)} is not a seat`);
-    }
-    if (typeof (reason ?? "") !== "string") throw new TypeError("the reason is not a string");
-    for (const [seat, score] of Object.entries(scores ?? {})) {
-      if (!Number.isFinite(score)) throw new RangeError(`the score of seat ${seat} is ${score}`);
-    }
-    endMatch(this.#state, {
-      winners: [...winners],
-      reason: reason ?? (winners.length > 0 ? "won" : "draw"),
-      ...(scores && { scores: { ...scores } }),
-    });
+  #finish(outcome: Outcome): void {
+    endMatch(this.#state, finalOutcome(outcome, this.#state.seats.length));
   }
 }
-
-/** A day. */
-const MAX_WAIT_MS = 86_400_000;
 
 export function endMatch(state: MatchState, outcome: FinalOutcome): void {
   state.phase = "over";
   state.outcome = outcome;
+  if (state.clock) state.clock.banks = banksAt(state, state.at)!;
   delete state.wait;
 }

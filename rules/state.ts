@@ -1,4 +1,4 @@
-import type { Outcome, Rules, Seat, View } from "./contract.ts";
+import type { Clock, Outcome, Rules, Seat, View } from "./contract.ts";
 import type { Level, MoveId } from "./journal.ts";
 import type { RandomState } from "./random.ts";
 
@@ -8,6 +8,8 @@ export interface SeatState {
   player: string;
   name: string;
   bot?: Level;
+  /** What the application journaled with the seat. */
+  data?: unknown;
   /** Why the seat is out, if it is. */
   out?: string;
   /** Its latest accepted moves, oldest first. */
@@ -18,13 +20,24 @@ export interface PendingWait {
   /** Those who have yet to move. */
   seats: Seat[] | "anyone";
   ms?: number;
-  /** The match's time at which the deadline passes, if there is one. */
+  /** Only `waitSeenBy` may tell anybody of `seats`. */
+  secret?: true;
+  /** The match's time at which the wait began. */
+  since: number;
+  /** The match's time of the next deadline, if any: the end of `ms`, or of a time bank. */
   dueAt?: number;
   /** Counts the waits of the match, so that a new one can be told from the last. */
   serial: number;
 }
 
+export interface ClockState extends Required<Clock> {
+  /** By seat. A running bank is as it was when the wait began: see `banksAt`. */
+  banks: number[];
+}
+
 export interface FinalOutcome extends Outcome {
+  winners: Seat[];
+  teams?: Seat[][];
   reason: string;
   /** The match was cut short, and its rules gave no result. */
   halted?: true;
@@ -39,11 +52,14 @@ export interface MatchState {
   /** Absent if the match never started. */
   world?: unknown;
   wait?: PendingWait;
+  clock?: ClockState;
   outcome?: FinalOutcome;
   /** Moves, deadlines and ticks so far. */
   turns: number;
   /** The match's time at the latest step. It never goes back. */
   at: number;
+  /** The match's time at the start of play. */
+  startedAt?: number;
 }
 
 export function initialState(): MatchState {

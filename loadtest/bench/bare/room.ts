@@ -12,6 +12,10 @@ export function matchFor(room: Room, seed: string): Match & { seats: number[] } 
   return {
     seats,
     random: randomFrom({ key: keyFrom({ secret: "", seed }, []), position: 0 }),
+    now: 0,
+    endWait() {},
+    keepWaiting() {},
+    seatData() {},
     out() {},
     after: (seat) => (seat + 1) % seats.length,
     emit: (event) => room.broadcast("event", event),
