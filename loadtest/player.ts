@@ -113,7 +113,7 @@ export class Player {
     this.#at(from + Math.min(thinkTime(this.#fixture.thinkMs!), limitMs), this.#move);
   }
 
-  /** Undefined if the bot throws, after which this player rests. */
+  /** Undefined if the bot has nothing to do, or throws, after which this player rests. */
   #choose(): unknown {
     const { view, seat } = this.match;
     const task = { view: view as View, seat: seat!, level: this.#level, seed: [Math.random()] };
@@ -129,7 +129,8 @@ export class Player {
     const { match } = this;
     const began = performance.now();
     const move = this.#choose();
-    if (move === undefined) return;
+    // With nothing to do, it thinks again when the match changes.
+    if (move === undefined) return void (this.#timer = undefined);
     // The bot's own time is part of the thinking.
     const dueAt = plannedAt + (performance.now() - began);
     const changes = this.#changes;
@@ -154,8 +155,7 @@ export class Player {
 
   readonly #tick = (dueAt: number): void => {
     const input = this.#choose();
-    if (input === undefined) return;
-    const number = this.#stream?.send(input);
+    const number = input === undefined ? undefined : this.#stream?.send(input);
     if (number) this.#unconfirmed.push({ number, dueAt, sentAt: performance.now() });
     this.#at(Math.max(dueAt + TICK_MS, performance.now() - MAX_CATCH_UP_MS), this.#tick);
   };

@@ -28,7 +28,7 @@ export interface Game<R extends Rules = Rules> {
   help?: string[];
   /** An SVG document for the front page, 16 by 10. */
   picture?: string;
-  /** Without one, a game that lists its moves gets the stock bot. */
+  /** Without one, a game that lists its moves gets the stock bot, unless it gives `false`. */
   bot?: Bot<R>;
   /** How many bots a player meets at `/play/:game`. Default: the fewest, but one if there is room. */
   bots?: number;
@@ -81,7 +81,11 @@ type Fitted<Schemas, Misfit extends string> = [Misfit] extends [never]
   ? Schemas
   : { [Key in keyof (Record<Misfit, never> & Schemas)]: unknown };
 
-type Definition<R extends Rules, Shared, Own, Input> = Omit<Game<R>, "schema" | "publicOptions"> & {
+type Definition<R extends Rules, Shared, Own, Input> = Omit<
+  Game<R>,
+  "schema" | "publicOptions" | "bot"
+> & {
+  bot?: Bot<R> | false;
   publicOptions?: (keyof OptionsOf<R> & string)[];
   schema: Fitted<SchemasOf<R, Shared, Own, Input>, MisfitsOf<R, Shared, Own, Input>>;
 };

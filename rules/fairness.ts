@@ -23,7 +23,12 @@ export function keyFrom({ secret, seed }: Entropy, salts: readonly string[]): st
 
 /** A generator that depends on its labels alone, for bots, tests and generated maps. */
 export function seededRandom(...labels: (string | number)[]): Random {
-  return randomFrom({ key: hashData(["labels", ...labels]), position: 0 });
+  return randomFrom({ key: keyOfLabels(labels), position: 0 });
+}
+
+/** The key of `seededRandom`. It tells nothing of the labels. */
+export function keyOfLabels(labels: readonly (string | number)[]): string {
+  return hashData(["labels", ...labels]);
 }
 
 /** The SHA-256 of a text in UTF-8, in hex. */

@@ -1,11 +1,14 @@
 import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../contract.ts";
 import { isRealTime } from "../contract.ts";
 import { sameData } from "../data.ts";
-import { seededRandom } from "../fairness.ts";
+import { keyOfLabels } from "../fairness.ts";
 import type { Level } from "../journal.ts";
 import type { Machine } from "../machine.ts";
-import type { Random } from "../random.ts";
+import { randomFrom, type Random } from "../random.ts";
 import { searchMove, type OpenPosition } from "./search.ts";
+
+/** A bot that thinks longer than this is taken to be stuck, and its match is aborted. */
+export const MAX_THINK_MS = 120_000;
 
 export interface BotTurn {
   seat: Seat;
@@ -18,8 +21,11 @@ export interface BotTurn {
 
 /** A bot gets a view and never the world, so it cannot cheat. It must not change the view. */
 export interface Bot<R extends Rules = Rules> {
-  /** The move to make, or in a real-time game this tick's input. */
-  move(view: ViewOf<R>, turn: BotTurn): MoveOf<R>;
+  /**
+   * The move to make, or in a real-time game this tick's input. With nothing to do it returns
+   * undefined, and is asked again once the match has changed.
+   */
+  move(view: ViewOf<R>, turn: BotTurn): MoveOf<R> | undefined;
   /** A searching bot thinks in a worker thread. Bound it by nodes, not time, so games repeat. */
   searches?: boolean;
   /** The least time that a move takes, so that people can follow. Default: 600. */
@@ -31,25 +37,34 @@ export interface BotTask {
   view: View;
   seat: Seat;
   level: Level;
-  /** Labels for the bot's generator. */
-  seed: (string | number)[];
+  /** The key of the bot's generator, or labels to make one from. Never the match's own key. */
+  seed: string | (string | number)[];
   /** Present where the view is the whole world, so that the stock bot can play ahead. */
   open?: OpenPosition;
 }
 
-interface Playable {
+export interface Playable {
   rules: Rules;
-  bot?: Bot;
+  bot?: Bot | false;
 }
 
 export function hasBot({ rules, bot }: Playable): boolean {
-  return bot !== undefined || (!isRealTime(rules) && rules.moves !== undefined);
+  return bot === undefined ? !isRealTime(rules) && rules.moves !== undefined : bot !== false;
 }
 
 export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: Level): BotTask {
   const { state, rules } = machine;
   const view = machine.view(seat)!;
-  const task: BotTask = { view, seat, level, seed: [state.random.key, seat, state.turns] };
+  const labels = [state.random.key, seat, state.turns];
+  const task: BotTask = {
+    view,
+    seat,
+    level,
+    // Hashing costs more than many bots' whole move, so it waits until the seed is read or copied.
+    get seed() {
+      return keyOfLabels(labels);
+    },
+  };
   if (!bot && !rules.own && state.wait && sameData(view.shared, state.world)) {
     task.open = { seatsIn: state.seats.map(({ out }) => out === undefined), wait: state.wait };
   }
@@ -61,7 +76,7 @@ export function needsThread({ bot }: Playable, task: BotTask): boolean {
   return bot ? bot.searches === true : task.open !== undefined;
 }
 
-/** The game's own bot or, without one, the stock bot. */
+/** The game's own bot or, without one, the stock bot. Undefined if it has nothing to do. */
 export function think({ rules, bot }: Playable, task: BotTask, memory: object = {}): unknown {
   const { view, seat, level } = task;
   let random: Random | undefined;
@@ -69,16 +84,20 @@ export function think({ rules, bot }: Playable, task: BotTask, memory: object = 
     seat,
     level,
     memory,
-    // Keying a generator costs more than many bots' whole move.
     get random() {
-      return (random ??= seededRandom(...task.seed));
+      return (random ??= randomOf(task));
     },
   };
   if (bot) return bot.move(view, turn);
+  if (bot === false) throw new TypeError("this game has turned its bots off");
   const moves = (rules as TurnRules).moves?.(view, seat);
   if (!moves) throw new TypeError("this game has no bot: give it one, or list its moves");
-  if (moves.length === 0) throw new RangeError(`seat ${seat} is awaited but has no legal move`);
+  if (moves.length === 0) return undefined;
   if (!task.open) return turn.random.pick(moves);
   const position = { ...task.open, world: view.shared };
   return searchMove(rules as TurnRules, moves, { ...position, seat, level, random: turn.random });
+}
+
+function randomOf({ seed }: BotTask): Random {
+  return randomFrom({ key: typeof seed === "string" ? seed : keyOfLabels(seed), position: 0 });
 }

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
-import { think, type BotTask } from "../../rules/bots/bot.ts";
+import { MAX_THINK_MS, think, type BotTask } from "../../rules/bots/bot.ts";
 import { versionOf } from "../../rules/contract.ts";
 import type { Level } from "../../rules/journal.ts";
 import type { Game } from "../../rooms/game.ts";
@@ -15,14 +15,17 @@ const LIMITS = {
   waiting: 256,
   /** A bot that thinks longer than this lets the next one begin in a spare thread. */
   patienceMs: 3000,
-  /** A bot that thinks longer than this is taken to be stuck, and its match is aborted. */
-  thinkMs: 120_000,
+  thinkMs: MAX_THINK_MS,
 };
 /** A job queues as if it had come this much later, so quick bots pass slow ones but starve none. */
 const HANDICAP_MS: Record<Level, number> = { easy: 0, medium: 1000, hard: 15_000 };
 const IDLE_THREAD_MS = 60_000;
-/** Matches come first. Much more, and other programs on the machine could starve the bots. */
-const NICENESS = 5;
+/**
+ * Matches come first. Much more, and other programs on the machine could starve the bots. Only
+ * Linux gives each thread its own niceness: macOS would lower the whole process, and on Windows
+ * this is no valid thread priority, so the thread would fail to start.
+ */
+const NICENESS = process.platform === "linux" ? 5 : 0;
 
 export interface BotPool {
   /**

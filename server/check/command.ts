@@ -12,6 +12,7 @@ import { FAULTS, shown, type FaultKind } from "./fault.ts";
 import { plannerOf } from "./plans.ts";
 import { playJournal, playMatch, type Run } from "./runs.ts";
 import { shrink } from "./shrink.ts";
+import { STOPPED } from "./stored.ts";
 import { subjectOf, type Subject } from "./subject.ts";
 import { layTripwires } from "./tripwires.ts";
 
@@ -107,7 +108,7 @@ async function checkJournal(
   file: string,
   flags: CheckFlags,
 ): Promise<boolean> {
-  const { id, header, entries } = await readReplay(file);
+  const { id, header, entries, result } = await readReplay(file);
   const current = offerings.find(({ game }) => game.name === header.game)?.game;
   const game = current && editionOf(current, header.version);
   if (!game) throw new Refusal(`${file} needs version ${header.version} of "${header.game}".`);
@@ -115,6 +116,9 @@ async function checkJournal(
   const run = playJournal(subjectFor(game, flags), journal, id.replace(ID_PREFIX, ""));
   if (run.fault) printFault(run);
   else say(`ok ${game.name}: no fault in ${file}`);
+  if (!run.fault && result.outcome.reason === "aborted") {
+    say("   Its server aborted this match. If the game is unchanged, that server's log says why.");
+  }
   return !run.fault;
 }
 
@@ -153,7 +157,7 @@ function inWords(entry: Entry): string {
 
 function printCommand({ header, steps, fault }: Run, target: string, flags: CheckFlags): void {
   const file = join(flags.out, `${header.game}-${fault!.kind}.jsonl`);
-  const result = { outcome: { winners: [], reason: "stopped", halted: true as const }, world: "" };
+  const result = { outcome: STOPPED, world: "" };
   const replay = { id: ID_PREFIX + fault!.kind, createdAt: 0, header, entries: entriesOf(steps) };
   try {
     mkdirSync(flags.out, { recursive: true });

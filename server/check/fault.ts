@@ -13,6 +13,7 @@ export const FAULTS = {
   decoded: "a client decodes something else than its view",
   leak: "a view leaks a secret",
   bot: "the bot fails",
+  journal: "the stored journal plays another match",
 } as const;
 
 export type FaultKind = keyof typeof FAULTS;

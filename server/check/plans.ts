@@ -9,6 +9,7 @@ import { samplerOf } from "./samples.ts";
 const MAX_SEATS = 6;
 /** Drawn options may make a match long on purpose. */
 const STEPS_WITH_DRAWN_OPTIONS = 500;
+const MATCHES_PER_PROBE = 25;
 
 /**
  * Plans the matches of a check by number. Every third has options drawn from their shape, unless
@@ -54,6 +55,7 @@ export function plannerOf(
       seats: fewest + random.int(most - fewest + 1),
       unruly: index % 2 === 1,
       cutAt: drawn === undefined ? undefined : STEPS_WITH_DRAWN_OPTIONS,
+      probeAt: index % MATCHES_PER_PROBE === 1 ? random.float() : undefined,
     };
   };
 }

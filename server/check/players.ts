@@ -1,3 +1,4 @@
+import { hasBot } from "../../rules/bots/bot.ts";
 import { isRealTime, type Inputs, type Seat } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
@@ -11,14 +12,17 @@ const PLAYFUL_STEPS = 400;
 const TICKS_PER_INPUT = 10;
 const MAX_LAG = 6;
 const GUESSES = 200;
+/** The share of a match's moves that its bot makes is one of these. The stock bot is slow. */
+const OWN_BOT_SHARES = [0, 0.5, 1];
+const STOCK_BOT_SHARES = [0, 0, 0.1];
 
 export function joining(seat: Seat): Step {
   return { type: "join", player: `player-${seat}`, name: `Seat ${seat}` };
 }
 
 /** The levels that are quick enough to ask thousands of times. */
-export function quickLevels({ subject }: Trial): readonly Level[] {
-  return subject.game.bot?.searches ? ["easy"] : LEVELS;
+export function quickLevels({ subject: { game } }: Trial): readonly Level[] {
+  return game.bot && !game.bot.searches ? LEVELS : ["easy"];
 }
 
 /**
@@ -30,12 +34,10 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
   const { rules, bot } = subject.game;
   const random = seededRandom("players", trial.header.seed ?? "");
   const level = random.pick(quickLevels(trial));
-  const botShare = bot ? random.pick([0, 0.5, 1]) : 0;
-  const memories: object[] = [];
+  const botShare = hasBot(subject.game) ? random.pick(bot ? OWN_BOT_SHARES : STOCK_BOT_SHARES) : 0;
   const held: object[] = [];
   const oneIn = (count: number): boolean => random.int(count) === 0;
   const isLate = (): boolean => trial.steps.length >= PLAYFUL_STEPS;
-  const botMove = (seat: Seat): unknown => trial.botMove(seat, level, (memories[seat] ??= {}));
 
   function mischief(): boolean {
     const { state } = machine;
@@ -54,10 +56,11 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
     // Moves may start such a wait afresh for ever, and only its deadline end it.
     const lapses = wait?.ms !== undefined && wait.seats === "anyone" && oneIn(20);
     for (const seat of lapses ? [] : random.shuffle(trial.awaited)) {
-      const asksBot = bot && (isLate() || random.float() < botShare);
-      const moves = asksBot ? [] : trial.movesOf(seat);
-      if (!bot && moves.length === 0) continue;
-      const move = moves.length > 0 ? random.pick(moves) : botMove(seat);
+      const moves = trial.movesOf(seat);
+      const asksBot = (bot && (isLate() || moves.length === 0)) || random.float() < botShare;
+      let move = asksBot ? trial.botMove(seat, level) : undefined;
+      if (move === undefined && moves.length > 0) move = random.pick(moves);
+      if (move === undefined) continue;
       if (trial.take({ type: "move", seat, move })) return true;
       throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
     }
@@ -73,7 +76,8 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
       // A good bot may keep a match of survival going for ever.
       const asksBot = bot && !isLate() && botShare > (seat % 2) / 2;
       if (asksBot || oneIn(TICKS_PER_INPUT)) {
-        const given = asksBot ? botMove(seat) : subject.sample(random);
+        const given = asksBot ? trial.botMove(seat, level) : subject.sample(random);
+        if (asksBot && given === undefined) continue;
         held[seat] = (isRealTime(rules) && rules.input.safeParse(given).data) || held[seat];
       }
       if (!held[seat]) continue;

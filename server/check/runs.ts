@@ -1,12 +1,14 @@
-import { isRealTime } from "../../rules/contract.ts";
-import type { Header, Step } from "../../rules/journal.ts";
+import { hasBot } from "../../rules/bots/bot.ts";
+import { isRealTime, type Seat } from "../../rules/contract.ts";
+import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { traceOf } from "../loader/game-file.ts";
 import { Fault } from "./fault.ts";
-import { joining, playersOf, quickLevels } from "./players.ts";
+import { joining, playersOf } from "./players.ts";
+import { expectStorable } from "./stored.ts";
 import type { Subject } from "./subject.ts";
 import { Trial } from "./trial.ts";
-import { patiently, repeat, Starved } from "./tripwires.ts";
+import { patiently, repeat, Starved, thoughtfully } from "./tripwires.ts";
 
 /** A match as far as it went, and the fault that stopped it. */
 export interface Run {
@@ -23,6 +25,8 @@ export interface Plan {
   unruly: boolean;
   /** Where to stop without calling the match endless. */
   cutAt?: number;
+  /** How far through the match, from 0 to 1, every level of the bot is asked, however slow. */
+  probeAt?: number;
 }
 
 function run(subject: Subject, header: Header, drive: (trial: Trial) => void): Run {
@@ -30,6 +34,7 @@ function run(subject: Subject, header: Header, drive: (trial: Trial) => void): R
   let fault: Fault | undefined;
   try {
     drive(trial);
+    expectStorable(trial);
   } catch (error) {
     if (error instanceof Starved) return run(subject, header, drive);
     fault = error instanceof Fault ? error : new Fault("throws", traceOf(error));
@@ -53,7 +58,16 @@ function playOn(trial: Trial, unruly: boolean, cutAt = Infinity): void {
   throw new Fault("endless", `Played on, it is not over after ${steps.length} ${unit}. ${advice}`);
 }
 
-export function playMatch(subject: Subject, { header, seats, unruly, cutAt }: Plan): Run {
+export function playMatch(subject: Subject, plan: Plan): Run {
+  const played = playPlan(subject, plan);
+  if (played.fault || plan.probeAt === undefined || !hasBot(subject.game)) return played;
+  const start = played.steps.findIndex(({ type }) => type === "start") + 1;
+  const length = start + Math.floor(plan.probeAt * (played.steps.length - start));
+  const probed = playJournal(subject, { ...played, steps: played.steps.slice(0, length) }, "bot");
+  return probed.fault ? probed : played;
+}
+
+function playPlan(subject: Subject, { header, seats, unruly, cutAt }: Plan): Run {
   return run(subject, header, (trial) => {
     for (let seat = 0; seat < seats; seat++) trial.take(joining(seat));
     patiently(() => trial.take({ type: "start" }));
@@ -62,8 +76,9 @@ export function playMatch(subject: Subject, { header, seats, unruly, cutAt }: Pl
 }
 
 /**
- * Takes the steps again, skipping any that are refused, and inspects the last position. `then` goes
- * on to look for a fault that lies beyond the journal.
+ * Takes the steps again, skipping any that are refused, inspects the last position, and asks the bots
+ * that are seated for their next moves. `then` goes on to look for a fault that lies beyond the
+ * journal.
  */
 export function playJournal(subject: Subject, { header, steps }: Run, then?: string): Run {
   let length: number | undefined;
@@ -73,6 +88,7 @@ export function playJournal(subject: Subject, { header, steps }: Run, then?: str
     repeat(() => {
       if (next >= steps.length || machine.state.phase === "over") return false;
       const step = reseated(trial, steps[next++]);
+      remindBots(trial, step);
       if (step.type !== "halt") trial.take(step);
       return true;
     });
@@ -80,13 +96,30 @@ export function playJournal(subject: Subject, { header, steps }: Run, then?: str
     if (machine.state.phase !== "playing") return;
     length = trial.steps.length;
     if (then === "endless") playOn(trial, false);
-    if (then !== "bot" || !subject.game.bot) return;
-    for (const seat of isRealTime(machine.rules) ? seatsIn(machine.state) : trial.awaited) {
-      for (const level of quickLevels(trial)) patiently(() => trial.botMove(seat, level));
+    if (!hasBot(subject.game)) return;
+    for (const seat of moversOf(trial)) {
+      const seated = machine.state.seats[seat].bot;
+      const levels = then === "bot" ? LEVELS : seated ? [seated] : [];
+      for (const level of levels) thoughtfully(() => trial.botMove(seat, level));
     }
   });
   const ranOn = result.steps.length >= subject.maxSteps && !result.fault?.final;
   return ranOn ? { ...result, steps: result.steps.slice(0, length) } : result;
+}
+
+function moversOf({ machine, awaited }: Trial): Seat[] {
+  return isRealTime(machine.rules) ? seatsIn(machine.state) : awaited;
+}
+
+/** Lets the bots that made a step make it again, so that their memory is as it was on the server. */
+function remindBots(trial: Trial, step: Step): void {
+  const { bot } = trial.subject.game;
+  if (!bot || bot.searches) return;
+  for (const seat of moversOf(trial)) {
+    const level = trial.machine.state.seats[seat].bot;
+    const moved = step.type === "tick" || (step.type === "move" && step.seat === seat);
+    if (level && moved) trial.botMove(seat, level);
+  }
 }
 
 /** With earlier steps taken away, the turn may be another seat's. */

@@ -6,6 +6,8 @@ type Shape = z.core.JSONSchema.JSONSchema;
 /** Where a shape sets no bound, small numbers are the ones that a game may accept. */
 const USUAL = { min: -1, max: 9 };
 const MAX_DEPTH = 6;
+/** What a player may type, and what goes wrong as the key of an object or on the wire. */
+const AWKWARD_TEXTS = ["constructor", "__proto__", "toString", "length", "0", "", "é😀"];
 
 /** Makes random values of a shape. A few may fail its refinements. */
 export function samplerOf(type: ZodType): (random: Random) => unknown {
@@ -39,6 +41,7 @@ function sample(given: unknown, random: Random, depth: number): unknown {
     case "boolean":
       return random.int(2) === 0;
     case "string":
+      if (shape.default === undefined && random.int(4) === 0) return random.pick(AWKWARD_TEXTS);
       return shape.default ?? random.pick(["a", "b", "c"]).repeat(shape.minLength || 1);
     default:
       return shape.default ?? null;

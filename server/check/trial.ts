@@ -1,4 +1,4 @@
-import { botTask, think } from "../../rules/bots/bot.ts";
+import { botTask, needsThread, think } from "../../rules/bots/bot.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
 import { notPlain, sameData, throughJson } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
@@ -29,6 +29,7 @@ export class Trial {
   /** Takes the same steps, and is made again from a snapshot at each inspection. */
   #restored: Machine;
   readonly #wires = new Map<Viewer, Wire>();
+  readonly #memories: object[] = [];
   #fixed: unknown;
 
   constructor(subject: Subject, header: Header) {
@@ -64,6 +65,7 @@ export class Trial {
       (other) => this.#apply(other, step) === undefined && !other.fault,
     );
     if (inspects || !followed || machine.state.phase === "over") this.inspect();
+    else this.#mirrorViews();
     return true;
   }
 
@@ -71,19 +73,22 @@ export class Trial {
     return (this.machine.rules as TurnRules).moves?.(this.machine.view(seat)!, seat) ?? [];
   }
 
-  /** The move of the game's own bot, which the rules must accept. */
-  botMove(seat: Seat, level: Level, memory?: object): unknown {
+  /** The move of the bot that a server would seat, which the rules must accept, or undefined. */
+  botMove(seat: Seat, level: Level): unknown {
     const { machine } = this;
     const { game } = this.subject;
     const who = `The ${level} bot in seat ${seat}`;
     let move: unknown;
     try {
-      move = think(game, botTask(game, machine, seat, level), memory);
+      const task = botTask(game, machine, seat, level);
+      // A thread is given a copy of the task, keeps no memory, and sends back a copy of the move.
+      move = needsThread(game, task)
+        ? structuredClone(think(game, structuredClone(task)))
+        : think(game, task, (this.#memories[seat] ??= {}));
     } catch (error) {
       throw new Fault("bot", `${who} throws ${traceOf(error)}`);
     }
-    const { rules } = machine;
-    if (isRealTime(rules)) return move;
+    if (move === undefined) return undefined;
     const refusal = this.#whyRefused(move, seat, machine.view(seat)!);
     if (refusal === undefined) return move;
     throw new Fault("bot", `${who} plays ${shown(move)}, which is refused: ${refusal}`);
@@ -148,11 +153,23 @@ export class Trial {
     this.#report("snapshot", message);
   }
 
-  #inspectViews(json: string): void {
+  get #viewers(): Viewer[] {
     const { rules, state } = this.machine;
     const viewers: Viewer[] = ["public", ...(rules.own ? state.seats.keys() : [])];
-    if (rules.spectator) viewers.push("spectator");
-    for (const viewer of viewers) {
+    return rules.spectator ? [...viewers, "spectator"] : viewers;
+  }
+
+  /** A server mirrors every position, and any view that does not fit aborts its match. */
+  #mirrorViews(): void {
+    if (this.machine.state.world === undefined) return;
+    for (const viewer of this.#viewers) {
+      this.#tolerating(() => this.#carry(viewer, this.machine.view(viewer)!));
+    }
+  }
+
+  #inspectViews(json: string): void {
+    const { rules } = this.machine;
+    for (const viewer of this.#viewers) {
       const view = this.machine.view(viewer)!;
       this.#tolerating(() => this.#carry(viewer, view));
       if (viewer !== "spectator" && rules.scramble) this.#expectNoLeak(json, viewer, view);
@@ -210,11 +227,14 @@ export class Trial {
     if (wait.seats === "anyone" && stuck.length < listed.length) return;
     const cause = `Seat ${stuck[0].seat} is awaited, but moves() offers it nothing`;
     if (wait.ms === undefined) this.#report("endless", `${cause}, and the wait has no deadline.`);
-    else if (!this.subject.game.bot) this.#report("bot", `${cause}, so the stock bot would throw.`);
   }
 
   #whyRefused(move: unknown, seat: Seat, view: View, listed?: unknown[]): string | undefined {
-    const rules = this.machine.rules as TurnRules;
+    const { rules } = this.machine;
+    if (isRealTime(rules)) {
+      const { error } = rules.input.safeParse(move);
+      return error && complaint("input", error);
+    }
     const parsed = rules.move.safeParse(move);
     if (!parsed.success) return complaint("move", parsed.error);
     if (rules.refuse) return rules.refuse(view, seat, parsed.data);

@@ -1,4 +1,5 @@
 import { createContext, Script } from "node:vm";
+import { MAX_THINK_MS } from "../../rules/bots/bot.ts";
 import { traceOf } from "../loader/game-file.ts";
 import { Fault } from "./fault.ts";
 
@@ -78,7 +79,7 @@ export function patiently<Value>(run: () => Value): Value {
     const limits = { timeout: patienceMs, displayErrors: false };
     return caller.runInContext(Object.assign(context, { run }), limits) as Value;
   } catch (error) {
-    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    if (!isTimeout(error)) throw error;
     armed = false;
     if (process.cpuUsage(before).user / 1000 > STUCK_MS || patienceMs >= MAX_PATIENCE_MS) {
       throw new Fault("endless", "The game's code does not return: look for a loop.", true);
@@ -86,6 +87,23 @@ export function patiently<Value>(run: () => Value): Value {
     patienceMs *= 4;
     throw new Starved();
   }
+}
+
+/** Runs a searching bot, which may take as long as a server would let it. */
+export function thoughtfully(run: () => void): void {
+  try {
+    caller.runInContext(Object.assign(context, { run }), {
+      timeout: MAX_THINK_MS,
+      displayErrors: false,
+    });
+  } catch (error) {
+    if (!isTimeout(error)) throw error;
+    throw new Fault("bot", `The bot finds no move in ${MAX_THINK_MS / 1000} s.`, true);
+  }
+}
+
+function isTimeout(error: unknown): boolean {
+  return (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
 }
 
 /** Calls `step` patiently until it returns false. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { makeReplayFile } from "../../rules/replay/file.ts";
 import { runCli } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 
@@ -30,6 +31,10 @@ const PLANTS: [string, string, RegExp, number][] = [
   ["leaking", "leak", /own\.card goes from \d+ to \d+ .* seat 0 must not know/, 2],
   ["cheating", "bot", /plays \{"add":9\}, which is refused/, 1],
   ["drifting", "schema", /shared\.x is 256/, 0],
+  ["blinking", "schema", /shared\.x is 300/, 0],
+  ["stumbling", "bot", /The hard bot in seat 0 plays \{"add":0\}, which is refused/, 0],
+  ["shoving", "bot", /plays \{"push":7\}, which is refused/, 0],
+  ["signed", "journal", /world\.negative is true in play, but false in the replay/, 1],
 ];
 
 describe("roomwright check", function () {
@@ -51,6 +56,27 @@ describe("roomwright check", function () {
     });
 
     it("passes the sound game", () => assert.match(reportOn("healthy"), /^ok healthy: no fault/));
+
+    it("passes games whose bots sometimes have nothing to do", () => {
+      for (const game of ["shedding", "idling"]) assert.match(reportOn(game), /^ok /);
+    });
+
+    it("finds in a server's replay why its bot aborted the match", async () => {
+      const header = { game: "forgetful", version: 1, options: {}, secret: "" };
+      const entries = [
+        { type: "join", player: "ann", name: "Ann" },
+        { type: "join", player: "bot", name: "Bot", bot: "medium" },
+        { type: "start" },
+        ...[0, 1, 0, 1, 0].map((seat) => ({ type: "move", seat, move: { add: 1 } })),
+        { type: "halt", reason: "aborted" },
+      ];
+      const result = { outcome: { winners: [], reason: "aborted", halted: true }, world: "" };
+      const file = makeReplayFile({ id: "abc", createdAt: 0, header, entries, result });
+      writeFileSync(join(cwd, "aborted.jsonl"), file);
+      const run = await runCli(["check", PLANTED, "--journal", "aborted.jsonl"], {}, cwd);
+      assert.equal(run.code, 1);
+      assert.match(run.stdout, /The medium bot in seat 1 plays \{"add":0\}, which is refused/);
+    });
 
     for (const [game, kind, message, moves] of PLANTS) {
       it(`finds "${game}" to be ${kind}, in the fewest moves`, () => {

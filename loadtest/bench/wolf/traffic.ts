@@ -26,7 +26,7 @@ const random = seededRandom("traffic");
 function flee(player: Player, deltaMs: number): Intent {
   const { view, seat } = player.match;
   const turn = { seat: seat!, level: "medium" as const, random, memory: player };
-  const input = bot.move({ ...view!, own: undefined }, turn);
+  const input = bot.move({ ...view!, own: undefined }, turn)!;
   // The view is some ticks old, so turning by all that the bot asks would overshoot.
   return { ...input, turn: (input.turn * deltaMs) / TICK_MS / 4, fire: false };
 }
