@@ -22,7 +22,7 @@ export const HALTS = ["aborted", "abandoned", "stopped", "overlong", "outdated"]
 export type Halt = (typeof HALTS)[number];
 
 type Act =
-  | { type: "join"; player: string; name: string; bot?: Level; data?: unknown }
+  | { type: "join"; player: string; name: string; bot?: Level; data?: unknown; http?: true }
   | { type: "rename"; seat: Seat; name: string }
   | { type: "salt"; player: string; salt: string }
   | { type: "start" }

@@ -160,7 +160,7 @@ export class Machine {
     }
   }
 
-  #join({ player, name, bot, data }: StepOf<"join">): string | undefined {
+  #join({ player, name, bot, data, http }: StepOf<"join">): string | undefined {
     const { state } = this;
     if (seatOf(state, player) !== undefined) return "You already have a seat.";
     const refusal = this.whyNoSeat();
@@ -170,6 +170,7 @@ export class Machine {
       name,
       ...(bot && { bot }),
       ...(data !== undefined && { data }),
+      ...(http && { http }),
       moveIds: [],
     });
     return state.phase === "playing" ? this.#play.joinLate() : undefined;

@@ -10,6 +10,8 @@ export interface SeatState {
   bot?: Level;
   /** What the application journaled with the seat. */
   data?: unknown;
+  /** The seat was taken over HTTP, so it counts as present without a socket. */
+  http?: true;
   /** Why the seat is out, if it is. */
   out?: string;
   /** Its latest accepted moves, oldest first. */

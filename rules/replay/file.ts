@@ -78,6 +78,7 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
     name: z.string(),
     bot: z.enum(LEVELS).optional(),
     data: z.unknown().optional(),
+    http: z.literal(true).optional(),
     at,
   }),
   z.object({ type: z.literal("rename"), seat, name: z.string(), at }),
