@@ -1,4 +1,5 @@
 import type { ZodType } from "zod";
+import type { MoveList } from "./move-list.ts";
 import type { Random } from "./random.ts";
 
 /** Numbered from 0 in order of joining. After the start, a number is never reused. */
@@ -117,11 +118,12 @@ export interface TurnRules<
   Move = unknown,
   Fixed = unknown,
   Event = GameEvent,
+  Moves = NoInfer<Move>[],
 > extends BaseRules<Options, World, Shared, Own, Fixed, Event> {
   /** The parsed move is journaled and parsed again in a replay, so it must not transform. */
   move: ZodType<Move>;
   /** The legal moves of an awaited seat. From the view, so that clients and bots use it too. */
-  moves?(view: View<Shared, Own, Fixed>, seat: Seat): NoInfer<Move>[];
+  moves?(view: View<Shared, Own, Fixed>, seat: Seat): Moves;
   /** Why a move is not legal. From the view, so that it leaks nothing. Default: not in `moves`. */
   refuse?(view: View<Shared, Own, Fixed>, seat: Seat, move: Move): string | undefined;
   /** Such a move may be made out of turn, and touches neither the wait nor the deadline. */
@@ -169,10 +171,11 @@ export function turnRules<
   Own = undefined,
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
+  Listed = Move[],
 >(
-  rules: TurnRules<Options, World, Shared, Own, Move, Fixed, Event>,
+  rules: TurnRules<Options, World, Shared, Own, Move, Fixed, Event, MoveList<Move, Listed>>,
 ): TurnRules<Options, World, Shared, Own, Move, Fixed, Event> {
-  return rules;
+  return rules as TurnRules<Options, World, Shared, Own, Move, Fixed, Event>;
 }
 
 /** Infers the types of a real-time game from its rules. */

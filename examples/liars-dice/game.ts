@@ -64,7 +64,7 @@ export const rules = turnRules({
 
   moves({ shared: { counts, bid } }) {
     const raises = Array.from({ length: total(counts) }, (_, index) => index + 1)
-      .flatMap((count) => FACES.map((face) => ({ type: "bid" as const, count, face })))
+      .flatMap((count) => FACES.map((face) => ({ type: "bid", count, face })))
       .filter((raise) => isHigher(raise, bid));
     return bid ? [{ type: "call" }, ...raises] : raises;
   },
