@@ -134,3 +134,14 @@ export const siteInfoShape = z
   })
   .meta({ id: "SiteInfo" });
 export type SiteInfo = z.infer<typeof siteInfoShape>;
+
+export const healthShape = z
+  .object({ ok: z.boolean(), trouble: z.string().optional() })
+  .meta({ id: "Health" });
+
+export const failureShape = z
+  .object({
+    code: z.int().describe("The HTTP status again."),
+    error: z.string().describe("A sentence for people."),
+  })
+  .meta({ id: "Failure" });

@@ -4,7 +4,7 @@ import { Router } from "express";
 import { defineGameRoom } from "../rooms/define-room.ts";
 import type { RoomServices } from "../rooms/services.ts";
 import type { SiteInfo } from "../schema/api.ts";
-import { apiRoutes } from "./http/api.ts";
+import { apiRoutes, HEALTH } from "./http/api.ts";
 import { createBotPool } from "./bots/pool.ts";
 import { startBackgroundJobs } from "./background-jobs.ts";
 import { bundleCatalog, loadCatalog, type Catalog, type GameSource } from "./loader/catalog.ts";
@@ -82,7 +82,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       securityHeaders((settings.publicAddress ?? settings.redisTrouble) !== undefined),
       compression(),
     )
-    .get("/healthz", (_request, response) => {
+    .get(HEALTH.path, (_request, response) => {
       const cause = host.trouble();
       response.status(cause ? 503 : 200).json({ ok: !cause, trouble: cause });
     })

@@ -1,5 +1,7 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { z } from "zod";
-import { throughJson } from "../data.ts";
+import { canonicalJson, throughJson } from "../data.ts";
 import { hashData, commitmentTo } from "../fairness.ts";
 import { HALTS, LEVELS, type Entry, type Header } from "../journal.ts";
 import type { Machine } from "../machine.ts";
@@ -47,13 +49,42 @@ export function digestOf(header: Header, entries: readonly Entry[]): string {
   return hashData([header, entries]);
 }
 
+type Opening = Pick<Replay, "id" | "createdAt" | "header">;
+
 /** JSON Lines: a line that opens the match, one for each entry, and one with the result. */
+export class ReplayWriter {
+  readonly #match: Opening;
+  /** Takes in the text that `digestOf` hashes, an entry at a time. */
+  readonly #digest = sha256.create();
+  #comma = "";
+
+  constructor(match: Opening) {
+    this.#match = match;
+    this.#digest.update(utf8ToBytes(`[${canonicalJson(match.header)},[`));
+  }
+
+  opening(): string {
+    const { id, createdAt, header } = this.#match;
+    const commitment = commitmentTo(header.secret);
+    return `${JSON.stringify({ roomwright: FORMAT, id, createdAt, ...header, commitment })}\n`;
+  }
+
+  line(entry: Entry): string {
+    this.#digest.update(utf8ToBytes(this.#comma + canonicalJson(entry)));
+    this.#comma = ",";
+    return `${JSON.stringify(entry)}\n`;
+  }
+
+  closing(result: Result): string {
+    const digest = bytesToHex(this.#digest.update(utf8ToBytes("]]")).digest());
+    return `${JSON.stringify({ type: "result", ...result, digest })}\n`;
+  }
+}
+
 export function makeReplayFile(match: Omit<Replay, "commitment" | "digest">): string {
-  const { id, createdAt, header, entries, result } = match;
-  const commitment = commitmentTo(header.secret);
-  const opening = { roomwright: FORMAT, id, createdAt, ...header, commitment };
-  const closing = { type: "result", ...result, digest: digestOf(header, entries) };
-  return [opening, ...entries, closing].map((line) => `${JSON.stringify(line)}\n`).join("");
+  const writer = new ReplayWriter(match);
+  const lines = match.entries.map((entry) => writer.line(entry));
+  return writer.opening() + lines.join("") + writer.closing(match.result);
 }
 
 const seat = z.int().min(0);

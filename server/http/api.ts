@@ -1,26 +1,31 @@
-import { createAuthContext, matchMaker, ServerError } from "@colyseus/core";
-import { json, Router, type Request } from "express";
+import { matchMaker, ServerError } from "@colyseus/core";
+import type { Router } from "express";
 import { z } from "zod";
-import { parseOrRefuse } from "../../rules/refusal.ts";
-import { makeReplayFile } from "../../rules/replay/file.ts";
-import type { RoomServices, Player } from "../../rooms/services.ts";
 import type { Listing } from "../../rooms/seats/roster.ts";
+import type { RoomServices } from "../../rooms/services.ts";
 import { nameShape } from "../../rooms/text.ts";
-import type { ListedMatch, Me, Profile, SiteInfo } from "../../schema/api.ts";
+import * as shapes from "../../schema/api.ts";
+import type { ListedMatch, SiteInfo } from "../../schema/api.ts";
 import type { Catalog } from "../loader/catalog.ts";
-import type { Guests } from "./guests.ts";
 import type { Store } from "../store/store.ts";
+import type { Guests } from "./guests.ts";
+import { MATCHMAKE } from "./matchmaking.ts";
+import { describeApi } from "./openapi.ts";
+import { replayRoute } from "./replay-route.ts";
+import { route, routerOf, type Operation, type Route } from "./route.ts";
 
-const BODY_BYTES = 4096;
 const PAGE = 50;
 /** Of each game and phase, so that a busy game crowds no other out. */
 const MAX_LISTED = 25;
 const LISTING_CACHE_MS = 250;
 
-const guestBody = z.object({ name: nameShape.optional() });
-const renameBody = z.object({ name: nameShape });
-const listingQuery = z.object({ game: z.string().optional() });
-const historyQuery = z.object({ before: z.coerce.number().int().min(0).optional() });
+export const HEALTH = {
+  method: "get",
+  path: "/healthz",
+  name: "getHealth",
+  summary: "Whether this process is well. If not, the status is 503 and `trouble` says why.",
+  answer: shapes.healthShape,
+} as const satisfies Operation;
 
 interface ApiParts {
   host: RoomServices;
@@ -31,110 +36,165 @@ interface ApiParts {
   site(): Omit<SiteInfo, "notice" | "stalled">;
 }
 
-export function apiRoutes({ host, store, catalog, guests, site }: ApiParts): Router {
-  const api = Router();
-  const listed = cached(LISTING_CACHE_MS, listMatches);
+/** All that is below `/api`. */
+export function apiRoutes(parts: ApiParts): Router {
+  let description: Record<string, unknown> | undefined;
+  const routes: Route[] = [
+    ...siteRoutes(parts),
+    ...playerRoutes(parts),
+    ...matchRoutes(parts),
+    route({
+      method: "get",
+      path: "/openapi.json",
+      name: "getOpenApi",
+      summary: "This description.",
+      answer: z.record(z.string(), z.unknown()),
+      handle: () =>
+        (description ??= describeApi([
+          ...routes.map((each) => ({ ...each, path: `/api${each.path}` })),
+          MATCHMAKE,
+          HEALTH,
+        ])),
+    }),
+  ];
+  return routerOf(routes, (token, context) => parts.host.identify(token, context));
+}
 
-  function asker(request: Request): Promise<Player> {
-    const headers = request.headers as Record<string, string | undefined>;
-    const context = createAuthContext({ headers, req: request });
-    return host.identify(context.token, context);
-  }
+function siteRoutes({ host, store, catalog, site }: ApiParts): Route[] {
+  return [
+    route({
+      method: "get",
+      path: "/site",
+      name: "getSite",
+      summary: "The operator's notice, and how the server stands.",
+      answer: shapes.siteInfoShape,
+      handle: () => ({ ...site(), notice: host.notice, stalled: store.trouble() !== undefined }),
+    }),
+    route({
+      method: "get",
+      path: "/games",
+      name: "listGames",
+      summary: "The games that this server offers.",
+      answer: z.array(shapes.gameInfoShape),
+      handle: () => [...catalog.values()].map(({ info }) => info),
+    }),
+    route({
+      method: "get",
+      path: "/leaderboards/:game",
+      name: "getLeaderboard",
+      summary: `The top ${PAGE} of a game.`,
+      answer: z.array(shapes.standingShape),
+      refusals: { 404: "There is no such game." },
+      handle({ params }) {
+        const info = catalog.get(params.game)?.info;
+        if (!info) throw new ServerError(404, "There is no such game.");
+        return store.leaderboard(info.name, info.leaderboard, PAGE);
+      },
+    }),
+  ];
+}
 
+function playerRoutes({ store, guests }: ApiParts): Route[] {
+  const noGuests = { 403: "This site has its own login, and no guests." };
   function guestsOrRefuse(): Guests {
     if (guests) return guests;
-    throw new ServerError(403, "This site has its own login, and no guests.");
+    throw new ServerError(403, noGuests[403]);
   }
 
-  api.use(json({ limit: BODY_BYTES, type: () => true }), (_request, response, next) => {
-    response.set("Cache-Control", "no-store");
-    next();
-  });
-  // No id holds anything else, and a database may refuse some characters with an error.
-  api.param("id", (_request, _response, next, id: string) => {
-    next(
-      /^[\x21-\x7e]{1,128}$/.test(id) ? undefined : new ServerError(404, "There is no such id."),
-    );
-  });
+  return [
+    route({
+      method: "post",
+      path: "/guests",
+      name: "createGuest",
+      summary: "A new player, with the token that stands for them.",
+      body: z.object({ name: nameShape.optional() }),
+      answer: shapes.guestShape,
+      refusals: noGuests,
+      handle: ({ body }) => guestsOrRefuse().issue(body.name),
+    }),
+    route({
+      method: "get",
+      path: "/me",
+      name: "getMe",
+      summary: "The caller, and their unfinished matches.",
+      token: "needed",
+      answer: shapes.meShape,
+      async handle({ player: { id, name } }) {
+        return { id, name, unfinished: await store.unfinishedOf(id, PAGE) };
+      },
+    }),
+    route({
+      method: "patch",
+      path: "/me",
+      name: "rename",
+      summary: "Gives the caller a new name, and a token that carries it.",
+      token: "needed",
+      body: z.object({ name: nameShape }),
+      answer: shapes.guestShape,
+      refusals: noGuests,
+      async handle({ player: { id }, body: { name } }) {
+        const guest = await guestsOrRefuse().issue(name, id);
+        await store.rename(id, name);
+        return guest;
+      },
+    }),
+    route({
+      method: "get",
+      path: "/players/:id",
+      name: "getPlayer",
+      summary: `A player's ratings, and ${PAGE} of their finished matches.`,
+      token: "optional",
+      query: z.object({
+        before: z.coerce.number().int().min(0).optional().describe("An `endedAt`, for older ones."),
+      }),
+      answer: shapes.profileShape,
+      refusals: { 404: "That player has finished no public match." },
+      async handle({ player: me, params: { id }, query: { before } }) {
+        const withPrivate = me?.id === id;
+        const [standings, history] = await Promise.all([
+          store.standingsOf(id),
+          store.historyOf(id, { withPrivate, before, limit: PAGE }),
+        ]);
+        const seat = history[0]?.seats.find(({ player }) => player === id);
+        const name = withPrivate ? me.name : (standings[0]?.name ?? seat?.name);
+        if (name === undefined && before === undefined) {
+          throw new ServerError(404, "That player has finished no public match.");
+        }
+        return { id, name: name ?? "", standings, history };
+      },
+    }),
+  ];
+}
 
-  api.get("/site", (_request, response) => {
-    const stalled = store.trouble() !== undefined;
-    response.json({ ...site(), notice: host.notice, stalled } satisfies SiteInfo);
-  });
-
-  api.get("/games", (_request, response) => {
-    response.json([...catalog.values()].map(({ info }) => info));
-  });
-
-  api.post("/guests", async (request, response) => {
-    const { name } = parseOrRefuse("guest", guestBody, request.body ?? {});
-    response.json(await guestsOrRefuse().issue(name));
-  });
-
-  api.get("/me", async (request, response) => {
-    const { id, name } = await asker(request);
-    response.json({ id, name, unfinished: await store.unfinishedOf(id, PAGE) } satisfies Me);
-  });
-
-  api.patch("/me", async (request, response) => {
-    const { id } = await asker(request);
-    const { name } = parseOrRefuse("guest", renameBody, request.body);
-    const guest = await guestsOrRefuse().issue(name, id);
-    await store.rename(id, name);
-    response.json(guest);
-  });
-
-  api.get("/matches", async (request, response) => {
-    const { game } = parseOrRefuse("query", listingQuery, request.query);
-    response.json((await listed()).filter((match) => (game ?? match.game) === match.game));
-  });
-
-  api.get("/matches/:id", async (request, response) => {
-    const summary = await store.summary(request.params.id);
-    if (!summary) throw new ServerError(404, "There is no such match.");
-    response.json(summary);
-  });
-
-  api.get("/matches/:id/replay", async (request, response) => {
-    const match = await store.finished(request.params.id);
-    if (!match) {
-      if (!(await store.summary(request.params.id))) {
-        throw new ServerError(404, "There is no such match.");
-      }
-      throw new ServerError(409, "The match is not over, and its replay would show its secrets.");
-    }
-    const { id, createdAt, header } = match.record;
-    response.attachment(`${header.game}-${id}.jsonl`).type("text/plain");
-    response.send(makeReplayFile({ ...match, id, createdAt, header }));
-  });
-
-  api.get("/leaderboards/:game", async (request, response) => {
-    const info = catalog.get(request.params.game)?.info;
-    if (!info) throw new ServerError(404, "There is no such game.");
-    response.json(await store.leaderboard(info.name, info.leaderboard, PAGE));
-  });
-
-  api.get("/players/:id", async (request, response) => {
-    const { id } = request.params;
-    const { before } = parseOrRefuse("query", historyQuery, request.query);
-    const me = await asker(request).catch(() => undefined);
-    const withPrivate = me?.id === id;
-    const [standings, history] = await Promise.all([
-      store.standingsOf(id),
-      store.historyOf(id, { withPrivate, before, limit: PAGE }),
-    ]);
-    const seat = history[0]?.seats.find(({ player }) => player === id);
-    const name = withPrivate ? me.name : (standings[0]?.name ?? seat?.name);
-    if (name === undefined && before === undefined) {
-      throw new ServerError(404, "That player has finished no public match.");
-    }
-    response.json({ id, name: name ?? "", standings, history } satisfies Profile);
-  });
-
-  api.use(() => {
-    throw new ServerError(404, "There is no such route.");
-  });
-  return api;
+function matchRoutes({ store }: ApiParts): Route[] {
+  const listed = cached(LISTING_CACHE_MS, listMatches);
+  return [
+    route({
+      method: "get",
+      path: "/matches",
+      name: "listMatches",
+      summary: "The newest public matches that are open or being played.",
+      query: z.object({ game: z.string().optional() }),
+      answer: z.array(shapes.listedMatchShape),
+      async handle({ query: { game } }) {
+        return (await listed()).filter((match) => (game ?? match.game) === match.game);
+      },
+    }),
+    route({
+      method: "get",
+      path: "/matches/:id",
+      name: "getMatch",
+      summary: "Who plays in a match, and how it stands or ended.",
+      answer: shapes.matchSummaryShape,
+      refusals: { 404: "There is no such match." },
+      async handle({ params }) {
+        const summary = await store.summary(params.id);
+        if (!summary) throw new ServerError(404, "There is no such match.");
+        return summary;
+      },
+    }),
+    replayRoute(store),
+  ];
 }
 
 async function listMatches(): Promise<ListedMatch[]> {

@@ -11,10 +11,10 @@ interface BodyError {
 
 /** Answers every failure as `{ error }`, with the cause if it is the client's and no trace. */
 export function answerErrors(log: Log): ErrorRequestHandler {
-  return (error: unknown, request, response, next) => {
-    if (response.headersSent) return next(error);
+  return (error: unknown, request, response, _next) => {
     const [status, message] = explain(error);
     if (status === 500) log.error({ path: request.path, err: error }, "a request failed");
+    if (response.headersSent) return void response.destroy();
     response.status(status).json({ code: status, error: message });
   };
 }

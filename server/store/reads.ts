@@ -3,8 +3,9 @@ import type { Entry } from "../../rules/journal.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { MatchSummary, Standing } from "../../schema/api.ts";
+import { openFinished } from "./finished.ts";
 import { query, queryOne, type Database, type Work } from "./sql.ts";
-import type { FinishedMatch, Records } from "./store.ts";
+import type { Records } from "./store.ts";
 
 interface MatchRow {
   record: string;
@@ -84,18 +85,6 @@ export function* loadClaimed(owner: string, claim: string): Work<OpenMatch[]> {
   }));
 }
 
-function* finished(id: string): Work<FinishedMatch | undefined> {
-  const row = yield* matchRow(id);
-  if (!row?.result) return undefined;
-  const text = `SELECT entries FROM journal WHERE match_id = $1 ORDER BY first`;
-  const runs = yield* query<{ entries: string }>(text, id);
-  return {
-    record: JSON.parse(row.record) as MatchRecord,
-    entries: runs.flatMap((run) => JSON.parse(run.entries) as Entry[]),
-    result: JSON.parse(row.result) as Result,
-  };
-}
-
 /** No stored key has a NUL, and a database would cut one short or fail on it. */
 function keyOf(text: string): string {
   return text.includes("\0") ? "" : text;
@@ -109,7 +98,14 @@ export function recordsIn(database: Database): Records {
       const row = await database.run(matchRow(keyOf(id)));
       return row && summaryOf(row);
     },
-    finished: (id) => database.run(finished(keyOf(id))),
+    async finished(id) {
+      const match = await openFinished(database, keyOf(id));
+      if (!match) return undefined;
+      const pages: Entry[][] = [];
+      for await (const page of match.pages) pages.push(page);
+      return { record: match.record, entries: pages.flat(), result: match.result };
+    },
+    finishedPages: (id) => openFinished(database, keyOf(id)),
     unfinishedOf: (player, limit) =>
       summaries(
         query(

@@ -2,6 +2,7 @@ import type { Entry } from "../../rules/journal.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../../rooms/match/store.ts";
 import type { MatchSummary, Standing } from "../../schema/api.ts";
+import type { FinishedPages } from "./finished.ts";
 
 export interface StoreSettings {
   /** The folder of the SQLite database. With neither this nor `database`, nothing is kept. */
@@ -27,6 +28,8 @@ export interface Records {
   summary(id: string): Promise<MatchSummary | undefined>;
   /** Undefined while the match is not over. */
   finished(id: string): Promise<FinishedMatch | undefined>;
+  /** The same, for a journal that may be too long to hold at once. */
+  finishedPages(id: string): Promise<FinishedPages | undefined>;
   /** The unfinished matches in which the player is still seated or hosts, newest first. */
   unfinishedOf(player: string, limit: number): Promise<MatchSummary[]>;
   /** Finished matches that had started, newest first. `before` is an `endedAt`. */

@@ -1,0 +1,92 @@
+import { pipeline } from "node:stream/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { ServerError } from "@colyseus/core";
+import type { Response } from "express";
+import type { MatchRecord } from "../../rooms/match/store.ts";
+import { ReplayWriter } from "../../rules/replay/file.ts";
+import type { FinishedPages } from "../store/finished.ts";
+import type { Store } from "../store/store.ts";
+import { route, type Route } from "./route.ts";
+
+/** How much of a file is made before the matches have the thread again. */
+const SLICE_CHARACTERS = 16_000;
+/** Each holds a page of its file for as long as its reader takes. */
+const MAX_LONG_DOWNLOADS = 64;
+const STALLED_READER_MS = 30_000;
+
+/** Streams a replay file, so that its length costs neither memory nor other matches' time. */
+export function replayRoute(store: Store): Route {
+  let longDownloads = 0;
+  /** Downloads take turns by the page, so that many cost the thread no more at once than one. */
+  let turn: Promise<unknown> = Promise.resolve();
+
+  async function send({ record, result, pages }: FinishedPages, response: Response): Promise<void> {
+    const writer = new ReplayWriter(record);
+    function inTurn(): Promise<Buffer | undefined> {
+      const making = turn.then(() => nextPage(pages, writer));
+      turn = making.then(ignore, ignore);
+      return making;
+    }
+    // Before the headers, so that most damaged journals give an error and not half a file.
+    let page = await inTurn();
+    await pipeline(async function* () {
+      yield writer.opening();
+      for (; page; page = await inTurn()) yield page;
+      yield writer.closing(result);
+    }, asFile(response, record).setTimeout(STALLED_READER_MS));
+  }
+
+  return route({
+    method: "get",
+    path: "/matches/:id/replay",
+    name: "getReplay",
+    summary: "The replay file of a finished match, in JSON Lines.",
+    answer: "text/plain",
+    refusals: { 404: "There is no such match.", 409: "The match is not over." },
+    async handle({ params: { id }, request, response }) {
+      const match = await store.finishedPages(id);
+      if (!match) {
+        if (!(await store.summary(id))) throw new ServerError(404, "There is no such match.");
+        throw new ServerError(409, "The match is not over, and its replay would show its secrets.");
+      }
+      if (request.method === "HEAD") return void asFile(response, match.record).end();
+      const weight = match.short ? 0 : 1;
+      if (longDownloads + weight > MAX_LONG_DOWNLOADS) {
+        throw new ServerError(503, "Too many long replays are being downloaded. Try again.");
+      }
+      longDownloads += weight;
+      try {
+        await send(match, response);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
+      } finally {
+        longDownloads -= weight;
+      }
+    },
+  });
+}
+
+function ignore(): void {}
+
+function asFile(response: Response, { id, header }: MatchRecord): Response {
+  return response.attachment(`${header.game}-${id}.jsonl`).type("text/plain");
+}
+
+async function nextPage(
+  pages: FinishedPages["pages"],
+  writer: ReplayWriter,
+): Promise<Buffer | undefined> {
+  const page = await pages.next();
+  if (page.done) return undefined;
+  const slices: Buffer[] = [];
+  let slice = "";
+  for (const entry of page.value) {
+    slice += writer.line(entry);
+    if (slice.length < SLICE_CHARACTERS) continue;
+    slices.push(Buffer.from(slice));
+    slice = "";
+    await nextTurn();
+  }
+  await nextTurn();
+  return Buffer.concat([...slices, Buffer.from(slice)]);
+}

@@ -1,0 +1,108 @@
+import { ServerError } from "@colyseus/core";
+import { json, Router, type Request, type RequestHandler, type Response } from "express";
+import type { z } from "zod";
+import { authContextOf } from "../../rooms/colyseus/matchmaker.ts";
+import type { Player, RoomServices } from "../../rooms/services.ts";
+import { parseOrRefuse } from "../../rules/refusal.ts";
+import { FRAME_BYTES } from "../../schema/protocol.ts";
+
+/** Room for the largest map in a game's options. */
+export const OPTIONS_BYTES = 256 * 1024;
+
+/** What the API's description says of a route. The same shapes validate its requests. */
+export interface Operation {
+  method: "get" | "post" | "patch" | "delete";
+  /** With `:name` for each parameter. */
+  path: string;
+  /** Its `operationId`, which generated clients take for the method's name. */
+  name: string;
+  summary: string;
+  token?: "needed" | "optional";
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  /** A shape of JSON, or the media type of any other answer. */
+  answer: z.ZodType | string;
+  /** What the statuses mean that are particular to this route. */
+  refusals?: Record<number, string>;
+}
+
+interface Asked<Token, Query, Body> {
+  player: Token extends "needed" ? Player : Player | undefined;
+  params: Record<string, string>;
+  query: Query;
+  body: Body;
+  request: Request;
+  response: Response;
+}
+
+export interface Route<
+  Token extends Operation["token"] = Operation["token"],
+  Query extends z.ZodObject = z.ZodObject,
+  Body extends z.ZodType = z.ZodType,
+  Answer extends Operation["answer"] = Operation["answer"],
+> extends Operation {
+  token?: Token;
+  query?: Query;
+  body?: Body;
+  /** Default: as much as a socket's frame. */
+  bodyBytes?: number;
+  answer: Answer;
+  /** Returns the JSON, or sends any other answer itself. */
+  handle(asked: Asked<Token, z.output<Query>, z.output<Body>>): Answered<Answer>;
+}
+
+type Answered<Answer> = Answer extends z.ZodType
+  ? z.output<Answer> | Promise<z.output<Answer>>
+  : Promise<void>;
+
+/** Infers a handler's types from the route's shapes. */
+export function route<
+  Query extends z.ZodObject,
+  Body extends z.ZodType,
+  Answer extends Operation["answer"],
+  Token extends Operation["token"] = undefined,
+>(definition: Route<Token, Query, Body, Answer>): Route {
+  return definition as Route;
+}
+
+/** Any content type will do, since scripts often leave it out. */
+export function jsonBody(bytes: number): RequestHandler {
+  return json({ limit: bytes, type: () => true });
+}
+
+export function routerOf(routes: Route[], identify: RoomServices["identify"]): Router {
+  async function playerOf(request: Request, { token }: Route): Promise<Player | undefined> {
+    if (token === undefined) return undefined;
+    const context = authContextOf(request);
+    const identifying = identify(context.token, context);
+    return token === "needed" ? identifying : identifying.catch(() => undefined);
+  }
+
+  const router = Router().use((_request, response, next) => {
+    response.set("Cache-Control", "no-store");
+    next();
+  });
+  // No id holds anything else, and a database may refuse some characters with an error.
+  router.param("id", (_request, _response, next, id: string) => {
+    next(
+      /^[\x21-\x7e]{1,128}$/.test(id) ? undefined : new ServerError(404, "There is no such id."),
+    );
+  });
+  for (const each of routes) {
+    const parse = each.body ? [jsonBody(each.bodyBytes ?? FRAME_BYTES)] : [];
+    router[each.method](each.path, parse, async (request: Request, response: Response) => {
+      const answer = await each.handle({
+        player: await playerOf(request, each),
+        params: request.params as Record<string, string>,
+        query: each.query ? parseOrRefuse("query", each.query, request.query) : {},
+        body: each.body && parseOrRefuse("request", each.body, request.body ?? {}),
+        request,
+        response,
+      });
+      if (typeof each.answer !== "string") response.json(answer);
+    });
+  }
+  return router.use(() => {
+    throw new ServerError(404, "There is no such route. GET /api/openapi.json lists them.");
+  });
+}
