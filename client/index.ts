@@ -1,3 +1,4 @@
+export { readView } from "../schema/read.ts";
 export { connect, newGuest, type Connection, type MatchSettings } from "./net/connection.ts";
 export { h } from "./view/elements.ts";
 export { JoinError, type LinkState } from "./net/link.ts";

@@ -2,14 +2,14 @@ import type { Bot } from "../rules/bots/bot.ts";
 import { isRealTime, versionOf } from "../rules/contract.ts";
 import type { MoveOf, OptionsOf, OwnOf, Rules, SharedOf } from "../rules/contract.ts";
 import type { SchemaClass } from "../schema/envelope.ts";
-import { fieldsOf } from "../schema/fields.ts";
 import type { Misfits } from "../schema/fit.ts";
+import { inputSchemaOf } from "../schema/input.ts";
+import { Json } from "../schema/json.ts";
 
 export interface GameSchemas {
   shared: SchemaClass;
-  /** Primitives and collections of them only: the ids of nested objects would leak their count. */
   own?: SchemaClass;
-  /** For a real-time game. */
+  /** For a real-time game. Default: one that follows from the rules' `input`. */
   input?: SchemaClass;
   /** Arrays of `shared` or `own` that only ever grow. Their old items are not compared again. */
   appendOnly?: string[];
@@ -20,6 +20,7 @@ export interface Game<R extends Rules = Rules> {
   /** The room's name, and its part of a URL: lower-case letters, digits and hyphens. */
   name: string;
   rules: R;
+  /** What carries the views. `defineGame` fills in what its definition leaves out. */
   schema: GameSchemas;
   title?: string;
   /** One line for the front page. */
@@ -69,12 +70,12 @@ type SchemasOf<R extends Rules, Shared, Own, Input> = {
   shared: Shared;
   appendOnly?: ((keyof SharedOf<R> | keyof NonNullable<OwnOf<R>>) & string)[];
 } & ([OwnOf<R>] extends [undefined] ? unknown : { own: Own }) &
-  (R extends { step: unknown } ? { input: Input } : unknown);
+  (R extends { step: unknown } ? { input?: Input } : unknown);
 
 type MisfitsOf<R extends Rules, Shared, Own, Input> =
   | Misfits<Shared, SharedOf<R>, "shared">
   | ([OwnOf<R>] extends [undefined] ? never : Misfits<Own, OwnOf<R>, "own">)
-  | (R extends { step: unknown } ? Misfits<Input, MoveOf<R>, "input"> : never);
+  | (SchemaClass extends Input ? never : Misfits<Input, MoveOf<R>, "input">);
 
 // The compiler opens its message with a missing property's name, so that name is the sentence.
 type Fitted<Schemas, Misfit extends string> = [Misfit] extends [never]
@@ -87,36 +88,46 @@ type Definition<R extends Rules, Shared, Own, Input> = Omit<
 > & {
   bot?: Bot<R> | false;
   publicOptions?: (keyof OptionsOf<R> & string)[];
-  schema: Fitted<SchemasOf<R, Shared, Own, Input>, MisfitsOf<R, Shared, Own, Input>>;
+  /** Without one, any JSON travels. With one, views take fewer bytes, and only its fields leave. */
+  schema?: Fitted<SchemasOf<R, Shared, Own, Input>, MisfitsOf<R, Shared, Own, Input>>;
 };
 
-/** Joins rules to their schemas. It fails to compile if a view and its schema differ in a field. */
+/** Makes a game of rules. It fails to compile if a view and a declared schema differ in a field. */
 export function defineGame<
   R extends Rules,
   Shared extends SchemaClass,
   Own extends SchemaClass,
   Input extends SchemaClass,
 >(definition: Definition<R, Shared, Own, Input>): Game<R> {
-  const game = definition as unknown as Game<R>;
-  const fault = faultOf(game as Game);
-  if (fault !== undefined) throw new TypeError(`defineGame("${game.name}"): ${fault}`);
-  return game;
+  const game = definition as unknown as Declared;
+  try {
+    expectSound(game);
+    return { ...game, schema: schemasOf(game) } as unknown as Game<R>;
+  } catch (cause) {
+    throw new TypeError(`defineGame("${game.name}"): ${(cause as Error).message}`, { cause });
+  }
 }
 
-function faultOf({ name, rules, schema, earlier = [] }: Game): string | undefined {
+type Declared = Omit<Game, "schema"> & { schema?: GameSchemas };
+
+function expectSound({ name, rules, earlier = [] }: Declared): void {
   if (typeof name !== "string" || !/^[a-z][a-z0-9-]{0,31}$/.test(name)) {
-    return "the name must be up to 32 lower-case letters, digits and hyphens";
+    throw new TypeError("the name must be up to 32 lower-case letters, digits and hyphens");
   }
-  if (!rules) return "give it rules, from turnRules() or tickRules()";
-  if (!schema?.shared) return "give it schema.shared, which carries the rules' shared()";
-  if ((rules.own ?? rules.spectator) && !schema.own) return "its rules need schema.own";
-  if (isRealTime(rules) && !schema.input) return "a real-time game needs schema.input";
-  const nested = schema.own && fieldsOf(schema.own).find(({ item }) => typeof item === "function");
-  if (nested) {
-    return `own.${nested.name} holds objects, whose ids would tell other seats how many were made: use primitives, or arrays and maps of them`;
+  if (!rules) throw new TypeError("give it rules, from turnRules() or tickRules()");
+  if (earlier.some((old) => versionOf(old.rules) >= versionOf(rules))) {
+    throw new TypeError(`its earlier rules must have a version below ${versionOf(rules)}`);
   }
-  const clash = earlier.find((old) => versionOf(old.rules) >= versionOf(rules));
-  return clash && `its earlier rules must have a version below ${versionOf(rules)}`;
+}
+
+function schemasOf({ rules, schema }: Declared): GameSchemas {
+  const hasOwn = (rules.own ?? rules.spectator) !== undefined;
+  const views = schema ?? { shared: Json, ...(hasOwn && { own: Json }) };
+  if (!views.shared)
+    throw new TypeError("give it schema.shared, which carries the rules' shared()");
+  if (hasOwn && !views.own) throw new TypeError("its rules need schema.own");
+  if (!isRealTime(rules)) return views;
+  return { ...views, input: schema?.input ?? inputSchemaOf(rules.input) };
 }
 
 /** The games among a module's exports, less those that are another's earlier version. */

@@ -1,3 +1,4 @@
+import { Metadata } from "@colyseus/schema";
 import type { SchemaClass } from "./envelope.ts";
 
 /** A field of a schema: one item, or an array or a map of them. */
@@ -8,8 +9,7 @@ export interface Field {
   item: SchemaClass | string;
 }
 
-type Declared = string | SchemaClass | { array?: Declared; map?: Declared; quantized?: object };
-type Metadata = Record<number, { name: string; type: Declared } | undefined>;
+type Declared = Field["item"] | { array?: Field["item"]; map?: Field["item"]; quantized?: object };
 
 const known = new WeakMap<SchemaClass, Field[]>();
 
@@ -20,17 +20,12 @@ export function fieldsOf(type: SchemaClass): Field[] {
 }
 
 function readFields(type: SchemaClass): Field[] {
-  const key = (Symbol as unknown as { metadata: symbol }).metadata;
-  const metadata = (type as unknown as Record<symbol, Metadata | undefined>)[key] ?? {};
-  const fields: Field[] = [];
-  for (let index = 0, field; (field = metadata[index]); index++) {
-    const { name, type: declared } = field;
-    if (typeof declared !== "object") fields.push({ name, kind: "one", item: declared });
-    else if (declared.quantized) fields.push({ name, kind: "one", item: "number" });
-    else if (declared.array) fields.push({ name, kind: "array", item: declared.array as string });
-    else if (declared.map) fields.push({ name, kind: "map", item: declared.map as string });
-    else
-      throw new TypeError(`${type.name}.${name}: a view is plain data, so use an array or a map`);
-  }
-  return fields;
+  const fields = Metadata.getFields(type) as Record<string, Declared>;
+  return Object.entries(fields).map(([name, declared]): Field => {
+    if (typeof declared !== "object") return { name, kind: "one", item: declared };
+    if (declared.quantized) return { name, kind: "one", item: "number" };
+    if (declared.array) return { name, kind: "array", item: declared.array };
+    if (declared.map) return { name, kind: "map", item: declared.map };
+    throw new TypeError(`${type.name}.${name}: a view is plain data, so use an array or a map`);
+  });
 }

@@ -1,22 +1,15 @@
-import type { ArraySchema, MapSchema, Schema } from "@colyseus/schema";
+import { ArraySchema, MapSchema, type Schema } from "@colyseus/schema";
 import type { SchemaClass } from "./envelope.ts";
 import { fieldsOf, type Field } from "./fields.ts";
-
-/** A value of a view that its schema cannot carry. */
-export class Misfit extends Error {
-  override name = "Misfit";
-  /** Puts a step in front of the path that the message starts with. */
-  within(step: string): this {
-    this.message = step + this.message;
-    return this;
-  }
-}
+import { Json } from "./json.ts";
+import { JsonMirror } from "./json-mirror.ts";
+import { Misfit } from "./misfit.ts";
 
 type Plain = Record<string, unknown>;
 
 /**
  * Makes a schema instance equal to plain data, by the smallest changes. Only declared fields are
- * read, so the schema is an allow-list.
+ * read, so the schema is an allow-list. A `Json`, as the target or within it, takes any value.
  *
  * Call `update` exactly once for each patch, and patch in the same synchronous step: Colyseus
  * decodes an array wrongly if it shrinks and grows within one patch, and repeats its changes for a
@@ -28,16 +21,21 @@ export class Mirror {
   readonly #appendOnly: readonly string[] | undefined;
   /** What each field was last given. Plain values are several times faster to read than schemas. */
   readonly #last: unknown[];
+  readonly #optional: readonly string[];
+  readonly #json: JsonMirror | undefined;
 
   constructor(target: Schema, appendOnly?: readonly string[]) {
     this.target = target;
     this.#fields = fieldsOf(target.constructor as SchemaClass);
     this.#appendOnly = appendOnly;
     this.#last = new Array<unknown>(this.#fields.length).fill(undefined);
+    this.#optional = optionalOf(target.constructor as SchemaClass);
+    if (target instanceof Json) this.#json = new JsonMirror(target);
   }
 
   /** Throws a `Misfit` whose message starts with `name` and the path to the value. */
   update(source: unknown, name = ""): void {
+    if (this.#json) return this.#json.update(source, name);
     if (typeof source !== "object" || source === null)
       throw misfit(source, "an object").within(name);
     for (let index = 0; index < this.#fields.length; index++) {
@@ -53,23 +51,50 @@ export class Mirror {
   #updateField({ name, kind, item }: Field, index: number, value: unknown): void {
     const target = this.target as unknown as Plain;
     const last = this.#last;
-    if (kind === "array") {
-      const items = (last[index] ??= []) as unknown[];
-      const from = this.#appendOnly?.includes(name) ? items.length : 0;
-      updateArray((target[name] ??= []) as ArraySchema, items, item, value ?? [], from);
-    } else if (kind === "map") {
-      const items = (last[index] ??= new Map()) as Map<string, unknown>;
-      updateMap((target[name] ??= new Map()) as MapSchema, items, item, value ?? {});
-    } else if (typeof item === "string") {
+    if (kind === "one" && typeof item === "string") {
       if (value === last[index]) return;
       target[name] = last[index] = value === undefined ? undefined : checked(value, item);
-    } else if (value === undefined) {
+    } else if (value === undefined && (kind === "one" || this.#optional.includes(name))) {
       if (target[name] !== undefined) target[name] = last[index] = undefined;
-    } else {
-      last[index] ??= new Mirror((target[name] ??= new item()) as Schema);
+    } else if (kind === "one") {
+      last[index] ??= new Mirror((target[name] ??= new (item as SchemaClass)()) as Schema);
       (last[index] as Mirror).update(value);
+    } else if (kind === "array") {
+      const items = (last[index] ??= this.#open(name, ArraySchema, [])) as unknown[];
+      const from = this.#appendOnly?.includes(name) ? items.length : 0;
+      updateArray(target[name] as ArraySchema, items, item, value ?? [], from);
+    } else {
+      const items = (last[index] ??= this.#open(name, MapSchema, new Map())) as Map<
+        string,
+        unknown
+      >;
+      updateMap(target[name] as MapSchema, items, item, value ?? {});
     }
   }
+
+  /** Readies a collection for its first items: an optional one is absent, and another may have a default. */
+  #open<Items>(name: string, Collection: new () => ArraySchema | MapSchema, none: Items): Items {
+    const target = this.target as unknown as Record<string, ArraySchema | MapSchema | undefined>;
+    if (!target[name]?.keys().next().done) target[name] = new Collection();
+    const collection = target[name];
+    // Colyseus looks keys up in a plain object, where it would find "constructor" and its kind.
+    if (collection instanceof MapSchema) Object.setPrototypeOf(collection._collectionIndexes, null);
+    return none;
+  }
+}
+
+const optionals = new WeakMap<SchemaClass, string[]>();
+
+/** The fields that a new instance lacks. */
+function optionalOf(type: SchemaClass): string[] {
+  if (!optionals.has(type)) {
+    const fresh = new type() as unknown as Plain;
+    optionals.set(
+      type,
+      fieldsOf(type).flatMap(({ name }) => (fresh[name] === undefined ? name : [])),
+    );
+  }
+  return optionals.get(type)!;
 }
 
 // Arrays only lose their tail, change in place and grow: under a StateView, Colyseus turns every
@@ -112,11 +137,11 @@ function updateMap(
   source: unknown,
 ): void {
   if (typeof source !== "object" || source instanceof Map) throw misfit(source, "a plain object");
-  const values = source as Plain;
+  const values = withWellFormedKeys(source as Plain);
   for (const key of last.keys()) {
     if (Object.hasOwn(values, key) && values[key] !== undefined) continue;
     last.delete(key);
-    target.delete(wellFormed(key));
+    target.delete(key);
   }
   for (const key in values) {
     const value = values[key];
@@ -127,13 +152,20 @@ function updateMap(
         known.update(value);
       } else {
         const made = make(item, value);
-        target.set(wellFormed(key), made instanceof Mirror ? made.target : made);
+        target.set(key, made instanceof Mirror ? made.target : made);
         last.set(key, made);
       }
     } catch (error) {
       throw error instanceof Misfit ? error.within(`[${key}]`) : error;
     }
   }
+}
+
+/** Two keys may become one, so all are mended before any is compared. */
+function withWellFormedKeys(values: Plain): Plain {
+  const keys = Object.keys(values);
+  if (keys.every((key) => key.isWellFormed())) return values;
+  return Object.fromEntries(keys.map((key) => [wellFormed(key), values[key]]));
 }
 
 function make(item: Field["item"], value: unknown): unknown {

@@ -11,6 +11,7 @@ import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
 import type { ChatLine, Hello } from "../../schema/protocol.ts";
+import { readView } from "../../schema/read.ts";
 import { openInputStream } from "./colyseus/input-stream.ts";
 import { Link, type Endpoint, type LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
@@ -32,11 +33,7 @@ interface LiveSeat extends SeatInfo {
   wantsRematch: boolean;
 }
 
-interface Decoded {
-  toJSON(): unknown;
-}
-
-type State = Envelope & { shared: Decoded; own: Map<string, Decoded> };
+type State = Envelope & { shared: object; own: Map<string, object> };
 
 /** A match being played. It reconnects by itself, and sends an unanswered move again. */
 export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
@@ -155,7 +152,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     const state = this.#state;
     if (this.#view || !state.started) return this.#view;
     const own = state.own.get(this.#spectating ? SPECTATOR_KEY : String(this.seat));
-    const view = { shared: state.shared.toJSON(), own: own?.toJSON() } as ShownView<R>;
+    const view = { shared: readView(state.shared), own: readView(own) } as ShownView<R>;
     if (this.#fixed !== undefined) view.fixed = this.#fixed;
     return (this.#view = view);
   }

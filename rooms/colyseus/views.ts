@@ -5,6 +5,7 @@ import { ownOf } from "../../rules/state.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
 import type { Game } from "../game.ts";
 import { Mirror } from "../../schema/mirror.ts";
+import { PrivateIds } from "./private-ids.ts";
 import type { Socket } from "./socket.ts";
 
 type State = Envelope & { shared: Schema; own: MapSchema<Schema> };
@@ -17,6 +18,7 @@ export class Views {
   readonly #shared: Mirror;
   readonly #owns: Mirror[] = [];
   #spectator: Mirror | undefined;
+  #ids: PrivateIds | undefined;
 
   constructor(game: Game, state: Envelope) {
     this.#game = game;
@@ -35,7 +37,7 @@ export class Views {
     this.#state.started = true;
     if (!this.#game.schema.own) return;
 
-    // Made for all, connected or not, so that no object's id depends on what is private.
+    // Made for all, connected or not, so that no public id depends on who is here.
     if (rules.spectator) this.#spectator ??= this.#makeOwn(SPECTATOR_KEY);
     while (rules.own && this.#owns.length < state.seats.length) {
       this.#owns.push(this.#makeOwn(String(this.#owns.length)));
@@ -48,7 +50,8 @@ export class Views {
       const mirror = viewer === "spectator" ? this.#spectator : this.#owns[viewer];
       if (!mirror) continue;
       if (viewer !== "spectator" || !spectatorIsCurrent) {
-        mirror.update(ownOf(rules, world, viewer), "own");
+        const own = ownOf(rules, world, viewer);
+        (this.#ids ??= new PrivateIds(this.#state)).as(viewer, () => mirror.update(own, "own"));
       }
       spectatorIsCurrent ||= viewer === "spectator";
       if (!reader.own) reveal(reader, mirror.target);

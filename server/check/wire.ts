@@ -1,6 +1,9 @@
-import { Decoder, Encoder, type Schema } from "@colyseus/schema";
+import { Decoder, Encoder } from "@colyseus/schema";
 import { isRecord } from "../../rules/data.ts";
-import { Mirror, Misfit } from "../../schema/mirror.ts";
+import { Json } from "../../schema/json.ts";
+import { Mirror } from "../../schema/mirror.ts";
+import { Misfit } from "../../schema/misfit.ts";
+import { readView } from "../../schema/read.ts";
 import { fieldsOf } from "../../schema/fields.ts";
 import type { SchemaClass } from "../../schema/envelope.ts";
 import { differenceOf, Fault } from "./fault.ts";
@@ -33,7 +36,7 @@ export class Wire {
     }
     this.#decoder.decode(this.#encoder.encode({ offset: 0 }, undefined, patch));
     this.#encoder.discardChanges();
-    const difference = differenceOf(view, (this.#decoder.state as Schema).toJSON(), name);
+    const difference = differenceOf(view, readView(this.#decoder.state as object), name);
     if (!difference) return;
     const { path, one, other } = difference;
     throw new Fault(
@@ -51,7 +54,7 @@ function adviceOn(value: string): string {
 }
 
 function undeclared(view: unknown, type: SchemaClass, path: string): string | undefined {
-  if (!isRecord(view)) return undefined;
+  if (type === Json || !isRecord(view)) return undefined;
   for (const [key, value] of Object.entries(view)) {
     if (value === undefined) continue;
     const field = fieldsOf(type).find(({ name }) => name === key);
