@@ -33,6 +33,8 @@ export interface Game<R extends Rules = Rules> {
   bot?: Bot<R>;
   /** How many bots a player meets at `/play/:game`. Default: the fewest, but one if there is room. */
   bots?: number;
+  /** Options with which one player can play it alone. The game's card then offers that. */
+  solo?: Partial<OptionsOf<R>>;
   /** Loads the module whose default export draws the game. Only browsers call it. */
   view?(): Promise<unknown>;
   spectators?: {

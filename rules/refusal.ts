@@ -11,9 +11,14 @@ export function messageOf(error: unknown): string {
 
 const MAX_COMPLAINT_LENGTH = 300;
 
-/** The first fault that zod found, as a sentence: `Bad move: x: Too big: expected …`. */
+/**
+ * The first fault that zod found, as a sentence: `Bad move: x: Too big: expected …`. A refinement
+ * with `params: { forPlayers: true }` has a whole sentence of its own.
+ */
 export function complaint(what: string, error: ZodError): string {
-  const { path, message } = error.issues[0];
+  const issue = error.issues[0];
+  const { path, message } = issue;
+  if (issue.code === "custom" && issue.params?.forPlayers) return message;
   const place = path.length > 0 ? `${path.map(String).join(".")}: ` : "";
   return sentence(`Bad ${what}: ${place}${message}`);
 }

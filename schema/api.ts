@@ -21,6 +21,11 @@ export const gameInfoShape = z
     help: z.array(z.string()),
     realTime: z.boolean(),
     seats: z.object({ min: z.int(), max: z.int() }).describe("With the default options."),
+    players: z.object({ min: z.int(), max: z.int() }).describe("With any one option changed."),
+    solo: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe("For a game that others play too: the options with which one plays it alone."),
     options: z
       .record(z.string(), z.unknown())
       .describe("JSON Schema, with each option's title and default."),

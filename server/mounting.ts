@@ -1,7 +1,7 @@
 import { matchMaker, Server, ServerError, type AuthContext } from "@colyseus/core";
 import type { Router } from "express";
 import { printable } from "../rules/refusal.ts";
-import { MAX_NAME_LENGTH } from "../rooms/text.ts";
+import { isVisible, MAX_NAME_LENGTH } from "../rooms/text.ts";
 import { REFUSED } from "../schema/protocol.ts";
 import { answerErrors } from "./http/errors.ts";
 import { createLog, type Logger } from "./log.ts";
@@ -45,7 +45,7 @@ function ownLogin(identify: NonNullable<MountSettings["identify"]>, log: Logger)
     }
     if (!player) throw new ServerError(REFUSED.badToken, "Sign in to play.");
     const name = printable(`${player.name ?? ""}`.trim().slice(0, MAX_NAME_LENGTH));
-    return { id: player.id, name: name || "Player" };
+    return { id: player.id, name: isVisible(name) ? name : "Player" };
   };
 }
 

@@ -95,8 +95,11 @@ export interface GameView<R extends Rules = Rules> {
   drawsLobby?(match: ShownMatch<R>): boolean;
   /** Whether it takes the whole window, with seats and chat in a drawer. */
   fillsWindow?(match: ShownMatch<R>): boolean;
-  /** Shows options that the host is editing, such as a pasted map. Throws what is wrong. */
-  preview?(element: HTMLElement, options: Partial<OptionsOf<R>>): void;
+  /**
+   * Shows options that the host is editing, such as a pasted map. Throws what is wrong with them,
+   * and may return warnings.
+   */
+  preview?(element: HTMLElement, options: Partial<OptionsOf<R>>): string[] | void;
   /** A CSS colour for the page's list of seats, where the game has colours of its own. */
   seatColor?(match: ShownMatch<R>, seat: Seat): string | undefined;
   /** Words for players, by the `reason` of an outcome. Any other reason shows as it is stored. */

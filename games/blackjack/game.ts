@@ -10,7 +10,7 @@ export const blackjack = defineGame({
   description: "Beat the dealer together: the table on a big screen, your cards on your phone.",
   help: [
     "Get closer to 21 than the dealer without going over. Pictures count 10, aces 11 or 1.",
-    "The dealer draws to 16 and stands on every 17. You have 20 seconds for each decision.",
+    "The dealer draws to 16 and stays on every 17. You have 20 seconds for each decision.",
     "Party rules: hit or stay, a tie wins, and most rounds won takes the match.",
     "Casino rules: bet from 1,000 chips, a blackjack pays 3 to 2, ties push, and most chips takes the match.",
     "Keys: H hit, S stay, D double, P split, I insure, N no insurance, B bet, T hint.",

@@ -1,5 +1,5 @@
 import { bot } from "./bot.ts";
-import { readMap } from "./rules/map.ts";
+import { readTypedMap } from "./rules/map.ts";
 import { prepare, SHIPPED_MAPS } from "./rules/prepare.ts";
 import { rules } from "./rules/rules.ts";
 import { NuggetsOwn, NuggetsShared } from "./schema.ts";
@@ -28,7 +28,7 @@ export const nuggets = defineGame({
   maps: {
     extension: ".txt",
     shipped: SHIPPED_MAPS,
-    check: (text, file) => readMap(text, file).warnings,
+    check: (text, file) => readTypedMap(text, file).warnings,
   },
   prepare,
   scoreUnit: "nuggets",

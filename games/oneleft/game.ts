@@ -7,7 +7,7 @@ import { picture } from "./picture.ts";
 export const oneleft = defineGame({
   name: "oneleft",
   title: "One Left",
-  description: "Peg solitaire for two: make the last jump.",
+  description: "Peg solitaire: make the last jump, or solve it alone.",
   help: [
     "Take turns to jump a peg straight over its neighbour into an empty hole. The jumped peg goes.",
     "Whoever makes the last possible jump wins, but leaving exactly one peg is a draw. Alone, leave one peg to win.",
@@ -17,5 +17,6 @@ export const oneleft = defineGame({
   picture,
   rules,
   bot,
+  solo: { players: 1 },
   schema: { shared: OneLeftBoard },
 });

@@ -8,6 +8,7 @@ import type { GameInfo } from "../../schema/api.ts";
 import { bundleGames, type Bundle } from "./game-bundle.ts";
 import { BUILT_IN_GAMES, loadGames, shownPath, urlOfFile } from "./game-file.ts";
 import { loadMaps, type MapFolder } from "./maps.ts";
+import { playerCount } from "./player-counts.ts";
 
 /** A game itself, or the path or URL of a module that exports games. */
 export type GameSource = Game | string | URL;
@@ -73,6 +74,7 @@ function describe(game: Game, maps: string[]): GameInfo {
   }
   const seats = seatRange(rules, defaults.data);
   const bots = game.bots ?? Math.min(seats.max - 1, Math.max(1, seats.min - 1));
+  const options = z.toJSONSchema(shape, { io: "input", unrepresentable: "any" });
   return {
     name: game.name,
     title: game.title ?? game.name,
@@ -80,7 +82,9 @@ function describe(game: Game, maps: string[]): GameInfo {
     help: game.help ?? [],
     realTime: isRealTime(rules),
     seats,
-    options: z.toJSONSchema(shape, { io: "input", unrepresentable: "any" }),
+    players: playerCount(rules, options),
+    solo: game.solo,
+    options,
     maps,
     bots: hasBot(game) ? bots : undefined,
     tableScreen: game.tableScreen ?? false,

@@ -51,8 +51,10 @@ export async function begin(
   // Against bots the clock starts at once, and should not run while the player cannot see.
   if (how === "bots") await view;
   if (unwanted.aborted) return;
+  // Whoever names a table meets those who are at it, whichever button brought them.
+  const meets = how === "quick" || (how === "invite" && settings.table !== undefined);
   const match = await enter((server) =>
-    how === "quick"
+    meets
       ? server.quickMatch(game, settings)
       : server.create(game, { private: true, ...settings, spectate: how === "screen" }),
   );

@@ -2,17 +2,20 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import type { Plan } from "./entering.ts";
+import { placeInWords } from "../text/wording.ts";
 
 interface Starter {
   start(plan: Plan): void;
   /** How a match is being started, while one is. */
   busy?: Plan["how"];
   refusal?: string;
+  /** Takes the refusal away, once what it was about has changed. */
+  clear(): void;
 }
 
 /** Starts a match from a button. The code that connects loads only then. */
 export function useStarter(game: GameInfo): Starter {
-  const [state, setState] = useState<Omit<Starter, "start">>({});
+  const [state, setState] = useState<Pick<Starter, "busy" | "refusal">>({});
   const page = useMemo(() => new AbortController(), []);
   useLayoutEffect(() => () => page.abort(), []);
   function start(plan: Plan): void {
@@ -20,9 +23,9 @@ export function useStarter(game: GameInfo): Starter {
     setState({ busy: plan.how });
     import("./entering.ts")
       .then(({ begin }) => begin(game, plan, { unwanted: page.signal }))
-      .catch((error: unknown) => setState({ refusal: messageOf(error) }));
+      .catch((error: unknown) => setState({ refusal: placeInWords(messageOf(error)) }));
   }
-  return { ...state, start };
+  return { ...state, start, clear: () => setState(({ busy }) => ({ busy })) };
 }
 
 export function playsAtOnce({ bots, seats }: GameInfo): boolean {

@@ -52,7 +52,7 @@ function Card({ game }: { game: GameInfo }): VNode {
       <a class="cover" href={`g/${name}`}>
         <Picture game={game} />
         <h2>{title}</h2>
-        <small>{seatRangeText(game.seats)}</small>
+        <small>{seatRangeText(game.players)}</small>
       </a>
       <p>{game.description}</p>
       {refusal && (
@@ -62,9 +62,15 @@ function Card({ game }: { game: GameInfo }): VNode {
       )}
       <div class="choices" role="group" aria-label={title}>
         {playsAtOnce(game) && (
-          <a class="button primary" href={`play/${name}`}>
+          <a class={game.solo ? "button primary half" : "button primary"} href={`play/${name}`}>
             <Icon name="play" />
             Play now
+          </a>
+        )}
+        {game.solo && (
+          <a class="button" href={`play/${name}?alone`}>
+            <Icon name="person" />
+            Play alone
           </a>
         )}
         {game.seats.max > 1 && (

@@ -65,7 +65,7 @@ function Game({ game }: { game: GameInfo }): VNode {
           <h1>{game.title}</h1>
           <p>{game.description}</p>
           <ul class="tags">
-            <li>{seatRangeText(game.seats)}</li>
+            <li>{seatRangeText(game.players)}</li>
             {game.realTime && <li>Real time</li>}
             {game.bots !== undefined && <li>Bots</li>}
           </ul>

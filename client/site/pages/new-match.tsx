@@ -1,101 +1,66 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../../rules/refusal.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { parseOptions, seatRange } from "../../../rules/options.ts";
 import type { GameInfo } from "../../../schema/api.ts";
+import { useLoad } from "../data/loading.ts";
 import type { Plan } from "../match/entering.ts";
-import { loadGame, loadView } from "../match/load-game.ts";
+import { loadGame } from "../match/load-game.ts";
+import { playsAtOnce, useStarter } from "../match/starter.ts";
 import { Icon, type IconName } from "../parts/icon.tsx";
 import { botLevel, LevelChoice } from "../parts/level.tsx";
-import { optionsOf } from "../text/options.ts";
-import { playsAtOnce, useStarter } from "../match/starter.ts";
+import { GameOptions, optionsIn, type Draft } from "./game-options.tsx";
 import { OptionField } from "./option-field.tsx";
 
-type Options = Record<string, unknown>;
+/** Whatever its letters, a name of this length is within the server's limit. */
+const MAX_TABLE_LENGTH = 80;
+const MAX_SEED_LENGTH = 200;
 
-const PREVIEW_AFTER_MS = 250;
-
-/** The game's own picture of the options, or its word on what is wrong with them. */
-function Preview({ game, options }: { game: GameInfo; options: Options }): VNode {
-  const element = useRef<HTMLDivElement>(null);
-  const [fault, setFault] = useState("");
-  useEffect(() => {
-    let wanted = true;
-    async function draw(): Promise<void> {
-      const view = await loadView(await loadGame(game));
-      if (!wanted) return;
-      element.current!.replaceChildren();
-      view.preview?.(element.current!, options);
-      setFault("");
-    }
-    const timer = setTimeout(() => {
-      draw().catch((error: unknown) => setFault(messageOf(error)));
-    }, PREVIEW_AFTER_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [JSON.stringify(options)]);
-  return (
-    <>
-      <div ref={element} class="preview" />
-      {fault && (
-        <p class="refusal" role="alert">
-          {fault}
-        </p>
-      )}
-    </>
-  );
+/** Whether these options leave room for one player only. Bad ones are refused elsewhere. */
+function useAlone(game: GameInfo, options: object): boolean {
+  const { value: loaded } = useLoad(() => loadGame(game), []);
+  try {
+    return (
+      (loaded ? seatRange(loaded.rules, parseOptions(loaded.rules, options)) : game.seats).max === 1
+    );
+  } catch {
+    return false;
+  }
 }
 
 export function NewMatch({ game }: { game: GameInfo }): VNode {
-  const { start, busy, refusal } = useStarter(game);
-  const [changed, setChanged] = useState<Options>({});
-  const [table, setTable] = useState("");
+  const { start, busy, refusal, clear } = useStarter(game);
+  const [draft, setDraft] = useState<Draft>({ values: {} });
+  const [typedTable, setTable] = useState("");
   const [seed, setSeed] = useState("");
   const [listed, setListed] = useState(false);
   const form = useRef<HTMLFormElement>(null);
-  const fields = optionsOf(game);
-  const options = Object.fromEntries(
-    fields.map((field) => [
-      field.key,
-      changed[field.key] === undefined ? field.default : changed[field.key],
-    ]),
-  );
-  const long = fields.filter(({ format }) => format === "textarea");
-  const previews = game.maps.length > 0 || long.length > 0;
-  const named = table.trim() !== "";
+  const options = optionsIn(game, draft);
+  const alone = useAlone(game, options);
+  const table = typedTable.trim() || undefined;
+  const isPrivate = !listed || seed !== "";
+  const playsNow = alone || playsAtOnce(game);
+  const usual = table && !alone ? "quick" : playsNow ? "bots" : "invite";
+  useLayoutEffect(clear, [draft, typedTable, seed]);
 
   function begin(how: Plan["how"]): void {
     if (!form.current!.reportValidity()) return;
-    if (how === "quick") return start({ how, options: changed, table: table || undefined });
-    const open = how !== "bots" && listed && seed === "";
-    start({
-      how,
-      options: changed,
-      level: botLevel.get(),
-      private: !open,
-      table: table || undefined,
-      seed: seed || undefined,
-    });
+    const plan = { how, options, seed: seed || undefined };
+    if (how === "bots") start({ ...plan, level: botLevel.get() });
+    else if (how === "quick" && !table) start(plan);
+    else start({ ...plan, table, private: isPrivate });
   }
 
-  const fieldFor = (field: (typeof fields)[number]): VNode => (
-    <OptionField
-      key={field.key}
-      schema={field}
-      choices={field.key === "map" && game.maps.length > 0 ? game.maps : undefined}
-      value={options[field.key]}
-      onChange={(value) => setChanged((old) => ({ ...old, [field.key]: value }))}
-    />
-  );
-
+  // Enter in a field presses the form's first submit button.
   const button = (how: Plan["how"], icon: IconName, text: string, disabled = false): VNode => (
     <button
-      type="button"
-      class={how === "bots" ? "button primary" : "button"}
+      type={how === usual ? "submit" : "button"}
+      class={how === usual ? "button primary" : "button"}
       aria-busy={busy === how}
       disabled={disabled}
-      onClick={() => begin(how)}
+      onClick={(event) => {
+        event.preventDefault();
+        begin(how);
+      }}
     >
       <Icon name={icon} />
       {text}
@@ -103,16 +68,9 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
   );
 
   return (
-    <form ref={form} class="panel new-match" onSubmit={(event) => event.preventDefault()}>
+    <form ref={form} class="panel new-match">
       <h2>New match</h2>
-      <div class="fields">{fields.filter((field) => !long.includes(field)).map(fieldFor)}</div>
-      {long.map((field) => (
-        <details key={field.key}>
-          <summary>{field.title}</summary>
-          {fieldFor(field)}
-        </details>
-      ))}
-      {previews && <Preview game={game} options={options} />}
+      <GameOptions game={game} draft={draft} onChange={setDraft} />
       <details>
         <summary>Table name, privacy and seed</summary>
         <div class="fields">
@@ -120,9 +78,10 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
             schema={{
               type: "string",
               title: "Table name",
-              description: "People who give the same name and options meet.",
+              description: "People who give the same name, options and privacy meet.",
+              maxLength: MAX_TABLE_LENGTH,
             }}
-            value={table}
+            value={typedTable}
             onChange={(value) => setTable((value as string | undefined) ?? "")}
           />
           <OptionField
@@ -131,6 +90,7 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
               title: "Seed",
               description:
                 "The same seed gives the same draws. Such a match is private and unrated.",
+              maxLength: MAX_SEED_LENGTH,
             }}
             value={seed}
             onChange={(value) => setSeed((value as string | undefined) ?? "")}
@@ -139,9 +99,11 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
             schema={{
               type: "boolean",
               title: "Private",
-              description: "Only those with your invitation can join or watch.",
+              description: table
+                ? "Unlisted and unrated. Only those who have the link or the name can come."
+                : "Unlisted and unrated. Only those you invite can come. A quick match is always public.",
             }}
-            value={!listed || seed !== ""}
+            value={isPrivate}
             onChange={(value) => setListed(!value)}
           />
         </div>
@@ -152,18 +114,22 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
             {refusal}
           </p>
         )}
-        {playsAtOnce(game) && (
+        {playsNow && (
           <div class="row spread">
-            {(game.bots ?? 0) > 0 && <LevelChoice />}
+            {(game.bots ?? 0) > 0 && !alone && <LevelChoice />}
             {button("bots", "play", "Play now")}
           </div>
         )}
-        <div class="row spread">
-          {button("invite", "friends", "Invite friends")}
-          {button("quick", "bolt", named ? "Meet at this table" : "Quick match", seed !== "")}
-          {game.tableScreen && button("screen", "screen", "Host on this screen")}
-        </div>
-      </div>{" "}
+        {!alone && (
+          <div class="row spread">
+            {button("invite", "friends", "Invite friends")}
+            {table
+              ? button("quick", "bolt", "Meet at this table")
+              : button("quick", "bolt", "Quick match", seed !== "")}
+            {game.tableScreen && button("screen", "screen", "Host on this screen")}
+          </div>
+        )}
+      </div>
     </form>
   );
 }

@@ -40,6 +40,11 @@ function valuesOf(schema: OptionSchema): unknown[] | undefined {
   return lists.includes(undefined) ? undefined : lists.flat();
 }
 
+function labelOf({ labels = {} }: OptionSchema, choice: unknown): string {
+  const words = valueInWords(choice ?? null);
+  return Object.hasOwn(labels, words) ? labels[words] : capitalized(words) || "None";
+}
+
 function Choice({ attributes, schema, choices = [], value, onChange }: InputProps): VNode {
   const all = choices.includes(schema.default) ? choices : [schema.default, ...choices];
   return (
@@ -49,7 +54,7 @@ function Choice({ attributes, schema, choices = [], value, onChange }: InputProp
       onChange={(event) => onChange(all[event.currentTarget.selectedIndex])}
     >
       {all.map((choice, index) => (
-        <option value={index}>{capitalized(valueInWords(choice ?? null)) || "None"}</option>
+        <option value={index}>{labelOf(schema, choice)}</option>
       ))}
     </select>
   );
@@ -65,9 +70,16 @@ function LongText({ attributes, schema, value, onChange }: InputProps): VNode {
     const text = bytes && decodeText(new Uint8Array(bytes));
     // So that choosing the same file again, after editing it, is a change.
     input.value = "";
-    if (text !== undefined) onChange(text);
-    setRefusal(text === undefined ? `${file.name} cannot be read, or is over 1 MB.` : "");
+    if (text === undefined) setRefusal(`${file.name} cannot be read, or is over 1 MB.`);
+    else if (text.trim() === "") setRefusal(`${file.name} is empty, so nothing has changed.`);
+    else change(text);
   }
+  function change(text: string): void {
+    setRefusal("");
+    onChange(text || undefined);
+  }
+  const { maxLength = Infinity } = schema;
+  const excess = typeof value === "string" && value.length > maxLength;
   return (
     <>
       <textarea
@@ -77,16 +89,16 @@ function LongText({ attributes, schema, value, onChange }: InputProps): VNode {
         spellcheck={false}
         placeholder="Paste here"
         value={typeof value === "string" ? value : ""}
-        onInput={(event) => onChange(event.currentTarget.value || undefined)}
+        onInput={(event) => change(event.currentTarget.value)}
       />
       <input
         type="file"
         aria-label={`Upload: ${schema.title}`}
         onChange={(event) => void upload(event.currentTarget)}
       />
-      {refusal && (
+      {(refusal || excess) && (
         <p class="refusal" role="alert">
-          {refusal}
+          {refusal || `This is too long. It can have ${maxLength} characters.`}
         </p>
       )}
     </>
@@ -121,7 +133,7 @@ function Typed({ attributes, schema, onChange }: InputProps): VNode {
       usual === undefined ? "" : type === "string" ? (usual as string) : JSON.stringify(usual),
     onInput: (event: Event) => onInput(event.currentTarget as HTMLInputElement),
   };
-  if (!numeric) return <input {...shared} />;
+  if (!numeric) return <input {...shared} maxLength={schema.maxLength} />;
   const step = multipleOf ?? (type === "integer" ? 1 : "any");
   return <input type="number" {...shared} min={minimum} max={maximum} step={step} />;
 }

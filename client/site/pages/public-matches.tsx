@@ -30,6 +30,7 @@ function Row({
       title={match.table || namesOf(match.seats) || "An empty table"}
       notes={[
         named && game.title,
+        joins && match.phase === "playing" && "Under way",
         joins && `${match.seats.length} of ${match.maxSeats}`,
         match.rated && "Rated",
         ...optionsInWords(game, match.options),

@@ -24,6 +24,7 @@ const PATHS = {
   muted: `${SPEAKER}M16 9.5l5 5M21 9.5l-5 5`,
   pause: "M8 5v14M16 5v14",
   pencil: "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
+  person: "M12 4a3.6 3.6 0 100 7.2A3.6 3.6 0 0012 4M5 20c0-7.5 14-7.5 14 0",
   play: "M7 4.5v15L19.5 12z",
   again: "M5 5v5h5M5.5 10A7.2 7.2 0 115 14.5",
   screen: "M3 5h18v11H3zM8 20h8M12 16v4",

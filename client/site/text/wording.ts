@@ -77,3 +77,10 @@ export function agoText(time: number): string {
   if (minutes < 24 * 60) return `${counted(Math.floor(minutes / 60), "hour")} ago`;
   return new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
 }
+
+/** Servers and games name a place in a pasted map as a compiler would: `map:2:3: `. */
+export function placeInWords(message: string): string {
+  return message.replace(/^map:(?:(\d+):)?(?:(\d+):)? /, (_, line?: string, column?: string) =>
+    line ? `Line ${line}${column ? `, column ${column}` : ""} of the map: ` : "The map: ",
+  );
+}

@@ -8,7 +8,7 @@ import { button, setUsable } from "./buttons.ts";
 import { CHIPS, chipsText, headline, secondsLeft } from "./moment.ts";
 import type { Match, Moment, Screen } from "./moment.ts";
 
-const ACTIONS: Record<Action, { text: string; key: string }> = {
+export const ACTIONS: Record<Action, { text: string; key: string }> = {
   hit: { text: "Hit", key: "h" },
   stand: { text: "Stay", key: "s" },
   double: { text: "Double", key: "d" },

@@ -1,3 +1,4 @@
+import { ACTIONS } from "./controls.ts";
 import type { Blackjack } from "../rules/rules.ts";
 import type { Shared } from "../rules/table.ts";
 import { h, type GameView, type Mounted, type Page } from "roomwright/client";
@@ -146,7 +147,8 @@ export default {
   fillsWindow: (match) =>
     match.phase !== "over" &&
     (isTableScreen(match) || (SMALL.matches && match.live && match.seat !== undefined)),
-  notation: (move) => ("amount" in move ? `bet ${move.amount}` : move.action),
+  notation: (move) =>
+    "amount" in move ? `bet ${move.amount}` : ACTIONS[move.action].text.toLowerCase(),
   evidence: drawEvidence,
   reasons: { "most chips": "With the most chips", "most rounds won": "By winning the most rounds" },
 } satisfies GameView<Blackjack>;

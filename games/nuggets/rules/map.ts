@@ -79,6 +79,14 @@ export function readMap(text: string, source = "map"): NuggetsMap {
   return { ...grid, terrain, places, seats: Math.min(MAX_PLAYERS, seats), warnings };
 }
 
+/**
+ * A map as someone typed or saved it: blank lines after it are no part of it. Stored matches are
+ * read by `readMap`, since theirs may end in blank rows.
+ */
+export function readTypedMap(text: string, source?: string): NuggetsMap {
+  return readMap(text.length > MAX_TEXT_LENGTH ? text : text.trimEnd(), source);
+}
+
 function nameOf(character: string): string {
   if (character > " " && character <= "~") return `"${character}"`;
   const code = character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");

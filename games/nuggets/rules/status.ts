@@ -2,6 +2,10 @@
 
 export const UNKNOWN_KEYSTROKE = "unknown keystroke";
 
+export function nuggetsText(count: number): string {
+  return count === 1 ? "1 nugget" : `${count} nuggets`;
+}
+
 export function goldReceived(nuggets: number): string {
   return `GOLD received: ${nuggets}`;
 }
@@ -15,7 +19,7 @@ export function statusLine(
 ): string {
   const status =
     letter === undefined
-      ? `Spectator: ${unclaimed} nuggets unclaimed.`
-      : `Player ${letter} has ${purse} nuggets (${unclaimed} nuggets unclaimed).`;
+      ? `Spectator: ${nuggetsText(unclaimed)} unclaimed.`
+      : `Player ${letter} has ${nuggetsText(purse)} (${nuggetsText(unclaimed)} unclaimed).`;
   return note ? `${status}  ${note}` : status;
 }

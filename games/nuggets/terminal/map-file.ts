@@ -1,6 +1,6 @@
 import { createReadStream, existsSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { MAX_TEXT_LENGTH, readMap, type NuggetsMap } from "../rules/map.ts";
+import { MAX_TEXT_LENGTH, readTypedMap, type NuggetsMap } from "../rules/map.ts";
 import { DRAWN_MAPS } from "../rules/maps.ts";
 import { generateMap } from "../rules/generate.ts";
 import { SHIPPED_MAPS } from "../rules/prepare.ts";
@@ -14,11 +14,11 @@ const MAX_BYTES = 4 * MAX_TEXT_LENGTH + 4;
 /** The map in a file or, failing that, the shipped map of that name. Throws a `Refusal`. */
 export async function loadMap(name: string, seed: string): Promise<NuggetsMap> {
   if (!existsSync(name) && Object.hasOwn(SHIPPED_MAPS, name)) {
-    return readMap(DRAWN_MAPS[name] ?? generateMap(seededRandom("map", seed)));
+    return readTypedMap(DRAWN_MAPS[name] ?? generateMap(seededRandom("map", seed)));
   }
   const bytes = await buffer(createReadStream(name, { end: MAX_BYTES })).catch((error: unknown) => {
     const shipped = Object.keys(SHIPPED_MAPS).join(", ");
     throw new Refusal(`${name}: ${messageOf(error)}\nGive a map file, or one of: ${shipped}.`);
   });
-  return readMap(decodeText(bytes), name);
+  return readTypedMap(decodeText(bytes), name);
 }

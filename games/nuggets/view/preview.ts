@@ -1,25 +1,29 @@
-import { readMap, type NuggetsMap } from "../rules/map.ts";
+import { readTypedMap, type NuggetsMap } from "../rules/map.ts";
 import { DRAWN_MAPS } from "../rules/maps.ts";
 import { GENERATED, type Options } from "../rules/rules.ts";
 import { h } from "roomwright/client";
 import { Overview } from "./overview.ts";
 
-/** Shows the chosen map with its warnings, or throws what is wrong with it. */
-export function preview(parent: HTMLElement, { map = GENERATED, mapText }: Partial<Options>): void {
+/** Shows the chosen map and returns its warnings, or throws what is wrong with it. */
+export function preview(
+  parent: HTMLElement,
+  { map = GENERATED, mapText }: Partial<Options>,
+): string[] {
   const text = mapText ?? (Object.hasOwn(DRAWN_MAPS, map) ? DRAWN_MAPS[map] : undefined);
   if (text === undefined) {
     const remark =
       map === GENERATED ? "A new map, which nobody has seen." : "One of this server's own maps.";
-    return show(parent, h("div", "nuggets-unseen", "?"), [remark]);
+    show(parent, h("div", "nuggets-unseen", "?"), remark);
+    return [];
   }
-  const read = readMap(text);
+  const read = readTypedMap(text);
   const players = read.seats === 1 ? "1 player" : `up to ${read.seats} players`;
-  const remarks = [`${read.rows} rows, ${read.cols} columns, ${players}.`, ...read.warnings];
-  show(parent, pictureOf(read), remarks);
+  show(parent, pictureOf(read), `${read.rows} rows, ${read.cols} columns, ${players}.`);
+  return read.warnings;
 }
 
-function show(parent: HTMLElement, picture: HTMLElement, remarks: string[]): void {
-  const caption = h("figcaption", "", ...remarks.map((remark) => h("p", "", remark)));
+function show(parent: HTMLElement, picture: HTMLElement, remark: string): void {
+  const caption = h("figcaption", "", h("p", "", remark));
   parent.replaceChildren(h("figure", "nuggets-preview", picture, caption));
 }
 

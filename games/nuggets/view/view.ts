@@ -2,7 +2,7 @@ import type { Seat } from "roomwright";
 import { columnOf, DIRECTIONS, isSpot, neighbour, NOWHERE, rowOf, UNKNOWN } from "../rules/grid.ts";
 import type { Cell, Grid, MoveKey, StepKey } from "../rules/grid.ts";
 import type { NuggetsRules, Pickup } from "../rules/rules.ts";
-import { goldReceived, statusLine, UNKNOWN_KEYSTROKE } from "../rules/status.ts";
+import { goldReceived, nuggetsText, statusLine, UNKNOWN_KEYSTROKE } from "../rules/status.ts";
 import { letterOf } from "../rules/world.ts";
 import {
   h,
@@ -135,7 +135,7 @@ async function mount(
       { pitch: 1319, ms: 320, afterMs: 70, wave: "triangle" },
     );
     setNote(goldReceived(nuggets));
-    page.announce(`You found ${nuggets} nuggets. ${unclaimed} are unclaimed.`);
+    page.announce(`You found ${nuggetsText(nuggets)}. Unclaimed: ${unclaimed}.`);
   }
 
   zoom.addEventListener("click", toggleZoom);

@@ -7,10 +7,16 @@ const options = z.object({
     title: "Players",
     description: "Alone, it is the classic puzzle.",
   }),
-  turnSeconds: z.int().min(0).max(3600).default(60).meta({
-    title: "Seconds per turn",
-    description: "0 for no clock.",
-  }),
+  turnSeconds: z
+    .int()
+    .min(0)
+    .max(3600)
+    .default(60)
+    .meta({
+      title: "Seconds per turn",
+      description: "0 for no clock.",
+      labels: { 0: "No clock" },
+    }),
 });
 
 const coordinate = z

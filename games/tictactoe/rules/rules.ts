@@ -7,10 +7,16 @@ const options = z.object({
     description: "Cells along an edge, and marks in a winning line.",
   }),
   players: z.int().min(1).max(8).default(2).meta({ title: "Players" }),
-  turnSeconds: z.int().min(0).max(3600).default(60).meta({
-    title: "Seconds per turn",
-    description: "0 for no clock.",
-  }),
+  turnSeconds: z
+    .int()
+    .min(0)
+    .max(3600)
+    .default(60)
+    .meta({
+      title: "Seconds per turn",
+      description: "0 for no clock.",
+      labels: { 0: "No clock" },
+    }),
 });
 
 /** A move changes one cell and `last`, and nothing else, to keep its patch small. */

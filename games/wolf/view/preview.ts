@@ -8,11 +8,14 @@ import { strokeWalls } from "./draw/plan.ts";
 const PIXELS = 720;
 const MARGIN = 6;
 
-/** Draws the chosen map, with the floor that will be played on lit. Throws what is wrong with it. */
-export function preview(element: HTMLElement, { map: name = "", mapText }: Partial<Options>): void {
+/** Draws the chosen map, with the floor that will be played on lit. Returns its warnings. */
+export function preview(
+  element: HTMLElement,
+  { map: name = "", mapText }: Partial<Options>,
+): string[] {
   element.replaceChildren();
   const text = mapText?.trim() ? mapText : Object.hasOwn(SHIPPED_MAPS, name) && SHIPPED_MAPS[name];
-  if (!text) return;
+  if (!text) return [];
   const map = playableMap(text);
   const { floor } = arenaOf(map);
   const scale = PIXELS / Math.max(map.width, map.height);
@@ -37,5 +40,6 @@ export function preview(element: HTMLElement, { map: name = "", mapText }: Parti
   canvas.setAttribute("aria-label", "A plan of the map");
   const figure = part(element, "figure", "preview");
   figure.append(canvas);
-  part(figure, "figcaption", "caption", [summary, ...map.warnings].join("\n"));
+  part(figure, "figcaption", "caption", summary);
+  return map.warnings;
 }

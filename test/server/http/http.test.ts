@@ -28,7 +28,7 @@ describe("the HTTP routes", () => {
 
   it("name what is wrong with a body", async () => {
     for (const [path, body, status, cause] of [
-      ["/api/guests", '{"name":""}', 400, /name: it cannot be empty/],
+      ["/api/guests", '{"name":""}', 400, /^Enter a name\.$/],
       ["/api/guests", `{"name":"${"x".repeat(51)}"}`, 400, /at most 50 characters/],
       ["/api/guests", '{"name":"a\\u202eb"}', 400, /control characters/],
       ["/api/guests", '{"name":["a"]}', 400, /name: .*expected string/],

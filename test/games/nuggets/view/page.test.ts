@@ -102,13 +102,13 @@ describe("Nuggets in a browser", () => {
     await page.goto(`${server.url}/g/nuggets`);
     await page.locator("summary", { hasText: "Your own map" }).click();
     await page.getByRole("textbox", { name: "Your own map" }).fill("...\n.\t.");
-    await page.getByText("map:2:2: a tab is not a map character").waitFor();
+    await page.getByText("Line 2, column 2 of the map: a tab is not a map character").waitFor();
 
     const buffer = Buffer.from(`\ufeff${TWO_CELLS}`, "utf16le");
     const file = { name: "cellar.txt", mimeType: "text/plain", buffer };
     await page.getByLabel("Upload: Your own map").setInputFiles(file);
     await page.getByText("4 rows, 9 columns, up to 2 players.").waitFor();
-    await page.getByText("map:2:7: this part is cut off").waitFor();
+    await page.getByText("Line 2, column 7 of the map: this part is cut off").waitFor();
     assert.equal(await page.getByRole("img", { name: "The map" }).getAttribute("width"), "9");
 
     await page.getByRole("button", { name: "Play now" }).click();
