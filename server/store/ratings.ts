@@ -1,4 +1,5 @@
 import { ordinal, rate, rating } from "openskill";
+import { placesOf, sidesOf } from "../../rules/outcome.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
 import type { SeatSummary } from "../../schema/api.ts";
 import { query, queryOne, type Work } from "./sql.ts";
@@ -15,35 +16,51 @@ function ratingOf(skill: Skill): number {
   return Math.round(NEW_PLAYER_RATING + POINTS_PER_ORDINAL * ordinal(skill));
 }
 
-/** For each of `seats`, how many of them did better. A winner is ahead of any score that did not win. */
-function ranksOf(seats: number[], { winners, scores }: FinalOutcome): number[] {
-  const isAhead = (a: number, b: number): boolean =>
-    winners.includes(a) === winners.includes(b)
-      ? (scores?.[a] ?? -Infinity) > (scores?.[b] ?? -Infinity)
-      : winners.includes(a);
-  return seats.map((seat) => seats.filter((other) => isAhead(other, seat)).length);
+/**
+ * A team as one player of its members' mean skill. OpenSkill would add them up, and so expect six
+ * villagers always to beat two wolves.
+ */
+function meanOf(team: Skill[]): Skill {
+  const mean = (of: (skill: Skill) => number): number =>
+    team.reduce((sum, skill) => sum + of(skill), 0) / team.length;
+  if (team.length === 1) return team[0];
+  return { mu: mean(({ mu }) => mu), sigma: Math.sqrt(mean(({ sigma }) => sigma ** 2)) };
+}
+
+/** The members' new skills. Of a team's change, those of whom least is known take the most. */
+function rateTeams(teams: Skill[][], places: number[]): Skill[][] {
+  const means = teams.map(meanOf);
+  const rated = rate(means.map((mean) => [mean]), { rank: places }).flat();
+  return teams.map((team, i) =>
+    team.map(({ mu, sigma }) => ({
+      mu: mu + (rated[i].mu - means[i].mu) * (sigma / means[i].sigma) ** 2,
+      sigma: sigma * (rated[i].sigma / means[i].sigma),
+    })),
+  );
 }
 
 /** Adds a rated match to its players' standings, and gives the change of rating by seat. */
 export function* rateMatch(
   game: string,
-  roster: SeatSummary[],
+  roster: (SeatSummary & { left: boolean })[],
   outcome: FinalOutcome,
 ): Work<Map<number, number>> {
   // A player who left and came back is judged once, by the later seat.
-  const seats = [...roster.keys()].filter(
-    (seat) =>
-      !roster[seat].bot &&
-      roster.findLastIndex(({ player }) => player === roster[seat].player) === seat,
-  );
+  const isJudged = (seat: number): boolean =>
+    !roster[seat].bot && roster.findLastIndex(({ player }) => player === roster[seat].player) === seat;
+  const teams = sidesOf(outcome, roster.length)
+    .map((side) => side.filter(isJudged))
+    .filter((team) => team.length > 0);
+  const seats = teams.flat();
   const before: Skill[] = [];
   for (const seat of seats) {
     const text = `SELECT mu, sigma FROM standings WHERE player = $1 AND game = $2`;
     before.push((yield* queryOne<Skill>(text, roster[seat].player, game)) ?? rating());
   }
-  const contested = seats.length > 1;
-  const teams = before.map((skill) => [skill]);
-  const after = contested ? rate(teams, { rank: ranksOf(seats, outcome) }).flat() : before;
+  const contested = teams.length > 1;
+  const places = placesOf(outcome, roster.length, [...roster.keys()].filter((seat) => roster[seat].left));
+  const skills = teams.map((team) => team.map((seat) => before[seats.indexOf(seat)]));
+  const after = contested ? rateTeams(skills, teams.map(([seat]) => places[seat])).flat() : before;
 
   const changes = new Map<number, number>();
   for (const [i, seat] of seats.entries()) {

@@ -143,7 +143,7 @@ function* end(
   const record = JSON.parse(yield* recordOf(id)) as MatchRecord;
   const seats = summariesOf(roster);
   if (rated) {
-    const changes = yield* rateMatch(record.header.game, seats, result.outcome);
+    const changes = yield* rateMatch(record.header.game, roster.seats, result.outcome);
     for (const [seat, change] of changes) seats[seat].ratingChange = change;
   }
   yield* query(

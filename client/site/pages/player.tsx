@@ -13,7 +13,7 @@ import { MatchRow, RatingChange } from "../parts/match-list.tsx";
 import { toast } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { agoText, capitalized, counted, namesOf, resultText } from "../text/wording.ts";
+import { agoText, capitalized, counted, namesOf, placeText, resultText } from "../text/wording.ts";
 import { GiveIdentity, TakeIdentity } from "../identity/identity-link.tsx";
 
 /** The player's own token adds their private matches. A stale one adds nothing. */
@@ -81,7 +81,7 @@ function Played({
     >
       <RatingChange by={seats[seat]?.ratingChange} />
       <b class="result" data-verdict={verdict}>
-        {verdict}
+        {(verdict !== "Won" && placeText(outcome, seats.length, seat)) || verdict}
       </b>
     </MatchRow>
   );

@@ -1,3 +1,4 @@
+import { placesOf, sidesOf } from "../../../rules/outcome.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
 
 type Outcome = NonNullable<MatchSummary["outcome"]>;
@@ -39,20 +40,42 @@ function worded(reason: string, words: Record<string, string>): string {
   return Object.hasOwn(words, reason) ? words[reason] : capitalized(reason);
 }
 
+const ORDINALS: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
+
+/** "2nd of 4", where the outcome ranks more than two sides. */
+export function placeText(outcome: Outcome, seatCount: number, seat: number): string | undefined {
+  const sides = sidesOf(outcome, seatCount).length;
+  if (!outcome.ranks || sides <= 2) return undefined;
+  const place = placesOf(outcome, seatCount)[seat];
+  return `${place}${ORDINALS[new Intl.PluralRules("en", { type: "ordinal" }).select(place)]} of ${sides}`;
+}
+
 /** A result in two lines, as told to the player in `seat`. `reasons` are the game's own words. */
 export function resultText(
-  { winners, reason, halted, scores }: Outcome,
+  outcome: Outcome,
   seats: readonly { name: string }[],
   seat?: number,
   reasons?: Record<string, string>,
 ): { headline: string; detail: string } {
+  const { winners, reason, halted, scores, ranks, teams = [] } = outcome;
   if (halted) return { headline: "No result", detail: worded(reason, HALTS) };
-  const detail = worded(reason, { ...REASONS, ...reasons });
+  const team = teams.find((members) => members.length > 1 && members.includes(seat ?? -1));
+  const lost = seat !== undefined && !winners.includes(seat);
+  const place = lost && placeText(outcome, seats.length, seat);
+  const detail = [
+    worded(reason, { ...REASONS, ...reasons }),
+    place && `${team ? "Your team" : "You"} came ${place}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
   if (winners.length === 0) {
     // Alone, or together against the game, there is nobody to draw with.
-    const drawn = reason === "draw" || (seats.length > 1 && Object.keys(scores ?? {}).length === 0);
+    const level = new Set(Object.values(ranks ?? {})).size <= 1;
+    const rivals = sidesOf(outcome, seats.length).length > 1;
+    const drawn = level && (reason === "draw" || (rivals && Object.keys(scores ?? {}).length === 0));
     return { headline: drawn ? "Draw" : "Game over", detail };
   }
+  if (team && !lost) return { headline: "Your team wins", detail };
   if (winners.length === 1 && winners[0] === seat) return { headline: "You win", detail };
   const names = namesOf(winners.map((n) => (n === seat ? { name: "You" } : seats[n])));
   return { headline: `${names} ${winners.length === 1 ? "wins" : "win"}`, detail };
