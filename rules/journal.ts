@@ -53,7 +53,11 @@ interface Ticks {
 export type Entry = (Act | Ticks) & Stamp;
 
 /** What a match takes in one go: an entry, or a single tick out of a run. */
-export type Step = (Act | { type: "tick"; inputs: Inputs }) & Stamp;
+export type Step = (Act | { type: "tick"; inputs: Inputs }) &
+  Stamp & {
+    /** The number of the wait that a move was chosen for. It is checked, and not journaled. */
+    wait?: number;
+  };
 
 /** Packs each unbroken run of ticks into one entry. */
 export function entriesOf(steps: readonly Step[]): Entry[] {

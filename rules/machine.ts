@@ -200,6 +200,12 @@ export class Machine {
     const parsed = rules.move.safeParse(step.move);
     if (!parsed.success) return complaint("move", parsed.error);
     const move = parsed.data;
+    if ("wait" in step) {
+      const isStale = step.wait !== undefined && step.wait !== state.wait!.number;
+      if (isStale && !rules.anytime?.(move))
+        return "That move came too late: the game has moved on.";
+      delete step.wait;
+    }
     // The journal keeps only what the game declared, in a copy that the world cannot reach.
     step.move = copyOf(move);
     const refusal = this.#play.refusal(step.seat, move);

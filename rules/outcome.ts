@@ -41,7 +41,11 @@ export function finalOutcome(outcome: Outcome, seatCount: number): FinalOutcome 
  * winners come first, and scores order the rest: lowest first if every winner scored below every
  * loser who played on. A team takes the place of its best member. `left` are the seats that are out.
  */
-export function placesOf(outcome: Outcome, seatCount: number, left: readonly Seat[] = []): number[] {
+export function placesOf(
+  outcome: Outcome,
+  seatCount: number,
+  left: readonly Seat[] = [],
+): number[] {
   const { winners, scores = {}, ranks } = outcome;
   const seats = Array.from({ length: seatCount }, (_, seat) => seat);
   const scoresOf = (some: readonly Seat[]): number[] => some.flatMap((seat) => scores[seat] ?? []);

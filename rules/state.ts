@@ -30,6 +30,8 @@ export interface PendingWait {
   dueAt?: number;
   /** Counts the waits of the match, so that a new one can be told from the last. */
   serial: number;
+  /** What a move names. Unlike `serial`, it stays while one `"anyone"` follows another. */
+  number: number;
 }
 
 export interface ClockState extends Required<Clock> {

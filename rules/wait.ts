@@ -9,16 +9,16 @@ export interface SeenWait {
   /** Whether the viewer is awaited. It may still have nothing to do: see `canMove`. */
   mine: boolean;
   secret: boolean;
-  /** The wait's number; 0 while there is none. */
-  serial: number;
+  /** What a move names as the wait that it answers; 0 while there is none. */
+  number: number;
   /** The match's time at which the deadline passes. */
   dueAt: number | undefined;
 }
 
 export function waitSeenBy(state: MatchState, viewer: Viewer): SeenWait {
-  const { seats = [], secret = false, serial = 0, dueAt } = state.wait ?? {};
+  const { seats = [], secret = false, number = 0, dueAt } = state.wait ?? {};
   const mine = typeof viewer === "number" && isAwaited(state, viewer);
-  return { awaited: !secret ? seats : mine ? [viewer] : [], mine, secret, serial, dueAt };
+  return { awaited: !secret ? seats : mine ? [viewer] : [], mine, secret, number, dueAt };
 }
 
 /** What a seat that is still in may do: out of turn, only its `anytime` moves. */
@@ -67,8 +67,11 @@ export function beginWait(
       throw new RangeError(`next() waits for seat ${absent}, which is not in the match`);
     }
   }
-  const serial = (state.wait?.serial ?? 0) + 1;
-  const pending: PendingWait = { seats, ms, since: state.at, dueAt: undefined, serial };
+  const last = state.wait;
+  const serial = (last?.serial ?? 0) + 1;
+  const goesOn = seats === "anyone" && !secret && last?.seats === "anyone" && !last.secret;
+  const number = goesOn ? last.number : (last?.number ?? 0) + 1;
+  const pending: PendingWait = { seats, ms, since: state.at, dueAt: undefined, serial, number };
   if (secret) pending.secret = true;
   return pending;
 }

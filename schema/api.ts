@@ -71,6 +71,8 @@ export const outcomeShape = z
     winners: z.array(z.int()).describe("Seats."),
     reason: z.string(),
     scores: z.record(z.int(), z.number()).optional().describe("By seat."),
+    teams: z.array(z.array(z.int())).optional().describe("Seats that played together."),
+    ranks: z.record(z.int(), z.int()).optional().describe("By seat; 1 is first."),
     halted: z.literal(true).optional().describe("The server ended the match, not its rules."),
   })
   .meta({ id: "Outcome" });

@@ -30,7 +30,10 @@ function meanOf(team: Skill[]): Skill {
 /** The members' new skills. Of a team's change, those of whom least is known take the most. */
 function rateTeams(teams: Skill[][], places: number[]): Skill[][] {
   const means = teams.map(meanOf);
-  const rated = rate(means.map((mean) => [mean]), { rank: places }).flat();
+  const rated = rate(
+    means.map((mean) => [mean]),
+    { rank: places },
+  ).flat();
   return teams.map((team, i) =>
     team.map(({ mu, sigma }) => ({
       mu: mu + (rated[i].mu - means[i].mu) * (sigma / means[i].sigma) ** 2,
@@ -47,7 +50,8 @@ export function* rateMatch(
 ): Work<Map<number, number>> {
   // A player who left and came back is judged once, by the later seat.
   const isJudged = (seat: number): boolean =>
-    !roster[seat].bot && roster.findLastIndex(({ player }) => player === roster[seat].player) === seat;
+    !roster[seat].bot &&
+    roster.findLastIndex(({ player }) => player === roster[seat].player) === seat;
   const teams = sidesOf(outcome, roster.length)
     .map((side) => side.filter(isJudged))
     .filter((team) => team.length > 0);
@@ -58,9 +62,18 @@ export function* rateMatch(
     before.push((yield* queryOne<Skill>(text, roster[seat].player, game)) ?? rating());
   }
   const contested = teams.length > 1;
-  const places = placesOf(outcome, roster.length, [...roster.keys()].filter((seat) => roster[seat].left));
+  const places = placesOf(
+    outcome,
+    roster.length,
+    [...roster.keys()].filter((seat) => roster[seat].left),
+  );
   const skills = teams.map((team) => team.map((seat) => before[seats.indexOf(seat)]));
-  const after = contested ? rateTeams(skills, teams.map(([seat]) => places[seat])).flat() : before;
+  const after = contested
+    ? rateTeams(
+        skills,
+        teams.map(([seat]) => places[seat]),
+      ).flat()
+    : before;
 
   const changes = new Map<number, number>();
   for (const [i, seat] of seats.entries()) {

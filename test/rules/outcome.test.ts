@@ -18,8 +18,14 @@ describe("an outcome", () => {
   });
 
   it("gives a team one place", () => {
-    const teams = [[0, 2], [1, 3]];
-    assert.deepEqual(placesOf({ winners: [3], teams, scores: [4, 0, 1, 9, 2] }, 5), [2, 1, 2, 1, 3]);
+    const teams = [
+      [0, 2],
+      [1, 3],
+    ];
+    assert.deepEqual(
+      placesOf({ winners: [3], teams, scores: [4, 0, 1, 9, 2] }, 5),
+      [2, 1, 2, 1, 3],
+    );
   });
 
   it("is refused with the cause if its teams or ranks make no sense", () => {
@@ -32,13 +38,23 @@ describe("an outcome", () => {
 
   it("is worded by teams and ranks", () => {
     const seats = ["North", "East", "South", "West"].map((name) => ({ name }));
-    const told = (outcome, seat?) => Object.values(resultText({ reason: "won", ...outcome }, seats, seat));
-    const pairs = { winners: [0, 2], teams: [[0, 2], [1, 3]] };
+    const told = (outcome, seat?) =>
+      Object.values(resultText({ reason: "won", ...outcome }, seats, seat));
+    const pairs = {
+      winners: [0, 2],
+      teams: [
+        [0, 2],
+        [1, 3],
+      ],
+    };
     assert.deepEqual(told(pairs, 2), ["Your team wins", ""]);
     assert.deepEqual(told(pairs, 1), ["North and South win", ""]);
     const race = { winners: [3], reason: "finish", ranks: { 0: 3, 1: 2, 2: 4, 3: 1 } };
     assert.deepEqual(told(race, 1), ["West wins", "Finish · You came 2nd of 4"]);
     assert.deepEqual(told(race), ["West wins", "Finish"]);
-    assert.deepEqual(told({ winners: [], reason: "sunk", teams: [[0, 1, 2, 3]] }, 0), ["Game over", "Sunk"]);
+    assert.deepEqual(told({ winners: [], reason: "sunk", teams: [[0, 1, 2, 3]] }, 0), [
+      "Game over",
+      "Sunk",
+    ]);
   });
 });

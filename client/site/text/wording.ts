@@ -72,7 +72,8 @@ export function resultText(
     // Alone, or together against the game, there is nobody to draw with.
     const level = new Set(Object.values(ranks ?? {})).size <= 1;
     const rivals = sidesOf(outcome, seats.length).length > 1;
-    const drawn = level && (reason === "draw" || (rivals && Object.keys(scores ?? {}).length === 0));
+    const drawn =
+      level && (reason === "draw" || (rivals && Object.keys(scores ?? {}).length === 0));
     return { headline: drawn ? "Draw" : "Game over", detail };
   }
   if (team && !lost) return { headline: "Your team wins", detail };

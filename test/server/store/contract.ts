@@ -134,6 +134,32 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     assert.equal(f, g);
   });
 
+  it("rates the losers in order where the lowest score wins, or by ranks", async () => {
+    const isFalling = (list) => list.every((change, i) => i === 0 || change < list[i - 1]);
+    const scores = { 0: 49, 1: 76, 2: 82, 3: 105 };
+    await play("low", { players: ["a", "b", "c", "d"], outcome: { scores } });
+    assert.ok(isFalling(await changes("low")));
+    const ranks = { 0: 3, 1: 2, 2: 1 };
+    await play("ranked", { players: ["e", "f", "g"], outcome: { winners: [2], ranks } });
+    assert.ok(isFalling((await changes("ranked")).reverse()));
+  });
+
+  it("rates a team as one player, whatever its size, and one team alone not at all", async () => {
+    await play("duel");
+    const [won, lost] = await changes("duel");
+    const outcome = {
+      winners: [0, 1, 2],
+      teams: [
+        [0, 1, 2],
+        [3, 4],
+      ],
+    };
+    await play("teams", { players: ["a", "b", "c", "d", "bot"], outcome });
+    assert.deepEqual(await changes("teams"), [won, won, won, lost, undefined]);
+    await play("co-op", { players: ["e", "f"], outcome: { winners: [0, 1], teams: [[0, 1]] } });
+    assert.deepEqual(await changes("co-op"), [undefined, undefined]);
+  });
+
   it("counts a solo match for the best score alone, and an unrated one for nothing", async () => {
     await play("a", { players: ["ann"], outcome: { scores: { 0: 70 } } });
     await play("b", { players: ["ann"], outcome: { scores: { 0: 30 } } });
