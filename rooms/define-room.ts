@@ -3,15 +3,15 @@ import { isRealTime } from "../rules/contract.ts";
 import { admit } from "./seats/auth.ts";
 import type { Game } from "./game.ts";
 import type { RoomServices, Player } from "./services.ts";
+import { MatchRoom } from "./match-room.ts";
 import { TickRoom } from "./tick-room.ts";
-import { TurnRoom } from "./turn-room.ts";
 
 /** Gives Colyseus a room type with the game's name. */
-export function defineGameRoom(host: RoomServices, game: Game): void {
-  const Base = (isRealTime(game.rules) ? TickRoom : TurnRoom) as typeof TurnRoom;
+export function defineGameRoom(services: RoomServices, game: Game): void {
+  const Base = isRealTime(game.rules) ? TickRoom : MatchRoom;
   class GameRoom extends Base {
     constructor() {
-      super(host, game);
+      super(services, game);
     }
 
     static override onAuth(
@@ -19,15 +19,17 @@ export function defineGameRoom(host: RoomServices, game: Game): void {
       settings: unknown,
       context: AuthContext,
     ): Promise<Player> {
-      return admit(host, game, token, settings, context);
+      return admit(services, game, token, settings, context);
     }
   }
   matchMaker
     .defineRoomType(game.name, GameRoom)
     .filterBy(["key"])
-    .on("create", ({ roomId }) => host.log.info({ match: roomId, game: game.name }, "room opened"))
+    .on("create", ({ roomId }) =>
+      services.log.info({ match: roomId, game: game.name }, "room opened"),
+    )
     .on("dispose", ({ roomId, state }) => {
-      host.log.info(
+      services.log.info(
         { match: roomId, phase: state.phase, reason: state.outcome.reason },
         "room closed",
       );

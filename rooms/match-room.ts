@@ -1,129 +1,104 @@
 import { CloseCode, Room, ServerError, type Client } from "@colyseus/core";
-import { throughJson } from "../rules/data.ts";
-import { commitmentTo } from "../rules/fairness.ts";
-import type { Halt, Step } from "../rules/journal.ts";
-import { Machine } from "../rules/machine.ts";
+import type { Halt } from "../rules/journal.ts";
 import { seatOf } from "../rules/state.ts";
-import { matchSchema, type Envelope } from "../schema/envelope.ts";
-import { CLOSE_CODES, REFUSED, type ChatLine } from "../schema/protocol.ts";
-import { newRecord, refusingAs, type Admitted } from "./seats/auth.ts";
-import { Timers } from "./match/timers.ts";
-import { watchAttendance } from "./seats/absence.ts";
-import { letIn, type Denial } from "./seats/join.ts";
-import { publicOptionsOf, type Game } from "./game.ts";
-import { dropReservations, guardRoom } from "./colyseus/patches.ts";
-import type { RoomServices, Opening } from "./services.ts";
-import { inspectionOf, type Inspection } from "./inspection.ts";
-import { JournalWriter } from "./match/journal-writer.ts";
-import { Lobby } from "./seats/lobby.ts";
-import { Quotas } from "./quotas.ts";
-import { REQUESTS } from "./requests.ts";
-import { admitsSpectators, listingOf, Roster } from "./seats/roster.ts";
-import { Rounds, type Work } from "./match/rounds.ts";
+import type { Envelope } from "../schema/envelope.ts";
+import { CLOSE_CODES, REFUSED } from "../schema/protocol.ts";
+import { disownListing, dropReservations, patchRoom } from "./colyseus/patches.ts";
 import { ScratchSerializer } from "./colyseus/serializer.ts";
-import type { Socket } from "./colyseus/socket.ts";
-import type { MatchRecord } from "./match/store.ts";
-import { Views } from "./colyseus/views.ts";
+import { guardOutput } from "./colyseus/socket.ts";
+import type { Game } from "./game.ts";
+import type { Opening } from "./match/opening.ts";
+import { Runner } from "./match/runner.ts";
+import { Quotas } from "./rate-limit.ts";
+import { REQUESTS, type Caller } from "./requests/handlers.ts";
+import type { MatchParts } from "./requests/request.ts";
+import { RoomState, type Inspection } from "./room-state.ts";
+import { watchAbsence } from "./seats/absence.ts";
+import { refusingAs } from "./seats/auth.ts";
+import { Chat } from "./seats/chat.ts";
+import { admitSpectator, takeSeat, willSpectate, type Denial } from "./seats/join.ts";
+import { listingOf } from "./seats/listing.ts";
+import { Lobby } from "./seats/lobby.ts";
+import { Rematch } from "./seats/rematch.ts";
+import { admitsSpectators } from "./seats/roster.ts";
+import { newRecord, type Admitted } from "./seats/settings.ts";
+import { closeSockets, isConnected, type Player, type Socket } from "./seats/sockets.ts";
+import type { OpenRoom, RoomServices } from "./services.ts";
 
 /** Colyseus runs a 60 Hz timer for a room with no patch rate, so rooms ask for a very slow one. */
 const NEVER_MS = 0x7fff_ffff;
 const SHUTDOWN_GRACE_MS = 5000;
 
-const stateClasses = new WeakMap<Game, new () => Envelope>();
-
-/** What turn and tick rooms share: seats, the journal, the mirror and recovery. */
-export abstract class MatchRoom extends Room<{ state: Envelope }> {
+/** Joins a runner to Colyseus: sockets come in, and its state goes out as patches. */
+export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, MatchParts {
   override autoDispose = false;
   override patchRate = NEVER_MS;
 
-  readonly host: RoomServices;
-  readonly currentGame: Game;
-  /** The version of the game that this match is played by. */
-  game: Game;
-  record!: MatchRecord;
-  machine!: Machine;
+  readonly services: RoomServices;
   readonly sockets: Socket[] = [];
-  readonly alarms = new Timers();
-  readonly lobby: Lobby = new Lobby(this);
-  readonly quotas: Quotas;
-  readonly chat: ChatLine[] = [];
-  /** The part of the views that each socket is sent once. */
-  fixed: unknown;
-  wantRematch: Set<string> | undefined;
-  /** The making of the next match, which resolves to its id. */
-  rematch: Promise<string> | undefined;
-  closing = false;
+  readonly chat = new Chat(this.sockets);
+  runner!: Runner;
+  lobby!: Lobby;
+  rematch!: Rematch;
 
-  protected writer!: JournalWriter;
-  /** Whether the next patch must look at the seats and the sockets. */
-  protected rosterChanged = true;
-  protected readonly rounds = new Rounds({
-    run: (work) => this.#run(work),
-    commit: () => this.#commit(),
-    publish: () => this.afterCommit(),
-  });
-
-  #views!: Views;
-  #roster!: Roster;
-  #changed = false;
-  #seatsOut = 0;
+  readonly #currentGame: Game;
+  readonly #quotas: Quotas;
+  #shown!: RoomState;
   #listed = "";
   #created = false;
 
-  constructor(host: RoomServices, game: Game) {
+  constructor(services: RoomServices, game: Game) {
     super();
-    this.host = host;
-    this.quotas = new Quotas(host.limits);
-    this.game = this.currentGame = game;
+    this.services = services;
+    this.#currentGame = game;
+    this.#quotas = new Quotas(services.limits);
   }
 
-  /** Starts and stops clocks and bots to suit the machine's state, just before it is shown. */
-  protected abstract schedule(): void;
-
-  /** Called once the machine holds the match, and before anyone can join. */
-  protected opened(_recovered: boolean): void {}
-
-  /** The store takes writes again after failing. */
-  protected resumed(): void {}
+  /** Called once the runner holds the match, and before anyone can join. */
+  protected opened(): void {}
 
   override async onCreate(settings: Admitted): Promise<void> {
-    const { host } = this;
-    const opening: Opening = host.takeOpening(this.roomId) ?? {
+    const { services, sockets } = this;
+    const game = this.#currentGame;
+    const opening: Opening = services.takeOpening(this.roomId) ?? {
       record: refusingAs(REFUSED.badRequest, () =>
-        newRecord(host, this.game, this.roomId, settings),
+        newRecord(services, game, this.roomId, settings),
       ),
       steps: [],
     };
-    const record = (this.record = opening.record);
-    const recovered = "epoch" in opening;
-    this.game = recovered ? opening.game : this.game;
-    this.machine = recovered ? opening.machine : new Machine(this.game.rules, record.header);
-    this.writer = new JournalWriter(host, opening);
-    this.#makeState();
+    const runner = (this.runner = new Runner(services, game, opening, {
+      beforeCommit: () => this.lobby.startIfReady(),
+      show: (seatsChanged) => this.show(seatsChanged),
+      stalled: () => this.#stall(),
+      fenced: () => this.surrender(),
+      isConnected: (player) => isConnected(sockets, player),
+    }));
+    const reservationMs = this.seatReservationTimeout * 1000;
+    this.lobby = new Lobby(runner, sockets, { reservationMs, idleMs: services.limits.lobbyIdleMs });
+    this.rematch = new Rematch(runner, sockets, services, game);
+    this.#shown = new RoomState(runner, sockets, services.clock);
+    this.state = this.#shown.state;
     for (const type in REQUESTS) this.onMessage(type, REQUESTS[type]);
     if (settings.creator && !settings.spectate) this.lobby.reserve(settings.creator);
-    this.opened(recovered);
-    host.rooms.set(this.roomId, this);
-    const ageMs = Date.now() - record.createdAt;
-    this.alarms.set("overlong", host.limits.matchMs - ageMs, () => void this.halt("overlong"));
+    this.opened();
+    services.rooms.set(this.roomId, this);
 
     // The first patch goes out before anyone can join, so that no client takes unpatched changes.
-    await this.enqueue(() => {
-      this.touch();
-      if (!recovered) for (const step of opening.steps) this.take(step);
-    });
-    if (this.closing) throw new ServerError(503, "The match could not be stored. Try again.");
+    await runner.open("steps" in opening ? opening.steps : []);
+    if (runner.stopped) throw new ServerError(503, "The match could not be stored. Try again.");
     this.#created = true;
   }
 
   override async onJoin(client: Client, settings: Admitted): Promise<void> {
+    const { runner } = this;
     if (!client.auth) throw new ServerError(REFUSED.badToken, "Joining takes a token.");
-    if (!this.host.holdsLease() || this.state.stalled || this.closing) {
+    if (!this.services.holdsLease() || runner.stalled || runner.stopped) {
       throw new ServerError(503, "The server cannot save matches just now. Try again.");
     }
     let denial: Denial | undefined;
-    const failure = await this.enqueue(() => void (denial = letIn(this, client, settings)));
-    if (failure !== undefined) throw new ServerError(this.closing ? 503 : REFUSED.noSeat, failure);
+    const failure = await runner.enqueue(() => void (denial = this.#letIn(client, settings)));
+    if (failure !== undefined)
+      throw new ServerError(runner.stopped ? 503 : REFUSED.noSeat, failure);
     if (denial) throw new ServerError(denial.status, denial.message);
   }
 
@@ -131,20 +106,21 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
     const index = this.sockets.findIndex((socket) => socket.client === client);
     if (index < 0) return;
     this.sockets.splice(index, 1);
-    this.refresh();
+    this.runner.refresh();
   }
 
   /** Finishes the round in progress and lets go of the match, which stays open in the store. */
   override onBeforeShutdown(): void {
     const close = (): void => this.#close(CloseCode.SERVER_SHUTDOWN);
-    this.alarms.set("shutdown", SHUTDOWN_GRACE_MS, close);
+    this.runner.timers.set("shutdown", SHUTDOWN_GRACE_MS, close);
     // A turn of the event loop later, so that the last round's replies leave first.
-    void this.enqueue(() => {}).then(() => setImmediate(close));
+    void this.runner.enqueue(() => {}).then(() => setImmediate(close));
   }
 
   override onDispose(): void {
+    if (!this.runner) return;
     this.#stop();
-    this.rounds.close();
+    this.runner.close();
   }
 
   override setSerializer(): void {
@@ -156,224 +132,160 @@ export abstract class MatchRoom extends Room<{ state: Envelope }> {
     return false;
   }
 
-  /** Queues work for the next round, and resolves to its refusal once that round is shown. */
-  enqueue(work: Work): Promise<string | undefined> {
-    return this.rounds.add(work);
+  serverTime(): number {
+    return this.#shown.serverTime();
   }
 
-  /** Within a round: gives a step to the machine and, unless it is refused, to the journal. */
-  take(step: Step): string | undefined {
-    const { machine } = this;
-    if (step.type !== "tick") step.at = Math.max(0, Date.now() - this.record.createdAt);
-    const refusal = machine.apply(step);
-    if (refusal !== undefined) return refusal;
-    this.writer.add(step);
-    this.#changed = true;
-    if (machine.fault) this.#logFault(machine.fault.error);
-
-    let seatsOut = 0;
-    for (const { out } of machine.state.seats) if (out !== undefined) seatsOut++;
-    const routine = step.type === "move" || step.type === "tick" || step.type === "timeout";
-    if (!routine || seatsOut !== this.#seatsOut || machine.state.phase === "over") {
-      this.rosterChanged = this.writer.rosterChanged = true;
-    }
-    this.#seatsOut = seatsOut;
-    return undefined;
+  /** False sends matchmaking on to another room, rather than promising one seat to two players. */
+  mayReserve({ method, spectate }: Admitted, player: Player | undefined): boolean {
+    if (this.runner.stopped) return false;
+    const matchmade = method === "joinOrCreate" || method === "join";
+    if (!matchmade || spectate || !player) return true;
+    if (!this.lobby.reserve(player.id)) return false;
+    this.#relist();
+    return true;
   }
 
-  /** Has the next patch look at the seats and the sockets again. */
-  touch(): void {
-    this.#changed = this.rosterChanged = true;
-  }
+  // The operator calls the next three from any process.
 
-  refresh(): void {
-    void this.enqueue(() => this.touch());
-  }
-
-  /** Ends the match without a result. */
   halt(reason: Halt): Promise<string | undefined> {
-    return this.enqueue(() => this.take({ type: "halt", reason }));
+    return this.runner.halt(reason);
   }
 
-  /** For game code that throws outside a step: in a view or a bot. */
-  abort(error: unknown): void {
-    if (this.machine.state.phase === "over" || this.closing) return;
-    this.#logFault(error);
-    void this.halt("aborted");
-  }
-
-  /** Takes a player's seat away and closes their sockets. */
   removePlayer(player: string): Promise<string | undefined> {
-    return this.enqueue(() => {
-      const seat = seatOf(this.machine.state, player);
-      this.dismiss((socket) => socket.player.id === player, CLOSE_CODES.removed);
-      if (seat !== undefined) this.take({ type: "leave", seat, reason: "removed" });
+    const { runner } = this;
+    return runner.enqueue(() => {
+      const seat = seatOf(runner.machine.state, player);
+      closeSockets(this.sockets, (socket) => socket.player.id === player, CLOSE_CODES.removed);
+      if (seat !== undefined) runner.take({ type: "leave", seat, reason: "removed" });
     });
   }
 
   inspect(): Inspection {
-    return inspectionOf(this);
-  }
-
-  /** Closes some sockets. They are sent nothing more. */
-  dismiss(chosen: (socket: Socket) => boolean, code: number): void {
-    for (const { client } of this.sockets.filter(chosen)) this.kickClient(client.sessionId, code);
+    return this.#shown.inspect();
   }
 
   /** Closes the room of a finished match for good. */
   retire(): void {
-    if (!this.writer.ended) return;
-    this.host.journal.close(this.roomId, this.writer.epoch).catch((error: unknown) => {
-      this.host.log.warn({ match: this.roomId, err: error }, "could not close the match");
+    const { writer } = this.runner;
+    if (!writer.ended) return;
+    this.services.journal.close(this.roomId, writer.epoch).catch((error: unknown) => {
+      this.services.log.warn({ match: this.roomId, err: error }, "could not close the match");
     });
     this.#close(CLOSE_CODES.finished);
   }
 
-  /** Another process has the match. Its listing has this room's id, and must be left alone. */
   surrender(): void {
-    if (this.closing) return;
-    this.host.log.warn({ match: this.roomId }, "fenced out of the match");
-    Object.assign(this["_listing"] as object, { roomId: undefined });
+    if (this.runner.stopped) return;
+    this.services.log.warn({ match: this.roomId }, "fenced out of the match");
+    disownListing(this);
     this.#close(CloseCode.SERVER_SHUTDOWN);
   }
 
-  /** Tells the matchmaker and the lists of matches what has changed. */
-  relist(): void {
-    const listing = listingOf(this, this.lobby);
-    const text = JSON.stringify(listing);
-    if (text === this.#listed || this.closing) return;
-    this.#listed = text;
-    this.setMatchmaking(listing).catch((error: unknown) => {
-      this.#listed = "";
-      this.host.log.warn({ match: this.roomId, err: error }, "could not list the match");
-    });
-  }
-
-  /** Shows what is new, and says whether anything was. */
-  protected afterCommit(): boolean {
-    if (!this.#changed) return false;
-    this.show();
-    return true;
-  }
-
   /** Mirrors and patches, in one synchronous step. */
-  protected show(): void {
-    const { machine, sockets } = this;
-    const rosterChanged = this.rosterChanged;
-    this.#changed = this.rosterChanged = false;
-    if (rosterChanged) {
-      for (const socket of sockets) {
-        if (!socket.spectating) socket.seat = seatOf(machine.state, socket.player.id);
+  protected show(seatsChanged: boolean): void {
+    const { runner, sockets } = this;
+    if (seatsChanged) {
+      if (!admitsSpectators(runner)) {
+        closeSockets(sockets, ({ spectating }) => spectating, CLOSE_CODES.removed);
       }
-      if (!admitsSpectators(this))
-        this.dismiss(({ spectating }) => spectating, CLOSE_CODES.removed);
-      this.state.notice = this.host.notice;
+      this.#shown.updateSeats(this.rematch, this.services.notice);
     }
     try {
-      if (rosterChanged) this.#roster.update(this, this.wantRematch);
-      this.schedule();
-      this.#sendFixed();
-      this.#views.update(machine, sockets);
+      this.#shown.update();
     } catch (error) {
-      this.abort(error);
+      runner.abort(error);
     }
-    super.broadcastPatch();
-    for (const { event, to } of machine.takeEmitted()) {
+    this.#patch();
+    for (const { event, to } of runner.machine.takeEmitted()) {
       if (to === undefined) this.broadcast("event", event);
       else sockets.find(({ seat }) => seat === to)?.client.send("event", event);
     }
-    if (!rosterChanged) return;
-    this.relist();
-    watchAttendance(this);
+    if (!seatsChanged) return;
+    this.#relist();
+    watchAbsence(runner, sockets, this.lobby.reserved, this.services);
+    const { limits } = this.services;
+    const over = runner.machine.state.phase === "over";
+    runner.timers.keep("emptied", over && sockets.length === 0, limits.emptyMs, () =>
+      this.retire(),
+    );
+    runner.timers.keep("lingered", over, limits.lingerMs, () => this.retire());
   }
 
-  #makeState(): void {
-    const { game, record, machine } = this;
-    if (!stateClasses.has(game)) {
-      stateClasses.set(game, matchSchema(game.schema.shared, game.schema.own));
-    }
-    this.state = Object.assign(new (stateClasses.get(game)!)(), {
-      openedAt: Date.now(),
-      minSeats: machine.range.min,
-      maxSeats: machine.range.max,
-      version: record.header.version,
-      options: JSON.stringify(publicOptionsOf(game, record.header.options)),
-      table: record.table,
-      private: record.private,
-      seeded: record.header.seed !== undefined,
-      commitment: commitmentTo(record.header.secret),
-    });
-    this.#views = new Views(game, this.state);
-    this.#roster = new Roster(this.state);
-  }
-
-  #sendFixed(): void {
-    const { rules, state } = this.machine;
-    if (!rules.fixed || this.fixed !== undefined || state.world === undefined) return;
-    this.fixed = throughJson(rules.fixed(state.world));
-    for (const { client } of this.sockets) client.send("fixed", this.fixed);
-  }
-
-  #run(work: Work): string | undefined {
+  #patch(): void {
     try {
-      return work() ?? undefined;
+      super.broadcastPatch();
     } catch (error) {
-      this.abort(error);
-      return "The game has failed, and the match is ending.";
+      // No later patch can be trusted, so the players are sent to the stored result.
+      this.runner.abort(error);
+      void this.runner.enqueue(() => {}).then(() => this.retire());
     }
   }
 
-  #commit(): Promise<boolean> | undefined {
-    const { writer, machine } = this;
-    if (machine.state.phase === "lobby") this.lobby.startIfReady();
-    if (writer.length >= this.host.limits.matchEntries) {
-      this.take({ type: "halt", reason: "overlong" });
-    }
-    if (!writer.hasWork) return undefined;
-    return writer.commit(machine, this.#stall).then((kept) => {
-      if (!kept) this.surrender();
-      else if (this.state.stalled) this.#resume();
-      return kept;
+  /** Within a round: gives a joining client its seat or a place to watch from, or says why not. */
+  #letIn(client: Client, settings: Admitted): Denial | undefined {
+    const { runner, sockets, lobby, services } = this;
+    const player = client.auth as Player;
+    lobby.arrive(player.id);
+    runner.touch();
+    // It left while its round was waiting.
+    if (!this.clients.includes(client)) return undefined;
+    const spectating = willSpectate(runner, player.id, settings.spectate);
+    const denial = spectating
+      ? admitSpectator(runner, sockets, player, services.limits.spectators)
+      : takeSeat(runner, sockets, player);
+    if (denial) return denial;
+
+    guardOutput(client, services);
+    const socket: Socket = {
+      client,
+      player,
+      spectating,
+      openedAt: services.clock.now(),
+      waiting: 0,
+      ...this.#quotas.of(player.id, sockets),
+      close: (code) => this.kickClient(client.sessionId, code),
+    };
+    sockets.push(socket);
+    client.userData = { match: this, socket } satisfies Caller;
+    this.#shown.greet(socket);
+    if (settings.salt) lobby.expectSalt(player.id);
+    return undefined;
+  }
+
+  /** Tells the matchmaker and the lists of matches what has changed. */
+  #relist(): void {
+    const listing = listingOf(this.runner, this.sockets, this.lobby);
+    const text = JSON.stringify(listing);
+    if (text === this.#listed || this.runner.stopped) return;
+    this.#listed = text;
+    this.setMatchmaking(listing).catch((error: unknown) => {
+      this.#listed = "";
+      this.services.log.warn({ match: this.roomId, err: error }, "could not list the match");
     });
   }
 
-  readonly #stall = (error: unknown): void => {
-    if (this.state.stalled) return;
-    this.host.log.error({ match: this.roomId, err: error }, "cannot commit; the match waits");
+  #stall(): void {
     this.state.stalled = true;
-    super.broadcastPatch();
+    this.#patch();
     // Whoever is creating a match gets a refusal rather than a request that hangs.
-    if (!this.#created && this.writer.length === 0) this.#close(CloseCode.WITH_ERROR);
-  };
-
-  #resume(): void {
-    this.host.log.info({ match: this.roomId }, "commits work again");
-    this.state.stalled = false;
-    this.#changed = true;
-    this.resumed();
-  }
-
-  #logFault(error: unknown): void {
-    const fields = { match: this.roomId, game: this.game.name, err: error };
-    this.host.log.error(fields, "the game's code threw; the match is aborted");
+    if (!this.#created && this.runner.writer.length === 0) this.#close(CloseCode.WITH_ERROR);
   }
 
   #stop(): void {
-    this.closing = true;
-    this.rounds.halt();
-    this.alarms.stop();
-    this.writer?.stop();
-    if (this.host.rooms.get(this.roomId) === this) this.host.rooms.delete(this.roomId);
+    const { rooms } = this.services;
+    this.runner.stop();
+    if (rooms.get(this.roomId) === this) rooms.delete(this.roomId);
     dropReservations(this);
   }
 
   #close(code: number): void {
-    if (this.closing) return;
+    if (this.runner.stopped) return;
     this.#stop();
     // A room that is still being created has no sockets, and `onCreate` gives it up.
     if (this.#created) void this.disconnect(code);
-    this.rounds.close();
+    this.runner.close();
   }
 }
 
-guardRoom(MatchRoom.prototype);
+patchRoom(MatchRoom.prototype);

@@ -1,3 +1,5 @@
+import type { RoomLimits } from "./limits.ts";
+
 /** A rate with a burst, kept as the time at which all that was taken will have been earned. */
 export class RateLimit {
   readonly #intervalMs: number;
@@ -31,5 +33,39 @@ export class RateLimit {
     if (this.waitMs(now) > 0) return false;
     this.spend(now);
     return true;
+  }
+}
+
+/** What a new socket may send whatever its player has spent: enough to join and look round. */
+const OPENING_MESSAGES = 10;
+
+export interface Quota {
+  readonly messages: RateLimit;
+  readonly remarks: RateLimit;
+}
+
+/** Each player's rates in one room. They outlast a socket, or a new one would bring a new burst. */
+export class Quotas {
+  readonly #limits: RoomLimits;
+  readonly #byPlayer = new Map<string, Quota>();
+
+  constructor(limits: RoomLimits) {
+    this.#limits = limits;
+  }
+
+  /** For a new socket. It forgets those who are not `present` and have earned everything back. */
+  of(player: string, present: readonly { player: { id: string } }[]): Quota {
+    const kept = new Set(present.map((socket) => socket.player.id));
+    for (const [other, { messages, remarks }] of this.#byPlayer) {
+      if (!kept.has(other) && messages.isFull() && remarks.isFull()) this.#byPlayer.delete(other);
+    }
+    const limits = this.#limits;
+    const quota = this.#byPlayer.get(player) ?? {
+      messages: new RateLimit(limits.messagesPerSecond, limits.messageBurst),
+      remarks: new RateLimit(limits.remarksPerSecond, limits.remarkBurst),
+    };
+    this.#byPlayer.set(player, quota);
+    quota.messages.ensure(OPENING_MESSAGES);
+    return quota;
   }
 }

@@ -68,6 +68,8 @@ export const Envelope = schema(
     stalled: t.boolean().default(false),
     /** A word from the operator. */
     notice: t.string().default(""),
+    /** The number of the wait, which a move names to say what it was chosen for. */
+    wait: t.number().default(0),
   },
   "Envelope",
 );

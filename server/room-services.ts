@@ -1,4 +1,5 @@
 import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
+import { systemClock } from "../rooms/match/clock.ts";
 import type { RoomServices, Log, Opening, Player } from "../rooms/services.ts";
 import type { BotPool } from "./bots/pool.ts";
 import type { Catalog } from "./loader/catalog.ts";
@@ -21,6 +22,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
   const { store, catalog, bots, limits } = parts;
   const openings = new Map<string, Opening>();
   return {
+    clock: systemClock,
     journal: store,
     limits,
     rooms: new Map(),
@@ -41,6 +43,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
       if (ofStore !== undefined) return `The store cannot be written: ${ofStore}.`;
       return ofRedis === undefined ? undefined : `Redis is away: ${ofRedis}.`;
     },
+    storeIsAway: () => store.trouble() !== undefined,
     mapsOf: (game) => catalog.get(game.name)!.maps,
     think: (game, task, wanted) => bots.think(game, catalog.get(game.name)!.url, task, wanted),
     async open(opening) {

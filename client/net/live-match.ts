@@ -187,7 +187,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   msLeft(): number | undefined {
     const { deadline, openedAt } = this.#state;
     if (deadline === 0) return undefined;
-    return Math.max(0, openedAt + deadline - (Date.now() + this.#clockOffsetMs));
+    return Math.max(0, openedAt + deadline - (performance.now() + this.#clockOffsetMs));
   }
 
   moves(): MoveOf<R>[] {
@@ -200,8 +200,10 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     if (this.#unanswered >= MAX_UNANSWERED_MOVES)
       return "Too many moves are waiting for the server.";
     const id = this.#idPrefix + (this.#moveCount++).toString(36);
+    // As of now, so that a move which is held up is not taken for the answer to a later question.
+    const wait = this.#state.wait;
     this.#unanswered++;
-    const refusal = await this.#link.request("move", { move, id }, true);
+    const refusal = await this.#link.request("move", { move, id, wait }, true);
     this.#unanswered--;
     return refusal;
   }
@@ -262,7 +264,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     this.id = room.roomId;
     this.player = hello.player;
     this.#spectating = hello.spectating;
-    this.#clockOffsetMs = hello.now - Date.now();
+    this.#clockOffsetMs = hello.now - performance.now();
     this.#state = room.state as State;
     this.#addChat(hello.chat);
     if (isRealTime(this.#game.rules)) this.inputs = openInputStream(room);

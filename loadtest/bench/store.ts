@@ -1,4 +1,4 @@
-import { newId, newSecret } from "../../rooms/seats/auth.ts";
+import { newId, newSecret } from "../../rooms/match/record.ts";
 import type { MatchRecord } from "../../rooms/match/store.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { openStore } from "../../server/store/open.ts";

@@ -1,11 +1,9 @@
+// What Roomwright needs of Colyseus's `Room` and cannot get through its public interface.
 import { isAscii } from "node:buffer";
-import { CloseCode, Protocol, Room, type Client } from "@colyseus/core";
+import { CloseCode, Protocol, Room, type AuthContext, type Client } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
-import type { Admitted } from "../seats/auth.ts";
-import type { Player } from "../services.ts";
-import type { MatchRoom } from "../match-room.ts";
-import type { Socket } from "./socket.ts";
+import type { Player, Socket } from "../seats/sockets.ts";
 
 const CODE_BITS = 0x1f;
 /** Plus its length, the first byte of a string of up to 31 bytes. */
@@ -21,20 +19,37 @@ const UNTYPED_CODES = new Set<number>([
 
 interface Internals {
   _onMessage(client: Client, frame: Buffer): void;
-  _reserveSeat(session: string, settings: Admitted, player?: Player): Promise<boolean>;
+  _reserveSeat(session: string, settings: object, player?: Player): Promise<boolean>;
   _reservedSeats: Record<string, unknown>;
   _reservedSeatTimeouts: Record<string, NodeJS.Timeout>;
+  _listing: { roomId?: string };
 }
 
 const stock = Room.prototype as unknown as Internals;
 
 /** Colyseus keeps a closed room, and holds up a shutdown, until its last reservation expires. */
-export function dropReservations(room: MatchRoom): void {
+export function dropReservations(room: Room): void {
   const { _reservedSeats, _reservedSeatTimeouts } = room as unknown as Internals;
   for (const session of Object.keys(_reservedSeats)) {
     clearTimeout(_reservedSeatTimeouts[session]);
     delete _reservedSeats[session];
   }
+}
+
+/** A closing room removes the listing with its id, which by now is that of the match's new owner. */
+export function disownListing(room: Room): void {
+  (room as unknown as Internals)._listing.roomId = undefined;
+}
+
+/** A room's clock reads the date, and its fixed steps would stop for as long as that steps back. */
+export function useMonotonicClock({ clock }: Room, now: () => number): void {
+  Object.assign(clock, { now, currentTime: now() });
+}
+
+/** Colyseus does not tell `onAuth` which method was called, but the request's address does. */
+export function matchmakingMethodOf(context: AuthContext): string {
+  const url = (context.req as { url?: string } | undefined)?.url ?? "";
+  return /\/matchmake\/(\w+)\//.exec(url)?.[1] ?? "create";
 }
 
 /** A type must be short and ASCII, since the decoder writes to the console about bad UTF-8. */
@@ -49,11 +64,15 @@ function isWellHeaded(frame: Buffer): boolean {
   return length < 32 && isAscii(frame.subarray(start, start + length));
 }
 
-/** Wraps the two private methods of Colyseus's room that have no hook: all such coupling is here. */
-export function guardRoom(prototype: MatchRoom): void {
+interface Reserving extends Room {
+  mayReserve(settings: object, player: Player | undefined): boolean;
+}
+
+/** Wraps the two private methods of Colyseus's room that have no hook. */
+export function patchRoom(prototype: Reserving): void {
   Object.assign(prototype, {
     /** Limits the rate of frames, and keeps one that cannot be decoded from ending the process. */
-    _onMessage(this: MatchRoom, client: Client, frame: Buffer): void {
+    _onMessage(this: Room, client: Client, frame: Buffer): void {
       const { socket } = client.userData as { socket: Socket };
       if (!socket.messages.take()) {
         return this.kickClient(client.sessionId, CLOSE_CODES.flooding, "Too many messages.");
@@ -66,11 +85,9 @@ export function guardRoom(prototype: MatchRoom): void {
       }
     },
 
-    /** Sends matchmaking on to another room, rather than promising one seat to two players. */
-    async _reserveSeat(this: MatchRoom, session: string, settings: Admitted, player?: Player) {
-      if (this.closing) return false;
-      const matchmade = settings.method === "joinOrCreate" || settings.method === "join";
-      if (matchmade && !settings.spectate && player && !this.lobby.reserve(player.id)) return false;
+    /** Lets the room turn matchmaking away, which Colyseus does only for a full or locked room. */
+    async _reserveSeat(this: Reserving, session: string, settings: object, player?: Player) {
+      if (!this.mayReserve(settings, player)) return false;
       return stock._reserveSeat.call(this, session, settings, player);
     },
   });

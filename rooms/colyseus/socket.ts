@@ -1,28 +1,7 @@
 import type { Duplex } from "node:stream";
 import { Protocol, type Client } from "@colyseus/core";
-import type { Schema } from "@colyseus/schema";
-import type { Seat } from "../../rules/contract.ts";
-import type { MoveId } from "../../rules/journal.ts";
-import type { RoomServices, Player } from "../services.ts";
-import type { Quota } from "../quotas.ts";
+import type { RunnerServices } from "../match/services.ts";
 import { isScratch } from "./serializer.ts";
-
-/** What a room knows of one connection. */
-export interface Socket extends Quota {
-  readonly client: Client;
-  readonly player: Player;
-  readonly spectating: boolean;
-  /** Milliseconds since 1970. */
-  readonly openedAt: number;
-  /** Requests that have yet to be answered. */
-  waiting: number;
-  /** Those of its moves whose round has not begun, oldest first. */
-  readonly queuedIds: (MoveId | undefined)[];
-  /** As of the last patch. */
-  seat?: Seat;
-  /** The private view that this socket has been given. */
-  own?: Schema;
-}
 
 /** A socket of `ws`. Another transport's may have none of this. */
 interface RawSocket {
@@ -58,13 +37,16 @@ function shortFrame(bytes: Uint8Array): Buffer {
   return frame;
 }
 
-export function openSocket(
-  host: RoomServices,
+/**
+ * Takes over what a client is sent. Colyseus has no hook for that, no limit on what it queues, and
+ * hands the transport its live buffer. This reaches the client's `raw` and `enqueueRaw`, its
+ * `_enqueuedMessages`, and the stream inside its `ws` socket.
+ */
+export function guardOutput(
   client: Client,
-  spectating: boolean,
-  quota: Quota,
-): Socket {
-  const { limits } = host;
+  services: Pick<RunnerServices, "limits" | "meter">,
+): void {
+  const { limits } = services;
   const raw = client.ref as RawSocket;
   const transport = Object.getPrototypeOf(client) as Client;
   // With compression, `ws` queues messages, which a direct write would overtake.
@@ -80,7 +62,7 @@ export function openSocket(
       stream.cork();
       if (corked.push(stream) === 1) process.nextTick(uncorkAll);
     }
-    host.meter?.sent(bytes.length);
+    services.meter?.sent(bytes.length);
     if (stream && raw.readyState === OPEN && bytes.length <= SHORT_FRAME_BYTES) {
       return void stream.write(shortFrame(bytes), done && ((error) => done(error ?? undefined)));
     }
@@ -93,15 +75,5 @@ export function openSocket(
       return raw.terminate?.();
     transport.enqueueRaw.call(client, bytes, options);
   };
-
-  return {
-    client,
-    player: client.auth as Player,
-    spectating,
-    openedAt: Date.now(),
-    waiting: 0,
-    queuedIds: [],
-    messages: quota.messages,
-    remarks: quota.remarks,
-  };
 }
+export type { Socket } from "../seats/sockets.ts";

@@ -1,18 +1,16 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { notPlain } from "../../rules/data.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
 import { SNAPSHOT_FORMAT, type Machine } from "../../rules/machine.ts";
 import { resultOf } from "../../rules/replay/file.ts";
-import type { RoomServices, Opening } from "../services.ts";
+import { sleep } from "./clock.ts";
+import type { Opening } from "./opening.ts";
+import { isRated } from "./record.ts";
+import type { RunnerServices } from "./services.ts";
 import type { MatchRecord, Snapshot, Write } from "./store.ts";
 
 /** Bounds what recovery must play again: ten seconds of a real-time match. */
 const STEPS_PER_SNAPSHOT = 300;
 const RETRY_MS = [20, 100, 250, 500];
-
-export function isRated(record: MatchRecord, { state }: Machine): boolean {
-  return record.ratable && !state.outcome?.halted && state.seats.every(({ bot }) => !bot);
-}
 
 /** Gets a machine's steps into the journal, in order and exactly once. */
 export class JournalWriter {
@@ -24,7 +22,7 @@ export class JournalWriter {
   /** Set this when the phase or a seat has changed. */
   rosterChanged = false;
 
-  readonly #host: RoomServices;
+  readonly #services: RunnerServices;
   readonly #record: MatchRecord;
   #created = false;
   #pending: Step[] = [];
@@ -33,8 +31,8 @@ export class JournalWriter {
   #warned = false;
   #stopped = false;
 
-  constructor(host: RoomServices, opening: Opening) {
-    this.#host = host;
+  constructor(services: RunnerServices, opening: Opening) {
+    this.#services = services;
     this.#record = opening.record;
     this.epoch = "epoch" in opening ? opening.epoch : 1;
     if (!("epoch" in opening)) return;
@@ -58,17 +56,22 @@ export class JournalWriter {
   }
 
   /**
-   * Commits all pending steps; false means that the match is no longer this room's. A commit that
+   * Commits all pending steps; false means that the match is no longer this runner's. A commit that
    * ends in an error may still have happened, so the same write is repeated until the store
    * answers. That makes it count once, and leaves nothing to undo.
    */
-  async commit(machine: Machine, onFailure: (error: unknown) => void): Promise<boolean> {
-    const write = this.#nextWrite(machine);
-    const began = performance.now();
+  async commit(
+    machine: Machine,
+    at: number,
+    onFailure: (error: unknown) => void,
+  ): Promise<boolean> {
+    const write = this.#nextWrite(machine, at);
+    const { clock } = this.#services;
+    const began = clock.now();
     for (let attempt = 0; !this.#stopped; attempt++) {
       try {
-        if ((await this.#host.journal.append(write)) === "fenced") return false;
-        this.#host.meter?.commit(performance.now() - began);
+        if ((await this.#services.journal.append(write)) === "fenced") return false;
+        this.#services.meter?.commit(clock.now() - began);
         this.#created = true;
         this.#stepsInFlight = 0;
         this.length += write.entries.length;
@@ -76,7 +79,7 @@ export class JournalWriter {
         return true;
       } catch (error) {
         onFailure(error);
-        await sleep(RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)]);
+        await sleep(clock, RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)]);
       }
     }
     return false;
@@ -87,10 +90,16 @@ export class JournalWriter {
     this.#stopped = true;
   }
 
-  #nextWrite(machine: Machine): Write {
+  #nextWrite(machine: Machine, at: number): Write {
     const { state } = machine;
     const entries = entriesOf(this.#pending);
-    const write: Write = { id: this.#record.id, epoch: this.epoch, first: this.length, entries };
+    const write: Write = {
+      id: this.#record.id,
+      epoch: this.epoch,
+      first: this.length,
+      entries,
+      time: { at, dueAt: state.wait?.dueAt },
+    };
     this.#stepsInFlight = this.#pending.length;
     this.#stepsSinceSnapshot += this.#pending.length;
     this.#pending = [];
@@ -108,7 +117,7 @@ export class JournalWriter {
     }
     if (state.phase === "over") {
       const rated = isRated(this.#record, machine);
-      write.ending = { result: resultOf(machine), rated, at: Date.now() };
+      write.ending = { result: resultOf(machine), rated, at: this.#services.clock.date() };
     } else if (this.#stepsSinceSnapshot >= STEPS_PER_SNAPSHOT) {
       this.#stepsSinceSnapshot = 0;
       write.snapshot = this.#snapshotOf(machine, this.length + entries.length);
@@ -122,7 +131,7 @@ export class JournalWriter {
     if (flaw === undefined) return { format: SNAPSHOT_FORMAT, entries, state: machine.snapshot() };
     if (!this.#warned) {
       const { id, header } = this.#record;
-      this.#host.log.warn({ match: id, game: header.game }, `${flaw}, so no snapshot is kept`);
+      this.#services.log.warn({ match: id, game: header.game }, `${flaw}, so no snapshot is kept`);
     }
     this.#warned = true;
     return undefined;

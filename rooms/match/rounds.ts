@@ -1,5 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { REFUSALS } from "../../rules/refusal-codes.ts";
 import { RateLimit } from "../rate-limit.ts";
+import { sleep, type Clock } from "./clock.ts";
 
 /** Runs inside a round, with the machine to itself. It returns a refusal, or nothing. */
 export type Work = () => string | undefined | void;
@@ -15,7 +16,6 @@ interface RoundHandlers {
 
 const PATCHES_PER_SECOND = 30;
 const PATCH_BURST = 3;
-const CLOSED = "The match has left this server. Join it again.";
 
 interface Task {
   work: Work;
@@ -23,27 +23,25 @@ interface Task {
 }
 
 /**
- * A room's heartbeat: run all queued work, wait for the commit, patch once, then answer. So nobody
+ * A match's heartbeat: run all queued work, wait for the commit, patch once, then answer. So nobody
  * sees or hears of a step that a crash could take back. Work that comes meanwhile waits its round.
  */
 export class Rounds {
+  readonly #clock: Clock;
   readonly #handlers: RoundHandlers;
   readonly #patches = new RateLimit(PATCHES_PER_SECOND, PATCH_BURST);
   #queue: Task[] = [];
   #running = false;
   #state: "open" | "halted" | "closed" = "open";
 
-  constructor(handlers: RoundHandlers) {
+  constructor(clock: Clock, handlers: RoundHandlers) {
+    this.#clock = clock;
     this.#handlers = handlers;
-  }
-
-  get waiting(): number {
-    return this.#queue.length;
   }
 
   /** Resolves to the work's refusal or to undefined, once its round is committed and shown. */
   add(work: Work): Promise<string | undefined> {
-    if (this.#state === "closed") return Promise.resolve(CLOSED);
+    if (this.#state === "closed") return Promise.resolve(REFUSALS.matchMoved);
     return new Promise((answer) => {
       this.#queue.push({ work, answer });
       if (!this.#running) void this.#run();
@@ -58,16 +56,16 @@ export class Rounds {
   /** Releases all unanswered work. Call it only when no socket is left to be told. */
   close(): void {
     this.#state = "closed";
-    for (const { answer } of this.#queue.splice(0)) answer(CLOSED);
+    for (const { answer } of this.#queue.splice(0)) answer(REFUSALS.matchMoved);
   }
 
   async #run(): Promise<void> {
     const handlers = this.#handlers;
     this.#running = true;
     while (this.#state === "open" && this.#queue.length > 0) {
-      const waitMs = this.#patches.waitMs();
+      const waitMs = this.#patches.waitMs(this.#clock.now());
       if (waitMs > 0) {
-        await sleep(Math.ceil(waitMs));
+        await sleep(this.#clock, Math.ceil(waitMs));
         continue;
       }
       const tasks = this.#queue;
@@ -80,7 +78,7 @@ export class Rounds {
         if (this.#state === "closed") this.close();
         break;
       }
-      if (handlers.publish()) this.#patches.spend();
+      if (handlers.publish()) this.#patches.spend(this.#clock.now());
       tasks.forEach(({ answer }, index) => answer(refusals[index]));
     }
     this.#running = false;

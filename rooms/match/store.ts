@@ -41,6 +41,8 @@ export interface Write {
   first: number;
   /** May be empty in the write that creates the match. */
   entries: Entry[];
+  /** The match's time, and when its deadline passes on that scale. */
+  time?: { at: number; dueAt?: number };
   /** Creates the match, owned by this process. */
   record?: MatchRecord;
   /** Present whenever the phase, a seat or a name has changed. `left` seats are out. */
@@ -57,6 +59,8 @@ export interface OpenMatch {
   snapshot?: Snapshot;
   /** The entries after the snapshot; all of them without one. */
   entries: Entry[];
+  /** The match's time now. Without it, time goes on from the last entry. */
+  at?: number;
   /** Present if the match is over. */
   result?: Result;
 }

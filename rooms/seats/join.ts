@@ -1,61 +1,63 @@
-import type { Client } from "@colyseus/core";
 import { seatOf } from "../../rules/state.ts";
 import { CLOSE_CODES, REFUSED } from "../../schema/protocol.ts";
-import type { Admitted } from "./auth.ts";
-import type { Player } from "../services.ts";
-import type { MatchRoom } from "../match-room.ts";
-import { admitsSpectators } from "./roster.ts";
-import { openSocket } from "../colyseus/socket.ts";
+import type { Runner } from "../match/runner.ts";
+import { admitsSpectators, hostOf } from "./roster.ts";
+import { closeSockets, type Player, type Socket } from "./sockets.ts";
 
 export interface Denial {
   status: number;
   message: string;
 }
 
-/** Within a round: gives a joining client its seat or a place to watch from, or says why not. */
-export function letIn(room: MatchRoom, client: Client, settings: Admitted): Denial | undefined {
-  const { id, name } = client.auth as Player;
-  const { state } = room.machine;
-  const seat = seatOf(state, id);
-  // Where spectators see secrets, a player with a seat gets the seat.
-  const spectating =
-    settings.spectate === true && (seat === undefined || !room.game.rules.spectator);
-  room.lobby.arrive(id);
-  room.touch();
-  // It left while its round was waiting.
-  if (!room.clients.includes(client)) return undefined;
+/** Where spectators see secrets, a player with a seat gets the seat. */
+export function willSpectate({ game, machine }: Runner, player: string, asked = false): boolean {
+  return asked && (seatOf(machine.state, player) === undefined || !game.rules.spectator);
+}
 
-  if (seat !== undefined && state.seats[seat].out === "removed") {
-    return { status: REFUSED.forbidden, message: "You were removed from this match." };
-  }
-  if (spectating) {
-    const message = makeRoomForSpectator(room, id);
-    if (message !== undefined) return { status: REFUSED.forbidden, message };
-  } else {
-    const message = seat === undefined ? room.take({ type: "join", player: id, name }) : undefined;
+/** Within a round: gives a player their seat, in place of any older socket, or says why not. */
+export function takeSeat(
+  runner: Runner,
+  sockets: readonly Socket[],
+  { id, name }: Player,
+): Denial | undefined {
+  if (wasRemoved(runner, id)) return REMOVED;
+  if (seatOf(runner.machine.state, id) === undefined) {
+    const message = runner.take({ type: "join", player: id, name });
     if (message !== undefined) return { status: REFUSED.noSeat, message };
-    room.dismiss((old) => !old.spectating && old.player.id === id, CLOSE_CODES.replaced);
   }
-
-  const socket = openSocket(room.host, client, spectating, room.quotas.of(id, room.sockets));
-  room.sockets.push(socket);
-  client.userData = { room, socket };
-  if (room.fixed !== undefined) client.send("fixed", room.fixed);
-  if (settings.salt) room.lobby.expectSalt(id);
+  closeSockets(sockets, (old) => !old.spectating && old.player.id === id, CLOSE_CODES.replaced);
   return undefined;
 }
 
-function makeRoomForSpectator(room: MatchRoom, player: string): string | undefined {
-  if (!admitsSpectators(room)) return "A rated match of this game can be watched once it is over.";
-  const watching = room.sockets.filter(({ spectating }) => spectating);
-  const max = room.game.spectators?.max;
-  const limit = room.host.limits.spectators;
-  if (max === 0) return "This game has no spectators.";
+/** Makes room for one more spectator among at most `limit`, or says why not. */
+export function admitSpectator(
+  runner: Runner,
+  sockets: readonly Socket[],
+  { id }: Player,
+  limit: number,
+): Denial | undefined {
+  if (wasRemoved(runner, id)) return REMOVED;
+  if (!admitsSpectators(runner)) {
+    return forbidden("A rated match of this game can be watched once it is over.");
+  }
+  const watching = sockets.filter(({ spectating }) => spectating);
+  const max = runner.game.spectators?.max;
+  if (max === 0) return forbidden("This game has no spectators.");
   if (max !== undefined && watching.length >= max) {
-    room.dismiss((socket) => socket === watching[0], CLOSE_CODES.replaced);
+    watching[0].close(CLOSE_CODES.replaced);
   } else if (watching.length >= limit) {
-    if (player !== room.state.host) return `At most ${limit} can watch one match.`;
-    room.dismiss((old) => old.spectating && old.player.id === player, CLOSE_CODES.replaced);
+    if (id !== hostOf(runner)) return forbidden(`At most ${limit} can watch one match.`);
+    closeSockets(watching, (old) => old.player.id === id, CLOSE_CODES.replaced);
   }
   return undefined;
+}
+
+const REMOVED = forbidden("You were removed from this match.");
+
+function forbidden(message: string): Denial {
+  return { status: REFUSED.forbidden, message };
+}
+
+function wasRemoved({ machine }: Runner, id: string): boolean {
+  return machine.state.seats.some(({ player, out }) => player === id && out === "removed");
 }

@@ -43,7 +43,7 @@ export function createMetrics({ catalog, host }: Service): Metrics {
         for (const phase of ["lobby", "playing", "over"]) this.set({ game, phase }, 0);
       }
       for (const room of host.rooms.values())
-        this.inc({ game: room.game.name, phase: room.state.phase });
+        this.inc({ game: room.runner.game.name, phase: room.state.phase });
     },
   });
   new Gauge({
@@ -57,7 +57,7 @@ export function createMetrics({ catalog, host }: Service): Metrics {
       }
       for (const room of host.rooms.values()) {
         for (const { spectating } of room.sockets) {
-          this.inc({ game: room.game.name, role: spectating ? "spectator" : "seated" });
+          this.inc({ game: room.runner.game.name, role: spectating ? "spectator" : "seated" });
         }
       }
     },

@@ -25,7 +25,7 @@ export function createModeration(store: Upkeep): Moderation {
     const noticeChanged = host.notice !== notice;
     host.notice = notice;
     for (const room of host.rooms.values()) {
-      const { state } = room.machine;
+      const { state } = room.runner.machine;
       const present = [
         ...room.sockets.map(({ player }) => player.id),
         ...state.seats.filter(({ out }) => out === undefined).map(({ player }) => player),
@@ -33,7 +33,7 @@ export function createModeration(store: Upkeep): Moderation {
       for (const player of new Set(present)) {
         if (reasons.has(player)) void room.removePlayer(player);
       }
-      if (noticeChanged) room.refresh();
+      if (noticeChanged) room.runner.refresh();
     }
   }
 

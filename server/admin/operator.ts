@@ -1,5 +1,5 @@
 import { matchMaker, ServerError, type IRoomCache } from "@colyseus/core";
-import type { Inspection } from "../../rooms/inspection.ts";
+import type { Inspection } from "../../rooms/room-state.ts";
 import type { MatchRoom } from "../../rooms/match-room.ts";
 import { Refusal } from "../../rules/refusal.ts";
 import type { Service } from "../service.ts";

@@ -1,7 +1,7 @@
 import type { IRoomCache } from "@colyseus/core";
 import { Router } from "express";
-import type { Inspection } from "../../rooms/inspection.ts";
-import type { Listing } from "../../rooms/seats/roster.ts";
+import type { Inspection } from "../../rooms/room-state.ts";
+import type { Listing } from "../../rooms/seats/listing.ts";
 import { messageOf } from "../../rules/refusal.ts";
 import type { Service } from "../service.ts";
 import type { Ban } from "../store/store.ts";

@@ -1,5 +1,7 @@
 import { matchMaker, type ServerOptions } from "@colyseus/core";
-import { newId, newRecord, refusingAs, type Admitted } from "../../rooms/seats/auth.ts";
+import { newId } from "../../rooms/match/record.ts";
+import { newRecord, type Admitted } from "../../rooms/seats/settings.ts";
+import { refusingAs } from "../../rooms/seats/auth.ts";
 import { messageOf } from "../../rules/refusal.ts";
 import { REFUSED } from "../../schema/protocol.ts";
 import { repeat } from "../background-jobs.ts";

@@ -1,7 +1,7 @@
 import { matchMaker, ServerError } from "@colyseus/core";
 import type { Router } from "express";
 import { z } from "zod";
-import type { Listing } from "../../rooms/seats/roster.ts";
+import type { Listing } from "../../rooms/seats/listing.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import { nameShape } from "../../rooms/text.ts";
 import * as shapes from "../../schema/api.ts";

@@ -1,7 +1,7 @@
 import { randomInt, subtle } from "node:crypto";
 import { ServerError } from "@colyseus/core";
 import { jwtVerify, SignJWT } from "jose";
-import { newId } from "../../rooms/seats/auth.ts";
+import { newId } from "../../rooms/match/record.ts";
 import type { Player } from "../../rooms/services.ts";
 import type { Guest } from "../../schema/api.ts";
 import { REFUSED } from "../../schema/protocol.ts";

@@ -37,7 +37,7 @@ for (const release of readdirSync(RELEASES)) {
       server = await testServer({ data, limits: { matchMs: Date.now() - facts.madeAt + DAY_MS } });
       // Read at once, before any clock runs on.
       for (const { id } of facts.unfinished) {
-        const { machine } = roomOf(id);
+        const { machine } = roomOf(id).runner;
         recovered.set(id, {
           turns: machine.state.turns,
           shared: hashData(machine.view("public")!.shared),

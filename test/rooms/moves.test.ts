@@ -72,7 +72,7 @@ describe("a move", () => {
     host.journal = { close: journal.close, append: () => failure };
     try {
       const moves = [stir(rooms[0], 1)];
-      await until(() => roomOf(id).machine.hasAccepted(0, 1));
+      await until(() => roomOf(id).runner.machine.hasAccepted(0, 1));
       moves.push(stir(rooms[1], 1));
       const repeats = [stir(rooms[2], 1)];
       await until(() => roomOf(id).sockets.every(({ waiting }) => waiting === 1));
@@ -176,7 +176,7 @@ describe("chat", () => {
     assert.deepEqual([name, text], ["P1", "<i>one</i>"]);
 
     const watcher = await (await sdkGuest(server.url)).joinById(id, { spectate: true });
-    assert.deepEqual((await watcher.request("hello")).chat, roomOf(id).chat);
+    assert.deepEqual((await watcher.request("hello")).chat, roomOf(id).chat.lines);
     await rooms[0].request("resign");
     const replay = await (await fetch(`${server.url}/api/matches/${id}/replay`)).text();
     assert.match(replay, /"resigned"/);

@@ -47,7 +47,8 @@ describe("a seat", () => {
     const room = await guest.create("race", { options: { ms: 20, goal: 1e6 } });
     await room.request("addBot", { level: "easy" });
     await room.leave();
-    const { machine, sockets } = roomOf(room.roomId);
+    const { sockets, runner } = roomOf(room.roomId);
+    const { machine } = runner;
     await until(() => sockets.length === 0);
     const total = machine.state.turns + 6;
     await until(() => machine.state.turns > total);

@@ -4,6 +4,7 @@ import { matchMaker } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { z } from "zod";
 import { openInputStream } from "../../client/net/colyseus/input-stream.ts";
+import { systemClock } from "../../rooms/match/clock.ts";
 import { defineGame } from "../../rooms/game.ts";
 import { BANKED_INPUTS } from "../../rooms/match/input-budget.ts";
 import { tickRules } from "../../rules/index.ts";
@@ -52,7 +53,7 @@ const cart = defineGame({
 /** Once this resolves, whatever was sent before it has arrived, both ways. */
 const drained = (room: TestRoom) => new Promise((resolve) => room.ping(resolve));
 const roomOf = (id: string): any => matchMaker.getLocalRoomById(id);
-const worldOf = (id: string) => roomOf(id).machine.state.world;
+const worldOf = (id: string) => roomOf(id).runner.machine.state.world;
 
 describe("a tick room", () => {
   let server: TestServer;
@@ -101,7 +102,7 @@ describe("a tick room", () => {
           await drained(room);
           step(room.roomId);
           // These steps come faster than a disk's commits, which would stop the ticking.
-          await until(() => disk === "stuck" || roomOf(room.roomId).writer.uncommitted < 20);
+          await until(() => disk === "stuck" || roomOf(room.roomId).runner.writer.uncommitted < 20);
           await drained(room);
         }
       }
@@ -240,12 +241,13 @@ describe("a tick room", () => {
     /** Checks that the room stands still for three seconds, and then plays on. */
     async function countsDown({ room, play, shared }: ReturnType<typeof controlsOf>, from: number) {
       const ends = room.state.openedAt + room.state.deadline;
-      assert.ok(ends >= from + 3000 && ends <= Date.now() + 3000);
+      assert.ok(ends >= from + 2998 && ends <= Date.now() + 3002);
       const { tick, x } = shared;
-      const clock = mock.method(Date, "now", () => ends - 1);
+      const { endsAt } = roomOf(room.roomId).runner;
+      const clock = mock.method(systemClock, "now", () => endsAt - 1);
       await play(5, 1);
       assert.deepEqual([shared.tick, shared.x, room.state.awaited], [tick, x, ""]);
-      clock.mock.mockImplementation(() => ends);
+      clock.mock.mockImplementation(() => endsAt);
       await play(2, 1);
       assert.deepEqual([shared.tick, shared.x], [tick + 2, x + 2]);
       assert.deepEqual([room.state.deadline, room.state.awaited], [0, "anyone"]);

@@ -28,7 +28,7 @@ describe("the mirror", () => {
     const random = seededRandom("mirror", seed);
     const { id, guests, rooms } = await startedMatch(server.url, "jumble", 2, { seed: `${seed}` });
     const watcher = await sdkGuest(server.url);
-    const { machine } = roomOf(id);
+    const { machine } = roomOf(id).runner;
     // The views at each patch, by the count of stirs left and of seats.
     const shown = new Map();
     const stamp = (shared, seats) => `${shared.stirs} ${seats.map(({ out }) => +!!out).join("")}`;

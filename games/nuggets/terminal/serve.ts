@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
-import { newId } from "../../../rooms/seats/auth.ts";
+import { newId } from "../../../rooms/match/record.ts";
 import type { MatchRoom } from "../../../rooms/match-room.ts";
 import { nuggets } from "../game.ts";
 import { MAX_PLAYERS, writeMap } from "../rules/map.ts";
@@ -77,7 +77,8 @@ export async function serve(
     match,
     issueGuest,
     allows,
-    isFull: () => room.state.seats.length >= MAX_PLAYERS || room.machine.whyNoSeat() !== undefined,
+    isFull: () =>
+      room.state.seats.length >= MAX_PLAYERS || room.runner.machine.whyNoSeat() !== undefined,
     players,
     remember,
   }).catch(async (error: unknown) => {

@@ -44,9 +44,9 @@ async function answer(question: Question): Promise<Table | number> {
   }
   if (question.type === "remember") {
     const room = matchMaker.getLocalRoomById(question.match) as MatchRoom;
-    await room.enqueue(() => {
-      rememberOtherCopies(room.machine.state.world as World);
-      room.touch();
+    await room.runner.enqueue(() => {
+      rememberOtherCopies(room.runner.machine.state.world as World);
+      room.runner.touch();
     });
   }
   const { user, system } = process.cpuUsage();

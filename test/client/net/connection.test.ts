@@ -41,7 +41,8 @@ describe("the client library", () => {
   it("salts the shuffle by itself, after it has seen the commitment", async () => {
     const { first, second } = await pair();
     await until(() => first.witness?.salt && second.witness?.salt);
-    const { state, machine } = roomOf(first.id);
+    const { state, runner } = roomOf(first.id);
+    const { machine } = runner;
     assert.equal(first.witness!.commitment, state.commitment);
     const salts = machine.state.salts.map(({ salt }) => salt);
     assert.deepEqual(new Set(salts), new Set([first.witness!.salt, second.witness!.salt]));

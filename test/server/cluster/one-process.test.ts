@@ -67,7 +67,8 @@ describe("a process of a cluster", () => {
         return socket.close();
       }
       const room = server.service.host.rooms.get(roomId)!;
-      if (n % 2 === 0) await room.enqueue(() => room.take({ type: "join", player: id, name }));
+      if (n % 2 === 0)
+        await room.runner.enqueue(() => room.runner.take({ type: "join", player: id, name }));
       if (n % 3 === 0) await room.halt("stopped");
     }
     async function run(count: number) {

@@ -1,0 +1,15 @@
+// Lag compensation needs the step that each input's sender was looking at.
+import type { Room } from "@colyseus/core";
+
+/** Clients stamp their inputs only for a room that rewinds something. The world keeps the history. */
+export function keepStamps(room: Room): void {
+  room.allowRewindState().attach({}, { fields: [] });
+}
+
+/**
+ * Has the next patch carry the time at which its step was due, not that at which a timer got round
+ * to it. So the time that a client stamps on an input names one step exactly.
+ */
+export function stampPatch(room: Room, ms: number): void {
+  room.clock.elapsedTime = ms;
+}

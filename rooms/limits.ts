@@ -1,0 +1,39 @@
+export interface RoomLimits {
+  /** From one player to one match, on average. */
+  messagesPerSecond: number;
+  messageBurst: number;
+  /** Chat lines, renames and changes to the lobby, likewise. */
+  remarksPerSecond: number;
+  remarkBurst: number;
+  /** What a socket may leave unread. */
+  backlogBytes: number;
+  spectators: number;
+  matchMs: number;
+  matchEntries: number;
+  /** With nobody connected, an unfinished match is abandoned after this long. */
+  abandonMs: number;
+  /** A public lobby gives up the seat of someone who has been away this long. */
+  lobbyAwayMs: number;
+  /** Strangers are no longer sent to a lobby whose host has kept others waiting this long. */
+  lobbyIdleMs: number;
+  /** A finished match's room stays open this long with nobody in it, */
+  emptyMs: number;
+  /** and at most this long. */
+  lingerMs: number;
+}
+
+export const ROOM_LIMITS: RoomLimits = {
+  messagesPerSecond: 150,
+  messageBurst: 300,
+  remarksPerSecond: 1,
+  remarkBurst: 40,
+  backlogBytes: 2 * 1024 * 1024,
+  spectators: 200,
+  matchMs: 24 * 3_600_000,
+  matchEntries: 500_000,
+  abandonMs: 600_000,
+  lobbyAwayMs: 60_000,
+  lobbyIdleMs: 120_000,
+  emptyMs: 15_000,
+  lingerMs: 1_800_000,
+};

@@ -1,0 +1,125 @@
+import { botTask, needsThread, think } from "../../rules/bots/bot.ts";
+import type { Inputs, Seat, TickRules } from "../../rules/contract.ts";
+import type { Level, Step } from "../../rules/journal.ts";
+import type { Machine } from "../../rules/machine.ts";
+import { isAwaited, seatsIn, type MatchState } from "../../rules/state.ts";
+import type { Game } from "../game.ts";
+import type { Work } from "./rounds.ts";
+import type { RunnerServices } from "./services.ts";
+import type { Timers } from "./timers.ts";
+
+const DEFAULT_PACE_MS = 600;
+const BUSY_RETRY_MS = 500;
+const THINK_AGAIN = Symbol();
+
+/** What bots need of the runner. */
+interface Playable {
+  readonly game: Game;
+  readonly machine: Machine;
+  readonly timers: Timers;
+  readonly stopped: boolean;
+  enqueue(work: Work): Promise<unknown>;
+  take(step: Step): string | undefined;
+  touch(): void;
+  abort(error: unknown): void;
+}
+
+interface BotSeat {
+  /** From being awaited until its move has been tried. */
+  busy: boolean;
+  /** The position in which it had nothing to do. */
+  idleAt?: string;
+  memory: object;
+}
+
+/** Plays the seats that bots hold. */
+export class Bots {
+  readonly #match: Playable;
+  readonly #services: Pick<RunnerServices, "clock" | "think" | "meter">;
+  readonly #seats: BotSeat[] = [];
+
+  constructor(match: Playable, services: Pick<RunnerServices, "clock" | "think" | "meter">) {
+    this.#match = match;
+    this.#services = services;
+  }
+
+  /** In a turn-based match: sets each bot that is awaited to work. */
+  wake(): void {
+    const { state } = this.#match.machine;
+    for (let seat = 0; seat < state.seats.length; seat++) {
+      const level = state.seats[seat].bot;
+      if (level && isAwaited(state, seat)) this.#wake(seat, level);
+    }
+  }
+
+  /** In a real-time match: adds each bot's input for the next tick. */
+  addInputs(inputs: Inputs): void {
+    const { game, machine } = this.#match;
+    machine.state.seats.forEach(({ bot, out }, seat) => {
+      if (!bot || out) return;
+      const input = think(game, botTask(game, machine, seat, bot), this.#seat(seat).memory);
+      if (input === undefined) return;
+      inputs[seat] = [{ ...(game.rules as TickRules).input.parse(input), lag: 0 }];
+    });
+  }
+
+  #seat(seat: Seat): BotSeat {
+    return (this.#seats[seat] ??= { busy: false, memory: {} });
+  }
+
+  #wake(seat: Seat, level: Level): void {
+    const match = this.#match;
+    const { game, machine } = match;
+    const { clock } = this.#services;
+    const bot = this.#seat(seat);
+    if (bot.busy) return;
+    const position = positionOf(machine.state);
+    if (bot.idleAt === position) return;
+    bot.busy = true;
+    const pace = game.bot?.paceMs ?? DEFAULT_PACE_MS;
+    const { at, wait } = machine.state;
+    const limitMs = ((wait?.dueAt ?? Infinity) - at) / 2;
+    const paceMs = Math.min(typeof pace === "number" ? pace : pace[level], limitMs);
+
+    const task = game.bot && !game.bot.searches ? undefined : botTask(game, machine, seat, level);
+    if (!task || !needsThread(game, task)) {
+      // A quick bot looks when it moves, since others may move first.
+      const choose = (): unknown => think(game, botTask(game, machine, seat, level), bot.memory);
+      return this.#move(seat, paceMs, choose);
+    }
+    const wanted = (): boolean => !match.stopped && positionOf(machine.state) === position;
+    const began = clock.now();
+    const thinking = this.#services.think(game, task, wanted);
+    if (!thinking) return this.#move(seat, BUSY_RETRY_MS, () => THINK_AGAIN);
+    thinking.then(
+      (move) => {
+        const restMs = paceMs - (clock.now() - began);
+        this.#move(seat, restMs, () => (wanted() ? move : THINK_AGAIN));
+      },
+      (error: unknown) => void (match.machine.state.outcome || match.abort(error)),
+    );
+  }
+
+  #move(seat: Seat, afterMs: number, choose: () => unknown): void {
+    const match = this.#match;
+    const bot = this.#seat(seat);
+    match.timers.set(`bot ${seat}`, afterMs, () => {
+      void match.enqueue(() => {
+        const move = isAwaited(match.machine.state, seat) ? choose() : THINK_AGAIN;
+        bot.busy = false;
+        if (move === THINK_AGAIN) return match.touch();
+        if (move === undefined) return void (bot.idleAt = positionOf(match.machine.state));
+        const refusal = match.take({ type: "move", seat, move });
+        if (refusal !== undefined) {
+          throw new Error(`the bot in seat ${seat} is refused: ${refusal}`);
+        }
+        this.#services.meter?.moves(match.game.name, 1);
+      });
+    });
+  }
+}
+
+/** Changes with every step that can change the world, and never changes back. */
+function positionOf(state: MatchState): string {
+  return [state.phase, state.turns, state.seats.length, seatsIn(state).length].join();
+}

@@ -1,0 +1,44 @@
+import type { Client } from "@colyseus/core";
+import { codeOf, REFUSALS } from "../../rules/refusal-codes.ts";
+import { Refusal } from "../../rules/refusal.ts";
+import type { Socket } from "../seats/sockets.ts";
+import { lobbyHandlers } from "./lobby.ts";
+import { playHandlers } from "./play.ts";
+import type { Handler, MatchParts } from "./request.ts";
+import { socialHandlers } from "./social.ts";
+
+/** What a client carries, as its `userData`, from its join on. */
+export interface Caller {
+  match: MatchParts;
+  socket: Socket;
+}
+
+type MessageHandler = (
+  client: Client,
+  body: unknown,
+  context: { reject(reason: unknown): unknown },
+) => Promise<unknown>;
+
+const handlers = { ...playHandlers, ...lobbyHandlers, ...socialHandlers };
+
+/** The handlers as Colyseus calls them. They are shared by all rooms, and never throw. */
+export const REQUESTS: Record<string, MessageHandler> = Object.fromEntries(
+  Object.entries(handlers).map(([type, handler]) => [type, refusing(type, handler)]),
+);
+
+function refusing(type: string, handler: Handler): MessageHandler {
+  return async (client, body, context) => {
+    const { match, socket } = client.userData as Caller;
+    try {
+      return await handler(match, socket, body);
+    } catch (error) {
+      const { runner, services } = match;
+      services.meter?.refusal(runner.game.name);
+      if (!(error instanceof Refusal)) {
+        services.log.error({ match: runner.record.id, err: error }, `the ${type} request failed`);
+      }
+      const message = error instanceof Refusal ? error.message : REFUSALS.serverFailed;
+      return context.reject(socket.wantsCodes ? { code: codeOf(message), message } : message);
+    }
+  };
+}

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { hasBot } from "../../rules/bots/bot.ts";
+import { LEVELS } from "../../rules/journal.ts";
+import { REFUSALS } from "../../rules/refusal-codes.ts";
+import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
+import { isRated, newId } from "../match/record.ts";
+import type { Work } from "../match/rounds.ts";
+import type { Runner } from "../match/runner.ts";
+import { hostOf } from "../seats/roster.ts";
+import { closeSockets, type Socket } from "../seats/sockets.ts";
+import { inRound, spendRemark, type Handler } from "./request.ts";
+
+const MAX_SALT_LENGTH = 256;
+const BOT_NAMES = { easy: "Easy bot", medium: "Medium bot", hard: "Hard bot" };
+
+const saltBody = z.object({ salt: z.string().min(1).max(MAX_SALT_LENGTH) });
+const addBotBody = z.object({ level: z.enum(LEVELS).default("medium") });
+const removeSeatBody = z.object({ seat: z.int().min(0) });
+
+/** What makes a match ready: its seats, its salts and its start. */
+export const lobbyHandlers: Record<string, Handler> = {
+  start: ({ runner, lobby }, socket) =>
+    asHost(runner, socket, "start the match", () => lobby.ask()),
+
+  salt({ runner, lobby }, socket, body) {
+    const { salt } = parseOrRefuse("salt", saltBody, body);
+    const player = socket.player.id;
+    return inRound(runner, socket, () => {
+      const { salts } = runner.machine.state;
+      if (salts.some((given) => given.player === player && given.salt === salt)) return undefined;
+      if (!lobby.maySalt(player)) return "Only the players and the host can salt the shuffle.";
+      return runner.take({ type: "salt", player, salt });
+    });
+  },
+
+  addBot({ runner }, socket, body) {
+    const { level } = parseOrRefuse("bot", addBotBody, body ?? {});
+    const { game, record, machine } = runner;
+    if (!hasBot(game)) throw new Refusal("This game has no bot.");
+    return asHost(runner, socket, "add a bot", () => {
+      const taken = new Set(machine.state.seats.map(({ name }) => name));
+      let name = BOT_NAMES[level];
+      for (let count = 2; taken.has(name); count++) name = `${BOT_NAMES[level]} ${count}`;
+      // Otherwise a host who is losing could make the match unrated.
+      if (isRated(record, machine) && machine.state.phase === "playing") {
+        return machine.whyNoSeat() ?? "A bot cannot join a rated match that has started.";
+      }
+      return runner.take({ type: "join", player: `bot-${newId()}`, name, bot: level });
+    });
+  },
+
+  removeSeat({ runner, sockets }, socket, body) {
+    const { seat } = parseOrRefuse("seat", removeSeatBody, body);
+    return asHost(runner, socket, "remove a player", () => {
+      if (runner.machine.state.phase !== "lobby") return REFUSALS.alreadyStarted;
+      const player = runner.machine.state.seats[seat]?.player;
+      const isTheirs = (other: Socket): boolean => !other.spectating && other.player.id === player;
+      closeSockets(sockets, isTheirs, CLOSE_CODES.removed);
+      return runner.take({ type: "leave", seat, reason: "removed" });
+    });
+  },
+};
+
+function asHost(runner: Runner, socket: Socket, what: string, work: Work): Promise<void> {
+  spendRemark(socket);
+  return inRound(runner, socket, () =>
+    hostOf(runner) === socket.player.id ? work() : `Only the host can ${what}.`,
+  );
+}

@@ -1,0 +1,37 @@
+import { CloseCode } from "@colyseus/core";
+import { REFUSALS } from "../../rules/refusal-codes.ts";
+import { Refusal } from "../../rules/refusal.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
+import { parseMoveRequest } from "../match/move-request.ts";
+import { answer, inRound, MAX_WAITING, seatFor, spendRemark, type Handler } from "./request.ts";
+
+/** What a seated player asks of the game. */
+export const playHandlers: Record<string, Handler> = {
+  move({ runner }, socket, body) {
+    const request = parseMoveRequest(body);
+    const player = socket.player.id;
+    if (socket.spectating) throw new Refusal(REFUSALS.noSeat);
+    if (socket.waiting >= MAX_WAITING && runner.knowsMove(player, request.id)) {
+      // It has no true answer yet. Its client joins again, and asks again.
+      socket.close(CloseCode.WITH_ERROR);
+      return new Promise(() => {});
+    }
+    return answer(socket, () => runner.move(player, request));
+  },
+
+  async resign({ runner }, socket) {
+    await inRound(runner, socket, () => {
+      const seat = seatFor(runner, socket);
+      if (seat === undefined) return REFUSALS.noSeat;
+      return runner.take({ type: "leave", seat, reason: "resigned" });
+    });
+    // In a lobby the seat itself goes, and the socket follows once its reply has left.
+    if (seatFor(runner, socket) !== undefined) return;
+    setImmediate(() => socket.close(CLOSE_CODES.removed));
+  },
+
+  async rematch({ rematch }, socket) {
+    spendRemark(socket);
+    return { id: await rematch.ask(socket) };
+  },
+};

@@ -1,0 +1,40 @@
+import type { Client } from "@colyseus/core";
+import type { Schema } from "@colyseus/schema";
+import type { Seat } from "../../rules/contract.ts";
+import type { Quota } from "../rate-limit.ts";
+
+export interface Player {
+  id: string;
+  name: string;
+}
+
+/** What a room knows of one connection. */
+export interface Socket extends Quota {
+  readonly client: Client;
+  readonly player: Player;
+  readonly spectating: boolean;
+  /** By the room's clock. */
+  readonly openedAt: number;
+  /** Requests that have yet to be answered. */
+  waiting: number;
+  /** It has asked for a code beside each refusal. */
+  wantsCodes?: boolean;
+  /** As of the last patch. */
+  seat?: Seat;
+  /** The private view that this socket has been given. */
+  own?: Schema;
+  /** It leaves the room's list at once, and is sent nothing more. */
+  close(code: number): void;
+}
+
+export function isConnected(sockets: readonly Socket[], player: string): boolean {
+  return sockets.some((socket) => !socket.spectating && socket.player.id === player);
+}
+
+export function closeSockets(
+  sockets: readonly Socket[],
+  chosen: (socket: Socket) => boolean,
+  code: number,
+): void {
+  for (const socket of sockets.filter(chosen)) socket.close(code);
+}
