@@ -5,6 +5,7 @@ import { seatOf } from "../rules/state.ts";
 import { waitSeenBy } from "../rules/wait.ts";
 import { matchSchema, SeatSchema, type Envelope } from "../schema/envelope.ts";
 import { Mirror } from "../schema/mirror.ts";
+import { readView } from "../schema/read.ts";
 import { Views } from "./colyseus/views.ts";
 import { publicOptionsOf, type Game } from "./game.ts";
 import type { Clock } from "./match/clock.ts";
@@ -133,9 +134,9 @@ export class RoomState {
   }
 
   inspect(): Inspection {
-    const { own: _secrets, ...open } = this.state.toJSON() as Inspection["state"] & {
-      own: unknown;
-    };
+    const { shared } = this.state as Envelope & { shared: object };
+    const all = { ...this.state.toJSON(), shared: readView(shared) };
+    const { own: _secrets, ...open } = all as typeof all & { own: unknown };
     const now = this.#clock.now();
     return {
       clients: this.#sockets.map(({ client, player, spectating, openedAt }) => ({

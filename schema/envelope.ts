@@ -29,50 +29,49 @@ const OutcomeSchema = schema(
 );
 
 /** What every match has, whatever its game. */
-export const Envelope = schema(
-  {
-    phase: t.string().default("lobby"),
-    /**
-     * Seat numbers with spaces between them, "anyone", or empty. It changes at every move, and as
-     * a string it costs three bytes where an array costs five.
-     */
-    awaited: t.string().default(""),
-    /** When the wait or the countdown ends, in milliseconds after `openedAt`; 0 for never. */
-    deadline: t.uint32().default(0),
-    /** When this room opened, in milliseconds since 1970 on the server's clock. */
-    openedAt: t.float64().default(0),
-    /** Whether `shared` and `own` hold views. A match may be over without having started. */
-    started: t.boolean().default(false),
-    seats: t.array(SeatSchema),
-    outcome: t.ref(OutcomeSchema),
-    minSeats: t.uint8().default(0),
-    maxSeats: t.uint8().default(0),
-    spectators: t.uint16().default(0),
-    /** The player who may start the match and add bots. */
-    host: t.string().default(""),
-    /** The version of the rules that this match is played by. */
-    version: t.uint16().default(0),
-    /** The game's public options, in JSON. */
-    options: t.string().default(""),
-    table: t.string().default(""),
-    private: t.boolean().default(false),
-    rated: t.boolean().default(false),
-    /** The creator chose the seed, and may know every draw. */
-    seeded: t.boolean().default(false),
-    commitment: t.string().default(""),
-    /** Empty until the match is over. */
-    secret: t.string().default(""),
-    /** The id of the match that follows this one, once it is agreed. */
-    rematch: t.string().default(""),
-    /** The store cannot be written just now. Play resumes by itself. */
-    stalled: t.boolean().default(false),
-    /** A word from the operator. */
-    notice: t.string().default(""),
-    /** The number of the wait, which a move names to say what it was chosen for. */
-    wait: t.number().default(0),
-  },
-  "Envelope",
-);
+const ENVELOPE = {
+  phase: t.string().default("lobby"),
+  /**
+   * Seat numbers with spaces between them, "anyone", or empty. It changes at every move, and as
+   * a string it costs three bytes where an array costs five.
+   */
+  awaited: t.string().default(""),
+  /** When the wait or the countdown ends, in milliseconds after `openedAt`; 0 for never. */
+  deadline: t.uint32().default(0),
+  /** When this room opened, in milliseconds since 1970 on the server's clock. */
+  openedAt: t.float64().default(0),
+  /** Whether `shared` and `own` hold views. A match may be over without having started. */
+  started: t.boolean().default(false),
+  seats: t.array(SeatSchema),
+  outcome: t.ref(OutcomeSchema),
+  minSeats: t.uint8().default(0),
+  maxSeats: t.uint8().default(0),
+  spectators: t.uint16().default(0),
+  /** The player who may start the match and add bots. */
+  host: t.string().default(""),
+  /** The version of the rules that this match is played by. */
+  version: t.uint16().default(0),
+  /** The game's public options, in JSON. */
+  options: t.string().default(""),
+  table: t.string().default(""),
+  private: t.boolean().default(false),
+  rated: t.boolean().default(false),
+  /** The creator chose the seed, and may know every draw. */
+  seeded: t.boolean().default(false),
+  commitment: t.string().default(""),
+  /** Empty until the match is over. */
+  secret: t.string().default(""),
+  /** The id of the match that follows this one, once it is agreed. */
+  rematch: t.string().default(""),
+  /** The store cannot be written just now. Play resumes by itself. */
+  stalled: t.boolean().default(false),
+  /** A word from the operator. */
+  notice: t.string().default(""),
+  /** The number of the wait, which a move names to say what it was chosen for. */
+  wait: t.number().default(0),
+};
+
+export const Envelope = schema(ENVELOPE, "Envelope");
 
 export type Envelope = SchemaType<typeof Envelope>;
 
@@ -85,5 +84,6 @@ const NoOwn = schema({}, "NoOwn");
 export function matchSchema(shared: SchemaClass, own?: SchemaClass): new () => Envelope {
   // Without a filtered field, one encoding of a patch serves every client.
   const owns = own ? t.map(own).view() : t.map(NoOwn);
-  return Envelope.extend({ shared: t.ref(shared), own: owns }, "Match");
+  // Not `Envelope.extend`: Colyseus would describe every game's schemas to each client that joins.
+  return schema({ ...ENVELOPE, shared: t.ref(shared), own: owns }, "Match");
 }

@@ -1,4 +1,4 @@
-import { $changes, $refId, type Schema } from "@colyseus/schema";
+import { $changes, $refId, type ChangeTree, type Schema } from "@colyseus/schema";
 
 /** Far beyond the public objects of any match, and short of the ids that take nine bytes. */
 const FIRST_ID = 2 ** 30;
@@ -13,6 +13,7 @@ const OWNERS = 256;
 export class PrivateIds {
   readonly #counts: number[] = [];
   #owner: number | undefined;
+  #made: ChangeTree[] = [];
 
   constructor(state: Schema) {
     const root = state[$changes]!.root!;
@@ -22,16 +23,19 @@ export class PrivateIds {
         const count = (this.#counts[this.#owner] = (this.#counts[this.#owner] ?? 0) + 1);
         const value = FIRST_ID + count * OWNERS + this.#owner;
         Object.defineProperty(tree.ref, $refId, { value, writable: true });
+        this.#made.push(tree);
       }
       return add(tree);
     };
   }
 
-  /** Numbers the objects that `change` adds to the state as this viewer's. */
-  as(viewer: number | "spectator", change: () => void): void {
+  /** Numbers the objects that `change` adds to the state as this viewer's, and returns them. */
+  as(viewer: number | "spectator", change: () => void): ChangeTree[] {
+    const made = (this.#made = []);
     this.#owner = viewer === "spectator" ? 0 : viewer + 1;
     try {
       change();
+      return made;
     } finally {
       this.#owner = undefined;
     }

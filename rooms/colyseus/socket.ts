@@ -76,4 +76,3 @@ export function guardOutput(
     transport.enqueueRaw.call(client, bytes, options);
   };
 }
-export type { Socket } from "../seats/sockets.ts";

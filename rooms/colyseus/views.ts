@@ -1,12 +1,12 @@
 import { ClientState } from "@colyseus/core";
-import { StateView, type MapSchema, type Schema } from "@colyseus/schema";
+import { StateView, type ChangeTree, type MapSchema, type Schema } from "@colyseus/schema";
 import type { Machine } from "../../rules/machine.ts";
 import { ownOf } from "../../rules/state.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
 import type { Game } from "../game.ts";
 import { Mirror } from "../../schema/mirror.ts";
 import { PrivateIds } from "./private-ids.ts";
-import type { Socket } from "./socket.ts";
+import type { Socket } from "../seats/sockets.ts";
 
 type State = Envelope & { shared: Schema; own: MapSchema<Schema> };
 type Reader = Pick<Socket, "client" | "seat" | "spectating" | "own">;
@@ -43,18 +43,23 @@ export class Views {
       this.#owns.push(this.#makeOwn(String(this.#owns.length)));
     }
 
-    let spectatorIsCurrent = false;
+    this.#ids ??= new PrivateIds(this.#state);
+    const made = new Map<Mirror, ChangeTree[]>();
     for (const reader of readers) {
       const viewer = reader.spectating ? "spectator" : reader.seat;
       if (viewer === undefined) continue;
       const mirror = viewer === "spectator" ? this.#spectator : this.#owns[viewer];
       if (!mirror) continue;
-      if (viewer !== "spectator" || !spectatorIsCurrent) {
+      if (!made.has(mirror)) {
         const own = ownOf(rules, world, viewer);
-        (this.#ids ??= new PrivateIds(this.#state)).as(viewer, () => mirror.update(own, "own"));
+        made.set(
+          mirror,
+          this.#ids.as(viewer, () => mirror.update(own, "own")),
+        );
       }
-      spectatorIsCurrent ||= viewer === "spectator";
-      if (!reader.own) reveal(reader, mirror.target);
+      // Colyseus shows a view's new objects by itself, but not the lists of primitives in them.
+      if (reader.own) for (const tree of made.get(mirror)!) reader.client.view!.markVisible(tree);
+      else reveal(reader, mirror.target);
     }
   }
 
