@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { z } from "zod";
 import { printable, Refusal } from "../rules/refusal.ts";
 import { findCapacity, type Step } from "./capacity.ts";
-import { figure } from "./figures.ts";
+import { figure } from "../server/report/figures.ts";
 import type { LoadtestFlags } from "./flags.ts";
 import { pageOf } from "./page.ts";
 import { fixturesOf, type Fixture, type Plan } from "./plan.ts";

@@ -1,7 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { isRecord } from "../rules/data.ts";
 import { LEVELS, type Level } from "../rules/journal.ts";
-import { another, wholeNumber } from "../server/cli/flags.ts";
+import { another, jsonObject, siteRoot, wholeNumber } from "../server/cli/flags.ts";
 import type { Thresholds } from "./report.ts";
 
 const MAX_MATCHES = 100_000;
@@ -86,22 +85,4 @@ function decimal(min: number, max: number): (text: string) => number {
     if (value >= min && value <= max) return value;
     throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
   };
-}
-
-function siteRoot(text: string): string {
-  const url = URL.canParse(text) ? new URL(text.replace(/^ws/i, "http")) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new InvalidArgumentError("Give an address such as http://127.0.0.1:2567.");
-  }
-  return url.origin + url.pathname.replace(/\/?$/, "/");
-}
-
-function jsonObject(text: string): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (isRecord(value)) return value;
-  } catch {
-    // Refused below, like any other text that is not an object.
-  }
-  throw new InvalidArgumentError(`Give a JSON object, such as '{"size":5}'.`);
 }

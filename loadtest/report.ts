@@ -1,6 +1,7 @@
 import { printable } from "../rules/refusal.ts";
 import type { Capacity } from "./capacity.ts";
-import { byteSize, figure } from "./figures.ts";
+import { byteSize, figure } from "../server/report/figures.ts";
+import type { Finding } from "../server/report/page.ts";
 import type { Fixture } from "./plan.ts";
 import type { Moment, Stretch, Swarm } from "./swarm.ts";
 import type { Percentiles } from "./tally.ts";
@@ -162,11 +163,6 @@ export function timingsOf({ latencyMs, joinMs, pingMs }: Report): string[][] {
   ];
   const heading = ["Milliseconds", "p50", "p90", "p99", "p99.9", "max"];
   return [heading, row("Move", latencyMs), row("Join", joinMs), row("Ping", pingMs)];
-}
-
-interface Finding {
-  tone: "good" | "bad" | "warning";
-  text: string;
 }
 
 /** What the reader should conclude. */

@@ -1,4 +1,4 @@
-import { figure } from "../figures.ts";
+import { figure } from "../../server/report/figures.ts";
 
 export interface Settings {
   rounds: number;

@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { editionOf, isRealTime } from "../../rules/contract.ts";
 import { entriesOf, stepsOf, type Entry } from "../../rules/journal.ts";
 import { messageOf, printable, Refusal } from "../../rules/refusal.ts";
 import { makeReplayFile } from "../../rules/replay/file.ts";
 import type { Game } from "../../rooms/game.ts";
-import { BUILT_IN_GAMES, loadCatalog, type Offering } from "../loader/catalog.ts";
+import type { Offering } from "../loader/catalog.ts";
+import { offeringsOf } from "../loader/target.ts";
 import { shellWord } from "../cli/flags.ts";
 import { readReplay } from "../cli/replay.ts";
 import { FAULTS, shown, type FaultKind } from "./fault.ts";
@@ -44,17 +45,6 @@ export async function check(target: string, flags: CheckFlags): Promise<void> {
     ? [await checkJournal(offerings, flags.journal, flags)]
     : offerings.map((offering) => checkGame(offering, target, flags));
   if (passed.includes(false)) process.exitCode = 1;
-}
-
-async function offeringsOf(target: string): Promise<Offering[]> {
-  if (/^[\w-]+$/.test(target)) {
-    const builtIn = await loadCatalog([BUILT_IN_GAMES]);
-    if (builtIn.has(target)) return [builtIn.get(target)!];
-    const names = [...builtIn.keys()].join(", ");
-    if (!existsSync(target))
-      throw new Refusal(`"${target}" is neither a file nor one of ${names}.`);
-  }
-  return [...(await loadCatalog([target])).values()];
 }
 
 function subjectFor(game: Game, flags: CheckFlags): Subject {

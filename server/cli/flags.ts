@@ -1,5 +1,6 @@
 import { delimiter } from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
+import { isRecord } from "../../rules/data.ts";
 import { messageOf, Refusal } from "../../rules/refusal.ts";
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
@@ -11,6 +12,24 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 }
 
 export const portNumber = wholeNumber(0, 65_535);
+
+export function siteRoot(text: string): string {
+  const url = URL.canParse(text) ? new URL(text.replace(/^ws/i, "http")) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new InvalidArgumentError("Give an address such as http://127.0.0.1:2567.");
+  }
+  return url.origin + url.pathname.replace(/\/?$/, "/");
+}
+
+export function jsonObject(text: string): Record<string, unknown> {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isRecord(value)) return value;
+  } catch {
+    // Refused below, like any other text that is not an object.
+  }
+  throw new InvalidArgumentError(`Give a JSON object, such as '{"size":5}'.`);
+}
 
 /** For a flag that may be given several times. */
 export function another(text: string, earlier: string[] = []): string[] {
