@@ -19,6 +19,15 @@ export function sameData(a: unknown, b: unknown): boolean {
   return true;
 }
 
+/** A deep copy of small plain data, several times faster than `structuredClone`. */
+export function copyOf<Data>(data: Data): Data {
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map(copyOf) as Data;
+  const copy = { ...data };
+  for (const key in copy) copy[key] = copyOf(copy[key]);
+  return copy;
+}
+
 /** The data as it would come back from the journal or a snapshot. */
 export function throughJson<Data>(data: Data): Data {
   return data === undefined ? data : (JSON.parse(JSON.stringify(data)) as Data);

@@ -1,5 +1,5 @@
 import type { Inputs, Lagged, Seat } from "./contract.ts";
-import { sameData } from "./data.ts";
+import { copyOf, sameData } from "./data.ts";
 import type { Entropy } from "./fairness.ts";
 
 export const LEVELS = ["easy", "medium", "hard"] as const;
@@ -36,7 +36,9 @@ interface Stamp {
   at?: number;
 }
 
-type InputRow = (number | boolean)[];
+/** A field that the input lacks is null. */
+type InputRow = (number | boolean | string | null)[];
+type Fields = Record<string, InputRow[number] | undefined>;
 
 /**
  * A run of ticks. A change is `[tick, seat, ...inputs]`, each input a row of values in the order of
@@ -62,29 +64,46 @@ export type Step = (Act | { type: "tick"; inputs: Inputs }) &
 /** Packs each unbroken run of ticks into one entry. */
 export function entriesOf(steps: readonly Step[]): Entry[] {
   const entries: Entry[] = [];
-  let run: Ticks | undefined;
-  let previous: Inputs = {};
-  for (const step of steps) {
-    if (step.type !== "tick") {
-      entries.push(step);
-      run = undefined;
-      continue;
-    }
-    if (!run) {
-      entries.push((run = { type: "ticks", count: 0, fields: [], changes: [] }));
-      previous = {};
-    }
-    for (const seat of Object.keys({ ...previous, ...step.inputs }).map(Number)) {
-      const inputs = (step.inputs[seat] ?? []) as readonly Record<string, number | boolean>[];
-      if (sameData(inputs, previous[seat] ?? [])) continue;
-      if (run.fields.length === 0) run.fields = Object.keys(inputs[0]);
-      const { fields } = run;
-      run.changes.push([run.count, seat, ...inputs.map((input) => fields.map((f) => input[f]))]);
-    }
-    previous = step.inputs;
-    run.count++;
-  }
+  let run: Inputs[] = [];
+  steps.forEach((step, index) => {
+    if (step.type !== "tick") return void entries.push(step);
+    run.push(step.inputs);
+    if (steps[index + 1]?.type === "tick") return;
+    entries.push(packed(run));
+    run = [];
+  });
   return entries;
+}
+
+function packed(run: Inputs[]): Ticks {
+  const changes: [tick: number, seat: Seat, inputs: readonly Fields[]][] = [];
+  run.forEach((inputs, tick) => {
+    const previous = run[tick - 1] ?? {};
+    for (const seat of Object.keys({ ...previous, ...inputs }).map(Number)) {
+      const own = inputs[seat] ?? [];
+      if (!sameData(own, previous[seat] ?? [])) changes.push([tick, seat, own]);
+    }
+  });
+  const fields = fieldsOf(changes.flatMap(([, , inputs]) => inputs));
+  const rowOf = (input: Fields): InputRow => fields.map((field) => input[field] ?? null);
+  return {
+    type: "ticks",
+    count: run.length,
+    fields,
+    changes: changes.map(([tick, seat, inputs]) => [tick, seat, ...inputs.map(rowOf)]),
+  };
+}
+
+/** Every field of these inputs, in an order that agrees with each: rules can see the order too. */
+function fieldsOf(inputs: Fields[]): string[] {
+  const orders = new Map(inputs.map(Object.keys).map((keys) => [keys.join(), keys]));
+  const fields: string[] = [];
+  for (let left = [...orders.values()]; (left = left.filter((keys) => keys.length > 0))[0];) {
+    const [next] = left.find(([first]) => left.every((keys) => keys.indexOf(first) < 1)) ?? left[0];
+    fields.push(next);
+    left = left.map((keys) => keys.filter((key) => key !== next));
+  }
+  return fields;
 }
 
 /** Unpacks runs of ticks. Ticks with the same inputs share one object, which must not be changed. */
@@ -108,5 +127,27 @@ export function* stepsOf(entries: Iterable<Entry>): Generator<Step> {
 }
 
 function inputOf(fields: string[], row: InputRow): Lagged<object> {
-  return Object.fromEntries(fields.map((field, i) => [field, row[i]])) as Lagged<object>;
+  return kept(Object.fromEntries(fields.map((field, i) => [field, row[i]])));
+}
+
+/**
+ * A copy of a tick's inputs that holds just what the journal gives back. Rules get this, so they
+ * may keep or change it, and cannot tell live play from a replay.
+ */
+export function asJournaled(inputs: Inputs): Inputs {
+  const copy: Inputs = {};
+  for (const seat in inputs) {
+    if (inputs[seat]?.length) copy[seat] = inputs[seat].map(kept);
+  }
+  return copy;
+}
+
+function kept(input: Fields): Lagged<object> {
+  const copy: Fields = {};
+  for (const field in input) {
+    const value = input[field];
+    // JSON has no −0.
+    if (value !== undefined && value !== null) copy[field] = value === 0 ? 0 : copyOf(value);
+  }
+  return copy as Lagged<object>;
 }

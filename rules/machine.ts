@@ -6,9 +6,9 @@ import {
   type SeatRange,
   type View,
 } from "./contract.ts";
-import { notPlain } from "./data.ts";
+import { copyOf, notPlain } from "./data.ts";
 import { keyFrom } from "./fairness.ts";
-import { stepsOf, type Entry, type Header, type MoveId, type Step } from "./journal.ts";
+import { asJournaled, stepsOf, type Entry, type Header, type MoveId, type Step } from "./journal.ts";
 import { seatRange } from "./options.ts";
 import { endMatch, Referee, type Emitted } from "./referee.ts";
 import { complaint, sentence } from "./refusal.ts";
@@ -136,7 +136,7 @@ export class Machine {
         return this.#move(step);
       case "tick":
         if (state.phase !== "playing" || !isRealTime(this.rules)) return "The match does not tick.";
-        return void this.#play.tick(step.inputs);
+        return void this.#play.tick(asJournaled(step.inputs));
       case "timeout":
         if (state.wait?.dueAt === undefined) return "No deadline is pending.";
         return void this.#play.expire();
@@ -229,13 +229,4 @@ export class Machine {
       this.state = this.#atCheckpoint();
     }
   }
-}
-
-/** A deep copy of small plain data, several times faster than `structuredClone`. */
-function copyOf(data: unknown): unknown {
-  if (typeof data !== "object" || data === null) return data;
-  if (Array.isArray(data)) return data.map(copyOf);
-  const copy: Record<string, unknown> = { ...data };
-  for (const key in copy) copy[key] = copyOf(copy[key]);
-  return copy;
 }

@@ -88,6 +88,7 @@ export function makeReplayFile(match: Omit<Replay, "commitment" | "digest">): st
 }
 
 const seat = z.int().min(0);
+const inputValue = z.union([z.number(), z.boolean(), z.string(), z.null()]);
 const at = z.number().optional();
 
 const openingShape = z.object({
@@ -129,7 +130,7 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
     type: z.literal("ticks"),
     count: z.int().min(1),
     fields: z.array(z.string()),
-    changes: z.array(z.tuple([z.int(), seat], z.array(z.union([z.number(), z.boolean()])))),
+    changes: z.array(z.tuple([z.int(), seat], z.array(inputValue))),
     at,
   }),
 ]);
