@@ -1,6 +1,7 @@
 import type { Bot } from "../rules/bots/bot.ts";
 import { isRealTime, versionOf } from "../rules/contract.ts";
 import type { MoveOf, OptionsOf, OwnOf, Rules, SharedOf } from "../rules/contract.ts";
+import { expectSmooth, type Smooth } from "../rules/real-time/smooth.ts";
 import type { SchemaClass } from "../schema/envelope.ts";
 import type { Misfits } from "../schema/fit.ts";
 import { inputSchemaOf } from "../schema/input.ts";
@@ -58,6 +59,8 @@ export interface Game<R extends Rules = Rules> {
   awayMs?: number;
   /** How often a real-time game sends its state: 30, 15, 10 or fewer. Default: 15. */
   patchesPerSecond?: number;
+  /** The numbers of a real-time game that `frame()` draws between patches: "shared.cars.*.x". */
+  smooth?: Smooth;
   /** The lobby offers to host the match on a shared screen, without a seat. */
   tableScreen?: boolean;
   /** What ranks players. Default: their rating. */
@@ -112,11 +115,12 @@ export function defineGame<
 
 type Declared = Omit<Game, "schema"> & { schema?: GameSchemas };
 
-function expectSound({ name, rules, earlier = [] }: Declared): void {
+function expectSound({ name, rules, smooth, earlier = [] }: Declared): void {
   if (typeof name !== "string" || !/^[a-z][a-z0-9-]{0,31}$/.test(name)) {
     throw new TypeError("the name must be up to 32 lower-case letters, digits and hyphens");
   }
   if (!rules) throw new TypeError("give it rules, from turnRules() or tickRules()");
+  if (smooth !== undefined) expectSmooth(smooth);
   if (earlier.some((old) => versionOf(old.rules) >= versionOf(rules))) {
     throw new TypeError(`its earlier rules must have a version below ${versionOf(rules)}`);
   }

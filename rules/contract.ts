@@ -131,6 +131,8 @@ export interface TurnRules<
   /** Undefined for no clock. An empty bank is a missed deadline. */
   clock?(options: NoInfer<Options>): Clock | undefined;
   play(world: World, seat: Seat, move: Move, match: Match<Event>): void;
+  /** Changes a copy of the seat's view as this move will, so that `frame()` shows it at once. */
+  predict?(view: View<Shared, Own, Fixed>, seat: Seat, move: Move): void;
   /** An awaited seat let the deadline pass. Default: the seat is out, unless the wait was secret. */
   timeout?(world: World, seat: Seat, match: Match<Event>): void;
   /** Called at the start, and whenever a wait ends. */
@@ -155,6 +157,8 @@ export interface TickRules<
   /** A flat object of numbers and booleans. Numbers are clamped to their `min` and `max`. */
   input: ZodType<Input>;
   step(world: World, inputs: Inputs<Input>, match: Match<Event>): Outcome | void;
+  /** Changes a copy of the seat's view as this input will, so that `frame()` shows it at once. */
+  predict?(view: View<Shared, Own, Fixed>, seat: Seat, input: Input): void;
 }
 
 export type Rules = TurnRules | TickRules;

@@ -18,3 +18,6 @@ export { seededRandom } from "./fairness.ts";
 export type { Level } from "./journal.ts";
 export type { Random } from "./random.ts";
 export { Refusal } from "./refusal.ts";
+export { remember, rewind } from "./real-time/rewind.ts";
+export type { SmoothPath } from "./real-time/smooth.ts";
+export { atan2, cos, sin } from "./real-time/trig.ts";

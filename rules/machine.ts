@@ -8,7 +8,14 @@ import {
 } from "./contract.ts";
 import { copyOf, notPlain } from "./data.ts";
 import { keyFrom } from "./fairness.ts";
-import { asJournaled, stepsOf, type Entry, type Header, type MoveId, type Step } from "./journal.ts";
+import {
+  asJournaled,
+  stepsOf,
+  type Entry,
+  type Header,
+  type MoveId,
+  type Step,
+} from "./journal.ts";
 import { seatRange } from "./options.ts";
 import { endMatch, Referee, type Emitted } from "./referee.ts";
 import { complaint, sentence } from "./refusal.ts";

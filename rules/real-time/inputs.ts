@@ -1,0 +1,40 @@
+import { z } from "zod";
+import type { TickRules } from "../contract.ts";
+
+/** What a server and a predicting client both need to know of a game's input. */
+export interface InputShape {
+  /** Brings an input's numbers into the ranges that the rules give them. NaN counts as 0. */
+  clamp(input: object): void;
+  /** The fields that an input may lack. */
+  optional: string[];
+  /** The fields that take any number from −1 to 1, as the axis of a joystick does. */
+  axes: string[];
+}
+
+const shapes = new WeakMap<TickRules, InputShape>();
+
+export function inputShapeOf(rules: TickRules): InputShape {
+  if (!shapes.has(rules)) shapes.set(rules, readShape(rules));
+  return shapes.get(rules)!;
+}
+
+function readShape({ input: shape }: TickRules): InputShape {
+  const { properties = {}, required = [] } = z.toJSONSchema(shape, { unrepresentable: "any" });
+  const numbers = Object.entries(properties).flatMap(([name, field]) => {
+    if (typeof field !== "object" || (field.type !== "number" && field.type !== "integer"))
+      return [];
+    const { minimum: min = -Number.MAX_VALUE, maximum: max = Number.MAX_VALUE } = field;
+    const stepped = field.type === "integer" || field.multipleOf || field.enum;
+    return { name, min, max, isAxis: !stepped && min === -1 && max === 1 };
+  });
+  return {
+    clamp(input) {
+      const values = input as Record<string, number>;
+      for (const { name, min, max } of numbers) {
+        values[name] = Math.max(min, Math.min(max, values[name] || 0));
+      }
+    },
+    optional: Object.keys(properties).filter((name) => !required.includes(name)),
+    axes: numbers.filter(({ isAxis }) => isAxis).map(({ name }) => name),
+  };
+}
