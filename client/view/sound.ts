@@ -15,15 +15,35 @@ export interface Tone {
 const MAX_VOICES = 12;
 const SILENCE = 0.0001;
 
-let context: AudioContext | undefined;
+const GESTURES = ["pointerup", "touchend", "click", "keydown"];
+
 let noise: AudioBuffer | undefined;
 let voices = 0;
 
-// Kept on the page, because an outside game's bundle has its own copy of this module.
+// Both are kept on the page, because an outside game's bundle has its own copy of this module.
 const MUTED = "data-muted";
+const CONTEXT = Symbol.for("roomwright.audio");
+const page = globalThis as { [CONTEXT]?: AudioContext };
 
 export function setMuted(muted: boolean): void {
   document.documentElement.toggleAttribute(MUTED, muted);
+  wakeOnGestures();
+  if (navigator.userActivation?.isActive) wake();
+}
+
+/** Safari starts audio only within a gesture, and stops it again for a call or a locked screen. */
+function wakeOnGestures(): void {
+  for (const type of GESTURES) addEventListener(type, wake, { capture: true, passive: true });
+}
+
+/** Undefined while the page must be silent. */
+function wake(): AudioContext | undefined {
+  if (document.documentElement.hasAttribute(MUTED)) return undefined;
+  // Browsers keep a page silent until it has been used, and would play the queue then.
+  if (navigator.userActivation?.hasBeenActive === false) return undefined;
+  const context = (page[CONTEXT] ??= new AudioContext());
+  if (context.state !== "running") context.resume().catch(() => {});
+  return context;
 }
 
 /** Plays tones, unless the player has muted the site or the page is hidden. */
@@ -33,12 +53,9 @@ export function playSound(...tones: Tone[]): void {
 
 /** Plays tones on a hidden page too, to call back a player who waits in another tab. */
 export function playAlert(...tones: Tone[]): void {
-  if (document.documentElement.hasAttribute(MUTED)) return;
-  // Browsers keep a page silent until it has been used, and would play the queue then.
-  if (navigator.userActivation?.hasBeenActive === false) return;
-  if (voices + tones.length > MAX_VOICES) return;
-  context ??= new AudioContext();
-  if (context.state === "suspended") void context.resume();
+  wakeOnGestures();
+  const context = wake();
+  if (!context || voices + tones.length > MAX_VOICES) return;
   for (const tone of tones) play(context, tone);
 }
 
