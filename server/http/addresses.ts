@@ -5,6 +5,13 @@ import { messageOf, Refusal } from "../../rules/refusal.ts";
 
 const EVERYWHERE = new Set(["0.0.0.0", "::"]);
 
+/** Containers, virtual machines and tunnels, as Linux, macOS and Windows name them. */
+const VIRTUAL_NAME =
+  /^(docker|podman|cni|lx[cd]br|br-|bridge\d|veth|virbr|vnic|vbox|u?tun|tap|wg|zt)|vmnet|vmware|virtual|tailscale/i;
+/** Windows may call the host's adapters of VirtualBox and VMware just "Ethernet 2". */
+const VIRTUAL_MAC = /^(0a:00:27|00:50:56:c0)/i;
+const WIRELESS_NAME = /^(wl|wi-?fi)/i;
+
 const LISTEN_FAULTS: Record<string, string | undefined> = {
   EADDRINUSE: "the port is already in use",
   EACCES: "this user may not open that port",
@@ -41,19 +48,21 @@ export function networkUrl(
 ): string | undefined {
   if (/^(127\.|::1$|localhost$)/.test(host)) return undefined;
   if (!EVERYWHERE.has(host)) return `${localUrl(host, port)}/`;
-  const all = Object.entries(interfaces).filter(([, list]) =>
-    list?.some(({ internal }) => !internal),
+  const candidates = Object.entries(interfaces).flatMap(([name, list = []]) =>
+    list
+      .filter(({ family, internal }) => family === "IPv4" && !internal)
+      .map(({ address, mac }) => ({ address, merit: meritOf(name, address, mac) })),
   );
-  // Containers and tunnels have addresses too, which no phone can reach.
-  const real = all.filter(([name]) => !isVirtual(name));
-  const addresses = (real.length > 0 ? real : all)
-    .flatMap(([, list]) => list ?? [])
-    .filter(({ family, internal }) => family === "IPv4" && !internal)
-    .map(({ address }) => address);
-  const best = addresses.find((address) => address.startsWith("192.168.")) ?? addresses[0];
-  return best && `http://${best}:${port}/`;
+  const [best] = candidates.sort((a, b) => b.merit - a.merit);
+  return best && `http://${best.address}:${port}/`;
 }
 
-function isVirtual(name: string): boolean {
-  return /^(docker|br-|veth|virbr|vmnet|vbox|tun|tap|utun|wg|tailscale|vEthernet)/.test(name);
+/** How likely a phone is to reach an address. Each sign outweighs all those after it. */
+function meritOf(name: string, address: string, mac: string): number {
+  return [
+    !address.startsWith("169.254."),
+    !VIRTUAL_NAME.test(name) && !VIRTUAL_MAC.test(mac),
+    WIRELESS_NAME.test(name),
+    address.startsWith("192.168."),
+  ].reduce((merit, sign) => 2 * merit + Number(sign), 0);
 }
