@@ -1,4 +1,5 @@
-// Node's module hooks for game files. They run in a thread of their own, so this is plain JavaScript.
+// Node's module hooks for game files. They may run in a thread of their own, so this is plain
+// JavaScript.
 
 /** @type {{ entries: Record<string, string>, lent: string[] }} */
 let host;
@@ -7,17 +8,34 @@ export function initialize(data) {
   host = data;
 }
 
-export async function resolve(specifier, context, next) {
-  // A game gets the copy of Roomwright that runs it, whether or not it has one of its own.
-  const entry = Object.hasOwn(host.entries, specifier) ? host.entries[specifier] : undefined;
-  let resolved;
+/** For `module.register`. */
+export function resolve(specifier, context, next) {
+  return next(entryOf(specifier), context)
+    .catch((error) => next(specifier, lending(specifier, context, error)))
+    .then(asModule);
+}
+
+/** For `module.registerHooks`. */
+export function resolveAtOnce(specifier, context, next) {
   try {
-    resolved = await next(entry ?? specifier, context);
+    return asModule(next(entryOf(specifier), context));
   } catch (error) {
-    if (!host.lent.includes(specifier)) throw error;
-    resolved = await next(specifier, { ...context, parentURL: import.meta.url });
+    return asModule(next(specifier, lending(specifier, context, error)));
   }
-  // Also where no package.json says so: as CommonJS, a game would load a second Roomwright.
+}
+
+/** A game gets the copy of Roomwright that runs it, whether or not it has one of its own. */
+function entryOf(specifier) {
+  return Object.hasOwn(host.entries, specifier) ? host.entries[specifier] : specifier;
+}
+
+function lending(specifier, context, error) {
+  if (!host.lent.includes(specifier)) throw error;
+  return { ...context, parentURL: import.meta.url };
+}
+
+/** Also where no package.json says so: as CommonJS, a game would load a second Roomwright. */
+function asModule(resolved) {
   // A tsx that started the process has already marked the URL of what it took for CommonJS.
   const [url] = resolved.url.split(/(?:\?|%3F)tsx-commonjs/);
   const isTypeScript = /\.tsx?$/.test(url) && !url.includes("/node_modules/");

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { register } from "node:module";
+import nodeModule from "node:module";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { messageOf, Refusal } from "../../rules/refusal.ts";
@@ -8,13 +8,29 @@ import { entryPoints, LENT_PACKAGES, PACKAGE_ROOT } from "../package.ts";
 
 export const BUILT_IN_GAMES = new URL(entryPoints("server")["roomwright/games"]);
 
+interface PackageHooks {
+  initialize(data: object): void;
+  resolveAtOnce: unknown;
+}
+
+interface Node26 {
+  registerHooks(hooks: { resolve: unknown }): void;
+}
+
 let hooked: Promise<void> | undefined;
 
 /** Lets this thread import TypeScript. Hooks slow every later import, so only games pay for them. */
 async function hookImports(): Promise<void> {
-  register(pathToFileURL(join(PACKAGE_ROOT, "bin/package-hooks.js")), {
-    data: { entries: entryPoints("server"), lent: LENT_PACKAGES },
-  });
+  const url = pathToFileURL(join(PACKAGE_ROOT, "bin/package-hooks.js"));
+  const data = { entries: entryPoints("server"), lent: LENT_PACKAGES };
+  // Node 26 warns of `register`, and Node 20 has nothing else.
+  if (parseInt(process.versions.node) < 26) {
+    nodeModule.register(url, { data });
+  } else {
+    const hooks = (await import(url.href)) as PackageHooks;
+    hooks.initialize(data);
+    (nodeModule as unknown as Node26).registerHooks({ resolve: hooks.resolveAtOnce });
+  }
   (await import("tsx/esm/api")).register();
 }
 
