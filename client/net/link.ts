@@ -2,6 +2,7 @@ import { CloseCode, type Client, type Room } from "@colyseus/sdk";
 import type { MatchSummary } from "../../schema/api.ts";
 import { CLOSE_CODES, FRAME_BYTES, REFUSED, type Hello } from "../../schema/protocol.ts";
 import { releaseStateClasses } from "./colyseus/reflection.ts";
+import { encodedSize, hangUp, isOpen, isUnopenedSocket } from "./colyseus/room.ts";
 
 /** Why a match could not be created or joined. `code` is an HTTP status. */
 export class JoinError extends Error {
@@ -117,7 +118,7 @@ export class Link {
     this.#probing ??= new Promise<number | undefined>((resolve) => {
       this.#heard = false;
       const timer = setTimeout(() => {
-        if (!this.#heard || !room.connection.isOpen)
+        if (!this.#heard || !isOpen(room))
           this.#dropped(room, CloseCode.ABNORMAL_CLOSURE);
         resolve(undefined);
       }, ANSWER_MS / 2);
@@ -243,7 +244,7 @@ export class Link {
 /** Such a request would fail, or cost the socket, each time that it was repeated. */
 function whyUnsendable(room: Room, body: unknown): string | undefined {
   try {
-    if (room["packr"].pack(body).length + HEADER_BYTES <= FRAME_BYTES) return undefined;
+    if (encodedSize(room, body) + HEADER_BYTES <= FRAME_BYTES) return undefined;
     return `That is too large: a request can have at most ${FRAME_BYTES} bytes.`;
   } catch {
     return "That cannot be sent: it is not plain data.";
@@ -256,14 +257,9 @@ function discard(room: Room): void {
   hangUp(room);
 }
 
-function hangUp(room: Room): void {
-  if (room.connection.isOpen) room.connection.close();
-}
-
 function joinErrorOf(error: unknown): JoinError {
-  const { name, code, message } = error as { name?: string; code?: unknown; message?: string };
+  const { code, message } = error as { code?: unknown; message?: string };
   if (typeof code === "number" && code >= 400 && code < 600) return new JoinError(code, message!);
-  // The SDK has no words for a socket that does not open after matchmaking has answered.
-  if (name === "MatchMakeError" && !message) return new JoinError(UNAVAILABLE, NO_SOCKET);
+  if (isUnopenedSocket(error)) return new JoinError(UNAVAILABLE, NO_SOCKET);
   return new JoinError(UNAVAILABLE, "The server cannot be reached.");
 }

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { TypeContext } from "@colyseus/schema";
-import { connect, newGuest } from "../../../client/net/connection.ts";
-import { wolf } from "../../../games/wolf/game.ts";
-import { useServer } from "../../support/rooms.ts";
-import { until } from "../../support/until.ts";
+import { connect, newGuest } from "../../../../client/net/connection.ts";
+import { wolf } from "../../../../games/wolf/game.ts";
+import { useServer } from "../../../support/rooms.ts";
+import { until } from "../../../support/until.ts";
 
 describe("the schema classes that the SDK makes at a join", () => {
   const server = useServer({ games: [wolf] });
