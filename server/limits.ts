@@ -16,6 +16,8 @@ export interface AddressLimits {
 export interface Limits extends RoomLimits, AddressLimits {
   /** Unfinished ones. */
   matchesPerPlayer: number;
+  /** A socket that answers no ping is closed within this time. */
+  silentMs: number;
 }
 
 export const LIMITS: Limits = {
@@ -26,6 +28,7 @@ export const LIMITS: Limits = {
   matchesPerMinute: 600,
   guestsPerMinute: 300,
   matchesPerPlayer: 100,
+  silentMs: 24_000,
 };
 
 /** What `--no-rate-limits` lifts. Limits on sizes stay, since they bound memory. */

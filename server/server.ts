@@ -2,6 +2,7 @@ import { createServer, type Server as HttpServer } from "node:http";
 import type { Socket } from "node:net";
 import { matchMaker, Server } from "@colyseus/core";
 import express, { type RequestHandler } from "express";
+import { ScreenedTransport } from "../rooms/colyseus/transport.ts";
 import { newId } from "../rooms/match/record.ts";
 import { newRecord, type CreateSettings } from "../rooms/seats/settings.ts";
 import { Refusal } from "../rules/refusal.ts";
@@ -13,7 +14,7 @@ import { limitsOf } from "./limits.ts";
 import { createLog, type Logger } from "./log.ts";
 import { matchmakingRoutes } from "./http/matchmaking.ts";
 import { createService, type Service, type ServiceSettings } from "./service.ts";
-import { GuardedTransport } from "./http/transport.ts";
+import { screenSockets } from "./http/sockets.ts";
 
 const HTTP_TIMEOUTS = {
   headersTimeout: 10_000,
@@ -62,7 +63,8 @@ export interface RunningServer {
 export async function startServer(settings: ServerSettings): Promise<RunningServer> {
   const log = settings.log ?? createLog();
   checkSettings(settings);
-  const limiter = createAddressLimiter(limitsOf(settings), settings.trustProxy ?? []);
+  const limits = limitsOf(settings);
+  const limiter = createAddressLimiter(limits, settings.trustProxy ?? []);
   const { redis, adminPort, adminPassword, adminHost = "127.0.0.1" } = settings;
   const cluster =
     redis === undefined
@@ -108,8 +110,9 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   let adminUrl: string | undefined;
   try {
     port = await listen(http, settings.port, settings.host, "--port");
-    // Only now, since it would print the stack of a port that is taken.
-    const transport = new GuardedTransport(http, limiter, service.host);
+    http.on("error", (error) => log.error({ err: error }, "cannot accept a connection"));
+    const screen = screenSockets(limiter, service.host);
+    const transport = new ScreenedTransport(http, limits.silentMs, screen);
     if (adminPort !== undefined) {
       admin = (await import("./admin/admin.ts")).createAdminServer(service, adminPassword!);
       adminUrl = localUrl(adminHost, await listen(admin, adminPort, adminHost, "--admin-port"));

@@ -118,8 +118,7 @@ export class Link {
     this.#probing ??= new Promise<number | undefined>((resolve) => {
       this.#heard = false;
       const timer = setTimeout(() => {
-        if (!this.#heard || !isOpen(room))
-          this.#dropped(room, CloseCode.ABNORMAL_CLOSURE);
+        if (!this.#heard || !isOpen(room)) this.#dropped(room, CloseCode.ABNORMAL_CLOSURE);
         resolve(undefined);
       }, ANSWER_MS / 2);
       room.ping((ms) => {

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { Client, type Room } from "@colyseus/sdk";
+import { WebSocket, type ClientOptions } from "ws";
 import { newGuest } from "../../client/net/connection.ts";
 import type { Guest } from "../../schema/api.ts";
 import { until } from "./until.ts";
@@ -67,4 +69,15 @@ export async function refusalOf(attempt: Promise<unknown>): Promise<string> {
     (cause) => cause,
   );
   return error.reason ?? error.message;
+}
+
+/** A socket in a match that sends nothing by itself, not even the SDK's confirmation of its join. */
+export async function rawSocket(url: string, token: string, id: string, options?: ClientOptions) {
+  const root = url.replace(/\/$/, "");
+  const headers = { authorization: `Bearer ${token}` };
+  const response = await fetch(`${root}/matchmake/joinById/${id}`, { method: "POST", headers });
+  const { processId, sessionId } = await response.json();
+  const socket = new WebSocket(`${root}/${processId}/${id}?sessionId=${sessionId}`, options);
+  await once(socket, "message");
+  return socket;
 }

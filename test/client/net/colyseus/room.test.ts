@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { Client } from "@colyseus/sdk";
-import { encodedSize, hangUp, isOpen, isUnopenedSocket } from "../../../../client/net/colyseus/room.ts";
+import {
+  encodedSize,
+  hangUp,
+  isOpen,
+  isUnopenedSocket,
+} from "../../../../client/net/colyseus/room.ts";
 import { freePort } from "../../../../loadtest/faults/services.ts";
 import { roomOf, useServer } from "../../../support/rooms.ts";
 import { sdkGuest } from "../../../support/sdk.ts";

@@ -1,0 +1,35 @@
+import { matchMaker } from "@colyseus/core";
+import type { WebSocket } from "ws";
+import { destinationOf, type Screen } from "../../rooms/colyseus/transport.ts";
+import { RateLimit } from "../../rooms/rate-limit.ts";
+import type { RoomServices } from "../../rooms/services.ts";
+import type { AddressLimiter } from "./address-limits.ts";
+
+/** Pings and pongs, which no room sees. Each ping queues a pong, whether or not it is read. */
+const CONTROL_FRAMES_PER_SECOND = 5;
+const CONTROL_FRAME_BURST = 50;
+const MISDIRECTED = 421;
+
+/** The checks on a socket that come before any room. */
+export function screenSockets(limiter: AddressLimiter, host: RoomServices): Screen {
+  return (socket, request) => {
+    if (!limiter.admitsSocket(request)) {
+      return { status: 429, message: "Too many connections from your address." };
+    }
+    const meant = destinationOf(request);
+    if (meant && meant.process !== matchMaker.processId) {
+      const message = `This socket was meant for process ${meant.process} and reached ${matchMaker.processId}: that process's public address is wrong (--public-address), or it has just stopped.`;
+      host.log.warn({ match: meant.room }, message);
+      return { status: MISDIRECTED, message };
+    }
+    watchFrames(socket, host);
+    return undefined;
+  };
+}
+
+function watchFrames(socket: WebSocket, { meter }: RoomServices): void {
+  const rate = new RateLimit(CONTROL_FRAMES_PER_SECOND, CONTROL_FRAME_BURST);
+  const count = (): void => void (rate.take() || socket.terminate());
+  socket.on("ping", count).on("pong", count);
+  if (meter) socket.on("message", (frame: Buffer) => meter.received(frame.length));
+}

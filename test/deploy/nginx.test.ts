@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { program } from "../../loadtest/faults/programs.ts";
+import { accepts, folderFor, freePort, launch } from "../../loadtest/faults/services.ts";
+import { read, ROOT } from "../kit/manual.ts";
+import { needs } from "../support/programs.ts";
+import { useServer } from "../support/rooms.ts";
+import { rawSocket, sdkGuest } from "../support/sdk.ts";
+import { until } from "../support/until.ts";
+
+const DEBIAN = "/etc/nginx/nginx.conf";
+/** More than Debian's 768 connections hold, at two for each. */
+const PLAYERS = 400;
+
+/** The manual's recipes that install a configuration, as their commands that touch nginx's files. */
+const recipes = [...read("docs/deploying.md").matchAll(/^```sh\n([^]*?)^```$/gm)]
+  .map(([, block]) => block.split(/(?<!\\)\n/).filter((line) => line.includes("/etc/nginx/")))
+  .filter((commands) => commands.length > 0);
+
+/** Runs a recipe on a copy of Debian's configuration. Only folders and ports differ. */
+async function follow(commands: string[], upstream: number) {
+  const folder = folderFor("nginx");
+  const port = await freePort();
+  const moved = (text: string) =>
+    text
+      .replaceAll("/opt/roomwright/", ROOT)
+      .replace(/\/(etc\/nginx|var\/log\/nginx|run)\b/g, folder)
+      .replaceAll(":8080", `:${port}`)
+      .replace(/:(2567|257\d)\b/g, `:${upstream}`);
+  mkdirSync(join(folder, "conf.d"));
+  for (const file of [DEBIAN, "/etc/nginx/mime.types"]) cpSync(file, moved(file));
+  execFileSync("sh", ["-ec", moved(commands.join("\n"))]);
+  for (const file of [moved(DEBIAN), join(folder, "conf.d/roomwright.conf")]) {
+    writeFileSync(file, moved(readFileSync(file, "utf8")));
+  }
+  const spills = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+  const paths = spills.map((name) => `${name}_temp_path ${folder}/${name};`);
+  writeFileSync(join(folder, "conf.d/paths.conf"), paths.join("\n"));
+  // One process, as if a single worker got every connection.
+  const flags = ["-e", "stderr", "-g", "daemon off; master_process off;", "-c", moved(DEBIAN)];
+  return { ...(await launch([program("nginx"), ...flags], () => accepts(port))), port };
+}
+
+describe("the manual's recipes for nginx", function () {
+  this.timeout(180_000);
+  needs("nginx");
+  before(function () {
+    if (!existsSync(DEBIAN)) this.skip();
+  });
+  const server = useServer({ trustProxy: ["loopback"] });
+  let fronts: Awaited<ReturnType<typeof follow>>[] = [];
+  /** For one process and for a cluster: the site's root, and that of a match's sockets. */
+  const roots = () => [
+    [`http://127.0.0.1:${fronts[0].port}`, `http://127.0.0.1:${fronts[0].port}`],
+    [`http://127.0.0.1:${fronts[1].port}/games`, `http://127.0.0.1:${fronts[1].port}/games/at/1`],
+  ];
+  before(async () => {
+    assert.equal(recipes.length, 2);
+    fronts = await Promise.all(recipes.map((commands) => follow(commands, server.port)));
+  });
+  after(() => Promise.all(fronts.map((front) => front.end())));
+
+  it(`hold ${PLAYERS} players each`, async () => {
+    const { token } = await sdkGuest(server.url);
+    for (const [, sockets] of roots()) {
+      const open = [];
+      while (open.length < PLAYERS) {
+        open.push(await rawSocket(sockets, token, await server.openMatch("race")));
+      }
+      assert.equal(open.filter((socket) => socket.readyState === socket.OPEN).length, PLAYERS);
+      for (const socket of open) socket.terminate();
+    }
+  });
+
+  it("keep an idle socket for longer than a request may take", async () => {
+    await Promise.all(
+      roots().map(async ([, sockets]) => {
+        const { token } = await sdkGuest(server.url);
+        const socket = await rawSocket(sockets, token, await server.openMatch("race"));
+        let pings = 0;
+        socket.on("ping", () => pings++);
+        await until(() => pings === 2 || socket.readyState !== socket.OPEN, 60_000);
+        assert.equal(socket.readyState, socket.OPEN);
+        socket.terminate();
+      }),
+    );
+  });
+});

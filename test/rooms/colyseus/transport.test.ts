@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { matchMaker } from "@colyseus/core";
+import { Client } from "@colyseus/sdk";
+import { WebSocket } from "ws";
+import { authContextOf } from "../../../rooms/colyseus/matchmaker.ts";
+import { destinationOf, ScreenedTransport } from "../../../rooms/colyseus/transport.ts";
+import { listen } from "../../../server/http/addresses.ts";
+import { LIMITS } from "../../../server/limits.ts";
+import { roomOf, useServer } from "../../support/rooms.ts";
+import { rawSocket, sdkGuest } from "../../support/sdk.ts";
+import { until } from "../../support/until.ts";
+
+describe("the private parts of Colyseus's transport and matchmaker", () => {
+  const server = useServer({ limits: { silentMs: 1500 } });
+
+  it("ping every socket, and drop only the one that has gone silent", async () => {
+    assert.ok(LIMITS.silentMs < 30_000);
+    const [ann, bob] = [await sdkGuest(server.url), await sdkGuest(server.url)];
+    const { roomId } = await ann.create("race");
+    const silent = await rawSocket(server.url, bob.token, roomId, { autoPong: false });
+    let pings = 0;
+    silent.on("ping", () => pings++);
+    await once(silent, "close");
+    assert.equal(pings, 2);
+    const { state } = roomOf(roomId);
+    await until(() => !state.seats[1].connected);
+    assert.equal(state.seats[0].connected, true);
+  });
+
+  it("show a socket to the screen first, whose refusal the SDK reads", async () => {
+    const http = createServer();
+    const port = await listen(http, 0, "127.0.0.1", "--port");
+    const seen: unknown[] = [];
+    const transport = new ScreenedTransport(http, 60_000, (_socket, request) => {
+      seen.push(destinationOf(request));
+      return { status: 418, message: "Not here." };
+    });
+    try {
+      const { token, create } = await sdkGuest(server.url);
+      const { roomId } = await create("race");
+      const sdk = new Client(server.url, {
+        urlBuilder: (url) =>
+          url.protocol === "ws:" ? Object.assign(url, { port }).href : url.href,
+      });
+      sdk.auth.token = token;
+      await assert.rejects(sdk.joinById(roomId), { code: 418, message: "Not here." });
+      assert.deepEqual(seen, [{ process: matchMaker.processId, room: roomId }]);
+      assert.equal(roomOf(roomId).sockets[0].client.ref.readyState, WebSocket.OPEN);
+    } finally {
+      transport.shutdown();
+      http.close();
+    }
+  });
+
+  it("give a login the request's token and headers", () => {
+    const request = { headers: { authorization: "Bearer abc", cookie: "a=b" } } as any;
+    const { token, headers, req } = authContextOf(request);
+    assert.deepEqual([token, headers.get("cookie"), req], ["abc", "a=b", request]);
+  });
+
+  it("call a room that refuses a reservation full, which becomes a 503", async () => {
+    const guest = await sdkGuest(server.url);
+    const { roomId } = await guest.create("race");
+    roomOf(roomId).mayReserve = () => false;
+    await assert.rejects(guest.joinById(roomId), { code: 503, message: /Try again/ });
+  });
+});
