@@ -1,5 +1,5 @@
 // Pig: roll as often as you dare, but a 1 loses all that you have rolled this turn.
-import { defineGame, schema, t, turnRules, z } from "roomwright";
+import { defineGame, turnRules, z } from "roomwright";
 
 export const rules = turnRules({
   options: z.object({ goal: z.int().min(10).max(200).default(50).meta({ title: "Goal" }) }),
@@ -43,15 +43,6 @@ export const rules = turnRules({
   },
 });
 
-// Only these fields travel. The compiler checks them against `shared`.
-const Shared = schema({
-  goal: t.uint8(),
-  scores: t.array("uint16"),
-  turn: t.uint8(),
-  pot: t.uint16(),
-  die: t.uint8(),
-});
-
 export const game = defineGame({
   name: "my-game",
   title: "My game",
@@ -61,7 +52,6 @@ export const game = defineGame({
     "A 1 empties the pot and ends your turn. The first to bank the goal wins.",
   ],
   rules,
-  schema: { shared: Shared },
   // Without this line, a generic view shows the state and offers the legal moves.
   view: () => import("./view.ts"),
 });

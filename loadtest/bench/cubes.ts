@@ -26,8 +26,13 @@ export const SCRIPT: Point[] = (() => {
 })();
 
 /** By default they are public and rated, with a turn clock, as a player would make them. */
-export function openCubes(rig: Rig, count: number, options = {}): Promise<Room[][]> {
-  return inFlight(count, JOINS_IN_FLIGHT, () => rig.match("tictactoe", 2, { options }));
+export function openCubes(
+  rig: Rig,
+  count: number,
+  options = {},
+  game = "tictactoe",
+): Promise<Room[][]> {
+  return inFlight(count, JOINS_IN_FLIGHT, () => rig.match(game, 2, { options }));
 }
 
 /** Plays the script's moves from `first` to before `end`, going round the matches. */

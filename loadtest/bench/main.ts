@@ -9,12 +9,22 @@ import { move } from "./move.ts";
 import { nuggets } from "./nuggets/patches.ts";
 import { isMissed, markdownOf, TABLE_HEAD, type Bench, type Settings } from "./rows.ts";
 import { scale } from "./scale.ts";
+import { schemaless } from "./schemaless.ts";
 import { soak } from "./soak.ts";
 import { store } from "./store.ts";
 import { wolf } from "./wolf/match.ts";
 
 /** Each gives rows of the table. */
-const BENCHES: Record<string, Bench> = { move, idle, nuggets, wolf, scale, store, soak };
+const BENCHES: Record<string, Bench> = {
+  move,
+  schemaless,
+  idle,
+  nuggets,
+  wolf,
+  scale,
+  store,
+  soak,
+};
 
 /** Each is a script in this folder that prints its own results and has its own flags. */
 const SCRIPTS = [
@@ -29,7 +39,7 @@ const SCRIPTS = [
   "wolf-traffic",
 ];
 
-const USUAL = ["move", "idle", "nuggets", "wolf", "scale", "store", "bot-latency"];
+const USUAL = ["move", "schemaless", "idle", "nuggets", "wolf", "scale", "store", "bot-latency"];
 
 function runScript(name: string, flags: string[]): void {
   const source = ["--import", "tsx", `loadtest/bench/${name}.ts`];

@@ -5,9 +5,9 @@ import { compare, interleave, type Bench } from "./rows.ts";
 type MatchCost = Record<"moveUs" | "openUs" | "bytes", number>;
 
 /** Opens matches and plays them to the end, so the result and the ratings count in a move's cost. */
-export async function playWholeMatches(rig: Rig, count: number): Promise<MatchCost> {
+export async function playWholeMatches(rig: Rig, count: number, game?: string): Promise<MatchCost> {
   const before = await rig.ask("cpuUs");
-  const matches = await openCubes(rig, count);
+  const matches = await openCubes(rig, count, {}, game);
   const openUs = ((await rig.ask("cpuUs")) - before) / count;
   // The garbage of opening is no cost of a move.
   await rig.ask("memory");

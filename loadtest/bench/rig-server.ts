@@ -29,8 +29,11 @@ async function serveRoomwright(): Promise<Served> {
   const { BUILT_IN_GAMES } = await import("../../server/loader/catalog.ts");
   const { createLog } = await import("../../server/log.ts");
   const { startServer } = await import("../../server/server.ts");
+  const { defineGame } = await import("../../rooms/game.ts");
+  const { rules } = await import("../../games/tictactoe/rules/rules.ts");
+  const games = [BUILT_IN_GAMES, defineGame({ name: "tictactoe-json", rules })];
   const place = { host: "127.0.0.1", port: 0, data, fsync, rateLimits: false };
-  const server = await startServer({ ...place, games: [BUILT_IN_GAMES], log: createLog("warn") });
+  const server = await startServer({ ...place, games, log: createLog("warn") });
   return {
     http: server.colyseus.transport.server as Server,
     async retire() {

@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { seededRandom } from "../../rules/fairness.ts";
+import { read } from "../kit/manual.ts";
+import { audience } from "./audience.ts";
+
+/** The bytes of the patch that takes a client from one view to the next. */
+function costOf(before: unknown, after: unknown) {
+  const room = audience();
+  const client = room.join(0);
+  room.show(before);
+  client.frames.length = 0;
+  room.show(after);
+  assert.deepEqual(client.view().shared, after);
+  return Buffer.concat(client.frames).length;
+}
+
+const filled = <Item>(length: number, item: (index: number) => Item) =>
+  Array.from({ length }, (_, index) => item(index));
+
+describe("a view without a schema", () => {
+  const boards = {
+    "a flat array": (cell) => filled(400, (at) => (at === 333 ? cell : 0)),
+    "rows with nulls": (cell) =>
+      filled(20, (y) => filled(20, (x) => (cell && x === 7 && y === 9 ? "white" : null))),
+    "a new object": (cell) =>
+      filled(400, (at) => (cell && at === 333 ? { seat: 1, piece: "rook" } : null)),
+    "large objects": (cell) =>
+      filled(400, (at) => ({ terrain: "forest", height: at, owner: at === 333 ? cell : 0 })),
+    "an object by place": (cell) =>
+      Object.fromEntries(filled(400, (at) => [`${at % 20},${at}`, at === 333 ? cell : 0])),
+    "one string": (cell) => filled(400, (at) => (at === 333 ? cell : 0)).join(""),
+  };
+  for (const [name, boardOf] of Object.entries(boards)) {
+    it(`patches one cell of 400 and the turn in at most 45 bytes: ${name}`, () => {
+      const bytes = costOf({ board: boardOf(0), turn: 0 }, { board: boardOf(1), turn: 1 });
+      assert.ok(bytes <= 45, `${bytes} bytes`);
+    });
+  }
+
+  const random = seededRandom("lists");
+  const lists = {
+    "dice rolls": filled(2000, () => 1 + random.int(6)),
+    "chat lines": filled(2000, (id) => ({ id, text: `line number ${id}`, by: id % 3 })),
+  };
+  for (const [name, list] of Object.entries<unknown[]>(lists)) {
+    it(`sends only the items that enter or leave a long list of ${name}`, () => {
+      const item = list[77];
+      const edits = [0, 1000, 1999].flatMap((at) => [
+        list.toSpliced(at, 1),
+        list.toSpliced(at, 0, item),
+      ]);
+      const several = [[...list.slice(1), item], list.toSpliced(1900, 1).toSpliced(100, 1)];
+      for (const after of [...edits, ...several]) {
+        const bytes = costOf({ list }, { list: after });
+        assert.ok(bytes <= 120, `${bytes} bytes`);
+      }
+    });
+  }
+
+  it("sends nothing for a view that is as it was", () => {
+    assert.equal(costOf(lists, structuredClone(lists)), 0);
+  });
+
+  it("sees a change that the rules made in place", () => {
+    const room = audience();
+    const client = room.join(0);
+    const world = { small: [1], long: filled(50, () => ({ x: 0 })) };
+    room.show(world);
+    world.small.push(2);
+    world.long[3].x++;
+    room.show(world);
+    assert.deepEqual(client.view().shared, world);
+  });
+
+  it("is refused with the path of what is not JSON, and clients keep the last good one", () => {
+    const room = audience();
+    const client = room.join(0);
+    room.show({ turn: 0, rows: [[], [{}]] });
+    const loop: unknown[] = [];
+    loop.push(loop);
+    for (const [value, words] of [
+      [NaN, " is NaN"],
+      [undefined, " is undefined"],
+      [1n, " is a bigint"],
+      [new Set([1]), " is an instance of Set"],
+      [new Date(0), " is an instance of Date"],
+      [{ f() {} }, ".f is a function"],
+      [loop, "[0] contains itself"],
+    ]) {
+      assert.throws(() => room.show({ turn: 1, rows: [[], [value]] }), {
+        name: "Misfit",
+        message: `shared.rows[1][0]${words as string}, which JSON cannot carry`,
+      });
+    }
+    room.show({ turn: 0, rows: [[], [{}]] });
+    assert.equal(client.frames.length, 1);
+    assert.throws(() => room.show({}, { 0: { seen: new Map() } }), /^Misfit: own\.seen is an/);
+  });
+
+  it("is refused past 2 MB", () => {
+    const view = { ["k".repeat(2 ** 21)]: 1 };
+    assert.throws(() => audience().show(view), /shared takes more than 2 MB/);
+  });
+
+  it("is read by the manual's code for other clients", () => {
+    const [, code] = /```js\n(function read[^]*?)```/.exec(read("docs/schemas.md"))!;
+    // oxlint-disable-next-line no-implied-eval
+    const readByHand = new Function(`${code}; return read`)();
+    const room = audience();
+    const client = room.join(0);
+    const view = { "": null, 'a":\n': [[1], lists["chat lines"][0]], text: "😀 \\".repeat(40) };
+    room.show(view);
+    assert.deepEqual(readByHand(client.state.shared), view);
+    assert.equal(readByHand(client.state.own.get("0")), undefined);
+  });
+});
