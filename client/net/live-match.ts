@@ -201,7 +201,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
       return "Too many moves are waiting for the server.";
     const id = this.#idPrefix + (this.#moveCount++).toString(36);
     // As of now, so that a move which is held up is not taken for the answer to a later question.
-    const wait = this.#state.wait;
+    // A move made out of turn was chosen for no wait that this client has seen.
+    const wait = this.canMove || this.link !== "online" ? this.#state.wait : undefined;
     this.#unanswered++;
     const refusal = await this.#link.request("move", { move, id, wait }, true);
     this.#unanswered--;

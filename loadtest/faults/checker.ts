@@ -59,12 +59,14 @@ export function check(
   transcripts: Transcript[],
   rules: Record<string, Rules>,
 ): string[] {
-  const played = new Set(transcripts.map(({ match }) => match));
-  const findings = [...played]
-    .filter((id) => !ledger.matches.some((match) => match.id === id))
+  const played = new Map<string, Transcript[]>();
+  for (const told of transcripts) played.set(told.match, [...(played.get(told.match) ?? []), told]);
+  const stored = new Set(ledger.matches.map(({ id }) => id));
+  const findings = [...played.keys()]
+    .filter((id) => !stored.has(id))
     .map((id) => `${id}: the match is lost`);
   for (const match of ledger.matches.filter(({ id }) => played.has(id))) {
-    const told = transcripts.filter((transcript) => transcript.match === match.id);
+    const told = played.get(match.id)!;
     for (const finding of checkMatch(match, told, rules[match.header.game])) {
       findings.push(`${match.header.game} ${match.id}: ${finding}`);
     }

@@ -1,0 +1,94 @@
+import { sleep } from "../../rooms/match/clock.ts";
+import type { MoveRequest } from "../../rooms/match/move-request.ts";
+import { isRealTime, type Seat } from "../../rules/contract.ts";
+import type { Transcript } from "../faults/checker.ts";
+import type { SimulatedProcess, World } from "./process.ts";
+import type { SimulatedRoom } from "./room.ts";
+
+const ANSWER_MS = 2500;
+const NO_ANSWER = Symbol();
+
+export interface Network {
+  processes: SimulatedProcess[];
+  /** How many of the next moves are sent again after their answer. */
+  repeats: number;
+  /** False leaves the ids out, so that nothing tells a repeat from a new move. */
+  sendsIds: boolean;
+  moves: number;
+}
+
+interface Connection {
+  process: SimulatedProcess;
+  room: SimulatedRoom;
+}
+
+/** Plays one seat as the client library does: one move at a time, repeated until it is answered. */
+export async function play(
+  world: World,
+  network: Network,
+  told: Transcript,
+  seat: Seat,
+): Promise<void> {
+  const { time, random, database } = world;
+  // A client written for 1.0.0 names no wait.
+  const namesWaits = random.int(2) === 0;
+  let connection: Connection | undefined;
+  const isUp = (link = connection): boolean =>
+    link !== undefined && link.room.connections.get(told.player) === link;
+
+  /** Undefined once the match is over and no room has it. */
+  async function connected(): Promise<Connection | undefined> {
+    while (!isUp()) {
+      await sleep(time, 50 + random.int(400));
+      const process = network.processes.find(
+        (each) => each.holdsLease && each.rooms.has(told.match),
+      );
+      const room = process?.rooms.get(told.match);
+      if (!room && database.isOver(told.match)) return undefined;
+      if (!room?.shown || room.runner.stalled) continue;
+      connection?.room.connections.delete(told.player);
+      room.connections.set(told.player, (connection = { process: process!, room }));
+    }
+    return connection;
+  }
+
+  function send(link: Connection, request: MoveRequest): Promise<string | undefined | symbol> {
+    return new Promise((resolve) => {
+      const cancel = time.after(ANSWER_MS, () => {
+        link.room.connections.delete(told.player);
+        resolve(NO_ANSWER);
+      });
+      link.process.clock.after(random.int(40), async () => {
+        if (!isUp(link)) return;
+        const refusal = await link.room.runner.move(told.player, request);
+        if (!isUp(link)) return;
+        cancel();
+        resolve(refusal);
+      });
+    });
+  }
+
+  for (let link; (link = await connected());) {
+    const { wait, outcome } = link.room.shown!;
+    if (outcome) return void told.outcomes.push(outcome);
+    const awaited = wait.awaited === "anyone" || wait.awaited.includes(seat);
+    await sleep(time, 50 + random.int(400));
+    if (!awaited || isRealTime(link.room.runner.game.rules)) continue;
+
+    const serial = ++network.moves;
+    const request: MoveRequest = { move: { serial } };
+    if (network.sendsIds) request.id = serial;
+    if (namesWaits) request.wait = wait.number;
+    told.unanswered = request.move;
+    let answer: string | undefined | symbol = NO_ANSWER;
+    while (answer === NO_ANSWER && (link = await connected())) answer = await send(link, request);
+    if (!link) return;
+    delete told.unanswered;
+    if (answer !== undefined) continue;
+    told.moves.push(request.move);
+    if (network.repeats > 0) {
+      network.repeats--;
+      await send(link, request);
+    }
+  }
+}
