@@ -1,5 +1,6 @@
 import type { Rules, Seat, TurnRules, View, Wait } from "./contract.ts";
 import { MAX_WAIT_MS } from "./clock.ts";
+import { sameData } from "./data.ts";
 import { isAwaited, type MatchState, type PendingWait, type Viewer } from "./state.ts";
 
 /** All that a viewer may know of the wait, whether it looks through a socket, HTTP or a replay. */
@@ -27,6 +28,16 @@ export function legalMoves(rules: Rules, view: View, seat: Seat, awaited: boolea
   if (!awaited && !turns.anytime) return [];
   const moves = turns.moves?.(view, seat) ?? [];
   return awaited ? moves : moves.filter((move) => turns.anytime!(move));
+}
+
+/** Why the rules forbid a move, whoever's turn it is: `refuse` decides, or else `moves`. */
+export function whyIllegal(rules: TurnRules, view: View, seat: Seat, move: unknown): string | undefined {
+  if (rules.refuse) {
+    const refusal = rules.refuse(view, seat, move);
+    return typeof refusal === "string" ? refusal : undefined;
+  }
+  const listed = rules.moves?.(view, seat).some((legal) => sameData(legal, move)) ?? true;
+  return listed ? undefined : "That move is not legal now.";
 }
 
 /** The listed moves with which an awaited seat can answer the wait: all but the `anytime` ones. */

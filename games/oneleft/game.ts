@@ -1,7 +1,7 @@
 import { bot } from "./bot.ts";
 import { rules } from "./rules/rules.ts";
 import { OneLeftBoard } from "./schema.ts";
-import { defineGame } from "roomwright";
+import { defineGame, timeControl } from "roomwright";
 import { picture } from "./picture.ts";
 
 export const oneleft = defineGame({
@@ -17,6 +17,11 @@ export const oneleft = defineGame({
   picture,
   rules,
   bot,
+  // The puzzle is not timed, unless its player asks for that.
+  prepare(options) {
+    const untimed = options.players === 1 && options.turnSeconds === timeControl.options.turnSeconds.parse(undefined);
+    return untimed ? { ...options, turnSeconds: 0 } : options;
+  },
   solo: { players: 1 },
   schema: { shared: OneLeftBoard },
 });

@@ -6,6 +6,7 @@ export const OneLeftBoard = schema(
     pegs: t.array("boolean"),
     lastFrom: t.int8().default(-1),
     lastTo: t.int8().default(-1),
+    drawOffers: t.array("uint8").optional(),
   },
   "OneLeftBoard",
 );

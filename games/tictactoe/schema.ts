@@ -7,6 +7,7 @@ export const TicTacToeBoard = schema(
     // A `number` below 128 takes one byte, where an `int16` always takes two.
     last: t.number().default(-1),
     seats: t.array("uint8"),
+    drawOffers: t.array("uint8").optional(),
   },
   "TicTacToeBoard",
 );

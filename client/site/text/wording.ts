@@ -14,6 +14,7 @@ const HALTS: Record<string, string> = {
 const REASONS: Record<string, string> = {
   won: "",
   draw: "",
+  agreed: "By agreement",
   resigned: "By resignation",
   timeout: "Time ran out",
   away: "A player stayed away",

@@ -1,22 +1,13 @@
-import { turnRules, z, type Seat } from "roomwright";
+import { timeControl, turnRules, withDrawOffers, z, type Seat } from "roomwright";
 import { areTwoApart, CENTRE, countPegs, HOLES, isHole, legalJumps } from "./board.ts";
 import { moveOf, squareAt, SQUARES, WIDTH } from "./board.ts";
 
 const options = z.object({
   players: z.int().min(1).max(2).default(2).meta({
     title: "Players",
-    description: "Alone, it is the classic puzzle.",
+    description: "Alone, it is the classic puzzle, with no clock unless you set one.",
   }),
-  turnSeconds: z
-    .int()
-    .min(0)
-    .max(3600)
-    .default(60)
-    .meta({
-      title: "Seconds per turn",
-      description: "0 for no clock.",
-      labels: { 0: "No clock" },
-    }),
+  ...timeControl.options,
 });
 
 const coordinate = z
@@ -39,18 +30,19 @@ export interface World extends Board {
   turnSeconds: number;
 }
 
-export const rules = turnRules({
+const boardRules = turnRules({
   options,
+  clock: (chosen) => timeControl.clock(chosen),
   seats: ({ players }) => ({ min: players, max: players }),
   move: z.object({ from: point, to: point }),
 
-  setup: ({ players, turnSeconds }): World => ({
+  setup: ({ players, ...time }): World => ({
     players,
     pegs: SQUARES.map((square) => square !== CENTRE && HOLES.includes(square)),
     lastFrom: -1,
     lastTo: -1,
     turn: 0,
-    turnSeconds,
+    turnSeconds: timeControl.turnSeconds(time),
   }),
 
   shared: ({ players, pegs, lastFrom, lastTo }): Board => ({ players, pegs, lastFrom, lastTo }),
@@ -84,3 +76,5 @@ export const rules = turnRules({
     return { winners: [1 - turn], reason: "last jump" };
   },
 });
+
+export const rules = withDrawOffers(boardRules);

@@ -1,4 +1,4 @@
-import { turnRules, z, type Seat } from "roomwright";
+import { timeControl, turnRules, withDrawOffers, z, type Seat } from "roomwright";
 import { cellAt, fullLines, pointOf, type Point } from "./cube.ts";
 
 const options = z.object({
@@ -7,16 +7,7 @@ const options = z.object({
     description: "Cells along an edge, and marks in a winning line.",
   }),
   players: z.int().min(1).max(8).default(2).meta({ title: "Players" }),
-  turnSeconds: z
-    .int()
-    .min(0)
-    .max(3600)
-    .default(60)
-    .meta({
-      title: "Seconds per turn",
-      description: "0 for no clock.",
-      labels: { 0: "No clock" },
-    }),
+  ...timeControl.options,
 });
 
 /** A move changes one cell and `last`, and nothing else, to keep its patch small. */
@@ -38,18 +29,19 @@ export interface World extends Board {
 
 const AXES = ["x", "y", "z"] as const;
 
-export const rules = turnRules({
+const boardRules = turnRules({
   options,
+  clock: (chosen) => timeControl.clock(chosen),
   seats: ({ players }) => ({ min: players, max: players }),
   move: z.object({ x: z.int(), y: z.int(), z: z.int() }),
 
-  setup: ({ size, turnSeconds }, match): World => ({
+  setup: ({ size, ...time }, match): World => ({
     size,
     cells: new Array<number>(size * size * size).fill(0),
     last: -1,
     seats: [...match.seats],
     turn: -1,
-    turnSeconds,
+    turnSeconds: timeControl.turnSeconds(time),
   }),
 
   shared: ({ size, cells, last, seats }): Board => ({ size, cells, last, seats }),
@@ -87,3 +79,5 @@ export const rules = turnRules({
     return { wait: [world.turn], ms: turnSeconds > 0 ? 1000 * turnSeconds : undefined };
   },
 });
+
+export const rules = withDrawOffers(boardRules);

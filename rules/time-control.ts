@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { Clock } from "./contract.ts";
+
+const BANKS = ["1+1", "3+2", "5+3", "10+5", "30+20"] as const;
+const DAYS = ["1 day", "3 days", "7 days", "14 days"] as const;
+
+const options = {
+  clock: z
+    .enum(["per turn", ...BANKS, ...DAYS])
+    .default("per turn")
+    .meta({
+      title: "Time control",
+      description: "5+3 gives each player 5 minutes, and 3 seconds more a move. Days are per move.",
+    }),
+  turnSeconds: z.int().min(0).max(3600).default(60).meta({
+    title: "Seconds per turn",
+    description: "Unless there is a bank, or days. 0 for no clock.",
+    labels: { 0: "No clock" },
+  }),
+};
+
+/** A stored match may be older than the option `clock`. */
+interface Chosen {
+  clock?: string;
+  turnSeconds: number;
+}
+
+/** The usual choice of a board game: seconds per turn, a time bank, or days per move. */
+export const timeControl = {
+  /** To spread into the game's own options. */
+  options,
+
+  /** The rules' `clock`. */
+  clock({ clock = "" }: Chosen): Clock | undefined {
+    if (!clock.includes("+")) return undefined;
+    const [minutes, seconds] = clock.split("+").map(Number);
+    return { bankMs: 60_000 * minutes, incrementMs: 1000 * seconds };
+  },
+
+  /** How long one turn may take; 0 if there is no limit, or only the bank's. */
+  turnSeconds({ clock = "per turn", turnSeconds }: Chosen): number {
+    if (clock === "per turn") return turnSeconds;
+    return clock.includes("+") ? 0 : 86_400 * Number.parseInt(clock);
+  },
+};
