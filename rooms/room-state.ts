@@ -11,6 +11,7 @@ import { publicOptionsOf, type Game } from "./game.ts";
 import type { Clock } from "./match/clock.ts";
 import { isRated } from "./match/record.ts";
 import type { Runner } from "./match/runner.ts";
+import { tellAsides } from "./seats/asides.ts";
 import type { Rematch } from "./seats/rematch.ts";
 import { hostOf } from "./seats/roster.ts";
 import { isConnected, type Socket } from "./seats/sockets.ts";
@@ -117,7 +118,8 @@ export class RoomState {
 
     if (outcome && state.secret === "") {
       state.secret = record.header.secret;
-      new Mirror(state.outcome).update({ halted: false, ...outcome }, "outcome");
+      const teams = outcome.teams && JSON.stringify(outcome.teams);
+      new Mirror(state.outcome).update({ halted: false, ...outcome, teams }, "outcome");
     }
   }
 
@@ -131,6 +133,7 @@ export class RoomState {
       for (const socket of this.#sockets) this.greet(socket);
     }
     this.#views.update(machine, this.#sockets);
+    tellAsides(machine, this.#sockets);
   }
 
   inspect(): Inspection {
@@ -157,9 +160,15 @@ export class RoomState {
     if (isRealTime(machine.rules)) {
       state.awaited = phase === "playing" && endsAt === undefined ? "anyone" : "";
     } else {
-      const { awaited, number } = waitSeenBy(machine.state, "public");
-      state.awaited = awaited === "anyone" ? awaited : awaited.join(" ");
+      const { awaited, number, secret } = waitSeenBy(machine.state, "public");
+      state.awaited = secret || awaited === "anyone" ? "anyone" : awaited.join(" ");
       state.wait = number;
+      if (secret || state.secretWait) state.secretWait = secret;
+      const { clock, wait } = machine.state;
+      if (clock) {
+        state.banks = clock.banks.join(" ");
+        state.waitMs = wait?.dueAt === undefined ? 0 : wait.dueAt - wait.since;
+      }
     }
     if (endsAt === undefined) return void (state.deadline = 0);
     const ends = Math.round(endsAt + this.#offset);

@@ -1,5 +1,5 @@
 import { z, type ZodType } from "zod";
-import type { Rules, Seat, TurnRules } from "./contract.ts";
+import type { Match, Rules, Seat, TurnRules } from "./contract.ts";
 import { isRecord } from "./data.ts";
 import { whyIllegal } from "./wait.ts";
 
@@ -11,6 +11,9 @@ export interface DrawOffers {
   /** The seats that agree to a draw. Empty from a refusal until the next move, and else absent. */
   drawOffers?: Seat[];
 }
+
+/** How the site knows to draw the buttons. */
+const MARK = { drawOffers: true };
 
 const drawMove = z.object({ draw: z.enum(["offer", "accept", "decline"]) });
 
@@ -43,14 +46,22 @@ function whyNot({ drawOffers }: DrawOffers, seat: Seat, { draw }: DrawMove): str
  * accepted, and lapses when a seat declines, moves without accepting, or goes out. `moves` lists
  * none of this, so bots play on. The world and `shared` gain a field, and moves may have no `draw`.
  */
-export function withDrawOffers<Options, World extends object, Shared extends object, Own, Move, Fixed, Event>(
+export function withDrawOffers<
+  Options,
+  World extends object,
+  Shared extends object,
+  Own,
+  Move,
+  Fixed,
+  Event,
+>(
   rules: TurnRules<Options, World, Shared, Own, Move, Fixed, Event>,
 ): TurnRules<Options, World & DrawOffers, Shared & DrawOffers, Own, Move | DrawMove, Fixed, Event> {
-  const isAgreed = ({ drawOffers }: DrawOffers, seats: readonly Seat[]): boolean =>
-    drawOffers !== undefined && seats.every((seat) => drawOffers.includes(seat));
+  const isAgreed = ({ drawOffers }: DrawOffers, match: Match<Event>): boolean =>
+    drawOffers !== undefined && match.seats.every((seat) => drawOffers.includes(seat));
   return {
     ...(rules as typeof rules & { setup(): World & DrawOffers }),
-    ...{ drawOffers: true },
+    ...MARK,
     move: orDrawMove(rules.move),
     anytime: (move) => isDrawMove(move) || (rules.anytime?.(move) ?? false),
     shared(world) {
@@ -58,7 +69,9 @@ export function withDrawOffers<Options, World extends object, Shared extends obj
       return world.drawOffers ? { ...shared, drawOffers: world.drawOffers } : shared;
     },
     refuse: (view, seat, move) =>
-      isDrawMove(move) ? whyNot(view.shared, seat, move) : whyIllegal(rules as TurnRules, view, seat, move),
+      isDrawMove(move)
+        ? whyNot(view.shared, seat, move)
+        : whyIllegal(rules as TurnRules, view, seat, move),
     play(world, seat, move, match) {
       if (!isDrawMove(move)) {
         const lapses = world.drawOffers?.includes(seat) === false && !rules.anytime?.(move);
@@ -67,13 +80,13 @@ export function withDrawOffers<Options, World extends object, Shared extends obj
       }
       if (match.seats.length === 1) return;
       world.drawOffers = move.draw === "decline" ? [] : [...(world.drawOffers ?? []), seat];
-      if (isAgreed(world, match.seats)) match.endWait();
+      if (isAgreed(world, match)) match.endWait();
     },
     leave(world, seat, match) {
       delete world.drawOffers;
       rules.leave?.(world, seat, match);
     },
     next: (world, match) =>
-      isAgreed(world, match.seats) ? { winners: [], reason: "agreed" } : rules.next(world, match),
+      isAgreed(world, match) ? { winners: [], reason: "agreed" } : rules.next(world, match),
   };
 }

@@ -1,11 +1,11 @@
 import type { GameEvent, Match, Outcome, Rules, Seat, TurnRules, Wait } from "./contract.ts";
 import { isRealTime, TICK_MS, type Inputs, type TickRules } from "./contract.ts";
 import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./clock.ts";
-import { sameData, throughJson } from "./data.ts";
+import { throughJson } from "./data.ts";
 import { finalOutcome } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
 import { isAwaited, seatsIn, viewOf, type FinalOutcome, type MatchState } from "./state.ts";
-import { beginWait } from "./wait.ts";
+import { beginWait, whyIllegal } from "./wait.ts";
 
 export interface Emitted {
   event: GameEvent;
@@ -89,13 +89,7 @@ export class Referee implements Match {
     const rules = this.#rules as TurnRules;
     if (!isAwaited(this.#state, seat) && !rules.anytime?.(move)) return "It is not your turn.";
     if (!rules.refuse && !rules.moves) return undefined;
-    const view = viewOf(rules, this.#state.world, seat);
-    if (rules.refuse) {
-      const refusal = rules.refuse(view, seat, move);
-      return typeof refusal === "string" ? refusal : undefined;
-    }
-    const listed = rules.moves!(view, seat).some((legal) => sameData(legal, move));
-    return listed ? undefined : "That move is not legal now.";
+    return whyIllegal(rules, viewOf(rules, this.#state.world, seat), seat, move);
   }
 
   /** Plays a move that is known to be legal. */

@@ -13,6 +13,7 @@ export const REFUSALS = {
   notYourTurn: "It is not your turn.",
   staleMove: "That move came too late: the game has moved on.",
   illegalMove: "That move is not legal now.",
+  noChannel: "You cannot write there now.",
   tooFast: "You are sending too fast. Wait a moment.",
   tooManyWaiting: "Too many of your requests are waiting.",
   stalled: "The server cannot save moves just now. Try again in a moment.",

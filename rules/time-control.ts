@@ -10,13 +10,22 @@ const options = {
     .default("per turn")
     .meta({
       title: "Time control",
-      description: "5+3 gives each player 5 minutes, and 3 seconds more a move. Days are per move.",
+      description: "A bank runs down on your turns, and gains its seconds after each.",
+      labels: Object.fromEntries([
+        ...BANKS.map((bank) => [bank, `Bank of ${bank.replace("+", " min + ")} s`]),
+        ...DAYS.map((days) => [days, `${days} per move`]),
+      ]),
     }),
-  turnSeconds: z.int().min(0).max(3600).default(60).meta({
-    title: "Seconds per turn",
-    description: "Unless there is a bank, or days. 0 for no clock.",
-    labels: { 0: "No clock" },
-  }),
+  turnSeconds: z
+    .int()
+    .min(0)
+    .max(3600)
+    .default(60)
+    .meta({
+      title: "Seconds per turn",
+      description: "Unless there is a bank, or days. 0 for no clock.",
+      labels: { 0: "No clock" },
+    }),
 };
 
 /** A stored match may be older than the option `clock`. */

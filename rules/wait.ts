@@ -31,7 +31,12 @@ export function legalMoves(rules: Rules, view: View, seat: Seat, awaited: boolea
 }
 
 /** Why the rules forbid a move, whoever's turn it is: `refuse` decides, or else `moves`. */
-export function whyIllegal(rules: TurnRules, view: View, seat: Seat, move: unknown): string | undefined {
+export function whyIllegal(
+  rules: TurnRules,
+  view: View,
+  seat: Seat,
+  move: unknown,
+): string | undefined {
   if (rules.refuse) {
     const refusal = rules.refuse(view, seat, move);
     return typeof refusal === "string" ? refusal : undefined;

@@ -24,6 +24,9 @@ const OutcomeSchema = schema(
     reason: t.string().default(""),
     scores: t.map("float64"),
     halted: t.boolean().default(false),
+    /** Lists of seats, in JSON. */
+    teams: t.string().optional(),
+    ranks: t.map("float64").optional(),
   },
   "Outcome",
 );
@@ -69,6 +72,15 @@ const ENVELOPE = {
   notice: t.string().default(""),
   /** The number of the wait, which a move names to say what it was chosen for. */
   wait: t.number().default(0),
+  /**
+   * Each socket is told aside whether it is awaited. `awaited` then says "anyone", so that a client
+   * which knows nothing of secret waits still offers its moves.
+   */
+  secretWait: t.boolean().optional(),
+  /** With a clock: each seat's milliseconds, with spaces between; a running bank's as the wait began. */
+  banks: t.string().optional(),
+  /** With a clock: from the wait's beginning to its `deadline`. */
+  waitMs: t.float64().optional(),
 };
 
 export const Envelope = schema(ENVELOPE, "Envelope");

@@ -6,6 +6,19 @@ export interface ChatLine {
   text: string;
   /** Milliseconds since 1970. */
   at: number;
+  /** The channel's name, if not everyone reads it. */
+  channel?: string;
+}
+
+/** The message that carries an `Aside`. With this prefix, an SDK with no handler stays quiet. */
+export const ASIDE = "__aside";
+
+/** What one socket alone is told, just before the patch that it belongs to. Each replaces the last. */
+export interface Aside {
+  /** Whether this socket is awaited in the secret wait of that number. */
+  wait?: { number: number; awaited: boolean };
+  /** Where it may write in the chat, while the rules decide that. */
+  channels?: { name: string; private: boolean }[];
 }
 
 /** The reply to the `hello` request. */

@@ -9,12 +9,14 @@ import {
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
 import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
+import { canMove, legalMoves } from "../../rules/wait.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
-import type { ChatLine, Hello } from "../../schema/protocol.ts";
+import { ASIDE, type Aside, type ChatLine, type Hello } from "../../schema/protocol.ts";
 import { readView } from "../../schema/read.ts";
 import { openInputStream } from "./colyseus/input-stream.ts";
 import { Link, type Endpoint, type LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
+import { awaitedIn, banksIn, outcomeIn } from "./read-envelope.ts";
 import type { Hosting, InputStream, SeatInfo, ShownMatch, ShownView } from "../view/match.ts";
 
 const CHAT_LINES = 200;
@@ -55,12 +57,14 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   #state!: State;
   #spectating = false;
   #fixed: FixedOf<R> | undefined;
+  #aside: Aside = {};
   #clockOffsetMs = 0;
   #moveCount = 0;
   #unanswered = 0;
   // Plain copies of the state, made when first asked for after each patch.
   #view: ShownView<R> | undefined;
   #seats: LiveSeat[] | undefined;
+  #canMove: boolean | undefined;
   #options: Partial<OptionsOf<R>> | undefined;
 
   private constructor(endpoint: Endpoint, game: NamedRules<R>) {
@@ -158,21 +162,26 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   get awaited(): readonly Seat[] | "anyone" {
-    const { awaited } = this.#state;
-    return awaited === "anyone" ? awaited : awaited ? awaited.split(" ").map(Number) : [];
+    return awaitedIn(this.#state, this.#aside, this.seat);
+  }
+
+  get secretWait(): boolean {
+    return this.#state.secretWait ?? false;
   }
 
   get canMove(): boolean {
-    const { seat, awaited } = this;
-    if (seat === undefined || this.link !== "online" || this.#state.seats[seat].out) return false;
-    return awaited === "anyone" || awaited.includes(seat);
+    if (!this.#isAwaited) return false;
+    const rules = this.#rules;
+    return (this.#canMove ??= !rules || canMove(rules, this.view as View, this.seat!, true));
+  }
+
+  /** Where this client may write in the chat. Undefined while all share one chat. */
+  get channels(): Aside["channels"] {
+    return this.#aside.channels;
   }
 
   get outcome(): FinalOutcome | undefined {
-    if (this.phase !== "over") return undefined;
-    const { winners, reason, scores, halted } = this.#state.outcome.toJSON();
-    const hasScores = Object.keys(scores).length > 0;
-    return { winners, reason, ...(hasScores && { scores }), ...(halted && { halted }) };
+    return this.phase === "over" ? outcomeIn(this.#state) : undefined;
   }
 
   get hosting(): Hosting | undefined {
@@ -190,10 +199,14 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return Math.max(0, openedAt + deadline - (performance.now() + this.#clockOffsetMs));
   }
 
+  banks(): number[] | undefined {
+    return banksIn(this.#state, this.msLeft());
+  }
+
   moves(): MoveOf<R>[] {
-    const rules = editionOf<NamedRules>(this.#game, this.version)?.rules;
-    if (!rules || isRealTime(rules) || !this.canMove) return [];
-    return (rules.moves?.(this.view as View, this.seat!) ?? []) as MoveOf<R>[];
+    const [rules, awaited] = [this.#rules, this.#isAwaited];
+    if (!rules || awaited === undefined) return [];
+    return legalMoves(rules, this.view as View, this.seat!, awaited) as MoveOf<R>[];
   }
 
   async move(move: MoveOf<R>): Promise<string | undefined> {
@@ -209,8 +222,9 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return refusal;
   }
 
-  say(text: string): Promise<string | undefined> {
-    return this.#link.request("chat", { text }, false);
+  /** Without a channel, it goes to the first of `channels`. */
+  say(text: string, channel?: string): Promise<string | undefined> {
+    return this.#link.request("chat", { text, ...(channel !== undefined && { channel }) }, false);
   }
 
   rename(name: string): Promise<string | undefined> {
@@ -249,7 +263,26 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#events.add(listener);
   }
 
+  /** The rules that this match is played by, if this client has them. */
+  get #rules(): Rules | undefined {
+    return editionOf<NamedRules>(this.#game, this.version)?.rules;
+  }
+
+  /** Undefined unless this client has a part in the play, and can be heard. */
+  get #isAwaited(): boolean | undefined {
+    const { seat, awaited } = this;
+    if (seat === undefined || this.link !== "online" || this.phase !== "playing") return undefined;
+    return this.#state.seats[seat].out ? undefined : awaited === "anyone" || awaited.includes(seat);
+  }
+
   #listenTo(room: Room): void {
+    this.#aside = {};
+    room.onMessage(ASIDE, (aside: Aside) => {
+      this.#aside = aside;
+      // One for a new wait is followed by its patch.
+      const isCurrent = (aside.wait?.number ?? this.#state?.wait) === this.#state?.wait;
+      if (this.#state === room.state && isCurrent) this.#changed();
+    });
     room.onMessage("fixed", (fixed: FixedOf<R>) => (this.#fixed ??= fixed));
     room.onMessage("event", (event: EventOf<R>) => this.#events.tell(event));
     room.onMessage("chat", (line: ChatLine) => {
@@ -286,7 +319,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   #changed(): void {
-    this.#view = this.#seats = undefined;
+    this.#view = this.#seats = this.#canMove = undefined;
     if (this.link !== "online") this.inputs = undefined;
     this.#changes.tell();
   }

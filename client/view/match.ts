@@ -30,13 +30,17 @@ export interface ShownMatch<R extends Rules = Rules> {
   readonly seat: Seat | undefined;
   /** Plain data, new after each change. Undefined until the match has started. */
   readonly view: ShownView<R> | undefined;
+  /** In a secret wait: this seat alone, or nobody. */
   readonly awaited: readonly Seat[] | "anyone";
-  /** Whether this client may move, or send inputs, now. */
+  readonly secretWait?: boolean;
+  /** Whether this client is awaited and has something to do, or may send inputs. */
   readonly canMove: boolean;
   readonly outcome: FinalOutcome | undefined;
   /** What is left of the wait or of the countdown; undefined if neither has an end. */
   msLeft(): number | undefined;
-  /** The legal moves: none unless `canMove`. */
+  /** The milliseconds in each seat's time bank; undefined if the match has no clock. */
+  banks?(): number[] | undefined;
+  /** The legal moves: out of turn, only the `anytime` ones. */
   moves(): MoveOf<R>[];
   /** Resolves to undefined once the move counts and shows in `view`, or to its refusal. */
   move(move: MoveOf<R>): Promise<string | undefined>;

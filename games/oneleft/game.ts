@@ -19,7 +19,9 @@ export const oneleft = defineGame({
   bot,
   // The puzzle is not timed, unless its player asks for that.
   prepare(options) {
-    const untimed = options.players === 1 && options.turnSeconds === timeControl.options.turnSeconds.parse(undefined);
+    const untimed =
+      options.players === 1 &&
+      options.turnSeconds === timeControl.options.turnSeconds.parse(undefined);
     return untimed ? { ...options, turnSeconds: 0 } : options;
   },
   solo: { players: 1 },

@@ -2,7 +2,7 @@ import { isRealTime, TICKS_PER_SECOND, type Inputs } from "../../rules/contract.
 import type { Halt, MoveId, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { REFUSALS } from "../../rules/refusal-codes.ts";
-import { seatOf } from "../../rules/state.ts";
+import { seatOf, seatsIn } from "../../rules/state.ts";
 import type { Game } from "../game.ts";
 import { Bots } from "./bots.ts";
 import { Deadline } from "./deadline.ts";
@@ -255,8 +255,10 @@ export class Runner {
     const services = this.#services;
     if (services.trouble() === undefined) return false;
     const { wait, seats } = this.machine.state;
-    if (wait!.seats === "anyone") return services.storeIsAway();
-    return wait!.seats.some((seat) => {
+    // The answer shows, so in a secret wait it must not depend on who is awaited.
+    const awaited = wait!.secret ? seatsIn(this.machine.state) : wait!.seats;
+    if (awaited === "anyone") return services.storeIsAway();
+    return awaited.some((seat) => {
       const { player, bot } = seats[seat];
       return !bot && (services.storeIsAway() || !this.#audience.isConnected(player));
     });
@@ -280,7 +282,9 @@ export class Runner {
     const began = clock.now();
     return writer.commit(machine, this.now, this.#stall).then((kept) => {
       const tookMs = clock.now() - began;
-      if (this.stalled || tookMs > SLOW_COMMIT_MS) this.#deadline.discount(tookMs);
+      // A deadline that moved would tell everyone of a move in a secret wait.
+      const slow = tookMs > SLOW_COMMIT_MS && !machine.state.wait?.secret;
+      if (this.stalled || slow) this.#deadline.discount(tookMs);
       if (!kept && !this.stopped) this.#audience.fenced();
       if (kept && this.stalled) this.#resume();
       return kept;

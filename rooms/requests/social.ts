@@ -1,11 +1,16 @@
 import { z } from "zod";
-import { parseOrRefuse } from "../../rules/refusal.ts";
+import { channelsOf } from "../../rules/channels.ts";
+import type { Seat } from "../../rules/contract.ts";
+import type { Machine } from "../../rules/machine.ts";
+import { REFUSALS } from "../../rules/refusal-codes.ts";
+import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
 import type { Hello } from "../../schema/protocol.ts";
+import type { KeptLine } from "../seats/chat.ts";
 import { chatShape, nameShape } from "../text.ts";
 import { inRound, seatFor, spendRemark, type Handler } from "./request.ts";
 
 const helloBody = z.object({ codes: z.boolean().optional() });
-const chatBody = z.object({ text: chatShape });
+const chatBody = z.object({ text: chatShape, channel: z.string().optional() });
 const renameBody = z.object({ name: nameShape });
 
 /** Who a socket's player is, and what they say. */
@@ -13,7 +18,8 @@ export const socialHandlers: Record<string, Handler> = {
   hello(match, socket, body): Hello {
     socket.wantsCodes ||= helloBody.safeParse(body).data?.codes;
     const { player, spectating } = socket;
-    return { player: player.id, spectating, now: match.serverTime(), chat: match.chat.lines };
+    const chat = match.chat.historyFor(socket.seat);
+    return { player: player.id, spectating, now: match.serverTime(), chat };
   },
 
   rename({ runner }, socket, body) {
@@ -28,10 +34,30 @@ export const socialHandlers: Record<string, Handler> = {
   },
 
   chat({ runner, chat, services }, socket, body) {
-    const { text } = parseOrRefuse("chat", chatBody, body);
+    const { text, channel } = parseOrRefuse("chat", chatBody, body);
     spendRemark(socket);
     const seat = seatFor(runner, socket);
     const { name } = seat === undefined ? socket.player : runner.machine.state.seats[seat];
-    chat.say({ player: socket.player.id, name, text, at: services.clock.date() });
+    chat.say({
+      player: socket.player.id,
+      name,
+      text,
+      at: services.clock.date(),
+      ...addressed(runner.machine, seat, channel),
+    });
   },
 };
+
+/** Who reads a line that names this channel. One that names none goes to the sender's first. */
+function addressed(
+  { rules, state }: Machine,
+  seat: Seat | undefined,
+  wanted: string | undefined,
+): Pick<KeptLine, "channel" | "readers"> {
+  const channels = channelsOf(rules, state, seat);
+  if (!channels && wanted === undefined) return {};
+  // What was meant for a few must never fall through to everyone.
+  const channel = channels?.find(({ name }) => name === (wanted ?? name));
+  if (!channel) throw new Refusal(REFUSALS.noChannel);
+  return channel.readers === "everyone" ? {} : { channel: channel.name, readers: channel.readers };
+}

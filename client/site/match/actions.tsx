@@ -12,6 +12,7 @@ import { report } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
 import { navigate } from "../shell/router.ts";
 import { LinkField, OnlyThisComputer, QrCode } from "../parts/share.tsx";
+import { OfferDraw } from "./draw-offer.tsx";
 import { useStarter } from "./starter.ts";
 
 export interface LiveProps {
@@ -69,6 +70,7 @@ export function Actions({ match, info, game, view, page }: LiveProps): VNode {
           Invite
         </button>
       )}
+      <OfferDraw match={match} rules={game.rules} />
       {canResign && (
         <button class="button" onClick={() => setDialog("resign")}>
           <Icon name="flag" />

@@ -4,7 +4,7 @@ import type { LiveMatch } from "../../net/live-match.ts";
 import { storedCell, useCell } from "../data/cell.ts";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { toast } from "../shell/messages.tsx";
-import { counted } from "../text/wording.ts";
+import { capitalized, counted } from "../text/wording.ts";
 
 const MAX_MUTED = 200;
 const AT_THE_END_PX = 24;
@@ -26,6 +26,18 @@ export function Chat({ match }: { match: LiveMatch }): VNode {
     match.chat.filter(({ player }) => muted.includes(player)).map((l) => [l.player, l.name]),
   );
   const [draft, setDraft] = useState("");
+  const { channels } = match;
+  // A draft keeps the channel that it was begun for, so that a whisper is never shouted.
+  const [chosen, setChosen] = useState<string>();
+  const channel = channels?.find(({ name }) => name === chosen) ?? channels?.[0];
+  const draftChannel = useRef<string | undefined>(undefined);
+  if (draft === "") draftChannel.current = channel?.name;
+  const silenced = channels?.length === 0;
+  const prompt = silenced
+    ? "You cannot chat now"
+    : channel?.private
+      ? `Say to ${channel.name}`
+      : "Say something";
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   useLayoutEffect(() => {
@@ -42,7 +54,7 @@ export function Chat({ match }: { match: LiveMatch }): VNode {
     if (draft.trim() === "") return;
     setDraft("");
     following.current = true;
-    const refusal = await match.say(draft);
+    const refusal = await match.say(draft, draftChannel.current);
     if (refusal === undefined) return;
     toast(refusal);
     setDraft((typedSince) => typedSince || draft);
@@ -63,9 +75,10 @@ export function Chat({ match }: { match: LiveMatch }): VNode {
         onScroll={onScroll}
       >
         {lines.length === 0 && <p class="hint">Nothing said yet.</p>}
-        {lines.map(({ player, name, text, at }) => (
-          <p key={`${at} ${player} ${text}`} class="line">
+        {lines.map(({ player, name, text, at, channel: said }) => (
+          <p key={`${at} ${player} ${text}`} class={said ? "line private" : "line"}>
             <span>
+              {said && <small class="channel">{capitalized(said)}</small>}
               <bdi class={player === match.player ? "name mine" : "name"}>{name}</bdi>{" "}
               <bdi>{text}</bdi>
             </span>
@@ -88,17 +101,31 @@ export function Chat({ match }: { match: LiveMatch }): VNode {
           Unmute <bdi>{name}</bdi>
         </button>
       ))}
+      {channels && channels.length > 1 && (
+        <div class="channels" role="group" aria-label="Channel">
+          {channels.map(({ name }) => (
+            <button
+              key={name}
+              aria-pressed={name === channel?.name}
+              onClick={() => setChosen((draftChannel.current = name))}
+            >
+              {capitalized(name)}
+            </button>
+          ))}
+        </div>
+      )}
       <form class="joined" onSubmit={(event) => void send(event)}>
         <input
           aria-label="Say something"
-          placeholder="Say something"
+          placeholder={prompt}
+          disabled={silenced}
           autocomplete="off"
           enterKeyHint="send"
           value={draft}
           onInput={(event) => setDraft(event.currentTarget.value)}
           onKeyDown={(event) => event.key === "Escape" && event.currentTarget.blur()}
         />
-        <button class="button" aria-label="Send">
+        <button class="button" aria-label="Send" disabled={silenced}>
           <Icon name="send" />
         </button>
       </form>

@@ -14,6 +14,7 @@ import { Actions, type LiveProps } from "./actions.tsx";
 import { useAlerts, useTransition } from "./alerts.ts";
 import { Chat, useChatLines } from "./chat.tsx";
 import { ConnectionMeter, Warnings } from "./connection.tsx";
+import { DrawOffer } from "./draw-offer.tsx";
 import { Frame, Heading } from "./frame.tsx";
 import { useUnspoiled } from "./held-result.ts";
 import { Lobby } from "./lobby.tsx";
@@ -83,6 +84,7 @@ export function Live(props: LiveProps): VNode {
           )}
           {(over || (phase === "playing" && !fills)) && (
             <TurnBar match={told} view={view}>
+              <DrawOffer match={match} rules={props.game.rules} />
               {over && (
                 <div class="row">
                   <Rematch match={match} />

@@ -1,31 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useReducer } from "preact/hooks";
 import type { Seat } from "../../../rules/contract.ts";
 import { seatColor, seatSymbol } from "../../view/look.ts";
 import type { GameView, SeatInfo, ShownMatch } from "../../view/match.ts";
 import { Icon } from "../parts/icon.tsx";
-import { capitalized, clockText } from "../text/wording.ts";
-
-const CLOCK_REDRAW_MS = 200;
-const HURRY_SECONDS = 10;
-
-export function Clock({ match }: { match: ShownMatch }): VNode | null {
-  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
-  const msLeft = match.msLeft();
-  const running = msLeft !== undefined;
-  useEffect(() => {
-    if (!running) return undefined;
-    const timer = setInterval(() => redraw(), CLOCK_REDRAW_MS);
-    return () => clearInterval(timer);
-  }, [running]);
-  if (!running) return null;
-  const seconds = Math.max(0, Math.ceil(msLeft / 1000));
-  return (
-    <span class={seconds <= HURRY_SECONDS ? "clock hurry" : "clock"} role="timer">
-      {clockText(seconds)}
-    </span>
-  );
-}
+import { capitalized } from "../text/wording.ts";
+import { Bank, Clock } from "./clocks.tsx";
 
 export function SeatToken({
   seat,
@@ -52,10 +31,11 @@ type ListedSeat = SeatInfo & { level?: string; wantsRematch?: boolean };
 
 const OUT: Record<string, string> = { timeout: "out of time", away: "left", eliminated: "out" };
 
-function notesOn(info: ListedSeat, mine: boolean): string {
+function notesOn(info: ListedSeat, mine: boolean, team: number): string {
   const bot = `${info.level ?? ""} bot`.trim();
   const notes = [
     mine && "you",
+    team >= 0 && `team ${team + 1}`,
     // A bot's stock name says as much already.
     info.bot && (info.name.toLowerCase().startsWith(bot) ? "computer" : bot),
     info.out && (OUT[info.out] ?? info.out),
@@ -77,6 +57,7 @@ interface SeatsProps {
 export function Seats({ match, view, extra, children }: SeatsProps): VNode {
   const awaited = awaitedSeats(match);
   const { outcome } = match;
+  const teams = outcome?.teams ?? [];
   return (
     <ol class="seats" aria-label="Seats">
       {match.seats.map((info, seat) => (
@@ -94,7 +75,13 @@ export function Seats({ match, view, extra, children }: SeatsProps): VNode {
                 <bdi>{info.name}</bdi>
               </a>
             )}
-            <small>{notesOn(info, match.live && seat === match.seat)}</small>
+            <small>
+              {notesOn(
+                info,
+                match.live && seat === match.seat,
+                teams.findIndex((team) => team.includes(seat)),
+              )}
+            </small>
           </span>
           {outcome?.winners.includes(seat) && (
             <span class="winner" role="img" aria-label="Winner">
@@ -102,7 +89,11 @@ export function Seats({ match, view, extra, children }: SeatsProps): VNode {
             </span>
           )}
           {outcome?.scores?.[seat] !== undefined && <b class="score">{outcome.scores[seat]}</b>}
-          {awaited.includes(seat) && <Clock match={match} />}
+          {match.banks?.() ? (
+            <Bank match={match} seat={seat} />
+          ) : (
+            awaited.includes(seat) && <Clock match={match} />
+          )}
           {extra?.(seat)}
         </li>
       ))}

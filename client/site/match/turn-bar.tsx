@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { GameView, ShownMatch } from "../../view/match.ts";
 import { namesOf, resultText } from "../text/wording.ts";
-import { awaitedSeats, Clock, SeatToken } from "./seats.tsx";
+import { Bank, Clock, needsClock } from "./clocks.tsx";
+import { awaitedSeats, SeatToken } from "./seats.tsx";
 
 export function isMyTurn(match: ShownMatch): boolean {
-  return match.live && match.seat !== undefined && awaitedSeats(match).includes(match.seat);
+  return match.canMove && awaitedSeats(match).includes(match.seat!);
 }
 
 /** How the match stands, in a few words. */
@@ -18,6 +19,7 @@ export function standingOf(
   if (isMyTurn(match)) return { headline: "Your turn" };
   const watching = live && (seat === undefined || seats[seat]?.out !== "");
   const detail = watching ? "You are watching" : undefined;
+  if (match.secretWait && live) return { headline: "Secret moves", detail };
   const awaited = awaitedSeats(match).map((each) => seats[each]);
   if (awaited.length > 0) return { headline: `${namesOf(awaited)} to move`, detail };
   if (live) return { headline: "In play", detail };
@@ -43,7 +45,20 @@ export function TurnBar({
       <p>
         <strong>{headline}</strong> {detail && <span>{detail}</span>}
       </p>
-      {awaitedSeats(match).length > 0 && <Clock match={match} />}
+      {needsClock(match) && <Clock match={match} />}
+      {match.phase === "playing" && match.banks?.() && (
+        <ul class="banks" aria-label="Time banks">
+          {match.seats.map(
+            ({ out }, seat) =>
+              !out && (
+                <li key={seat}>
+                  <SeatToken seat={seat} color={view.seatColor?.(match, seat)} />
+                  <Bank match={match} seat={seat} />
+                </li>
+              ),
+          )}
+        </ul>
+      )}
       {children}
     </div>
   );

@@ -11,6 +11,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   crown: "M4 18L3 7l5.5 4L12 5l3.5 6L21 7l-1 11z",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
+  equal: "M5 9h14M5 15h14",
   first: "M6 5v14M18 5l-7 7 7 7",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
   forward: "M9 5l7 7-7 7",

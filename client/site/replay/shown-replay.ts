@@ -1,8 +1,10 @@
+import { banksAt } from "../../../rules/clock.ts";
 import type { GameEvent, Rules, Seat } from "../../../rules/contract.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import { ReplayPlayer, type PlayedMove } from "../../../rules/replay/player.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
+import { waitSeenBy } from "../../../rules/wait.ts";
 import type { SeatInfo, ShownMatch } from "../../view/match.ts";
 import { cell } from "../data/cell.ts";
 
@@ -65,7 +67,11 @@ export class ShownReplay implements ShownMatch {
   }
 
   get awaited(): ShownMatch["awaited"] {
-    return this.#player.state.wait?.seats ?? [];
+    return waitSeenBy(this.#player.state, this.seat ?? "spectator").awaited;
+  }
+
+  get secretWait(): boolean {
+    return waitSeenBy(this.#player.state, "public").secret;
   }
 
   get outcome(): FinalOutcome | undefined {
@@ -74,6 +80,11 @@ export class ShownReplay implements ShownMatch {
 
   msLeft(): undefined {
     return undefined;
+  }
+
+  banks(): number[] | undefined {
+    const { state } = this.#player;
+    return banksAt(state, state.at);
   }
 
   moves(): never[] {

@@ -154,6 +154,9 @@ async function mount(
 
 export default {
   mount,
-  notation: (move) => "draw" in move ? `${move.draw} draw` : `${nameOf(squareAt(move.from))}–${nameOf(squareAt(move.to))}`,
+  notation: (move) =>
+    "draw" in move
+      ? `${move.draw} draw`
+      : `${nameOf(squareAt(move.from))}–${nameOf(squareAt(move.to))}`,
   reasons: { "last jump": "By making the last jump", "one peg left": "Only one peg is left" },
 } satisfies GameView<typeof rules>;

@@ -203,6 +203,7 @@ class CubeView implements Mounted, Pointing {
 
 export default {
   mount: (element, match, page): Mounted => new CubeView(element, match, page),
-  notation: (move) => "draw" in move ? `${move.draw} draw` : `${move.x + 1}, ${move.y + 1}, ${move.z + 1}`,
+  notation: (move) =>
+    "draw" in move ? `${move.draw} draw` : `${move.x + 1}, ${move.y + 1}, ${move.z + 1}`,
   reasons: { line: "A line is complete", "full cube": "The cube is full, with no line" },
 } satisfies GameView<typeof rules>;

@@ -1,0 +1,71 @@
+import type { VNode } from "preact";
+import type { Rules, Seat } from "../../../rules/contract.ts";
+import { takesDrawOffers, type DrawMove, type DrawOffers } from "../../../rules/draw-offers.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
+import { playAlert } from "../../view/sound.ts";
+import { Icon } from "../parts/icon.tsx";
+import { announce, report, toast } from "../shell/messages.tsx";
+import { namesOf } from "../text/wording.ts";
+import { useTransition } from "./alerts.ts";
+
+interface DrawProps {
+  match: LiveMatch;
+  rules: Rules;
+}
+
+/** Undefined unless this player can have a say in a draw. */
+function standingOf({ match, rules }: DrawProps): { agreed: boolean; offers?: Seat[] } | undefined {
+  const { phase, seat, seats, view } = match;
+  if (!takesDrawOffers(rules) || phase !== "playing" || seats.length < 2) return undefined;
+  if (seat === undefined || seats[seat].out) return undefined;
+  const offers = (view!.shared as DrawOffers).drawOffers;
+  return { agreed: offers?.includes(seat) ?? false, offers };
+}
+
+function sending(match: LiveMatch, draw: DrawMove["draw"]): () => void {
+  return () => report(match.move({ draw }));
+}
+
+export function OfferDraw(props: DrawProps): VNode | null {
+  const standing = standingOf(props);
+  if (!standing) return null;
+  return (
+    <button
+      class="button"
+      disabled={standing.offers !== undefined}
+      onClick={sending(props.match, "offer")}
+    >
+      <Icon name="equal" />
+      {standing.agreed ? "Draw offered" : "Offer a draw"}
+    </button>
+  );
+}
+
+/** Another seat's offer, with the answers. It also tells of the fate of this seat's own. */
+export function DrawOffer(props: DrawProps): VNode | null {
+  const { match } = props;
+  const standing = standingOf(props);
+  const offering = standing?.agreed ? [] : (standing?.offers ?? []);
+  const text = offering.length > 0 && `${namesOf([match.seats[offering[0]]])} offers a draw`;
+  useTransition(text, () => {
+    if (!text) return;
+    announce(`${text}.`);
+    playAlert({ pitch: 659, ms: 140 });
+  });
+  useTransition(
+    standing?.agreed,
+    () => standing?.agreed === false && toast("No draw: play goes on."),
+  );
+  if (!text) return null;
+  return (
+    <div class="row draw-offer" role="group" aria-label="Draw offer">
+      <bdi>{text}</bdi>
+      <button class="button" onClick={sending(match, "accept")}>
+        Accept
+      </button>
+      <button class="button" onClick={sending(match, "decline")}>
+        Decline
+      </button>
+    </div>
+  );
+}
