@@ -20,6 +20,9 @@ export interface OpenRoom {
   surrender(): void;
 }
 
+/** Which process has a match's room. A match that is "closed" is finished, or never was. */
+export type Whereabouts = "here" | "elsewhere" | "closed";
+
 /** All that rooms need of the process around them. */
 export interface RoomServices extends RunnerServices {
   /** The rooms that are open or opening in this process, by match id. */
@@ -33,6 +36,13 @@ export interface RoomServices extends RunnerServices {
   mapsOf(game: Game): Record<string, string>;
   /** Opens a room in this process. */
   open(opening: Opening): Promise<void>;
+  /**
+   * Makes sure that some process has a room for the match, and throws a `ServerError` if none can
+   * just now. The room may fall asleep again at any moment: a caller who finds it so asks again.
+   */
+  wake(id: string): Promise<Whereabouts>;
+  /** Wakes a match that sleeps at this named table, if there is one. */
+  wakeTable(table: string): Promise<void>;
   /** What `open` was given for this room id. Nothing that a client sends can restore a match. */
   takeOpening(id: string): Opening | undefined;
 }

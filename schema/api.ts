@@ -92,6 +92,10 @@ export const matchSummaryShape = z
     endedAt: timestamp.optional(),
     seats: z.array(seatSummaryShape.extend({ ratingChange: z.number().optional() })),
     outcome: outcomeShape.optional(),
+    rematch: z
+      .string()
+      .optional()
+      .describe("The id of the next match, if the players agreed on one."),
   })
   .meta({ id: "MatchSummary" });
 export type MatchSummary = z.infer<typeof matchSummaryShape>;

@@ -1,28 +1,33 @@
-import { matchMaker } from "@colyseus/core";
 import type { RoomServices, Log } from "../rooms/services.ts";
-import type { Catalog } from "./loader/catalog.ts";
 import type { Moderation } from "./admin/moderation.ts";
-import { recoverMatches } from "./recovery.ts";
+import type { Limits } from "./limits.ts";
+import { isStopping, type Recovery } from "./recovery.ts";
+import { BEAT_MS } from "./store/clock.ts";
 import { prune } from "./store/prune.ts";
 import type { Store } from "./store/store.ts";
+import type { Waking } from "./waking.ts";
 
 const ROUND_MS = 1000;
+const WAKE_MS = 500;
 const PRUNE_MS = 60_000;
 
 interface JobParts {
   host: RoomServices;
   store: Store;
-  catalog: Catalog;
+  limits: Limits;
+  recovery: Recovery;
+  waking: Waking;
   moderation: Moderation;
   keepDays?: number;
 }
 
 /**
- * Takes up the stored matches, and from then on those of any process that dies. It also follows
- * the operator's decisions and deletes old matches. The function returned stops all this.
+ * Takes up the stored matches, and from then on those of any process that dies. It also keeps
+ * the store's clock, wakes matches that are due, follows the operator's decisions and deletes old
+ * matches. The function returned stops all this.
  */
 export async function startBackgroundJobs(parts: JobParts): Promise<() => Promise<void>> {
-  const { host, store, catalog, moderation, keepDays } = parts;
+  const { host, store, limits, recovery, waking, moderation, keepDays } = parts;
   const { log } = host;
   let stopping = false;
   let trouble: string | undefined;
@@ -32,13 +37,25 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
     if (now !== undefined && trouble === undefined) log.error({ cause: now }, "the store is away");
     if (now === undefined && trouble !== undefined) log.info({}, "the store is back");
     trouble = now;
-    if (matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN) return;
-    await recoverMatches(host, store, catalog);
+    if (!isStopping()) await recovery.takeOver();
+  }
+
+  /** Even a process that cannot serve must read the clock, unless it is the store that is away. */
+  async function beat(): Promise<void> {
+    if (!host.storeIsAway()) await store.beat(host.trouble() === undefined);
   }
 
   await moderation.refresh(host);
   await takeOver();
+  // Before the clock starts, so that a crowd which falls due at once is not late for it.
+  await waking.wakeDue();
+  await beat();
   const jobs = [
+    repeat(BEAT_MS, log, "keep the clock", beat),
+    repeat(WAKE_MS, log, "wake matches", () => waking.wakeDue()),
+    repeat(Math.min(PRUNE_MS, limits.setAsideMs), log, "end matches that are set aside", () =>
+      recovery.expire(limits.setAsideMs),
+    ),
     repeat(ROUND_MS, log, "take over matches", takeOver),
     repeat(ROUND_MS, log, "read the bans and the notice", () => moderation.refresh(host)),
   ];
@@ -53,6 +70,8 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
   return async () => {
     stopping = true;
     await Promise.all(jobs.map((stop) => stop()));
+    // Without it, the clock merely stops up to a second early.
+    await beat().catch(() => {});
   };
 }
 

@@ -16,6 +16,8 @@ export interface AddressLimits {
 export interface Limits extends RoomLimits, AddressLimits {
   /** Unfinished ones. */
   matchesPerPlayer: number;
+  /** A match that no server could run ends after servers have run for this long. */
+  setAsideMs: number;
   /** A socket that answers no ping is closed within this time. */
   silentMs: number;
 }
@@ -28,6 +30,7 @@ export const LIMITS: Limits = {
   matchesPerMinute: 600,
   guestsPerMinute: 300,
   matchesPerPlayer: 100,
+  setAsideMs: 14 * 86_400_000,
   silentMs: 24_000,
 };
 

@@ -1,83 +1,101 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
-import { editionOf, versionOf } from "../rules/contract.ts";
-import type { Halt } from "../rules/journal.ts";
-import { Machine } from "../rules/machine.ts";
-import { endMatch } from "../rules/referee.ts";
-import type { Game } from "../rooms/game.ts";
-import type { RoomServices } from "../rooms/services.ts";
-import type { OpenMatch } from "../rooms/match/store.ts";
+import type { Recovered } from "../rooms/match/opening.ts";
+import { rebuild } from "../rooms/match/rebuild.ts";
+import type { Log, RoomServices } from "../rooms/services.ts";
+import { messageOf } from "../rules/refusal.ts";
+import type { Moderation } from "./admin/moderation.ts";
 import type { Catalog } from "./loader/catalog.ts";
-import type { Store } from "./store/store.ts";
+import type { Claimed, Store } from "./store/store.ts";
 
 const DISPOSAL_MS = 2000;
+const EXPIRED_AT_ONCE = 200;
 
-/** Opens a room for each match that the store hands over. One that fails stops no other. */
-export async function recoverMatches(
-  host: RoomServices,
-  store: Store,
-  catalog: Catalog,
-): Promise<void> {
-  const matches = await store.claim();
-  await Promise.all(
-    matches.map(async (match) => {
-      try {
-        await recover(host, store, catalog.get(match.record.header.game)?.game, match);
-      } catch (error) {
-        host.log.error({ match: match.record.id, err: error }, "could not recover the match");
+export interface Recovery {
+  /** Opens a room for each of these matches, or sets it aside. One that fails stops no other. */
+  open(matches: Claimed[]): Promise<void>;
+  /** Takes up the matches whose owner is gone. */
+  takeOver(): Promise<void>;
+  /** Ends the matches that have been set aside for longer than `ms`. */
+  expire(ms: number): Promise<void>;
+}
+
+interface RecoveryParts {
+  host: RoomServices;
+  store: Store;
+  catalog: Catalog;
+  moderation: Moderation;
+}
+
+export function logSetAside(log: Log, match: string, reason: string, error?: unknown): void {
+  log.error({ match, err: error }, `the match is set aside, since ${reason}`);
+}
+
+export function isStopping(): boolean {
+  return matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
+}
+
+export function createRecovery({ host, store, catalog, moderation }: RecoveryParts): Recovery {
+  /** Why each of these cannot be opened, until the store has been told. */
+  const unopened = new Map<Claimed, string>();
+
+  async function rebuilt(match: Claimed): Promise<Recovered> {
+    const { id, header } = match.record;
+    const game = catalog.get(header.game)?.game;
+    try {
+      return rebuild(game, match);
+    } catch (error) {
+      if (!match.snapshot) throw error;
+      // A snapshot is only a cache, and may itself be what is damaged.
+      return rebuild(game, { ...match, snapshot: undefined, entries: await store.journalOf(id) });
+    }
+  }
+
+  async function openOne(match: Claimed): Promise<void> {
+    const { id } = match.record;
+    try {
+      const recovered = await rebuilt(match);
+      // A match can leave and come back, and Colyseus would take the new room away with the old.
+      for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 5) await sleep(5);
+      await host.open(recovered);
+    } catch (error) {
+      // A process that stops lets go of all its matches anyway.
+      if (isStopping()) return;
+      logSetAside(host.log, id, messageOf(error), error);
+      return void unopened.set(match, messageOf(error));
+    }
+    const room = host.rooms.get(id);
+    if (room) moderation.enforce(room);
+    if (!match.wasSetAside) return;
+    host.log.info({ match: id }, "the match that was set aside plays on");
+    await store.reinstate(id);
+  }
+
+  async function letGo(): Promise<void> {
+    for (const [match, reason] of unopened) {
+      await store.setAside(match.record.id, match.epoch, reason);
+      unopened.delete(match);
+    }
+  }
+
+  async function open(matches: Claimed[]): Promise<void> {
+    await Promise.all(matches.map(openOne));
+    await letGo();
+  }
+
+  return {
+    open,
+    async takeOver() {
+      const matches = await store.claim();
+      await open(matches);
+      if (matches.length > 0) host.log.info({ matches: matches.length }, "recovered matches");
+    },
+    async expire(ms) {
+      for (const { id, forMs } of await store.setAsideMatches(EXPIRED_AT_ONCE)) {
+        if (forMs < ms) return;
+        if (!(await store.endSetAside(id, "outdated"))) continue;
+        host.log.warn({ match: id }, "no server could run the match; it ends as outdated");
       }
-    }),
-  );
-  if (matches.length > 0) host.log.info({ matches: matches.length }, "recovered matches");
-}
-
-async function recover(
-  host: RoomServices,
-  store: Store,
-  current: Game | undefined,
-  match: OpenMatch,
-): Promise<void> {
-  const { id, header } = match.record;
-  const about = { match: id, game: header.game, version: header.version };
-  if (!current || header.version > versionOf(current.rules)) {
-    return host.log.warn(about, "the match waits for a server that has its rules");
-  }
-  const game = editionOf(current, header.version);
-  if (!game) {
-    host.log.warn(about, "the game no longer lists this match's rules; it ends as outdated");
-    return endUnplayable(store, match, "outdated");
-  }
-  let machine: Machine;
-  try {
-    machine = new Machine(game.rules, header, match.snapshot?.state);
-    machine.replay(match.entries);
-    if (machine.state.phase === "over" && !match.result) throw new Error("it ends too early");
-  } catch (error) {
-    const cause = "the rules changed without a new version, or are not deterministic";
-    host.log.error({ ...about, err: error }, `the journal no longer plays: ${cause}`);
-    return endUnplayable(store, match, "outdated");
-  }
-  if (match.result) endMatch(machine.state, match.result.outcome);
-  // A match can be lost and come back, and Colyseus would take the new room away with the old.
-  for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 10) await sleep(10);
-  await host.open({ ...match, game, machine });
-}
-
-/** Ends a match without running any rules. */
-async function endUnplayable(store: Store, match: OpenMatch, reason: Halt): Promise<void> {
-  const { record, epoch } = match;
-  if (!match.result) {
-    const at = Date.now();
-    const seats = (await store.summary(record.id))?.seats ?? [];
-    const outcome = { winners: [], reason, halted: true as const };
-    await store.append({
-      id: record.id,
-      epoch,
-      first: (match.snapshot?.entries ?? 0) + match.entries.length,
-      entries: [{ type: "halt", reason, at: at - record.createdAt }],
-      roster: { phase: "over", seats: seats.map((seat) => ({ ...seat, left: false })) },
-      ending: { result: { outcome, world: "" }, rated: false, at },
-    });
-  }
-  await store.close(record.id, epoch);
+    },
+  };
 }

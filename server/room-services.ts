@@ -15,6 +15,7 @@ interface ServiceParts {
   log: Log;
   identify: Identify;
   limits: Limits;
+  waking(): Pick<RoomServices, "wake" | "wakeTable">;
   redisTrouble?: () => string | undefined;
 }
 
@@ -55,6 +56,8 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
         openings.delete(id);
       }
     },
+    wake: (id) => parts.waking().wake(id),
+    wakeTable: (table) => parts.waking().wakeTable(table),
     takeOpening: (id) => openings.get(id),
   };
 }

@@ -1,6 +1,7 @@
 import { matchMaker } from "@colyseus/core";
 import compression from "compression";
 import { Router } from "express";
+import { wakeOnJoin } from "../rooms/colyseus/matchmaker.ts";
 import { defineGameRoom } from "../rooms/define-room.ts";
 import type { RoomServices } from "../rooms/services.ts";
 import type { SiteInfo } from "../schema/api.ts";
@@ -16,10 +17,12 @@ import { linkPreviews } from "./http/link-previews.ts";
 import { limitsOf, type LimitSettings } from "./limits.ts";
 import type { Logger } from "./log.ts";
 import { createModeration, type Moderation } from "./admin/moderation.ts";
+import { createRecovery, logSetAside } from "./recovery.ts";
 import { createRoomServices, type Identify } from "./room-services.ts";
 import { BUILT_SITE, securityHeaders, siteRoutes } from "./http/site.ts";
 import { openStore } from "./store/open.ts";
 import type { Store, StoreSettings } from "./store/store.ts";
+import { createWaking, type Waking } from "./waking.ts";
 
 export interface ServiceSettings extends StoreSettings, LimitSettings {
   games: GameSource[];
@@ -59,7 +62,11 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   const mapFolder = settings.maps === undefined ? undefined : { path: settings.maps, log };
   const catalog = await loadCatalog(settings.games, mapFolder);
   const bundles = await bundleCatalog(catalog);
-  const store = await openStore({ ...settings, onLost: (id) => host.rooms.get(id)?.surrender() });
+  const store = await openStore({
+    ...settings,
+    onLost: (id) => host.rooms.get(id)?.surrender(),
+    onDamage: (id, reason) => logSetAside(log, id, reason),
+  });
   const guests = await createGuests(store.tokenKey);
   const bots = createBotPool(log);
   const moderation = createModeration(store);
@@ -67,7 +74,19 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     moderation.screen(await (settings.identify ?? guests.verify)(token, context));
   const limits = limitsOf(settings);
   const { redisTrouble } = settings;
-  const host = createRoomServices({ store, catalog, bots, log, identify, limits, redisTrouble });
+  const host = createRoomServices({
+    store,
+    catalog,
+    bots,
+    log,
+    identify,
+    limits,
+    redisTrouble,
+    waking: () => waking,
+  });
+  const recovery = createRecovery({ host, store, catalog, moderation });
+  const waking: Waking = createWaking(host, store, recovery);
+  const stopWakingOnJoin = wakeOnJoin(waking.wake);
   for (const { game } of catalog.values()) defineGameRoom(host, game);
 
   let stopJobs: (() => Promise<void>) | undefined;
@@ -102,9 +121,18 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     router,
     siteInfo,
     async recover() {
-      stopJobs = await startBackgroundJobs({ ...settings, host, store, catalog, moderation });
+      stopJobs = await startBackgroundJobs({
+        ...settings,
+        host,
+        store,
+        limits,
+        recovery,
+        waking,
+        moderation,
+      });
     },
     async stop() {
+      stopWakingOnJoin();
       await stopJobs?.();
       for (const name of catalog.keys()) matchMaker.removeRoomType(name);
       await bots.stop();

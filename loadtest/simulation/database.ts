@@ -1,6 +1,6 @@
 import type { OpenMatch, Write } from "../../rooms/match/store.ts";
 import type { Verdict } from "../../server/store/batches.ts";
-import { loadClaimed } from "../../server/store/reads.ts";
+import { loadClaimed } from "../../server/store/claims.ts";
 import { query } from "../../server/store/sql.ts";
 import { openSqlite } from "../../server/store/sqlite/file.ts";
 import { applyWrite, closeMatch } from "../../server/store/writes.ts";
@@ -26,7 +26,9 @@ export class SharedDatabase {
   }
 
   append(write: Write, owner: string): Verdict {
-    return this.#sqlite.transact(applyWrite({ write, json: JSON.stringify(write.entries) }, owner));
+    return this.#sqlite.transact(
+      applyWrite({ write, json: JSON.stringify(write.entries) }, owner, this.#time.now()),
+    );
   }
 
   close(id: string, epoch: number): void {
@@ -50,7 +52,8 @@ export class SharedDatabase {
       const text = `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + $3 WHERE owner = $4`;
       this.#sqlite.run(query(text, owner, claim, Number(this.#fences), former));
     }
-    return lapsed.length > 0 ? this.#sqlite.run(loadClaimed(owner, claim)) : [];
+    if (lapsed.length === 0) return [];
+    return this.#sqlite.run(loadClaimed({ owner, mark: claim, now: this.#time.now() })).matches;
   }
 
   isOver(id: string): boolean {

@@ -1,5 +1,6 @@
 // What Roomwright needs of Colyseus's matchmaker beyond its documented interface.
 import type { IncomingMessage } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createAuthContext, matchMaker, ServerError, type AuthContext } from "@colyseus/core";
 
 /**
@@ -21,10 +22,43 @@ export async function reserveSeat(
   try {
     return await matchMaker.controller.invokeMethod(method, room, settings, authContextOf(request));
   } catch (error) {
-    // No room is ever full to Colyseus. It says so of one that is closing, or whose process is
-    // silent, and that error has no code of its own.
-    if (!(error as Error).message.endsWith(" is already full.")) throw error;
+    if (!isUnreachable(error)) throw error;
     const message = "The match is moving to another server, or has just filled. Try again.";
     throw new ServerError(503, message);
   }
+}
+
+/**
+ * No room is ever full to Colyseus. It says so of one that is closing, or whose process is silent,
+ * and that error has no code of its own.
+ */
+function isUnreachable(error: unknown): boolean {
+  return (error as Error).message.endsWith(" is already full.");
+}
+
+/** A silent process costs each try two seconds, so this allows it two. */
+const RETRY_WITHIN_MS = 3000;
+
+/**
+ * Has `joinById` wake a match that it finds no room for, and try again. Colyseus has no hook for
+ * that, and an application that mounts Roomwright also serves Colyseus's own route, which calls
+ * the same controller. The function returned undoes it.
+ */
+export function wakeOnJoin(wake: (id: string) => Promise<string>): () => void {
+  const { controller } = matchMaker;
+  const invoke = controller.invokeMethod.bind(controller);
+  controller.invokeMethod = async (method, id, settings, context) => {
+    const until = performance.now() + RETRY_WITHIN_MS;
+    for (let tries = 0; ; tries++) {
+      try {
+        return (await invoke(method, id, settings, context)) as unknown;
+      } catch (error) {
+        const missing = (error as Error).message === `room "${id}" not found`;
+        const retries = method === "joinById" && (missing || isUnreachable(error));
+        if (!retries || performance.now() > until || (await wake(id)) === "closed") throw error;
+        if (tries > 0) await sleep(10 * tries);
+      }
+    }
+  };
+  return () => void (controller.invokeMethod = invoke);
 }

@@ -2,6 +2,7 @@ import type { Entry, Header } from "../../rules/journal.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { Phase } from "../../rules/state.ts";
 import type { SeatSummary } from "../../schema/api.ts";
+import type { ChatLine } from "../../schema/protocol.ts";
 
 /** What is fixed when a match is created. Only `id`, `createdAt` and `header` enter its replay. */
 export interface MatchRecord {
@@ -23,6 +24,8 @@ export interface MatchRecord {
   starts: "full" | "arrived" | "asked";
   /** The match is never abandoned for want of players. */
   standing?: true;
+  /** The match whose players agreed on this one. */
+  rematchOf?: string;
 }
 
 export interface Snapshot {
@@ -30,6 +33,18 @@ export interface Snapshot {
   /** How many entries it stands for. */
   entries: number;
   state: string;
+}
+
+export type StoredLine = ChatLine;
+
+/** Its moments are in the match's time. */
+export interface Sleep {
+  /** When something happens even if nobody comes. */
+  wakeAt?: number;
+  /** Since when nobody has come. */
+  aloneSince: number;
+  /** The named table at which matchmaking would find it. */
+  table?: string;
 }
 
 /** One round of one room. All of it is committed, or none. */
@@ -41,8 +56,8 @@ export interface Write {
   first: number;
   /** May be empty in the write that creates the match. */
   entries: Entry[];
-  /** The match's time, and when its deadline passes on that scale. */
-  time?: { at: number; dueAt?: number };
+  /** The match's time, when its deadline passes on that scale, and who has yet to move. */
+  time?: { at: number; dueAt?: number; awaited?: readonly number[] | "anyone" };
   /** Creates the match, owned by this process. */
   record?: MatchRecord;
   /** Present whenever the phase, a seat or a name has changed. `left` seats are out. */
@@ -50,6 +65,10 @@ export interface Write {
   snapshot?: Snapshot;
   /** Present in the last write, which also has the roster. It updates the ratings if `rated`. */
   ending?: { result: Result; rated: boolean; at: number };
+  /** New lines of chat, of which the first has the number `first`. The last `keep` are kept. */
+  chat?: { first: number; lines: StoredLine[]; keep: number };
+  /** The room lets go of the match, which falls asleep. The write has its `time`. */
+  sleep?: Sleep;
 }
 
 /** A match as a room takes it up again. */
@@ -61,6 +80,12 @@ export interface OpenMatch {
   entries: Entry[];
   /** The match's time now. Without it, time goes on from the last entry. */
   at?: number;
+  /** Present if the match has been asleep. */
+  aloneSince?: number;
+  /** The latest lines, and the number of the next. */
+  chat?: { lines: StoredLine[]; next: number };
+  /** The id of the match that its players agreed on. */
+  rematch?: string;
   /** Present if the match is over. */
   result?: Result;
 }

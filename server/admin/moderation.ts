@@ -1,5 +1,5 @@
 import { ServerError } from "@colyseus/core";
-import type { RoomServices, Player } from "../../rooms/services.ts";
+import type { OpenRoom, RoomServices, Player } from "../../rooms/services.ts";
 import { REFUSED } from "../../schema/protocol.ts";
 import type { Upkeep } from "../store/store.ts";
 
@@ -7,6 +7,8 @@ import type { Upkeep } from "../store/store.ts";
 export interface Moderation {
   /** Passes on a player who is not banned, and throws a `ServerError` for one who is. */
   screen(player: Player): Player;
+  /** Removes whoever is banned. A match that has slept or moved may have missed a ban. */
+  enforce(room: OpenRoom): void;
   /** Reads what has changed, and applies it to the host's rooms. */
   refresh(host: RoomServices): Promise<void>;
 }
@@ -15,6 +17,17 @@ export function createModeration(store: Upkeep): Moderation {
   let reasons = new Map<string, string>();
   let revision: string | undefined;
   let latest: Promise<unknown> = Promise.resolve();
+
+  function enforce(room: OpenRoom): void {
+    const { seats } = room.runner.machine.state;
+    const present = [
+      ...room.sockets.map(({ player }) => player.id),
+      ...seats.filter(({ out }) => out === undefined).map(({ player }) => player),
+    ];
+    for (const player of new Set(present)) {
+      if (reasons.has(player)) void room.removePlayer(player);
+    }
+  }
 
   async function read(host: RoomServices): Promise<void> {
     const current = await store.revision();
@@ -25,19 +38,13 @@ export function createModeration(store: Upkeep): Moderation {
     const noticeChanged = host.notice !== notice;
     host.notice = notice;
     for (const room of host.rooms.values()) {
-      const { state } = room.runner.machine;
-      const present = [
-        ...room.sockets.map(({ player }) => player.id),
-        ...state.seats.filter(({ out }) => out === undefined).map(({ player }) => player),
-      ];
-      for (const player of new Set(present)) {
-        if (reasons.has(player)) void room.removePlayer(player);
-      }
+      enforce(room);
       if (noticeChanged) room.runner.refresh();
     }
   }
 
   return {
+    enforce,
     screen(player) {
       const reason = reasons.get(player.id);
       if (reason === undefined) return player;

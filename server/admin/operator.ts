@@ -6,8 +6,9 @@ import type { Service } from "../service.ts";
 
 /** Every process keeps the bans in memory. */
 const MAX_BANS = 10_000;
+const MAX_WOKEN = 1000;
 
-/** What an operator can see and do, on whichever process holds the match. Each act is logged. */
+/** What an operator can see and do, on whichever process holds the match, which is woken if need be. */
 export interface Operator {
   /** Newest first. */
   rooms(): Promise<IRoomCache[]>;
@@ -32,9 +33,8 @@ export function createOperator({ host, store, moderation }: Service): Operator {
     method: keyof MatchRoom,
     ...args: string[]
   ): Promise<Value> {
-    if (!(await Promise.resolve(matchMaker.driver.has(match)).catch(noRedis))) {
+    if ((await host.wake(match)) === "closed")
       throw new ServerError(404, "No server has that match.");
-    }
     return matchMaker
       .remoteRoomCall<MatchRoom>(match, method, args)
       .catch(noAnswer("The match's process has not answered. Look again before you repeat this."));
@@ -63,7 +63,7 @@ export function createOperator({ host, store, moderation }: Service): Operator {
     },
     inspect: (match) => call(match, "inspect"),
     async end(match) {
-      await change(match, "halt", "stopped");
+      if (!(await store.endSetAside(match, "stopped"))) await change(match, "halt", "stopped");
       host.log.info({ match }, "the operator ended the match");
     },
     async remove(match, player) {
@@ -83,6 +83,9 @@ export function createOperator({ host, store, moderation }: Service): Operator {
         { player },
         "the operator banned a player",
       );
+      // A match that cannot be woken now removes the player when it next opens.
+      const unfinished = await store.unfinishedOf(player, MAX_WOKEN);
+      await Promise.allSettled(unfinished.map(({ id }) => host.wake(id)));
     },
     unban: (player) => decide(store.unban(player), { player }, "the operator lifted a ban"),
     post: (text) => decide(store.postNotice(text), { text }, "the operator set the notice"),

@@ -4,7 +4,7 @@ import type { Inspection } from "../../rooms/room-state.ts";
 import type { Listing } from "../../rooms/seats/listing.ts";
 import { messageOf } from "../../rules/refusal.ts";
 import type { Service } from "../service.ts";
-import type { Ban } from "../store/store.ts";
+import type { Ban, SetAsideMatch, Store } from "../store/store.ts";
 import { markup, page, type Html } from "./html.ts";
 import type { Operator } from "./operator.ts";
 
@@ -18,11 +18,14 @@ export function operatorPages(operator: Operator, { host, store }: Service): Rou
       const body = await operator.inspect(match).then((seen) => oneMatch(match, seen), failed);
       return void response.send(page(host.trouble(), markup`<section>${body}</section>`));
     }
-    const [matches, bans] = await Promise.all([
+    const [matches, asleep, aside, bans] = await Promise.all([
       operator.rooms().then(matchTable, failed),
+      sleeperTable(store).catch(failed),
+      store.setAsideMatches(MAX_ROWS + 1).then(asideSection, failed),
       store.bans().then(banTable, failed),
     ]);
     const body = markup`
+      ${aside}
       <section>
         <h2>Notice</h2>
         <form method="post" action="actions/notice">
@@ -38,6 +41,10 @@ export function operatorPages(operator: Operator, { host, store }: Service): Rou
           <button>Open</button>
         </form>
         ${matches}
+      </section>
+      <section>
+        <h2>Asleep</h2>
+        ${asleep}
       </section>
       <section>
         <h2>Bans</h2>
@@ -60,11 +67,23 @@ function button(label: string, action: string, fields: Record<string, string>): 
     ${inputs}<button class="${action !== "unban" && "bad"}">${label}</button></form>`;
 }
 
-function table(heads: string[], rows: (Html | string | number)[][]): Html {
+function countOf({ length }: { length: number }, which = "newest"): string {
+  return `${length} in all${length > MAX_ROWS ? `; the ${which} ${MAX_ROWS} are shown` : ""}.`;
+}
+
+function linkTo(match: string): Html {
+  return markup`<a href="?match=${encodeURIComponent(match)}"><code>${match}</code></a>`;
+}
+
+function minuteOf(date: number): string {
+  return `${new Date(date).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}
+
+function table(heads: string[], rows: (Html | string | number)[][], count = countOf(rows)): Html {
   if (rows.length === 0) return markup`<p>None.</p>`;
   const shown = rows.slice(0, MAX_ROWS);
   return markup`
-    <p>${rows.length} in all${rows.length > MAX_ROWS && `; the newest ${MAX_ROWS} are shown`}.</p>
+    <p>${count}</p>
     <table>
       <tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr>
       ${shown.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>`)}
@@ -75,7 +94,7 @@ function matchTable(rooms: IRoomCache[]): Html {
   return table(
     ["Match", "Game", "Public seats", "Sockets", "Process"],
     rooms.map(({ roomId, name, clients, processId, publicAddress, metadata }) => [
-      markup`<a href="?match=${encodeURIComponent(roomId)}"><code>${roomId}</code></a>`,
+      linkTo(roomId),
       name,
       (metadata as Listing["metadata"] | undefined)?.listed?.seats
         .map((seat) => seat.name)
@@ -84,6 +103,37 @@ function matchTable(rooms: IRoomCache[]): Html {
       publicAddress ?? processId,
     ]),
   );
+}
+
+async function sleeperTable(store: Store): Promise<Html> {
+  const [length, sleepers] = await Promise.all([store.countAsleep(), store.asleep(MAX_ROWS)]);
+  return table(
+    ["Match", "Game", "Seats", "Wakes by itself", "Action"],
+    sleepers.map(({ id, game, seats, wakesInMs }) => [
+      linkTo(id),
+      game,
+      seats.join(", "),
+      wakesInMs === null ? "never" : minuteOf(Date.now() + wakesInMs),
+      button("End", "end", { match: id }),
+    ]),
+    countOf({ length }, "soonest"),
+  );
+}
+
+function asideSection(matches: SetAsideMatch[]): Html {
+  if (matches.length === 0) return markup``;
+  const rows = matches.map(({ id, since, reason }) => [
+    markup`<code>${id}</code>`,
+    minuteOf(since),
+    reason,
+    button("End", "end", { match: id }),
+  ]);
+  const count = matches.length > MAX_ROWS ? `The oldest ${MAX_ROWS} are shown.` : countOf(rows);
+  return markup`<section>
+    <h2>Set aside</h2>
+    <p class="bad">No server could run these matches. They are kept as they were, and play on once one can.</p>
+    ${table(["Match", "Since", "Why", "Action"], rows, count)}
+  </section>`;
 }
 
 function banTable(bans: Ban[]): Html {

@@ -12,6 +12,10 @@ export interface Append {
   json: string;
 }
 
+export function appendOf(write: Write): Append {
+  return { write, json: JSON.stringify(write.entries) };
+}
+
 interface Waiting extends Append {
   resolve(verdict: Verdict): void;
   reject(error: unknown): void;
@@ -29,6 +33,8 @@ interface Batches {
   append(write: Write): Promise<Verdict>;
   /** Why the last commit failed, until the database takes a write again. */
   trouble(): string | undefined;
+  /** Takes note of a write that failed outside a batch, and throws its error on. */
+  failed(error: unknown): never;
   /** Refuses new writes, and resolves when the earlier ones are answered. */
   drain(): Promise<void>;
 }
@@ -60,16 +66,20 @@ export function batchesOf(committer: Committer): Batches {
     probing = false;
   }
 
+  function noteOutage(error: unknown): boolean {
+    if (!committer.isOutage(error)) return false;
+    trouble = messageOf(error);
+    if (!probing) void probe();
+    return true;
+  }
+
   async function commit(batch: Waiting[]): Promise<void> {
     try {
       const verdicts = await committer.commit(batch);
       trouble = undefined;
       for (let i = 0; i < batch.length; i++) batch[i].resolve(verdicts[i]);
     } catch (error) {
-      const isOutage = committer.isOutage(error);
-      if (isOutage) trouble = messageOf(error);
-      if (isOutage && !probing) void probe();
-      if (isOutage || batch.length === 1) {
+      if (noteOutage(error) || batch.length === 1) {
         for (const each of batch) each.reject(error);
       } else {
         const half = batch.length >> 1;
@@ -112,6 +122,10 @@ export function batchesOf(committer: Committer): Batches {
         running = true;
       }),
     trouble: () => trouble,
+    failed(error) {
+      noteOutage(error);
+      throw error;
+    },
     async drain() {
       closed = true;
       if (running) await new Promise<void>((resolve) => drained.push(resolve));

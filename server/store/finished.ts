@@ -1,6 +1,7 @@
 import type { MatchRecord } from "../../rooms/match/store.ts";
 import type { Entry } from "../../rules/journal.ts";
 import type { Result } from "../../rules/replay/file.ts";
+import { Damage, entriesIn, type Run } from "./journal.ts";
 import { query, queryOne, type Database } from "./sql.ts";
 
 /** A page holds the runs that begin within this many entries. */
@@ -13,7 +14,7 @@ export interface FinishedPages {
   result: Result;
   /** The journal is one small page. */
   short: boolean;
-  /** Throws if there is a gap, or if the match is deleted on the way. */
+  /** Throws `Damage` if there is any, or if the match is deleted on the way. */
   pages: AsyncIterator<Entry[], void> & AsyncIterable<Entry[]>;
 }
 
@@ -50,23 +51,23 @@ export async function openFinished(
 
 async function* pagesOf(database: Database, id: string, last: number): AsyncGenerator<Entry[]> {
   let next = 0;
-  const gap = (): Error => new Error(`The journal of match ${id} lacks entry ${next}.`);
   while (next <= last) {
     const runs = await database.run(
-      query<{ first: number; entries: string }>(
-        `SELECT first, entries FROM journal WHERE match_id = $1 AND first >= $2 AND first < $3
-         ORDER BY first`,
+      query<Run>(
+        `SELECT first, entries::text AS entries, checksum FROM journal
+         WHERE match_id = $1 AND first >= $2 AND first < $3 ORDER BY first`,
         id,
         next,
         next + PAGE_ENTRIES,
       ),
     );
-    if (runs.length === 0) throw gap();
-    yield runs.splice(0).flatMap((run) => {
-      if (run.first !== next) throw gap();
-      const entries = JSON.parse(run.entries) as Entry[];
-      next += entries.length;
-      return entries;
-    });
+    let page: Entry[];
+    try {
+      page = entriesIn(runs.splice(0), next, next + 1);
+    } catch (error) {
+      throw new Damage(`Match ${id} has no replay, since ${(error as Damage).message}.`);
+    }
+    next += page.length;
+    yield page;
   }
 }

@@ -45,6 +45,48 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
         : `CREATE TABLE leases (owner TEXT PRIMARY KEY, expires TIMESTAMPTZ NOT NULL)`,
     ];
   },
+  (dialect) => {
+    const keyOnly = dialect === "sqlite" ? "WITHOUT ROWID" : "";
+    return [
+      // One row: see clock.ts. `beat_at` is PostgreSQL's own time at the last beat.
+      `CREATE TABLE clock (ms BIGINT NOT NULL, beat_at BIGINT NOT NULL)`,
+      `INSERT INTO clock (ms, beat_at) VALUES (0, 0)`,
+      ...[
+        // On the store's clock: when the match's time was 0, when it stopped, and when it wakes.
+        "origin BIGINT",
+        "paused_at BIGINT",
+        "wake_at BIGINT",
+        // In the match's time: its deadline, and since when nobody has come to it.
+        "due_at BIGINT",
+        "alone_since BIGINT",
+        // Seats with spaces between, or 'anyone'.
+        "awaited TEXT NOT NULL DEFAULT ''",
+        // While it sleeps at a named table that has a free seat.
+        "table_key TEXT",
+      ].map((column) => `ALTER TABLE open_matches ADD COLUMN ${column}`),
+      `CREATE INDEX open_matches_awake ON open_matches (owner, claim) WHERE owner <> 'asleep'`,
+      `CREATE INDEX open_matches_asleep ON open_matches (wake_at) WHERE owner = 'asleep'`,
+      `CREATE INDEX open_matches_by_table ON open_matches (table_key) WHERE table_key IS NOT NULL`,
+      `ALTER TABLE journal ADD COLUMN checksum BIGINT`,
+      `ALTER TABLE matches ADD COLUMN rematch TEXT`,
+      `CREATE TABLE chat (
+        match_id TEXT NOT NULL, number INTEGER NOT NULL, line TEXT NOT NULL,
+        PRIMARY KEY (match_id, number))`,
+      `CREATE TABLE set_aside (
+        match_id TEXT PRIMARY KEY, since BIGINT NOT NULL, since_clock BIGINT NOT NULL,
+        reason TEXT NOT NULL)`,
+      // The ends of matches that the application has yet to hear of.
+      `CREATE TABLE outbox (
+        match_id TEXT PRIMARY KEY, event TEXT NOT NULL, attempts INTEGER NOT NULL,
+        due_at BIGINT NOT NULL)`,
+      `CREATE INDEX outbox_by_due ON outbox (due_at)`,
+      `CREATE TABLE players (
+        id TEXT PRIMARY KEY, name TEXT NOT NULL, generation INTEGER NOT NULL) ${keyOnly}`,
+      ...(dialect === "postgres"
+        ? [`CREATE TABLE heartbeats (owner TEXT PRIMARY KEY, clock BIGINT NOT NULL)`]
+        : []),
+    ];
+  },
 ];
 
 export function* readSetting(name: string): Work<string | undefined> {

@@ -5,6 +5,7 @@ import type { Store, StoreSettings } from "./store.ts";
 export async function openStore(settings: StoreSettings): Promise<Store> {
   const { database } = settings;
   if (database === undefined) return openSqliteStore(settings);
-  const { openPostgresStore, refusingPostgres } = await import("./postgres/store.ts");
+  const { refusingPostgres } = await import("./postgres/opening.ts");
+  const { openPostgresStore } = await import("./postgres/store.ts");
   return refusingPostgres(database, () => openPostgresStore(database, settings));
 }

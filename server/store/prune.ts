@@ -1,16 +1,17 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Upkeep } from "./store.ts";
+import type { Store } from "./store.ts";
 
 const DAY_MS = 86_400_000;
 /** Few enough that no commit waits long behind them. */
 const AT_ONCE = 50;
 
 /** Deletes the matches that ended more than `days` ago, and says how many. */
-export async function prune(store: Upkeep, days: number, givesUp = () => false): Promise<number> {
+export async function prune(store: Store, days: number, givesUp = () => false): Promise<number> {
   const endedBefore = Date.now() - days * DAY_MS;
   for (let total = 0; ; await nextTurn()) {
     const count = await store.forget(endedBefore, AT_ONCE);
     total += count;
+    await store.shrink(true);
     if (count < AT_ONCE || givesUp()) return total;
   }
 }

@@ -1,6 +1,5 @@
-import type { MatchRecord, OpenMatch } from "../../rooms/match/store.ts";
+import type { MatchRecord } from "../../rooms/match/store.ts";
 import type { Entry } from "../../rules/journal.ts";
-import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { MatchSummary, Standing } from "../../schema/api.ts";
 import { openFinished } from "./finished.ts";
@@ -15,9 +14,11 @@ interface MatchRow {
   ended_at: number | null;
   result: string | null;
   epoch: number | null;
+  rematch: string | null;
 }
 
-const MATCHES = `SELECT m.record, m.phase, m.seats, m.rated, m.ended_at, m.result, o.epoch
+const MATCHES = `SELECT m.record::text AS record, m.phase, m.seats::text AS seats, m.rated,
+    m.ended_at, m.result::text AS result, m.rematch, o.epoch
   FROM matches m LEFT JOIN open_matches o ON o.id = m.id`;
 const STANDINGS = `SELECT game, player, name, rating, best, matches, wins FROM standings s`;
 
@@ -34,6 +35,7 @@ function summaryOf(row: MatchRow): MatchSummary {
     createdAt: record.createdAt,
     seats: JSON.parse(row.seats) as MatchSummary["seats"],
   };
+  if (row.rematch !== null) summary.rematch = row.rematch;
   if (row.result === null) return summary;
   return {
     ...summary,
@@ -42,47 +44,17 @@ function summaryOf(row: MatchRow): MatchSummary {
   };
 }
 
+/** A list leaves out a match whose row is damaged. The operator hears of it when it is claimed. */
+function readable(row: MatchRow): MatchSummary[] {
+  try {
+    return [summaryOf(row)];
+  } catch {
+    return [];
+  }
+}
+
 function* matchRow(id: string): Work<MatchRow | undefined> {
   return yield* queryOne<MatchRow>(`${MATCHES} WHERE m.id = $1`, id);
-}
-
-interface ClaimedRow {
-  record: string;
-  result: string | null;
-  epoch: number;
-  /** The snapshot, and how many entries it stands for. */
-  state: string | null;
-  covered: number;
-  /** The runs from the one in which the snapshot ends, with commas between, and where they begin. */
-  runs: string | null;
-  start: number | null;
-}
-
-/**
- * Reads the matches that this process has just claimed. It takes one statement, because a process
- * that takes over is at its busiest. A snapshot of another format is passed over.
- */
-export function* loadClaimed(owner: string, claim: string): Work<OpenMatch[]> {
-  const rows = yield* query<ClaimedRow>(
-    `SELECT c.*, (SELECT string_agg(entries, ',' ORDER BY first) FROM journal
-                  WHERE match_id = c.id AND first >= c.start) AS runs
-     FROM (SELECT o.id, m.record, m.result, o.epoch, s.state, coalesce(s.entries, 0) AS covered,
-             (SELECT max(first) FROM journal
-              WHERE match_id = o.id AND first <= coalesce(s.entries, 0)) AS start
-           FROM open_matches o JOIN matches m ON m.id = o.id
-           LEFT JOIN snapshots s ON s.match_id = o.id AND s.format = $3
-           WHERE o.owner = $1 AND o.claim = $2) c`,
-    owner,
-    claim,
-    SNAPSHOT_FORMAT,
-  );
-  return rows.map(({ record, result, epoch, state, covered, runs, start }) => ({
-    record: JSON.parse(record) as MatchRecord,
-    epoch,
-    entries: (JSON.parse(`[${runs ?? ""}]`) as Entry[][]).flat().slice(covered - (start ?? 0)),
-    ...(state !== null && { snapshot: { format: SNAPSHOT_FORMAT, entries: covered, state } }),
-    ...(result !== null && { result: JSON.parse(result) as Result }),
-  }));
 }
 
 /** No stored key has a NUL, and a database would cut one short or fail on it. */
@@ -92,7 +64,7 @@ function keyOf(text: string): string {
 
 export function recordsIn(database: Database): Records {
   const summaries = async (work: Work<MatchRow[]>): Promise<MatchSummary[]> =>
-    (await database.run(work)).map(summaryOf);
+    (await database.run(work)).flatMap(readable);
   return {
     async summary(id) {
       const row = await database.run(matchRow(keyOf(id)));

@@ -1,6 +1,9 @@
 type Parameter = string | number | null;
 
-/** Parameters are written `$1`, `$2`, and so on. The text is one of a fixed few, so it is prepared once. */
+/**
+ * Parameters are written `$1`, `$2`, and so on. The text is one of a fixed few, so SQLite prepares
+ * it once. `column::text` reads a column that may be damaged: see sqlite/connection.ts.
+ */
 export interface Query {
   text: string;
   parameters: Parameter[];

@@ -1,4 +1,4 @@
-import type { Entry } from "../../rules/journal.ts";
+import type { Entry, Halt } from "../../rules/journal.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../../rooms/match/store.ts";
 import type { MatchSummary, Standing } from "../../schema/api.ts";
@@ -15,6 +15,8 @@ export interface StoreSettings {
   owner?: string;
   /** Another process has claimed a match of this one's, which may be too idle to find out. */
   onLost?: (id: string) => void;
+  /** A match that this process claimed could not be read, and is set aside. */
+  onDamage?: (id: string, reason: string) => void;
 }
 
 export interface FinishedMatch {
@@ -43,6 +45,12 @@ export interface Records {
   leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Standing[]>;
 }
 
+export interface Waiting {
+  awaited: number[] | "anyone";
+  /** Until the deadline, if there is one. */
+  msLeft?: number;
+}
+
 export interface Ban {
   player: string;
   reason: string;
@@ -64,14 +72,71 @@ export interface Upkeep {
   forget(endedBefore: number, limit: number): Promise<number>;
 }
 
+export interface Claimed extends OpenMatch {
+  /** Call `reinstate` once it has a room. */
+  wasSetAside?: true;
+}
+
+export interface SetAsideMatch {
+  id: string;
+  /** Milliseconds since 1970. */
+  since: number;
+  /** For how long servers have run since. */
+  forMs: number;
+  reason: string;
+}
+
+/** Matches that could not be rebuilt. They are left as they are, and their time stands still. */
+export interface SetAsideMatches {
+  /** This process lets go of the match, and never claims it again. Other processes may. */
+  setAside(id: string, epoch: number, reason: string): Promise<void>;
+  reinstate(id: string): Promise<void>;
+  /** Oldest first. */
+  setAsideMatches(limit: number): Promise<SetAsideMatch[]>;
+  /** Ends it without its rules or its journal. False if it is not set aside. */
+  endSetAside(id: string, reason: Halt): Promise<boolean>;
+  /** Every entry of a match that has just been claimed, in case its snapshot is at fault. */
+  journalOf(id: string): Promise<Entry[]>;
+}
+
+export interface Sleeper {
+  id: string;
+  game: string;
+  /** The players' names. */
+  seats: string[];
+  wakesInMs: number | null;
+}
+
+/** Matches that have no room and no owner. A write with `sleep` makes one. */
+export interface Sleepers {
+  /** Claims a sleeping match, or says why not. One that is "held" has a room, or soon will. */
+  wake(id: string): Promise<Claimed | "held" | "set aside" | "closed">;
+  /** Claims matches whose time has come, and earlier if there are many. */
+  wakeDue(limit: number): Promise<Claimed[]>;
+  /** The id of a match that fell asleep with this `table`. */
+  asleepAtTable(table: string): Promise<string | undefined>;
+  countAsleep(): Promise<number>;
+  /** Those that wake soonest. */
+  asleep(limit: number): Promise<Sleeper[]>;
+}
+
 /** One contract for SQLite and PostgreSQL. Appends of many rooms share a transaction. */
-export interface Store extends Journal, Records, Upkeep {
+export interface Store extends Journal, Records, Upkeep, Sleepers, SetAsideMatches {
   /**
-   * Takes over open matches whose owner is gone, and raises their epoch: all of them, or among
+   * Takes over matches that are awake and whose owner is gone, and raises their epoch: all of them, or among
    * several processes a fair share. One call at a time. A match is open until
    * its room has called `close`, so one that has just finished is among them.
    */
-  claim(): Promise<OpenMatch[]>;
+  claim(): Promise<Claimed[]>;
+  /**
+   * Call it every `BEAT_MS`, one call at a time. Matches' time passes only while some process is
+   * `serving`: able to take moves and to let players in.
+   */
+  beat(serving: boolean): Promise<void>;
+  /** What each of the player's unfinished matches is waiting for, by id. */
+  turnsOf(player: string): Promise<Map<string, Waiting>>;
+  /** Gives the space of deleted matches back to the system, as far as that is `quick`. */
+  shrink(quick: boolean): Promise<void>;
   /** Whether this process may still tick and admit. */
   holdsLease(): boolean;
   /** The processes that have a lease. */

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { SeatSummary } from "../../schema/api.ts";
+import { parseOr } from "./journal.ts";
 import { readSetting, writeSetting } from "./migrations.ts";
 import { query, type Database, type Work } from "./sql.ts";
 import type { Ban, Upkeep } from "./store.ts";
@@ -9,13 +10,14 @@ function* forget(endedBefore: number, limit: number): Work<number> {
     `DELETE FROM matches WHERE id IN (
        SELECT id FROM matches m WHERE ended_at < $1
        AND NOT EXISTS (SELECT 1 FROM open_matches WHERE id = m.id) ORDER BY ended_at LIMIT $2)
-     RETURNING id, seats, ended_at`,
+     RETURNING id, seats::text AS seats, ended_at`,
     Math.round(endedBefore),
     limit,
   );
   for (const { id, seats, ended_at } of old) {
     yield* query(`DELETE FROM journal WHERE match_id = $1`, id);
-    for (const { player } of JSON.parse(seats) as SeatSummary[]) {
+    yield* query(`DELETE FROM chat WHERE match_id = $1`, id);
+    for (const { player } of parseOr<SeatSummary[]>(seats, [])) {
       const text = `DELETE FROM histories WHERE player = $1 AND ended_at = $2 AND match_id = $3`;
       yield* query(text, player, ended_at, id);
     }

@@ -1,6 +1,8 @@
-import type { MatchRecord, Write } from "../../rooms/match/store.ts";
+import type { MatchRecord, Sleep, Write } from "../../rooms/match/store.ts";
 import type { MatchSummary } from "../../schema/api.ts";
 import type { Append, Verdict } from "./batches.ts";
+import { turnOf } from "./clock.ts";
+import { addRun } from "./journal.ts";
 import { rateMatch } from "./ratings.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
@@ -14,14 +16,13 @@ interface Hold {
 
 /** Whether a write only adds entries, as nearly all do. Each database has a fast path for these. */
 export function isPlain(write: Write): boolean {
-  return (
-    write.entries.length > 0 && !(write.record ?? write.roster ?? write.snapshot ?? write.ending)
-  );
+  const { entries, record, roster, snapshot, ending, sleep, chat } = write;
+  return entries.length > 0 && !(record ?? roster ?? snapshot ?? ending ?? sleep ?? chat);
 }
 
-/** Applies any write, within a transaction that has the match to itself. */
-export function* applyWrite({ write, json }: Append, owner: string): Work<Verdict> {
-  const { id, record, roster, snapshot, ending } = write;
+/** Applies any write, within a transaction that has the match to itself. `now` is the store's clock. */
+export function* applyWrite({ write, json }: Append, owner: string, now: number): Work<Verdict> {
+  const { id, record, roster, snapshot, ending, sleep, chat } = write;
   const created = record !== undefined && (yield* create(write, record, owner));
   const hold = created
     ? { epoch: write.epoch, length: 0, started: 0, ended: 0 }
@@ -32,6 +33,7 @@ export function* applyWrite({ write, json }: Append, owner: string): Work<Verdic
   if (hold?.epoch !== write.epoch) return "fenced";
   if (record && !created && !(yield* isRecordOf(id, record))) return "fenced";
 
+  if (chat) yield* addChat(id, chat);
   const length = write.first + write.entries.length;
   const isRepeat = length <= hold.length && (write.first < hold.length || hold.ended === 1);
   if (isRepeat) return "committed";
@@ -45,11 +47,13 @@ export function* applyWrite({ write, json }: Append, owner: string): Work<Verdic
     roster?.phase === "playing" ||
     write.entries.some((entry) => entry.type === "start");
   yield* query(
-    `UPDATE open_matches SET length = $2, started = $3, ended = $4 WHERE id = $1`,
+    `UPDATE open_matches SET length = $2, started = $3, ended = $4, origin = coalesce($5, origin),
+       due_at = $6, awaited = $7, alone_since = NULL WHERE id = $1`,
     id,
     length,
     Number(started),
     Number(ending !== undefined),
+    ...turnOf(write, now),
   );
   if (write.entries.length > 0) yield* addRun(id, write.first, json);
   if (snapshot) {
@@ -65,12 +69,29 @@ export function* applyWrite({ write, json }: Append, owner: string): Work<Verdic
   }
   if (ending) yield* end(id, roster!, ending, started);
   else if (roster) yield* reseat(id, roster);
+  if (sleep) yield* putToSleep(id, sleep);
   return "committed";
 }
 
-export function* addRun(id: string, first: number, json: string): Work {
-  const text = `INSERT INTO journal (match_id, first, entries) VALUES ($1, $2, $3)`;
-  yield* query(text, id, first, json);
+/** The epoch rises, so that no write of the room that has closed can follow. */
+function* putToSleep(id: string, { wakeAt, aloneSince, table }: Sleep): Work {
+  yield* query(
+    `UPDATE open_matches SET owner = 'asleep', claim = '', epoch = epoch + 1,
+       wake_at = origin + $2, alone_since = $3, table_key = $4 WHERE id = $1`,
+    id,
+    wakeAt === undefined ? null : Math.ceil(wakeAt),
+    Math.round(aloneSince),
+    table ?? null,
+  );
+}
+
+function* addChat(id: string, { first, lines, keep }: NonNullable<Write["chat"]>): Work {
+  for (const [i, line] of lines.entries()) {
+    const text = `INSERT INTO chat (match_id, number, line) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`;
+    yield* query(text, id, first + i, JSON.stringify(line));
+  }
+  const text = `DELETE FROM chat WHERE match_id = $1 AND number < $2`;
+  if (first + lines.length > keep) yield* query(text, id, first + lines.length - keep);
 }
 
 function* create({ id, epoch }: Write, record: MatchRecord, owner: string): Work<boolean> {
@@ -91,6 +112,9 @@ function* create({ id, epoch }: Write, record: MatchRecord, owner: string): Work
     epoch,
   );
   if (record.creator !== "") yield* addMember(id, record.creator);
+  if (record.rematchOf !== undefined) {
+    yield* query(`UPDATE matches SET rematch = $2 WHERE id = $1`, record.rematchOf, id);
+  }
   return true;
 }
 
@@ -108,7 +132,7 @@ function* addMember(id: string, player: string): Work {
   yield* query(`INSERT INTO members (match_id, player) VALUES ($1, $2)`, id, player);
 }
 
-type Roster = NonNullable<Write["roster"]>;
+export type Roster = NonNullable<Write["roster"]>;
 
 function summariesOf({ seats }: Roster): MatchSummary["seats"] {
   return seats.map(({ player, name, bot }) => ({ player, name, bot }));

@@ -7,7 +7,7 @@ import * as games from "../../games/index.ts";
 import { think } from "../../rules/bots/bot.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { hashData } from "../../rules/fairness.ts";
-import { backUp } from "../../server/store/copies.ts";
+import { backUp } from "../../server/store/sqlite/backup.ts";
 import { roomOf } from "../support/rooms.ts";
 import { testServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";

@@ -1,24 +1,28 @@
 import type { Append, Verdict } from "../batches.ts";
+import { turnOf } from "../clock.ts";
+import { checksumOf } from "../journal.ts";
 import { query, type Database, type Work } from "../sql.ts";
 import { applyWrite, isPlain } from "../writes.ts";
 
 /** One statement appends for every room whose epoch and length are as it says, and names those. */
-function* appendPlain(appends: Append[]): Work<Set<string>> {
+function* appendPlain(appends: Append[], now: number): Work<Set<string>> {
   if (appends.length === 0) return new Set();
-  const batch = appends.map(({ write: { id, epoch, first, entries }, json }) => ({
-    id,
-    epoch,
-    first,
-    length: first + entries.length,
-    json,
-  }));
+  const batch = appends.map(({ write, json }) => {
+    const { id, epoch, first, entries } = write;
+    const [origin, due, awaited] = turnOf(write, now);
+    const length = first + entries.length;
+    return { id, epoch, first, length, json, checksum: checksumOf(json), origin, due, awaited };
+  });
   const rows = yield* query<{ match_id: string }>(
     `WITH moved AS (
-       UPDATE open_matches o SET length = b.length
-       FROM json_to_recordset($1) AS b (id TEXT, epoch INT, first INT, length INT, json TEXT)
+       UPDATE open_matches o SET length = b.length, origin = coalesce(b.origin, o.origin),
+         due_at = b.due, awaited = b.awaited, alone_since = NULL
+       FROM json_to_recordset($1) AS b (id TEXT, epoch INT, first INT, length INT, json TEXT,
+         checksum BIGINT, origin BIGINT, due BIGINT, awaited TEXT)
        WHERE o.id = b.id AND o.epoch = b.epoch AND o.length = b.first AND o.ended = 0
-       RETURNING b.id, b.first, b.json)
-     INSERT INTO journal (match_id, first, entries) SELECT * FROM moved RETURNING match_id`,
+       RETURNING b.id, b.first, b.json, b.checksum)
+     INSERT INTO journal (match_id, first, entries, checksum) SELECT * FROM moved
+     RETURNING match_id`,
     JSON.stringify(batch),
   );
   return new Set(rows.map((row) => row.match_id));
@@ -43,12 +47,15 @@ function* lock(appends: Append[]): Work {
   );
 }
 
-function* commitMixed(appends: Append[], owner: string): Work<Verdict[]> {
+function* commitMixed(appends: Append[], owner: string, now: number): Work<Verdict[]> {
   yield* lock(appends);
-  const done = yield* appendPlain(appends.filter(({ write }) => isPlain(write)));
+  const done = yield* appendPlain(
+    appends.filter(({ write }) => isPlain(write)),
+    now,
+  );
   const verdicts: Verdict[] = [];
   for (const append of appends) {
-    verdicts.push(done.has(append.write.id) ? "committed" : yield* applyWrite(append, owner));
+    verdicts.push(done.has(append.write.id) ? "committed" : yield* applyWrite(append, owner, now));
   }
   return verdicts;
 }
@@ -57,11 +64,12 @@ export async function commitToPostgres(
   database: Database,
   appends: Append[],
   owner: string,
+  now: number,
 ): Promise<Verdict[]> {
   if (appends.every(({ write }) => isPlain(write))) {
-    const done = await database.run(appendPlain(appends));
+    const done = await database.run(appendPlain(appends, now));
     if (done.size === appends.length) return appends.map(() => "committed");
   }
   // Whatever the statement above has appended now counts as a repeat.
-  return database.transact(commitMixed(appends, owner));
+  return database.transact(commitMixed(appends, owner, now));
 }

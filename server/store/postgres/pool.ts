@@ -11,16 +11,16 @@ export class Outage extends Error {
 const OUTAGE_CODES = /^(08|25|28|3D|53|57|58)/;
 const ANSWER_TIMEOUT_MS = 10_000;
 /** A paused process must not keep its row locks for longer than its lease. */
-const IDLE_IN_TRANSACTION_MS = 3000;
+const BEGIN = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 3000";
 
 interface Postgres extends Database {
   close(): Promise<void>;
 }
 
-/** The URL without its password or parameters, for messages. */
+/** Where the driver takes the URL to lead, without its password, for messages. */
 export function placeOf(url: string): string {
-  const { protocol, host, pathname } = new URL(url);
-  return `${protocol}//${host}${pathname}`;
+  const { host, port, database } = new pg.Client(url);
+  return `postgres://${host}:${port}/${database}`;
 }
 
 function classify(error: unknown): Error {
@@ -28,6 +28,10 @@ function classify(error: unknown): Error {
   return new Outage(messageOf(error) || String((error as NodeJS.ErrnoException).code));
 }
 
+/**
+ * Nothing outlives a transaction: no setting of the session, and no named statement. So the
+ * database may sit behind a pooler that gives each transaction another connection.
+ */
 export function connectPostgres(
   url: string,
   connections: number,
@@ -43,12 +47,10 @@ export function connectPostgres(
     keepAlive: true,
     connectionTimeoutMillis: timeoutMs,
     query_timeout: timeoutMs,
-    idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_MS,
   });
   // A connection that breaks between queries fails the next one, which is where it is handled.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
-  const names = new Map<string, string>();
 
   async function perform<Value>(work: Work<Value>, atomic: boolean): Promise<Value> {
     const fail = (error: unknown): never => {
@@ -56,13 +58,11 @@ export function connectPostgres(
     };
     const client = await pool.connect().catch(fail);
     try {
-      if (atomic) await client.query("BEGIN").catch(fail);
+      if (atomic) await client.query(BEGIN).catch(fail);
       let step = work.next([]);
       while (!step.done) {
         const { text, parameters } = step.value;
-        if (!names.has(text)) names.set(text, `q${names.size}`);
-        const answer = client.query({ name: names.get(text), text, values: parameters });
-        step = work.next((await answer.catch(fail)).rows);
+        step = work.next((await client.query(text, parameters).catch(fail)).rows);
       }
       if (atomic) await client.query("COMMIT").catch(fail);
       client.release();

@@ -1,16 +1,20 @@
 import { randomUUID } from "node:crypto";
-import type { OpenMatch } from "../../../rooms/match/store.ts";
-import { messageOf, Refusal } from "../../../rules/refusal.ts";
 import { batchesOf } from "../batches.ts";
-import { migrate } from "../migrations.ts";
-import { commitToPostgres } from "./commit.ts";
-import { takeLease, type Lease } from "./lease.ts";
-import { connectPostgres, Outage, placeOf } from "./pool.ts";
-import { loadClaimed, recordsIn } from "../reads.ts";
+import { loadClaimed, type Claim } from "../claims.ts";
+import { readClock, storeClock, type StoreClock } from "../clock.ts";
+import { recordsIn } from "../reads.ts";
+import { setAsideIn } from "../set-aside.ts";
+import { sleepersIn } from "../sleepers.ts";
 import { query, type Work } from "../sql.ts";
-import type { Store, StoreSettings } from "../store.ts";
+import type { Claimed, Store, StoreSettings } from "../store.ts";
+import { turnsOf } from "../turns.ts";
 import { upkeepOf } from "../upkeep.ts";
 import { closeMatch } from "../writes.ts";
+import { beat } from "./clock.ts";
+import { commitToPostgres } from "./commit.ts";
+import { takeLease, type Lease } from "./lease.ts";
+import { migratePostgres } from "./opening.ts";
+import { connectPostgres, Outage } from "./pool.ts";
 
 const READ_CONNECTIONS = 6;
 /** A claim takes this process's share of the ownerless matches, but no fewer than this. */
@@ -18,30 +22,46 @@ const MIN_CLAIM = 50;
 /** Opening more at once could keep the process from renewing its lease. */
 const MAX_CLAIM = 1000;
 
-/** Processes that start together migrate one after another. It must run in a transaction. */
-export function* migratePostgres(url: string): Work<Uint8Array> {
-  yield* query(`SELECT pg_advisory_xact_lock(0, 0)`);
-  return yield* migrate("postgres", placeOf(url));
+/** Marks this process's share of the matches whose owner is gone, but for those it has `refused`. */
+function claimShare({ owner, mark, now }: Claim, refused: string[]): Work<unknown[]> {
+  // The dead are put in an array, which PostgreSQL checks again on a row that another process
+  // has claimed since this statement began. It does not check a join again.
+  return query(
+    `WITH refused AS (SELECT json_array_elements_text($6)), ownerless AS (
+       SELECT owner FROM open_matches o
+       WHERE owner <> 'asleep' AND owner <> $1 AND id NOT IN (TABLE refused)
+         AND NOT EXISTS (SELECT 1 FROM leases WHERE owner = o.owner)
+     ), share AS MATERIALIZED (
+       SELECT id FROM open_matches
+       WHERE owner <> 'asleep' AND owner = ANY (ARRAY(SELECT DISTINCT owner FROM ownerless))
+         AND id NOT IN (TABLE refused)
+       LIMIT least($4, greatest($3,
+         (SELECT count(*) FROM ownerless) / (SELECT greatest(1, count(*)) FROM leases)))
+       FOR UPDATE SKIP LOCKED)
+     UPDATE open_matches o SET owner = $1, claim = $2, epoch = epoch + 1, alone_since = NULL,
+       origin = origin + $5 -
+         coalesce(paused_at, (SELECT clock FROM heartbeats WHERE owner = o.owner), $5),
+       paused_at = NULL
+     WHERE id = ANY (ARRAY(TABLE share)) RETURNING id`,
+    owner,
+    mark,
+    MIN_CLAIM,
+    MAX_CLAIM,
+    now,
+    JSON.stringify(refused),
+  );
 }
 
-/** Turns any failure of `open` into a sentence that names the database but not its password. */
-export async function refusingPostgres<Value>(
-  url: string,
-  open: () => Promise<Value>,
-): Promise<Value> {
-  if (!/^postgres(ql)?:\/\//.test(url) || !URL.canParse(url)) {
-    throw new Refusal("--database must be a URL such as postgres://user:password@host/roomwright.");
-  }
-  try {
-    return await open();
-  } catch (error) {
-    if (error instanceof Refusal) throw error;
-    throw new Refusal(`The database ${placeOf(url)} cannot be used: ${messageOf(error)}.`);
-  }
+function* forgetTheDead(): Work {
+  yield* query(
+    `WITH lapsed AS (DELETE FROM leases WHERE expires < now())
+     DELETE FROM heartbeats h WHERE NOT EXISTS (SELECT 1 FROM leases WHERE owner = h.owner)
+       AND NOT EXISTS (SELECT 1 FROM open_matches WHERE owner = h.owner AND owner <> 'asleep')`,
+  );
 }
 
 export async function openPostgresStore(url: string, settings: StoreSettings): Promise<Store> {
-  const { owner = randomUUID(), onLost } = settings;
+  const { owner = randomUUID(), onLost, onDamage } = settings;
   const database = connectPostgres(url, READ_CONNECTIONS);
   // Apart, so that a crowd of readers cannot hold up a move.
   const writer = connectPostgres(url, 1);
@@ -50,6 +70,11 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
 
   /** Matches whose creation or closing ended in an error. If they are open, they have no room. */
   const strays = new Map<string, number>();
+
+  /** The marks of claims that ended in an error. What they took has no room either. */
+  const brokenClaims = new Set<string>();
+  /** The matches that this process has set aside. */
+  const refused = new Set<string>();
 
   function release(id: string, epoch: number): boolean {
     return held.get(id) === epoch && held.delete(id);
@@ -66,8 +91,10 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
 
   let tokenKey: Uint8Array;
   let lease: Lease;
+  let clock: StoreClock;
   try {
     tokenKey = await database.transact(migratePostgres(url));
+    clock = storeClock(await database.run(readClock()), (step) => writer.run(beat(step, owner)));
     lease = await takeLease(url, owner, findLost);
   } catch (error) {
     await Promise.all([database.close(), writer.close()]);
@@ -77,13 +104,15 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   const batches = batchesOf({
     database: writer,
     async commit(appends) {
-      const verdicts = await commitToPostgres(writer, appends, owner).catch((error: unknown) => {
-        for (const { write } of appends) if (write.record) strays.set(write.id, write.epoch);
-        throw error;
-      });
+      const verdicts = await commitToPostgres(writer, appends, owner, clock.now()).catch(
+        (error: unknown) => {
+          for (const { write } of appends) if (write.record) strays.set(write.id, write.epoch);
+          throw error;
+        },
+      );
       for (const [i, { write }] of appends.entries()) {
         if (write.record) strays.delete(write.id);
-        if (verdicts[i] === "fenced") release(write.id, write.epoch);
+        if (verdicts[i] === "fenced" || write.sleep) release(write.id, write.epoch);
         else if (write.record) held.set(write.id, write.epoch);
       }
       return verdicts;
@@ -91,51 +120,51 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
     isOutage: (error) => error instanceof Outage,
   });
 
-  /** Marks the rows of a claim until it has been read to its end, so that a broken one is redone. */
-  let attempt = randomUUID();
+  async function take(marking: (claim: Claim) => Work<unknown[]>): Promise<Claimed[]> {
+    if (!lease.isHeld()) return [];
+    const claim = { owner, mark: randomUUID(), now: clock.now() };
+    try {
+      if ((await database.run(marking(claim))).length === 0) return [];
+      const { matches, damaged } = await database.run(loadClaimed(claim));
+      for (const { id, reason } of damaged) {
+        refused.add(id);
+        onDamage?.(id, reason);
+      }
+      for (const { record, epoch } of matches) {
+        // A match can be lost and come back before its first room has heard of the loss.
+        if (held.has(record.id)) onLost?.(record.id);
+        held.set(record.id, epoch);
+      }
+      return matches;
+    } catch (error) {
+      brokenClaims.add(claim.mark);
+      throw error;
+    }
+  }
 
-  function* claim(): Work<OpenMatch[]> {
+  /** Leaves to any claimer what this process owns and has no room for. */
+  function* disown(): Work {
+    const text = `UPDATE open_matches SET owner = '' WHERE owner = $1 AND owner <> 'asleep'`;
     for (const [id, epoch] of strays) {
-      const text = `UPDATE open_matches SET owner = '' WHERE id = $1 AND epoch = $2 AND owner = $3`;
-      yield* query(text, id, epoch, owner);
+      yield* query(`${text} AND id = $2 AND epoch = $3`, owner, id, epoch);
       strays.delete(id);
     }
-    if (lease.isSteady()) yield* query(`DELETE FROM leases WHERE expires < now()`);
-    // The dead are put in an array, which PostgreSQL checks again on a row that another process
-    // has claimed since this statement began. It does not check a join again.
-    const claimed = yield* query(
-      `WITH ownerless AS (
-         SELECT owner FROM open_matches o
-         WHERE owner <> $1 AND NOT EXISTS (SELECT 1 FROM leases WHERE owner = o.owner)
-       ), share AS MATERIALIZED (
-         SELECT id FROM open_matches WHERE owner = ANY (ARRAY(SELECT DISTINCT owner FROM ownerless))
-         LIMIT least($4, greatest($3,
-           (SELECT count(*) FROM ownerless) / (SELECT greatest(1, count(*)) FROM leases)))
-         FOR UPDATE SKIP LOCKED)
-       UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + 1
-       WHERE id IN (SELECT id FROM share) OR (owner = $1 AND claim = $2) RETURNING id`,
-      owner,
-      attempt,
-      MIN_CLAIM,
-      MAX_CLAIM,
-    );
-    const matches = claimed.length > 0 ? yield* loadClaimed(owner, attempt) : [];
-    attempt = randomUUID();
-    for (const {
-      record: { id },
-      epoch,
-    } of matches) {
-      // A match can be lost and come back before its first room has heard of the loss.
-      if (held.has(id)) onLost?.(id);
-      held.set(id, epoch);
+    for (const mark of brokenClaims) {
+      yield* query(`${text} AND claim = $2`, owner, mark);
+      brokenClaims.delete(mark);
     }
-    return matches;
+    if (lease.isSteady()) yield* forgetTheDead();
   }
 
   let stopped: Promise<void> | undefined;
   return {
     ...recordsIn(database),
     ...upkeepOf(database),
+    ...sleepersIn({ database, clock, locking: "FOR UPDATE SKIP LOCKED", take }),
+    ...setAsideIn(database, clock, (id, epoch) => {
+      release(id, epoch);
+      refused.add(id);
+    }),
     tokenKey,
     append: batches.append,
     async close(id, epoch) {
@@ -145,7 +174,14 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
         throw error;
       });
     },
-    claim: async () => (lease.isHeld() ? database.run(claim()) : []),
+    async claim() {
+      if (lease.isHeld()) await database.run(disown());
+      return take((claim) => claimShare(claim, [...refused]));
+    },
+    beat: (serving) => clock.beat(serving).catch(batches.failed),
+    turnsOf: (player) => database.run(turnsOf(player, clock.now())),
+    // Autovacuum makes the space of deleted rows free for new ones.
+    shrink: async () => {},
     holdsLease: lease.isHeld,
     async owners() {
       const rows = await database.run(query<{ owner: string }>(`SELECT owner FROM leases`));

@@ -1,66 +1,21 @@
-import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import Libsql from "libsql";
+import {
+  accessSync,
+  chownSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { messageOf, Refusal } from "../../../rules/refusal.ts";
 import { checkVersion, migrate } from "../migrations.ts";
 import { query, type Work } from "../sql.ts";
+import { connect, type Sqlite } from "./connection.ts";
 
 export const DATABASE_FILE = "roomwright.db";
 const LOCK_FILE = "roomwright.lock";
-
-/** A connection that does each piece of work in one synchronous step. */
-export interface Sqlite {
-  run<Value>(work: Work<Value>): Value;
-  transact<Value>(work: Work<Value>): Value;
-  exec(text: string): void;
-  close(): void;
-}
-
-export function connect(file: string): Sqlite {
-  const connection = new Libsql(file);
-  const prepared = new Map<string, (parameters: unknown[]) => unknown[]>();
-
-  function prepare(text: string): (parameters: unknown[]) => unknown[] {
-    const statement = connection.prepare(text.replaceAll(/\$(?=\d)/g, "?"));
-    const execute = statement.reader
-      ? (parameters: unknown[]): unknown[] => statement.all(parameters)
-      : (parameters: unknown[]): unknown[] => {
-          statement.run(parameters);
-          return [];
-        };
-    prepared.set(text, execute);
-    return execute;
-  }
-
-  function run<Value>(work: Work<Value>): Value {
-    let step = work.next([]);
-    while (!step.done) {
-      const { text, parameters } = step.value;
-      step = work.next((prepared.get(text) ?? prepare(text))(parameters));
-    }
-    return step.value;
-  }
-
-  return {
-    run,
-    transact(work) {
-      connection.exec("BEGIN IMMEDIATE");
-      try {
-        const value = run(work);
-        connection.exec("COMMIT");
-        return value;
-      } catch (error) {
-        if (connection.inTransaction) connection.exec("ROLLBACK");
-        throw error;
-      }
-    },
-    exec: (text) => void connection.exec(text),
-    close() {
-      prepared.clear();
-      connection.close();
-    },
-  };
-}
 
 /**
  * Keeps a second server out of the folder. The lock is SQLite's own, on a file apart: the system
@@ -69,6 +24,7 @@ export function connect(file: string): Sqlite {
 function lockFolder(folder: string): Sqlite {
   const lock = connect(join(folder, LOCK_FILE));
   try {
+    giveToFolderOwner(join(folder, LOCK_FILE));
     lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
     return lock;
   } catch (error) {
@@ -94,9 +50,40 @@ export function makeFolder(folder: string): void {
   }
 }
 
+/** A file that root makes in a service's folder must be the service's, or it cannot be opened. */
+export function giveToFolderOwner(file: string): void {
+  if (process.getuid?.() !== 0) return;
+  const { uid, gid } = statSync(dirname(file));
+  if (uid !== 0) chownSync(file, uid, gid);
+}
+
+/** SQLite takes an empty file for a new database, and would throw away a log that lies beside it. */
+function refuseIfLost(folder: string): void {
+  const file = join(folder, DATABASE_FILE);
+  const size = statSync(file, { throwIfNoEntry: false })?.size;
+  const logged = Boolean(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size);
+  const used = logged || existsSync(join(folder, LOCK_FILE));
+  if (size === 0 ? !used : size !== undefined || !logged) return;
+  throw new Refusal(
+    `The store ${file} is ${size === 0 ? "empty (0 bytes)" : "missing"}, though a server has used this folder: restore a backup into another folder, or delete the folder to start afresh.`,
+  );
+}
+
+/** Says in one sentence why a store cannot be opened or changed. */
+export function refusalOf(error: unknown, folder: string | undefined): Refusal {
+  if (error instanceof Refusal) return error;
+  const file = folder === undefined ? "in memory" : join(folder, DATABASE_FILE);
+  const cause = messageOf(error);
+  return new Refusal(
+    /disk I\/O|is full|ENOSPC|EFBIG|EDQUOT/.test(cause)
+      ? `The store ${file} cannot be written, probably because its disk is full: ${cause}.`
+      : `The store ${file} cannot be opened: ${cause}.`,
+  );
+}
+
 /** Whether the database has Roomwright's tables. A store from a newer release is refused. */
-export function* isStore(place: string): Work<boolean> {
-  const tables = yield* query(`SELECT name FROM sqlite_master WHERE name = 'settings'`);
+export function* isStore(place: string, schema = "main"): Work<boolean> {
+  const tables = yield* query(`SELECT name FROM ${schema}.sqlite_master WHERE name = 'settings'`);
   return tables.length > 0 && (yield* checkVersion(place)) > 0;
 }
 
@@ -108,23 +95,29 @@ export function openSqlite(
   const file = folder === undefined ? ":memory:" : join(folder, DATABASE_FILE);
   const opened: Sqlite[] = [];
   const close = (): void => opened.toReversed().forEach((each) => each.close());
+  let isNew = false;
   try {
     if (folder !== undefined) {
       makeFolder(folder);
+      refuseIfLost(folder);
       opened.push(lockFolder(folder));
+      isNew = !existsSync(file);
       // It holds the token key and the secrets of live matches, so only its owner may read it.
-      if (!existsSync(file)) writeFileSync(file, "", { mode: 0o600 });
+      if (isNew) writeFileSync(file, "", { mode: 0o600 });
+      if (isNew) giveToFolderOwner(file);
     }
     const sqlite = connect(file);
     opened.push(sqlite);
     sqlite.exec("PRAGMA busy_timeout = 1000");
     sqlite.run(isStore(file));
-    sqlite.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = ${fsync ? "FULL" : "NORMAL"};
+    // Only a new database takes `auto_vacuum`. On macOS, only `fullfsync` reaches the disk itself.
+    sqlite.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;
+      PRAGMA synchronous = ${fsync ? "FULL" : "NORMAL"}; PRAGMA fullfsync = ${fsync};
       PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 33554432`);
     return { ...sqlite, close, tokenKey: sqlite.transact(migrate("sqlite", file)) };
   } catch (error) {
     close();
-    if (error instanceof Refusal) throw error;
-    throw new Refusal(`The store ${file} cannot be opened: ${messageOf(error)}.`);
+    if (isNew && statSync(file, { throwIfNoEntry: false })?.size === 0) rmSync(file);
+    throw refusalOf(error, folder);
   }
 }

@@ -2,11 +2,11 @@
 // the plain writes of a commit go into one row at the end of `intake`, and are filed by match
 // later, many at a time. A run in `intake` that the journal already has is stale, and is skipped.
 
-import type { Entry } from "../../../rules/journal.ts";
-import { query, type Work } from "../sql.ts";
-import { addRun } from "../writes.ts";
+import type { Turn } from "../clock.ts";
+import { addRun } from "../journal.ts";
+import { query, queryOne, type Work } from "../sql.ts";
 
-/** The entries of one match that are committed to `intake`, and not yet filed. */
+/** Entries of one match that are committed to `intake`, and not yet filed. */
 export interface Tail {
   /** The number of the first of them. */
   first: number;
@@ -14,41 +14,94 @@ export interface Tail {
   length: number;
   /** Their JSON, without the array's brackets. */
   runs: string[];
+  /** As of the last of them. Release 1.0.0 stored none. */
+  turn?: Turn;
 }
 
-export function intakeRun(id: string, first: number, json: string): string {
-  return `[${JSON.stringify(id)},${first},${json}]`;
+export function intakeRun(id: string, first: number, json: string, turn: Turn): string {
+  return `[${JSON.stringify(id)},${first},${json},[${turn[0]},${turn[1]},"${turn[2]}"]]`;
 }
 
 export function* takeIn(runs: string): Work {
   yield { text: `INSERT INTO intake (runs) VALUES ($1)`, parameters: [runs] };
 }
 
-export function* fileTail(id: string, { first, length, runs }: Tail): Work {
+export function* fileTail(id: string, { first, length, runs, turn }: Tail): Work {
   if (runs.length === 0) return;
   yield* addRun(id, first, `[${runs.join(",")}]`);
-  yield* query(`UPDATE open_matches SET length = $2 WHERE id = $1`, id, length);
+  yield* query(
+    `UPDATE open_matches SET length = $2, origin = coalesce($3, origin), due_at = $4, awaited = $5,
+       alone_since = NULL WHERE id = $1`,
+    id,
+    length,
+    ...(turn ?? [null, null, ""]),
+  );
 }
 
-/** `tails` must be those of all open matches. */
-export function* fileIntake(tails: ReadonlyMap<string, Tail>): Work {
+/** `tails` must hold every run that is not stale. */
+export function* fileIntake(tails: Iterable<[string, Tail]>): Work {
   for (const [id, tail] of tails) yield* fileTail(id, tail);
   yield* query(`DELETE FROM intake`);
 }
 
 /** Files what the last process left in `intake`. It must run in a transaction. */
 export function* recoverIntake(): Work {
-  const open = yield* query<{ id: string; length: number }>(`SELECT id, length FROM open_matches`);
-  const tails = new Map<string, Tail>(
-    open.map(({ id, length }) => [id, { first: length, length, runs: [] }]),
-  );
-  for (const row of yield* query<{ runs: string }>(`SELECT runs FROM intake ORDER BY serial`)) {
-    for (const [id, first, entries] of JSON.parse(row.runs) as [string, number, Entry[]][]) {
-      const tail = tails.get(id);
-      if (tail?.length !== first) continue;
-      tail.runs.push(JSON.stringify(entries).slice(1, -1));
-      tail.length += entries.length;
-    }
+  for (const [id, tails] of yield* readIntake()) {
+    for (const tail of tails) yield* fileTail(id, tail);
   }
-  yield* fileIntake(tails);
+  yield* query(`DELETE FROM intake`);
+}
+
+/**
+ * The runs that the journal lacks, by match. A match has one tail, or several if there are gaps.
+ * Gaps and damaged runs are kept as they are, for whoever reads the journal to find.
+ */
+export function* readIntake(): Work<Map<string, Tail[]>> {
+  const unfiled = new Map<string, Tail[]>();
+  const rows = yield* query<{ runs: string }>(
+    `SELECT runs::text AS runs FROM intake ORDER BY serial`,
+  );
+  for (const [id, run] of rows.flatMap(({ runs }) => runsIn(runs))) {
+    if (!unfiled.has(id)) {
+      const text = `SELECT length FROM open_matches WHERE id = $1`;
+      const length = (yield* queryOne<{ length: number }>(text, id))?.length ?? Infinity;
+      unfiled.set(id, [{ first: length, length, runs: [] }]);
+    }
+    const tails = unfiled.get(id)!;
+    const tail = tails.at(-1)!;
+    if (run.first > tail.length) tails.push(run);
+    if (run.first !== tail.length) continue;
+    tail.runs.push(...run.runs);
+    tail.length = run.length;
+    tail.turn = run.turn;
+  }
+  return unfiled;
+}
+
+type StoredRun = [id: string, first: number, entries: unknown[], turn?: Turn];
+
+function tailOf([id, first, entries, turn]: StoredRun): [string, Tail] {
+  const runs = [JSON.stringify(entries).slice(1, -1)];
+  return [id, { first, length: first + entries.length, runs, turn }];
+}
+
+/** One row holds the runs of many matches, so a damaged row is read run by run. */
+function runsIn(row: string): [string, Tail][] {
+  try {
+    return (JSON.parse(row) as StoredRun[]).map(tailOf);
+  } catch {
+    return row
+      .slice(1, -1)
+      .split(/,(?=\["[\w-]+",\d+,)/)
+      .flatMap(salvage);
+  }
+}
+
+function salvage(text: string): [string, Tail][] {
+  try {
+    return [tailOf(JSON.parse(text) as StoredRun)];
+  } catch {
+    const [, id, first] = /"([\w-]+)",(\d+)/.exec(text) ?? [];
+    return id ? [[id, { first: Number(first), length: Number(first) + 1, runs: [text] }]] : [];
+  }
 }

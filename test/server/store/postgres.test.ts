@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startRelay } from "../../../loadtest/faults/relay.ts";
 import { ask, startPostgres, type PostgresService } from "../../../loadtest/faults/services.ts";
-import { moveToPostgres } from "../../../server/store/copies.ts";
+import { SNAPSHOT_FORMAT } from "../../../rules/machine.ts";
+import { moveToPostgres } from "../../../server/store/postgres/move.ts";
 import { openStore } from "../../../server/store/open.ts";
 import type { Store, StoreSettings } from "../../../server/store/store.ts";
 import { needs } from "../../support/programs.ts";
@@ -132,7 +133,7 @@ describe("the PostgreSQL store", () => {
       await gone.append(creation("a"));
       await gone.shutdown();
       const { relay, store } = await openThroughRelay();
-      void relay.breakAt("WITH ownerless", "after");
+      void relay.breakAt("WITH refused", "after");
       await assert.rejects(store.claim(), { name: "Outage" });
       assert.equal((await store.claim()).length, 1);
       assert.deepEqual(await store.claim(), []);
@@ -166,7 +167,7 @@ describe("the PostgreSQL store", () => {
         await sqlite.append(ending(`m${i}`, 0, { at: i }));
         await sqlite.close(`m${i}`, 1);
       }
-      const snapshot = { format: 1, entries: 1, state: "{}" };
+      const snapshot = { format: SNAPSHOT_FORMAT, entries: 1, state: "{}" };
       await sqlite.append(creation("live"));
       await sqlite.append({ ...moveAt("live", 0), snapshot });
       await sqlite.append(moveAt("live", 1));

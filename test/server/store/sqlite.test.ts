@@ -4,9 +4,10 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { backUp, restore } from "../../../server/store/copies.ts";
+import { backUp, restore } from "../../../server/store/sqlite/backup.ts";
 import { openStore } from "../../../server/store/open.ts";
-import { connect, DATABASE_FILE } from "../../../server/store/sqlite/file.ts";
+import { connect } from "../../../server/store/sqlite/connection.ts";
+import { DATABASE_FILE } from "../../../server/store/sqlite/file.ts";
 import { keepsTheStoreContract } from "./contract.ts";
 import { creation, move, moveAt } from "./writes.ts";
 
@@ -79,7 +80,7 @@ describe("the SQLite store", () => {
     await live.append(creation("a"));
     await live.append(moveAt("a", 0));
     const [file, folder] = [`${data}.backup`, `${data}-restored`];
-    assert.equal(backUp(data, file), 1);
+    assert.equal(backUp(data, file).matches, 1);
     await live.append(moveAt("a", 1));
     await live.shutdown();
     assert.throws(() => backUp(data, file), /already exists/);
@@ -87,7 +88,7 @@ describe("the SQLite store", () => {
     assert.throws(() => restore(file, data), /already has a store/);
     assert.throws(() => restore(import.meta.filename, folder), /^Refusal: .* not a database/);
 
-    assert.equal(restore(file, folder), 1);
+    assert.equal(restore(file, folder).matches, 1);
     const restored = await openStore({ data: folder });
     assert.deepEqual((await restored.claim())[0].entries, [move(0)]);
     assert.deepEqual(restored.tokenKey, live.tokenKey);

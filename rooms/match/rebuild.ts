@@ -1,0 +1,30 @@
+import { editionOf, versionOf } from "../../rules/contract.ts";
+import { Machine } from "../../rules/machine.ts";
+import { endMatch } from "../../rules/referee.ts";
+import { messageOf } from "../../rules/refusal.ts";
+import type { Game } from "../game.ts";
+import type { Recovered } from "./opening.ts";
+import type { OpenMatch } from "./store.ts";
+
+/** Plays a stored match up to its last entry. `current` is its game. Throws if that cannot be done. */
+export function rebuild(current: Game | undefined, match: OpenMatch): Recovered {
+  const { header } = match.record;
+  if (!current) throw new Error(`this server does not have the game ${header.game}`);
+  const game = editionOf(current, header.version);
+  if (!game) {
+    const has = `this server has version ${versionOf(current.rules)}`;
+    throw new Error(`it is played by version ${header.version} of ${header.game}, and ${has}`);
+  }
+  try {
+    const machine = new Machine(game.rules, header, match.snapshot?.state);
+    machine.replay(match.entries);
+    // The machine takes a throw of the rules for the end of the match, which then had a result.
+    if (machine.state.phase === "over" && !match.result) {
+      throw machine.fault?.error ?? new Error("the match ends too early");
+    }
+    if (match.result) endMatch(machine.state, match.result.outcome);
+    return { ...match, game, machine };
+  } catch (error) {
+    throw new Error(`the rules no longer play its journal: ${messageOf(error)}`, { cause: error });
+  }
+}
