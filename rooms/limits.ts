@@ -14,6 +14,8 @@ export interface RoomLimits {
   abandonMs: number;
   /** A public lobby gives up the seat of someone who has been away this long. */
   lobbyAwayMs: number;
+  /** How long a start waits for a page of the site that is still loading the game. */
+  loadingMs: number;
   /** Strangers are no longer sent to a lobby whose host has kept others waiting this long. */
   lobbyIdleMs: number;
   /** A finished match's room stays open this long with nobody in it, */
@@ -33,6 +35,7 @@ export const ROOM_LIMITS: RoomLimits = {
   matchEntries: 500_000,
   abandonMs: 600_000,
   lobbyAwayMs: 60_000,
+  loadingMs: 20_000,
   lobbyIdleMs: 120_000,
   emptyMs: 15_000,
   lingerMs: 1_800_000,

@@ -16,6 +16,7 @@ import { RoomState, type Inspection } from "./room-state.ts";
 import { watchAbsence } from "./seats/absence.ts";
 import { refusingAs } from "./seats/auth.ts";
 import { Chat } from "./seats/chat.ts";
+import { holdSeat } from "./seats/company.ts";
 import { admitSpectator, takeSeat, willSpectate, type Denial } from "./seats/join.ts";
 import { listingOf } from "./seats/listing.ts";
 import { Lobby } from "./seats/lobby.ts";
@@ -74,7 +75,8 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
       isConnected: (player) => isConnected(sockets, player),
     }));
     const reservationMs = this.seatReservationTimeout * 1000;
-    this.lobby = new Lobby(runner, sockets, { reservationMs, idleMs: services.limits.lobbyIdleMs });
+    const { lobbyIdleMs: idleMs, loadingMs } = services.limits;
+    this.lobby = new Lobby(runner, sockets, { reservationMs, idleMs, loadingMs });
     this.rematch = new Rematch(runner, sockets, services, game);
     this.#shown = new RoomState(runner, sockets, services.clock);
     this.state = this.#shown.state;
@@ -146,6 +148,13 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     return true;
   }
 
+  /** Another lobby calls this, from any process. */
+  holdSeat(player: string): boolean {
+    const held = holdSeat(this.runner, this.lobby, player);
+    this.#relist();
+    return held;
+  }
+
   // The operator calls the next three from any process.
 
   halt(reason: Halt): Promise<string | undefined> {
@@ -189,7 +198,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
       if (!admitsSpectators(runner)) {
         closeSockets(sockets, ({ spectating }) => spectating, CLOSE_CODES.removed);
       }
-      this.#shown.updateSeats(this.rematch, this.services.notice);
+      this.#shown.updateSeats(this.rematch, this.lobby.start.hold, this.services.notice);
     }
     try {
       this.#shown.update();
@@ -203,7 +212,8 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     }
     if (!seatsChanged) return;
     this.#relist();
-    watchAbsence(runner, sockets, this.lobby.reserved, this.services);
+    watchAbsence(runner, sockets, this.lobby, this.services);
+    this.rematch.followPresence();
     const { limits } = this.services;
     const over = runner.machine.state.phase === "over";
     runner.timers.keep("emptied", over && sockets.length === 0, limits.emptyMs, () =>
@@ -241,6 +251,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
       client,
       player,
       spectating,
+      page: settings.page,
       openedAt: services.clock.now(),
       waiting: 0,
       ...this.#quotas.of(player.id, sockets),

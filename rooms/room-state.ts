@@ -13,8 +13,9 @@ import { isRated } from "./match/record.ts";
 import type { Runner } from "./match/runner.ts";
 import { tellAsides } from "./seats/asides.ts";
 import type { Rematch } from "./seats/rematch.ts";
-import { hostOf } from "./seats/roster.ts";
+import { admitsSpectators, hostOf } from "./seats/roster.ts";
 import { isConnected, type Socket } from "./seats/sockets.ts";
+import type { Hold } from "./seats/start.ts";
 
 /** The most that the state's `deadline` holds: 49 days. */
 const MAX_DEADLINE = 0xffff_ffff;
@@ -80,10 +81,14 @@ export class RoomState {
   }
 
   /** The part that changes slowly: seats, host and outcome. */
-  updateSeats(rematch: Pick<Rematch, "votes" | "id">, notice: string): void {
+  updateSeats(
+    rematch: Pick<Rematch, "votes" | "id">,
+    hold: Hold | undefined,
+    notice: string,
+  ): void {
     const { state } = this;
     const sockets = this.#sockets;
-    const { record, machine, stalled } = this.#runner;
+    const { game, record, machine, stalled, countdown } = this.#runner;
     const { phase, seats, outcome } = machine.state;
     for (const socket of sockets) {
       if (!socket.spectating) socket.seat = seatOf(machine.state, socket.player.id);
@@ -95,6 +100,11 @@ export class RoomState {
     state.rematch = rematch.id ?? "";
     state.stalled = stalled;
     state.notice = notice;
+    state.watchable = admitsSpectators(this.#runner) && game.spectators?.max !== 0;
+    const counting = countdown && (countdown.before === "start" ? "countdown" : "recovery");
+    const held = phase === "lobby" ? hold : undefined;
+    state.heldFor = counting ?? held?.reason ?? "";
+    state.heldBy = held?.seats.join(" ") ?? "";
 
     while (this.#seats.length > seats.length) {
       this.#seats.pop();
@@ -158,7 +168,7 @@ export class RoomState {
     const { machine, endsAt } = this.#runner;
     const { phase } = machine.state;
     if (isRealTime(machine.rules)) {
-      state.awaited = phase === "playing" && endsAt === undefined ? "anyone" : "";
+      state.awaited = phase === "playing" ? "anyone" : "";
     } else {
       const { awaited, number, secret } = waitSeenBy(machine.state, "public");
       state.awaited = secret || awaited === "anyone" ? "anyone" : awaited.join(" ");
@@ -170,6 +180,7 @@ export class RoomState {
         state.waitMs = wait?.dueAt === undefined ? 0 : wait.dueAt - wait.since;
       }
     }
+    if (this.#runner.countdown) state.awaited = "";
     if (endsAt === undefined) return void (state.deadline = 0);
     const ends = Math.round(endsAt + this.#offset);
     // Four bytes reach only so far from `openedAt`, which moves for a deadline beyond that.

@@ -102,6 +102,8 @@ interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
   own?(world: World, seat: Seat): Own;
   /** Stands in for `own` for admitted spectators and in finished replays. */
   spectator?(world: World): Own;
+  /** A seat that is still in has nothing left to do, like a dead player. It need not wait for bots. */
+  done?(shared: Shared, seat: Seat): boolean;
   /** A large public part that never changes after `setup`. It travels once, outside the schema. */
   fixed?(world: World): Fixed;
   /** The seat's chat channels during play. Default: one, which everyone reads. */

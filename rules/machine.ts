@@ -16,6 +16,7 @@ import {
   type MoveId,
   type Step,
 } from "./journal.ts";
+import { isNoShow, noteMoves } from "./no-show.ts";
 import { seatRange } from "./options.ts";
 import { endMatch, Referee, type Emitted } from "./referee.ts";
 import { complaint, sentence } from "./refusal.ts";
@@ -130,8 +131,11 @@ export class Machine {
     const { state } = this;
     const before = state.at;
     state.at = step.type === "tick" ? before + TICK_MS : Math.max(before, step.at ?? 0);
+    const noShow = isNoShow(state, step);
     const refusal = this.#dispatch(step);
     if (refusal !== undefined) state.at = before;
+    else if (noShow) state.noShow = true;
+    else noteMoves(state, step);
     return refusal;
   }
 
@@ -150,7 +154,7 @@ export class Machine {
       case "join":
         return this.#join(step);
       case "leave":
-        if (state.phase === "lobby") return void state.seats.splice(step.seat, 1);
+        if (state.phase === "lobby") return void this.#leaveLobby(step);
         if (state.seats[step.seat].out !== undefined) return "You are already out of this match.";
         return void this.#play.leave(step.seat, step.reason);
       case "rename":
@@ -181,6 +185,14 @@ export class Machine {
       moveIds: [],
     });
     return state.phase === "playing" ? this.#play.joinLate() : undefined;
+  }
+
+  #leaveLobby({ seat, reason }: StepOf<"leave">): void {
+    const { state } = this;
+    const [{ player, bot }] = state.seats.splice(seat, 1);
+    if (bot || reason === "resigned") return;
+    const others = state.unseated?.filter((each) => each.player !== player) ?? [];
+    state.unseated = [...others, { player, reason }].slice(-MAX_SEATS);
   }
 
   #start(): string | undefined {

@@ -14,6 +14,8 @@ export interface SeatState {
   http?: true;
   /** Why the seat is out, if it is. */
   out?: string;
+  /** It has made a move, or sent an input. */
+  moved?: true;
   /** Its latest accepted moves, oldest first. */
   moveIds: MoveId[];
 }
@@ -51,6 +53,10 @@ export interface FinalOutcome extends Outcome {
 export interface MatchState {
   phase: Phase;
   seats: SeatState[];
+  /** Those whose seat in the lobby was taken from them. */
+  unseated?: { player: string; reason: "away" | "removed" }[];
+  /** A seat that has never moved was late, and nobody has moved since. */
+  noShow?: true;
   salts: { player: string; salt: string }[];
   random: RandomState;
   /** Absent if the match never started. */

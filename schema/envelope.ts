@@ -81,6 +81,12 @@ const ENVELOPE = {
   banks: t.string().optional(),
   /** With a clock: from the wait's beginning to its `deadline`. */
   waitMs: t.float64().optional(),
+  /** Whether spectators are let in. */
+  watchable: t.boolean().default(false),
+  /** A `HeldFor`, or empty. */
+  heldFor: t.string().default(""),
+  /** The seats that the start waits for, with spaces between them. */
+  heldBy: t.string().default(""),
 };
 
 export const Envelope = schema(ENVELOPE, "Envelope");

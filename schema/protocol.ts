@@ -31,6 +31,16 @@ export interface Hello {
   chat: ChatLine[];
 }
 
+/** What a page of the site says of itself in a lobby, so that no match starts unseen. */
+export const PAGE_STATES = ["loading", "ready", "hidden"] as const;
+export type PageState = (typeof PAGE_STATES)[number];
+
+/**
+ * What keeps play from going on: players who are away, pages that are loading, or the count before
+ * a race starts and before it goes on after a recovery.
+ */
+export type HeldFor = "players" | "loading" | "countdown" | "recovery";
+
 /** The largest frame that a client may send. A larger one closes its socket. */
 export const FRAME_BYTES = 4096;
 
@@ -44,6 +54,8 @@ export const CLOSE_CODES = {
   finished: 4103,
   /** The client sent too much. */
   flooding: 4104,
+  /** A page of the site stayed hidden while its lobby waited to start. */
+  unseated: 4105,
 } as const;
 
 /** The status of a refused join or matchmaking request. Any other failure is worth another try. */

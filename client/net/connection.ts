@@ -34,12 +34,14 @@ interface ConnectSettings {
   /** The site's root. */
   url: string | URL;
   token?: string;
+  /** @internal The site's pages have a start wait for them: see `tellPageState`. */
+  page?: boolean;
 }
 
-export function connect({ url, token }: ConnectSettings): Connection {
+export function connect({ url, token, page }: ConnectSettings): Connection {
   const sdk = new Client(String(url));
   if (token) sdk.auth.token = token;
-  const endpoint: Endpoint = { sdk, root: rootOf(url) };
+  const endpoint: Endpoint = { sdk, root: rootOf(url), page };
   return {
     create: (game, settings = {}) =>
       LiveMatch.open(endpoint, game, (link) => link.create("create", game.name, settings)),

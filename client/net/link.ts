@@ -1,6 +1,12 @@
 import { CloseCode, type Client, type Room } from "@colyseus/sdk";
 import type { MatchSummary } from "../../schema/api.ts";
-import { CLOSE_CODES, FRAME_BYTES, REFUSED, type Hello } from "../../schema/protocol.ts";
+import {
+  CLOSE_CODES,
+  FRAME_BYTES,
+  REFUSED,
+  type Hello,
+  type PageState,
+} from "../../schema/protocol.ts";
 import { releaseStateClasses } from "./colyseus/reflection.ts";
 import { encodedSize, hangUp, isOpen, isUnopenedSocket } from "./colyseus/room.ts";
 
@@ -23,6 +29,7 @@ export interface Endpoint {
   sdk: Client;
   /** The site's root, with its final slash. */
   root: string;
+  page?: boolean;
 }
 
 interface LinkListener {
@@ -50,6 +57,10 @@ const HEADER_BYTES = 32;
 /** A connection to one match that comes back by itself, through `joinById` and the same token. */
 export class Link {
   state: LinkState = "reconnecting";
+  /** Why the link could not come back, if the server said. */
+  refusal: JoinError | undefined;
+  /** Sent with every join, if this is a page of the site. */
+  page: PageState | undefined;
 
   readonly #endpoint: Endpoint;
   readonly #listener: LinkListener;
@@ -67,13 +78,16 @@ export class Link {
   constructor(endpoint: Endpoint, listener: LinkListener) {
     this.#endpoint = endpoint;
     this.#listener = listener;
+    if (endpoint.page) this.page = "loading";
   }
 
   /** Rejects with a `JoinError`. */
   async create(method: "create" | "joinOrCreate", game: string, settings: object): Promise<void> {
     try {
       await this.#adopt(
-        await this.#inTime(this.#endpoint.sdk[method](game, { ...settings, salt: true })),
+        await this.#inTime(
+          this.#endpoint.sdk[method](game, { ...settings, salt: true, page: this.page }),
+        ),
       );
     } catch (error) {
       throw joinErrorOf(error);
@@ -109,6 +123,13 @@ export class Link {
         if (room === this.#room) await this.ping();
       }
     }
+  }
+
+  /** The reply to a request that is asked once, or undefined if there is none. */
+  async query<Reply>(type: string): Promise<Reply | undefined> {
+    if (this.state !== "online") return undefined;
+    const asking = this.#room!.request<undefined, Reply>(type, undefined, { timeout: ANSWER_MS });
+    return asking.catch(() => undefined);
   }
 
   /** The round trip in milliseconds. A socket that does not answer is given up for a new one. */
@@ -173,7 +194,7 @@ export class Link {
   async #joinUntil(deadline: number): Promise<void> {
     for (let attempt = 0; this.state === "reconnecting"; attempt++) {
       try {
-        const settings = { spectate: this.#spectate, salt: true };
+        const settings = { spectate: this.#spectate, salt: true, page: this.page };
         return await this.#adopt(
           await this.#inTime(this.#endpoint.sdk.joinById(this.#id, settings)),
         );
@@ -209,9 +230,10 @@ export class Link {
     else if (farewell) return this.#become(farewell as LinkState);
     if (this.state !== "online") return;
     this.#become("reconnecting");
-    this.#joinUntil(Infinity).catch(({ code: status }: JoinError) => {
-      if (this.state === "reconnecting")
-        this.#become(status === NOT_FOUND ? "finished" : "removed");
+    this.#joinUntil(Infinity).catch((error: JoinError) => {
+      if (this.state !== "reconnecting") return;
+      this.refusal = error;
+      this.#become(error.code === NOT_FOUND ? "finished" : "removed");
     });
   }
 

@@ -11,10 +11,17 @@ import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import { canMove, legalMoves } from "../../rules/wait.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
-import { ASIDE, type Aside, type ChatLine, type Hello } from "../../schema/protocol.ts";
+import {
+  ASIDE,
+  type Aside,
+  type ChatLine,
+  type HeldFor,
+  type Hello,
+  type PageState,
+} from "../../schema/protocol.ts";
 import { readView } from "../../schema/read.ts";
 import { openInputStream } from "./colyseus/input-stream.ts";
-import { Link, type Endpoint, type LinkState } from "./link.ts";
+import { Link, type Endpoint, type JoinError, type LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { awaitedIn, banksIn, outcomeIn } from "./read-envelope.ts";
 import type { Hosting, InputStream, SeatInfo, ShownMatch, ShownView } from "../view/match.ts";
@@ -90,6 +97,10 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   get link(): LinkState {
     return this.#link.state;
   }
+  /** Why the server refused to take this client back, if it did. */
+  get linkRefusal(): JoinError | undefined {
+    return this.#link.refusal;
+  }
   get phase(): Phase {
     return this.#state.phase as Phase;
   }
@@ -133,6 +144,19 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   /** Empty until the match is over. */
   get secret(): string {
     return this.#state.secret;
+  }
+  /** Whether spectators are let in. */
+  get watchable(): boolean {
+    return this.#state.watchable;
+  }
+  /** What keeps play from starting or going on, if anything does. */
+  get heldFor(): HeldFor | undefined {
+    return (this.#state.heldFor || undefined) as HeldFor | undefined;
+  }
+  /** The seats that are away or loading, while the start waits for them. */
+  get heldBy(): Seat[] {
+    const { heldBy } = this.#state;
+    return heldBy ? heldBy.split(" ").map(Number) : [];
   }
   get rematchId(): string | undefined {
     return this.#state.rematch || undefined;
@@ -189,6 +213,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return {
       start: () => this.#link.request("start", undefined, false),
       addBot: (level) => this.#link.request("addBot", { level }, false),
+      removeSeat: (seat) => this.removeSeat(seat),
       rematch: () => this.rematch(),
     };
   }
@@ -240,7 +265,24 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#link.request("rematch", undefined, true);
   }
 
-  /** For the host, in the lobby. */
+  /** Ends a match in which only bots are still playing. */
+  finish(): Promise<string | undefined> {
+    return this.#link.request("finish", undefined, false);
+  }
+
+  /** @internal */
+  tellPageState(state: PageState): void {
+    if (state === this.#link.page) return;
+    this.#link.page = state;
+    void this.#link.request("page", { state }, true);
+  }
+
+  /** @internal Gives up this seat for one in another lobby, if one waits. Resolves to its id. */
+  async findCompany(): Promise<string | undefined> {
+    return (await this.#link.query<{ id?: string }>("findCompany"))?.id;
+  }
+
+  /** For the host in the lobby, and for a host without a seat at any time. */
   removeSeat(seat: Seat): Promise<string | undefined> {
     return this.#link.request("removeSeat", { seat }, false);
   }

@@ -68,6 +68,8 @@ export interface InputStream<Input> {
 export interface Hosting {
   start(): Promise<string | undefined>;
   addBot(level?: "easy" | "medium" | "hard"): Promise<string | undefined>;
+  /** In the lobby or, for a host without a seat, at any time. The player cannot come back. */
+  removeSeat(seat: Seat): Promise<string | undefined>;
   /** From a host without a seat, this ends the match and takes everyone to a new lobby. */
   rematch(): Promise<string | undefined>;
 }
@@ -95,6 +97,11 @@ export interface GameView<R extends Rules = Rules> {
    * after a lost WebGL context, and when a replay changes eyes.
    */
   mount(element: HTMLElement, match: ShownMatch<R>, page: Page): Mounted | Promise<Mounted>;
+  /**
+   * Fetches what `mount` would otherwise wait for, such as a renderer. The page calls it in the
+   * lobby, and a match with a short clock waits for it.
+   */
+  preload?(): Promise<unknown> | undefined;
   /** Whether to mount it before the start too, in place of the stock lobby. */
   drawsLobby?(match: ShownMatch<R>): boolean;
   /** Whether it takes the whole window, with seats and chat in a drawer. */

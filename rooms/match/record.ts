@@ -3,6 +3,8 @@ import type { Machine } from "../../rules/machine.ts";
 import type { MatchRecord } from "./store.ts";
 
 export function isRated(record: MatchRecord, { state }: Machine): boolean {
+  // Someone who never came to the board loses no rating by that.
+  if (state.outcome && state.noShow) return false;
   return record.ratable && !state.outcome?.halted && state.seats.every(({ bot }) => !bot);
 }
 

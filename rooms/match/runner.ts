@@ -46,6 +46,8 @@ export class Runner {
   /** The store cannot be written just now. */
   stalled = false;
   stopped = false;
+  /** While there is one, nobody can move. It ends at `endsAt`, by the clock. */
+  countdown: { before: "start" | "recovery"; endsAt: number } | undefined;
 
   readonly #services: RunnerServices;
   readonly #audience: Audience;
@@ -60,8 +62,6 @@ export class Runner {
   #seatsOut = 0;
   #faultLogged = false;
   #ticksSinceCommit = 0;
-  /** When a real-time match's countdown ends, by the clock. */
-  #resumesAt: number | undefined;
 
   /** `game` is the current version, which plays a new match. Call `open` next. */
   constructor(services: RunnerServices, game: Game, opening: Opening, audience: Audience) {
@@ -93,7 +93,7 @@ export class Runner {
 
   /** When the wait or the countdown ends, by the clock. */
   get endsAt(): number | undefined {
-    return this.#realTime ? this.#resumesAt : this.#deadline.endsAt;
+    return this.countdown?.endsAt ?? this.#deadline.endsAt;
   }
 
   /** Takes a new match's first steps, and resolves once the match is stored and shown. */
@@ -140,6 +140,7 @@ export class Runner {
       const seat = seatOf(this.machine.state, player);
       if (seat === undefined) return REFUSALS.noSeat;
       if (this.machine.hasAccepted(seat, id)) return undefined;
+      if (this.countdown && !this.#realTime) return REFUSALS.notStarted;
       const refusal = this.take({ type: "move", seat, move, id, wait });
       if (refusal === undefined) this.#services.meter?.moves(this.game.name, 1);
       return refusal;
@@ -161,9 +162,9 @@ export class Runner {
   tick(gather: () => Inputs): boolean {
     const services = this.#services;
     const began = services.clock.now();
-    if (began >= (this.#resumesAt ?? Infinity)) this.#resumesAt = undefined;
+    if (this.countdown && began >= this.countdown.endsAt) this.#releasePlay();
     const behind = this.writer.uncommitted >= MAX_UNCOMMITTED;
-    if (this.#resumesAt !== undefined || behind || !services.holdsLease()) return false;
+    if (this.countdown || behind || !services.holdsLease()) return false;
     try {
       const inputs = gather();
       this.#bots.addInputs(inputs);
@@ -181,16 +182,22 @@ export class Runner {
 
   /** Holds a real-time match for three seconds, so that its players can get ready. */
   countDown(): void {
-    if (!this.#realTime || this.machine.state.phase !== "playing") return;
-    this.#resumesAt = this.#services.clock.now() + COUNTDOWN_MS;
+    if (this.#realTime) this.#holdPlay("recovery");
+  }
+
+  /** Within a round: starts a race, which everyone sees for three seconds before it begins. */
+  startAfterCountdown(): void {
+    this.take({ type: "start" });
+    if (!this.#realTime) this.#deadline.discount(COUNTDOWN_MS);
+    this.#holdPlay("start");
   }
 
   /** Shows the match as it stands. Rounds call this, and a real-time room for its regular patches. */
   show(): void {
     const seatsChanged = this.#seatsChanged;
     this.#changed = this.#seatsChanged = false;
-    if (this.machine.state.phase === "over") this.#resumesAt = undefined;
-    if (!this.#realTime) {
+    if (this.machine.state.phase === "over") this.countdown = undefined;
+    if (!this.#realTime && !this.countdown) {
       this.#deadline.follow(this.machine.state);
       try {
         this.#bots.wake();
@@ -234,6 +241,18 @@ export class Runner {
   close(): void {
     this.stop();
     this.#rounds.close();
+  }
+
+  #holdPlay(before: "start" | "recovery"): void {
+    if (this.machine.state.phase !== "playing") return;
+    this.countdown = { before, endsAt: this.#services.clock.now() + COUNTDOWN_MS };
+    // A real-time match has its ticks to tell the time.
+    if (!this.#realTime) this.timers.set("countdown", COUNTDOWN_MS, () => this.#releasePlay());
+  }
+
+  #releasePlay(): void {
+    this.countdown = undefined;
+    this.refresh();
   }
 
   #watchLength(): void {

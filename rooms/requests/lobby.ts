@@ -3,10 +3,12 @@ import { hasBot } from "../../rules/bots/bot.ts";
 import { LEVELS } from "../../rules/journal.ts";
 import { REFUSALS } from "../../rules/refusal-codes.ts";
 import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
-import { CLOSE_CODES } from "../../schema/protocol.ts";
+import { seatOf } from "../../rules/state.ts";
+import { CLOSE_CODES, PAGE_STATES } from "../../schema/protocol.ts";
 import { isRated, newId } from "../match/record.ts";
 import type { Work } from "../match/rounds.ts";
 import type { Runner } from "../match/runner.ts";
+import { findCompany } from "../seats/company.ts";
 import { hostOf } from "../seats/roster.ts";
 import { closeSockets, type Socket } from "../seats/sockets.ts";
 import { inRound, spendRemark, type Handler } from "./request.ts";
@@ -15,6 +17,7 @@ const MAX_SALT_LENGTH = 256;
 const BOT_NAMES = { easy: "Easy bot", medium: "Medium bot", hard: "Hard bot" };
 
 const saltBody = z.object({ salt: z.string().min(1).max(MAX_SALT_LENGTH) });
+const pageBody = z.object({ state: z.enum(PAGE_STATES) });
 const addBotBody = z.object({ level: z.enum(LEVELS).default("medium") });
 const removeSeatBody = z.object({ seat: z.int().min(0) });
 
@@ -32,6 +35,22 @@ export const lobbyHandlers: Record<string, Handler> = {
       if (!lobby.maySalt(player)) return "Only the players and the host can salt the shuffle.";
       return runner.take({ type: "salt", player, salt });
     });
+  },
+
+  page({ runner }, socket, body) {
+    const { state } = parseOrRefuse("page", pageBody, body);
+    if (socket.page === state) return undefined;
+    socket.page = state;
+    if (runner.machine.state.phase !== "lobby") return undefined;
+    return inRound(runner, socket, () => runner.touch());
+  },
+
+  async findCompany({ runner, lobby }, socket) {
+    spendRemark(socket);
+    const id = await findCompany(runner, lobby, socket.player.id);
+    // The socket follows the seat once its reply has left.
+    if (id !== undefined) setImmediate(() => socket.close(CLOSE_CODES.removed));
+    return { id };
   },
 
   addBot({ runner }, socket, body) {
@@ -53,11 +72,20 @@ export const lobbyHandlers: Record<string, Handler> = {
   removeSeat({ runner, sockets }, socket, body) {
     const { seat } = parseOrRefuse("seat", removeSeatBody, body);
     return asHost(runner, socket, "remove a player", () => {
-      if (runner.machine.state.phase !== "lobby") return REFUSALS.alreadyStarted;
-      const player = runner.machine.state.seats[seat]?.player;
+      const { state } = runner.machine;
+      // A host who plays could otherwise remove whoever is winning.
+      const presides =
+        runner.record.creatorWatches && seatOf(state, socket.player.id) === undefined;
+      if (state.phase !== "lobby" && !(presides && state.phase === "playing")) {
+        return REFUSALS.alreadyStarted;
+      }
+      const player = state.seats[seat]?.player;
+      // A host who frees their own seat may come back.
+      const reason = player === socket.player.id ? "resigned" : "removed";
+      const refusal = runner.take({ type: "leave", seat, reason });
       const isTheirs = (other: Socket): boolean => !other.spectating && other.player.id === player;
-      closeSockets(sockets, isTheirs, CLOSE_CODES.removed);
-      return runner.take({ type: "leave", seat, reason: "removed" });
+      if (refusal === undefined) closeSockets(sockets, isTheirs, CLOSE_CODES.removed);
+      return refusal;
     });
   },
 };

@@ -1,6 +1,8 @@
 import { CloseCode } from "@colyseus/core";
+import { onlyBotsPlay } from "../../rules/only-bots.ts";
 import { REFUSALS } from "../../rules/refusal-codes.ts";
 import { Refusal } from "../../rules/refusal.ts";
+import { seatsIn } from "../../rules/state.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { parseMoveRequest } from "../match/move-request.ts";
 import { answer, inRound, MAX_WAITING, seatFor, spendRemark, type Handler } from "./request.ts";
@@ -28,6 +30,25 @@ export const playHandlers: Record<string, Handler> = {
     // In a lobby the seat itself goes, and the socket follows once its reply has left.
     if (seatFor(runner, socket) !== undefined) return;
     setImmediate(() => socket.close(CLOSE_CODES.removed));
+  },
+
+  finish({ runner }, socket) {
+    return inRound(runner, socket, () => {
+      const { machine, record } = runner;
+      const { rules, state } = machine;
+      if (seatFor(runner, socket) === undefined) return REFUSALS.noSeat;
+      if (state.phase !== "playing") {
+        return state.phase === "lobby" ? REFUSALS.notStarted : REFUSALS.matchOver;
+      }
+      if (record.standing || !onlyBotsPlay(rules, state.seats, () => rules.shared(state.world))) {
+        return "A match can be ended early only when bots alone are playing.";
+      }
+      // The last seat to leave such a game would win it.
+      if (!rules.join) return runner.take({ type: "halt", reason: "stopped" });
+      // Deserted rules give their own result, with the scores.
+      for (const seat of seatsIn(state)) runner.take({ type: "leave", seat, reason: "resigned" });
+      return undefined;
+    });
   },
 
   async rematch({ rematch }, socket) {

@@ -1,16 +1,18 @@
 import { seatOf } from "../../rules/state.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
 import type { Runner } from "../match/runner.ts";
 import type { RunnerServices } from "../match/services.ts";
-import { isConnected, type Socket } from "./sockets.ts";
+import type { Lobby } from "./lobby.ts";
+import { closeSockets, isConnected, type Socket } from "./sockets.ts";
 
 /**
  * Sets the timers that abandon a match or put a seat out when people stay away. Call it whenever
- * seats or sockets change. `expected` counts those whom matchmaking has promised a seat.
+ * seats or sockets change.
  */
 export function watchAbsence(
   runner: Runner,
   sockets: readonly Socket[],
-  expected: number,
+  lobby: Pick<Lobby, "reserved" | "start">,
   services: Pick<RunnerServices, "limits" | "trouble">,
 ): void {
   const { timers, record } = runner;
@@ -20,7 +22,7 @@ export function watchAbsence(
   const empty = sockets.length === 0;
 
   // Nobody holds a seat or hosts, so nobody will come back.
-  const unused = seats.length === 0 && !record.creatorWatches && expected === 0;
+  const unused = seats.length === 0 && !record.creatorWatches && lobby.reserved === 0;
   // An outage may be what keeps players away, so during one the timer is only set again.
   const unlessExcused = (ring: () => unknown) => (): void =>
     void (services.trouble() === undefined ? ring() : runner.refresh());
@@ -29,18 +31,31 @@ export function watchAbsence(
   timers.keep("abandoned", unattended, limits.abandonMs, abandon);
   timers.keep("unused", unattended && unused, limits.emptyMs, abandon);
 
-  const lobbyAwayMs = record.private ? undefined : limits.lobbyAwayMs;
+  // Only at a table that others can find by themselves does an empty chair keep anybody out.
+  const findable = !record.private || record.matchmakingKey !== "";
+  const lobbyAwayMs = findable ? limits.lobbyAwayMs : undefined;
+  function isAway(player: string): boolean {
+    const { state } = runner.machine;
+    if (state.phase !== "lobby") return !isConnected(sockets, player);
+    const { hold } = lobby.start;
+    if (hold?.reason === "players" && hold.seats.includes(seatOf(state, player)!)) return true;
+    return !isConnected(sockets, player) && lobby.start.pace.clock !== "long";
+  }
   const awayMs = phase === "lobby" ? lobbyAwayMs : runner.game.awayMs;
   for (const { player, bot, out } of seats) {
     // Alone in a lobby, a player keeps the seat: they may be away to send its link.
     const missed = phase === "playing" || !empty;
-    const away = !bot && !out && !over && missed && !isConnected(sockets, player);
+    const away = !bot && !out && !over && missed && isAway(player);
     if (phase !== "lobby") timers.cancel(`lobby away ${player}`);
     const name = phase === "lobby" ? `lobby away ${player}` : `away ${player}`;
     const putOut = unlessExcused(() =>
       runner.enqueue(() => {
         const seat = seatOf(runner.machine.state, player);
-        if (seat === undefined || isConnected(sockets, player)) return;
+        if (seat === undefined || !isAway(player)) return;
+        // A hidden page is connected, and is told when it is looked at again.
+        const isTheirs = (socket: Socket): boolean =>
+          !socket.spectating && socket.player.id === player;
+        closeSockets(sockets, isTheirs, CLOSE_CODES.unseated);
         runner.take({ type: "leave", seat, reason: "away" });
       }),
     );

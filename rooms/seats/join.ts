@@ -1,7 +1,7 @@
 import { seatOf } from "../../rules/state.ts";
 import { CLOSE_CODES, REFUSED } from "../../schema/protocol.ts";
 import type { Runner } from "../match/runner.ts";
-import { admitsSpectators, hostOf } from "./roster.ts";
+import { admitsSpectators, hostOf, unseating, wasRemoved } from "./roster.ts";
 import { closeSockets, type Player, type Socket } from "./sockets.ts";
 
 export interface Denial {
@@ -23,7 +23,10 @@ export function takeSeat(
   if (wasRemoved(runner, id)) return REMOVED;
   if (seatOf(runner.machine.state, id) === undefined) {
     const message = runner.take({ type: "join", player: id, name });
-    if (message !== undefined) return { status: REFUSED.noSeat, message };
+    if (message !== undefined) {
+      const wasAway = unseating(runner, id) === "away";
+      return { status: REFUSED.noSeat, message: wasAway ? LOST_SEAT : message };
+    }
   }
   closeSockets(sockets, (old) => !old.spectating && old.player.id === id, CLOSE_CODES.replaced);
   return undefined;
@@ -52,12 +55,9 @@ export function admitSpectator(
   return undefined;
 }
 
+const LOST_SEAT = "You were away while others waited, so your seat was given up.";
 const REMOVED = forbidden("You were removed from this match.");
 
 function forbidden(message: string): Denial {
   return { status: REFUSED.forbidden, message };
-}
-
-function wasRemoved({ machine }: Runner, id: string): boolean {
-  return machine.state.seats.some(({ player, out }) => player === id && out === "removed");
 }

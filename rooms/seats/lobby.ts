@@ -1,34 +1,37 @@
 import { seatOf, seatsIn } from "../../rules/state.ts";
 import type { Runner } from "../match/runner.ts";
-import { hostOf } from "./roster.ts";
+import { hostOf, wasRemoved } from "./roster.ts";
 import { isConnected, type Socket } from "./sockets.ts";
-
-const SALT_WAIT_MS = 2000;
+import { Start } from "./start.ts";
 
 interface Patience {
   /** How long a seat is held for a player who has yet to connect. */
   reservationMs: number;
   /** How long a host may keep others waiting. */
   idleMs: number;
+  /** How long the start waits for a page that is loading. */
+  loadingMs: number;
 }
 
-/** Decides when a match starts, and holds the seats that matchmaking has promised. */
+/** Decides when a match is due to start, and holds the seats that matchmaking has promised. */
 export class Lobby {
   /** Its host has kept others waiting too long, so matchmaking sends it no more strangers. */
   idle = false;
+  /** Its one player is asking another lobby for a seat. */
+  moving = false;
+  readonly start: Start;
 
   readonly #runner: Runner;
   readonly #sockets: readonly Socket[];
   readonly #patience: Patience;
   #reserved: string[] = [];
-  #salters: string[] = [];
   #asked = false;
-  #saltsAreLate = false;
 
   constructor(runner: Runner, sockets: readonly Socket[], patience: Patience) {
     this.#runner = runner;
     this.#sockets = sockets;
     this.#patience = patience;
+    this.start = new Start(runner, sockets, patience.loadingMs);
   }
 
   get reserved(): number {
@@ -40,6 +43,8 @@ export class Lobby {
     const runner = this.#runner;
     const { machine } = runner;
     if (seatOf(machine.state, player) !== undefined || this.#reserved.includes(player)) return true;
+    // The join itself tells them why not. To refuse here would have matchmaking try this room again.
+    if (wasRemoved(runner, player)) return true;
     const free = machine.range.max - seatsIn(machine.state).length - this.reserved;
     if (free <= 0 || machine.whyNoSeat() !== undefined) return false;
     this.#reserved.push(player);
@@ -64,7 +69,7 @@ export class Lobby {
 
   expectSalt(player: string): void {
     if (this.#runner.machine.state.phase !== "lobby" || !this.maySalt(player)) return;
-    if (!this.#salters.includes(player)) this.#salters.push(player);
+    this.start.expectSalt(player);
   }
 
   /** The host asks. Returns why the match cannot start. */
@@ -78,17 +83,11 @@ export class Lobby {
   /** Called at the end of each round in the lobby. */
   startIfReady(): void {
     const runner = this.#runner;
-    const { salts, seats } = runner.machine.state;
+    const { seats } = runner.machine.state;
     if (seats.length < runner.machine.range.min) this.#asked = false;
     const ready = this.#asked || this.#startsByItself();
-    const owed = this.#salters.some((player) => !salts.some((salt) => salt.player === player));
-    const waits = ready && owed && !this.#saltsAreLate;
-    runner.timers.keep("salts", waits, SALT_WAIT_MS, () => {
-      this.#saltsAreLate = true;
-      runner.refresh();
-    });
-    if (ready && !waits) runner.take({ type: "start" });
-    else if (!ready && seats.length >= Math.max(2, runner.machine.range.min)) this.#awaitHost();
+    this.start.attempt(ready);
+    if (!ready && seats.length >= Math.max(2, runner.machine.range.min)) this.#awaitHost();
   }
 
   /** It runs on if those who wait give up, or each newcomer would give the host a new term. */
@@ -106,6 +105,8 @@ export class Lobby {
     const { starts } = runner.record;
     if (starts === "full") return state.seats.length >= range.max;
     if (starts === "asked" || state.seats.length < range.min) return false;
-    return state.seats.every(({ player, bot }) => bot || isConnected(this.#sockets, player));
+    const people = state.seats.filter(({ bot }) => !bot);
+    const come = people.filter(({ player }) => isConnected(this.#sockets, player));
+    return come.length === people.length || (come.length > 0 && this.start.pace.clock === "long");
   }
 }

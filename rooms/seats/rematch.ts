@@ -11,6 +11,9 @@ import type { RoomServices } from "../services.ts";
 import { hostOf } from "./roster.ts";
 import { isConnected, type Socket } from "./sockets.ts";
 
+/** Someone who is back within this long has only reloaded the page. */
+const REFRESH_MS = 2000;
+
 type Services = Pick<RoomServices, "open" | "log" | "clock">;
 
 /**
@@ -56,17 +59,58 @@ export class Rematch {
       runner.touch();
     });
     if (refusal !== undefined) throw new Refusal(refusal);
-    const present = runner.machine.state.seats.filter(
+    const { present, willing, agreed } = this.#count();
+    if (presides) this.#making ??= this.#open(present, "asked");
+    else if (agreed) this.#making ??= this.#openFor(willing);
+    else if (isHost && range.min < range.max) this.#making ??= this.#open(willing, "full");
+    return this.#making;
+  }
+
+  /** Call it whenever sockets change: votes count for those who are still there. */
+  followPresence(): void {
+    if (!this.votes?.size) return;
+    const unsettled = this.#count().agreed || this.#absentVoters().length > 0;
+    this.#runner.timers.keep("rematch", unsettled && !this.#making, REFRESH_MS, () =>
+      this.#settle(),
+    );
+  }
+
+  #settle(): void {
+    if (this.#making) return;
+    for (const player of this.#absentVoters()) this.votes!.delete(player);
+    const { willing, agreed } = this.#count();
+    // An offer that nobody is left to accept lapses, and does not put its maker at a table alone.
+    if (agreed && willing.filter(({ bot }) => !bot).length < 2) this.votes!.clear();
+    else if (agreed) {
+      this.#making = this.#openFor(willing);
+      this.#making.catch(() => {
+        this.votes!.clear();
+        this.#runner.refresh();
+      });
+    }
+    this.#runner.refresh();
+  }
+
+  #absentVoters(): string[] {
+    return [...this.votes!].filter(
+      (player) => !this.#sockets.some((each) => each.player.id === player),
+    );
+  }
+
+  #count(): { present: SeatState[]; willing: SeatState[]; agreed: boolean } {
+    const present = this.#runner.machine.state.seats.filter(
       ({ player, bot, out }) => out !== "removed" && (bot || isConnected(this.#sockets, player)),
     );
     const willing = present.filter(({ player, bot }) => bot || this.votes?.has(player));
-    const agreed = willing.length === present.length;
-    if (presides) this.#making ??= this.#open(present, "asked");
-    else if (agreed && willing.length >= range.min) this.#making ??= this.#open(willing, "arrived");
-    else if (agreed || (isHost && range.min < range.max)) {
-      this.#making ??= this.#open(willing, "full");
-    }
-    return this.#making;
+    return { present, willing, agreed: willing.length === present.length };
+  }
+
+  /** Too few to start wait in the lobby for others. */
+  #openFor(players: SeatState[]): Promise<string> {
+    return this.#open(
+      players,
+      players.length >= this.#runner.machine.range.min ? "arrived" : "full",
+    );
   }
 
   async #open(players: SeatState[], starts: MatchRecord["starts"]): Promise<string> {

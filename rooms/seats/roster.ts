@@ -13,3 +13,15 @@ export function admitsSpectators({ game, record, machine }: Runner): boolean {
   const guarded = game.spectators?.whileRated === false && machine.state.phase !== "over";
   return !guarded || !isRated(record, machine);
 }
+
+/** How the player lost a seat in the lobby, if they did. */
+export function unseating({ machine }: Runner, id: string): "away" | "removed" | undefined {
+  return machine.state.unseated?.find(({ player }) => player === id)?.reason;
+}
+
+/** By the host or the operator. Such a player is not let in again. */
+export function wasRemoved(runner: Runner, id: string): boolean {
+  const { seats } = runner.machine.state;
+  if (seats.some(({ player, out }) => player === id && out === "removed")) return true;
+  return unseating(runner, id) === "removed" && !seats.some(({ player }) => player === id);
+}

@@ -3,6 +3,7 @@ import { versionOf } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
 import { hashData } from "../../rules/fairness.ts";
 import { parseOptions } from "../../rules/options.ts";
+import { PAGE_STATES } from "../../schema/protocol.ts";
 import type { Game } from "../game.ts";
 import { newSecret } from "../match/record.ts";
 import type { MatchRecord } from "../match/store.ts";
@@ -14,6 +15,7 @@ const MAX_SEED_LENGTH = 200;
 export const joinShape = z.object({
   spectate: z.boolean().optional(),
   salt: z.boolean().optional(),
+  page: z.enum(PAGE_STATES).optional(),
 });
 
 export const createShape = joinShape.extend({

@@ -1,6 +1,7 @@
 import type { Client } from "@colyseus/core";
 import type { Schema } from "@colyseus/schema";
 import type { Seat } from "../../rules/contract.ts";
+import type { PageState } from "../../schema/protocol.ts";
 import type { Quota } from "../rate-limit.ts";
 
 export interface Player {
@@ -19,6 +20,8 @@ export interface Socket extends Quota {
   waiting: number;
   /** It has asked for a code beside each refusal. */
   wantsCodes?: boolean;
+  /** Absent for any client but the site. */
+  page?: PageState;
   /** As of the last patch. */
   seat?: Seat;
   /** The private view that this socket has been given. */

@@ -11,7 +11,7 @@ import { Icon } from "../parts/icon.tsx";
 import { report } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
 import { navigate } from "../shell/router.ts";
-import { LinkField, OnlyThisComputer, QrCode } from "../parts/share.tsx";
+import { Invitation } from "./invitation.tsx";
 import { OfferDraw } from "./draw-offer.tsx";
 import { useStarter } from "./starter.ts";
 
@@ -93,9 +93,7 @@ export function Actions({ match, info, game, view, page }: LiveProps): VNode {
       )}
       {dialog === "invite" && (
         <Dialog title="Invite someone" onClose={close}>
-          <p>Whoever opens the link gets a seat if there is one, and otherwise watches.</p>
-          {page.invitation.reachable ? <QrCode url={page.invitation.url} /> : <OnlyThisComputer />}
-          <LinkField url={page.invitation.url} label="Invitation link" />
+          <Invitation match={match} page={page} />
         </Dialog>
       )}
       {dialog === "resign" && canResign && (

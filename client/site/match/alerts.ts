@@ -18,6 +18,11 @@ export function useTransition(value: unknown, react: () => void): void {
   }, [value]);
 }
 
+/** Whether the match would start if only this player looked at it. */
+export function isCalled({ heldFor, heldBy, seat }: LiveMatch): boolean {
+  return heldFor === "players" && seat !== undefined && heldBy.includes(seat);
+}
+
 function isChatInSight(): boolean {
   const box = document.querySelector(".chat .lines")?.getBoundingClientRect();
   return box !== undefined && box.height > 0 && box.top < innerHeight;
@@ -32,6 +37,10 @@ export function useAlerts(match: LiveMatch, view: GameView, heard: ChatLine | un
     if (match.phase === "over") return announce(`${headline}. ${detail}`);
     announce("The match has started.");
     playAlert({ pitch: 523, ms: 120 }, { pitch: 784, ms: 220, afterMs: 110 });
+  });
+
+  useTransition(isCalled(match), () => {
+    if (isCalled(match)) playAlert({ pitch: 523, ms: 120 }, { pitch: 659, ms: 220, afterMs: 110 });
   });
 
   useTransition(myTurn, () => {

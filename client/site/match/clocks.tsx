@@ -7,7 +7,7 @@ import { clockText } from "../text/wording.ts";
 const REDRAW_MS = 200;
 const HURRY_SECONDS = 10;
 
-function useRedrawing(running: boolean): void {
+export function useRedrawing(running: boolean): void {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   useEffect(() => {
     if (!running) return undefined;

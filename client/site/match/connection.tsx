@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { REFUSED } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { IconButton } from "../parts/icon.tsx";
 import { useLoad } from "../data/loading.ts";
@@ -34,16 +35,37 @@ export function ConnectionMeter({ match }: { match: LiveMatch }): VNode {
   );
 }
 
-const ENDINGS: Partial<Record<LiveMatch["link"], { text: string; retry?: string }>> = {
+interface Ending {
+  text: string;
+  retry?: string;
+}
+
+const ENDINGS: Partial<Record<LiveMatch["link"], Ending>> = {
   replaced: { text: "Another window has taken your place in this match.", retry: "Take it back" },
   removed: { text: "You were removed from this match." },
+  unseated: {
+    text: "This page stayed hidden while others waited, so your seat was given up.",
+    retry: "Join again",
+  },
   flooding: { text: "This page sent too much, so the server hung up.", retry: "Join again" },
   closed: { text: "The connection to this match has ended.", retry: "Join again" },
 };
 
+function endingOf({ link, linkRefusal, seat }: LiveMatch): Ending | undefined {
+  if (link === "replaced" && seat === undefined) {
+    return {
+      text: "Someone else is watching in your place: this game limits its spectators.",
+      retry: "Watch again",
+    };
+  }
+  if (link !== "removed" || linkRefusal === undefined) return ENDINGS[link];
+  const retry = linkRefusal.code === REFUSED.noSeat ? "Watch" : undefined;
+  return { text: linkRefusal.message, retry };
+}
+
 /** What the player must know about the link, the server and the fairness of this match. */
 export function Warnings({ match }: { match: LiveMatch }): VNode {
-  const ending = ENDINGS[match.link];
+  const ending = endingOf(match);
   const [readNotice, setRead] = useState("");
   return (
     <div class="warnings" role="status" aria-atomic="false">

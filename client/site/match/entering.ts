@@ -1,14 +1,15 @@
 import type { Level } from "../../../rules/journal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
-import { connect } from "../../net/connection.ts";
+import { connect, type Connection, type MatchSettings } from "../../net/connection.ts";
 import type { BrowserGame } from "./browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { codeOf } from "../data/api.ts";
 import { asGuest } from "../identity/identity.ts";
 import { toast } from "../shell/messages.tsx";
 import { navigate, ROOT } from "../shell/router.ts";
-import { loadGame } from "./load-game.ts";
+import { loadGame, loadView, preload } from "./load-game.ts";
+import { keepSearch, pendingSearch } from "./searches.ts";
 import { keepWitness } from "./witness.ts";
 
 export interface Plan {
@@ -20,8 +21,12 @@ export interface Plan {
   seed?: string;
 }
 
-/** A match that is joined already, on its way from the page that made it to its own. */
+/** A match that is joined already, on its way from one page to the next. */
 let arriving: LiveMatch | undefined;
+
+export function handOver(match: LiveMatch): void {
+  arriving = match;
+}
 
 export function takeArriving(id: string): LiveMatch | undefined {
   const match = arriving;
@@ -31,12 +36,28 @@ export function takeArriving(id: string): LiveMatch | undefined {
   return undefined;
 }
 
-async function enter(
-  how: (server: ReturnType<typeof connect>) => Promise<LiveMatch>,
-): Promise<LiveMatch> {
-  const match = await asGuest(({ token }) => how(connect({ url: ROOT, token })));
+async function enter(how: (server: Connection) => Promise<LiveMatch>): Promise<LiveMatch> {
+  const match = await asGuest(({ token }) => how(connect({ url: ROOT, token, page: true })));
   keepWitness(match);
   return match;
+}
+
+async function findOrCreate(
+  server: Connection,
+  game: BrowserGame,
+  how: Plan["how"],
+  settings: MatchSettings,
+): Promise<LiveMatch> {
+  // Whoever names a table meets those who are at it, whichever button brought them.
+  if (settings.table && how !== "screen") return server.quickMatch(game, settings);
+  if (how !== "quick") {
+    return server.create(game, { private: true, ...settings, spectate: how === "screen" });
+  }
+  return server.quickMatch(game, settings).catch((error: unknown) => {
+    // The only stranger who is waiting has sent this player away.
+    if (codeOf(error) === REFUSED.forbidden) return server.create(game, settings);
+    throw error;
+  });
 }
 
 /** Makes or finds a match and goes to its page, unless the player has gone elsewhere by then. */
@@ -47,21 +68,22 @@ export async function begin(
 ): Promise<void> {
   const game = await loadGame(info);
   // The view is the largest download. The match's page reports a failure.
-  const view = game.view?.().catch(() => {});
-  // Against bots the clock starts at once, and should not run while the player cannot see.
+  const view = loadView(game).then(preload, () => {});
+  // Against bots there is no lobby in which to wait for it.
   if (how === "bots") await view;
+  const wish =
+    how === "quick" && !settings.table && JSON.stringify([info.name, settings.options ?? {}]);
+  const waitingIn = wish && (await pendingSearch(wish));
   if (unwanted.aborted) return;
-  // Whoever names a table meets those who are at it, whichever button brought them.
-  const meets = how === "quick" || (how === "invite" && settings.table !== undefined);
-  const match = await enter((server) =>
-    meets
-      ? server.quickMatch(game, settings)
-      : server.create(game, { private: true, ...settings, spectate: how === "screen" }),
-  );
+  if (waitingIn) return navigate(`m/${waitingIn}?quick`, { replace });
+  const match = await enter((server) => findOrCreate(server, game, how, settings));
+  if (wish) keepSearch(wish, match.id);
+  if (how === "bots" && !unwanted.aborted) {
+    match.tellPageState("ready");
+    await startWithBots(match, info, level);
+  }
   if (unwanted.aborted) return void match.leave();
-  if (how === "bots") await startWithBots(match, info, level);
-  if (unwanted.aborted) return void match.leave();
-  arriving = match;
+  handOver(match);
   const query = { bots: "", invite: "", quick: "?quick", screen: "?watch" }[how];
   navigate(`m/${match.id}${query}`, { replace });
 }

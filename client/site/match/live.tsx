@@ -1,60 +1,44 @@
 import type { VNode } from "preact";
 import type { MatchSummary } from "../../../schema/api.ts";
-import type { LiveMatch } from "../../net/live-match.ts";
 import { api } from "../data/api.ts";
 import { useChanges } from "../data/cell.ts";
 import { Help } from "../parts/game-parts.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { useLoad } from "../data/loading.ts";
 import { RatingChange } from "../parts/match-list.tsx";
-import { report } from "../shell/messages.tsx";
-import { navigate } from "../shell/router.ts";
 import { useTitle } from "../shell/status.tsx";
 import { Actions, type LiveProps } from "./actions.tsx";
-import { useAlerts, useTransition } from "./alerts.ts";
+import { isCalled, useAlerts, useTransition } from "./alerts.ts";
 import { Chat, useChatLines } from "./chat.tsx";
+import { ClosedTable } from "./closed-table.tsx";
 import { ConnectionMeter, Warnings } from "./connection.tsx";
 import { DrawOffer } from "./draw-offer.tsx";
 import { Frame, Heading } from "./frame.tsx";
 import { useUnspoiled } from "./held-result.ts";
 import { Lobby } from "./lobby.tsx";
+import { OutOfPlay } from "./out-of-play.tsx";
+import { pathAs, Rematch, useFollowRematch } from "./rematch.tsx";
+import { RemoveSeat } from "./removal.tsx";
 import { Seats } from "./seats.tsx";
+import { Countdown, HoldUp, useReadiness, useSearch } from "./starting.tsx";
 import { Surface } from "./surface.tsx";
 import { isMyTurn, standingOf, TurnBar } from "./turn-bar.tsx";
 
-function rematchPath(match: LiveMatch): string {
-  return `m/${match.rematchId}${match.seat === undefined ? "?watch" : ""}`;
-}
-
-function Rematch({ match }: { match: LiveMatch }): VNode | null {
-  if (match.rematchId) {
-    return (
-      <a class="button primary" href={rematchPath(match)}>
-        Go to the rematch
-      </a>
-    );
-  }
-  if (match.link !== "online" || (match.seat === undefined && !match.hosting)) return null;
-  const asked = match.seat !== undefined && match.seats[match.seat].wantsRematch;
-  const offered = match.seats.some(({ wantsRematch, bot }) => wantsRematch && !bot);
-  return (
-    <button class="button primary" disabled={asked} onClick={() => report(match.rematch())}>
-      <Icon name="again" />
-      {asked ? "Rematch offered" : offered ? "Accept the rematch" : "Rematch"}
-    </button>
-  );
-}
-
 export function Live(props: LiveProps): VNode {
-  const { match, info, view, page, quick } = props;
+  const { match, info, game, view, page, quick } = props;
   useChanges(match);
   const told = useUnspoiled(match);
   const { phase } = told;
   const over = phase === "over";
   const myTurn = isMyTurn(match);
-  useTitle((myTurn || over) && standingOf(told).headline, info.title);
+  useTitle(
+    isCalled(match) ? "Ready to start" : (myTurn || over) && standingOf(told).headline,
+    info.title,
+  );
 
-  useTransition(match.rematchId, () => match.rematchId && navigate(rematchPath(match)));
+  useReadiness(match, view);
+  useSearch(match, quick || match.table !== "");
+  useFollowRematch(match);
   // On a phone the lobby's buttons may be far below where the game and its result show.
   useTransition(phase, () => scrollTo(0, 0));
   const lastLine = useChatLines(match).findLast(({ player }) => player !== match.player);
@@ -68,6 +52,7 @@ export function Live(props: LiveProps): VNode {
   const drawn =
     match.view !== undefined || (phase === "lobby" && view.drawsLobby?.(match) === true);
   const stockLobby = phase === "lobby" && !drawn;
+  if (over && match.view === undefined) return <ClosedTable game={info} />;
   const fills = drawn && view.fillsWindow?.(told) === true;
   return (
     <Frame
@@ -77,6 +62,8 @@ export function Live(props: LiveProps): VNode {
       above={
         <>
           <Warnings match={match} />
+          <HoldUp match={match} />
+          <OutOfPlay match={told} game={game} />
           {match.seeded && (phase === "lobby" || !fills) && (
             <p class="banner">
               The creator chose this match's seed, and may know every card and draw.
@@ -88,7 +75,7 @@ export function Live(props: LiveProps): VNode {
               {over && (
                 <div class="row">
                   <Rematch match={match} />
-                  <a class="button" href={`m/${match.id}?replay`}>
+                  <a class="button" href={pathAs(match, match.id, "replay")}>
                     <Icon name="play" />
                     Replay
                   </a>
@@ -117,7 +104,12 @@ export function Live(props: LiveProps): VNode {
               <Seats
                 match={told}
                 view={view}
-                extra={(seat) => <RatingChange by={summary?.seats[seat]?.ratingChange} />}
+                extra={(seat) => (
+                  <>
+                    <RatingChange by={summary?.seats[seat]?.ratingChange} />
+                    <RemoveSeat match={match} seat={seat} />
+                  </>
+                )}
               />
             )}
             <Actions {...props} />
@@ -127,7 +119,11 @@ export function Live(props: LiveProps): VNode {
         </>
       }
     >
-      {drawn && <Surface view={view} match={match} page={page} turnBased={!info.realTime} />}
+      {drawn && (
+        <Surface view={view} match={match} page={page} turnBased={!info.realTime}>
+          <Countdown match={match} />
+        </Surface>
+      )}
       {stockLobby && <Lobby match={match} info={info} page={page} quick={quick} />}
     </Frame>
   );

@@ -22,3 +22,10 @@ export async function loadView(game: BrowserGame): Promise<GameView> {
   if (typeof view?.mount === "function") return view;
   throw new TypeError(`The view of “${game.name}” must export { mount } as its default.`);
 }
+
+/** Resolves once the view has fetched what it will need. If that fails, mounting it says why. */
+export async function preload(view: GameView): Promise<void> {
+  try {
+    await view.preload?.();
+  } catch {}
+}

@@ -8,9 +8,10 @@ import { botLevel, LevelChoice } from "../parts/level.tsx";
 import { useAfter } from "../data/loading.ts";
 import { report } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
-import { LinkField, OnlyThisComputer, QrCode } from "../parts/share.tsx";
 import { counted } from "../text/wording.ts";
 import { startWithBots } from "./entering.ts";
+import { Invitation } from "./invitation.tsx";
+import { RemoveSeat } from "./removal.tsx";
 import { Seats } from "./seats.tsx";
 
 const OFFER_BOT_AFTER_MS = 6000;
@@ -48,9 +49,10 @@ function BotOffer({ match, info }: Pick<LobbyProps, "match" | "info">): VNode {
   );
 }
 
-function HostControls({ match, info }: Pick<LobbyProps, "match" | "info">): VNode {
+function HostControls({ match, info }: Pick<LobbyProps, "match" | "info">): VNode | null {
   const { hosting, seats, minSeats, maxSeats } = match;
   const missing = Math.max(1, minSeats) - seats.length;
+  if (match.heldFor !== undefined) return null;
   if (seats.length >= maxSeats) return <p class="hint">Starting…</p>;
   if (!hosting) {
     const needs = missing > 0 ? counted(missing, "more player") : "the host to start";
@@ -97,25 +99,22 @@ function OwnName({ match }: { match: LiveMatch }): VNode {
 }
 
 export function Lobby({ match, info, page, quick }: LobbyProps): VNode {
-  const { url, reachable } = page.invitation;
   const free = match.maxSeats - match.seats.length;
   const emptyRows =
     free > MAX_EMPTY_SEATS_SHOWN ? [`${free} free seats`] : Array<string>(free).fill("Free seat");
-  const removal = (seat: number): VNode | false =>
-    match.hosting !== undefined && (
-      <IconButton
-        icon="close"
-        label={`Remove ${match.seats[seat].name}`}
-        onClick={() => report(match.removeSeat(seat))}
-      />
-    );
   return (
     <div class="lobby">
       <section class="stack">
-        <h2>{quick ? "Looking for players…" : "At the table"}</h2>
+        <h2>{quick && free > 0 ? "Looking for players…" : "At the table"}</h2>
         <Seats
           match={match}
-          extra={(seat) => (seat === match.seat ? <OwnName match={match} /> : removal(seat))}
+          extra={(seat) =>
+            seat === match.seat ? (
+              <OwnName match={match} />
+            ) : (
+              <RemoveSeat match={match} seat={seat} />
+            )
+          }
         >
           {emptyRows.map((text) => (
             <li class="free">
@@ -134,9 +133,7 @@ export function Lobby({ match, info, page, quick }: LobbyProps): VNode {
       </section>
       <section class="stack invitation">
         <h2>Invite someone</h2>
-        {reachable && <QrCode url={url} />}
-        <LinkField url={url} label="Invitation link" />
-        {reachable ? <p class="hint">Whoever opens the link gets a seat.</p> : <OnlyThisComputer />}
+        <Invitation match={match} page={page} />
       </section>
     </div>
   );

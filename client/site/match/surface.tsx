@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
 import type { GameView, Mounted, Page, ShownMatch } from "../../view/match.ts";
@@ -90,10 +90,12 @@ interface SurfaceProps {
   page: Page;
   /** Whether the game can be played from a list of its moves. */
   turnBased: boolean;
+  /** What lies over the picture. */
+  children?: ComponentChildren;
 }
 
 /** Where a game's view draws. */
-export function Surface({ view, match, page, turnBased }: SurfaceProps): VNode {
+export function Surface({ view, match, page, turnBased, children }: SurfaceProps): VNode {
   const parent = useRef<HTMLDivElement>(null);
   const [losses, setLosses] = useState<number[]>([]);
   const [failure, setFailure] = useState<{ error: unknown; noWebGl?: boolean }>();
@@ -126,6 +128,7 @@ export function Surface({ view, match, page, turnBased }: SurfaceProps): VNode {
   return (
     <div class="surface">
       <div ref={parent} />
+      {children}
       {failure && (
         <DeadEnd
           title={failure.noWebGl ? "This game needs WebGL" : "The game could not be drawn"}

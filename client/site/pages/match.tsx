@@ -1,13 +1,18 @@
 import type { VNode } from "preact";
 import { editionOf } from "../../../rules/contract.ts";
+import type { Replay } from "../../../rules/replay/file.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { PageProps } from "../app.tsx";
-import { join, takeArriving } from "../match/entering.ts";
+import { handOver, join, takeArriving } from "../match/entering.ts";
+import { ClosedTable } from "../match/closed-table.tsx";
 import { resultHeld } from "../match/held-result.ts";
 import { Live } from "../match/live.tsx";
 import { loadGame, loadView } from "../match/load-game.ts";
+import { LOST_SEAT } from "../match/out-of-play.tsx";
+import { StillAtTheTable } from "../match/rematch.tsx";
+import { isSearch } from "../match/searches.ts";
 import { loadReplay } from "../replay/load-replay.ts";
 import { StoredResult } from "../replay/stored-result.tsx";
 import { ReplayViewer } from "../replay/viewer.tsx";
@@ -16,6 +21,7 @@ import { api, codeOf, gameInfo, listGames, shareable, siteInfo } from "../data/a
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
 import { announce, toast } from "../shell/messages.tsx";
+import { route } from "../shell/router.ts";
 import { DeadEnd, Pending } from "../shell/status.tsx";
 import type { Page } from "../../view/match.ts";
 import { messageOf } from "../../../rules/refusal.ts";
@@ -25,7 +31,19 @@ async function pageFor(id: string): Promise<Page> {
   return { invitation, announce, toast, holdResult: (held) => resultHeld.set(held) };
 }
 
-async function openReplay(summary: MatchSummary, query: URLSearchParams): Promise<VNode> {
+function lostSeatIn({ entries }: Replay, { seats }: MatchSummary): boolean {
+  const own = seats.findIndex(({ player }) => player === identity.get()?.id);
+  return entries
+    .slice(entries.findIndex(({ type }) => type === "start"))
+    .some((entry) => entry.type === "leave" && entry.reason === "away" && entry.seat === own);
+}
+
+/** `live` is the connection of someone who is still at the table. */
+async function openReplay(
+  summary: MatchSummary,
+  query: URLSearchParams,
+  live?: LiveMatch,
+): Promise<VNode> {
   const info = (await listGames()).find(({ name }) => name === summary.game);
   const game = info && editionOf(await loadGame(info), summary.version);
   if (!game) {
@@ -37,43 +55,61 @@ async function openReplay(summary: MatchSummary, query: URLSearchParams): Promis
     loadView(game),
     pageFor(summary.id),
   ]);
+  if (!replay.entries.some(({ type }) => type === "start")) return <ClosedTable game={info} />;
   try {
     const match = new ShownReplay(game.rules, replay);
-    return <ReplayViewer {...{ match, replay, summary, info, game, view, page, query }} />;
+    if (!query.has("replay") && lostSeatIn(replay, summary)) toast(LOST_SEAT.away!);
+    return (
+      <ReplayViewer {...{ match, replay, summary, info, game, view, page, query }}>
+        {live && <StillAtTheTable match={live} />}
+      </ReplayViewer>
+    );
   } catch (error) {
     const why = `Its journal does not play: ${messageOf(error)}`;
     return <StoredResult summary={summary} title={info.title} why={why} />;
   }
 }
 
-/** Those who played may still be talking, or agreeing on a rematch. Others get the replay. */
-function wantsReplay({ phase, open, seats }: MatchSummary, query: URLSearchParams): boolean {
-  if (phase !== "over") return false;
-  const belongs = query.has("watch") || seats.some(({ player }) => player === identity.get()?.id);
-  return !open || !belongs || query.has("t") || query.has("replay");
+/** Those who played may still be talking, or agreeing on a rematch. Others get the replay alone. */
+function belongsAt({ open, seats }: MatchSummary, query: URLSearchParams): boolean {
+  const seated = seats.some(({ player }) => player === identity.get()?.id);
+  return open && !query.has("t") && (seated || query.has("watch"));
 }
 
 async function open({ id, query }: PageProps, unwanted: AbortSignal): Promise<VNode> {
+  function release(match: LiveMatch): void {
+    // Between a result and its replay the connection stays, or the others would see the player go.
+    const stays = match.phase === "over" && match.link === "online";
+    if (stays && route.get().path.join("/") === `m/${id}`) handOver(match);
+    else match.leave();
+  }
   function hold(match: LiveMatch): LiveMatch {
-    if (unwanted.aborted) void match.leave();
-    else unwanted.addEventListener("abort", () => void match.leave());
+    if (unwanted.aborted) match.leave();
+    else unwanted.addEventListener("abort", () => release(match));
     return match;
   }
   const arrived = takeArriving(id);
   if (arrived) hold(arrived);
 
   const summary = await api<MatchSummary>(`matches/${id}`);
-  if (!arrived && wantsReplay(summary, query)) return openReplay(summary, query);
+  const over = summary.phase === "over";
+  if (over && !arrived && !belongsAt(summary, query)) return openReplay(summary, query);
+  if (over && (query.has("replay") || query.has("t"))) {
+    const joining = async (): Promise<LiveMatch> =>
+      hold(await join(await loadGame(await gameInfo(summary.game)), id, query.has("watch")));
+    return openReplay(summary, query, arrived ?? (await joining().catch(() => undefined)));
+  }
   const info = await gameInfo(summary.game);
   const latest = await loadGame(info);
   const game = editionOf(latest, summary.version);
   if (!game) throw new Error("This match has other rules than this page. The site was updated.");
-  // Taking the last seat starts the clock, so the view comes first.
   const [view, page] = await Promise.all([loadView(game), pageFor(id)]);
   unwanted.throwIfAborted();
   try {
     const match = arrived ?? hold(await join(latest, id, query.has("watch")));
-    return <Live {...{ match, info, game, view, page }} quick={query.has("quick")} />;
+    return (
+      <Live {...{ match, info, game, view, page }} quick={query.has("quick") || isSearch(id)} />
+    );
   } catch (error) {
     const now = await api<MatchSummary>(`matches/${id}`);
     if (now.phase === "over") return openReplay(now, query);

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/refusal.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
@@ -32,6 +32,8 @@ interface ViewerProps {
   view: GameView;
   page: Page;
   query: URLSearchParams;
+  /** What stands at the end of the bar above the game. */
+  children?: ComponentChildren;
 }
 
 function wholeNumber(text: string | null): number | undefined {
@@ -73,7 +75,9 @@ export function ReplayViewer(props: ViewerProps): VNode {
               The replay stops here: {messageOf(match.fault)}
             </p>
           )}
-          <TurnBar match={match} view={view} />
+          <TurnBar match={match} view={view}>
+            {props.children}
+          </TurnBar>
         </>
       }
       below={<Controls match={match} realTime={info.realTime} />}

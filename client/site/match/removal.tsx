@@ -1,0 +1,44 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Seat } from "../../../rules/contract.ts";
+import type { LiveMatch } from "../../net/live-match.ts";
+import { Dialog } from "../parts/dialog.tsx";
+import { IconButton } from "../parts/icon.tsx";
+import { report } from "../shell/messages.tsx";
+
+/** The host's button that frees a seat. Once play has started it asks first. */
+export function RemoveSeat({ match, seat }: { match: LiveMatch; seat: Seat }): VNode | null {
+  const [asking, setAsking] = useState(false);
+  const { phase, hosting } = match;
+  const { name, out } = match.seats[seat];
+  const presides = !match.seats.some(({ player }) => player === match.player);
+  const allowed = phase === "lobby" || (phase === "playing" && presides && out === "");
+  if (!hosting || !allowed || seat === match.seat) return null;
+  const close = (): void => setAsking(false);
+  function remove(): void {
+    close();
+    report(match.removeSeat(seat));
+  }
+  return (
+    <>
+      <IconButton
+        icon="close"
+        label={`Remove ${name}`}
+        onClick={phase === "lobby" ? remove : () => setAsking(true)}
+      />
+      {asking && (
+        <Dialog title={`Remove ${name}?`} onClose={close}>
+          <p>They cannot come back into this match.</p>
+          <div class="row">
+            <button class="button" onClick={close}>
+              Keep them
+            </button>
+            <button class="button danger" onClick={remove}>
+              Yes, remove
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

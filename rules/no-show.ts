@@ -1,0 +1,18 @@
+import type { Step } from "./journal.ts";
+import type { MatchState } from "./state.ts";
+
+/** Whether this step, which has yet to be taken, is the lateness of a seat that has never moved. */
+export function isNoShow({ phase, seats, wait }: MatchState, step: Step): boolean {
+  if (phase !== "playing") return false;
+  if (step.type === "leave") return step.reason === "away" && !seats[step.seat]?.moved;
+  if (step.type !== "timeout" || !wait || wait.seats === "anyone") return false;
+  return wait.seats.some((seat) => !seats[seat].moved);
+}
+
+/** Notes a step that was taken. Play that goes on after a no-show does not end because of it. */
+export function noteMoves(state: MatchState, step: Step): void {
+  if (step.type === "move") state.seats[step.seat].moved = true;
+  else if (step.type !== "tick") return;
+  else for (const seat in step.inputs) state.seats[Number(seat)].moved = true;
+  if (state.noShow) delete state.noShow;
+}
