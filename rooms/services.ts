@@ -23,8 +23,19 @@ export interface OpenRoom {
 /** Which process has a match's room. A match that is "closed" is finished, or never was. */
 export type Whereabouts = "here" | "elsewhere" | "closed";
 
+/** What the application around the server has asked to take part in. */
+export interface Application {
+  /** What to journal with a person's seat. Throws a `ServerError` that refuses them. */
+  seatData?(player: string, game: string): Promise<unknown>;
+  /** Hears of turns that begin without their player. `end` may name a turn that it never heard of. */
+  turns?: {
+    begin(turn: { id: string; player: string; deadline: number | undefined }): void;
+    end(id: string, player: string): void;
+  };
+}
+
 /** All that rooms need of the process around them. */
-export interface RoomServices extends RunnerServices {
+export interface RoomServices extends RunnerServices, Application {
   /** The rooms that are open or opening in this process, by match id. */
   rooms: Map<string, OpenRoom>;
   /** The operator's word to everyone, or empty. */
@@ -34,7 +45,7 @@ export interface RoomServices extends RunnerServices {
   /** Throws a `ServerError` if the player may not begin another match. */
   allowNewMatch(player: Player): Promise<void>;
   mapsOf(game: Game): Record<string, string>;
-  /** Opens a room in this process. */
+  /** Opens a room in this process. A new match's people get their seat data first. */
   open(opening: Opening): Promise<void>;
   /**
    * Makes sure that some process has a room for the match, and throws a `ServerError` if none can

@@ -5,6 +5,7 @@ import { Refusal } from "../rules/refusal.ts";
 export interface AddressLimits {
   /** Direct TCP connections. A browser opens up to six beside its socket. */
   connectionsPerAddress: number;
+  /** WebSockets and long polls. */
   socketsPerAddress: number;
   /** To the API and to matchmaking. */
   requestsPerMinute: number;
@@ -13,7 +14,23 @@ export interface AddressLimits {
   guestsPerMinute: number;
 }
 
-export interface Limits extends RoomLimits, AddressLimits {
+/** Long polls that are open at once, in one process. */
+export interface PollLimits {
+  polls: number;
+  pollsPerPlayer: number;
+}
+
+/** How long an application's hook may take. */
+export interface HookLimits {
+  /** `identify` and `seatData`, which a request waits for. */
+  joinHookMs: number;
+  hookMs: number;
+}
+
+/** Those that take a server's own listener and transport. */
+export const SOCKET_LIMITS = ["connectionsPerAddress", "socketsPerAddress", "silentMs"] as const;
+
+export interface Limits extends RoomLimits, AddressLimits, PollLimits, HookLimits {
   /** Unfinished ones. */
   matchesPerPlayer: number;
   /** A match that no server could run ends after servers have run for this long. */
@@ -32,6 +49,10 @@ export const LIMITS: Limits = {
   matchesPerPlayer: 100,
   setAsideMs: 14 * 86_400_000,
   silentMs: 24_000,
+  polls: 10_000,
+  pollsPerPlayer: 100,
+  joinHookMs: 5000,
+  hookMs: 10_000,
 };
 
 /** What `--no-rate-limits` lifts. Limits on sizes stay, since they bound memory. */
@@ -63,13 +84,28 @@ export function parseLimits(texts: string[]): Partial<Limits> {
   return Object.fromEntries(
     texts.map((text) => {
       const [name, digits = ""] = text.split(/=(.*)/);
-      if (!Object.hasOwn(LIMITS, name)) {
-        const names = Object.keys(LIMITS).join(", ");
-        throw new Refusal(`--limit ${text}: there is no such limit. Choose from: ${names}.`);
-      }
+      expectLimit(name, `--limit ${text}`);
       const value = /^\d+$/.test(digits) ? Number(digits) : NaN;
       if (value >= 1 && value <= MAX_VALUE) return [name, value];
       throw new Refusal(`--limit ${text}: write ${name}=N, with N from 1 to ${MAX_VALUE}.`);
     }),
   );
+}
+
+/** The same for an application's settings, where `Infinity` lifts a limit on a rate. */
+export function checkLimits(given: Partial<Limits> = {}): Partial<Limits> {
+  const limits = Object.entries(given).filter(([, value]) => value !== undefined);
+  for (const [name, value] of limits) {
+    expectLimit(name, `limits.${name}`);
+    if (value === Infinity && name in LIFTED) continue;
+    if (Number.isInteger(value) && value >= 1 && value <= MAX_VALUE) continue;
+    throw new Refusal(`limits.${name}: give a whole number from 1 to ${MAX_VALUE}.`);
+  }
+  return Object.fromEntries(limits);
+}
+
+function expectLimit(name: string, place: string): void {
+  if (Object.hasOwn(LIMITS, name)) return;
+  const names = Object.keys(LIMITS).join(", ");
+  throw new Refusal(`${place}: there is no such limit. Choose from: ${names}.`);
 }

@@ -22,6 +22,7 @@ program
   .option("--no-rate-limits", "lift the limits on rates, for load tests")
   .option("--game <file>", "also serve the games that this module exports (repeatable)", another)
   .option("--no-built-in-games", "serve only the games of --game")
+  .option("--hooks <file>", "call the hooks that this module exports, such as onMatchEnd")
   .option("--dev", "restart and reload on save, and show all seats at /dev/GAME")
   .option("--maps <dir>", "also offer the maps in this folder")
   .option(

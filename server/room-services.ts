@@ -1,6 +1,6 @@
 import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
 import { systemClock } from "../rooms/match/clock.ts";
-import type { RoomServices, Log, Opening, Player } from "../rooms/services.ts";
+import type { Application, RoomServices, Log, Opening, Player } from "../rooms/services.ts";
 import type { BotPool } from "./bots/pool.ts";
 import type { Catalog } from "./loader/catalog.ts";
 import type { Limits } from "./limits.ts";
@@ -15,14 +15,16 @@ interface ServiceParts {
   log: Log;
   identify: Identify;
   limits: Limits;
+  application: Application;
   waking(): Pick<RoomServices, "wake" | "wakeTable">;
   redisTrouble?: () => string | undefined;
 }
 
 export function createRoomServices(parts: ServiceParts): RoomServices {
-  const { store, catalog, bots, limits } = parts;
+  const { store, catalog, bots, limits, application } = parts;
   const openings = new Map<string, Opening>();
   return {
+    ...application,
     clock: systemClock,
     journal: store,
     limits,
@@ -49,6 +51,14 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     think: (game, task, wanted) => bots.think(game, catalog.get(game.name)!.url, task, wanted),
     async open(opening) {
       const { id, header } = opening.record;
+      if (application.seatData && "steps" in opening) {
+        await Promise.all(
+          opening.steps.map(async (step) => {
+            if (step.type !== "join" || step.bot) return;
+            step.data ??= await application.seatData!(step.player, header.game);
+          }),
+        );
+      }
       openings.set(id, opening);
       try {
         await matchMaker.handleCreateRoom(header.game, {}, undefined, id);

@@ -1,18 +1,18 @@
 import { createServer, type Server as HttpServer } from "node:http";
 import type { Socket } from "node:net";
 import { matchMaker, Server } from "@colyseus/core";
-import express, { type RequestHandler } from "express";
+import express from "express";
 import { ScreenedTransport } from "../rooms/colyseus/transport.ts";
-import { newId } from "../rooms/match/record.ts";
-import { newRecord, type CreateSettings } from "../rooms/seats/settings.ts";
 import { Refusal } from "../rules/refusal.ts";
 import type { Guest } from "../schema/api.ts";
+import type { OpenSettings } from "./application/hooks.ts";
 import { listen, localUrl, networkUrl } from "./http/addresses.ts";
 import { createAddressLimiter } from "./http/address-limits.ts";
 import { answerErrors } from "./http/errors.ts";
 import { limitsOf } from "./limits.ts";
 import { createLog, type Logger } from "./log.ts";
 import { matchmakingRoutes } from "./http/matchmaking.ts";
+import { allowOrigins } from "./http/origins.ts";
 import { createService, type Service, type ServiceSettings } from "./service.ts";
 import { screenSockets } from "./http/sockets.ts";
 
@@ -39,13 +39,6 @@ export interface ServerSettings extends ServiceSettings {
   log?: Logger;
 }
 
-interface MatchPlan extends Pick<CreateSettings, "options" | "seed" | "private"> {
-  /** The match is never abandoned for want of players. */
-  standing?: boolean;
-  /** Starts it at once, with no seats. */
-  start?: boolean;
-}
-
 export interface RunningServer {
   url: string;
   port: number;
@@ -53,8 +46,8 @@ export interface RunningServer {
   service: Service;
   colyseus: Server;
   issueGuest(name?: string): Promise<Guest>;
-  /** Opens a match that nobody created, and resolves to its id. */
-  openMatch(game: string, plan?: MatchPlan): Promise<string>;
+  /** Opens a public match with nobody in it, and resolves to its id. */
+  openMatch(game: string, plan?: Partial<OpenSettings>): Promise<string>;
   /** Lets go of all matches, which the next server on this store takes up. */
   stop(): Promise<void>;
 }
@@ -82,7 +75,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     .disable("x-powered-by")
     // The port is taken first, so that a clash is found before any match is touched.
     .use((_request, _response, next) => void opened.then(next))
-    .use(["/api", "/matchmake"], allowOrigins(settings.allowOrigin ?? []))
+    .use(["/api", "/matchmake"], allowOrigins(settings.allowOrigin ?? [], log))
     .use(
       limiter.requests,
       matchmakingRoutes(() => cluster?.trouble() !== undefined),
@@ -146,13 +139,8 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     service,
     colyseus,
     issueGuest: (name) => service.guests.issue(name),
-    async openMatch(name, { standing, start, ...plan } = {}) {
-      const { host, catalog } = service;
-      const record = newRecord(host, catalog.get(name)!.game, newId(), plan);
-      if (standing) record.standing = true;
-      await host.open({ record, steps: start ? [{ type: "start" }] : [] });
-      return record.id;
-    },
+    openMatch: async (game, plan) =>
+      (await service.open({ game, players: [], private: false, ...plan })).id,
     stop: () => (stopping ??= stop()),
   };
 }
@@ -171,22 +159,6 @@ function checkSettings(settings: ServerSettings): void {
       `The public address "${publicAddress}" is wrong. Give --public-address HOST:PORT or HOST/PATH, with no scheme and no final slash.`,
     );
   }
-}
-
-function allowOrigins(origins: string[]): RequestHandler {
-  return (request, response, next) => {
-    const { origin } = request.headers;
-    if (origin === undefined || !origins.includes(origin)) return next();
-    response.vary("Origin").set({
-      "Access-Control-Allow-Origin": origin,
-      // The Colyseus SDK asks with credentials, though tokens travel in a header.
-      "Access-Control-Allow-Credentials": "true",
-      "Access-Control-Allow-Headers": "Authorization, Content-Type",
-      "Access-Control-Allow-Methods": "GET, POST, PATCH",
-    });
-    if (request.method === "OPTIONS") response.sendStatus(204);
-    else next();
-  };
 }
 
 /** Colyseus reports every bad frame as an error, and any client can send one. */

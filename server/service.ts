@@ -6,6 +6,9 @@ import { defineGameRoom } from "../rooms/define-room.ts";
 import type { RoomServices } from "../rooms/services.ts";
 import type { SiteInfo } from "../schema/api.ts";
 import { apiRoutes, HEALTH } from "./http/api.ts";
+import { connectHooks, type Hooked } from "./application/application.ts";
+import type { Hooks, Open } from "./application/hooks.ts";
+import { createOpen } from "./application/open.ts";
 import { createBotPool } from "./bots/pool.ts";
 import { startBackgroundJobs } from "./background-jobs.ts";
 import { bundleCatalog, loadCatalog, type Catalog, type GameSource } from "./loader/catalog.ts";
@@ -28,8 +31,7 @@ export interface ServiceSettings extends StoreSettings, LimitSettings {
   games: GameSource[];
   /** A folder of maps, offered beside those that the games ship. */
   maps?: string;
-  /** Takes the place of guest tokens. */
-  identify?: Identify;
+  hooks?: Hooks;
   /** Matches that ended longer ago are deleted. By default all are kept. */
   keepDays?: number;
   /** Present in a cluster: why Redis cannot be used, while it cannot. */
@@ -48,6 +50,8 @@ export interface Service {
   catalog: Catalog;
   guests: Guests;
   moderation: Moderation;
+  hooks: Hooked;
+  open: Open;
   /** The site and its API. */
   router: Router;
   /** What `GET /api/site` says. */
@@ -62,17 +66,19 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   const mapFolder = settings.maps === undefined ? undefined : { path: settings.maps, log };
   const catalog = await loadCatalog(settings.games, mapFolder);
   const bundles = await bundleCatalog(catalog);
-  const store = await openStore({
+  const limits = limitsOf(settings);
+  const opened = await openStore({
     ...settings,
     onLost: (id) => host.rooms.get(id)?.surrender(),
     onDamage: (id, reason) => logSetAside(log, id, reason),
   });
+  const hooks = connectHooks(settings.hooks ?? {}, opened, limits, log);
+  const { store } = hooks;
   const guests = await createGuests(store.tokenKey);
   const bots = createBotPool(log);
   const moderation = createModeration(store);
   const identify: Identify = async (token, context) =>
-    moderation.screen(await (settings.identify ?? guests.verify)(token, context));
-  const limits = limitsOf(settings);
+    moderation.screen(await (hooks.identify ?? guests.verify)(token, context));
   const { redisTrouble } = settings;
   const host = createRoomServices({
     store,
@@ -82,6 +88,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     identify,
     limits,
     redisTrouble,
+    application: hooks.forRooms,
     waking: () => waking,
   });
   const recovery = createRecovery({ host, store, catalog, moderation });
@@ -93,9 +100,9 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   const { devBoot } = settings;
   const siteInfo = {
     development: devBoot !== undefined,
-    ownLogin: settings.identify !== undefined,
+    ownLogin: hooks.identify !== undefined,
   };
-  const ownGuests = settings.identify ? undefined : guests;
+  const ownGuests = hooks.identify ? undefined : guests;
   const router = Router()
     .use(
       securityHeaders((settings.publicAddress ?? settings.redisTrouble) !== undefined),
@@ -118,6 +125,8 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     catalog,
     guests,
     moderation,
+    hooks,
+    open: createOpen(host, catalog, moderation),
     router,
     siteInfo,
     async recover() {
@@ -130,12 +139,14 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
         waking,
         moderation,
       });
+      await hooks.start(redisTrouble === undefined);
     },
     async stop() {
       stopWakingOnJoin();
       await stopJobs?.();
       for (const name of catalog.keys()) matchMaker.removeRoomType(name);
       await bots.stop();
+      await hooks.stop();
       await store.shutdown();
     },
   };

@@ -20,8 +20,8 @@ export interface MatchRecord {
   matchmakingKey: string;
   /** Public, unseeded, hosted from a seat and with default options: rated unless a bot joins. */
   ratable: boolean;
-  /** Besides the host's asking: when the seats are full, or when all who hold one have come. */
-  starts: "full" | "arrived" | "asked";
+  /** Besides the host's asking: when seats are full, all who hold one have come, or enough are held. */
+  starts: "full" | "arrived" | "seated" | "asked";
   /** The match is never abandoned for want of players. */
   standing?: true;
   /** The match whose players agreed on this one. */
@@ -64,7 +64,13 @@ export interface Write {
   roster?: { phase: Phase; seats: (SeatSummary & { left: boolean })[] };
   snapshot?: Snapshot;
   /** Present in the last write, which also has the roster. It updates the ratings if `rated`. */
-  ending?: { result: Result; rated: boolean; at: number };
+  ending?: {
+    result: Result;
+    rated: boolean;
+    at: number;
+    /** The application is to be told. */
+    announced?: boolean;
+  };
   /** New lines of chat, of which the first has the number `first`. The last `keep` are kept. */
   chat?: { first: number; lines: StoredLine[]; keep: number };
   /** The room lets go of the match, which falls asleep. The write has its `time`. */

@@ -11,7 +11,7 @@ interface Metrics {
 
 type Tally = (value: string, count?: number) => void;
 
-export function createMetrics({ catalog, host }: Service): Metrics {
+export function createMetrics({ catalog, hooks, host }: Service): Metrics {
   const games = [...catalog.keys()];
   const registry = new Registry();
   const registers = [registry];
@@ -68,6 +68,28 @@ export function createMetrics({ catalog, host }: Service): Metrics {
     registers,
     collect() {
       this.set(Number(host.trouble() === undefined));
+    },
+  });
+  new Counter({
+    name: "roomwright_hook_calls_total",
+    help: "Calls of the application's hooks. One that takes too long has failed.",
+    labelNames: ["hook", "result"],
+    registers,
+    collect() {
+      this.reset();
+      for (const [hook, { ok, failed }] of hooks.counts) {
+        this.inc({ hook, result: "ok" }, ok);
+        this.inc({ hook, result: "failed" }, failed);
+      }
+    },
+  });
+  new Gauge({
+    name: "roomwright_hooks_pending",
+    help: "Calls of the application's hooks that have yet to succeed.",
+    labelNames: ["hook"],
+    registers,
+    async collect() {
+      for (const [hook, count] of Object.entries(await hooks.pending())) this.set({ hook }, count);
     },
   });
   const commits = new Histogram({

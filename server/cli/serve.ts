@@ -1,12 +1,14 @@
 import { Refusal } from "../../rules/refusal.ts";
+import { loadHooks } from "../application/hooks-file.ts";
 import { BOOT_VARIABLE } from "../dev/reload.ts";
 import { BUILT_IN_GAMES } from "../loader/game-file.ts";
 import { parseLimits } from "../limits.ts";
 import { createLog } from "../log.ts";
 import { startServer, type ServerSettings } from "../server.ts";
 
-interface ServeFlags extends Omit<ServerSettings, "games" | "log"> {
+interface ServeFlags extends Omit<ServerSettings, "games" | "hooks" | "log"> {
   game?: string[];
+  hooks?: string;
   limit?: string[];
   builtInGames: boolean;
   dev?: boolean;
@@ -27,9 +29,18 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   const log = createLog(flags.logLevel);
   const limits = parseLimits(flags.limit ?? []);
+  const hooks = flags.hooks === undefined ? undefined : await loadHooks(flags.hooks, log);
   const adminPassword = process.env.ROOMWRIGHT_ADMIN_PASSWORD;
   const development = flags.dev && { devBoot, rateLimits: false };
-  const server = await startServer({ ...flags, ...development, games, limits, adminPassword, log });
+  const server = await startServer({
+    ...flags,
+    ...development,
+    games,
+    hooks,
+    limits,
+    adminPassword,
+    log,
+  });
   // Colyseus leaves some promises unhandled, and one must not take every match down with it.
   process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));
   onStopSignal(() => server.stop());

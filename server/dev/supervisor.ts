@@ -22,6 +22,7 @@ interface DevFlags {
   port: number;
   host: string;
   game?: string[];
+  hooks?: string;
   site?: string;
 }
 
@@ -30,7 +31,7 @@ interface DevFlags {
  * journals as after any restart. Resolves to the function that stops it all.
  */
 export async function supervise(flags: DevFlags): Promise<() => Promise<void>> {
-  const files = (flags.game ?? []).map((file) => resolve(file));
+  const files = (flags.game ?? []).concat(flags.hooks ?? []).map((file) => resolve(file));
   for (const file of files) requireFile(pathToFileURL(file).href);
   // Settles the port once, so that open pages find every later server.
   const probe = createServer();

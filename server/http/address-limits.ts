@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
+import type { Writable } from "node:stream";
 import { ServerError } from "@colyseus/core";
 import { Router, type RequestHandler } from "express";
 import { ipKeyGenerator, rateLimit } from "express-rate-limit";
@@ -25,43 +26,56 @@ export function createAddressLimiter(limits: AddressLimits, proxies: string[]): 
     const advice = 'Give an address, a network such as 10.0.0.0/8, or "loopback".';
     throw new Refusal(`--trust-proxy: ${messageOf(error)}. ${advice}`);
   }
-  const addressOf = (request: IncomingMessage): string => keyOf(proxyaddr(request, isProxy));
+  const addressOf = (request: IncomingMessage): string => proxyaddr(request, isProxy);
+  const connections = openCounter(limits.connectionsPerAddress);
+  const sockets = openCounter(limits.socketsPerAddress);
+  return {
+    requests: limitRequests(limits, addressOf).get(
+      "/api/matches/:id/turn",
+      (request, response, next) => {
+        if (!request.query.seconds || sockets(keyOf(addressOf(request)), response)) return next();
+        next(new ServerError(429, "Too many sockets and long polls from your address."));
+      },
+    ),
+    admitsConnection(connection) {
+      const { remoteAddress = "" } = connection;
+      return isProxy(remoteAddress, 0) || connections(keyOf(remoteAddress), connection);
+    },
+    admitsSocket: (request) => sockets(keyOf(addressOf(request)), request.socket),
+  };
+}
 
-  function perMinute(limit: number, what: string): RequestHandler {
-    if (limit === Infinity) return (_request, _response, next) => next();
+/** A limit that is left out does not hold. */
+export function limitRequests(
+  limits: Partial<AddressLimits>,
+  addressOf: (request: IncomingMessage) => string | undefined,
+): Router {
+  function perMinute(limit: number | undefined, what: string): RequestHandler {
+    if (limit === undefined || limit === Infinity) return (_request, _response, next) => next();
     return rateLimit({
       windowMs: 60_000,
       limit,
-      keyGenerator: addressOf,
+      keyGenerator: (request) => keyOf(addressOf(request)),
       validate: false,
       handler: (_request, _response, next) =>
         next(new ServerError(429, `Too many ${what} from your address. Wait a minute.`)),
     });
   }
 
-  const connections = openCounter(limits.connectionsPerAddress);
-  const sockets = openCounter(limits.socketsPerAddress);
-  return {
-    requests: Router()
-      .use(["/api", "/matchmake"], perMinute(limits.requestsPerMinute, "requests"))
-      .post("/api/guests", perMinute(limits.guestsPerMinute, "new guests"))
-      .post(
-        ["/matchmake/create/:game", "/matchmake/joinOrCreate/:game"],
-        perMinute(limits.matchesPerMinute, "new matches"),
-      ),
-    admitsConnection(connection) {
-      const { remoteAddress = "" } = connection;
-      return isProxy(remoteAddress, 0) || connections(keyOf(remoteAddress), connection);
-    },
-    admitsSocket: (request) => sockets(addressOf(request), request.socket),
-  };
+  return Router()
+    .use(["/api", "/matchmake"], perMinute(limits.requestsPerMinute, "requests"))
+    .post("/api/guests", perMinute(limits.guestsPerMinute, "new guests"))
+    .post(
+      ["/api/matches", "/matchmake/create/:game", "/matchmake/joinOrCreate/:game"],
+      perMinute(limits.matchesPerMinute, "new matches"),
+    );
 }
 
 function keyOf(address = ""): string {
   return ipaddr.isValid(address) ? ipKeyGenerator(ipaddr.process(address).toString()) : "";
 }
 
-function openCounter(limit: number): (key: string, connection: Socket) => boolean {
+function openCounter(limit: number): (key: string, connection: Writable) => boolean {
   const counts = new Map<string, number>();
   return (key, connection) => {
     if (limit === Infinity) return true;

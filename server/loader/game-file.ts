@@ -53,23 +53,28 @@ export function requireFile(url: string): void {
   throw new Refusal(`${shownPath(url)}: this is a folder. Give the file that exports the game.`);
 }
 
-/** Every game that a module exports. Throws a `Refusal` with the file and the cause. */
-export async function loadGames(url: string): Promise<Game[]> {
-  const refusal = (cause: string): Refusal => new Refusal(`${shownPath(url)}: ${cause}`);
+/** A user's module, in TypeScript or JavaScript. Throws a `Refusal` with the file and the cause. */
+export async function importFile(url: string): Promise<object> {
   if (url !== BUILT_IN_GAMES.href) {
     requireFile(url);
     await (hooked ??= hookImports());
   }
-  let exported: object;
   try {
-    exported = (await import(url)) as object;
+    return (await import(url)) as object;
   } catch (error) {
-    throw refusal(whyUnloadable(error));
+    throw new Refusal(`${shownPath(url)}: ${whyUnloadable(error)}`);
   }
+}
+
+/** Every game that a module exports. Throws a `Refusal` likewise. */
+export async function loadGames(url: string): Promise<Game[]> {
+  const exported = await importFile(url);
   const games = gamesIn(exported);
   if (games.length > 0) return games;
   const names = Object.keys(exported).join(", ") || "nothing";
-  throw refusal(`it exports no game (it exports ${names}). Export what defineGame() returns.`);
+  throw new Refusal(
+    `${shownPath(url)}: it exports no game (it exports ${names}). Export what defineGame() returns.`,
+  );
 }
 
 function whyUnloadable(error: unknown): string {

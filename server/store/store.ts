@@ -3,6 +3,7 @@ import type { Result } from "../../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../../rooms/match/store.ts";
 import type { MatchSummary, Standing } from "../../schema/api.ts";
 import type { FinishedPages } from "./finished.ts";
+import type { Outbox } from "./outbox.ts";
 
 export interface StoreSettings {
   /** The folder of the SQLite database. With neither this nor `database`, nothing is kept. */
@@ -141,6 +142,7 @@ export interface Store extends Journal, Records, Upkeep, Sleepers, SetAsideMatch
   holdsLease(): boolean;
   /** The processes that have a lease. */
   owners(): Promise<string[]>;
+  readonly outbox: Outbox;
   /** Signs guest tokens. It is made once, and is the same for every process on this store. */
   readonly tokenKey: Uint8Array;
   /** Why writes are failing, while they are. */

@@ -1,8 +1,10 @@
 import type { MatchRecord, Sleep, Write } from "../../rooms/match/store.ts";
 import type { MatchSummary } from "../../schema/api.ts";
+import type { MatchEndEvent } from "../application/hooks.ts";
 import type { Append, Verdict } from "./batches.ts";
 import { turnOf } from "./clock.ts";
 import { addRun } from "./journal.ts";
+import { announce } from "./outbox.ts";
 import { rateMatch } from "./ratings.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
@@ -161,7 +163,7 @@ function* reseat(id: string, roster: Roster): Work {
 function* end(
   id: string,
   roster: Roster,
-  { result, rated, at }: NonNullable<Write["ending"]>,
+  { result, rated, at, announced }: NonNullable<Write["ending"]>,
   started: boolean,
 ): Work {
   const record = JSON.parse(yield* recordOf(id)) as MatchRecord;
@@ -179,6 +181,10 @@ function* end(
     Math.round(at),
     JSON.stringify(result),
   );
+  if (announced) {
+    const outcome = result.outcome as MatchEndEvent["outcome"];
+    yield* announce({ id, game: record.header.game, seats, outcome });
+  }
   yield* query(`DELETE FROM members WHERE match_id = $1`, id);
   if (!started) return;
   for (const player of new Set(seats.filter((seat) => !seat.bot).map((seat) => seat.player))) {

@@ -8,6 +8,7 @@ import { sleepersIn } from "../sleepers.ts";
 import { query, type Work } from "../sql.ts";
 import type { Claimed, Store, StoreSettings } from "../store.ts";
 import { turnsOf } from "../turns.ts";
+import { outboxIn } from "../outbox.ts";
 import { upkeepOf } from "../upkeep.ts";
 import { closeMatch } from "../writes.ts";
 import { beat } from "./clock.ts";
@@ -160,6 +161,7 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   return {
     ...recordsIn(database),
     ...upkeepOf(database),
+    outbox: outboxIn(database),
     ...sleepersIn({ database, clock, locking: "FOR UPDATE SKIP LOCKED", take }),
     ...setAsideIn(database, clock, (id, epoch) => {
       release(id, epoch);

@@ -9,6 +9,7 @@ import { sleepersIn } from "../sleepers.ts";
 import { query, queryOne, type Database, type Work } from "../sql.ts";
 import type { Claimed, Store, StoreSettings } from "../store.ts";
 import { turnsOf } from "../turns.ts";
+import { outboxIn } from "../outbox.ts";
 import { upkeepOf } from "../upkeep.ts";
 import { applyWrite, closeMatch, isPlain } from "../writes.ts";
 import { openSqlite, refusalOf } from "./file.ts";
@@ -156,6 +157,7 @@ export function openSqliteStore(settings: StoreSettings): Store {
   return {
     ...recordsIn(database),
     ...upkeepOf(database),
+    outbox: outboxIn(database),
     ...sleepersIn({ database, clock, locking: "", take: async (marking) => take(marking) }),
     ...setAsideIn(database, clock, (id) => {
       const tail = held.get(id);

@@ -1,0 +1,38 @@
+import { matchMaker, Server } from "@colyseus/core";
+import type { Request, Router } from "express";
+import { Refusal } from "../../rules/refusal.ts";
+import { limitRequests } from "../http/address-limits.ts";
+import { answerErrors } from "../http/errors.ts";
+import { matchmakingRoutes } from "../http/matchmaking.ts";
+import { checkLimits, SOCKET_LIMITS } from "../limits.ts";
+import { createLog } from "../log.ts";
+import type { MountedGames, MountSettings } from "../mount.ts";
+import { createService } from "../service.ts";
+import { hooksIn } from "./application.ts";
+
+export async function mountGames(settings: MountSettings): Promise<MountedGames> {
+  const { app, server, path = "/games", games, data = "data", fsync, maps } = settings;
+  if (!(server instanceof Server)) {
+    throw new TypeError(
+      "mount() needs the Server of the same @colyseus/core as Roomwright's, imported as an ES module: see `npm ls @colyseus/core`",
+    );
+  }
+  const limits = checkLimits(settings.limits);
+  const foreign = SOCKET_LIMITS.find((name) => name in limits);
+  if (foreign) {
+    throw new Refusal(`limits.${foreign}: under mount() the connections are the application's.`);
+  }
+  const log = createLog(settings.logLevel);
+  const hooks = hooksIn(settings, "mount()");
+  const { publicAddress } = server.options;
+  await matchMaker.onReady;
+  const service = await createService(
+    { games, data, fsync, maps, hooks, limits, publicAddress },
+    log,
+  );
+  const requests = limitRequests(limits, (request) => (request as Request).ip);
+  // Matchmaking is below the path too, so that one address is all that a client needs.
+  (app as Router).use(path, requests, matchmakingRoutes(), answerErrors(log), service.router);
+  await service.recover();
+  return { open: service.open, stop: () => service.stop() };
+}
