@@ -125,8 +125,13 @@ export const profileShape = z
   .meta({ id: "Profile" });
 export type Profile = z.infer<typeof profileShape>;
 
+const unfinishedShape = matchSummaryShape.extend({
+  yourTurn: z.boolean().describe("The match is waiting for the caller's move."),
+  msLeft: z.number().optional().describe("Until the deadline, whoever's turn it is."),
+});
+
 export const meShape = z
-  .object({ id: z.string(), name: z.string(), unfinished: z.array(matchSummaryShape) })
+  .object({ id: z.string(), name: z.string(), unfinished: z.array(unfinishedShape) })
   .meta({ id: "Me" });
 export type Me = z.infer<typeof meShape>;
 

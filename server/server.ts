@@ -63,7 +63,11 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     redis === undefined
       ? undefined
       : await (await import("./cluster/cluster.ts")).joinCluster(redis);
-  const inCluster = cluster && { owner: cluster.owner, redisTrouble: cluster.trouble };
+  const inCluster = cluster && {
+    owner: cluster.owner,
+    redisTrouble: cluster.trouble,
+    newestListings: cluster.newestListings,
+  };
   const service = await createService({ ...settings, ...inCluster }, log).catch(async (error) => {
     await cluster?.stop();
     throw error;

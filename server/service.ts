@@ -5,7 +5,7 @@ import { wakeOnJoin } from "../rooms/colyseus/matchmaker.ts";
 import { defineGameRoom } from "../rooms/define-room.ts";
 import type { RoomServices } from "../rooms/services.ts";
 import type { SiteInfo } from "../schema/api.ts";
-import { apiRoutes, HEALTH } from "./http/api.ts";
+import { apiRoutes, HEALTH, type ApiParts } from "./http/api.ts";
 import { connectHooks, type Hooked } from "./application/application.ts";
 import type { Hooks, Open } from "./application/hooks.ts";
 import { createOpen } from "./application/open.ts";
@@ -36,6 +36,7 @@ export interface ServiceSettings extends StoreSettings, LimitSettings {
   keepDays?: number;
   /** Present in a cluster: why Redis cannot be used, while it cannot. */
   redisTrouble?: () => string | undefined;
+  newestListings?: ApiParts["newestListings"];
   /** The folder of the built site. */
   site?: string;
   publicAddress?: string;
@@ -112,7 +113,17 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       const cause = host.trouble();
       response.status(cause ? 503 : 200).json({ ok: !cause, trouble: cause });
     })
-    .use("/api", apiRoutes({ host, store, catalog, guests: ownGuests, site: () => siteInfo }))
+    .use(
+      "/api",
+      apiRoutes({
+        host,
+        store,
+        catalog,
+        guests: ownGuests,
+        newestListings: settings.newestListings,
+        site: () => siteInfo,
+      }),
+    )
     .use(serveBundles(bundles), devBoot ? reloadRoutes(devBoot) : [])
     .use(
       siteRoutes(settings.site ?? BUILT_SITE, linkPreviews(catalog, store), devBoot && RELOAD_TAG),

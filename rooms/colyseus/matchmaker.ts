@@ -62,3 +62,9 @@ export function wakeOnJoin(wake: (id: string) => Promise<string>): () => void {
   };
   return () => void (controller.invokeMethod = invoke);
 }
+
+/**
+ * The hash in which Colyseus's Redis driver keeps its listings, by room id. A cluster writes there
+ * itself, to change a listing and its index in one step.
+ */
+export const LISTINGS_KEY = "roomcaches";

@@ -2,18 +2,20 @@ import { matchMaker, type ServerOptions } from "@colyseus/core";
 import { newId } from "../../rooms/match/record.ts";
 import { newRecord, type Admitted } from "../../rooms/seats/settings.ts";
 import { refusingAs } from "../../rooms/seats/auth.ts";
-import { messageOf } from "../../rules/refusal.ts";
 import { REFUSED } from "../../schema/protocol.ts";
 import { repeat } from "../background-jobs.ts";
+import { isStopping } from "../recovery.ts";
 import type { Service } from "../service.ts";
+import { watchRedis } from "./health.ts";
 import { Listings } from "./listings.ts";
 import { connectRedis } from "./redis.ts";
 
 const ROUND_MS = 1000;
 /** Listings are checked for this many rounds after anything has happened, */
 const ROUNDS_AFTER_CHANGE = 3;
-/** and once in this many regardless. */
+/** and regardless after this many, or one for every so many listings if that is more. */
 const ROUNDS_BETWEEN_CHECKS = 10;
+const LISTINGS_PER_ROUND = 100;
 /** Each process listens on this prefix and its id, for requests to create a room. */
 const PROCESS_CHANNEL = "p:";
 
@@ -24,6 +26,7 @@ interface Cluster {
   owner: string;
   /** Why Redis cannot be used, while it cannot. */
   trouble(): string | undefined;
+  newestListings: Listings["newest"];
   /** Call it once the matchmaker accepts rooms. */
   start(service: Service): Promise<void>;
   /** Call it once Colyseus has closed the rooms. */
@@ -43,15 +46,12 @@ export async function joinCluster(url: string): Promise<Cluster> {
   let members = "";
   let rounds = 0;
   let checkUntil = 0;
-  let silence: string | undefined;
+  let checkedAt = 0;
   let reported = false;
   let stopRounds: (() => Promise<void>) | undefined;
 
-  redis.on("ready", () => {
-    silence = undefined;
-    checkUntil = rounds + ROUNDS_AFTER_CHANGE;
-  });
-  const trouble = (): string | undefined => (presence.isConnected ? silence : "no connection");
+  redis.on("ready", () => (checkUntil = rounds + ROUNDS_AFTER_CHANGE));
+  const { trouble, check } = await watchRedis(redis, presence, matchMaker.processId);
 
   /** A killed process leaves Redis at once, and a paused one loses its lease. */
   async function living(): Promise<Set<string>> {
@@ -65,7 +65,7 @@ export async function joinCluster(url: string): Promise<Cluster> {
 
   async function round(): Promise<void> {
     if (isStopping()) return;
-    silence = await redis.ping().then(() => undefined, messageOf);
+    await check();
     const cause = trouble();
     if (cause !== undefined && !reported) host.log.error({ cause }, "Redis is away");
     if (cause === undefined && reported) host.log.info({}, "Redis is back");
@@ -87,9 +87,13 @@ export async function joinCluster(url: string): Promise<Cluster> {
     const now = [...processes].sort().join();
     if (now !== members) checkUntil = rounds + ROUNDS_AFTER_CHANGE;
     members = now;
-    const due = rounds < checkUntil || rounds % ROUNDS_BETWEEN_CHECKS === 0;
+    const between = Math.max(ROUNDS_BETWEEN_CHECKS, listings.size / LISTINGS_PER_ROUND);
+    const due = rounds < checkUntil || rounds - checkedAt >= between;
     rounds++;
-    if (due || listings.behind) await listings.reconcile(self, living);
+    await listings.spotCheck();
+    if (!due && !listings.behind) return;
+    checkedAt = rounds;
+    await listings.reconcile(self, living);
   }
 
   /** The process with the fewest rooms. */
@@ -109,6 +113,7 @@ export async function joinCluster(url: string): Promise<Cluster> {
     colyseus: { presence, driver: listings, selectProcessIdToCreateRoom: choose },
     owner: `${matchMaker.processId}.${newId()}`,
     trouble,
+    newestListings: (games, most) => listings.newest(games, most),
     async start(service) {
       ({ host, store, catalog } = service);
       await round();
@@ -120,8 +125,4 @@ export async function joinCluster(url: string): Promise<Cluster> {
       await listings.shutdown();
     },
   };
-}
-
-function isStopping(): boolean {
-  return matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
 }

@@ -17,6 +17,8 @@ export async function connectRedis(url: string): Promise<{ redis: Redis; presenc
     // The presence subscribes again to what it wants now, and not to what it wanted then.
     autoResubscribe: false,
     commandTimeout: ANSWER_TIMEOUT_MS,
+    // A connection that is given up as dead would not answer a goodbye either.
+    disconnectTimeout: RETRY_MS,
     retryStrategy: () => RETRY_MS,
   });
   const presence = new Presence(redis);
@@ -35,7 +37,7 @@ export async function connectRedis(url: string): Promise<{ redis: Redis; presenc
  * Colyseus's Redis presence, for a Redis that may be away. Colyseus calls these methods without
  * handling their failure. What they miss is made good once Redis is back, or times out.
  */
-class Presence extends RedisPresence {
+export class Presence extends RedisPresence {
   constructor(redis: Redis) {
     super(redis);
     // The stock listeners log each attempt to reconnect. The cluster logs an outage once.
@@ -49,6 +51,11 @@ class Presence extends RedisPresence {
 
   get isConnected(): boolean {
     return this.pub.status === "ready" && this.sub.status === "ready";
+  }
+
+  /** It subscribes again to everything once it is back. */
+  reconnectSubscriber(): void {
+    this.sub.disconnect(true);
   }
 
   override subscribe(...args: Parameters<RedisPresence["subscribe"]>): Promise<this> {

@@ -13,6 +13,7 @@ import { MATCHMAKE } from "./matchmaking.ts";
 import { describeApi } from "./openapi.ts";
 import { replayRoute } from "./replay-route.ts";
 import { route, routerOf, type Operation, type Route } from "./route.ts";
+import { unfinishedOf } from "./unfinished.ts";
 
 const PAGE = 50;
 /** Of each game and phase, so that a busy game crowds no other out. */
@@ -27,12 +28,14 @@ export const HEALTH = {
   answer: shapes.healthShape,
 } as const satisfies Operation;
 
-interface ApiParts {
+export interface ApiParts {
   host: RoomServices;
   store: Store;
   catalog: Catalog;
   /** Absent where the application has its own login. */
   guests?: Guests;
+  /** In a cluster, where reading every listing would cost too much: at least these. */
+  newestListings?: (games: string[], most: number) => Promise<unknown[]>;
   site(): Omit<SiteInfo, "notice" | "stalled">;
 }
 
@@ -116,11 +119,11 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
       method: "get",
       path: "/me",
       name: "getMe",
-      summary: "The caller, and their unfinished matches.",
+      summary: "The caller, and their unfinished matches, most urgent first.",
       token: "needed",
       answer: shapes.meShape,
       async handle({ player: { id, name } }) {
-        return { id, name, unfinished: await store.unfinishedOf(id, PAGE) };
+        return { id, name, unfinished: await unfinishedOf(store, id) };
       },
     }),
     route({
@@ -166,8 +169,10 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
   ];
 }
 
-function matchRoutes({ store }: ApiParts): Route[] {
-  const listed = cached(LISTING_CACHE_MS, listMatches);
+function matchRoutes({ store, catalog, newestListings }: ApiParts): Route[] {
+  const listed = cached(LISTING_CACHE_MS, () =>
+    listMatches(newestListings?.([...catalog.keys()], MAX_LISTED) ?? matchMaker.query()),
+  );
   return [
     route({
       method: "get",
@@ -197,8 +202,8 @@ function matchRoutes({ store }: ApiParts): Route[] {
   ];
 }
 
-async function listMatches(): Promise<ListedMatch[]> {
-  const rooms = (await matchMaker.query().catch(unlisted)) as Partial<Listing>[];
+async function listMatches(reading: Promise<unknown[]>): Promise<ListedMatch[]> {
+  const rooms = (await reading.catch(unlisted)) as Partial<Listing>[];
   const matches = rooms.flatMap(({ metadata }) => metadata?.listed ?? []);
   matches.sort((a, b) => b.createdAt - a.createdAt);
   const counts = new Map<string, number>();

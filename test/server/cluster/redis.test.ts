@@ -1,0 +1,139 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect, createServer, type AddressInfo, type Socket } from "node:net";
+import { initializeRoomCache } from "@colyseus/core";
+import { RedisDriver } from "@colyseus/redis-driver";
+import { Redis } from "ioredis";
+import { freePort, startPostgres, startRedis } from "../../../loadtest/faults/services.ts";
+import type { Service } from "../../../loadtest/faults/services.ts";
+import { Listings } from "../../../server/cluster/listings.ts";
+import { needs } from "../../support/programs.ts";
+import { refusalOf, sdkGuest } from "../../support/sdk.ts";
+import { testServer, type TestServer } from "../../support/server.ts";
+import { until } from "../../support/until.ts";
+import { duel, health } from "./duels.ts";
+
+describe("Redis", () => {
+  needs("redis-server", "postgres", "initdb");
+  let redis: Service;
+  let client: Redis;
+  before(async () => {
+    redis = await startRedis();
+    client = new Redis(redis.url);
+  });
+  after(() => (client?.disconnect(), redis?.remove()));
+
+  describe("holds listings", () => {
+    beforeEach(() => client.flushall());
+
+    function listing(n: number, { open = false, phase = "playing", processId = "p" } = {}) {
+      const listed = { id: `r${n}`, game: "duel", phase, createdAt: n };
+      const metadata = { key: "k", listed };
+      const fields = { roomId: `r${n}`, createdAt: new Date(n), private: !open };
+      return initializeRoomCache({ name: "duel", processId, metadata, ...fields });
+    }
+    const quickMatch = { name: "duel", key: "k", private: false, locked: false };
+    const ids = (rooms: { roomId: string }[]) => rooms.map(({ roomId }) => roomId);
+
+    it("where the stock driver reads them", async () => {
+      await new Listings(client, () => true).persist(listing(1));
+      assert.deepEqual(ids(await new RedisDriver(client).query({})), ["r1"]);
+    });
+
+    it("so that quick match and the lists read as much of 3,000 as of 300", async () => {
+      const listings = new Listings(client, () => true);
+      await listings.persist(listing(1, { open: true, phase: "lobby" }));
+      const bytes: number[] = [];
+      for (const [from, to] of [
+        [1000, 1300],
+        [1300, 4000],
+      ]) {
+        for (let n = from; n < to; n++) await listings.persist(listing(n));
+        await client.ping();
+        const before = client.stream.bytesRead;
+        assert.equal((await listings.findOne(quickMatch)).roomId, "r1");
+        assert.deepEqual(ids(await listings.newest(["duel"], 2)), [
+          "r1",
+          `r${to - 1}`,
+          `r${to - 2}`,
+        ]);
+        bytes.push(client.stream.bytesRead - before);
+      }
+      assert.equal(bytes[1], bytes[0]);
+    });
+
+    it("with an index that follows each change, and that a former owner cannot touch", async () => {
+      const [former, heir] = [new Listings(client, () => true), new Listings(client, () => true)];
+      const moved = listing(1, { open: true, processId: "heir" });
+      await former.persist(listing(1, { phase: "lobby" }));
+      await heir.persist(moved);
+      await former.remove("r1");
+      assert.deepEqual(ids(await heir.newest(["duel"], 9)), ["r1"]);
+      assert.equal((await heir.findOne(quickMatch)).processId, "heir");
+      await heir.update(moved, { $set: { private: true } });
+      assert.equal(await heir.findOne(quickMatch), undefined);
+
+      await client.del("roomwright:index");
+      await heir.reconcile("heir", async () => new Set(["heir"]));
+      assert.deepEqual(ids(await heir.newest(["duel"], 9)), ["r1"]);
+      await heir.remove("r1");
+      assert.deepEqual(await client.keys("*"), []);
+    });
+  });
+
+  describe("that answers PING and is of no use", () => {
+    let postgres: Service;
+    let server: TestServer;
+    /** The server's connections pass through here, so that its subscriber's can fall silent. */
+    const subscribers = new Set<Socket>();
+    const relay = createServer((near) => {
+      const far = connect(redis.port, "127.0.0.1");
+      near.on("data", (data) => data.includes("subscribe") && subscribers.add(far));
+      near.on("error", () => {}).on("close", () => far.destroy());
+      near.pipe(far.on("error", () => {})).pipe(near);
+    });
+    before(async () => {
+      postgres = await startPostgres();
+      await once(relay.listen(0, "127.0.0.1"), "listening");
+      const url = `redis://127.0.0.1:${(relay.address() as AddressInfo).port}`;
+      server = await testServer({ database: postgres.url, redis: url });
+    });
+    after(async () => {
+      await server?.stop();
+      relay.close();
+      await postgres?.remove();
+    });
+
+    async function reported(cause: RegExp) {
+      await until(async () => cause.test(await health(server.url)));
+    }
+    async function recovered() {
+      await until(async () => (await health(server.url)).startsWith("200"));
+      await (await duel(server.url)).finish();
+    }
+
+    it("is reported when it has become a replica, and matches are found again after", async () => {
+      const [ann, bob] = [await sdkGuest(server.url), await sdkGuest(server.url)];
+      const { roomId } = await ann.joinOrCreate("oneleft");
+      await client.replicaof("127.0.0.1", await freePort());
+      await reported(/^503 .*READONLY/);
+      assert.match(await refusalOf(bob.joinById(roomId)), /Matchmaking is away/);
+      await client.replicaof("NO", "ONE");
+      await recovered();
+      assert.equal((await bob.joinOrCreate("oneleft")).roomId, roomId);
+    });
+
+    it("is reported when it is out of memory", async () => {
+      await client.config("SET", "maxmemory", "1");
+      await reported(/^503 .*maxmemory/);
+      await client.config("SET", "maxmemory", "0");
+      await recovered();
+    });
+
+    it("is reported, and connected to anew, when its messages stop", async () => {
+      for (const far of subscribers) far.unpipe();
+      await reported(/^503 .*messages do not reach/);
+      await recovered();
+    });
+  });
+});
