@@ -13,7 +13,7 @@ import { isRated } from "./match/record.ts";
 import type { Runner } from "./match/runner.ts";
 import { tellAsides } from "./seats/asides.ts";
 import type { Rematch } from "./seats/rematch.ts";
-import { admitsSpectators, hostOf } from "./seats/roster.ts";
+import { admitsSpectators, hostOf, watchesOn } from "./seats/roster.ts";
 import { isConnected, type Socket } from "./seats/sockets.ts";
 import type { Hold } from "./seats/start.ts";
 
@@ -62,6 +62,7 @@ export class RoomState {
       minSeats: machine.range.min,
       maxSeats: machine.range.max,
       version: record.header.version,
+      rulesVersion: record.header.version,
       options: JSON.stringify(publicOptionsOf(game, record.header.options)),
       table: record.table,
       private: record.private,
@@ -92,10 +93,11 @@ export class RoomState {
     const { phase, seats, outcome } = machine.state;
     for (const socket of sockets) {
       if (!socket.spectating) socket.seat = seatOf(machine.state, socket.player.id);
+      socket.watchesOn = socket.seat !== undefined && watchesOn(this.#runner, socket.seat);
     }
     state.phase = phase;
     state.host = hostOf(this.#runner);
-    state.rated = isRated(record, machine);
+    state.rated = isRated(this.#runner);
     state.spectators = sockets.filter(({ spectating }) => spectating).length;
     state.rematch = rematch.id ?? "";
     state.stalled = stalled;

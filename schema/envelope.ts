@@ -52,8 +52,10 @@ const ENVELOPE = {
   spectators: t.uint16().default(0),
   /** The player who may start the match and add bots. */
   host: t.string().default(""),
-  /** The version of the rules that this match is played by. */
+  /** The version of the rules by which a client lists its moves: the game's `clientVersion`. */
   version: t.uint16().default(0),
+  /** The version of the rules that this match is played by. */
+  rulesVersion: t.uint16().default(0),
   /** The game's public options, in JSON. */
   options: t.string().default(""),
   table: t.string().default(""),

@@ -108,7 +108,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#state.host;
   }
   get version(): number {
-    return this.#state.version;
+    return this.#state.rulesVersion || this.#state.version;
   }
   get table(): string {
     return this.#state.table;
@@ -179,7 +179,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   get view(): ShownView<R> | undefined {
     const state = this.#state;
     if (this.#view || !state.started) return this.#view;
-    const own = state.own.get(this.#spectating ? SPECTATOR_KEY : String(this.seat));
+    // A seat that is out may have been given the spectators' view beside its own.
+    const own = state.own.get(SPECTATOR_KEY) ?? state.own.get(String(this.seat));
     const view = { shared: readView(state.shared), own: readView(own) } as ShownView<R>;
     if (this.#fixed !== undefined) view.fixed = this.#fixed;
     return (this.#view = view);
@@ -307,7 +308,9 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   /** The rules that this match is played by, if this client has them. */
   get #rules(): Rules | undefined {
-    return editionOf<NamedRules>(this.#game, this.version)?.rules;
+    const editionFor = (version: number): NamedRules | undefined =>
+      editionOf<NamedRules>(this.#game, version);
+    return (editionFor(this.version) ?? editionFor(this.#state.version))?.rules;
   }
 
   /** Undefined unless this client has a part in the play, and can be heard. */

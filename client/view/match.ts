@@ -30,6 +30,8 @@ export interface ShownMatch<R extends Rules = Rules> {
   readonly seat: Seat | undefined;
   /** Plain data, new after each change. Undefined until the match has started. */
   readonly view: ShownView<R> | undefined;
+  /** The whole world, in a replay that is not seen through one seat's eyes. Do not change it. */
+  readonly world?: ReturnType<R["setup"]>;
   /** In a secret wait: this seat alone, or nobody. */
   readonly awaited: readonly Seat[] | "anyone";
   readonly secretWait?: boolean;
@@ -82,6 +84,8 @@ export interface Page {
   announce(text: string): void;
   /** Shows a short message to everyone who uses the page, such as a refusal. */
   toast(text: string): void;
+  /** Asks before a step that cannot be undone. Resolves to whether the player pressed `action`. */
+  confirm(question: string, action: string): Promise<boolean>;
   /** While this is on, the page does not say who won: the view is still showing the last move. */
   holdResult(held: boolean): void;
 }
@@ -115,6 +119,8 @@ export interface GameView<R extends Rules = Rules> {
   seatColor?(match: ShownMatch<R>, seat: Seat): string | undefined;
   /** Words for players, by the `reason` of an outcome. Any other reason shows as it is stored. */
   reasons?: Record<string, string>;
+  /** It draws the secrets in `match.world`, so the page calls such a replay everyone's view. */
+  showsWorld?: boolean;
   /** A move in a few characters. With this, a replay lists its moves. */
   notation?(move: MoveOf<R>): string;
   /** Draws what the page's check of a finished match dealt again, given each world in turn. */

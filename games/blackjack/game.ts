@@ -1,10 +1,11 @@
 import { bot } from "./bot.ts";
 import { rules } from "./rules/rules.ts";
+import { version1 } from "./rules/version-1.ts";
 import { BlackjackOwn, BlackjackShared } from "./schema.ts";
 import { picture } from "./picture.ts";
 import { defineGame } from "roomwright";
 
-export const blackjack = defineGame({
+const game = defineGame({
   name: "blackjack",
   title: "Blackjack",
   description: "Beat the dealer together: the table on a big screen, your cards on your phone.",
@@ -22,3 +23,8 @@ export const blackjack = defineGame({
   bots: 2,
   tableScreen: true,
 });
+
+export const blackjack: typeof game = {
+  ...game,
+  earlier: [{ ...game, rules: version1 }],
+};

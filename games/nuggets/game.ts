@@ -16,7 +16,7 @@ export const nuggets = defineGame({
     "Move with the arrows, the number pad or h j k l. For a diagonal, hold two arrows or press y u b n.",
     "Hold Shift to sprint until a wall stops you. Step onto a player to swap places.",
     "On a touch screen, hold the pad to walk and swipe the map to sprint.",
-    "M shows the whole of your map. Q quits, and your score stays.",
+    "M shows the whole of your map. Q asks whether to quit, and your score stays.",
   ],
   picture,
   rules,

@@ -1,5 +1,6 @@
-import { ClientState } from "@colyseus/core";
+import { ClientState, type Client } from "@colyseus/core";
 import { StateView, type ChangeTree, type MapSchema, type Schema } from "@colyseus/schema";
+import type { Seat } from "../../rules/contract.ts";
 import type { Machine } from "../../rules/machine.ts";
 import { ownOf } from "../../rules/state.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
@@ -9,7 +10,9 @@ import { PrivateIds } from "./private-ids.ts";
 import type { Socket } from "../seats/sockets.ts";
 
 type State = Envelope & { shared: Schema; own: MapSchema<Schema> };
-type Reader = Pick<Socket, "client" | "seat" | "spectating" | "own">;
+type Reader = Pick<Socket, "client" | "seat" | "spectating" | "watchesOn">;
+/** The objects that this patch has added to each private view that is up to date. */
+type Made = Map<Mirror, ChangeTree[]>;
 
 /** Puts a game's views into the state, and decides which socket gets which. */
 export class Views {
@@ -27,7 +30,8 @@ export class Views {
   }
 
   /** Once for each patch. Throws what the game's code throws, or a `Misfit`. */
-  update({ rules, state }: Machine, readers: readonly Reader[]): void {
+  update(machine: Machine, readers: readonly Reader[]): void {
+    const { rules, state } = machine;
     if (this.#game.schema.own) {
       for (const { client } of readers) client.view ??= emptyView(this.#state);
     }
@@ -43,24 +47,29 @@ export class Views {
       this.#owns.push(this.#makeOwn(String(this.#owns.length)));
     }
 
-    this.#ids ??= new PrivateIds(this.#state);
-    const made = new Map<Mirror, ChangeTree[]>();
-    for (const reader of readers) {
-      const viewer = reader.spectating ? "spectator" : reader.seat;
-      if (viewer === undefined) continue;
-      const mirror = viewer === "spectator" ? this.#spectator : this.#owns[viewer];
-      if (!mirror) continue;
-      if (!made.has(mirror)) {
-        const own = ownOf(rules, world, viewer);
-        made.set(
-          mirror,
-          this.#ids.as(viewer, () => mirror.update(own, "own")),
-        );
-      }
-      // Colyseus shows a view's new objects by itself, but not the lists of primitives in them.
-      if (reader.own) for (const tree of made.get(mirror)!) reader.client.view!.markVisible(tree);
-      else reveal(reader, mirror.target);
+    const made: Made = new Map();
+    for (const { client, seat, spectating, watchesOn } of readers) {
+      if (!spectating && seat !== undefined) this.#show(client, seat, machine, made);
+      if (spectating || watchesOn) this.#show(client, "spectator", machine, made);
     }
+  }
+
+  #show(client: Client, viewer: Seat | "spectator", { rules, state }: Machine, made: Made): void {
+    const mirror = viewer === "spectator" ? this.#spectator : this.#owns[viewer];
+    if (!mirror) return;
+    if (!made.has(mirror)) {
+      const update = (): void => mirror.update(ownOf(rules, state.world, viewer), "own");
+      made.set(mirror, (this.#ids ??= new PrivateIds(this.#state)).as(viewer, update));
+    }
+    const view = client.view!;
+    if (view.has(mirror.target)) {
+      // Colyseus shows a view's new objects by itself, but not the lists of primitives in them.
+      for (const tree of made.get(mirror)!) view.markVisible(tree);
+      return;
+    }
+    view.add(mirror.target);
+    // Its full state is still to come, and would be followed by these changes a second time.
+    if (client.state !== ClientState.JOINED) view.changes.clear();
   }
 
   #makeOwn(key: string): Mirror {
@@ -80,12 +89,4 @@ function emptyView(state: State): StateView {
   view.add(state.outcome);
   view.changes.clear();
   return view;
-}
-
-function reveal(reader: Reader, own: Schema): void {
-  const view = reader.client.view!;
-  view.add(own);
-  reader.own = own;
-  // Its full state is still to come, and would be followed by these changes a second time.
-  if (reader.client.state !== ClientState.JOINED) view.changes.clear();
 }

@@ -52,7 +52,7 @@ export class Deadline {
     if (!Number.isNaN(this.#dueAt)) this.#arm(this.#dueAt);
   }
 
-  /** The last `ms` count against nobody. */
+  /** The last `ms` count against nobody. A negative amount moves the match's time on. */
   discount(ms: number): void {
     this.#origin += ms;
   }

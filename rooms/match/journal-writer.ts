@@ -3,6 +3,7 @@ import { entriesOf, type Step } from "../../rules/journal.ts";
 import { SNAPSHOT_FORMAT, type Machine } from "../../rules/machine.ts";
 import { resultOf } from "../../rules/replay/file.ts";
 import { sleep } from "./clock.ts";
+import type { Game } from "../game.ts";
 import type { Opening } from "./opening.ts";
 import { isRated } from "./record.ts";
 import type { RunnerServices } from "./services.ts";
@@ -23,6 +24,7 @@ export class JournalWriter {
   rosterChanged = false;
 
   readonly #services: RunnerServices;
+  readonly #game: Game;
   readonly #record: MatchRecord;
   #created = false;
   #pending: Step[] = [];
@@ -31,7 +33,8 @@ export class JournalWriter {
   #warned = false;
   #stopped = false;
 
-  constructor(services: RunnerServices, opening: Opening) {
+  constructor(services: RunnerServices, game: Game, opening: Opening) {
+    this.#game = game;
     this.#services = services;
     this.#record = opening.record;
     this.epoch = "epoch" in opening ? opening.epoch : 1;
@@ -116,7 +119,7 @@ export class JournalWriter {
       write.roster = { phase: state.phase, seats };
     }
     if (state.phase === "over") {
-      const rated = isRated(this.#record, machine);
+      const rated = isRated({ game: this.#game, record: this.#record, machine });
       write.ending = { result: resultOf(machine), rated, at: this.#services.clock.date() };
     } else if (this.#stepsSinceSnapshot >= STEPS_PER_SNAPSHOT) {
       this.#stepsSinceSnapshot = 0;

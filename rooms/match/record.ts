@@ -1,11 +1,21 @@
 import { randomBytes } from "node:crypto";
 import type { Machine } from "../../rules/machine.ts";
+import type { Game } from "../game.ts";
 import type { MatchRecord } from "./store.ts";
 
-export function isRated(record: MatchRecord, { state }: Machine): boolean {
+interface Played {
+  game: Game;
+  record: MatchRecord;
+  machine: Machine;
+}
+
+export function isRated({ game, record, machine }: Played): boolean {
+  const { outcome, seats, noShow } = machine.state;
   // Someone who never came to the board loses no rating by that.
-  if (state.outcome && state.noShow) return false;
-  return record.ratable && !state.outcome?.halted && state.seats.every(({ bot }) => !bot);
+  if (outcome && noShow) return false;
+  // Whoever played alone has beaten nobody, and counts only where scores are ranked.
+  if (outcome && seats.length < 2 && game.leaderboard !== "score") return false;
+  return record.ratable && !outcome?.halted && seats.every(({ bot }) => !bot);
 }
 
 export function newSecret(): string {

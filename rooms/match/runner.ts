@@ -74,7 +74,7 @@ export class Runner {
     this.machine = recovered?.machine ?? new Machine(game.rules, opening.record.header);
     this.#realTime = isRealTime(this.game.rules);
     this.timers = new Timers(clock);
-    this.writer = new JournalWriter(services, opening);
+    this.writer = new JournalWriter(services, this.game, opening);
     const at = Math.max(this.machine.state.at, recovered?.at ?? 0);
     this.#deadline = new Deadline(clock, this.timers, at, () => void this.enqueue(this.#expire));
     this.#bots = new Bots(this, services);

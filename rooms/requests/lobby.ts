@@ -55,14 +55,14 @@ export const lobbyHandlers: Record<string, Handler> = {
 
   addBot({ runner }, socket, body) {
     const { level } = parseOrRefuse("bot", addBotBody, body ?? {});
-    const { game, record, machine } = runner;
+    const { game, machine } = runner;
     if (!hasBot(game)) throw new Refusal("This game has no bot.");
     return asHost(runner, socket, "add a bot", () => {
       const taken = new Set(machine.state.seats.map(({ name }) => name));
       let name = BOT_NAMES[level];
       for (let count = 2; taken.has(name); count++) name = `${BOT_NAMES[level]} ${count}`;
       // Otherwise a host who is losing could make the match unrated.
-      if (isRated(record, machine) && machine.state.phase === "playing") {
+      if (isRated(runner) && machine.state.phase === "playing") {
         return machine.whyNoSeat() ?? "A bot cannot join a rated match that has started.";
       }
       return runner.take({ type: "join", player: `bot-${newId()}`, name, bot: level });

@@ -44,7 +44,7 @@ export function listingOf(
     maxSeats: range.max,
     joinable,
     watchable: admitsSpectators(runner),
-    rated: isRated(record, machine),
+    rated: isRated(runner),
     createdAt: record.createdAt,
   };
   return listing;

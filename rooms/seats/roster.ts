@@ -1,3 +1,4 @@
+import type { Seat } from "../../rules/contract.ts";
 // Who has which rights in a match.
 import { seatOf } from "../../rules/state.ts";
 import { isRated } from "../match/record.ts";
@@ -9,9 +10,16 @@ export function hostOf({ record, machine: { state } }: Runner): string {
   return state.seats.find(({ bot, out }) => !bot && !out)?.player ?? record.creator;
 }
 
-export function admitsSpectators({ game, record, machine }: Runner): boolean {
+export function admitsSpectators(runner: Runner): boolean {
+  const { game, machine } = runner;
   const guarded = game.spectators?.whileRated === false && machine.state.phase !== "over";
-  return !guarded || !isRated(record, machine);
+  return !guarded || !isRated(runner);
+}
+
+/** Whether this seat has gone out, and now sees what spectators see. */
+export function watchesOn(runner: Runner, seat: Seat): boolean {
+  const isOut = runner.machine.state.seats[seat].out !== undefined;
+  return isOut && runner.game.spectators !== undefined && admitsSpectators(runner);
 }
 
 /** How the player lost a seat in the lobby, if they did. */

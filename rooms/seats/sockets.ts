@@ -1,5 +1,4 @@
 import type { Client } from "@colyseus/core";
-import type { Schema } from "@colyseus/schema";
 import type { Seat } from "../../rules/contract.ts";
 import type { PageState } from "../../schema/protocol.ts";
 import type { Quota } from "../rate-limit.ts";
@@ -24,8 +23,8 @@ export interface Socket extends Quota {
   page?: PageState;
   /** As of the last patch. */
   seat?: Seat;
-  /** The private view that this socket has been given. */
-  own?: Schema;
+  /** Its seat is out, and it is sent the spectators' view too. */
+  watchesOn?: boolean;
   /** It leaves the room's list at once, and is sent nothing more. */
   close(code: number): void;
 }

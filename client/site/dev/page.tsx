@@ -17,6 +17,7 @@ import { OptionField } from "../pages/option-field.tsx";
 import { ApiError, gameInfo, siteInfo } from "../data/api.ts";
 import { useChanges } from "../data/cell.ts";
 import { useLoad } from "../data/loading.ts";
+import { confirm } from "../shell/question.tsx";
 import { announce, toast } from "../shell/messages.tsx";
 import { optionsOf } from "../text/options.ts";
 import { urlOf } from "../shell/router.ts";
@@ -36,6 +37,7 @@ function SeatPane({ match, info, view }: Loaded & { match: LiveMatch }): VNode {
       invitation: { url: urlOf(`m/${match.id}`), reachable: false },
       announce,
       toast,
+      confirm,
       holdResult() {},
     }),
     [match],

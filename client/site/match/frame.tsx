@@ -21,6 +21,12 @@ interface FrameProps {
   children: ComponentChildren;
 }
 
+/** A button that kept the focus after a click would take Space and Enter from the game. */
+function giveKeysBack({ target, detail }: MouseEvent): void {
+  const button = (target as Element).closest("button");
+  if (detail > 0 && !button?.closest("dialog")) button?.blur();
+}
+
 /** The layout that live matches and replays share. */
 export function Frame({ match, fills, unread, above, below, side, children }: FrameProps): VNode {
   const [open, setOpen] = useState(false);
@@ -30,7 +36,12 @@ export function Frame({ match, fills, unread, above, below, side, children }: Fr
     setRead(unread);
   }
   return (
-    <div class={fills ? "match fills" : "match"} data-phase={match.phase} data-live={match.live}>
+    <div
+      class={fills ? "match fills" : "match"}
+      data-phase={match.phase}
+      data-live={match.live}
+      onClick={fills ? giveKeysBack : undefined}
+    >
       <div class="table">
         <div class="above">{above}</div>
         {children}
@@ -44,8 +55,7 @@ export function Frame({ match, fills, unread, above, below, side, children }: Fr
           data-unread={(!open && read !== unread) || undefined}
           onClick={(event) => {
             toggle();
-            // Space and Enter belong to the game again, unless the keyboard brought the focus here.
-            if (open && event.detail > 0) event.currentTarget.blur();
+            if (open) event.currentTarget.blur();
           }}
         >
           <Icon name={open ? "close" : "menu"} />

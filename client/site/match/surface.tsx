@@ -4,6 +4,7 @@ import { messageOf } from "../../../rules/refusal.ts";
 import type { GameView, Mounted, Page, ShownMatch } from "../../view/match.ts";
 import { genericView } from "../generic-view/index.tsx";
 import { DeadEnd } from "../shell/status.tsx";
+import { oneMovePerPress } from "./double-press.ts";
 import { resultHeld } from "./held-result.ts";
 
 /** A browser may never restore a context. A new canvas gets a new one. */
@@ -27,7 +28,7 @@ function hasWebGl(): boolean {
 }
 
 interface Mounting {
-  mount(element: HTMLElement): Mounted | Promise<Mounted>;
+  mount(element: HTMLElement, ended: AbortSignal): Mounted | Promise<Mounted>;
   onLost(): void;
   onFailure(error: unknown): void;
 }
@@ -64,7 +65,7 @@ function mountIn(parent: HTMLElement, { mount, onLost, onFailure }: Mounting): (
   let mounted: Mounted | undefined;
   async function start(): Promise<void> {
     try {
-      mounted = await mount(element);
+      mounted = await mount(element, signal);
       if (signal.aborted) destroy(mounted);
       else element.dataset.mounted = "";
     } catch (error) {
@@ -104,7 +105,8 @@ export function Surface({ view, match, page, turnBased, children }: SurfaceProps
   useLayoutEffect(() => {
     if (failure) return undefined;
     return mountIn(parent.current!, {
-      mount: (element) => (plain ? genericView : view).mount(element, match, page),
+      mount: (element, ended) =>
+        (plain ? genericView : view).mount(element, oneMovePerPress(match, ended), page),
       onLost() {
         const now = performance.now();
         const recent = [...losses.filter((at) => now - at < LOSSES_WITHIN_MS), now];

@@ -29,6 +29,7 @@ export function keepWitness(match: LiveMatch): void {
   keep();
   const stop = match.onChange(() => {
     keep();
-    if (match.phase !== "lobby") stop();
+    // The last salt starts the match, so its acknowledgement comes after the lobby.
+    if (match.phase !== "lobby" && (!match.witness || match.witness.salt !== undefined)) stop();
   });
 }

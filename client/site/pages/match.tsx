@@ -20,6 +20,7 @@ import { ShownReplay } from "../replay/shown-replay.ts";
 import { api, codeOf, gameInfo, listGames, shareable, siteInfo } from "../data/api.ts";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
+import { confirm } from "../shell/question.tsx";
 import { announce, toast } from "../shell/messages.tsx";
 import { route } from "../shell/router.ts";
 import { DeadEnd, Pending } from "../shell/status.tsx";
@@ -28,7 +29,7 @@ import { messageOf } from "../../../rules/refusal.ts";
 
 async function pageFor(id: string): Promise<Page> {
   const invitation = shareable(`m/${id}`, await siteInfo());
-  return { invitation, announce, toast, holdResult: (held) => resultHeld.set(held) };
+  return { invitation, announce, toast, confirm, holdResult: (held) => resultHeld.set(held) };
 }
 
 function lostSeatIn({ entries }: Replay, { seats }: MatchSummary): boolean {

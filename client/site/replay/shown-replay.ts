@@ -31,6 +31,7 @@ export class ShownReplay implements ShownMatch {
   seats: (SeatInfo & { level?: string })[] = [];
   seat: Seat | undefined;
   view: ShownMatch["view"];
+  world: unknown;
   eyes: Eyes = "spectator";
   playing = false;
   speed = 1;
@@ -201,9 +202,13 @@ export class ShownReplay implements ShownMatch {
       level: bot,
       out,
     }));
-    // A latecomer has no eyes before joining.
+    const seesAll = this.eyes === "spectator";
+    // Before joining, a latecomer saw only what is public.
     this.seat = this.eyes !== "spectator" && this.eyes in seats ? this.eyes : undefined;
-    this.view = this.#player.view(this.seat ?? "spectator") as ShownMatch["view"];
+    this.view = this.#player.view(
+      this.seat ?? (seesAll ? "spectator" : "public"),
+    ) as ShownMatch["view"];
+    this.world = seesAll ? this.#player.state.world : undefined;
     this.#changes.set(undefined);
     for (const { event, to } of emitted) {
       if (to === undefined || to === this.seat) this.#events.set(event);

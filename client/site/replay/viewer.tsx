@@ -7,6 +7,7 @@ import type { BrowserGame } from "../match/browser-game.ts";
 import { prefersReducedMotion } from "../../view/look.ts";
 import type { GameView, Page } from "../../view/match.ts";
 import { Frame, Heading } from "../match/frame.tsx";
+import { useUnspoiled } from "../match/held-result.ts";
 import { Seats } from "../match/seats.tsx";
 import { Surface } from "../match/surface.tsx";
 import { TurnBar } from "../match/turn-bar.tsx";
@@ -49,6 +50,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
   const { match, replay, summary, info, game, view, page, query } = props;
   const [sharing, setSharing] = useState(false);
   useChanges(match);
+  const told = useUnspoiled(match);
   useTitle("Replay", info.title);
   useLayoutEffect(() => {
     const moment = wholeNumber(query.get("t"));
@@ -67,7 +69,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
   const result = resultText(replay.result.outcome, summary.seats, undefined, view.reasons);
   return (
     <Frame
-      match={match}
+      match={told}
       above={
         <>
           {match.fault !== undefined && (
@@ -75,7 +77,10 @@ export function ReplayViewer(props: ViewerProps): VNode {
               The replay stops here: {messageOf(match.fault)}
             </p>
           )}
-          <TurnBar match={match} view={view}>
+          {match.eyes !== "spectator" && match.seat === undefined && (
+            <p class="banner">{summary.seats[match.eyes].name} has not joined yet.</p>
+          )}
+          <TurnBar match={told} view={view}>
             {props.children}
           </TurnBar>
         </>
@@ -96,9 +101,9 @@ export function ReplayViewer(props: ViewerProps): VNode {
             />
             <Seats
               view={view}
-              match={match}
+              match={told}
               extra={(seat) =>
-                match.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
+                told.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
               }
             />
             <p class="hint">
@@ -113,7 +118,9 @@ export function ReplayViewer(props: ViewerProps): VNode {
                 onChange={(event) => match.lookThrough(eyesOf(event.currentTarget.value, summary))}
               >
                 <option value="spectator">
-                  {game.rules.own && !game.rules.spectator ? "A spectator" : "Everyone"}
+                  {game.rules.own && !game.rules.spectator && !view.showsWorld
+                    ? "A spectator"
+                    : "Everyone"}
                 </option>
                 {summary.seats.map(({ name }, seat) => (
                   <option value={seat}>{name}</option>
@@ -149,7 +156,13 @@ export function ReplayViewer(props: ViewerProps): VNode {
       }
     >
       {match.view ? (
-        <Surface view={view} match={match} page={page} turnBased={!info.realTime} />
+        <Surface
+          key={match.eyes}
+          view={view}
+          match={match}
+          page={page}
+          turnBased={!info.realTime}
+        />
       ) : (
         <DeadEnd title="Nothing to see" text="This match ended before it started." />
       )}

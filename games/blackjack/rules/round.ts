@@ -22,6 +22,7 @@ export function clearTable(world: World, random: Random): void {
 export function deal(world: World, seats: readonly Seat[], random: Random): void {
   const hands = seats.map((seat) => stake(world.players[seat], world.bets[seat], []));
   world.bets.fill(0);
+  world.dealtIn &&= [...new Set([...world.dealtIn, ...seats])];
   for (const hand of hands) hit(world, hand, random);
   world.dealer.push(draw(world.shoe, random));
   for (const hand of hands) hit(world, hand, random);

@@ -1,15 +1,15 @@
 import { turnRules, z, type Match, type Outcome, type Seat, type Wait } from "roomwright";
 import { pointsOf, scoreOf } from "./cards.ts";
 import { highestBet, insuranceCost, legalMoves, MIN_BET, whyNot } from "./moves.ts";
+import { outcomeOf } from "./outcome.ts";
 import { clearTable, deal, dealerHasNatural, playMove, settle } from "./round.ts";
 import { newShoe } from "./shoe.ts";
-import { openHand, seatToPlay, standingOf } from "./table.ts";
+import { openHand, seatToPlay, STARTING_CHIPS } from "./table.ts";
 import type { Move, Own, Shared, World } from "./table.ts";
 
 export const MAX_PLAYERS = 7;
 export const DECISION_MS = 20_000;
 const PAUSE_MS = 3_000;
-const STARTING_CHIPS = 1_000;
 
 const options = z.object({
   rules: z.enum(["party", "casino"]).default("party").meta({
@@ -30,6 +30,7 @@ const move: z.ZodType<Move> = z.discriminatedUnion(
 );
 
 export const rules = turnRules({
+  version: 2,
   options,
   move,
   seats: () => ({ min: 1, max: MAX_PLAYERS }),
@@ -45,6 +46,8 @@ export const rules = turnRules({
     players: [],
     bets: [],
     house: 0,
+    dealtIn: [],
+    leavers: [],
   }),
 
   join(world, seat) {
@@ -63,6 +66,7 @@ export const rules = turnRules({
   leave(world, seat) {
     world.bets[seat] = 0;
     world.players[seat].left = true;
+    world.leavers?.push(seat);
     for (const hand of world.players[seat].hands) hand.done = true;
   },
 
@@ -103,7 +107,7 @@ export const rules = turnRules({
   next(world, match) {
     switch (world.stage) {
       case "settled":
-        return outcomeOf(world, match) ?? beginRound(world, match);
+        return ending(world, match) ?? beginRound(world, match);
       case "betting":
         return closeBets(world, match);
       case "insurance":
@@ -157,20 +161,10 @@ function nextHand(world: World, match: Match): Wait | Outcome {
 
 function endRound(world: World, match: Match): Wait | Outcome {
   settle(world, match.random);
-  return outcomeOf(world, match) ?? { wait: [], ms: PAUSE_MS };
+  return ending(world, match) ?? { wait: [], ms: PAUSE_MS };
 }
 
-/** Those who left, or came too late for any round, do not count. Equal leaders share the win. */
-function outcomeOf(world: World, match: Match): Outcome | undefined {
-  if (world.round < world.rounds && ableToPlay(world, match).length > 0) return undefined;
-  const ranked = match.seats.filter((seat) => world.players[seat].firstRound <= world.round);
-  if (ranked.length === 0) return { winners: [], reason: "everyone left" };
-  const scores: Record<Seat, number> = {};
-  for (const seat of ranked) scores[seat] = standingOf(world.rules, world.players[seat]);
-  const best = Math.max(...Object.values(scores));
-  return {
-    winners: ranked.filter((seat) => scores[seat] === best),
-    reason: world.rules === "casino" ? "most chips" : "most rounds won",
-    scores,
-  };
+function ending(world: World, match: Match): Outcome | undefined {
+  const goesOn = world.round < world.rounds && ableToPlay(world, match).length > 0;
+  return goesOn ? undefined : outcomeOf(world, match.seats);
 }

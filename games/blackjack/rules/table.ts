@@ -2,6 +2,8 @@ import type { Seat } from "roomwright";
 import type { Card } from "./cards.ts";
 import type { Shoe } from "./shoe.ts";
 
+export const STARTING_CHIPS = 1_000;
+
 export type RuleSet = "party" | "casino";
 
 /** `settled` is the pause between rounds, and how a match ends. */
@@ -49,6 +51,11 @@ export interface World {
   bets: number[];
   /** What the house has won. */
   house: number;
+  // Version 1 of the rules keeps neither of these.
+  /** The seats that have had a hand. */
+  dealtIn?: Seat[];
+  /** The seats that have left, in that order. */
+  leavers?: Seat[];
 }
 
 export interface Shared {

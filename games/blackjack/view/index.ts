@@ -1,3 +1,6 @@
 import { rules } from "../rules/rules.ts";
+import { version1 } from "../rules/version-1.ts";
 
-export default { name: "blackjack", rules, view: () => import("./view.ts") };
+const game = { name: "blackjack", rules, view: () => import("./view.ts") };
+
+export default { ...game, earlier: [{ ...game, rules: version1 }] };

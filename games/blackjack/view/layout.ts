@@ -7,6 +7,8 @@ export const MAX_WIDTH = 1800;
 export const DEALER_BOX: Box = { x: 0, y: 138, width: 520, height: 190 };
 const PLATE_HEIGHT = 96;
 export const BADGE_HEIGHT = 52;
+/** From the top of a seat's cards to the middle of its stake. */
+export const STAKE_GAP = 48;
 
 const MAX_SEAT_WIDTH = 400;
 const MAX_CARD_HEIGHT = 200;
@@ -70,6 +72,12 @@ export function layHands(cardCounts: readonly number[], plate: Box): HandLayout[
     Math.min(...hands.flatMap(({ cards }) => cards.map(({ height }) => height)));
   const [stacked, paired] = [1, 2].map((columns) => layGrid(cardCounts, plate, columns));
   return cardCounts.length > 1 && smallest(paired) >= smallest(stacked) ? paired : stacked;
+}
+
+/** Where a seat's stake lies, above its cards. */
+export function stakeY(hands: readonly HandLayout[], plate: Box): number {
+  const tops = hands.flatMap(({ cards }) => cards.map(({ y, height }) => y - height / 2));
+  return Math.min(plate.y - 290, ...tops) - STAKE_GAP;
 }
 
 function layGrid(cardCounts: readonly number[], plate: Box, columns: number): HandLayout[] {

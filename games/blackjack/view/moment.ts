@@ -1,5 +1,5 @@
 // What the table and the phones both say about a moment of the match.
-import { BEST_SCORE, isNatural, isSoft } from "../rules/cards.ts";
+import { BEST_SCORE, isNatural, isSoft, type Card } from "../rules/cards.ts";
 import type { Blackjack } from "../rules/rules.ts";
 import { seatToPlay, type Hand, type Player, type Shared } from "../rules/table.ts";
 import type { Seat } from "roomwright";
@@ -12,6 +12,8 @@ export type Match = ShownMatch<Blackjack>;
 /** The beat on the screen, which may be a little behind the match. */
 export interface Moment extends Beat {
   caughtUp: boolean;
+  /** The dealer's face-down card, in a replay that shows everything. */
+  hole?: Card;
 }
 
 export interface Screen {
@@ -53,6 +55,11 @@ export function isYou(match: Match, seat: Seat): boolean {
   return match.live && seat === match.seat;
 }
 
+export function isAway(match: Match, seat: Seat): boolean {
+  const { connected, bot, out } = match.seats[seat] ?? {};
+  return match.live && !match.outcome && connected === false && !bot && !out;
+}
+
 export function nameOf(match: Match, seat: Seat): string {
   return match.seats[seat]?.name ?? "";
 }
@@ -69,8 +76,8 @@ export function seatsShown({ players }: Shared): Seat[] {
   return present.length > 0 ? present : players.flatMap(({ hands }, s) => (hands[0] ? [s] : []));
 }
 
-export function dealerFaces({ dealer }: Shared): Face[] {
-  return dealer.hole ? [...dealer.cards, "back"] : dealer.cards;
+export function dealerFaces({ table: { dealer }, hole }: Moment): Face[] {
+  return dealer.hole ? [...dealer.cards, hole ?? "back"] : dealer.cards;
 }
 
 export function turnOf({ table, dealing }: Moment): Seat | undefined {
@@ -90,7 +97,8 @@ export function secondsLeft(match: Match, moment: Moment): number | undefined {
   return ms === undefined ? undefined : Math.max(0, Math.ceil(ms / 1000));
 }
 
-export function dealerLabel({ dealer }: Shared): Label {
+export function dealerLabel({ dealer }: Shared, hole?: Card): Label {
+  if (dealer.hole && hole !== undefined) return { text: `${dealer.score} up`, tone: "plain" };
   if (dealer.score > BEST_SCORE) return { text: `${dealer.score} Bust`, tone: "lose" };
   return { text: isNatural(dealer.cards) ? "Blackjack" : `${dealer.score || ""}`, tone: "plain" };
 }
@@ -119,6 +127,7 @@ export function stakeText(match: Match, moment: Moment, seat: Seat): string {
   if (rules === "party") return "";
   if (hands.length === 0) {
     if (chips < 1) return "Out of chips";
+    if (isAway(match, seat)) return "Away";
     if (stage !== "betting") return "Sits out";
     return isDeciding(match, moment, seat) || !moment.caughtUp ? "Betting…" : "Bet placed";
   }
@@ -145,7 +154,8 @@ export function roundText({ round, rounds }: Shared): string {
 export function headline(match: Match, moment: Moment): string {
   const { table, dealing, caughtUp } = moment;
   if (match.outcome && caughtUp) {
-    const { winners } = match.outcome;
+    const { winners, reason } = match.outcome;
+    if (reason === "dealer wins") return "Dealer wins the match";
     return winners.length > 0 ? `${win(match, winners)} the match` : "The match is over";
   }
   if (table.stage === "settled") return roundResult(match, table);

@@ -3,7 +3,7 @@ import type { Seat } from "roomwright";
 import { h, seatColor, seatSymbol } from "roomwright/client";
 import { cardName, cardSign, isRed, paintCard, type Face } from "./card-face.ts";
 import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";
-import { commitmentText, gainTone } from "./moment.ts";
+import { commitmentText, gainTone, isAway } from "./moment.ts";
 import { roundText, seatsShown, stakeText, standingText, turnOf } from "./moment.ts";
 import type { Label, Match, Moment, Screen } from "./moment.ts";
 
@@ -47,7 +47,7 @@ export function mountPhone(parent: HTMLElement, match: Match): Screen {
     root.classList.toggle("bj-watching", !player);
     round.textContent = `${roundText(table)} · ${commitmentText(match)}`;
     root.classList.toggle("bj-undealt", table.dealer.cards.length === 0);
-    dealer.draw(dealerFaces(table), dealerLabel(table));
+    dealer.draw(dealerFaces(moment), dealerLabel(table, moment.hole));
     const rows = seatsShown(table).filter((other) => other !== seat);
     others.replaceChildren(...rows.map((other) => rowOf(match, moment, other)));
     others.hidden = rows.length === 0;
@@ -118,11 +118,12 @@ function rowOf(match: Match, moment: Moment, seat: Seat): HTMLElement {
     score.dataset.tone = tone;
     return h("span", "bj-row-hand", ...hand.cards.map(smallCard), score);
   });
+  const isMarked = isAway(match, seat) && hands.length > 0;
   return h(
     "li",
     isDeciding(match, moment, seat) ? "bj-deciding" : "",
     h("span", "bj-row-name", markOf(seat), nameOf(match, seat)),
     h("span", "bj-row-hands", ...(hands[0] ? hands : [stakeText(match, moment, seat)])),
-    h("span", "bj-row-standing", standingText(moment.table, player)),
+    h("span", "bj-row-standing", isMarked ? "Away" : standingText(moment.table, player)),
   );
 }

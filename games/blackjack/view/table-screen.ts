@@ -1,13 +1,13 @@
 import { Container, Graphics, Sprite } from "pixi.js";
 import { DECISION_MS, MAX_PLAYERS } from "../rules/rules.ts";
-import { openHand } from "../rules/table.ts";
+import { openHand, type Shared } from "../rules/table.ts";
 import type { Seat } from "roomwright";
 import { prefersReducedMotion, seatColor, seatSymbol } from "roomwright/client";
 import { createPixiStage } from "roomwright/pixi";
 import { DEALER_BOX, fan, HEIGHT, layHands, MAX_WIDTH, MIN_WIDTH } from "./layout.ts";
-import { BADGE_HEIGHT, plateBox, riseAt, type Box } from "./layout.ts";
+import { BADGE_HEIGHT, plateBox, riseAt, STAKE_GAP, stakeY, type Box } from "./layout.ts";
 import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";
-import { betOf, commitmentText, gainTone, isYou } from "./moment.ts";
+import { betOf, commitmentText, gainTone, isAway, isYou } from "./moment.ts";
 import { roundText, seatsShown, secondsLeft, stakeText, standingText, turnOf } from "./moment.ts";
 import type { Match, Moment, Screen } from "./moment.ts";
 import { createTableCards, type PlacedCard } from "./table-cards.ts";
@@ -19,6 +19,8 @@ const MOTTOES = {
 };
 const MUTED = "#b9d6c8";
 const HEADLINE_Y = 312;
+/** Half the height of a chip, the tallest mark of a stake. */
+const STAKE_REACH = 38;
 const SHOE_CARDS = 4;
 const MAX_NAME_LENGTH = 14;
 const RAIL_POINTS = 96;
@@ -50,18 +52,17 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     const { x, y, height } = box;
     const plateWidth = Math.min(box.width, 280);
     const maxWidth = plateWidth - 20;
-    const { connected, bot } = match.seats[seat];
-    const isAway = match.live && !match.outcome && !connected && !bot;
+    const away = isAway(match, seat);
     marks.shapes
       .roundRect(x - plateWidth / 2, y - height / 2, plateWidth, height, 18)
       .fill(isLit ? GOLD : "#07231a")
       .stroke({ width: 4, color: isLit ? CREAM : seatColor(seat) });
     const name = `${seatSymbol(seat)} ${isYou(match, seat) ? "You" : shortened(nameOf(match, seat))}`;
     const color = isLit ? INK : CREAM;
-    const alpha = isAway ? 0.55 : 1;
+    const alpha = away ? 0.55 : 1;
     marks.write(`name ${seat}`, name, { x, y: y - 18, size: 36, color, maxWidth, alpha });
     const below = { x, y: y + 23, size: 27, color: isLit ? INK : MUTED, maxWidth };
-    marks.write(`detail ${seat}`, isAway ? `${detail} · away` : detail, below);
+    marks.write(`detail ${seat}`, away ? `${detail} · away` : detail, below);
   }
 
   function drawLobby(): void {
@@ -102,8 +103,7 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     const counts = player.hands.map((hand) => hand.cards.length);
     const layouts = layHands(counts, box);
     if (hasCards && table.rules === "casino") {
-      const tops = layouts.flatMap((hand) => hand.cards.map(({ y, height }) => y - height / 2));
-      const y = Math.min(box.y - 290, ...tops) - 48;
+      const y = stakeY(layouts, box);
       if (table.stage === "settled") {
         const label = { text: stake, tone: gainTone(player) };
         marks.badge(`stake ${seat}`, label, { ...box, y, height: 1.15 * BADGE_HEIGHT });
@@ -127,14 +127,15 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     });
   }
 
-  function drawDealer({ table }: Moment): PlacedCard[] {
-    const faces = dealerFaces(table);
+  function drawDealer(now: Moment): PlacedCard[] {
+    const { table } = now;
+    const faces = dealerFaces(now);
     const boxes = fan(faces.length, DEALER_BOX);
     if (faces.length > 0) {
       const x = boxes[0].x - boxes[0].width / 2 - 115;
       marks.write("dealer", "Dealer", { x, y: 104, size: 30, color: MUTED, maxWidth: 200 });
       const badge = { x, y: 160, width: 200, height: 1.15 * BADGE_HEIGHT };
-      marks.badge("dealer's score", dealerLabel(table), badge);
+      marks.badge("dealer's score", dealerLabel(table, now.hole), badge);
     }
     const { x } = shoeBox();
     const small = { x: x + 10, size: 26, color: MUTED, maxWidth: 260 };
@@ -149,7 +150,9 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
     const lettering = { x: 0, y, size: 62, color: CREAM, maxWidth: width - 640 };
     const taken = marks.write("headline", headline(match, now), lettering);
     const motto = { x: 0, y: y + 66, size: 22, color: GOLD, maxWidth: width - 640, alpha: 0.7 };
-    marks.write("motto", MOTTOES[now.table.rules], motto);
+    if (!isCrowded(now.table, width, motto.y + motto.size / 2)) {
+      marks.write("motto", MOTTOES[now.table.rules], motto);
+    }
 
     const seconds = secondsLeft(match, now);
     // A seat's own clock is beside its buttons.
@@ -208,6 +211,16 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
       cards.destroy();
     },
   };
+}
+
+/** Whether any seat's cards or stake reach up to this line. */
+function isCrowded(table: Shared, width: number, line: number): boolean {
+  return seatsShown(table).some((seat, index, seats) => {
+    const plate = plateBox(index, seats.length, width);
+    const counts = table.players[seat].hands.map(({ cards }) => cards.length);
+    const reach = table.rules === "casino" ? STAKE_REACH : -STAKE_GAP;
+    return counts.length > 0 && stakeY(layHands(counts, plate), plate) - reach < line;
+  });
 }
 
 function shortened(name: string): string {

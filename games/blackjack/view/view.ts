@@ -1,4 +1,5 @@
 import { ACTIONS } from "./controls.ts";
+import type { Card } from "../rules/cards.ts";
 import type { Blackjack } from "../rules/rules.ts";
 import type { Shared } from "../rules/table.ts";
 import { h, type GameView, type Mounted, type Page } from "roomwright/client";
@@ -37,7 +38,10 @@ async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mou
 
   let beat: Beat | undefined;
   let seconds: number | undefined;
-  const present = (): Moment | undefined => beat && { ...beat, caughtUp: pacer.caughtUp };
+  /** By round, since the screen may be a round behind the match. */
+  const holes = new Map<number, Card>();
+  const present = (): Moment | undefined =>
+    beat && { ...beat, caughtUp: pacer.caughtUp, hole: holes.get(beat.table.round) };
   function draw(): void {
     const moment = present();
     seconds = moment && secondsLeft(match, moment);
@@ -60,6 +64,8 @@ async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mou
   let sawLobby = false;
   function follow(): void {
     const table = match.view?.shared;
+    const { world } = match;
+    if (world && world.dealer.length > 0) holes.set(world.round, world.hole ?? world.dealer[1]);
     const json = JSON.stringify(table);
     if (!table) beat = undefined;
     else if (json !== followed) {
@@ -150,5 +156,14 @@ export default {
   notation: (move) =>
     "amount" in move ? `bet ${move.amount}` : ACTIONS[move.action].text.toLowerCase(),
   evidence: drawEvidence,
-  reasons: { "most chips": "With the most chips", "most rounds won": "By winning the most rounds" },
+  showsWorld: true,
+  reasons: {
+    "most chips": "With the most chips of those who played",
+    "most rounds won": "By winning the most rounds",
+    "beat the dealer": "By beating the dealer",
+    "dealer wins": "The dealer wins",
+    "broke even": "Even with the dealer",
+    "no bets": "Nobody placed a bet",
+    "last to leave": "By staying longest at the table",
+  },
 } satisfies GameView<Blackjack>;

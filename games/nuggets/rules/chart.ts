@@ -44,8 +44,10 @@ export class Chart implements Grid {
     changed?: (cell: Cell) => void,
   ): void {
     if (log.length < this.#read) {
-      this.cells.forEach((code, cell) => code && changed?.(cell));
-      this.cells.fill(0);
+      this.cells.forEach((code, cell) => {
+        this.cells[cell] = 0;
+        if (code) changed?.(cell);
+      });
       this.#read = 0;
     }
     for (; this.#read < log.length; this.#read++) {

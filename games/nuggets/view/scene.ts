@@ -19,19 +19,19 @@ export class Scene {
   /** Whom the camera keeps in the picture. */
   followed: Seat | undefined;
   /** Whether the camera backs off to show the whole map. */
-  whole: boolean;
+  whole = false;
 
   readonly #stage: PixiStage;
   readonly #terrain: Terrain;
   readonly #fog: Fog | undefined;
   readonly #camera: Camera;
   #eye: Cell | undefined;
+  #firstSighting: string | undefined;
 
   constructor(stage: PixiStage, shared: Shared, seat: Seat | undefined) {
     this.#stage = stage;
     Object.assign(stage.renderer.background, { color: DARKNESS, alpha: 1 });
     this.followed = seat;
-    this.whole = seat === undefined;
     const chart = (this.chart = new Chart(shared));
     this.#terrain = new Terrain(chart);
     this.#fog = seat === undefined ? undefined : new Fog(chart);
@@ -50,11 +50,22 @@ export class Scene {
   }
 
   learn({ seen }: Own): void {
-    this.chart.update(seen, (cell) => {
+    const touch = (cell: Cell): void => {
       this.#terrain.touch(cell);
       this.overview.touch(cell);
       this.#eye = undefined;
-    });
+    };
+    // A leaver's log gives way to the spectators'.
+    if (seen[0] !== this.#firstSighting) this.chart.update([], touch);
+    this.#firstSighting = seen[0];
+    this.chart.update(seen, touch);
+  }
+
+  /** Lifts the darkness, and backs off to the whole map. */
+  showAll(): void {
+    if (this.#fog) this.#fog.layer.visible = false;
+    this.followed = undefined;
+    this.whole = true;
   }
 
   show(gold: readonly Cell[], places: readonly Cell[], eye: Cell = NOWHERE): void {

@@ -7,12 +7,11 @@ import { h, seatColor, type ShownMatch } from "roomwright/client";
 export class Scores {
   readonly list = h("ol", "nuggets-scores");
   readonly bar = h("div", "nuggets-shares");
-  readonly #follow: ((seat: Seat) => void) | undefined;
+  /** With this, each score is a button that calls it. */
+  follow: ((seat: Seat) => void) | undefined;
   #shown = "";
 
-  /** With `follow`, each score is a button that calls it. */
-  constructor(follow?: (seat: Seat) => void) {
-    this.#follow = follow;
+  constructor() {
     this.list.ariaLabel = "Scores";
     // It scrolls when there are many players.
     this.list.tabIndex = 0;
@@ -27,7 +26,7 @@ export class Scores {
         out: !!seats[seat]?.out,
       }))
       .sort((a, b) => b.purse - a.purse);
-    const shown = JSON.stringify([rows, marked]);
+    const shown = JSON.stringify([rows, marked, !this.follow]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     this.#showShares(purses);
@@ -38,7 +37,7 @@ export class Scores {
       letter.style.background = seatColor(seat);
       const label = h("bdi", "", name, out ? " (left)" : "");
       const score = h(
-        this.#follow ? "button" : "span",
+        this.follow ? "button" : "span",
         "nuggets-score",
         letter,
         label,
@@ -47,9 +46,9 @@ export class Scores {
       score.classList.toggle("marked", seat === marked);
       score.title = name;
       score.dataset.seat = String(seat);
-      if (this.#follow) {
+      if (this.follow) {
         Object.assign(score, { title: `Follow ${name}`, ariaPressed: String(seat === marked) });
-        score.addEventListener("click", () => this.#follow?.(seat));
+        score.addEventListener("click", () => this.follow?.(seat));
       }
       this.list.append(h("li", "", score));
       if (focused === String(seat)) score.focus();

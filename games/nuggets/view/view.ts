@@ -37,7 +37,7 @@ async function mount(
   const { seat } = match;
   const status = h("p", "nuggets-status");
   const dungeon = h("div", "nuggets-dungeon");
-  const scores = new Scores(seat === undefined ? follow : undefined);
+  const scores = new Scores();
   const root = h("div", "nuggets", status, scores.bar, dungeon, scores.list);
   parent.append(root);
 
@@ -63,6 +63,14 @@ async function mount(
     if (!match.view || mounted.signal.aborted) return;
     const { shared, own } = match.view;
     if (own) scene.learn(own);
+    // A player who has left sees others only if given the spectators' view.
+    const watches =
+      seat === undefined ||
+      (!!match.seats[seat].out && !!own?.places.some((cell) => cell !== NOWHERE));
+    if (watches && !scores.follow) {
+      scores.follow = follow;
+      scene.showAll();
+    }
     const eye = match.canMove ? prediction.place(confirmed()) : confirmed();
     const places = (own?.places ?? []).map((cell, other) => (other === seat ? eye : cell));
     scene.show(own?.gold ?? [], places, eye);
@@ -111,8 +119,13 @@ async function mount(
   function typed(character: string): void {
     if (character.toLowerCase() === "m") toggleZoom();
     else if (!match.canMove) return;
-    else if (character.toLowerCase() === "q") void match.move({ key: "Q" });
+    else if (character.toLowerCase() === "q") void quit();
     else setNote(UNKNOWN_KEYSTROKE);
+  }
+
+  async function quit(): Promise<void> {
+    const agreed = await page.confirm("Quit for good? Your score stays.", "Quit");
+    if (agreed && match.canMove) await match.move({ key: "Q" });
   }
 
   function toggleZoom(): void {

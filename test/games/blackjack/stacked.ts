@@ -9,11 +9,11 @@ export function cards(text) {
 }
 
 /** Blackjack whose first shoe begins with the given cards, and goes on as it was shuffled. */
-export function stacked(top, name = blackjack.name) {
+export function stacked(top, name = blackjack.name, rules = blackjack.rules) {
   function setup(options, match) {
-    const world = blackjack.rules.setup(options, match);
+    const world = rules.setup(options, match);
     world.shoe.cards.splice(0, cards(top).length, ...cards(top));
     return world;
   }
-  return { ...blackjack, name, rules: { ...blackjack.rules, setup } };
+  return { ...blackjack, name, rules: { ...rules, setup } };
 }

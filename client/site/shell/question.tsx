@@ -1,0 +1,40 @@
+import type { VNode } from "preact";
+import { cell, useCell } from "../data/cell.ts";
+import { Dialog } from "../parts/dialog.tsx";
+
+interface Asked {
+  question: string;
+  action: string;
+  answer(agreed: boolean): void;
+}
+
+const asked = cell<Asked | undefined>(undefined);
+
+/** Resolves to whether the player pressed the button that says `action`. */
+export function confirm(question: string, action: string): Promise<boolean> {
+  asked.get()?.answer(false);
+  return new Promise((resolve) => {
+    function answer(agreed: boolean): void {
+      asked.set(undefined);
+      resolve(agreed);
+    }
+    asked.set({ question, action, answer });
+  });
+}
+
+export function Question(): VNode | null {
+  const open = useCell(asked);
+  if (!open) return null;
+  return (
+    <Dialog title={open.question} onClose={() => open.answer(false)}>
+      <div class="row">
+        <button class="button" onClick={() => open.answer(false)}>
+          Cancel
+        </button>
+        <button class="button danger" onClick={() => open.answer(true)}>
+          {open.action}
+        </button>
+      </div>
+    </Dialog>
+  );
+}
