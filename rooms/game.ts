@@ -94,7 +94,10 @@ type Definition<R extends Rules, Shared, Own, Input> = Omit<
   bot?: Bot<R> | false;
   publicOptions?: (keyof OptionsOf<R> & string)[];
   /** Without one, any JSON travels. With one, views take fewer bytes, and only its fields leave. */
-  schema?: Fitted<SchemasOf<R, Shared, Own, Input>, MisfitsOf<R, Shared, Own, Input>>;
+  schema?: unknown extends SharedOf<R>
+    ? // Rules with an error in them have no known views, and their schema is not to blame.
+      GameSchemas
+    : Fitted<SchemasOf<R, Shared, Own, Input>, MisfitsOf<R, Shared, Own, Input>>;
 };
 
 /** Makes a game of rules. It fails to compile if a view and a declared schema differ in a field. */

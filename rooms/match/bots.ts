@@ -1,8 +1,9 @@
 import { botTask, needsThread, think } from "../../rules/bots/bot.ts";
-import type { Inputs, Seat, TickRules } from "../../rules/contract.ts";
+import type { Inputs, Seat, TickRules, TurnRules } from "../../rules/contract.ts";
 import type { Level, Step } from "../../rules/journal.ts";
 import type { Machine } from "../../rules/machine.ts";
 import { isAwaited, seatsIn, type MatchState } from "../../rules/state.ts";
+import { whyIllegal } from "../../rules/wait.ts";
 import type { Game } from "../game.ts";
 import type { Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";
@@ -29,6 +30,8 @@ interface BotSeat {
   busy: boolean;
   /** The position in which it had nothing to do. */
   idleAt?: string;
+  /** The wait in which it last began a search. */
+  searchedIn?: number;
   memory: object;
 }
 
@@ -36,7 +39,9 @@ interface BotSeat {
 export class Bots {
   readonly #match: Playable;
   readonly #services: Pick<RunnerServices, "clock" | "think" | "meter">;
-  readonly #seats: BotSeat[] = [];
+  #seats: BotSeat[] = [];
+  /** The serial of the secret wait that was pending at the last `wake`. */
+  #secret: number | undefined;
 
   constructor(match: Playable, services: Pick<RunnerServices, "clock" | "think" | "meter">) {
     this.#match = match;
@@ -46,6 +51,11 @@ export class Bots {
   /** In a turn-based match: sets each bot that is awaited to work. */
   wake(): void {
     const { state } = this.#match.machine;
+    // Thinking left over from a secret wait would show in a bot's timing that it had been awaited.
+    if (this.#secret !== undefined && this.#secret !== state.wait?.serial) {
+      this.#seats = this.#seats.map(({ memory }) => ({ busy: false, memory }));
+    }
+    this.#secret = state.wait?.secret && state.wait.serial;
     for (let seat = 0; seat < state.seats.length; seat++) {
       const level = state.seats[seat].bot;
       if (level && isAwaited(state, seat)) this.#wake(seat, level);
@@ -85,26 +95,34 @@ export class Bots {
     if (!task || !needsThread(game, task)) {
       // A quick bot looks when it moves, since others may move first.
       const choose = (): unknown => think(game, botTask(game, machine, seat, level), bot.memory);
-      return this.#move(seat, paceMs, choose);
+      return this.#move(seat, bot, paceMs, choose);
     }
-    const wanted = (): boolean => !match.stopped && positionOf(machine.state) === position;
+    // A second search in one wait runs on, or a stream of `anytime` moves could use up the bot's time.
+    const persists = bot.searchedIn === wait!.serial;
+    bot.searchedIn = wait!.serial;
+    const isCurrent = (): boolean => positionOf(machine.state) === position;
+    const wanted = (): boolean =>
+      !match.stopped && (isCurrent() || (persists && machine.state.wait?.serial === wait!.serial));
+    const isLegal = (move: unknown): boolean =>
+      move !== undefined && !whyIllegal(game.rules as TurnRules, machine.view(seat)!, seat, move);
     const began = clock.now();
     const thinking = this.#services.think(game, task, wanted);
-    if (!thinking) return this.#move(seat, BUSY_RETRY_MS, () => THINK_AGAIN);
+    if (!thinking) return this.#move(seat, bot, BUSY_RETRY_MS, () => THINK_AGAIN);
     thinking.then(
       (move) => {
         const restMs = paceMs - (clock.now() - began);
-        this.#move(seat, restMs, () => (wanted() ? move : THINK_AGAIN));
+        this.#move(seat, bot, restMs, () => (wanted() && (isCurrent() || isLegal(move)) ? move : THINK_AGAIN));
       },
       (error: unknown) => void (match.machine.state.outcome || match.abort(error)),
     );
   }
 
-  #move(seat: Seat, afterMs: number, choose: () => unknown): void {
+  #move(seat: Seat, bot: BotSeat, afterMs: number, choose: () => unknown): void {
     const match = this.#match;
-    const bot = this.#seat(seat);
+    if (this.#seats[seat] !== bot) return;
     match.timers.set(`bot ${seat}`, afterMs, () => {
       void match.enqueue(() => {
+        if (this.#seats[seat] !== bot) return;
         const move = isAwaited(match.machine.state, seat) ? choose() : THINK_AGAIN;
         bot.busy = false;
         if (move === THINK_AGAIN) return match.touch();
