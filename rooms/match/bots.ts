@@ -111,7 +111,9 @@ export class Bots {
     thinking.then(
       (move) => {
         const restMs = paceMs - (clock.now() - began);
-        this.#move(seat, bot, restMs, () => (wanted() && (isCurrent() || isLegal(move)) ? move : THINK_AGAIN));
+        this.#move(seat, bot, restMs, () =>
+          wanted() && (isCurrent() || isLegal(move)) ? move : THINK_AGAIN,
+        );
       },
       (error: unknown) => void (match.machine.state.outcome || match.abort(error)),
     );

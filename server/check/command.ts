@@ -82,6 +82,13 @@ function checkGame(offering: Offering, target: string, flags: CheckFlags): boole
   if (game.rules.scramble && !subject.scrambled) {
     say("   Leaks were not looked for: scramble() never changed the world.");
   }
+  const unguarded = [...subject.ownFields].filter(([, { varies, redrawn }]) => varies && !redrawn);
+  if (subject.scrambled && unguarded.length > 0) {
+    const paths = unguarded.map(([path]) => path).join(", ");
+    say(
+      `   scramble() never changed another seat's ${paths}. If that is a secret, its leaks go unseen.`,
+    );
+  }
   return true;
 }
 

@@ -11,7 +11,7 @@ export const FAULTS = {
   impure: "looking at the world changed it",
   schema: "the schema cannot carry a view",
   decoded: "a client decodes something else than its view",
-  leak: "a view leaks a secret",
+  leak: "a secret leaks",
   bot: "the bot fails",
   journal: "the stored journal plays another match",
 } as const;

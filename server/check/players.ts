@@ -4,6 +4,7 @@ import { seededRandom } from "../../rules/fairness.ts";
 import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
 import { seatsIn } from "../../rules/state.ts";
+import { legalMoves, turnMoves } from "../../rules/wait.ts";
 import { Fault, shown } from "./fault.ts";
 import type { Trial } from "./trial.ts";
 
@@ -12,6 +13,7 @@ const PLAYFUL_STEPS = 400;
 const TICKS_PER_INPUT = 10;
 const MAX_LAG = 6;
 const GUESSES = 200;
+const MAX_THINKING_MS = 5000;
 /** The share of a match's moves that its bot makes is one of these. The stock bot is slow. */
 const OWN_BOT_SHARES = [0, 0.5, 1];
 const STOCK_BOT_SHARES = [0, 0, 0.1];
@@ -33,6 +35,7 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
   const { machine, subject } = trial;
   const { rules, bot } = subject.game;
   const random = seededRandom("players", trial.header.seed ?? "");
+  const timing = seededRandom("timing", trial.header.seed ?? "");
   const level = random.pick(quickLevels(trial));
   const botShare = hasBot(subject.game) ? random.pick(bot ? OWN_BOT_SHARES : STOCK_BOT_SHARES) : 0;
   const held: object[] = [];
@@ -47,21 +50,43 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
       return trial.take({ type: "leave", seat: random.pick(seatsIn(state)), reason: "resigned" });
     }
     if (isRealTime(rules)) return false;
-    if (state.wait?.ms !== undefined && oneIn(rarity)) return trial.take({ type: "timeout" });
+    if (state.wait?.dueAt !== undefined && oneIn(rarity)) return trial.take({ type: "timeout" });
     return oneIn(4) && guess(trial, random);
+  }
+
+  /** A time short of the deadline, so that `match.now` and time banks run. */
+  function afterThinking(): number {
+    const { at, wait } = machine.state;
+    const mostMs = Math.min(MAX_THINKING_MS, ((wait?.dueAt ?? Infinity) - at) / 4);
+    return at + Math.floor(timing.float() * mostMs);
+  }
+
+  /** Now and then any seat makes an `anytime` move: one that is listed, or one of the right shape. */
+  function interject(): boolean {
+    const seats = seatsIn(machine.state);
+    if (isRealTime(rules) || !rules.anytime || isLate() || seats.length === 0 || !oneIn(8))
+      return false;
+    const seat = random.pick(seats);
+    const listed = legalMoves(rules, machine.view(seat)!, seat, false);
+    const move = listed.length > 0 ? random.pick(listed) : subject.sample(random);
+    if (move === undefined || !rules.anytime(move)) return false;
+    if (trial.take({ type: "move", seat, move })) return true;
+    if (listed.length === 0) return false;
+    throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
   }
 
   function move(): boolean {
     const { wait } = machine.state;
+    if (interject()) return true;
     // Moves may start such a wait afresh for ever, and only its deadline end it.
-    const lapses = wait?.ms !== undefined && wait.seats === "anyone" && oneIn(20);
+    const lapses = wait?.dueAt !== undefined && wait.seats === "anyone" && oneIn(20);
     for (const seat of lapses ? [] : random.shuffle(trial.awaited)) {
-      const moves = trial.movesOf(seat);
+      const moves = turnMoves(rules, machine.view(seat)!, seat);
       const asksBot = (bot && (isLate() || moves.length === 0)) || random.float() < botShare;
       let move = asksBot ? trial.botMove(seat, level) : undefined;
       if (move === undefined && moves.length > 0) move = random.pick(moves);
       if (move === undefined) continue;
-      if (trial.take({ type: "move", seat, move })) return true;
+      if (trial.take({ type: "move", seat, move, at: afterThinking() })) return true;
       throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
     }
     for (let tries = lapses ? GUESSES : 0; tries < GUESSES; tries++) {

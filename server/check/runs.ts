@@ -1,5 +1,5 @@
 import { hasBot } from "../../rules/bots/bot.ts";
-import { isRealTime, type Seat } from "../../rules/contract.ts";
+import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { traceOf } from "../loader/game-file.ts";
@@ -131,6 +131,10 @@ function reseated(trial: Trial, step: Step): Step {
     return { ...step, inputs: Object.fromEntries(kept) };
   }
   if (step.type !== "move") return step;
-  const { awaited } = trial;
-  return awaited.includes(step.seat) ? step : { ...step, seat: awaited[0] ?? step.seat };
+  const { awaited, machine } = trial;
+  const { move, anytime } = machine.rules as TurnRules;
+  const { success, data } = move.safeParse(step.move);
+  return awaited.includes(step.seat) || (success && anytime?.(data))
+    ? step
+    : { ...step, seat: awaited[0] ?? step.seat };
 }

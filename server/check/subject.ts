@@ -4,6 +4,7 @@ import { seededRandom } from "../../rules/fairness.ts";
 import type { Random } from "../../rules/random.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { FaultKind } from "./fault.ts";
+import type { OwnField } from "./leaks.ts";
 import { samplerOf } from "./samples.ts";
 
 const PROBES = 24;
@@ -20,6 +21,8 @@ export interface Subject {
   allowed: FaultKind[];
   /** Whether `scramble` has ever changed a world. */
   scrambled: boolean;
+  /** By path. */
+  ownFields: Map<string, OwnField>;
 }
 
 export function subjectOf(game: Game, maxSteps: number, allowed: FaultKind[]): Subject {
@@ -29,5 +32,5 @@ export function subjectOf(game: Game, maxSteps: number, allowed: FaultKind[]): S
   const random = seededRandom("probes");
   const drawn = Array.from({ length: PROBES }, () => sample(random)).filter((m) => m !== undefined);
   const probes = [...new Map(drawn.map((move) => [canonicalJson(move), move])).values()];
-  return { game, sample, probes, maxSteps, allowed, scrambled: false };
+  return { game, sample, probes, maxSteps, allowed, scrambled: false, ownFields: new Map() };
 }

@@ -1,13 +1,16 @@
 import { botTask, needsThread, think } from "../../rules/bots/bot.ts";
+import { channelsOf } from "../../rules/channels.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
 import { notPlain, sameData, throughJson } from "../../rules/data.ts";
-import { seededRandom } from "../../rules/fairness.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/refusal.ts";
-import { isAwaited, seatsIn, viewOf, type MatchState, type Viewer } from "../../rules/state.ts";
+import { isAwaited, seatsIn, type MatchState, type Viewer } from "../../rules/state.ts";
+import { turnMoves } from "../../rules/wait.ts";
 import { traceOf } from "../loader/game-file.ts";
 import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
+import { leakInView, noteRedrawn, scrambled } from "./leaks.ts";
+import { leakInStep, type Taken } from "./retakes.ts";
 import type { Subject } from "./subject.ts";
 import { watched } from "./tripwires.ts";
 import { Wire } from "./wire.ts";
@@ -64,8 +67,10 @@ export class Trial {
     const followed = [this.#twin, this.#restored].every(
       (other) => this.#apply(other, step) === undefined && !other.fault,
     );
+    const emitted = machine.takeEmitted();
     if (inspects || !followed || machine.state.phase === "over") this.inspect();
     else this.#mirrorViews();
+    if (before !== undefined) this.#inspectStep({ before, step, emitted });
     return true;
   }
 
@@ -141,7 +146,6 @@ export class Trial {
   }
 
   #expectFollowers(json: string): void {
-    this.machine.takeEmitted();
     const again = changeSince(json, this.#twin.state);
     if (again) {
       const message = `${again.path} is ${again.one} in one run and ${again.other} in another. Keep all state in the world.`;
@@ -168,12 +172,13 @@ export class Trial {
   }
 
   #inspectViews(json: string): void {
-    const { rules } = this.machine;
+    const { rules, state } = this.machine;
     for (const viewer of this.#viewers) {
       const view = this.machine.view(viewer)!;
       this.#tolerating(() => this.#carry(viewer, view));
-      if (viewer !== "spectator" && rules.scramble) this.#expectNoLeak(json, viewer, view);
+      if (viewer !== "spectator" && rules.scramble) this.#expectNoLeak(json, viewer);
     }
+    for (const seat of state.seats.keys()) channelsOf(rules, state, seat);
   }
 
   #carry(viewer: Viewer, view: View): void {
@@ -190,20 +195,24 @@ export class Trial {
     throw new Fault("decoded", message);
   }
 
-  #expectNoLeak(json: string, viewer: Seat | "public", view: View): void {
-    const { rules } = this.machine;
-    const { world } = JSON.parse(json) as MatchState;
-    const random = seededRandom("scramble", this.header.seed ?? "", viewer);
-    rules.scramble!(world, viewer === "public" ? undefined : viewer, random);
-    this.subject.scrambled ||= !sameData(world, this.machine.state.world);
-    const difference = differenceOf(view, viewOf(rules, world, viewer), "");
-    if (!difference) return;
-    const { path, one, other } = difference;
-    const who = viewer === "public" ? "the public" : `seat ${viewer}`;
-    this.#report(
-      "leak",
-      `${path} goes from ${one} to ${other} when scramble() redraws what ${who} must not know.`,
-    );
+  #expectNoLeak(json: string, viewer: Seat | "public"): void {
+    const { machine, subject } = this;
+    const other = scrambled(machine, json, viewer);
+    subject.scrambled ||= !sameData(other.world, machine.state.world);
+    noteRedrawn(subject.ownFields, machine, other, viewer);
+    const leak = leakInView(machine, other, viewer);
+    if (leak) this.#report("leak", leak);
+  }
+
+  #inspectStep(taken: Taken): void {
+    const { machine } = this;
+    const { rules, state } = machine;
+    if (!rules.scramble || state.phase !== "playing") return;
+    if (!state.wait && taken.emitted.length === 0) return;
+    for (const viewer of ["public" as const, ...state.seats.keys()]) {
+      const leak = watched(() => leakInStep(machine, taken, viewer));
+      if (leak) this.#report("leak", leak);
+    }
   }
 
   #inspectMoves(json: string): void {
@@ -222,11 +231,14 @@ export class Trial {
     }
     this.#expectUnchanged(json, "refusal", "refuse() was called");
 
-    const stuck = listed.filter(({ moves }) => moves.length === 0);
+    const stuck = listed.filter(
+      ({ seat }) => turnMoves(rules, this.machine.view(seat)!, seat).length === 0,
+    );
     if (!rules.moves || stuck.length === 0) return;
     if (wait.seats === "anyone" && stuck.length < listed.length) return;
     const cause = `Seat ${stuck[0].seat} is awaited, but moves() offers it nothing`;
-    if (wait.ms === undefined) this.#report("endless", `${cause}, and the wait has no deadline.`);
+    if (wait.dueAt === undefined)
+      this.#report("endless", `${cause}, and the wait has no deadline.`);
   }
 
   #whyRefused(move: unknown, seat: Seat, view: View, listed?: unknown[]): string | undefined {

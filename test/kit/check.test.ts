@@ -29,6 +29,11 @@ const PLANTS: [string, string, RegExp, number][] = [
   ["wrapping", "schema", /shared\.total is 270, which does not fit its schema \(uint8\)/, 3],
   ["rounding", "decoded", /shared\.share is 0\.\d in the view, but arrives as 0\.\d{5}/, 1],
   ["leaking", "leak", /own\.card goes from \d+ to \d+ .* seat 0 must not know/, 2],
+  ["beckoning", "leak", /Who is awaited tells the public a secret: \[\d\], but \[\d\]/, 0],
+  ["dawdling", "leak", /time that is left of the wait tells the public a secret: 10\d\d, but/, 0],
+  ["blurting", "leak", /An event tells the public a secret: \[\{"type":"held"/, 1],
+  ["drawing", "leak", /An event tells seat 1 a secret: \[\{"type":"drew"/, 1],
+  ["gossiping", "leak", /chat\(\) goes from .*high \(private\)/, 0],
   ["cheating", "bot", /plays \{"add":9\}, which is refused/, 1],
   ["drifting", "schema", /shared\.x is 256/, 0],
   ["blinking", "schema", /shared\.x is 300/, 0],
@@ -56,6 +61,11 @@ describe("roomwright check", function () {
     });
 
     it("passes the sound game", () => assert.match(reportOn("healthy"), /^ok healthy: no fault/));
+
+    it("passes secret waits and private events, and names what scramble() leaves alone", () => {
+      assert.match(reportOn("discreet"), /^ok discreet: .*\n   endings: .*\n$/);
+      assert.match(reportOn("careless"), /^ok [^]*never changed another seat's own\.bet\. /);
+    });
 
     it("passes games whose bots sometimes have nothing to do", () => {
       for (const game of ["shedding", "idling"]) assert.match(reportOn(game), /^ok /);

@@ -13,7 +13,11 @@ async function running(options, { bot, commitMs = 0, recover, ...more }: any = {
   const time = new VirtualTime();
   const stored: any[] = [];
   const quiet = () => {};
-  const append = async ({ entries }) => (await sleep(time, commitMs), stored.push(...entries), "committed");
+  const append = async ({ entries }) => (
+    await sleep(time, commitMs),
+    stored.push(...entries),
+    "committed"
+  );
   const services: any = {
     clock: time,
     limits: ROOM_LIMITS,
@@ -25,7 +29,12 @@ async function running(options, { bot, commitMs = 0, recover, ...more }: any = {
     think: () => sleep(time, 1000).then(() => "move"),
   };
   const game = { ...scripted, bot };
-  const header = { game: "scripted", version: 1, options: parseOptions(game.rules, options), secret: "" };
+  const header = {
+    game: "scripted",
+    version: 1,
+    options: parseOptions(game.rules, options),
+    secret: "",
+  };
   const record: any = { id: "m", createdAt: 0, header };
   const machine = new Machine(game.rules, header);
   machine.replay(recover?.entries ?? []);
@@ -42,7 +51,7 @@ async function running(options, { bot, commitMs = 0, recover, ...more }: any = {
 }
 
 describe("the runner's waits", () => {
-  const night = (wait) => ({ waits: [{ wait, ms: 5000, secret: true }, { wait: [2] }] });
+  const night = (wait, ms = 5000) => ({ waits: [{ wait, ms, secret: true }, { wait: [2] }] });
 
   it("keep a secret deadline where it is, however slowly a move is stored", async () => {
     const { time, runner, move } = await running(night([0]), { commitMs: 800 });
@@ -61,10 +70,10 @@ describe("the runner's waits", () => {
   });
 
   it("give a bot the same pace after a secret wait, whether or not it was awaited in it", async () => {
-    const bot = { paceMs: 700, move: ({ shared }) => (shared.step === 0 ? "keep" : "move") };
+    const bot = { searches: true, move: () => "move" };
     const logs = [];
     for (const wait of [[0], [2]]) {
-      const { time, world } = await running(night(wait), { bot });
+      const { time, world } = await running(night(wait, 600), { bot });
       await time.pass(7000);
       logs.push(world().log);
     }
@@ -74,21 +83,32 @@ describe("the runner's waits", () => {
 
   it("let a searching bot move in time amid a stream of anytime moves", async () => {
     const bot = { searches: true, move: () => "move" };
-    const { time, move, world } = await running({ waits: [{ wait: [2], ms: 5000 }, { wait: [0] }] }, { bot });
+    const { time, move, world } = await running(
+      { waits: [{ wait: [2], ms: 5000 }, { wait: [0] }] },
+      { bot },
+    );
     for (let count = 0; count < 20; count++) {
       move("a", "whisper");
       await time.pass(300);
     }
-    assert.match(world().log.find((line) => line.startsWith("2")), /^2 move/);
+    assert.match(
+      world().log.find((line) => line.startsWith("2")),
+      /^2 move/,
+    );
   });
 
   it("go on with the same banks after a crash, and end when one is empty", async () => {
-    const options = { clock: { bankMs: 10_000, incrementMs: 1000 }, waits: [{ wait: [0] }, { wait: [1] }] };
+    const options = {
+      clock: { bankMs: 10_000, incrementMs: 1000 },
+      waits: [{ wait: [0] }, { wait: [1] }],
+    };
     const first = await running(options);
     await first.time.pass(4000);
     first.move("a", "move");
     await first.time.pass(1);
-    const { time, runner, world } = await running(options, { recover: { entries: first.stored, at: 7000 } });
+    const { time, runner, world } = await running(options, {
+      recover: { entries: first.stored, at: 7000 },
+    });
     assert.deepEqual(banksAt(runner.machine.state, runner.now), [7000, 7000, 10_000]);
     await time.pass(6990);
     assert.equal(world().log.length, 1);
