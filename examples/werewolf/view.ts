@@ -1,0 +1,100 @@
+import type { Seat } from "roomwright";
+import { h, playSound, seatColor, seatSymbol, type GameView } from "roomwright/client";
+import type { Move, rules } from "./rules.ts";
+import { hintOf, labelOf, nameOf, newsOf, roleOf, ROLES, titleOf, type Match } from "./words.ts";
+import "./view.css";
+
+/** A mark in the colour of each seat that accuses this one or, at dusk, voted against it. */
+function fingersAt(match: Match, seat: Seat): HTMLElement {
+  const { phase, accused, news } = match.view!.shared;
+  const votes = phase === "verdict" || phase === "over" ? news.at(-1)?.votes : undefined;
+  const from = (votes ?? accused).flatMap((target, by) => (target === seat ? [by] : []));
+  const marks = from.map((by) => {
+    const mark = h("i", { title: nameOf(match, by) }, seatSymbol(by));
+    mark.style.background = seatColor(by);
+    return mark;
+  });
+  const ariaLabel = from.map((by) => `${nameOf(match, by)} is against`).join(", ");
+  return h("span", { className: "fingers", ariaLabel }, ...marks);
+}
+
+function claimsOf(match: Match): HTMLElement {
+  const { claims } = match.view!.shared;
+  const lines = claims.toReversed().map(({ day, by, about, wolf }) =>
+    h("li", {}, h("small", {}, `Day ${day}`), h("b", {}, nameOf(match, by)), ` claims to be the seer: ${nameOf(match, about)} is `, h("b", wolf ? "wolf" : "", wolf ? "a wolf" : "no wolf")),
+  );
+  return h("ul", "claims", ...lines);
+}
+
+export default {
+  reasons: { village: "No wolf is left", wolves: "The wolves have taken the village" },
+
+  mount(element, match, page) {
+    const [title, news, me, hint] = [h("h2"), h("p", "news"), h("p", "me"), h("p", "task")];
+    const [claims, actions] = [h("div", "said"), h("div", "choices")];
+    // The tiles stay, so that another's move takes neither a tap nor the focus from them.
+    const tiles = match.seats.map((_, seat) =>
+      h("button", { onclick: () => select(seat === selected ? undefined : seat) }),
+    );
+    const sky = h("header", {}, title, me, news);
+    const root = h("div", "werewolf", sky, h("div", "people", ...tiles), claims, h("footer", {}, hint, actions));
+    element.append(root);
+    let selected: Seat | undefined;
+    let offered = "";
+
+    function select(seat: Seat | undefined) {
+      selected = seat;
+      draw();
+    }
+
+    function button(move: Move) {
+      const onclick = async () => {
+        select(undefined);
+        const refusal = await match.move(move);
+        if (refusal) page.toast(refusal);
+      };
+      const isMain = move.type === "pick" || move.type === "accuse";
+      return h("button", { className: isMain ? "button primary" : "button", onclick }, labelOf(match, move));
+    }
+
+    function drawTile(seat: Seat, moves: Move[]) {
+      const { shared, own } = match.view!;
+      const role = (own ?? shared).roles[seat];
+      const face = h("span", { className: "face", ariaHidden: "true" }, role ? ROLES[role].icon : seatSymbol(seat));
+      const note = [seat === match.seat && match.live && "you", role, !shared.alive[seat] && "dead"];
+      const tile = tiles[seat];
+      tile.style.setProperty("--seat", seatColor(seat));
+      tile.disabled = !moves.some((move) => "target" in move && move.target === seat);
+      tile.ariaPressed = String(seat === (selected ?? own?.prey ?? own?.pick));
+      tile.classList.toggle("dead", !shared.alive[seat]);
+      tile.replaceChildren(face, h("b", {}, nameOf(match, seat)), h("small", {}, note.filter(Boolean).join(" · ")), fingersAt(match, seat));
+    }
+
+    function draw() {
+      const { phase, day, news: story } = match.view!.shared;
+      const role = roleOf(match);
+      const latest = story.at(-1);
+      news.textContent = latest?.day === day ? newsOf(match, latest) : "";
+      if (title.textContent !== titleOf(match)) {
+        title.textContent = titleOf(match);
+        selected = undefined;
+        page.announce(`${title.textContent}. ${news.textContent} ${hintOf(match)}`);
+        const [pitch, slideTo] = phase === "night" ? [260, 390] : [523, 659];
+        playSound({ pitch, slideTo, ms: phase === "night" ? 900 : 200, volume: 0.08 });
+      }
+      root.dataset.phase = phase;
+      me.textContent = role ? `${ROLES[role].icon} You are ${ROLES[role].name}` : "";
+      hint.textContent = hintOf(match);
+      const moves = match.moves();
+      for (const seat of tiles.keys()) drawTile(seat, moves);
+      claims.replaceChildren(claimsOf(match));
+      const choices = moves.filter((move) => ("target" in move ? move.target : undefined) === selected);
+      const key = JSON.stringify([phase, choices]);
+      if (key !== offered) actions.replaceChildren(...choices.map(button));
+      offered = key;
+    }
+
+    draw();
+    return { destroy: match.onChange(draw) };
+  },
+} satisfies GameView<typeof rules>;
