@@ -38,7 +38,9 @@ function claimOf(view: View, { seat, random }: BotTurn, suspect: Seat): Move | u
   const { shared, own } = view;
   const mine = shared.claims.filter(({ by }) => by === seat);
   if (mine.some(({ day }) => day === shared.day)) return undefined;
-  const untold = living(shared).filter((other) => other !== seat && !mine.some(({ about }) => about === other));
+  const untold = living(shared).filter(
+    (other) => other !== seat && !mine.some(({ about }) => about === other),
+  );
   if (own.roles[seat] === "seer") {
     const wolf = untold.find((other) => own.roles[other] === "wolf");
     const target = wolf ?? (shared.day > 1 ? untold.find((other) => own.roles[other]) : undefined);
@@ -47,7 +49,9 @@ function claimOf(view: View, { seat, random }: BotTurn, suspect: Seat): Move | u
   if (own.roles[seat] !== "wolf" || shared.roles.includes("seer")) return undefined;
   const accuser = shared.claims.find(({ about, wolf }) => about === seat && wolf)?.by;
   const target = accuser ?? (random.int(8) === 0 ? suspect : undefined);
-  return target !== undefined && untold.includes(target) ? { type: "claim", target, wolf: true } : undefined;
+  return target !== undefined && untold.includes(target)
+    ? { type: "claim", target, wolf: true }
+    : undefined;
 }
 
 export const bot: Bot<typeof rules> = {
@@ -68,7 +72,10 @@ export const bot: Bot<typeof rules> = {
 
     if (shared.phase === "night") {
       const standing = (other: Seat) =>
-        (shared.claims.some(({ by }) => by === other) && !hasLied(view, own.roles, other) ? 10 : 0) - suspicion(other) / 10;
+        (shared.claims.some(({ by }) => by === other) && !hasLied(view, own.roles, other)
+          ? 10
+          : 0) -
+        suspicion(other) / 10;
       const target =
         role === "seer" ? best(strangers, suspicion) : (own.prey ?? best(strangers, standing));
       return target === undefined ? undefined : { type: "pick", target };

@@ -6,7 +6,8 @@ import { werewolf } from "./game.ts";
 /** The first night among seven, and who is who. */
 function firstNight() {
   const match = localMatch(werewolf, { seats: 7 });
-  const all = (role: string) => match.world.roles.flatMap((its, seat) => (its === role ? seat : []));
+  const all = (role: string) =>
+    match.world.roles.flatMap((its, seat) => (its === role ? seat : []));
   const [[seer], [doctor]] = [all("seer"), all("doctor")];
   return { match, pack: all("wolf"), seer, doctor, villagers: all("villager") };
 }

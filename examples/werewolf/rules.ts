@@ -1,5 +1,13 @@
 import { turnRules, z, type Outcome, type Seat } from "roomwright";
-import { castOf, living, rolesKnownTo, scramble, seatsWhere, wolves, type World } from "./village.ts";
+import {
+  castOf,
+  living,
+  rolesKnownTo,
+  scramble,
+  seatsWhere,
+  wolves,
+  type World,
+} from "./village.ts";
 
 const VOTE_MS = 30_000;
 const VERDICT_MS = 6000;
@@ -15,7 +23,12 @@ export type Move = z.infer<typeof move>;
 
 function bury(world: World, of: "night" | "vote" | "leaving", victim: Seat | null): void {
   if (victim !== null) world.alive[victim] = false;
-  world.news.push({ day: world.day, of, victim, ...(of === "vote" && { votes: [...world.picks] }) });
+  world.news.push({
+    day: world.day,
+    of,
+    victim,
+    ...(of === "vote" && { votes: [...world.picks] }),
+  });
 }
 
 function endNight(world: World): void {
@@ -40,7 +53,13 @@ function outcomeOf(world: World): Outcome | undefined {
   return { winners, reason, teams: [village, pack] };
 }
 
-const FOLLOWS = { night: "talk", talk: "vote", vote: "verdict", verdict: "night", over: "over" } as const;
+const FOLLOWS = {
+  night: "talk",
+  talk: "vote",
+  vote: "verdict",
+  verdict: "night",
+  over: "over",
+} as const;
 
 export const rules = turnRules({
   options: z.object({
@@ -104,7 +123,8 @@ export const rules = turnRules({
     const moves: Move[] = [{ type: "pass" }];
     for (const target of others) {
       if (target !== accused[seat]) moves.push({ type: "accuse", target });
-      for (const wolf of hasClaimed ? [] : [true, false]) moves.push({ type: "claim", target, wolf });
+      for (const wolf of hasClaimed ? [] : [true, false])
+        moves.push({ type: "claim", target, wolf });
     }
     return moves;
   },
@@ -113,7 +133,8 @@ export const rules = turnRules({
 
   play(world, seat, move) {
     if (move.type === "accuse") world.accused[seat] = move.target;
-    if (move.type === "claim") world.claims.push({ day: world.day, by: seat, about: move.target, wolf: move.wolf });
+    if (move.type === "claim")
+      world.claims.push({ day: world.day, by: seat, about: move.target, wolf: move.wolf });
     if (move.type !== "pick") return;
     world.picks[seat] = move.target;
     if (world.phase !== "night") return;

@@ -20,9 +20,18 @@ function fingersAt(match: Match, seat: Seat): HTMLElement {
 
 function claimsOf(match: Match): HTMLElement {
   const { claims } = match.view!.shared;
-  const lines = claims.toReversed().map(({ day, by, about, wolf }) =>
-    h("li", {}, h("small", {}, `Day ${day}`), h("b", {}, nameOf(match, by)), ` claims to be the seer: ${nameOf(match, about)} is `, h("b", wolf ? "wolf" : "", wolf ? "a wolf" : "no wolf")),
-  );
+  const lines = claims
+    .toReversed()
+    .map(({ day, by, about, wolf }) =>
+      h(
+        "li",
+        {},
+        h("small", {}, `Day ${day}`),
+        h("b", {}, nameOf(match, by)),
+        ` claims to be the seer: ${nameOf(match, about)} is `,
+        h("b", wolf ? "wolf" : "", wolf ? "a wolf" : "no wolf"),
+      ),
+    );
   return h("ul", "claims", ...lines);
 }
 
@@ -37,7 +46,14 @@ export default {
       h("button", { onclick: () => select(seat === selected ? undefined : seat) }),
     );
     const sky = h("header", {}, title, me, news);
-    const root = h("div", "werewolf", sky, h("div", "people", ...tiles), claims, h("footer", {}, hint, actions));
+    const root = h(
+      "div",
+      "werewolf",
+      sky,
+      h("div", "people", ...tiles),
+      claims,
+      h("footer", {}, hint, actions),
+    );
     element.append(root);
     let selected: Seat | undefined;
     let offered = "";
@@ -54,20 +70,37 @@ export default {
         if (refusal) page.toast(refusal);
       };
       const isMain = move.type === "pick" || move.type === "accuse";
-      return h("button", { className: isMain ? "button primary" : "button", onclick }, labelOf(match, move));
+      return h(
+        "button",
+        { className: isMain ? "button primary" : "button", onclick },
+        labelOf(match, move),
+      );
     }
 
     function drawTile(seat: Seat, moves: Move[]) {
       const { shared, own } = match.view!;
       const role = (own ?? shared).roles[seat];
-      const face = h("span", { className: "face", ariaHidden: "true" }, role ? ROLES[role].icon : seatSymbol(seat));
-      const note = [seat === match.seat && match.live && "you", role, !shared.alive[seat] && "dead"];
+      const face = h(
+        "span",
+        { className: "face", ariaHidden: "true" },
+        role ? ROLES[role].icon : seatSymbol(seat),
+      );
+      const note = [
+        seat === match.seat && match.live && "you",
+        role,
+        !shared.alive[seat] && "dead",
+      ];
       const tile = tiles[seat];
       tile.style.setProperty("--seat", seatColor(seat));
       tile.disabled = !moves.some((move) => "target" in move && move.target === seat);
       tile.ariaPressed = String(seat === (selected ?? own?.prey ?? own?.pick));
       tile.classList.toggle("dead", !shared.alive[seat]);
-      tile.replaceChildren(face, h("b", {}, nameOf(match, seat)), h("small", {}, note.filter(Boolean).join(" · ")), fingersAt(match, seat));
+      tile.replaceChildren(
+        face,
+        h("b", {}, nameOf(match, seat)),
+        h("small", {}, note.filter(Boolean).join(" · ")),
+        fingersAt(match, seat),
+      );
     }
 
     function draw() {
@@ -88,7 +121,9 @@ export default {
       const moves = match.moves();
       for (const seat of tiles.keys()) drawTile(seat, moves);
       claims.replaceChildren(claimsOf(match));
-      const choices = moves.filter((move) => ("target" in move ? move.target : undefined) === selected);
+      const choices = moves.filter(
+        (move) => ("target" in move ? move.target : undefined) === selected,
+      );
       const key = JSON.stringify([phase, choices]);
       if (key !== offered) actions.replaceChildren(...choices.map(button));
       offered = key;

@@ -106,7 +106,7 @@ export class Trial {
     if (lost) this.#report("snapshot", `${lost}, which JSON cannot keep. Use plain data.`);
     const json = JSON.stringify(state);
     this.#expectFollowers(json);
-    watched(() => this.#inspectViews(json));
+    this.#inspectViews(json);
     this.#expectUnchanged(json, "impure", "shared(), own(), spectator() or fixed() was called");
     if (!isRealTime(this.machine.rules) && state.wait) this.#inspectMoves(json);
     this.#restored = new Machine(this.machine.rules, this.header, json);
@@ -174,11 +174,12 @@ export class Trial {
   #inspectViews(json: string): void {
     const { rules, state } = this.machine;
     for (const viewer of this.#viewers) {
-      const view = this.machine.view(viewer)!;
+      // Only the game's own code is watched: the mirror may read a clock.
+      const view = watched(() => this.machine.view(viewer)!);
       this.#tolerating(() => this.#carry(viewer, view));
-      if (viewer !== "spectator" && rules.scramble) this.#expectNoLeak(json, viewer);
+      if (viewer !== "spectator" && rules.scramble) watched(() => this.#expectNoLeak(json, viewer));
     }
-    for (const seat of state.seats.keys()) channelsOf(rules, state, seat);
+    for (const seat of state.seats.keys()) watched(() => channelsOf(rules, state, seat));
   }
 
   #carry(viewer: Viewer, view: View): void {
