@@ -12,6 +12,8 @@ export interface RoomLimits {
   matchEntries: number;
   /** With nobody connected, an unfinished match is abandoned after this long. */
   abandonMs: number;
+  /** A seat over HTTP counts as present for this long after each request. */
+  httpAwayMs: number;
   /** A public lobby gives up the seat of someone who has been away this long. */
   lobbyAwayMs: number;
   /** How long a start waits for a page of the site that is still loading the game. */
@@ -34,6 +36,7 @@ export const ROOM_LIMITS: RoomLimits = {
   matchMs: 24 * 3_600_000,
   matchEntries: 500_000,
   abandonMs: 600_000,
+  httpAwayMs: 120_000,
   lobbyAwayMs: 60_000,
   loadingMs: 20_000,
   lobbyIdleMs: 120_000,

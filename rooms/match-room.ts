@@ -17,13 +17,16 @@ import { watchAbsence } from "./seats/absence.ts";
 import { refusingAs } from "./seats/auth.ts";
 import { Chat } from "./seats/chat.ts";
 import { holdSeat } from "./seats/company.ts";
-import { admitSpectator, takeSeat, willSpectate, type Denial } from "./seats/join.ts";
+import { HttpSeats } from "./seats/http-seats.ts";
+import { admitSpectator, seatDataFor, takeSeat, willSpectate, type Denial } from "./seats/join.ts";
 import { listingOf } from "./seats/listing.ts";
 import { Lobby } from "./seats/lobby.ts";
 import { Rematch } from "./seats/rematch.ts";
 import { admitsSpectators } from "./seats/roster.ts";
+import type { SeatReply, SeatRequest } from "./seats/seat-request.ts";
 import { newRecord, type Admitted } from "./seats/settings.ts";
 import { closeSockets, isConnected, type Player, type Socket } from "./seats/sockets.ts";
+import { watchTurns } from "./seats/turn-alerts.ts";
 import type { OpenRoom, RoomServices } from "./services.ts";
 
 /** Colyseus runs a 60 Hz timer for a room with no patch rate, so rooms ask for a very slow one. */
@@ -45,6 +48,8 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   readonly #currentGame: Game;
   readonly #quotas: Quotas;
   #shown!: RoomState;
+  #http!: HttpSeats;
+  #alertTurns: (() => void) | undefined;
   #listed = "";
   #created = false;
 
@@ -72,7 +77,12 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
       show: (seatsChanged) => this.show(seatsChanged),
       stalled: () => this.#stall(),
       fenced: () => this.surrender(),
-      isConnected: (player) => isConnected(sockets, player),
+      // An outage can keep a seat over HTTP out, since each of its requests comes anew.
+      isConnected: (player) =>
+        isConnected(
+          sockets.filter(({ http }) => !http),
+          player,
+        ),
     }));
     const reservationMs = this.seatReservationTimeout * 1000;
     const { lobbyIdleMs: idleMs, loadingMs } = services.limits;
@@ -80,6 +90,9 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     this.rematch = new Rematch(runner, sockets, services, game);
     this.#shown = new RoomState(runner, sockets, services.clock);
     this.state = this.#shown.state;
+    this.#http = new HttpSeats(this, { quotas: this.#quotas, shown: this.#shown, activity() {} });
+    this.#http.restore("steps" in opening ? opening.steps : []);
+    this.#alertTurns = watchTurns(runner, sockets, services);
     for (const type in REQUESTS) this.onMessage(type, REQUESTS[type]);
     if (settings.creator && !settings.spectate) this.lobby.reserve(settings.creator);
     this.opened();
@@ -94,11 +107,18 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   override async onJoin(client: Client, settings: Admitted): Promise<void> {
     const { runner } = this;
     if (!client.auth) throw new ServerError(REFUSED.badToken, "Joining takes a token.");
+    const { id } = client.auth as Player;
+    const data = willSpectate(runner, id, settings.spectate)
+      ? undefined
+      : await seatDataFor(runner, id, this.services).catch((error: unknown) => {
+          void runner.enqueue(() => (this.lobby.arrive(id), runner.touch()));
+          throw error;
+        });
     if (!this.services.holdsLease() || runner.stalled || runner.stopped) {
       throw new ServerError(503, "The server cannot save matches just now. Try again.");
     }
     let denial: Denial | undefined;
-    const failure = await runner.enqueue(() => void (denial = this.#letIn(client, settings)));
+    const failure = await runner.enqueue(() => void (denial = this.#letIn(client, settings, data)));
     if (failure !== undefined)
       throw new ServerError(runner.stopped ? 503 : REFUSED.noSeat, failure);
     if (denial) throw new ServerError(denial.status, denial.message);
@@ -153,6 +173,11 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     const held = holdSeat(this.runner, this.lobby, player);
     this.#relist();
     return held;
+  }
+
+  /** The API calls this, from any process. */
+  overHttp(request: SeatRequest): Promise<SeatReply> {
+    return this.#http.answer(request);
   }
 
   // The operator calls the next three from any process.
@@ -210,6 +235,8 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
       if (to === undefined) this.broadcast("event", event);
       else sockets.find(({ seat }) => seat === to)?.client.send("event", event);
     }
+    this.#alertTurns?.();
+    this.#http.show();
     if (!seatsChanged) return;
     this.#relist();
     watchAbsence(runner, sockets, this.lobby, this.services);
@@ -233,7 +260,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   }
 
   /** Within a round: gives a joining client its seat or a place to watch from, or says why not. */
-  #letIn(client: Client, settings: Admitted): Denial | undefined {
+  #letIn(client: Client, settings: Admitted, data: unknown): Denial | undefined {
     const { runner, sockets, lobby, services } = this;
     const player = client.auth as Player;
     lobby.arrive(player.id);
@@ -243,7 +270,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     const spectating = willSpectate(runner, player.id, settings.spectate);
     const denial = spectating
       ? admitSpectator(runner, sockets, player, services.limits.spectators)
-      : takeSeat(runner, sockets, player);
+      : takeSeat(runner, sockets, player, { data });
     if (denial) return denial;
 
     guardOutput(client, services);
@@ -286,6 +313,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   #stop(): void {
     const { rooms } = this.services;
     this.runner.stop();
+    this.#http.stop();
     if (rooms.get(this.roomId) === this) rooms.delete(this.roomId);
     dropReservations(this);
   }

@@ -4,6 +4,7 @@ import type { Game } from "./game.ts";
 import type { Opening } from "./match/opening.ts";
 import type { Runner } from "./match/runner.ts";
 import type { RunnerServices } from "./match/services.ts";
+import type { SeatReply, SeatRequest } from "./seats/seat-request.ts";
 import type { Player, Socket } from "./seats/sockets.ts";
 
 export type { Log, Meter } from "./match/services.ts";
@@ -16,6 +17,7 @@ export interface OpenRoom {
   readonly state: Envelope;
   /** Takes a player's seat away and closes their sockets. */
   removePlayer(player: string): Promise<string | undefined>;
+  overHttp(request: SeatRequest): Promise<SeatReply>;
   /** Another process has the match. */
   surrender(): void;
 }

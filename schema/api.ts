@@ -151,6 +151,25 @@ export const siteInfoShape = z
   .meta({ id: "SiteInfo" });
 export type SiteInfo = z.infer<typeof siteInfoShape>;
 
+export const turnShape = z
+  .object({
+    phase: z.enum(["lobby", "playing", "over"]),
+    seat: z.int(),
+    out: z.string().optional().describe("Why the seat is out, if it is."),
+    view: z
+      .object({ shared: z.unknown(), own: z.unknown().optional(), fixed: z.unknown().optional() })
+      .optional()
+      .describe("Absent before the start, and once a finished match has closed."),
+    canMove: z.boolean().describe("The seat is awaited, and has something to do."),
+    moves: z.array(z.unknown()).describe("What it may do now, if the game lists its moves."),
+    wait: z.int().describe("The number of the wait, for a move to name."),
+    msLeft: z.int().optional().describe("Until the deadline, if there is one."),
+    banks: z.array(z.int()).optional().describe("Each seat's time bank, in a game with a clock."),
+    outcome: outcomeShape.optional(),
+  })
+  .meta({ id: "Turn" });
+export type Turn = z.infer<typeof turnShape>;
+
 export const healthShape = z
   .object({ ok: z.boolean(), trouble: z.string().optional() })
   .meta({ id: "Health" });
@@ -159,5 +178,6 @@ export const failureShape = z
   .object({
     code: z.int().describe("The HTTP status again."),
     error: z.string().describe("A sentence for people."),
+    reason: z.string().optional().describe("A refusal's code for programs, such as `notYourTurn`."),
   })
   .meta({ id: "Failure" });

@@ -119,6 +119,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
         host,
         store,
         catalog,
+        limits,
         guests: ownGuests,
         newestListings: settings.newestListings,
         site: () => siteInfo,

@@ -1,4 +1,4 @@
-import { ClientState, type Client } from "@colyseus/core";
+import { ClientState } from "@colyseus/core";
 import { StateView, type ChangeTree, type MapSchema, type Schema } from "@colyseus/schema";
 import type { Seat } from "../../rules/contract.ts";
 import type { Machine } from "../../rules/machine.ts";
@@ -54,7 +54,12 @@ export class Views {
     }
   }
 
-  #show(client: Client, viewer: Seat | "spectator", { rules, state }: Machine, made: Made): void {
+  #show(
+    client: Reader["client"],
+    viewer: Seat | "spectator",
+    { rules, state }: Machine,
+    made: Made,
+  ): void {
     const mirror = viewer === "spectator" ? this.#spectator : this.#owns[viewer];
     if (!mirror) return;
     if (!made.has(mirror)) {

@@ -2,7 +2,7 @@ import { isRecord } from "../../rules/data.ts";
 import type { MoveId } from "../../rules/journal.ts";
 import { Refusal } from "../../rules/refusal.ts";
 
-const MAX_ID_LENGTH = 64;
+export const MAX_ID_LENGTH = 64;
 
 export interface MoveRequest {
   move: unknown;

@@ -19,11 +19,11 @@ type MessageHandler = (
   context: { reject(reason: unknown): unknown },
 ) => Promise<unknown>;
 
-const handlers = { ...playHandlers, ...lobbyHandlers, ...socialHandlers };
+export const HANDLERS = { ...playHandlers, ...lobbyHandlers, ...socialHandlers };
 
 /** The handlers as Colyseus calls them. They are shared by all rooms, and never throw. */
 export const REQUESTS: Record<string, MessageHandler> = Object.fromEntries(
-  Object.entries(handlers).map(([type, handler]) => [type, refusing(type, handler)]),
+  Object.entries(HANDLERS).map(([type, handler]) => [type, refusing(type, handler)]),
 );
 
 function refusing(type: string, handler: Handler): MessageHandler {
@@ -32,13 +32,20 @@ function refusing(type: string, handler: Handler): MessageHandler {
     try {
       return await handler(match, socket, body);
     } catch (error) {
-      const { runner, services } = match;
-      services.meter?.refusal(runner.game.name);
-      if (!(error instanceof Refusal)) {
-        services.log.error({ match: runner.record.id, err: error }, `the ${type} request failed`);
-      }
-      const message = error instanceof Refusal ? error.message : REFUSALS.serverFailed;
+      const message = sentenceFor(match, type, error);
       return context.reject(socket.wantsCodes ? { code: codeOf(message), message } : message);
     }
   };
+}
+
+/** Counts a request that a handler has thrown for, and gives what to tell its sender. */
+export function sentenceFor(
+  { runner, services }: MatchParts,
+  type: string,
+  error: unknown,
+): string {
+  services.meter?.refusal(runner.game.name);
+  if (error instanceof Refusal) return error.message;
+  services.log.error({ match: runner.record.id, err: error }, `the ${type} request failed`);
+  return REFUSALS.serverFailed;
 }

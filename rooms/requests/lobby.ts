@@ -18,7 +18,7 @@ const BOT_NAMES = { easy: "Easy bot", medium: "Medium bot", hard: "Hard bot" };
 
 const saltBody = z.object({ salt: z.string().min(1).max(MAX_SALT_LENGTH) });
 const pageBody = z.object({ state: z.enum(PAGE_STATES) });
-const addBotBody = z.object({ level: z.enum(LEVELS).default("medium") });
+export const addBotBody = z.object({ level: z.enum(LEVELS).default("medium") });
 const removeSeatBody = z.object({ seat: z.int().min(0) });
 
 /** What makes a match ready: its seats, its salts and its start. */

@@ -1,6 +1,8 @@
-import { seatOf } from "../../rules/state.ts";
+import { ServerError } from "@colyseus/core";
+import { seatOf, type SeatState } from "../../rules/state.ts";
 import { CLOSE_CODES, REFUSED } from "../../schema/protocol.ts";
 import type { Runner } from "../match/runner.ts";
+import type { Application } from "../services.ts";
 import { admitsSpectators, hostOf, unseating, wasRemoved } from "./roster.ts";
 import { closeSockets, type Player, type Socket } from "./sockets.ts";
 
@@ -19,17 +21,42 @@ export function takeSeat(
   runner: Runner,
   sockets: readonly Socket[],
   { id, name }: Player,
+  terms: Pick<SeatState, "data" | "http">,
 ): Denial | undefined {
   if (wasRemoved(runner, id)) return REMOVED;
   if (seatOf(runner.machine.state, id) === undefined) {
-    const message = runner.take({ type: "join", player: id, name });
-    if (message !== undefined) {
-      const wasAway = unseating(runner, id) === "away";
-      return { status: REFUSED.noSeat, message: wasAway ? LOST_SEAT : message };
-    }
+    const message = runner.take({ type: "join", player: id, name, ...terms });
+    if (message !== undefined) return noSeat(runner, id, message);
   }
   closeSockets(sockets, (old) => !old.spectating && old.player.id === id, CLOSE_CODES.replaced);
   return undefined;
+}
+
+/**
+ * What the application wants journaled with the seat that a player is about to take. It is asked
+ * outside the match's rounds, and only if there is a seat to take. Throws a `ServerError`.
+ */
+export async function seatDataFor(
+  runner: Runner,
+  player: string,
+  application: Application,
+): Promise<unknown> {
+  if (!application.seatData || wasRemoved(runner, player)) return undefined;
+  const { machine, game } = runner;
+  const seat = seatOf(machine.state, player);
+  // They may lose this seat before their round, and would then take a new one.
+  if (seat !== undefined) return machine.state.seats[seat].data;
+  const why = machine.whyNoSeat();
+  if (why === undefined) return application.seatData(player, game.name);
+  const { status, message } = noSeat(runner, player, why);
+  throw new ServerError(status, message);
+}
+
+function noSeat(runner: Runner, player: string, why: string): Denial {
+  return {
+    status: REFUSED.noSeat,
+    message: unseating(runner, player) === "away" ? LOST_SEAT : why,
+  };
 }
 
 /** Makes room for one more spectator among at most `limit`, or says why not. */

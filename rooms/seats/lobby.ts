@@ -105,6 +105,7 @@ export class Lobby {
     const { starts } = runner.record;
     if (starts === "full") return state.seats.length >= range.max;
     if (starts === "asked" || state.seats.length < range.min) return false;
+    if (starts === "seated") return true;
     const people = state.seats.filter(({ bot }) => !bot);
     const come = people.filter(({ player }) => isConnected(this.#sockets, player));
     return come.length === people.length || (come.length > 0 && this.start.pace.clock === "long");

@@ -10,7 +10,11 @@ export interface Player {
 
 /** What a room knows of one connection. */
 export interface Socket extends Quota {
-  readonly client: Client;
+  readonly client: Pick<Client, "sessionId" | "state" | "view"> & {
+    send(type: string, body: unknown): void;
+  };
+  /** Present for a seat over HTTP: its requests under way, and what wakes each long poll. */
+  readonly http?: { requests: number; polls: Set<(forGood: boolean) => void> };
   readonly player: Player;
   readonly spectating: boolean;
   /** By the room's clock. */

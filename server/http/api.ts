@@ -6,6 +6,7 @@ import type { RoomServices } from "../../rooms/services.ts";
 import { nameShape } from "../../rooms/text.ts";
 import * as shapes from "../../schema/api.ts";
 import type { ListedMatch, SiteInfo } from "../../schema/api.ts";
+import type { PollLimits } from "../limits.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { Store } from "../store/store.ts";
 import type { Guests } from "./guests.ts";
@@ -13,6 +14,8 @@ import { MATCHMAKE } from "./matchmaking.ts";
 import { describeApi } from "./openapi.ts";
 import { replayRoute } from "./replay-route.ts";
 import { route, routerOf, type Operation, type Route } from "./route.ts";
+import { seatCalls } from "./seat-calls.ts";
+import { seatRoutes } from "./seat-routes.ts";
 import { unfinishedOf } from "./unfinished.ts";
 
 const PAGE = 50;
@@ -32,6 +35,7 @@ export interface ApiParts {
   host: RoomServices;
   store: Store;
   catalog: Catalog;
+  limits: PollLimits;
   /** Absent where the application has its own login. */
   guests?: Guests;
   /** In a cluster, where reading every listing would cost too much: at least these. */
@@ -46,6 +50,7 @@ export function apiRoutes(parts: ApiParts): Router {
     ...siteRoutes(parts),
     ...playerRoutes(parts),
     ...matchRoutes(parts),
+    ...seatRoutes({ ...parts, ask: seatCalls(parts.host, parts.store) }),
     route({
       method: "get",
       path: "/openapi.json",

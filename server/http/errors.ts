@@ -1,5 +1,6 @@
 import { ServerError } from "@colyseus/core";
 import type { ErrorRequestHandler } from "express";
+import { codeOf } from "../../rules/refusal-codes.ts";
 import { Refusal } from "../../rules/refusal.ts";
 import type { Log } from "../../rooms/services.ts";
 
@@ -15,7 +16,7 @@ export function answerErrors(log: Log): ErrorRequestHandler {
     const [status, message] = explain(error);
     if (status === 500) log.error({ path: request.path, err: error }, "a request failed");
     if (response.headersSent) return void response.destroy();
-    response.status(status).json({ code: status, error: message });
+    response.status(status).json({ code: status, error: message, reason: codeOf(message) });
   };
 }
 

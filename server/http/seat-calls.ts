@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { matchMaker, ServerError } from "@colyseus/core";
+import type { MatchRoom } from "../../rooms/match-room.ts";
+import type { SeatReply, SeatRequest } from "../../rooms/seats/seat-request.ts";
+import type { RoomServices } from "../../rooms/services.ts";
+import { isRecord } from "../../rules/data.ts";
+import { codeOf, REFUSALS, type RefusalCode } from "../../rules/refusal-codes.ts";
+import type { MatchSummary, Turn } from "../../schema/api.ts";
+import type { Store } from "../store/store.ts";
+import { Timeout, within } from "../within.ts";
+
+/** Beyond what a request itself waits for, how long its room is given to answer. */
+const ANSWER_MS = 8000;
+/** How long a request follows a match that is moving between processes. */
+const PATIENCE_MS = 8000;
+const RETRY_MS = 100;
+
+/** Any other refusal is a conflict with the state of the match. */
+const STATUSES: Partial<Record<RefusalCode, number>> = {
+  needsSocket: 400,
+  tooFast: 429,
+  tooManyWaiting: 429,
+  serverFailed: 500,
+  stalled: 503,
+};
+
+/** Resolves to the turn for `join` and `turn`. Throws a `ServerError` with the refusal. */
+export type AskSeat = (id: string, request: SeatRequest) => Promise<Turn | undefined>;
+
+/** Carries a seat's requests to its match, on whichever process that is. */
+export function seatCalls(host: RoomServices, store: Store): AskSeat {
+  /** Undefined if the request may or may not have been carried out. */
+  async function call(id: string, request: SeatRequest): Promise<SeatReply | undefined> {
+    const ms = (request.waitMs ?? 0) + ANSWER_MS;
+    const where = await host.wake(id);
+    if (where === "closed") return afterClosing(await store.summary(id), request);
+    const room = host.rooms.get(id);
+    if (!room && where === "here") return { gone: true };
+    const reply = room
+      ? await within(ms, room.overHttp(request)).catch(unanswered)
+      : await matchMaker
+          .remoteRoomCall<MatchRoom, "overHttp">(id, "overHttp", [request], ms)
+          .catch(() => undefined);
+    return reply && "refusal" in reply && reply.refusal === REFUSALS.matchMoved ? undefined : reply;
+  }
+
+  return async (id, request) => {
+    for (const ends = performance.now() + PATIENCE_MS; ; await sleep(RETRY_MS)) {
+      const reply = await call(id, request);
+      if (reply && "refusal" in reply) {
+        throw new ServerError(reply.status ?? statusOf(reply.refusal, request), reply.refusal);
+      }
+      if (reply && !("gone" in reply)) return reply.turn;
+      if (!reply && !isRepeatable(request)) throw new ServerError(503, REFUSALS.unanswered);
+      const stopping = matchMaker.state !== matchMaker.MatchMakerState.READY;
+      if (stopping || performance.now() > ends) throw new ServerError(503, REFUSALS.unanswered);
+    }
+  };
+}
+
+function unanswered(error: unknown): undefined {
+  if (!(error instanceof Timeout)) throw error;
+}
+
+function isRepeatable({ type, body }: SeatRequest): boolean {
+  if (type === "move") return isRecord(body) && (body.id ?? undefined) !== undefined;
+  return type === "turn" || type === "join";
+}
+
+function statusOf(refusal: string, { type }: SeatRequest): number {
+  if (type === "turn" && refusal === REFUSALS.noSeat) return 403;
+  return STATUSES[codeOf(refusal)] ?? 409;
+}
+
+/** A finished match whose room has closed has no views any more, but it has its result. */
+function afterClosing(summary: MatchSummary | undefined, { type, player }: SeatRequest): SeatReply {
+  if (!summary) throw new ServerError(404, "There is no such match.");
+  const { seats, outcome } = summary;
+  const seat = seats.findIndex((each) => each.player === player.id);
+  if (type === "turn" && seat < 0) return { refusal: REFUSALS.noSeat };
+  if (seat < 0 || (type !== "turn" && type !== "join")) return { refusal: REFUSALS.matchOver };
+  return { turn: { phase: "over", seat, canMove: false, moves: [], wait: 0, outcome } };
+}
