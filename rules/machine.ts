@@ -19,7 +19,9 @@ import {
 import { isNoShow, noteMoves } from "./no-show.ts";
 import { seatRange } from "./options.ts";
 import { endMatch, Referee, type Emitted } from "./referee.ts";
+import { REFUSALS } from "./refusal-codes.ts";
 import { complaint, sentence } from "./refusal.ts";
+import { Runaway } from "./runaway.ts";
 import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
 
 /** Seats in the life of one match, those that went out included. */
@@ -60,7 +62,7 @@ export class Machine {
    * counts as taken: the match is aborted, with the world from before it.
    */
   apply(step: Step): string | undefined {
-    if (this.state.phase === "over") return "The match is over.";
+    if (this.state.phase === "over") return REFUSALS.matchOver;
     try {
       const refusal = this.#take(step);
       if (refusal !== undefined) return refusal;
@@ -69,6 +71,7 @@ export class Machine {
     } catch (error) {
       this.fault = { error };
       this.#undo();
+      if (error instanceof Runaway) becomeAbort(step);
       endMatch(this.state, { winners: [], reason: "aborted", halted: true });
     }
     return undefined;
@@ -102,16 +105,16 @@ export class Machine {
   /** Why a new player could not take a seat now, short of asking the game's own `join`. */
   whyNoSeat(): string | undefined {
     const { state } = this;
-    if (state.phase === "over") return "The match is over.";
+    if (state.phase === "over") return REFUSALS.matchOver;
     if (seatsIn(state).length >= this.range.max || state.seats.length >= MAX_SEATS) {
-      return "The match is full.";
+      return REFUSALS.matchFull;
     }
-    return state.phase === "playing" && !this.rules.join ? "The match has started." : undefined;
+    return state.phase === "playing" && !this.rules.join ? REFUSALS.alreadyStarted : undefined;
   }
 
   whyNoStart(): string | undefined {
     const { state, range } = this;
-    if (state.phase !== "lobby") return "The match has started.";
+    if (state.phase !== "lobby") return REFUSALS.alreadyStarted;
     if (state.seats.length < range.min) {
       return `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`;
     }
@@ -209,9 +212,9 @@ export class Machine {
   #move(step: StepOf<"move">): string | undefined {
     const { rules, state } = this;
     if (isRealTime(rules)) return "This game takes inputs, not moves.";
-    if (state.phase === "lobby") return "The match has not started.";
+    if (state.phase === "lobby") return REFUSALS.notStarted;
     const { out, moveIds } = state.seats[step.seat];
-    if (out !== undefined) return "You are out of this match.";
+    if (out !== undefined) return REFUSALS.seatOut;
     // Before the game sees it: a loose shape would pass on what the journal cannot keep, and a
     // recursive one would overflow the stack, which lets a player abort the match.
     const flaw = notPlain(step.move ?? null, "move", MAX_MOVE_DEPTH);
@@ -221,8 +224,7 @@ export class Machine {
     const move = parsed.data;
     if ("wait" in step) {
       const isStale = step.wait !== undefined && step.wait !== state.wait!.number;
-      if (isStale && !rules.anytime?.(move))
-        return "That move came too late: the game has moved on.";
+      if (isStale && !rules.anytime?.(move)) return REFUSALS.staleMove;
       delete step.wait;
     }
     // The journal keeps only what the game declared, in a copy that the world cannot reach.
@@ -248,4 +250,10 @@ export class Machine {
       this.state = this.#atCheckpoint();
     }
   }
+}
+
+/** Whatever played such a step again would hang too, so the journal gets the abort in its place. */
+function becomeAbort(step: Step): void {
+  for (const field in step) if (field !== "at") Reflect.deleteProperty(step, field);
+  Object.assign(step, { type: "halt", reason: "aborted" } satisfies Step);
 }

@@ -8,6 +8,7 @@ import type { GameInfo } from "../../schema/api.ts";
 import { bundleGames, type Bundle } from "./game-bundle.ts";
 import { BUILT_IN_GAMES, loadGames, shownPath, urlOfFile } from "./game-file.ts";
 import { loadMaps, type MapFolder } from "./maps.ts";
+import { stopRunaways } from "./runaway.ts";
 import { playerCount } from "./player-counts.ts";
 
 /** A game itself, or the path or URL of a module that exports games. */
@@ -37,6 +38,7 @@ export async function loadCatalog(sources: GameSource[], mapFolder?: MapFolder):
         );
         throw new Refusal(`Two games are named "${game.name}", in ${places.join(" and in ")}.`);
       }
+      if (url !== undefined && url !== BUILT_IN_GAMES.href) stopRunaways(game);
       const maps = loadMaps(game, mapFolder);
       catalog.set(game.name, { game, url, maps, info: describe(game, Object.keys(maps)) });
     }

@@ -11,10 +11,11 @@ export const BUILT_IN_GAMES = new URL(entryPoints("server")["roomwright/games"])
 interface PackageHooks {
   initialize(data: object): void;
   resolveAtOnce: unknown;
+  load: unknown;
 }
 
 interface Node26 {
-  registerHooks(hooks: { resolve: unknown }): void;
+  registerHooks(hooks: { resolve: unknown; load: unknown }): void;
 }
 
 let hooked: Promise<void> | undefined;
@@ -22,14 +23,17 @@ let hooked: Promise<void> | undefined;
 /** Lets this thread import TypeScript. Hooks slow every later import, so only games pay for them. */
 async function hookImports(): Promise<void> {
   const url = pathToFileURL(join(PACKAGE_ROOT, "bin/package-hooks.js"));
-  const data = { entries: entryPoints("server"), lent: LENT_PACKAGES };
+  const data = { entries: entryPoints("server"), lent: LENT_PACKAGES, loader: import.meta.url };
   // Node 26 warns of `register`, and Node 20 has nothing else.
   if (parseInt(process.versions.node) < 26) {
     nodeModule.register(url, { data });
   } else {
     const hooks = (await import(url.href)) as PackageHooks;
     hooks.initialize(data);
-    (nodeModule as unknown as Node26).registerHooks({ resolve: hooks.resolveAtOnce });
+    (nodeModule as unknown as Node26).registerHooks({
+      resolve: hooks.resolveAtOnce,
+      load: hooks.load,
+    });
   }
   (await import("tsx/esm/api")).register();
 }

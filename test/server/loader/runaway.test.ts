@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import { withLoopChecks } from "../../../bin/loop-checks.js";
+import { parseReplayFile } from "../../../rules/replay/file.ts";
+import { startedMatch } from "../../support/sdk.ts";
+import { spawnServer } from "../../support/server.ts";
+import { until } from "../../support/until.ts";
+
+const GAMES = fileURLToPath(new URL("../../fixtures/looping-games.ts", import.meta.url));
+
+describe("an endless loop in a game", () => {
+  it("ends that match alone, and is named in the log and kept out of the replay", async function () {
+    this.timeout(120_000);
+    const server = await spawnServer({ flags: ["--no-built-in-games", "--game", GAMES] });
+    const bystander = (await startedMatch(server.url, "stuck", 1)).rooms[0];
+    const logged = async (id: string) =>
+      JSON.parse(
+        (await until(() =>
+          `${server.stdout}\n${server.stderr}`
+            .split("\n")
+            .find((line) => line.includes(id) && line.includes("aborted") && line.includes("err")),
+        ))!,
+      );
+
+    const { id, rooms } = await startedMatch(server.url, "stuck", 1);
+    await rooms[0].request("move", { move: { where: "play" }, id: 1 }, { timeout: 60_000 });
+    assert.equal(rooms[0].state.outcome.reason, "aborted");
+    const { game, err } = await logged(id);
+    assert.deepEqual([game, err.message], ["stuck", "play() did not return within 2 s"]);
+    assert.match(err.stack, /looping-games\.ts:31:/);
+    const replay = await (await fetch(`${server.url}/api/matches/${id}/replay`)).text();
+    const types = parseReplayFile(replay).entries.map(({ type }) => type);
+    assert.deepEqual(types, ["join", "start", "halt"]);
+
+    const viewed = await startedMatch(server.url, "stuck", 1);
+    await viewed.rooms[0].request("move", { move: { where: "view" } }, { timeout: 60_000 });
+    await until(() => viewed.rooms[0].state.outcome.reason === "aborted");
+    assert.match((await logged(viewed.id)).err.message, /^shared\(\) did not return/);
+
+    const ticked = await startedMatch(server.url, "stuck-tick", 1);
+    await until(() => ticked.rooms[0].state.outcome.reason === "aborted", 60_000);
+    assert.match((await logged(ticked.id)).err.message, /^step\(\) did not return/);
+
+    await bystander.request("move", { move: { where: "nowhere" } });
+    assert.equal(bystander.closed, undefined);
+    assert.equal(await server.stop(), 0);
+  });
+
+  it("is checked in each kind of loop, with no change to what the code does or to its lines", () => {
+    const source = `const seen = ["é😀", 1n];
+      outer: for (const a of [1, 2]) for (let b = 0; ; b++) if (b > 0) continue outer; else seen.push(a)
+      for (const key in { k: 0 }) seen.push(key); let n = 0
+      do n++
+      while (n < 2)
+      while (n-- > 0);
+      seen.join()`;
+    const checked = withLoopChecks(source, "game.ts");
+    let turns = 0;
+    const run = (code: string) =>
+      new Function("globalThis", "code", "return eval(code)")(
+        { roomwrightLoop: () => turns++ },
+        code,
+      );
+    assert.equal(run(checked), run(source));
+    assert.deepEqual([turns, checked.split("\n").length], [11, 7]);
+    assert.equal(withLoopChecks("for (", "game.ts"), "for (");
+  });
+});
