@@ -4,6 +4,7 @@ import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./clock.ts";
 import { throughJson } from "./data.ts";
 import { finalOutcome } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
+import { REFUSALS } from "./refusal-codes.ts";
 import { isAwaited, seatsIn, viewOf, type FinalOutcome, type MatchState } from "./state.ts";
 import { beginWait, whyIllegal } from "./wait.ts";
 
@@ -87,7 +88,7 @@ export class Referee implements Match {
   /** Why the seat may not make this move now. */
   refusal(seat: Seat, move: unknown): string | undefined {
     const rules = this.#rules as TurnRules;
-    if (!isAwaited(this.#state, seat) && !rules.anytime?.(move)) return "It is not your turn.";
+    if (!isAwaited(this.#state, seat) && !rules.anytime?.(move)) return REFUSALS.notYourTurn;
     if (!rules.refuse && !rules.moves) return undefined;
     return whyIllegal(rules, viewOf(rules, this.#state.world, seat), seat, move);
   }

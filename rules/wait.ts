@@ -1,6 +1,7 @@
 import type { Rules, Seat, TurnRules, View, Wait } from "./contract.ts";
 import { MAX_WAIT_MS } from "./clock.ts";
 import { sameData } from "./data.ts";
+import { REFUSALS } from "./refusal-codes.ts";
 import { isAwaited, type MatchState, type PendingWait, type Viewer } from "./state.ts";
 
 /** All that a viewer may know of the wait, whether it looks through a socket, HTTP or a replay. */
@@ -42,7 +43,7 @@ export function whyIllegal(
     return typeof refusal === "string" ? refusal : undefined;
   }
   const listed = rules.moves?.(view, seat).some((legal) => sameData(legal, move)) ?? true;
-  return listed ? undefined : "That move is not legal now.";
+  return listed ? undefined : REFUSALS.illegalMove;
 }
 
 /** The listed moves with which an awaited seat can answer the wait: all but the `anytime` ones. */

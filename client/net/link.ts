@@ -1,4 +1,5 @@
 import { CloseCode, type Client, type Room } from "@colyseus/sdk";
+import type { RefusalCode } from "../../rules/refusal-codes.ts";
 import type { MatchSummary } from "../../schema/api.ts";
 import {
   CLOSE_CODES,
@@ -32,6 +33,11 @@ export interface Endpoint {
   page?: boolean;
 }
 
+interface CodedRefusal {
+  code: RefusalCode;
+  message: string;
+}
+
 interface LinkListener {
   /** A new socket, before anything has come through it. */
   opened(room: Room): void;
@@ -47,6 +53,7 @@ const FINAL_CODES = new Set<number>([...Object.values(REFUSED), NOT_FOUND]);
 const RETRY_MS = [50, 150, 300, 500, 1000];
 /** How long a first join waits for a match that is being recovered. */
 const FIRST_JOIN_MS = 15_000;
+const REMEMBERED_CODES = 1000;
 const SILENCE_MS = 10_000;
 const ANSWER_MS = 10_000;
 const NO_SOCKET =
@@ -57,6 +64,8 @@ const HEADER_BYTES = 32;
 /** A connection to one match that comes back by itself, through `joinById` and the same token. */
 export class Link {
   state: LinkState = "reconnecting";
+  /** The codes of recent refusals, by their sentences. */
+  readonly codes = new Map<string, RefusalCode>();
   /** Why the link could not come back, if the server said. */
   refusal: JoinError | undefined;
   /** Sent with every join, if this is a page of the site. */
@@ -117,8 +126,8 @@ export class Link {
         await room.request(type, body, { timeout: ANSWER_MS });
         return undefined;
       } catch (error) {
-        const { name, reason } = error as { name: string; reason?: string };
-        if (name === "rejected") return reason;
+        const { name, reason } = error as { name: string; reason: CodedRefusal | string };
+        if (name === "rejected") return this.#noteRefusal(reason);
         if (!repeatable) return "The server did not answer. Try again.";
         if (room === this.#room) await this.ping();
       }
@@ -156,6 +165,14 @@ export class Link {
     this.#room = undefined;
   }
 
+  /** Colyseus's own refusals, and those of a server before 1.1, have no code. */
+  #noteRefusal(refusal: CodedRefusal | string): string {
+    if (typeof refusal === "string") return refusal;
+    if (this.codes.size >= REMEMBERED_CODES) this.codes.clear();
+    this.codes.set(refusal.message, refusal.code);
+    return refusal.message;
+  }
+
   /** The SDK would wait for ever on a server that is paused, or a network that has gone silent. */
   #inTime(joining: Promise<Room>): Promise<Room> {
     return new Promise((resolve, reject) => {
@@ -180,7 +197,7 @@ export class Link {
     this.#listener.opened(room);
     let hello: Hello;
     try {
-      hello = await room.request<undefined, Hello>("hello", undefined, { timeout: ANSWER_MS });
+      hello = await room.request<object, Hello>("hello", { codes: true }, { timeout: ANSWER_MS });
     } catch (error) {
       hangUp(room);
       throw error;

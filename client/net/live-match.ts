@@ -7,6 +7,7 @@ import {
   type MoveOf,
 } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
+import type { RefusalCode } from "../../rules/refusal-codes.ts";
 import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import { canMove, legalMoves } from "../../rules/wait.ts";
@@ -286,6 +287,11 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   /** For the host in the lobby, and for a host without a seat at any time. */
   removeSeat(seat: Seat): Promise<string | undefined> {
     return this.#link.request("removeSeat", { seat }, false);
+  }
+
+  /** The code of a refusal that one of this match's methods has just given. */
+  codeOf(refusal: string): RefusalCode {
+    return this.#link.codes.get(refusal) ?? "refused";
   }
 
   /** The round trip in milliseconds; undefined if there is no answer. */
