@@ -1,6 +1,13 @@
 import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
 import { systemClock } from "../rooms/match/clock.ts";
-import type { Application, RoomServices, Log, Opening, Player } from "../rooms/services.ts";
+import type {
+  OpenRoom,
+  Application,
+  RoomServices,
+  Log,
+  Opening,
+  Player,
+} from "../rooms/services.ts";
 import type { BotPool } from "./bots/pool.ts";
 import type { Catalog } from "./loader/catalog.ts";
 import type { Limits } from "./limits.ts";
@@ -22,13 +29,14 @@ interface ServiceParts {
 
 export function createRoomServices(parts: ServiceParts): RoomServices {
   const { store, catalog, bots, limits, application } = parts;
+  const rooms = new Map<string, OpenRoom>();
   const openings = new Map<string, Opening>();
   return {
     ...application,
     clock: systemClock,
     journal: store,
     limits,
-    rooms: new Map(),
+    rooms,
     log: parts.log,
     notice: "",
     identify: parts.identify,
@@ -48,7 +56,10 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     },
     storeIsAway: () => store.trouble() !== undefined,
     mapsOf: (game) => catalog.get(game.name)!.maps,
-    think: (game, task, wanted) => bots.think(game, catalog.get(game.name)!.url, task, wanted),
+    think(game, task, wanted, { id, creator }) {
+      const patrons = { present: () => presentIn(rooms.get(id)), creator };
+      return bots.think(game, catalog.get(game.name)!.url, task, wanted, patrons);
+    },
     async open(opening) {
       const { id, header } = opening.record;
       if (application.seatData && "steps" in opening) {
@@ -70,4 +81,11 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     wakeTable: (table) => parts.waking().wakeTable(table),
     takeOpening: (id) => openings.get(id),
   };
+}
+
+/** A seat over HTTP has no socket to show that its player waits, and is taken at its word. */
+function presentIn(room: OpenRoom | undefined): string[] {
+  if (!room) return [];
+  const overHttp = room.runner.machine.state.seats.filter(({ http, out }) => http && !out);
+  return [...room.sockets.map(({ player }) => player.id), ...overHttp.map(({ player }) => player)];
 }

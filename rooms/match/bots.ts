@@ -7,6 +7,7 @@ import { whyIllegal } from "../../rules/wait.ts";
 import type { Game } from "../game.ts";
 import type { Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";
+import type { MatchRecord } from "./store.ts";
 import type { Timers } from "./timers.ts";
 
 const DEFAULT_PACE_MS = 600;
@@ -16,6 +17,7 @@ const THINK_AGAIN = Symbol();
 /** What bots need of the runner. */
 interface Playable {
   readonly game: Game;
+  readonly record: MatchRecord;
   readonly machine: Machine;
   readonly timers: Timers;
   readonly stopped: boolean;
@@ -106,7 +108,7 @@ export class Bots {
     const isLegal = (move: unknown): boolean =>
       move !== undefined && !whyIllegal(game.rules as TurnRules, machine.view(seat)!, seat, move);
     const began = clock.now();
-    const thinking = this.#services.think(game, task, wanted);
+    const thinking = this.#services.think(game, task, wanted, match.record);
     if (!thinking) return this.#move(seat, bot, BUSY_RETRY_MS, () => THINK_AGAIN);
     thinking.then(
       (move) => {

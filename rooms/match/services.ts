@@ -2,7 +2,7 @@ import type { BotTask } from "../../rules/bots/bot.ts";
 import type { Game } from "../game.ts";
 import type { RoomLimits } from "../limits.ts";
 import type { Clock } from "./clock.ts";
-import type { Journal } from "./store.ts";
+import type { Journal, MatchRecord } from "./store.ts";
 
 export interface Log {
   info(fields: object, message: string): void;
@@ -37,5 +37,10 @@ export interface RunnerServices {
    * A searching bot's move, from another thread; undefined if too many are waiting. A move that is
    * no longer `wanted` may come as undefined.
    */
-  think(game: Game, task: BotTask, wanted: () => boolean): Promise<unknown> | undefined;
+  think(
+    game: Game,
+    task: BotTask,
+    wanted: () => boolean,
+    match: MatchRecord,
+  ): Promise<unknown> | undefined;
 }

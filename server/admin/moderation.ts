@@ -7,7 +7,10 @@ import type { Upkeep } from "../store/store.ts";
 export interface Moderation {
   /** Passes on a player who is not banned, and throws a `ServerError` for one who is. */
   screen(player: Player): Player;
-  /** Removes whoever is banned. A match that has slept or moved may have missed a ban. */
+  /**
+   * Removes whoever is banned, and ends their match if only bots are left in it. A match that has
+   * slept or moved may have missed a ban.
+   */
   enforce(room: OpenRoom): void;
   /** Reads what has changed, and applies it to the host's rooms. */
   refresh(host: RoomServices): Promise<void>;
@@ -19,7 +22,8 @@ export function createModeration(store: Upkeep): Moderation {
   let latest: Promise<unknown> = Promise.resolve();
 
   function enforce(room: OpenRoom): void {
-    const { seats } = room.runner.machine.state;
+    const { machine, record } = room.runner;
+    const { seats } = machine.state;
     const present = [
       ...room.sockets.map(({ player }) => player.id),
       ...seats.filter(({ out }) => out === undefined).map(({ player }) => player),
@@ -27,6 +31,13 @@ export function createModeration(store: Upkeep): Moderation {
     for (const player of new Set(present)) {
       if (reasons.has(player)) void room.removePlayer(player);
     }
+    // Bots would play on by themselves, at the server's cost.
+    const people = seats.filter(({ bot }) => !bot);
+    const isTheirs = [record.creator, ...people.map(({ player }) => player)].some((id) =>
+      reasons.has(id),
+    );
+    const isDeserted = people.every(({ player, out }) => out !== undefined || reasons.has(player));
+    if (isTheirs && isDeserted && people.length < seats.length) void room.runner.halt("stopped");
   }
 
   async function read(host: RoomServices): Promise<void> {

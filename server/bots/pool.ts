@@ -2,9 +2,9 @@ import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
 import { MAX_THINK_MS, think, type BotTask } from "../../rules/bots/bot.ts";
 import { versionOf } from "../../rules/contract.ts";
-import type { Level } from "../../rules/journal.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { Log } from "../../rooms/services.ts";
+import { FairQueue, type Patrons, type Ticket } from "./queue.ts";
 import type { Job } from "./thread.ts";
 import { siblingModule, threadEntry } from "../package.ts";
 
@@ -12,13 +12,16 @@ const LIMITS = {
   threads: Math.min(8, Math.max(1, availableParallelism() - 1)),
   /** Each game may have this many more, so that its stuck bots hold up no other game's. */
   spareThreads: 2,
+  /** For each player, and for all matches that nobody attends. */
   waiting: 256,
   /** A bot that thinks longer than this lets the next one begin in a spare thread. */
   patienceMs: 3000,
   thinkMs: MAX_THINK_MS,
 };
-/** A job queues as if it had come this much later, so quick bots pass slow ones but starve none. */
-const HANDICAP_MS: Record<Level, number> = { easy: 0, medium: 1000, hard: 15_000 };
+/** On a busy server, matches that nobody attends share one thread more once they have waited this long. */
+const STARVING_MS = 5000;
+const DEPOSIT_MS = 1;
+const ANYBODY: Patrons = { present: () => [""], creator: "" };
 const IDLE_THREAD_MS = 60_000;
 /**
  * Matches come first. Much more, and other programs on the machine could starve the bots. Only
@@ -37,13 +40,13 @@ export interface BotPool {
     url: string | undefined,
     task: BotTask,
     wanted?: () => boolean,
+    patrons?: Patrons,
   ): Promise<unknown> | undefined;
   stop(): Promise<void>;
 }
 
 interface Waiting {
   job: Job;
-  rank: number;
   wanted(): boolean;
   answer(move: unknown): void;
 }
@@ -51,32 +54,40 @@ interface Waiting {
 export function createBotPool(log: Log, limits = LIMITS): BotPool {
   let pool: Piscina<Job, unknown> | undefined;
   // Jobs wait here and not in the pool, so that the time limit counts thinking alone.
-  let waiting: Waiting[] = [];
-  const running = new Set<Job>();
+  const queue = new FairQueue<Waiting>(() => limits.waiting);
+  const running = new Set<Ticket<Waiting>>();
   /** The running jobs that have not yet outlasted the patience. */
-  const prompt = new Set<Job>();
+  const prompt = new Set<Ticket<Waiting>>();
   let stopped = false;
 
-  function hasThread({ job }: Waiting): boolean {
-    const taken = [...running].filter(({ name }) => name === job.name).length;
-    return taken < limits.threads + limits.spareThreads;
+  /** A job that somebody waits for never waits for one that nobody does: it takes a spare thread. */
+  function canStart({ item, payer, attended, since }: Ticket<Waiting>): boolean {
+    const ofGame = [...running].filter((other) => other.item.job.name === item.job.name);
+    if (ofGame.length >= limits.threads + limits.spareThreads) return false;
+    // One spare thread at most, so that the others are there for other players.
+    if (ofGame.filter((other) => other.payer === payer).length > limits.threads) return false;
+    const ahead = [...prompt].filter((other) => other.attended).length;
+    if (attended) return ahead < limits.threads;
+    if (ofGame.filter((other) => !other.attended).length >= limits.threads) return false;
+    const isStarving = ahead === prompt.size && performance.now() - since > STARVING_MS;
+    return prompt.size < limits.threads || isStarving;
   }
 
   function dispatch(): void {
-    waiting = waiting.filter((each) => each.wanted() || void each.answer(undefined));
-    while (prompt.size < limits.threads) {
-      const index = waiting.findIndex(hasThread);
-      if (index < 0) return;
-      const [next] = waiting.splice(index, 1);
-      next.answer(run(next.job));
-    }
+    queue.sift((each) => each.wanted() || (each.answer(undefined), false));
+    for (const ticket of running) ticket.attended = ticket.patrons.present().length > 0;
+    for (let next; (next = queue.next(canStart));) next.item.answer(run(next));
   }
 
-  async function run(job: Job): Promise<unknown> {
-    running.add(job);
-    prompt.add(job);
+  async function run(ticket: Ticket<Waiting>): Promise<unknown> {
+    const { job } = ticket.item;
+    const began = performance.now();
+    running.add(ticket);
+    prompt.add(ticket);
+    // Something is charged at once, or one player could take every thread that comes free together.
+    queue.charge(ticket.payer, DEPOSIT_MS);
     const patience = setTimeout(() => {
-      prompt.delete(job);
+      prompt.delete(ticket);
       dispatch();
     }, limits.patienceMs);
     const signal = AbortSignal.timeout(limits.thinkMs);
@@ -98,26 +109,25 @@ export function createBotPool(log: Log, limits = LIMITS): BotPool {
       });
     } finally {
       clearTimeout(patience);
-      running.delete(job);
-      prompt.delete(job);
+      queue.charge(ticket.payer, performance.now() - began);
+      running.delete(ticket);
+      prompt.delete(ticket);
       queueMicrotask(dispatch);
     }
   }
 
   return {
-    think(game, url, task, wanted = () => true) {
+    think(game, url, task, wanted = () => true, patrons = ANYBODY) {
       dispatch();
-      if (waiting.length >= limits.waiting) return undefined;
       // The view shares objects with a world that moves on while the job waits.
       const copy = structuredClone(task);
       if (url === undefined) return Promise.resolve().then(() => think(game, copy));
       const job = { url, name: game.name, version: versionOf(game.rules), task: copy };
-      const rank = performance.now() + HANDICAP_MS[task.level];
-      const place = waiting.findLastIndex((other) => other.rank <= rank) + 1;
-      return new Promise((answer) => {
-        waiting.splice(place, 0, { job, rank, wanted, answer });
-        dispatch();
-      });
+      let answer!: (move: unknown) => void;
+      const thinking = new Promise((resolve) => (answer = resolve));
+      if (!queue.add({ job, wanted, answer }, task.level, patrons)) return undefined;
+      dispatch();
+      return thinking;
     },
     async stop() {
       stopped = true;
