@@ -43,6 +43,8 @@ export interface Game<R extends Rules = Rules> {
     max?: number;
     /** False keeps spectators out of a rated match until it is over. */
     whileRated?: boolean;
+    /** A seat that is out gets the spectators' view, whenever they are let in. */
+    leavers?: boolean;
   };
   /** The options that listings and the state show. Default: all. */
   publicOptions?: string[];
@@ -57,6 +59,11 @@ export interface Game<R extends Rules = Rules> {
   prepare?(options: OptionsOf<R>, maps: Record<string, string>): OptionsOf<R>;
   /** A seat goes out after this long without a connection. Default: never. */
   awayMs?: number;
+  /**
+   * Once a player has been without a connection for this long, their deadlines pass at once while
+   * another player is there to wait for them. They keep their seat. Default: never.
+   */
+  skipAfterMs?: number;
   /** How often a real-time game sends its state: 30, 15, 10 or fewer. Default: 15. */
   patchesPerSecond?: number;
   /** The numbers of a real-time game that `frame()` draws between patches: "shared.cars.*.x". */
@@ -67,6 +74,11 @@ export interface Game<R extends Rules = Rules> {
   leaderboard?: "rating" | "score";
   /** What the outcome's scores count, in the plural, such as "kills". */
   scoreUnit?: string;
+  /**
+   * The oldest version whose views and `moves` are the same as these. Clients that were built with
+   * it, and know no later one, go on playing. Default: the rules' own version.
+   */
+  clientVersion?: number;
   /** Earlier versions of this game, which finish and replay the matches that they began. */
   earlier?: Game[];
 }

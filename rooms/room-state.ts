@@ -61,7 +61,7 @@ export class RoomState {
       openedAt: this.serverTime(),
       minSeats: machine.range.min,
       maxSeats: machine.range.max,
-      version: record.header.version,
+      version: game.clientVersion ?? record.header.version,
       rulesVersion: record.header.version,
       options: JSON.stringify(publicOptionsOf(game, record.header.options)),
       table: record.table,

@@ -22,9 +22,11 @@ const game = defineGame({
   bot,
   bots: 2,
   tableScreen: true,
+  skipAfterMs: 10_000,
 });
 
 export const blackjack: typeof game = {
   ...game,
+  clientVersion: 1,
   earlier: [{ ...game, rules: version1 }],
 };

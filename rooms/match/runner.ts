@@ -11,6 +11,7 @@ import type { MoveRequest } from "./move-request.ts";
 import type { Opening } from "./opening.ts";
 import { Rounds, type Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";
+import { Skips } from "./skips.ts";
 import type { MatchRecord } from "./store.ts";
 import { Timers } from "./timers.ts";
 
@@ -54,6 +55,7 @@ export class Runner {
   readonly #rounds: Rounds;
   readonly #deadline: Deadline;
   readonly #bots: Bots;
+  readonly #skips: Skips | undefined;
   readonly #realTime: boolean;
   /** Moves whose round has not begun, oldest first. */
   readonly #queued: { player: string; id?: MoveId }[] = [];
@@ -78,6 +80,10 @@ export class Runner {
     const at = Math.max(this.machine.state.at, recovered?.at ?? 0);
     this.#deadline = new Deadline(clock, this.timers, at, () => void this.enqueue(this.#expire));
     this.#bots = new Bots(this, services);
+    const { skipAfterMs } = this.game;
+    if (skipAfterMs !== undefined) {
+      this.#skips = new Skips(skipAfterMs, clock, (player) => audience.isConnected(player));
+    }
     this.#rounds = new Rounds(clock, {
       run: (work) => this.#run(work),
       commit: () => this.#commit(),
@@ -199,6 +205,7 @@ export class Runner {
     if (this.machine.state.phase === "over") this.countdown = undefined;
     if (!this.#realTime && !this.countdown) {
       this.#deadline.follow(this.machine.state);
+      this.#watchAbsent();
       try {
         this.#bots.wake();
       } catch (error) {
@@ -260,6 +267,21 @@ export class Runner {
     if (leftMs > 0) this.timers.set("overlong", leftMs, () => this.#watchLength());
     else void this.halt("overlong");
   }
+
+  #watchAbsent(): void {
+    const ms = this.#skips?.msUntilSkip(this.machine.state);
+    if (ms === undefined) this.timers.cancel("skip");
+    else this.timers.set("skip", ms, () => void this.enqueue(this.#skip));
+  }
+
+  /** To the rules and the journal, a skip is a deadline that has passed. */
+  readonly #skip = (): void => {
+    const { state } = this.machine;
+    if (this.#services.trouble() !== undefined) return;
+    if (this.#skips!.msUntilSkip(state) !== 0) return this.#watchAbsent();
+    this.#deadline.discount(Math.min(0, this.now - state.wait!.dueAt!));
+    this.take({ type: "timeout" });
+  };
 
   readonly #expire = (): void => {
     const { state } = this.machine;

@@ -98,7 +98,11 @@ export function Actions({ match, info, game, view, page }: LiveProps): VNode {
       )}
       {dialog === "resign" && canResign && (
         <Dialog title="Resign this match?" onClose={close}>
-          <p>You can stay and watch, but you cannot come back in.</p>
+          <p>
+            {match.watchable
+              ? "You can stay and watch, but you cannot come back in."
+              : "You cannot come back in. You can stay and follow the scores, but nobody may watch a rated match of this game until it is over."}
+          </p>
           <div class="row">
             <button class="button" onClick={close}>
               Keep playing
