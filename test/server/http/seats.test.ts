@@ -78,7 +78,7 @@ describe("a seat over HTTP", () => {
       [ann.move(id, "x".repeat(5000)), 413, "refused", /4096 bytes/],
       [stranger.move(id, { add: 1 }), 409, "noSeat", /no seat/],
       [stranger.turn(id), 403, "noSeat", /no seat/],
-      [stranger.join(id), 409, "alreadyStarted", /started/],
+      [stranger.join(id), 409, "matchFull", /full/],
       [ann.turn(id, -1), 400, "badRequest", /seconds/],
       [ann.turn("nothing"), 404, "refused", /no such match/],
       [ann.create("chess"), 404, "refused", /no such game/],
