@@ -1,0 +1,75 @@
+import { useSyncExternalStore } from "react";
+import type { MoveOf, Rules } from "../rules/contract.ts";
+import { sameData } from "../rules/data.ts";
+import type { LiveMatch } from "./net/live-match.ts";
+
+/** What is called, and so stays with the match itself. */
+const LEFT_OUT = ["hosting", "inputs"] as const;
+
+type Facts<Match> = {
+  readonly [
+    Key in keyof Match as Match[Key] extends (...parts: never[]) => unknown ? never : Key
+  ]: Match[Key];
+};
+
+/** All the facts of a match at one moment, as plain data, with its legal moves. */
+export type MatchSnapshot<R extends Rules = Rules> = Omit<
+  Facts<LiveMatch<R>>,
+  (typeof LEFT_OUT)[number]
+> & { readonly moves: readonly MoveOf<R>[] };
+
+interface Source {
+  subscribe(changed: () => void): () => void;
+  read(): Record<string, unknown> | undefined;
+}
+
+const NO_MATCH: Source = { subscribe: () => () => {}, read: () => undefined };
+const sources = new WeakMap<object, Source>();
+
+/**
+ * Renders the component again whenever anything about the match changes. A field whose contents
+ * are unchanged stays the same object, so `memo` and dependency lists can rely on it.
+ */
+export function useMatch<R extends Rules>(match: LiveMatch<R>): MatchSnapshot<R>;
+export function useMatch<R extends Rules>(
+  match: LiveMatch<R> | undefined,
+): MatchSnapshot<R> | undefined;
+export function useMatch(match: LiveMatch | undefined): unknown {
+  if (match && !sources.has(match)) sources.set(match, sourceOf(match));
+  const { subscribe, read } = match ? sources.get(match)! : NO_MATCH;
+  return useSyncExternalStore(subscribe, read, read);
+}
+
+function sourceOf(match: LiveMatch): Source {
+  const getters = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(match)))
+    .filter(([, { get }]) => get !== undefined)
+    .map(([name]) => name);
+  let snapshot: Record<string, unknown> = {};
+  let stale = true;
+  // For as long as the match lives, so that no change is missed between rendering and subscribing.
+  match.onChange(() => (stale = true));
+
+  function take(): Record<string, unknown> {
+    const facts = [...Object.keys(match), ...getters]
+      .filter((name) => !(LEFT_OUT as readonly string[]).includes(name))
+      .map((name): [string, unknown] => [name, match[name as keyof LiveMatch]]);
+    const next = { ...snapshot };
+    let changed = false;
+    for (const [name, value] of [...facts, ["moves", match.moves()] as const]) {
+      if (name in snapshot && sameData(snapshot[name], value)) continue;
+      // The one fact that the match goes on changing in place.
+      next[name] = name === "witness" ? structuredClone(value) : value;
+      changed = true;
+    }
+    return changed ? next : snapshot;
+  }
+
+  return {
+    subscribe: (changed) => match.onChange(changed),
+    read() {
+      if (stale) snapshot = take();
+      stale = false;
+      return snapshot;
+    },
+  };
+}
