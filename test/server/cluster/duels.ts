@@ -18,7 +18,10 @@ export async function duel(url: string, otherUrl = url) {
     /** Resolves once the next move is acknowledged. */
     async move() {
       const move = { x: turn >> 1, y: turn % 2, z: 0 };
-      assert.equal(await seats[turn++ % 2].move(move), undefined);
+      const [seat, marks] = [seats[turn % 2], turn++];
+      // A move that is chosen before the last one has arrived would be refused as stale.
+      await until(() => seat.view!.shared.cells.filter(Boolean).length === marks);
+      assert.equal(await seat.move(move), undefined);
     },
     /** Plays to the end, and checks that there are seven moves, one result and one rating change. */
     async finish() {

@@ -143,8 +143,10 @@ describe("a SQLite store in trouble", () => {
       await store.append(ending(`m${n}`, 1));
       await store.close(`m${n}`, 1);
     }
+    const killed = asIfKilled();
     await store.shutdown();
     assert.ok(statSync(file).size > 3_000_000);
+    return killed;
   }
 
   it("gives back the space of what a running server prunes", async () => {
@@ -171,12 +173,11 @@ describe("a SQLite store in trouble", () => {
       ["prune", "--keep-days", "0"],
     ]) {
       it(`ends ${command[0]} with one sentence`, async () => {
-        await fill(await open());
-        // No file may grow, which SQLite takes as it does a full disk.
+        const killed = await fill(await open());
+        // The store's log is already longer than a file may be, which is to SQLite a full disk.
         const node = [process.execPath, "--import=tsx", "server/main.ts"];
-        const args = ["--fsize=1", ...node, ...command, "--data", asIfKilled()];
-        const env = { ...process.env, TSX_DISABLE_CACHE: "1" };
-        const { status, stderr } = spawnSync(program("prlimit"), args, { env, timeout: 50_000 });
+        const args = ["--fsize=2000000", ...node, ...command, "--data", killed];
+        const { status, stderr } = spawnSync(program("prlimit"), args, { timeout: 50_000 });
         assert.match(String(stderr), /^roomwright: The store .* its disk is full: [^\n]*\n$/);
         assert.equal(status, 1);
       });
