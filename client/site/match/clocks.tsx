@@ -2,10 +2,12 @@ import type { VNode } from "preact";
 import { useEffect, useReducer } from "preact/hooks";
 import type { Seat } from "../../../rules/contract.ts";
 import type { ShownMatch } from "../../view/match.ts";
-import { clockText } from "../text/wording.ts";
+import { clockText, leftText } from "../text/wording.ts";
 
 const REDRAW_MS = 200;
 const HURRY_SECONDS = 10;
+/** Above this, nobody wants to watch the seconds go by. */
+const LEISURE_SECONDS = 2 * 3600;
 
 export function useRedrawing(running: boolean): void {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
@@ -24,7 +26,7 @@ export function Clock({ match }: { match: ShownMatch }): VNode | null {
   const seconds = Math.max(0, Math.ceil(msLeft / 1000));
   return (
     <span class={seconds <= HURRY_SECONDS ? "clock hurry" : "clock"} role="timer">
-      {clockText(seconds)}
+      {seconds > LEISURE_SECONDS ? leftText(msLeft) : clockText(seconds)}
     </span>
   );
 }

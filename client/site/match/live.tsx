@@ -16,6 +16,7 @@ import { DrawOffer } from "./draw-offer.tsx";
 import { Frame, Heading } from "./frame.tsx";
 import { useUnspoiled } from "./held-result.ts";
 import { Lobby } from "./lobby.tsx";
+import { NextMatch } from "./next-match.tsx";
 import { OutOfPlay } from "./out-of-play.tsx";
 import { pathAs, Rematch, useFollowRematch } from "./rematch.tsx";
 import { RemoveSeat } from "./removal.tsx";
@@ -72,6 +73,7 @@ export function Live(props: LiveProps): VNode {
           {(over || (phase === "playing" && !fills)) && (
             <TurnBar match={told} view={view}>
               <DrawOffer match={match} rules={props.game.rules} />
+              {!info.realTime && <NextMatch match={match} />}
               {over && (
                 <div class="row">
                   <Rematch match={match} />

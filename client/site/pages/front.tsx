@@ -8,41 +8,13 @@ import { Picture } from "../parts/game-parts.tsx";
 import { Doorway, Icon } from "../parts/icon.tsx";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
-import { MatchRow } from "../parts/match-list.tsx";
 import { playsAtOnce, useStarter } from "../match/starter.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { agoText, namesOf, seatRangeText } from "../text/wording.ts";
+import { seatRangeText } from "../text/wording.ts";
 import { PublicMatches } from "./public-matches.tsx";
+import { Unfinished } from "./unfinished.tsx";
 
 const UNFINISHED_EVERY_MS = 15_000;
-
-function Unfinished({ me, games }: { me: Me; games: GameInfo[] }): VNode {
-  return (
-    <section class="stack">
-      <h2>Your matches</h2>
-      <ul class="match-list wide">
-        {me.unfinished.map(({ id, game: name, phase, seats, createdAt }) => {
-          const game = games.find((each) => each.name === name);
-          const others = seats.filter(({ player }) => player !== me.id);
-          return (
-            <MatchRow
-              key={id}
-              href={others.length < seats.length ? `m/${id}` : `m/${id}?watch`}
-              game={game}
-              title={game?.title ?? name}
-              notes={[
-                others.length > 0 && `With ${namesOf(others)}`,
-                phase === "lobby" ? "Not started" : agoText(createdAt),
-              ]}
-            >
-              <span class="button primary">Resume</span>
-            </MatchRow>
-          );
-        })}
-      </ul>
-    </section>
-  );
-}
 
 function Card({ game }: { game: GameInfo }): VNode {
   const { start, busy, refusal } = useStarter(game);

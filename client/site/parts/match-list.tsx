@@ -8,11 +8,13 @@ interface RowProps {
   game: GameInfo | undefined;
   title: string;
   notes: (string | false | undefined)[];
+  /** What the match asks of the player, on a line of its own. */
+  call?: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** A match in a list. */
-export function MatchRow({ href, game, title, notes, children }: RowProps): VNode {
+export function MatchRow({ href, game, title, notes, call, children }: RowProps): VNode {
   return (
     <li>
       <a class="match-row" href={href}>
@@ -20,6 +22,7 @@ export function MatchRow({ href, game, title, notes, children }: RowProps): VNod
         <span class="who">
           <bdi>{title}</bdi>
           <small>{notes.filter(Boolean).join(" · ")}</small>
+          {call}
         </span>
         {children}
       </a>

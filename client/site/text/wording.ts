@@ -8,7 +8,7 @@ const HALTS: Record<string, string> = {
   abandoned: "Everyone left.",
   stopped: "The match was stopped.",
   overlong: "The match reached its greatest length.",
-  outdated: "This server no longer has the rules that the match began with.",
+  outdated: "No server could run the match any more. No rating changes.",
 };
 
 const REASONS: Record<string, string> = {
@@ -93,6 +93,15 @@ export function clockText(totalSeconds: number): string {
   const minutes = Math.floor(totalSeconds / 60);
   const front = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${pad(minutes % 60)}`;
   return `${front}:${pad(totalSeconds % 60)}`;
+}
+
+/** Rounded down, so that nobody counts on time that they do not have. */
+export function leftText(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
+  if (days > 0) return hours > 0 ? `${counted(days, "day")} ${hours} h` : counted(days, "day");
+  if (hours > 0) return `${hours} h ${minutes % 60} min`;
+  return minutes > 0 ? `${minutes} min` : `${Math.floor(ms / 1000)} s`;
 }
 
 export function agoText(time: number): string {
