@@ -10,8 +10,12 @@ export interface RoomLimits {
   spectators: number;
   matchMs: number;
   matchEntries: number;
-  /** With nobody connected, an unfinished match is abandoned after this long. */
+  /** With nobody connected, a turn-based match falls asleep after this long, */
+  sleepMs: number;
+  /** one with no deadline is abandoned after this long, */
   abandonMs: number;
+  /** and the lobby of one that gives hours or days for a move after this long. */
+  invitationMs: number;
   /** A seat over HTTP counts as present for this long after each request. */
   httpAwayMs: number;
   /** A public lobby gives up the seat of someone who has been away this long. */
@@ -35,7 +39,9 @@ export const ROOM_LIMITS: RoomLimits = {
   spectators: 200,
   matchMs: 24 * 3_600_000,
   matchEntries: 500_000,
+  sleepMs: 30_000,
   abandonMs: 600_000,
+  invitationMs: 7 * 86_400_000,
   httpAwayMs: 120_000,
   lobbyAwayMs: 60_000,
   loadingMs: 20_000,

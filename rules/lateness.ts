@@ -8,7 +8,9 @@ export function hasTimeToMove({ wait, seats }: MatchState): boolean {
 
 /** Whether this step, which has yet to be taken, is a deadline that a person lets pass. */
 export function isMissed(state: MatchState, step: Step): boolean {
-  return step.type === "timeout" && state.seats.some(({ bot }, seat) => !bot && isAwaited(state, seat));
+  return (
+    step.type === "timeout" && state.seats.some(({ bot }, seat) => !bot && isAwaited(state, seat))
+  );
 }
 
 /** Whether deadline after deadline has passed with no move by a person: two for each, or three. */

@@ -16,6 +16,7 @@ import {
   type MoveId,
   type Step,
 } from "./journal.ts";
+import { hasTimeToMove, isMissed, noteLateness } from "./lateness.ts";
 import { isNoShow, noteMoves } from "./no-show.ts";
 import { seatRange } from "./options.ts";
 import { endMatch, Referee, type Emitted } from "./referee.ts";
@@ -135,11 +136,16 @@ export class Machine {
     const before = state.at;
     state.at = step.type === "tick" ? before + TICK_MS : Math.max(before, step.at ?? 0);
     const noShow = isNoShow(state, step);
+    const [timed, missed] = [hasTimeToMove(state), isMissed(state, step)];
     const refusal = this.#dispatch(step);
-    if (refusal !== undefined) state.at = before;
-    else if (noShow) state.noShow = true;
+    if (refusal !== undefined) {
+      state.at = before;
+      return refusal;
+    }
+    if (noShow) state.noShow = true;
     else noteMoves(state, step);
-    return refusal;
+    noteLateness(state, step, timed, missed);
+    return undefined;
   }
 
   #dispatch(step: Step): string | undefined {

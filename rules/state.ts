@@ -70,6 +70,10 @@ export interface MatchState {
   at: number;
   /** The match's time at the start of play. */
   startedAt?: number;
+  /** The match's time at the latest step before which a person had a deadline running. */
+  timedAt?: number;
+  /** The deadlines that people have let pass since one of them last moved. */
+  missed?: number;
 }
 
 export function initialState(): MatchState {

@@ -10,7 +10,8 @@ const options = {
     .default("per turn")
     .meta({
       title: "Time control",
-      description: "A bank runs down on your turns, and gains its seconds after each. With days, nobody need stay, and the invitation keeps for days too.",
+      description:
+        "A bank runs down on your turns, and gains its seconds after each. With days, nobody need stay, and the invitation keeps for days too.",
       labels: Object.fromEntries([
         ...BANKS.map((bank) => [bank, `Bank of ${bank.replace("+", " min + ")} s`]),
         ...DAYS.map((days) => [days, `${days} per move`]),

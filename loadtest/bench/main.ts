@@ -5,11 +5,13 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command } from "commander";
 import { wholeNumber } from "../../server/cli/flags.ts";
 import { idle } from "./idle.ts";
+import { listings } from "./listings.ts";
 import { move } from "./move.ts";
 import { nuggets } from "./nuggets/patches.ts";
 import { isMissed, markdownOf, TABLE_HEAD, type Bench, type Settings } from "./rows.ts";
 import { scale } from "./scale.ts";
 import { schemaless } from "./schemaless.ts";
+import { asleep, asleepInCluster } from "./sleep.ts";
 import { soak } from "./soak.ts";
 import { store } from "./store.ts";
 import { wolf } from "./wolf/match.ts";
@@ -23,6 +25,9 @@ const BENCHES: Record<string, Bench> = {
   wolf,
   scale,
   store,
+  sleep: asleep,
+  "sleep-cluster": asleepInCluster,
+  listings,
   soak,
 };
 

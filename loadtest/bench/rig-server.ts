@@ -11,6 +11,7 @@ export interface RigSettings {
   data: string;
   fsync: boolean;
   profile: boolean;
+  cluster: { database?: string; redis?: string };
 }
 
 interface Served {
@@ -22,7 +23,7 @@ interface Served {
 /** Freed pages go back to the system from another thread. */
 const RELEASE_MS = 200;
 
-const { kind, data, fsync, profile } = JSON.parse(process.argv[2]) as RigSettings;
+const { kind, data, fsync, profile, cluster } = JSON.parse(process.argv[2]) as RigSettings;
 
 async function serveRoomwright(): Promise<Served> {
   const { matchMaker } = await import("@colyseus/core");
@@ -33,7 +34,7 @@ async function serveRoomwright(): Promise<Served> {
   const { rules } = await import("../../games/tictactoe/rules/rules.ts");
   const games = [BUILT_IN_GAMES, defineGame({ name: "tictactoe-json", rules })];
   const place = { host: "127.0.0.1", port: 0, data, fsync, rateLimits: false };
-  const server = await startServer({ ...place, games, log: createLog("warn") });
+  const server = await startServer({ ...place, ...cluster, games, log: createLog("warn") });
   return {
     http: server.colyseus.transport.server as Server,
     async retire() {

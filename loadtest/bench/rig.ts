@@ -47,8 +47,13 @@ export class Rig {
     this.#ended = new Promise((resolve) => this.#child.once("exit", resolve));
   }
 
-  static async start(kind: Kind, { fsync, profile }: Settings, data = dataFolder()): Promise<Rig> {
-    const rig = new Rig({ kind, data, fsync, profile });
+  static async start(
+    kind: Kind,
+    { fsync, profile }: Settings,
+    data = dataFolder(),
+    cluster: RigSettings["cluster"] = {},
+  ): Promise<Rig> {
+    const rig = new Rig({ kind, data, fsync, profile, cluster });
     rig.url = await rig.#answer<string>();
     return rig;
   }

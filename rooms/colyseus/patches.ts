@@ -36,6 +36,11 @@ export function dropReservations(room: Room): void {
   }
 }
 
+/** Colyseus tells nobody of a seat that is reserved, until its socket comes. */
+export function hasReservations(room: Room): boolean {
+  return Object.keys((room as unknown as Internals)._reservedSeats).length > 0;
+}
+
 /** A closing room removes the listing with its id, which by now is that of the match's new owner. */
 export function disownListing(room: Room): void {
   (room as unknown as Internals)._listing.roomId = undefined;

@@ -50,6 +50,11 @@ export class Bots {
     this.#services = services;
   }
 
+  /** Whether one of them is about to move. */
+  get busy(): boolean {
+    return this.#seats.some(({ busy }) => busy);
+  }
+
   /** In a turn-based match: sets each bot that is awaited to work. */
   wake(): void {
     const { state } = this.#match.machine;

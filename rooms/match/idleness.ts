@@ -70,8 +70,12 @@ export class Idleness {
 
   #watchAbandonment(): void {
     const runner = this.#runner;
-    const at = this.#abandonAt();
-    if (at === undefined) return runner.timers.cancel("abandoned");
+    const { abandonMs } = this.#services.limits;
+    // Asking a lobby for its pace plays a trial match, which most lobbies can be spared.
+    const young = runner.machine.state.phase === "lobby" && this.aloneMs < abandonMs;
+    const at = young ? runner.now + abandonMs - this.aloneMs : this.#abandonAt();
+    if (at === undefined || this.#aloneSince === undefined)
+      return runner.timers.cancel("abandoned");
     runner.timers.set("abandoned", at - runner.now, () => {
       // An outage may be what keeps players away, so during one their time begins again.
       if (this.#services.trouble() !== undefined) this.#aloneSince = runner.now;
@@ -126,10 +130,13 @@ export class Idleness {
     ].filter((at) => at !== undefined);
     const wakeAt = moments.length > 0 ? Math.min(...moments) : undefined;
     const wokenForIt = this.#wokenAtStep === runner.writer.length;
-    const soon = (wakeAt ?? Infinity) - runner.now <= (wokenForIt ? EARLIEST_WAKE_MS : 0);
+    const leftMs = (wakeAt ?? Infinity) - runner.now;
+    const soon = leftMs <= (wokenForIt ? EARLIEST_WAKE_MS : 0);
     const well = this.#services.trouble() === undefined;
     if (soon || !well || !runner.isAtRest || presence.isExpecting()) {
-      return runner.timers.set("sleep", RETRY_MS, () => this.#trySleep());
+      return runner.timers.set("sleep", RETRY_MS + (soon ? Math.max(0, leftMs) : 0), () =>
+        this.#trySleep(),
+      );
     }
     presence.fallAsleep({ wakeAt, aloneSince: this.#aloneSince! });
   }

@@ -7,10 +7,12 @@ import type { Game } from "../game.ts";
 import type { Opening } from "./opening.ts";
 import { isRated } from "./record.ts";
 import type { RunnerServices } from "./services.ts";
-import type { MatchRecord, Snapshot, Write } from "./store.ts";
+import type { MatchRecord, Sleep, Snapshot, StoredLine, Write } from "./store.ts";
 
 /** Bounds what recovery must play again: ten seconds of a real-time match. */
 const STEPS_PER_SNAPSHOT = 300;
+/** A match that sleeps may be woken for every move, and each time plays these again. */
+const STEPS_PER_SNAPSHOT_ASLEEP = 32;
 const RETRY_MS = [20, 100, 250, 500];
 
 /** Gets a machine's steps into the journal, in order and exactly once. */
@@ -28,6 +30,7 @@ export class JournalWriter {
   readonly #record: MatchRecord;
   #created = false;
   #pending: Step[] = [];
+  #chat: Write["chat"];
   #stepsInFlight = 0;
   #stepsSinceSnapshot = 0;
   #warned = false;
@@ -51,11 +54,18 @@ export class JournalWriter {
   }
 
   get hasWork(): boolean {
-    return this.#pending.length > 0 || !this.#created;
+    return this.#pending.length > 0 || !this.#created || this.#chat !== undefined;
   }
 
   add(step: Step): void {
     this.#pending.push(step);
+  }
+
+  /** `drops` is the number of the line that it pushes out of the history. */
+  addLine(line: StoredLine, drops: number | undefined): void {
+    this.#chat ??= { add: [], drop: [] };
+    this.#chat.add.push(line);
+    if (drops !== undefined) this.#chat.drop.push(drops);
   }
 
   /**
@@ -67,8 +77,9 @@ export class JournalWriter {
     machine: Machine,
     at: number,
     onFailure: (error: unknown) => void,
+    falling?: Sleep,
   ): Promise<boolean> {
-    const write = this.#nextWrite(machine, at);
+    const write = this.#nextWrite(machine, at, falling);
     const { clock } = this.#services;
     const began = clock.now();
     for (let attempt = 0; !this.#stopped; attempt++) {
@@ -93,7 +104,7 @@ export class JournalWriter {
     this.#stopped = true;
   }
 
-  #nextWrite(machine: Machine, at: number): Write {
+  #nextWrite(machine: Machine, at: number, falling: Sleep | undefined): Write {
     const { state } = machine;
     const entries = entriesOf(this.#pending);
     const write: Write = {
@@ -101,13 +112,17 @@ export class JournalWriter {
       epoch: this.epoch,
       first: this.length,
       entries,
-      time: { at, dueAt: state.wait?.dueAt },
+      time: { at, dueAt: state.wait?.dueAt, awaited: state.wait?.seats },
     };
     this.#stepsInFlight = this.#pending.length;
     this.#stepsSinceSnapshot += this.#pending.length;
     this.#pending = [];
 
     if (!this.#created) write.record = this.#record;
+    if (falling) write.sleep = falling;
+    if (this.#chat) write.chat = this.#chat;
+    this.#chat = undefined;
+    if (this.ended) return write;
     if (this.rosterChanged) {
       this.rosterChanged = false;
       const seats = state.seats.map(({ player, name, bot, out }) => ({
@@ -121,7 +136,9 @@ export class JournalWriter {
     if (state.phase === "over") {
       const rated = isRated({ game: this.#game, record: this.#record, machine });
       write.ending = { result: resultOf(machine), rated, at: this.#services.clock.date() };
-    } else if (this.#stepsSinceSnapshot >= STEPS_PER_SNAPSHOT) {
+    } else if (
+      this.#stepsSinceSnapshot >= (falling ? STEPS_PER_SNAPSHOT_ASLEEP : STEPS_PER_SNAPSHOT)
+    ) {
       this.#stepsSinceSnapshot = 0;
       write.snapshot = this.#snapshotOf(machine, this.length + entries.length);
     }

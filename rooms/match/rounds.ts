@@ -39,6 +39,10 @@ export class Rounds {
     this.#handlers = handlers;
   }
 
+  get isIdle(): boolean {
+    return !this.#running;
+  }
+
   /** Resolves to the work's refusal or to undefined, once its round is committed and shown. */
   add(work: Work): Promise<string | undefined> {
     if (this.#state === "closed") return Promise.resolve(REFUSALS.matchMoved);

@@ -12,7 +12,7 @@ import type { Opening } from "./opening.ts";
 import { Rounds, type Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";
 import { Skips } from "./skips.ts";
-import type { MatchRecord } from "./store.ts";
+import type { MatchRecord, Sleep } from "./store.ts";
 import { Timers } from "./timers.ts";
 
 const COUNTDOWN_MS = 3000;
@@ -100,6 +100,11 @@ export class Runner {
   /** When the wait or the countdown ends, by the clock. */
   get endsAt(): number | undefined {
     return this.countdown?.endsAt ?? this.#deadline.endsAt;
+  }
+
+  /** Nothing is queued or uncommitted, and no bot has a move to make. */
+  get isAtRest(): boolean {
+    return this.#rounds.isIdle && !this.writer.hasWork && !this.#bots.busy && !this.countdown;
   }
 
   /** Takes a new match's first steps, and resolves once the match is stored and shown. */
@@ -234,6 +239,14 @@ export class Runner {
     if (this.stopped) return;
     this.#logFault(error);
     if (this.machine.state.phase !== "over") void this.halt("aborted");
+  }
+
+  /** Call it at rest. Refuses all work from now on, and resolves once the store has the match. */
+  async sleep(sleep: Sleep): Promise<void> {
+    this.stopped = true;
+    this.#rounds.close();
+    this.timers.stop();
+    await this.writer.commit(this.machine, this.now, () => {}, sleep);
   }
 
   /** Runs no further round. Unanswered work stays so, since it may or may not have counted. */

@@ -1,3 +1,4 @@
+import type { Readers } from "../../rules/channels.ts";
 import type { Entry, Header } from "../../rules/journal.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { Phase } from "../../rules/state.ts";
@@ -35,7 +36,12 @@ export interface Snapshot {
   state: string;
 }
 
-export type StoredLine = ChatLine;
+/** A line of chat as the server keeps it. Nobody is told its `number` or its `readers`. */
+export interface StoredLine extends ChatLine {
+  number: number;
+  /** Absent if everyone reads it. */
+  readers?: Exclude<Readers, "everyone">;
+}
 
 /** Its moments are in the match's time. */
 export interface Sleep {
@@ -71,8 +77,8 @@ export interface Write {
     /** The application is to be told. */
     announced?: boolean;
   };
-  /** New lines of chat, of which the first has the number `first`. The last `keep` are kept. */
-  chat?: { first: number; lines: StoredLine[]; keep: number };
+  /** New lines of chat, and the numbers of those that are no longer kept. */
+  chat?: { add: StoredLine[]; drop: number[] };
   /** The room lets go of the match, which falls asleep. The write has its `time`. */
   sleep?: Sleep;
 }
@@ -88,8 +94,8 @@ export interface OpenMatch {
   at?: number;
   /** Present if the match has been asleep. */
   aloneSince?: number;
-  /** The latest lines, and the number of the next. */
-  chat?: { lines: StoredLine[]; next: number };
+  /** Oldest first. */
+  chat?: StoredLine[];
   /** The id of the match that its players agreed on. */
   rematch?: string;
   /** Present if the match is over. */

@@ -44,6 +44,12 @@ export class Timers {
     else if (!this.#timers.has(name)) this.set(name, ms, ring);
   }
 
+  /** How long until the first of these timers rings; undefined if none is set. */
+  soonestMs(names: string[]): number | undefined {
+    const times = names.flatMap((name) => this.#timers.get(name)?.dueAt ?? []);
+    return times.length > 0 ? Math.min(...times) - this.#clock.now() : undefined;
+  }
+
   cancel(name: string): void {
     this.#timers.get(name)?.cancel();
     this.#timers.delete(name);

@@ -6,12 +6,12 @@ import { matchmakingMethodOf } from "../colyseus/patches.ts";
 import type { Game } from "../game.ts";
 import { newId } from "../match/record.ts";
 import type { RoomServices } from "../services.ts";
-import { createShape, joinShape, matchmakingKey, type Admitted } from "./settings.ts";
+import { createShape, joinShape, matchmakingKey, tableKeyOf, type Admitted } from "./settings.ts";
 import type { Player } from "./sockets.ts";
 
 /** Runs before matchmaking, and rewrites `settings` in place, since Colyseus passes it on. */
 export async function admit(
-  services: Pick<RoomServices, "identify" | "allowNewMatch">,
+  services: Pick<RoomServices, "identify" | "allowNewMatch" | "wakeTable">,
   game: Game,
   token: string | undefined,
   settings: unknown,
@@ -26,6 +26,9 @@ export async function admit(
     return { ...parsed, method, creator: id, key: matchmakingKey(game, parsed) || newId() };
   });
   if (method !== "joinById") await services.allowNewMatch({ id, name });
+  if (admitted.table && method !== "create") {
+    await services.wakeTable(tableKeyOf(game.name, admitted.key!));
+  }
   const target = settings as Record<string, unknown>;
   for (const field in target) delete target[field];
   Object.assign(target, admitted);

@@ -39,6 +39,12 @@ export class Rematch {
     this.#currentGame = currentGame;
   }
 
+  /** For a room that opens after the next match was agreed on. */
+  recall(id: string): void {
+    this.id = id;
+    this.#making = Promise.resolve(id);
+  }
+
   /** Resolves to the next match's id if there is one by now. */
   async ask(socket: Socket): Promise<string | undefined> {
     const runner = this.#runner;
@@ -130,6 +136,7 @@ export class Rematch {
       header: { game, version, options, secret: newSecret() },
       matchmakingKey: "",
       starts,
+      rematchOf: record.id,
     };
     delete next.standing;
     try {

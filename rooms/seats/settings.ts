@@ -79,3 +79,8 @@ export function newRecord(
 function areDefaults({ rules }: Game, options: unknown): boolean {
   return !rules.options || sameData(options, rules.options.safeParse({}).data);
 }
+
+/** What a match that sleeps at a named table is found by. */
+export function tableKeyOf(game: string, key: string): string {
+  return `${game} ${key}`;
+}

@@ -32,9 +32,8 @@ interface ClaimedRow {
   alone_since: number | null;
   aside: number | null;
   rematch: string | null;
-  /** The chat's lines with commas between, and the number of the last. */
+  /** The chat's lines with commas between. */
   chat: string | null;
-  last_line: number | null;
   /** The snapshot, and how many entries it stands for. */
   state: string | null;
   covered: number;
@@ -49,12 +48,11 @@ interface ClaimedRow {
 export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
   const rows = yield* query<ClaimedRow>(
     `SELECT id, record::text AS record, result::text AS result, epoch, length, origin, alone_since,
-       aside, rematch, chat::text AS chat, last_line, state::text AS state, covered,
+       aside, rematch, chat::text AS chat, state::text AS state, covered,
        runs::text AS runs
      FROM (SELECT o.id, m.record, m.result, o.epoch, o.length, o.origin, o.alone_since, s.state,
              m.rematch, coalesce(s.entries, 0) AS covered,
              (SELECT string_agg(line, ',' ORDER BY number) FROM chat WHERE match_id = o.id) AS chat,
-             (SELECT max(number) FROM chat WHERE match_id = o.id) AS last_line,
              (SELECT 1 FROM set_aside WHERE match_id = o.id) AS aside,
              (SELECT string_agg(first || ' ' || coalesce(checksum, -1) || ' ' || entries, $4
                                 ORDER BY first)
@@ -94,9 +92,7 @@ function matchOf(row: ClaimedRow, now: number): Claimed {
     ...(result !== null && { result: parseStored<Result>(result, "the result") }),
     ...(origin !== null && { at: now - origin }),
     ...(aloneSince !== null && { aloneSince }),
-    ...(row.chat !== null && {
-      chat: { lines: parseOr<StoredLine[]>(`[${row.chat}]`, []), next: row.last_line! + 1 },
-    }),
+    ...(row.chat !== null && { chat: parseOr<StoredLine[]>(`[${row.chat}]`, []) }),
     ...(row.rematch !== null && { rematch: row.rematch }),
     ...(row.aside !== null && { wasSetAside: true }),
   };

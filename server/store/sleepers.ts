@@ -1,3 +1,4 @@
+import { EARLIEST_WAKE_MS } from "../../rooms/match/idleness.ts";
 import type { MatchRecord } from "../../rooms/match/store.ts";
 import type { SeatSummary } from "../../schema/api.ts";
 import type { Claim } from "./claims.ts";
@@ -11,7 +12,6 @@ import type { Claimed, Sleepers } from "./store.ts";
  * minute. That is about twice what waking one costs, so a crowd is awake by the time it is due.
  */
 const HEAD_START_MS = 2;
-const HORIZON_MS = 60_000;
 
 interface SleeperParts {
   database: Database;
@@ -28,7 +28,7 @@ export function sleepersIn({ database, clock, locking, take }: SleeperParts): Sl
   async function countDue(until: number): Promise<number> {
     const text = `SELECT count(*) AS count FROM (
       SELECT 1 FROM open_matches WHERE owner = 'asleep' AND wake_at <= $1 LIMIT $2) due`;
-    const most = HORIZON_MS / HEAD_START_MS;
+    const most = EARLIEST_WAKE_MS / HEAD_START_MS;
     return (await database.run(queryOne<{ count: number }>(text, until, most)))!.count;
   }
 
@@ -50,7 +50,7 @@ export function sleepersIn({ database, clock, locking, take }: SleeperParts): Sl
     },
 
     async wakeDue(limit) {
-      const soon = await countDue(clock.now() + HORIZON_MS);
+      const soon = await countDue(clock.now() + EARLIEST_WAKE_MS);
       const until = clock.now() + soon * HEAD_START_MS;
       if (soon === 0 || (await countDue(until)) === 0) return [];
       return take(({ owner, mark }) =>

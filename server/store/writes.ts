@@ -87,13 +87,15 @@ function* putToSleep(id: string, { wakeAt, aloneSince, table }: Sleep): Work {
   );
 }
 
-function* addChat(id: string, { first, lines, keep }: NonNullable<Write["chat"]>): Work {
-  for (const [i, line] of lines.entries()) {
-    const text = `INSERT INTO chat (match_id, number, line) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`;
-    yield* query(text, id, first + i, JSON.stringify(line));
+function* addChat(id: string, { add, drop }: NonNullable<Write["chat"]>): Work {
+  for (const line of add) {
+    const text = `INSERT INTO chat (match_id, number, line) VALUES ($1, $2, $3)
+      ON CONFLICT (match_id, number) DO UPDATE SET line = excluded.line`;
+    yield* query(text, id, line.number, JSON.stringify(line));
   }
-  const text = `DELETE FROM chat WHERE match_id = $1 AND number < $2`;
-  if (first + lines.length > keep) yield* query(text, id, first + lines.length - keep);
+  for (const number of drop) {
+    yield* query(`DELETE FROM chat WHERE match_id = $1 AND number = $2`, id, number);
+  }
 }
 
 function* create({ id, epoch }: Write, record: MatchRecord, owner: string): Work<boolean> {
