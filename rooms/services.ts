@@ -44,6 +44,8 @@ export interface RoomServices extends RunnerServices, Application {
   notice: string;
   /** Who is asking. Throws a `ServerError` for a bad token or a banned player. */
   identify(token: string | undefined, context: AuthContext): Promise<Player>;
+  /** Stores a guest's new name. Absent where an application's own login names the players. */
+  rename?: (player: Player, name: string) => Promise<unknown>;
   /** Throws a `ServerError` if the player may not begin another match. */
   allowNewMatch(player: Player): Promise<void>;
   mapsOf(game: Game): Record<string, string>;

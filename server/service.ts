@@ -5,6 +5,7 @@ import { wakeOnJoin } from "../rooms/colyseus/matchmaker.ts";
 import { defineGameRoom } from "../rooms/define-room.ts";
 import type { RoomServices } from "../rooms/services.ts";
 import type { SiteInfo } from "../schema/api.ts";
+import { followAccounts, publishAccount } from "./account-news.ts";
 import { apiRoutes, HEALTH, type ApiParts } from "./http/api.ts";
 import { connectHooks, type Hooked } from "./application/application.ts";
 import type { Hooks, Open } from "./application/hooks.ts";
@@ -75,7 +76,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   });
   const hooks = connectHooks(settings.hooks ?? {}, opened, limits, log);
   const { store } = hooks;
-  const guests = await createGuests(store.tokenKey);
+  const guests = await createGuests(store, (account) => publishAccount(account, log));
   const bots = createBotPool(log);
   const moderation = createModeration(store);
   const identify: Identify = async (token, context) =>
@@ -98,12 +99,14 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   for (const { game } of catalog.values()) defineGameRoom(host, game);
 
   let stopJobs: (() => Promise<void>) | undefined;
+  let stopFollowing: (() => void) | undefined;
   const { devBoot } = settings;
   const siteInfo = {
     development: devBoot !== undefined,
     ownLogin: hooks.identify !== undefined,
   };
   const ownGuests = hooks.identify ? undefined : guests;
+  host.rename = ownGuests?.rename;
   const router = Router()
     .use(
       securityHeaders((settings.publicAddress ?? settings.redisTrouble) !== undefined),
@@ -142,6 +145,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     router,
     siteInfo,
     async recover() {
+      stopFollowing = await followAccounts(host.rooms);
       stopJobs = await startBackgroundJobs({
         ...settings,
         host,
@@ -155,6 +159,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     },
     async stop() {
       stopWakingOnJoin();
+      stopFollowing?.();
       await stopJobs?.();
       for (const name of catalog.keys()) matchMaker.removeRoomType(name);
       await bots.stop();

@@ -4,7 +4,7 @@ import type { Seat } from "../../rules/contract.ts";
 import { seatOf } from "../../rules/state.ts";
 import type { Work } from "../match/rounds.ts";
 import type { Runner } from "../match/runner.ts";
-import type { RunnerServices } from "../match/services.ts";
+import type { RoomServices } from "../services.ts";
 import type { Chat } from "../seats/chat.ts";
 import type { Lobby } from "../seats/lobby.ts";
 import type { Rematch } from "../seats/rematch.ts";
@@ -15,7 +15,7 @@ export const MAX_WAITING = 256;
 
 /** The parts of a room that requests may act on. */
 export interface MatchParts {
-  readonly services: Pick<RunnerServices, "clock" | "log" | "meter">;
+  readonly services: Pick<RoomServices, "clock" | "log" | "meter" | "rename">;
   readonly runner: Runner;
   readonly sockets: readonly Socket[];
   readonly lobby: Lobby;

@@ -22,22 +22,25 @@ export const socialHandlers: Record<string, Handler> = {
     return { player: player.id, spectating, now: match.serverTime(), chat };
   },
 
-  rename({ runner }, socket, body) {
+  async rename({ runner, services }, socket, body) {
     const { name } = parseOrRefuse("name", renameBody, body);
     spendRemark(socket);
-    return inRound(runner, socket, () => {
+    await inRound(runner, socket, () => {
       const seat = seatFor(runner, socket);
       const refusal = seat === undefined ? undefined : runner.take({ type: "rename", seat, name });
       if (refusal === undefined) socket.player.name = name;
       return refusal;
     });
+    await services.rename?.(socket.player, name);
   },
 
   chat({ runner, chat, services }, socket, body) {
     const { text, channel } = parseOrRefuse("chat", chatBody, body);
     spendRemark(socket);
     const seat = seatFor(runner, socket);
-    const { name } = seat === undefined ? socket.player : runner.machine.state.seats[seat];
+    // A finished match takes no rename, and its players talk on.
+    const isCurrent = seat === undefined || socket.player.generation !== undefined;
+    const { name } = isCurrent ? socket.player : runner.machine.state.seats[seat];
     chat.say({
       player: socket.player.id,
       name,

@@ -3,6 +3,7 @@ import { seatOf, type SeatState } from "../../rules/state.ts";
 import { CLOSE_CODES, REFUSED } from "../../schema/protocol.ts";
 import type { Runner } from "../match/runner.ts";
 import type { Application } from "../services.ts";
+import { syncName } from "./names.ts";
 import { admitsSpectators, hostOf, unseating, wasRemoved } from "./roster.ts";
 import { closeSockets, type Player, type Socket } from "./sockets.ts";
 
@@ -20,14 +21,16 @@ export function willSpectate({ game, machine }: Runner, player: string, asked = 
 export function takeSeat(
   runner: Runner,
   sockets: readonly Socket[],
-  { id, name }: Player,
+  player: Player,
   terms: Pick<SeatState, "data" | "http">,
 ): Denial | undefined {
+  const { id, name } = player;
   if (wasRemoved(runner, id)) return REMOVED;
   if (seatOf(runner.machine.state, id) === undefined) {
     const message = runner.take({ type: "join", player: id, name, ...terms });
     if (message !== undefined) return noSeat(runner, id, message);
   }
+  syncName(runner, player);
   closeSockets(sockets, (old) => !old.spectating && old.player.id === id, CLOSE_CODES.replaced);
   return undefined;
 }

@@ -6,6 +6,8 @@ import type { Quota } from "../rate-limit.ts";
 export interface Player {
   id: string;
   name: string;
+  /** For a guest whose name is in the store: tokens of an earlier generation are revoked. */
+  generation?: number;
 }
 
 /** What a room knows of one connection. */

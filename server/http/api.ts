@@ -135,16 +135,22 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
       method: "patch",
       path: "/me",
       name: "rename",
-      summary: "Gives the caller a new name, and a token that carries it.",
+      summary: "Gives the caller a new name, under all their tokens.",
       token: "needed",
       body: z.object({ name: nameShape }),
       answer: shapes.guestShape,
       refusals: noGuests,
-      async handle({ player: { id }, body: { name } }) {
-        const guest = await guestsOrRefuse().issue(name, id);
-        await store.rename(id, name);
-        return guest;
-      },
+      handle: ({ player, body }) => guestsOrRefuse().rename(player, body.name),
+    }),
+    route({
+      method: "post",
+      path: "/me/revoke",
+      name: "revokeTokens",
+      summary: "Ends all the caller's tokens, this one too, and gives a new one.",
+      token: "needed",
+      answer: shapes.guestShape,
+      refusals: noGuests,
+      handle: ({ player }) => guestsOrRefuse().revoke(player),
     }),
     route({
       method: "get",
@@ -156,17 +162,16 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
         before: z.coerce.number().int().min(0).optional().describe("An `endedAt`, for older ones."),
       }),
       answer: shapes.profileShape,
-      refusals: { 404: "That player has finished no public match." },
+      refusals: { 404: "That player has played no match here." },
       async handle({ player: me, params: { id }, query: { before } }) {
         const withPrivate = me?.id === id;
         const [standings, history] = await Promise.all([
           store.standingsOf(id),
           store.historyOf(id, { withPrivate, before, limit: PAGE }),
         ]);
-        const seat = history[0]?.seats.find(({ player }) => player === id);
-        const name = withPrivate ? me.name : (standings[0]?.name ?? seat?.name);
+        const name = withPrivate ? me.name : await store.nameOf(id);
         if (name === undefined && before === undefined) {
-          throw new ServerError(404, "That player has finished no public match.");
+          throw new ServerError(404, "That player has played no match here.");
         }
         return { id, name: name ?? "", standings, history };
       },

@@ -4,7 +4,8 @@ import { jwtVerify, SignJWT } from "jose";
 import { newId } from "../../rooms/match/record.ts";
 import type { Player } from "../../rooms/services.ts";
 import type { Guest } from "../../schema/api.ts";
-import { REFUSED } from "../../schema/protocol.ts";
+import { REFUSED, TOKEN_REVOKED } from "../../schema/protocol.ts";
+import type { Account, Players } from "../store/players.ts";
 
 const ADJECTIVES =
   "Amber Bold Brisk Calm Clever Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Quiet Rapid Sly Sunny Swift Witty".split(
@@ -15,36 +16,70 @@ const ANIMALS =
     " ",
   );
 
-/** Guests are stored nowhere: a token is a signed id and name, good on every process for ever. */
+/**
+ * A token is a signed id, name and generation, good on every process. A guest is stored only from
+ * their first rename or revocation on, and then the store has the last word on both.
+ */
 export interface Guests {
-  /** A new guest or, given an id, the same one under a new name. */
-  issue(name?: string, id?: string): Promise<Guest>;
+  issue(name?: string): Promise<Guest>;
   /** Throws a `ServerError` that says what is wrong with the token. */
   verify(token: string | undefined): Promise<Player>;
+  rename: (player: Player, name: string) => Promise<Guest>;
+  /** Ends all the player's tokens, and gives a new one. */
+  revoke(player: Player): Promise<Guest>;
 }
 
-export async function createGuests(secret: Uint8Array): Promise<Guests> {
+interface Claims {
+  name: string;
+  /** Absent for the first. */
+  generation?: number;
+}
+
+/** `changed` hears of each account that this process has renamed or revoked. */
+export async function createGuests(
+  store: Players & { tokenKey: Uint8Array },
+  changed: (account: Account) => void,
+): Promise<Guests> {
   const algorithm = { name: "HMAC", hash: "SHA-256" };
-  const key = await subtle.importKey("raw", secret, algorithm, false, ["sign", "verify"]);
+  const key = await subtle.importKey("raw", store.tokenKey, algorithm, false, ["sign", "verify"]);
+
+  async function sign({ id, name, generation }: Player): Promise<Guest> {
+    const claims = new SignJWT({ name, generation: generation || undefined } satisfies Claims);
+    const token = await claims.setSubject(id).setProtectedHeader({ alg: "HS256" }).sign(key);
+    return { id, name, token };
+  }
+
   return {
-    async issue(name = madeUpName(), id = newId()) {
-      const claims = new SignJWT({ name }).setSubject(id).setProtectedHeader({ alg: "HS256" });
-      return { id, name, token: await claims.sign(key) };
-    },
+    issue: (name = madeUpName()) => sign({ id: newId(), name }),
     async verify(token) {
       if (!token) {
         throw new ServerError(REFUSED.badToken, "A token is needed. POST /api/guests gives one.");
       }
-      try {
-        const { payload } = await jwtVerify<{ name: string }>(token, key, {
-          algorithms: ["HS256"],
-        });
-        return { id: payload.sub!, name: payload.name };
-      } catch {
-        throw new ServerError(REFUSED.badToken, "That token was not made by this server.");
-      }
+      const { payload } = await jwtVerify<Claims>(token, key, { algorithms: ["HS256"] }).catch(
+        () => {
+          throw new ServerError(REFUSED.badToken, "That token was not made by this server.");
+        },
+      );
+      const account = await store.account(payload.sub!).catch(storeIsAway);
+      if (!account) return { id: payload.sub!, name: payload.name };
+      if ((payload.generation ?? 0) >= account.generation) return { ...account };
+      throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
+    },
+    async rename(player, name) {
+      changed(await store.rename(player.id, name).catch(storeIsAway));
+      // The caller's own generation, which may have been revoked a moment ago.
+      return sign({ ...player, name });
+    },
+    async revoke({ id, name }) {
+      const account = await store.revoke(id, name).catch(storeIsAway);
+      changed(account);
+      return sign(account);
     },
   };
+}
+
+function storeIsAway(): never {
+  throw new ServerError(503, "The server cannot save matches or players just now. Try again.");
 }
 
 function madeUpName(): string {

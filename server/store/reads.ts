@@ -3,6 +3,7 @@ import type { Entry } from "../../rules/journal.ts";
 import type { Result } from "../../rules/replay/file.ts";
 import type { MatchSummary, Standing } from "../../schema/api.ts";
 import { openFinished } from "./finished.ts";
+import { playersIn } from "./players.ts";
 import { query, queryOne, type Database, type Work } from "./sql.ts";
 import type { Records } from "./store.ts";
 
@@ -20,7 +21,8 @@ interface MatchRow {
 const MATCHES = `SELECT m.record::text AS record, m.phase, m.seats::text AS seats, m.rated,
     m.ended_at, m.result::text AS result, m.rematch, o.epoch
   FROM matches m LEFT JOIN open_matches o ON o.id = m.id`;
-const STANDINGS = `SELECT game, player, name, rating, best, matches, wins FROM standings s`;
+const STANDINGS = `SELECT game, player, coalesce(p.name, s.name) AS name, rating, best, matches, wins
+  FROM standings s LEFT JOIN players p ON p.id = s.player`;
 
 function summaryOf(row: MatchRow): MatchSummary {
   const record = JSON.parse(row.record) as MatchRecord;
@@ -99,9 +101,7 @@ export function recordsIn(database: Database): Records {
           limit,
         ),
       ),
-    async rename(player, name) {
-      await database.run(query(`UPDATE standings SET name = $2 WHERE player = $1`, player, name));
-    },
+    ...playersIn(database),
     standingsOf: (player) =>
       database.run(query<Standing>(`${STANDINGS} WHERE player = $1 ORDER BY game`, keyOf(player))),
     leaderboard: (game, by, limit) =>

@@ -4,6 +4,7 @@ import type { Journal, MatchRecord, OpenMatch } from "../../rooms/match/store.ts
 import type { MatchSummary, Standing } from "../../schema/api.ts";
 import type { FinishedPages } from "./finished.ts";
 import type { Outbox } from "./outbox.ts";
+import type { Players } from "./players.ts";
 
 export interface StoreSettings {
   /** The folder of the SQLite database. With neither this nor `database`, nothing is kept. */
@@ -27,7 +28,7 @@ export interface FinishedMatch {
 }
 
 /** What anyone may look up, and the name under which it stands. */
-export interface Records {
+export interface Records extends Players {
   summary(id: string): Promise<MatchSummary | undefined>;
   /** Undefined while the match is not over. */
   finished(id: string): Promise<FinishedMatch | undefined>;
@@ -40,8 +41,6 @@ export interface Records {
     player: string,
     page: { withPrivate: boolean; before?: number; limit: number },
   ): Promise<MatchSummary[]>;
-  /** Shows a player's new name on the leaderboards. Past matches keep the old one. */
-  rename(player: string, name: string): Promise<void>;
   standingsOf(player: string): Promise<Standing[]>;
   leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Standing[]>;
 }

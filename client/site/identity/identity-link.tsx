@@ -4,7 +4,8 @@ import { messageOf } from "../../../rules/refusal.ts";
 import type { Guest, Me } from "../../../schema/api.ts";
 import { api, shareable, siteInfo } from "../data/api.ts";
 import { Dialog } from "../parts/dialog.tsx";
-import { identity } from "./identity.ts";
+import { Icon } from "../parts/icon.tsx";
+import { identity, revokeOthers } from "./identity.ts";
 import { useLoad } from "../data/loading.ts";
 import { toast } from "../shell/messages.tsx";
 import { LinkField, OnlyThisComputer, QrCode } from "../parts/share.tsx";
@@ -24,6 +25,48 @@ function OwnLink({ guest, withCode }: { guest: Guest; withCode: boolean }): VNod
   );
 }
 
+function Revocation({ guest }: { guest: Guest }): VNode {
+  const [step, setStep] = useState<"offered" | "asking" | "busy" | "done">("offered");
+  const [refusal, setRefusal] = useState<string>();
+  function revoke(): void {
+    if (step === "busy") return;
+    setStep("busy");
+    revokeOthers(guest).then(
+      () => setStep("done"),
+      (error: unknown) => {
+        setStep("asking");
+        setRefusal(messageOf(error));
+      },
+    );
+  }
+  if (step === "done") {
+    return <p role="status">Other devices are signed out. Only the new link above works now.</p>;
+  }
+  if (step === "offered") {
+    return (
+      <button class="button" onClick={() => setStep("asking")}>
+        <Icon name="shield" />
+        Sign out other devices
+      </button>
+    );
+  }
+  return (
+    <>
+      <p role="alert">
+        {refusal ?? "This also revokes every link that you have saved or sent. You get a new one."}
+      </p>
+      <div class="row">
+        <button class="button" onClick={() => setStep("offered")}>
+          Cancel
+        </button>
+        <button class="button danger" aria-busy={step === "busy"} onClick={revoke}>
+          Yes, sign them out
+        </button>
+      </div>
+    </>
+  );
+}
+
 export function GiveIdentity({ guest, onClose }: { guest: Guest; onClose(): void }): VNode {
   return (
     <Dialog title="Play on another device" onClose={onClose}>
@@ -32,6 +75,11 @@ export function GiveIdentity({ guest, onClose }: { guest: Guest; onClose(): void
         has it can play as you.
       </p>
       <OwnLink guest={guest} withCode />
+      <p class="hint">
+        Save the link somewhere safe, too. Safari clears a site's storage after seven days of
+        browsing without a visit, and then only the link brings you back.
+      </p>
+      <Revocation guest={guest} />
     </Dialog>
   );
 }

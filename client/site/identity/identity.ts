@@ -1,8 +1,10 @@
+import { messageOf } from "../../../rules/refusal.ts";
 import type { Guest, Me } from "../../../schema/api.ts";
-import { REFUSED } from "../../../schema/protocol.ts";
+import { REFUSED, TOKEN_REVOKED } from "../../../schema/protocol.ts";
 import { api, codeOf, siteInfo } from "../data/api.ts";
 import { storedCell } from "../data/cell.ts";
 import { toast } from "../shell/messages.tsx";
+import { route } from "../shell/router.ts";
 
 /** Who plays in this browser. There is nobody until the first match. */
 export const identity = storedCell("identity", (stored) => {
@@ -24,6 +26,37 @@ async function ensureGuest(): Promise<Guest> {
   return identity.get() ?? (signingUp ??= signUp().finally(() => (signingUp = undefined)));
 }
 
+function isRevocation(error: unknown): boolean {
+  return messageOf(error) === TOKEN_REVOKED;
+}
+
+function forget(guest: Guest, error: unknown): void {
+  // Another tab may have a newer token by now.
+  if (identity.get()?.token !== guest.token) return;
+  identity.set(undefined);
+  const why = isRevocation(error)
+    ? `${guest.name} was signed out of this device`
+    : `This server no longer knows ${guest.name}`;
+  toast(`${why}, so you play as a new guest.`);
+}
+
+/** The name in this browser is only a copy of the server's, which another device may change. */
+export function followName(): void {
+  async function ask(): Promise<void> {
+    const guest = identity.get();
+    if (!guest?.token || document.hidden) return;
+    try {
+      const { name } = await api<Me>("me", { token: guest.token });
+      if (identity.get() === guest && name !== guest.name) identity.set({ ...guest, name });
+    } catch (error) {
+      if (isRevocation(error)) forget(guest, error);
+    }
+  }
+  document.addEventListener("visibilitychange", () => void ask());
+  route.onChange(() => void ask());
+  void ask();
+}
+
 /** Acts as this browser's player, who is made first if the server knows of none. */
 export async function asGuest<Result>(act: (guest: Guest) => Promise<Result>): Promise<Result> {
   if ((await siteInfo()).ownLogin) {
@@ -37,8 +70,7 @@ export async function asGuest<Result>(act: (guest: Guest) => Promise<Result>): P
     return await act(guest);
   } catch (error) {
     if (codeOf(error) !== REFUSED.badToken) throw error;
-    if (identity.get()?.token === guest.token) identity.set(undefined);
-    toast(`This server no longer knows ${guest.name}, so you play as a new guest.`);
+    forget(guest, error);
     return act(await ensureGuest());
   }
 }
@@ -46,4 +78,9 @@ export async function asGuest<Result>(act: (guest: Guest) => Promise<Result>): P
 export async function renameGuest(name: string): Promise<void> {
   const body = { name };
   identity.set(await asGuest(({ token }) => api<Guest>("me", { method: "PATCH", body, token })));
+}
+
+/** Signs the player out of every other device, and ends their identity links. */
+export async function revokeOthers({ token }: Guest): Promise<void> {
+  identity.set(await api<Guest>("me/revoke", { method: "POST", token }));
 }

@@ -5,17 +5,21 @@ import { Dialog } from "../parts/dialog.tsx";
 import { identity, renameGuest } from "./identity.ts";
 
 interface RenameProps {
-  /** Also renames the player in a match. Resolves to a refusal, if it meets one. */
-  inMatch?(name: string): Promise<string | undefined>;
+  /** The match on this page. */
+  match?: { rename(name: string): Promise<string | undefined> };
   onClose(): void;
 }
 
-export function RenameDialog({ inMatch, onClose }: RenameProps): VNode {
+export function RenameDialog({ match, onClose }: RenameProps): VNode {
   const [name, setName] = useState(identity.get()?.name ?? "");
   const [refusal, setRefusal] = useState<string>();
   async function save(event: Event): Promise<void> {
     event.preventDefault();
-    const refused = await renameGuest(name).then(() => inMatch?.(identity.get()!.name), messageOf);
+    // An application's own login names its players, who can change only what one match calls them.
+    const ownLogin = identity.get()?.token === "";
+    const refused = await (ownLogin && match
+      ? match.rename(name)
+      : renameGuest(name).then(() => undefined, messageOf));
     if (refused === undefined) onClose();
     else setRefusal(refused);
   }
@@ -29,7 +33,10 @@ export function RenameDialog({ inMatch, onClose }: RenameProps): VNode {
             required
             value={name}
             onFocus={(event) => event.currentTarget.select()}
-            onInput={(event) => setName(event.currentTarget.value)}
+            onInput={(event) => {
+              setName(event.currentTarget.value);
+              setRefusal(undefined);
+            }}
           />
           <button class="button primary">Save</button>
         </div>

@@ -85,12 +85,7 @@ export function Actions({ match, info, game, view, page }: LiveProps): VNode {
       )}
       {over && seat !== undefined && match.rated && <NewOpponents info={info} />}
       {over && <CheckButton rules={game.rules} view={view} load={() => loadReplay(match.id)} />}
-      {dialog === "rename" && (
-        <RenameDialog
-          inMatch={seat === undefined ? undefined : (name) => match.rename(name)}
-          onClose={close}
-        />
-      )}
+      {dialog === "rename" && <RenameDialog match={match} onClose={close} />}
       {dialog === "invite" && (
         <Dialog title="Invite someone" onClose={close}>
           <Invitation match={match} page={page} />

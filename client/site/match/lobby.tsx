@@ -91,9 +91,7 @@ function OwnName({ match }: { match: LiveMatch }): VNode {
   return (
     <>
       <IconButton icon="pencil" label="Change your name" onClick={() => setOpen(true)} />
-      {open && (
-        <RenameDialog inMatch={(name) => match.rename(name)} onClose={() => setOpen(false)} />
-      )}
+      {open && <RenameDialog match={match} onClose={() => setOpen(false)} />}
     </>
   );
 }

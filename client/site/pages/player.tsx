@@ -137,7 +137,7 @@ function Player({ profile, games }: { profile: Profile; games: GameInfo[] }): VN
         <h1>
           <bdi>{name}</bdi>
         </h1>
-        {own && (
+        {own?.token && (
           <div class="row spread">
             <button class="button" onClick={() => setDialog("rename")}>
               <Icon name="pencil" />

@@ -81,7 +81,10 @@ describe("who meets whom", () => {
     await Promise.all([three[0], deserted[1], withdrawn[0]].map((room) => room.leave()));
 
     const next = roomOf(await until(() => three[1].state.rematch));
-    assert.deepEqual(next.state.seats.map(({ name }) => name), ["P1", "P2"]);
+    assert.deepEqual(
+      next.state.seats.map(({ name }) => name),
+      ["P1", "P2"],
+    );
     for (const { state } of [deserted[0], withdrawn[1]]) {
       await until(() => !state.seats[0].wantsRematch);
       assert.equal(state.rematch, "");

@@ -1,0 +1,24 @@
+// A rename or a revocation must reach the player's matches at once, on whichever process they run.
+// News that is lost with Redis does little harm: every join asks the store.
+import { matchMaker } from "@colyseus/core";
+import { followAccount } from "../rooms/seats/names.ts";
+import type { Log, RoomServices } from "../rooms/services.ts";
+import type { Account } from "./store/players.ts";
+
+const TOPIC = "roomwright:accounts";
+
+export function publishAccount(account: Account, log: Log): void {
+  Promise.resolve(matchMaker.presence.publish(TOPIC, account)).catch((error: unknown) => {
+    log.warn({ player: account.id, err: error }, "could not tell the player's matches");
+  });
+}
+
+/** Resolves to the function that stops listening. */
+export async function followAccounts(rooms: RoomServices["rooms"]): Promise<() => void> {
+  const { presence } = matchMaker;
+  function hear(account: Account): void {
+    for (const { runner, sockets } of rooms.values()) followAccount(runner, sockets, account);
+  }
+  await presence.subscribe(TOPIC, hear);
+  return () => void Promise.resolve(presence.unsubscribe(TOPIC, hear)).catch(() => {});
+}

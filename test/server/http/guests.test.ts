@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { CLOSE_CODES, TOKEN_REVOKED } from "../../../schema/protocol.ts";
+import { useServer } from "../../support/rooms.ts";
+import { refusalOf, sdkAs, sdkGuest, startedMatch } from "../../support/sdk.ts";
+import { until } from "../../support/until.ts";
+
+describe("a guest", () => {
+  const server = useServer();
+  async function api(method: string, path: string, token?: string, body?: object) {
+    const headers = token ? { authorization: `Bearer ${token}` } : undefined;
+    const url = `${server.url}/api/${path}`;
+    return (await fetch(url, { method, headers, body: body && JSON.stringify(body) })).json();
+  }
+
+  it("has one name: in a running match, under an old token, and on the leaderboard", async () => {
+    const { guests, rooms } = await startedMatch(server.url, "race", 2);
+    const [ann] = guests;
+    await api("PATCH", "me", ann.token, { name: "Ann" });
+    await until(() => rooms[1].state.seats[0].name === "Ann");
+    await rooms[1].request("resign");
+    await api("PATCH", "me", ann.token, { name: "Anna" });
+    assert.equal((await api("GET", "me", ann.token)).name, "Anna");
+    assert.equal((await api("GET", `players/${ann.id}`)).name, "Anna");
+    assert.equal((await api("GET", "leaderboards/race"))[0].name, "Anna");
+    assert.equal((await ann.create("race")).state.seats[0].name, "Anna");
+  });
+
+  it("chats under a new name at once, as a spectator too", async () => {
+    const { id, rooms } = await startedMatch(server.url, "race", 2);
+    const watcher = await sdkGuest(server.url, "Old");
+    const room = await watcher.joinById(id, { spectate: true });
+    await api("PATCH", "me", watcher.token, { name: "New" });
+    await room.request("chat", { text: "Hi" });
+    const line = await until(() => rooms[0].messages.find(({ type }) => type === "chat"));
+    assert.equal(line.body.name, "New");
+  });
+
+  it("can revoke every earlier token, which closes their sockets and keeps the seat", async () => {
+    const { id, guests, rooms } = await startedMatch(server.url, "race", 2);
+    const renamed = await api("PATCH", "me", guests[0].token, { name: "Eve" });
+    const fresh = await api("POST", "me/revoke", guests[0].token);
+    await until(() => rooms[0].closed === CLOSE_CODES.replaced);
+    assert.equal(await refusalOf(guests[0].joinById(id)), TOKEN_REVOKED);
+    assert.equal((await api("POST", "me/revoke", renamed.token)).error, TOKEN_REVOKED);
+    const again = await api("PATCH", "me", fresh.token, { name: "Eva" });
+    const room = await sdkAs(server.url, again).joinById(id);
+    await room.request("move", { move: { add: 1 } });
+    assert.equal(room.state.seats[0].name, "Eva");
+  });
+
+  it("has a page from their first seat on, without their private matches", async () => {
+    const { guests, rooms } = await startedMatch(server.url, "race", 2, { private: true });
+    const { id } = guests[1];
+    const bare = { id, name: "P1", standings: [], history: [] };
+    assert.deepEqual(await api("GET", `players/${id}`), bare);
+    await rooms[0].request("resign");
+    assert.deepEqual(await api("GET", `players/${id}`), bare);
+  });
+
+  it("needs a name that shows, which may hold joiners", async () => {
+    for (const name of ["\u200b", "\u3164\u3164", "\u2800 \u200d", "\ufe0f\u0301", "\u{e0041}"]) {
+      const { error } = await api("POST", "guests", undefined, { name });
+      assert.equal(error, "Enter a name that others can see.");
+    }
+    for (const name of ["علی\u200cرضا", "👩\u200d🚀", "क्\u200dष", "한"]) {
+      assert.equal((await api("POST", "guests", undefined, { name })).name, name);
+    }
+  });
+});
