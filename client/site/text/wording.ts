@@ -30,10 +30,19 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 const MAX_NAMES = 3;
+const MAX_LETTERS = 24;
 
+function shortened(name: string): string {
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  return letters.length > MAX_LETTERS ? `${letters.slice(0, MAX_LETTERS - 1).join("")}…` : name;
+}
+
+/** Short enough for a headline on a phone, however many and however long the names are. */
 export function namesOf(seats: readonly { name: string }[]): string {
-  const names = seats.map(({ name }) => name);
-  if (names.length > MAX_NAMES) names.splice(2, Infinity, counted(names.length - 2, "other"));
+  const names = seats.map(({ name }) => shortened(name));
+  const named = names.slice(0, MAX_NAMES).join("").length > 2 * MAX_LETTERS ? 1 : 2;
+  if (names.length > named + 1)
+    names.splice(named, Infinity, counted(names.length - named, "other"));
   return new Intl.ListFormat("en-GB").format(names);
 }
 
