@@ -47,8 +47,15 @@ export async function findCapacity(
   const steps: Step[] = [];
   let held: Step | undefined;
   let failed: Step | undefined;
+  let doubted: Step | undefined;
   let shown: Stretch | undefined;
   for (let matches = search.matches; ;) {
+    // Back to the last load that held, so that the joins are tried again too.
+    if (doubted?.failure?.part === "errors") {
+      await swarm.run(search.rampSeconds(matches - (held?.matches ?? 0)), held?.matches ?? 0);
+    }
+    doubted = undefined;
+    const before = swarm.matches;
     const ramp = await swarm.run(search.rampSeconds(Math.abs(matches - swarm.matches)), matches);
     await swarm.run(SETTLE_SECONDS);
     const stretch = await swarm.run(search.seconds);
@@ -58,11 +65,16 @@ export async function findCapacity(
       break;
     }
     // Players who could not get in are part of this load. On the way down, errors are the last one's.
-    const rising = matches > (steps.at(-1)?.matches ?? 0);
+    const rising = matches > before;
     if (rising) stretch.tally.addErrors(ramp.tally.errors);
     const step = stepOf(matches, stretch, failureOf(stretch, targetP99Ms, maxErrors));
     steps.push(step);
     search.onStep(step);
+    // One pause of the machine can fail a load that the server holds, so a failure is tried again.
+    if (step.failure && steps.at(-2)?.matches !== matches) {
+      doubted = step;
+      continue;
+    }
     if (step.failure) failed = step;
     else held = step;
     if (!step.failure || !held) shown = stretch;

@@ -22,7 +22,7 @@ import { admitSpectator, seatDataFor, takeSeat, willSpectate, type Denial } from
 import { listingOf } from "./seats/listing.ts";
 import { Lobby } from "./seats/lobby.ts";
 import { Rematch } from "./seats/rematch.ts";
-import { admitsSpectators } from "./seats/roster.ts";
+import { admitsSpectators, hostOf } from "./seats/roster.ts";
 import type { SeatReply, SeatRequest } from "./seats/seat-request.ts";
 import { newRecord, type Admitted } from "./seats/settings.ts";
 import { closeSockets, isConnected, type Player, type Socket } from "./seats/sockets.ts";
@@ -281,7 +281,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
       page: settings.page,
       openedAt: services.clock.now(),
       waiting: 0,
-      ...this.#quotas.of(player.id, sockets),
+      ...this.#quotas.of(player.id, sockets, spectating && player.id !== hostOf(runner)),
       close: (code) => this.kickClient(client.sessionId, code),
     };
     sockets.push(socket);

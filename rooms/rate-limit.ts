@@ -39,22 +39,26 @@ export class RateLimit {
 /** What a new socket may send whatever its player has spent: enough to join and look round. */
 const OPENING_MESSAGES = 10;
 
+/** Each line goes to every socket, so all who watch together may say only so many times what one may. */
+const WATCHERS_REMARKS = 10;
+
 export interface Quota {
   readonly messages: RateLimit;
-  readonly remarks: RateLimit;
+  readonly remarks: Pick<RateLimit, "take">;
 }
 
 /** Each player's rates in one room. They outlast a socket, or a new one would bring a new burst. */
 export class Quotas {
   readonly #limits: RoomLimits;
-  readonly #byPlayer = new Map<string, Quota>();
+  readonly #byPlayer = new Map<string, Record<keyof Quota, RateLimit>>();
+  #watchers: RateLimit | undefined;
 
   constructor(limits: RoomLimits) {
     this.#limits = limits;
   }
 
   /** For a new socket. It forgets those who are not `present` and have earned everything back. */
-  of(player: string, present: readonly { player: { id: string } }[]): Quota {
+  of(player: string, present: readonly { player: { id: string } }[], watches = false): Quota {
     const kept = new Set(present.map((socket) => socket.player.id));
     for (const [other, { messages, remarks }] of this.#byPlayer) {
       if (!kept.has(other) && messages.isFull() && remarks.isFull()) this.#byPlayer.delete(other);
@@ -66,6 +70,11 @@ export class Quotas {
     };
     this.#byPlayer.set(player, quota);
     quota.messages.ensure(OPENING_MESSAGES);
-    return quota;
+    if (!watches) return quota;
+    const all = (this.#watchers ??= new RateLimit(
+      WATCHERS_REMARKS * limits.remarksPerSecond,
+      limits.remarkBurst,
+    ));
+    return { ...quota, remarks: { take: () => quota.remarks.take() && all.take() } };
   }
 }

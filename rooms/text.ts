@@ -42,9 +42,7 @@ export const tableShape: z.ZodType<string> = line("A table's name")
     `it can have at most ${MAX_TABLE_BYTES} bytes`,
   );
 
-export const chatShape: z.ZodType<string> = z
-  .string()
-  .trim()
+export const chatShape: z.ZodType<string> = line("A message")
   .min(1, "it cannot be empty")
   .refine(
     (text) => text.length <= MAX_CHAT_LENGTH,

@@ -19,6 +19,7 @@ export const REFUSALS = {
   tooManyPolls: "Too many long polls are open. Let one end first.",
   needsSocket: "A real-time game is played over a socket, not over HTTP.",
   unanswered: "The match has not answered. Ask again: a move with an id counts only once.",
+  tooManyMoves: "You have made as many moves as one player may in one match.",
   stalled: "The server cannot save moves just now. Try again in a moment.",
   matchMoved: "The match has left this server. Join it again.",
   gameFailed: "The game has failed, and the match is ending.",

@@ -11,3 +11,17 @@ export function createLog(level = "info"): Logger {
   lines.on("error", () => {});
   return pino({ level, base: { pid: process.pid } }, lines);
 }
+
+/** From now on, whatever else is written to standard error becomes a line of the log. */
+export function captureStandardError(log: Logger): void {
+  // Node's warnings, `console.error` and the output of threads all pass through here.
+  process.stderr.write = (text: string | Uint8Array, ...rest: unknown[]): boolean => {
+    log.warn({ from: "stderr" }, Buffer.from(text).toString().trimEnd());
+    rest.find((each): each is () => void => typeof each === "function")?.();
+    return true;
+  };
+  process.on("uncaughtException", (error) => {
+    log.fatal({ err: error }, "the server failed");
+    process.exit(1);
+  });
+}

@@ -1,3 +1,4 @@
+import { isRealTime } from "../../rules/contract.ts";
 import { notPlain } from "../../rules/data.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
 import { SNAPSHOT_FORMAT, type Machine } from "../../rules/machine.ts";
@@ -13,6 +14,8 @@ import type { MatchRecord, Sleep, Snapshot, StoredLine, Write } from "./store.ts
 const STEPS_PER_SNAPSHOT = 300;
 /** A match that sleeps may be woken for every move, and each time plays these again. */
 const STEPS_PER_SNAPSHOT_ASLEEP = 32;
+/** Moves come as fast as a player likes, so a large world gets fewer: this many bytes a move. */
+const SNAPSHOT_BYTES_PER_MOVE = 100;
 const RETRY_MS = [20, 100, 250, 500];
 
 /** Gets a machine's steps into the journal, in order and exactly once. */
@@ -33,6 +36,7 @@ export class JournalWriter {
   #chat: Write["chat"];
   #stepsInFlight = 0;
   #stepsSinceSnapshot = 0;
+  #stepsPerSnapshot = STEPS_PER_SNAPSHOT;
   #warned = false;
   #stopped = false;
 
@@ -137,10 +141,12 @@ export class JournalWriter {
       const rated = isRated({ game: this.#game, record: this.#record, machine });
       write.ending = { result: resultOf(machine), rated, at: this.#services.clock.date() };
     } else if (
-      this.#stepsSinceSnapshot >= (falling ? STEPS_PER_SNAPSHOT_ASLEEP : STEPS_PER_SNAPSHOT)
+      this.#stepsSinceSnapshot >= (falling ? STEPS_PER_SNAPSHOT_ASLEEP : this.#stepsPerSnapshot)
     ) {
       this.#stepsSinceSnapshot = 0;
       write.snapshot = this.#snapshotOf(machine, this.length + entries.length);
+      const bytes = isRealTime(machine.rules) ? 0 : (write.snapshot?.state.length ?? 0);
+      this.#stepsPerSnapshot = Math.max(STEPS_PER_SNAPSHOT, bytes / SNAPSHOT_BYTES_PER_MOVE);
     }
     return write;
   }

@@ -14,6 +14,7 @@ import type { RunnerServices } from "./services.ts";
 import { Skips } from "./skips.ts";
 import type { MatchRecord, Sleep } from "./store.ts";
 import { Timers } from "./timers.ts";
+import { Usage } from "./usage.ts";
 
 const COUNTDOWN_MS = 3000;
 const TICKS_PER_COMMIT = TICKS_PER_SECOND / 2;
@@ -21,6 +22,8 @@ const TICKS_PER_COMMIT = TICKS_PER_SECOND / 2;
 const MAX_UNCOMMITTED = TICKS_PER_SECOND;
 /** A commit that takes longer than this has kept the players waiting, and counts against nobody. */
 const SLOW_COMMIT_MS = 250;
+/** The most of a journal that one seat's moves may fill, so that it cannot end the others' match. */
+const SEAT_SHARE = 0.6;
 
 /** Whatever carries a match to its players: a room, or the simulation. */
 export interface Audience {
@@ -44,6 +47,7 @@ export class Runner {
   /** They stop with the runner. */
   readonly timers: Timers;
   readonly writer: JournalWriter;
+  readonly usage = new Usage();
   /** The store cannot be written just now. */
   stalled = false;
   stopped = false;
@@ -59,6 +63,7 @@ export class Runner {
   readonly #realTime: boolean;
   /** Moves whose round has not begun, oldest first. */
   readonly #queued: { player: string; id?: MoveId }[] = [];
+  readonly #moveCounts: number[] = [];
   #changed = false;
   #seatsChanged = true;
   #seatsOut = 0;
@@ -152,9 +157,14 @@ export class Runner {
       if (seat === undefined) return REFUSALS.noSeat;
       if (this.machine.hasAccepted(seat, id)) return undefined;
       if (this.countdown && !this.#realTime) return REFUSALS.notStarted;
+      const moves = this.#moveCounts[seat] ?? 0;
+      const isHog = moves >= SEAT_SHARE * this.#services.limits.matchEntries;
+      if (isHog && this.machine.state.seats.length > 1) return REFUSALS.tooManyMoves;
       const refusal = this.take({ type: "move", seat, move, id, wait });
-      if (refusal === undefined) this.#services.meter?.moves(this.game.name, 1);
-      return refusal;
+      if (refusal !== undefined) return refusal;
+      this.#moveCounts[seat] = moves + 1;
+      this.#services.meter?.moves(this.game.name, 1);
+      return undefined;
     });
   }
 
@@ -183,7 +193,9 @@ export class Runner {
     } catch (error) {
       this.abort(error);
     }
-    services.meter?.tick(this.game.name, services.clock.now() - began);
+    const ended = services.clock.now();
+    this.usage.add(began, ended);
+    services.meter?.tick(this.game.name, ended - began);
     if (++this.#ticksSinceCommit >= TICKS_PER_COMMIT || this.machine.state.outcome) {
       this.#ticksSinceCommit = 0;
       void this.enqueue(() => {});
@@ -205,6 +217,8 @@ export class Runner {
 
   /** Shows the match as it stands. Rounds call this, and a real-time room for its regular patches. */
   show(): void {
+    const { clock } = this.#services;
+    const began = clock.now();
     const seatsChanged = this.#seatsChanged;
     this.#changed = this.#seatsChanged = false;
     if (this.machine.state.phase === "over") this.countdown = undefined;
@@ -218,6 +232,7 @@ export class Runner {
       }
     }
     this.#audience.show(seatsChanged);
+    this.usage.add(began, clock.now());
   }
 
   /** Within a round: has it shown, with the seats, even if it takes no step. */
@@ -319,11 +334,15 @@ export class Runner {
   }
 
   #run(work: Work): string | undefined {
+    const { clock } = this.#services;
+    const began = clock.now();
     try {
       return work() ?? undefined;
     } catch (error) {
       this.abort(error);
       return REFUSALS.gameFailed;
+    } finally {
+      this.usage.add(began, clock.now());
     }
   }
 

@@ -1,3 +1,4 @@
+import { getMessageBytes, Protocol } from "@colyseus/core";
 import { reads, type Readers } from "../../rules/channels.ts";
 import type { Seat } from "../../rules/contract.ts";
 import type { ChatLine } from "../../schema/protocol.ts";
@@ -32,8 +33,9 @@ export class Chat {
       this.lines.splice(this.lines.indexOf(alike[0]), 1);
     }
     this.lines.push(kept);
+    const bytes = getMessageBytes.raw(Protocol.ROOM_DATA, "chat", line);
     for (const { client, seat } of this.#sockets)
-      if (reads(readers, seat)) client.send("chat", line);
+      if (reads(readers, seat)) client.enqueueRaw(bytes);
   }
 
   /** The latest lines that a seat, or a spectator, may read. */

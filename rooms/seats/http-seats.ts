@@ -166,6 +166,7 @@ export class HttpSeats {
         sessionId: `http-${newId()}`,
         // Colyseus never encodes for it, so its view must collect no changes.
         state: ClientState.JOINING,
+        enqueueRaw() {},
         send(type: string | number, body?: unknown) {
           if (type === "fixed") socket.fixed = body;
         },

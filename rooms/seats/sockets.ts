@@ -12,7 +12,7 @@ export interface Player {
 
 /** What a room knows of one connection. */
 export interface Socket extends Quota {
-  readonly client: Pick<Client, "sessionId" | "state" | "view"> & {
+  readonly client: Pick<Client, "sessionId" | "state" | "view" | "enqueueRaw"> & {
     send(type: string, body: unknown): void;
   };
   /** Present for a seat over HTTP: its requests under way, and what wakes each long poll. */

@@ -87,8 +87,10 @@ function actions(operator: Operator): Router {
   action("remove", { match: id, player: id }, ({ match, player }) =>
     operator.remove(match, player),
   );
-  action("ban", { player: id, reason: line.default("") }, ({ player, reason }) =>
-    operator.ban(player, reason),
+  action(
+    "ban",
+    { player: id, reason: line.default(""), match: id.optional() },
+    ({ player, reason, match }) => operator.ban(player, reason, match),
   );
   action("unban", { player: id }, ({ player }) => operator.unban(player));
   action("notice", { text: line }, ({ text }) => operator.post(text));

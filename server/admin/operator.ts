@@ -1,6 +1,7 @@
 import { matchMaker, ServerError, type IRoomCache } from "@colyseus/core";
 import type { Inspection } from "../../rooms/room-state.ts";
 import type { MatchRoom } from "../../rooms/match-room.ts";
+import type { Socket } from "../../rooms/seats/sockets.ts";
 import { Refusal } from "../../rules/refusal.ts";
 import type { Service } from "../service.ts";
 
@@ -16,7 +17,8 @@ export interface Operator {
   /** Ends it as `stopped`, with no result and no change of ratings. */
   end(match: string): Promise<void>;
   remove(match: string, player: string): Promise<void>;
-  ban(player: string, reason: string): Promise<void>;
+  /** `match` says where to find someone who has only ever watched. */
+  ban(player: string, reason: string, match?: string): Promise<void>;
   unban(player: string): Promise<void>;
   /** An empty text takes the notice down. */
   post(text: string): Promise<void>;
@@ -55,6 +57,21 @@ export function createOperator({ host, store, moderation }: Service): Operator {
     await moderation.refresh(host);
   }
 
+  async function isKnown(player: string, match: string | undefined): Promise<boolean> {
+    const stored = await Promise.all([
+      store.unfinishedOf(player, 1),
+      store.historyOf(player, { withPrivate: true, limit: 1 }),
+      store.standingsOf(player),
+    ]);
+    if (stored.some(({ length }) => length > 0)) return true;
+    const isTheirs = (socket: Socket): boolean => socket.player.id === player;
+    if ([...host.rooms.values()].some(({ sockets }) => sockets.some(isTheirs))) return true;
+    if (match === undefined) return false;
+    return (await call<Inspection>(match, "inspect")).clients.some(
+      (each) => each.player === player,
+    );
+  }
+
   return {
     async rooms() {
       const rooms = await matchMaker.query().catch(noRedis);
@@ -74,7 +91,10 @@ export function createOperator({ host, store, moderation }: Service): Operator {
       await change(match, "removePlayer", player);
       host.log.info({ match, player }, "the operator removed a player");
     },
-    async ban(player, reason) {
+    async ban(player, reason, match) {
+      if (!(await isKnown(player, match))) {
+        throw new ServerError(404, "No player has that id. Copy it from a match's page.");
+      }
       if ((await store.bans()).length >= MAX_BANS) {
         throw new Refusal(`There are ${MAX_BANS} bans. Lift one first.`);
       }

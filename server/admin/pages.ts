@@ -9,6 +9,7 @@ import { markup, page, type Html } from "./html.ts";
 import type { Operator } from "./operator.ts";
 
 const MAX_ROWS = 200;
+const MAX_BUSIEST = 10;
 
 /** Plain forms, for what the monitor has no buttons for. They load while a store is away, too. */
 export function operatorPages(operator: Operator, { host, store }: Service): Router {
@@ -41,6 +42,10 @@ export function operatorPages(operator: Operator, { host, store }: Service): Rou
           <button>Open</button>
         </form>
         ${matches}
+      </section>
+      <section>
+        <h2>Busiest in this process</h2>
+        ${busiestTable(host)}
       </section>
       <section>
         <h2>Asleep</h2>
@@ -105,6 +110,26 @@ function matchTable(rooms: IRoomCache[]): Html {
   );
 }
 
+function busiestTable({ rooms, clock }: Service["host"]): Html {
+  const now = clock.now();
+  const shares = [...rooms].map(([id, { runner }]) => ({
+    id,
+    game: runner.game.name,
+    share: runner.usage.share(now),
+  }));
+  const busiest = shares.sort((a, b) => b.share - a.share).slice(0, MAX_BUSIEST);
+  return table(
+    ["Match", "Game", "Share of the thread", "Action"],
+    busiest.map(({ id, game, share }) => [
+      linkTo(id),
+      game,
+      `${(100 * share).toFixed(2)}%`,
+      button("End", "end", { match: id }),
+    ]),
+    "The time that rules, quick bots and patches took in about the last minute.",
+  );
+}
+
 async function sleeperTable(store: Store): Promise<Html> {
   const [length, sleepers] = await Promise.all([store.countAsleep(), store.asleep(MAX_ROWS)]);
   return table(
@@ -161,7 +186,7 @@ function oneMatch(match: string, { state, clients }: Inspection): Html {
     markup`<code>${player}</code>`,
     status,
     markup`<div class="acts">${button("Remove", "remove", { match, player })}
-      ${status !== "bot" && button("Ban", "ban", { player })}</div>`,
+      ${status !== "bot" && button("Ban", "ban", { player, match })}</div>`,
   ]);
   return markup`
     <h2>Match <code>${match}</code>: ${state.phase}${state.table && `, at table ${state.table}`}</h2>

@@ -3,7 +3,7 @@ import { loadHooks } from "../application/hooks-file.ts";
 import { BOOT_VARIABLE } from "../dev/reload.ts";
 import { BUILT_IN_GAMES } from "../loader/game-file.ts";
 import { parseLimits } from "../limits.ts";
-import { createLog } from "../log.ts";
+import { captureStandardError, createLog } from "../log.ts";
 import { startServer, type ServerSettings } from "../server.ts";
 
 interface ServeFlags extends Omit<ServerSettings, "games" | "hooks" | "log"> {
@@ -41,6 +41,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     adminPassword,
     log,
   });
+  if (!flags.dev) captureStandardError(log);
   // Colyseus leaves some promises unhandled, and one must not take every match down with it.
   process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));
   onStopSignal(() => server.stop());

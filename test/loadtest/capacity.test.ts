@@ -13,20 +13,22 @@ function stretchOf(sample: Partial<Sample>, rest: Partial<Stretch> = {}): Stretc
 /** Searches a server whose latency leaps beyond `limit` matches. */
 async function search(
   limit: number,
-  { matches = 10, maxMatches = 10_000, refusesJoins = false } = {},
+  { matches = 10, maxMatches = 10_000, refusesJoins = false, hiccupAt = 0 } = {},
 ) {
   const swarm = {
     matches: 0,
     interrupted: false,
-    async run(_seconds: number, target?: number) {
+    async run(seconds: number, target?: number) {
       swarm.matches = target ?? swarm.matches;
-      const over = swarm.matches > limit;
+      const hiccup = seconds === 2 && swarm.matches === hiccupAt;
+      if (hiccup) hiccupAt = 0;
+      const over = swarm.matches > limit || hiccup;
       const errors = new Map(over && refusesJoins && target ? [["join failed: full", 3]] : []);
       const ms = over && !refusesJoins ? 500 : 5;
       return stretchOf({ latency: [ms], ping: [ms], errors }, { players: 2 * swarm.matches });
     },
   };
-  const terms = { seconds: 1, targetP99Ms: 100, maxErrors: 0, rampSeconds: () => 0, onStep() {} };
+  const terms = { seconds: 2, targetP99Ms: 100, maxErrors: 0, rampSeconds: () => 0, onStep() {} };
   return findCapacity(swarm, { matches, maxMatches, ...terms });
 }
 
@@ -38,8 +40,17 @@ describe("the search for capacity", () => {
       assert.equal(capacity.players, 2 * capacity.matches);
       assert.equal(stretch.players, capacity.players);
       assert.equal(capacity.gaveWay?.part, "process");
-      assert.ok(capacity.steps.length <= 15);
+      assert.ok(new Set(capacity.steps.map((step) => step.matches)).size <= 15);
     }
+  });
+
+  it("believes no failure that does not repeat", async () => {
+    const { capacity } = await search(Infinity, { maxMatches: 40, hiccupAt: 20 });
+    assert.deepEqual(
+      capacity.steps.map(({ matches }) => matches),
+      [10, 20, 20, 40],
+    );
+    assert.deepEqual([capacity.matches, capacity.gaveWay], [40, undefined]);
   });
 
   it("holds nothing if one match fails", async () => {
@@ -59,6 +70,7 @@ describe("the search for capacity", () => {
   it("fails a load whose players could not all get in", async () => {
     const { capacity } = await search(15, { refusesJoins: true });
     assert.equal(capacity.steps[1].failure?.part, "errors");
+    assert.equal(capacity.gaveWay?.part, "errors");
   });
 });
 

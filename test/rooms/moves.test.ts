@@ -108,6 +108,7 @@ describe("a move", () => {
       ["move", { move: { add: 1 }, id: {} }, /^Bad id/],
       ["move", { move: { add: 1 }, id: "x".repeat(65) }, /^Bad id/],
       ["chat", { text: " " }, /^Bad chat: text: it cannot be empty/],
+      ["chat", { text: "a\u001b[2J\u202e" }, /cannot hold control characters/],
       ["chat", { text: "x".repeat(501) }, /at most 500 characters/],
       ["rename", { name: "a\nb" }, /control characters/],
       ["rename", { name: 5 }, /^Bad name/],

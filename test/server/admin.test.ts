@@ -114,6 +114,26 @@ describe("the admin port", () => {
     await guests[1].create("oneleft");
   });
 
+  it("refuses to ban an id that nobody has, but bans someone who only watches", async () => {
+    const answer = await admin.act("ban", { player: "mistyped" });
+    assert.match(`${answer.status} ${await answer.text()}`, /^404 .*No player has that id/);
+    const { id } = await startedMatch(server.url, "tictactoe", 2);
+    const guest = await sdkGuest(server.url);
+    const watching = await guest.joinById(id, { spectate: true });
+    await admin.act("ban", { player: guest.id });
+    await until(() => watching.closed === CLOSE_CODES.removed);
+  });
+
+  it("shows the matches that use the most time first", async () => {
+    const { id } = await startedMatch(server.url, "tictactoe", 2);
+    await startedMatch(server.url, "tictactoe", 2);
+    const { clock, rooms } = server.service.host;
+    rooms.get(id)!.runner.usage.add(clock.now() - 30_000, clock.now());
+    const [, busiest] = (await admin.text("/")).split("Busiest in this process");
+    const [, first, share] = /<code>(.+?)<\/code>.*?([\d.]+)%/s.exec(busiest)!;
+    assert.deepEqual([first, Number(share) > 25], [id, true]);
+  });
+
   it("counts matches, players, moves, refusals, times and bytes", async () => {
     const { rooms } = await startedMatch(server.url, "tictactoe", 2);
     await rooms[0].request("move", { move: { x: 0, y: 0, z: 0 } });

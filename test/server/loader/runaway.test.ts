@@ -27,7 +27,7 @@ describe("an endless loop in a game", () => {
     assert.equal(rooms[0].state.outcome.reason, "aborted");
     const { game, err } = await logged(id);
     assert.deepEqual([game, err.message], ["stuck", "play() did not return within 2 s"]);
-    assert.match(err.stack, /looping-games\.ts:31:/);
+    assert.match(err.stack, /looping-games\.ts:32:/);
     const replay = await (await fetch(`${server.url}/api/matches/${id}/replay`)).text();
     const types = parseReplayFile(replay).entries.map(({ type }) => type);
     assert.deepEqual(types, ["join", "start", "halt"]);
@@ -44,6 +44,11 @@ describe("an endless loop in a game", () => {
     await bystander.request("move", { move: { where: "nowhere" } });
     assert.equal(bystander.closed, undefined);
     assert.equal(await server.stop(), 0);
+    const lines = server.stderr
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    assert.ok(lines.some(({ from, msg }) => from === "stderr" && msg === "not stuck\nat all"));
   });
 
   it("is checked in each kind of loop, with no change to what the code does or to its lines", () => {
