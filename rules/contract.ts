@@ -104,6 +104,8 @@ interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
   spectator?(world: World): Own;
   /** A seat that is still in has nothing left to do, like a dead player. It need not wait for bots. */
   done?(shared: Shared, seat: Seat): boolean;
+  /** The result as it stands, for a match that is ended while only bots are playing. */
+  finish?(world: World, match: Match<Event>): Outcome;
   /** A large public part that never changes after `setup`. It travels once, outside the schema. */
   fixed?(world: World): Fixed;
   /** The seat's chat channels during play. Default: one, which everyone reads. */

@@ -29,6 +29,8 @@ type Act =
   | { type: "move"; seat: Seat; move: unknown; id?: MoveId }
   | { type: "timeout" }
   | { type: "leave"; seat: Seat; reason: LeaveReason }
+  /** Ends the match as it stands, since only bots are still playing. */
+  | { type: "finish" }
   | { type: "halt"; reason: Halt };
 
 /** The match's time: milliseconds since it was created, less those in which no server ran it. */

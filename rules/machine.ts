@@ -175,6 +175,9 @@ export class Machine {
         return void state.salts.push({ player: step.player, salt: step.salt });
       case "start":
         return this.#start();
+      case "finish":
+        if (state.phase === "lobby") return REFUSALS.notStarted;
+        return void this.#play.finishEarly();
       case "halt":
         return void endMatch(state, { winners: [], reason: step.reason, halted: true });
     }

@@ -129,6 +129,15 @@ export class Referee implements Match {
     this.#settle(false);
   }
 
+  finishEarly(): void {
+    const rules = this.#rules;
+    if (rules.finish) return this.#finish(rules.finish(this.#state.world, this));
+    if (!rules.join) return endMatch(this.#state, { winners: [], reason: "stopped", halted: true });
+    // Rules that take latecomers give their own result once they are deserted.
+    for (const seat of this.seats) this.#takeOut(seat, "stopped");
+    this.#settle(false);
+  }
+
   tick(inputs: Inputs): void {
     this.#state.turns++;
     const outcome = (this.#rules as TickRules).step(this.#state.world, inputs, this);

@@ -2,7 +2,6 @@ import { CloseCode } from "@colyseus/core";
 import { onlyBotsPlay } from "../../rules/only-bots.ts";
 import { REFUSALS } from "../../rules/refusal-codes.ts";
 import { Refusal } from "../../rules/refusal.ts";
-import { seatsIn } from "../../rules/state.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { parseMoveRequest } from "../match/move-request.ts";
 import { answer, inRound, MAX_WAITING, seatFor, spendRemark, type Handler } from "./request.ts";
@@ -43,11 +42,7 @@ export const playHandlers: Record<string, Handler> = {
       if (record.standing || !onlyBotsPlay(rules, state.seats, () => rules.shared(state.world))) {
         return "A match can be ended early only when bots alone are playing.";
       }
-      // The last seat to leave such a game would win it.
-      if (!rules.join) return runner.take({ type: "halt", reason: "stopped" });
-      // Deserted rules give their own result, with the scores.
-      for (const seat of seatsIn(state)) runner.take({ type: "leave", seat, reason: "resigned" });
-      return undefined;
+      return runner.take({ type: "finish" });
     });
   },
 

@@ -125,6 +125,7 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("timeout"), at }),
   z.object({ type: z.literal("leave"), seat, reason: z.enum(["resigned", "away", "removed"]), at }),
+  z.object({ type: z.literal("finish"), at }),
   z.object({ type: z.literal("halt"), reason: z.enum(HALTS), at }),
   z.object({
     type: z.literal("ticks"),

@@ -83,6 +83,18 @@ export const rules = turnRules({
 
   own: (world, seat): Own => ({ bet: world.bets[seat] }),
 
+  // A player who is all in has no chips either, but still has a hand.
+  done: ({ rules, stage, players }, seat) =>
+    rules === "casino" &&
+    players[seat].chips < MIN_BET &&
+    (stage === "settled" || players[seat].hands.length === 0),
+
+  finish(world, { seats, random }) {
+    // Every hand still in play stays as it is.
+    settle(world, random);
+    return outcomeOf(world, seats);
+  },
+
   scramble(world, seat, random) {
     const { shoe, hole } = world;
     const unseen = shoe.cards.splice(shoe.dealt);

@@ -5,6 +5,7 @@ import { rules, type Blackjack } from "./rules.ts";
 export const version1: Blackjack = {
   ...rules,
   version: 1,
+  finish: undefined,
 
   setup(options, match) {
     const { dealtIn: _dealtIn, leavers: _leavers, ...world } = rules.setup(options, match);

@@ -149,6 +149,7 @@ function keepAwake(): () => void {
 
 export default {
   mount,
+  preload: () => (SMALL.matches ? undefined : import("./table-screen.ts")),
   drawsLobby: isTableScreen,
   fillsWindow: (match) =>
     match.phase !== "over" &&

@@ -38,7 +38,6 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
   const healthBar = part(vitals, "div", "bar");
   const bullet = part(vitals, "div", "bullet");
   const banner = part(hud, "div", "banner");
-  const countdown = part(hud, "div", "countdown");
   const epitaph = part(hud, "div", "epitaph");
   let [hurt, marked, sincePingMs] = [0, 0, PING_EVERY_MS];
   let listed = "";
@@ -99,9 +98,7 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
         const ms = scene.playing ? match.inputs?.roundTripMs : undefined;
         setText(ping, ms ? `Ping ${Math.round(ms)} ms` : "");
       }
-      const left = match.live && match.phase === "playing" ? match.msLeft() : undefined;
-      setText(countdown, left ? `${Math.ceil(left / 1000)}` : "");
-      setText(banner, left ? "Play resumes in" : scene.playing ? hint : watching(scene, match));
+      setText(banner, scene.playing ? hint : watching(scene, match));
       setText(epitaph, match.phase === "over" ? epitaphOf(match.view!.shared) : "");
       listTeam(scene);
       showFeedback(scene, deltaMs);
