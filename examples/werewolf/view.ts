@@ -1,5 +1,6 @@
 import type { Seat } from "roomwright";
 import { h, playSound, seatColor, seatSymbol, type GameView } from "roomwright/client";
+import { iconOf } from "./icons.ts";
 import type { Move, rules } from "./rules.ts";
 import { hintOf, labelOf, nameOf, newsOf, roleOf, ROLES, titleOf, type Match } from "./words.ts";
 import "./view.css";
@@ -83,17 +84,14 @@ export default {
       const face = h(
         "span",
         { className: "face", ariaHidden: "true" },
-        role ? ROLES[role].icon : seatSymbol(seat),
+        role ? iconOf(role) : seatSymbol(seat),
       );
-      const note = [
-        seat === match.seat && match.live && "you",
-        role,
-        !shared.alive[seat] && "dead",
-      ];
+      const note = [seat === match.seat && match.live && "you", role];
       const tile = tiles[seat];
       tile.style.setProperty("--seat", seatColor(seat));
       tile.disabled = !moves.some((move) => "target" in move && move.target === seat);
       tile.ariaPressed = String(seat === (selected ?? own?.prey ?? own?.pick));
+      tile.ariaDescription = shared.alive[seat] ? null : "dead";
       tile.classList.toggle("dead", !shared.alive[seat]);
       tile.replaceChildren(
         face,
@@ -116,7 +114,7 @@ export default {
         playSound({ pitch, slideTo, ms: phase === "night" ? 900 : 200, volume: 0.08 });
       }
       root.dataset.phase = phase;
-      me.textContent = role ? `${ROLES[role].icon} You are ${ROLES[role].name}` : "";
+      me.replaceChildren(...(role ? [iconOf(role), `You are ${ROLES[role].name}`] : []));
       hint.textContent = hintOf(match);
       const moves = match.moves();
       for (const seat of tiles.keys()) drawTile(seat, moves);

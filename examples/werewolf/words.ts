@@ -6,26 +6,11 @@ import type { News, Role } from "./village.ts";
 
 export type Match = ShownMatch<typeof rules>;
 
-export const ROLES: Record<Role, { icon: string; name: string; task: string; verb: string }> = {
-  wolf: {
-    icon: "🐺",
-    name: "a wolf",
-    task: "Pick your prey. The last wolf to pick decides.",
-    verb: "Hunt",
-  },
-  seer: {
-    icon: "🔮",
-    name: "the seer",
-    task: "Pick someone, and learn what they are.",
-    verb: "Look at",
-  },
-  doctor: {
-    icon: "💊",
-    name: "the doctor",
-    task: "Pick someone to guard from the wolves.",
-    verb: "Guard",
-  },
-  villager: { icon: "🌾", name: "a villager", task: "You sleep, and hope to wake.", verb: "" },
+export const ROLES: Record<Role, { name: string; task: string; verb: string }> = {
+  wolf: { name: "a wolf", task: "Pick your prey. The last wolf to pick decides.", verb: "Hunt" },
+  seer: { name: "the seer", task: "Pick someone, and learn what they are.", verb: "Look at" },
+  doctor: { name: "the doctor", task: "Pick someone to guard from the wolves.", verb: "Guard" },
+  villager: { name: "a villager", task: "You sleep, and hope to wake.", verb: "" },
 };
 
 export const nameOf = (match: Match, seat: Seat) => match.seats[seat].name;
@@ -64,7 +49,7 @@ export function hintOf(match: Match): string {
   if (!role || !own) return shared.phase === "night" ? "The village sleeps." : "";
   if (!shared.alive[match.seat!])
     return "You are a ghost: you see every role, and still win with your team.";
-  if (shared.phase === "talk") return "Tap someone to accuse them, or to claim what you saw.";
+  if (shared.phase === "talk") return "Tap someone to accuse, or to make a claim.";
   if (shared.phase === "vote")
     return match.canMove
       ? "Who is banished? Votes are sealed until the last."

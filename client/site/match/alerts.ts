@@ -64,7 +64,7 @@ export function useAlerts(match: LiveMatch, view: GameView, heard: ChatLine | un
     if (isChatInSight()) return;
     const letters = Array.from(heard.text);
     if (letters.length > MAX_TOASTED_CHAT) letters.splice(MAX_TOASTED_CHAT, Infinity, "…");
-    toast(`${heard.name}: ${letters.join("")}`);
+    toast(`${heard.name}${heard.channel ? ` (to ${heard.channel})` : ""}: ${letters.join("")}`);
   });
 
   const offering = match.seats.find(

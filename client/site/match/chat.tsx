@@ -61,7 +61,7 @@ export function Chat({ match }: { match: LiveMatch }): VNode {
   }
 
   return (
-    <section class="chat panel" aria-label="Chat">
+    <section class={channels ? "chat panel in-play" : "chat panel"} aria-label="Chat">
       <header>
         <h2>Chat</h2>
         {match.spectators > 0 && <span class="hint">{counted(match.spectators, "spectator")}</span>}
