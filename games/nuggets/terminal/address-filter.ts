@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { printable, Refusal } from "../../../rules/refusal.ts";
+import { Refusal } from "roomwright";
 
 const LOCAL_RANGES = ["loopback", "private", "uniqueLocal"];
 
@@ -24,5 +24,5 @@ function parseRange(text: string): ReturnType<typeof ipaddr.parseCIDR> {
   if (ipaddr.IPv4.isValidCIDRFourPartDecimal(range) || ipaddr.IPv6.isValidCIDR(range)) {
     return ipaddr.parseCIDR(range);
   }
-  throw new Refusal(`--udp-allow "${printable(text)}" is not a range such as 203.0.113.0/24.`);
+  throw new Refusal(`--udp-allow "${text}" is not a range such as 203.0.113.0/24.`);
 }

@@ -1,9 +1,10 @@
 import { createSocket, type Socket } from "node:dgram";
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import { Client } from "@colyseus/sdk";
-import { RateLimit } from "../../../rooms/rate-limit.ts";
-import { REFUSED } from "../../../schema/protocol.ts";
+import { Refusal } from "roomwright";
+import { connect, JoinError, newGuest } from "roomwright/client";
+import { nuggets } from "../game.ts";
+import { Pace } from "./pace.ts";
 import { parseRequest, QUIT } from "./protocol.ts";
 import { Relay } from "./relay.ts";
 import { nameOf, SendBudget, type Peer } from "./send-budget.ts";
@@ -17,28 +18,37 @@ interface Identity {
 export type ClassicPlayer = Peer & Identity;
 
 interface GatewaySettings {
-  host: string;
-  /** 0 takes any that is free. */
-  port: number;
   /** The game server, and the match in it. */
   url: string;
   match: string;
-  issueGuest(name: string): Identity | Promise<Identity>;
   allows(address: string): boolean;
-  /** Spares a newcomer a connection that the room would refuse. */
-  isFull?(): boolean;
   /** Those who were playing when the server last stopped. */
   players?: readonly ClassicPlayer[];
   /** Told who is playing, before a newcomer is. */
   remember?(players: ClassicPlayer[]): void;
 }
 
-const JOINS_PER_SECOND = 10;
+export const JOINS_PER_SECOND = 10;
 const MAX_WAITING_JOINS = 64;
 /** Answers to those who are not in the match. The rest get silence. */
 const STRANGER_REPLIES_PER_SECOND = 50;
 /** macOS refuses a datagram that is larger than the socket's buffer, which is 9 kB at first. */
 const SEND_BUFFER_BYTES = 1 << 20;
+const NO_SEAT = 409;
+
+/** Port 0 takes any that is free. Throws a `Refusal`. */
+export async function bindUdp(host: string, port: number): Promise<Socket> {
+  try {
+    const { address, family } = await lookup(host);
+    const type = family === 6 ? "udp6" : "udp4";
+    const socket = createSocket({ type, sendBufferSize: SEND_BUFFER_BYTES });
+    await once(socket.bind(port, address), "listening");
+    return socket;
+  } catch (error) {
+    const cause = (error as Error).message;
+    throw new Refusal(`Cannot listen on UDP port ${port} (${cause}). Check --udp-port and --host.`);
+  }
+}
 
 /** Lets clients of the classic UDP protocol into one match. */
 export class Gateway {
@@ -47,22 +57,14 @@ export class Gateway {
   readonly #relays = new Map<string, Relay>();
   readonly #players = new Map<string, ClassicPlayer>();
   readonly #budget = new SendBudget();
-  readonly #joins = new RateLimit(JOINS_PER_SECOND, MAX_WAITING_JOINS);
-  readonly #strangers = new RateLimit(STRANGER_REPLIES_PER_SECOND, STRANGER_REPLIES_PER_SECOND);
+  readonly #joins = new Pace(JOINS_PER_SECOND, MAX_WAITING_JOINS);
+  readonly #strangers = new Pace(STRANGER_REPLIES_PER_SECOND, STRANGER_REPLIES_PER_SECOND);
   /** Clients join one by one, so that letters go in the order of asking. */
   #joining: Promise<void> = Promise.resolve();
   #waitingJoins = 0;
   #lastSend: Promise<unknown> = Promise.resolve();
 
-  static async open(settings: GatewaySettings): Promise<Gateway> {
-    const { address, family } = await lookup(settings.host);
-    const type = family === 6 ? "udp6" : "udp4";
-    const socket = createSocket({ type, sendBufferSize: SEND_BUFFER_BYTES });
-    await once(socket.bind(settings.port, address), "listening");
-    return new Gateway(socket, settings);
-  }
-
-  private constructor(socket: Socket, settings: GatewaySettings) {
+  constructor(socket: Socket, settings: GatewaySettings) {
     this.#socket = socket;
     this.#settings = settings;
     // Some systems report here that an earlier datagram found nobody. That is not the match's fault.
@@ -109,7 +111,7 @@ export class Gateway {
     if (name === "") return answer(QUIT.nameless);
     if (this.#waitingJoins >= MAX_WAITING_JOINS || !this.#joins.take())
       return answer("ERROR busy, try again");
-    this.#admit(peer, spectating, () => this.#settings.issueGuest(name));
+    this.#admit(peer, spectating, () => newGuest(this.#settings.url, name));
   }
 
   #admit(peer: Peer, spectate: boolean, identify: () => Identity | Promise<Identity>): void {
@@ -125,19 +127,16 @@ export class Gateway {
     this.#waitingJoins++;
     this.#joining = this.#joining.then(async () => {
       try {
-        if (!spectate && !this.#players.has(name) && this.#settings.isFull?.())
-          relay.end(QUIT.full);
         if (relay.ended) return;
         const { id, token } = await identify();
         if (!spectate) {
           this.#players.set(name, { ...peer, id, token });
           this.#remember();
         }
-        const client = new Client(this.#settings.url);
-        client.auth.token = token;
-        relay.attach(await client.joinById(this.#settings.match, { spectate }), id);
+        const { url, match } = this.#settings;
+        relay.attach(await connect({ url, token }).join(nuggets, match, { spectate }));
       } catch (error) {
-        relay.end((error as { code?: number }).code === REFUSED.noSeat ? QUIT.full : QUIT.failed);
+        relay.end(error instanceof JoinError && error.code === NO_SEAT ? QUIT.full : QUIT.failed);
       } finally {
         this.#waitingJoins--;
       }

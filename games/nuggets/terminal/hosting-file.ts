@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
-import { messageOf, parseOrRefuse, Refusal } from "../../../rules/refusal.ts";
+import { Refusal, z } from "roomwright";
 
 const port = z.int().min(1).max(65_535);
 const shape = z.object({
@@ -21,9 +20,10 @@ export function readHosting(folder: string): Hosting | undefined {
   const path = join(folder, NAME);
   if (!existsSync(path)) return undefined;
   try {
-    return parseOrRefuse("file", shape, JSON.parse(readFileSync(path, "utf8")));
+    return shape.parse(JSON.parse(readFileSync(path, "utf8")));
   } catch (error) {
-    throw new Refusal(`${path}: ${messageOf(error)}\nDelete it to start a new match.`);
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    throw new Refusal(`${path}: ${cause}\nDelete it to start a new match.`);
   }
 }
 

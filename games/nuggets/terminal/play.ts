@@ -3,7 +3,7 @@ import { lookup } from "node:dns/promises";
 import { once, setMaxListeners } from "node:events";
 import { emitKeypressEvents, type Key } from "node:readline";
 import { goldReceived, statusLine } from "../rules/status.ts";
-import { printable, Refusal } from "../../../rules/refusal.ts";
+import { Refusal } from "roomwright";
 import { colored } from "./colors.ts";
 import { parseReply, type Reply } from "./protocol.ts";
 import { Screen } from "./screen.ts";
@@ -52,7 +52,7 @@ async function connect(host: string, port: number): Promise<Socket> {
   // The classic servers speak IPv4 only, and "localhost" often resolves to ::1 first.
   const found = await lookup(host, { all: true }).catch(() => []);
   const target = found.find(({ family }) => family === 4) ?? found[0];
-  if (!target) throw new Refusal(`There is no host "${printable(host)}".`);
+  if (!target) throw new Refusal(`There is no host "${host}".`);
   const type = target.family === 6 ? "udp6" : "udp4";
   const socket = createSocket({ type, recvBufferSize: RECEIVE_BUFFER_BYTES });
   // Connected, so that nobody else's datagrams are heard.

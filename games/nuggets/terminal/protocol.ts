@@ -1,6 +1,6 @@
 // The classic protocol: one ASCII message in each UDP datagram. Existing clients fix these bytes.
 
-import type { Seat } from "../../../rules/index.ts";
+import type { Seat } from "roomwright";
 import { NOWHERE, ROCK, UNKNOWN, type Cell, type Grid } from "../rules/grid.ts";
 import { GAME_IS_FULL, KEYS } from "../rules/rules.ts";
 import { UNKNOWN_KEYSTROKE } from "../rules/status.ts";

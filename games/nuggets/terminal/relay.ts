@@ -1,16 +1,14 @@
-import type { Room } from "@colyseus/sdk";
-import { RateLimit } from "../../../rooms/rate-limit.ts";
-import type { Seat } from "../../../rules/index.ts";
+import type { Seat } from "roomwright";
+import type { LiveMatch } from "roomwright/client";
 import { Chart } from "../rules/chart.ts";
 import { NOWHERE } from "../rules/grid.ts";
-import type { Own, Pickup, Shared } from "../rules/rules.ts";
+import type { Own, Pickup, rules } from "../rules/rules.ts";
 import { letterOf } from "../rules/world.ts";
-import { SPECTATOR_KEY, type Envelope } from "../../../schema/envelope.ts";
-import { CLOSE_CODES } from "../../../schema/protocol.ts";
+import { Pace } from "./pace.ts";
 import { displayOf, QUIT, scoreboardOf, type Key } from "./protocol.ts";
 import { WINDOW_MS } from "./send-budget.ts";
 
-type State = Envelope & { shared: Shared; own: Map<string, Own> };
+type Match = LiveMatch<typeof rules>;
 
 /** The way to one classic client. */
 interface Line {
@@ -22,18 +20,19 @@ interface Line {
 
 // Below the room's own limits, so that a key held down never gets its player disconnected.
 const KEYS_PER_SECOND = 100;
-const MAX_UNANSWERED_KEYS = 200;
+const KEY_BURST = 200;
+/** As many as a `LiveMatch` takes. */
+const MAX_UNANSWERED_KEYS = 64;
 const MAX_QUEUED_KEYS = 512;
 
 /** One classic client's ordinary connection to the room. It can tell no more than any client knows. */
 export class Relay {
   readonly spectating: boolean;
   readonly #line: Line;
-  readonly #pace = new RateLimit(KEYS_PER_SECOND, MAX_UNANSWERED_KEYS);
+  readonly #pace = new Pace(KEYS_PER_SECOND, KEY_BURST);
   readonly #keys: Key[] = [];
-  #room: Room<unknown, State> | undefined;
+  #match: Match | undefined;
   #chart: Chart | undefined;
-  #player = "";
   #seat: Seat | undefined;
   #unanswered = 0;
   #ended = false;
@@ -56,19 +55,12 @@ export class Relay {
   }
 
   /** Greets the client as soon as the state is there, and then passes on the keys that waited. */
-  attach(room: Room<unknown, State>, player: string): void {
-    if (this.#ended) return void room.leave();
-    this.#room = room;
-    this.#player = player;
-    room.reconnection.enabled = false;
-    room.onStateChange(() => this.#update());
-    room.onMessage("event", (pickup: Pickup) => this.#hear(pickup));
-    // The protocol has no chat.
-    room.onMessage("*", () => {});
-    room.onLeave((code) => {
-      const replaced = code === CLOSE_CODES.replaced && this.spectating;
-      this.end(replaced ? QUIT.replaced : QUIT.failed);
-    });
+  attach(match: Match): void {
+    if (this.#ended) return match.leave();
+    this.#match = match;
+    this.#seat = match.seat;
+    match.onChange(() => this.#update());
+    match.onEvent((pickup) => this.#hear(pickup));
     this.#update();
   }
 
@@ -99,19 +91,22 @@ export class Relay {
     this.#ended = true;
     clearTimeout(this.#keyTimer);
     clearTimeout(this.#displayTimer);
-    if (this.#room?.connection.isOpen) void this.#room.leave();
+    this.#match?.leave();
     if (farewell === undefined) return;
     this.#line.send(farewell);
     this.#line.ended();
   }
 
   get #own(): Own | undefined {
-    return this.#room?.state.own?.get(String(this.#seat ?? SPECTATOR_KEY));
+    return this.#match?.view?.own;
   }
 
   #update(): void {
+    const { link, view, seats, phase } = this.#match!;
+    if (link === "replaced" && this.spectating) this.end(QUIT.replaced);
+    if (link !== "online" && link !== "reconnecting") this.end(QUIT.failed);
     if (this.#ended || !(this.#chart ?? this.#begin())) return;
-    const { shared, seats, phase } = this.#room!.state;
+    const { shared } = view!;
     // The events of a patch follow it, and each `GOLD` must go before the `DISPLAY`.
     if (shared.unclaimed !== this.#unclaimed) return;
     if (this.#seat !== undefined && seats[this.#seat].out) return this.end(QUIT.played);
@@ -127,9 +122,8 @@ export class Relay {
 
   /** False until the first state has arrived. */
   #begin(): boolean {
-    const { seats, shared } = this.#room!.state;
-    if (!this.spectating) this.#seat = seats?.findIndex(({ player }) => player === this.#player);
     if (!this.#own) return false;
+    const { shared } = this.#match!.view!;
     this.#chart = new Chart(shared);
     this.#purse = this.#seat === undefined ? 0 : shared.purses[this.#seat];
     this.#unclaimed = shared.unclaimed;
@@ -176,7 +170,7 @@ export class Relay {
     while (this.#keys.length > 0 && this.#unanswered < MAX_UNANSWERED_KEYS) {
       if (!this.#pace.take()) {
         clearTimeout(this.#keyTimer);
-        this.#keyTimer = setTimeout(() => this.#passKeys(), Math.max(0, this.#pace.waitMs()));
+        this.#keyTimer = setTimeout(() => this.#passKeys(), 1000 / KEYS_PER_SECOND);
         return;
       }
       void this.#pass(this.#keys.shift()!);
@@ -185,13 +179,11 @@ export class Relay {
 
   async #pass(key: Key): Promise<void> {
     this.#unanswered++;
-    try {
-      await this.#room!.request("move", { move: { key } });
-      // Every key gets a `DISPLAY`, even one that leads into a wall.
-      if (!this.#displayed) this.#display();
-    } catch {
-      if (!this.#ended) this.#line.send("ERROR that key did not count", true);
-    }
+    const refusal = await this.#match!.move({ key });
+    if (this.#ended) return;
+    if (refusal !== undefined) this.#line.send("ERROR that key did not count", true);
+    // Every key gets a `DISPLAY`, even one that leads into a wall.
+    else if (!this.#displayed) this.#display();
     this.#displayed = false;
     this.#unanswered--;
     this.#passKeys();

@@ -1,16 +1,11 @@
+import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { matchMaker } from "@colyseus/core";
-import { newId } from "../../../rooms/match/record.ts";
-import type { MatchRoom } from "../../../rooms/match-room.ts";
+import { serve, type Hooks } from "roomwright";
 import { nuggets } from "../game.ts";
-import { MAX_PLAYERS, writeMap } from "../rules/map.ts";
-import type { Options, Shared } from "../rules/rules.ts";
-import { messageOf, printable, Refusal } from "../../../rules/refusal.ts";
-import { createLog } from "../../../server/log.ts";
-import { onStopSignal } from "../../../server/cli/serve.ts";
-import { startServer } from "../../../server/server.ts";
+import { writeMap } from "../rules/map.ts";
 import { addressFilter } from "./address-filter.ts";
-import { Gateway, type ClassicPlayer } from "./gateway.ts";
+import { bindUdp, Gateway, JOINS_PER_SECOND, type ClassicPlayer } from "./gateway.ts";
 import { readHosting, writeHosting } from "./hosting-file.ts";
 import { loadMap } from "./map-file.ts";
 import { QUIT, scoreboardOf } from "./protocol.ts";
@@ -24,99 +19,85 @@ interface NuggetsFlags {
   site?: string;
 }
 
-const POLL_MS = 100;
+type Ending = Parameters<NonNullable<Hooks["onMatchEnd"]>>[0];
+
 /** Time for the last patch to reach every client, and for browsers to fetch the replay. */
 const LINGER_MS = 1500;
 
 /** Hosts one match to its end, and exits. */
-export async function serve(
+export async function host(
   mapName: string,
   seed: string | undefined,
   flags: NuggetsFlags,
 ): Promise<void> {
-  const { host, data } = flags;
+  const { data } = flags;
   const allows = addressFilter(flags.udpAllow);
-  const map = await loadMap(mapName, seed ?? newId());
-  for (const warning of map.warnings) console.error(`warning: ${printable(warning)}`);
-  const options: Partial<Options> = { mapText: writeMap(map) };
-
+  const map = await loadMap(mapName, seed ?? randomUUID());
+  for (const warning of map.warnings) console.error(`warning: ${warning.replace(/\p{C}/gu, "_")}`);
   const before = data === undefined ? undefined : readHosting(data);
-  const log = createLog("warn");
-  const server = await startServer({
-    games: [nuggets],
-    log,
-    host,
-    data,
-    site: flags.site,
-    port: flags.port ?? before?.port ?? 0,
-  });
-  process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));
-  const resumed = before && roomOf(before.match)?.state.phase === "playing" ? before : undefined;
-  if (resumed)
-    console.error("Taking up the unfinished match, with the map and seed that it began with.");
-  const match =
-    resumed?.match ??
-    (await server.openMatch(nuggets.name, { options, seed, standing: true, start: true }));
-  const room = roomOf(match)!;
+  // First, so that a port which is taken leaves no match behind.
+  const socket = await bindUdp(flags.host, flags.udpPort ?? before?.udpPort ?? 0);
+  const udpPort = socket.address().port;
 
-  let udpPort = flags.udpPort ?? before?.udpPort ?? 0;
+  const endings = new EventEmitter<Record<string, [Ending]>>();
+  const server = await serve({
+    games: [nuggets],
+    logLevel: "warn",
+    host: flags.host,
+    port: flags.port ?? before?.port ?? 0,
+    data: data ?? false,
+    site: flags.site,
+    // Every terminal becomes a guest from this one address.
+    limits: { guestsPerMinute: 2 * 60 * JOINS_PER_SECOND },
+    onMatchEnd: (ending) => endings.emit(ending.id, ending),
+  });
+  process.on("unhandledRejection", (error) => console.error(error));
+  const { url, port } = server;
+
+  const resumed = before && (await isUnderWay(url, before.match)) ? before : undefined;
+  if (resumed) {
+    console.error("Taking up the unfinished match, with the map and seed that it began with.");
+  }
+  const options = { mapText: writeMap(map) };
+  const plan = { game: nuggets.name, players: [], private: false, start: true, standing: true };
+  const match = resumed?.match ?? (await server.open({ ...plan, options, seed })).id;
+  const ended = once(endings, match) as Promise<[Ending]>;
+
   function remember(players: ClassicPlayer[]): void {
     try {
-      if (data !== undefined) writeHosting(data, { match, port: server.port, udpPort, players });
+      if (data !== undefined) writeHosting(data, { match, port, udpPort, players });
     } catch (error) {
-      log.error({ err: error }, "could not save who is playing; a restart may lose them");
+      console.error(`Cannot save who is playing, so a restart may lose them: ${String(error)}`);
     }
   }
 
   const players = resumed?.players ?? [];
-  const { url, issueGuest } = server;
-  const gateway = await Gateway.open({
-    host,
-    port: udpPort,
-    url,
-    match,
-    issueGuest,
-    allows,
-    isFull: () =>
-      room.state.seats.length >= MAX_PLAYERS || room.runner.machine.whyNoSeat() !== undefined,
-    players,
-    remember,
-  }).catch(async (error: unknown) => {
-    if (!resumed) await room.halt("stopped");
-    await server.stop();
-    throw new Refusal(
-      `Cannot listen on UDP port ${udpPort} (${messageOf(error)}). Choose another with --udp-port.`,
-    );
-  });
-  udpPort = gateway.port;
+  const gateway = new Gateway(socket, { url, match, allows, players, remember });
   remember(players);
 
-  async function stop(): Promise<void> {
+  let stopping: Promise<never> | undefined;
+  async function stop(): Promise<never> {
     await gateway.close(data === undefined ? QUIT.stopped : undefined);
     await server.stop();
+    process.exit(0);
   }
-  let stopping: Promise<void> | undefined;
-  onStopSignal(() => (stopping ??= stop()));
+  for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => (stopping ??= stop()));
 
-  const site = new URL(server.service.siteInfo.networkUrl ?? url);
+  const site = new URL(server.networkUrl ?? url);
   console.log(
     `Terminals: UDP port ${udpPort}, roomwright nuggets play ${site.hostname} ${udpPort} NAME\n` +
-      `Browsers:  HTTP port ${server.port}, ${site.origin}/m/${match}`,
+      `Browsers:  HTTP port ${port}, ${site.origin}/m/${match}`,
   );
 
-  while (room.state.phase !== "over") await sleep(POLL_MS);
-  const { seats, shared } = room.state as MatchRoom["state"] & { shared: Shared };
-  process.stdout.write(
-    scoreboardOf(
-      shared.purses,
-      seats.map(({ name }) => name),
-    ),
-  );
+  const [{ seats, outcome }] = await ended;
+  const names = seats.map(({ name }) => name);
+  if (outcome.scores) process.stdout.write(scoreboardOf(Object.values(outcome.scores), names));
+  else console.log(`The match has ended with no result: ${outcome.reason}.`);
   await sleep(LINGER_MS);
   await (stopping ??= stop());
-  process.exit(0);
 }
 
-function roomOf(match: string): MatchRoom | undefined {
-  return matchMaker.getLocalRoomById(match) as MatchRoom | undefined;
+async function isUnderWay(url: string, match: string): Promise<boolean> {
+  const response = await fetch(`${url}/api/matches/${encodeURIComponent(match)}`);
+  return ((await response.json()) as { phase?: string }).phase === "playing";
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { nuggets } from "../../../../games/nuggets/game.ts";
 import { localMatch } from "../../../../rules/testing.ts";
-import { Gateway } from "../../../../games/nuggets/terminal/gateway.ts";
+import { bindUdp, Gateway } from "../../../../games/nuggets/terminal/gateway.ts";
 import { sdkGuest } from "../../../support/sdk.ts";
 import { testServer, type TestServer } from "../../../support/server.ts";
 import { until } from "../../../support/until.ts";
@@ -31,8 +31,7 @@ describe("the Nuggets gateway", () => {
       start: true,
       standing: true,
     });
-    const { url, issueGuest } = server;
-    gateway = await Gateway.open({ host: "127.0.0.1", port: 0, url, match, issueGuest, allows });
+    gateway = new Gateway(await bindUdp("127.0.0.1", 0), { url: server.url, match, allows });
   }
 
   async function joined(greeting: string) {

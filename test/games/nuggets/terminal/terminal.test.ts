@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { nuggets } from "../../../../games/nuggets/game.ts";
 import { localMatch } from "../../../../rules/testing.ts";
-import { Gateway } from "../../../../games/nuggets/terminal/gateway.ts";
+import { bindUdp, Gateway } from "../../../../games/nuggets/terminal/gateway.ts";
 import { needs } from "../../../support/programs.ts";
 import { testServer, type TestServer } from "../../../support/server.ts";
 import { tempFolder } from "../../../support/temp-folder.ts";
@@ -99,15 +99,8 @@ describe("roomwright nuggets play", () => {
       start: true,
       standing: true,
     });
-    const { url, issueGuest } = server;
-    gateway = await Gateway.open({
-      host: "127.0.0.1",
-      port: 0,
-      url,
-      match,
-      issueGuest,
-      allows: () => true,
-    });
+    const socket = await bindUdp("127.0.0.1", 0);
+    gateway = new Gateway(socket, { url: server.url, match, allows: () => true });
   });
   afterEach(() => Promise.all([tmux("kill-server"), gateway.close()]));
   after(() => server?.stop());
