@@ -1,7 +1,8 @@
 import type { InputAPI } from "@colyseus/core";
-import { z } from "zod";
 import { TICK_MS, TICKS_PER_SECOND } from "../rules/contract.ts";
 import type { Inputs, Lagged, Seat, TickRules } from "../rules/contract.ts";
+import { inputShapeOf } from "../rules/real-time/inputs.ts";
+import { MAX_LAG_TICKS } from "../rules/real-time/rewind.ts";
 import { useMonotonicClock } from "./colyseus/patches.ts";
 import { keepStamps, stampPatch } from "./colyseus/stamps.ts";
 import { MatchRoom } from "./match-room.ts";
@@ -9,12 +10,6 @@ import { InputBudget } from "./match/input-budget.ts";
 import type { Socket } from "./seats/sockets.ts";
 
 const DEFAULT_PATCHES_PER_SECOND = 15;
-/** 400 ms. */
-const MAX_LAG_TICKS = 12;
-
-type Clamp = (input: object) => void;
-
-const clamps = new WeakMap<TickRules, Clamp>();
 
 /** A room that gives its runner the sockets' inputs in fixed steps, and patches at a fixed rate. */
 export class TickRoom extends MatchRoom {
@@ -32,7 +27,7 @@ export class TickRoom extends MatchRoom {
     this.#ticksPerPatch = Math.max(1, Math.round(TICKS_PER_SECOND / patchesPerSecond));
     // Clients read the rate from here. The timer that it starts does nothing.
     this.patchRate = this.#ticksPerPatch * TICK_MS;
-    const sanitize = clampFor(rules as TickRules);
+    const sanitize = inputShapeOf(rules as TickRules).clamp;
     this.#inputs = this.defineInput(schema.input!, { tickRate: TICKS_PER_SECOND, sanitize });
     keepStamps(this);
   }
@@ -96,28 +91,4 @@ export class TickRoom extends MatchRoom {
     const ticks = this.#steps - Math.round((renderTime - this.#startedAt) / TICK_MS);
     return Math.max(0, Math.min(MAX_LAG_TICKS, ticks));
   }
-}
-
-/** Brings an input's numbers into the ranges that the rules give them. NaN counts as 0. */
-function clampFor(rules: TickRules): Clamp {
-  if (clamps.has(rules)) return clamps.get(rules)!;
-  const { properties = {} } = z.toJSONSchema(rules.input, { unrepresentable: "any" });
-  const ranges = Object.entries(properties).flatMap(([name, field]) => {
-    if (typeof field !== "object" || (field.type !== "number" && field.type !== "integer"))
-      return [];
-    return {
-      name,
-      min: field.minimum ?? -Number.MAX_VALUE,
-      max: field.maximum ?? Number.MAX_VALUE,
-    };
-  });
-  const clamp: Clamp = (input) => {
-    const values = input as Record<string, number>;
-    // This also turns −0, which the journal could not keep, into 0.
-    for (const { name, min, max } of ranges) {
-      values[name] = Math.max(min, Math.min(max, values[name] || 0));
-    }
-  };
-  clamps.set(rules, clamp);
-  return clamp;
 }

@@ -8,6 +8,8 @@ import {
 } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
 import type { RefusalCode } from "../../rules/refusal-codes.ts";
+import { inputShapeOf } from "../../rules/real-time/inputs.ts";
+import type { Smooth } from "../../rules/real-time/smooth.ts";
 import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import { canMove, legalMoves } from "../../rules/wait.ts";
@@ -21,11 +23,13 @@ import {
   type PageState,
 } from "../../schema/protocol.ts";
 import { readView } from "../../schema/read.ts";
+import type { Amend } from "../frames/live-frames.ts";
+import { MatchFrames } from "../frames/match-frames.ts";
 import { openInputStream } from "./colyseus/input-stream.ts";
 import { Link, type Endpoint, type JoinError, type LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { awaitedIn, banksIn, outcomeIn } from "./read-envelope.ts";
-import type { Hosting, InputStream, SeatInfo, ShownMatch, ShownView } from "../view/match.ts";
+import type { Hosting, InputStream, SeatInfo, Sending, ShownMatch, ShownView } from "../view/match.ts";
 
 const CHAT_LINES = 200;
 /** The server remembers this many move ids, so no more may be in doubt at once. */
@@ -35,6 +39,7 @@ const MAX_UNANSWERED_MOVES = 64;
 export interface NamedRules<R extends Rules = Rules> {
   name: string;
   rules: R;
+  smooth?: Smooth;
   earlier?: NamedRules[];
 }
 
@@ -60,6 +65,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   readonly #link: Link;
   readonly #changes = new Listeners();
   readonly #events = new Listeners<EventOf<R>>();
+  readonly #frames = new MatchFrames(this, () => editionOf<NamedRules>(this.#game, this.version));
   readonly #salt = randomHex(16);
   readonly #idPrefix = randomHex(4);
   #state!: State;
@@ -187,6 +193,17 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return (this.#view = view);
   }
 
+  frame(nowMs = performance.now()): ShownView<R> | undefined {
+    return this.#frames.frame(nowMs) as ShownView<R> | undefined;
+  }
+
+  steer(
+    input: Partial<MoveOf<R>> | undefined,
+    amend?: (input: MoveOf<R>, sending: Sending<ShownView<R>>) => MoveOf<R>,
+  ): void {
+    this.#frames.steer(input, amend as Amend | undefined);
+  }
+
   get awaited(): readonly Seat[] | "anyone" {
     return awaitedIn(this.#state, this.#aside, this.seat);
   }
@@ -243,9 +260,11 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     // As of now, so that a move which is held up is not taken for the answer to a later question.
     // A move made out of turn was chosen for no wait that this client has seen.
     const wait = this.canMove || this.link !== "online" ? this.#state.wait : undefined;
+    const answered = this.#frames.moving(move);
     this.#unanswered++;
     const refusal = await this.#link.request("move", { move, id, wait }, true);
     this.#unanswered--;
+    answered(refusal !== undefined);
     return refusal;
   }
 
@@ -341,7 +360,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
       if (this.#state === room.state) this.#changes.tell();
     });
     room.onStateChange((state) => {
-      if (this.#state === state) this.#changed();
+      if (this.#state === state) this.#changed(true);
     });
   }
 
@@ -352,7 +371,12 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     this.#clockOffsetMs = hello.now - performance.now();
     this.#state = room.state as State;
     this.#addChat(hello.chat);
-    if (isRealTime(this.#game.rules)) this.inputs = openInputStream(room);
+    const { rules } = editionOf<NamedRules>(this.#game, this.version) ?? this.#game;
+    if (isRealTime(rules)) {
+      const feed = openInputStream(room, inputShapeOf(rules).optional);
+      this.inputs = feed as InputStream<unknown>;
+      this.#frames.connected(feed);
+    }
     if (this.phase !== "lobby") return;
     const witness = (this.witness ??= { commitment: this.#state.commitment });
     // The salt goes out only now that the commitment has come in.
@@ -369,10 +393,15 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     this.chat = [...this.chat, ...lines.filter(isNew)].slice(-CHAT_LINES);
   }
 
-  #changed(): void {
+  #changed(patched = false): void {
     this.#view = this.#seats = this.#canMove = undefined;
     if (this.link !== "online") this.inputs = undefined;
-    this.#changes.tell();
+    if (this.link !== "online" && this.link !== "reconnecting") this.#frames.end();
+    try {
+      if (patched) this.#frames.patched();
+    } finally {
+      this.#changes.tell();
+    }
   }
 }
 

@@ -32,6 +32,21 @@ export interface ShownMatch<R extends Rules = Rules> {
   readonly view: ShownView<R> | undefined;
   /** The whole world, in a replay that is not seen through one seat's eyes. Do not change it. */
   readonly world?: ReturnType<R["setup"]>;
+  /**
+   * The view to draw now: the seat's own inputs or moves applied at once by the rules' `predict`,
+   * corrections eased out, and the game's other `smooth` numbers between their patches. `nowMs` is
+   * the time that `requestAnimationFrame` gives. Undefined until the match has started.
+   */
+  frame(nowMs?: number): ShownView<R> | undefined;
+  /**
+   * Says what the player of a real-time game wants from now on. One input a tick is then sent
+   * whenever the seat can move, until this is called with undefined. `amend` has the last word on
+   * each input as it leaves, for what adds up, such as the movement of a mouse.
+   */
+  steer(
+    input: Partial<MoveOf<R>> | undefined,
+    amend?: (input: MoveOf<R>, sending: Sending<ShownView<R>>) => MoveOf<R>,
+  ): void;
   /** In a secret wait: this seat alone, or nobody. */
   readonly awaited: readonly Seat[] | "anyone";
   readonly secretWait?: boolean;
@@ -64,6 +79,16 @@ export interface InputStream<Input> {
   /** The number of the last input that `view` includes. */
   readonly confirmed: number;
   readonly roundTripMs: number;
+}
+
+/** An input that is about to leave. */
+export interface Sending<Shown> {
+  /** Its number, which `inputs.confirmed` reaches once `view` includes it. */
+  serial: number;
+  /** How much older than `view` the picture was. The server is told this, rounded. */
+  ticksBehind: number;
+  /** The view with all earlier inputs predicted, and nothing smoothed. Do not change it. */
+  view: Shown;
 }
 
 /** Each resolves to undefined, or to a refusal. */

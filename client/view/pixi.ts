@@ -31,8 +31,8 @@ export async function createPixiStage(element: HTMLElement, label: string): Prom
           renderer.resize(width, height);
           handlers.resize(width, height);
         },
-        frame(deltaMs) {
-          const again = handlers.frame(deltaMs);
+        frame(deltaMs, nowMs) {
+          const again = handlers.frame(deltaMs, nowMs);
           renderer.render(root);
           return again;
         },

@@ -14,7 +14,8 @@ export interface Stage {
 
 export interface StageHandlers {
   resize(width: number, height: number): void;
-  frame(deltaMs: number): boolean;
+  /** `nowMs` is the time that `requestAnimationFrame` gave, which `match.frame` takes. */
+  frame(deltaMs: number, nowMs: number): boolean;
 }
 
 const MAX_PIXEL_RATIO = 2;
@@ -34,7 +35,7 @@ export function createStage(element: HTMLElement, label: string): Stage {
 
   function draw(now: number): void {
     request = 0;
-    const again = handlers?.frame(lastFrameAt === undefined ? FIRST_FRAME_MS : now - lastFrameAt);
+    const again = handlers?.frame(lastFrameAt === undefined ? FIRST_FRAME_MS : now - lastFrameAt, now);
     lastFrameAt = again ? now : undefined;
     if (again) stage.wake();
   }

@@ -1,3 +1,4 @@
+import { FULL_TURN } from "./rules/angles.ts";
 import { playableMap } from "./rules/arena.ts";
 import { bot } from "./bot.ts";
 import { SHIPPED_MAPS } from "./rules/maps.ts";
@@ -6,6 +7,9 @@ import { rules } from "./rules/rules.ts";
 import { WolfInput, WolfShared } from "./schema.ts";
 import { defineGame } from "roomwright";
 import { picture } from "./picture.ts";
+
+/** Farther than a player can run between two patches. */
+const SNAP_DISTANCE = 60;
 
 export const wolf = defineGame({
   name: "wolf",
@@ -22,6 +26,12 @@ export const wolf = defineGame({
   picture,
   rules,
   schema: { shared: WolfShared, input: WolfInput },
+  smooth: [
+    { path: "shared.tick", jump: Infinity },
+    { path: "shared.players.*.x", jump: SNAP_DISTANCE },
+    { path: "shared.players.*.y", jump: SNAP_DISTANCE },
+    { path: "shared.players.*.angle", wrap: FULL_TURN },
+  ],
   bot,
   bots: 1,
   maps: {

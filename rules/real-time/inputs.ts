@@ -5,6 +5,8 @@ import type { TickRules } from "../contract.ts";
 export interface InputShape {
   /** Brings an input's numbers into the ranges that the rules give them. NaN counts as 0. */
   clamp(input: object): void;
+  /** The declared defaults, and false for a boolean that needs a value and has none. */
+  defaults: object;
   /** The fields that an input may lack. */
   optional: string[];
   /** The fields that take any number from −1 to 1, as the axis of a joystick does. */
@@ -27,7 +29,12 @@ function readShape({ input: shape }: TickRules): InputShape {
     const stepped = field.type === "integer" || field.multipleOf || field.enum;
     return { name, min, max, isAxis: !stepped && min === -1 && max === 1 };
   });
+  const defaults = Object.entries(properties).flatMap(([name, field]) => {
+    if (typeof field !== "object" || !required.includes(name)) return [];
+    return [[name, field.default ?? (field.type === "boolean" ? false : undefined)]];
+  });
   return {
+    defaults: Object.fromEntries(defaults) as object,
     clamp(input) {
       const values = input as Record<string, number>;
       for (const { name, min, max } of numbers) {

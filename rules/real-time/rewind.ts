@@ -13,7 +13,15 @@ export function remember<Moment>(history: Moment[], tick: number, moment: Moment
   history[tick % KEPT] = copyOf(moment);
 }
 
-/** What a player saw who was `lag` ticks behind `tick`, the latest that was remembered. */
-export function rewind<Moment>(history: readonly Moment[], tick: number, lag: number): Moment {
-  return history[Math.max(0, tick - Math.min(lag, MAX_LAG_TICKS)) % KEPT];
+/**
+ * What a player saw who was `lag` ticks behind `latest`, the last tick that was remembered, and the
+ * tick that it is from.
+ */
+export function rewind<Moment>(
+  history: readonly Moment[],
+  latest: number,
+  lag: number,
+): { moment: Moment; tick: number } {
+  const tick = Math.max(0, latest - Math.min(lag, MAX_LAG_TICKS));
+  return { moment: history[tick % KEPT], tick };
 }

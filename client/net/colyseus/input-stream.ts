@@ -1,11 +1,18 @@
+import type { Schema } from "@colyseus/schema";
 import type { Room } from "@colyseus/sdk";
-import { TICKS_PER_SECOND } from "../../../rules/contract.ts";
-import type { InputStream } from "../../view/match.ts";
+import { TICK_MS } from "../../../rules/contract.ts";
+import type { SchemaClass } from "../../../schema/envelope.ts";
+import { fieldsOf } from "../../../schema/fields.ts";
+import type { Feed } from "../../frames/live-frames.ts";
 import { releaseInputClass } from "./reflection.ts";
 
-export function openInputStream<Input>(room: Room): InputStream<Input> {
-  const handle = room.input<object>();
+/** `optional` names the fields that an input may lack. */
+export function openInputStream(room: Room, optional: string[] = []): Feed {
+  const handle = room.input<Schema>();
   releaseInputClass(room, handle.data);
+  const fields = fieldsOf(handle.data.constructor as SchemaClass);
+  // The SDK sends what has changed, so a field that an input leaves out would keep its last value.
+  const absent = Object.fromEntries(optional.map((name) => [name, undefined]));
   const { clock } = room;
   let drawnAt = 0;
   // The SDK stamps an input with its guess at the server's time, less half a round trip. Replacing
@@ -13,8 +20,8 @@ export function openInputStream<Input>(room: Room): InputStream<Input> {
   clock.serverNow = () => drawnAt + clock.smoothedRtt() / 2;
   return {
     send(input, ticksBehind = 0) {
-      drawnAt = clock.lastServerTime() - (ticksBehind * 1000) / TICKS_PER_SECOND;
-      Object.assign(handle.data, input);
+      drawnAt = clock.lastServerTime() - ticksBehind * TICK_MS;
+      Object.assign(handle.data, absent, input);
       return handle.send();
     },
     get confirmed() {
@@ -23,5 +30,24 @@ export function openInputStream<Input>(room: Room): InputStream<Input> {
     get roundTripMs() {
       return clock.smoothedRtt();
     },
+    get tick() {
+      return clock.lastServerTime() / TICK_MS;
+    },
+    ticksPerPatch: Math.max(1, Math.round((clock.patchInterval?.() ?? 0) / TICK_MS)),
+    get sent() {
+      return handle.sentCount;
+    },
+    at: (serial) => handle.at(serial)?.toJSON(),
+    carried(input) {
+      const values: Record<string, unknown> = { ...input };
+      for (const { name, item } of fields) {
+        const value = values[name];
+        if (typeof value !== "number" || typeof item !== "string") continue;
+        if (item.includes("int")) values[name] = Math.trunc(value);
+        else if (item === "float32") values[name] = Math.fround(value);
+      }
+      return values;
+    },
+    onSend: (listener) => void handle.onSend(listener),
   };
 }

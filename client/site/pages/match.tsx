@@ -58,7 +58,7 @@ async function openReplay(
   ]);
   if (!replay.entries.some(({ type }) => type === "start")) return <ClosedTable game={info} />;
   try {
-    const match = new ShownReplay(game.rules, replay);
+    const match = new ShownReplay(game, replay);
     if (!query.has("replay") && lostSeatIn(replay, summary)) toast(LOST_SEAT.away!);
     return (
       <ReplayViewer {...{ match, replay, summary, info, game, view, page, query }}>

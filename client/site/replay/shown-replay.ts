@@ -1,11 +1,13 @@
 import { banksAt } from "../../../rules/clock.ts";
-import type { GameEvent, Rules, Seat } from "../../../rules/contract.ts";
+import type { GameEvent, Seat } from "../../../rules/contract.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import { ReplayPlayer, type PlayedMove } from "../../../rules/replay/player.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
 import { waitSeenBy } from "../../../rules/wait.ts";
 import type { SeatInfo, ShownMatch } from "../../view/match.ts";
+import { ReplayFrames } from "../../frames/replay-frames.ts";
+import type { BrowserGame } from "../match/browser-game.ts";
 import { cell } from "../data/cell.ts";
 
 /** A seat's, or those of a spectator, who sees all that the game shows of a finished match. */
@@ -41,6 +43,7 @@ export class ShownReplay implements ShownMatch {
   fault: unknown;
 
   readonly #player: ReplayPlayer;
+  readonly #frames: ReplayFrames;
   readonly #changes = cell(undefined);
   readonly #events = cell<GameEvent>({ type: "" });
   #owedMs = 0;
@@ -48,7 +51,8 @@ export class ShownReplay implements ShownMatch {
   #lastFrameAt: number | undefined;
   #slice: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(rules: Rules, replay: Replay) {
+  constructor({ rules, smooth }: BrowserGame, replay: Replay) {
+    this.#frames = new ReplayFrames(smooth);
     this.id = replay.id;
     this.commitment = replay.commitment;
     this.seeded = replay.header.seed !== undefined;
@@ -78,6 +82,12 @@ export class ShownReplay implements ShownMatch {
   get outcome(): FinalOutcome | undefined {
     return this.#player.state.outcome;
   }
+
+  frame(nowMs = performance.now()): ShownMatch["view"] {
+    return this.#frames.frame(nowMs) as ShownMatch["view"];
+  }
+
+  steer(): void {}
 
   msLeft(): undefined {
     return undefined;
@@ -192,7 +202,8 @@ export class ShownReplay implements ShownMatch {
     if (player.position > from || !this.playing) this.#show(emitted);
   }
 
-  #show(emitted: Emitted[] = []): void {
+  /** Only play brings `emitted`. Without it, the replay has jumped. */
+  #show(emitted?: Emitted[]): void {
     const { seats } = this.#player.state;
     this.seats = seats.map(({ player, name, bot, out = "" }) => ({
       player,
@@ -209,8 +220,9 @@ export class ShownReplay implements ShownMatch {
       this.seat ?? (seesAll ? "spectator" : "public"),
     ) as ShownMatch["view"];
     this.world = seesAll ? this.#player.state.world : undefined;
+    this.#frames.hear(this.view, this.#player.state.turns, !emitted, performance.now());
     this.#changes.set(undefined);
-    for (const { event, to } of emitted) {
+    for (const { event, to } of emitted ?? []) {
       if (to === undefined || to === this.seat) this.#events.set(event);
     }
   }

@@ -1,11 +1,10 @@
 import { turnRules, z, type Match, type Outcome, type Random, type Seat } from "roomwright";
-import type { Sighting } from "./chart.ts";
+import { Chart, type Sighting } from "./chart.ts";
 import { generateMap } from "./generate.ts";
 import { MOVE_KEYS, NOWHERE, pathOf, type Cell, type MoveKey } from "./grid.ts";
 import { MAX_PLAYERS, MIN_PILES, readMap } from "./map.ts";
 import { scramble } from "./scramble.ts";
-import { sees } from "./sight.ts";
-import { arrive, emptyPlaces, groundOf, lookAlong, unclaimed } from "./world.ts";
+import { arrive, emptyPlaces, groundOf, inSight, lookAlong, unclaimed } from "./world.ts";
 import type { Pile, Player, World } from "./world.ts";
 
 export const TOTAL_NUGGETS = 250;
@@ -104,11 +103,10 @@ export const rules = turnRules({
   own(world, seat): Own {
     const ground = groundOf(world);
     const { at: eye, seen } = world.players[seat] ?? { at: NOWHERE, seen: [] };
-    const inSight = (cell: Cell): boolean =>
-      eye !== NOWHERE && cell !== NOWHERE && sees(ground, eye, cell);
+    const sees = (cell: Cell): boolean => inSight(ground, eye, cell);
     const gold: Cell[] = [];
-    for (const { at } of world.piles) if (inSight(at)) gold.push(at);
-    return { seen, gold, places: world.players.map(({ at }) => (inSight(at) ? at : NOWHERE)) };
+    for (const { at } of world.piles) if (sees(at)) gold.push(at);
+    return { seen, gold, places: world.players.map(({ at }) => (sees(at) ? at : NOWHERE)) };
   },
 
   spectator: ({ terrain, piles, players }): Own => ({
@@ -116,6 +114,14 @@ export const rules = turnRules({
     gold: piles.map(({ at }) => at),
     places: players.map(({ at }) => at),
   }),
+
+  // It stops at the edge of what the player has seen.
+  predict({ shared, own }, seat, { key }) {
+    if (key === "Q" || key === "q" || own.places[seat] === NOWHERE) return;
+    const chart = new Chart(shared);
+    chart.update(own.seen);
+    own.places[seat] = pathOf(chart, own.places[seat], key).at(-1) ?? own.places[seat];
+  },
 
   scramble,
 });

@@ -2,7 +2,7 @@ import type { Seat } from "roomwright";
 import { Chart, sightingOf, type Sighting } from "./chart.ts";
 import { columnOf, NOWHERE, partsOf, ROOM, rowOf, UNKNOWN, type Cell } from "./grid.ts";
 import { linesOf, readMap, type NuggetsMap } from "./map.ts";
-import { look } from "./sight.ts";
+import { look, sees } from "./sight.ts";
 
 export interface Player {
   /** `NOWHERE` once the player has left. */
@@ -30,6 +30,8 @@ export interface World {
 interface Ground extends NuggetsMap {
   /** A number for each spot of a bare rectangular room, all of which see the same; otherwise 0. */
   plainRooms: Uint16Array;
+  /** On a large map, the lines of sight that were last traced: a move leaves most as they were. */
+  lines?: Map<number, boolean>;
 }
 
 // Weak, so that each entry goes with its match.
@@ -60,6 +62,24 @@ function plainRoomsOf(map: NuggetsMap): Uint16Array {
     for (const cell of room) numbers[cell] = index + 1;
   }
   return numbers;
+}
+
+const LARGE_MAP = 8000;
+const REMEMBERED_LINES = 8000;
+
+export function inSight(ground: Ground, eye: Cell, cell: Cell): boolean {
+  if (eye === NOWHERE || cell === NOWHERE) return false;
+  const room = ground.plainRooms[eye];
+  if (room !== 0 && room === ground.plainRooms[cell]) return true;
+  if (ground.cells.length < LARGE_MAP) return sees(ground, eye, cell);
+  const lines = (ground.lines ??= new Map<number, boolean>());
+  const line = (eye << 16) | cell;
+  let clear = lines.get(line);
+  if (clear === undefined) {
+    if (lines.size >= REMEMBERED_LINES) lines.clear();
+    lines.set(line, (clear = sees(ground, eye, cell)));
+  }
+  return clear;
 }
 
 /** Bounds the time of one key. Only a huge room that is not a bare rectangle comes near it. */
@@ -101,8 +121,9 @@ export function arrive(world: World, player: Player, at: Cell): void {
 
 /** The places that hold neither gold nor a player. */
 export function emptyPlaces(world: World): Cell[] {
-  const taken = new Set([...world.piles, ...world.players].map(({ at }) => at));
-  return groundOf(world).places.filter((cell) => !taken.has(cell));
+  const taken = new Uint8Array(world.terrain.length);
+  for (const { at } of [...world.piles, ...world.players]) taken[at] = 1;
+  return groundOf(world).places.filter((cell) => taken[cell] === 0);
 }
 
 export function unclaimed({ piles }: World): number {

@@ -15,7 +15,6 @@ import {
 import { createPixiStage } from "roomwright/pixi";
 import { listenToKeyboard } from "./keyboard.ts";
 import "./nuggets.css";
-import { Prediction } from "./prediction.ts";
 import { preview } from "./preview.ts";
 import { Scene } from "./scene.ts";
 import { Scores } from "./scores.ts";
@@ -23,6 +22,8 @@ import { Steering } from "./steering.ts";
 import { createPad, listenToSwipes } from "./touch.ts";
 
 const NOTE_MS = 2500;
+/** Beyond this many unanswered keys the link has stalled, and more would arrive as a burst. */
+const MAX_UNANSWERED = 12;
 const HINTS = [
   ["Arrows", "walk"],
   ["Shift", "sprint"],
@@ -44,24 +45,21 @@ async function mount(
   const stage = await createPixiStage(dungeon, "The dungeon");
   const scene = new Scene(stage, match.view!.shared, seat);
   const { chart } = scene;
-  const prediction = new Prediction(chart);
   const steering = new Steering({ press, isBlocked });
   const pad = dungeon.appendChild(createPad(steering));
   const zoom = h("button", "nuggets-zoom", scene.overview.canvas, "Whole map");
   const hints = h("p", "nuggets-hints", ...HINTS.map(hintOf));
   dungeon.append(zoom, hints);
   const mounted = new AbortController();
+  let unanswered = 0;
+  let eye = NOWHERE;
   let note = "";
   let noteTimer: ReturnType<typeof setTimeout> | undefined;
   const announcedGold = new Set<Cell>();
 
-  function confirmed(): Cell {
-    return seat === undefined ? NOWHERE : (match.view?.own?.places[seat] ?? NOWHERE);
-  }
-
   function draw(): void {
     if (!match.view || mounted.signal.aborted) return;
-    const { shared, own } = match.view;
+    const { shared, own } = match.frame()!;
     if (own) scene.learn(own);
     // A player who has left sees others only if given the spectators' view.
     const watches =
@@ -71,8 +69,8 @@ async function mount(
       scores.follow = follow;
       scene.showAll();
     }
-    const eye = match.canMove ? prediction.place(confirmed()) : confirmed();
-    const places = (own?.places ?? []).map((cell, other) => (other === seat ? eye : cell));
+    const places = own?.places ?? [];
+    eye = seat === undefined ? NOWHERE : (places[seat] ?? NOWHERE);
     scene.show(own?.gold ?? [], places, eye);
     scores.show(match.seats, shared.purses, scene.followed);
     const [letter, purse] = seat === undefined ? [] : [letterOf(seat), shared.purses[seat]];
@@ -81,10 +79,10 @@ async function mount(
     zoom.ariaPressed = String(scene.whole);
     pad.hidden = hints.hidden = !match.canMove;
     root.classList.toggle("over", match.live && match.phase === "over");
-    if (eye !== NOWHERE) describe(eye, own!.gold);
+    if (eye !== NOWHERE) describe(own!.gold);
   }
 
-  function describe(eye: Cell, gold: readonly Cell[]): void {
+  function describe(gold: readonly Cell[]): void {
     const place = `row ${rowOf(chart, eye) + 1}, column ${columnOf(chart, eye) + 1}`;
     stage.canvas.ariaLabel = `The dungeon. You are at ${place}.`;
     const found = gold.filter((cell) => !announcedGold.has(cell));
@@ -101,18 +99,19 @@ async function mount(
   }
 
   function press(key: MoveKey): void {
-    if (!match.canMove || !prediction.press(key, confirmed())) return;
+    if (!match.canMove || unanswered >= MAX_UNANSWERED) return;
     if (note === UNKNOWN_KEYSTROKE) note = "";
-    draw();
+    unanswered++;
     void match.move({ key }).then((refusal) => {
-      prediction.settle(confirmed());
+      unanswered--;
       if (refusal !== undefined && match.canMove) page.toast(refusal);
       draw();
     });
+    draw();
   }
 
   function isBlocked(key: StepKey): boolean {
-    const next = neighbour(chart, prediction.place(confirmed()), DIRECTIONS[key]);
+    const next = neighbour(chart, eye, DIRECTIONS[key]);
     return chart.cells[next] !== UNKNOWN && !isSpot(chart, next);
   }
 

@@ -11,7 +11,7 @@ import { chooseStart, newEnemy, placePlayer } from "./spawn.ts";
 import { enemiesAsSeen, extendTrail } from "./trail.ts";
 import { COLORS, HITS_TO_KILL, MAX_ENEMIES, PLAYER_HEALTH } from "./tuning.ts";
 import { STAGGER_TICKS, TRIGGER_GRACE_TICKS } from "./tuning.ts";
-import type { Walls } from "./walls.ts";
+import { wallsOf, type Walls } from "./walls.ts";
 import { livingPlayers, type Input, type Player, type Shared, type World } from "./world.ts";
 
 export const rules = tickRules({
@@ -87,6 +87,13 @@ export const rules = tickRules({
   },
 
   fixed: (world) => world.map,
+
+  predict({ shared, fixed }, seat, input) {
+    const player = shared.players[seat];
+    if (player?.health > 0) movePlayer(wallsOf(fixed), player, input);
+  },
+
+  done: ({ players }, seat) => players[seat]?.health === 0,
 });
 
 export type WolfRules = typeof rules;

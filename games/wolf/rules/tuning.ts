@@ -27,5 +27,3 @@ export const BULLET_SPEED = 14;
 export const RELOAD_TICKS = 12;
 /** A trigger pulled this long before the bullet is back still fires it. */
 export const TRIGGER_GRACE_TICKS = 3;
-/** 400 ms: how far back a shot may be judged. */
-export const MAX_LAG_TICKS = 12;

@@ -35,9 +35,18 @@ export class Walls {
 
   /** The distance to the nearest wall's middle line, or 20 if that is less. */
   clearance(x: number, y: number): number {
-    let least = REACH;
-    for (const wall of this.#near(x, y)) least = Math.min(least, distanceTo(wall, x, y));
-    return least;
+    let least = REACH * REACH;
+    for (const wall of this.#near(x, y)) least = Math.min(least, squaredDistanceTo(wall, x, y));
+    return Math.sqrt(least);
+  }
+
+  /** The middle of the cell that lists the most walls, and how many. */
+  mostCrowded(): Point & { count: number } {
+    const counts = this.#cells.map((walls) => walls?.length ?? 0);
+    const count = counts.reduce((most, each) => Math.max(most, each));
+    const cell = counts.indexOf(count);
+    const [column, row] = [cell % this.#columns, Math.floor(cell / this.#columns)];
+    return { x: (column + 0.5) * CELL, y: (row + 0.5) * CELL, count };
   }
 
   /** Moves a body out of the walls that it overlaps, and says whether it came free. */
@@ -98,15 +107,20 @@ export class Walls {
 
   /** Whether a body can go straight between two places that it fits in, up to 30 units apart. */
   admits(from: Point, to: Point, radius: number): boolean {
-    const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
-    const path = segmentOf([from.x, from.y, to.x, to.y]);
-    return this.#near(x, y).every(
-      (wall) =>
-        distanceTo(path, wall.x, wall.y) >= radius &&
-        distanceTo(path, wall.x + wall.dx * wall.length, wall.y + wall.dy * wall.length) >=
-          radius &&
-        rayToWall(path, wall) > path.length,
-    );
+    const x = (from.x + to.x) / 2;
+    const y = (from.y + to.y) / 2;
+    // A wall that is farther than this from the middle of the path cannot be in the way.
+    const reach = lengthOf(to.x - x, to.y - y) + radius + SLACK;
+    let path: Segment | undefined;
+    for (const wall of this.#near(x, y)) {
+      if (squaredDistanceTo(wall, x, y) > reach * reach) continue;
+      path ??= segmentOf(from.x, from.y, to.x, to.y);
+      const endX = wall.x + wall.dx * wall.length;
+      const endY = wall.y + wall.dy * wall.length;
+      const grazed = Math.min(distanceTo(path, wall.x, wall.y), distanceTo(path, endX, endY));
+      if (grazed < radius || rayToWall(path, wall) <= path.length) return false;
+    }
+    return true;
   }
 
   #near(x: number, y: number): readonly Segment[] {
@@ -116,17 +130,15 @@ export class Walls {
   }
 
   #add(wall: Wall): void {
-    const segment = segmentOf(wall);
+    const segment = segmentOf(...wall);
     const [x1, y1, x2, y2] = wall;
     const margin = REACH + HALF_DIAGONAL;
     for (let row = 0; row < this.#rows; row++) {
       const y = (row + 0.5) * CELL;
       if (y < Math.min(y1, y2) - margin || y > Math.max(y1, y2) + margin) continue;
       // Only the stretch of the wall that is level with this row can be near its cells.
-      const [a, b] = [y - margin, y + margin].map((level, end) => {
-        const share = y1 === y2 ? end : clamp((level - y1) / (y2 - y1), 0, 1);
-        return x1 + share * (x2 - x1);
-      });
+      const a = x1 + (y1 === y2 ? 0 : clamp((y - margin - y1) / (y2 - y1), 0, 1)) * (x2 - x1);
+      const b = x1 + (y1 === y2 ? 1 : clamp((y + margin - y1) / (y2 - y1), 0, 1)) * (x2 - x1);
       const first = Math.max(0, Math.floor((Math.min(a, b) - margin) / CELL));
       const last = Math.min(this.#columns - 1, Math.floor((Math.max(a, b) + margin) / CELL));
       for (let column = first; column <= last; column++) {
@@ -135,6 +147,13 @@ export class Walls {
       }
     }
   }
+}
+
+const built = new WeakMap<WolfMap, Walls>();
+
+export function wallsOf(map: WolfMap): Walls {
+  if (!built.has(map)) built.set(map, new Walls(map));
+  return built.get(map)!;
 }
 
 export function withEdges({ width, height, walls }: WolfMap): Wall[] {
@@ -147,7 +166,7 @@ export function withEdges({ width, height, walls }: WolfMap): Wall[] {
   ];
 }
 
-function segmentOf([x, y, endX, endY]: Wall): Segment {
+function segmentOf(x: number, y: number, endX: number, endY: number): Segment {
   const length = lengthOf(endX - x, endY - y);
   if (length === 0) return { x, y, dx: 1, dy: 0, length };
   return { x, y, dx: (endX - x) / length, dy: (endY - y) / length, length };
@@ -157,9 +176,15 @@ function alongOf(wall: Segment, x: number, y: number): number {
   return clamp((x - wall.x) * wall.dx + (y - wall.y) * wall.dy, 0, wall.length);
 }
 
-function distanceTo(wall: Segment, x: number, y: number): number {
+function squaredDistanceTo(wall: Segment, x: number, y: number): number {
   const along = alongOf(wall, x, y);
-  return lengthOf(x - wall.x - along * wall.dx, y - wall.y - along * wall.dy);
+  const awayX = x - wall.x - along * wall.dx;
+  const awayY = y - wall.y - along * wall.dy;
+  return awayX * awayX + awayY * awayY;
+}
+
+function distanceTo(wall: Segment, x: number, y: number): number {
+  return Math.sqrt(squaredDistanceTo(wall, x, y));
 }
 
 /** A wall is thick and has round ends, so no ray slips through a corner or along a wall's line. */

@@ -2,7 +2,7 @@ import { FULL_TURN } from "../rules/angles.ts";
 import { clamp, distanceBetween, type Point } from "../rules/geometry.ts";
 import { BODY_RADIUS } from "../rules/tuning.ts";
 import { isForThePage } from "roomwright/client";
-import type { Intent } from "./prediction.ts";
+import type { Intent } from "./gunner.ts";
 import { RADIANS_PER_STEP, swing, type Figure } from "./draw/scene.ts";
 import { createTouchPad, type TouchPad } from "./touch.ts";
 

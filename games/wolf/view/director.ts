@@ -3,18 +3,16 @@ import { clamp, lengthOf } from "../rules/geometry.ts";
 import type { WolfRules } from "../rules/rules.ts";
 import { flownBy, placeOf, readyAt } from "../rules/shot.ts";
 import { ENEMY_SPEED } from "../rules/tuning.ts";
-import { Walls } from "../rules/walls.ts";
 import type { Shared, Shot } from "../rules/world.ts";
 import type { ShownMatch } from "roomwright/client";
 import { cuesBetween, type Cue } from "./cues.ts";
-import { livePlayhead, replayPlayhead, TICK_MS, type Playhead } from "./playhead.ts";
-import { Prediction, type Intent } from "./prediction.ts";
+import { Gunner, type Intent } from "./gunner.ts";
 import { RADIANS_PER_STEP, swing, type DrawnEnemy, type Scene } from "./draw/scene.ts";
 import { Timeline } from "./timeline.ts";
 
 export type Followed = Pick<
   ShownMatch<WolfRules>,
-  "live" | "seat" | "seats" | "view" | "canMove" | "inputs"
+  "seat" | "seats" | "view" | "canMove" | "inputs" | "frame" | "steer"
 >;
 
 /** After a frame this long the page was frozen or hidden, and what happened meanwhile is old news. */
@@ -28,12 +26,9 @@ type Actor = DrawnEnemy & { generation: number };
 
 /** The one client state behind both views: takes views and frames, and gives scenes. No DOM. */
 export class Director {
-  prediction: Prediction | undefined;
-
   readonly #match: Followed;
-  readonly #walls: Walls;
   readonly #timeline = new Timeline();
-  readonly #playhead: Playhead;
+  #gunner: Gunner | undefined;
   #shared: Shared | undefined;
   #cues: Cue[] = [];
   #actors: (Actor | undefined)[] = [];
@@ -46,31 +41,34 @@ export class Director {
   /** The match must have started. */
   constructor(match: Followed, nowMs: number) {
     this.#match = match;
-    this.#walls = new Walls(match.view!.fixed);
-    this.#playhead = match.live ? livePlayhead() : replayPlayhead();
     this.#lastFrameMs = nowMs;
-    this.hear(nowMs);
+    this.hear();
   }
 
-  /** Call it at each change of the match, at once: the time of arrival steers the playhead. */
-  hear(nowMs: number): void {
+  /** Whether this page steers a living player. */
+  get playing(): boolean {
+    return this.#gunner !== undefined;
+  }
+
+  /** Call it at each change of the match. */
+  hear(): void {
     const { view, inputs, seat, canMove } = this.#match;
     const timeline = this.#timeline;
     const fresh = view !== undefined && view.shared !== this.#shared;
     if (fresh) {
       const before = timeline.add((this.#shared = view.shared));
       const { latest } = timeline;
-      if (before?.tick !== latest.tick) this.#playhead.heard(latest.tick, nowMs, !before);
       this.#jumped ||= !before;
       const cues = before ? cuesBetween(before, latest).filter((cue) => this.#isNews(cue)) : [];
       this.#cues = [...this.#cues, ...cues].slice(-MAX_WAITING_CUES);
     }
     if (!inputs || !canMove || seat === undefined || !timeline.latest.players[seat]?.health) {
-      this.prediction = undefined;
-    } else if (this.prediction?.stream !== inputs) {
-      this.prediction = new Prediction(inputs, seat, this.#walls, timeline);
+      this.#gunner = undefined;
+      this.#match.steer(undefined);
+    } else if (this.#gunner?.stream !== inputs) {
+      this.#gunner = new Gunner(inputs, seat, view!.fixed, timeline);
     } else if (fresh) {
-      this.prediction.reconcile();
+      this.#gunner.rerun();
     }
   }
 
@@ -86,20 +84,20 @@ export class Director {
   }
 
   frame(nowMs: number, intent: Intent): Scene {
-    const { prediction } = this;
+    const gunner = this.#gunner;
     const { latest } = this.#timeline;
     const elapsedMs = Math.max(0, nowMs - this.#lastFrameMs);
     const frozen = elapsedMs > FROZEN_MS;
     this.#lastFrameMs = nowMs;
-    const tick = this.#playhead.advance(nowMs, elapsedMs);
-    const cues = this.#cues.splice(0);
-    cues.push(...(prediction?.advance(frozen ? TICK_MS : elapsedMs, intent, tick) ?? []));
+    if (gunner) this.#match.steer(gunner.want(intent), gunner.amend);
+    const { tick, players } = this.#match.frame(nowMs)!.shared;
+    const cues = [...this.#cues.splice(0), ...(gunner?.takeCues() ?? [])];
     if (frozen || this.#jumped) cues.length = 0;
 
     const scene: Scene = {
       tick,
       eyes: undefined,
-      playing: prediction !== undefined,
+      playing: this.playing,
       readiness: 1,
       players: [],
       enemies: this.#drawEnemies(tick, elapsedMs, cues),
@@ -110,15 +108,15 @@ export class Director {
     };
     this.#jumped = false;
     const watched = this.#whomToWatch();
-    for (const [key, { color, health, kills }] of Object.entries(latest.players)) {
+    for (const [key, { x, y, angle, color, health, kills }] of Object.entries(players)) {
       const seat = Number(key);
-      const own = seat === this.#match.seat ? prediction : undefined;
-      const { x, y, angle } = own?.pose ?? this.#timeline.poseAt(seat, tick);
+      const own = seat === this.#match.seat ? gunner : undefined;
+      const facing = (angle + (own?.unsentTurn ?? 0)) * RADIANS_PER_STEP;
       const name = this.#match.seats[seat]?.name ?? "";
-      const player = { seat, name, x, y, heading: angle * RADIANS_PER_STEP, color, health, kills };
+      const player = { seat, name, x, y, heading: facing, color, health, kills };
       scene.players.push(player);
       const shot = own?.shot ?? this.#timeline.shotAt(seat, tick);
-      const shotTick = own ? own.tick + own.share - 1 : tick;
+      const shotTick = own?.shotTickAt(tick) ?? tick;
       if (shot && flownBy(shot, shotTick) < shot.reach) {
         const [heading, flown] = [shot.angle * RADIANS_PER_STEP, flownBy(shot, shotTick)];
         scene.bullets.push({ ...placeOf(shot, shotTick), heading, seat, color, flown });
@@ -132,7 +130,7 @@ export class Director {
 
   #isNews(cue: Cue): boolean {
     if (cue.type === "hit") return !this.#foreseen.delete(cue.enemy);
-    return cue.type !== "fire" || !this.prediction || cue.seat !== this.#match.seat;
+    return cue.type !== "fire" || !this.playing || cue.seat !== this.#match.seat;
   }
 
   #living(): Seat[] {

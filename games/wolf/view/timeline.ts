@@ -1,8 +1,7 @@
 import type { Seat } from "roomwright";
-import { turnBetween } from "../rules/angles.ts";
 import { clamp } from "../rules/geometry.ts";
 import { readEnemies, type Sighting } from "../rules/sightings.ts";
-import type { Pose, Shared, Shot } from "../rules/world.ts";
+import type { Shared, Shot } from "../rules/world.ts";
 
 /** A view with its enemies read. */
 export interface Moment extends Omit<Shared, "enemies" | "offsets"> {
@@ -20,7 +19,10 @@ const KEPT_TICKS = 75;
 /** Views farther apart than this are not joined up. */
 const MAX_GAP_TICKS = 30;
 
-/** The latest views, and what lies between them. It needs one view before it is asked anything. */
+/**
+ * The enemies and the shots of the latest views. Enemies travel packed, where `smooth` cannot name
+ * them, and a predicted bullet needs their past. It needs one view before it is asked anything.
+ */
 export class Timeline {
   #moments: Moment[] = [];
 
@@ -54,18 +56,6 @@ export class Timeline {
       const [x, y] = [from.x + dx * share, from.y + dy * share];
       return { x, y, vx: dx / span, vy: dy / span, wounds, generation };
     });
-  }
-
-  /** For a seat that the latest view has. The angle may have a fraction. */
-  poseAt(seat: Seat, tick: number): Pose {
-    const [before, after, share] = this.#around(tick);
-    const to = after.players[seat] ?? this.latest.players[seat];
-    const from = before.players[seat] ?? to;
-    return {
-      x: from.x + (to.x - from.x) * share,
-      y: from.y + (to.y - from.y) * share,
-      angle: from.angle + turnBetween(from.angle, to.angle) * share,
-    };
   }
 
   /** The seat's last shot by that time, with all that is known by now of how it ends. */

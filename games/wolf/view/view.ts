@@ -74,11 +74,11 @@ async function mount(
   const director = new Director(match, performance.now());
   const controls = new Controls(root, ended.signal, {
     onFire() {
-      if (!director.prediction) director.watchNext();
+      if (!director.playing) director.watchNext();
       wake();
     },
     onSwitchView: switchView,
-    wantsLock: () => director.prediction !== undefined && !painter.placeAt,
+    wantsLock: () => director.playing && !painter.placeAt,
   });
   const hud = createHud(root, match);
   let scene: Scene | undefined;
@@ -136,13 +136,9 @@ async function mount(
     request = requestAnimationFrame(frame);
   }
 
-  hud.viewButton.addEventListener("click", ({ detail }) => {
-    switchView();
-    // After a click, Space must fire and not press the button again.
-    if (detail > 0) hud.viewButton.blur();
-  });
+  hud.viewButton.addEventListener("click", switchView);
   const stopListening = match.onChange(() => {
-    director.hear(performance.now());
+    director.hear();
     wake();
   });
   const observer = new ResizeObserver(wake);
@@ -153,6 +149,7 @@ async function mount(
     destroy() {
       ended.abort();
       stopListening();
+      match.steer(undefined);
       observer.disconnect();
       cancelAnimationFrame(request);
       for (const made of Object.values(painters))
@@ -172,6 +169,7 @@ function seatColor({ view }: ShownMatch<WolfRules>, seat: number): string | unde
 
 export default {
   mount,
+  preload: () => MODES[chosenMode].load(),
   preview,
   fillsWindow,
   seatColor,

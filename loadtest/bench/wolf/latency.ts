@@ -1,9 +1,10 @@
 // How Wolf plays over real sockets with no delay, and with 150 ms of round trip and jitter.
 // Usage: tsx loadtest/bench/wolf-latency.ts [SECONDS_PER_TRIAL]
-import type { Intent } from "../../../games/wolf/view/prediction.ts";
+import type { Intent } from "../../../games/wolf/view/gunner.ts";
 import type { Scene } from "../../../games/wolf/view/draw/scene.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { distanceBetween, type Point } from "../../../games/wolf/rules/geometry.ts";
+import { watchCorrections } from "./corrections.ts";
 import { aim, range, RANGE_OPTIONS } from "./range.ts";
 import { percentile, play, seatPlayers, serve, STILL, type Delay } from "./rig.ts";
 
@@ -35,10 +36,7 @@ async function measure(delay: Delay): Promise<Record<string, number>> {
 
   // Presses a key, lets go, and presses its opposite, so as to stay in the open.
   const random = seededRandom("keys");
-  const corrections: number[] = [];
-  const stop = player.match.onChange(() =>
-    corrections.push(player.director.prediction!.correction),
-  );
+  const { corrections, stop } = watchCorrections(player.match);
   let [frame, presses, answered] = [0, 0, 0];
   let keys = STILL;
   let pressedAt: Point | undefined;

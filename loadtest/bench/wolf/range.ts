@@ -1,5 +1,5 @@
 // A shooting range on Wolf's own rules, and a marksman who knows only what is drawn.
-import type { Intent } from "../../../games/wolf/view/prediction.ts";
+import type { Intent } from "../../../games/wolf/view/gunner.ts";
 import { RADIANS_PER_STEP, swing, type Scene } from "../../../games/wolf/view/draw/scene.ts";
 import { wolf } from "../../../games/wolf/game.ts";
 import { angleOf, cos, sin } from "../../../games/wolf/rules/angles.ts";

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import { connect, type LiveMatch } from "../../../client/index.ts";
 import { Director } from "../../../games/wolf/view/director.ts";
-import type { Intent } from "../../../games/wolf/view/prediction.ts";
+import type { Intent } from "../../../games/wolf/view/gunner.ts";
 import type { Scene } from "../../../games/wolf/view/draw/scene.ts";
 import type { wolf } from "../../../games/wolf/game.ts";
 import { seededRandom } from "../../../rules/index.ts";
@@ -63,7 +63,7 @@ export async function seatPlayers(
   while (seated.some(({ match }) => !match.view)) await sleep(FRAME_MS);
   return seated.map((player) => {
     const director = new Director(player.match, performance.now());
-    player.match.onChange(() => director.hear(performance.now()));
+    player.match.onChange(() => director.hear());
     return { ...player, director, scene: director.frame(performance.now(), STILL) };
   });
 }

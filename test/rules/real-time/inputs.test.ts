@@ -98,7 +98,7 @@ describe("rewind", () => {
     const target = { x: 0 };
     for (let tick = 0; tick <= 40; tick++, target.x++) {
       remember(history, tick, target);
-      const seen = [0, 5, 12, 99].map((lag) => rewind(history, tick, lag).x);
+      const seen = [0, 5, 12, 99].map((lag) => rewind(history, tick, lag).moment.x);
       assert.deepEqual(
         seen,
         [0, 5, 12, 12].map((lag) => Math.max(0, tick - lag)),

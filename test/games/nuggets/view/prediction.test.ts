@@ -1,43 +1,52 @@
 import assert from "node:assert/strict";
-import { Prediction } from "../../../../games/nuggets/view/prediction.ts";
-import { gridOf } from "../../../../games/nuggets/rules/grid.ts";
+import { MovePrediction } from "../../../../client/frames/move-prediction.ts";
+import { rules } from "../../../../games/nuggets/rules/rules.ts";
 
-function walking(terrain: string, keys: string) {
-  const chart = gridOf(1, terrain.length, terrain);
-  const prediction = new Prediction(chart);
-  for (const key of keys) prediction.press(key, 1);
-  return { chart, prediction };
+/** A player at cell 1 of one row, of which `seen` is known, with these keys on their way. */
+function walking(seen: string, keys: string) {
+  const shared = { rows: 1, cols: 7, unclaimed: 250, purses: [0] };
+  const viewAt = (at: number, terrain = seen) => ({
+    shared,
+    own: { seen: [`0${terrain}`], gold: [], places: [at] },
+    fixed: undefined,
+  });
+  const prediction = new MovePrediction((view: any, move: any) => rules.predict!(view, 0, move));
+  const answers = keys.split("").map((key) => prediction.add({ key }, viewAt(1)));
+  return {
+    place: (at: number, terrain?: string) => (prediction.frame(viewAt(at, terrain)) as any).own.places[0],
+    settle: (at: number, terrain?: string) => answers.shift()!(viewAt(at, terrain), false),
+    refuse: (at: number) => answers.shift()!(viewAt(at), true),
+  };
 }
 
 describe("the prediction of one's own steps in Nuggets", () => {
   it("takes steps and sprints at once, up to a wall", () => {
-    assert.equal(walking("|.....|", "ll").prediction.place(1), 3);
-    assert.equal(walking("|.....|", "Llh").prediction.place(1), 4);
+    assert.equal(walking("|.....|", "ll").place(1), 3);
+    assert.equal(walking("|.....|", "Llh").place(1), 4);
   });
 
   it("counts a key once, though its patch comes before its answer", () => {
-    const { prediction } = walking("|.....|", "lll");
-    assert.equal(prediction.place(3), 4);
-    prediction.settle(3);
-    assert.equal(prediction.place(3), 4);
-    prediction.settle(3);
-    assert.equal(prediction.place(3), 4);
+    const { place, settle } = walking("|.....|", "lll");
+    assert.equal(place(3), 4);
+    settle(3);
+    assert.equal(place(3), 4);
+    settle(3);
+    assert.equal(place(3), 4);
   });
 
   it("stops at unknown ground, and goes on when it is charted", () => {
-    const { chart, prediction } = walking("###\0\0", "lll");
-    assert.equal(prediction.place(1), 2);
-    chart.cells[3] = chart.cells[2];
-    assert.equal(prediction.place(2), 3);
+    const { place, settle } = walking("###", "lll");
+    assert.equal(place(1), 2);
+    settle(2, "####");
+    assert.equal(place(2, "####"), 3);
   });
 
-  it("follows the server after a swap", () => {
-    const { prediction } = walking("......", "ll");
-    prediction.settle(4);
-    assert.equal(prediction.place(4), 5);
-  });
-
-  it("stops taking keys while the link is stalled", () => {
-    assert.equal(walking("......", "lh".repeat(6)).prediction.press("l", 1), false);
+  it("follows the server after a swap, and after a refusal", () => {
+    const swapped = walking("......", "ll");
+    swapped.settle(4);
+    assert.equal(swapped.place(4), 5);
+    const refused = walking("......", "ll");
+    refused.refuse(1);
+    assert.equal(refused.place(1), 2);
   });
 });

@@ -117,7 +117,7 @@ describe("Wolf's client state", () => {
       const cues = run.play(10, () => ({ fire: true })).flatMap((scene) => scene.cues);
       assert.ok(Math.abs(distanceBetween(start, me) - 240) < 0.5);
       assert.equal(turnBetween(start.angle, me.angle), 500);
-      assert.ok(Math.abs(run.sentAt.length - 14 * 30) <= 1);
+      assert.ok(Math.abs(run.sent.length - 14 * 30) <= 1);
       return cues.filter(({ type }) => type === "fire").length;
     });
     for (const shots of others) assert.ok(slow > 5 && Math.abs(shots - slow) <= 1);
@@ -129,12 +129,12 @@ describe("Wolf's client state", () => {
     const run = rehearse({ ...SLOW, game, options: { ...FIELD, enemies: 5 }, seats: 2 });
     const held = { forward: 1, fire: true };
     const before = run.play(1, () => held).at(-1)!;
-    const sent = run.sentAt.length;
+    const sent = run.sent.length;
     run.freeze(60_000);
     const after = run.frame(held);
     assert.ok(run.match.world.players[1].shot.firedAt > 1700);
     assert.ok(run.match.world.tick - after.tick < 10);
-    assert.ok(run.sentAt.length - sent <= 1 && distanceBetween(before.eyes!, after.eyes!) <= 4.1);
+    assert.ok(run.sent.length - sent <= 1 && distanceBetween(before.eyes!, after.eyes!) <= 4.1);
     assert.deepEqual(after.cues, []);
     assert.ok(run.frame(held).cues.length < 3);
   });

@@ -1,7 +1,4 @@
-import { TICKS_PER_SECOND } from "roomwright";
-import { clamp } from "../rules/geometry.ts";
-
-export const TICK_MS = 1000 / TICKS_PER_SECOND;
+import { TICK_MS } from "../../rules/contract.ts";
 
 /** Decides which moment of the match is drawn, as a tick with a fraction. */
 export interface Playhead {
@@ -11,8 +8,8 @@ export interface Playhead {
   advance(nowMs: number, deltaMs: number): number;
 }
 
-/** The ticks between two patches, and a little to spare. */
-const DELAY_TICKS = 3.3;
+/** The delay is the time between two patches, and this much to spare. */
+const SPARE_TICKS = 0.3;
 /** The most that uneven arrivals add to the delay. Beyond it, a freeze is the smaller evil. */
 const MAX_JITTER_TICKS = 2.5;
 const REMEMBERED_ARRIVALS = 20;
@@ -21,7 +18,7 @@ const MAX_SLEW = 0.15;
 const SNAP_TICKS = 8;
 
 /** Runs at the speed of the clock, just far enough behind that the next view is there in time. */
-export function livePlayhead(): Playhead {
+export function livePlayhead(ticksPerPatch: number): Playhead {
   // For each recent view, how far the local clock was ahead of its tick when it came.
   let offsets: number[] = [];
   let latest = 0;
@@ -33,14 +30,16 @@ export function livePlayhead(): Playhead {
       if (jumped || offset > Math.min(...offsets) + SNAP_TICKS) offsets = [];
       if (offsets.push(offset) > REMEMBERED_ARRIVALS) offsets.shift();
       latest = tick;
+      if (jumped) position = -Infinity;
     },
     advance(nowMs, deltaMs) {
       const offset = Math.min(Math.max(...offsets), Math.min(...offsets) + MAX_JITTER_TICKS);
-      const wanted = nowMs / TICK_MS - offset - DELAY_TICKS;
+      const wanted = nowMs / TICK_MS - offset - ticksPerPatch - SPARE_TICKS;
       const ticks = deltaMs / TICK_MS;
       const error = wanted - (position + ticks);
-      if (Math.max(Math.abs(error), ticks) > SNAP_TICKS) position = wanted;
-      else position += ticks * (1 + clamp(error / 8, -MAX_SLEW, MAX_SLEW));
+      // Even then it does not go back: after a stall, it waits where it stopped.
+      if (Math.max(error, ticks) > SNAP_TICKS) position = Math.max(position, wanted);
+      else if (error > -SNAP_TICKS) position += ticks * (1 + Math.max(-MAX_SLEW, Math.min(MAX_SLEW, error / 8)));
       return (position = Math.min(position, latest));
     },
   };

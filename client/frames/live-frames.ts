@@ -1,0 +1,172 @@
+import type { Seat, TickRules, View } from "../../rules/contract.ts";
+import { inputShapeOf } from "../../rules/real-time/inputs.ts";
+import { smoothNumbers, type Smooth } from "../../rules/real-time/smooth.ts";
+import { parseOrRefuse } from "../../rules/refusal.ts";
+import type { InputStream, Sending } from "../view/match.ts";
+import { drawn } from "./drawing.ts";
+import { Pacer, type Paced } from "./pacer.ts";
+import { livePlayhead, type Playhead } from "./playhead.ts";
+import { Prediction } from "./prediction.ts";
+import { Timeline } from "./timeline.ts";
+
+/** One connection's inputs, and the timing of its patches. */
+export interface Feed extends InputStream<object> {
+  /** The server's time at the latest patch, in ticks. It need not be whole, nor start at 0. */
+  readonly tick: number;
+  readonly ticksPerPatch: number;
+  /** The serial of the last input sent. */
+  readonly sent: number;
+  /** An input that was sent and is not confirmed. */
+  at(serial: number): object | undefined;
+  /** An input with its numbers as the wire would round them. */
+  carried(input: object): object;
+  onSend(listener: (serial: number) => void): void;
+}
+
+/** What frames follow of a live match. */
+export interface Followed {
+  readonly view: View | undefined;
+  readonly seat: Seat | undefined;
+  readonly canMove: boolean;
+}
+
+export type Amend = (input: object, sending: Sending<View>) => object;
+
+/** With this many unconfirmed, the link is dead, and the player stands until it is back. */
+const MAX_UNCONFIRMED = 30;
+
+/** The frames of a real-time match over one connection, and the inputs that they pace. No DOM. */
+export class LiveFrames {
+  readonly #rules: TickRules;
+  readonly #smooth: Smooth;
+  readonly #match: Followed;
+  readonly #feed: Feed;
+  readonly #timeline: Timeline;
+  readonly #playhead: Playhead;
+  readonly #prediction: Prediction;
+  /** The views that the playhead has yet to reach, and the last input that each includes. */
+  #coming: { tick: number; confirmed: number }[] = [];
+  #shownInput = 0;
+  #latestTick = -Infinity;
+  #tick = -Infinity;
+  #nowMs: number;
+  #pacer: Pacer | undefined;
+  #amend: Amend | undefined;
+
+  /** The match must have started. */
+  constructor(
+    { rules, smooth = [] }: { rules: TickRules; smooth?: Smooth },
+    match: Followed,
+    feed: Feed,
+    nowMs: number,
+  ) {
+    this.#rules = rules;
+    this.#smooth = smooth;
+    this.#match = match;
+    this.#feed = feed;
+    this.#nowMs = nowMs;
+    this.#timeline = new Timeline(feed.ticksPerPatch);
+    this.#playhead = livePlayhead(feed.ticksPerPatch);
+    this.#prediction = new Prediction(
+      {
+        smooth,
+        predict: (view, input) => rules.predict?.(view, match.seat!, input),
+        interpolated: (number) => this.#timeline.at(number, this.#tick),
+      },
+      match.view!,
+    );
+    this.hear(nowMs);
+    for (let serial = feed.confirmed + 1; serial <= feed.sent; serial++) this.#predict(serial);
+    feed.onSend((serial) => this.#predict(serial));
+  }
+
+  /** Call it at each patch, at once: the time of arrival steers the playhead. */
+  hear(nowMs: number): void {
+    const { view, canMove } = this.#match;
+    const { tick, confirmed, sent } = this.#feed;
+    const afresh = this.#latestTick === -Infinity || tick < this.#latestTick;
+    if (afresh) this.#timeline.clear();
+    if (tick !== this.#latestTick) this.#playhead.heard(tick, nowMs, afresh);
+    this.#latestTick = tick;
+    this.#coming = [...this.#coming.slice(-MAX_UNCONFIRMED), { tick, confirmed }];
+    const jumped = this.#timeline.add(smoothNumbers(view!, this.#smooth), tick);
+    if (!canMove) this.#dropTick();
+    // The server ignores the inputs of a seat that cannot move.
+    this.#prediction.reconcile(view!, canMove ? confirmed : sent, jumped);
+  }
+
+  steer(given: object | undefined, amend?: Amend): void {
+    if (!given) {
+      this.#pacer = undefined;
+      return this.#dropTick();
+    }
+    const input = this.#inRange(given);
+    this.#amend = amend;
+    if (this.#pacer) return this.#pacer.want(input);
+    // An axis that travels as a whole number cannot be averaged.
+    const { axes } = inputShapeOf(this.#rules);
+    const halves = this.#feed.carried(Object.fromEntries(axes.map((axis) => [axis, 0.5])));
+    const fine = axes.filter((axis) => (halves as Record<string, number>)[axis] === 0.5);
+    this.#pacer = new Pacer(fine, input);
+  }
+
+  /** Lets time pass, and sends the inputs that fall due. */
+  advance(nowMs: number): void {
+    const elapsedMs = Math.max(0, nowMs - this.#nowMs);
+    this.#nowMs += elapsedMs;
+    this.#tick = this.#playhead.advance(this.#nowMs, elapsedMs);
+    while (this.#coming[0]?.tick <= this.#tick) this.#shownInput = this.#coming.shift()!.confirmed;
+    this.#prediction.advance(elapsedMs, this.#shownInput);
+    this.#pacer?.advance(elapsedMs, this.#paced);
+  }
+
+  frame(nowMs: number): View {
+    this.advance(nowMs);
+    const prediction = this.#prediction;
+    return drawn(prediction.view, this.#smooth, (number) => prediction.valueOf(number));
+  }
+
+  readonly #paced: Paced = {
+    ready: () => this.#match.canMove && this.#feed.sent - this.#feed.confirmed < MAX_UNCONFIRMED,
+    lead: (input, share) => {
+      if (this.#rules.predict) this.#prediction.lead(this.#feed.sent + 1, this.#received(input), share);
+    },
+    send: (paced, ticksAgo) => {
+      const serial = this.#feed.sent + 1;
+      const ticksBehind = this.#latestTick - this.#tick + ticksAgo;
+      const { view } = this.#prediction;
+      const input = this.#amend?.({ ...paced }, { serial, ticksBehind, view }) ?? paced;
+      this.#prediction.endLead(serial, this.#received(input));
+      this.#feed.send(input, Math.round(ticksBehind));
+    },
+  };
+
+  #dropTick(): void {
+    this.#pacer?.restart();
+    this.#prediction.endLead(this.#feed.sent + 1);
+  }
+
+  #predict(serial: number): void {
+    if (!this.#rules.predict || !this.#match.canMove) return;
+    if (this.#prediction.unconfirmed >= MAX_UNCONFIRMED) return;
+    const input = this.#feed.carried(this.#feed.at(serial) ?? {});
+    inputShapeOf(this.#rules).clamp(input);
+    // The server skips an input of the wrong shape too.
+    const { data } = this.#rules.input.safeParse(input);
+    if (data) this.#prediction.add(serial, data);
+  }
+
+  /** With its defaults filled in and its numbers clamped. Throws if it has the wrong shape. */
+  #inRange(given: object): object {
+    const input = { ...inputShapeOf(this.#rules).defaults, ...given };
+    inputShapeOf(this.#rules).clamp(input);
+    return parseOrRefuse("input", this.#rules.input, input);
+  }
+
+  /** The input as the server's rules will get it. */
+  #received(input: object): object {
+    const carried = this.#feed.carried(input);
+    inputShapeOf(this.#rules).clamp(carried);
+    return carried;
+  }
+}
