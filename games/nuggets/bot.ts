@@ -3,7 +3,7 @@ import { Chart } from "./rules/chart.ts";
 import { DIRECTIONS, isSpot, neighbour, NOWHERE, pathOf, ROOM, sprintKey } from "./rules/grid.ts";
 import { STEP_KEYS, UNKNOWN, type Cell, type MoveKey, type StepKey } from "./rules/grid.ts";
 import type { NuggetsRules, Own, Shared } from "./rules/rules.ts";
-import { look } from "./rules/sight.ts";
+import { look, sees } from "./rules/sight.ts";
 
 interface Mind {
   chart: Chart;
@@ -12,6 +12,10 @@ interface Mind {
   /** Room spots on the chart that may hold gold: a sprint shows terrain, but not what lies on it. */
   unsearched: Set<Cell>;
 }
+
+// Scratch space for a search, written before it is read.
+const cameFrom = new Uint16Array(NOWHERE);
+const queue = new Uint16Array(NOWHERE);
 
 const minds = new WeakMap<object, Mind>();
 
@@ -40,10 +44,9 @@ function observe({ memory, seat }: BotTurn, shared: Shared, own: Own): Mind {
   minds.set(memory, mind);
   const { chart, piles, unsearched } = mind;
   chart.update(own.seen, (cell) => known && chart.cells[cell] === ROOM && unsearched.add(cell));
-  look(chart, own.places[seat], (cell) => {
-    piles.delete(cell);
-    unsearched.delete(cell);
-  });
+  const at = own.places[seat];
+  for (const cell of piles) if (sees(chart, at, cell)) piles.delete(cell);
+  if (unsearched.size > 0) look(chart, at, (cell) => unsearched.delete(cell));
   for (const cell of own.gold) piles.add(cell);
   return mind;
 }
@@ -71,16 +74,25 @@ function routeTo(
   order: StepKey[],
   isGoal: (cell: Cell) => boolean,
 ): Cell[] {
-  const cameFrom = new Map([[from, NOWHERE]]);
-  for (const cell of cameFrom.keys()) {
+  const { cols, cells } = chart;
+  const rights = order.map((key) => DIRECTIONS[key][0]);
+  const strides = order.map((key, way) => DIRECTIONS[key][1] * cols + rights[way]);
+  cameFrom.fill(NOWHERE, 0, cells.length);
+  cameFrom[from] = queue[0] = from;
+  for (let head = 0, tail = 1; head < tail; head++) {
+    const cell = queue[head];
     if (cell !== from && isGoal(cell)) {
       const route: Cell[] = [];
-      for (let spot = cell; spot !== from; spot = cameFrom.get(spot)!) route.push(spot);
+      for (let spot = cell; spot !== from; spot = cameFrom[spot]) route.push(spot);
       return route.reverse();
     }
-    for (const key of order) {
-      const next = neighbour(chart, cell, DIRECTIONS[key]);
-      if (isSpot(chart, next) && !cameFrom.has(next)) cameFrom.set(next, cell);
+    const column = cell % cols;
+    for (let way = 0; way < strides.length; way++) {
+      const next = cell + strides[way];
+      const inside = column + rights[way] >= 0 && column + rights[way] < cols;
+      if (!inside || next < 0 || cameFrom[next] !== NOWHERE || !isSpot(chart, next)) continue;
+      cameFrom[next] = cell;
+      queue[tail++] = next;
     }
   }
   return [];

@@ -9,15 +9,17 @@ import type { Cell, Grid } from "./grid.ts";
  */
 export type Sighting = string;
 
-/** `cells` has no repeats, and is sorted in place. */
 export function sightingOf(terrain: string, cells: Cell[]): Sighting {
+  // Marking the cells is many times quicker than sorting them, when a whole room comes into sight.
+  const first = cells.reduce((least, cell) => Math.min(least, cell), terrain.length);
+  const last = cells.reduce((most, cell) => Math.max(most, cell), first);
+  const marks = new Uint8Array(last - first + 2);
+  for (const cell of cells) marks[cell - first] = 1;
   const runs: (string | number)[] = [];
-  cells.sort((a, b) => a - b);
-  for (let index = 0, end = 0; index < cells.length;) {
-    const start = cells[index];
-    runs.push(start - end);
-    for (end = start; cells[index] === end; index++) end++;
-    runs.push(terrain.slice(start, end));
+  for (let end = 0, from = 0; (from = marks.indexOf(1, from)) >= 0;) {
+    const start = first + from;
+    from = marks.indexOf(0, from);
+    runs.push(start - end, terrain.slice(start, (end = first + from)));
   }
   return runs.join("");
 }

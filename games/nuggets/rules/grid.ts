@@ -82,18 +82,21 @@ export function pathOf(grid: Grid, from: Cell, key: MoveKey): Cell[] {
 
 /** The groups of chosen cells that touch by a side or a corner. Each begins with its first cell. */
 export function partsOf(grid: Grid, chosen: (cell: Cell) => boolean): Cell[][] {
-  const reached = new Uint8Array(grid.cells.length);
+  const { rows, cols } = grid;
+  const left = grid.cells.map((_, cell) => Number(chosen(cell)));
   const parts: Cell[][] = [];
-  for (let first = 0; first < reached.length; first++) {
-    if (reached[first] || !chosen(first)) continue;
-    reached[first] = 1;
+  for (let first = 0; (first = left.indexOf(1, first)) >= 0;) {
+    left[first] = 0;
     const part = [first];
     for (const cell of part) {
-      for (const key of STEP_KEYS) {
-        const next = neighbour(grid, cell, DIRECTIONS[key]);
-        if (next === NOWHERE || reached[next] || !chosen(next)) continue;
-        reached[next] = 1;
-        part.push(next);
+      const column = cell % cols;
+      const row = (cell - column) / cols;
+      for (let y = Math.max(0, row - 1); y <= row + 1 && y < rows; y++) {
+        for (let x = Math.max(0, column - 1); x <= column + 1 && x < cols; x++) {
+          if (left[y * cols + x] === 0) continue;
+          left[y * cols + x] = 0;
+          part.push(y * cols + x);
+        }
       }
     }
     parts.push(part);

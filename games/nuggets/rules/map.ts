@@ -26,6 +26,28 @@ const NAMES: Record<string, string> = {
   "\ufffd": "a byte that is not UTF-8",
 };
 
+interface Survey {
+  terrain: string;
+  grid: Grid;
+  /** None if no part has two room spots. */
+  places: Cell[];
+  /** The first cell of each other part, the largest first. */
+  others: Cell[];
+}
+
+/** The last one, since a match reads its map several times on its way to the start. */
+let surveyed: Survey | undefined;
+
+function survey(rows: number, cols: number, terrain: string): Survey {
+  const grid = gridOf(rows, cols, terrain);
+  const isRoom = (cell: Cell): boolean => grid.cells[cell] === ROOM;
+  const parts = partsOf(grid, (cell) => isSpot(grid, cell)).sort((a, b) => b.length - a.length);
+  const largest = parts.find((part) => part.filter(isRoom).length >= 2);
+  const places = [...Uint16Array.from(largest?.filter(isRoom) ?? []).sort()];
+  const others = parts.filter((part) => part !== largest).map(([first]) => first);
+  return { terrain, grid, places, others };
+}
+
 /** Throws a `Refusal` that begins `source:line:column:`. */
 export function readMap(text: string, source = "map"): NuggetsMap {
   function at(row: number, column: number, remark: string): string {
@@ -52,13 +74,13 @@ export function readMap(text: string, source = "map"): NuggetsMap {
   }
 
   const terrain = lines.map((line) => line.padEnd(cols)).join("");
-  const grid = gridOf(lines.length, cols, terrain);
+  if (surveyed?.terrain !== terrain || surveyed.grid.rows !== lines.length) {
+    surveyed = survey(lines.length, cols, terrain);
+  }
+  const { grid, places, others } = surveyed;
   const atCell = (cell: Cell, remark: string): string =>
     at(rowOf(grid, cell), columnOf(grid, cell), remark);
-  const isRoom = (cell: Cell): boolean => grid.cells[cell] === ROOM;
-  const parts = partsOf(grid, (cell) => isSpot(grid, cell)).sort((a, b) => b.length - a.length);
-  const largest = parts.find((part) => part.filter(isRoom).length >= 2);
-  if (!largest) {
+  if (places.length === 0) {
     const lone = terrain.indexOf(".");
     throw new Refusal(
       lone < 0
@@ -67,13 +89,11 @@ export function readMap(text: string, source = "map"): NuggetsMap {
     );
   }
 
-  const places = largest.filter(isRoom).sort((a, b) => a - b);
-  const others = parts.filter((part) => part !== largest);
   const warnings: string[] = [];
   if (others.length > 0) {
     const these =
       others.length === 1 ? "this part is" : `this part and ${others.length - 1} more are`;
-    warnings.push(atCell(others[0][0], `${these} cut off, so no gold or player goes there`));
+    warnings.push(atCell(others[0], `${these} cut off, so no gold or player goes there`));
   }
   const seats = Math.max(places.length - MIN_PILES, Math.floor(places.length / 2));
   return { ...grid, terrain, places, seats: Math.min(MAX_PLAYERS, seats), warnings };

@@ -30,9 +30,16 @@ function crosses(
   aside: number,
   asideStride: number,
 ): boolean {
-  for (let rank = 1; rank < ahead; rank++) {
-    const remainder = (rank * aside) % ahead;
-    const near = from + rank * aheadStride + ((rank * aside - remainder) / ahead) * asideStride;
+  const whole = Math.floor(aside / ahead);
+  const stride = aheadStride + whole * asideStride;
+  const part = aside - whole * ahead;
+  for (let rank = 1, near = from, remainder = 0; rank < ahead; rank++) {
+    near += stride;
+    remainder += part;
+    if (remainder >= ahead) {
+      remainder -= ahead;
+      near += asideStride;
+    }
     if (isClear(cells[near])) continue;
     if (remainder === 0 || !isClear(cells[near + asideStride])) return false;
   }

@@ -1,7 +1,13 @@
 import { Refusal, z } from "roomwright";
 import { playableMap } from "./arena.ts";
-import { MAX_MAP_LENGTH } from "./map.ts";
+import { lengthOf } from "./geometry.ts";
+import { MAX_MAP_LENGTH, parseMap, type WolfMap } from "./map.ts";
 import { MAX_ENEMIES } from "./tuning.ts";
+import { Walls } from "./walls.ts";
+
+/** A maze of 100-unit corridors over the whole of the largest map has this much wall. */
+const MAX_TOTAL_LENGTH = 250_000;
+const MAX_CROWDED_WALLS = 100;
 
 export const options = z.object({
   map: z.string().max(100).default("courtyard").meta({ title: "Map" }),
@@ -31,6 +37,26 @@ export function mapTextOf(given: Options, maps: Record<string, string>): string 
 export function prepareOptions(given: Options, maps: Record<string, string>): Options {
   const mapText = mapTextOf(given, maps);
   const named = mapText === maps[given.map];
+  if (!named) expectAffordable(parseMap(mapText));
   playableMap(mapText, named ? given.map : "map");
   return { ...given, map: named ? given.map : "custom", mapText };
+}
+
+/**
+ * Bounds what a pasted map costs to build and to play on. The rules themselves take any map, so
+ * stored matches and the operator's own files are not held to this.
+ */
+function expectAffordable(map: WolfMap): void {
+  const length = map.walls.reduce((sum, [x1, y1, x2, y2]) => sum + lengthOf(x2 - x1, y2 - y1), 0);
+  if (length > MAX_TOTAL_LENGTH) {
+    throw new Refusal(
+      `map: the walls are ${Math.ceil(length)} units long in all, and a pasted map may have ${MAX_TOTAL_LENGTH}`,
+    );
+  }
+  const { x, y, count } = new Walls(map).mostCrowded();
+  if (count > MAX_CROWDED_WALLS) {
+    throw new Refusal(
+      `map: ${count} walls pass within 43 units of ${x}, ${y}, and a pasted map may have ${MAX_CROWDED_WALLS} in one place`,
+    );
+  }
 }

@@ -13,11 +13,14 @@ const FAR = 700;
 const BESIDE = 45;
 const SAFE = 200;
 
-/** The best of some random spots of the main floor. A fault of 0 is good enough to stop at. */
+/**
+ * The best of some random spots of the main floor. A fault of 0 is good enough to stop at.
+ * `faultOf` is told the least so far, and need not be exact about a spot that cannot beat it.
+ */
 function choose(
   map: WolfMap,
   random: Random,
-  faultOf: (at: Point) => number,
+  faultOf: (at: Point, least: number) => number,
   tries = TRIES,
 ): Point {
   const { floor } = arenaOf(map);
@@ -25,7 +28,7 @@ function choose(
   let least = Infinity;
   for (let tried = 0; tried < tries && least > 0; tried++) {
     const point = floor.pointOf(floor.main[random.int(floor.main.length)]);
-    const fault = faultOf(point);
+    const fault = faultOf(point, least);
     if (fault < least) [best, least] = [point, fault];
   }
   return best!;
@@ -70,11 +73,14 @@ export function newEnemy(world: World, random: Random, generation = 0): Enemy {
   const living = livingPlayers(world);
   const team = living.length > 0 ? living : [world.start];
   const { walls } = arenaOf(world.map);
-  const { x, y } = choose(world.map, random, (point) => {
+  const { x, y } = choose(world.map, random, (point, least) => {
     const away = distanceToNearest(point, team);
-    const stacked = distanceToNearest(point, world.enemies) < 2 * BODY_RADIUS ? 50 : 0;
-    if (away < SPAWN_DISTANCE) return 100 + SPAWN_DISTANCE - away + stacked;
-    if (away > FAR) return 1 + (away - FAR) / 100 + stacked;
+    const near = away < SPAWN_DISTANCE;
+    const misplaced = near ? 100 + SPAWN_DISTANCE - away : away > FAR ? 1 + (away - FAR) / 100 : 0;
+    if (misplaced >= least) return misplaced;
+    const touching = world.enemies.some((enemy) => distanceBetween(point, enemy) < 2 * BODY_RADIUS);
+    const stacked = touching ? 50 : 0;
+    if (misplaced > 0) return misplaced + stacked;
     return stacked + (team.some((player) => walls.sees(player, point)) ? 1 : 0);
   });
   return { x, y, vx: 0, vy: 0, wounds: 0, staggeredUntil: 0, bornAt: world.tick, generation };
