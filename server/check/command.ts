@@ -82,6 +82,10 @@ function checkGame(offering: Offering, target: string, flags: CheckFlags): boole
   if (game.rules.scramble && !subject.scrambled) {
     say("   Leaks were not looked for: scramble() never changed the world.");
   }
+  for (const given of game.smooth ?? []) {
+    const path = typeof given === "string" ? given : given.path;
+    if (!subject.smoothed.has(path)) say(`   No seat's view had a number at "${path}" of smooth.`);
+  }
   const unguarded = [...subject.ownFields].filter(([, { varies, redrawn }]) => varies && !redrawn);
   if (subject.scrambled && unguarded.length > 0) {
     const paths = unguarded.map(([path]) => path).join(", ");

@@ -13,6 +13,7 @@ export const FAULTS = {
   decoded: "a client decodes something else than its view",
   leak: "a secret leaks",
   bot: "the bot fails",
+  drift: "a seat drifts from its prediction",
   journal: "the stored journal plays another match",
 } as const;
 

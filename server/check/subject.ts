@@ -21,6 +21,8 @@ export interface Subject {
   allowed: FaultKind[];
   /** Whether `scramble` has ever changed a world. */
   scrambled: boolean;
+  /** The paths of `smooth` that have named a number. */
+  smoothed: Set<string>;
   /** By path. */
   ownFields: Map<string, OwnField>;
 }
@@ -32,5 +34,5 @@ export function subjectOf(game: Game, maxSteps: number, allowed: FaultKind[]): S
   const random = seededRandom("probes");
   const drawn = Array.from({ length: PROBES }, () => sample(random)).filter((m) => m !== undefined);
   const probes = [...new Map(drawn.map((move) => [canonicalJson(move), move])).values()];
-  return { game, sample, probes, maxSteps, allowed, scrambled: false, ownFields: new Map() };
+  return { game, sample, probes, maxSteps, allowed, scrambled: false, smoothed: new Set(), ownFields: new Map() };
 }

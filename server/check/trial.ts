@@ -8,6 +8,7 @@ import { complaint } from "../../rules/refusal.ts";
 import { isAwaited, seatsIn, type MatchState, type Viewer } from "../../rules/state.ts";
 import { turnMoves } from "../../rules/wait.ts";
 import { traceOf } from "../loader/game-file.ts";
+import { DriftWatch } from "./drift.ts";
 import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
 import { leakInView, noteRedrawn, scrambled } from "./leaks.ts";
 import { leakInStep, type Taken } from "./retakes.ts";
@@ -33,6 +34,7 @@ export class Trial {
   #restored: Machine;
   readonly #wires = new Map<Viewer, Wire>();
   readonly #memories: object[] = [];
+  readonly #drift: DriftWatch;
   #fixed: unknown;
 
   constructor(subject: Subject, header: Header) {
@@ -40,6 +42,7 @@ export class Trial {
     this.subject = subject;
     this.header = header;
     this.machine = new Machine(rules, header);
+    this.#drift = new DriftWatch(subject, this.machine);
     this.#twin = new Machine(rules, header);
     this.#restored = new Machine(rules, header);
   }
@@ -55,6 +58,7 @@ export class Trial {
     const inspects = this.steps.length < EARLY_STEPS || this.steps.length % LATE_STRIDE === 0;
     const before = inspects || step.type === "join" ? JSON.stringify(this.#twin.state) : undefined;
     this.steps.push(step);
+    const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
     const refusal = this.#apply(machine, step);
     if (machine.fault) throw new Fault("throws", traceOf(machine.fault.error));
     if (before !== undefined) this.#expectUnshared(before);
@@ -70,6 +74,8 @@ export class Trial {
     const emitted = machine.takeEmitted();
     if (inspects || !followed || machine.state.phase === "over") this.inspect();
     else this.#mirrorViews();
+    const drift = drifted?.();
+    if (drift) this.#report("drift", drift);
     if (before !== undefined) this.#inspectStep({ before, step, emitted });
     return true;
   }
