@@ -4,6 +4,14 @@ export { h } from "./view/elements.ts";
 export { JoinError, type LinkState } from "./net/link.ts";
 export type { LiveMatch } from "./net/live-match.ts";
 export { isForThePage, prefersReducedMotion, seatColor, seatSymbol } from "./view/look.ts";
-export type { GameView, InputStream, Mounted, Page, Sending, ShownMatch, ShownView } from "./view/match.ts";
+export type {
+  GameView,
+  InputStream,
+  Mounted,
+  Page,
+  Sending,
+  ShownMatch,
+  ShownView,
+} from "./view/match.ts";
 export { playSound, type Tone } from "./view/sound.ts";
 export { createStage, type Stage } from "./view/stage.ts";

@@ -23,6 +23,8 @@ program
   .option("--no-built-in-games", "serve only the games of --game")
   .option("--hooks <file>", "call the hooks that this module exports, such as onMatchEnd")
   .option("--dev", "restart and reload on save, and show all seats at /dev/GAME")
+  .option("--latency <ms>", "with --dev: add this to every round trip", wholeNumber(0, 2000))
+  .option("--jitter <ms>", "with --dev: vary each way by up to this", wholeNumber(0, 500))
   .option("--maps <dir>", "also offer the maps in this folder")
   .option(
     "--admin-port <n>",
@@ -65,7 +67,14 @@ program
   .command("new")
   .description("start a game of your own in a new folder")
   .argument("<dir>")
-  .action(async (folder: string) => (await import("./cli/new.ts")).scaffold(folder));
+  .addOption(
+    new Option("--rules <kind>", "the kind of rules to start from")
+      .choices(["turn", "flow", "tick"])
+      .default("turn"),
+  )
+  .action(async (folder: string, { rules }: { rules: string }) =>
+    (await import("./cli/new.ts")).scaffold(folder, rules),
+  );
 
 program
   .command("check")

@@ -36,6 +36,9 @@ export interface ServerSettings extends ServiceSettings {
   /** Default: loopback. */
   adminHost?: string;
   adminPassword?: string;
+  /** Milliseconds added to each socket's round trip, and the most that each way varies by. */
+  latency?: number;
+  jitter?: number;
   log?: Logger;
 }
 
@@ -89,6 +92,9 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   const http = createServer(HTTP_TIMEOUTS, app).on("connection", (connection: Socket) => {
     if (!limiter.admitsConnection(connection)) connection.destroy();
   });
+
+  const { latency = 0, jitter = 0 } = settings;
+  if (latency + jitter > 0) (await import("./dev/latency.ts")).addLatency(http, latency, jitter);
 
   let colyseus: Server | undefined;
   let admin: HttpServer | undefined;

@@ -129,7 +129,8 @@ export class LiveFrames {
   readonly #paced: Paced = {
     ready: () => this.#match.canMove && this.#feed.sent - this.#feed.confirmed < MAX_UNCONFIRMED,
     lead: (input, share) => {
-      if (this.#rules.predict) this.#prediction.lead(this.#feed.sent + 1, this.#received(input), share);
+      if (this.#rules.predict)
+        this.#prediction.lead(this.#feed.sent + 1, this.#received(input), share);
     },
     send: (paced, ticksAgo) => {
       const serial = this.#feed.sent + 1;

@@ -50,7 +50,9 @@ export class MatchFrames {
     if (!view || !rules) return view;
     if (isRealTime(rules)) return this.#liveFrames()!.frame(nowMs);
     if (!rules.predict) return view;
-    this.#moves ??= new MovePrediction((copy, move) => rules.predict!(copy, this.#match.seat!, move));
+    this.#moves ??= new MovePrediction((copy, move) =>
+      rules.predict!(copy, this.#match.seat!, move),
+    );
     return this.#moves.frame(view);
   }
 
@@ -58,7 +60,8 @@ export class MatchFrames {
   moving(move: unknown): (refused: boolean) => void {
     const { view, canMove } = this.#match;
     const rules = this.#edition()?.rules;
-    const parsed = this.#moves && canMove && rules && !isRealTime(rules) && rules.move.safeParse(move);
+    const parsed =
+      this.#moves && canMove && rules && !isRealTime(rules) && rules.move.safeParse(move);
     const settle = parsed && parsed.success ? this.#moves!.add(parsed.data, view!) : undefined;
     return (refused) => settle?.(this.#match.view!, refused);
   }

@@ -39,7 +39,8 @@ export function livePlayhead(ticksPerPatch: number): Playhead {
       const error = wanted - (position + ticks);
       // Even then it does not go back: after a stall, it waits where it stopped.
       if (Math.max(error, ticks) > SNAP_TICKS) position = Math.max(position, wanted);
-      else if (error > -SNAP_TICKS) position += ticks * (1 + Math.max(-MAX_SLEW, Math.min(MAX_SLEW, error / 8)));
+      else if (error > -SNAP_TICKS)
+        position += ticks * (1 + Math.max(-MAX_SLEW, Math.min(MAX_SLEW, error / 8)));
       return (position = Math.min(position, latest));
     },
   };

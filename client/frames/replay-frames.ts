@@ -32,7 +32,9 @@ export class ReplayFrames {
 
   frame(nowMs: number): View | undefined {
     const tick = this.#advance(nowMs);
-    return this.#view && drawn(this.#view, this.#smooth, (number) => this.#timeline.at(number, tick));
+    return (
+      this.#view && drawn(this.#view, this.#smooth, (number) => this.#timeline.at(number, tick))
+    );
   }
 
   #advance(nowMs: number): number {

@@ -29,7 +29,14 @@ import { openInputStream } from "./colyseus/input-stream.ts";
 import { Link, type Endpoint, type JoinError, type LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { awaitedIn, banksIn, outcomeIn } from "./read-envelope.ts";
-import type { Hosting, InputStream, SeatInfo, Sending, ShownMatch, ShownView } from "../view/match.ts";
+import type {
+  Hosting,
+  InputStream,
+  SeatInfo,
+  Sending,
+  ShownMatch,
+  ShownView,
+} from "../view/match.ts";
 
 const CHAT_LINES = 200;
 /** The server remembers this many move ids, so no more may be in doubt at once. */

@@ -35,7 +35,10 @@ export function createStage(element: HTMLElement, label: string): Stage {
 
   function draw(now: number): void {
     request = 0;
-    const again = handlers?.frame(lastFrameAt === undefined ? FIRST_FRAME_MS : now - lastFrameAt, now);
+    const again = handlers?.frame(
+      lastFrameAt === undefined ? FIRST_FRAME_MS : now - lastFrameAt,
+      now,
+    );
     lastFrameAt = again ? now : undefined;
     if (again) stage.wake();
   }

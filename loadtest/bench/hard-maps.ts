@@ -33,13 +33,21 @@ function wolfMaps(round: number): Record<string, string> {
   const size = 5000 - round;
   const stacked = (i: number): Wall => [1, 1 + i / 4000, 69 - round / 10, 1];
   return {
-    "2,000 long walls (refused)": wolfMap(size, 2000, () => [0, random.int(size), size, random.int(size)]),
+    "2,000 long walls (refused)": wolfMap(size, 2000, () => [
+      0,
+      random.int(size),
+      size,
+      random.int(size),
+    ]),
     "2,000 stacked walls (refused)": wolfMap(70, 2000, stacked),
     "the most stacked walls": wolfMap(70, 96, stacked),
     "the longest walls, in one bundle": wolfMap(size, 48, (i) => [0, 900 + i / 99, size, 2000]),
     "the longest walls, scattered": wolfMap(size, 2000, () => {
       const [x, y] = [random.int(size - 88), random.int(size - 88)];
-      return random.pick([[x, y, x + 88, y + 88], [x + 88, y, x, y + 88]]);
+      return random.pick([
+        [x, y, x + 88, y + 88],
+        [x + 88, y, x, y + 88],
+      ]);
     }),
   };
 }
@@ -80,7 +88,9 @@ export const hardMaps: Bench = async ({ rounds, short }) => {
       const ticks = short ? 3 : 60;
       const playing = await msOf(async () => {
         for (let tick = 0; tick < ticks; tick++) {
-          const [one, two, three] = await Promise.all([1, 2, 3].map((s) => match.botMove(s, "hard")));
+          const [one, two, three] = await Promise.all(
+            [1, 2, 3].map((s) => match.botMove(s, "hard")),
+          );
           match.step({ 1: one, 2: two, 3: three });
         }
       });
@@ -105,7 +115,11 @@ export const hardMaps: Bench = async ({ rounds, short }) => {
       }
       const mean = times.reduce((sum, ms) => sum + ms) / times.length;
       note(`Nuggets, 254×255, ${name}: the longest move`, "ms", Math.max(...times));
-      note(`Nuggets, 254×255, ${name}: share of the thread, with 25 hard bots`, "%", (mean * 2500) / HARD_BOT_MS);
+      note(
+        `Nuggets, 254×255, ${name}: share of the thread, with 25 hard bots`,
+        "%",
+        (mean * 2500) / HARD_BOT_MS,
+      );
     }
   }
   return [...rows.values()];

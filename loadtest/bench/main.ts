@@ -4,6 +4,8 @@ import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command } from "commander";
 import { wholeNumber } from "../../server/cli/flags.ts";
+import { blobs } from "./blobs/cost.ts";
+import { hardMaps } from "./hard-maps.ts";
 import { idle } from "./idle.ts";
 import { listings } from "./listings.ts";
 import { move } from "./move.ts";
@@ -23,6 +25,8 @@ const BENCHES: Record<string, Bench> = {
   idle,
   nuggets,
   wolf,
+  blobs,
+  "hard-maps": hardMaps,
   scale,
   store,
   sleep: asleep,
@@ -32,22 +36,23 @@ const BENCHES: Record<string, Bench> = {
 };
 
 /** Each is a script in this folder that prints its own results and has its own flags. */
-const SCRIPTS = [
-  "bot-latency",
-  "bot-strength",
-  "bot-endings",
-  "house-edge",
-  "nuggets-keys",
-  "recovery",
-  "wolf-latency",
-  "wolf-tick",
-  "wolf-traffic",
-];
+const SCRIPTS: Record<string, string> = {
+  "blobs-chromium": "blobs/chromium",
+  "bot-latency": "bots/latency",
+  "bot-strength": "bots/strength",
+  "bot-endings": "bots/endings",
+  "house-edge": "bots/house-edge",
+  "nuggets-keys": "nuggets/keys",
+  recovery: "recovery",
+  "wolf-latency": "wolf/latency",
+  "wolf-tick": "wolf/tick",
+  "wolf-traffic": "wolf/traffic",
+};
 
 const USUAL = ["move", "schemaless", "idle", "nuggets", "wolf", "scale", "store", "bot-latency"];
 
 function runScript(name: string, flags: string[]): void {
-  const source = ["--import", "tsx", `loadtest/bench/${name}.ts`];
+  const source = ["--import", "tsx", `loadtest/bench/${SCRIPTS[name]}.ts`];
   if (spawnSync(process.execPath, [...source, ...flags], { stdio: "inherit" }).status !== 0) {
     process.exitCode = 1;
   }
@@ -75,16 +80,16 @@ const program = new Command("npm run bench --")
   .option("--profile", "print where each server's time goes", false)
   .addHelpText(
     "after",
-    `\nIn the table: ${Object.keys(BENCHES).join(", ")}.\nWith flags of their own, after their name: ${SCRIPTS.join(", ")}.`,
+    `\nIn the table: ${Object.keys(BENCHES).join(", ")}.\nWith flags of their own, after their name: ${Object.keys(SCRIPTS).join(", ")}.`,
   );
 
 const [first, ...rest] = process.argv.slice(2);
-if (SCRIPTS.includes(first)) {
+if (Object.hasOwn(SCRIPTS, first)) {
   runScript(first, rest);
 } else {
   const [names] = program.parse().processedArgs as string[][];
   const inTable = names.filter((name) => Object.hasOwn(BENCHES, name));
-  const scripts = names.filter((name) => SCRIPTS.includes(name));
+  const scripts = names.filter((name) => Object.hasOwn(SCRIPTS, name));
   const unknown = names.find((name) => !inTable.includes(name) && !scripts.includes(name));
   if (unknown !== undefined) program.error(`There is no benchmark "${unknown}". Try --help.`);
   await printTable(inTable, program.opts());

@@ -32,7 +32,8 @@ async function serveRoomwright(): Promise<Served> {
   const { startServer } = await import("../../server/server.ts");
   const { defineGame } = await import("../../rooms/game.ts");
   const { rules } = await import("../../games/tictactoe/rules/rules.ts");
-  const games = [BUILT_IN_GAMES, defineGame({ name: "tictactoe-json", rules })];
+  const { BLOB_GAMES } = await import("./blobs/games.ts");
+  const games = [...BLOB_GAMES, BUILT_IN_GAMES, defineGame({ name: "tictactoe-json", rules })];
   const place = { host: "127.0.0.1", port: 0, data, fsync, rateLimits: false };
   const server = await startServer({ ...place, ...cluster, games, log: createLog("warn") });
   return {

@@ -32,7 +32,10 @@ export class DriftWatch {
   readonly #subject: Subject;
   readonly #machine: Machine;
   /** By seat and path: the fields that `predict` has changed, and their smooth neighbours. */
-  readonly #records = new Map<Seat, Map<string, { tries: number; misses: number; streak: number }>>();
+  readonly #records = new Map<
+    Seat,
+    Map<string, { tries: number; misses: number; streak: number }>
+  >();
 
   constructor(subject: Subject, machine: Machine) {
     this.#subject = subject;
@@ -55,7 +58,8 @@ export class DriftWatch {
     const { shared, own, fixed } = machine.view(seat)!;
     const view = { shared: copyOf(shared), own: copyOf(own), fixed };
     const before = fieldsOf(view);
-    for (const { lag: _, ...input } of inputs) (machine.rules as TickRules).predict?.(view, seat, input);
+    for (const { lag: _, ...input } of inputs)
+      (machine.rules as TickRules).predict?.(view, seat, input);
     const numbers = [...smoothNumbers(view, this.#subject.game.smooth ?? []).values()];
     for (const { rule } of numbers) this.#subject.smoothed.add(rule.path);
     const smooth = numbers.map(({ key }) => key.replace(/(?<=[^.])#[^.]*/g, ""));
@@ -82,10 +86,13 @@ export class DriftWatch {
       if (from === undefined || wanted === undefined || got === undefined) continue;
       const missed = differ(wanted, got);
       counts.streak = missed ? counts.streak + 1 : 0;
-      if (wanted !== from) [counts.tries, counts.misses] = [counts.tries + 1, counts.misses + +missed];
+      if (wanted !== from)
+        [counts.tries, counts.misses] = [counts.tries + 1, counts.misses + +missed];
       if (!missed) continue;
-      const hopeless = counts.tries >= HOPELESS.tries && counts.misses >= HOPELESS.share * counts.tries;
-      if (!hopeless && !(counts.streak === STREAK && this.#missesAlone(seat, inputs, path))) continue;
+      const hopeless =
+        counts.tries >= HOPELESS.tries && counts.misses >= HOPELESS.share * counts.tries;
+      if (!hopeless && !(counts.streak === STREAK && this.#missesAlone(seat, inputs, path)))
+        continue;
       const { lag: _, ...input } = inputs[0];
       return (
         `At tick ${this.#machine.state.turns}, seat ${seat} sends ${shown(input)} while ${path} is ${shown(from)}. ` +

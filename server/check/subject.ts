@@ -34,5 +34,14 @@ export function subjectOf(game: Game, maxSteps: number, allowed: FaultKind[]): S
   const random = seededRandom("probes");
   const drawn = Array.from({ length: PROBES }, () => sample(random)).filter((m) => m !== undefined);
   const probes = [...new Map(drawn.map((move) => [canonicalJson(move), move])).values()];
-  return { game, sample, probes, maxSteps, allowed, scrambled: false, smoothed: new Set(), ownFields: new Map() };
+  return {
+    game,
+    sample,
+    probes,
+    maxSteps,
+    allowed,
+    scrambled: false,
+    smoothed: new Set(),
+    ownFields: new Map(),
+  };
 }

@@ -11,7 +11,8 @@ const MAX_NAME_LENGTH = 32;
 
 type Versions = Record<string, string>;
 
-export async function scaffold(given: string): Promise<void> {
+/** `kind` is the kind of rules: the template's own, or one of its folders. */
+export async function scaffold(given: string, kind = "turn"): Promise<void> {
   const folder = resolve(given);
   if (!existsSync(join(PACKAGE_ROOT, "dist/site"))) {
     throw new Refusal(`Roomwright is not built. Run npm run build in ${PACKAGE_ROOT}`);
@@ -19,7 +20,7 @@ export async function scaffold(given: string): Promise<void> {
   const name = await gameName(basename(folder));
   const made = attempt(given, () => claim(folder));
   try {
-    attempt(given, () => fill(folder, name));
+    attempt(given, () => fill(folder, name, kind));
   } catch (error) {
     const ours = made ? [made] : readdirSync(folder).filter((file) => file !== ".git");
     for (const file of ours) rmSync(resolve(folder, file), { recursive: true, force: true });
@@ -55,10 +56,13 @@ async function gameName(folderName: string): Promise<string> {
   return (taken.includes(name) ? `my-${name}` : name).slice(0, MAX_NAME_LENGTH).replace(/-$/, "");
 }
 
-function fill(folder: string, name: string): void {
+function fill(folder: string, name: string, kind: string): void {
   const title = name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
-  for (const file of readdirSync(TEMPLATE)) {
-    const text = readFileSync(join(TEMPLATE, file), "utf8");
+  const sources = kind === "turn" ? [TEMPLATE] : [TEMPLATE, join(TEMPLATE, kind)];
+  for (const entry of sources.flatMap((source) => readdirSync(source, { withFileTypes: true }))) {
+    if (entry.isDirectory()) continue;
+    const file = entry.name;
+    const text = readFileSync(join(entry.parentPath, file), "utf8");
     // npm leaves a file named .gitignore out of a package.
     const target = file === "gitignore" ? ".gitignore" : file;
     writeFileSync(

@@ -19,6 +19,9 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const games = [...(flags.game ?? []), ...(flags.builtInGames ? [BUILT_IN_GAMES] : [])];
   if (games.length === 0)
     throw new Refusal("--no-built-in-games leaves no game. Give --game FILE.");
+  if (!flags.dev && (flags.latency || flags.jitter)) {
+    throw new Refusal("--latency and --jitter slow every player down, so they need --dev.");
+  }
   const devBoot = flags.dev ? process.env[BOOT_VARIABLE] : undefined;
   if (flags.dev && devBoot === undefined) {
     const { supervise } = await import("../dev/supervisor.ts");

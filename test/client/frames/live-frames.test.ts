@@ -16,13 +16,17 @@ function run(runner, { dx, right }) {
 function line(smooth: any[] = ["shared.runners.*.x"]) {
   const rules = tickRules({
     seats: () => ({ min: 1, max: 4 }),
-    input: z.object({ dx: z.number().min(-1).max(1).default(0), right: z.boolean().default(false) }),
+    input: z.object({
+      dx: z.number().min(-1).max(1).default(0),
+      right: z.boolean().default(false),
+    }),
     setup: () => ({ runners: {} as Record<string, { x: number }> }),
     join: (world, seat) => void (world.runners[seat] = { x: 0 }),
     leave: (world, seat) => void delete world.runners[seat],
     shared: (world) => world,
     step(world, inputs, { seats }) {
-      for (const seat of seats) for (const input of inputs[seat] ?? []) run(world.runners[seat], input);
+      for (const seat of seats)
+        for (const input of inputs[seat] ?? []) run(world.runners[seat], input);
     },
     predict: ({ shared }, seat, input) => run(shared.runners[seat], input),
   });
@@ -123,16 +127,27 @@ describe("frames at 150 ms of round trip with jitter", () => {
     world.runners[0].x += 40;
     const eased = strides(xs(1));
     assert.ok(Math.max(...eased) < 11);
-    near(eased.reduce((sum, step) => sum + step - SPEED / 2, 0), 40);
+    near(
+      eased.reduce((sum, step) => sum + step - SPEED / 2, 0),
+      40,
+    );
     world.runners[0].x += 500;
-    assert.deepEqual(strides(xs(1)).map(Math.round).filter((step) => step !== 3), [503]);
+    assert.deepEqual(
+      strides(xs(1))
+        .map(Math.round)
+        .filter((step) => step !== 3),
+      [503],
+    );
   });
 
   it("let nothing slide that appears, respawns or vanishes, with no jump declared", () => {
     const { xs, world, match, play } = rehearse(line(), RUNNING);
     xs(1);
     world.runners[1].x = -5000;
-    assert.deepEqual(xs(1, 1).filter((x) => x < 0 && x > -4000), []);
+    assert.deepEqual(
+      xs(1, 1).filter((x) => x < 0 && x > -4000),
+      [],
+    );
     match.join();
     world.runners[2].x = 900;
     assert.deepEqual(new Set(xs(1, 2)), new Set([undefined, 900]));
@@ -146,7 +161,8 @@ describe("frames at 150 ms of round trip with jitter", () => {
     play(1);
     world.rocks.shift();
     world.rocks[1] = { id: "r13", x: 13 };
-    for (const { shared } of play(1)) for (const { id, x } of shared.rocks) assert.equal(id, `r${x}`);
+    for (const { shared } of play(1))
+      for (const { id, x } of shared.rocks) assert.equal(id, `r${x}`);
   });
 
   it("turn an angle the shorter way round", () => {

@@ -84,7 +84,8 @@ describe("frames over real sockets, with added latency", () => {
 
     for (const each of [match, late]) each.steer({});
     const { runners } = roomOf(match.id).runner.machine.state.world as any;
-    const agrees = (each) => [0, 1].every((seat) => Math.abs(drawn(each, seat).x - runners[seat].x) < 1e-6);
+    const agrees = (each) =>
+      [0, 1].every((seat) => Math.abs(drawn(each, seat).x - runners[seat].x) < 1e-6);
     await until(() => matches.every(agrees));
   });
 

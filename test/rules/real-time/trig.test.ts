@@ -6,7 +6,9 @@ import { useBrowser } from "../../support/browser.ts";
 
 const random = seededRandom("angles");
 const draw = (scale: number) => (2 * random.float() - 1) * scale;
-const angles = [1e-9, 1, 7, 1000, 1e6].flatMap((scale) => Array.from({ length: 2000 }, () => draw(scale)));
+const angles = [1e-9, 1, 7, 1000, 1e6].flatMap((scale) =>
+  Array.from({ length: 2000 }, () => draw(scale)),
+);
 for (let eighths = -32; eighths <= 32; eighths++) angles.push((eighths * Math.PI) / 4);
 const pairs = angles.map((y) => [y, random.pick(angles)]);
 
@@ -14,7 +16,10 @@ describe("deterministic trigonometry", () => {
   it("is within 1e-15 of the engine's", () => {
     for (const [y, x] of pairs) {
       const errors = [sin(y) - Math.sin(y), cos(y) - Math.cos(y), atan2(y, x) - Math.atan2(y, x)];
-      assert.ok(errors.every((error) => Math.abs(error) < 1e-15), `${y}, ${x}: ${errors.join()}`);
+      assert.ok(
+        errors.every((error) => Math.abs(error) < 1e-15),
+        `${y}, ${x}: ${errors.join()}`,
+      );
     }
   });
 
@@ -32,7 +37,11 @@ describe("deterministic trigonometry", () => {
     it("gives the same bits as in Node", async () => {
       const entry = fileURLToPath(new URL("../../../rules/real-time/trig.ts", import.meta.url));
       const lib = { entry, name: "trig", formats: ["iife" as const] };
-      const built = await build({ configFile: false, logLevel: "error", build: { lib, write: false } });
+      const built = await build({
+        configFile: false,
+        logLevel: "error",
+        build: { lib, write: false },
+      });
       const page = await browser.newPage();
       await page.addScriptTag({ content: built[0].output[0].code });
       const inPage = await page.evaluate<string>(

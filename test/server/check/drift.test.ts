@@ -11,11 +11,20 @@ describe("check, on a game's prediction", function () {
   const reportOn = (game: string) => reports.find((text) => text.includes(` ${game}: `))!;
 
   before(async () => {
-    const run = await runCli(["check", GAMES, "--matches", "8", "--seconds", "200"], {}, tempFolder());
+    const run = await runCli(
+      ["check", GAMES, "--matches", "8", "--seconds", "200"],
+      {},
+      tempFolder(),
+    );
     reports = run.stdout.split(/^(?=ok |FAILED )/m);
   });
 
-  for (const [game, field] of Object.entries({ hasty: "x", unwalled: "x", flat: "y", windy: "y" })) {
+  for (const [game, field] of Object.entries({
+    hasty: "x",
+    unwalled: "x",
+    flat: "y",
+    windy: "y",
+  })) {
     it(`finds that "${game}" drifts, with the field and the tick`, () => {
       const where = `\\[drift\\][^]*At tick \\d+, seat \\d .* shared\\.runners\\.\\d\\.${field} is`;
       assert.match(reportOn(game), new RegExp(where));

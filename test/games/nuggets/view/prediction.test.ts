@@ -13,7 +13,8 @@ function walking(seen: string, keys: string) {
   const prediction = new MovePrediction((view: any, move: any) => rules.predict!(view, 0, move));
   const answers = keys.split("").map((key) => prediction.add({ key }, viewAt(1)));
   return {
-    place: (at: number, terrain?: string) => (prediction.frame(viewAt(at, terrain)) as any).own.places[0],
+    place: (at: number, terrain?: string) =>
+      (prediction.frame(viewAt(at, terrain)) as any).own.places[0],
     settle: (at: number, terrain?: string) => answers.shift()!(viewAt(at, terrain), false),
     refuse: (at: number) => answers.shift()!(viewAt(at), true),
   };
