@@ -174,7 +174,7 @@ describe("the admin port", () => {
       await page.getByLabel("Notice").fill('Back at "noon"');
       await page.getByRole("button", { name: "Post" }).click();
       await until(() => room.state.notice === 'Back at "noon"');
-      await page.getByRole("link", { name: room.roomId }).click();
+      await page.getByRole("link", { name: room.roomId }).first().click();
       await page.getByRole("cell", { name, exact: true }).waitFor();
 
       await page.getByRole("link", { name: "Monitor" }).click();
