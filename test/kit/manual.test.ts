@@ -47,20 +47,33 @@ describe("the manual", function () {
   });
 
   it("passes its tests and those of the examples", () => {
-    const examples = ["connect-four", "liars-dice"].map((name) =>
+    const examples = ["connect-four", "liars-dice", "werewolf"].map((name) =>
       join(ROOT, "examples", name, "game.test.ts"),
     );
-    const script = ["./tug.test.ts", ...examples].map(
+    const script = ["./tug.test.ts", "./blitz.test.ts", ...examples].map(
       (file) => `await import(${JSON.stringify(file)});`,
     );
     const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
     assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass 9\b/);
+    assert.match(stdout, /pass 14\b/);
   });
 
   it("has a changed game that passes check", async () => {
     const run = await runCli(["check", "tug-2.ts", "--matches", "2"], {}, cwd);
     assert.match(run.stdout + run.stderr, /^ok tug: no fault/);
+  });
+
+  it("has examples of waits that pass check", async () => {
+    const games = ["rolls", "buzzer", "auction", "blitz"].map(
+      (name) => `import * as ${name}Of from "./${name}.ts";
+        export const ${name} = defineGame({ name: "${name}", rules: ${name}Of.rules });`,
+    );
+    writeFileSync(
+      join(cwd, "waits.js"),
+      `import { defineGame } from "roomwright";${games.join("")}`,
+    );
+    const run = await runCli(["check", "waits.js", "--matches", "4"], {}, cwd);
+    assert.equal(run.stdout.match(/^ok /gm)?.length, 4, run.stdout + run.stderr);
   });
 
   it("has a game in the README that passes check", async () => {

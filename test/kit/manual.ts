@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const PAGES = ["README", "docs/tutorial", "docs/writing-a-game", "docs/reference"];
+const PAGES = ["README", "docs/tutorial", "docs/writing-a-game", "docs/waits", "docs/reference"];
 export const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
 
 /** A block is a whole `file=` of its own, or is `from=` an example. */
