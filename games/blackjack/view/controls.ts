@@ -111,6 +111,7 @@ export function mountControls(parent: HTMLElement, match: Match, page: Page, sea
 
     const shown = stage === "betting" || (stage === "insurance" && isMyTurn) ? stage : "playing";
     const isDone = player.left || (now.caughtUp && match.phase === "over");
+    root.classList.toggle("bj-done", isDone);
     hintButton.hidden = isDone || stage === "betting";
     for (const [name, panel] of Object.entries(panels)) {
       panel.hidden = name !== shown || isDone;

@@ -30,6 +30,7 @@ export interface Label {
 }
 
 const MAX_NAMES = 3;
+const HEADLINE_LETTERS = 20;
 const COMMITMENT_DIGITS = 12;
 const RESULTS = { win: "Win", lose: "Lose", push: "Push" };
 
@@ -62,6 +63,12 @@ export function isAway(match: Match, seat: Seat): boolean {
 
 export function nameOf(match: Match, seat: Seat): string {
   return match.seats[seat]?.name ?? "";
+}
+
+export function shortName(match: Match, seat: Seat, most = HEADLINE_LETTERS): string {
+  const name = nameOf(match, seat);
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
 }
 
 /** Enough of the commitment to compare between screens, and with the check afterwards. */
@@ -163,7 +170,7 @@ export function headline(match: Match, moment: Moment): string {
   if (table.stage === "betting") return "Place your bets";
   if (table.stage === "insurance") return "Insurance?";
   const seat = turnOf(moment)!;
-  return isYou(match, seat) ? "Your turn" : `${nameOf(match, seat)}’s turn`;
+  return isYou(match, seat) ? "Your turn" : `${shortName(match, seat)}’s turn`;
 }
 
 export function wonRound({ rules }: Shared, { hands, gain }: Player): boolean {
@@ -182,7 +189,7 @@ function roundResult(match: Match, table: Shared): string {
 
 /** "Ann wins", "You and Ann win", "Ann, Bo and 3 more win" */
 function win(match: Match, seats: readonly Seat[]): string {
-  const names = seats.filter((seat) => !isYou(match, seat)).map((seat) => nameOf(match, seat));
+  const names = seats.filter((seat) => !isYou(match, seat)).map((seat) => shortName(match, seat));
   const isMine = names.length < seats.length;
   if (isMine) names.unshift("You");
   if (names.length === 1) return `${names[0]} ${isMine ? "win" : "wins"}`;

@@ -6,7 +6,7 @@ import { prefersReducedMotion, seatColor, seatSymbol } from "roomwright/client";
 import { createPixiStage } from "roomwright/pixi";
 import { DEALER_BOX, fan, HEIGHT, layHands, MAX_WIDTH, MIN_WIDTH } from "./layout.ts";
 import { BADGE_HEIGHT, plateBox, riseAt, STAKE_GAP, stakeY, type Box } from "./layout.ts";
-import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, nameOf } from "./moment.ts";
+import { dealerFaces, dealerLabel, handLabel, headline, isDeciding, shortName } from "./moment.ts";
 import { betOf, commitmentText, gainTone, isAway, isYou } from "./moment.ts";
 import { roundText, seatsShown, secondsLeft, stakeText, standingText, turnOf } from "./moment.ts";
 import type { Match, Moment, Screen } from "./moment.ts";
@@ -22,7 +22,7 @@ const HEADLINE_Y = 312;
 /** Half the height of a chip, the tallest mark of a stake. */
 const STAKE_REACH = 38;
 const SHOE_CARDS = 4;
-const MAX_NAME_LENGTH = 14;
+const PLATE_LETTERS = 14;
 const RAIL_POINTS = 96;
 
 interface Plate {
@@ -57,7 +57,7 @@ export async function mountTable(parent: HTMLElement, match: Match): Promise<Scr
       .roundRect(x - plateWidth / 2, y - height / 2, plateWidth, height, 18)
       .fill(isLit ? GOLD : "#07231a")
       .stroke({ width: 4, color: isLit ? CREAM : seatColor(seat) });
-    const name = `${seatSymbol(seat)} ${isYou(match, seat) ? "You" : shortened(nameOf(match, seat))}`;
+    const name = `${seatSymbol(seat)} ${isYou(match, seat) ? "You" : shortName(match, seat, PLATE_LETTERS)}`;
     const color = isLit ? INK : CREAM;
     const alpha = away ? 0.55 : 1;
     marks.write(`name ${seat}`, name, { x, y: y - 18, size: 36, color, maxWidth, alpha });
@@ -221,13 +221,6 @@ function isCrowded(table: Shared, width: number, line: number): boolean {
     const reach = table.rules === "casino" ? STAKE_REACH : -STAKE_GAP;
     return counts.length > 0 && stakeY(layHands(counts, plate), plate) - reach < line;
   });
-}
-
-function shortened(name: string): string {
-  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
-  return letters.length > MAX_NAME_LENGTH
-    ? `${letters.slice(0, MAX_NAME_LENGTH - 1).join("")}…`
-    : name;
 }
 
 /** The cloth itself is the element's background. This is the rail, and the floor beyond it. */

@@ -3,8 +3,10 @@ import { seatColor, seatSymbol } from "roomwright/client";
 import type { Picture, Pointing } from "./picture.ts";
 
 /** Where all layers fit only with smaller cells than this, one layer is shown at a time. */
-const MIN_CELL_PX = 19;
-const MAX_CELL_PX = 38;
+const MIN_CELL_PX = { mouse: 19, finger: 32 };
+const MAX_CELL_PX = { mouse: 38, finger: 46 };
+/** Cells this much above the least are large enough. */
+const ROOMY_PX = 7;
 /** As in the style sheet: between layers, and for a layer's caption or the row of their numbers. */
 const GAP_PX = 10;
 const CAPTION_PX = 20;
@@ -51,20 +53,22 @@ export class Layers {
   /** Lays the grids out as large as they fit in the given room. */
   fit(width: number, height: number): void {
     const size = this.#size;
+    const pointer = matchMedia("(pointer: coarse)").matches ? "finger" : "mouse";
     let best = { columns: 1, cell: 0 };
     for (let columns = 1; columns <= size; columns++) {
       const across = (width + GAP_PX) / columns - GAP_PX;
       const down = (height + GAP_PX) / Math.ceil(size / columns) - GAP_PX - CAPTION_PX;
       const cell = Math.min(across, down) / size;
       // A further column takes room from the cube, so it has to earn it.
-      if (cell > best.cell && (best.cell < 26 || width > height)) best = { columns, cell };
+      if (cell > best.cell && (best.cell < MIN_CELL_PX[pointer] + ROOMY_PX || width > height))
+        best = { columns, cell };
     }
-    const single = best.cell < MIN_CELL_PX;
+    const single = best.cell < MIN_CELL_PX[pointer];
     const cell = single ? Math.min(width, height - TABS_PX) / size : best.cell;
     const { dataset, style } = this.#element;
     dataset.layout = single ? "single" : best.columns === 1 ? "stack" : "rows";
     style.setProperty("--columns", String(single ? 1 : best.columns));
-    style.setProperty("--cell", `${Math.floor(Math.min(cell, MAX_CELL_PX))}px`);
+    style.setProperty("--cell", `${Math.floor(Math.min(cell, MAX_CELL_PX[pointer]))}px`);
   }
 
   show(

@@ -14,7 +14,7 @@ const LABEL = "The cube. A and D, S and W, Q and E move the cursor, and Enter pl
 /** A pentatonic scale: the higher the layer, the higher its note. */
 const PITCHES = [262, 294, 330, 392, 440, 523, 587, 659];
 /** The share of the view that the flat layers may take, beside the cube or below it. */
-const LAYERS_SHARE = { beside: 0.42, below: 0.48 };
+const LAYERS_SHARE = { beside: 0.42, below: 0.55 };
 const PADDING_PX = 24;
 
 class CubeView implements Mounted, Pointing {

@@ -52,3 +52,17 @@ export async function cubeMatch(guests: SdkGuest[], moves: number, settings = {}
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 export const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 export const drawn = (page: Page) => page.waitForSelector(".game-view[data-mounted]");
+
+/** A script for pages whose WebGL pictures nobody looks at, which cost much without a graphics card. */
+export const NO_PICTURES = `{
+  for (const name of ["clear", "drawArrays", "drawElements", "drawElementsInstanced", "blitFramebuffer"]) {
+    WebGL2RenderingContext.prototype[name] = () => {};
+  }
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, settings) {
+    return getContext.call(this, kind, { ...settings, antialias: false });
+  };
+  const request = requestAnimationFrame.bind(window);
+  window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), 30);
+  window.cancelAnimationFrame = (id) => clearTimeout(id);
+}`;

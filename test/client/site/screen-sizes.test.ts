@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../../../games/index.ts";
+import { stacked } from "../../games/blackjack/stacked.ts";
+import { roomOf } from "../../support/rooms.ts";
+import { until } from "../../support/until.ts";
+import { layoutFaults } from "./layout-faults.ts";
+import { button, drawn, NO_PICTURES, useSite } from "./site.ts";
+
+const SIZES = [
+  [320, 568],
+  [375, 553],
+  [667, 330],
+  [834, 1112],
+  [1280, 720],
+];
+/** Set SCREENSHOTS to a folder to keep a picture of each scene at each size. */
+const FOLDER = process.env.SCREENSHOTS;
+const LONG_NAME = "W".repeat(50);
+/** What must be in sight although it is no control. */
+const ESSENTIAL = [
+  ".turn-bar > p, .toasts p",
+  ".bj-card:last-child canvas, .bj-hand .bj-score, .bj-status:not(:empty)",
+  ".nuggets-score, .nuggets-status, .nuggets-pad",
+  ".wolf-tally, .wolf-vitals, .wolf-epitaph, .wolf-minimap, .wolf-knob",
+].join();
+/** The least height of a game's picture. */
+const PICTURE_PX = 130;
+/** No decision runs out of time, and no player who is only an entry in the journal is skipped. */
+function patient(game) {
+  function next(world, match) {
+    const wait = game.rules.next(world, match);
+    return wait.wait?.length > 0 && wait.ms ? { ...wait, ms: 600_000 } : wait;
+  }
+  return { ...game, skipAfterMs: undefined, rules: { ...game.rules, next } };
+}
+
+describe("every screen size", function () {
+  this.timeout(300_000);
+  const casino = stacked("8 T 9 T 5 K 6 8h K 9 7 5 Q T 4") as typeof blackjack;
+  const site = useSite({ games: [...[tictactoe, oneleft, casino].map(patient), nuggets, wolf] });
+  const faults: string[] = [];
+  const assertSound = () => assert.deepEqual(faults.splice(0), []);
+
+  /** A started match whose first seat is a page. Every name is as long as a name can be. */
+  async function play(game: string, seats: number, options = {}) {
+    const guests = await Promise.all(Array.from({ length: seats }, () => site.guest(LONG_NAME)));
+    const rooms = [await guests[0].create(game, { options })];
+    const id = rooms[0].roomId;
+    for (const guest of guests.slice(1)) rooms.push(await guest.joinById(id));
+    if (seats < rooms[0].state.maxSeats) await rooms[0].request("start");
+    const screen = { hasTouch: true, deviceScaleFactor: FOLDER ? 1 : 0.25 };
+    const page = await site.newPage(guests[0], screen);
+    // The compiler of the tests wraps each function in this, `layoutFaults` too.
+    await page.addInitScript("window.__name = (named) => named");
+    if (!FOLDER) await page.addInitScript(NO_PICTURES);
+    await page.goto(`/m/${id}`);
+    await drawn(page);
+    const { runner } = roomOf(id);
+    const take = async (step) =>
+      assert.equal(await runner.enqueue(() => runner.take(step)), undefined);
+    return { page, rooms, runner, take };
+  }
+
+  async function visit(page: Page, scene: string, sizes = SIZES) {
+    for (const [width, height] of sizes) {
+      await page.setViewportSize({ width, height });
+      let found: string[] = [];
+      // A view may need a few frames to fit itself to the window, or to load its large picture.
+      const isSound = async () => {
+        await page.evaluate(() => new Promise(requestAnimationFrame));
+        const picture = page.locator(
+          ".bj-felt:has(> *), .nuggets-dungeon, .wolf-root, .cube-main, .peg-game",
+        );
+        const heights = await picture.evaluateAll((all) => all.map((one) => one.clientHeight));
+        found = await page.evaluate(layoutFaults, ESSENTIAL);
+        if (!(heights[0] >= PICTURE_PX)) found.push(`the picture is ${heights[0]} px high`);
+        return found.length === 0;
+      };
+      await until(isSound, FOLDER ? 1500 : 10_000).catch(() => {});
+      faults.push(...found.map((fault) => `${scene} at ${width}×${height}: ${fault}`));
+      if (FOLDER) await page.screenshot({ path: `${FOLDER}/${scene}-${width}.png` });
+    }
+  }
+
+  async function visitTheEnd(page: Page, game: string) {
+    const replay = page.getByRole("link", { name: "Replay" });
+    await replay.waitFor();
+    await visit(page, `${game}-result`);
+    await replay.click();
+    await button(page, "Go to the end").click();
+    await button(page, "Step back").click();
+    await drawn(page);
+    await visit(page, `${game}-replay`);
+    assertSound();
+  }
+
+  it("has room for 3D tic-tac-toe, and for a long word in the chat", async () => {
+    const { page, rooms, take } = await play("tictactoe", 2);
+    await visit(page, "cube-play");
+    // Large enough for a finger, whether one layer fits or all.
+    for (const [height, count] of [
+      [553, 16],
+      [844, 64],
+    ]) {
+      await page.setViewportSize({ width: 390, height });
+      const cells = page.locator("[data-cell]:visible");
+      await until(async () => (await cells.count()) === count);
+      assert.ok((await cells.first().boundingBox())!.width >= 30);
+    }
+
+    await page.setViewportSize({ width: 320, height: 568 });
+    await rooms[1].request("chat", { text: "W".repeat(200) });
+    await page.locator(".toasts p").waitFor();
+    faults.push(...(await page.evaluate(layoutFaults, ESSENTIAL)));
+    for (let turn = 0; turn < 7; turn++) {
+      await take({ type: "move", seat: turn % 2, move: { x: turn >> 1, y: turn % 2, z: 0 } });
+    }
+    await visitTheEnd(page, "cube");
+  });
+
+  it("has room for One Left", async () => {
+    const { page, take } = await play("oneleft", 2);
+    await visit(page, "oneleft-play");
+    await take({ type: "leave", seat: 0, reason: "resigned" });
+    await visitTheEnd(page, "oneleft");
+  });
+
+  it("has room for Blackjack with six players", async () => {
+    const { page, runner, take } = await play("blackjack", 6, { rules: "casino", rounds: 1 });
+    const move = (seat, action, amount?) => take({ type: "move", seat, move: { action, amount } });
+    await visit(page, "blackjack-betting", [...SIZES, [960, 600]]);
+    for (let seat = 0; seat < 6; seat++) await move(seat, "bet", 50);
+    await page.locator(".bj-split[aria-disabled=false]").waitFor();
+    await visit(page, "blackjack-play");
+    while (runner.machine.state.wait) await move(runner.machine.state.wait.seats[0], "stand");
+    await visitTheEnd(page, "blackjack");
+  });
+
+  it("has room for Nuggets", async () => {
+    const { page, take } = await play("nuggets", 6);
+    await visit(page, "nuggets-play");
+    for (let seat = 5; seat >= 0; seat--) await take({ type: "leave", seat, reason: "resigned" });
+    await visitTheEnd(page, "nuggets");
+  });
+
+  it("has room for Wolf", async () => {
+    const { page, take } = await play("wolf", 4, { practice: true, enemies: 1 });
+    await page.waitForSelector(".wolf-playing");
+    await visit(page, "wolf-play");
+    for (let seat = 3; seat >= 0; seat--) await take({ type: "leave", seat, reason: "resigned" });
+    await visitTheEnd(page, "wolf");
+  });
+});
