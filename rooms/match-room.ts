@@ -3,12 +3,14 @@ import type { Halt } from "../rules/journal.ts";
 import { seatOf } from "../rules/state.ts";
 import type { Envelope } from "../schema/envelope.ts";
 import { CLOSE_CODES, REFUSED } from "../schema/protocol.ts";
-import { disownListing, dropReservations, patchRoom } from "./colyseus/patches.ts";
+import { disownListing, dropReservations, hasReservations, patchRoom } from "./colyseus/patches.ts";
 import { ScratchSerializer } from "./colyseus/serializer.ts";
 import { guardOutput } from "./colyseus/socket.ts";
 import type { Game } from "./game.ts";
+import { Idleness } from "./match/idleness.ts";
 import type { Opening } from "./match/opening.ts";
 import { Runner } from "./match/runner.ts";
+import type { Sleep } from "./match/store.ts";
 import { Quotas } from "./rate-limit.ts";
 import { REQUESTS, type Caller } from "./requests/handlers.ts";
 import type { MatchParts } from "./requests/request.ts";
@@ -21,6 +23,7 @@ import { HttpSeats } from "./seats/http-seats.ts";
 import { admitSpectator, seatDataFor, takeSeat, willSpectate, type Denial } from "./seats/join.ts";
 import { listingOf } from "./seats/listing.ts";
 import { Lobby } from "./seats/lobby.ts";
+import { presenceAt } from "./seats/presence.ts";
 import { Rematch } from "./seats/rematch.ts";
 import { admitsSpectators, hostOf } from "./seats/roster.ts";
 import type { SeatReply, SeatRequest } from "./seats/seat-request.ts";
@@ -40,8 +43,8 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
 
   readonly services: RoomServices;
   readonly sockets: Socket[] = [];
-  readonly chat = new Chat(this.sockets);
   runner!: Runner;
+  chat!: Chat;
   lobby!: Lobby;
   rematch!: Rematch;
 
@@ -49,9 +52,11 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   readonly #quotas: Quotas;
   #shown!: RoomState;
   #http!: HttpSeats;
+  #idleness!: Idleness;
   #alertTurns: (() => void) | undefined;
   #listed = "";
   #created = false;
+  #closed = false;
 
   constructor(services: RoomServices, game: Game) {
     super();
@@ -88,9 +93,21 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     const { lobbyIdleMs: idleMs, loadingMs } = services.limits;
     this.lobby = new Lobby(runner, sockets, { reservationMs, idleMs, loadingMs });
     this.rematch = new Rematch(runner, sockets, services, game);
+    const stored = "epoch" in opening ? opening : undefined;
+    if (stored?.rematch !== undefined) this.rematch.recall(stored.rematch);
+    this.chat = new Chat(sockets, runner.writer, stored?.chat);
+    const presence = presenceAt(this, {
+      isInUse: () => this.clients.length > 0 || hasReservations(this),
+      close: (sleep) => void this.#fallAsleep(sleep),
+    });
+    this.#idleness = new Idleness(runner, services, presence, stored?.aloneSince);
     this.#shown = new RoomState(runner, sockets, services.clock);
     this.state = this.#shown.state;
-    this.#http = new HttpSeats(this, { quotas: this.#quotas, shown: this.#shown, activity() {} });
+    this.#http = new HttpSeats(this, {
+      quotas: this.#quotas,
+      shown: this.#shown,
+      activity: () => this.#idleness.update(),
+    });
     this.#http.restore("steps" in opening ? opening.steps : []);
     this.#alertTurns = watchTurns(runner, sockets, services);
     for (const type in REQUESTS) this.onMessage(type, REQUESTS[type]);
@@ -237,9 +254,10 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     }
     this.#alertTurns?.();
     this.#http.show();
+    this.#idleness.update();
     if (!seatsChanged) return;
     this.#relist();
-    watchAbsence(runner, sockets, this.lobby, this.services);
+    watchAbsence(runner, sockets, this.lobby, this.services, this.#idleness.sleptAloneMs);
     this.rematch.followPresence();
     const { limits } = this.services;
     const over = runner.machine.state.phase === "over";
@@ -310,8 +328,16 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     if (!this.#created && this.runner.writer.length === 0) this.#close(CloseCode.WITH_ERROR);
   }
 
+  /** The listing stays until the store has the match, so that its table is never without either. */
+  async #fallAsleep(sleep: Sleep): Promise<void> {
+    this.services.rooms.delete(this.roomId);
+    await this.runner.sleep(sleep);
+    this.#close(CloseCode.SERVER_SHUTDOWN);
+  }
+
   #stop(): void {
     const { rooms } = this.services;
+    this.#closed = true;
     this.runner.stop();
     this.#http.stop();
     if (rooms.get(this.roomId) === this) rooms.delete(this.roomId);
@@ -319,7 +345,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   }
 
   #close(code: number): void {
-    if (this.runner.stopped) return;
+    if (this.#closed) return;
     this.#stop();
     // A room that is still being created has no sockets, and `onCreate` gives it up.
     if (this.#created) void this.disconnect(code);

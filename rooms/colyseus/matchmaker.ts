@@ -29,11 +29,11 @@ export async function reserveSeat(
 }
 
 /**
- * No room is ever full to Colyseus. It says so of one that is closing, or whose process is silent,
- * and that error has no code of its own.
+ * No room is ever full to Colyseus. It says so of one that is closing, and that the process is not
+ * available of one that does not answer. Neither error has a code of its own.
  */
 function isUnreachable(error: unknown): boolean {
-  return (error as Error).message.endsWith(" is already full.");
+  return / is (already full|not available)\.$/.test((error as Error).message);
 }
 
 /** A silent process costs each try two seconds, so this allows it two. */

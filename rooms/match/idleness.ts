@@ -6,6 +6,8 @@ import type { Sleep } from "./store.ts";
 
 /** How soon a match that was too busy to fall asleep tries again. */
 const RETRY_MS = 250;
+/** Whoever has woken a match has at least this long to enter it. */
+const ARRIVAL_MS = 1000;
 /** The store may wake a match this long before its time, and it then stays up for it. */
 export const EARLIEST_WAKE_MS = 60_000;
 
@@ -30,7 +32,7 @@ export class Idleness {
   readonly #presence: Presence;
   /** The match's time since which nobody has come. Sleep does not reset it. */
   #aloneSince: number | undefined;
-  /** The match was asleep, and since then nobody has come and no step has been taken. */
+  /** The journal's length when the match woke, until somebody comes. */
   #wokenAtStep: number | undefined;
 
   constructor(
@@ -44,11 +46,15 @@ export class Idleness {
     this.#presence = presence;
     this.#aloneSince = aloneSince;
     if (aloneSince !== undefined) this.#wokenAtStep = runner.writer.length;
-    this.#watchLength();
+    runner.timers.set("overlong", services.limits.matchMs - runner.now, () => this.#watchLength());
   }
 
-  /** For how long nobody has come. */
-  get aloneMs(): number {
+  /** For how long nobody has come, if that began before the match's last sleep; otherwise 0. */
+  get sleptAloneMs(): number {
+    return this.#wokenAtStep === undefined ? 0 : this.#aloneMs;
+  }
+
+  get #aloneMs(): number {
     return this.#aloneSince === undefined ? 0 : this.#runner.now - this.#aloneSince;
   }
 
@@ -64,7 +70,11 @@ export class Idleness {
     }
     this.#aloneSince ??= runner.now;
     const sleeps = !isRealTime(runner.game.rules);
-    timers.keep("sleep", sleeps, this.#services.limits.sleepMs, () => this.#trySleep());
+    const ms = Math.max(
+      this.#services.limits.sleepMs,
+      this.#wokenAtStep === undefined ? 0 : ARRIVAL_MS,
+    );
+    timers.keep("sleep", sleeps, ms, () => this.#trySleep());
     this.#watchAbandonment();
   }
 
@@ -72,8 +82,8 @@ export class Idleness {
     const runner = this.#runner;
     const { abandonMs } = this.#services.limits;
     // Asking a lobby for its pace plays a trial match, which most lobbies can be spared.
-    const young = runner.machine.state.phase === "lobby" && this.aloneMs < abandonMs;
-    const at = young ? runner.now + abandonMs - this.aloneMs : this.#abandonAt();
+    const young = runner.machine.state.phase === "lobby" && this.#aloneMs < abandonMs;
+    const at = young ? runner.now + abandonMs - this.#aloneMs : this.#abandonAt();
     if (at === undefined || this.#aloneSince === undefined)
       return runner.timers.cancel("abandoned");
     runner.timers.set("abandoned", at - runner.now, () => {
@@ -111,9 +121,7 @@ export class Idleness {
   #watchLength(): void {
     const runner = this.#runner;
     const { matchMs } = this.#services.limits;
-    // No match is overlong before that age, and a new one need not be asked for its pace.
-    const at = runner.now < matchMs ? matchMs : this.#overlongAt();
-    const leftMs = Math.min(matchMs, (at ?? Infinity) - runner.now);
+    const leftMs = Math.min(matchMs, (this.#overlongAt() ?? Infinity) - runner.now);
     if (leftMs > 0) runner.timers.set("overlong", leftMs, () => this.#watchLength());
     else void runner.halt("overlong");
   }

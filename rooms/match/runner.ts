@@ -114,7 +114,6 @@ export class Runner {
 
   /** Takes a new match's first steps, and resolves once the match is stored and shown. */
   async open(steps: readonly Step[] = []): Promise<void> {
-    this.#watchLength();
     await this.enqueue(() => {
       this.touch();
       for (const step of steps) this.take(step);
@@ -288,12 +287,6 @@ export class Runner {
   #releasePlay(): void {
     this.countdown = undefined;
     this.refresh();
-  }
-
-  #watchLength(): void {
-    const leftMs = this.#services.limits.matchMs - this.now;
-    if (leftMs > 0) this.timers.set("overlong", leftMs, () => this.#watchLength());
-    else void this.halt("overlong");
   }
 
   #watchAbsent(): void {

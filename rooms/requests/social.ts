@@ -5,9 +5,9 @@ import type { Machine } from "../../rules/machine.ts";
 import { REFUSALS } from "../../rules/refusal-codes.ts";
 import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
 import type { Hello } from "../../schema/protocol.ts";
-import type { KeptLine } from "../seats/chat.ts";
+import type { StoredLine } from "../match/store.ts";
 import { chatShape, nameShape } from "../text.ts";
-import { inRound, seatFor, spendRemark, type Handler } from "./request.ts";
+import { answer, inRound, seatFor, spendRemark, type Handler } from "./request.ts";
 
 const helloBody = z.object({ codes: z.boolean().optional() });
 const chatBody = z.object({ text: chatShape, channel: z.string().optional() });
@@ -41,12 +41,10 @@ export const socialHandlers: Record<string, Handler> = {
     // A finished match takes no rename, and its players talk on.
     const isCurrent = seat === undefined || socket.player.generation !== undefined;
     const { name } = isCurrent ? socket.player : runner.machine.state.seats[seat];
-    chat.say({
-      player: socket.player.id,
-      name,
-      text,
-      at: services.clock.date(),
-      ...addressed(runner.machine, seat, channel),
+    const audience = addressed(runner.machine, seat, channel);
+    return answer(socket, () => {
+      chat.say({ player: socket.player.id, name, text, at: services.clock.date(), ...audience });
+      return runner.enqueue(() => {});
     });
   },
 };
@@ -56,7 +54,7 @@ function addressed(
   { rules, state }: Machine,
   seat: Seat | undefined,
   wanted: string | undefined,
-): Pick<KeptLine, "channel" | "readers"> {
+): Pick<StoredLine, "channel" | "readers"> {
   const channels = channelsOf(rules, state, seat);
   if (!channels && wanted === undefined) return {};
   // What was meant for a few must never fall through to everyone.

@@ -6,14 +6,15 @@ import type { Lobby } from "./lobby.ts";
 import { closeSockets, isConnected, type Socket } from "./sockets.ts";
 
 /**
- * Sets the timers that abandon a match or put a seat out when people stay away. Call it whenever
- * seats or sockets change.
+ * Sets the timers that close an unused match or put a seat out when people stay away. Call it
+ * whenever seats or sockets change. `servedMs` is how much of their time passed in a sleep.
  */
 export function watchAbsence(
   runner: Runner,
   sockets: readonly Socket[],
   lobby: Pick<Lobby, "reserved" | "start">,
   services: Pick<RunnerServices, "limits" | "trouble">,
+  servedMs: number,
 ): void {
   const { timers, record } = runner;
   const { limits } = services;
@@ -28,8 +29,7 @@ export function watchAbsence(
     void (services.trouble() === undefined ? ring() : runner.refresh());
   const abandon = unlessExcused(() => runner.halt("abandoned"));
   const unattended = !over && empty && !record.standing;
-  timers.keep("abandoned", unattended, limits.abandonMs, abandon);
-  timers.keep("unused", unattended && unused, limits.emptyMs, abandon);
+  timers.keep("unused", unattended && unused, limits.emptyMs - servedMs, abandon);
 
   // Only at a table that others can find by themselves does an empty chair keep anybody out.
   const findable = !record.private || record.matchmakingKey !== "";
@@ -59,6 +59,11 @@ export function watchAbsence(
         runner.take({ type: "leave", seat, reason: "away" });
       }),
     );
-    timers.keep(name, away && awayMs !== undefined, awayMs ?? 0, putOut);
+    timers.keep(name, away && awayMs !== undefined, (awayMs ?? 0) - servedMs, putOut);
   }
+}
+
+/** How long until one of those timers rings in a match that nobody is connected to. */
+export function nextAbsenceMs({ timers, machine }: Runner): number | undefined {
+  return timers.soonestMs(["unused", ...machine.state.seats.map(({ player }) => `away ${player}`)]);
 }

@@ -1,7 +1,9 @@
 import { getMessageBytes, Protocol } from "@colyseus/core";
-import { reads, type Readers } from "../../rules/channels.ts";
+import { reads } from "../../rules/channels.ts";
 import type { Seat } from "../../rules/contract.ts";
 import type { ChatLine } from "../../schema/protocol.ts";
+import type { JournalWriter } from "../match/journal-writer.ts";
+import type { StoredLine } from "../match/store.ts";
 import type { Socket } from "./sockets.ts";
 
 /** How many lines a newcomer is sent. */
@@ -9,39 +11,46 @@ const HISTORY = 50;
 /** Counted apart from the public lines, whose loss would tell how much was said in private. */
 const PRIVATE_HISTORY = 500;
 
-/** A line as the server keeps it. Nobody is told of `readers`. */
-export interface KeptLine extends ChatLine {
-  /** Absent if everyone reads it. */
-  readers?: Exclude<Readers, "everyone">;
-}
-
 /** What is said at one match. */
 export class Chat {
   /** The latest, oldest first. */
-  readonly lines: KeptLine[] = [];
+  readonly lines: StoredLine[];
 
   readonly #sockets: readonly Socket[];
+  readonly #writer: Pick<JournalWriter, "addLine">;
 
-  constructor(sockets: readonly Socket[]) {
+  constructor(
+    sockets: readonly Socket[],
+    writer: Pick<JournalWriter, "addLine">,
+    stored: StoredLine[] = [],
+  ) {
     this.#sockets = sockets;
+    this.#writer = writer;
+    this.lines = stored;
   }
 
-  say(kept: KeptLine): void {
-    const { readers = "everyone", ...line } = kept;
-    const alike = this.lines.filter((old) => !old.readers === !kept.readers);
-    if (alike.length >= (kept.readers ? PRIVATE_HISTORY : HISTORY)) {
-      this.lines.splice(this.lines.indexOf(alike[0]), 1);
-    }
+  /** It is passed on at once, also while the store is away, and is stored with the next round. */
+  say(said: Omit<StoredLine, "number">): void {
+    const { readers = "everyone", ...line } = said;
+    const alike = this.lines.filter((old) => !old.readers === !said.readers);
+    const dropped =
+      alike.length >= (said.readers ? PRIVATE_HISTORY : HISTORY) ? alike[0] : undefined;
+    const kept = { ...said, number: (this.lines.at(-1)?.number ?? -1) + 1 };
+    if (dropped) this.lines.splice(this.lines.indexOf(dropped), 1);
     this.lines.push(kept);
+    this.#writer.addLine(kept, dropped?.number);
     const bytes = getMessageBytes.raw(Protocol.ROOM_DATA, "chat", line);
-    for (const { client, seat } of this.#sockets)
+    for (const { client, seat } of this.#sockets) {
       if (reads(readers, seat)) client.enqueueRaw(bytes);
+    }
   }
 
   /** The latest lines that a seat, or a spectator, may read. */
   historyFor(seat: Seat | undefined): ChatLine[] {
     return this.lines
-      .flatMap(({ readers, ...line }) => (reads(readers ?? "everyone", seat) ? line : []))
+      .flatMap(({ readers, number: _number, ...line }) =>
+        reads(readers ?? "everyone", seat) ? line : [],
+      )
       .slice(-HISTORY);
   }
 }

@@ -11,7 +11,7 @@ interface Metrics {
 
 type Tally = (value: string, count?: number) => void;
 
-export function createMetrics({ catalog, hooks, host }: Service): Metrics {
+export function createMetrics({ catalog, hooks, host, store }: Service): Metrics {
   const games = [...catalog.keys()];
   const registry = new Registry();
   const registers = [registry];
@@ -62,6 +62,25 @@ export function createMetrics({ catalog, hooks, host }: Service): Metrics {
       }
     },
   });
+  /** While the store is away it keeps its last figure, and the other metrics are still served. */
+  function stored(name: string, help: string, count: () => Promise<number>): void {
+    new Gauge({
+      name,
+      help,
+      registers,
+      async collect() {
+        if (!host.storeIsAway())
+          await count().then(
+            (value) => this.set(value),
+            () => {},
+          );
+      },
+    });
+  }
+  stored("roomwright_matches_asleep", "Sleeping matches in the store.", () => store.countAsleep());
+  stored("roomwright_matches_set_aside", "Matches that no process could run.", () =>
+    store.countSetAside(),
+  );
   new Gauge({
     name: "roomwright_healthy",
     help: "1 while /healthz answers 200.",

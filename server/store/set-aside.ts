@@ -89,6 +89,10 @@ export function setAsideIn(
           limit,
         ),
       ),
+    async countSetAside() {
+      const text = `SELECT count(*) AS count FROM set_aside`;
+      return (await database.run(queryOne<{ count: number }>(text)))!.count;
+    },
     endSetAside: (id, reason) => database.transact(end(id, reason)),
     async journalOf(id) {
       const text = `SELECT first, entries::text AS entries, checksum FROM journal

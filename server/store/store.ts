@@ -93,6 +93,7 @@ export interface SetAsideMatches {
   reinstate(id: string): Promise<void>;
   /** Oldest first. */
   setAsideMatches(limit: number): Promise<SetAsideMatch[]>;
+  countSetAside(): Promise<number>;
   /** Ends it without its rules or its journal. False if it is not set aside. */
   endSetAside(id: string, reason: Halt): Promise<boolean>;
   /** Every entry of a match that has just been claimed, in case its snapshot is at fault. */

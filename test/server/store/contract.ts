@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { SNAPSHOT_FORMAT } from "../../../rules/machine.ts";
-import type { Store } from "../../../server/store/store.ts";
+import type { Write } from "../../../rooms/match/store.ts";
+import { until } from "../../support/until.ts";
+import type { Claimed, Store } from "../../../server/store/store.ts";
 import { creation, ending, move, moveAt, roster } from "./writes.ts";
 
 /** `fresh` makes an empty store's place, and gives a function that opens it. */
@@ -230,6 +232,115 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     const pending = store.append(moveAt("a", 0));
     assert.equal((await restart())[0].entries.length, 1);
     assert.equal(await pending, "committed");
+  });
+
+  describe("with time and sleep", () => {
+    const time = { at: 5000, dueAt: 9000, awaited: [1] };
+    const sleeping = (id: string, wakeAt?: number): Write => ({
+      ...creation(id),
+      time,
+      sleep: { wakeAt, aloneSince: 4000, table: id === "a" ? "duel den" : undefined },
+    });
+    const awake = async (id: string) => (await store.wake(id)) as Claimed;
+
+    /** Beats until so much of the store's time has passed for match "a". */
+    async function serveUntilLeft(ms: number) {
+      await until(async () => {
+        await store.beat(true);
+        return (await store.turnsOf("ann")).get("a")!.msLeft! <= ms;
+      });
+      await store.beat(false);
+      return (await store.turnsOf("ann")).get("a")!.msLeft!;
+    }
+
+    it("hands a match on with the time that servers have served, and no more", async () => {
+      await store.append(creation("a"));
+      await store.append({ ...moveAt("a", 0), time });
+      assert.deepEqual((await store.turnsOf("bob")).get("a"), { awaited: [1], msLeft: 4000 });
+      const msLeft = await serveUntilLeft(3950);
+      assert.equal((await restart())[0].at, 9000 - msLeft);
+      assert.equal((await restart())[0].at, 9000 - msLeft);
+    });
+
+    it("leaves a sleeping match to nobody until it is woken, once", async () => {
+      await store.append(sleeping("a"));
+      assert.equal(await store.append(moveAt("a", 0)), "fenced");
+      assert.deepEqual(await restart(), []);
+      assert.deepEqual(
+        [await store.countAsleep(), await store.asleepAtTable("duel den")],
+        [1, "a"],
+      );
+      assert.deepEqual(await store.asleep(9), [
+        { id: "a", game: "duel", seats: ["ANN", "BOB"], wakesInMs: null },
+      ]);
+      const answers = await Promise.all([awake("a"), awake("a")]);
+      const [woken] = answers.filter((answer) => answer.epoch);
+      assert.deepEqual(
+        [woken.at, woken.aloneSince, answers.includes("held" as never)],
+        [5000, 4000, true],
+      );
+      assert.equal(await store.append(moveAt("a", 0, woken.epoch)), "committed");
+      assert.equal(await store.asleepAtTable("duel den"), undefined);
+      assert.equal(await store.wake("unknown"), "closed");
+    });
+
+    it("wakes a match when its time has come, and a crowd ahead of it", async () => {
+      await Promise.all([sleeping("a", 5100), sleeping("b", 5500)].map(store.append));
+      const due = async () => (await store.wakeDue(1000)).map(({ record }) => record.id);
+      assert.deepEqual(await due(), []);
+      await Promise.all(
+        Array.from({ length: 100 }, (_, n) => store.append(sleeping(`m${n}`, 9000))),
+      );
+      assert.deepEqual(await due(), ["a"]);
+      await serveUntilLeft(3500);
+      assert.ok((await due()).includes("b"));
+    });
+
+    it("keeps chat and the id of a rematch, and deletes the chat with the match", async () => {
+      const line = (number: number) => ({ number, player: "ann", name: "A", text: "\0 é", at: 1 });
+      await store.append({ ...creation("a"), chat: { add: [line(0), line(1)], drop: [] } });
+      await store.append(ending("a", 0));
+      const late = {
+        id: "a",
+        epoch: 1,
+        first: 1,
+        entries: [],
+        chat: { add: [line(2)], drop: [0] },
+      };
+      for (const write of [late, late]) assert.equal(await store.append(write), "committed");
+      await store.append(creation("b", ["ann"], { rematchOf: "a" }));
+      const match = (await restart()).find(({ record }) => record.id === "a")!;
+      assert.deepEqual([match.chat, match.rematch], [[line(1), line(2)], "b"]);
+      await store.close("a", match.epoch);
+      assert.equal((await store.summary("a"))!.rematch, "b");
+      await store.forget(Date.now(), 9);
+      await store.append(creation("a"));
+      assert.equal((await restart()).find(({ record }) => record.id === "a")!.chat, undefined);
+    });
+
+    it("keeps a match that is set aside, with its time stopped, for the next process or the operator", async () => {
+      await store.claim();
+      await store.append(creation("a"));
+      await store.append({ ...creation("b"), time });
+      await store.append({ ...moveAt("a", 0), time });
+      await store.setAside("b", 1, "first cause");
+      assert.deepEqual([await store.claim(), await store.wake("b")], [[], "set aside"]);
+      await serveUntilLeft(3950);
+      const b = (await restart()).find(({ record }) => record.id === "b")!;
+      assert.deepEqual([b.at, b.wasSetAside], [5000, true]);
+      await store.setAside("b", b.epoch, "second cause");
+      const [{ id, reason, forMs }] = await store.setAsideMatches(9);
+      assert.deepEqual([id, reason, forMs >= 50], ["b", "second cause", true]);
+
+      assert.equal(await store.endSetAside("a", "stopped"), false);
+      assert.equal(await store.endSetAside("b", "stopped"), true);
+      const { open: isOpen, outcome } = (await store.summary("b"))!;
+      assert.deepEqual(
+        [isOpen, outcome!.reason, await store.setAsideMatches(9)],
+        [false, "stopped", []],
+      );
+      assert.deepEqual(ids(await store.unfinishedOf("ann", 9)), ["a"]);
+    });
   });
 
   it("holds exactly what was appended, through any mix of writes, repeats and restarts", async () => {

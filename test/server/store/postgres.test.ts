@@ -9,6 +9,7 @@ import { moveToPostgres } from "../../../server/store/postgres/move.ts";
 import { openStore } from "../../../server/store/open.ts";
 import type { Store, StoreSettings } from "../../../server/store/store.ts";
 import { needs } from "../../support/programs.ts";
+import { until } from "../../support/until.ts";
 import { keepsTheStoreContract } from "./contract.ts";
 import { creation, ending, move, moveAt } from "./writes.ts";
 
@@ -85,6 +86,48 @@ describe("the PostgreSQL store", () => {
         const claims = await Promise.all(heirs.map((heir) => heir.claim()));
         assert.equal(claims.flat().length, ids.length);
       }
+    });
+
+    it("stops a dead owner's matches at its last beat, while the clock runs on for the others", async () => {
+      const [gone, heir] = [await open(), await open()];
+      const time = { at: 0, dueAt: 60_000 };
+      await gone.append({ ...creation("a"), time });
+      await heir.append({ ...creation("b"), time });
+      await gone.beat(false);
+      await until(async () => {
+        await heir.beat(true);
+        return (await heir.turnsOf("ann")).get("b")!.msLeft! < 59_900;
+      });
+      await gone.shutdown();
+      assert.equal((await heir.claim())[0].at, 0);
+    });
+
+    it("gives each sleeping match to one of those that wake it at once", async () => {
+      const wakers = [await open(), await open(), await open()];
+      const ids = Array.from({ length: 40 }, (_, i) => `m${i}`);
+      const asleep = { time: { at: 0 }, sleep: { wakeAt: 0, aloneSince: 0 } };
+      await Promise.all(ids.map((id) => wakers[0].append({ ...creation(id), ...asleep })));
+      const taken = await Promise.all([
+        ...wakers.map((waker) => waker.wakeDue(10)),
+        ...wakers.flatMap((waker) => ids.map((id) => waker.wake(id))),
+      ]);
+      const woken = taken
+        .flat()
+        .flatMap((match) => (typeof match === "string" ? [] : match.record.id));
+      assert.deepEqual(woken.sort(), ids.sort());
+    });
+
+    it("leaves a damaged or unplayable match to the others, and tries it no more itself", async () => {
+      const gone = await open();
+      for (const id of "ab") await gone.append({ ...creation(id), entries: [move(0)] });
+      await gone.shutdown();
+      await ask(database, `UPDATE journal SET first = 1 WHERE match_id = 'a'`);
+      const damage: string[] = [];
+      const first = await open({ onDamage: (id, reason) => damage.push(`${id}: ${reason}`) });
+      const [b] = await first.claim();
+      await first.setAside("b", b.epoch, "no rules");
+      assert.deepEqual([await first.claim(), damage], [[], ["a: the journal lacks entry 0"]]);
+      assert.deepEqual((await (await open()).claim())[0].entries, [move(0)]);
     });
 
     it("takes up a match that was stored though its creation failed", async () => {
