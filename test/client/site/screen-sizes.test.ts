@@ -5,7 +5,7 @@ import { stacked } from "../../games/blackjack/stacked.ts";
 import { roomOf } from "../../support/rooms.ts";
 import { until } from "../../support/until.ts";
 import { layoutFaults } from "./layout-faults.ts";
-import { button, drawn, NO_PICTURES, useSite } from "./site.ts";
+import { button, drawn, NO_PICTURES, patient, useSite } from "./site.ts";
 
 const SIZES = [
   [320, 568],
@@ -26,15 +26,6 @@ const ESSENTIAL = [
 ].join();
 /** The least height of a game's picture. */
 const PICTURE_PX = 130;
-/** No decision runs out of time, and no player who is only an entry in the journal is skipped. */
-function patient(game) {
-  function next(world, match) {
-    const wait = game.rules.next(world, match);
-    return wait.wait?.length > 0 && wait.ms ? { ...wait, ms: 600_000 } : wait;
-  }
-  return { ...game, skipAfterMs: undefined, rules: { ...game.rules, next } };
-}
-
 describe("every screen size", function () {
   this.timeout(300_000);
   const casino = stacked("8 T 9 T 5 K 6 8h K 9 7 5 Q T 4") as typeof blackjack;

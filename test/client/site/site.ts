@@ -66,3 +66,12 @@ export const NO_PICTURES = `{
   window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), 30);
   window.cancelAnimationFrame = (id) => clearTimeout(id);
 }`;
+
+/** The game for a slow machine: no decision runs out of time, and nobody is skipped. */
+export function patient(game) {
+  function next(world, match) {
+    const wait = game.rules.next(world, match);
+    return wait.wait?.length > 0 && wait.ms ? { ...wait, ms: 600_000 } : wait;
+  }
+  return { ...game, skipAfterMs: undefined, rules: { ...game.rules, next } };
+}

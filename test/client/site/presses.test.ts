@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { blackjack, nuggets, wolf } from "../../../games/index.ts";
+import { cardName } from "../../../games/blackjack/view/card-face.ts";
+import { roomOf } from "../../support/rooms.ts";
+import { startedMatch } from "../../support/sdk.ts";
+import { until } from "../../support/until.ts";
+import { button, drawn, NO_PICTURES, patient, sees, useSite } from "./site.ts";
+
+const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, deviceScaleFactor: 0.5 };
+
+describe("the games on the site", function () {
+  this.timeout(180_000);
+  const site = useSite({ games: [patient(blackjack), nuggets, wolf] });
+
+  async function play(game: string, seats: number, options = {}, seed?: string) {
+    const { id, guests, rooms } = await startedMatch(site.server.url, game, seats, {
+      options,
+      seed,
+    });
+    const page = await site.newPage(guests[0], PHONE);
+    await page.addInitScript(NO_PICTURES);
+    await page.goto(`/m/${id}`);
+    await drawn(page);
+    const { runner } = roomOf(id);
+    return { id, page, rooms, runner, state: runner.machine.state as any };
+  }
+
+  it("take a double tap on Insure for one move, and keep the result until the last card", async () => {
+    const { id, page, state } = await play("blackjack", 1, { rules: "casino", rounds: 1 }, "i95");
+    const usable = (name: string) => page.locator(`.bj-${name}[aria-disabled=false]`);
+    await usable("bet").tap();
+    const { x, y, width, height } = (await usable("insure").boundingBox())!;
+    // The taps bear their own times, so that a slow machine cannot make two of them.
+    const input = await page.context().newCDPSession(page);
+    const began = Date.now();
+    async function tap(afterMs: number) {
+      const at = { x: x + width / 2, y: y + height - 10, timestamp: (began + afterMs) / 1000 };
+      for (const type of ["mousePressed", "mouseReleased"] as const) {
+        await input.send("Input.dispatchMouseEvent", {
+          type,
+          ...at,
+          button: "left",
+          clickCount: 1,
+        });
+      }
+    }
+    await tap(0);
+    await usable("hit").waitFor();
+    await page.evaluate(`document.querySelector(".bj-hit").onclick = () => (window.struck = true)`);
+    await tap(150);
+    assert.ok(await page.evaluate("window.struck"));
+    await usable("stand").tap();
+    await until(() => state.outcome);
+    assert.equal(state.world.players[0].hands[0].cards.length, 2);
+
+    await page.goto(`/m/${id}?replay&t=2`);
+    const dealers = page.getByRole("group", { name: "Dealer’s cards" }).getByRole("img");
+    await dealers.and(page.getByLabel(cardName(state.world.dealer[1]))).waitFor();
+    await page.getByLabel("Seen by").selectOption("0");
+    await dealers.and(page.getByLabel(cardName("back"))).waitFor();
+    await button(page, "Step forward").click();
+    const tableWhenTold = await until(() =>
+      page.evaluate(`/Game over|wins/.test(document.querySelector(".turn-bar").textContent) &&
+        document.querySelector(".bj-summary").textContent`),
+    );
+    assert.match(tableWhenTold as string, /wins the match|match is over/);
+  });
+
+  it("check the salt of whoever salted last, after a rematch", async () => {
+    const { id, page, runner } = await play("blackjack", 1, { rules: "casino" });
+    await runner.halt("stopped");
+    await button(page, "Rematch").click();
+    await until(() => !page.url().includes(id));
+    await drawn(page);
+    await roomOf(page.url().split("/").at(-1)!).halt("stopped");
+    await button(page, "Check this shuffle").click();
+    await sees(page, "Your salt went into the key.");
+  });
+
+  it("ask before Q quits Nuggets, then let the leaver watch, and rewind the minimap", async () => {
+    const mapText = `${".".repeat(20)}#\n${" ".repeat(20)}#\n${".".repeat(20)}#\n`;
+    const { id, page, rooms, runner, state } = await play("nuggets", 2, { mapText });
+    await page.keyboard.press("q");
+    await button(page, "Cancel").click();
+    const walk = async (keys: string) => {
+      for (const key of keys)
+        await runner.enqueue(() => runner.take({ type: "move", seat: 0, move: { key } }));
+    };
+    await walk("LJKh");
+    const late = await (await site.guest("Late")).joinById(id);
+    assert.equal(state.seats[0].out, undefined);
+    await page.keyboard.press("q");
+    await button(page, "Quit").click();
+    await page.getByTitle("Follow P1").waitFor();
+
+    for (const room of [rooms[1], late]) await room.request("resign");
+    const known = () =>
+      page.locator(".nuggets-overview").evaluate((canvas: HTMLCanvasElement) => {
+        const { data } = canvas.getContext("2d")!.getImageData(0, 0, canvas.width, canvas.height);
+        return data.filter((alpha, index) => index % 4 === 3 && alpha > 0).length;
+      });
+    await page.goto(`/m/${id}?replay&t=0&seat=0`);
+    await drawn(page);
+    const atFirst = await known();
+    await button(page, "Go to the end").click();
+    await until(async () => (await known()) > atFirst);
+    await button(page, "Go to the start").click();
+    await until(async () => (await known()) === atFirst);
+
+    await page.getByLabel("Seen by").selectOption("2");
+    await sees(page, "Late has not joined yet");
+    await drawn(page);
+    await button(page, "Whole map").click();
+    assert.equal(await known(), 0);
+  });
+
+  it("leave Space to Wolf once the menu has been opened", async () => {
+    const { page, state } = await play("wolf", 1, { practice: true, enemies: 1 });
+    await page.waitForSelector(".wolf-playing");
+    const menu = button(page, "Seats, chat and menu");
+    await menu.click();
+    const { firedAt } = state.world.players[0].shot;
+    await page.keyboard.down("Space");
+    await until(() => state.world.players[0].shot.firedAt !== firedAt, 60_000);
+    await page.keyboard.up("Space");
+    assert.equal(await menu.getAttribute("aria-expanded"), "true");
+  });
+});
