@@ -69,6 +69,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   const inCluster = cluster && {
     owner: cluster.owner,
     redisTrouble: cluster.trouble,
+    suspects: cluster.suspects,
     newestListings: cluster.newestListings,
   };
   const service = await createService({ ...settings, ...inCluster }, log).catch(async (error) => {

@@ -50,7 +50,8 @@ const NOT_FOUND = 404;
 const UNAVAILABLE = 503;
 const ROOM_NOT_LISTED = 522;
 const FINAL_CODES = new Set<number>([...Object.values(REFUSED), NOT_FOUND]);
-const RETRY_MS = [50, 150, 300, 500, 1000];
+/** Often for the two seconds that a restart or a takeover takes, and then once a second. */
+const RETRY_MS = [50, 150, ...new Array<number>(10).fill(250), 500, 500, 1000];
 /** How long a first join waits for a match that is being recovered. */
 const FIRST_JOIN_MS = 15_000;
 const REMEMBERED_CODES = 1000;

@@ -7,7 +7,10 @@ import { startPostgres, startRedis } from "../faults/services.ts";
 import { isMissed, markdownOf, TABLE_HEAD, type Row } from "./rows.ts";
 
 const MATCHES = 60;
-const ROUNDS = 3;
+const ROUNDS = 5;
+
+// `npm run bench` has just compiled it.
+process.env.USE_BUILD = "1";
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
@@ -42,7 +45,7 @@ async function restart(): Promise<Row> {
   }
   console.error(`An empty server starts in ${empty.map((each) => each.toFixed(1)).join(", ")} s.`);
   const work = `From SIGKILL, through a restart, until ${MATCHES} matches have played on`;
-  return { work, unit: "s", measured, target: 5 };
+  return { work, unit: "s", measured, target: 1.5 };
 }
 
 async function failover(): Promise<Row> {
@@ -57,7 +60,7 @@ async function failover(): Promise<Row> {
   }
   await Promise.all([site, redis, postgres].map((each) => each.remove()));
   const work = `From SIGKILL on one of two processes until ${MATCHES} matches have played on`;
-  return { work, unit: "s", measured, target: 10 };
+  return { work, unit: "s", measured, target: 2.5 };
 }
 
 const rows = [await restart(), await failover()];

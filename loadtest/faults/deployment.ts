@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { program } from "./programs.ts";
+import { program, roomwrightArguments } from "./programs.ts";
 import { startRelay, type Relay } from "./relay.ts";
 import { accepts, folderFor, freePort, launch, type Child } from "./services.ts";
 
@@ -98,7 +98,7 @@ function startNginx(port: number, upstreams: number[]): Promise<Child> {
 function memberOf(plan: Plan, ports: number[], publicAddress: string, logs: LogLine[]): Member {
   const [url, adminUrl] = ports.map((port) => `http://127.0.0.1:${port}`);
   const command = [
-    [process.execPath, "--import", "tsx", "server/main.ts", "serve"],
+    [process.execPath, ...roomwrightArguments(), "serve"],
     ["--port", `${ports[0]}`, "--public-address", publicAddress, "--trust-proxy", "loopback"],
     ["--database", plan.database, "--redis", plan.redis],
     plan.adminPassword ? ["--admin-port", `${ports[1]}`] : [],

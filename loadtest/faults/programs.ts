@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
 const PACKAGES: Record<string, string | undefined> = {
@@ -31,4 +32,11 @@ export function program(name: string): string {
   const path = findProgram(name);
   if (path) return path;
   throw new Error(adviceFor(name));
+}
+
+/** Node's arguments for the `roomwright` command: its sources or, with `USE_BUILD` set, its build. */
+export function roomwrightArguments(): string[] {
+  const path = (file: string): string => fileURLToPath(new URL(`../../${file}`, import.meta.url));
+  if (process.env.USE_BUILD) return [path("bin/roomwright.js")];
+  return ["--import", import.meta.resolve("tsx"), path("server/main.ts")];
 }

@@ -26,6 +26,8 @@ interface Cluster {
   owner: string;
   /** Why Redis cannot be used, while it cannot. */
   trouble(): string | undefined;
+  /** The owners that have a lease, but have left Redis. */
+  suspects(): readonly string[];
   newestListings: Listings["newest"];
   /** Call it once the matchmaker accepts rooms. */
   start(service: Service): Promise<void>;
@@ -44,6 +46,7 @@ export async function joinCluster(url: string): Promise<Cluster> {
   /** How many rooms each other process has, counting those sent to it since it last said. */
   let loads = new Map<string, number>();
   let members = "";
+  let suspects: string[] = [];
   let rounds = 0;
   let checkUntil = 0;
   let checkedAt = 0;
@@ -59,8 +62,10 @@ export async function joinCluster(url: string): Promise<Cluster> {
       store.owners(),
       presence.channels(`${PROCESS_CHANNEL}*`),
     ]);
-    const ids = owners.map((owner) => owner.split(".")[0]);
-    return new Set(ids.filter((id) => channels.includes(PROCESS_CHANNEL + id)));
+    const idOf = (owner: string): string => owner.split(".")[0];
+    const listens = (owner: string): boolean => channels.includes(PROCESS_CHANNEL + idOf(owner));
+    suspects = owners.filter((owner) => !listens(owner));
+    return new Set(owners.filter(listens).map(idOf));
   }
 
   async function round(): Promise<void> {
@@ -113,6 +118,7 @@ export async function joinCluster(url: string): Promise<Cluster> {
     colyseus: { presence, driver: listings, selectProcessIdToCreateRoom: choose },
     owner: `${matchMaker.processId}.${newId()}`,
     trouble,
+    suspects: () => (trouble() === undefined ? suspects : []),
     newestListings: (games, most) => listings.newest(games, most),
     async start(service) {
       ({ host, store, catalog } = service);

@@ -17,6 +17,8 @@ export interface StoreSettings {
   owner?: string;
   /** Another process has claimed a match of this one's, which may be too idle to find out. */
   onLost?: (id: string) => void;
+  /** Owners that seem dead by other signs. They lose their lease once they miss one renewal. */
+  suspects?: () => readonly string[];
   /** A match that this process claimed could not be read, and is set aside. */
   onDamage?: (id: string, reason: string) => void;
 }

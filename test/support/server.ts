@@ -2,15 +2,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { pino } from "pino";
+import { roomwrightArguments } from "../../loadtest/faults/programs.ts";
 import { BUILT_IN_GAMES } from "../../server/loader/catalog.ts";
 import { startServer, type ServerSettings } from "../../server/server.ts";
 import { tempFolder } from "./temp-folder.ts";
 import { until } from "./until.ts";
 
-const MAIN = fileURLToPath(new URL("../../server/main.ts", import.meta.url));
 /** Its `paths` lead the built-in games' imports of "roomwright" to the sources. */
 const TSCONFIG = fileURLToPath(new URL("../../tsconfig.json", import.meta.url));
-const TSX = import.meta.resolve("tsx");
 
 /** A server in this process, with its store in memory. Only one can run at a time. */
 export async function testServer(settings: Partial<ServerSettings> = {}) {
@@ -27,7 +26,7 @@ process.prependListener("exit", () => children.forEach((child) => child.kill("SI
 
 /** Starts the command line from the sources. */
 export function spawnCli(args: string[], env: Record<string, string> = {}, cwd?: string) {
-  const child = spawn(process.execPath, ["--import", TSX, MAIN, ...args], {
+  const child = spawn(process.execPath, [...roomwrightArguments(), ...args], {
     env: { ...process.env, TSX_TSCONFIG_PATH: TSCONFIG, ...env },
     cwd,
   });

@@ -4,6 +4,8 @@ import { query, type Work } from "../sql.ts";
 
 export const LEASE_MS = 4000;
 const RENEWAL_MS = 1000;
+/** A lease that is older than this has missed a renewal. */
+const OVERDUE_MS = 1300;
 
 export interface Lease {
   /** By this process's clock, which gives the lease up no later than the database's does. */
@@ -15,6 +17,16 @@ export interface Lease {
   isSteady(): boolean;
   trouble(): string | undefined;
   release(): Promise<void>;
+}
+
+/** Ends the leases that have lapsed, and those of `suspects` that have missed a renewal. */
+export function* endLeases(suspects: readonly string[]): Work {
+  yield* query(
+    `DELETE FROM leases WHERE expires < now() OR (expires < now() + $2 * interval '1 millisecond'
+       AND owner IN (SELECT json_array_elements_text($1)))`,
+    JSON.stringify(suspects),
+    LEASE_MS - OVERDUE_MS,
+  );
 }
 
 /** `review` runs after a lapse, before the lease counts as held again, and until it is steady. */
@@ -30,15 +42,17 @@ export async function takeLease(url: string, owner: string, review: () => Work):
 
   async function renew(): Promise<void> {
     const asked = performance.now();
-    await database.run(
-      query(
+    const [{ made }] = await database.run(
+      query<{ made: boolean }>(
         `INSERT INTO leases (owner, expires) VALUES ($1, now() + $2 * interval '1 millisecond')
-         ON CONFLICT (owner) DO UPDATE SET expires = excluded.expires`,
+         ON CONFLICT (owner) DO UPDATE SET expires = excluded.expires RETURNING xmax = 0 AS made`,
         owner,
         LEASE_MS,
       ),
     );
-    if (!isHeld()) steadyFrom = performance.now() + LEASE_MS;
+    // A row that had to be made again was ended by another process.
+    const lapsed = !isHeld() || (made && heldUntil !== Infinity);
+    if (lapsed) steadyFrom = performance.now() + LEASE_MS;
     if (!isSteady()) await database.run(review());
     heldUntil = asked + LEASE_MS;
     trouble = undefined;

@@ -13,7 +13,7 @@ import { upkeepOf } from "../upkeep.ts";
 import { closeMatch } from "../writes.ts";
 import { beat } from "./clock.ts";
 import { commitToPostgres } from "./commit.ts";
-import { takeLease, type Lease } from "./lease.ts";
+import { endLeases, takeLease, type Lease } from "./lease.ts";
 import { migratePostgres } from "./opening.ts";
 import { connectPostgres, Outage } from "./pool.ts";
 
@@ -53,10 +53,10 @@ function claimShare({ owner, mark, now }: Claim, refused: string[]): Work<unknow
   );
 }
 
-function* forgetTheDead(): Work {
+function* forgetTheDead(suspects: readonly string[]): Work {
+  yield* endLeases(suspects);
   yield* query(
-    `WITH lapsed AS (DELETE FROM leases WHERE expires < now())
-     DELETE FROM heartbeats h WHERE NOT EXISTS (SELECT 1 FROM leases WHERE owner = h.owner)
+    `DELETE FROM heartbeats h WHERE NOT EXISTS (SELECT 1 FROM leases WHERE owner = h.owner)
        AND NOT EXISTS (SELECT 1 FROM open_matches WHERE owner = h.owner AND owner <> 'asleep')`,
   );
 }
@@ -154,7 +154,7 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
       yield* query(`${text} AND claim = $2`, owner, mark);
       brokenClaims.delete(mark);
     }
-    if (lease.isSteady()) yield* forgetTheDead();
+    if (lease.isSteady()) yield* forgetTheDead(settings.suspects?.() ?? []);
   }
 
   let stopped: Promise<void> | undefined;

@@ -67,6 +67,24 @@ describe("the PostgreSQL store", () => {
       assert.equal((await heir.standingsOf("ann"))[0].matches, 1);
     });
 
+    it("takes over early only from a suspect that has missed a renewal, and tells it", async () => {
+      const lost: string[] = [];
+      let suspects = ["slow"];
+      const slow = await open({ owner: "slow", onLost: (id) => lost.push(id) });
+      const heir = await open({ suspects: () => suspects });
+      await slow.append(creation("a"));
+      const claimAt = async (left: string) => {
+        await ask(database, `UPDATE leases SET expires = now() + '${left}' WHERE owner = 'slow'`);
+        return (await heir.claim()).length;
+      };
+      assert.equal(await claimAt("1 hour"), 0);
+      suspects = [];
+      assert.equal(await claimAt("2.6 seconds"), 0);
+      suspects = ["slow"];
+      while ((await claimAt("2.6 seconds")) === 0);
+      await until(() => lost.includes("a"));
+    });
+
     it("gives each ownerless match to exactly one claimer, and some to each", async () => {
       const [gone, ...heirs] = [await open(), await open(), await open()];
       await Promise.all(Array.from({ length: 120 }, (_, i) => gone.append(creation(`m${i}`))));
