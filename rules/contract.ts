@@ -110,7 +110,10 @@ interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
   fixed?(world: World): Fixed;
   /** The seat's chat channels during play. Default: one, which everyone reads. */
   chat?(world: World, seat: Seat): Channels;
-  /** Redraws all that the seat (or, for undefined, the public) must not know. For `check`. */
+  /**
+   * Redraws all that the seat (or, for undefined, the public) must not know. `check` finds
+   * leaks with it, and the stock bot searches with it: what it leaves as it was, that bot knows.
+   */
   scramble?(world: World, seat: Seat | undefined, random: Random): void;
 }
 
@@ -130,6 +133,8 @@ export interface TurnRules<
   moves?(view: View<Shared, Own, Fixed>, seat: Seat): Moves;
   /** Why a move is not legal. From the view, so that it leaks nothing. Default: not in `moves`. */
   refuse?(view: View<Shared, Own, Fixed>, seat: Seat, move: Move): string | undefined;
+  /** How well the seat stands; higher is better. It lets the stock bot stop at the end of a round. */
+  standing?(world: World, seat: Seat): number;
   /** Such a move may be made out of turn, and touches neither the wait nor the deadline. */
   anytime?(move: NoInfer<Move>): boolean;
   /** Undefined for no clock. An empty bank is a missed deadline. */

@@ -34,6 +34,7 @@ export const gameInfoShape = z
       .int()
       .optional()
       .describe("How many bots a player meets at `/play/:game`; absent if the game has no bot."),
+    levels: z.boolean().describe("Whether its bots play differently at each level."),
     tableScreen: z.boolean(),
     leaderboard: z.enum(["rating", "score"]),
     scoreUnit: z.string().optional().describe("What a score counts, in the plural."),

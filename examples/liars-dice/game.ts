@@ -16,14 +16,17 @@ interface World {
 }
 
 const FACES = [1, 2, 3, 4, 5, 6];
+/** Every bid that six players with six dice can make, lowest first. */
+const BIDS = Array.from({ length: 36 }, (_, index) =>
+  FACES.map((face) => ({ type: "bid" as const, count: index + 1, face })),
+).flat();
 const TURN_MS = 45_000;
 const SHOW_MS = 5000;
 
 const roll = (count: number, random: Random) =>
-  Array.from({ length: count }, () => random.pick(FACES));
+  new Array(count).fill(0).map(() => random.pick(FACES));
 const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
-const isHigher = (bid: Bid, than?: Bid) =>
-  !than || (bid.count - than.count || bid.face - than.face) > 0;
+const placeOf = ({ count, face }: Bid) => FACES.length * (count - 1) + face - 1;
 
 function raise(world: World, seat: Seat, bid: Bid, match: Match) {
   world.bid = { ...bid, seat };
@@ -61,11 +64,10 @@ export const rules = turnRules({
       owner === seat ? hand : roll(hand.length, random),
     );
   },
+  standing: ({ hands }, seat) => 2 * hands[seat].length - total(hands.map((hand) => hand.length)),
 
   moves({ shared: { counts, bid } }) {
-    const raises = Array.from({ length: total(counts) }, (_, index) => index + 1)
-      .flatMap((count) => FACES.map((face) => ({ type: "bid", count, face })))
-      .filter((raise) => isHigher(raise, bid));
+    const raises = BIDS.slice(bid ? placeOf(bid) + 1 : 0, FACES.length * total(counts));
     return bid ? [{ type: "call" }, ...raises] : raises;
   },
 

@@ -1,4 +1,4 @@
-import { botTask, needsThread, think } from "../../rules/bots/bot.ts";
+import { botTask, DEFAULT_PACE_MS, needsThread, think } from "../../rules/bots/bot.ts";
 import type { Inputs, Seat, TickRules, TurnRules } from "../../rules/contract.ts";
 import type { Level, Step } from "../../rules/journal.ts";
 import type { Machine } from "../../rules/machine.ts";
@@ -10,7 +10,6 @@ import type { RunnerServices } from "./services.ts";
 import type { MatchRecord } from "./store.ts";
 import type { Timers } from "./timers.ts";
 
-const DEFAULT_PACE_MS = 600;
 const BUSY_RETRY_MS = 500;
 const THINK_AGAIN = Symbol();
 

@@ -1,14 +1,19 @@
 import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../contract.ts";
-import { isRealTime } from "../contract.ts";
+import { isRealTime, versionOf } from "../contract.ts";
 import { sameData } from "../data.ts";
 import { keyOfLabels } from "../fairness.ts";
+import { randomMoveFrom } from "./imagine.ts";
 import type { Level } from "../journal.ts";
-import type { Machine } from "../machine.ts";
+import { Machine } from "../machine.ts";
 import { randomFrom, type Random } from "../random.ts";
-import { searchMove, type OpenPosition } from "./search.ts";
+import { initialState, type MatchState } from "../state.ts";
+import { turnMoves } from "../wait.ts";
+import { searchMove, type SearchLimits } from "./search.ts";
 
 /** A bot that thinks longer than this is taken to be stuck, and its match is aborted. */
 export const MAX_THINK_MS = 120_000;
+
+export const DEFAULT_PACE_MS = 600;
 
 export interface BotTurn {
   seat: Seat;
@@ -32,15 +37,17 @@ export interface Bot<R extends Rules = Rules> {
   paceMs?: number | Record<Level, number>;
 }
 
-/** All that a bot is told, as plain data that can go to another thread. */
+/** What it takes to find a move, as plain data that can go to another thread. */
 export interface BotTask {
   view: View;
   seat: Seat;
   level: Level;
   /** The key of the bot's generator, or labels to make one from. Never the match's own key. */
   seed: string | (string | number)[];
-  /** Present where the view is the whole world, so that the stock bot can play ahead. */
-  open?: OpenPosition;
+  /** Until the deadline, if there is one. */
+  msLeft?: number;
+  /** For the stock bot, which scrambles it before each playout: the match without its random key. */
+  state?: MatchState;
 }
 
 export interface Playable {
@@ -50,6 +57,29 @@ export interface Playable {
 
 export function hasBot({ rules, bot }: Playable): boolean {
   return bot === undefined ? !isRealTime(rules) && rules.moves !== undefined : bot !== false;
+}
+
+/** Whether its bots play differently at each level. The stock bot does so only where it searches. */
+export function hasLevels(game: Playable, options: unknown): boolean {
+  if (game.bot || !hasBot(game)) return Boolean(game.bot);
+  const { rules } = game;
+  if (rules.scramble || rules.own) return rules.scramble !== undefined;
+  // Only a world can show whether `shared` is all of it.
+  const machine = new Machine(rules, { game: "", version: versionOf(rules), options, secret: "" });
+  for (let seat = 0; seat < Math.max(1, machine.range.min); seat++) {
+    machine.apply({ type: "join", player: String(seat), name: "" });
+  }
+  machine.apply({ type: "start" });
+  try {
+    return canSearch(rules, machine.state.world, machine.view("public")!);
+  } catch {
+    // Rules that cannot start fail in their first match, where the log says why.
+    return false;
+  }
+}
+
+function canSearch(rules: Rules, world: unknown, { shared }: View): boolean {
+  return rules.scramble !== undefined || (!rules.own && sameData(shared, world));
 }
 
 export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: Level): BotTask {
@@ -65,20 +95,37 @@ export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: 
       return keyOfLabels(labels);
     },
   };
-  if (!bot && !rules.own && state.wait && sameData(view.shared, state.world)) {
-    task.open = { seatsIn: state.seats.map(({ out }) => out === undefined), wait: state.wait };
-  }
+  if (state.wait?.dueAt !== undefined) task.msLeft = state.wait.dueAt - state.at;
+  if (!bot && state.wait && canSearch(rules, state.world, view)) task.state = withoutKey(state);
   return task;
+}
+
+/** Only what a playout needs, so that nothing which is added to the state reaches a bot unseen. */
+function withoutKey(state: MatchState): MatchState {
+  const { phase, world, wait, clock, turns, at, startedAt } = state;
+  const seats = state.seats.map(({ out, data }) => ({
+    player: "",
+    name: "",
+    out,
+    data,
+    moveIds: [],
+  }));
+  return { ...initialState(), phase, seats, world, wait, clock, turns, at, startedAt };
 }
 
 /** Whether the task is long enough to keep off the event loop. */
 export function needsThread({ bot }: Playable, task: BotTask): boolean {
-  return bot ? bot.searches === true : task.open !== undefined;
+  return bot ? bot.searches === true : task.state !== undefined;
 }
 
 /** The game's own bot or, without one, the stock bot. Undefined if it has nothing to do. */
-export function think({ rules, bot }: Playable, task: BotTask, memory: object = {}): unknown {
-  const { view, seat, level } = task;
+export function think(
+  game: Playable,
+  task: BotTask,
+  memory: object = {},
+  limits?: SearchLimits,
+): unknown {
+  const { view, seat, level, state } = task;
   let random: Random | undefined;
   const turn: BotTurn = {
     seat,
@@ -88,14 +135,14 @@ export function think({ rules, bot }: Playable, task: BotTask, memory: object = 
       return (random ??= randomOf(task));
     },
   };
-  if (bot) return bot.move(view, turn);
-  if (bot === false) throw new TypeError("this game has turned its bots off");
-  const moves = (rules as TurnRules).moves?.(view, seat);
-  if (!moves) throw new TypeError("this game has no bot: give it one, or list its moves");
-  if (moves.length === 0) return undefined;
-  if (!task.open) return turn.random.pick(moves);
-  const position = { ...task.open, world: view.shared };
-  return searchMove(rules as TurnRules, moves, { ...position, seat, level, random: turn.random });
+  if (game.bot) return game.bot.move(view, turn);
+  if (game.bot === false) throw new TypeError("this game has turned its bots off");
+  if (!hasBot(game)) throw new TypeError("this game has no bot: give it one, or list its moves");
+  const rules = game.rules as TurnRules;
+  if (!state) return randomMoveFrom(rules, view, seat, turn.random);
+  const moves = turnMoves(rules, view, seat);
+  if (moves.length <= 1) return moves[0];
+  return searchMove(rules, moves, { ...limits, state, seat, level, random: turn.random });
 }
 
 function randomOf({ seed }: BotTask): Random {

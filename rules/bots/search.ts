@@ -1,263 +1,302 @@
 import type { Seat, TurnRules } from "../contract.ts";
 import type { Level } from "../journal.ts";
-import type { Random, RandomState } from "../random.ts";
-import { Referee } from "../referee.ts";
-import { viewOf, type MatchState, type PendingWait } from "../state.ts";
+import type { Random } from "../random.ts";
+import type { MatchState } from "../state.ts";
+import { credit, MoveTable, promiseOf, type MoveRecord } from "./move-table.ts";
+import { imagine, MAX_PLAYOUT_STEPS, Playout, type Imagination, type Turn } from "./playout.ts";
+import { isDecisive, resultsOf, rewarder, Spread } from "./rewards.ts";
 
-/** A node is one move, played or listed as below, through the game's own rules. */
+/** The work that a move may take. A node is one move played through the game's own rules. */
 const NODES: Record<Level, number> = { easy: 150, medium: 8000, hard: 200_000 };
-/** Listing this many legal moves costs about as much as playing one. */
-const LISTED_PER_NODE = 8;
-/** Reading a world of this many characters does too. */
-const CHARACTERS_PER_NODE = 100;
-/** An imagined game that runs longer counts as a draw, so that endless games can be searched. */
-const MAX_PLAYOUT_STEPS = 300;
-const EXPLORATION = 0.8;
+/** With secrets, what the bot cannot know limits it sooner than its search does. */
+const NODES_WITH_SECRETS: Record<Level, number> = { easy: 150, medium: 3000, hard: 30_000 };
+/** However long a game's playouts are, a move gets this many. */
+const MIN_PLAYOUTS = 8;
+/** Of more ways to pick several, the end of a playout compares this many. */
+const QUICK_PICKS = 3;
+/** In standard deviations of the rewards: the bonus of a little-tried move while searching, */
+const EXPLORATION = 5;
+/** and its handicap when the move is chosen. */
+const DOUBT = 0.8;
+const MIN_DEVIATION = 0.02;
+/** With secrets, this share of the other seats' moves in the tree is random. */
+const SLIPS = 0.7;
 
-export interface OpenPosition {
-  /** For each seat, whether it is still in. */
-  seatsIn: boolean[];
-  wait: PendingWait;
+export interface SearchLimits {
+  /** False ends the search early, with the best move so far. */
+  hasTime?(): boolean;
+  /** Told of what the game's code throws in an imagined match, which then counts as lost by all. */
+  onFault?(error: unknown): void;
 }
 
-interface SearchTask extends OpenPosition {
-  world: unknown;
+interface SearchTask extends SearchLimits {
+  state: MatchState;
   seat: Seat;
   level: Level;
   random: Random;
 }
 
-interface Turn {
-  seat: Seat;
-  moves: unknown[];
-}
-
-/** The result of best play, where no chance lies between the root and the end. */
+/** The result of best play, where no chance and no secret lies between the root and the end. */
 interface Proof {
-  /** For each seat: 1 for a win, 0 for a loss. */
-  rewards: number[];
+  results: number[];
   steps: number;
 }
 
-/** It stands for a sequence of moves, not for a world: with chance, each visit may meet another. */
+/** It stands for a sequence of moves, not for a world: each visit may meet another. */
 interface TreeNode {
   visits: number;
   /** The sum of the rewards of the seat whose move leads here. */
   reward: number;
-  children?: Map<string, TreeNode>;
+  children?: Map<MoveRecord, TreeNode>;
   proof?: Proof;
 }
 
-interface Search {
-  rules: TurnRules;
-  task: SearchTask;
-  worldJson: string;
-  /** The imagined matches draw from one stream, which tells nothing of the real one. */
-  dice: RandomState;
-  nodes: number;
-}
-
-/** One imagined continuation of the match. */
-class Playout {
-  readonly #search: Search;
-  readonly #state: MatchState;
-  readonly #referee: Referee;
-  readonly #drawnBefore: number;
-  #raced = false;
-
-  constructor(search: Search) {
-    const { rules, task, dice, worldJson } = search;
-    this.#search = search;
-    this.#drawnBefore = dice.position;
-    this.#state = {
-      phase: "playing",
-      seats: task.seatsIn.map((isIn) => ({
-        player: "",
-        name: "",
-        moveIds: [],
-        out: isIn ? undefined : "out",
-      })),
-      salts: [],
-      random: dice,
-      world: JSON.parse(worldJson),
-      wait: { ...task.wait },
-      turns: 0,
-      at: 0,
-    };
-    this.#referee = new Referee(rules, this.#state);
-    search.nodes -= 1 + worldJson.length / CHARACTERS_PER_NODE;
-  }
-
-  /** Whether the same moves always lead here. */
-  get certain(): boolean {
-    return !this.#raced && this.#search.dice.position === this.#drawnBefore;
-  }
-
-  get over(): boolean {
-    return this.#state.outcome !== undefined;
-  }
-
-  rewards(): number[] {
-    const { seats, outcome } = this.#state;
-    const winners = outcome?.winners ?? [];
-    const draw = 1 / Math.max(2, seats.length);
-    return seats.map((_, seat) => (winners.length > 0 ? Number(winners.includes(seat)) : draw));
-  }
-
-  /** Plays a move and lets pauses pass. Returns who moves then, if anyone does. */
-  play(seat: Seat, move: unknown): Turn | undefined {
-    const search = this.#search;
-    const state = this.#state;
-    // A copy, since a world may keep a move and change it.
-    this.#referee.play(seat, search.rules.move.parse(move));
-    while (state.wait && state.turns < MAX_PLAYOUT_STEPS) {
-      search.nodes--;
-      for (const mover of this.#awaited(state.wait.seats)) {
-        const moves = search.rules.moves!(viewOf(search.rules, state.world, mover), mover);
-        search.nodes -= moves.length / LISTED_PER_NODE;
-        if (moves.length > 0) return { seat: mover, moves };
-      }
-      if (state.wait.ms === undefined) break;
-      this.#referee.expire();
-    }
-    return undefined;
-  }
-
-  /** Seats that move at once are taken in order, and the winner of a race is drawn by lot. */
-  #awaited(seats: Seat[] | "anyone"): Seat[] {
-    if (seats !== "anyone") return seats;
-    this.#raced = true;
-    return this.#search.task.random.shuffle([...this.#referee.seats]);
-  }
-}
-
 /**
- * The stock bot for games whose view is the whole world: Monte Carlo tree search, in which each
- * seat plays for its own win, and proven results are passed up the tree.
+ * The stock bot: information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012).
+ * Each playout starts from a copy of the match that is scrambled for the bot's seat, and each seat
+ * plays for its own reward. In a game without secrets, proven results are passed up the tree.
  */
 export function searchMove(rules: TurnRules, moves: unknown[], task: SearchTask): unknown {
-  if (moves.length === 1) return moves[0];
-  const { seat, level, random } = task;
-  const key = Array.from({ length: 32 }, () => random.int(256).toString(16).padStart(2, "0"));
-  const search: Search = {
-    rules,
-    task,
-    worldJson: JSON.stringify(task.world),
-    dice: { key: key.join(""), position: 0 },
-    nodes: 0,
-  };
-  const shuffled = random.shuffle([...moves]);
-  const win = shuffled.find((move) => verdictAfter(search, [{ seat, move }]) === 1);
-  if (win !== undefined) return win;
-
-  search.nodes = NODES[level];
-  const turn = { seat, moves: level === "easy" ? shuffled : withoutBlunders(search, shuffled) };
-  if (turn.moves.length === 1) return turn.moves[0];
-  search.nodes = Math.max(search.nodes, NODES[level] / 2);
-  const root: TreeNode = { visits: 0, reward: 0 };
-  while (search.nodes > 0 && !root.proof) descend(root, new Playout(search), turn, random);
-  const merits = turn.moves.map((move) => meritOf(root.children!.get(keyOf(seat, move)), seat));
-  return turn.moves[merits.indexOf(merits.reduce((a, b) => Math.max(a, b)))];
+  return new Search(rules, task).best(moves);
 }
 
-/** The searching seat's reward, if these moves are certain to end the match. */
-function verdictAfter(search: Search, line: { seat: Seat; move: unknown }[]): number | undefined {
-  const playout = new Playout(search);
-  for (const { seat, move } of line) playout.play(seat, move);
-  return playout.over && playout.certain ? playout.rewards()[search.task.seat] : undefined;
-}
+class Search {
+  readonly #task: SearchTask;
+  readonly #shared: Imagination;
+  readonly #seats: number;
+  readonly #hasSecrets: boolean;
+  readonly #table = new MoveTable();
+  readonly #rewardsOf: (playout: Playout) => number[];
+  /** Of each seat's rewards. */
+  readonly #spreads: Spread[];
 
-/** Drops the moves that another seat can answer with a win, which sampling alone might miss. */
-function withoutBlunders(search: Search, moves: unknown[]): unknown[] {
-  const { seat } = search.task;
-  // Every level that looks for blunders may spend as much on it as the hardest has.
-  const check = { ...search, nodes: NODES.hard };
-  const sound = moves.filter((move) => {
-    const playout = new Playout(check);
-    const next = playout.play(seat, move);
-    if (!next || next.seat === seat || !playout.certain) return true;
-    const refutes = (reply: unknown): boolean =>
-      check.nodes > 0 &&
-      verdictAfter(check, [
-        { seat, move },
-        { seat: next.seat, move: reply },
-      ]) === 0;
-    return !next.moves.some(refutes);
-  });
-  search.nodes -= NODES.hard - check.nodes;
-  return sound.length > 0 ? sound : moves;
-}
+  constructor(rules: TurnRules, task: SearchTask) {
+    this.#task = task;
+    this.#shared = imagine(rules, task.state, task.seat, task.random);
+    this.#hasSecrets = rules.scramble !== undefined;
+    this.#seats = task.state.seats.length;
+    this.#rewardsOf = rewarder(this.#seats);
+    this.#spreads = task.state.seats.map(() => new Spread());
+  }
 
-/** Walks down to a new node, plays on at random from there, and returns the rewards. */
-function descend(node: TreeNode, playout: Playout, turn: Turn, random: Random): number[] {
-  const { seat, moves } = turn;
-  const { certain } = playout;
-  const children = (node.children ??= new Map<string, TreeNode>());
-  const keys = moves.map((move) => keyOf(seat, move));
-  const index = select(node, keys, seat, random);
-  const child = children.get(keys[index]) ?? { visits: 0, reward: 0 };
-  children.set(keys[index], child);
+  best(legal: unknown[]): unknown {
+    const { seat, level, random } = this.#task;
+    const shared = this.#shared;
+    const budget = (this.#hasSecrets ? NODES_WITH_SECRETS : NODES)[level];
+    let moves = random.shuffle([...legal]);
+    if (!this.#hasSecrets) {
+      const win = moves.find((move) => this.#verdictAfter([[seat, move]]) === 1);
+      if (win !== undefined) return win;
+      shared.nodes = 0;
+      if (level !== "easy") moves = this.#withoutBlunders(moves);
+      if (moves.length === 1) return moves[0];
+      shared.nodes = Math.min(shared.nodes, budget / 2);
+    }
 
-  let rewards = child.proof?.rewards;
-  if (!rewards) {
-    let next = playout.play(seat, moves[index]);
-    if (playout.over && playout.certain) child.proof = { rewards: playout.rewards(), steps: 0 };
-    if (next && child.visits > 0) rewards = descend(child, playout, next, random);
-    else {
-      while (next) next = playout.play(next.seat, random.pick(next.moves));
-      rewards = playout.rewards();
+    const root: TreeNode = { visits: 0, reward: 0, children: new Map() };
+    const turn = { seat, moves, sealed: false };
+    const records = this.#recordsOf(turn);
+    while (!root.proof && (root.visits < MIN_PLAYOUTS || shared.nodes < budget)) {
+      if (root.visits > 0 && !this.#hasTime()) break;
+      this.#playOut(root, turn, records);
+    }
+    const merits = records.map((record) => this.#meritOf(root.children!.get(record), record));
+    return moves[merits.indexOf(merits.reduce((a, b) => Math.max(a, b)))];
+  }
+
+  #hasTime(): boolean {
+    return this.#task.hasTime?.() ?? true;
+  }
+
+  /** Undefined if the game's code throws. */
+  #attempt<Value>(run: (playout: Playout) => Value): Value | undefined {
+    try {
+      return run(new Playout(this.#shared));
+    } catch (error) {
+      this.#task.onFault?.(error);
+      return undefined;
     }
   }
-  child.visits++;
-  child.reward += rewards[seat];
-  if (certain && child.proof)
-    node.proof = proofFrom(
-      keys.map((key) => children.get(key)?.proof),
-      seat,
-    );
-  return rewards;
-}
 
-/** An untried move if there is one, and otherwise the one with the best upper confidence bound. */
-function select({ children }: TreeNode, keys: string[], seat: Seat, random: Random): number {
-  const nodes = keys.map((key) => children!.get(key));
-  const untried = [...nodes.keys()].filter((index) => !nodes[index]);
-  if (untried.length > 0) return random.pick(untried);
-  const total = nodes.reduce((sum, node) => sum + node!.visits, 0);
-  // `Math.log` differs between engines in its last bits, and this is near enough.
-  const logTotal = Math.LN2 * (32 - Math.clz32(total));
-  let best = { index: 0, bound: -Infinity };
-  (nodes as TreeNode[]).forEach(({ proof, reward, visits }, index) => {
-    const bound = proof
-      ? proof.rewards[seat]
-      : reward / visits + EXPLORATION * Math.sqrt(logTotal / visits);
-    if (bound > best.bound) best = { index, bound };
-  });
-  return best.index;
+  #proofOf({ outcome, certain }: Playout): Proof | undefined {
+    if (!outcome || !certain || !isDecisive(outcome, this.#seats)) return undefined;
+    return { results: resultsOf(outcome, this.#seats), steps: 0 };
+  }
+
+  /** The searching seat's result, if these moves are certain to end the match. */
+  #verdictAfter(line: [Seat, unknown][]): number | undefined {
+    if (!this.#hasTime()) return undefined;
+    return this.#attempt((playout) => {
+      for (const [seat, move] of line) {
+        playout.play(seat, move);
+        playout.nextTurn();
+      }
+      return this.#proofOf(playout)?.results[this.#task.seat];
+    });
+  }
+
+  /** Drops the moves that another seat can answer with a win, which sampling alone might miss. */
+  #withoutBlunders(moves: unknown[]): unknown[] {
+    const { seat } = this.#task;
+    // Every level that looks for blunders may spend as much on it as the hardest has.
+    const hasNodes = (): boolean => this.#shared.nodes < NODES.hard && this.#hasTime();
+    const isRefuted = (move: unknown): boolean | undefined =>
+      this.#attempt((playout) => {
+        playout.play(seat, move);
+        const next = playout.nextTurn();
+        if (!next || next.seat === seat || !playout.certain) return false;
+        return next.moves.some(
+          (reply) =>
+            hasNodes() &&
+            this.#verdictAfter([
+              [seat, move],
+              [next.seat, reply],
+            ]) === 0,
+        );
+      });
+    const sound = moves.filter((move) => !(hasNodes() && isRefuted(move)));
+    return sound.length > 0 ? sound : moves;
+  }
+
+  #recordsOf({ seat, moves }: Turn): MoveRecord[] {
+    return moves.map((move) => this.#table.recordOf(seat, move));
+  }
+
+  /** Walks down to a new node, plays on from there, and credits every move with the result. */
+  #playOut(root: TreeNode, first: Turn, firstRecords: MoveRecord[]): void {
+    const path: { parent: TreeNode; node: TreeNode; seat: Seat; rivals?: MoveRecord[] }[] = [];
+    const made = new Map<MoveRecord, Seat>();
+    const result = this.#attempt((playout) => {
+      let parent = root;
+      for (let turn: Turn | undefined = first; turn;) {
+        const { seat, moves, sealed } = turn;
+        if (sealed && seat !== this.#task.seat) {
+          // In the tree it could answer what the others have just played, which it cannot see.
+          this.#playQuickly(playout, turn, made, !this.#slips(seat));
+          turn = playout.nextTurn();
+          continue;
+        }
+        const records = turn === first ? firstRecords : this.#recordsOf(turn);
+        const children = (parent.children ??= new Map<MoveRecord, TreeNode>());
+        const index = this.#slips(seat)
+          ? this.#task.random.int(moves.length)
+          : this.#select(children, records, seat);
+        const node = children.get(records[index]) ?? { visits: 0, reward: 0 };
+        children.set(records[index], node);
+        path.push({ parent, node, seat, rivals: playout.certain ? records : undefined });
+        made.set(records[index], seat);
+        if (node.proof) return node.proof.results;
+        playout.play(seat, moves[index]);
+        turn = node.visits > 0 ? playout.nextTurn() : playout.nextQuickTurn(QUICK_PICKS);
+        node.proof = this.#proofOf(playout);
+        for (; turn && node.visits === 0; turn = playout.nextQuickTurn(QUICK_PICKS)) {
+          this.#playQuickly(playout, turn, made, this.#hasSecrets && turn.seat === this.#task.seat);
+        }
+        parent = node;
+      }
+      return this.#rewardsOf(playout);
+    });
+    const rewards = result ?? this.#spreads.map(() => 0);
+
+    root.visits++;
+    rewards.forEach((reward, seat) => this.#spreads[seat].add(reward));
+    for (const [record, seat] of made) credit(record, rewards[seat]);
+    for (const { parent, node, seat, rivals } of path.reverse()) {
+      node.visits++;
+      node.reward += rewards[seat];
+      if (rivals && node.proof)
+        parent.proof = proofFrom(
+          rivals.map((record) => parent.children!.get(record)?.proof),
+          seat,
+        );
+    }
+  }
+
+  /**
+   * The bot's own secrets are the same in every playout, so a tree would soon teach the other seats
+   * to play as if they knew them. Against such seats nothing works, and the bot would give up on
+   * lines that do work. So where there are secrets, the others often move at random.
+   */
+  #slips(seat: Seat): boolean {
+    const { random, seat: own } = this.#task;
+    return seat !== own && this.#hasSecrets && random.float() < SLIPS;
+  }
+
+  /** Plays the move that has done best so far, or a random one. */
+  #playQuickly(
+    playout: Playout,
+    { seat, moves }: Turn,
+    made: Map<MoveRecord, Seat>,
+    tries: boolean,
+  ): void {
+    let move = moves.length === 1 ? moves[0] : this.#task.random.pick(moves);
+    if (moves.length > 1) {
+      const usual = this.#spreads[seat].mean;
+      let record = this.#table.recordOf(seat, move);
+      let highest = promiseOf(record, usual);
+      for (const other of tries ? moves : []) {
+        const rival = this.#table.recordOf(seat, other);
+        const promise = promiseOf(rival, usual);
+        if (promise <= highest) continue;
+        highest = promise;
+        move = other;
+        record = rival;
+      }
+      made.set(record, seat);
+    }
+    playout.play(seat, move);
+  }
+
+  /** The move whose value is highest, once the little-tried ones are given the benefit of the doubt. */
+  #select(children: Map<MoveRecord, TreeNode>, records: MoveRecord[], seat: Seat): number {
+    const nodes = records.map((record) => children.get(record));
+    const total = nodes.reduce((sum, node) => sum + (node?.visits ?? 0), 0);
+    const curiosity = (EXPLORATION * this.#deviationOf(seat) * Math.sqrt(1 + total)) / nodes.length;
+    const offset = this.#task.random.int(nodes.length);
+    let [best, highest] = [0, -Infinity];
+    for (let count = 0; count < nodes.length; count++) {
+      const index = (offset + count) % nodes.length;
+      const node = nodes[index];
+      const bound = node?.proof
+        ? node.proof.results[seat]
+        : this.#valueOf(node, records[index], seat) + curiosity / (1 + (node?.visits ?? 0));
+      if (bound <= highest) continue;
+      highest = bound;
+      best = index;
+    }
+    return best;
+  }
+
+  #deviationOf(seat: Seat): number {
+    const { count, deviation } = this.#spreads[seat];
+    return count < MIN_PLAYOUTS ? 0.5 : Math.max(MIN_DEVIATION, deviation);
+  }
+
+  /** A node's mean reward, which starts from what its move has brought elsewhere. */
+  #valueOf(node: TreeNode | undefined, record: MoveRecord, seat: Seat): number {
+    const promise = promiseOf(record, this.#spreads[seat].mean);
+    return node ? (node.reward + promise) / (node.visits + 1) : promise;
+  }
+
+  /** A proven value, or else the mean reward, marked down for how little it was tried. */
+  #meritOf(node: TreeNode | undefined, record: MoveRecord): number {
+    const { seat } = this.#task;
+    if (node?.proof) return provenValue(node.proof, seat);
+    const doubt = (DOUBT * this.#deviationOf(seat)) / Math.sqrt(node?.visits ?? 0.5);
+    return Math.max(-0.5, this.#valueOf(node, record, seat) - doubt);
+  }
 }
 
 /** A turn is settled by one winning move, or once all its moves are. */
 function proofFrom(proofs: (Proof | undefined)[], seat: Seat): Proof | undefined {
   const known = proofs.filter((proof) => proof !== undefined);
-  const best = known.reduce((a, b) => (valueOf(b, seat) > valueOf(a, seat) ? b : a));
-  if (best.rewards[seat] < 1 && known.length < proofs.length) return undefined;
-  return { rewards: best.rewards, steps: best.steps + 1 };
+  const best = known.reduce((a, b) => (provenValue(b, seat) > provenValue(a, seat) ? b : a));
+  if (best.results[seat] < 1 && known.length < proofs.length) return undefined;
+  return { results: best.results, steps: best.steps + 1 };
 }
 
-/** The reward, with quick wins and slow losses a shade better. */
-function valueOf({ rewards, steps }: Proof, seat: Seat): number {
+/** The result, with quick wins and slow losses a shade better. */
+function provenValue({ results, steps }: Proof, seat: Seat): number {
   const shade = steps / (100 * MAX_PLAYOUT_STEPS);
-  return rewards[seat] === 1 ? 2 - shade : rewards[seat] === 0 ? shade - 1 : rewards[seat];
-}
-
-/** A proven value, or else the mean reward, marked down for how little it was tried. */
-function meritOf(node: TreeNode | undefined, seat: Seat): number {
-  if (!node) return -0.5;
-  return node.proof
-    ? valueOf(node.proof, seat)
-    : node.reward / node.visits - 0.4 / Math.sqrt(node.visits);
-}
-
-function keyOf(seat: Seat, move: unknown): string {
-  return `${seat}${JSON.stringify(move)}`;
+  return results[seat] === 1 ? 2 - shade : results[seat] === 0 ? shade - 1 : results[seat];
 }

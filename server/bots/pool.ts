@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
-import { MAX_THINK_MS, think, type BotTask } from "../../rules/bots/bot.ts";
+import { MAX_THINK_MS, type BotTask } from "../../rules/bots/bot.ts";
 import { versionOf } from "../../rules/contract.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { Log } from "../../rooms/services.ts";
 import { FairQueue, type Patrons, type Ticket } from "./queue.ts";
-import type { Job } from "./thread.ts";
+import { sharedNow, thinkUntil, type Job } from "./thread.ts";
 import { siblingModule, threadEntry } from "../package.ts";
 
 const LIMITS = {
@@ -20,6 +20,8 @@ const LIMITS = {
 };
 /** On a busy server, matches that nobody attends share one thread more once they have waited this long. */
 const STARVING_MS = 5000;
+/** Of the time to the deadline, the wait for a thread included. */
+const SEARCHING_SHARE = 0.5;
 const DEPOSIT_MS = 1;
 const ANYBODY: Patrons = { present: () => [""], creator: "" };
 const IDLE_THREAD_MS = 60_000;
@@ -121,8 +123,9 @@ export function createBotPool(log: Log, limits = LIMITS): BotPool {
       dispatch();
       // The view shares objects with a world that moves on while the job waits.
       const copy = structuredClone(task);
-      if (url === undefined) return Promise.resolve().then(() => think(game, copy));
-      const job = { url, name: game.name, version: versionOf(game.rules), task: copy };
+      const until = sharedNow() + Math.min(task.msLeft ?? Infinity, MAX_THINK_MS) * SEARCHING_SHARE;
+      if (url === undefined) return Promise.resolve().then(() => thinkUntil(game, copy, until));
+      const job = { url, name: game.name, version: versionOf(game.rules), task: copy, until };
       let answer!: (move: unknown) => void;
       const thinking = new Promise((resolve) => (answer = resolve));
       if (!queue.add({ job, wanted, answer }, task.level, patrons)) return undefined;

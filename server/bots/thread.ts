@@ -1,19 +1,25 @@
 import { think, type BotTask } from "../../rules/bots/bot.ts";
-import { editionOf } from "../../rules/contract.ts";
 import type { Game } from "../../rooms/game.ts";
-import { loadGames } from "../loader/game-file.ts";
+import { gameIn } from "../loader/game-file.ts";
 
 export interface Job {
   url: string;
   name: string;
   version: number;
   task: BotTask;
+  /** When the stock bot must stop searching, by `sharedNow`. */
+  until: number;
 }
 
-const modules = new Map<string, Promise<Game[]>>();
+/** Monotonic milliseconds that are the same in every thread. */
+export function sharedNow(): number {
+  return Number(process.hrtime.bigint()) / 1e6;
+}
 
-export default async function work({ url, name, version, task }: Job): Promise<unknown> {
-  if (!modules.has(url)) modules.set(url, loadGames(url));
-  const game = (await modules.get(url)!).find((each) => each.name === name)!;
-  return think(editionOf(game, version)!, task);
+export function thinkUntil(game: Game, task: BotTask, until: number): unknown {
+  return think(game, task, {}, { hasTime: () => sharedNow() < until });
+}
+
+export default async function work({ url, name, version, task, until }: Job): Promise<unknown> {
+  return thinkUntil(await gameIn(url, name, version), task, until);
 }

@@ -78,6 +78,11 @@ function checkGame(offering: Offering, target: string, flags: CheckFlags): boole
     `ok ${game.name}: no fault in ${matches} ${matches === 1 ? "match" : "matches"} (${steps} steps${cut})`,
   );
   say(`   endings: ${tally.join(", ")}`);
+  if (subject.imaginedFault !== undefined) {
+    say("   The rules throw in matches that the stock bot imagines, which weakens it.");
+    if (game.rules.scramble) say("   Does scramble() make worlds that no match could reach?");
+    say(subject.imaginedFault.replace(/^/gm, "     "));
+  }
   if (game.rules.own && !game.rules.scramble) say("   Leaks were not looked for: add scramble().");
   if (game.rules.scramble && !subject.scrambled) {
     say("   Leaks were not looked for: scramble() never changed the world.");

@@ -21,6 +21,8 @@ export interface Subject {
   allowed: FaultKind[];
   /** Whether `scramble` has ever changed a world. */
   scrambled: boolean;
+  /** The first thing that the rules threw in a match that the stock bot imagined. */
+  imaginedFault?: string;
   /** The paths of `smooth` that have named a number. */
   smoothed: Set<string>;
   /** By path. */

@@ -89,12 +89,13 @@ export class Trial {
     const { machine } = this;
     const { game } = this.subject;
     const who = `The ${level} bot in seat ${seat}`;
+    const onFault = (error: unknown): void => void (this.subject.imaginedFault ??= traceOf(error));
     let move: unknown;
     try {
       const task = botTask(game, machine, seat, level);
       // A thread is given a copy of the task, keeps no memory, and sends back a copy of the move.
       move = needsThread(game, task)
-        ? structuredClone(think(game, structuredClone(task)))
+        ? structuredClone(think(game, structuredClone(task), {}, { onFault }))
         : think(game, task, (this.#memories[seat] ??= {}));
     } catch (error) {
       throw new Fault("bot", `${who} throws ${traceOf(error)}`);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasBot } from "../../rules/bots/bot.ts";
+import { hasBot, hasLevels } from "../../rules/bots/bot.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/refusal.ts";
@@ -89,6 +89,7 @@ function describe(game: Game, maps: string[]): GameInfo {
     options,
     maps,
     bots: hasBot(game) ? bots : undefined,
+    levels: hasLevels(game, defaults.data),
     tableScreen: game.tableScreen ?? false,
     leaderboard: game.leaderboard ?? "rating",
     scoreUnit: game.scoreUnit,

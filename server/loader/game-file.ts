@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import nodeModule from "node:module";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { editionOf } from "../../rules/contract.ts";
 import { messageOf, Refusal } from "../../rules/refusal.ts";
 import { gamesIn, type Game } from "../../rooms/game.ts";
 import { entryPoints, LENT_PACKAGES, PACKAGE_ROOT } from "../package.ts";
@@ -79,6 +80,15 @@ export async function loadGames(url: string): Promise<Game[]> {
   throw new Refusal(
     `${shownPath(url)}: it exports no game (it exports ${names}). Export what defineGame() returns.`,
   );
+}
+
+const modules = new Map<string, Promise<Game[]>>();
+
+/** For a thread, which is told of a game by its module, its name and its version. */
+export async function gameIn(url: string, name: string, version: number): Promise<Game> {
+  if (!modules.has(url)) modules.set(url, loadGames(url));
+  const game = (await modules.get(url)!).find((each) => each.name === name)!;
+  return editionOf(game, version)!;
 }
 
 function whyUnloadable(error: unknown): string {

@@ -6,6 +6,7 @@ import type { BrowserGame } from "./browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { codeOf } from "../data/api.ts";
 import { asGuest } from "../identity/identity.ts";
+import { levelIn } from "../parts/level.tsx";
 import { toast } from "../shell/messages.tsx";
 import { navigate, ROOT } from "../shell/router.ts";
 import { loadGame, loadView, preload } from "./load-game.ts";
@@ -100,7 +101,7 @@ export async function startWithBots(
     info.bots === undefined ? 0 : Math.min(Math.max(1 + info.bots, minSeats), maxSeats);
   let seats = match.seats.length;
   for (; seats < wanted; seats++) {
-    const refusal = await hosting.addBot(level);
+    const refusal = await hosting.addBot(levelIn(info, level ?? "medium"));
     if (refusal !== undefined) return toast(refusal);
   }
   // A full match starts by itself.

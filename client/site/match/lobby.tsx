@@ -4,7 +4,7 @@ import type { GameInfo } from "../../../schema/api.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { Page } from "../../view/match.ts";
 import { Icon, IconButton } from "../parts/icon.tsx";
-import { botLevel, LevelChoice } from "../parts/level.tsx";
+import { botLevel, LevelChoice, levelIn } from "../parts/level.tsx";
 import { useAfter } from "../data/loading.ts";
 import { report } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
@@ -62,8 +62,8 @@ function HostControls({ match, info }: Pick<LobbyProps, "match" | "info">): VNod
     <>
       {info.bots !== undefined && (
         <div class="row">
-          <LevelChoice />
-          <button class="button" onClick={() => report(hosting.addBot(botLevel.get()))}>
+          <LevelChoice game={info} />
+          <button class="button" onClick={() => report(hosting.addBot(levelIn(info)))}>
             <Icon name="bot" />
             Add a bot
           </button>

@@ -116,7 +116,7 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
         )}
         {playsNow && (
           <div class="row spread">
-            {(game.bots ?? 0) > 0 && !alone && <LevelChoice />}
+            {(game.bots ?? 0) > 0 && !alone && <LevelChoice game={game} />}
             {button("bots", "play", "Play now")}
           </div>
         )}

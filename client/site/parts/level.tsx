@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
 import { LEVELS, type Level } from "../../../rules/journal.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import { storedCell, useCell } from "../data/cell.ts";
 import { capitalized } from "../text/wording.ts";
 
@@ -11,9 +12,15 @@ export function asLevel(value: unknown): Level | undefined {
 /** The level of the bots that this player last chose. */
 export const botLevel = storedCell("level", (stored) => asLevel(stored) ?? "medium");
 
-export function LevelChoice(): VNode {
+/** Where there are no levels the bots move at random, which is to say that they are easy. */
+export function levelIn({ levels }: GameInfo, wanted = botLevel.get()): Level {
+  return levels ? wanted : "easy";
+}
+
+export function LevelChoice({ game }: { game: GameInfo }): VNode | null {
   const chosen = useCell(botLevel);
   const name = useId();
+  if (!game.levels) return null;
   return (
     <div class="segments" role="radiogroup" aria-label="Level of bots">
       {LEVELS.map((level) => (
