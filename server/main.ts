@@ -4,6 +4,7 @@ import { addLoadtestCommand } from "../loadtest/flags.ts";
 import { printable, Refusal } from "../rules/refusal.ts";
 import { another, portNumber, readEnvironment, wholeNumber } from "./cli/flags.ts";
 import { packageVersion } from "./package.ts";
+import { addPlaytestCommand } from "./playtest/flags.ts";
 import { addStoreCommands, keepDaysOption } from "./store/commands.ts";
 
 const program = new Command("roomwright")
@@ -89,6 +90,8 @@ program
   .option("--out <dir>", "where a fault's journal is saved", "faults")
   .option("--journal <file>", "play only this journal or replay file")
   .action(async (game: string, flags) => (await import("./check/command.ts")).check(game, flags));
+
+addPlaytestCommand(program);
 
 addStoreCommands(program);
 

@@ -1,0 +1,61 @@
+import { traitsOf } from "./declared.ts";
+
+/** Different moves that one match, or one variant, keeps count of. Later ones are left out. */
+export const MAX_MOVES = 5000;
+
+export interface MoveCounts {
+  /** The decisions in which it was one of several legal moves. */
+  offered: number;
+  /** Those in which it was chosen. */
+  chosen: number;
+  /** The seats that chose it. */
+  seats: number[];
+}
+
+/** What the players of one match could choose, and what they chose. */
+export interface Choices {
+  /** How many ways there were to answer each decision, in order. */
+  widths: number[];
+  moves: Map<string, MoveCounts>;
+  /** The fields of every move that was ever legal, as `traitsOf` words them. */
+  legal: Set<string>;
+}
+
+export function noChoices(): Choices {
+  return { widths: [], moves: new Map(), legal: new Set() };
+}
+
+export function noteDecision(
+  choices: Choices,
+
+  legal: unknown[],
+  seat: number,
+  move: unknown,
+): void {
+  const { offered, chosen, width } = moving(legal, move);
+  if (width === 0) return;
+  choices.widths.push(width);
+  for (const trait of legal.flatMap(traitsOf)) {
+    if (choices.legal.size < MAX_MOVES) choices.legal.add(trait);
+  }
+  for (const name of width > 1 ? new Set(offered) : []) {
+    if (!choices.moves.has(name) && choices.moves.size >= MAX_MOVES) continue;
+    const counts = choices.moves.get(name) ?? { offered: 0, chosen: 0, seats: [] };
+    choices.moves.set(name, counts);
+    counts.offered++;
+    if (!chosen.includes(name)) continue;
+    counts.chosen++;
+    if (!counts.seats.includes(seat)) counts.seats.push(seat);
+  }
+}
+
+interface Decision {
+  offered: string[];
+  chosen: string[];
+  width: number;
+}
+
+function moving(legal: unknown[], move: unknown): Decision {
+  const nameOf = (each: unknown): string => traitsOf(each).sort().join(", ") || "{}";
+  return { offered: legal.map(nameOf), chosen: [nameOf(move)], width: legal.length };
+}
