@@ -21,11 +21,22 @@ type LeaveReason = "resigned" | "away" | "removed";
 export const HALTS = ["aborted", "abandoned", "stopped", "overlong", "outdated"] as const;
 export type Halt = (typeof HALTS)[number];
 
+/** A moment of one match, from which another starts. */
+export interface Position {
+  /** Where it was taken from: a match's id, and the steps since its start. */
+  match: string;
+  step: number;
+  /** For each seat of that match, why it was out. Only the others are taken in the new one. */
+  out: (string | null)[];
+  /** See `positionOf`. */
+  state: object;
+}
+
 type Act =
   | { type: "join"; player: string; name: string; bot?: Level; data?: unknown; http?: true }
   | { type: "rename"; seat: Seat; name: string }
   | { type: "salt"; player: string; salt: string }
-  | { type: "start" }
+  | { type: "start"; from?: Position }
   | { type: "move"; seat: Seat; move: unknown; id?: MoveId }
   | { type: "timeout" }
   | { type: "leave"; seat: Seat; reason: LeaveReason }

@@ -19,6 +19,7 @@ import {
 import { hasTimeToMove, isMissed, noteLateness } from "./lateness.ts";
 import { isNoShow, noteMoves } from "./no-show.ts";
 import { seatRange } from "./options.ts";
+import { resumeAt } from "./position.ts";
 import { endMatch, Referee, type Emitted } from "./referee.ts";
 import { REFUSALS } from "./refusal-codes.ts";
 import { complaint, sentence } from "./refusal.ts";
@@ -174,7 +175,7 @@ export class Machine {
           return "You have already sent your salt.";
         return void state.salts.push({ player: step.player, salt: step.salt });
       case "start":
-        return this.#start();
+        return this.#start(step);
       case "finish":
         if (state.phase === "lobby") return REFUSALS.notStarted;
         return void this.#play.finishEarly();
@@ -207,13 +208,15 @@ export class Machine {
     state.unseated = [...others, { player, reason }].slice(-MAX_SEATS);
   }
 
-  #start(): string | undefined {
+  #start({ from }: StepOf<"start">): string | undefined {
     const { state } = this;
-    const refusal = this.whyNoStart();
+    // A position may have fewer seats left than a match needs to start.
+    const refusal = from && state.phase === "lobby" ? undefined : this.whyNoStart();
     if (refusal !== undefined) return refusal;
     const salts = state.salts.map(({ salt }) => salt);
     state.random.key = keyFrom(this.header, salts);
     state.phase = "playing";
+    if (from) return void resumeAt(state, from);
     // A copy, since a world may keep its options and change them.
     return void this.#play.start(structuredClone(this.header.options));
   }

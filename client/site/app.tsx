@@ -25,6 +25,7 @@ const PAGES = new Map<string, () => PageModule>([
   ["m", () => import("./pages/match.tsx")],
   ["p", () => import("./pages/player.tsx")],
   ["play", () => import("./pages/play.tsx")],
+  ["replay", () => import("./pages/linked-replay.tsx")],
 ]);
 
 function LazyPage({ load, ...props }: PageProps & { load(): PageModule }): VNode {

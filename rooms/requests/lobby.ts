@@ -5,16 +5,16 @@ import { REFUSALS } from "../../rules/refusal-codes.ts";
 import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
 import { seatOf } from "../../rules/state.ts";
 import { CLOSE_CODES, PAGE_STATES } from "../../schema/protocol.ts";
-import { isRated, newId } from "../match/record.ts";
+import { isRated } from "../match/record.ts";
 import type { Work } from "../match/rounds.ts";
 import type { Runner } from "../match/runner.ts";
 import { findCompany } from "../seats/company.ts";
 import { hostOf } from "../seats/roster.ts";
 import { closeSockets, type Socket } from "../seats/sockets.ts";
+import { botJoining } from "../seats/bot-seat.ts";
 import { inRound, spendRemark, type Handler } from "./request.ts";
 
 const MAX_SALT_LENGTH = 256;
-const BOT_NAMES = { easy: "Easy bot", medium: "Medium bot", hard: "Hard bot" };
 
 const saltBody = z.object({ salt: z.string().min(1).max(MAX_SALT_LENGTH) });
 const pageBody = z.object({ state: z.enum(PAGE_STATES) });
@@ -58,14 +58,11 @@ export const lobbyHandlers: Record<string, Handler> = {
     const { game, machine } = runner;
     if (!hasBot(game)) throw new Refusal("This game has no bot.");
     return asHost(runner, socket, "add a bot", () => {
-      const taken = new Set(machine.state.seats.map(({ name }) => name));
-      let name = BOT_NAMES[level];
-      for (let count = 2; taken.has(name); count++) name = `${BOT_NAMES[level]} ${count}`;
       // Otherwise a host who is losing could make the match unrated.
       if (isRated(runner) && machine.state.phase === "playing") {
         return machine.whyNoSeat() ?? "A bot cannot join a rated match that has started.";
       }
-      return runner.take({ type: "join", player: `bot-${newId()}`, name, bot: level });
+      return runner.take(botJoining(level, machine.state.seats));
     });
   },
 

@@ -115,7 +115,18 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("rename"), seat, name: z.string(), at }),
   z.object({ type: z.literal("salt"), player: z.string(), salt: z.string(), at }),
-  z.object({ type: z.literal("start"), at }),
+  z.object({
+    type: z.literal("start"),
+    from: z
+      .object({
+        match: z.string(),
+        step: z.int(),
+        out: z.array(z.string().nullable()),
+        state: z.looseObject({}),
+      })
+      .optional(),
+    at,
+  }),
   z.object({
     type: z.literal("move"),
     seat,

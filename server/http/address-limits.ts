@@ -66,7 +66,12 @@ export function limitRequests(
     .use(["/api", "/matchmake"], perMinute(limits.requestsPerMinute, "requests"))
     .post("/api/guests", perMinute(limits.guestsPerMinute, "new guests"))
     .post(
-      ["/api/matches", "/matchmake/create/:game", "/matchmake/joinOrCreate/:game"],
+      [
+        "/api/matches",
+        "/api/matches/:id/play-on",
+        "/matchmake/create/:game",
+        "/matchmake/joinOrCreate/:game",
+      ],
       perMinute(limits.matchesPerMinute, "new matches"),
     );
 }

@@ -12,6 +12,7 @@ import type { Store } from "../store/store.ts";
 import type { Guests } from "./guests.ts";
 import { MATCHMAKE } from "./matchmaking.ts";
 import { describeApi } from "./openapi.ts";
+import { playOnRoute } from "./play-on-route.ts";
 import { replayRoute } from "./replay-route.ts";
 import { route, routerOf, type Operation, type Route } from "./route.ts";
 import { seatCalls } from "./seat-calls.ts";
@@ -50,6 +51,7 @@ export function apiRoutes(parts: ApiParts): Router {
     ...siteRoutes(parts),
     ...playerRoutes(parts),
     ...matchRoutes(parts),
+    playOnRoute(parts.host, parts.store, parts.catalog),
     ...seatRoutes({ ...parts, ask: seatCalls(parts.host, parts.store) }),
     route({
       method: "get",

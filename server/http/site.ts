@@ -5,7 +5,15 @@ import { Router, static as serveFiles, type RequestHandler } from "express";
 import helmet from "helmet";
 import { previewTags, type Previewer } from "./link-previews.ts";
 
-const PAGES = ["/", "/m/:match", "/play/:game", "/g/:game", "/p/:player", "/dev/:game"];
+const PAGES = [
+  "/",
+  "/m/:match",
+  "/play/:game",
+  "/g/:game",
+  "/p/:player",
+  "/dev/:game",
+  "/replay/:game",
+];
 
 /** Where `npm run build` puts the site, seen from the sources or from the build. */
 export const BUILT_SITE = fileURLToPath(

@@ -27,7 +27,7 @@ import { DeadEnd, Pending } from "../shell/status.tsx";
 import type { Page } from "../../view/match.ts";
 import { messageOf } from "../../../rules/refusal.ts";
 
-async function pageFor(id: string): Promise<Page> {
+export async function pageFor(id: string): Promise<Page> {
   const invitation = shareable(`m/${id}`, await siteInfo());
   return { invitation, announce, toast, confirm, holdResult: (held) => resultHeld.set(held) };
 }

@@ -21,6 +21,7 @@ import { agoText, resultText } from "../text/wording.ts";
 import { CheckButton } from "./check.tsx";
 import { Controls, momentText } from "./controls.tsx";
 import { MoveList } from "./move-list.tsx";
+import { PlayOnButton } from "./play-on.tsx";
 import type { Eyes, ShownReplay } from "./shown-replay.ts";
 import { Download } from "./stored-result.tsx";
 
@@ -33,6 +34,8 @@ interface ViewerProps {
   view: GameView;
   page: Page;
   query: URLSearchParams;
+  /** The match came in a link, and the server does not have it. */
+  linked?: boolean;
   /** What stands at the end of the bar above the game. */
   children?: ComponentChildren;
 }
@@ -47,7 +50,7 @@ function eyesOf(text: string | null, { seats }: MatchSummary): Eyes {
 }
 
 export function ReplayViewer(props: ViewerProps): VNode {
-  const { match, replay, summary, info, game, view, page, query } = props;
+  const { match, replay, summary, info, game, view, page, query, linked } = props;
   const [sharing, setSharing] = useState(false);
   useChanges(match);
   const told = useUnspoiled(match);
@@ -95,7 +98,8 @@ export function ReplayViewer(props: ViewerProps): VNode {
               options={match.options}
               tags={[
                 "Replay",
-                summary.rated ? "Rated" : "Unrated",
+                linked ? "From a link" : summary.rated ? "Rated" : "Unrated",
+                replay.entries.some((entry) => "from" in entry) && "From a position",
                 replay.header.seed !== undefined && "Chosen seed",
               ]}
             />
@@ -107,7 +111,11 @@ export function ReplayViewer(props: ViewerProps): VNode {
               }
             />
             <p class="hint">
-              {[result.headline, result.detail, agoText(summary.endedAt ?? summary.createdAt)]
+              {[
+                result.headline,
+                result.detail,
+                !linked && agoText(summary.endedAt ?? summary.createdAt),
+              ]
                 .filter(Boolean)
                 .join(" · ")}
             </p>
@@ -132,8 +140,9 @@ export function ReplayViewer(props: ViewerProps): VNode {
                 <Icon name="link" />
                 Share moment
               </button>
-              <Download summary={summary} />
+              {!linked && <Download summary={summary} />}
               <CheckButton rules={game.rules} view={view} load={async () => replay} />
+              {!linked && <PlayOnButton match={match} info={info} rules={game.rules} />}
             </div>
             <a class="button primary" href={`g/${info.name}`}>
               Play {info.title}
@@ -146,7 +155,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
                 </p>
                 <LinkField
                   label="Link to this moment"
-                  url={`${page.invitation.url}?t=${position}${seatPart}`}
+                  url={`${page.invitation.url}?t=${position}${seatPart}${linked ? location.hash : ""}`}
                 />
               </Dialog>
             )}

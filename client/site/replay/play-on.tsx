@@ -1,0 +1,105 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Rules } from "../../../rules/contract.ts";
+import { messageOf } from "../../../rules/refusal.ts";
+import type { GameInfo } from "../../../schema/api.ts";
+import { api } from "../data/api.ts";
+import { asGuest } from "../identity/identity.ts";
+import { Dialog } from "../parts/dialog.tsx";
+import { LevelChoice, levelIn } from "../parts/level.tsx";
+import { navigate } from "../shell/router.ts";
+import { momentText } from "./controls.tsx";
+import type { ShownReplay } from "./shown-replay.ts";
+
+interface PlayOnProps {
+  match: ShownReplay;
+  info: GameInfo;
+  rules: Rules;
+}
+
+/** Starts a match against bots from the moment that the replay shows. */
+export function PlayOnButton(props: PlayOnProps): VNode | null {
+  const { match, info } = props;
+  const [open, setOpen] = useState(false);
+  if (info.bots === undefined && match.seats.length > 1) return null;
+  function ask(): void {
+    match.pause();
+    setOpen(true);
+  }
+  return (
+    <>
+      <button
+        class="button"
+        disabled={match.phase !== "playing" || match.target !== undefined}
+        onClick={ask}
+      >
+        Play on from here
+      </button>
+      {open && (
+        <Dialog title="Play on from here" onClose={() => setOpen(false)}>
+          <PlayOnForm {...props} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function PlayOnForm({ match, info, rules }: PlayOnProps): VNode {
+  const seats = [...match.seats.keys()].filter((seat) => !match.seats[seat].out);
+  const isAwaited = (seat: number): boolean =>
+    match.awaited !== "anyone" && match.awaited.includes(seat);
+  const [seat, setSeat] = useState(
+    seats.find((each) => each === match.eyes) ?? seats.find(isAwaited) ?? seats[0],
+  );
+  const [state, setState] = useState<{ busy?: boolean; refusal?: string }>({});
+
+  function start(event: Event): void {
+    event.preventDefault();
+    if (state.busy) return;
+    setState({ busy: true });
+    const body = { step: match.position, seat, level: levelIn(info) };
+    asGuest(({ token }) =>
+      api<{ id: string }>(`matches/${match.id}/play-on`, { method: "POST", body, token }),
+    ).then(
+      ({ id }) => navigate(`m/${id}`),
+      (error: unknown) => setState({ refusal: messageOf(error) }),
+    );
+  }
+
+  const secrets = rules.scramble
+    ? "What your seat cannot see is dealt afresh."
+    : rules.own && "Hidden things stay as they were.";
+  return (
+    <form class="stack" onSubmit={start}>
+      <p>
+        A new, unrated match begins at {info.realTime ? "" : "step "}
+        {momentText(match.position, info.realTime)}.
+        {seats.length > 1 && " Bots take the other seats."} {secrets}
+      </p>
+      {seats.length > 1 && (
+        <>
+          <label class="field">
+            <span>Play as</span>
+            <select value={seat} onChange={(event) => setSeat(Number(event.currentTarget.value))}>
+              {seats.map((each) => (
+                <option value={each}>
+                  {match.seats[each].name}
+                  {isAwaited(each) && " (to move)"}
+                </option>
+              ))}
+            </select>
+          </label>
+          <LevelChoice game={info} />
+        </>
+      )}
+      {state.refusal && (
+        <p class="banner" role="alert">
+          {state.refusal}
+        </p>
+      )}
+      <button class="button primary" aria-busy={state.busy}>
+        Play
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,36 @@
+import type { Position } from "./journal.ts";
+import type { MatchState } from "./state.ts";
+
+/**
+ * With the times of the match that it was taken from. Journals keep it for good, so unlike a
+ * snapshot it must stay readable when the state changes its form.
+ */
+type Kept = Pick<MatchState, "world" | "wait" | "clock" | "turns" | "at" | "startedAt">;
+
+export function positionOf(from: MatchState, match: string, step: number): Position {
+  const { seats, world, wait, clock, turns, at, startedAt } = from;
+  const out = seats.map((seat) => seat.out ?? null);
+  return {
+    match,
+    step,
+    out,
+    state: { world, wait, clock, turns, at, startedAt } satisfies Kept,
+  };
+}
+
+/** Puts a match that is starting at the position. Whoever is awaited gets the wait's whole time. */
+export function resumeAt(state: MatchState, position: Position): void {
+  const { at, startedAt = 0, ...parts } = structuredClone(position.state) as Kept;
+  const taken = state.seats.values();
+  state.seats = position.out.map((out, seat) =>
+    out === null
+      ? taken.next().value!
+      : { player: `absent-${seat}`, name: "Empty seat", bot: "easy", out, moveIds: [] },
+  );
+  Object.assign(state, parts);
+  const { wait } = state;
+  const shift = state.at - (wait?.since ?? at);
+  state.startedAt = startedAt + shift;
+  if (wait) wait.since += shift;
+  if (wait?.dueAt !== undefined) wait.dueAt += shift;
+}

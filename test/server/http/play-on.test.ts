@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { liarsDice } from "../../../examples/liars-dice/game.ts";
+import { tictactoe, wolf } from "../../../games/index.ts";
+import { checkReplay } from "../../../rules/replay/check.ts";
+import { parseReplayFile } from "../../../rules/replay/file.ts";
+import { ReplayPlayer } from "../../../rules/replay/player.ts";
+import { sdkAs, sdkGuest, startedMatch } from "../../support/sdk.ts";
+import { testServer } from "../../support/server.ts";
+import { tempFolder } from "../../support/temp-folder.ts";
+import { until } from "../../support/until.ts";
+
+describe("playing on from a replay", () => {
+  const settings = { games: [tictactoe, liarsDice, wolf], data: tempFolder() };
+  let server, guest, cube;
+
+  async function playOn(id, body) {
+    const headers = { authorization: `Bearer ${guest.token}` };
+    const request = { method: "POST", headers, body: JSON.stringify(body) };
+    const response = await fetch(`${server.url}/api/matches/${id}/play-on`, request);
+    return { status: response.status, ...(await response.json()) };
+  }
+  const stateOf = (id) => server.service.host.rooms.get(id).runner.machine.state;
+  const replayOf = async (id) =>
+    parseReplayFile(await (await fetch(`${server.url}/api/matches/${id}/replay`)).text());
+
+  before(async () => {
+    server = await testServer(settings);
+    guest = await sdkGuest(server.url);
+    const { id, rooms } = await startedMatch(server.url, "tictactoe", 2);
+    for (let turn = 0; turn < 7; turn++) {
+      await rooms[turn % 2].request("move", { move: { x: turn >> 1, y: turn % 2, z: 0 } });
+    }
+    cube = id;
+  });
+  after(() => server.stop());
+
+  it("starts an unrated match there, which survives a restart and replays by itself", async () => {
+    const { id } = await playOn(cube, { step: 6, seat: 0, level: "hard" });
+    await server.stop();
+    server = await testServer(settings);
+    const room = await sdkAs(server.url, guest).joinById(id);
+    assert.deepEqual(
+      [...room.state.seats].map(({ name }) => name),
+      [guest.name, "Hard bot"],
+    );
+    await room.request("move", { move: { x: 3, y: 0, z: 0 } });
+
+    const summary = await (await fetch(`${server.url}/api/matches/${id}`)).json();
+    assert.deepEqual([summary.outcome.winners, summary.rated, summary.private], [[0], false, true]);
+    const replay = await replayOf(id);
+    assert.ok(checkReplay(tictactoe.rules, replay).every(({ passed }) => passed));
+    assert.equal(
+      new ReplayPlayer(tictactoe.rules, replay).view("public").shared.cells.filter(Boolean).length,
+      6,
+    );
+  });
+
+  it("has a bot move if it is the bot's turn", async () => {
+    const { id } = await playOn(cube, { step: 6, seat: 1 });
+    assert.deepEqual((await until(() => stateOf(id).outcome)).winners, [0]);
+  });
+
+  it("keeps the seat's own secrets, redraws the others, and leaves out those who are out", async () => {
+    const { id, rooms } = await startedMatch(server.url, "liars-dice", 3, { seed: "dice" });
+    const { hands } = structuredClone(stateOf(id).world);
+    for (const seat of [1, 2]) await rooms[seat].request("resign");
+    const redrawn = new Set();
+    for (let again = 0; again < 4; again++) {
+      const { world, seats, wait } = stateOf((await playOn(id, { step: 1, seat: 0 })).id);
+      assert.deepEqual(
+        [world.hands[0], world.hands[1], wait.dueAt - wait.since],
+        [hands[0], [], 45_000],
+      );
+      assert.deepEqual(
+        seats.map(({ out }) => out),
+        [undefined, "resigned", undefined],
+      );
+      redrawn.add(world.hands[2].join());
+    }
+    assert.ok(redrawn.size > 1);
+    assert.match((await playOn(id, { step: 1, seat: 1 })).error, /Seat 1 is not in the match/);
+  });
+
+  it("goes on in real time too", async () => {
+    const { id, rooms } = await startedMatch(server.url, "wolf", 1);
+    await until(() => stateOf(id).turns > 5);
+    await rooms[0].request("resign");
+    const next = await playOn(id, { step: 5, seat: 0 });
+    assert.equal(stateOf(next.id).turns, 5);
+    await guestAt(next.id);
+    await until(() => stateOf(next.id).turns > 5);
+  });
+  const guestAt = (id) => sdkAs(server.url, guest).joinById(id);
+
+  it("refuses a match that is not over, a moment past its end, and a bad request", async () => {
+    const { id: live } = await startedMatch(server.url, "liars-dice", 2);
+    const tries = [
+      [live, { step: 0, seat: 0 }],
+      [cube, { step: 7, seat: 0 }],
+      [cube, { step: 1e9, seat: 0 }],
+      [cube, { step: 0, seat: 2 }],
+      [cube, { step: -1, seat: 0 }],
+    ];
+    const statuses = [];
+    for (const [id, body] of tries) statuses.push((await playOn(id, body)).status);
+    assert.deepEqual(statuses, [404, 409, 409, 409, 400]);
+  });
+});
