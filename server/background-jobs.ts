@@ -1,6 +1,7 @@
 import type { RoomServices, Log } from "../rooms/services.ts";
 import type { Moderation } from "./admin/moderation.ts";
 import type { Limits } from "./limits.ts";
+import { keepTime } from "./timekeeping.ts";
 import { isStopping, type Recovery } from "./recovery.ts";
 import { BEAT_MS } from "./store/clock.ts";
 import { prune } from "./store/prune.ts";
@@ -40,10 +41,7 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
     if (!isStopping()) await recovery.takeOver();
   }
 
-  /** Even a process that cannot serve must read the clock, unless it is the store that is away. */
-  async function beat(): Promise<void> {
-    if (!host.storeIsAway()) await store.beat(host.trouble() === undefined);
-  }
+  const beat = keepTime(host, store);
 
   await moderation.refresh(host);
   await takeOver();

@@ -1,7 +1,7 @@
 import type { OpenMatch, Write } from "../../rooms/match/store.ts";
 import type { Verdict } from "../../server/store/batches.ts";
-import { loadClaimed } from "../../server/store/claims.ts";
-import { query } from "../../server/store/sql.ts";
+import { loadClaimed, type Claim } from "../../server/store/claims.ts";
+import { query, type Work } from "../../server/store/sql.ts";
 import { openSqlite } from "../../server/store/sqlite/file.ts";
 import { applyWrite, closeMatch } from "../../server/store/writes.ts";
 import type { Ledger, StoredMatch } from "../faults/checker.ts";
@@ -43,17 +43,30 @@ export class SharedDatabase {
     return new Map(rows.map(({ id, epoch }) => [id, epoch]));
   }
 
-  /** Takes over the matches of every owner whose lease has lapsed. */
+  run<Value>(work: Work<Value>): Value {
+    return this.#sqlite.run(work);
+  }
+
+  newClaim(owner: string): Claim {
+    return { owner, mark: String(++this.#claims), now: this.#time.now() };
+  }
+
+  /** Takes over every match that is awake, and whose owner has no lease. */
   claim(owner: string): OpenMatch[] {
-    const claim = String(++this.#claims);
-    const lapsed = [...this.#leases].filter(([, until]) => until < this.#time.now());
-    for (const [former] of lapsed) {
-      this.#leases.delete(former);
-      const text = `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + $3 WHERE owner = $4`;
-      this.#sqlite.run(query(text, owner, claim, Number(this.#fences), former));
-    }
-    if (lapsed.length === 0) return [];
-    return this.#sqlite.run(loadClaimed({ owner, mark: claim, now: this.#time.now() })).matches;
+    const claim = this.newClaim(owner);
+    const living = [...this.#leases].filter(([, until]) => until >= claim.now).map(([name]) => name);
+    const taken = this.run(
+      query(
+        `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + $3
+         WHERE owner <> 'asleep' AND owner NOT IN (SELECT value FROM json_each($4)) RETURNING id`,
+        owner,
+        claim.mark,
+        Number(this.#fences),
+        JSON.stringify(living),
+      ),
+    );
+    for (const [name, until] of this.#leases) if (until < claim.now) this.#leases.delete(name);
+    return taken.length > 0 ? this.run(loadClaimed(claim)).matches : [];
   }
 
   isOver(id: string): boolean {

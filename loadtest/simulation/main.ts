@@ -19,10 +19,10 @@ const plan = new Command("npm run simulate --")
   .parse()
   .opts<SimulationPlan>();
 
-const { findings, matches, moves, takeovers, fenced, digest } = await simulate(plan);
+const { findings, matches, moves, takeovers, fenced, wakes, digest } = await simulate(plan);
 console.log(
   `${plan.faults} faults: ${matches} matches, ${moves} acknowledged moves, ${takeovers} takeovers, ` +
-    `${fenced} rooms fenced out. Digest ${digest.slice(0, 16)}.`,
+    `${fenced} rooms fenced out, ${wakes} wakes. Digest ${digest.slice(0, 16)}.`,
 );
 for (const finding of findings.slice(0, SHOWN_FINDINGS)) console.log(finding);
 console.log(

@@ -6,6 +6,9 @@ import type { SimulatedProcess, World } from "./process.ts";
 import type { SimulatedRoom } from "./room.ts";
 
 const ANSWER_MS = 2500;
+const LEAVES_ONE_IN = 5;
+/** Long enough for a deadline to pass while the match sleeps. */
+const AWAY_MS = 4000;
 const NO_ANSWER = Symbol();
 
 export interface Network {
@@ -45,9 +48,14 @@ export async function play(
       );
       const room = process?.rooms.get(told.match);
       if (!room && database.isOver(told.match)) return undefined;
-      if (!room?.shown || room.runner.stalled) continue;
-      connection?.room.connections.delete(told.player);
-      room.connections.set(told.player, (connection = { process: process!, room }));
+      if (room?.runner.stopped) world.counts.racedSleep++;
+      // Through any process, and now and then from two tabs at once.
+      if (!room || room.runner.stopped) {
+        for (let tabs = 1 + random.int(2); tabs > 0; tabs--) void random.pick(network.processes).wake(told.match);
+      }
+      if (!room?.shown || room.runner.stalled || room.runner.stopped) continue;
+      connection?.room.connect(told.player);
+      room.connect(told.player, (connection = { process: process!, room }));
     }
     return connection;
   }
@@ -55,7 +63,7 @@ export async function play(
   function send(link: Connection, request: MoveRequest): Promise<string | undefined | symbol> {
     return new Promise((resolve) => {
       const cancel = time.after(ANSWER_MS, () => {
-        link.room.connections.delete(told.player);
+        link.room.connect(told.player);
         resolve(NO_ANSWER);
       });
       link.process.clock.after(random.int(40), async () => {
@@ -73,6 +81,11 @@ export async function play(
     if (outcome) return void told.outcomes.push(outcome);
     const awaited = wait.awaited === "anyone" || wait.awaited.includes(seat);
     await sleep(time, 50 + random.int(400));
+    if (random.int(LEAVES_ONE_IN) === 0) {
+      link.room.connect(told.player);
+      await sleep(time, random.int(2) * random.int(AWAY_MS));
+      continue;
+    }
     if (!awaited || isRealTime(link.room.runner.game.rules)) continue;
 
     const serial = ++network.moves;

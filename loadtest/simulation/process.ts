@@ -1,17 +1,23 @@
 import { ROOM_LIMITS } from "../../rooms/limits.ts";
 import { sleep, type Clock } from "../../rooms/match/clock.ts";
 import type { Opening } from "../../rooms/match/opening.ts";
+import { rebuild } from "../../rooms/match/rebuild.ts";
 import type { RunnerServices } from "../../rooms/match/services.ts";
-import type { OpenMatch, Write } from "../../rooms/match/store.ts";
-import { Machine } from "../../rules/machine.ts";
+import type { OpenMatch } from "../../rooms/match/store.ts";
 import type { Random } from "../../rules/random.ts";
-import type { Verdict } from "../../server/store/batches.ts";
+import { loadClaimed, type Claim } from "../../server/store/claims.ts";
+import { sleepersIn } from "../../server/store/sleepers.ts";
+import { query, type Work } from "../../server/store/sql.ts";
+import type { Sleepers } from "../../server/store/store.ts";
 import { LEASE_MS, type SharedDatabase } from "./database.ts";
 import { GAMES } from "./games.ts";
 import { SimulatedRoom, type Sighting } from "./room.ts";
 import type { VirtualTime } from "./time.ts";
 
 const RENEWAL_MS = 1000;
+const WAKE_MS = 500;
+/** So short that players often come back just as their match falls asleep. */
+const SLEEP_MS = 100;
 
 /** What all parts of one run share. */
 export interface World {
@@ -20,7 +26,17 @@ export interface World {
   database: SharedDatabase;
   /** All that any room has shown, by match. */
   sightings: Map<string, Sighting[]>;
-  counts: { takeovers: number; fenced: number };
+  counts: Counts;
+}
+
+export interface Counts {
+  takeovers: number;
+  fenced: number;
+  wakes: number;
+  /** Joins that found their match falling asleep. */
+  racedSleep: number;
+  /** Wakes that found a match asleep, and then lost it to another. */
+  racedWake: number;
 }
 
 /** How a process's way to the database is broken. A lost answer follows a commit that happened. */
@@ -36,6 +52,9 @@ export class SimulatedProcess {
   readonly #world: World;
   readonly #owner: string;
   readonly #services: RunnerServices;
+  readonly #sleepers: Sleepers;
+  /** The marks of claims that ended in an error. */
+  readonly #brokenClaims: string[] = [];
   #heldUntil = 0;
   #frozenUntil = 0;
   #broken = { how: "unreachable" as Breakage, until: 0 };
@@ -53,17 +72,25 @@ export class SimulatedProcess {
     this.#services = {
       clock: this.clock,
       journal: {
-        append: (write) => this.#append(write),
+        append: (write) => this.#ask(() => database.append(write, owner)),
         close: async (id, epoch) => database.close(id, epoch),
       },
-      limits: ROOM_LIMITS,
+      limits: { ...ROOM_LIMITS, sleepMs: SLEEP_MS },
       log: { info: quiet, warn: quiet, error: quiet },
       holdsLease: () => this.holdsLease,
       trouble: () => (this.holdsLease ? undefined : "the lease has lapsed"),
       storeIsAway: () => !this.holdsLease,
       think: () => undefined,
     };
+    const run = <Value>(work: Work<Value>): Promise<Value> => this.#ask(() => database.run(work));
+    this.#sleepers = sleepersIn({
+      database: { run, transact: run },
+      clock: { now: () => time.now(), beat: async () => {} },
+      locking: "",
+      take: (marking) => this.#take(marking),
+    });
     this.#keepLease();
+    this.#wakeDue();
   }
 
   get holdsLease(): boolean {
@@ -81,6 +108,12 @@ export class SimulatedProcess {
       },
     });
     this.rooms.set(id, room);
+  }
+
+  /** What a join does that finds no room. It may come to nothing, and the player then tries again. */
+  async wake(id: string): Promise<void> {
+    const found = await this.#sleepers.wake(id).catch(() => "held");
+    if (typeof found !== "string") this.#recover(found);
   }
 
   crash(): void {
@@ -111,15 +144,37 @@ export class SimulatedProcess {
     return () => cancel();
   }
 
-  async #append(write: Write): Promise<Verdict> {
-    const { time, random, database } = this.#world;
+  async #ask<Value>(act: () => Value): Promise<Value> {
+    const { time, random } = this.#world;
     const breakage = this.#breakage;
     // On the world's clock: a write that has left arrives even if its process is dead by then.
     await sleep(time, 1 + random.int(8));
-    const verdict = breakage === "unreachable" ? undefined : database.append(write, this.#owner);
+    const answer = breakage === "unreachable" ? undefined : act();
     await sleep(this.clock, 1 + random.int(8));
     if (breakage) throw new Error(`the database: ${breakage}`);
-    return verdict!;
+    return answer!;
+  }
+
+  async #take(marking: (claim: Claim) => Work<unknown[]>): Promise<OpenMatch[]> {
+    const { database, counts } = this.#world;
+    if (!this.holdsLease) return [];
+    const claim = database.newClaim(this.#owner);
+    try {
+      const { length } = await this.#ask(() => database.run(marking(claim)));
+      counts.wakes += length;
+      counts.racedWake += Number(length === 0);
+      return (await this.#ask(() => database.run(loadClaimed(claim)))).matches;
+    } catch (error) {
+      this.#brokenClaims.push(claim.mark);
+      throw error;
+    }
+  }
+
+  #wakeDue(): void {
+    this.clock.after(WAKE_MS, async () => {
+      for (const match of await this.#sleepers.wakeDue(10).catch(() => [])) this.#recover(match);
+      this.#wakeDue();
+    });
   }
 
   #keepLease(): void {
@@ -134,18 +189,21 @@ export class SimulatedProcess {
       }
     }
     this.#heldUntil = time.now() + LEASE_MS;
+    for (const mark of this.#brokenClaims.splice(0)) {
+      const text = `UPDATE open_matches SET owner = '' WHERE owner = $1 AND claim = $2`;
+      database.run(query(text, this.#owner, mark));
+    }
     for (const match of database.claim(this.#owner)) {
       counts.takeovers++;
-      this.rooms.get(match.record.id)?.close(true);
       this.#recover(match);
     }
   }
 
   #recover(match: OpenMatch): void {
-    const { header } = match.record;
-    const game = GAMES.find(({ name }) => name === header.game)!;
-    const machine = new Machine(game.rules, header, match.snapshot?.state);
-    machine.replay(match.entries);
-    this.open({ ...match, game, machine });
+    const { id, header } = match.record;
+    const former = this.rooms.get(id);
+    if (former && former.runner.writer.epoch > match.epoch) return;
+    former?.close(!former.runner.stopped);
+    this.open(rebuild(GAMES.find(({ name }) => name === header.game), match));
   }
 }

@@ -1,3 +1,4 @@
+import { Idleness, type Presence } from "../../rooms/match/idleness.ts";
 import type { Opening } from "../../rooms/match/opening.ts";
 import { Runner } from "../../rooms/match/runner.ts";
 import type { RunnerServices } from "../../rooms/match/services.ts";
@@ -35,6 +36,7 @@ export class SimulatedRoom {
   readonly connections = new Map<string, object>();
 
   readonly #watcher: Watcher;
+  readonly #idleness: Idleness;
 
   constructor(services: RunnerServices, random: Random, opening: Opening, watcher: Watcher) {
     const game = GAMES.find(({ name }) => name === opening.record.header.game)!;
@@ -52,15 +54,32 @@ export class SimulatedRoom {
         if (outcome || !isRealTime(game.rules)) {
           watcher.saw({ entries: writer.length, picture: pictureOf(machine) });
         }
+        this.#idleness.update();
         timers.keep("retire", outcome !== undefined, LINGER_MS, () => {
           void services.journal.close(record.id, writer.epoch);
           this.close();
         });
       },
     }));
+    const presence: Presence = {
+      isAttended: () => this.connections.size > 0,
+      isExpecting: () => false,
+      keepsInvitation: () => false,
+      putOutAt: () => undefined,
+      fallAsleep: (sleep) => void runner.sleep(sleep).then(() => this.close()),
+    };
+    const aloneSince = "epoch" in opening ? opening.aloneSince : undefined;
+    this.#idleness = new Idleness(runner, services, presence, aloneSince);
     void runner.open("steps" in opening ? opening.steps : []).then(() => {
       if (isRealTime(game.rules)) this.#tick(random);
     });
+  }
+
+  /** Without a connection, the player leaves. */
+  connect(player: string, connection?: object): void {
+    if (connection) this.connections.set(player, connection);
+    else this.connections.delete(player);
+    this.#idleness.update();
   }
 
   close(fenced = false): void {

@@ -8,7 +8,7 @@ import { check, type StoredMatch, type Transcript } from "../faults/checker.ts";
 import { LEASE_MS, SharedDatabase } from "./database.ts";
 import { GAMES } from "./games.ts";
 import { play, type Network } from "./player.ts";
-import { SimulatedProcess, type World } from "./process.ts";
+import { SimulatedProcess, type Counts, type World } from "./process.ts";
 import { pictureOf, type Sighting } from "./room.ts";
 import { VirtualTime } from "./time.ts";
 
@@ -26,12 +26,10 @@ export interface SimulationPlan {
   sabotage?: "fence" | "repeat";
 }
 
-export interface SimulationReport {
+export interface SimulationReport extends Counts {
   findings: string[];
   matches: number;
   moves: number;
-  takeovers: number;
-  fenced: number;
   /** Of all that was stored and told. The same seed gives the same digest. */
   digest: string;
 }
@@ -45,7 +43,7 @@ export async function simulate({
   const time = new VirtualTime();
   const random = seededRandom("simulation", seed);
   const database = new SharedDatabase(time, sabotage !== "fence");
-  const counts = { takeovers: 0, fenced: 0 };
+  const counts = { takeovers: 0, fenced: 0, wakes: 0, racedSleep: 0, racedWake: 0 };
   const world: World = { time, random, database, sightings: new Map(), counts };
   let starts = 0;
   const start = (): SimulatedProcess => new SimulatedProcess(world, `process-${starts++}`);
@@ -131,6 +129,8 @@ function checkShown({ id, header, runs }: StoredMatch, sightings: Sighting[]): s
   const pictures = [pictureOf(machine)];
   try {
     for (const entry of runs.flatMap(({ entries }) => entries)) {
+      const early = entry.type === "timeout" && entry.at! < machine.state.wait!.dueAt!;
+      if (early) return [`${header.game} ${id}: a deadline passed twice, or before its time`];
       machine.replay([entry]);
       pictures.push(pictureOf(machine));
     }

@@ -243,6 +243,14 @@ export class Runner {
     void this.enqueue(() => this.touch());
   }
 
+  /** An outage of `ms` has just ended. Whoever it may have kept from moving gets that time back. */
+  excuseOutage(ms: number, ofStore: boolean): void {
+    const { wait, at } = this.machine.state;
+    if (wait?.dueAt === undefined || !this.#keptOut(ofStore)) return;
+    this.#deadline.discount(Math.max(0, Math.min(ms, this.now - at)));
+    this.refresh();
+  }
+
   /** Ends the match without a result. */
   halt(reason: Halt): Promise<string | undefined> {
     return this.enqueue(() => this.take({ type: "halt", reason }));
@@ -307,22 +315,22 @@ export class Runner {
   readonly #expire = (): void => {
     const { state } = this.machine;
     if (!this.#deadline.takeDue(state)) return this.#deadline.rearm();
-    if (!this.#keptOut()) return void this.take({ type: "timeout" });
+    const services = this.#services;
+    const excused = services.trouble() !== undefined && this.#keptOut(services.storeIsAway());
+    if (!excused) return void this.take({ type: "timeout" });
     this.#deadline.excuse(state);
     this.touch();
   };
 
   /** Whether an outage may be what keeps an awaited person from moving. A pause awaits nobody. */
-  #keptOut(): boolean {
-    const services = this.#services;
-    if (services.trouble() === undefined) return false;
+  #keptOut(ofStore: boolean): boolean {
     const { wait, seats } = this.machine.state;
     // The answer shows, so in a secret wait it must not depend on who is awaited.
     const awaited = wait!.secret ? seatsIn(this.machine.state) : wait!.seats;
-    if (awaited === "anyone") return services.storeIsAway();
+    if (awaited === "anyone") return ofStore;
     return awaited.some((seat) => {
       const { player, bot } = seats[seat];
-      return !bot && (services.storeIsAway() || !this.#audience.isConnected(player));
+      return !bot && (ofStore || !this.#audience.isConnected(player));
     });
   }
 

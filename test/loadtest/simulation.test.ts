@@ -6,6 +6,7 @@ describe("the simulation", () => {
     const report = await simulate({ seed: "test", faults: 400 });
     assert.deepEqual(report.findings, []);
     assert.ok(report.moves > 1000 && report.takeovers > 100 && report.fenced > 20);
+    assert.ok(report.wakes > 50 && report.racedSleep > 0 && report.racedWake > 10);
   });
 
   it("repeats a run exactly from its seed", async () => {

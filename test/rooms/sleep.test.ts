@@ -85,6 +85,22 @@ describe("a match that nobody is connected to", () => {
     assert.ok(entries.filter(({ type }) => type === "timeout").length >= 4);
   });
 
+  it("loses no time to an outage, and nor does one that is awake", async () => {
+    await start();
+    const options = { ms: DAY_MS };
+    const [sleeper, awake] = [await left(options), await startedMatch(server.url, "race", 2, { options })];
+    await asleep(sleeper.id);
+    const { store } = server.service;
+    const msLeft = async () => (await store.turnsOf(sleeper.guests[0].id)).get(sleeper.id)!.msLeft!;
+    const { runner } = server.service.host.rooms.get(awake.id)!;
+    const [{ trouble }, before, began] = [store, await msLeft(), runner.now];
+    store.trouble = () => "away";
+    await until(() => runner.now > began + 3100);
+    store.trouble = trouble;
+    await until(() => runner.now < began + 2000);
+    assert.ok((await msLeft()) > before - 2000);
+  });
+
   it("puts out a player who stays away, though it slept meanwhile", async () => {
     await start();
     const { id } = await left({}, "strict");
