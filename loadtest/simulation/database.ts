@@ -54,7 +54,9 @@ export class SharedDatabase {
   /** Takes over every match that is awake, and whose owner has no lease. */
   claim(owner: string): OpenMatch[] {
     const claim = this.newClaim(owner);
-    const living = [...this.#leases].filter(([, until]) => until >= claim.now).map(([name]) => name);
+    const living = [...this.#leases]
+      .filter(([, until]) => until >= claim.now)
+      .map(([name]) => name);
     const taken = this.run(
       query(
         `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + $3

@@ -51,7 +51,8 @@ export async function play(
       if (room?.runner.stopped) world.counts.racedSleep++;
       // Through any process, and now and then from two tabs at once.
       if (!room || room.runner.stopped) {
-        for (let tabs = 1 + random.int(2); tabs > 0; tabs--) void random.pick(network.processes).wake(told.match);
+        for (let tabs = 1 + random.int(2); tabs > 0; tabs--)
+          void random.pick(network.processes).wake(told.match);
       }
       if (!room?.shown || room.runner.stalled || room.runner.stopped) continue;
       connection?.room.connect(told.player);

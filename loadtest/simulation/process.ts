@@ -204,6 +204,11 @@ export class SimulatedProcess {
     const former = this.rooms.get(id);
     if (former && former.runner.writer.epoch > match.epoch) return;
     former?.close(!former.runner.stopped);
-    this.open(rebuild(GAMES.find(({ name }) => name === header.game), match));
+    this.open(
+      rebuild(
+        GAMES.find(({ name }) => name === header.game),
+        match,
+      ),
+    );
   }
 }

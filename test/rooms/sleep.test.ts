@@ -88,7 +88,10 @@ describe("a match that nobody is connected to", () => {
   it("loses no time to an outage, and nor does one that is awake", async () => {
     await start();
     const options = { ms: DAY_MS };
-    const [sleeper, awake] = [await left(options), await startedMatch(server.url, "race", 2, { options })];
+    const [sleeper, awake] = [
+      await left(options),
+      await startedMatch(server.url, "race", 2, { options }),
+    ];
     await asleep(sleeper.id);
     const { store } = server.service;
     const msLeft = async () => (await store.turnsOf(sleeper.guests[0].id)).get(sleeper.id)!.msLeft!;

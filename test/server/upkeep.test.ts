@@ -50,7 +50,7 @@ describe("the store's upkeep", () => {
     server = await testServer({ limits: { abandonMs: 50 } });
     const { store, host } = server.service;
     const timed = await startedMatch(server.url, "tictactoe", 2, { options: { turnSeconds: 1 } });
-    const left = await startedMatch(server.url, "oneleft", 2);
+    const left = await startedMatch(server.url, "oneleft", 2, { options: { turnSeconds: 0 } });
     const { trouble } = store;
     store.trouble = () => "away";
     await Promise.all(left.rooms.map((room) => room.leave()));
@@ -60,6 +60,7 @@ describe("the store's upkeep", () => {
     assert.deepEqual([state.phase, host.rooms.get(left.id)!.state.phase], ["playing", "playing"]);
     store.trouble = trouble;
     await until(() => state.phase === "over");
+    await until(async () => (await store.summary(left.id))!.outcome);
     assert.equal((await store.summary(left.id))!.outcome!.reason, "abandoned");
   });
 
