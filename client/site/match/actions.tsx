@@ -42,7 +42,14 @@ function NewOpponents({ info }: { info: GameInfo }): VNode {
   );
 }
 
-export function Actions({ match, info, game, view, page }: LiveProps): VNode {
+export function Actions({
+  match,
+  info,
+  game,
+  view,
+  page,
+  invites,
+}: LiveProps & { invites: boolean }): VNode {
   const [dialog, setDialog] = useState<"rename" | "resign" | "invite">();
   const close = (): void => setDialog(undefined);
   const { phase, seat } = match;
@@ -64,7 +71,7 @@ export function Actions({ match, info, game, view, page }: LiveProps): VNode {
           Rename
         </button>
       )}
-      {phase === "playing" && (
+      {invites && (
         <button class="button" onClick={() => setDialog("invite")}>
           <Icon name="link" />
           Invite

@@ -1,6 +1,6 @@
 import "../styles/match/index.css";
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { GameInfo } from "../../../schema/api.ts";
 import type { ShownMatch } from "../../view/match.ts";
 import { Dialog } from "../parts/dialog.tsx";
@@ -31,6 +31,9 @@ function giveKeysBack({ target, detail }: MouseEvent): void {
 export function Frame({ match, fills, unread, above, below, side, children }: FrameProps): VNode {
   const [open, setOpen] = useState(false);
   const [read, setRead] = useState(unread);
+  // The result, and what a player can do after resigning, show where the drawer would cover them.
+  const out = match.seat !== undefined && match.seats[match.seat]?.out;
+  useLayoutEffect(() => setOpen(false), [match.phase, out]);
   function toggle(): void {
     setOpen(!open);
     setRead(unread);

@@ -6,20 +6,19 @@ import { LinkField, OnlyThisComputer, QrCode } from "../parts/share.tsx";
 /** The links to a match: one that gives a seat, and one for watching. */
 export function Invitation({ match, page }: { match: LiveMatch; page: Page }): VNode {
   const { url, reachable } = page.invitation;
+  const hasRoom = match.phase === "lobby" && match.seats.length < match.maxSeats;
   return (
     <>
       {reachable && <QrCode url={url} />}
-      <LinkField url={url} label="Invitation link" />
-      <p class="hint">
-        {match.phase === "lobby"
-          ? "Whoever opens this link gets a seat."
-          : "Whoever opens this link gets a seat if there is one, and otherwise watches."}
-      </p>
+      <div class="field">
+        <span>{hasRoom ? "To take a seat" : "To take a seat, if one is free"}</span>
+        <LinkField url={url} label="Invitation link" />
+      </div>
       {match.watchable && (
-        <>
+        <div class="field">
+          <span>To watch</span>
           <LinkField url={`${url}?watch`} label="Link for watching" />
-          <p class="hint">This one is for watching, and takes no seat.</p>
-        </>
+        </div>
       )}
       {!reachable && <OnlyThisComputer />}
     </>

@@ -114,7 +114,7 @@ export function Live(props: LiveProps): VNode {
                 )}
               />
             )}
-            <Actions {...props} />
+            <Actions {...props} invites={!stockLobby && !over} />
             <ConnectionMeter match={match} />
           </section>
           <Chat match={match} />

@@ -24,7 +24,12 @@ export function RemoveSeat({ match, seat }: { match: LiveMatch; seat: Seat }): V
       <IconButton
         icon="close"
         label={`Remove ${name}`}
-        onClick={phase === "lobby" ? remove : () => setAsking(true)}
+        onClick={({ detail }) => {
+          // By the second tap of two, the next seat has moved up under the finger.
+          if (detail > 1) return;
+          if (phase === "lobby") remove();
+          else setAsking(true);
+        }}
       />
       {asking && (
         <Dialog title={`Remove ${name}?`} onClose={close}>

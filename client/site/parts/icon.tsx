@@ -48,7 +48,7 @@ export function Icon({ name }: { name: IconName }): VNode {
 interface IconButtonProps {
   icon: IconName;
   label: string;
-  onClick(): void;
+  onClick(event: MouseEvent): void;
   disabled?: boolean;
 }
 

@@ -34,10 +34,11 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
     h("h2", "", "Blackjack"),
     invitation,
     actions,
+    names,
     note,
     h("p", "bj-note", `Anyone can check the shuffle. ${commitmentText(match)}`),
   );
-  const lobby = h("div", "bj-lobby", code, words, names);
+  const lobby = h("div", "bj-lobby", code, words);
 
   const question = h("p", "", "End this match and take everyone back to the lobby?");
   const confirm = button("bj-button bj-start", "End the match", () => {
@@ -81,6 +82,28 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
     );
   }
 
+  let listed = "";
+  function drawNames(): void {
+    const key = JSON.stringify(match.seats.map(({ player, name }) => [player, name]));
+    if (key === listed) return;
+    listed = key;
+    const rows = match.seats.map(({ name }, seat) => {
+      const remove = h("button", "bj-remove", markOf(seat), h("bdi", "", name), "✕");
+      Object.assign(remove, {
+        type: "button",
+        ariaLabel: `Remove ${name}`,
+        title: `Remove ${name}`,
+      });
+      remove.addEventListener("click", ({ detail }) => {
+        start.focus();
+        // By the second click of two, the next name has moved up under the pointer.
+        if (detail < 2) void ask(match.hosting?.removeSeat(seat));
+      });
+      return h("li", "", remove);
+    });
+    names.replaceChildren(...rows);
+  }
+
   function onKey(event: KeyboardEvent): void {
     if (event.key !== " ") return;
     // A held key must not answer the question that it has just raised.
@@ -102,7 +125,7 @@ export function mountHosting(parent: HTMLElement, match: Match, page: Page): Scr
       if (phase !== "lobby") return;
       setUsable(start, seats.length > 0);
       setUsable(addBot, seats.length < MAX_PLAYERS);
-      names.replaceChildren(...seats.map(({ name }, seat) => h("li", "", markOf(seat), name)));
+      drawNames();
       const rules = options.rules === "casino" ? "Casino rules" : "Party rules";
       const rounds = `${options.rounds} ${options.rounds === 1 ? "round" : "rounds"}`;
       const next = seats.length > 0 ? "Press Space to start" : "Waiting for players";

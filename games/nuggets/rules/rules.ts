@@ -93,6 +93,8 @@ export const rules = turnRules({
     return { wait: "anyone" };
   },
 
+  finish: (world) => outcomeOf(world, "ended early"),
+
   shared: (world): Shared => ({
     rows: world.rows,
     cols: world.cols,

@@ -86,6 +86,8 @@ export const rules = tickRules({
     return { tick: world.tick, kills, players, ...writeEnemies(world.enemies) };
   },
 
+  finish: (world) => ({ winners: [], reason: "ended early", scores: killsOf(world) }),
+
   fixed: (world) => world.map,
 
   predict({ shared, fixed }, seat, input) {
