@@ -34,9 +34,13 @@ export function program(name: string): string {
   throw new Error(adviceFor(name));
 }
 
+// Resolved as this loads: mocha first tries to require a test, which lacks `import.meta.resolve`,
+// and imports it as the module that it is only if that throws.
+const TSX = import.meta.resolve("tsx");
+
 /** Node's arguments for the `roomwright` command: its sources or, with `USE_BUILD` set, its build. */
 export function roomwrightArguments(): string[] {
   const path = (file: string): string => fileURLToPath(new URL(`../../${file}`, import.meta.url));
   if (process.env.USE_BUILD) return [path("bin/roomwright.js")];
-  return ["--import", import.meta.resolve("tsx"), path("server/main.ts")];
+  return ["--import", TSX, path("server/main.ts")];
 }
