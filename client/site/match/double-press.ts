@@ -46,11 +46,13 @@ export function oneMovePerPress(match: ShownMatch, signal: AbortSignal): ShownMa
     ({ timeStamp, key }) => note({ at: timeStamp, key, x: 0, y: 0 }),
     early,
   );
+  // Whoever has changed a field in between means another move.
+  addEventListener("input", () => (press = doubled = undefined), early);
 
   function move(made: unknown): Promise<string | undefined> {
     const isPressed = performance.now() - pressedAt < PRESS_MS;
-    if (!isPressed || match.awaited === "anyone") return match.move(made as never);
-    return doubled ?? (press!.move = match.move(made as never));
+    if (!press || !isPressed || match.awaited === "anyone") return match.move(made as never);
+    return doubled ?? (press.move = match.move(made as never));
   }
 
   return new Proxy(match, {
