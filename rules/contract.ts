@@ -1,4 +1,5 @@
 import type { ZodType } from "zod";
+import type { LogLine, Question } from "./flow/question.ts";
 import type { MoveList } from "./move-list.ts";
 import type { Random } from "./random.ts";
 
@@ -14,6 +15,10 @@ export interface View<Shared = unknown, Own = unknown, Fixed = unknown> {
   shared: Shared;
   own: Own;
   fixed: Fixed;
+  /** In a flow: what this seat is being asked. */
+  question?: Question;
+  /** In a flow: the latest lines of `match.log`. */
+  log?: readonly LogLine[];
 }
 
 /**
@@ -84,7 +89,7 @@ export interface SeatRange {
 // Taken from a method, so that its parameter is bivariant like those of the other functions.
 type SeatsOf<Options> = { range(options: Options): SeatRange }["range"];
 
-interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
+export interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
   /** Stored with each match; 1 by default. Raise it when a journal would play out differently. */
   version?: number;
   /** Give every option a default. The lobby draws its form from this. */
@@ -144,6 +149,8 @@ export interface TurnRules<
   predict?(view: View<Shared, Own, Fixed>, seat: Seat, move: Move): void;
   /** An awaited seat let the deadline pass. Default: the seat is out, unless the wait was secret. */
   timeout?(world: World, seat: Seat, match: Match<Event>): void;
+  /** Lets players take moves back, in every match or only in unrated ones. */
+  undo?: boolean | "unrated";
   /** Called at the start, and whenever a wait ends. */
   next(world: World, match: Match<Event>): Wait | Outcome;
 }
@@ -172,7 +179,7 @@ export interface TickRules<
 
 export type Rules = TurnRules | TickRules;
 
-type NoOptions = Record<string, never>;
+export type NoOptions = Record<string, never>;
 
 /** Infers the types of a turn-based game from its rules. */
 export function turnRules<

@@ -16,10 +16,14 @@ export type { MoveOf, OptionsOf, Rules, TickRules, TurnRules, ViewOf } from "./c
 export type { EventOf, OwnOf, SharedOf, WorldOf } from "./contract.ts";
 export { withDrawOffers } from "./draw-offers.ts";
 export { seededRandom } from "./fairness.ts";
+export type { Flow, FlowMatch, FlowRules } from "./flow/contract.ts";
+export type { FlowMove, LogLine, Question } from "./flow/question.ts";
+export { flowRules } from "./flow/rules.ts";
 export type { Level } from "./journal.ts";
 export type { Random } from "./random.ts";
 export { Refusal } from "./refusal.ts";
 export { timeControl } from "./time-control.ts";
+export type { Takeback } from "./undo.ts";
 export { remember, rewind } from "./real-time/rewind.ts";
 export type { SmoothPath } from "./real-time/smooth.ts";
 export { atan2, cos, sin } from "./real-time/trig.ts";

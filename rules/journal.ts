@@ -36,9 +36,11 @@ type Act =
   | { type: "join"; player: string; name: string; bot?: Level; data?: unknown; http?: true }
   | { type: "rename"; seat: Seat; name: string }
   | { type: "salt"; player: string; salt: string }
-  | { type: "start"; from?: Position }
+  | { type: "start"; from?: Position; undo?: true }
   | { type: "move"; seat: Seat; move: unknown; id?: MoveId }
   | { type: "timeout" }
+  /** Takes back the seat's last move or asks to; with `agree`, it answers another seat's asking. */
+  | { type: "undo"; seat: Seat; agree?: boolean }
   | { type: "leave"; seat: Seat; reason: LeaveReason }
   /** Ends the match as it stands, since only bots are still playing. */
   | { type: "finish" }

@@ -7,7 +7,8 @@ import { entriesOf, type Entry, type Header, type Level, type Step } from "./jou
 import { Machine } from "./machine.ts";
 import { parseOptions } from "./options.ts";
 import { parseOrRefuse } from "./refusal.ts";
-import { isAwaited, seatsIn, type FinalOutcome } from "./state.ts";
+import { copyOfView, isAwaited, seatsIn, type FinalOutcome } from "./state.ts";
+import { startOf, takebackOf, type Takeback } from "./undo.ts";
 import { canMove, legalMoves } from "./wait.ts";
 
 /** The parts of a game that a match needs without a server. */
@@ -53,6 +54,9 @@ export interface LocalMatch<R extends Rules> {
   /** Seats a latecomer, and returns the seat or the refusal. */
   join(): Seat | string;
   resign(seat: Seat): string | undefined;
+  /** Takes back the seat's last move, or asks to. With `agree`, it answers another seat's asking. */
+  undo(seat: Seat, agree?: boolean): string | undefined;
+  takeback(seat: Seat): Takeback;
   /** The move that a bot would make. It is not played. */
   botMove(seat: Seat, level?: Level): Promise<MoveOf<R>>;
   /** The events since the last call. */
@@ -117,20 +121,19 @@ export function localMatch<R extends Rules>(
 
   const count = settings.seats ?? Math.max(1, machine.range.min);
   for (let seat = 0; seat < count; seat++) insist(joining());
-  insist({ type: "start" });
+  insist(startOf(rules));
 
   return {
     move: (seat, move) => attempt({ type: "move", seat, move }),
     moves(seat) {
       const { state } = machine;
-      if (!state.wait || !seatsIn(state).includes(seat)) return [];
+      if (!state.wait || !(seatsIn(state).includes(seat) || isAwaited(state, seat))) return [];
       return legalMoves(rules, machine.view(seat)!, seat, isAwaited(state, seat)) as MoveOf<R>[];
     },
     canMove: (seat) =>
       isAwaited(machine.state, seat) && canMove(rules, machine.view(seat)!, seat, true),
     view(seat?: Seat) {
-      const view = machine.view(seat ?? "spectator")!;
-      return { ...view, shared: throughJson(view.shared), own: throughJson(view.own) } as ViewOf<R>;
+      return copyOfView(machine.view(seat ?? "spectator")!) as ViewOf<R>;
     },
     expire: () => attempt({ type: "timeout" }),
     advance(ms) {
@@ -155,13 +158,15 @@ export function localMatch<R extends Rules>(
     },
     join: () => attempt(joining()) ?? machine.state.seats.length - 1,
     resign: (seat) => attempt({ type: "leave", seat, reason: "resigned" }),
+    undo: (seat, agree) => attempt({ type: "undo", seat, ...(agree !== undefined && { agree }) }),
+    takeback: (seat) => takebackOf(machine.state, seat),
     async botMove(seat, level = "medium") {
       const task = botTask(playable, machine, seat, level);
       return think(playable, task, (memories[seat] ??= {})) as MoveOf<R>;
     },
     events: () => machine.takeEmitted(),
     get awaited() {
-      return seatsIn(machine.state).filter((seat) => isAwaited(machine.state, seat));
+      return [...machine.state.seats.keys()].filter((seat) => isAwaited(machine.state, seat));
     },
     get msLeft() {
       const dueAt = machine.state.wait?.dueAt;

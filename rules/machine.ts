@@ -4,10 +4,12 @@ import {
   type Rules,
   type Seat,
   type SeatRange,
+  type TurnRules,
   type View,
 } from "./contract.ts";
 import { copyOf, notPlain } from "./data.ts";
 import { keyFrom } from "./fairness.ts";
+import { isFlow, standInFor } from "./flow/contract.ts";
 import {
   asJournaled,
   stepsOf,
@@ -25,12 +27,13 @@ import { REFUSALS } from "./refusal-codes.ts";
 import { complaint, sentence } from "./refusal.ts";
 import { Runaway } from "./runaway.ts";
 import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
+import { takeUndo, watchForUndo } from "./undo.ts";
 
 /** Seats in the life of one match, those that went out included. */
 const MAX_SEATS = 250;
 const REMEMBERED_MOVE_IDS = 64;
 const MAX_MOVE_DEPTH = 32;
-/** Bounds the work of undoing a step that threw. */
+/** Bounds the work of rolling back a step that threw. */
 const STEPS_PER_CHECKPOINT = 1024;
 /** Snapshots are a cache: those of another format are ignored, and the journal is played instead. */
 export const SNAPSHOT_FORMAT = 2;
@@ -47,7 +50,7 @@ export class Machine {
   fault: { error: unknown } | undefined;
 
   #referee: Referee | undefined;
-  // Rules change the world in place. The last snapshot and the steps since then can undo that.
+  // Rules change the world in place. The last snapshot and the steps since then can roll that back.
   #checkpoint: string | undefined;
   #sinceCheckpoint: Step[] = [];
 
@@ -72,7 +75,7 @@ export class Machine {
       else this.#sinceCheckpoint.push(step);
     } catch (error) {
       this.fault = { error };
-      this.#undo();
+      this.#rollBack();
       if (error instanceof Runaway) becomeAbort(step);
       endMatch(this.state, { winners: [], reason: "aborted", halted: true });
     }
@@ -138,11 +141,14 @@ export class Machine {
     state.at = step.type === "tick" ? before + TICK_MS : Math.max(before, step.at ?? 0);
     const noShow = isNoShow(state, step);
     const [timed, missed] = [hasTimeToMove(state), isMissed(state, step)];
+    const noteForUndo = state.undo && watchForUndo(this.rules as TurnRules, state, step);
+    const emitted = this.#referee?.emitted.length;
     const refusal = this.#dispatch(step);
     if (refusal !== undefined) {
       state.at = before;
       return refusal;
     }
+    noteForUndo?.(this.#play.emitted.slice(emitted));
     if (noShow) state.noShow = true;
     else noteMoves(state, step);
     noteLateness(state, step, timed, missed);
@@ -161,6 +167,8 @@ export class Machine {
       case "timeout":
         if (state.wait?.dueAt === undefined) return "No deadline is pending.";
         return void this.#play.expire();
+      case "undo":
+        return this.#takeBack(step);
       case "join":
         return this.#join(step);
       case "leave":
@@ -208,7 +216,7 @@ export class Machine {
     state.unseated = [...others, { player, reason }].slice(-MAX_SEATS);
   }
 
-  #start({ from }: StepOf<"start">): string | undefined {
+  #start({ from, undo }: StepOf<"start">): string | undefined {
     const { state } = this;
     // A position may have fewer seats left than a match needs to start.
     const refusal = from && state.phase === "lobby" ? undefined : this.whyNoStart();
@@ -216,7 +224,11 @@ export class Machine {
     const salts = state.salts.map(({ salt }) => salt);
     state.random.key = keyFrom(this.header, salts);
     state.phase = "playing";
-    if (from) return void resumeAt(state, from);
+    if (undo) state.undo = { marks: [], undone: 0, declined: [] };
+    if (from) {
+      resumeAt(state, from);
+      return void this.#newReferee(state);
+    }
     // A copy, since a world may keep its options and change them.
     return void this.#play.start(structuredClone(this.header.options));
   }
@@ -226,7 +238,7 @@ export class Machine {
     if (isRealTime(rules)) return "This game takes inputs, not moves.";
     if (state.phase === "lobby") return REFUSALS.notStarted;
     const { out, moveIds } = state.seats[step.seat];
-    if (out !== undefined) return REFUSALS.seatOut;
+    if (out !== undefined && !standInFor(rules, { out })) return REFUSALS.seatOut;
     // Before the game sees it: a loose shape would pass on what the journal cannot keep, and a
     // recursive one would overflow the stack, which lets a player abort the match.
     const flaw = notPlain(step.move ?? null, "move", MAX_MOVE_DEPTH);
@@ -247,12 +259,29 @@ export class Machine {
     return void this.#play.play(step.seat, move);
   }
 
-  #atCheckpoint(): MatchState {
-    this.#referee = undefined;
-    return this.#checkpoint ? (JSON.parse(this.#checkpoint) as MatchState) : initialState();
+  #takeBack(step: StepOf<"undo">): string | undefined {
+    const { state } = this;
+    if ((step.wait ?? state.wait?.number) !== state.wait?.number) return REFUSALS.staleMove;
+    delete step.wait;
+    const { turns } = state;
+    const refusal = takeUndo(state, step.seat, step.agree);
+    if (state.turns !== turns) this.#newReferee(state);
+    return refusal;
   }
 
-  #undo(): void {
+  /** For a state whose world has come from JSON. A flow has no view until its round has been played again. */
+  #newReferee(state: MatchState): void {
+    const isRunning = isFlow(this.rules) && state.world !== undefined;
+    this.#referee = isRunning ? new Referee(this.rules, state) : undefined;
+  }
+
+  #atCheckpoint(): MatchState {
+    const state = this.#checkpoint ? (JSON.parse(this.#checkpoint) as MatchState) : initialState();
+    this.#newReferee(state);
+    return state;
+  }
+
+  #rollBack(): void {
     this.state = this.#atCheckpoint();
     try {
       for (const step of this.#sinceCheckpoint) this.#take(step);

@@ -53,9 +53,14 @@ export function randomFrom(state: RandomState): Random {
     return value % below;
   }
 
+  return randomWith(int, () => word() / WORD_VALUES);
+}
+
+/** A generator whose other draws all come from these two. */
+export function randomWith(int: Random["int"], float: Random["float"]): Random {
   return {
     int,
-    float: () => word() / WORD_VALUES,
+    float,
     pick(items) {
       if (items.length === 0) throw new RangeError("random.pick([]): there is nothing to pick");
       return items[int(items.length)];

@@ -2,6 +2,10 @@ import type { GameEvent, Match, Outcome, Rules, Seat, TurnRules, Wait } from "./
 import { isRealTime, TICK_MS, type Inputs, type TickRules } from "./contract.ts";
 import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./clock.ts";
 import { throughJson } from "./data.ts";
+import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
+import type { FlowMove } from "./flow/question.ts";
+import { attachRun } from "./flow/replay.ts";
+import type { Run } from "./flow/run.ts";
 import { finalOutcome } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
 import { REFUSALS } from "./refusal-codes.ts";
@@ -27,12 +31,15 @@ export class Referee implements Match {
   #lastOutReason: string | undefined;
   /** What the running function has asked of the wait. */
   #asked: "end" | "keep" | undefined;
+  /** The generator of a flow. */
+  #run: Run | undefined;
 
   constructor(rules: Rules, state: MatchState, random = randomFrom(state.random)) {
     this.#rules = rules;
     this.#state = state;
     this.seats = seatsIn(state);
     this.random = random;
+    if (state.world !== undefined) this.#attachRun();
   }
 
   // Bound, because rules may take them out of `match`.
@@ -63,6 +70,7 @@ export class Referee implements Match {
       state.seats[seat].out = "refused";
       this.seats = seatsIn(state);
     }
+    this.#attachRun();
     this.#settle(true);
   }
 
@@ -72,7 +80,8 @@ export class Referee implements Match {
     const { position } = state.random;
     const emitted = this.emitted.length;
     this.seats = seatsIn(state);
-    const refusal = this.#rules.join?.(state.world, state.seats.length - 1, this);
+    const seat = state.seats.length - 1;
+    const refusal = this.#run ? this.#run.join(seat) : this.#rules.join?.(state.world, seat, this);
     if (typeof refusal !== "string") {
       state.clock?.banks.push(state.clock.bankMs);
       return void this.#settle(state.wait?.seats === "anyone" && !state.wait.secret);
@@ -89,6 +98,7 @@ export class Referee implements Match {
   refusal(seat: Seat, move: unknown): string | undefined {
     const rules = this.#rules as TurnRules;
     if (!isAwaited(this.#state, seat) && !rules.anytime?.(move)) return REFUSALS.notYourTurn;
+    if (this.#run) return this.#run.open!.refusal(seat, move as FlowMove);
     if (!rules.refuse && !rules.moves) return undefined;
     return whyIllegal(rules, viewOf(rules, this.#state.world, seat), seat, move);
   }
@@ -145,6 +155,11 @@ export class Referee implements Match {
     else this.#settle(false);
   }
 
+  #attachRun(): void {
+    if (!isFlow(this.#rules)) return;
+    this.#run = attachRun(this.#rules as FlowDefinition, this.#state, this);
+  }
+
   #takeOut(seat: Seat, reason: string): void {
     if (!this.seats.includes(seat)) return;
     this.#state.seats[seat].out = this.#lastOutReason = reason;
@@ -182,7 +197,9 @@ export class Referee implements Match {
     const rules = this.#rules;
     do {
       for (let seat; (seat = this.#leaving.shift()) !== undefined;) {
-        rules.leave?.(state.world, seat, this);
+        if (this.#run) this.#run.leave(seat);
+        else rules.leave?.(state.world, seat, this);
+        if (standInFor(rules, state.seats[seat])) continue;
         waitEnded = this.#stopAwaiting(seat) || waitEnded;
       }
       if (this.#asked === "end") waitEnded = this.#stopAwaitingAll() || waitEnded;
@@ -207,7 +224,7 @@ export class Referee implements Match {
   #await(next: Wait | undefined): void {
     const state = this.#state;
     this.#asked = undefined;
-    state.wait = beginWait(state, this.seats, next);
+    state.wait = beginWait(state, this.#run?.table ?? this.seats, next);
     state.wait.dueAt = dueAtOf(state, state.wait);
   }
 

@@ -14,6 +14,7 @@ export const REFUSALS = {
   staleMove: "That move came too late: the game has moved on.",
   illegalMove: "That move is not legal now.",
   noChannel: "You cannot write there now.",
+  noUndo: "That cannot be taken back now.",
   tooFast: "You are sending too fast. Wait a moment.",
   tooManyWaiting: "Too many of your requests are waiting.",
   tooManyPolls: "Too many long polls are open. Let one end first.",

@@ -1,4 +1,7 @@
 import type { Clock, Outcome, Rules, Seat, View } from "./contract.ts";
+import { throughJson } from "./data.ts";
+import { isFlow } from "./flow/contract.ts";
+import type { FlowRecord } from "./flow/record.ts";
 import type { Level, MoveId } from "./journal.ts";
 import type { RandomState } from "./random.ts";
 
@@ -49,6 +52,28 @@ export interface FinalOutcome extends Outcome {
   halted?: true;
 }
 
+/** A move that can be taken back. */
+export interface UndoMark {
+  seat: Seat;
+  /** The position before it, in JSON. */
+  before: string;
+  /** Since then nobody else has moved, nothing was drawn, and its seat was shown no secret. */
+  alone: boolean;
+  /** Since then some seat was shown a secret. */
+  revealed?: true;
+}
+
+export interface UndoState {
+  /** Oldest first. */
+  marks: UndoMark[];
+  /** Who is asking for a takeback, and who has yet to agree. */
+  request?: { seat: Seat; voters: Seat[] };
+  /** Who moved last. The next two count from when another seat did. */
+  mover?: Seat;
+  undone: number;
+  declined: Seat[];
+}
+
 /** All that a journal builds, as plain data. A snapshot is this in JSON. */
 export interface MatchState {
   phase: Phase;
@@ -61,6 +86,10 @@ export interface MatchState {
   random: RandomState;
   /** Absent if the match never started. */
   world?: unknown;
+  /** In a flow: all that it takes to play the present round again. */
+  flow?: FlowRecord;
+  /** Present if moves can be taken back. */
+  undo?: UndoState;
   wait?: PendingWait;
   clock?: ClockState;
   outcome?: FinalOutcome;
@@ -118,5 +147,16 @@ export function ownOf(rules: Rules, world: unknown, viewer: Viewer): unknown {
 export function viewOf(rules: Rules, world: unknown, viewer: Viewer): View {
   const view = { shared: rules.shared(world), own: ownOf(rules, world, viewer) } as View;
   if (rules.fixed) view.fixed = rules.fixed(world);
-  return view;
+  if (!isFlow(rules)) return view;
+  return Object.assign(
+    view,
+    rules.flowView(world, typeof viewer === "number" ? viewer : undefined),
+  );
+}
+
+/** A copy of all but `fixed`. */
+export function copyOfView(view: View): View {
+  const copy = { ...view, shared: throughJson(view.shared), own: throughJson(view.own) };
+  if (view.question) copy.question = throughJson(view.question);
+  return copy;
 }

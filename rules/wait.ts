@@ -55,6 +55,7 @@ export function turnMoves(rules: Rules, view: View, seat: Seat): unknown[] {
 
 /** Whether the seat is awaited and has something to do. Rules that list no moves are believed. */
 export function canMove(rules: Rules, view: View, seat: Seat, awaited: boolean): boolean {
+  if (awaited && view.question) return true;
   return awaited && (!(rules as TurnRules).moves || turnMoves(rules, view, seat).length > 0);
 }
 

@@ -158,7 +158,13 @@ export const turnShape = z
     seat: z.int(),
     out: z.string().optional().describe("Why the seat is out, if it is."),
     view: z
-      .object({ shared: z.unknown(), own: z.unknown().optional(), fixed: z.unknown().optional() })
+      .object({
+        shared: z.unknown(),
+        own: z.unknown().optional(),
+        fixed: z.unknown().optional(),
+        question: z.unknown().optional().describe("In a flow: what the seat is being asked."),
+        log: z.array(z.unknown()).readonly().optional(),
+      })
       .optional()
       .describe("Absent before the start, and once a finished match has closed."),
     canMove: z.boolean().describe("The seat is awaited, and has something to do."),

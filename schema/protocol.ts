@@ -1,5 +1,8 @@
 // What a socket carries beside the state: replies, messages and close codes. The HTTP API is in api.ts.
 
+import type { LogLine, Question } from "../rules/flow/question.ts";
+import type { Takeback } from "../rules/undo.ts";
+
 export interface ChatLine {
   player: string;
   name: string;
@@ -19,6 +22,13 @@ export interface Aside {
   wait?: { number: number; awaited: boolean };
   /** Where it may write in the chat, while the rules decide that. */
   channels?: { name: string; private: boolean }[];
+  /** In a flow: what this socket is being asked. */
+  question?: Question;
+  /** In a flow: the log up to the line numbered `after` stands, and `lines` follow it. */
+  log?: { after: number; lines: readonly LogLine[] };
+  takeback?: Takeback;
+  /** The number of the wait that this belongs to. */
+  during?: number;
 }
 
 /** The reply to the `hello` request. */

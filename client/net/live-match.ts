@@ -7,11 +7,13 @@ import {
   type MoveOf,
 } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
+import type { LogLine, Question } from "../../rules/flow/question.ts";
 import type { RefusalCode } from "../../rules/refusal-codes.ts";
 import { inputShapeOf } from "../../rules/real-time/inputs.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
+import type { Takeback } from "../../rules/undo.ts";
 import { canMove, legalMoves } from "../../rules/wait.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
 import {
@@ -39,6 +41,7 @@ import type {
 } from "../view/match.ts";
 
 const CHAT_LINES = 200;
+const LOG_LINES = 200;
 /** The server remembers this many move ids, so no more may be in doubt at once. */
 const MAX_UNANSWERED_MOVES = 64;
 
@@ -79,6 +82,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   #spectating = false;
   #fixed: FixedOf<R> | undefined;
   #aside: Aside = {};
+  #log: readonly LogLine[] = [];
   #clockOffsetMs = 0;
   #moveCount = 0;
   #unanswered = 0;
@@ -197,7 +201,22 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     const own = state.own.get(SPECTATOR_KEY) ?? state.own.get(String(this.seat));
     const view = { shared: readView(state.shared), own: readView(own) } as ShownView<R>;
     if (this.#fixed !== undefined) view.fixed = this.#fixed;
+    if (this.#aside.question) view.question = this.#aside.question;
+    if (this.#log.length > 0) view.log = this.#log;
     return (this.#view = view);
+  }
+
+  get question(): Question | undefined {
+    return this.canMove ? this.view?.question : undefined;
+  }
+
+  get takeback(): Takeback {
+    return (this.link === "online" && this.#aside.takeback) || {};
+  }
+
+  undo(agree?: boolean): Promise<string | undefined> {
+    const body = { wait: this.#state.wait, ...(agree !== undefined && { agree }) };
+    return this.#link.request("undo", body, false);
   }
 
   frame(nowMs = performance.now()): ShownView<R> | undefined {
@@ -354,10 +373,16 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   #listenTo(room: Room): void {
     this.#aside = {};
+    this.#log = [];
     room.onMessage(ASIDE, (aside: Aside) => {
       this.#aside = aside;
+      const { log } = aside;
+      if (log) {
+        const kept = this.#log.filter(({ number }) => number <= log.after);
+        this.#log = [...kept, ...log.lines].slice(-LOG_LINES);
+      }
       // One for a new wait is followed by its patch.
-      const isCurrent = (aside.wait?.number ?? this.#state?.wait) === this.#state?.wait;
+      const isCurrent = aside.during === this.#state?.wait;
       if (this.#state === room.state && isCurrent) this.#changed();
     });
     room.onMessage("fixed", (fixed: FixedOf<R>) => (this.#fixed ??= fixed));

@@ -1,6 +1,8 @@
 import type { EventOf, FixedOf, MoveOf, OptionsOf, OwnOf, Rules } from "../../rules/contract.ts";
 import type { Seat, SharedOf, View } from "../../rules/contract.ts";
+import type { Question } from "../../rules/flow/question.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
+import type { Takeback } from "../../rules/undo.ts";
 
 export interface SeatInfo {
   player: string;
@@ -61,6 +63,12 @@ export interface ShownMatch<R extends Rules = Rules> {
   moves(): MoveOf<R>[];
   /** Resolves to undefined once the move counts and shows in `view`, or to its refusal. */
   move(move: MoveOf<R>): Promise<string | undefined>;
+  /** In a flow: what this client is being asked. Answer it with `move({ answer })`. */
+  readonly question?: Question;
+  /** In a live match: whether this seat can undo, and who is asking to. The page has buttons for both. */
+  readonly takeback?: Takeback;
+  /** Takes back this seat's last move, or asks to. With `agree`, it answers another seat's asking. */
+  undo?(agree?: boolean): Promise<string | undefined>;
   /** Both return the function that stops listening. */
   onChange(listener: () => void): () => void;
   onEvent(listener: (event: EventOf<R>) => void): () => void;

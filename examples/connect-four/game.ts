@@ -24,6 +24,7 @@ export function lineThrough(cells: number[], cell: number): number[] | undefined
 
 export const rules = turnRules({
   seats: 2,
+  undo: true,
   move: z.object({ column: z.int() }),
   // Row by row from the top left. A cell holds 0, or its owner's seat plus 1.
   setup: () => ({ cells: new Array<number>(WIDTH * HEIGHT).fill(0), last: -1 }),

@@ -1,5 +1,6 @@
 import { botTask, DEFAULT_PACE_MS, needsThread, think } from "../../rules/bots/bot.ts";
 import type { Inputs, Seat, TickRules, TurnRules } from "../../rules/contract.ts";
+import { standInFor } from "../../rules/flow/contract.ts";
 import type { Level, Step } from "../../rules/journal.ts";
 import type { Machine } from "../../rules/machine.ts";
 import { isAwaited, seatsIn, type MatchState } from "../../rules/state.ts";
@@ -56,14 +57,14 @@ export class Bots {
 
   /** In a turn-based match: sets each bot that is awaited to work. */
   wake(): void {
-    const { state } = this.#match.machine;
+    const { rules, state } = this.#match.machine;
     // Thinking left over from a secret wait would show in a bot's timing that it had been awaited.
     if (this.#secret !== undefined && this.#secret !== state.wait?.serial) {
       this.#seats = this.#seats.map(({ memory }) => ({ busy: false, memory }));
     }
     this.#secret = state.wait?.secret && state.wait.serial;
     for (let seat = 0; seat < state.seats.length; seat++) {
-      const level = state.seats[seat].bot;
+      const level = state.seats[seat].bot ?? standInFor(rules, state.seats[seat]);
       if (level && isAwaited(state, seat)) this.#wake(seat, level);
     }
   }

@@ -3,12 +3,14 @@ import type { Halt, MoveId, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { REFUSALS } from "../../rules/refusal-codes.ts";
 import { seatOf, seatsIn } from "../../rules/state.ts";
+import { startOf } from "../../rules/undo.ts";
 import type { Game } from "../game.ts";
 import { Bots } from "./bots.ts";
 import { Deadline } from "./deadline.ts";
 import { JournalWriter } from "./journal-writer.ts";
 import type { MoveRequest } from "./move-request.ts";
 import type { Opening } from "./opening.ts";
+import { isRated } from "./record.ts";
 import { Rounds, type Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";
 import { Skips } from "./skips.ts";
@@ -128,6 +130,7 @@ export class Runner {
   /** Within a round: gives a step to the machine and, unless it is refused, to the journal. */
   take(step: Step): string | undefined {
     const { machine, writer } = this;
+    if (step.type === "start") Object.assign(step, startOf(machine.rules, isRated(this)));
     if (step.type !== "tick") step.at ??= Math.floor(Math.max(machine.state.at, this.now));
     const refusal = machine.apply(step);
     if (refusal !== undefined) return refusal;
@@ -155,6 +158,9 @@ export class Runner {
       const seat = seatOf(this.machine.state, player);
       if (seat === undefined) return REFUSALS.noSeat;
       if (this.machine.hasAccepted(seat, id)) return undefined;
+      // Its stand-in, if it has one, is a bot.
+      const { phase, seats } = this.machine.state;
+      if (phase === "playing" && seats[seat].out !== undefined) return REFUSALS.seatOut;
       if (this.countdown && !this.#realTime) return REFUSALS.notStarted;
       const moves = this.#moveCounts[seat] ?? 0;
       const isHog = moves >= SEAT_SHARE * this.#services.limits.matchEntries;

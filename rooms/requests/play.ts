@@ -1,10 +1,13 @@
 import { CloseCode } from "@colyseus/core";
+import { z } from "zod";
 import { onlyBotsPlay } from "../../rules/only-bots.ts";
 import { REFUSALS } from "../../rules/refusal-codes.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { parseMoveRequest } from "../match/move-request.ts";
 import { answer, inRound, MAX_WAITING, seatFor, spendRemark, type Handler } from "./request.ts";
+
+const undoBody = z.object({ agree: z.boolean().optional(), wait: z.int().optional() });
 
 /** What a seated player asks of the game. */
 export const playHandlers: Record<string, Handler> = {
@@ -29,6 +32,14 @@ export const playHandlers: Record<string, Handler> = {
     // In a lobby the seat itself goes, and the socket follows once its reply has left.
     if (seatFor(runner, socket) !== undefined) return;
     setImmediate(() => socket.close(CLOSE_CODES.removed));
+  },
+
+  undo({ runner }, socket, body) {
+    const request = parseOrRefuse("undo", undoBody, body ?? {});
+    return inRound(runner, socket, () => {
+      const seat = seatFor(runner, socket);
+      return seat === undefined ? REFUSALS.noSeat : runner.take({ type: "undo", seat, ...request });
+    });
   },
 
   finish({ runner }, socket) {

@@ -1,5 +1,7 @@
 import { banksAt } from "../../rules/clock.ts";
 import type { View } from "../../rules/contract.ts";
+import { throughJson } from "../../rules/data.ts";
+import { isFlow } from "../../rules/flow/contract.ts";
 import { canMove, legalMoves, waitSeenBy } from "../../rules/wait.ts";
 import type { Turn } from "../../schema/api.ts";
 import type { Envelope } from "../../schema/envelope.ts";
@@ -33,8 +35,10 @@ export function noteTurn(
     ...state,
     ...structuredClone({ clock: state.clock, wait: state.wait }),
   };
+  const asked = isFlow(rules) && throughJson(rules.flowView(state.world, seat));
   return () => {
     const view = viewIn(shown as State, reader);
+    if (view) Object.assign(view, asked);
     return {
       phase,
       seat,

@@ -117,6 +117,7 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("salt"), player: z.string(), salt: z.string(), at }),
   z.object({
     type: z.literal("start"),
+    undo: z.literal(true).optional(),
     from: z
       .object({
         match: z.string(),
@@ -137,6 +138,7 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("timeout"), at }),
   z.object({ type: z.literal("leave"), seat, reason: z.enum(["resigned", "away", "removed"]), at }),
   z.object({ type: z.literal("finish"), at }),
+  z.object({ type: z.literal("undo"), seat, agree: z.boolean().optional(), at }),
   z.object({ type: z.literal("halt"), reason: z.enum(HALTS), at }),
   z.object({
     type: z.literal("ticks"),

@@ -3,7 +3,7 @@ import { throughJson } from "../data.ts";
 import { stepsOf, type Entry, type Header, type Step } from "../journal.ts";
 import { Machine } from "../machine.ts";
 import type { Emitted } from "../referee.ts";
-import { ownOf, type MatchState, type Viewer } from "../state.ts";
+import { copyOfView, viewOf, type MatchState, type Viewer } from "../state.ts";
 
 interface Journal {
   header: Header;
@@ -30,6 +30,8 @@ export class ReplayPlayer {
   readonly length: number;
 
   readonly #rules: Rules;
+  /** The same without `fixed`, which is asked for once. */
+  readonly #unfixed: Rules;
   readonly #steps: Step[];
   readonly #startedAt: number | undefined;
   readonly #stepsPerSnapshot: number;
@@ -46,6 +48,7 @@ export class ReplayPlayer {
     // A match that never started is shown as it ended.
     const lobby = steps.findIndex(({ type }) => type === "start") + 1 || steps.length;
     this.#rules = rules;
+    this.#unfixed = { ...rules, fixed: undefined };
     this.#steps = steps.slice(lobby);
     this.#startedAt = steps[lobby - 1]?.at;
     this.length = this.#steps.length;
@@ -96,8 +99,7 @@ export class ReplayPlayer {
   view(viewer: Viewer): View | undefined {
     const { world } = this.state;
     if (world === undefined) return undefined;
-    const shared = throughJson(this.#rules.shared(world));
-    return { shared, own: throughJson(ownOf(this.#rules, world, viewer)), fixed: this.#fixed };
+    return { ...copyOfView(viewOf(this.#unfixed, world, viewer)), fixed: this.#fixed };
   }
 
   /** Takes the next step, if there is one, and returns its events. */

@@ -2,7 +2,7 @@ import { channelsOf, type Channel } from "../../rules/channels.ts";
 import type { Rules, Seat } from "../../rules/contract.ts";
 import { canonicalJson, isRecord, sameData } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
-import type { Machine } from "../../rules/machine.ts";
+import { Machine } from "../../rules/machine.ts";
 import { viewOf, type MatchState } from "../../rules/state.ts";
 import { differenceOf } from "./fault.ts";
 
@@ -28,7 +28,7 @@ export function scrambled(
   viewer: Viewer,
   draw = 0,
 ): MatchState {
-  const state = JSON.parse(json) as MatchState;
+  const { state } = new Machine(rules, header, json);
   const labels = draw === 0 ? [] : [draw];
   rules.scramble!(
     state.world,

@@ -4,7 +4,7 @@ import { parseOptions, seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/refusal.ts";
 import type { Offering } from "../loader/catalog.ts";
 import type { Plan } from "./runs.ts";
-import { samplerOf } from "./samples.ts";
+import { samplerOf } from "../../rules/samples.ts";
 
 const MAX_SEATS = 6;
 /** Drawn options may make a match long on purpose. */

@@ -1,6 +1,8 @@
 import { hasBot } from "../../rules/bots/bot.ts";
 import { isRealTime, type Inputs, type Seat } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
+import { randomMoveFor } from "../../rules/flow/question.ts";
+import { runOf } from "../../rules/flow/replay.ts";
 import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
 import { seatsIn } from "../../rules/state.ts";
@@ -50,8 +52,16 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
       return trial.take({ type: "leave", seat: random.pick(seatsIn(state)), reason: "resigned" });
     }
     if (isRealTime(rules)) return false;
+    if (state.undo && oneIn(8)) return takeBack();
     if (state.wait?.dueAt !== undefined && oneIn(rarity)) return trial.take({ type: "timeout" });
     return oneIn(4) && guess(trial, random);
+  }
+
+  /** Asks to undo or, if somebody is asking, agrees. */
+  function takeBack(): boolean {
+    const { undo, seats } = machine.state;
+    if (!undo!.request) return trial.take({ type: "undo", seat: random.int(seats.length) });
+    return trial.take({ type: "undo", seat: undo!.request.voters[0], agree: true });
   }
 
   /** A time short of the deadline, so that `match.now` and time banks run. */
@@ -81,7 +91,8 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
     // Moves may start such a wait afresh for ever, and only its deadline end it.
     const lapses = wait?.dueAt !== undefined && wait.seats === "anyone" && oneIn(20);
     for (const seat of lapses ? [] : random.shuffle(trial.awaited)) {
-      const moves = turnMoves(rules, machine.view(seat)!, seat);
+      const view = machine.view(seat)!;
+      const moves = view.question ? [answerTo(trial, seat, random)] : turnMoves(rules, view, seat);
       const asksBot = (bot && (isLate() || moves.length === 0)) || random.float() < botShare;
       let move = asksBot ? trial.botMove(seat, level) : undefined;
       if (move === undefined && moves.length > 0) move = random.pick(moves);
@@ -122,4 +133,14 @@ function guess(trial: Trial, random: Random): boolean {
   if (awaited.length === 0) return false;
   const move = trial.subject.sample(random);
   return move !== undefined && trial.take({ type: "move", seat: random.pick(awaited), move });
+}
+
+/** Any answer to a flow's open question, a free one included. */
+function answerTo({ machine }: Trial, seat: Seat, random: Random): unknown {
+  const open = runOf(machine.state.world)!.open!;
+  const { choices, canPass } = open.bare(seat);
+  const answer =
+    choices || (canPass && random.int(2) === 0) ? undefined : open.randomAnswer(seat, random);
+  if (answer !== undefined) return { answer };
+  return !choices && canPass ? { pass: true } : randomMoveFor(open.bare(seat), random);
 }

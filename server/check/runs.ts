@@ -3,6 +3,7 @@ import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { traceOf } from "../loader/game-file.ts";
+import { startOf } from "../../rules/undo.ts";
 import { Fault } from "./fault.ts";
 import { joining, playersOf } from "./players.ts";
 import { expectStorable } from "./stored.ts";
@@ -70,7 +71,7 @@ export function playMatch(subject: Subject, plan: Plan): Run {
 function playPlan(subject: Subject, { header, seats, unruly, cutAt }: Plan): Run {
   return run(subject, header, (trial) => {
     for (let seat = 0; seat < seats; seat++) trial.take(joining(seat));
-    patiently(() => trial.take({ type: "start" }));
+    patiently(() => trial.take(startOf(trial.machine.rules)));
     playOn(trial, unruly, cutAt);
   });
 }

@@ -5,7 +5,7 @@ import type { Random } from "../../rules/random.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { FaultKind } from "./fault.ts";
 import type { OwnField } from "./leaks.ts";
-import { samplerOf } from "./samples.ts";
+import { samplerOf } from "../../rules/samples.ts";
 
 const PROBES = 24;
 

@@ -5,8 +5,8 @@ import { notPlain, sameData, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/refusal.ts";
-import { isAwaited, seatsIn, type MatchState, type Viewer } from "../../rules/state.ts";
-import { turnMoves } from "../../rules/wait.ts";
+import { isAwaited, type MatchState, type Viewer } from "../../rules/state.ts";
+import { canMove } from "../../rules/wait.ts";
 import { traceOf } from "../loader/game-file.ts";
 import { DriftWatch } from "./drift.ts";
 import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
@@ -49,7 +49,7 @@ export class Trial {
 
   get awaited(): Seat[] {
     const { state } = this.machine;
-    return seatsIn(state).filter((seat) => isAwaited(state, seat));
+    return [...state.seats.keys()].filter((seat) => isAwaited(state, seat));
   }
 
   /** Says whether the step was accepted. */
@@ -240,7 +240,7 @@ export class Trial {
     this.#expectUnchanged(json, "refusal", "refuse() was called");
 
     const stuck = listed.filter(
-      ({ seat }) => turnMoves(rules, this.machine.view(seat)!, seat).length === 0,
+      ({ seat }) => !canMove(rules, this.machine.view(seat)!, seat, true),
     );
     if (!rules.moves || stuck.length === 0) return;
     if (wait.seats === "anyone" && stuck.length < listed.length) return;

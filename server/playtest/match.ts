@@ -16,7 +16,7 @@ import { isAwaited, seatsIn, type FinalOutcome } from "../../rules/state.ts";
 import { legalMoves } from "../../rules/wait.ts";
 import type { Game } from "../../rooms/game.ts";
 import { joining } from "../check/players.ts";
-import { samplerOf } from "../check/samples.ts";
+import { samplerOf } from "../../rules/samples.ts";
 import { traceOf } from "../loader/game-file.ts";
 import { noChoices, noteDecision, type Choices } from "./choices.ts";
 import type { Fixture } from "./plan.ts";

@@ -33,6 +33,9 @@ const boardRules = turnRules({
   options,
   clock: (chosen) => timeControl.clock(chosen),
   seats: ({ players }) => ({ min: players, max: players }),
+  undo: "unrated",
+  // The cube has no secret, which undo must be told.
+  scramble() {},
   move: z.object({ x: z.int(), y: z.int(), z: z.int() }),
 
   setup: ({ size, ...time }, match): World => ({

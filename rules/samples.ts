@@ -1,5 +1,5 @@
 import { z, type ZodType } from "zod";
-import type { Random } from "../../rules/random.ts";
+import type { Random } from "./random.ts";
 
 type Shape = z.core.JSONSchema.JSONSchema;
 

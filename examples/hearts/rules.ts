@@ -1,0 +1,64 @@
+import { flowRules, z, type Seat } from "roomwright";
+import { DECK, isHeart, move, nameOf as label, newDeal, points, prefer, redeal } from "./cards.ts";
+import { suit, TWO_OF_CLUBS, type Play } from "./cards.ts";
+
+const PASSES = ["", "to the left", "across", "to the right"];
+const ms = 60_000;
+
+function playable(hand: number[], trick: Play[], broken: boolean) {
+  const isFirstTrick = hand.length === 13;
+  if (!trick[0])
+    return prefer(hand, (c) => (isFirstTrick ? c === TWO_OF_CLUBS : broken || !isHeart(c)));
+  const following = prefer(hand, (card) => suit(card) === suit(trick[0].card));
+  return prefer(following, (card) => !isFirstTrick || points(card) === 0);
+}
+
+export const rules = flowRules({
+  seats: 4,
+  options: z.object({ target: z.int().min(1).max(500).default(100).meta({ title: "Play to" }) }),
+  setup: ({ target }) => ({ target, deals: 0, scores: [0, 0, 0, 0], ...newDeal([]) }),
+  shared: ({ hands, ...table }) => ({ ...table, held: hands.map((hand) => hand.length) }),
+  own: ({ hands }, seat) => ({ hand: hands[seat] }),
+  scramble: ({ hands }, seat, random) => redeal(hands, seat, random),
+  standing: ({ scores }, seat) => -scores[seat],
+  standIn: "medium",
+  *round(world, match) {
+    const { hands, taken, trick } = Object.assign(world, newDeal(match.random.shuffle([...DECK])));
+    const way = [0, 1, 3, 2][++world.deals % 4];
+    if (way > 0) {
+      const title = `Pass three cards ${PASSES[way]}`;
+      const choices = (seat: Seat) => hands[seat];
+      const passed = yield* match.askEach(match.seats, "pass", {
+        title,
+        choices,
+        count: 3,
+        label,
+        ms,
+      });
+      for (const seat of match.seats) move(passed[seat], hands[seat], hands[(seat + way) % 4]);
+    }
+    let leader = hands.findIndex((hand) => hand.includes(TWO_OF_CLUBS));
+    while (hands[leader].length > 0) {
+      for (const seat of match.from(leader)) {
+        const choices = () => playable(hands[seat], trick, world.broken);
+        const card = yield* match.ask(seat, "play", { title: "Play a card", choices, label, ms });
+        move([card], hands[seat], []);
+        trick.push({ seat, card });
+        world.broken ||= isHeart(card);
+      }
+      yield* match.pause(1200);
+      const followed = trick.filter(({ card }) => suit(card) === suit(trick[0].card));
+      leader = followed.reduce((best, play) => (play.card > best.card ? play : best)).seat;
+      for (const { card } of trick.splice(0)) taken[leader] += points(card);
+    }
+    const shotTheMoon = taken.includes(26);
+    if (shotTheMoon) match.log(`@${taken.indexOf(26)} shoots the moon`);
+    const scores = world.scores.map(
+      (score, seat) => score + (shotTheMoon ? 26 - taken[seat] : taken[seat]),
+    );
+    world.scores = scores;
+    const winners = match.seats.filter((seat) => scores[seat] === Math.min(...scores));
+    if (Math.max(...scores) >= world.target) return { winners, scores, reason: "fewest points" };
+    yield* match.pause(2500);
+  },
+});

@@ -1,0 +1,114 @@
+import type { ZodType } from "zod";
+import type { BaseRules, Clock, GameEvent, Match, Outcome, Rules, Seat } from "../contract.ts";
+import type { TurnRules, View } from "../contract.ts";
+import type { Level } from "../journal.ts";
+import type { FlowMove } from "./question.ts";
+
+declare const waiting: unique symbol;
+
+/** A part of the rules that asks and pauses, and in the end gives a value. `yield*` runs it. */
+export type Flow<Value = void> = Generator<{ readonly [waiting]: true }, Value, unknown>;
+
+interface Asking<Answer> {
+  /** The question in words. `@2` stands for the name of seat 2. */
+  title?: string | ((seat: Seat) => string);
+  ms?: number;
+  /** Nobody learns who is asked, and the question always lasts its `ms`. */
+  secret?: boolean;
+  /** The answer of a seat that is late or gone. Default: a random one, or a pass where that is allowed. */
+  otherwise?(seat: Seat): NoInfer<Answer>;
+}
+
+interface Choosing<Choice> {
+  /** Plain data. It is called whenever the choices are needed, so it changes and draws nothing. */
+  choices(seat: Seat): readonly Choice[];
+  label?(choice: NoInfer<Choice>, seat: Seat): string;
+}
+
+type PickOne<Choice, Pass = never> = Choosing<Choice> & Asking<Choice | Pass> & { count?: never };
+type PickSeveral<Choice, Pass = never> = Choosing<Choice> &
+  Asking<Choice[] | Pass> & { count: number | ((seat: Seat) => number) };
+type FreeAnswer<Answer, Pass = never> = Asking<Answer | Pass> & { shape: ZodType<Answer> };
+
+/** Any question, as the rules wrote it. */
+export type QuestionRules = Partial<PickSeveral<unknown> & { shape: ZodType }>;
+
+type Seats = readonly Seat[];
+type Each<Answer> = Flow<Record<Seat, Answer>>;
+type First<Answer> = Flow<{ seat: Seat; answer: Answer } | undefined>;
+
+/** What a flow may ask of the match that runs it. */
+export interface FlowMatch<Event = GameEvent> extends Omit<
+  Match<Event>,
+  "endWait" | "keepWaiting"
+> {
+  /** The seats at the table. One whose player has left stays, unless the rules have a `leave`. */
+  readonly seats: Seats;
+  /** The seats in turn order, starting at this one or, if it is out, at the next. */
+  from(seat: Seat): Seat[];
+  /** Whether the seat's player has resigned, stayed away or been removed. */
+  hasLeft(seat: Seat): boolean;
+  /** Adds a line to the log that everyone reads. `@2` stands for the name of seat 2. */
+  log(text: string): void;
+  pause(ms: number): Flow;
+
+  ask<const C>(seat: Seat, name: string, question: PickSeveral<C>): Flow<C[]>;
+  ask<Answer>(seat: Seat, name: string, question: FreeAnswer<Answer>): Flow<Answer>;
+  ask<const C>(seat: Seat, name: string, question: PickOne<C>): Flow<C>;
+
+  /** All answers by seat. They stay sealed until the last is in. */
+  askEach<const C>(seats: Seats, name: string, question: PickSeveral<C>): Each<C[]>;
+  askEach<Answer>(seats: Seats, name: string, question: FreeAnswer<Answer>): Each<Answer>;
+  askEach<const C>(seats: Seats, name: string, question: PickOne<C>): Each<C>;
+
+  /** The first answer, or undefined once all have passed or time is up. */
+  askFirst<const C>(seats: Seats, name: string, question: PickSeveral<C, undefined>): First<C[]>;
+  askFirst<A>(seats: Seats, name: string, question: FreeAnswer<A, undefined>): First<A>;
+  askFirst<const C>(seats: Seats, name: string, question: PickOne<C, undefined>): First<C>;
+}
+
+export interface FlowDefinition<
+  Options = unknown,
+  World = unknown,
+  Shared = unknown,
+  Own = unknown,
+  Fixed = unknown,
+  Event = GameEvent,
+> extends Omit<BaseRules<Options, World, Shared, Own, Fixed, Event>, "leave"> {
+  /** Called again and again until it returns an outcome. What outlives it is in the world. */
+  round(world: World, match: FlowMatch<Event>): Flow<Outcome | void>;
+  /** A seat went out, for any reason, and is no longer at the table. An outcome ends the match. */
+  leave?(world: World, seat: Seat, match: FlowMatch<Event>): Outcome | void;
+  /** A bot of this level plays on for whoever leaves, and `leave` is not called for them. */
+  standIn?: Level;
+  /** Undefined for no clock. An empty bank is a missed deadline. */
+  clock?(options: NoInfer<Options>): Clock | undefined;
+  /** Lets players take answers back, in every match or only in unrated ones. */
+  undo?: TurnRules["undo"];
+  /** How well the seat stands; higher is better. It lets the stock bot stop at the end of a round. */
+  standing?(world: World, seat: Seat): number;
+}
+
+/** Turn rules whose `next` and `play` run a generator. */
+export type FlowRules<
+  Options = unknown,
+  World = unknown,
+  Shared = unknown,
+  Own = unknown,
+  Fixed = unknown,
+  Event = GameEvent,
+> = TurnRules<Options, World, Shared, Own, FlowMove, Fixed, Event> &
+  Pick<FlowDefinition<Options, World, Shared, Own, Fixed, Event>, "round" | "standIn"> & {
+    /** @internal The parts of a view that come from the running round. */
+    flowView(world: World, seat: Seat | undefined): Pick<View, "question" | "log">;
+  };
+
+export function isFlow(rules: Rules): rules is FlowRules {
+  return "round" in rules;
+}
+
+/** The level of the bot that plays on for a seat, if its player has left and the rules want one. */
+export function standInFor(rules: Rules, { out }: { out?: string }): Level | undefined {
+  const hasLeft = out === "resigned" || out === "away" || out === "removed";
+  return hasLeft && isFlow(rules) ? rules.standIn : undefined;
+}

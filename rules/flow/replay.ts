@@ -1,0 +1,153 @@
+import type { GameEvent, Seat } from "../contract.ts";
+import { sameData, throughJson } from "../data.ts";
+import { randomWith, type Random } from "../random.ts";
+import { isAwaited, seatsIn, type MatchState } from "../state.ts";
+import type { FlowDefinition } from "./contract.ts";
+import type { FlowRecord, Input } from "./record.ts";
+import { Run, type Host } from "./run.ts";
+
+const runs = new WeakMap<object, Run>();
+
+/** The run whose generator works on this very world. A copy of the world has none. */
+export function runOf(world: unknown): Run | undefined {
+  return runs.get(world as object);
+}
+
+type Referee = Omit<Host, "seatCount" | "isAwaited">;
+
+/**
+ * Gives a started match its run, and that run its referee. For a state that came from JSON it plays
+ * the round again, and `state.world` is then another object.
+ */
+export function attachRun(rules: FlowDefinition, state: MatchState, referee: Referee): Run {
+  const host = hostOf(state, referee);
+  const run =
+    runOf(state.world) ?? (state.flow ? resumed(rules, state) : first(rules, state, host));
+  run.host = host;
+  adopt(state, run);
+  return run;
+}
+
+export function adopt(state: MatchState, run: Run): void {
+  state.world = run.world;
+  state.flow = run.record;
+  runs.set(run.world, run);
+}
+
+function hostOf(state: MatchState, referee: Referee): Host {
+  const { random, out, endWait, seatData } = referee;
+  return {
+    random,
+    out,
+    emit: (event, to) => referee.emit(event, to),
+    endWait,
+    seatData,
+    get now() {
+      return referee.now;
+    },
+    get seatCount() {
+      return state.seats.length;
+    },
+    isAwaited: (seat) => isAwaited(state, seat),
+  };
+}
+
+function first(rules: FlowDefinition, state: MatchState, host: Host): Run {
+  const { world } = state;
+  if (typeof world !== "object" || world === null) {
+    throw new TypeError("setup() must return an object, which round() then changes.");
+  }
+  const start = { world: JSON.stringify(world), table: seatsIn(state), left: [], now: host.now };
+  return new Run(rules, world, start, host);
+}
+
+function resumed(rules: FlowDefinition, state: MatchState): Run {
+  const record = state.flow!;
+  if (state.phase === "over") {
+    const run = new Run(rules, state.world as object, record.start, playback(state, record, {}));
+    Object.assign(run.record, record);
+    return run;
+  }
+  const run = replayRound(rules, state, record);
+  // They differ only if a test has rigged the world.
+  overwrite(run.world, state.world as object);
+  run.checksQuestions = true;
+  return run;
+}
+
+/** Ways to watch a round as it is played again, and to play it differently. */
+export interface Variation {
+  /** The number to use in place of a recorded draw. `below` is undefined for a float. */
+  draw?(index: number, recorded: number, below?: number): number;
+  input?(index: number, recorded: Input, run: Run): Input;
+  emit?(event: GameEvent, to?: Seat): void;
+  /** Called at each wait. */
+  waiting?(run: Run): void;
+}
+
+/** A new run that stands where the record ends. Throws if the round does not get there. */
+export function replayRound(
+  rules: FlowDefinition,
+  state: MatchState,
+  record: FlowRecord,
+  variation: Variation = {},
+): Run {
+  const host = playback(state, record, variation);
+  const run = new Run(rules, JSON.parse(record.start.world) as object, record.start, host);
+  run.checksQuestions = false;
+  function next(): void {
+    run.next();
+    if (run.record.rounds > 0 || !run.open) throw new Error(DIVERGED);
+    variation.waiting?.(run);
+  }
+  next();
+  for (let index = 0; index < record.inputs.length; index++) {
+    const input = variation.input?.(index, record.inputs[index], run) ?? record.inputs[index];
+    host.now = input.now;
+    if (input.type === "move") run.move(input.seat, input.move);
+    else if (input.type === "next") next();
+    else if (input.type === "scramble") {
+      overwrite(run.world, JSON.parse(input.world) as object);
+      run.record.inputs.push(input);
+    } else run[input.type](input.seat);
+  }
+  if (run.record.draws.length !== record.draws.length) throw new Error(DIVERGED);
+  run.record.rounds = record.rounds;
+  run.record.log = record.log;
+  return run;
+}
+
+const DIVERGED =
+  "round() goes another way when it is played again. Keep all that outlives a round in the world.";
+
+/** A host that gives the recorded time and draws, and on which nothing has any effect. */
+function playback(
+  state: MatchState,
+  { start, draws }: FlowRecord,
+  variation: Variation,
+): Host & { now: number } {
+  let drawn = 0;
+  function draw(below?: number): number {
+    const index = drawn++;
+    if (!(draws[index] < (below ?? 1))) throw new Error(DIVERGED);
+    return variation.draw?.(index, draws[index], below) ?? draws[index];
+  }
+  const random: Random = randomWith(draw, draw);
+  return {
+    random,
+    now: start.now,
+    seatCount: state.seats.length,
+    seatData: (seat) => throughJson(state.seats[seat]?.data),
+    emit: (event, to) => variation.emit?.(event, to),
+    out() {},
+    endWait() {},
+    isAwaited: () => false,
+  };
+}
+
+/** Makes one world equal to another, and keeps those of its parts that already are. */
+export function overwrite(world: object, source: object): void {
+  const [target, wanted] = [world, source] as Record<string, unknown>[];
+  for (const key in target) if (!(key in wanted)) delete target[key];
+  for (const key in wanted) if (!sameData(target[key], wanted[key])) target[key] = wanted[key];
+}

@@ -1,0 +1,38 @@
+import type { GameEvent, NoOptions } from "../contract.ts";
+import type { FlowDefinition, FlowRules } from "./contract.ts";
+import { flowMove, movesFor, refusalOf } from "./question.ts";
+import { runOf } from "./replay.ts";
+
+/** Infers the types of a game that is written as a generator, and makes turn rules of it. */
+export function flowRules<
+  World,
+  Shared,
+  Options = NoOptions,
+  Own = undefined,
+  Fixed = undefined,
+  Event extends GameEvent = GameEvent,
+>(
+  definition: FlowDefinition<Options, World, Shared, Own, Fixed, Event>,
+): FlowRules<Options, World, Shared, Own, Fixed, Event> {
+  if (typeof definition.round !== "function") {
+    throw new TypeError("flowRules() needs a generator: write *round(world, match) { … }");
+  }
+  return {
+    ...(definition as Omit<typeof definition, "leave">),
+    move: flowMove,
+    moves: ({ question }) => (question ? movesFor(question) : []),
+    refuse: ({ question }, _seat, move) =>
+      question ? refusalOf(question, move) : "It is not your turn.",
+    play: (world, seat, move) => runOf(world)!.move(seat, move),
+    // Whoever has not answered takes `otherwise` when the wait ends.
+    timeout() {},
+    next: (world) => runOf(world)!.next(),
+    flowView(world, seat) {
+      const { open, host, record } = runOf(world) ?? {};
+      return {
+        ...(seat !== undefined && host?.isAwaited(seat) && { question: open!.describe(seat) }),
+        ...(record?.log.length && { log: record.log }),
+      };
+    },
+  };
+}

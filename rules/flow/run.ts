@@ -1,0 +1,268 @@
+import type { GameEvent, Match, Outcome, Seat, Wait } from "../contract.ts";
+import { throughJson } from "../data.ts";
+import { randomWith, type Random } from "../random.ts";
+import type { FlowDefinition, FlowMatch, QuestionRules } from "./contract.ts";
+import { OpenQuestion } from "./open-question.ts";
+import type { FlowMove } from "./question.ts";
+import type { FlowRecord, RoundStart } from "./record.ts";
+import { endless, isGenerator, notAGenerator, notWaitedFor, Request, starless } from "./request.ts";
+
+/** Questions and pauses in one round. It bounds the work of playing a round again. */
+export const MAX_ROUND_LENGTH = 10_000;
+const MAX_IDLE_ROUNDS = 1000;
+const LOG_LINES = 50;
+const LOG_LINE_LENGTH = 300;
+
+/** The match around a flow: its referee or, while a round is played again, its record. */
+export interface Host extends Pick<
+  Match,
+  "random" | "now" | "out" | "emit" | "endWait" | "seatData"
+> {
+  readonly seatCount: number;
+  isAwaited(seat: Seat): boolean;
+}
+
+/** Runs the rounds of one match, and records all that the present one has been told. */
+export class Run {
+  readonly world: object;
+  readonly record: FlowRecord;
+  host: Host;
+  open: OpenQuestion | undefined;
+  /** Off in a match that is only played again or imagined, to save the time. */
+  checksQuestions = true;
+
+  readonly #rules: FlowDefinition;
+  readonly #match: FlowMatch;
+  readonly #random: Random;
+  #round: Generator | undefined;
+  #length = 0;
+  #table: readonly Seat[];
+  #left: readonly Seat[];
+  /** Seats that are off the table, but whose `leave` has yet to run. */
+  readonly #leaving: Seat[] = [];
+  #outcome: Outcome | undefined;
+  /** The latest request, until the round yields it. */
+  #made: Request | undefined;
+  /** What `choices` or `title` drew or did could not be played again. */
+  #mayAct = false;
+
+  constructor(rules: FlowDefinition, world: object, start: RoundStart, host: Host) {
+    this.#rules = rules;
+    this.world = world;
+    this.host = host;
+    this.#table = start.table;
+    this.#left = start.left;
+    this.record = { rounds: 0, start, inputs: [], draws: [], log: [] };
+    const recorded = (value: number): number => (this.record.draws.push(value), value);
+    this.#random = randomWith(
+      (below) => recorded(this.#acting("match.random").random.int(below)),
+      () => recorded(this.#acting("match.random").random.float()),
+    );
+    this.#match = this.#makeMatch();
+  }
+
+  get table(): readonly Seat[] {
+    return this.#table;
+  }
+
+  move(seat: Seat, given: FlowMove): void {
+    const isObject = "answer" in given && typeof given.answer === "object";
+    const move = isObject ? throughJson(given) : given;
+    this.record.inputs.push({ type: "move", seat, move, now: this.host.now });
+    this.open!.take(seat, move);
+    if (this.open!.isDecided) this.host.endWait();
+  }
+
+  /** Returns the refusal of the game's `join`, if there is one. */
+  join(seat: Seat): string | void {
+    const table = this.#table;
+    const { draws, log } = this.record;
+    const drawn = draws.length;
+    this.#table = [...table, seat];
+    const refusal = this.#act(() => this.#rules.join?.(this.world, seat, this.#match as never));
+    if (typeof refusal !== "string") {
+      return void this.record.inputs.push({ type: "join", seat, now: this.host.now });
+    }
+    this.#table = table;
+    draws.length = drawn;
+    this.record.log = log;
+    return refusal;
+  }
+
+  /** A player has left. The referee also reports those whom the rules put out, long seen off. */
+  leave(seat: Seat): void {
+    if (!this.#table.includes(seat)) return;
+    this.record.inputs.push({ type: "leave", seat, now: this.host.now });
+    this.#left = [...this.#left, seat];
+    if (!this.#rules.leave || this.#rules.standIn) return;
+    this.#act(() => this.#takeOff(seat));
+  }
+
+  /** Runs on from the end of a wait to the next one. */
+  next(): Wait | Outcome {
+    if (this.#round) this.record.inputs.push({ type: "next", now: this.host.now });
+    const { rounds } = this.record;
+    let unanswered: Request | undefined;
+    while (!this.#isOver()) {
+      if (this.record.rounds - rounds > MAX_IDLE_ROUNDS) throw endless(MAX_IDLE_ROUNDS, unanswered);
+      const request = this.#act(() => this.#resume());
+      if (!request || this.#isOver()) continue;
+      const wait = this.#put(request);
+      if (wait) return wait;
+      unanswered = request;
+    }
+    // With no outcome, too few seats are in, and the referee ends the match itself.
+    return this.#outcome ? this.#withoutLeavers(this.#outcome) : { wait: [], ms: 0 };
+  }
+
+  /** Gives the round its answer. Returns its next request, or undefined at its end. */
+  #resume(): Request | undefined {
+    let step: IteratorResult<unknown>;
+    try {
+      const answer = this.open?.close(this.#random);
+      this.open = undefined;
+      step = (this.#round ??= this.#beginRound()).next(answer);
+    } catch (error) {
+      // To use a request as if it were its answer fails in ways that do not name the cause.
+      throw this.#made && this.#round ? notWaitedFor(this.#made, error) : error;
+    }
+    const { done, value } = step;
+    if (!done && !(value instanceof Request && value.isRunning)) throw starless(value);
+    if (this.#made && (done || this.#made !== value)) throw notWaitedFor(this.#made);
+    this.#made = undefined;
+    if (!done) return value as Request;
+    if (value !== undefined && !Array.isArray((value as Outcome | null)?.winners)) {
+      throw new TypeError("round() must return { winners } or nothing.");
+    }
+    this.#outcome ??= value as Outcome | undefined;
+    this.#round = undefined;
+    this.record.rounds++;
+    return undefined;
+  }
+
+  #beginRound(): Generator {
+    const { record, world } = this;
+    const start = { table: this.#table, left: this.#left, now: this.host.now };
+    if (record.rounds > 0) record.start = { world: JSON.stringify(world), ...start };
+    record.inputs = [];
+    record.draws = [];
+    this.#length = 0;
+    const round: unknown = this.#rules.round(world, this.#match);
+    if (isGenerator(round)) return round;
+    throw notAGenerator(round, () => this.#made);
+  }
+
+  /** Opens the question. Returns its wait, or undefined if nobody is there to answer. */
+  #put(request: Request): Wait | undefined {
+    if (++this.#length > MAX_ROUND_LENGTH) {
+      const limit = `${MAX_ROUND_LENGTH} questions and pauses`;
+      throw request.mistake(`comes after ${limit} in one round: return from round() more often`);
+    }
+    const { ms, secret } = request.question;
+    const wait = request.seats.filter((seat) => this.#canAnswer(seat));
+    this.open = new OpenQuestion(request);
+    if (this.checksQuestions) this.open.check(this.host.seatCount, wait);
+    const isWaited = wait.length > 0 || secret || request.kind === "pause";
+    return isWaited ? { wait, ms, secret } : undefined;
+  }
+
+  #canAnswer(seat: Seat): boolean {
+    return this.#table.includes(seat) && (!this.#left.includes(seat) || !!this.#rules.standIn);
+  }
+
+  #isOver(): boolean {
+    let present = 0;
+    for (const seat of this.#table) if (!this.#left.includes(seat)) present++;
+    const fewest = this.#rules.join ? 1 : Math.min(2, this.host.seatCount);
+    return this.#outcome !== undefined || present < fewest;
+  }
+
+  /** Whoever left cannot win. If only they would have, the next best scores do. */
+  #withoutLeavers(outcome: Outcome): Outcome {
+    const stayed = (seat: Seat): boolean => !this.#left.includes(seat);
+    const { winners, scores = {} } = outcome;
+    if (winners.length === 0 || winners.some(stayed)) {
+      return { ...outcome, winners: winners.filter(stayed) };
+    }
+    const others = this.#table.filter((seat) => stayed(seat) && seat in scores);
+    const gap = (seat: Seat): number => Math.abs(scores[seat] - scores[winners[0]]);
+    const least = Math.min(...others.map(gap));
+    return { ...outcome, winners: others.filter((seat) => gap(seat) === least) };
+  }
+
+  /** Runs a function of the game that may change things, and then sees off whoever went out. */
+  #act<Value>(run: () => Value): Value {
+    this.#mayAct = true;
+    const value = run();
+    for (let seat; (seat = this.#leaving.shift()) !== undefined;) {
+      const outcome = this.#rules.leave?.(this.world, seat, this.#match);
+      if (!outcome || !Array.isArray(outcome.winners)) continue;
+      this.#outcome ??= outcome;
+      this.host.endWait();
+    }
+    this.#mayAct = false;
+    return value;
+  }
+
+  #acting(what: string): Host {
+    if (this.#mayAct) return this.host;
+    const rest = `uses ${what} in choices, count, title or label: do that before asking`;
+    throw this.open?.request.mistake(rest) ?? new TypeError(`${what} is used outside round().`);
+  }
+
+  #takeOff(seat: Seat): void {
+    if (!this.#table.includes(seat)) return;
+    this.#table = this.#table.filter((other) => other !== seat);
+    this.#leaving.push(seat);
+  }
+
+  #request(
+    kind: Request["kind"],
+    seats: readonly Seat[],
+    name: string,
+    question: QuestionRules = {},
+  ): never {
+    if (this.#made) throw notWaitedFor(this.#made);
+    const distinct = seats.length > 1 ? [...new Set(seats)] : [...seats];
+    return (this.#made = new Request(kind, distinct, name, question)) as never;
+  }
+
+  #makeMatch(): FlowMatch {
+    const table = (): readonly Seat[] => this.#table;
+    const now = (): number => this.host.now;
+    return {
+      get seats() {
+        return table();
+      },
+      get now() {
+        return now();
+      },
+      random: this.#random,
+      after: (seat) => table().find((other) => other > seat) ?? table()[0] ?? seat,
+      from(seat) {
+        const first = table().findIndex((other) => other >= seat);
+        return first <= 0 ? [...table()] : [...table().slice(first), ...table().slice(0, first)];
+      },
+      hasLeft: (seat) => this.#left.includes(seat),
+      seatData: (seat) => this.host.seatData(seat),
+      out: (seat) => {
+        this.#acting("match.out").out(seat);
+        this.#takeOff(seat);
+      },
+      emit: (event: GameEvent, to) => this.#acting("match.emit").emit(event, to),
+      log: (text) => {
+        this.#acting("match.log");
+        const { log } = this.record;
+        const number = (log.at(-1)?.number ?? 0) + 1;
+        const line = { number, text: String(text).slice(0, LOG_LINE_LENGTH) };
+        this.record.log = [...log.slice(1 - LOG_LINES), line];
+      },
+      pause: (ms) => this.#request("pause", [], "", { ms }),
+      ask: (seat: Seat, name: string, rules: object) => this.#request("ask", [seat], name, rules),
+      askEach: (seats: readonly Seat[], name: string, rules: object) =>
+        this.#request("askEach", seats, name, rules),
+      askFirst: (seats: readonly Seat[], name: string, rules: object) =>
+        this.#request("askFirst", seats, name, rules),
+    };
+  }
+}
