@@ -240,6 +240,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
       if (!admitsSpectators(runner)) {
         closeSockets(sockets, ({ spectating }) => spectating, CLOSE_CODES.removed);
       }
+      this.lobby.start.followPictures();
       this.#shown.updateSeats(this.rematch, this.lobby.start.hold, this.services.notice);
     }
     try {

@@ -103,8 +103,9 @@ export class RoomState {
     state.stalled = stalled;
     state.notice = notice;
     state.watchable = admitsSpectators(this.#runner) && game.spectators?.max !== 0;
-    const counting = countdown && (countdown.before === "start" ? "countdown" : "recovery");
-    const held = phase === "lobby" ? hold : undefined;
+    const count = countdown.before === "start" ? "countdown" : "recovery";
+    const counting = countdown.endsAt === undefined ? undefined : count;
+    const held = phase === "over" ? undefined : hold;
     state.heldFor = counting ?? held?.reason ?? "";
     state.heldBy = held?.seats.join(" ") ?? "";
 
@@ -182,7 +183,7 @@ export class RoomState {
         state.waitMs = wait?.dueAt === undefined ? 0 : wait.dueAt - wait.since;
       }
     }
-    if (this.#runner.countdown) state.awaited = "";
+    if (this.#runner.countdown.before) state.awaited = "";
     if (endsAt === undefined) return void (state.deadline = 0);
     const ends = Math.round(endsAt + this.#offset);
     // Four bytes reach only so far from `openedAt`, which moves for a deadline beyond that.

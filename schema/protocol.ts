@@ -41,8 +41,8 @@ export interface Hello {
   chat: ChatLine[];
 }
 
-/** What a page of the site says of itself in a lobby, so that no match starts unseen. */
-export const PAGE_STATES = ["loading", "ready", "hidden"] as const;
+/** What a page of the site says of itself, so that no match starts unseen. */
+export const PAGE_STATES = ["loading", "ready", "hidden", "drawn"] as const;
 export type PageState = (typeof PAGE_STATES)[number];
 
 /**

@@ -331,7 +331,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   /** For the host in the lobby, and for a host without a seat at any time. */
   removeSeat(seat: Seat): Promise<string | undefined> {
-    return this.#link.request("removeSeat", { seat }, false);
+    return this.#link.request("removeSeat", { seat, player: this.seats[seat]?.player }, false);
   }
 
   /** The code of a refusal that one of this match's methods has just given. */

@@ -6,6 +6,7 @@ import { seatOf, seatsIn } from "../../rules/state.ts";
 import { startOf } from "../../rules/undo.ts";
 import type { Game } from "../game.ts";
 import { Bots } from "./bots.ts";
+import { Countdown } from "./countdown.ts";
 import { Deadline } from "./deadline.ts";
 import { JournalWriter } from "./journal-writer.ts";
 import type { MoveRequest } from "./move-request.ts";
@@ -18,7 +19,6 @@ import type { MatchRecord, Sleep } from "./store.ts";
 import { Timers } from "./timers.ts";
 import { Usage } from "./usage.ts";
 
-const COUNTDOWN_MS = 3000;
 const TICKS_PER_COMMIT = TICKS_PER_SECOND / 2;
 /** Ticking stops at this many uncommitted steps, so that a crash costs at most a second. */
 const MAX_UNCOMMITTED = TICKS_PER_SECOND;
@@ -53,8 +53,7 @@ export class Runner {
   /** The store cannot be written just now. */
   stalled = false;
   stopped = false;
-  /** While there is one, nobody can move. It ends at `endsAt`, by the clock. */
-  countdown: { before: "start" | "recovery"; endsAt: number } | undefined;
+  readonly countdown: Countdown;
 
   readonly #services: RunnerServices;
   readonly #audience: Audience;
@@ -86,6 +85,10 @@ export class Runner {
     this.writer = new JournalWriter(services, this.game, opening);
     const at = Math.max(this.machine.state.at, recovered?.at ?? 0);
     this.#deadline = new Deadline(clock, this.timers, at, () => void this.enqueue(this.#expire));
+    this.countdown = new Countdown(clock, this.timers, (heldMs) => {
+      if (!this.#realTime) this.#deadline.discount(heldMs);
+      this.refresh();
+    });
     this.#bots = new Bots(this, services);
     const { skipAfterMs } = this.game;
     if (skipAfterMs !== undefined) {
@@ -106,12 +109,14 @@ export class Runner {
 
   /** When the wait or the countdown ends, by the clock. */
   get endsAt(): number | undefined {
-    return this.countdown?.endsAt ?? this.#deadline.endsAt;
+    return this.countdown.endsAt ?? this.#deadline.endsAt;
   }
 
   /** Nothing is queued or uncommitted, and no bot has a move to make. */
   get isAtRest(): boolean {
-    return this.#rounds.isIdle && !this.writer.hasWork && !this.#bots.busy && !this.countdown;
+    return (
+      this.#rounds.isIdle && !this.writer.hasWork && !this.#bots.busy && !this.countdown.before
+    );
   }
 
   /** Takes a new match's first steps, and resolves once the match is stored and shown. */
@@ -161,7 +166,7 @@ export class Runner {
       // Its stand-in, if it has one, is a bot.
       const { phase, seats } = this.machine.state;
       if (phase === "playing" && seats[seat].out !== undefined) return REFUSALS.seatOut;
-      if (this.countdown && !this.#realTime) return REFUSALS.notStarted;
+      if (this.countdown.before && !this.#realTime) return REFUSALS.notStarted;
       const moves = this.#moveCounts[seat] ?? 0;
       const isHog = moves >= SEAT_SHARE * this.#services.limits.matchEntries;
       if (isHog && this.machine.state.seats.length > 1) return REFUSALS.tooManyMoves;
@@ -188,9 +193,9 @@ export class Runner {
   tick(gather: () => Inputs): boolean {
     const services = this.#services;
     const began = services.clock.now();
-    if (this.countdown && began >= this.countdown.endsAt) this.#releasePlay();
+    this.countdown.endIfDue();
     const behind = this.writer.uncommitted >= MAX_UNCOMMITTED;
-    if (this.countdown || behind || !services.holdsLease()) return false;
+    if (this.countdown.before || behind || !services.holdsLease()) return false;
     try {
       const inputs = gather();
       this.#bots.addInputs(inputs);
@@ -210,14 +215,9 @@ export class Runner {
 
   /** Holds a real-time match for three seconds, so that its players can get ready. */
   countDown(): void {
-    if (this.#realTime) this.#holdPlay("recovery");
-  }
-
-  /** Within a round: starts a race, which everyone sees for three seconds before it begins. */
-  startAfterCountdown(): void {
-    this.take({ type: "start" });
-    if (!this.#realTime) this.#deadline.discount(COUNTDOWN_MS);
-    this.#holdPlay("start");
+    if (!this.#realTime || this.machine.state.phase !== "playing") return;
+    this.countdown.hold("recovery");
+    this.countdown.count();
   }
 
   /** Shows the match as it stands. Rounds call this, and a real-time room for its regular patches. */
@@ -226,8 +226,8 @@ export class Runner {
     const began = clock.now();
     const seatsChanged = this.#seatsChanged;
     this.#changed = this.#seatsChanged = false;
-    if (this.machine.state.phase === "over") this.countdown = undefined;
-    if (!this.#realTime && !this.countdown) {
+    if (this.machine.state.phase === "over") this.countdown.cancel();
+    if (!this.#realTime && !this.countdown.before) {
       this.#deadline.follow(this.machine.state);
       this.#watchAbsent();
       try {
@@ -289,18 +289,6 @@ export class Runner {
   close(): void {
     this.stop();
     this.#rounds.close();
-  }
-
-  #holdPlay(before: "start" | "recovery"): void {
-    if (this.machine.state.phase !== "playing") return;
-    this.countdown = { before, endsAt: this.#services.clock.now() + COUNTDOWN_MS };
-    // A real-time match has its ticks to tell the time.
-    if (!this.#realTime) this.timers.set("countdown", COUNTDOWN_MS, () => this.#releasePlay());
-  }
-
-  #releasePlay(): void {
-    this.countdown = undefined;
-    this.refresh();
   }
 
   #watchAbsent(): void {

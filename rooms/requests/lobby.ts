@@ -19,7 +19,7 @@ const MAX_SALT_LENGTH = 256;
 const saltBody = z.object({ salt: z.string().min(1).max(MAX_SALT_LENGTH) });
 const pageBody = z.object({ state: z.enum(PAGE_STATES) });
 export const addBotBody = z.object({ level: z.enum(LEVELS).default("medium") });
-const removeSeatBody = z.object({ seat: z.int().min(0) });
+const removeSeatBody = z.object({ seat: z.int().min(0), player: z.string().optional() });
 
 /** What makes a match ready: its seats, its salts and its start. */
 export const lobbyHandlers: Record<string, Handler> = {
@@ -41,7 +41,7 @@ export const lobbyHandlers: Record<string, Handler> = {
     const { state } = parseOrRefuse("page", pageBody, body);
     if (socket.page === state) return undefined;
     socket.page = state;
-    if (runner.machine.state.phase !== "lobby") return undefined;
+    if (runner.machine.state.phase !== "lobby" && !runner.countdown.before) return undefined;
     return inRound(runner, socket, () => runner.touch());
   },
 
@@ -67,7 +67,7 @@ export const lobbyHandlers: Record<string, Handler> = {
   },
 
   removeSeat({ runner, sockets }, socket, body) {
-    const { seat } = parseOrRefuse("seat", removeSeatBody, body);
+    const { seat, player: meant } = parseOrRefuse("seat", removeSeatBody, body);
     return asHost(runner, socket, "remove a player", () => {
       const { state } = runner.machine;
       // A host who plays could otherwise remove whoever is winning.
@@ -77,6 +77,8 @@ export const lobbyHandlers: Record<string, Handler> = {
         return REFUSALS.alreadyStarted;
       }
       const player = state.seats[seat]?.player;
+      // Seats move up when someone leaves the lobby.
+      if ((meant ?? player) !== player) return "That player has left already.";
       // A host who frees their own seat may come back.
       const reason = player === socket.player.id ? "resigned" : "removed";
       const refusal = runner.take({ type: "leave", seat, reason });

@@ -69,8 +69,19 @@ export class Start {
     if (!gathered || loads || salts) return;
 
     const counts = pages.length > 0 && this.pace.race;
-    if (counts) runner.startAfterCountdown();
-    else runner.take({ type: "start" });
+    runner.take({ type: "start" });
+    if (counts) runner.countdown.hold("start");
+  }
+
+  /** Before the seats are shown: a race counts down once every page has drawn it. */
+  followPictures(): void {
+    const { countdown, machine } = this.#runner;
+    if (machine.state.phase === "lobby") return;
+    const isHeld = countdown.before !== undefined && countdown.endsAt === undefined;
+    const blank = isHeld ? this.#pages().filter(({ page }) => page !== "drawn") : [];
+    const waits = this.#waits("pictures", blank.length > 0, this.#loadingMs / 2);
+    this.hold = waits ? { reason: "loading", seats: this.#seatsOf(blank) } : undefined;
+    if (isHeld && !waits) countdown.count();
   }
 
   /** The site's pages of those who play or host. Other clients are never waited for. */

@@ -29,7 +29,7 @@ export function noteTurn(
   const { rules, state } = machine;
   const { phase, outcome } = state;
   const { out } = state.seats[seat];
-  const plays = phase === "playing" && out === undefined && !runner.countdown;
+  const plays = phase === "playing" && out === undefined && !runner.countdown.before;
   const { mine, number } = waitSeenBy(state, seat);
   const timed = state.clock && {
     ...state,

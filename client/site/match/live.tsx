@@ -37,7 +37,7 @@ export function Live(props: LiveProps): VNode {
     info.title,
   );
 
-  useReadiness(match, view);
+  const onMounted = useReadiness(match, view);
   useSearch(match, quick || match.table !== "");
   useFollowRematch(match);
   // On a phone the lobby's buttons may be far below where the game and its result show.
@@ -122,7 +122,13 @@ export function Live(props: LiveProps): VNode {
       }
     >
       {drawn && (
-        <Surface view={view} match={match} page={page} turnBased={!info.realTime}>
+        <Surface
+          view={view}
+          match={match}
+          page={page}
+          turnBased={!info.realTime}
+          onSettled={onMounted}
+        >
           <Countdown match={match} />
         </Surface>
       )}

@@ -1,6 +1,6 @@
 // From the lobby to the first move: what this page tells the server, and what it tells the player.
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView } from "../../view/match.ts";
 import { playSound } from "../../view/sound.ts";
@@ -13,8 +13,11 @@ import { moveSearch } from "./searches.ts";
 
 const LOOK_AROUND_MS = 2000;
 
-/** Loads the view in the lobby, and tells the server whether the player could see a start. */
-export function useReadiness(match: LiveMatch, view: GameView): void {
+/**
+ * Loads the view in the lobby, and tells the server whether the player could see a start.
+ * Returns the function to call once the view is mounted.
+ */
+export function useReadiness(match: LiveMatch, view: GameView): () => void {
   const inLobby = match.phase === "lobby";
   const { value: loaded } = useLoad(() => preload(view).then(() => true), []);
   useLayoutEffect(() => {
@@ -25,6 +28,15 @@ export function useReadiness(match: LiveMatch, view: GameView): void {
     document.addEventListener("visibilitychange", tell);
     return () => document.removeEventListener("visibilitychange", tell);
   }, [inLobby, loaded]);
+
+  const [mounted, setMounted] = useState(false);
+  const awaited = mounted && !inLobby && match.heldFor === "loading";
+  useLayoutEffect(() => {
+    // The first frame is the slow one, in which shaders are compiled.
+    if (awaited)
+      requestAnimationFrame(() => requestAnimationFrame(() => match.tellPageState("drawn")));
+  }, [awaited]);
+  return () => setMounted(true);
 }
 
 /** While the player waits alone, moves them to any other lobby that waits for the same match. */

@@ -29,12 +29,17 @@ function hasWebGl(): boolean {
 
 interface Mounting {
   mount(element: HTMLElement, ended: AbortSignal): Mounted | Promise<Mounted>;
+  /** The view is there, or has failed. */
+  onSettled?: () => void;
   onLost(): void;
   onFailure(error: unknown): void;
 }
 
 /** Mounts a view in an element of its own, and returns the function that takes it all away. */
-function mountIn(parent: HTMLElement, { mount, onLost, onFailure }: Mounting): () => void {
+function mountIn(
+  parent: HTMLElement,
+  { mount, onSettled, onLost, onFailure }: Mounting,
+): () => void {
   const element = parent.appendChild(document.createElement("div"));
   element.className = "game-view";
   const ended = new AbortController();
@@ -72,6 +77,7 @@ function mountIn(parent: HTMLElement, { mount, onLost, onFailure }: Mounting): (
       if (signal.aborted) destroy();
       else onFailure(error);
     }
+    if (!signal.aborted) onSettled?.();
   }
   const started = start();
 
@@ -91,12 +97,21 @@ interface SurfaceProps {
   page: Page;
   /** Whether the game can be played from a list of its moves. */
   turnBased: boolean;
+  /** The view has been mounted, or has failed to. */
+  onSettled?: () => void;
   /** What lies over the picture. */
   children?: ComponentChildren;
 }
 
 /** Where a game's view draws. */
-export function Surface({ view, match, page, turnBased, children }: SurfaceProps): VNode {
+export function Surface({
+  view,
+  match,
+  page,
+  turnBased,
+  onSettled,
+  children,
+}: SurfaceProps): VNode {
   const parent = useRef<HTMLDivElement>(null);
   const [losses, setLosses] = useState<number[]>([]);
   const [failure, setFailure] = useState<{ error: unknown; noWebGl?: boolean }>();
@@ -107,6 +122,7 @@ export function Surface({ view, match, page, turnBased, children }: SurfaceProps
     return mountIn(parent.current!, {
       mount: (element, ended) =>
         (plain ? genericView : view).mount(element, oneMovePerPress(match, ended), page),
+      onSettled,
       onLost() {
         const now = performance.now();
         const recent = [...losses.filter((at) => now - at < LOSSES_WITHIN_MS), now];

@@ -12,7 +12,7 @@ const hold = ({ state }) => [state.phase, state.heldFor, state.heldBy];
 describe("the start of a match", () => {
   const server = useServer({
     games: [race, jumble, BUILT_IN_GAMES],
-    limits: { loadingMs: 1500, lobbyAwayMs: 1500 },
+    limits: { loadingMs: 3000, lobbyAwayMs: 1500 },
   });
   const guest = () => sdkGuest(server.url);
 
@@ -76,6 +76,8 @@ describe("the start of a match", () => {
       const room = await (await guest()).create(game, { page: "ready" });
       await room.request("addBot", {});
       await room.request("start");
+      assert.deepEqual(hold(room), ["playing", "loading", "0"]);
+      await room.request("page", { state: "drawn" });
       assert.deepEqual([...hold(room), room.state.awaited], ["playing", "countdown", "", ""]);
       rooms.push(room);
     }
@@ -84,7 +86,7 @@ describe("the start of a match", () => {
     for (const room of rooms) {
       const { runner } = roomOf(room.roomId);
       await until(() => {
-        if (runner.countdown) assert.equal(runner.machine.state.turns, 0);
+        if (runner.countdown.before) assert.equal(runner.machine.state.turns, 0);
         return runner.machine.state.turns > 0;
       });
       await until(() => room.state.awaited === "anyone" && room.state.heldFor === "");
