@@ -23,7 +23,7 @@ export function awaitedIn(
 export function banksIn(state: Envelope, msLeft = 0): number[] | undefined {
   if (!state.banks) return undefined;
   const running = state.awaited === "anyone" ? [] : numbersIn(state.awaited);
-  const usedMs = Math.max(0, state.waitMs! - msLeft);
+  const usedMs = Math.max(0, Math.round(state.waitMs! - msLeft));
   return numbersIn(state.banks).map((ms, seat) =>
     running.includes(seat) ? Math.max(0, ms - usedMs) : ms,
   );

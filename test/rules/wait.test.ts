@@ -29,7 +29,7 @@ describe("waits", () => {
   });
 
   for (const wait of [[0], "anyone"]) {
-    it(`for ${wait} go on under the same deadline after keepWaiting`, () => {
+    it(`for ${String(wait)} go on under the same deadline after keepWaiting`, () => {
       const match = start([{ wait, ms: 3000 }, { wait: [1] }], { lenient: true });
       match.advance(2000);
       match.move(0, "keep");
