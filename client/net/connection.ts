@@ -33,14 +33,18 @@ export interface Connection {
 interface ConnectSettings {
   /** The site's root. */
   url: string | URL;
-  token?: string;
+  /** A function is asked at each join and reconnection, and so can renew a token that expires. */
+  token?: string | (() => string | Promise<string>);
   /** @internal The site's pages have a start wait for them: see `tellPageState`. */
   page?: boolean;
 }
 
 export function connect({ url, token, page }: ConnectSettings): Connection {
-  const sdk = new Client(String(url));
-  if (token) sdk.auth.token = token;
+  const client = new Client(String(url));
+  async function sdk(): Promise<Client> {
+    if (token) client.auth.token = typeof token === "string" ? token : await token();
+    return client;
+  }
   const endpoint: Endpoint = { sdk, root: rootOf(url), page };
   return {
     create: (game, settings = {}) =>

@@ -27,7 +27,8 @@ export type LinkState = "online" | "reconnecting" | keyof typeof CLOSE_CODES | "
 
 /** Where a server is, and who is asking. */
 export interface Endpoint {
-  sdk: Client;
+  /** With the current token. */
+  sdk(): Promise<Client>;
   /** The site's root, with its final slash. */
   root: string;
   page?: boolean;
@@ -96,7 +97,9 @@ export class Link {
     try {
       await this.#adopt(
         await this.#inTime(
-          this.#endpoint.sdk[method](game, { ...settings, salt: true, page: this.page }),
+          this.#endpoint
+            .sdk()
+            .then((sdk) => sdk[method](game, { ...settings, salt: true, page: this.page })),
         ),
       );
     } catch (error) {
@@ -214,7 +217,7 @@ export class Link {
       try {
         const settings = { spectate: this.#spectate, salt: true, page: this.page };
         return await this.#adopt(
-          await this.#inTime(this.#endpoint.sdk.joinById(this.#id, settings)),
+          await this.#inTime(this.#endpoint.sdk().then((sdk) => sdk.joinById(this.#id, settings))),
         );
       } catch (cause) {
         let error = joinErrorOf(cause);

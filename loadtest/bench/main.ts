@@ -10,6 +10,7 @@ import { idle } from "./idle.ts";
 import { listings } from "./listings.ts";
 import { move } from "./move.ts";
 import { nuggets } from "./nuggets/patches.ts";
+import { replays } from "./replays.ts";
 import { isMissed, markdownOf, TABLE_HEAD, type Bench, type Settings } from "./rows.ts";
 import { scale } from "./scale.ts";
 import { schemaless } from "./schemaless.ts";
@@ -27,6 +28,7 @@ const BENCHES: Record<string, Bench> = {
   wolf,
   blobs,
   "hard-maps": hardMaps,
+  replays,
   scale,
   store,
   sleep: asleep,

@@ -63,8 +63,8 @@ function fill(folder: string, name: string, kind: string): void {
     if (entry.isDirectory()) continue;
     const file = entry.name;
     const text = readFileSync(join(entry.parentPath, file), "utf8");
-    // npm leaves a file named .gitignore out of a package.
-    const target = file === "gitignore" ? ".gitignore" : file;
+    // npm leaves a file named .gitignore out of a package, so neither of the two has its dot here.
+    const target = file.endsWith("ignore") ? `.${file}` : file;
     writeFileSync(
       join(folder, target),
       text.replaceAll("my-game", name).replaceAll("My game", title),

@@ -6,12 +6,15 @@ import type { RoomServices } from "../../rooms/services.ts";
 import { isRecord } from "../../rules/data.ts";
 import { codeOf, REFUSALS, type RefusalCode } from "../../rules/refusal-codes.ts";
 import type { MatchSummary, Turn } from "../../schema/api.ts";
+import { isStopping } from "../recovery.ts";
 import type { Store } from "../store/store.ts";
 import { Timeout, within } from "../within.ts";
 
 /** Beyond what a request itself waits for, how long its room is given to answer. */
 const ANSWER_MS = 8000;
-/** How long a request follows a match that is moving between processes. */
+/** A turn takes no commit, and may be asked for again. */
+const TURN_MS = 2500;
+/** How long, at the least, a request follows a match that is moving between processes. */
 const PATIENCE_MS = 8000;
 const RETRY_MS = 100;
 
@@ -25,13 +28,17 @@ const STATUSES: Partial<Record<RefusalCode, number>> = {
 };
 
 /** Resolves to the turn for `join` and `turn`. Throws a `ServerError` with the refusal. */
-export type AskSeat = (id: string, request: SeatRequest) => Promise<Turn | undefined>;
+export type AskSeat = (
+  id: string,
+  request: SeatRequest,
+  patienceMs?: number,
+) => Promise<Turn | undefined>;
 
 /** Carries a seat's requests to its match, on whichever process that is. */
 export function seatCalls(host: RoomServices, store: Store): AskSeat {
   /** Undefined if the request may or may not have been carried out. */
   async function call(id: string, request: SeatRequest): Promise<SeatReply | undefined> {
-    const ms = (request.waitMs ?? 0) + ANSWER_MS;
+    const ms = request.type === "turn" ? (request.waitMs ?? 0) + TURN_MS : ANSWER_MS;
     const where = await host.wake(id);
     if (where === "closed") return afterClosing(await store.summary(id), request);
     const room = host.rooms.get(id);
@@ -44,16 +51,23 @@ export function seatCalls(host: RoomServices, store: Store): AskSeat {
     return reply && "refusal" in reply && reply.refusal === REFUSALS.matchMoved ? undefined : reply;
   }
 
-  return async (id, request) => {
-    for (const ends = performance.now() + PATIENCE_MS; ; await sleep(RETRY_MS)) {
-      const reply = await call(id, request);
+  return async (id, request, patienceMs = 0) => {
+    const ends = performance.now() + Math.max(patienceMs, PATIENCE_MS);
+    const givesUp = (): boolean => isStopping() || performance.now() > ends;
+    for (; ; await sleep(RETRY_MS)) {
+      const reply = await call(id, request).catch((error: unknown): SeatReply => {
+        // The match could not be reached. A long poll has the time to wait until it can.
+        const waits = patienceMs > 0 && error instanceof ServerError && error.code === 503;
+        if (!waits || givesUp()) throw error;
+        return { gone: true };
+      });
       if (reply && "refusal" in reply) {
         throw new ServerError(reply.status ?? statusOf(reply.refusal, request), reply.refusal);
       }
       if (reply && !("gone" in reply)) return reply.turn;
-      if (!reply && !isRepeatable(request)) throw new ServerError(503, REFUSALS.unanswered);
-      const stopping = matchMaker.state !== matchMaker.MatchMakerState.READY;
-      if (stopping || performance.now() > ends) throw new ServerError(503, REFUSALS.unanswered);
+      if (givesUp() || (!reply && !isRepeatable(request))) {
+        throw new ServerError(503, REFUSALS.unanswered);
+      }
     }
   };
 }

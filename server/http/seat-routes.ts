@@ -87,7 +87,7 @@ export function seatRoutes({ host, catalog, limits, ask }: SeatParts): Route[] {
     for (const ends = performance.now() + ms; ;) {
       const leftMs = ends - performance.now();
       const waitMs = Math.ceil(Math.min(Math.max(0, leftMs), POLL_SLICE_MS));
-      const turn = (await ask(id, { type: "turn", player, waitMs }))!;
+      const turn = (await ask(id, { type: "turn", player, waitMs }, leftMs))!;
       if (turn.canMove || turn.phase === "over" || performance.now() >= ends || left()) return turn;
     }
   }

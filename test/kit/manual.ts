@@ -3,12 +3,20 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const PAGES = ["README", "docs/tutorial", "docs/writing-a-game", "docs/waits", "docs/reference"];
+const PAGES = [
+  "README",
+  "docs/tutorial",
+  "docs/writing-a-game",
+  "docs/waits",
+  "docs/reference",
+  "docs/application",
+  "docs/http",
+];
 export const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
 
 /** A block is a whole `file=` of its own, or is `from=` an example. */
 export const blocks = PAGES.flatMap((page) =>
-  [...read(`${page}.md`).matchAll(/^```ts(?: (\w+)=(\S+))?\n([^]*?)^```$/gm)].map(
+  [...read(`${page}.md`).matchAll(/^```(?:tsx?|python)(?: (\w+)=(\S+))?\n([^]*?)^```$/gm)].map(
     ([, kind, file, code]) => ({ page, kind, file, code }),
   ),
 );

@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { freePort } from "../../loadtest/faults/services.ts";
 import { useBrowser } from "../support/browser.ts";
+import { httpAs, httpDuel } from "../support/http.ts";
 import { sdkGuest } from "../support/sdk.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
+import { buildImage } from "./dockerfile.ts";
 import { blocks, ROOT } from "./manual.ts";
 
 const SLOW_MS = 900_000;
@@ -109,7 +111,7 @@ describe("the installed package", function () {
     const names = await run(project, process.execPath, "--input-type=module", "-e", script);
     const reference = readFileSync(join(ROOT, "docs/reference.md"), "utf8");
     assert.deepEqual(names.trim().split("\n"), [
-      "Refusal TICKS_PER_SECOND defineGame mount schema seededRandom t tickRules turnRules z",
+      "Refusal TICKS_PER_SECOND defineGame mount schema seededRandom serve t tickRules turnRules z",
       "JoinError connect createStage h isForThePage newGuest playSound prefersReducedMotion seatColor seatSymbol",
       "blackjack nuggets oneleft tictactoe wolf",
       "localMatch",
@@ -123,6 +125,34 @@ describe("the installed package", function () {
     const output = await run(project, "npm", "test");
     assert.match(output, /pass 3\b/);
     assert.match(output, /ok dice-run: no fault in \d+ match/);
+  });
+
+  it("has a Dockerfile whose server passes its health check, and keeps matches in its volume", async () => {
+    const image = buildImage(project, env);
+    const PORT = String(await freePort());
+    const url = `http://127.0.0.1:${PORT}`;
+    const options = { cwd: image.cwd, env: { ...image.env, PORT, ROOMWRIGHT_HOST: "127.0.0.1" } };
+    const start = ([program, ...args]: string[]) =>
+      spawn(program, args, { ...options, stdio: "ignore" });
+    const health = async () => (await once(start(image.check), "exit"))[0];
+    async function inContainer<Value>(work: () => Promise<Value>) {
+      const server = start(image.command);
+      const exited = once(server, "exit");
+      try {
+        await until(() => server.exitCode !== null || fetch(url).catch(() => false), 120_000);
+        assert.equal(await health(), 0);
+        return await work();
+      } finally {
+        server.kill();
+        assert.deepEqual(await exited, [0, null]);
+      }
+    }
+
+    assert.equal(image.env.ROOMWRIGHT_HOST, "0.0.0.0");
+    assert.equal(await health(), 1);
+    const { id, ann } = await inContainer(() => httpDuel(url, "dice-run"));
+    assert.ok(readdirSync(image.volume).length > 0 && !existsSync(join(image.cwd, "data")));
+    assert.equal((await inContainer(() => httpAs(url, ann.token).turn(id))).seat, 0);
   });
 
   it("scaffolds nothing over a folder's files", async () => {

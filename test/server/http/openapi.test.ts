@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import SwaggerParser from "@apidevtools/swagger-parser";
+import { z } from "zod";
+import { httpDuel } from "../../support/http.ts";
+import { useServer } from "../../support/rooms.ts";
+
+describe("the OpenAPI description", () => {
+  const server = useServer();
+  let api: any;
+  before(async () => {
+    const served = await (await fetch(`${server.url}/api/openapi.json`)).json();
+    api = await SwaggerParser.validate(served, { resolve: { external: false } });
+  });
+  const schemaOf = ({ content }: any) => content["application/json"]?.schema;
+
+  it("is valid, names each operation once, and has the bodies that are checked", () => {
+    const names = Object.values(api.paths).flatMap((path: any) =>
+      Object.values(path).map(({ operationId }: any) => operationId),
+    );
+    assert.equal(new Set(names).size, names.length);
+    const move = api.paths["/api/matches/{id}/moves"].post;
+    assert.deepEqual(Object.keys(schemaOf(move.requestBody).properties), ["move", "id", "wait"]);
+    assert.deepEqual([move.security, move.requestBody.required], [[{ token: [] }], true]);
+    const { parameters } = api.paths["/api/matches/{id}/turn"].get;
+    assert.deepEqual(
+      parameters.map(({ name, required }) => [name, required]),
+      [
+        ["id", true],
+        ["seconds", false],
+      ],
+    );
+  });
+
+  it("describes what every GET really answers, during a match and after it", async () => {
+    const { id, ann, bob } = await httpDuel(server.url, "race");
+    const gets = Object.entries<any>(api.paths).filter(([, { get }]) => get);
+    assert.ok(gets.length >= 10);
+    for (const over of [false, true]) {
+      if (over) {
+        await ann.move(id, { add: 1 });
+        await bob.move(id, { add: 1 });
+        await ann.call("POST", `/matches/${id}/resign`);
+      }
+      for (const [path, { get }] of gets) {
+        const filled = path
+          .replace("{game}", "race")
+          .replace("{id}", path.includes("players") ? ann.id : id);
+        const headers = { authorization: `Bearer ${ann.token}` };
+        const response = await fetch(server.url + filled, { headers });
+        assert.ok(response.ok || !over, path);
+        const schema = schemaOf(get.responses[response.status]);
+        const text = await response.text();
+        if (schema) z.fromJSONSchema(schema).parse(JSON.parse(text));
+      }
+    }
+  });
+});
