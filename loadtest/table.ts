@@ -171,7 +171,11 @@ export class Table {
     try {
       const sdk = new CountingClient(plan.url, recorder);
       sdk.auth.token = this.#tokens[index] ??= (await newGuest(plan.url)).token;
-      const match = await LiveMatch.open({ sdk, root: plan.url }, this.#fixture.game, enter);
+      const match = await LiveMatch.open(
+        { sdk: async () => sdk, root: plan.url },
+        this.#fixture.game,
+        enter,
+      );
       recorder.sample.joins++;
       recorder.sample.join.push(performance.now() - join.since);
       return match;

@@ -1,6 +1,5 @@
 // Downloads of the longest replays: how long they hold the server's thread, and what they keep.
 import { execFile } from "node:child_process";
-import { monitorEventLoopDelay } from "node:perf_hooks";
 import { promisify } from "node:util";
 import { newId, newSecret } from "../../rooms/match/record.ts";
 import type { MatchRecord } from "../../rooms/match/store.ts";
@@ -40,7 +39,7 @@ const ticks = (n: number): Entry => ({
   changes: Array.from({ length: 2 * TICKS_PER_SECOND }, (_, i) => [
     i >> 2,
     i % 4,
-    ...[1, 0, Math.sin(n + i), i % 7 === 0, 3],
+    [1, 0, Math.sin(n + i), i % 7 === 0, 3],
   ]),
 });
 
@@ -65,21 +64,20 @@ async function addMatch(store: Store, length: number, entryAt: typeof key): Prom
   return id;
 }
 
+/** A hold counts only as far as the process was working, so that a busy machine changes little. */
 async function download(url: string): Promise<{ holdMs: number; megabytes: number }> {
+  const args = ["--input-type=module", "-e", DOWNLOADER, url];
+  const downloading = promisify(execFile)(process.execPath, args);
   const before = process.memoryUsage.rss();
-  let peak = before;
-  const sampler = setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 20);
-  const running = promisify(execFile)(process.execPath, [
-    "--input-type=module",
-    "-e",
-    DOWNLOADER,
-    url,
-  ]);
-  const delay = monitorEventLoopDelay({ resolution: 1 });
-  delay.enable();
-  await running.finally(() => clearInterval(sampler));
-  delay.disable();
-  return { holdMs: delay.max / 1e6, megabytes: (peak - before) / 1e6 };
+  let [peak, holdMs, at, cpu] = [before, 0, performance.now(), process.cpuUsage()];
+  const sampler = setInterval(() => {
+    const { user, system } = process.cpuUsage(cpu);
+    holdMs = Math.max(holdMs, Math.min(performance.now() - at, (user + system) / 1000));
+    peak = Math.max(peak, process.memoryUsage.rss());
+    [at, cpu] = [performance.now(), process.cpuUsage()];
+  }, 1);
+  await downloading.finally(() => clearInterval(sampler));
+  return { holdMs, megabytes: (peak - before) / 1e6 };
 }
 
 export const replays: Bench = async ({ rounds, short }) => {

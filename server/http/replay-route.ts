@@ -22,7 +22,7 @@ export function replayRoute(store: Store): Route {
 
   async function send({ record, result, pages }: FinishedPages, response: Response): Promise<void> {
     const writer = new ReplayWriter(record);
-    function inTurn(): Promise<Buffer | undefined> {
+    function inTurn(): Promise<Buffer[] | undefined> {
       const making = turn.then(() => nextPage(pages, writer));
       turn = making.then(ignore, ignore);
       return making;
@@ -31,7 +31,7 @@ export function replayRoute(store: Store): Route {
     let page = await inTurn();
     await pipeline(async function* () {
       yield writer.opening();
-      for (; page; page = await inTurn()) yield page;
+      for (; page; page = await inTurn()) yield* page;
       yield writer.closing(result);
     }, asFile(response, record).setTimeout(STALLED_READER_MS));
   }
@@ -75,7 +75,7 @@ function asFile(response: Response, { id, header }: MatchRecord): Response {
 async function nextPage(
   pages: FinishedPages["pages"],
   writer: ReplayWriter,
-): Promise<Buffer | undefined> {
+): Promise<Buffer[] | undefined> {
   const page = await pages.next();
   if (page.done) return undefined;
   const slices: Buffer[] = [];
@@ -88,5 +88,5 @@ async function nextPage(
     await nextTurn();
   }
   await nextTurn();
-  return Buffer.concat([...slices, Buffer.from(slice)]);
+  return [...slices, Buffer.from(slice)];
 }
