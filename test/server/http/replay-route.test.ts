@@ -25,7 +25,10 @@ describe("the download of a replay", () => {
       }));
       all.push(...entries);
       await server.service.store.append({
-        ...{ id, epoch: 1, first, entries },
+        id,
+        epoch: 1,
+        first,
+        entries,
         ...(index === 0 && { record: { ...record, ratable: false } }),
         roster: { phase: "playing", seats: [] },
         ...(index === runs.length - 1 && { ending: { result, rated: false, at: 2 } }),
