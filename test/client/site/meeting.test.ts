@@ -85,7 +85,8 @@ describe("meeting on the site", () => {
     const host = await guest.create("wolf", { options: { practice: true } });
     await host.request("addBot", {});
     const page = await site.newPage();
-    const { promise: released, resolve: release } = Promise.withResolvers<void>();
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
     await page.route(/first-person/, (route) => released.then(() => route.continue()));
     await page.goto(`/m/${host.roomId}`);
     await sees(page, "Wolfie");
