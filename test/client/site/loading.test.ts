@@ -100,7 +100,7 @@ describe("loading the site", () => {
       assert.equal(await page.evaluate("isSecureContext"), false);
       await button(page, "Invite friends").click();
       const invitation = await page.getByLabel("Invitation link").inputValue();
-      assert.match(invitation, new RegExp(`^${root}m/\\w+$`));
+      assert.match(invitation, new RegExp(`^${root}m/[\\w-]+$`));
       await page.getByRole("img", { name: "The link as a QR code" }).waitFor();
       await button(page, "Copy").click();
       await button(page, "Copied").waitFor();
