@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { Room, Server } from "@colyseus/core";
+import { matchMaker, Room, Server } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import express from "express";
@@ -38,6 +38,7 @@ async function application(data: string, port = 0) {
     games: [tictactoe],
     data,
     identify,
+    limits: { sleepMs: 50 },
     logLevel: "silent",
   });
   server.onShutdown(() => games.stop());
@@ -66,6 +67,15 @@ describe("mount()", () => {
     assert.equal(await room.request("echo", "hi"), "hi");
     await room.leave();
     assert.deepEqual(await (await fetch(`${running.root}/games/api/matches`)).json(), []);
+  });
+
+  it("wakes a sleeping match for a join through Colyseus's own route", async () => {
+    const sdk = new Client(running.root);
+    sdk.auth.token = "usleeper";
+    const room = await sdk.create("tictactoe", { private: true });
+    await room.leave();
+    await until(() => !matchMaker.getLocalRoomById(room.roomId));
+    await (await sdk.joinById(room.roomId)).leave();
   });
 
   it("asks the application's login, and has no guests", async () => {

@@ -11,6 +11,7 @@ import { DATABASE_FILE } from "../../server/store/sqlite/file.ts";
 import { roomOf } from "../support/rooms.ts";
 import { testServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
+import { until } from "../support/until.ts";
 import { Client } from "@colyseus/sdk";
 
 const RELEASES = fileURLToPath(new URL("../fixtures/releases", import.meta.url));
@@ -74,6 +75,20 @@ for (const release of readdirSync(RELEASES)) {
         await room.leave();
       });
     }
+
+    it("has matches that fall asleep, and are then not read by a start", async () => {
+      await server.stop();
+      const data = tempFolder();
+      copyFileSync(join(RELEASES, release, "store.db"), join(data, DATABASE_FILE));
+      const { id, turns } = facts.unfinished.find(({ game }) => game === "tictactoe");
+      server = await testServer({ data, limits: { sleepMs: 1 } });
+      await until(async () => (await server.service.store.asleep(9)).some((each) => each.id === id));
+      await server.stop();
+      server = await testServer({ data });
+      assert.equal(server.service.host.rooms.has(id), false);
+      assert.equal(await server.service.host.wake(id), "here");
+      assert.equal(roomOf(id).runner.machine.state.turns, turns);
+    });
 
     it("has its ratings, bans and notice", async () => {
       const { store } = server.service;

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { until } from "../../support/until.ts";
+import { cubeMatch, drawn, sees, useSite } from "./site.ts";
+
+describe("days per move on the site", () => {
+  const site = useSite({ limits: { sleepMs: 1 } }, ["--disable-3d-apis"]);
+
+  it("lists a player's sleeping matches by urgency, and leads from one move to the next", async () => {
+    const [ann, bob] = [await site.guest("Ann"), await site.guest("Bob")];
+    const ids: string[] = [];
+    for (const [clock, moves] of [
+      ["1 day", 2],
+      ["14 days", 1],
+      ["3 days", 0],
+    ] as const) {
+      const { id, rooms } = await cubeMatch([ann, bob], moves, { options: { clock } });
+      await Promise.all(rooms.map((room) => room.leave()));
+      ids.push(id);
+    }
+    await until(async () => (await site.server.service.store.countAsleep()) === 3);
+
+    const page = await site.newPage(ann);
+    await page.goto("/");
+    await sees(page, "It is your turn in 2 matches.");
+    const rows = page.locator(".match-row", { hasText: "With Bob" });
+    const [first, second, third] = await rows.allTextContents();
+    assert.match(first, /Your turn, 23 h 59 min left/);
+    assert.match(second, /Your turn, 2 days 23 h left/);
+    assert.match(third, /Waiting, 13 days 23 h left/);
+
+    await rows.first().click();
+    await drawn(page);
+    await page.getByRole("timer").getByText("23 h 59 min").waitFor();
+    const next = page.getByRole("link", { name: "Next match" });
+    assert.equal(await next.count(), 0);
+    await page.locator('[data-cell="63"]').click();
+    await next.waitFor();
+    await next.click();
+    await page.getByRole("timer").getByText("2 days 23 h").waitFor();
+    assert.ok(page.url().endsWith(`/m/${ids[2]}`));
+  });
+});
