@@ -82,7 +82,9 @@ for (const release of readdirSync(RELEASES)) {
       copyFileSync(join(RELEASES, release, "store.db"), join(data, DATABASE_FILE));
       const { id, turns } = facts.unfinished.find(({ game }) => game === "tictactoe");
       server = await testServer({ data, limits: { sleepMs: 1 } });
-      await until(async () => (await server.service.store.asleep(9)).some((each) => each.id === id));
+      await until(async () =>
+        (await server.service.store.asleep(9)).some((each) => each.id === id),
+      );
       await server.stop();
       server = await testServer({ data });
       assert.equal(server.service.host.rooms.has(id), false);

@@ -3,12 +3,23 @@ import type { GameInfo, Me } from "../../../schema/api.ts";
 import { MatchRow } from "../parts/match-list.tsx";
 import { agoText, counted, leftText, namesOf } from "../text/wording.ts";
 
-const HURRY_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
 
-function standingOf({ phase, yourTurn, msLeft, createdAt }: Me["unfinished"][number]): string {
-  if (phase === "lobby") return "Not started";
-  if (yourTurn) return "";
-  return msLeft === undefined ? agoText(createdAt) : `Waiting, ${leftText(msLeft)} left`;
+/** Short enough for a phone's row, and rounded down. */
+function briefly(ms: number): string {
+  const hours = Math.floor(ms / HOUR_MS);
+  if (hours >= 72) return counted(Math.floor(hours / 24), "day");
+  return hours > 0 ? `${hours} h` : leftText(ms);
+}
+
+function Standing({ phase, yourTurn, msLeft, createdAt }: Me["unfinished"][number]): VNode {
+  const left = msLeft === undefined ? "" : `, ${briefly(msLeft)} left`;
+  if (yourTurn) {
+    const hurry = (msLeft ?? Infinity) < HOUR_MS;
+    return <strong class={hurry ? "call hurry" : "call"}>Your turn{left}</strong>;
+  }
+  if (phase === "lobby") return <small>Not started</small>;
+  return <small>{left ? `Waiting${left}` : `Begun ${agoText(createdAt)}`}</small>;
 }
 
 /** The server puts the most urgent first. */
@@ -20,7 +31,7 @@ export function Unfinished({ me, games }: { me: Me; games: GameInfo[] }): VNode 
       {due > 1 && <p class="hint">It is your turn in {counted(due, "match", "matches")}.</p>}
       <ul class="match-list wide">
         {me.unfinished.map((match) => {
-          const { id, seats, yourTurn, msLeft } = match;
+          const { id, seats, yourTurn } = match;
           const game = games.find(({ name }) => name === match.game);
           const others = seats.filter(({ player }) => player !== me.id);
           return (
@@ -29,14 +40,8 @@ export function Unfinished({ me, games }: { me: Me; games: GameInfo[] }): VNode 
               href={others.length < seats.length ? `m/${id}` : `m/${id}?watch`}
               game={game}
               title={game?.title ?? match.game}
-              notes={[others.length > 0 && `With ${namesOf(others)}`, standingOf(match)]}
-              call={
-                yourTurn && (
-                  <strong class={(msLeft ?? Infinity) < HURRY_MS ? "call hurry" : "call"}>
-                    Your turn{msLeft !== undefined && `, ${leftText(msLeft)} left`}
-                  </strong>
-                )
-              }
+              notes={[others.length > 0 && `With ${namesOf(others)}`]}
+              call={<Standing {...match} />}
             >
               <span class={yourTurn || due === 0 ? "button primary" : "button"}>Resume</span>
             </MatchRow>

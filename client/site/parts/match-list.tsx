@@ -8,7 +8,7 @@ interface RowProps {
   game: GameInfo | undefined;
   title: string;
   notes: (string | false | undefined)[];
-  /** What the match asks of the player, on a line of its own. */
+  /** How the match stands for the player, on a line of its own. */
   call?: ComponentChildren;
   children: ComponentChildren;
 }

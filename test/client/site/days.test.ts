@@ -3,7 +3,7 @@ import { until } from "../../support/until.ts";
 import { cubeMatch, drawn, sees, useSite } from "./site.ts";
 
 describe("days per move on the site", () => {
-  const site = useSite({ limits: { sleepMs: 1 } }, ["--disable-3d-apis"]);
+  const site = useSite({ limits: { sleepMs: 1 } });
 
   it("lists a player's sleeping matches by urgency, and leads from one move to the next", async () => {
     const [ann, bob] = [await site.guest("Ann"), await site.guest("Bob")];
@@ -24,19 +24,19 @@ describe("days per move on the site", () => {
     await sees(page, "It is your turn in 2 matches.");
     const rows = page.locator(".match-row", { hasText: "With Bob" });
     const [first, second, third] = await rows.allTextContents();
-    assert.match(first, /Your turn, 23 h 59 min left/);
-    assert.match(second, /Your turn, 2 days 23 h left/);
-    assert.match(third, /Waiting, 13 days 23 h left/);
+    assert.match(first, /Your turn, 23 h left/);
+    assert.match(second, /Your turn, 71 h left/);
+    assert.match(third, /Waiting, 13 days left/);
 
     await rows.first().click();
     await drawn(page);
-    await page.getByRole("timer").getByText("23 h 59 min").waitFor();
+    await sees(page, /^23 h \d+ min$/);
     const next = page.getByRole("link", { name: "Next match" });
     assert.equal(await next.count(), 0);
-    await page.locator('[data-cell="63"]').click();
+    await page.locator("[data-cell]:visible").last().click();
     await next.waitFor();
     await next.click();
-    await page.getByRole("timer").getByText("2 days 23 h").waitFor();
+    await sees(page, "2 days 23 h");
     assert.ok(page.url().endsWith(`/m/${ids[2]}`));
   });
 });

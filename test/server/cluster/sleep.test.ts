@@ -31,7 +31,9 @@ describe("sleep in a cluster", () => {
   const asleep = (id: string) =>
     until(async () => {
       const text = `SELECT 1 FROM open_matches WHERE id = $1 AND owner = 'asleep'`;
-      return (await ask(postgres.url, text, [id])).length && !(await client.hexists("roomcaches", id));
+      return (
+        (await ask(postgres.url, text, [id])).length && !(await client.hexists("roomcaches", id))
+      );
     });
 
   it("leaves nothing in Redis, and gives one room to players who wake it on two processes at once", async () => {
@@ -45,7 +47,9 @@ describe("sleep in a cluster", () => {
       const urls = turn % 2 ? [here.url, there.url] : [there.url, here.url];
       rooms = await Promise.all(guests.map((guest, seat) => sdkAs(urls[seat], guest).joinById(id)));
       await rooms[turn % 2].request("move", { move: { x: turn >> 1, y: turn % 2, z: 0 } });
-      await until(() => rooms.every(({ state }) => state.shared.cells.filter(Boolean).length > turn));
+      await until(() =>
+        rooms.every(({ state }) => state.shared.cells.filter(Boolean).length > turn),
+      );
     }
     assert.deepEqual((await here.service.store.summary(id))!.outcome!.winners, [0]);
   });
