@@ -7,7 +7,7 @@ import { dataFolder, inFlight, Rig, withRigs } from "./rig.ts";
 import { compare, interleave, type Bench, type Row, type Settings } from "./rows.ts";
 import { fillWithSleepers, lastEnd, type Place } from "./sleepers.ts";
 
-const IDLE_MS = 8000;
+const IDLE_MS = 10_000;
 const WAKES_A_ROUND = 100;
 const IN_FLIGHT = 10;
 /** How long after the start the crowd falls due. */
@@ -39,6 +39,8 @@ async function starts(settings: Settings, places: Place[], work: string): Promis
 /** One player comes to a sleeping match, or opens a new one, and is sent its state. */
 function wakes(settings: Settings, place: Place, ids: string[], token: string): Promise<Row[]> {
   return withRigs([rigAt(settings, place)], async ([rig]) => {
+    // The collector and the compiler are still tidying up after the start.
+    await rig.ask("memory");
     const idle = await rig.measure(() => sleep(settings.short ? 1 : IDLE_MS));
     const client = new Client(rig.url);
     client.auth.token = token;

@@ -38,7 +38,8 @@ describe("sleep in a cluster", () => {
 
   it("leaves nothing in Redis, and gives one room to players who wake it on two processes at once", async () => {
     const options = { clock: "3 days" };
-    let { id, guests, rooms } = await startedMatch(here.url, "tictactoe", 2, { options });
+    const { id, guests, ...first } = await startedMatch(here.url, "tictactoe", 2, { options });
+    let { rooms } = first;
     for (let turn = 0; turn < 7; turn++) {
       await Promise.all(rooms.map((room) => room.leave()));
       await asleep(id);
