@@ -62,6 +62,10 @@ describe("two processes behind nginx, under /games/", function () {
     }
 
     assert.equal((await at.json(`/monitor/api/room?roomId=${match.id}`)).clients.length, 2);
+    const headers = { authorization: `Bearer ${match.guests[0].token}` };
+    const body = JSON.stringify({ name: "Far away" });
+    await fetch(new URL("api/me", a.url.replace(/\/?$/, "/")), { method: "PATCH", headers, body });
+    await until(() => match.seats[1].seats[0].name === "Far away");
     await at.act("notice", { text: "Back soon" });
     await until(() => match.seats[0].notice === "Back soon");
     await at.act("notice", { text: "" });

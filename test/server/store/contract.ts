@@ -45,6 +45,20 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     assert.equal(await store.append(moveAt("a", 3, 2)), "committed");
   });
 
+  it("keeps a player's name and generation of tokens, whatever their seats were called", async () => {
+    await play("a");
+    const { player, name } = (await store.summary("a"))!.seats[0];
+    assert.deepEqual([await store.account(player), await store.nameOf(player)], [undefined, name]);
+    await store.rename(player, "New");
+    await play("b");
+    await restart();
+    const revoked = { ...(await store.revoke(player, name)) };
+    assert.deepEqual(revoked, { id: player, name: "New", generation: 1 });
+    assert.equal((await store.rename(player, "Newer")).generation, 1);
+    assert.equal((await store.standingsOf(player))[0].name, "Newer");
+    assert.equal(await store.nameOf("nobody"), undefined);
+  });
+
   it("recovers from the latest snapshot and the entries after it", async () => {
     const snapshot = { format: SNAPSHOT_FORMAT, entries: 2, state: '{"a":"\\u0000"}' };
     await store.append(creation("a"));
