@@ -6,7 +6,7 @@ import { useLoad } from "./data/loading.ts";
 import { Masthead } from "./shell/masthead.tsx";
 import { Messages } from "./shell/messages.tsx";
 import { Notices } from "./shell/notices.tsx";
-import { Question } from "./shell/question.tsx";
+import { Confirmation } from "./shell/confirm.tsx";
 import { route, type Route } from "./shell/router.ts";
 import { NotFound, Pending } from "./shell/status.tsx";
 
@@ -58,7 +58,7 @@ export function App(): VNode {
         <Page key={current.visit} {...current} />
       </main>
       <Messages />
-      <Question key={current.visit} />
+      <Confirmation key={current.visit} />
     </>
   );
 }

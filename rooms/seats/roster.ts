@@ -19,7 +19,8 @@ export function admitsSpectators(runner: Runner): boolean {
 /** Whether this seat has gone out, and now sees what spectators see. */
 export function watchesOn(runner: Runner, seat: Seat): boolean {
   const isOut = runner.machine.state.seats[seat].out !== undefined;
-  return isOut && runner.game.spectators?.leavers === true && admitsSpectators(runner);
+  const { spectators, rules } = runner.game;
+  return isOut && spectators?.leavers === true && !!rules.spectator && admitsSpectators(runner);
 }
 
 /** How the player lost a seat in the lobby, if they did. */

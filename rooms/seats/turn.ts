@@ -4,13 +4,13 @@ import { throughJson } from "../../rules/data.ts";
 import { isFlow } from "../../rules/flow/contract.ts";
 import { canMove, legalMoves, waitSeenBy } from "../../rules/wait.ts";
 import type { Turn } from "../../schema/api.ts";
-import type { Envelope } from "../../schema/envelope.ts";
+import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
 import { readView } from "../../schema/read.ts";
 import type { Clock } from "../match/clock.ts";
 import type { Runner } from "../match/runner.ts";
 import type { Socket } from "./sockets.ts";
 
-type Reader = Pick<Socket, "seat"> & { fixed?: unknown };
+type Reader = Pick<Socket, "seat" | "watchesOn"> & { fixed?: unknown };
 type State = Envelope & { shared: object; own?: Map<string, object> };
 
 /**
@@ -55,7 +55,11 @@ export function noteTurn(
 }
 
 /** Read from the room's state, so that it holds just what a socket is sent. */
-function viewIn({ started, shared, own }: State, { seat, fixed }: Reader): View | undefined {
+function viewIn(
+  { started, shared, own }: State,
+  { seat, watchesOn, fixed }: Reader,
+): View | undefined {
   if (!started) return undefined;
-  return { shared: readView(shared), own: readView(own?.get(String(seat))), fixed } as View;
+  const mine = own?.get(watchesOn ? SPECTATOR_KEY : String(seat));
+  return { shared: readView(shared), own: readView(mine), fixed } as View;
 }

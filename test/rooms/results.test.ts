@@ -77,7 +77,10 @@ describe("the built-in games in their rooms", () => {
 
   for (const rated of [false, true]) {
     it(`show a Nuggets player who resigns ${rated ? "no secret of a rated match" : "what spectators see"}`, async () => {
-      const leaver = await (await connection()).create(nuggets, { private: !rated });
+      const guest = await newGuest(server.url);
+      const leaver = await connect({ url: server.url, ...guest }).create(nuggets, {
+        private: !rated,
+      });
       const other = await (await connection()).join(nuggets, leaver.id);
       await leaver.hosting!.start();
       await until(() => leaver.view && other.view);
@@ -86,6 +89,9 @@ describe("the built-in games in their rooms", () => {
       const { machine } = roomOf(leaver.id).runner;
       assert.deepEqual(leaver.view, machine.view(rated ? 0 : "spectator"));
       assert.equal(leaver.view!.own!.places[1] === NOWHERE, rated);
+      const headers = { Authorization: `Bearer ${guest.token}` };
+      const turn = await fetch(`${server.url}/api/matches/${leaver.id}/turn`, { headers });
+      assert.deepEqual((await turn.json()).view, leaver.view);
       await until(() => other.seats[0].out);
       assert.deepEqual(other.view, machine.view(1));
       for (const match of [leaver, other]) match.leave();

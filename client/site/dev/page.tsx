@@ -17,7 +17,7 @@ import { OptionField } from "../pages/option-field.tsx";
 import { ApiError, gameInfo, siteInfo } from "../data/api.ts";
 import { useChanges } from "../data/cell.ts";
 import { useLoad } from "../data/loading.ts";
-import { confirm } from "../shell/question.tsx";
+import { confirm } from "../shell/confirm.tsx";
 import { announce, toast } from "../shell/messages.tsx";
 import { optionsOf } from "../text/options.ts";
 import { urlOf } from "../shell/router.ts";

@@ -20,7 +20,7 @@ import { ShownReplay } from "../replay/shown-replay.ts";
 import { api, codeOf, gameInfo, listGames, shareable, siteInfo } from "../data/api.ts";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
-import { confirm } from "../shell/question.tsx";
+import { confirm } from "../shell/confirm.tsx";
 import { announce, toast } from "../shell/messages.tsx";
 import { route } from "../shell/router.ts";
 import { DeadEnd, Pending } from "../shell/status.tsx";

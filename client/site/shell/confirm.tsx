@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { cell, useCell } from "../data/cell.ts";
 import { Dialog } from "../parts/dialog.tsx";
 
@@ -22,8 +23,10 @@ export function confirm(question: string, action: string): Promise<boolean> {
   });
 }
 
-export function Question(): VNode | null {
+/** Draws what `confirm` asks. Leaving the page is a no. */
+export function Confirmation(): VNode | null {
   const open = useCell(asked);
+  useLayoutEffect(() => () => asked.get()?.answer(false), []);
   if (!open) return null;
   return (
     <Dialog title={open.question} onClose={() => open.answer(false)}>
