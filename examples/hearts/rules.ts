@@ -7,8 +7,8 @@ const ms = 60_000;
 
 function playable(hand: number[], trick: Play[], broken: boolean) {
   const isFirstTrick = hand.length === 13;
-  if (!trick[0])
-    return prefer(hand, (c) => (isFirstTrick ? c === TWO_OF_CLUBS : broken || !isHeart(c)));
+  if (isFirstTrick && !trick[0]) return prefer(hand, (card) => card === TWO_OF_CLUBS);
+  if (!trick[0]) return prefer(hand, (card) => broken || !isHeart(card));
   const following = prefer(hand, (card) => suit(card) === suit(trick[0].card));
   return prefer(following, (card) => !isFirstTrick || points(card) === 0);
 }
@@ -26,15 +26,9 @@ export const rules = flowRules({
     const { hands, taken, trick } = Object.assign(world, newDeal(match.random.shuffle([...DECK])));
     const way = [0, 1, 3, 2][++world.deals % 4];
     if (way > 0) {
-      const title = `Pass three cards ${PASSES[way]}`;
       const choices = (seat: Seat) => hands[seat];
-      const passed = yield* match.askEach(match.seats, "pass", {
-        title,
-        choices,
-        count: 3,
-        label,
-        ms,
-      });
+      const question = { title: `Pass three cards ${PASSES[way]}`, choices, count: 3, label, ms };
+      const passed = yield* match.askEach(match.seats, "pass", question);
       for (const seat of match.seats) move(passed[seat], hands[seat], hands[(seat + way) % 4]);
     }
     let leader = hands.findIndex((hand) => hand.includes(TWO_OF_CLUBS));
@@ -51,12 +45,10 @@ export const rules = flowRules({
       leader = followed.reduce((best, play) => (play.card > best.card ? play : best)).seat;
       for (const { card } of trick.splice(0)) taken[leader] += points(card);
     }
-    const shotTheMoon = taken.includes(26);
-    if (shotTheMoon) match.log(`@${taken.indexOf(26)} shoots the moon`);
-    const scores = world.scores.map(
-      (score, seat) => score + (shotTheMoon ? 26 - taken[seat] : taken[seat]),
-    );
-    world.scores = scores;
+    const shooter = taken.indexOf(26);
+    if (shooter >= 0) match.log(`@${shooter} shoots the moon`);
+    const { scores } = world;
+    for (const seat of match.seats) scores[seat] += shooter < 0 ? taken[seat] : 26 - taken[seat];
     const winners = match.seats.filter((seat) => scores[seat] === Math.min(...scores));
     if (Math.max(...scores) >= world.target) return { winners, scores, reason: "fewest points" };
     yield* match.pause(2500);
