@@ -50,12 +50,12 @@ describe("the manual", function () {
     const examples = ["connect-four", "liars-dice", "werewolf"].map((name) =>
       join(ROOT, "examples", name, "game.test.ts"),
     );
-    const script = ["./tug.test.ts", "./blitz.test.ts", ...examples].map(
+    const script = ["./tug.test.ts", "./blitz.test.ts", "./prizes.test.ts", ...examples].map(
       (file) => `await import(${JSON.stringify(file)});`,
     );
     const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
     assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass 14\b/);
+    assert.match(stdout, /pass 15\b/);
   });
 
   it("has a changed game that passes check", async () => {

@@ -8,6 +8,7 @@ const PAGES = [
   "docs/tutorial",
   "docs/writing-a-game",
   "docs/waits",
+  "docs/flow",
   "docs/reference",
   "docs/application",
   "docs/http",
