@@ -9,7 +9,10 @@ const MAX_DEPTH = 6;
 /** What a player may type, and what goes wrong as the key of an object or on the wire. */
 const AWKWARD_TEXTS = ["constructor", "__proto__", "toString", "length", "0", "", "é😀"];
 
-/** Makes random values of a shape. A few may fail its refinements. */
+/**
+ * Makes random values of a shape. A few may fail its refinements. A flow gives one to a seat that
+ * is late with a free answer, so stored matches depend on exactly what is drawn here.
+ */
 export function samplerOf(type: ZodType): (random: Random) => unknown {
   const shape = z.toJSONSchema(type, { io: "input", unrepresentable: "any" });
   return (random) => sample(shape, random, 0);

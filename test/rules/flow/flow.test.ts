@@ -144,9 +144,9 @@ describe("a mistake in a flow", () => {
       },
       /"bid" is behind a yield without its star/,
     ],
-    // oxlint-disable-next-line require-yield
     [
       "no yield at all",
+      // oxlint-disable-next-line require-yield
       function* (_w, m) {
         m.ask(0, "bid", ab);
       },
