@@ -5,16 +5,16 @@ import type { MatchState } from "./state.ts";
  * With the times of the match that it was taken from. Journals keep it for good, so unlike a
  * snapshot it must stay readable when the state changes its form.
  */
-type Kept = Pick<MatchState, "world" | "wait" | "clock" | "turns" | "at" | "startedAt">;
+type Kept = Pick<MatchState, "world" | "flow" | "wait" | "clock" | "turns" | "at" | "startedAt">;
 
 export function positionOf(from: MatchState, match: string, step: number): Position {
-  const { seats, world, wait, clock, turns, at, startedAt } = from;
+  const { seats, world, flow, wait, clock, turns, at, startedAt } = from;
   const out = seats.map((seat) => seat.out ?? null);
   return {
     match,
     step,
     out,
-    state: { world, wait, clock, turns, at, startedAt } satisfies Kept,
+    state: { world, flow, wait, clock, turns, at, startedAt } satisfies Kept,
   };
 }
 

@@ -1,12 +1,12 @@
 import { defineGame, schema, t, turnRules, z } from "roomwright";
 import type { Bot, Match, Random, Seat } from "roomwright";
 
-interface Bid {
+export interface Bid {
   count: number;
   face: number;
 }
 
-interface World {
+export interface World {
   hands: number[][];
   turn: Seat;
   bid?: Bid & { seat: Seat };

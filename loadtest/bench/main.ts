@@ -43,6 +43,7 @@ const SCRIPTS: Record<string, string> = {
   "bot-latency": "bots/latency",
   "bot-strength": "bots/strength",
   "bot-endings": "bots/endings",
+  "stock-bot": "bots/stock",
   "house-edge": "bots/house-edge",
   "nuggets-keys": "nuggets/keys",
   recovery: "recovery",

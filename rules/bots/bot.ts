@@ -2,12 +2,14 @@ import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../contract.t
 import { isRealTime, versionOf } from "../contract.ts";
 import { sameData } from "../data.ts";
 import { keyOfLabels } from "../fairness.ts";
-import { randomMoveFrom } from "./imagine.ts";
+import { someMovesFor } from "../flow/question.ts";
+import { randomMoveFrom } from "../imagine.ts";
 import type { Level } from "../journal.ts";
 import { Machine } from "../machine.ts";
 import { randomFrom, type Random } from "../random.ts";
 import { initialState, type MatchState } from "../state.ts";
 import { turnMoves } from "../wait.ts";
+import { MAX_MOVES } from "./playout.ts";
 import { searchMove, type SearchLimits } from "./search.ts";
 
 /** A bot that thinks longer than this is taken to be stuck, and its match is aborted. */
@@ -102,7 +104,7 @@ export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: 
 
 /** Only what a playout needs, so that nothing which is added to the state reaches a bot unseen. */
 function withoutKey(state: MatchState): MatchState {
-  const { phase, world, wait, clock, turns, at, startedAt } = state;
+  const { phase, world, flow, wait, clock, turns, at, startedAt } = state;
   const seats = state.seats.map(({ out, data }) => ({
     player: "",
     name: "",
@@ -110,7 +112,7 @@ function withoutKey(state: MatchState): MatchState {
     data,
     moveIds: [],
   }));
-  return { ...initialState(), phase, seats, world, wait, clock, turns, at, startedAt };
+  return { ...initialState(), phase, seats, world, flow, wait, clock, turns, at, startedAt };
 }
 
 /** Whether the task is long enough to keep off the event loop. */
@@ -140,7 +142,10 @@ export function think(
   if (!hasBot(game)) throw new TypeError("this game has no bot: give it one, or list its moves");
   const rules = game.rules as TurnRules;
   if (!state) return randomMoveFrom(rules, view, seat, turn.random);
-  const moves = turnMoves(rules, view, seat);
+  const { question } = view;
+  const moves = question
+    ? someMovesFor(question, turn.random, MAX_MOVES)
+    : turnMoves(rules, view, seat);
   if (moves.length <= 1) return moves[0];
   return searchMove(rules, moves, { ...limits, state, seat, level, random: turn.random });
 }

@@ -1,5 +1,5 @@
 import type { Seat, TurnRules } from "../contract.ts";
-import { copier, randomMove, someMoves } from "./imagine.ts";
+import { copier, randomMove, someMoves } from "../imagine.ts";
 import { randomFrom, type Random, type RandomState } from "../random.ts";
 import { Referee } from "../referee.ts";
 import { seatsIn, type FinalOutcome, type MatchState } from "../state.ts";
@@ -39,7 +39,7 @@ export function imagine(
 ): Imagination {
   const key = Array.from({ length: 32 }, () => random.int(256).toString(16).padStart(2, "0"));
   const dice = { key: key.join(""), position: 0 };
-  const copyNodes = 1 + JSON.stringify(state.world).length / CHARACTERS_PER_NODE;
+  const copyNodes = 1 + JSON.stringify([state.world, state.flow]).length / CHARACTERS_PER_NODE;
   const copy = imaginedBy(rules, state, seat);
   return { rules, seat, random, dice, draw: randomFrom(dice), copy, copyNodes, nodes: 0 };
 }
@@ -52,7 +52,7 @@ export function imaginedBy(
 ): (random: Random) => MatchState {
   const copy = copier(rules, state, seat);
   const { secret, seats } = state.wait ?? {};
-  if (!secret || seats === "anyone" || !rules.moves) return copy;
+  if (!secret || seats === "anyone" || state.flow || !rules.moves) return copy;
   return (random) => {
     const imagined = copy(random);
     // Who else is awaited is a secret too, so it is whoever has a move in the scrambled world.
@@ -82,7 +82,7 @@ export class Playout {
   readonly #shared: Imagination;
   readonly #state: MatchState;
   readonly #referee: Referee;
-  readonly #start: { drawn: number; turns: number; standings?: number[] };
+  readonly #start: { drawn: number; turns: number; rounds?: number; standings?: number[] };
   #guessed: boolean;
   /** The latest wait in which several seats were to move unseen. */
   #sealedWait = 0;
@@ -93,10 +93,11 @@ export class Playout {
     const state = (this.#state = shared.copy(shared.random));
     this.#shared = shared;
     this.#referee = new SilentReferee(rules, state, shared.draw);
-    const { turns } = state;
+    const { turns, flow } = state;
     this.#start = {
       drawn: dice.position,
       turns,
+      rounds: flow?.rounds,
       standings: this.standings(),
     };
     this.#noteSealing();
@@ -123,7 +124,7 @@ export class Playout {
     const { rules } = this.#shared;
     this.#shared.nodes++;
     // A copy, since a world may keep a move and change it.
-    this.#referee.play(seat, rules.move.parse(move));
+    this.#referee.play(seat, this.#state.flow ? move : rules.move.parse(move));
   }
 
   /** Lets pauses pass, and says who moves then. Undefined if the playout has gone far enough. */
@@ -172,14 +173,15 @@ export class Playout {
    * past it unless there has been a draw, such as a new deal: a capture may have its answer.
    */
   #isRoundOver(hasty: boolean): boolean {
-    const { standings } = this.#start;
+    const { standings, rounds } = this.#start;
     if (!standings) return false;
+    if (this.#state.flow) return this.#state.flow.rounds !== rounds;
     return (hasty || this.#drew) && this.standings()!.some((now, seat) => now !== standings[seat]);
   }
 
   #noteSealing(): void {
-    const { wait } = this.#state;
-    const hides = this.#shared.rules.scramble !== undefined;
+    const { wait, flow } = this.#state;
+    const hides = flow !== undefined || this.#shared.rules.scramble !== undefined;
     const several = wait!.seats !== "anyone" && wait!.seats.length > 1;
     if (!wait!.secret && !(hides && several)) return;
     this.#sealedWait = wait!.serial;
@@ -189,9 +191,9 @@ export class Playout {
   /** In the order in which they are asked. The winner of a race is drawn by lot. */
   #movers(): readonly Seat[] {
     const { random } = this.#shared;
-    const { wait } = this.#state;
+    const { wait, flow } = this.#state;
     const { seats, dueAt } = wait!;
-    if (seats !== "anyone") return seats;
+    if (seats !== "anyone") return flow && seats.length > 1 ? random.shuffle([...seats]) : seats;
     this.#guessed = true;
     const lapses = dueAt !== undefined && random.int(TURNS_PER_LAPSE) === 0;
     return lapses ? [] : random.shuffle([...this.#referee.seats]);

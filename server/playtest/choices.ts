@@ -1,4 +1,5 @@
-import { traitsOf } from "./declared.ts";
+import type { View } from "../../rules/contract.ts";
+import { inWords, traitsOf } from "./declared.ts";
 
 /** Different moves that one match, or one variant, keeps count of. Later ones are left out. */
 export const MAX_MOVES = 5000;
@@ -27,15 +28,17 @@ export function noChoices(): Choices {
 
 export function noteDecision(
   choices: Choices,
-
+  view: View,
   legal: unknown[],
   seat: number,
   move: unknown,
 ): void {
-  const { offered, chosen, width } = moving(legal, move);
+  const { offered, chosen, width } = view.question
+    ? answering(view.question, move)
+    : moving(legal, move);
   if (width === 0) return;
   choices.widths.push(width);
-  for (const trait of legal.flatMap(traitsOf)) {
+  for (const trait of view.question ? offered : legal.flatMap(traitsOf)) {
     if (choices.legal.size < MAX_MOVES) choices.legal.add(trait);
   }
   for (const name of width > 1 ? new Set(offered) : []) {
@@ -58,4 +61,21 @@ interface Decision {
 function moving(legal: unknown[], move: unknown): Decision {
   const nameOf = (each: unknown): string => traitsOf(each).sort().join(", ") || "{}";
   return { offered: legal.map(nameOf), chosen: [nameOf(move)], width: legal.length };
+}
+
+/** In a pick of several, each thing counts by itself. */
+function answering(question: NonNullable<View["question"]>, move: unknown): Decision {
+  const { name, choices = [], labels, count, canPass } = question;
+  const { answer, pass } = move as { answer?: unknown; pass?: true };
+  const names = choices.map((choice, index) => `${name}: ${labels?.[index] ?? inWords(choice)}`);
+  const picked = (count === undefined ? [answer] : ((answer ?? []) as unknown[])).map(inWords);
+  const passing = `${name}: pass`;
+  let width = choices.length === 0 ? 0 : 1;
+  for (let taken = 0; taken < (count ?? 1); taken++)
+    width = (width * (choices.length - taken)) / (taken + 1);
+  return {
+    offered: canPass ? [...names, passing] : names,
+    chosen: pass ? [passing] : names.filter((_, index) => picked.includes(inWords(choices[index]))),
+    width: width + (canPass && choices.length > 0 ? 1 : 0),
+  };
 }

@@ -1,4 +1,5 @@
-import { z, type ZodType } from "zod";
+import { z } from "zod";
+import type { TurnRules } from "../../rules/contract.ts";
 import { isRecord } from "../../rules/data.ts";
 
 type Shape = z.core.JSONSchema.JSONSchema;
@@ -20,13 +21,20 @@ export function valuesOf(field: unknown): unknown[] | undefined {
   return alternatives?.every(Boolean) ? alternatives.flat() : undefined;
 }
 
-/** What the shape of a move says that its fields can be, such as "action: split". */
-export function declaredTraits(move: ZodType): string[] {
+/**
+ * What the shape of a move says that its fields can be, such as "action: split". Bots make no
+ * `anytime` moves, so a playtest can tell nothing of those.
+ */
+export function declaredTraits({ move, anytime }: TurnRules): string[] {
+  const turnTraits = (part: unknown): string[] => {
+    const whole = move.safeParse(part);
+    return whole.success && anytime?.(whole.data) ? [] : traitsOf(part);
+  };
   const traitsIn = (shape: Shape): string[] => [
-    ...(valuesOf(shape) ?? []).flatMap(traitsOf),
+    ...(valuesOf(shape) ?? []).flatMap(turnTraits),
     ...(shape.anyOf ?? shape.oneOf ?? []).flatMap((each) => traitsIn(each as Shape)),
     ...Object.entries(shape.properties ?? {}).flatMap(([name, field]) =>
-      (valuesOf(field) ?? []).flatMap((value) => traitsOf({ [name]: value })),
+      (valuesOf(field) ?? []).flatMap((value) => turnTraits({ [name]: value })),
     ),
   ];
   return [...new Set(traitsIn(z.toJSONSchema(move, { io: "input", unrepresentable: "any" })))];

@@ -7,7 +7,7 @@ import {
   type TurnRules,
 } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
-import { randomMoveFrom } from "../../rules/bots/imagine.ts";
+import { randomMoveFrom } from "../../rules/imagine.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import type { Random } from "../../rules/random.ts";
@@ -124,7 +124,13 @@ class Table {
       const move = at <= dueAt ? this.#botMove(seat) : undefined;
       if (move === undefined) continue;
       const view = this.machine.view(seat)!;
-      noteDecision(this.choices, legalMoves(rules, view, seat, true), seat, move);
+      noteDecision(
+        this.choices,
+        view,
+        view.question ? [] : legalMoves(rules, view, seat, true),
+        seat,
+        move,
+      );
       this.#movedAt[seat] = at;
       this.#take({ type: "move", seat, move, at });
       return true;

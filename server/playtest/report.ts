@@ -1,4 +1,5 @@
 import { isRealTime, TICKS_PER_SECOND } from "../../rules/contract.ts";
+import { isFlow } from "../../rules/flow/contract.ts";
 import type { Game } from "../../rooms/game.ts";
 import { leadOf, meanOf, shareOf, type Estimate, type Share } from "../report/shares.ts";
 import { declaredTraits } from "./declared.ts";
@@ -187,10 +188,8 @@ function movesOf(
     }))
     .sort((a, b) => b.chosen - a.chosen || b.offered - a.offered || (a.move < b.move ? -1 : 1));
   const complete = !tally.overflowed;
-  const declared = isRealTime(rules) ? [] : declaredTraits(rules.move);
-  const possible = new Set(
-    [...declared, ...legalElsewhere.toSorted()].filter((trait) => declared.includes(trait)),
-  );
+  const declared = isRealTime(rules) || isFlow(rules) ? [] : declaredTraits(rules);
+  const possible = new Set(isFlow(rules) ? legalElsewhere.toSorted() : declared);
   return {
     all,
     complete,
