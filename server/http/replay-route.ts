@@ -8,9 +8,7 @@ import type { FinishedPages } from "../store/finished.ts";
 import type { Store } from "../store/store.ts";
 import { route, type Route } from "./route.ts";
 
-/** How much of a file is made before the matches have the thread again. */
-const SLICE_CHARACTERS = 16_000;
-/** Each holds a page of its file for as long as its reader takes. */
+/** Each holds a run of its journal for as long as its reader takes. */
 const MAX_LONG_DOWNLOADS = 64;
 const STALLED_READER_MS = 30_000;
 
@@ -22,7 +20,7 @@ export function replayRoute(store: Store): Route {
 
   async function send({ record, result, pages }: FinishedPages, response: Response): Promise<void> {
     const writer = new ReplayWriter(record);
-    function inTurn(): Promise<Buffer[] | undefined> {
+    function inTurn(): Promise<string | undefined> {
       const making = turn.then(() => nextPage(pages, writer));
       turn = making.then(ignore, ignore);
       return making;
@@ -31,7 +29,7 @@ export function replayRoute(store: Store): Route {
     let page = await inTurn();
     await pipeline(async function* () {
       yield writer.opening();
-      for (; page; page = await inTurn()) yield* page;
+      for (; page; page = await inTurn()) yield page;
       yield writer.closing(result);
     }, asFile(response, record).setTimeout(STALLED_READER_MS));
   }
@@ -72,21 +70,12 @@ function asFile(response: Response, { id, header }: MatchRecord): Response {
   return response.attachment(`${header.game}-${id}.jsonl`).type("text/plain");
 }
 
+/** The matches have the thread again after each. */
 async function nextPage(
   pages: FinishedPages["pages"],
   writer: ReplayWriter,
-): Promise<Buffer[] | undefined> {
-  const page = await pages.next();
-  if (page.done) return undefined;
-  const slices: Buffer[] = [];
-  let slice = "";
-  for (const entry of page.value) {
-    slice += writer.line(entry);
-    if (slice.length < SLICE_CHARACTERS) continue;
-    slices.push(Buffer.from(slice));
-    slice = "";
-    await nextTurn();
-  }
+): Promise<string | undefined> {
   await nextTurn();
-  return [...slices, Buffer.from(slice)];
+  const page = await pages.next();
+  return page.done ? undefined : page.value.map((entry) => writer.line(entry)).join("");
 }

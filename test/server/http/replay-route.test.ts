@@ -21,7 +21,7 @@ describe("the download of a replay", () => {
       const entries = Array.from({ length }, (_, n) => ({
         type: "move",
         seat: 0,
-        move: { z: first + n, 10: "\n", a: ["ß😀"] },
+        move: { z: first + n, 10: "\n", a: ["ß😀", '"},{"type":\\'] },
       }));
       all.push(...entries);
       await server.service.store.append({
