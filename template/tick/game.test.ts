@@ -3,10 +3,10 @@ import { test } from "node:test";
 import { localMatch } from "roomwright/testing";
 import { game } from "./game.ts";
 
-test("running onto the coin scores", () => {
+test("running onto the star scores", () => {
   const match = localMatch(game);
   Object.assign(match.world.runners[0], { x: 100, y: 100 });
-  match.world.coin = { x: 135, y: 100 };
+  match.world.star = { x: 135, y: 100 };
   match.step({ 0: { dx: 1, dy: 0 } });
   assert.deepEqual(match.view(1).shared.runners[0], { x: 107, y: 100, score: 1 });
 });

@@ -1,4 +1,4 @@
-// Coin dash: everyone runs for the same coin.
+// Star dash: everyone runs for the same star.
 import { defineGame, tickRules, TICKS_PER_SECOND, z, type Random } from "roomwright";
 
 export const SIZE = 600;
@@ -29,14 +29,14 @@ export const rules = tickRules({
   // The world stays on the server. It is plain data, which the rules change in place.
   setup: ({ seconds }, { seats, random }) => ({
     ticksLeft: seconds * TICKS_PER_SECOND,
-    coin: anywhere(random),
+    star: anywhere(random),
     runners: seats.map(() => ({ ...anywhere(random), score: 0 })),
   }),
 
   // What everyone may know.
-  shared: ({ ticksLeft, coin, runners }) => ({
+  shared: ({ ticksLeft, star, runners }) => ({
     secondsLeft: Math.ceil(ticksLeft / TICKS_PER_SECOND),
-    coin,
+    star,
     runners,
   }),
 
@@ -45,15 +45,15 @@ export const rules = tickRules({
     for (const seat of seats) {
       const runner = world.runners[seat];
       for (const input of inputs[seat] ?? []) run(runner, input);
-      if (length(runner.x - world.coin.x, runner.y - world.coin.y) > 2 * RADIUS) continue;
+      if (length(runner.x - world.star.x, runner.y - world.star.y) > 2 * RADIUS) continue;
       runner.score++;
-      world.coin = anywhere(random);
+      world.star = anywhere(random);
     }
     if (--world.ticksLeft > 0) return;
     const best = Math.max(...seats.map((seat) => world.runners[seat].score));
     return {
       winners: seats.filter((seat) => world.runners[seat].score === best),
-      reason: "most coins",
+      reason: "most stars",
     };
   },
 
@@ -64,17 +64,17 @@ export const rules = tickRules({
 export const game = defineGame({
   name: "my-game",
   title: "My game",
-  description: "Get to the coin first.",
+  description: "Get to the star first.",
   help: [
     "Run with the arrow keys, or hold the mouse or a finger where you want to go.",
-    "Whoever has the most coins when time is up wins.",
+    "Whoever has the most stars when time is up wins.",
   ],
   rules,
   // The numbers to draw between the server's patches.
   smooth: ["shared.runners.*.x", "shared.runners.*.y"],
   bot: {
-    move({ shared: { coin, runners } }, { seat, level }) {
-      const [x, y] = [coin.x - runners[seat].x, coin.y - runners[seat].y];
+    move({ shared: { star, runners } }, { seat, level }) {
+      const [x, y] = [star.x - runners[seat].x, star.y - runners[seat].y];
       const scale = { easy: 0.4, medium: 0.6, hard: 0.9 }[level] / Math.max(1, length(x, y));
       return { dx: x * scale, dy: y * scale };
     },

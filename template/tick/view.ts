@@ -5,13 +5,13 @@ import "./view.css";
 export default {
   mount(element, match) {
     const status = h("p");
-    const coin = h("div", "coin");
+    const star = h("div", "star", "★");
     const runners = match.view!.shared.runners.map((_, seat) => {
       const runner = h("div", seat === match.seat ? "mine" : "", seatSymbol(seat));
       runner.style.background = seatColor(seat);
       return runner;
     });
-    const field = h("div", "field", coin, ...runners);
+    const field = h("div", "field", star, ...runners);
     field.style.setProperty("--body", `${(200 * RADIUS) / SIZE}%`);
     element.append(h("div", "my-game", status, field));
 
@@ -54,7 +54,7 @@ export default {
       // The frame has this player's inputs applied, and the others between two patches.
       const { shared } = match.frame(nowMs)!;
       me = shared.runners[match.seat ?? 0];
-      place(coin, shared.coin);
+      place(star, shared.star);
       shared.runners.forEach((runner, seat) => place(runners[seat], runner));
       const scores = shared.runners.map(({ score }, seat) => `${seatSymbol(seat)} ${score}`);
       status.textContent = [`${shared.secondsLeft} s`, ...scores].join(" · ");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { freePort } from "../../loadtest/faults/services.ts";
@@ -111,8 +111,8 @@ describe("the installed package", function () {
     const names = await run(project, process.execPath, "--input-type=module", "-e", script);
     const reference = readFileSync(join(ROOT, "docs/reference.md"), "utf8");
     assert.deepEqual(names.trim().split("\n"), [
-      "Refusal TICKS_PER_SECOND defineGame mount schema seededRandom serve t tickRules turnRules z",
-      "JoinError connect createStage h isForThePage newGuest playSound prefersReducedMotion seatColor seatSymbol",
+      "Refusal TICKS_PER_SECOND atan2 cos defineGame flowRules mount remember rewind schema seededRandom serve sin t tickRules timeControl turnRules withDrawOffers z",
+      "JoinError connect createStage h isForThePage newGuest playSound prefersReducedMotion readView seatColor seatSymbol",
       "blackjack nuggets oneleft tictactoe wolf",
       "localMatch",
     ]);
@@ -154,6 +154,18 @@ describe("the installed package", function () {
     assert.ok(readdirSync(image.volume).length > 0 && !existsSync(join(image.cwd, "data")));
     assert.equal((await inContainer(() => httpAs(url, ann.token).turn(id))).seat, 0);
   });
+
+  for (const kind of ["flow", "tick"]) {
+    it(`scaffolds a start for ${kind} rules that passes its types, tests and check`, async () => {
+      const other = join(tempFolder(), kind);
+      await run(home, "npm", "exec", "--no", "--", "roomwright", "new", other, "--rules", kind);
+      assert.match(readFileSync(join(other, "game.ts"), "utf8"), new RegExp(`${kind}Rules\\(`));
+      symlinkSync(join(project, "node_modules"), join(other, "node_modules"));
+      // The arguments reach the last command, which is check.
+      const output = await run(other, "npm", "test", "--", "--matches", "2");
+      assert.match(output, new RegExp(`fail 0[^]*ok ${kind}: no fault in 2 matches`));
+    });
+  }
 
   it("scaffolds nothing over a folder's files", async () => {
     const again = run(home, "npm", "exec", "--no", "--", "roomwright", "new", project);
