@@ -49,17 +49,20 @@ function hatch(world: World, random: Random): Blob {
   return { ...best, id: world.births++, mass: FIRST_MASS };
 }
 
-/** What lies within a blob's sight. With no blob, that is everything. */
+/** With no blob of one's own, one sees everything. */
+function sees(me: Blob | undefined, { x, y, mass = 0 }: Point & { mass?: number }) {
+  return (
+    !me || Math.max(Math.abs(x - me.x), Math.abs(y - me.y)) < sightOf(me.mass) + radiusOf(mass)
+  );
+}
+
 function seenBy(me: Blob | undefined, world: World) {
-  const sight = me ? sightOf(me.mass) : Infinity;
-  const sees = ({ x, y }: Point, margin: number) =>
-    !me || Math.max(Math.abs(x - me.x), Math.abs(y - me.y)) < sight + margin;
   const blobs: Record<string, Blob> = {};
   const pellets: Record<string, Point> = {};
   for (const [seat, blob] of Object.entries(world.blobs)) {
-    if (sees(blob, radiusOf(blob.mass))) blobs[seat] = blob;
+    if (sees(me, blob)) blobs[seat] = blob;
   }
-  world.pellets.forEach((pellet, index) => sees(pellet, 0) && (pellets[index] = pellet));
+  world.pellets.forEach((pellet, index) => sees(me, pellet) && (pellets[index] = pellet));
   return { blobs, pellets };
 }
 
@@ -118,6 +121,15 @@ export const rules = tickRules({
   }),
   own: (world, seat) => seenBy(world.blobs[seat], world),
   spectator: (world) => seenBy(undefined, world),
+
+  // Moves what the seat cannot see, so that `check` can tell that its view gives nothing away.
+  scramble({ blobs, pellets }, seat, random) {
+    for (const thing of [...Object.values(blobs), ...pellets]) {
+      const moved = { ...thing, ...anywhere(random) };
+      const hidden = seat === undefined || (!sees(blobs[seat], thing) && !sees(blobs[seat], moved));
+      if (hidden) Object.assign(thing, moved);
+    }
+  },
 
   // What an input does to the player's own view, without waiting for the server.
   predict({ own: { blobs, pellets } }, seat, input) {

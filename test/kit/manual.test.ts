@@ -47,7 +47,7 @@ describe("the manual", function () {
   });
 
   it("passes its tests and those of the examples", () => {
-    const examples = ["connect-four", "liars-dice", "werewolf"].map((name) =>
+    const examples = ["blobs", "connect-four", "liars-dice", "werewolf"].map((name) =>
       join(ROOT, "examples", name, "game.test.ts"),
     );
     const script = ["./tug.test.ts", "./blitz.test.ts", "./prizes.test.ts", ...examples].map(
@@ -55,7 +55,7 @@ describe("the manual", function () {
     );
     const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
     assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass 15\b/);
+    assert.match(stdout, /pass 18\b/);
   });
 
   it("has a changed game that passes check", async () => {

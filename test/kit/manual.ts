@@ -9,6 +9,7 @@ const PAGES = [
   "docs/writing-a-game",
   "docs/waits",
   "docs/flow",
+  "docs/real-time",
   "docs/reference",
   "docs/application",
   "docs/http",

@@ -35,7 +35,7 @@ async function trial(
 ): Promise<Drawn[]> {
   const page = await browser.newPage({ viewport });
   await page.goto(`${server.url}/play/${game}`);
-  await page.waitForFunction("globalThis.drawn?.length > 0");
+  await page.waitForFunction(() => (globalThis as { drawn?: Drawn[] }).drawn?.length);
   const room = matchMaker.getLocalRoomById(page.url().split("/").at(-1)!) as MatchRoom;
   const world = room.runner.machine.state.world as { blobs: Blob[] };
   Object.assign(world.blobs[0], start, { id: -1 });

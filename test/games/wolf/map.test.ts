@@ -93,6 +93,26 @@ describe("Wolf's map reader", () => {
     assert.equal(match.view(0).shared.enemies.length, 50);
   });
 
+  it("refuses a pasted map that would slow the server, but not a stored or an operator's one", () => {
+    const mapOf = (size: number, count: number, wall: (i: number) => string) =>
+      [`${count} ${size} ${size}`, ...Array.from({ length: count }, (_, i) => wall(i))].join("\n");
+    for (const [mapText, message] of [
+      [mapOf(5000, 51, (i) => `0 ${90 * i} 5000 ${90 * i}`), /255000 units long in all, .* 250000/],
+      [
+        mapOf(200, 101, (i) => `90 90 99 ${90 + i / 100}`),
+        /101 walls pass within 43 units of \d+, \d+/,
+      ],
+    ] as const) {
+      const options = wolf.rules.options!.parse({ mapText });
+      assert.throws(() => wolf.prepare!(options, {}), { name: "Refusal", message });
+      assert.equal(
+        wolf.prepare!({ ...options, map: "own", mapText: "" }, { own: mapText }).map,
+        "own",
+      );
+      assert.ok(localMatch({ rules: wolf.rules }, { options }).world.enemies.length > 0);
+    }
+  });
+
   it("puts nobody in a sealed box", () => {
     const mapText = "4 400 400\n0 0 200 0\n200 0 200 200\n200 200 0 200\n0 200 0 0";
     const { world } = localMatch(wolf, { options: { mapText, enemies: 100 }, seats: 4 });

@@ -35,6 +35,13 @@ describe("check, on a game's prediction", function () {
     for (const game of ["blocked", "respawning", "gusty"]) assert.match(reportOn(game), /^ok /);
   });
 
+  it("passes the real-time example", async () => {
+    const game = fileURLToPath(new URL("../../../examples/blobs/game.ts", import.meta.url));
+    const flags = ["--matches", "1", "--options", '{"seconds":10}'];
+    const { stdout } = await runCli(["check", game, ...flags], {}, tempFolder());
+    assert.match(stdout, /^ok blobs: no fault in 1 match.*\n.*heaviest 1\n$/);
+  });
+
   it("mentions a smooth path that names nothing", () => {
     assert.match(reportOn("misspelt"), /No seat's view had a number at "shared\.runners\.\*\.X"/);
     assert.doesNotMatch(reportOn("gusty"), /smooth/);
