@@ -35,7 +35,8 @@ function checkLoop(): void {
 }
 
 function excessOfCall(): string | undefined {
-  const now = performance.now();
+  // Not `performance.now`, which `check` would take for a call by the rules.
+  const now = process.uptime() * 1000;
   const ageMs = now - (firstLookAt ??= now);
   if (ageMs < SUSPECT_MS) return undefined;
   const heap = getHeapStatistics().used_heap_size;
