@@ -1,6 +1,7 @@
 import type { Seat, TurnRules } from "../contract.ts";
+import { sameData, throughJson } from "../data.ts";
 import { copier, randomMove, someMoves } from "../imagine.ts";
-import { randomFrom, type Random, type RandomState } from "../random.ts";
+import { randomFrom, randomWith, type Random, type RandomState } from "../random.ts";
 import { Referee } from "../referee.ts";
 import { seatsIn, type FinalOutcome, type MatchState } from "../state.ts";
 
@@ -20,6 +21,7 @@ export interface Imagination {
   rules: TurnRules;
   /** Whose knowledge the playouts start from. */
   seat: Seat;
+  hasSecrets: boolean;
   /** Chooses moves. */
   random: Random;
   /** The imagined matches draw from one stream, which tells nothing of the real one. */
@@ -41,7 +43,36 @@ export function imagine(
   const dice = { key: key.join(""), position: 0 };
   const copyNodes = 1 + JSON.stringify([state.world, state.flow]).length / CHARACTERS_PER_NODE;
   const copy = imaginedBy(rules, state, seat);
-  return { rules, seat, random, dice, draw: randomFrom(dice), copy, copyNodes, nodes: 0 };
+  const hasSecrets = hidesAnything(rules, state.world, seat, random);
+  return {
+    rules,
+    seat,
+    hasSecrets,
+    random,
+    dice,
+    draw: randomFrom(dice),
+    copy,
+    copyNodes,
+    nodes: 0,
+  };
+}
+
+/** An open game may have an empty `scramble`, to say that what `shared` leaves out is no secret. */
+function hidesAnything(rules: TurnRules, world: unknown, seat: Seat, random: Random): boolean {
+  if (!rules.scramble || rules.own) return rules.scramble !== undefined;
+  const copy = throughJson(world);
+  let drew = false;
+  const watched = randomWith(
+    (below) => ((drew = true), random.int(below)),
+    () => ((drew = true), random.float()),
+  );
+  try {
+    rules.scramble(copy, seat, watched);
+    return drew || !sameData(copy, world);
+  } catch {
+    // The playouts report it.
+    return true;
+  }
 }
 
 /** Returns a function that makes copies of the match as it might be, for all that the seat knows. */
@@ -101,7 +132,7 @@ export class Playout {
       standings: this.standings(),
     };
     this.#noteSealing();
-    this.#guessed = rules.scramble !== undefined || this.#sealedWait > 0;
+    this.#guessed = shared.hasSecrets || this.#sealedWait > 0;
   }
 
   /** Whether the same moves always lead here. */

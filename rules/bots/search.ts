@@ -64,7 +64,6 @@ class Search {
   readonly #task: SearchTask;
   readonly #shared: Imagination;
   readonly #seats: number;
-  readonly #hasSecrets: boolean;
   readonly #table = new MoveTable();
   readonly #rewardsOf: (playout: Playout) => number[];
   /** Of each seat's rewards. */
@@ -73,7 +72,6 @@ class Search {
   constructor(rules: TurnRules, task: SearchTask) {
     this.#task = task;
     this.#shared = imagine(rules, task.state, task.seat, task.random);
-    this.#hasSecrets = rules.scramble !== undefined;
     this.#seats = task.state.seats.length;
     this.#rewardsOf = rewarder(this.#seats);
     this.#spreads = task.state.seats.map(() => new Spread());
@@ -82,9 +80,9 @@ class Search {
   best(legal: unknown[]): unknown {
     const { seat, level, random } = this.#task;
     const shared = this.#shared;
-    const budget = (this.#hasSecrets ? NODES_WITH_SECRETS : NODES)[level];
+    const budget = (this.#shared.hasSecrets ? NODES_WITH_SECRETS : NODES)[level];
     let moves = random.shuffle([...legal]);
-    if (!this.#hasSecrets) {
+    if (!this.#shared.hasSecrets) {
       const win = moves.find((move) => this.#verdictAfter([[seat, move]]) === 1);
       if (win !== undefined) return win;
       shared.nodes = 0;
@@ -190,7 +188,12 @@ class Search {
         turn = node.visits > 0 ? playout.nextTurn() : playout.nextQuickTurn(QUICK_PICKS);
         node.proof = this.#proofOf(playout);
         for (; turn && node.visits === 0; turn = playout.nextQuickTurn(QUICK_PICKS)) {
-          this.#playQuickly(playout, turn, made, this.#hasSecrets && turn.seat === this.#task.seat);
+          this.#playQuickly(
+            playout,
+            turn,
+            made,
+            this.#shared.hasSecrets && turn.seat === this.#task.seat,
+          );
         }
         parent = node;
       }
@@ -219,7 +222,7 @@ class Search {
    */
   #slips(seat: Seat): boolean {
     const { random, seat: own } = this.#task;
-    return seat !== own && this.#hasSecrets && random.float() < SLIPS;
+    return seat !== own && this.#shared.hasSecrets && random.float() < SLIPS;
   }
 
   /** Plays the move that has done best so far, or a random one. */

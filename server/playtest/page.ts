@@ -23,6 +23,7 @@ const STYLE = `
 h3 { margin-top: 0.9rem; font-size: 0.9rem } ul { list-style: none; padding: 0 }
 li { display: flex; gap: 0.3rem 0.8rem; align-items: baseline; padding: 0.3rem 0; border-top: 1px solid var(--line) }
 li:first-child { border: 0 } li > :first-child { margin-right: auto } li > :not(:first-child) { white-space: nowrap }
+@media (max-width: 30rem) { th, td { white-space: normal; overflow-wrap: normal } }
 code { font: 0.85rem ui-monospace, monospace }`;
 
 /** `links` has the address that shows each replay file on a running server. */

@@ -67,7 +67,7 @@ function PlayOnForm({ match, info, rules }: PlayOnProps): VNode {
   }
 
   const secrets = rules.scramble
-    ? "What your seat cannot see is dealt afresh."
+    ? "Anything hidden from your seat is drawn afresh."
     : rules.own && "Hidden things stay as they were.";
   return (
     <form class="stack" onSubmit={start}>

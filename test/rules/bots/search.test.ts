@@ -64,6 +64,11 @@ describe("the stock searching bot", () => {
     }
   });
 
+  it("proves as much where an empty scramble says that nothing is secret", async () => {
+    const rules = { ...nim(13).rules, shared: ({ sticks }) => ({ sticks }), scramble() {} };
+    assert.equal(await localMatch({ rules }).botMove(0, "hard"), 1);
+  });
+
   it("searches through pauses", async () => {
     assert.equal(await localMatch(nim(10, { pauses: true })).botMove(0, "hard"), 2);
   });
