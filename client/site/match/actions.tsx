@@ -6,7 +6,7 @@ import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView, Page } from "../../view/match.ts";
 import { CheckButton } from "../replay/check.tsx";
 import { loadReplay } from "../replay/load-replay.ts";
-import { Dialog } from "../parts/dialog.tsx";
+import { Confirm, Dialog } from "../parts/dialog.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { report } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
@@ -99,21 +99,17 @@ export function Actions({
         </Dialog>
       )}
       {dialog === "resign" && canResign && (
-        <Dialog title="Resign this match?" onClose={close}>
-          <p>
-            {match.watchable
-              ? "You can stay and watch, but you cannot come back in."
-              : "You cannot come back in. You can stay and follow the scores, but nobody may watch a rated match of this game until it is over."}
-          </p>
-          <div class="row">
-            <button class="button" onClick={close}>
-              Keep playing
-            </button>
-            <button class="button danger" onClick={resign}>
-              Yes, resign
-            </button>
-          </div>
-        </Dialog>
+        <Confirm
+          title="Resign this match?"
+          no="Keep playing"
+          yes="Yes, resign"
+          onYes={resign}
+          onClose={close}
+        >
+          {match.watchable
+            ? "You can stay and watch, but you cannot come back in."
+            : "You cannot come back in. You can stay and follow the scores, but nobody may watch a rated match of this game until it is over."}
+        </Confirm>
       )}
     </div>
   );

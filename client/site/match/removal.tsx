@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Seat } from "../../../rules/contract.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
-import { Dialog } from "../parts/dialog.tsx";
+import { Confirm } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon.tsx";
 import { report } from "../shell/messages.tsx";
 
@@ -32,17 +32,15 @@ export function RemoveSeat({ match, seat }: { match: LiveMatch; seat: Seat }): V
         }}
       />
       {asking && (
-        <Dialog title={`Remove ${name}?`} onClose={close}>
-          <p>They cannot come back into this match.</p>
-          <div class="row">
-            <button class="button" onClick={close}>
-              Keep them
-            </button>
-            <button class="button danger" onClick={remove}>
-              Yes, remove
-            </button>
-          </div>
-        </Dialog>
+        <Confirm
+          title={`Remove ${name}?`}
+          no="Keep them"
+          yes="Yes, remove"
+          onYes={remove}
+          onClose={close}
+        >
+          They cannot come back into this match.
+        </Confirm>
       )}
     </>
   );

@@ -26,3 +26,27 @@ export function Dialog({ title, onClose, children }: DialogProps): VNode {
     </dialog>
   );
 }
+
+interface ConfirmProps extends DialogProps {
+  /** The words on the two buttons. */
+  no: string;
+  yes: string;
+  onYes(): void;
+}
+
+/** Asks before something that cannot be undone. `children` say what will happen. */
+export function Confirm({ title, no, yes, onYes, onClose, children }: ConfirmProps): VNode {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <p>{children}</p>
+      <div class="row">
+        <button class="button" onClick={onClose}>
+          {no}
+        </button>
+        <button class="button danger" onClick={onYes}>
+          {yes}
+        </button>
+      </div>
+    </Dialog>
+  );
+}
