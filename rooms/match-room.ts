@@ -1,5 +1,6 @@
 import { CloseCode, Room, ServerError, type Client } from "@colyseus/core";
 import type { Halt } from "../rules/journal.ts";
+import { messageOf } from "../rules/refusal.ts";
 import { seatOf } from "../rules/state.ts";
 import type { Envelope } from "../schema/envelope.ts";
 import { CLOSE_CODES, REFUSED } from "../schema/protocol.ts";
@@ -55,6 +56,8 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   #idleness!: Idleness;
   #alertTurns: (() => void) | undefined;
   #listed = "";
+  #resuming = false;
+  #unshowable: { error: unknown } | undefined;
   #created = false;
   #closed = false;
 
@@ -116,7 +119,13 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     services.rooms.set(this.roomId, this);
 
     // The first patch goes out before anyone can join, so that no client takes unpatched changes.
+    this.#resuming = stored !== undefined;
     await runner.open("steps" in opening ? opening.steps : []);
+    this.#resuming = false;
+    if (this.#unshowable) {
+      this.#close(CloseCode.WITH_ERROR);
+      throw new Error(`its view cannot be shown: ${messageOf(this.#unshowable.error)}`);
+    }
     if (runner.stopped) throw new ServerError(503, "The match could not be stored. Try again.");
     this.#created = true;
   }
@@ -246,7 +255,9 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     try {
       this.#shown.update();
     } catch (error) {
-      runner.abort(error);
+      // A stored match that cannot be shown is set aside, since another build may show it.
+      if (this.#resuming && !runner.writer.ended) this.#unshowable = { error };
+      else runner.abort(error);
     }
     this.#patch();
     for (const { event, to } of runner.machine.takeEmitted()) {

@@ -15,16 +15,18 @@ export function rebuild(current: Game | undefined, match: OpenMatch): Recovered 
     const has = `this server has version ${versionOf(current.rules)}`;
     throw new Error(`it is played by version ${header.version} of ${header.game}, and ${has}`);
   }
+  let machine: Machine | undefined;
   try {
-    const machine = new Machine(game.rules, header, match.snapshot?.state);
+    machine = new Machine(game.rules, header, match.snapshot?.state);
     machine.replay(match.entries);
-    // The machine takes a throw of the rules for the end of the match, which then had a result.
-    if (machine.state.phase === "over" && !match.result) {
-      throw machine.fault?.error ?? new Error("the match ends too early");
-    }
     if (match.result) endMatch(machine.state, match.result.outcome);
+    else if (machine.state.phase === "over") throw new Error("the match ends too early");
+    // A view that throws would abort the match as soon as its player came back.
+    else for (const seat of machine.state.seats.keys()) machine.view(seat);
     return { ...match, game, machine };
   } catch (error) {
-    throw new Error(`the rules no longer play its journal: ${messageOf(error)}`, { cause: error });
+    // The machine takes a throw of the rules for the end of the match, and keeps what was thrown.
+    const cause = machine?.fault?.error ?? error;
+    throw new Error(`the rules no longer play its journal: ${messageOf(cause)}`, { cause });
   }
 }

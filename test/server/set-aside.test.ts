@@ -37,12 +37,15 @@ describe("a match that cannot be rebuilt", () => {
     await deploy(race);
     match = await startedMatch(server.url, "race", 2);
     await match.rooms[0].request("move", { move: { add: 3 } });
+    await match.rooms[0].request("rename", { name: "Ann" });
   });
   afterEach(() => server.stop());
 
   const BAD_DEPLOYS: Record<string, [Game, string]> = {
     "rules that throw": [withRules({ play: fail }), "bad build"],
     "rules that refuse what they allowed": [withRules({ refuse: () => "No." }), "is refused: No."],
+    "a view that throws": [withRules({ shared: fail }), "bad build"],
+    "a view that does not fit": [withRules({ shared: () => ({ total: "3" }) }), "cannot be shown"],
     "a new version without the old": [withRules({ version: 2 }), "version 1 of race"],
     "a server without its game": [jumble as Game, "does not have the game race"],
   };
