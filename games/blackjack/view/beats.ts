@@ -9,8 +9,7 @@ export interface Beat {
   kind: "jump" | "clear" | "card" | "result" | "other";
   /** More cards of the same step are to come, so it is nobody's turn yet. */
   dealing: boolean;
-  /** The least time between the last beat and this one. */
-  afterMs: number;
+  afterMs?: number;
 }
 
 const CARD_MS = 300;
@@ -20,12 +19,12 @@ const RESULT_STAYS_MS = 2_300;
 const STAGES: Stage[] = ["betting", "insurance", "playing", "settled"];
 
 export function jumpTo(table: Shared): Beat {
-  return { table, kind: "jump", dealing: false, afterMs: 0 };
+  return { table, kind: "jump", dealing: false };
 }
 
-/** The last beat shows `to` itself. */
-export function beatsBetween(from: Shared, to: Shared): Beat[] {
-  if (!follows(from, to)) return [jumpTo(to)];
+/** The last beat shows `to` itself. Undefined if it does not follow from `from`. */
+export function beatsBetween(from: Shared, to: Shared): Beat[] | undefined {
+  if (!follows(from, to)) return undefined;
   const isNewRound = to.round > from.round;
   const before = isNewRound ? undefined : from;
   const settles = to.stage === "settled" && before?.stage !== "settled";
@@ -77,7 +76,7 @@ export function beatsBetween(from: Shared, to: Shared): Beat[] {
 
   const last = settles
     ? ({ kind: "result", afterMs: DEALER_CARD_MS } as const)
-    : (beats.pop() ?? ({ kind: "other", afterMs: 0 } as const));
+    : (beats.pop() ?? ({ kind: "other" } as const));
   return [...beats, { ...last, table: to, dealing: false }];
 }
 

@@ -2,8 +2,8 @@ import { ACTIONS } from "./controls.ts";
 import type { Card } from "../rules/cards.ts";
 import type { Blackjack } from "../rules/rules.ts";
 import type { Shared } from "../rules/table.ts";
-import { h, type GameView, type Mounted, type Page } from "roomwright/client";
-import type { Beat } from "./beats.ts";
+import { createPacer, h, type GameView, type Mounted, type Page } from "roomwright/client";
+import { beatsBetween, jumpTo, type Beat } from "./beats.ts";
 import { pageFont } from "./card-face.ts";
 import { createCommentary, describe } from "./commentary.ts";
 import { throwConfetti } from "./confetti.ts";
@@ -11,7 +11,6 @@ import { mountControls } from "./controls.ts";
 import { drawEvidence } from "./evidence.ts";
 import { mountHosting } from "./hosting.ts";
 import { headline, secondsLeft, type Match, type Moment, type Screen } from "./moment.ts";
-import { createPacer } from "./pacer.ts";
 import { mountPhone } from "./phone.ts";
 import "./blackjack.css";
 import "./phone.css";
@@ -52,31 +51,26 @@ async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mou
   }
 
   const comment = createCommentary(match, page);
-  const pacer = createPacer((next) => {
+  const pacer = createPacer({ between: beatsBetween, jump: jumpTo, show });
+  function show(next: Beat): void {
     beat = next;
     draw();
     comment(present()!);
     const cheers = match.outcome?.winners.some((seat) => seat === (match.seat ?? seat));
     if (cheers && next.kind === "result" && pacer.caughtUp) throwConfetti(felt);
-  });
+  }
 
-  let followed: string | undefined;
   let sawLobby = false;
   function follow(): void {
     const table = match.view?.shared;
     const { world } = match;
     if (world && world.dealer.length > 0) holes.set(world.round, world.hole ?? world.dealer[1]);
-    const json = JSON.stringify(table);
     if (!table) beat = undefined;
-    else if (json !== followed) {
-      if (followed === undefined) {
-        const opens = sawLobby || isFirstDeal(table);
-        pacer.follow(opens ? emptied(table) : table, true);
-      }
-      pacer.follow(table, document.hidden);
+    else {
+      if (!beat) pacer.follow(sawLobby || isFirstDeal(table) ? emptied(table) : table, true);
+      pacer.follow(table);
     }
     sawLobby = !table;
-    followed = json;
     draw();
   }
 

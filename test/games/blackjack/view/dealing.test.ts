@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { beatsBetween } from "../../../../games/blackjack/view/beats.ts";
+import { beatsBetween, jumpTo } from "../../../../games/blackjack/view/beats.ts";
 import {
   layHands,
   MAX_WIDTH,
@@ -37,7 +37,7 @@ describe("Blackjack's dealing, on a screen", () => {
   for (const rules of ["party", "casino"]) {
     it(`shows one card at a time and the result last, under ${rules} rules`, () => {
       for (const [from, to] of steps(rules)) {
-        const beats = beatsBetween(from, to);
+        const beats = beatsBetween(from, to)!;
         assert.equal(beats.at(-1)!.table, to);
         let count = cardsOn(from);
         for (const { kind, table } of beats) {
@@ -55,7 +55,7 @@ describe("Blackjack's dealing, on a screen", () => {
 
   it("jumps when a replay goes back, or a phone has slept through a round", () => {
     const all = [...steps("party")];
-    const kinds = (from, to) => beatsBetween(from, to).map(({ kind }) => kind);
+    const kinds = (from, to) => (beatsBetween(from, to) ?? [jumpTo(to)]).map(({ kind }) => kind);
     for (const [from, to] of all.filter(([a, b]) => cardsOn(a) !== cardsOn(b))) {
       assert.deepEqual(kinds(to, from), ["jump"]);
     }
