@@ -95,6 +95,13 @@ export class ReplayPlayer {
     );
   }
 
+  /** Each time that a seat took a move back or asked to or, with `agree`, answered another. */
+  undos(): { position: number; seat: Seat; agree?: boolean }[] {
+    return this.#steps.flatMap((step, index) =>
+      step.type === "undo" ? { position: index + 1, seat: step.seat, agree: step.agree } : [],
+    );
+  }
+
   /** A copy, but for `fixed`, which is always the same object. */
   view(viewer: Viewer): View | undefined {
     const { world } = this.state;

@@ -1,129 +1,66 @@
 import "./generic-view.css";
 import { render, type VNode } from "preact";
-import { useState } from "preact/hooks";
-import { isRecord } from "../../../rules/data.ts";
 import type { GameView, Page, ShownMatch } from "../../view/match.ts";
-import { useChanges } from "../data/cell.ts";
-
-const MAX_MOVES_SHOWN = 300;
-const MAX_ITEMS_SHOWN = 500;
-
-function isPlain(data: unknown): boolean {
-  return typeof data !== "object" || data === null;
-}
-
-/** `{ from: { x: 1, y: 2 } }` reads "from (x 1, y 2)". */
-function inWords(data: unknown, nested = false): string {
-  if (isPlain(data)) return typeof data === "string" ? data : (JSON.stringify(data) ?? "");
-  const parts = Array.isArray(data)
-    ? data.map((item) => inWords(item, true))
-    : Object.entries(data as object).map(([key, value]) => `${key} ${inWords(value, true)}`);
-  return nested ? `(${parts.join(", ")})` : parts.join(", ");
-}
-
-function Data({ data }: { data: unknown }): VNode {
-  if (isRecord(data)) {
-    return (
-      <dl>
-        {Object.entries(data).map(([key, value]) => (
-          <div key={key}>
-            <dt>{key}</dt>
-            <dd>
-              <Data data={value} />
-            </dd>
-          </div>
-        ))}
-      </dl>
-    );
-  }
-  if (!Array.isArray(data)) return <span>{inWords(data)}</span>;
-  if (data.length === 0) return <span class="hint">none</span>;
-  return (
-    <ol class={data.every(isPlain) ? "values" : "items"}>
-      {data.slice(0, MAX_ITEMS_SHOWN).map((item) => (
-        <li>
-          <Data data={item} />
-        </li>
-      ))}
-      {data.length > MAX_ITEMS_SHOWN && <li>and {data.length - MAX_ITEMS_SHOWN} more</li>}
-    </ol>
-  );
-}
+import { withNames } from "../../view/names.ts";
+import { useCell, useChanges, type Cell } from "../data/cell.ts";
+import { Data } from "./data.tsx";
+import { followLog, type Line } from "./log.ts";
+import { Prompt } from "./prompt.tsx";
+import { moveInWords } from "./words.ts";
 
 interface Props {
   match: ShownMatch;
   page: Page;
+  lines: Cell<Line[]>;
 }
 
-function Moves({ match, page }: Props): VNode {
-  const [typed, setTyped] = useState("");
-  const moves = match.moves() as unknown[];
-
-  async function play(move: unknown): Promise<void> {
-    const refusal = await match.move(move as never);
-    if (refusal === undefined) page.announce(`You played ${inWords(move)}.`);
-    else page.toast(refusal);
-  }
-
-  function playTyped(event: Event): void {
-    event.preventDefault();
-    try {
-      void play(JSON.parse(typed));
-    } catch {
-      page.toast('Write the move as JSON, such as {"column": 3}.');
-    }
-  }
-
+function Log({ match, lines }: Omit<Props, "page">): VNode {
+  const all = useCell(lines);
   return (
-    <section>
-      <h2>Your move</h2>
-      <div class="row">
-        {moves.slice(0, MAX_MOVES_SHOWN).map((move) => (
-          <button class="button" onClick={() => void play(move)}>
-            {inWords(move) || "Play"}
-          </button>
-        ))}
+    <section class="happenings">
+      <h2>What has happened</h2>
+      {/* It is laid out from the bottom, so that it stays scrolled to its newest line. */}
+      <div role="log" aria-label="What has happened" tabIndex={0}>
+        <ol>
+          {all.map(({ key, text }) => (
+            <li key={key}>{withNames(text, match.seats)}</li>
+          ))}
+          {all.length === 0 && <li class="hint">Nothing yet.</li>}
+        </ol>
       </div>
-      {(moves.length === 0 || moves.length > MAX_MOVES_SHOWN) && (
-        <form class="joined" onSubmit={playTyped}>
-          <input
-            aria-label="A move, as JSON"
-            placeholder="A move, as JSON"
-            value={typed}
-            onInput={(event) => setTyped(event.currentTarget.value)}
-          />
-          <button class="button primary">Play</button>
-        </form>
-      )}
     </section>
   );
 }
 
-function GenericView({ match, page }: Props): VNode {
+function GenericView({ match, page, lines }: Props): VNode {
   useChanges(match);
   const { shared, own } = match.view ?? {};
+  const whose = match.live ? "Only you see" : "Only this seat sees";
   return (
-    <div class="generic-view" role="group" aria-label="The match" tabIndex={0}>
-      <section>
-        <h2>Everyone sees</h2>
-        <Data data={shared} />
-      </section>
-      {own !== undefined && (
+    <div class="generic-view">
+      <div class="state" role="group" aria-label="The match" tabIndex={0}>
+        {own !== undefined && (
+          <section class="own">
+            <h2>{match.seat === undefined ? "Spectators see" : whose}</h2>
+            <Data match={match} data={own} />
+          </section>
+        )}
         <section>
-          <h2>{match.seat === undefined ? "Spectators see" : "Only this seat sees"}</h2>
-          <Data data={own} />
+          <h2>Everyone sees</h2>
+          <Data match={match} data={shared} />
         </section>
-      )}
-      {match.canMove && !match.inputs && <Moves match={match} page={page} />}
+      </div>
+      <Log match={match} lines={lines} />
+      <Prompt match={match} page={page} />
     </div>
   );
 }
 
-/** For a game with no view of its own: it shows the state, and offers the legal moves. */
+/** For a game with no view of its own: the state, a log, and the open question or the legal moves. */
 export const genericView: GameView = {
   mount(element, match, page) {
-    render(<GenericView match={match} page={page} />, element);
-    const stop = match.onEvent((event) => page.toast(inWords(event)));
+    const { lines, stop } = followLog(match);
+    render(<GenericView match={match} page={page} lines={lines} />, element);
     return {
       destroy() {
         stop();
@@ -131,5 +68,5 @@ export const genericView: GameView = {
       },
     };
   },
-  notation: (move) => inWords(move),
+  notation: moveInWords,
 };

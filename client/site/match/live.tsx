@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { MatchSummary } from "../../../schema/api.ts";
 import { api } from "../data/api.ts";
 import { useChanges } from "../data/cell.ts";
+import { genericView } from "../generic-view/index.tsx";
 import { Help } from "../parts/game-parts.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { useLoad } from "../data/loading.ts";
@@ -24,6 +25,7 @@ import { Seats } from "./seats.tsx";
 import { Countdown, HoldUp, useReadiness, useSearch } from "./starting.tsx";
 import { Surface } from "./surface.tsx";
 import { isMyTurn, standingOf, TurnBar } from "./turn-bar.tsx";
+import { offersUndo, UndoButton, UndoRequest } from "./undo.tsx";
 
 export function Live(props: LiveProps): VNode {
   const { match, info, game, view, page, quick } = props;
@@ -55,6 +57,10 @@ export function Live(props: LiveProps): VNode {
   const stockLobby = phase === "lobby" && !drawn;
   if (over && match.view === undefined) return <ClosedTable game={info} />;
   const fills = drawn && view.fillsWindow?.(told) === true;
+  // The generic view has this button among its own.
+  const undo = offersUndo(game.rules, match) && view !== genericView && (
+    <UndoButton match={match} />
+  );
   return (
     <Frame
       match={told}
@@ -65,6 +71,7 @@ export function Live(props: LiveProps): VNode {
           <Warnings match={match} />
           <HoldUp match={match} />
           <OutOfPlay match={told} game={game} />
+          <UndoRequest match={match} />
           {match.seeded && (phase === "lobby" || !fills) && (
             <p class="banner">
               The creator chose this match's seed, and may know every card and draw.
@@ -72,6 +79,7 @@ export function Live(props: LiveProps): VNode {
           )}
           {(over || (phase === "playing" && !fills)) && (
             <TurnBar match={told} view={view}>
+              {undo}
               <DrawOffer match={match} rules={props.game.rules} />
               {!info.realTime && <NextMatch match={match} />}
               {over && (
@@ -106,6 +114,7 @@ export function Live(props: LiveProps): VNode {
               <Seats
                 match={told}
                 view={view}
+                rules={game.rules}
                 extra={(seat) => (
                   <>
                     <RatingChange by={summary?.seats[seat]?.ratingChange} />
@@ -114,6 +123,7 @@ export function Live(props: LiveProps): VNode {
                 )}
               />
             )}
+            {fills && undo}
             <Actions {...props} invites={!stockLobby && !over} />
             <ConnectionMeter match={match} />
           </section>

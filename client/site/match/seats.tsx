@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Seat } from "../../../rules/contract.ts";
+import type { Rules, Seat } from "../../../rules/contract.ts";
+import { standInFor } from "../../../rules/flow/contract.ts";
 import { seatColor, seatSymbol } from "../../view/look.ts";
 import type { GameView, SeatInfo, ShownMatch } from "../../view/match.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -31,7 +32,7 @@ type ListedSeat = SeatInfo & { level?: string; wantsRematch?: boolean };
 
 const OUT: Record<string, string> = { timeout: "out of time", away: "left", eliminated: "out" };
 
-function notesOn(info: ListedSeat, mine: boolean, team: number): string {
+function notesOn(info: ListedSeat, mine: boolean, team: number, hasStandIn: boolean): string {
   const bot = `${info.level ?? ""} bot`.trim();
   const notes = [
     mine && "you",
@@ -39,6 +40,7 @@ function notesOn(info: ListedSeat, mine: boolean, team: number): string {
     // A bot's stock name says as much already.
     info.bot && (info.name.toLowerCase().startsWith(bot) ? "computer" : bot),
     info.out && (OUT[info.out] ?? info.out),
+    hasStandIn && "a bot plays on",
     !info.bot && !info.connected && !info.out && "offline",
     !info.bot && info.wantsRematch && "wants a rematch",
   ];
@@ -48,13 +50,14 @@ function notesOn(info: ListedSeat, mine: boolean, team: number): string {
 interface SeatsProps {
   match: ShownMatch;
   view?: GameView;
+  rules?: Rules;
   /** What stands at the end of a seat's row. */
   extra?(seat: Seat): ComponentChildren;
   /** Rows after the last seat. */
   children?: ComponentChildren;
 }
 
-export function Seats({ match, view, extra, children }: SeatsProps): VNode {
+export function Seats({ match, view, rules, extra, children }: SeatsProps): VNode {
   const awaited = awaitedSeats(match);
   const { outcome } = match;
   const teams = outcome?.teams ?? [];
@@ -80,6 +83,7 @@ export function Seats({ match, view, extra, children }: SeatsProps): VNode {
                 info,
                 match.live && seat === match.seat,
                 teams.findIndex((team) => team.includes(seat)),
+                !outcome && rules !== undefined && standInFor(rules, info) !== undefined,
               )}
             </small>
           </span>

@@ -30,6 +30,7 @@ export class ShownReplay implements ShownMatch {
   readonly options: ShownMatch["options"];
   readonly length: number;
   readonly played: PlayedMove[];
+  readonly undos: ReturnType<ReplayPlayer["undos"]>;
   seats: (SeatInfo & { level?: string })[] = [];
   seat: Seat | undefined;
   view: ShownMatch["view"];
@@ -60,6 +61,7 @@ export class ShownReplay implements ShownMatch {
     this.#player = new ReplayPlayer(rules, replay);
     this.length = this.#player.length;
     this.played = this.#player.moves();
+    this.undos = this.#player.undos();
     this.#show();
   }
 
@@ -77,6 +79,10 @@ export class ShownReplay implements ShownMatch {
 
   get secretWait(): boolean {
     return waitSeenBy(this.#player.state, "public").secret;
+  }
+
+  get question(): ShownMatch["question"] {
+    return this.view?.question;
   }
 
   get outcome(): FinalOutcome | undefined {

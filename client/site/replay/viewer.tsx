@@ -106,6 +106,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
             <Seats
               view={view}
               match={told}
+              rules={game.rules}
               extra={(seat) =>
                 told.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
               }

@@ -22,7 +22,10 @@ describe("the pacer", () => {
       between: (from: number, to: number) =>
         to < from
           ? undefined
-          : Array.from({ length: to - from }, (_, i) => ({ text: `${from + i + 1}`, afterMs: 500 })),
+          : Array.from({ length: to - from }, (_, i) => ({
+              text: `${from + i + 1}`,
+              afterMs: 500,
+            })),
       jump: (to) => ({ text: `jump ${to}`, afterMs: 0 }),
       show: ({ text }) => void shown.push(`${text} at ${now}`),
     });
