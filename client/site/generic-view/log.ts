@@ -27,7 +27,7 @@ export function followLog(match: ShownMatch & { position?: number }): {
   let lastNumber = 0;
   let before = moment();
 
-  function moment() {
+  function moment(): { shared: unknown; awaited: ShownMatch["awaited"]; position: number } {
     const { view, awaited, position = 0 } = match;
     return { shared: view?.shared, awaited, position };
   }
