@@ -2,16 +2,16 @@ import type { Level } from "../../../rules/journal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
 import { connect, type Connection, type MatchSettings } from "../../net/connection.ts";
-import type { BrowserGame } from "./browser-game.ts";
+import type { BrowserGame } from "../match/browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { codeOf } from "../data/api.ts";
 import { asGuest } from "../identity/identity.ts";
 import { levelIn } from "../parts/level.tsx";
 import { toast } from "../shell/messages.tsx";
 import { navigate, ROOT } from "../shell/router.ts";
-import { loadGame, loadView, preload } from "./load-game.ts";
+import { loadGame, loadView, preload } from "../match/load-game.ts";
 import { keepSearch, pendingSearch } from "./searches.ts";
-import { keepWitness } from "./witness.ts";
+import { keepWitness } from "../match/witness.ts";
 
 export interface Plan {
   how: "bots" | "invite" | "quick" | "screen";

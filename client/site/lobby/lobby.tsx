@@ -12,7 +12,7 @@ import { counted } from "../text/wording.ts";
 import { startWithBots } from "./entering.ts";
 import { Invitation } from "./invitation.tsx";
 import { RemoveSeat } from "./removal.tsx";
-import { Seats } from "./seats.tsx";
+import { Seats } from "../match/seats.tsx";
 
 const OFFER_BOT_AFTER_MS = 6000;
 const MAX_EMPTY_SEATS_SHOWN = 3;

@@ -7,8 +7,8 @@ import { playSound } from "../../view/sound.ts";
 import { useLoad } from "../data/loading.ts";
 import { navigate } from "../shell/router.ts";
 import { namesOf } from "../text/wording.ts";
-import { useRedrawing } from "./clocks.tsx";
-import { preload } from "./load-game.ts";
+import { useRedrawing } from "../match/clocks.tsx";
+import { preload } from "../match/load-game.ts";
 import { moveSearch } from "./searches.ts";
 
 const LOOK_AROUND_MS = 2000;

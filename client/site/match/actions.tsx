@@ -11,9 +11,9 @@ import { Icon } from "../parts/icon.tsx";
 import { report } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
 import { navigate } from "../shell/router.ts";
-import { Invitation } from "./invitation.tsx";
+import { Invitation } from "../lobby/invitation.tsx";
 import { OfferDraw } from "./draw-offer.tsx";
-import { useStarter } from "./starter.ts";
+import { useStarter } from "../lobby/starter.ts";
 
 export interface LiveProps {
   match: LiveMatch;

@@ -8,7 +8,7 @@ import { Picture } from "../parts/game-parts.tsx";
 import { Doorway, Icon } from "../parts/icon.tsx";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
-import { playsAtOnce, useStarter } from "../match/starter.ts";
+import { playsAtOnce, useStarter } from "../lobby/starter.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
 import { seatRangeText } from "../text/wording.ts";
 import { PublicMatches } from "./public-matches.tsx";

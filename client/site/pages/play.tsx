@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { PageProps } from "../app.tsx";
-import { begin } from "../match/entering.ts";
+import { begin } from "../lobby/entering.ts";
 import { gameInfo } from "../data/api.ts";
 import { asLevel, botLevel } from "../parts/level.tsx";
 import { useLoad } from "../data/loading.ts";
