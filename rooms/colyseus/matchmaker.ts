@@ -12,6 +12,17 @@ export function authContextOf(request: IncomingMessage): AuthContext {
   return createAuthContext({ headers, req: request });
 }
 
+/**
+ * Each process listens on this prefix and its id, for requests to create a room. Colyseus keeps the
+ * name to itself, but a subscriber there is the quickest sign that a process is alive.
+ */
+export const PROCESS_CHANNEL = "p:";
+
+/** The documented `createRoom` can choose neither the room's id nor its process. */
+export async function createRoomHere(game: string, id: string): Promise<void> {
+  await matchMaker.handleCreateRoom(game, {}, undefined, id);
+}
+
 /** Does what Colyseus's own matchmaking route does, which cannot be given limits. */
 export async function reserveSeat(
   method: string,

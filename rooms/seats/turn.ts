@@ -5,7 +5,7 @@ import { isFlow } from "../../rules/flow/contract.ts";
 import { canMove, legalMoves, waitSeenBy } from "../../rules/wait.ts";
 import type { Turn } from "../../schema/api.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
-import { readView } from "../../schema/read.ts";
+import { readViewAsSent } from "../../schema/read.ts";
 import type { Clock } from "../match/clock.ts";
 import type { Runner } from "../match/runner.ts";
 import type { Socket } from "./sockets.ts";
@@ -61,5 +61,5 @@ function viewIn(
 ): View | undefined {
   if (!started) return undefined;
   const mine = own?.get(watchesOn ? SPECTATOR_KEY : String(seat));
-  return { shared: readView(shared), own: readView(mine), fixed } as View;
+  return { shared: readViewAsSent(shared), own: readViewAsSent(mine), fixed } as View;
 }

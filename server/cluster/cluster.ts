@@ -1,4 +1,5 @@
 import { matchMaker, type ServerOptions } from "@colyseus/core";
+import { PROCESS_CHANNEL } from "../../rooms/colyseus/matchmaker.ts";
 import { newId } from "../../rooms/match/record.ts";
 import { newRecord, type Admitted } from "../../rooms/seats/settings.ts";
 import { refusingAs } from "../../rooms/seats/auth.ts";
@@ -16,8 +17,6 @@ const ROUNDS_AFTER_CHANGE = 3;
 /** and regardless after this many, or one for every so many listings if that is more. */
 const ROUNDS_BETWEEN_CHECKS = 10;
 const LISTINGS_PER_ROUND = 100;
-/** Each process listens on this prefix and its id, for requests to create a room. */
-const PROCESS_CHANNEL = "p:";
 
 /** This process's part in a cluster. The store decides who owns a match; Redis only says where. */
 interface Cluster {

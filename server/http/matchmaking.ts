@@ -2,6 +2,7 @@ import { matchMaker, ServerError } from "@colyseus/core";
 import { Router, type Request } from "express";
 import { z } from "zod";
 import { reserveSeat } from "../../rooms/colyseus/matchmaker.ts";
+import { createShape } from "../../rooms/seats/settings.ts";
 import { jsonBody, OPTIONS_BYTES, type Operation } from "./route.ts";
 
 export const MATCHMAKE = {
@@ -11,7 +12,7 @@ export const MATCHMAKE = {
   summary:
     "Colyseus's matchmaking, which its SDK calls before it opens a socket: `create` or `joinOrCreate` with a game's name, or `joinById` with a match's id.",
   token: "needed",
-  body: z.record(z.string(), z.unknown()),
+  body: createShape,
   answer: z.object({ roomId: z.string(), sessionId: z.string(), processId: z.string() }),
 } as const satisfies Operation;
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { program } from "../../loadtest/faults/programs.ts";
 import { accepts, folderFor, freePort, launch } from "../../loadtest/faults/services.ts";
 import { read, ROOT } from "../kit/manual.ts";
+import { httpDuel } from "../support/http.ts";
 import { needs } from "../support/programs.ts";
 import { useServer } from "../support/rooms.ts";
 import { rawSocket, sdkGuest } from "../support/sdk.ts";
@@ -74,16 +75,20 @@ describe("the manual's recipes for nginx", function () {
     }
   });
 
-  it("keep an idle socket for longer than a request may take", async () => {
+  it("keep an idle socket and a long poll for longer than a request may take", async () => {
     await Promise.all(
-      roots().map(async ([, sockets]) => {
+      roots().map(async ([site, sockets]) => {
+        const { id, ann, bob } = await httpDuel(site, "race");
+        const polling = bob.turn(id, 60);
         const { token } = await sdkGuest(server.url);
         const socket = await rawSocket(sockets, token, await server.openMatch("race"));
         let pings = 0;
         socket.on("ping", () => pings++);
-        await until(() => pings === 2 || socket.readyState !== socket.OPEN, 60_000);
+        await until(() => pings === 3 || socket.readyState !== socket.OPEN, 60_000);
         assert.equal(socket.readyState, socket.OPEN);
         socket.terminate();
+        await ann.move(id, { add: 1 });
+        assert.equal((await polling).canMove, true);
       }),
     );
   });

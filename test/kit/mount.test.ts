@@ -8,6 +8,7 @@ import express from "express";
 import { connect } from "../../client/index.ts";
 import { tictactoe } from "../../games/index.ts";
 import type { MountSettings } from "../../server/index.ts";
+import { httpAs } from "../support/http.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
 
@@ -26,6 +27,8 @@ const identify: MountSettings["identify"] = ({ token, headers }) => {
   return user?.startsWith("u") ? { id: user, name: `Name of ${user}\n` } : undefined;
 };
 
+const ended: string[] = [];
+
 async function application(data: string, port = 0) {
   const app = express().get("/hello", (_request, response) => void response.send("mine"));
   const http = createServer(app);
@@ -38,7 +41,8 @@ async function application(data: string, port = 0) {
     games: [tictactoe],
     data,
     identify,
-    limits: { sleepMs: 50 },
+    limits: { sleepMs: 50, matchesPerMinute: 20 },
+    onMatchEnd: ({ id }) => ended.push(id),
     logLevel: "silent",
   });
   server.onShutdown(() => games.stop());
@@ -48,7 +52,7 @@ async function application(data: string, port = 0) {
     await server.gracefullyShutdown(false);
     http.closeAllConnections();
   }
-  return { port, root: `http://127.0.0.1:${port}`, stop };
+  return { port, games, server, root: `http://127.0.0.1:${port}`, stop };
 }
 
 describe("mount()", () => {
@@ -119,6 +123,29 @@ describe("mount()", () => {
       );
     } finally {
       match.leave();
+    }
+  });
+
+  it("opens a match for its own users, seats them over HTTP, and hears of the end", async () => {
+    const players = ["u3", "u4"].map((id) => ({ id, name: id }));
+    const { id } = await running.games.open({ game: "tictactoe", players, start: true });
+    const first = httpAs(`${running.root}/games`, "u3");
+    assert.equal((await first.turn(id)).canMove, true);
+    await first.call("POST", `/matches/${id}/resign`);
+    await until(() => ended.includes(id));
+  });
+
+  it("keeps the limits that it is given, and names one that is wrong", async () => {
+    const eager = httpAs(`${running.root}/games`, "u5");
+    const answers = await Promise.all(Array.from({ length: 21 }, () => eager.create("tictactoe")));
+    assert.ok(answers.some(({ status, error }) => status === 429 && /new matches/.test(error)));
+    for (const [limits, cause] of [
+      [{ sleepMS: 1 }, /limits\.sleepMS: there is no such limit/],
+      [{ sleepMs: "5" }, /limits\.sleepMs: give a whole number/],
+      [{ silentMs: 5 }, /connections are the application's/],
+    ] as any) {
+      const settings = { app: express(), server: running.server, games: [], limits };
+      await assert.rejects(mount(settings), cause);
     }
   });
 });

@@ -4,7 +4,11 @@ import { createServer } from "node:http";
 import { matchMaker } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
 import { WebSocket } from "ws";
-import { authContextOf } from "../../../rooms/colyseus/matchmaker.ts";
+import {
+  authContextOf,
+  createRoomHere,
+  PROCESS_CHANNEL,
+} from "../../../rooms/colyseus/matchmaker.ts";
 import { destinationOf, ScreenedTransport } from "../../../rooms/colyseus/transport.ts";
 import { listen } from "../../../server/http/addresses.ts";
 import { LIMITS } from "../../../server/limits.ts";
@@ -58,6 +62,13 @@ describe("the private parts of Colyseus's transport and matchmaker", () => {
     const request = { headers: { authorization: "Bearer abc", cookie: "a=b" } } as any;
     const { token, headers, req } = authContextOf(request);
     assert.deepEqual([token, headers.get("cookie"), req], ["abc", "a=b", request]);
+  });
+
+  it("create a room under a given id, in a process that listens on its own channel", async () => {
+    await createRoomHere("race", "chosen");
+    assert.equal(roomOf("chosen").runner.record.id, "chosen");
+    const channels = await matchMaker.presence.channels(`${PROCESS_CHANNEL}*`);
+    assert.ok(channels.includes(PROCESS_CHANNEL + matchMaker.processId));
   });
 
   it("call a room that refuses a reservation full, which becomes a 503", async () => {

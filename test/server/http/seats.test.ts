@@ -21,14 +21,14 @@ const night = defineGame({
     seats: 2,
     move: z.object({ act: z.int() }),
     setup: () => ({ acts: 0 }),
-    shared: () => ({ moon: 1, undeclared: "leak" }) as { moon: number },
+    shared: () => ({ moon: 0.1, undeclared: "leak" }) as { moon: number },
     own: ({ acts }, seat) => ({ acts: seat === 0 ? acts : 0, hidden: "leak" }) as { acts: number },
     fixed: () => ({ village: "Lower Ham" }),
     moves: () => [{ act: 1 }],
     play: (world) => void world.acts++,
     next: () => ({ wait: [0], ms: 600_000, secret: true }),
   }),
-  schema: { shared: schema({ moon: t.uint8() }), own: schema({ acts: t.uint8() }) },
+  schema: { shared: schema({ moon: t.float32() }), own: schema({ acts: t.uint8() }) },
 });
 
 const pollsIn = (id: string) =>
@@ -131,7 +131,7 @@ describe("a seat over HTTP", () => {
     const { id, ann, bob } = await httpDuel(server.url, "night");
     const { msLeft: _, ...before } = await bob.turn(id);
     const fixed = { village: "Lower Ham" };
-    assert.deepEqual(before.view, { shared: { moon: 1 }, own: { acts: 0 }, fixed });
+    assert.deepEqual(before.view, { shared: { moon: Math.fround(0.1) }, own: { acts: 0 }, fixed });
     const hangUp = new AbortController();
     const polling = bob.turn(id, 60, hangUp.signal);
     await until(() => pollsIn(id) === 1);
@@ -199,6 +199,25 @@ describe("a seat over HTTP, within the limits of a socket", () => {
     await (await sdkAs(server.url, await newGuest(server.url)).joinById(id)).leave();
     await until(() => roomOf(id).state.seats.length === 1);
     assert.equal((await ann.turn(id)).seat, 0);
+  });
+});
+
+describe("a seat over HTTP, in a match that sleeps", () => {
+  const server = useServer({ limits: { sleepMs: 1 } });
+
+  it("lets it sleep between requests, wakes it with each, and starts it without coming back", async () => {
+    const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
+    const { id } = await ann.create("race", { options: { goal: 40, ms: 600_000 } });
+    await until(() => !roomOf(id));
+    assert.equal((await bob.join(id)).phase, "playing");
+    await until(() => !roomOf(id));
+    async function play(player: typeof ann) {
+      for (let turn; (turn = await player.turn(id, 60)).phase !== "over";) {
+        assert.equal((await player.move(id, { add: 1 }, { wait: turn.wait })).status, 200);
+      }
+    }
+    await Promise.all([play(ann), play(bob)]);
+    assert.equal((await ann.turn(id)).view.shared.total, 40);
   });
 });
 
