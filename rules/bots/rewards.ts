@@ -6,6 +6,9 @@ const SCORE_WEIGHT = 0.2;
 /** A game's scores have a scale of their own, which is taken from the first so many playouts. */
 const SAMPLES_FOR_SCALE = 30;
 
+/** What the others score counts against a seat, but not fully: where all score alike, more is better. */
+const RIVALRY = 0.9;
+
 /** The mean of the numbers so far, and their standard deviation. */
 export class Spread {
   count = 0;
@@ -49,12 +52,19 @@ export function rewarder(seats: number): (playout: Playout) => number[] {
 
   return (playout) => {
     const { outcome } = playout;
-    const scores = (playout.standings() ?? (outcome && scoresOf(outcome, seats)))?.map(squashed);
+    const scores = (playout.standings() ?? (outcome && scoresOf(outcome, seats)))
+      ?.map(leadOf)
+      .map(squashed);
     if (scores && !outcome) return scores;
     const results = resultsOf(outcome, seats);
     if (!scores) return results;
     return results.map((result, seat) => result + SCORE_WEIGHT * (scores[seat] - result));
   };
+}
+
+function leadOf(score: number, _seat: number, all: number[]): number {
+  const others = all.reduce((sum, each) => sum + each) - score;
+  return score - (RIVALRY * others) / Math.max(1, all.length - 1);
 }
 
 /** The outcome's ranks or scores, turned so that higher is better. */
