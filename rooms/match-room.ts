@@ -74,7 +74,10 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   override async onCreate(settings: Admitted): Promise<void> {
     const { services, sockets } = this;
     const game = this.#currentGame;
-    const opening: Opening = services.takeOpening(this.roomId) ?? {
+    const given = services.takeOpening(this.roomId);
+    const turn = services.scheduler.turn(given?.record.creator ?? settings.creator ?? "");
+    if (turn) await turn;
+    const opening: Opening = given ?? {
       record: refusingAs(REFUSED.badRequest, () =>
         newRecord(services, game, this.roomId, settings),
       ),

@@ -3,6 +3,7 @@ import type { Envelope } from "../schema/envelope.ts";
 import type { Game } from "./game.ts";
 import type { Opening } from "./match/opening.ts";
 import type { Runner } from "./match/runner.ts";
+import type { Scheduler } from "./match/scheduler.ts";
 import type { RunnerServices } from "./match/services.ts";
 import type { SeatReply, SeatRequest } from "./seats/seat-request.ts";
 import type { Player, Socket } from "./seats/sockets.ts";
@@ -38,6 +39,7 @@ export interface Application {
 
 /** All that rooms need of the process around them. */
 export interface RoomServices extends RunnerServices, Application {
+  scheduler: Scheduler;
   /** The rooms that are open or opening in this process, by match id. */
   rooms: Map<string, OpenRoom>;
   /** The operator's word to everyone, or empty. */

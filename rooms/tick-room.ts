@@ -10,6 +10,8 @@ import { InputBudget } from "./match/input-budget.ts";
 import type { Socket } from "./seats/sockets.ts";
 
 const DEFAULT_PATCHES_PER_SECOND = 15;
+/** As many as Colyseus catches up by. A match that is further behind slows down. */
+const MAX_STEPS_OWED = 5;
 
 /** A room that gives its runner the sockets' inputs in fixed steps, and patches at a fixed rate. */
 export class TickRoom extends MatchRoom {
@@ -20,6 +22,8 @@ export class TickRoom extends MatchRoom {
   /** The room's clock when the ticking began, and the steps since. */
   #startedAt = 0;
   #steps = 0;
+  /** Steps that are due, and wait for their turn on the thread. */
+  #owed = 0;
   readonly #budgets: InputBudget[] = [];
 
   protected override opened(): void {
@@ -44,7 +48,17 @@ export class TickRoom extends MatchRoom {
   #startTicking(): void {
     useMonotonicClock(this, () => Math.round(this.services.clock.now()));
     this.#startedAt = this.clock.elapsedTime;
-    this.setFixedTimestep(() => this.#step(), TICKS_PER_SECOND);
+    this.setFixedTimestep(() => {
+      if (this.#owed < MAX_STEPS_OWED && ++this.#owed === 1) void this.#takeOwedSteps();
+    }, TICKS_PER_SECOND);
+  }
+
+  async #takeOwedSteps(): Promise<void> {
+    for (; this.#owed > 0; this.#owed--) {
+      const turn = this.runner.turn();
+      if (turn) await turn;
+      this.#step();
+    }
   }
 
   #step(): void {

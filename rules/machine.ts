@@ -84,10 +84,13 @@ export class Machine {
 
   /** Takes entries that were accepted once. Throws if one is refused now. */
   replay(entries: Iterable<Entry>): void {
-    for (const step of stepsOf(entries)) {
-      const refusal = this.apply(step);
-      if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal}`);
-    }
+    for (const step of stepsOf(entries)) this.retake(step);
+  }
+
+  /** The same for one step. */
+  retake(step: Step): void {
+    const refusal = this.apply(step);
+    if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal}`);
     this.takeEmitted();
   }
 

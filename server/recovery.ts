@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
 import type { Recovered } from "../rooms/match/opening.ts";
 import { rebuild } from "../rooms/match/rebuild.ts";
+import type { OpenMatch } from "../rooms/match/store.ts";
 import type { Log, RoomServices } from "../rooms/services.ts";
 import { messageOf } from "../rules/refusal.ts";
 import type { Moderation } from "./admin/moderation.ts";
@@ -39,22 +40,31 @@ export function createRecovery({ host, store, catalog, moderation }: RecoveryPar
   /** Why each of these cannot be opened, until the store has been told. */
   const unopened = new Map<Claimed, string>();
 
-  async function rebuilt(match: Claimed): Promise<Recovered> {
-    const { id, header } = match.record;
-    const game = catalog.get(header.game)?.game;
-    try {
-      return rebuild(game, match);
-    } catch (error) {
-      if (!match.snapshot) throw error;
-      // A snapshot is only a cache, and may itself be what is damaged.
-      return rebuild(game, { ...match, snapshot: undefined, entries: await store.journalOf(id) });
+  async function inTurns(owner: string, match: OpenMatch): Promise<Recovered> {
+    const rebuilding = rebuild(catalog.get(match.record.header.game)?.game, match);
+    for (;;) {
+      const turn = host.scheduler.turn(owner);
+      if (turn) await turn;
+      const next = rebuilding.next();
+      if (next.done) return next.value;
     }
   }
 
-  async function openOne(match: Claimed): Promise<void> {
+  async function rebuilt(owner: string, match: Claimed): Promise<Recovered> {
+    try {
+      return await inTurns(owner, match);
+    } catch (error) {
+      if (!match.snapshot) throw error;
+      // A snapshot is only a cache, and may itself be what is damaged.
+      const entries = await store.journalOf(match.record.id);
+      return inTurns(owner, { ...match, snapshot: undefined, entries });
+    }
+  }
+
+  async function openOne(owner: string, match: Claimed): Promise<void> {
     const { id } = match.record;
     try {
-      const recovered = await rebuilt(match);
+      const recovered = await rebuilt(owner, match);
       // A match can leave and come back, and Colyseus would take the new room away with the old.
       for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 5) await sleep(5);
       await host.open(recovered);
@@ -79,7 +89,9 @@ export function createRecovery({ host, store, catalog, moderation }: RecoveryPar
   }
 
   async function open(matches: Claimed[]): Promise<void> {
-    await Promise.all(matches.map(openOne));
+    // Many matches share one turn on the thread, or those in play would wait for each of them.
+    const owner = matches.length === 1 ? matches[0].record.creator : "recovery";
+    await Promise.all(matches.map((match) => openOne(owner, match)));
     await letGo();
   }
 

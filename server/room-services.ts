@@ -1,5 +1,6 @@
 import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
 import { systemClock } from "../rooms/match/clock.ts";
+import { Scheduler } from "../rooms/match/scheduler.ts";
 import type {
   OpenRoom,
   Application,
@@ -34,6 +35,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
   return {
     ...application,
     clock: systemClock,
+    scheduler: new Scheduler(systemClock),
     journal: store,
     limits,
     rooms,

@@ -82,7 +82,10 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   const app = express()
     .disable("x-powered-by")
     // The port is taken first, so that a clash is found before any match is touched.
-    .use((_request, _response, next) => void opened.then(next))
+    .use(async (request, _response, next) => {
+      await opened;
+      await service.host.scheduler.run(limiter.keyOf(request), next);
+    })
     .use(["/api", "/matchmake"], allowOrigins(settings.allowOrigin ?? [], log))
     .use(
       limiter.requests,

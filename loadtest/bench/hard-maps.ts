@@ -28,7 +28,7 @@ function wolfMap(size: number, count: number, wallAt: (index: number) => Wall): 
 }
 
 /** Each round gets other maps, since a process remembers the last few. */
-function wolfMaps(round: number): Record<string, string> {
+export function wolfMaps(round: number): Record<string, string> {
   const random = seededRandom("walls", round);
   const size = 5000 - round;
   const stacked = (i: number): Wall => [1, 1 + i / 4000, 69 - round / 10, 1];
@@ -52,7 +52,7 @@ function wolfMaps(round: number): Record<string, string> {
   };
 }
 
-function openRoom(round: number, pillars: number): string {
+export function openRoom(round: number, pillars: number): string {
   const random = seededRandom("pillars", round);
   const rows = Array.from({ length: 254 }, () => Array<string>(255).fill("."));
   for (let count = 0; count < pillars; count++) rows[random.int(254)][random.int(255)] = "+";

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { newId, newSecret } from "../../rooms/match/record.ts";
 import type { MatchRecord } from "../../rooms/match/store.ts";
 import { TICKS_PER_SECOND } from "../../rules/contract.ts";
-import type { Entry } from "../../rules/journal.ts";
+import type { Entry, Header } from "../../rules/journal.ts";
 import { createLog } from "../../server/log.ts";
 import { startServer } from "../../server/server.ts";
 import type { Store } from "../../server/store/store.ts";
@@ -23,7 +23,7 @@ const DOWNLOADER = `await Promise.all(Array.from({ length: ${AT_ONCE} }, async (
   for await (const _ of response.body);
 }))`;
 
-const key = (n: number): Entry => ({
+export const key = (n: number): Entry => ({
   type: "move",
   seat: n % 26,
   move: { key: "hjklyubn"[n % 8] },
@@ -32,7 +32,7 @@ const key = (n: number): Entry => ({
 });
 
 /** Half a second in which each of four players changes their input on every tick. */
-const ticks = (n: number): Entry => ({
+export const ticks = (n: number): Entry => ({
   type: "ticks",
   count: TICKS_PER_SECOND / 2,
   fields: ["forward", "strafe", "turn", "fire", "lag"],
@@ -43,9 +43,9 @@ const ticks = (n: number): Entry => ({
   ]),
 });
 
-async function addMatch(store: Store, length: number, entryAt: typeof key): Promise<string> {
+export async function addMatch(store: Store, length: number, entryAt: typeof key, played: Partial<Header> = {}): Promise<string> {
   const id = newId();
-  const header = { game: "long", version: 1, options: {}, secret: newSecret() };
+  const header = { game: "long", version: 1, options: {}, secret: newSecret(), ...played };
   const record = { id, createdAt: 0, header, creator: "", ratable: false } as MatchRecord;
   const write = { id, epoch: 1 };
   await store.append({ ...write, first: 0, entries: [], record });

@@ -4,6 +4,8 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MatchRoom } from "../../rooms/match-room.ts";
+import type { ServerSettings } from "../../server/server.ts";
+import { watchStalls, type Watched } from "./isolation/stalls.ts";
 import type { Profiler } from "./profiler.ts";
 
 export interface RigSettings {
@@ -11,7 +13,7 @@ export interface RigSettings {
   data: string;
   fsync: boolean;
   profile: boolean;
-  cluster: { database?: string; redis?: string };
+  server: Pick<ServerSettings, "database" | "redis" | "rateLimits" | "limits"> & { gameFile?: string };
 }
 
 interface Served {
@@ -23,7 +25,7 @@ interface Served {
 /** Freed pages go back to the system from another thread. */
 const RELEASE_MS = 200;
 
-const { kind, data, fsync, profile, cluster } = JSON.parse(process.argv[2]) as RigSettings;
+const { kind, data, fsync, profile, server: own } = JSON.parse(process.argv[2]) as RigSettings;
 
 async function serveRoomwright(): Promise<Served> {
   const { matchMaker } = await import("@colyseus/core");
@@ -34,8 +36,9 @@ async function serveRoomwright(): Promise<Served> {
   const { rules } = await import("../../games/tictactoe/rules/rules.ts");
   const { BLOB_GAMES } = await import("./blobs/games.ts");
   const games = [...BLOB_GAMES, BUILT_IN_GAMES, defineGame({ name: "tictactoe-json", rules })];
+  if (own.gameFile) games.push(new URL(own.gameFile));
   const place = { host: "127.0.0.1", port: 0, data, fsync, rateLimits: false };
-  const server = await startServer({ ...place, ...cluster, games, log: createLog("warn") });
+  const server = await startServer({ ...place, ...own, games, log: createLog("warn") });
   return {
     http: server.colyseus.transport.server as Server,
     async retire() {
@@ -57,8 +60,15 @@ function cpuUs(): number {
   return user + system;
 }
 
+let stalls: () => Watched;
+
 const answers = {
   cpuUs,
+  watchStalls(): true {
+    stalls = watchStalls();
+    return true;
+  },
+  stalls: () => stalls(),
   async begin(): Promise<number> {
     await profiler?.start();
     return cpuUs();

@@ -51,9 +51,9 @@ export class Rig {
     kind: Kind,
     { fsync, profile }: Settings,
     data = dataFolder(),
-    cluster: RigSettings["cluster"] = {},
+    server: RigSettings["server"] = {},
   ): Promise<Rig> {
-    const rig = new Rig({ kind, data, fsync, profile, cluster });
+    const rig = new Rig({ kind, data, fsync, profile, server });
     rig.url = await rig.#answer<string>();
     return rig;
   }

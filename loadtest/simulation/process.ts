@@ -204,11 +204,10 @@ export class SimulatedProcess {
     const former = this.rooms.get(id);
     if (former && former.runner.writer.epoch > match.epoch) return;
     former?.close(!former.runner.stopped);
-    this.open(
-      rebuild(
-        GAMES.find(({ name }) => name === header.game),
-        match,
-      ),
-    );
+    const game = GAMES.find(({ name }) => name === header.game);
+    const rebuilding = rebuild(game, match);
+    let next = rebuilding.next();
+    while (!next.done) next = rebuilding.next();
+    this.open(next.value);
   }
 }

@@ -1,4 +1,5 @@
 import { editionOf, versionOf } from "../../rules/contract.ts";
+import { stepsOf } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { endMatch } from "../../rules/referee.ts";
 import { messageOf } from "../../rules/refusal.ts";
@@ -6,8 +7,11 @@ import type { Game } from "../game.ts";
 import type { Recovered } from "./opening.ts";
 import type { OpenMatch } from "./store.ts";
 
-/** Plays a stored match up to its last entry. `current` is its game. Throws if that cannot be done. */
-export function rebuild(current: Game | undefined, match: OpenMatch): Recovered {
+/**
+ * Plays a stored match up to its last entry, and pauses before each step so that others can have
+ * the thread. `current` is its game. Throws if that cannot be done.
+ */
+export function* rebuild(current: Game | undefined, match: OpenMatch): Generator<void, Recovered> {
   const { header } = match.record;
   if (!current) throw new Error(`this server does not have the game ${header.game}`);
   const game = editionOf(current, header.version);
@@ -18,7 +22,10 @@ export function rebuild(current: Game | undefined, match: OpenMatch): Recovered 
   let machine: Machine | undefined;
   try {
     machine = new Machine(game.rules, header, match.snapshot?.state);
-    machine.replay(match.entries);
+    for (const step of stepsOf(match.entries)) {
+      yield;
+      machine.retake(step);
+    }
     if (match.result) endMatch(machine.state, match.result.outcome);
     else if (machine.state.phase === "over") throw new Error("the match ends too early");
     // A view that throws would abort the match as soon as its player came back.

@@ -6,6 +6,8 @@ import { sleep, type Clock } from "./clock.ts";
 export type Work = () => string | undefined | void;
 
 interface RoundHandlers {
+  /** What to wait for before taking the thread, if anything. */
+  turn(): Promise<void> | undefined;
   /** Runs a piece of work. It must not throw. */
   run(work: Work): string | undefined;
   /** Makes the round durable; false means that no round can follow. Undefined if nothing needs it. */
@@ -16,6 +18,8 @@ interface RoundHandlers {
 
 const PATCHES_PER_SECOND = 30;
 const PATCH_BURST = 3;
+/** Work that a round has not begun by then is left to the next. */
+const ROUND_MS = 15;
 
 interface Task {
   work: Work;
@@ -72,11 +76,15 @@ export class Rounds {
         await sleep(this.#clock, Math.ceil(waitMs));
         continue;
       }
-      const tasks = this.#queue;
-      this.#queue = [];
-      const refusals = tasks.map(({ work }) => handlers.run(work));
+      const turnToWork = handlers.turn();
+      if (turnToWork) await turnToWork;
+      if (this.#state !== "open") break;
+      const refusals = this.#work();
+      const tasks = this.#queue.splice(0, refusals.length);
       const commit = handlers.commit();
       if (commit && !(await commit)) this.halt();
+      const turnToShow = handlers.turn();
+      if (turnToShow) await turnToShow;
       if (this.#state !== "open") {
         this.#queue.push(...tasks);
         if (this.#state === "closed") this.close();
@@ -86,5 +94,17 @@ export class Rounds {
       tasks.forEach(({ answer }, index) => answer(refusals[index]));
     }
     this.#running = false;
+  }
+
+  /** Runs the oldest work, and gives its refusals. What that work queues is for a later round. */
+  #work(): (string | undefined)[] {
+    const queued = this.#queue.slice();
+    const ends = this.#clock.now() + ROUND_MS;
+    const refusals: (string | undefined)[] = [];
+    for (const { work } of queued) {
+      if (refusals.length > 0 && this.#clock.now() > ends) break;
+      refusals.push(this.#handlers.run(work));
+    }
+    return refusals;
   }
 }

@@ -95,6 +95,7 @@ export class Runner {
       this.#skips = new Skips(skipAfterMs, clock, (player) => audience.isConnected(player));
     }
     this.#rounds = new Rounds(clock, {
+      turn: () => this.turn(),
       run: (work) => this.#run(work),
       commit: () => this.#commit(),
       publish: () => this.#publish(),
@@ -125,6 +126,11 @@ export class Runner {
       this.touch();
       for (const step of steps) this.take(step);
     });
+  }
+
+  /** What to wait for before working for this match. All matches of one creator share a turn. */
+  turn(): Promise<void> | undefined {
+    return this.#services.scheduler?.turn(this.record.creator || this.record.id);
   }
 
   /** Queues work for the next round, and resolves to its refusal once that round is shown. */

@@ -2,6 +2,7 @@ import type { BotTask } from "../../rules/bots/bot.ts";
 import type { Game } from "../game.ts";
 import type { RoomLimits } from "../limits.ts";
 import type { Clock } from "./clock.ts";
+import type { Scheduler } from "./scheduler.ts";
 import type { Journal, MatchRecord } from "./store.ts";
 
 export interface Log {
@@ -27,6 +28,8 @@ export interface RunnerServices {
   limits: RoomLimits;
   log: Log;
   meter?: Meter;
+  /** Absent where work takes no time, as in the simulation. */
+  scheduler?: Scheduler;
   /** Whether this process may tick and admit. */
   holdsLease(): boolean;
   /** Why the process is unwell, while it is. Players may then be unable to join. */

@@ -11,7 +11,7 @@ import type { Player } from "./sockets.ts";
 
 /** Runs before matchmaking, and rewrites `settings` in place, since Colyseus passes it on. */
 export async function admit(
-  services: Pick<RoomServices, "identify" | "allowNewMatch" | "wakeTable">,
+  services: Pick<RoomServices, "identify" | "allowNewMatch" | "wakeTable" | "scheduler">,
   game: Game,
   token: string | undefined,
   settings: unknown,
@@ -19,6 +19,8 @@ export async function admit(
 ): Promise<Player> {
   const { id, name } = await services.identify(token, context);
   const method = matchmakingMethodOf(context);
+  const turn = services.scheduler.turn(id);
+  if (turn) await turn;
   const admitted = refusingAs(REFUSED.badRequest, (): Admitted => {
     if (!isRecord(settings)) throw new Refusal("Bad settings: expected an object.");
     if (method === "joinById") return { ...parseOrRefuse("settings", joinShape, settings), method };

@@ -143,7 +143,17 @@ export class HttpSeats {
     const ends = clock.now() + waitMs;
     const { polls } = socket.http;
     let last = waitMs === 0;
-    while (!runner.stopped && socket.turn) {
+    for (;;) {
+      // One patch releases all of a seat's polls, and each reads the whole view.
+      const others = services.scheduler.turn(socket.player.id);
+      if (others) {
+        // It still counts as listening, and hears of a hang-up.
+        const note = (forGood: boolean): void => void (last ||= forGood);
+        polls.add(note);
+        await others;
+        polls.delete(note);
+      }
+      if (runner.stopped || !socket.turn) return { gone: true };
       const turn = socket.turn();
       if (last || turn.canMove || turn.phase === "over") return { turn };
       last = await new Promise<boolean>((resolve) => {
@@ -156,7 +166,6 @@ export class HttpSeats {
         polls.add(release);
       });
     }
-    return { gone: true };
   }
 
   #attach(player: Player): void {

@@ -12,6 +12,8 @@ import type { AddressLimits } from "../limits.ts";
 /** The limits that hold for each address. */
 export interface AddressLimiter {
   requests: Router;
+  /** What a request counts against. */
+  keyOf(request: IncomingMessage): string;
   /** Each counts a connection until it closes, or returns false if its address has too many. */
   admitsConnection(connection: Socket): boolean;
   admitsSocket(request: IncomingMessage): boolean;
@@ -37,6 +39,7 @@ export function createAddressLimiter(limits: AddressLimits, proxies: string[]): 
         next(new ServerError(429, "Too many sockets and long polls from your address."));
       },
     ),
+    keyOf: (request) => keyOf(addressOf(request)),
     admitsConnection(connection) {
       const { remoteAddress = "" } = connection;
       return isProxy(remoteAddress, 0) || connections(keyOf(remoteAddress), connection);

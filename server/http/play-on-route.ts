@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
 import { newId, newSecret } from "../../rooms/match/record.ts";
@@ -19,9 +18,7 @@ import type { FinishedPages } from "../store/finished.ts";
 import type { Store } from "../store/store.ts";
 import { route, type Route } from "./route.ts";
 
-/** How long a journal is played before the matches have the thread again. */
-const SLICE_MS = 4;
-/** So many journals are played at once, so that together they hold the thread only briefly. */
+/** So many journals are played at once, since each holds a world and a page of entries. */
 const MAX_SEEKS = 8;
 
 const bodyShape = z.object({
@@ -45,7 +42,8 @@ export function playOnRoute(host: RoomServices, store: Store, catalog: Catalog):
       throw new ServerError(503, "Another match is being prepared. Try again.");
     }
     seeking.add(player.id);
-    return stateAt(rules, match, step).finally(() => seeking.delete(player.id));
+    const turn = (): Promise<void> | undefined => host.scheduler.turn(player.id);
+    return stateAt(rules, match, step, turn).finally(() => seeking.delete(player.id));
   }
 
   return route({
@@ -95,21 +93,19 @@ async function stateAt(
   rules: Rules,
   { record, pages }: FinishedPages,
   step: number,
+  nextTurn: () => Promise<void> | undefined,
 ): Promise<MatchState> {
   const machine = new Machine(rules, record.header);
   let taken = -1;
   for await (const page of pages) {
-    let began = performance.now();
     for (const each of stepsOf(page)) {
+      const turn = nextTurn();
+      if (turn) await turn;
       if (machine.apply(each) !== undefined)
         throw new ServerError(409, "That match's journal does not play.");
       machine.takeEmitted();
       if (machine.state.phase === "playing" && ++taken === step) return machine.state;
-      if (performance.now() - began < SLICE_MS) continue;
-      await nextTurn();
-      began = performance.now();
     }
-    await nextTurn();
   }
   throw new ServerError(409, "The match is over by then. Pick an earlier moment.");
 }

@@ -5,6 +5,8 @@ export function useHandTicks() {
   const steps = new Map<string, () => void>();
   before(() => {
     TickRoom.prototype.setFixedTimestep = function (step) {
+      // The step is taken at once, however long this turn of the event loop has lasted.
+      this.runner.turn = () => undefined;
       steps.set(this.roomId, step as () => void);
       // A room with no timer of its own has each patch move its clock.
       this.setTimestep(() => {}, 1e9);

@@ -1,0 +1,61 @@
+import { Client, type Room } from "@colyseus/sdk";
+import { newGuest } from "../../../client/net/connection.ts";
+
+export type Match = Room<unknown, { phase: string; awaited: string; outcome: { reason: string } }>;
+
+/** One player, with the stock SDK and plain HTTP. */
+export class Guest {
+  readonly #url: string;
+  readonly #client: Client;
+
+  private constructor(url: string, token: string) {
+    this.#url = url;
+    this.#client = new Client(url);
+    this.#client.auth.token = token;
+  }
+
+  static async at(url: string): Promise<Guest> {
+    return new Guest(url, (await newGuest(url)).token);
+  }
+
+  create(game: string, options: object = {}, settings: object = {}): Promise<Match> {
+    return entered(this.#client.create(game, { options, ...settings }));
+  }
+
+  watch(id: string): Promise<Match> {
+    return entered(this.#client.joinById(id, { spectate: true }));
+  }
+
+  /** Reads the answer to its end, and keeps none of it. Resolves to its status. */
+  async call(method: string, path: string, body?: object): Promise<number> {
+    const response = await this.#fetch(method, path, body);
+    await response.body?.pipeTo(new WritableStream());
+    return response.status;
+  }
+
+  /** Opens a match over HTTP, and resolves to its id. */
+  async open(game: string, options: object): Promise<string> {
+    const response = await this.#fetch("POST", "/api/matches", { game, options });
+    if (!response.ok) throw new Error(await response.text());
+    return ((await response.json()) as { id: string }).id;
+  }
+
+  #fetch(method: string, path: string, body?: object): Promise<Response> {
+    const headers = { Authorization: `Bearer ${this.#client.auth.token}` };
+    return fetch(this.#url + path, { method, headers, body: JSON.stringify(body) });
+  }
+}
+
+async function entered(entering: Promise<Room>): Promise<Match> {
+  const room = await entering;
+  room.reconnection.enabled = false;
+  room.onMessage("*", () => {});
+  await new Promise((resolve) => room.onStateChange.once(resolve));
+  return room as Match;
+}
+
+/** Stops decoding patches, which would take the processor from the server. Replies still come. */
+export function lookAway(room: Match): Match {
+  room.serializer.patch = () => {};
+  return room;
+}

@@ -1,0 +1,246 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LIMITS } from "../../../server/limits.ts";
+import { siblingModule } from "../../../server/package.ts";
+import { figure } from "../../../server/report/figures.ts";
+import { openRoom, wolfMaps } from "../hard-maps.ts";
+import type { RigSettings } from "../rig-server.ts";
+import { inFlight } from "../rig.ts";
+import { Guest, lookAway, type Match } from "./guest.ts";
+import type { Watched } from "./stalls.ts";
+import { finished } from "./stored.ts";
+
+export interface Scenario {
+  work: string;
+  limitMs?: number;
+  server?: RigSettings["server"];
+  /** Fills the data folder, and gives the ids of what it put there. */
+  store?(data: string): Promise<string[]>;
+  /** Throws unless the server did what was asked of it. It may give a remark for the table. */
+  run(scene: { url: string; guest: Guest; stored: string[] }): Promise<string | undefined | void>;
+  note?(watched: Watched): string;
+}
+
+const PLAY_MS = 2000;
+const SCATTERED = "the longest walls, scattered";
+const STACKED = "the most stacked walls";
+
+const atOnce = <Result>(count: number, work: (n: number) => Promise<Result>): Promise<Result[]> =>
+  inFlight(count, count, work);
+
+/** Starts `work` so many times a second, whether or not the last is done. */
+function atRate<Result>(
+  perSecond: number,
+  ms: number,
+  work: (n: number) => Promise<Result>,
+): Promise<Result[]> {
+  return atOnce((perSecond * ms) / 1000, (n) => sleep((1000 * n) / perSecond).then(() => work(n)));
+}
+
+/** Each `n` gives another map, since a process remembers the last few. */
+const wolfOn = (map: string, n: number): object => ({
+  mapText: wolfMaps(n)[map],
+  enemies: 256,
+  practice: true,
+});
+const nuggetsOn = (n: number): object => ({ mapText: openRoom(n, 20) });
+
+/** The worst maps in turn, and one that is refused for its long walls. */
+function creations(guest: Guest, count: number): (n: number) => Promise<void> {
+  const kinds = [
+    (n: number) => ["wolf", wolfOn(SCATTERED, n), 200] as const,
+    (n: number) => ["nuggets", nuggetsOn(n), 200] as const,
+    (n: number) => ["wolf", wolfOn("2,000 long walls (refused)", n), 400] as const,
+  ];
+  const plans = Array.from({ length: count }, (_, n) => kinds[n % kinds.length](n));
+  return async (n) => {
+    const [game, options, status] = plans[n];
+    assert.equal(await guest.call("POST", `/matchmake/create/${game}`, { options }), status);
+  };
+}
+
+async function withBots(room: Match, count: number): Promise<Match> {
+  await atOnce(count, () => room.request("addBot", { level: "hard" }));
+  return room;
+}
+
+async function start(room: Match): Promise<Match> {
+  if (room.state.phase === "lobby") await room.request("start");
+  return lookAway(room);
+}
+
+function downloads(name: "hour" | "keys", what: string): Scenario {
+  return {
+    work: `Downloads ${what}, by GET and HEAD, twice at once`,
+    store: finished(name),
+    async run({ guest, stored: [id] }) {
+      const asked = (n: number): Promise<number> =>
+        guest.call(n % 2 ? "GET" : "HEAD", `/api/matches/${id}/replay`);
+      assert.deepEqual(await atOnce(4, asked), [200, 200, 200, 200]);
+    },
+    note: ({ moreMB }) => `${Math.round(moreMB)} MB more memory`,
+  };
+}
+
+const bytesADay = ({ bytesPerSecond }: Watched): string =>
+  `${figure((bytesPerSecond * 86_400) / 1e9)} GB written a day`;
+
+export const SCENARIOS: Record<string, Scenario> = {
+  nothing: { work: "Nothing", run: () => sleep(PLAY_MS), note: bytesADay },
+
+  "wolf-replay": downloads("hour", "an hour of Wolf"),
+  "nuggets-replay": downloads("keys", "378,000 Nuggets keys"),
+
+  "maps-at-once": {
+    work: "Creates twelve matches at once on the worst pasted maps",
+    run: async ({ guest }) => void (await atOnce(12, creations(guest, 12))),
+  },
+
+  "maps-at-rate": {
+    work: "Creates them at the allowed rate",
+    async run({ guest }) {
+      await atRate(LIMITS.matchesPerMinute / 60, 3000, creations(guest, 30));
+    },
+  },
+
+  "wolf-tick": {
+    work: "Plays Wolf with 256 enemies and three hard bots, on the most stacked walls",
+    async run({ guest }) {
+      await start(await withBots(await guest.create("wolf", wolfOn(STACKED, 0)), 3));
+      await sleep(PLAY_MS);
+    },
+  },
+
+  "wolf-ticks": {
+    work: "Starts twenty Wolf matches at once, on the worst maps",
+    async run({ guest }) {
+      const options = (n: number): object => wolfOn(n % 2 ? STACKED : SCATTERED, n);
+      const rooms = await inFlight(20, 1, (n) => guest.create("wolf", options(n)));
+      await Promise.all(rooms.map(start));
+      await sleep(PLAY_MS);
+    },
+  },
+
+  "nuggets-bots": {
+    work: "Seats 25 hard bots on an open Nuggets map of 254×255",
+    async run({ guest }) {
+      await start(await withBots(await guest.create("nuggets", nuggetsOn(0)), 25));
+      await sleep(PLAY_MS);
+    },
+  },
+
+  "abandoned-bots": {
+    work: "Opens 100 matches of hard bots, and leaves",
+    async run({ url, guest }) {
+      await inFlight(LIMITS.matchesPerPlayer, 10, async () => {
+        await (await withBots(await guest.create("oneleft", {}, { spectate: true }), 2)).leave();
+      });
+      const room = await withBots(await (await Guest.at(url)).create("tictactoe"), 1);
+      const myTurn = async (): Promise<void> => {
+        while (room.state.awaited !== "0") await sleep(5);
+      };
+      await myTurn();
+      await room.request("move", { move: freeCorner(room) });
+      const began = performance.now();
+      await myTurn();
+      return `A stranger's hard bot moves in ${figure((performance.now() - began) / 1000)} s`;
+    },
+  },
+
+  chat: {
+    work: "Has 50 of 200 watchers send 40 chat lines each",
+    async run({ url, guest }) {
+      const { roomId } = await guest.create("tictactoe", { players: 1 });
+      const watchers = await inFlight(LIMITS.spectators, 10, async () =>
+        lookAway(await (await Guest.at(url)).watch(roomId)),
+      );
+      const lines = watchers
+        .slice(0, 50)
+        .flatMap((room) =>
+          Array.from({ length: LIMITS.remarkBurst }, () =>
+            room.request("chat", { text: "x".repeat(200) }),
+          ),
+        );
+      const passed = (await Promise.allSettled(lines)).filter((line) => "value" in line).length;
+      assert.ok(passed >= LIMITS.remarkBurst);
+      return `${passed} lines are passed on`;
+    },
+  },
+
+  keys: {
+    work: "Presses Nuggets keys at the allowed rate, on the largest map",
+    async run({ guest }) {
+      const room = await start(await guest.create("nuggets", nuggetsOn(0)));
+      await atRate(LIMITS.messagesPerSecond, 4000, (n) => press(room, "hl"[n % 2]));
+    },
+    note: bytesADay,
+  },
+
+  sprints: {
+    work: "Sends 250 sprints at once in each of ten such matches",
+    async run({ guest }) {
+      const rooms = await inFlight(10, 1, (n) => guest.create("nuggets", nuggetsOn(n)).then(start));
+      await atOnce(2500, (n) => press(rooms[n % 10], "HJLK"[Math.floor(n / 10) % 4]));
+    },
+  },
+
+  "play-on": {
+    work: "Plays on from the 19,000th key of such a match",
+    store: finished("walk"),
+    async run({ guest, stored: [id] }) {
+      const body = { step: 19_000, seat: 0 };
+      assert.equal(await guest.call("POST", `/api/matches/${id}/play-on`, body), 200);
+    },
+  },
+
+  waking: {
+    work: "Wakes thirty such matches at once",
+    server: { limits: { sleepMs: 100, httpAwayMs: 100 } },
+    async run({ guest }) {
+      const ids = await inFlight(30, 1, async (n) => {
+        const id = await guest.open("nuggets", nuggetsOn(n));
+        await guest.call("POST", `/api/matches/${id}/start`);
+        return id;
+      });
+      await sleep(500);
+      await atOnce(ids.length, (n) => expectTurn(guest, ids[n], 0));
+    },
+  },
+
+  polls: {
+    work: "Has 100 long polls answered at once, then asks for 300 turns at once, in such a match",
+    async run({ guest }) {
+      const id = await guest.open("nuggets", nuggetsOn(0));
+      const polls = atOnce(LIMITS.pollsPerPlayer, () => expectTurn(guest, id, 30));
+      await sleep(500);
+      await guest.call("POST", `/api/matches/${id}/start`);
+      await polls;
+      await atOnce(300, () => guest.call("GET", `/api/matches/${id}/turn`));
+    },
+  },
+
+  loop: {
+    work: "Makes a move whose rules never return",
+    limitMs: 5000,
+    server: { gameFile: siblingModule("./loop-game", import.meta.url) },
+    async run({ guest }) {
+      const room = await guest.create("endless");
+      await room.request("move", { move: {} });
+      assert.equal(room.state.outcome.reason, "aborted");
+      return "That match alone is aborted";
+    },
+  },
+};
+
+function press(room: Match, key: string): Promise<unknown> {
+  return room.request("move", { move: { key } }, { timeout: 120_000 });
+}
+
+async function expectTurn(guest: Guest, id: string, seconds: number): Promise<void> {
+  assert.equal(await guest.call("GET", `/api/matches/${id}/turn?seconds=${seconds}`), 200);
+}
+
+function freeCorner({ state }: Match): object {
+  const { cells } = (state as unknown as { shared: { cells: number[] } }).shared;
+  return { x: cells[0] ? 3 : 0, y: 0, z: 0 };
+}

@@ -1,0 +1,25 @@
+// Matches that are in the store before a scenario's server starts.
+import type { Entry } from "../../../rules/journal.ts";
+import { openStore } from "../../../server/store/open.ts";
+import { openRoom } from "../hard-maps.ts";
+import { addMatch, key, ticks } from "../replays.ts";
+
+/** One player's keys on the largest map, which the rules can play again. */
+function walk(n: number): Entry {
+  if (n === 0) return { type: "join", player: "walker", name: "Walker" };
+  return n === 1 ? { type: "start" } : { type: "move", seat: 0, move: { key: "hl"[n % 2] } };
+}
+
+const FINISHED = {
+  keys: [378_000, key],
+  hour: [7200, ticks],
+  walk: [20_000, walk, { game: "nuggets", options: { map: "", mapText: openRoom(0, 20) } }],
+} as const;
+
+export function finished(name: keyof typeof FINISHED): (data: string) => Promise<string[]> {
+  return async (data) => {
+    const store = await openStore({ data });
+    const [length, entryAt, header] = FINISHED[name];
+    return [await addMatch(store, length, entryAt, header).finally(() => store.shutdown())];
+  };
+}

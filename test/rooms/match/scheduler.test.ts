@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { Rounds } from "../../../rooms/match/rounds.ts";
+import { Scheduler } from "../../../rooms/match/scheduler.ts";
+import { systemClock } from "../../../rooms/match/clock.ts";
+import { workLog } from "../../support/work-log.ts";
+
+describe("the scheduler", () => {
+  const log = workLog();
+  const ask = (scheduler: Scheduler, owner: string, ms: number) =>
+    scheduler.run(owner, () => log.work(owner, ms));
+
+  it("lets work run at once until a turn of the event loop has lasted a slice", async () => {
+    const scheduler = new Scheduler(log);
+    const asked = Array.from({ length: 7 }, () => ask(scheduler, "a", 4));
+    assert.equal(log.names().length, 3);
+    await Promise.all(asked);
+    assert.deepEqual(log.turns(), ["a a a", "a a a", "a"]);
+  });
+
+  it("puts a newcomer before all that another owner has waiting", async () => {
+    const scheduler = new Scheduler(log);
+    const hog = Array.from({ length: 4 }, () => ask(scheduler, "hog", 50));
+    await hog[1];
+    await Promise.all([ask(scheduler, "ann", 1), ask(scheduler, "ann", 0), ...hog]);
+    assert.deepEqual(log.turns(), ["hog", "hog", "ann ann hog", "hog"]);
+  });
+
+  it("counts what follows from a piece of work, and goes on after one that throws", async () => {
+    const scheduler = new Scheduler(log);
+    void ask(scheduler, "first", 10);
+    const failing = scheduler.run("a", () => assert.fail("broken"));
+    const later = async (name: string) => {
+      await scheduler.turn("a");
+      for (let hop = 0; hop < 20; hop++) await Promise.resolve();
+      log.work(name, 10);
+    };
+    await Promise.all([assert.rejects(failing, /broken/), later("b"), later("c")]);
+    assert.deepEqual(log.turns(), ["first", "b", "c"]);
+  });
+
+  it("is given a long queue of moves as several rounds, in their order", async () => {
+    const rounds = new Rounds(
+      { ...systemClock, now: log.now },
+      {
+        turn: () => undefined,
+        run: (work) => work() ?? undefined,
+        commit: () => (log.work("commit", 0), Promise.resolve(true)),
+        publish: () => false,
+      },
+    );
+    const moves = [..."abcde"].map((name) => rounds.add(() => (log.work(name, 10), name)));
+    assert.deepEqual(await Promise.all(moves), [..."abcde"]);
+    assert.equal(log.names().join(" "), "a commit b c commit d e commit");
+  });
+});
