@@ -43,7 +43,12 @@ export const ticks = (n: number): Entry => ({
   ]),
 });
 
-export async function addMatch(store: Store, length: number, entryAt: typeof key, played: Partial<Header> = {}): Promise<string> {
+export async function addMatch(
+  store: Store,
+  length: number,
+  entryAt: typeof key,
+  played: Partial<Header> = {},
+): Promise<string> {
   const id = newId();
   const header = { game: "long", version: 1, options: {}, secret: newSecret(), ...played };
   const record = { id, createdAt: 0, header, creator: "", ratable: false } as MatchRecord;

@@ -13,7 +13,9 @@ export interface RigSettings {
   data: string;
   fsync: boolean;
   profile: boolean;
-  server: Pick<ServerSettings, "database" | "redis" | "rateLimits" | "limits"> & { gameFile?: string };
+  server: Pick<ServerSettings, "database" | "redis" | "rateLimits" | "limits"> & {
+    gameFile?: string;
+  };
 }
 
 interface Served {

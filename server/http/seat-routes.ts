@@ -108,7 +108,9 @@ export function seatRoutes({ host, catalog, limits, ask }: SeatParts): Route[] {
         if (!game) throw new ServerError(404, "There is no such game. GET /api/games lists them.");
         if (isRealTime(game.rules)) throw new Refusal(REFUSALS.needsSocket);
         await host.allowNewMatch({ id, name });
-        const record = await host.scheduler.run(id, () => newRecord(host, game, newId(), { ...body, creator: id }));
+        const record = await host.scheduler.run(id, () =>
+          newRecord(host, game, newId(), { ...body, creator: id }),
+        );
         await host.open({ record, steps: [{ type: "join", player: id, name, http: true }] });
         return { id: record.id };
       },

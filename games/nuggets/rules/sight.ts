@@ -53,19 +53,18 @@ interface Octant {
   /** Steps to the map's edge. */
   maxAhead: number;
   maxAside: number;
+  skips: Uint8Array | undefined;
 }
-
-/** The slopes strictly between two fractions, all of which reach as far as `rank`. */
-type Beam = [rank: number, lowRise: number, lowRun: number, highRise: number, highRun: number];
 
 /** Carrying a beam one rank on costs about as much as examining this many cells. */
 const BEAM_WORK = 8;
 
 /**
  * Calls `visit` for every cell in sight, some more than once, and returns the work done, in
- * cells examined. That follows what is in sight, whatever the size of the map.
+ * cells examined. That follows what is in sight, whatever the size of the map. `skips` spare
+ * time and visits, and leave the work as it is, since the length of a sprint depends on it.
  */
-export function look(grid: Grid, from: Cell, visit: (cell: Cell) => void): number {
+export function look(grid: Grid, from: Cell, visit: (cell: Cell) => void, skips?: Skips): number {
   const [row, column] = [rowOf(grid, from), columnOf(grid, from)];
   visit(from);
   let work = 0;
@@ -75,8 +74,20 @@ export function look(grid: Grid, from: Cell, visit: (cell: Cell) => void): numbe
       const rows = down < 0 ? row : grid.rows - 1 - row;
       const stride = down * grid.cols;
       for (const octant of [
-        { aheadStride: right, asideStride: stride, maxAhead: columns, maxAside: rows },
-        { aheadStride: stride, asideStride: right, maxAhead: rows, maxAside: columns },
+        {
+          aheadStride: right,
+          asideStride: stride,
+          maxAhead: columns,
+          maxAside: rows,
+          skips: skips?.get(stride),
+        },
+        {
+          aheadStride: stride,
+          asideStride: right,
+          maxAhead: rows,
+          maxAside: columns,
+          skips: skips?.get(right),
+        },
       ]) {
         work += sweep(grid.cells, from, octant, visit);
       }
@@ -85,33 +96,67 @@ export function look(grid: Grid, from: Cell, visit: (cell: Cell) => void): numbe
   return work;
 }
 
+/**
+ * Follows beams outwards. A beam is the slopes strictly between two fractions, all of which reach
+ * as far as its rank. A key can take millions, so those that wait are five plain numbers each.
+ */
 function sweep(cells: Uint8Array, from: Cell, octant: Octant, visit: (cell: Cell) => void): number {
-  const { aheadStride, asideStride, maxAhead, maxAside } = octant;
-  const beams: Beam[] = [[1, -1, 1, 2, 1]];
+  const { aheadStride, asideStride, maxAhead, maxAside, skips } = octant;
+  const waiting = [1, -1, 1, 2, 1];
   let work = 0;
-  for (let beam; (beam = beams.pop());) {
-    const [rank, lowRise, lowRun, highRise, highRun] = beam;
-    if (rank > maxAhead || highRise <= 0 || lowRise >= lowRun) continue;
-    if (lowRise * rank >= maxAside * lowRun) continue;
-    const first = Math.max(0, Math.floor((lowRise * rank) / lowRun));
-    const last = Math.min(rank, maxAside, Math.floor((highRise * rank) / highRun));
-    work += BEAM_WORK + last - first + 1;
-    // The lower edge of what is left of the beam.
-    let rise = lowRise;
-    let run = lowRun;
-    for (let aside = first; aside <= last; aside++) {
-      const cell = from + rank * aheadStride + aside * asideStride;
-      if (aside * lowRun > lowRise * rank && aside * highRun < highRise * rank) visit(cell);
-      if (isClear(cells[cell])) continue;
-      if (aside * run > rise * rank) beams.push([rank + 1, rise, run, aside, rank]);
-      // The point's shadow reaches to a blocking neighbour beside it, or else to one before it.
-      let endRise = aside;
-      let endRun = rank;
-      if (aside === maxAside || !isClear(cells[cell + asideStride])) endRise++;
-      else if (aside > 0 && aside < rank && !isClear(cells[cell - aheadStride])) endRun--;
-      if (endRise * run > rise * endRun) [rise, run] = [endRise, endRun];
+  while (waiting.length > 0) {
+    const highRun = waiting.pop()!;
+    const highRise = waiting.pop()!;
+    let lowRun = waiting.pop()!;
+    let lowRise = waiting.pop()!;
+    for (let rank = waiting.pop()!; rank <= maxAhead && highRise > 0; rank++) {
+      if (lowRise >= lowRun || lowRise * rank >= maxAside * lowRun) break;
+      const first = Math.max(0, ((lowRise * rank) / lowRun) | 0);
+      const last = Math.min(rank, maxAside, ((highRise * rank) / highRun) | 0);
+      work += BEAM_WORK + last - first + 1;
+      // The lower edge of what is left of the beam.
+      let rise = lowRise;
+      let run = lowRun;
+      const start = from + rank * aheadStride;
+      for (let aside = first; aside <= last; aside++) {
+        if (skips) aside += skips[start + aside * asideStride];
+        if (aside > last) break;
+        const cell = start + aside * asideStride;
+        if (aside * lowRun > lowRise * rank && aside * highRun < highRise * rank) visit(cell);
+        if (isClear(cells[cell])) continue;
+        if (aside * run > rise * rank) waiting.push(rank + 1, rise, run, aside, rank);
+        // The point's shadow reaches to a blocking neighbour beside it, or else to one before it.
+        let endRise = aside;
+        let endRun = rank;
+        if (aside === maxAside || !isClear(cells[cell + asideStride])) endRise++;
+        else if (aside > 0 && aside < rank && !isClear(cells[cell - aheadStride])) endRun--;
+        if (endRise * run <= rise * endRun) continue;
+        rise = endRise;
+        run = endRun;
+      }
+      if (rise * highRun >= highRise * run) break;
+      lowRise = rise;
+      lowRun = run;
     }
-    if (rise * highRun < highRise * run) beams.push([rank + 1, rise, run, highRise, highRun]);
   }
   return work;
+}
+
+/** By stride: how many cells in a row, from each cell on, a look need not examine. */
+export type Skips = Map<number, Uint8Array>;
+
+/** For one who has charted `known`: a room spot on their chart neither blocks sight nor is news. */
+export function skipsOver(known: Grid): Skips {
+  const { cells, cols } = known;
+  const skips: Skips = new Map();
+  for (const stride of [1, -1, cols, -cols]) {
+    const runs = new Uint8Array(cells.length);
+    for (let index = 0; index < cells.length; index++) {
+      const cell = stride < 0 ? index : cells.length - 1 - index;
+      if (cells[cell] !== ROOM) continue;
+      runs[cell] = index < Math.abs(stride) ? 1 : Math.min(255, 1 + runs[cell + stride]);
+    }
+    skips.set(stride, runs);
+  }
+  return skips;
 }

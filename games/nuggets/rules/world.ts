@@ -2,7 +2,7 @@ import type { Seat } from "roomwright";
 import { Chart, sightingOf, type Sighting } from "./chart.ts";
 import { columnOf, NOWHERE, partsOf, ROOM, rowOf, UNKNOWN, type Cell } from "./grid.ts";
 import { linesOf, readMap, type NuggetsMap } from "./map.ts";
-import { look, sees } from "./sight.ts";
+import { look, sees, skipsOver, type Skips } from "./sight.ts";
 
 export interface Player {
   /** `NOWHERE` once the player has left. */
@@ -84,6 +84,10 @@ export function inSight(ground: Ground, eye: Cell, cell: Cell): boolean {
 
 /** Bounds the time of one key. Only a huge room that is not a bare rectangle comes near it. */
 const MAX_WORK_PER_KEY = 1 << 24;
+/** Making skips costs about as much as this many looks over the whole map. */
+const LOOKS_PER_SKIPS = 4;
+/** They are made anew once this share of the map has been charted since. */
+const STALE_SHARE = 1 / 32;
 
 /**
  * Looks around from each spot of a path and logs what is new, given that the player has already
@@ -103,10 +107,18 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
   }
 
   let steps = 0;
+  let skips: Skips | undefined;
+  let skippedNews = -Infinity;
   for (let work = 0; steps < path.length && work < MAX_WORK_PER_KEY; steps++) {
     const room = ground.plainRooms[path[steps]];
     const before = steps === 0 ? from : path[steps - 1];
-    if (room === 0 || room !== ground.plainRooms[before]) work += look(ground, path[steps], note);
+    if (room !== 0 && room === ground.plainRooms[before]) continue;
+    const isStale = news.length - skippedNews > STALE_SHARE * known.length;
+    if (isStale && work > LOOKS_PER_SKIPS * known.length) {
+      skips = skipsOver(chart);
+      skippedNews = news.length;
+    }
+    work += look(ground, path[steps], note, skips);
   }
   if (news.length > 0) player.seen.push(sightingOf(world.terrain, news));
   return steps;

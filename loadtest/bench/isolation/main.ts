@@ -55,6 +55,7 @@ async function rowOf(scenario: Scenario, bystander: ChildProcess): Promise<strin
 }
 
 const bystander = fork(new URL(siblingModule("./bystander", import.meta.url)));
+bystander.once("exit", () => process.exit(1));
 console.log(
   "| What the guest does | Longest stall | Bystander's longest wait | Thread in use | Also | Target |",
 );

@@ -21,6 +21,7 @@ export interface Scenario {
   note?(watched: Watched): string;
 }
 
+const OWN_GAMES = { gameFile: siblingModule("./games", import.meta.url) };
 const PLAY_MS = 2000;
 const SCATTERED = "the longest walls, scattered";
 const STACKED = "the most stacked walls";
@@ -219,10 +220,30 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
 
+  view: {
+    work: "Makes moves that each change all of a view of 5,000 objects, with no schema",
+    server: OWN_GAMES,
+    async run({ guest }) {
+      const room = lookAway(await guest.create("crowd"));
+      await inFlight(10, 1, () => room.request("move", { move: {} }));
+    },
+  },
+
+  undo: {
+    work: "Moves and takes it back, 100 times at once, in the largest cube with eight seats",
+    async run({ guest }) {
+      const options = { size: 8, players: 8 };
+      const room = await withBots(await guest.create("tictactoe", options, { private: true }), 7);
+      while (room.state.awaited !== "0") await sleep(5);
+      const move = freeCorner(room);
+      await atOnce(200, (n) => (n % 2 ? room.request("undo") : room.request("move", { move })));
+    },
+  },
+
   loop: {
     work: "Makes a move whose rules never return",
     limitMs: 5000,
-    server: { gameFile: siblingModule("./loop-game", import.meta.url) },
+    server: OWN_GAMES,
     async run({ guest }) {
       const room = await guest.create("endless");
       await room.request("move", { move: {} });

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { seededRandom } from "../../../rules/index.ts";
 import { generateMap } from "../../../games/nuggets/rules/generate.ts";
-import { gridOf, isSpot } from "../../../games/nuggets/rules/grid.ts";
+import { gridOf, isSpot, ROOM } from "../../../games/nuggets/rules/grid.ts";
 import { linesOf, readMap } from "../../../games/nuggets/rules/map.ts";
-import { look, sees } from "../../../games/nuggets/rules/sight.ts";
+import { look, sees, skipsOver } from "../../../games/nuggets/rules/sight.ts";
 import { plainSight } from "./plain-sight.ts";
 
 function inSight(grid, from) {
@@ -78,6 +78,28 @@ describe("Nuggets sight", () => {
       }),
       { seed: 4, numRuns: 150 },
     );
+  });
+
+  it("skips charted room spots, and finds the same news for the same work", () => {
+    const random = seededRandom("skips");
+    for (const pillars of [0, 0.002, 0.02, 0.2]) {
+      const row = () => Array.from({ length: 255 }, () => (random.float() < pillars ? "+" : "."));
+      const map = gridOf(40, 255, Array.from({ length: 40 }, row).flat().join(""));
+      for (const charted of [0.5, 0.99, 1]) {
+        const known = {
+          ...map,
+          cells: map.cells.map((code) => (random.float() < charted ? code : 0)),
+        };
+        const from = random.pick([...map.cells.keys()].filter((cell) => isSpot(map, cell)));
+        const [plain, skipping] = [undefined, skipsOver(known)].map((skips) => {
+          const visited: number[] = [];
+          const work = look(map, from, (cell) => visited.push(cell), skips);
+          return { work, news: visited.filter((cell) => !known.cells[cell]), visited };
+        });
+        assert.deepEqual([skipping.work, skipping.news], [plain.work, plain.news]);
+        assert.ok(skipping.visited.every((cell) => known.cells[cell] !== ROOM));
+      }
+    }
   });
 
   it("examines as many cells on a huge map as on a small one", () => {

@@ -1,0 +1,36 @@
+// Loaded as a file, since only such games have their loops checked.
+import { defineGame, turnRules, z } from "roomwright";
+
+export const endless = defineGame({
+  name: "endless",
+  rules: turnRules({
+    seats: 1,
+    move: z.object({}),
+    setup: () => ({ turns: 0 }),
+    shared: () => ({}),
+    play(world) {
+      while (world.turns >= 0) world.turns ^= 1;
+    },
+    next: () => ({ wait: [0] }),
+  }),
+});
+
+/** Every move changes every part of a view of 5,000 objects, which has no schema. */
+export const crowd = defineGame({
+  name: "crowd",
+  rules: turnRules({
+    seats: 1,
+    move: z.object({}),
+    setup: () => ({ moves: 0 }),
+    shared: ({ moves }) => ({
+      units: Array.from({ length: 5000 }, (_, id) => ({
+        id,
+        x: id + moves,
+        y: id - moves,
+        hp: 100,
+      })),
+    }),
+    play: (world) => void world.moves++,
+    next: () => ({ wait: [0] }),
+  }),
+});

@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { Scheduler } from "../../rooms/match/scheduler.ts";
+import { defineGame, tickRules, turnRules, z } from "../../rooms/index.ts";
+import { httpGuest } from "../support/http.ts";
+import { roomOf, useServer } from "../support/rooms.ts";
+import { sdkGuest } from "../support/sdk.ts";
+import { until } from "../support/until.ts";
+import { workLog } from "../support/work-log.ts";
+
+const COUNT = 6;
+
+describe("costly work that one guest asks for at once", () => {
+  const log = workLog();
+  /** The one function of the games that takes long in a test. */
+  let costly = "";
+  const spend = (name: string) => void (name === costly && log.work(name, 50));
+  const slow = defineGame({
+    name: "slow",
+    rules: turnRules({
+      seats: 2,
+      move: z.object({}),
+      setup: () => ({ moves: 0 }),
+      shared: (world) => (spend("shared"), world),
+      moves: () => (spend("moves"), [{}]),
+      refuse: () => undefined,
+      play: (world) => void (spend("play"), world.moves++),
+      next: () => ({ wait: [0] }),
+    }),
+    bot: { move: () => undefined },
+    prepare: (options) => (spend("prepare"), options),
+  });
+  const ticking = defineGame({
+    name: "ticking",
+    rules: tickRules({
+      seats: 1,
+      input: z.object({ push: z.boolean() }),
+      setup: () => ({}),
+      step: () => spend("step"),
+      shared: (world) => world,
+    }),
+  });
+  const server = useServer({ games: [slow, ticking] });
+  before(() => void (server.service.host.scheduler = new Scheduler(log)));
+
+  const times = <Result>(work: (n: number) => Promise<Result>) =>
+    Promise.all(Array.from({ length: COUNT }, (_, n) => work(n)));
+
+  async function expectSpread(name: string, ask: () => Promise<unknown>) {
+    costly = name;
+    log.clear();
+    await ask().finally(() => (costly = ""));
+    assert.ok(log.names().length >= COUNT, `${name} was called ${log.names().length} times`);
+    assert.deepEqual(log.turns(), log.names(), "a turn of the event loop had several calls");
+  }
+
+  async function duels() {
+    const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
+    const ids = await times(async () => (await ann.create("slow")).id as string);
+    await times((n) => bob.join(ids[n]));
+    const moveInAll = () => times((n) => roomOf(ids[n]).runner.move(ann.id, { move: {} }));
+    return { ann, bob, ids, moveInAll };
+  }
+
+  it("is spread over the event loop's turns: creations", async () => {
+    const [page, program] = [await sdkGuest(server.url), await httpGuest(server.url)];
+    // So that they all go on together, as after an answer of a database.
+    const { host } = server.service;
+    const { allowNewMatch } = host;
+    for (const create of [() => page.create("slow"), () => program.create("slow")]) {
+      const waiting: (() => void)[] = [];
+      host.allowNewMatch = () =>
+        new Promise((go) => waiting.push(go) === COUNT && waiting.forEach((each) => each()));
+      await expectSpread("prepare", () => times(create));
+    }
+    host.allowNewMatch = allowNewMatch;
+  });
+
+  it("moves in many matches, and their views", async () => {
+    const { moveInAll } = await duels();
+    await expectSpread("play", moveInAll);
+    costly = "shared";
+    log.clear();
+    await moveInAll().finally(() => (costly = ""));
+    assert.equal(log.turns().length, 2 * COUNT, "each match has a turn to move, and one to show");
+  });
+
+  it("long polls that one patch releases", async () => {
+    const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
+    const { id } = await ann.create("slow");
+    const polls = times(() => ann.turn(id, 30));
+    await until(() => roomOf(id).sockets[0].http!.polls.size === COUNT);
+    const { runner } = roomOf(id);
+    costly = "moves";
+    await runner.enqueue(() => runner.take({ type: "join", player: bob.id, name: "Bob" }));
+    assert.ok((await polls).every(({ canMove }) => canMove));
+    costly = "";
+    assert.deepEqual(log.turns().slice(-COUNT), Array(COUNT).fill("moves"));
+  });
+
+  it("the journal of a match that wakes, or that is played on from", async () => {
+    const { ann, ids } = await duels();
+    const { host } = server.service;
+    await times(() => ann.move(ids[0], {}));
+    const { limits } = host;
+    const before = { ...limits };
+    Object.assign(limits, { sleepMs: 1, httpAwayMs: 1 });
+    for (const socket of [...roomOf(ids[0]).sockets]) socket.close(0);
+    await until(() => !roomOf(ids[0]));
+    Object.assign(limits, before);
+    await expectSpread("play", () => ann.turn(ids[0]));
+
+    await ann.move(ids[0], {});
+    await ann.call("POST", `/matches/${ids[0]}/resign`);
+    const body = { step: COUNT, seat: 0 };
+    await expectSpread("play", () => ann.call("POST", `/matches/${ids[0]}/play-on`, body));
+  });
+
+  it("the ticks of many matches", async () => {
+    const guest = await sdkGuest(server.url);
+    const rooms = await times(() => guest.create("ticking"));
+    await expectSpread("step", () => until(() => log.names().length >= 3 * COUNT));
+    await times((n) => rooms[n].request("resign"));
+  });
+});
