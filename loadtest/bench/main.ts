@@ -45,6 +45,7 @@ const SCRIPTS: Record<string, string> = {
   "bot-endings": "bots/endings",
   "stock-bot": "bots/stock",
   "house-edge": "bots/house-edge",
+  isolation: "isolation/main",
   "nuggets-keys": "nuggets/keys",
   recovery: "recovery",
   "wolf-latency": "wolf/latency",
@@ -52,10 +53,15 @@ const SCRIPTS: Record<string, string> = {
   "wolf-traffic": "wolf/traffic",
 };
 
+/** The other scripts run from the sources. */
+const COMPILED = ["isolation"];
+
 const USUAL = ["move", "schemaless", "idle", "nuggets", "wolf", "scale", "store", "bot-latency"];
 
 function runScript(name: string, flags: string[]): void {
-  const source = ["--import", "tsx", `loadtest/bench/${SCRIPTS[name]}.ts`];
+  const source = COMPILED.includes(name)
+    ? [`dist/loadtest/bench/${SCRIPTS[name]}.js`]
+    : ["--import", "tsx", `loadtest/bench/${SCRIPTS[name]}.ts`];
   if (spawnSync(process.execPath, [...source, ...flags], { stdio: "inherit" }).status !== 0) {
     process.exitCode = 1;
   }

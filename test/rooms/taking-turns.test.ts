@@ -104,7 +104,7 @@ describe("costly work that one guest asks for at once", () => {
     const { limits } = host;
     const before = { ...limits };
     Object.assign(limits, { sleepMs: 1, httpAwayMs: 1 });
-    for (const socket of [...roomOf(ids[0]).sockets]) socket.close(0);
+    for (const socket of roomOf(ids[0]).sockets.slice()) socket.close(0);
     await until(() => !roomOf(ids[0]));
     Object.assign(limits, before);
     await expectSpread("play", () => ann.turn(ids[0]));
