@@ -9,6 +9,7 @@ const PAGES = [
   "docs/writing-a-game",
   "docs/waits",
   "docs/flow",
+  "docs/bots",
   "docs/real-time",
   "docs/reference",
   "docs/application",
