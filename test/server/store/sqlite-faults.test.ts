@@ -91,7 +91,7 @@ describe("a SQLite store in trouble", () => {
     const store = await open();
     for (const id of "abc") await store.append(creation(id));
     for (let n = 0; n < 3; n++)
-      await Promise.all([..."abc"].map((id) => store.append(moveAt(id, n))));
+      await Promise.all(["a", "b", "c"].map((id) => store.append(moveAt(id, n))));
     await store.append(moveAt("a", 3));
     await store.append(moveAt("a", 4));
     const killed = asIfKilled();
