@@ -13,6 +13,9 @@ interface Mind {
   unsearched: Set<Cell>;
 }
 
+/** Up to this many, tracing a line to each cell is quicker than looking all around. */
+const FEW_CELLS = 400;
+
 // Scratch space for a search, written before it is read.
 const cameFrom = new Uint16Array(NOWHERE);
 const queue = new Uint16Array(NOWHERE);
@@ -45,8 +48,10 @@ function observe({ memory, seat }: BotTurn, shared: Shared, own: Own): Mind {
   const { chart, piles, unsearched } = mind;
   chart.update(own.seen, (cell) => known && chart.cells[cell] === ROOM && unsearched.add(cell));
   const at = own.places[seat];
-  for (const cell of piles) if (sees(chart, at, cell)) piles.delete(cell);
-  if (unsearched.size > 0) look(chart, at, (cell) => unsearched.delete(cell));
+  for (const cells of [piles, unsearched]) {
+    if (cells.size > FEW_CELLS) look(chart, at, (cell) => cells.delete(cell));
+    else for (const cell of cells) if (sees(chart, at, cell)) cells.delete(cell);
+  }
   for (const cell of own.gold) piles.add(cell);
   return mind;
 }

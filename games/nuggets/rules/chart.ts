@@ -11,15 +11,11 @@ export type Sighting = string;
 
 export function sightingOf(terrain: string, cells: Cell[]): Sighting {
   // Marking the cells is many times quicker than sorting them, when a whole room comes into sight.
-  const first = cells.reduce((least, cell) => Math.min(least, cell), terrain.length);
-  const last = cells.reduce((most, cell) => Math.max(most, cell), first);
-  const marks = new Uint8Array(last - first + 2);
-  for (const cell of cells) marks[cell - first] = 1;
+  const marks = new Uint8Array(terrain.length + 1);
+  for (let index = 0; index < cells.length; index++) marks[cells[index]] = 1;
   const runs: (string | number)[] = [];
-  for (let end = 0, from = 0; (from = marks.indexOf(1, from)) >= 0;) {
-    const start = first + from;
-    from = marks.indexOf(0, from);
-    runs.push(start - end, terrain.slice(start, (end = first + from)));
+  for (let end = 0, start; (start = marks.indexOf(1, end)) >= 0;) {
+    runs.push(start - end, terrain.slice(start, (end = marks.indexOf(0, start))));
   }
   return runs.join("");
 }

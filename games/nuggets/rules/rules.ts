@@ -1,10 +1,10 @@
 import { turnRules, z, type Match, type Outcome, type Random, type Seat } from "roomwright";
 import { Chart, type Sighting } from "./chart.ts";
 import { generateMap } from "./generate.ts";
-import { MOVE_KEYS, NOWHERE, pathOf, type Cell, type MoveKey } from "./grid.ts";
+import { MOVE_KEYS, NOWHERE, pathOf, ROOM, type Cell, type MoveKey } from "./grid.ts";
 import { MAX_PLAYERS, MIN_PILES, readMap } from "./map.ts";
 import { scramble } from "./scramble.ts";
-import { arrive, emptyPlaces, groundOf, inSight, lookAlong, unclaimed } from "./world.ts";
+import { arrive, groundOf, inSight, lookAlong, unclaimed } from "./world.ts";
 import type { Pile, Player, World } from "./world.ts";
 
 export const TOTAL_NUGGETS = 250;
@@ -69,7 +69,7 @@ export const rules = turnRules({
   join(world, seat, { random }) {
     if (seat >= MAX_PLAYERS) return GAME_IS_FULL;
     const player: Player = { at: NOWHERE, purse: 0, seen: [] };
-    arrive(world, player, random.pick(emptyPlaces(world)));
+    arrive(world, player, drawEmptyPlace(world, random));
     world.players[seat] = player;
     return undefined;
   },
@@ -138,6 +138,16 @@ function scatter(places: Cell[], count: number, random: Random): Pile[] {
   const spots = new Set<Cell>();
   while (spots.size < count) spots.add(random.pick(places));
   return [...spots].map((at, index) => ({ at, nuggets: ends[index + 1] - ends[index] }));
+}
+
+/** The same draw as a pick from `emptyPlaces`, without listing them all. */
+function drawEmptyPlace(world: World, random: Random): Cell {
+  const { cells, places } = groundOf(world);
+  const taken = new Set([...world.piles, ...world.players].map(({ at }) => at));
+  const skipped = [...taken].filter((cell) => cells[cell] === ROOM).sort((a, b) => a - b);
+  let index = random.int(places.length - skipped.length);
+  for (const cell of skipped) if (cell <= places[index]) index++;
+  return places[index];
 }
 
 function walk(world: World, seat: Seat, key: MoveKey, match: Match<Pickup>): void {
