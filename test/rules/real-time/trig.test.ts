@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { fileURLToPath } from "node:url";
-import { build } from "vite";
 import { atan2, cos, seededRandom, sin } from "../../../rules/index.ts";
 import { useBrowser } from "../../support/browser.ts";
+import { addModule } from "../../support/bundle.ts";
 
 const random = seededRandom("angles");
 const draw = (scale: number) => (2 * random.float() - 1) * scale;
@@ -35,15 +34,8 @@ describe("deterministic trigonometry", () => {
     const browser = useBrowser();
 
     it("gives the same bits as in Node", async () => {
-      const entry = fileURLToPath(new URL("../../../rules/real-time/trig.ts", import.meta.url));
-      const lib = { entry, name: "trig", formats: ["iife" as const] };
-      const built = await build({
-        configFile: false,
-        logLevel: "error",
-        build: { lib, write: false },
-      });
       const page = await browser.newPage();
-      await page.addScriptTag({ content: built[0].output[0].code });
+      await addModule(page, new URL("../../../rules/real-time/trig.ts", import.meta.url), "trig");
       const inPage = await page.evaluate<string>(
         `JSON.stringify(${JSON.stringify(pairs)}.map(([y, x]) => [trig.sin(y), trig.cos(y), trig.atan2(y, x)]))`,
       );

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { fileURLToPath } from "node:url";
-import { build } from "vite";
 import { wolf } from "../../../../games/wolf/game.ts";
 import { hashData } from "../../../../rules/fairness.ts";
 import { seededRandom } from "../../../../rules/index.ts";
 import { localMatch } from "../../../../rules/local-match.ts";
 import { ReplayPlayer, type Journal } from "../../../../rules/replay/player.ts";
 import { useBrowser } from "../../../support/browser.ts";
+import { addModule } from "../../../support/bundle.ts";
 
 const TICKS = 10 * 60 * 30;
 
@@ -59,15 +58,8 @@ describe("a ten-minute Wolf match", () => {
     const browser = useBrowser();
 
     it("replays to the same world hash as in Node", async () => {
-      const entry = fileURLToPath(new URL("replay-in-page.ts", import.meta.url));
-      const lib = { entry, name: "replay", formats: ["iife" as const] };
-      const built = await build({
-        configFile: false,
-        logLevel: "error",
-        build: { lib, write: false },
-      });
       const page = await browser.newPage();
-      await page.addScriptTag({ content: built[0].output[0].code });
+      await addModule(page, new URL("replay-in-page.ts", import.meta.url), "replay");
       const hash = await page.evaluate(`replay.finalHash(${JSON.stringify(journal)})`);
       assert.equal(hash, hashes.get(Math.max(...hashes.keys())));
     });
