@@ -1,4 +1,5 @@
-import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
+import { ServerError, type AuthContext } from "@colyseus/core";
+import { createRoomHere } from "../rooms/colyseus/matchmaker.ts";
 import { systemClock } from "../rooms/match/clock.ts";
 import { Scheduler } from "../rooms/match/scheduler.ts";
 import type {
@@ -74,7 +75,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
       }
       openings.set(id, opening);
       try {
-        await matchMaker.handleCreateRoom(header.game, {}, undefined, id);
+        await createRoomHere(header.game, id);
       } finally {
         openings.delete(id);
       }
