@@ -3,8 +3,9 @@ import type { Level } from "../journal.ts";
 import type { Random } from "../random.ts";
 import type { MatchState } from "../state.ts";
 import { credit, MoveTable, promiseOf, type MoveRecord } from "./move-table.ts";
-import { imagine, MAX_PLAYOUT_STEPS, Playout, type Imagination, type Turn } from "./playout.ts";
+import { imagine, Playout, type Imagination, type Turn } from "./playout.ts";
 import { isDecisive, resultsOf, rewarder, Spread } from "./rewards.ts";
+import { proofFrom, provenValue, type Proof, type TreeNode } from "./tree.ts";
 
 /** The work that a move may take. A node is one move played through the game's own rules. */
 const NODES: Record<Level, number> = { easy: 150, medium: 8000, hard: 200_000 };
@@ -34,21 +35,6 @@ interface SearchTask extends SearchLimits {
   seat: Seat;
   level: Level;
   random: Random;
-}
-
-/** The result of best play, where no chance and no secret lies between the root and the end. */
-interface Proof {
-  results: number[];
-  steps: number;
-}
-
-/** It stands for a sequence of moves, not for a world: each visit may meet another. */
-interface TreeNode {
-  visits: number;
-  /** The sum of the rewards of the seat whose move leads here. */
-  reward: number;
-  children?: Map<MoveRecord, TreeNode>;
-  proof?: Proof;
 }
 
 /**
@@ -288,18 +274,4 @@ class Search {
     const doubt = (DOUBT * this.#deviationOf(seat)) / Math.sqrt(node?.visits ?? 0.5);
     return Math.max(-0.5, this.#valueOf(node, record, seat) - doubt);
   }
-}
-
-/** A turn is settled by one winning move, or once all its moves are. */
-function proofFrom(proofs: (Proof | undefined)[], seat: Seat): Proof | undefined {
-  const known = proofs.filter((proof) => proof !== undefined);
-  const best = known.reduce((a, b) => (provenValue(b, seat) > provenValue(a, seat) ? b : a));
-  if (best.results[seat] < 1 && known.length < proofs.length) return undefined;
-  return { results: best.results, steps: best.steps + 1 };
-}
-
-/** The result, with quick wins and slow losses a shade better. */
-function provenValue({ results, steps }: Proof, seat: Seat): number {
-  const shade = steps / (100 * MAX_PLAYOUT_STEPS);
-  return results[seat] === 1 ? 2 - shade : results[seat] === 0 ? shade - 1 : results[seat];
 }
