@@ -16,4 +16,5 @@ export const hearts = defineGame({
   rules,
   bots: 3,
   scoreUnit: "points",
+  view: () => import("./view.ts"),
 });

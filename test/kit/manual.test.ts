@@ -47,15 +47,15 @@ describe("the manual", function () {
   });
 
   it("passes its tests and those of the examples", () => {
-    const examples = ["blobs", "connect-four", "liars-dice", "werewolf"].map((name) =>
-      join(ROOT, "examples", name, "game.test.ts"),
+    const examples = ["blobs", "connect-four", "hearts", "liars-dice", "rookery", "werewolf"].map(
+      (name) => join(ROOT, "examples", name, "game.test.ts"),
     );
     const script = ["./tug.test.ts", "./blitz.test.ts", "./prizes.test.ts", ...examples].map(
       (file) => `await import(${JSON.stringify(file)});`,
     );
     const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
     assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass 18\b/);
+    assert.match(stdout, /pass 30\b/);
   });
 
   it("has a changed game that passes check", async () => {

@@ -133,7 +133,7 @@ export function FreeAnswer(
         ))}
       </div>
       <div class="row spread">
-        <button class="button primary">Send</button>
+        <button class="button primary">Submit</button>
         {children}
       </div>
     </form>

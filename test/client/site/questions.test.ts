@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { tictactoe } from "../../../games/index.ts";
+import { PHONE } from "../../support/browser.ts";
+import { startedMatch } from "../../support/sdk.ts";
+import { until } from "../../support/until.ts";
+import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
+
+const example = (name) => new URL(`../../../examples/${name}/game.ts`, import.meta.url);
+const PICNIC = new URL("../../fixtures/picnic.ts", import.meta.url);
+
+describe("questions and undo on the site", function () {
+  this.timeout(180_000);
+  const site = useSite({ games: [tictactoe, PICNIC, example("connect-four"), example("hearts")] });
+
+  async function open(id, guest) {
+    const page = await site.newPage(guest, PHONE);
+    await page.goto(`m/${id}`);
+    await drawn(page);
+    return page;
+  }
+
+  it("takes a pick of two, an undo, a form and a pass in the generic view, and replays them", async () => {
+    const { id, guests } = await startedMatch(site.server.url, "picnic", 2);
+    const page = await open(id, guests[0]);
+    const log = page.getByRole("log", { name: "What has happened" });
+    async function pack(...things) {
+      await page.getByRole("heading", { name: "Pack two things for P1" }).waitFor();
+      assert.ok(await button(page, "Pick 2 more").isDisabled());
+      for (const thing of things) await button(page, thing).tap();
+      await page.locator(".prompt").getByRole("timer").waitFor();
+      await button(page, "Confirm").tap();
+    }
+    await pack("olives", "figs", "bread");
+    await log.getByText("P0 packs bread and figs").waitFor();
+    await button(page, "Undo").tap();
+    await pack("cheese", "olives");
+    await log.getByText("P0 packs cheese and olives").waitFor();
+    assert.doesNotMatch(await log.innerText(), /figs/);
+
+    await page.getByLabel("Place").fill("<b>");
+    await button(page, "Submit").tap();
+    await sees(page, "Fill in “Miles”.");
+    await page.getByLabel("Miles").fill("12");
+    await button(page, "Submit").tap();
+    await log.getByText("Off to <b>, 12 miles away").waitFor();
+    await button(page, "Send P1").waitFor();
+    await button(page, "Pass").press("Enter");
+    await sees(page, "You win");
+
+    await page.goto(`m/${id}?replay`);
+    const moves = page.locator(".moves li span:last-child");
+    await moves.first().waitFor();
+    const listed = ["figs, bread", "undo", "cheese, olives", "place <b>, miles 12", "pass"];
+    assert.deepEqual(await moves.allInnerTexts(), listed);
+    await page.getByLabel("Seen by").selectOption({ index: 1 });
+    await moves.nth(1).click();
+    await sees(page, "Pack two things for P1");
+    assert.ok(await button(page, "figs").isDisabled());
+  });
+
+  it("undoes in Connect Four at once, and after the reply only with consent", async () => {
+    const { id, guests } = await startedMatch(site.server.url, "connect-four", 2);
+    const [red, blue] = [await open(id, guests[0]), await open(id, guests[1])];
+    const drop = (page, column) => page.locator(".connect-four button").nth(column).tap();
+    const shows = (page, discs) =>
+      until(async () => (await page.locator(".connect-four span:not(:empty)").count()) === discs);
+    assert.ok(await button(red, "Undo").isDisabled());
+    await drop(red, 0);
+    await shows(blue, 1);
+    await button(red, "Undo").tap();
+    await shows(blue, 0);
+
+    await drop(red, 3);
+    await shows(blue, 1);
+    await drop(blue, 4);
+    await shows(red, 2);
+    await button(red, "Undo").tap();
+    await sees(blue, "P0 asks to undo a move.");
+    await button(blue, "Allow").tap();
+    await shows(red, 0);
+
+    await drop(red, 1);
+    await shows(blue, 1);
+    await drop(blue, 1);
+    await shows(red, 2);
+    await button(red, "Undo").tap();
+    await button(blue, "Decline").tap();
+    await sees(red, "No undo: play goes on.");
+    await shows(blue, 2);
+  });
+
+  it("takes a mark off the cube", async () => {
+    const guests = [await site.guest("Crosses"), await site.guest("Noughts")];
+    const { id } = await cubeMatch(guests, 2, { options: { clock: "5+3" } });
+    const page = await open(id, guests[1]);
+    const mark = page.locator('.cube-layers [aria-label*="You:"]');
+    await mark.waitFor();
+    await button(page, "Undo").tap();
+    await mark.waitFor({ state: "detached" });
+    await sees(page, "Your turn");
+  });
+
+  it("passes and plays at the Hearts table, where a bot plays on for whoever leaves", async () => {
+    const guests = [await site.guest("Stayer"), await site.guest("Leaver")];
+    const host = await guests[0].create("hearts");
+    const leaver = await guests[1].joinById(host.roomId);
+    for (const level of ["easy", "easy"]) await host.request("addBot", { level });
+    await until(() => leaver.state.phase === "playing");
+    await leaver.request("resign");
+    const page = await open(host.roomId, guests[0]);
+    await sees(page, "Resigned · a bot plays on");
+    await sees(page, "Pass three cards to the left");
+    const hand = page.getByRole("group", { name: "Your hand" }).getByRole("button");
+    const names = () => hand.evaluateAll((all) => all.map((card) => card.ariaLabel!));
+    const passed = (await names()).slice(-3);
+    for (const name of passed) await button(page, name).tap();
+    await button(page, "Pass them").tap();
+
+    await page.locator(".status-line.mine").waitFor();
+    const held = await names();
+    assert.deepEqual([held.length, held.filter((name) => passed.includes(name))], [13, []]);
+    const legal = hand.and(page.locator('[aria-disabled="false"]')).first();
+    const name = (await legal.getAttribute("aria-label"))!;
+    await Promise.all([page.getByRole("img", { name }).waitFor(), legal.tap()]);
+    assert.equal(await hand.count(), 12);
+  });
+});
