@@ -249,10 +249,11 @@ export class Machine {
     const parsed = rules.move.safeParse(step.move);
     if (!parsed.success) return complaint("move", parsed.error);
     const move = parsed.data;
-    if ("wait" in step) {
-      const isStale = step.wait !== undefined && step.wait !== state.wait!.number;
+    if (step.wait !== undefined) {
+      const isStale = step.wait !== state.wait!.number;
       if (isStale && !rules.anytime?.(move)) return REFUSALS.staleMove;
-      delete step.wait;
+      // Deleting it would make a dictionary of each move that is kept.
+      step.wait = undefined;
     }
     // The journal keeps only what the game declared, in a copy that the world cannot reach.
     step.move = copyOf(move);

@@ -21,7 +21,8 @@ export function keepTime(host: RoomServices, store: Store): () => Promise<void> 
     if (serving && outage) {
       // An outage begins some time before it is noticed.
       const ms = now - wellAt + LONGEST_BEAT_MS;
-      for (const { runner } of host.rooms.values()) runner.excuseOutage(ms, outage.ofStore);
+      for (const { runner } of host.rooms.values())
+        runner.timeouts.excuseOutage(ms, outage.ofStore);
       outage = undefined;
     }
     if (serving) wellAt = now;

@@ -44,7 +44,12 @@ export const idle: Bench = async (settings) => {
       baseline,
       target: 1.25,
     }),
-    compare(results, "heapKB", { work: "What each adds to the heap", unit: "kB", baseline }),
+    compare(results, "heapKB", {
+      work: "What each adds to the heap",
+      unit: "kB",
+      baseline,
+      target: 1.4,
+    }),
     {
       work: `${work}: processor`,
       unit: "% of a core",

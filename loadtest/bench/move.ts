@@ -29,7 +29,7 @@ export const move: Bench = (settings) =>
         work: `A 4×4×4 move, ${count} matches, ${MOVES_IN_FLIGHT} moves in flight`,
         unit: "µs",
         baseline,
-        target: 1.5,
+        target: 1.3,
       }),
       {
         work: "Its bytes for each client, with the reply and frame headers",
@@ -41,6 +41,7 @@ export const move: Bench = (settings) =>
         work: "Opening a match for two new guests",
         unit: "µs",
         baseline,
+        target: 1.3,
       }),
     ];
   });

@@ -2,20 +2,19 @@ import { isRealTime, TICKS_PER_SECOND, type Inputs } from "../../rules/contract.
 import type { Halt, MoveId, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { REFUSALS } from "../../rules/refusal-codes.ts";
-import { seatOf, seatsIn } from "../../rules/state.ts";
+import { seatOf } from "../../rules/state.ts";
 import { startOf } from "../../rules/undo.ts";
 import type { Game } from "../game.ts";
 import { Bots } from "./bots.ts";
 import { Countdown } from "./countdown.ts";
-import { Deadline } from "./deadline.ts";
 import { JournalWriter } from "./journal-writer.ts";
 import type { MoveRequest } from "./move-request.ts";
 import type { Opening } from "./opening.ts";
 import { isRated } from "./record.ts";
 import { Rounds, type Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";
-import { Skips } from "./skips.ts";
 import type { MatchRecord, Sleep } from "./store.ts";
+import { Timeouts } from "./timeouts.ts";
 import { Timers } from "./timers.ts";
 import { Usage } from "./usage.ts";
 
@@ -54,13 +53,12 @@ export class Runner {
   stalled = false;
   stopped = false;
   readonly countdown: Countdown;
+  readonly timeouts: Timeouts;
 
   readonly #services: RunnerServices;
   readonly #audience: Audience;
   readonly #rounds: Rounds;
-  readonly #deadline: Deadline;
   readonly #bots: Bots;
-  readonly #skips: Skips | undefined;
   readonly #realTime: boolean;
   /** Moves whose round has not begun, oldest first. */
   readonly #queued: { player: string; id?: MoveId }[] = [];
@@ -84,16 +82,12 @@ export class Runner {
     this.timers = new Timers(clock);
     this.writer = new JournalWriter(services, this.game, opening);
     const at = Math.max(this.machine.state.at, recovered?.at ?? 0);
-    this.#deadline = new Deadline(clock, this.timers, at, () => void this.enqueue(this.#expire));
+    this.timeouts = new Timeouts(this, services, audience, at);
     this.countdown = new Countdown(clock, this.timers, (heldMs) => {
-      if (!this.#realTime) this.#deadline.discount(heldMs);
+      if (!this.#realTime) this.timeouts.deadline.discount(heldMs);
       this.refresh();
     });
     this.#bots = new Bots(this, services);
-    const { skipAfterMs } = this.game;
-    if (skipAfterMs !== undefined) {
-      this.#skips = new Skips(skipAfterMs, clock, (player) => audience.isConnected(player));
-    }
     this.#rounds = new Rounds(clock, {
       turn: () => this.turn(),
       run: (work) => this.#run(work),
@@ -105,12 +99,12 @@ export class Runner {
 
   /** The match's time. */
   get now(): number {
-    return this.#deadline.now;
+    return this.timeouts.deadline.now;
   }
 
   /** When the wait or the countdown ends, by the clock. */
   get endsAt(): number | undefined {
-    return this.countdown.endsAt ?? this.#deadline.endsAt;
+    return this.countdown.endsAt ?? this.timeouts.deadline.endsAt;
   }
 
   /** Nothing is queued or uncommitted, and no bot has a move to make. */
@@ -234,8 +228,7 @@ export class Runner {
     this.#changed = this.#seatsChanged = false;
     if (this.machine.state.phase === "over") this.countdown.cancel();
     if (!this.#realTime && !this.countdown.before) {
-      this.#deadline.follow(this.machine.state);
-      this.#watchAbsent();
+      this.timeouts.follow();
       try {
         this.#bots.wake();
       } catch (error) {
@@ -253,14 +246,6 @@ export class Runner {
 
   refresh(): void {
     void this.enqueue(() => this.touch());
-  }
-
-  /** An outage of `ms` has just ended. Whoever it may have kept from moving gets that time back. */
-  excuseOutage(ms: number, ofStore: boolean): void {
-    const { wait, at } = this.machine.state;
-    if (wait?.dueAt === undefined || !this.#keptOut(ofStore)) return;
-    this.#deadline.discount(Math.max(0, Math.min(ms, this.now - at)));
-    this.refresh();
   }
 
   /** Ends the match without a result. */
@@ -297,43 +282,6 @@ export class Runner {
     this.#rounds.close();
   }
 
-  #watchAbsent(): void {
-    const ms = this.#skips?.msUntilSkip(this.machine.state);
-    if (ms === undefined) this.timers.cancel("skip");
-    else this.timers.set("skip", ms, () => void this.enqueue(this.#skip));
-  }
-
-  /** To the rules and the journal, a skip is a deadline that has passed. */
-  readonly #skip = (): void => {
-    const { state } = this.machine;
-    if (this.#services.trouble() !== undefined) return;
-    if (this.#skips!.msUntilSkip(state) !== 0) return this.#watchAbsent();
-    this.#deadline.discount(Math.min(0, this.now - state.wait!.dueAt!));
-    this.take({ type: "timeout" });
-  };
-
-  readonly #expire = (): void => {
-    const { state } = this.machine;
-    if (!this.#deadline.takeDue(state)) return this.#deadline.rearm();
-    const services = this.#services;
-    const excused = services.trouble() !== undefined && this.#keptOut(services.storeIsAway());
-    if (!excused) return void this.take({ type: "timeout" });
-    this.#deadline.excuse(state);
-    this.touch();
-  };
-
-  /** Whether an outage may be what keeps an awaited person from moving. A pause awaits nobody. */
-  #keptOut(ofStore: boolean): boolean {
-    const { wait, seats } = this.machine.state;
-    // The answer shows, so in a secret wait it must not depend on who is awaited.
-    const awaited = wait!.secret ? seatsIn(this.machine.state) : wait!.seats;
-    if (awaited === "anyone") return ofStore;
-    return awaited.some((seat) => {
-      const { player, bot } = seats[seat];
-      return !bot && (ofStore || !this.#audience.isConnected(player));
-    });
-  }
-
   #run(work: Work): string | undefined {
     const { clock } = this.#services;
     const began = clock.now();
@@ -358,7 +306,7 @@ export class Runner {
       const tookMs = clock.now() - began;
       // A deadline that moved would tell everyone of a move in a secret wait.
       const slow = tookMs > SLOW_COMMIT_MS && !machine.state.wait?.secret;
-      if (this.stalled || slow) this.#deadline.discount(tookMs);
+      if (this.stalled || slow) this.timeouts.deadline.discount(tookMs);
       if (!kept && !this.stopped) this.#audience.fenced();
       if (kept && this.stalled) this.#resume();
       return kept;

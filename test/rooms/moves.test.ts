@@ -177,7 +177,10 @@ describe("chat", () => {
     assert.deepEqual([name, text], ["P1", "<i>one</i>"]);
 
     const watcher = await (await sdkGuest(server.url)).joinById(id, { spectate: true });
-    assert.deepEqual((await watcher.request("hello")).chat, roomOf(id).chat.lines);
+    assert.deepEqual(
+      (await watcher.request("hello")).chat,
+      rooms[0].messages.slice(0, 3).map(({ body }) => body),
+    );
     await rooms[0].request("resign");
     const replay = await (await fetch(`${server.url}/api/matches/${id}/replay`)).text();
     assert.match(replay, /"resigned"/);
