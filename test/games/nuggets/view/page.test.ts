@@ -74,13 +74,17 @@ describe("Nuggets in a browser", () => {
     const start = await columnOf(page);
 
     // Nothing can arrive from the server within one task.
-    const label = await dungeonOf(page).evaluate((canvas) => {
-      for (const type of ["keydown", "keyup"]) {
-        dispatchEvent(new KeyboardEvent(type, { key: "h", code: "KeyH" }));
-      }
-      return canvas.ariaLabel;
-    });
-    assert.match(label, new RegExp(`column ${start - 1}\\.`));
+    const labels = await dungeonOf(page).evaluate((canvas) =>
+      Array.from("hlhlhlhlhlhlh", (key) => {
+        for (const type of ["keydown", "keyup"]) {
+          dispatchEvent(new KeyboardEvent(type, { key, code: `Key${key.toUpperCase()}` }));
+        }
+        return canvas.ariaLabel!;
+      }),
+    );
+    assert.match(labels[0], new RegExp(`column ${start - 1}\\.`));
+    // With twelve keys unanswered the link counts as stalled, and the thirteenth is not taken.
+    assert.match(labels[12], new RegExp(`column ${start}\\.`));
     await page.keyboard.press("x");
     await page.getByText("unknown keystroke").waitFor();
 
