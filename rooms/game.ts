@@ -57,6 +57,11 @@ export interface Game<R extends Rules = Rules> {
   };
   /** Makes the options self-contained before they are stored. May throw a `Refusal`. */
   prepare?(options: OptionsOf<R>, maps: Record<string, string>): OptionsOf<R>;
+  /**
+   * Fills the game's own caches for these options, in steps between which other matches go on. A
+   * server runs it before `prepare`, and holds what it returns while the match's room is open.
+   */
+  warmUp?(options: OptionsOf<R>): Iterator<unknown, unknown>;
   /** A seat goes out after this long without a connection. Default: never. */
   awayMs?: number;
   /**

@@ -12,6 +12,7 @@ import { Idleness } from "./match/idleness.ts";
 import type { Opening } from "./match/opening.ts";
 import { Runner } from "./match/runner.ts";
 import type { Sleep } from "./match/store.ts";
+import { warmUp } from "./match/warm-up.ts";
 import { Quotas } from "./rate-limit.ts";
 import { REQUESTS, type Caller } from "./requests/handlers.ts";
 import type { MatchParts } from "./requests/request.ts";
@@ -48,6 +49,8 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   chat!: Chat;
   lobby!: Lobby;
   rematch!: Rematch;
+  /** What the game's `warmUp` returned. It is only held, so that a weak cache keeps it. */
+  warmed: unknown;
 
   readonly #currentGame: Game;
   readonly #quotas: Quotas;
@@ -75,7 +78,16 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     const { services, sockets } = this;
     const game = this.#currentGame;
     const given = services.takeOpening(this.roomId);
-    const turn = services.scheduler.turn(given?.record.creator ?? settings.creator ?? "");
+    const creator = given?.record.creator ?? settings.creator ?? "";
+    if (game.warmUp) {
+      this.warmed = await warmUp(
+        services.scheduler,
+        creator,
+        game,
+        given?.record.header.options ?? settings.options,
+      );
+    }
+    const turn = services.scheduler.turn(creator);
     if (turn) await turn;
     const opening: Opening = given ?? {
       record: refusingAs(REFUSED.badRequest, () =>

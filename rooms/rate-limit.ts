@@ -24,6 +24,11 @@ export class RateLimit {
     return this.#earnedAt <= now;
   }
 
+  /** Whether more than `count` have been taken and not yet earned back. */
+  owesMoreThan(count: number, now = performance.now()): boolean {
+    return this.#earnedAt - now > count * this.#intervalMs;
+  }
+
   /** Forgives enough for `count` to be taken at once. */
   ensure(count: number, now = performance.now()): void {
     this.#earnedAt = Math.min(this.#earnedAt, now + this.#burstMs - (count - 1) * this.#intervalMs);

@@ -40,14 +40,9 @@ export function createRecovery({ host, store, catalog, moderation }: RecoveryPar
   /** Why each of these cannot be opened, until the store has been told. */
   const unopened = new Map<Claimed, string>();
 
-  async function inTurns(owner: string, match: OpenMatch): Promise<Recovered> {
-    const rebuilding = rebuild(catalog.get(match.record.header.game)?.game, match);
-    for (;;) {
-      const turn = host.scheduler.turn(owner);
-      if (turn) await turn;
-      const next = rebuilding.next();
-      if (next.done) return next.value;
-    }
+  function inTurns(owner: string, match: OpenMatch): Promise<Recovered> {
+    const game = catalog.get(match.record.header.game)?.game;
+    return host.scheduler.inSteps(owner, rebuild(game, match));
   }
 
   async function rebuilt(owner: string, match: Claimed): Promise<Recovered> {

@@ -2,7 +2,7 @@ import { FULL_TURN } from "./rules/angles.ts";
 import { playableMap } from "./rules/arena.ts";
 import { bot } from "./bot.ts";
 import { SHIPPED_MAPS } from "./rules/maps.ts";
-import { prepareOptions } from "./rules/options.ts";
+import { prepareOptions, warmUp } from "./rules/options.ts";
 import { rules } from "./rules/rules.ts";
 import { WolfInput, WolfShared } from "./schema.ts";
 import { defineGame } from "roomwright";
@@ -40,6 +40,7 @@ export const wolf = defineGame({
     check: (text, file) => playableMap(text, file).warnings,
   },
   prepare: prepareOptions,
+  warmUp,
   publicOptions: ["map", "enemies", "practice"],
   awayMs: 60_000,
   patchesPerSecond: 10,

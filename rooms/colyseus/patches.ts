@@ -4,7 +4,10 @@ import { CloseCode, Protocol, Room, type AuthContext, type Client } from "@colys
 import { decode } from "@colyseus/schema";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import type { Player, Socket } from "../seats/sockets.ts";
+import { deferNextMessage } from "./socket.ts";
 
+/** A socket that is further ahead of its rate than this has the rest of its burst read slowly. */
+const MESSAGES_AT_ONCE = 4;
 const CODE_BITS = 0x1f;
 /** Plus its length, the first byte of a string of up to 31 bytes. */
 const SHORT_STRING = 0xa0;
@@ -79,9 +82,11 @@ export function patchRoom(prototype: Reserving): void {
     /** Limits the rate of frames, and keeps one that cannot be decoded from ending the process. */
     _onMessage(this: Room, client: Client, frame: Buffer): void {
       const { socket } = client.userData as { socket: Socket };
-      if (!socket.messages.take()) {
+      const now = performance.now();
+      if (!socket.messages.take(now)) {
         return this.kickClient(client.sessionId, CLOSE_CODES.flooding, "Too many messages.");
       }
+      if (socket.messages.owesMoreThan(MESSAGES_AT_ONCE, now)) deferNextMessage(client);
       try {
         if (!isWellHeaded(frame)) throw new TypeError("unknown frame");
         stock._onMessage.call(this, client, frame);

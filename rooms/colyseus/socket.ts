@@ -10,6 +10,7 @@ interface RawSocket {
   bufferedAmount?: number;
   terminate?(): void;
   _socket?: Duplex;
+  _receiver?: { _allowSynchronousEvents: boolean };
 }
 
 type Joining = Client & { _enqueuedMessages?: unknown[] };
@@ -35,6 +36,18 @@ function shortFrame(bytes: Uint8Array): Buffer {
   frame[1] = bytes.length;
   frame.set(bytes, 2);
   return frame;
+}
+
+/**
+ * Call it while a client's message is handled: the next, if it has already arrived, waits for
+ * another turn of the event loop. `ws` has that setting only for all sockets at once, where it
+ * would delay every move, so this reaches the socket's `_receiver`.
+ */
+export function deferNextMessage(client: Client): void {
+  const { _receiver } = client.ref as RawSocket;
+  if (!_receiver?._allowSynchronousEvents) return;
+  _receiver._allowSynchronousEvents = false;
+  process.nextTick(() => (_receiver._allowSynchronousEvents = true));
 }
 
 /**

@@ -39,6 +39,16 @@ export class Scheduler {
     return await work();
   }
 
+  /** Takes each step of a generator in its owner's turn. */
+  async inSteps<Result>(owner: string, steps: Iterator<unknown, Result>): Promise<Result> {
+    for (;;) {
+      const turn = this.turn(owner);
+      if (turn) await turn;
+      const next = steps.next();
+      if (next.done) return next.value;
+    }
+  }
+
   #hasTime(): boolean {
     const now = this.#clock.now();
     if (this.#sliceBegan !== undefined) return now - this.#sliceBegan < SLICE_MS;

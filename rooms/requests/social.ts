@@ -42,7 +42,10 @@ export const socialHandlers: Record<string, Handler> = {
     const isCurrent = seat === undefined || socket.player.generation !== undefined;
     const { name } = isCurrent ? socket.player : runner.machine.state.seats[seat];
     const audience = addressed(runner.machine, seat, channel);
-    return answer(socket, () => {
+    // A line may go to hundreds of sockets, so it waits for the match's turn on the thread.
+    return answer(socket, async () => {
+      const turn = runner.turn();
+      if (turn) await turn;
       chat.say({ player: socket.player.id, name, text, at: services.clock.date(), ...audience });
       return runner.enqueue(() => {});
     });

@@ -1,6 +1,7 @@
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
 import { newId } from "../../rooms/match/record.ts";
+import { warmUp } from "../../rooms/match/warm-up.ts";
 import { createShape, newRecord } from "../../rooms/seats/settings.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import type { Step } from "../../rules/journal.ts";
@@ -28,6 +29,7 @@ export function createOpen(host: RoomServices, catalog: Catalog, moderation: Mod
       throw new Refusal(`There is no game "${settings.game}". Choose from: ${names}.`);
     }
     const players = settings.players.map((each) => moderation.screen(playerFrom(each)));
+    await warmUp(host.scheduler, "", game, settings.options);
     const record = newRecord(host, game, newId(), { private: true, ...settings });
     const { min, max } = new Machine(game.rules, record.header).range;
     const count = new Set(players.map(({ id }) => id)).size;

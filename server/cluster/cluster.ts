@@ -2,6 +2,7 @@ import { matchMaker, type ServerOptions } from "@colyseus/core";
 import { PROCESS_CHANNEL } from "../../rooms/colyseus/matchmaker.ts";
 import { newId } from "../../rooms/match/record.ts";
 import { newRecord, type Admitted } from "../../rooms/seats/settings.ts";
+import { warmUp } from "../../rooms/match/warm-up.ts";
 import { refusingAs } from "../../rooms/seats/auth.ts";
 import { REFUSED } from "../../schema/protocol.ts";
 import { repeat } from "../background-jobs.ts";
@@ -105,11 +106,16 @@ export async function joinCluster(url: string): Promise<Cluster> {
     let [chosen, least] = [matchMaker.processId, host.rooms.size];
     for (const [id, load] of loads) if (load < least) [chosen, least] = [id, load];
     if (chosen === matchMaker.processId) return chosen;
+    loads.set(chosen, least + 1);
     // A refusal loses its status on the way back from another process, so it is found here.
     const offering = catalog.get(game);
-    if (offering)
-      refusingAs(REFUSED.badRequest, () => newRecord(host, offering.game, "", settings));
-    loads.set(chosen, least + 1);
+    if (offering) {
+      const { creator = "", options } = settings;
+      await warmUp(host.scheduler, creator, offering.game, options);
+      await host.scheduler.run(creator, () =>
+        refusingAs(REFUSED.badRequest, () => newRecord(host, offering.game, "", settings)),
+      );
+    }
     return chosen;
   }
 

@@ -2,6 +2,7 @@ import { ServerError } from "@colyseus/core";
 import { z } from "zod";
 import { newId, newSecret } from "../../rooms/match/record.ts";
 import type { MatchRecord } from "../../rooms/match/store.ts";
+import { warmUp } from "../../rooms/match/warm-up.ts";
 import { botJoining } from "../../rooms/seats/bot-seat.ts";
 import type { Player, RoomServices } from "../../rooms/services.ts";
 import { hasBot } from "../../rules/bots/bot.ts";
@@ -68,6 +69,7 @@ export function playOnRoute(host: RoomServices, store: Store, catalog: Catalog):
       const game = current && editionOf(current, header.version);
       if (!game) throw new ServerError(409, "This server no longer has the rules of that match.");
 
+      await warmUp(host.scheduler, player.id, game, header.options);
       const state = await seek(player, game.rules, match, step);
       const seats = seatsIn(state);
       if (!seats.includes(seat))

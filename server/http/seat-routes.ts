@@ -2,6 +2,7 @@ import { ServerError } from "@colyseus/core";
 import { z } from "zod";
 import { MAX_ID_LENGTH } from "../../rooms/match/move-request.ts";
 import { newId } from "../../rooms/match/record.ts";
+import { warmUp } from "../../rooms/match/warm-up.ts";
 import { addBotBody } from "../../rooms/requests/lobby.ts";
 import type { SeatRequest } from "../../rooms/seats/seat-request.ts";
 import { createShape, newRecord } from "../../rooms/seats/settings.ts";
@@ -108,6 +109,7 @@ export function seatRoutes({ host, catalog, limits, ask }: SeatParts): Route[] {
         if (!game) throw new ServerError(404, "There is no such game. GET /api/games lists them.");
         if (isRealTime(game.rules)) throw new Refusal(REFUSALS.needsSocket);
         await host.allowNewMatch({ id, name });
+        await warmUp(host.scheduler, id, game, body.options);
         const record = await host.scheduler.run(id, () =>
           newRecord(host, game, newId(), { ...body, creator: id }),
         );

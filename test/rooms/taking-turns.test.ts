@@ -28,6 +28,11 @@ describe("costly work that one guest asks for at once", () => {
     }),
     bot: { move: () => undefined },
     prepare: (options) => (spend("prepare"), options),
+    *warmUp() {
+      for (let step = 0; step < COUNT; step++) yield spend("warmUp");
+      if (costly === "failing") throw new Error("no cache today");
+      return "the cache";
+    },
   });
   const ticking = defineGame({
     name: "ticking",
@@ -39,7 +44,7 @@ describe("costly work that one guest asks for at once", () => {
       shared: (world) => world,
     }),
   });
-  const server = useServer({ games: [slow, ticking] });
+  const server = useServer({ games: [slow, ticking], limits: { messagesPerSecond: 1 } });
   before(() => void (server.service.host.scheduler = new Scheduler(log)));
 
   const times = <Result>(work: (n: number) => Promise<Result>) =>
@@ -75,6 +80,37 @@ describe("costly work that one guest asks for at once", () => {
     host.allowNewMatch = allowNewMatch;
   });
 
+  it("the steps of a warm-up, whose result the room holds and whose failure stops nothing", async () => {
+    const [page, program] = [await sdkGuest(server.url), await httpGuest(server.url)];
+    await expectSpread("warmUp", () => program.create("slow"));
+    await expectSpread("warmUp", async () => {
+      assert.equal(roomOf((await page.create("slow")).roomId).warmed, "the cache");
+    });
+    costly = "failing";
+    assert.equal((await page.create("slow")).state.phase, "lobby");
+  });
+
+  it("a burst of messages, which keep their order", async () => {
+    const room = await (await sdkGuest(server.url)).create("slow");
+    roomOf(room.roomId).onMessage("count", (_, n) => log.work(String(n), 0));
+    const numbers = Array.from({ length: 40 }, (_, n) => String(n));
+    for (const n of numbers) room.send("count", n);
+    await until(() => log.names().length === numbers.length);
+    assert.deepEqual(log.names(), numbers);
+    assert.deepEqual(log.turns().slice(-30), numbers.slice(-30));
+  });
+
+  it("the chat of many people", async () => {
+    const { roomId } = await (await sdkGuest(server.url)).create("slow");
+    const watchers = await times(async () =>
+      (await sdkGuest(server.url)).joinById(roomId, { spectate: true }),
+    );
+    const { chat } = roomOf(roomId);
+    const say = chat.say.bind(chat);
+    chat.say = (line) => (spend("say"), say(line));
+    await expectSpread("say", () => times((n) => watchers[n].request("chat", { text: "hi" })));
+  });
+
   it("moves in many matches, and their views", async () => {
     const { moveInAll } = await duels();
     await expectSpread("play", moveInAll);
@@ -94,7 +130,8 @@ describe("costly work that one guest asks for at once", () => {
     await runner.enqueue(() => runner.take({ type: "join", player: bob.id, name: "Bob" }));
     assert.ok((await polls).every(({ canMove }) => canMove));
     costly = "";
-    assert.deepEqual(log.turns().slice(-COUNT), Array(COUNT).fill("moves"));
+    // An answer asks for the moves twice.
+    assert.deepEqual(log.turns().slice(-COUNT), Array(COUNT).fill("moves moves"));
   });
 
   it("the journal of a match that wakes, or that is played on from", async () => {

@@ -2,7 +2,7 @@ import { Refusal } from "roomwright";
 import { Floor } from "./floor.ts";
 import { FlowField } from "./flow.ts";
 import { parseMap, type WolfMap } from "./map.ts";
-import { Walls } from "./walls.ts";
+import { wallsOf, type Walls } from "./walls.ts";
 
 /** What is worked out from a map. It is a cache: nothing in it tells how a match has gone. */
 export interface Arena {
@@ -17,26 +17,44 @@ const MIN_SPOTS = 16;
 const REMEMBERED_MAPS = 8;
 
 const arenas = new WeakMap<WolfMap, Arena>();
-/** By a map's content, the last used last. Matches share these, and so do copies of one world. */
-const grounds = new Map<string, Omit<Arena, "flow">>();
+/** By a map's content. Matches share these, and so do copies of one world. */
+const floors = new Map<string, WeakRef<Floor>>();
+/** These stay while no match holds them. The last used is last. */
+const recent = new Set<Floor>();
 
 export function arenaOf(map: WolfMap): Arena {
   let arena = arenas.get(map);
   if (!arena) {
-    const { walls, floor } = groundOf(map);
-    arenas.set(map, (arena = { walls, floor, flow: new FlowField(floor) }));
+    const building = buildFloor(map);
+    let next = building.next();
+    while (!next.done) next = building.next();
+    const floor = next.value;
+    arenas.set(map, (arena = { walls: floor.walls, floor, flow: new FlowField(floor) }));
   }
   return arena;
 }
 
-function groundOf(map: WolfMap): Omit<Arena, "flow"> {
-  const key = JSON.stringify([map.width, map.height, map.walls]);
-  const walls = grounds.get(key)?.walls ?? new Walls(map);
-  const ground = grounds.get(key) ?? { walls, floor: new Floor(walls) };
-  grounds.delete(key);
-  grounds.set(key, ground);
-  if (grounds.size > REMEMBERED_MAPS) grounds.delete(grounds.keys().next().value!);
-  return ground;
+/** The floor of a map, if some match or recent request has had it built. */
+export function builtFloor(map: WolfMap): Floor | undefined {
+  return floors.get(keyOf(map))?.deref();
+}
+
+export function* buildFloor(map: WolfMap): Generator<void, Floor> {
+  const key = keyOf(map);
+  let floor = floors.get(key)?.deref();
+  if (!floor) {
+    floor = yield* Floor.build(wallsOf(map));
+    for (const [other, kept] of floors) if (!kept.deref()) floors.delete(other);
+    floors.set(key, new WeakRef(floor));
+  }
+  recent.delete(floor);
+  recent.add(floor);
+  if (recent.size > REMEMBERED_MAPS) recent.delete(recent.values().next().value!);
+  return floor;
+}
+
+function keyOf({ width, height, walls }: WolfMap): string {
+  return JSON.stringify([width, height, walls]);
 }
 
 /** Reads a map file, and refuses one that leaves nowhere to stand. */

@@ -20,6 +20,7 @@ const WAYS = [
 const WIDE_OPEN = 15;
 /** A body that passes this near to a wall's end slides round it. */
 const GRAZING = SQUEEZED_RADIUS - 1;
+const SPOTS_PER_STEP = 2000;
 const [CLOSED, TIGHT, OPEN] = [0, 1, 2];
 
 /**
@@ -35,14 +36,24 @@ export class Floor {
   /** What each way adds to a spot's number. */
   readonly strides: readonly number[];
   /** The spots of the largest connected part, where everyone appears. */
-  readonly main: Int32Array;
+  main = new Int32Array();
 
-  readonly #walls: Walls;
+  readonly walls: Walls;
+
   readonly #columns: number;
   readonly #room: Uint8Array;
 
-  constructor(walls: Walls) {
-    this.#walls = walls;
+  /** It pauses often, since the largest map has 175,000 spots. */
+  static *build(walls: Walls): Generator<void, Floor> {
+    const floor = new Floor(walls);
+    for (let first = 0; first < floor.size; first += SPOTS_PER_STEP) yield floor.#placeFrom(first);
+    for (let first = 0; first < floor.size; first += SPOTS_PER_STEP) yield floor.#linkFrom(first);
+    floor.main = floor.#largestPart();
+    return floor;
+  }
+
+  private constructor(walls: Walls) {
+    this.walls = walls;
     // A border of closed cells spares every look at a neighbour its check of bounds.
     const columns = (this.#columns = Math.ceil(walls.width / SPOT_SPACING) + 2);
     this.size = columns * (Math.ceil(walls.height / SPOT_SPACING) + 2);
@@ -51,9 +62,6 @@ export class Floor {
     this.links = new Uint8Array(this.size);
     this.#room = new Uint8Array(this.size);
     this.strides = WAYS.map(([dx, dy]) => dx + dy * columns);
-    for (let spot = 0; spot < this.size; spot++) this.#place(spot);
-    for (let spot = 0; spot < this.size; spot++) this.#link(spot);
-    this.main = this.#largestPart();
   }
 
   pointOf(spot: number): Point {
@@ -79,7 +87,7 @@ export class Floor {
     for (const stride of this.strides) {
       const spot = own + stride;
       const cost = this.links[spot] === 0 ? Infinity : costOf(spot);
-      if (cost >= least || !this.#walls.admits(body, this.pointOf(spot), GRAZING)) continue;
+      if (cost >= least || !this.walls.admits(body, this.pointOf(spot), GRAZING)) continue;
       best = spot;
       least = cost;
     }
@@ -90,8 +98,18 @@ export class Floor {
     return (Math.floor(y / SPOT_SPACING) + 1) * this.#columns + Math.floor(x / SPOT_SPACING) + 1;
   }
 
+  #placeFrom(first: number): void {
+    const end = Math.min(this.size, first + SPOTS_PER_STEP);
+    for (let spot = first; spot < end; spot++) this.#place(spot);
+  }
+
+  #linkFrom(first: number): void {
+    const end = Math.min(this.size, first + SPOTS_PER_STEP);
+    for (let spot = first; spot < end; spot++) this.#link(spot);
+  }
+
   #place(spot: number): void {
-    const walls = this.#walls;
+    const walls = this.walls;
     const x = ((spot % this.#columns) - 0.5) * SPOT_SPACING;
     const y = (Math.floor(spot / this.#columns) - 0.5) * SPOT_SPACING;
     if (x < 0 || y < 0 || x > walls.width || y > walls.height) return;
@@ -114,14 +132,14 @@ export class Floor {
       if (room[other] === CLOSED) continue;
       const open =
         (room[spot] === OPEN && room[other] === OPEN) ||
-        this.#walls.admits(this.pointOf(spot), this.pointOf(other), SQUEEZED_RADIUS + 0.1);
+        this.walls.admits(this.pointOf(spot), this.pointOf(other), SQUEEZED_RADIUS + 0.1);
       if (!open) continue;
       this.links[spot] |= 1 << way;
       this.links[other] |= 1 << (way + 4);
     }
   }
 
-  #largestPart(): Int32Array {
+  #largestPart(): Int32Array<ArrayBuffer> {
     const seen = new Uint8Array(this.size);
     const order = new Int32Array(this.size);
     let [count, bestStart, bestEnd] = [0, 0, 0];

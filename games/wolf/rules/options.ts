@@ -1,9 +1,10 @@
 import { Refusal, z } from "roomwright";
-import { playableMap } from "./arena.ts";
+import { buildFloor, builtFloor, playableMap } from "./arena.ts";
+import type { Floor } from "./floor.ts";
 import { lengthOf } from "./geometry.ts";
 import { MAX_MAP_LENGTH, parseMap, type WolfMap } from "./map.ts";
 import { MAX_ENEMIES } from "./tuning.ts";
-import { Walls } from "./walls.ts";
+import { wallsOf } from "./walls.ts";
 
 /** A maze of 100-unit corridors over the whole of the largest map has this much wall. */
 const MAX_TOTAL_LENGTH = 250_000;
@@ -42,6 +43,16 @@ export function prepareOptions(given: Options, maps: Record<string, string>): Op
   return { ...given, map: named ? given.map : "custom", mapText };
 }
 
+/** Builds the floor of a pasted map, which is most of the cost of creating and starting a match. */
+export function* warmUp({ mapText }: Options): Generator<void, Floor | undefined> {
+  if (mapText.trim() === "") return undefined;
+  const map = parseMap(mapText);
+  yield;
+  expectAffordable(map);
+  yield;
+  return yield* buildFloor(map);
+}
+
 /**
  * Bounds what a pasted map costs to build and to play on. The rules themselves take any map, so
  * stored matches and the operator's own files are not held to this.
@@ -53,7 +64,7 @@ function expectAffordable(map: WolfMap): void {
       `map: the walls are ${Math.ceil(length)} units long in all, and a pasted map may have ${MAX_TOTAL_LENGTH}`,
     );
   }
-  const { x, y, count } = new Walls(map).mostCrowded();
+  const { x, y, count } = (builtFloor(map)?.walls ?? wallsOf(map)).mostCrowded();
   if (count > MAX_CROWDED_WALLS) {
     throw new Refusal(
       `map: ${count} walls pass within 43 units of ${x}, ${y}, and a pasted map may have ${MAX_CROWDED_WALLS} in one place`,

@@ -29,7 +29,7 @@ export class Walls {
     this.height = map.height;
     this.#columns = Math.floor(map.width / CELL) + 1;
     this.#rows = Math.floor(map.height / CELL) + 1;
-    this.#cells = Array.from({ length: this.#columns * this.#rows });
+    this.#cells = Array<undefined>(this.#columns * this.#rows).fill(undefined);
     for (const wall of withEdges(map)) this.#add(wall);
   }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { REFUSALS } from "../../../rules/refusal-codes.ts";
 import { LIMITS } from "../../../server/limits.ts";
 import { siblingModule } from "../../../server/package.ts";
 import { figure } from "../../../server/report/figures.ts";
@@ -178,10 +179,21 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
 
   sprints: {
-    work: "Sends 250 sprints at once in each of ten such matches",
+    work: "Sends 40 sprints at once in each of five such matches",
     async run({ guest }) {
-      const rooms = await inFlight(10, 1, (n) => guest.create("nuggets", nuggetsOn(n)).then(start));
-      await atOnce(2500, (n) => press(rooms[n % 10], "HJLK"[Math.floor(n / 10) % 4]));
+      const rooms = await inFlight(5, 1, (n) => guest.create("nuggets", nuggetsOn(n)).then(start));
+      await atOnce(200, (n) => press(rooms[n % 5], "HJLK"[Math.floor(n / 5) % 4]));
+    },
+  },
+
+  bursts: {
+    work: "Sends 250 moves at once to each of 100 matches",
+    async run({ guest }) {
+      const rooms = await inFlight(LIMITS.matchesPerPlayer, 10, () => guest.create("tictactoe"));
+      const sent = rooms.flatMap((room) => Array.from({ length: 250 }, () => press(room, "h")));
+      for (const { reason } of (await Promise.allSettled(sent)) as PromiseRejectedResult[]) {
+        assert.equal((reason as { reason: unknown }).reason, REFUSALS.notStarted);
+      }
     },
   },
 
@@ -226,6 +238,7 @@ export const SCENARIOS: Record<string, Scenario> = {
     async run({ guest }) {
       const room = lookAway(await guest.create("crowd"));
       await inFlight(10, 1, () => room.request("move", { move: {} }));
+      assert.equal(await guest.call("GET", `/api/matches/${room.roomId}/replay`), 409);
     },
   },
 

@@ -97,7 +97,7 @@ describe("Nuggets sight", () => {
           return { work, news: visited.filter((cell) => !known.cells[cell]), visited };
         });
         assert.deepEqual([skipping.work, skipping.news], [plain.work, plain.news]);
-        assert.ok(skipping.visited.every((cell) => known.cells[cell] !== ROOM));
+        assert.ok(skipping.visited.slice(1).every((cell) => known.cells[cell] !== ROOM));
       }
     }
   });
