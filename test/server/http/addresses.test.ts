@@ -25,12 +25,13 @@ describe("the address in a QR code", () => {
       "10.0.0.4",
     ],
     ...["VMware Network Adapter VMnet8", "VirtualBox Host-Only Network", "bridge100"].map(
-      (name) => [
-        `is not that of ${name}`,
-        "0.0.0.0",
-        { [name]: v4("192.168.64.1"), en0: v4("10.0.0.4") },
-        "10.0.0.4",
-      ],
+      (name) =>
+        [
+          `is not that of ${name}`,
+          "0.0.0.0",
+          { [name]: v4("192.168.64.1"), en0: v4("10.0.0.4") },
+          "10.0.0.4",
+        ] as const,
     ),
     [
       "is not that of VirtualBox under a plain name",
