@@ -24,7 +24,10 @@ let hooked: Promise<void> | undefined;
 /** Lets this thread import TypeScript. Hooks slow every later import, so only games pay for them. */
 async function hookImports(): Promise<void> {
   const url = pathToFileURL(join(PACKAGE_ROOT, "bin/package-hooks.js"));
-  const data = { entries: entryPoints("server"), lent: LENT_PACKAGES, loader: import.meta.url };
+  const entries = entryPoints("server");
+  // In a clone, tsx has by then followed tsconfig.json's `paths` from a name to the sources.
+  for (const built of Object.values(entries)) entries[sourceOf(built)] = built;
+  const data = { entries, lent: LENT_PACKAGES, loader: import.meta.url };
   // Node 26 warns of `register`, and Node 20 has nothing else.
   if (parseInt(process.versions.node) < 26) {
     nodeModule.register(url, { data });
@@ -37,6 +40,11 @@ async function hookImports(): Promise<void> {
     });
   }
   (await import("tsx/esm/api")).register();
+}
+
+function sourceOf(url: string): string {
+  const root = pathToFileURL(join(PACKAGE_ROOT, "/")).href;
+  return url.replace(`${root}dist/`, root).replace(/\.js$/, ".ts");
 }
 
 export function urlOfFile(file: string | URL): string {
