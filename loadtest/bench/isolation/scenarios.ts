@@ -236,7 +236,9 @@ export const SCENARIOS: Record<string, Scenario> = {
     work: "Makes moves that each change all of a view of 5,000 objects, with no schema",
     server: OWN_GAMES,
     async run({ guest }) {
-      const room = lookAway(await guest.create("crowd"));
+      const room = await guest.create("crowd");
+      assert.ok(JSON.stringify(room.state).length > 100_000);
+      lookAway(room);
       await inFlight(10, 1, () => room.request("move", { move: {} }));
       assert.equal(await guest.call("GET", `/api/matches/${room.roomId}/replay`), 409);
     },
