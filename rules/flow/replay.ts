@@ -6,7 +6,9 @@ import type { FlowDefinition } from "./contract.ts";
 import type { FlowRecord, Input } from "./record.ts";
 import { Run, type Host } from "./run.ts";
 
-const runs = new WeakMap<object, Run>();
+// In a browser, a game's bundle has its own copy of this module, and the site runs its replays.
+const RUNS = Symbol.for("roomwright.runs");
+const runs = ((globalThis as { [RUNS]?: WeakMap<object, Run> })[RUNS] ??= new WeakMap());
 
 /** The run whose generator works on this very world. A copy of the world has none. */
 export function runOf(world: unknown): Run | undefined {
