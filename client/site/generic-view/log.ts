@@ -25,6 +25,7 @@ export function followLog(match: ShownMatch & { position?: number }): {
   const lines = cell<Line[]>([]);
   let keys = 0;
   let lastNumber = 0;
+  let logsItself = false;
   let before = moment();
 
   function moment(): { shared: unknown; awaited: ShownMatch["awaited"]; position: number } {
@@ -52,7 +53,8 @@ export function followLog(match: ShownMatch & { position?: number }): {
     for (const { text, number } of log) if (number > lastNumber) add(text, (lastNumber = number));
 
     const steps = now.position - before.position;
-    if (log.length === 0 && steps >= 0 && !match.inputs) {
+    logsItself ||= log.length > 0;
+    if (!logsItself && steps >= 0 && !match.inputs) {
       const changed = changesInWords(before.shared, now.shared, match.seats.length);
       const isOneTurn = before.awaited !== "anyone" && before.awaited.length === 1 && steps <= 1;
       if (changed) add(isOneTurn ? `@${before.awaited[0]}’s turn: ${changed}` : changed);

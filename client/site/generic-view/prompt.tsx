@@ -56,7 +56,11 @@ export function Prompt({ match, page }: { match: ShownMatch; page: Page }): VNod
         {match.takeback?.undo && <UndoButton match={match} />}
       </header>
       {/* The key clears what was picked or typed, also when the same question comes again. */}
-      <fieldset key={question && `${answered} ${asked}`} disabled={!live}>
+      <fieldset
+        key={question && `${answered} ${asked}`}
+        disabled={!live}
+        onInput={() => setRefusal("")}
+      >
         {question?.shape && (
           <FreeAnswer {...answering} shape={question.shape}>
             {pass}

@@ -24,7 +24,6 @@ describe("waits on the site", function () {
 
     await rooms[0].request("move", { move: { draw: "offer" } });
     await sees(page, "Crosses offers a draw");
-    //SHOT page bank
     await button(page, "Decline").click();
     await until(() => rooms[0].state.shared.drawOffers?.length === 0);
     assert.ok(await button(page, "Offer a draw").isDisabled());
@@ -35,7 +34,6 @@ describe("waits on the site", function () {
     assert.deepEqual(await running(), [true, false]);
     await rooms[0].request("move", { move: { draw: "accept" } });
     await sees(page, "By agreement");
-    //SHOT page drawn
   });
 
   it("plays Werewolf on phones: a secret night, the pack's chat and a team's win", async () => {
@@ -68,10 +66,8 @@ describe("waits on the site", function () {
     await wolf.keyboard.press("Enter");
     await until(() => rooms[mate].messages.some(({ body }) => body.text === "the last villager"));
     await tile(wolf, prey).tap();
-    //SHOT wolf night
     await button(wolf, `Hunt Player ${prey}`).tap();
     await sees(wolf, `The prey is Player ${prey}.`);
-    //SHOT villager sleeping
 
     await passDeadline();
     await sees(villager, `Player ${prey}, a villager, was killed in the night.`);
@@ -89,7 +85,6 @@ describe("waits on the site", function () {
     await villager.getByRole("log").getByText("not me").waitFor();
     assert.doesNotMatch(await villager.getByRole("log").innerText(), /bluff|last villager/);
     await tile(wolf, sleeper).tap();
-    //SHOT wolf day
 
     await passDeadline();
     await tile(villager, first).tap();
@@ -97,11 +92,9 @@ describe("waits on the site", function () {
     await sees(villager, "Waiting for the other votes.");
     await passDeadline();
     await sees(wolf, `Player ${first}, a wolf, was banished.`);
-    //SHOT villager dusk
     await rooms[mate].request("resign");
     if (runner.machine.state.phase !== "over") await passDeadline();
     await sees(villager, "Your team wins");
     await sees(wolf, "The village wins");
-    //SHOT villager over
   });
 });
