@@ -22,7 +22,7 @@ const meddler = tickRules({
   step({ log }, inputs) {
     for (const [seat, list] of Object.entries(inputs)) {
       for (const input of list!) {
-        log.push(`${seat} ${Object.entries(input).join(";")} ${Object.is(input.aim, -0)}`);
+        log.push(`${seat} ${JSON.stringify(Object.entries(input))} ${Object.is(input.aim, -0)}`);
         input.run = !input.run;
         delete input.jump;
       }
@@ -88,7 +88,7 @@ describe("a real-time journal", () => {
     const fields = ["run", "jump", "lag"];
     const ticks = { type: "ticks", count: 1, fields, changes: [[0, 1, [true, null, 0]]] };
     const again = throughFile(header, [...entries, ticks], machine);
-    assert.deepEqual(again.state.world, { log: ["1 run,true;lag,0 false"] });
+    assert.deepEqual(again.state.world, { log: ['1 [["run",true],["lag",0]] false'] });
   });
 });
 
