@@ -9,9 +9,6 @@ import { isMissed, markdownOf, TABLE_HEAD, type Row } from "./rows.ts";
 const MATCHES = 60;
 const ROUNDS = 5;
 
-// `npm run bench` has just compiled it.
-process.env.USE_BUILD = "1";
-
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
   await work();

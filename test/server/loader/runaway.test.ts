@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
+import { runInNewContext } from "node:vm";
 import { withLoopChecks } from "../../../bin/loop-checks.js";
 import { parseReplayFile } from "../../../rules/replay/file.ts";
 import { startedMatch } from "../../support/sdk.ts";
@@ -61,11 +62,7 @@ describe("an endless loop in a game", () => {
       seen.join()`;
     const checked = withLoopChecks(source, "game.ts");
     let turns = 0;
-    const run = (code: string) =>
-      new Function("globalThis", "code", "return eval(code)")(
-        { roomwrightLoop: () => turns++ },
-        code,
-      );
+    const run = (code: string) => runInNewContext(code, { roomwrightLoop: () => turns++ });
     assert.equal(run(checked), run(source));
     assert.deepEqual([turns, checked.split("\n").length], [11, 7]);
     assert.equal(withLoopChecks("for (", "game.ts"), "for (");
