@@ -70,7 +70,7 @@ describe("a real-time journal", () => {
         const parsed = lists.map((list) =>
           list.map((i) => ({ ...meddler.input.parse(i), lag: 0 })),
         );
-        return Array(repeats + 1).fill({ type: "tick", inputs: { ...parsed } });
+        return Array(repeats + 1).fill({ type: "tick", inputs: { 0: parsed[0], 1: parsed[1] } });
       });
       steps.push({ type: "halt", reason: "stopped" });
       const before = structuredClone(steps);
