@@ -79,6 +79,10 @@ export function localMatch<R extends Rules>(
   settings: LocalSettings<R> = {},
 ): LocalMatch<R> {
   const { rules } = game;
+  if (!rules)
+    throw new TypeError(
+      "localMatch() takes a game: give it { rules }, or what defineGame() returns.",
+    );
   const playable = game as { rules: Rules; bot?: Bot };
   const parsed = parseOptions(rules, settings.options) as OptionsOf<R>;
   const header: Header = {

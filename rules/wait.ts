@@ -67,7 +67,7 @@ export function beginWait(
 ): PendingWait {
   const { wait, ms, secret } = next ?? {};
   if (wait !== "anyone" && !Array.isArray(wait)) {
-    throw new TypeError("next() must return { wait } or { winners }");
+    throw new TypeError("next() must return { wait } or { winners }, each with a list of seats");
   }
   if (ms !== undefined && !(ms >= 0 && ms <= MAX_WAIT_MS)) {
     throw new RangeError(`next() waits ${ms} ms: give 0 to ${MAX_WAIT_MS}, or none`);

@@ -60,7 +60,7 @@ export class OpenQuestion {
       throw request.mistake(`has over ${MAX_CHOICES} choices for seat ${seat}: give it a shape`);
     }
     if (count !== undefined && !(Number.isInteger(count) && count >= 0)) {
-      throw request.mistake(`has a count of ${count}: give a whole number`);
+      throw request.mistake(`has a count of ${JSON.stringify(count)}: give a whole number`);
     }
     // A seat that can only pass is asked all the same: to skip it would tell what it lacks.
     if (canPass || choices.length >= (count ?? 1)) return;

@@ -1,13 +1,14 @@
 // Finds leaks in waits and events, which no view shows. A step is taken again with other secrets.
 // Where that leads to the same view, and to a world that differs only in what `scramble` hides from
-// the viewer, the viewer must be told the same of the wait, and get the same events.
-import type { TurnRules } from "../../rules/contract.ts";
+// the viewer, the viewer must be told the same of the wait, and get the same events, log and title.
+import type { TurnRules, View } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
 import { hashData } from "../../rules/fairness.ts";
+import { runOf } from "../../rules/flow/replay.ts";
 import type { Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import type { Emitted } from "../../rules/referee.ts";
-import type { MatchState } from "../../rules/state.ts";
+import { isAwaited, type MatchState } from "../../rules/state.ts";
 import { waitSeenBy } from "../../rules/wait.ts";
 import { shown } from "./fault.ts";
 import { nameOf, scrambled, sightOf, type Viewer } from "./leaks.ts";
@@ -28,6 +29,8 @@ export interface Taken {
 interface Take {
   state: MatchState;
   emitted: Emitted[];
+  /** The number of the last line of a flow's log before the step. */
+  logged: number;
   /** `next` drew random numbers, so its wait may differ for no secret's sake. */
   waitIsDrawn?: boolean;
 }
@@ -39,8 +42,8 @@ interface Change {
 }
 
 export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): string | undefined {
-  const real: Take = { state: machine.state, emitted: taken.emitted };
   const earlier = JSON.parse(taken.before) as MatchState;
+  const real: Take = { state: machine.state, emitted: taken.emitted, logged: lastLineOf(earlier) };
   const report = (other: Take, leak: [string, unknown, unknown] | undefined): string | undefined =>
     leak && looksAlike(machine, other.state, viewer)
       ? `${leak[0]} tells ${nameOf(viewer)} a secret: ${shown(leak[1])}, but ${shown(leak[2])} in a match that differs only in what scramble() hides. ${ADVICE}`
@@ -60,8 +63,13 @@ export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): stri
   const redrawn = redraw(0);
   if (!redrawn) return undefined;
   const told = inEvents(real, redrawn, viewer);
-  const echoed = told && echoesWorld(real, redraw, viewer) ? told : undefined;
-  return report(redrawn, (redrawn.waitIsDrawn ? undefined : inWait(real, redrawn)) ?? echoed);
+  const echoed =
+    told && echoesWorld(real, redraw, (take) => toldOf(take, viewer)) ? told : undefined;
+  // A wait that is drawn may differ by chance, unless it follows a secret that is drawn with it.
+  const awaited = ({ state }: Take): unknown => waitSeenBy(state, "public").awaited;
+  const waited = inWait(real, redrawn);
+  const isChance = waited && redrawn.waitIsDrawn && !echoesWorld(real, redraw, awaited);
+  return report(redrawn, (isChance ? undefined : waited) ?? echoed);
 }
 
 const ADVICE =
@@ -90,7 +98,12 @@ function retake(
   );
   if (machine.apply({ ...step }) !== undefined || machine.state.phase !== "playing")
     return undefined;
-  return { state: machine.state, emitted: machine.takeEmitted(), waitIsDrawn };
+  return {
+    state: machine.state,
+    emitted: machine.takeEmitted(),
+    logged: lastLineOf(start),
+    waitIsDrawn,
+  };
 }
 
 function inWait(...takes: [Take, Take]): [string, unknown, unknown] | undefined {
@@ -107,20 +120,34 @@ function inWait(...takes: [Take, Take]): [string, unknown, unknown] | undefined 
   return index < 0 ? undefined : [...one[index], other[index][1]];
 }
 
-function eventsOf({ emitted }: Take, viewer: Viewer): unknown[] {
-  return emitted.filter(({ to }) => to === undefined || to === viewer).map(({ event }) => event);
+function lastLineOf({ flow }: MatchState): number {
+  return flow?.log.at(-1)?.number ?? 0;
+}
+
+/** What the step told the viewer beside its view. A flow makes its words once, so no view shows them change. */
+function toldOf({ state, emitted, logged }: Take, viewer: Viewer): Record<string, unknown> {
+  const { title } = runOf(state.world)?.open?.request.question ?? {};
+  const isAsked = viewer !== "public" && isAwaited(state, viewer);
+  return {
+    "An event": emitted
+      .filter(({ to }) => to === undefined || to === viewer)
+      .map(({ event }) => event),
+    "The log": state.flow?.log.flatMap(({ number, text }) => (number > logged ? text : [])),
+    "The question's title": isAsked && typeof title === "string" ? title : undefined,
+  };
 }
 
 function inEvents(real: Take, other: Take, viewer: Viewer): [string, unknown, unknown] | undefined {
-  const [one, then] = [eventsOf(real, viewer), eventsOf(other, viewer)];
-  return sameData(one, then) ? undefined : ["An event", one, then];
+  const [one, then] = [toldOf(real, viewer), toldOf(other, viewer)];
+  const what = Object.keys(one).find((key) => !sameData(one[key], then[key]));
+  return what === undefined ? undefined : [what, one[what], then[what]];
 }
 
-/** Whether some value in the events, whenever another draw changes it, changes with one in the world. */
+/** Whether some value in what is told, whenever another draw changes it, changes with one in the world. */
 function echoesWorld(
   real: Take,
   redraw: (draw: number) => Take | undefined,
-  viewer: Viewer,
+  told: (take: Take) => unknown,
 ): boolean {
   let suspects: string[] | undefined;
   let echoes = 0;
@@ -128,9 +155,9 @@ function echoesWorld(
     const other = redraw(draw);
     if (!other) continue;
     const inWorld = [...changesOf(real.state.world, other.state.world)];
-    const changes = [...changesOf(eventsOf(real, viewer), eventsOf(other, viewer))];
+    const changes = [...changesOf(told(real), told(other))];
     const isEcho = ({ one, other: then }: Change): boolean =>
-      inWorld.some((change) => sameData([change.one, change.other], [one, then]));
+      inWorld.some((change) => repeats(one, change.one) && repeats(then, change.other));
     const cleared = changes.filter((change) => !isEcho(change)).map(({ path }) => path);
     suspects = (suspects ?? changes.map(({ path }) => path)).filter(
       (path) => !cleared.includes(path),
@@ -140,10 +167,23 @@ function echoesWorld(
   return suspects !== undefined && suspects.length > 0 && echoes >= DRAWS / 2;
 }
 
+function repeats(told: unknown, value: unknown): boolean {
+  const isWord = typeof value === "string" || typeof value === "number";
+  return sameData(told, value) || (isWord && typeof told === "string" && told.includes(`${value}`));
+}
+
 /** Whether the viewer sees the same, and the worlds differ in just such places as `scramble` redraws. */
 function looksAlike(machine: Machine, other: MatchState, viewer: Viewer): boolean {
   const { rules, state } = machine;
-  if (!sameData(sightOf(rules, state, viewer), sightOf(rules, other, viewer))) return false;
+  const [one, then] = [state, other].map((each) => {
+    const sight = sightOf(rules, each, viewer) as View;
+    return {
+      ...sight,
+      log: undefined,
+      question: sight.question && { ...sight.question, title: "" },
+    };
+  });
+  if (!sameData(one, then)) return false;
   const hidden = new Set<string>();
   for (const each of [state, other]) {
     const json = JSON.stringify(each);
