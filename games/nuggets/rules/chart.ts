@@ -9,7 +9,7 @@ import type { Cell, Grid } from "./grid.ts";
  */
 export type Sighting = string;
 
-export function sightingOf(terrain: string, cells: Cell[]): Sighting {
+export function sightingOf(terrain: string, cells: ArrayLike<Cell>): Sighting {
   // Marking the cells is many times quicker than sorting them, when a whole room comes into sight.
   const marks = new Uint8Array(terrain.length + 1);
   for (let index = 0; index < cells.length; index++) marks[cells[index]] = 1;

@@ -88,7 +88,8 @@ export function partsOf(grid: Grid, chosen: (cell: Cell) => boolean): Cell[][] {
   for (let first = 0; (first = left.indexOf(1, first)) >= 0;) {
     left[first] = 0;
     const part = [first];
-    for (const cell of part) {
+    for (let next = 0; next < part.length; next++) {
+      const cell = part[next];
       const column = cell % cols;
       const row = (cell - column) / cols;
       for (let y = Math.max(0, row - 1); y <= row + 1 && y < rows; y++) {

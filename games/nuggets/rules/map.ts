@@ -43,7 +43,7 @@ function survey(rows: number, cols: number, terrain: string): Survey {
   const isRoom = (cell: Cell): boolean => grid.cells[cell] === ROOM;
   const parts = partsOf(grid, (cell) => isSpot(grid, cell)).sort((a, b) => b.length - a.length);
   const largest = parts.find((part) => part.filter(isRoom).length >= 2);
-  const places = [...Uint16Array.from(largest?.filter(isRoom) ?? []).sort()];
+  const places = Array.from(new Uint16Array(largest?.filter(isRoom) ?? []).sort());
   const others = parts.filter((part) => part !== largest).map(([first]) => first);
   return { terrain, grid, places, others };
 }

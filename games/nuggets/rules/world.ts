@@ -1,7 +1,7 @@
 import type { Seat } from "roomwright";
 import { Chart, sightingOf, type Sighting } from "./chart.ts";
 import { columnOf, NOWHERE, partsOf, ROOM, rowOf, UNKNOWN, type Cell } from "./grid.ts";
-import { linesOf, readMap, type NuggetsMap } from "./map.ts";
+import { linesOf, MAX_AREA, readMap, type NuggetsMap } from "./map.ts";
 import { look, sees, skipsOver, type Skips } from "./sight.ts";
 
 export interface Player {
@@ -53,7 +53,8 @@ function plainRoomsOf(map: NuggetsMap): Uint16Array {
   const numbers = new Uint16Array(map.cells.length);
   for (const [index, room] of partsOf(map, (cell) => map.cells[cell] === ROOM).entries()) {
     let [left, right, bottom] = [map.cols, 0, 0];
-    for (const cell of room) {
+    for (let each = 0; each < room.length; each++) {
+      const cell = room[each];
       left = Math.min(left, columnOf(map, cell));
       right = Math.max(right, columnOf(map, cell));
       bottom = Math.max(bottom, rowOf(map, cell));
@@ -88,6 +89,8 @@ const MAX_WORK_PER_KEY = 1 << 24;
 const LOOKS_PER_SKIPS = 4;
 /** They are made anew once this share of the map has been charted since. */
 const STALE_SHARE = 1 / 32;
+/** The cells that one call finds. A list of its own would be most of the cost of a first look. */
+const news = new Uint16Array(MAX_AREA);
 
 /**
  * Looks around from each spot of a path and logs what is new, given that the player has already
@@ -99,11 +102,12 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
   if (!chart) charts.set(player.seen, (chart = new Chart(world)));
   chart.update(player.seen);
   const known = chart.cells;
-  const news: Cell[] = [];
+  const { cells } = ground;
+  let found = 0;
   function note(cell: Cell): void {
     if (known[cell] !== UNKNOWN) return;
-    known[cell] = ground.cells[cell];
-    news.push(cell);
+    known[cell] = cells[cell];
+    news[found++] = cell;
   }
 
   let steps = 0;
@@ -113,14 +117,14 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
     const room = ground.plainRooms[path[steps]];
     const before = steps === 0 ? from : path[steps - 1];
     if (room !== 0 && room === ground.plainRooms[before]) continue;
-    const isStale = news.length - skippedNews > STALE_SHARE * known.length;
+    const isStale = found - skippedNews > STALE_SHARE * known.length;
     if (isStale && work > LOOKS_PER_SKIPS * known.length) {
       skips = skipsOver(chart);
-      skippedNews = news.length;
+      skippedNews = found;
     }
     work += look(ground, path[steps], note, skips);
   }
-  if (news.length > 0) player.seen.push(sightingOf(world.terrain, news));
+  if (found > 0) player.seen.push(sightingOf(world.terrain, news.subarray(0, found)));
   return steps;
 }
 

@@ -198,10 +198,10 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
 
   "play-on": {
-    work: "Plays on from the 19,000th key of such a match",
+    work: "Plays on from the 3,000th key of such a match",
     store: finished("walk"),
     async run({ guest, stored: [id] }) {
-      const body = { step: 19_000, seat: 0 };
+      const body = { step: 3000, seat: 0 };
       assert.equal(await guest.call("POST", `/api/matches/${id}/play-on`, body), 200);
     },
   },

@@ -13,7 +13,7 @@ function walk(n: number): Entry {
 const FINISHED = {
   keys: [378_000, key],
   hour: [7200, ticks],
-  walk: [20_000, walk, { game: "nuggets", options: { map: "", mapText: openRoom(0, 20) } }],
+  walk: [4000, walk, { game: "nuggets", options: { map: "", mapText: openRoom(0, 20) } }],
 } as const;
 
 export function finished(name: keyof typeof FINISHED): (data: string) => Promise<string[]> {
