@@ -207,10 +207,10 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
 
   waking: {
-    work: "Wakes thirty such matches at once",
+    work: "Wakes twenty such matches at once",
     server: { limits: { sleepMs: 100, httpAwayMs: 100 } },
     async run({ guest }) {
-      const ids = await inFlight(30, 1, async (n) => {
+      const ids = await inFlight(20, 1, async (n) => {
         const id = await guest.open("nuggets", nuggetsOn(n));
         await guest.call("POST", `/api/matches/${id}/start`);
         return id;

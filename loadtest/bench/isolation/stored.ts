@@ -20,6 +20,10 @@ export function finished(name: keyof typeof FINISHED): (data: string) => Promise
   return async (data) => {
     const store = await openStore({ data });
     const [length, entryAt, header] = FINISHED[name];
-    return [await addMatch(store, length, entryAt, header).finally(() => store.shutdown())];
+    const id = await addMatch(store, length, entryAt, header);
+    // Or the server would open its room again.
+    await store.close(id, 1);
+    await store.shutdown();
+    return [id];
   };
 }
