@@ -4,7 +4,13 @@ import { messageOf } from "../rules/refusal.ts";
 import { seatOf } from "../rules/state.ts";
 import type { Envelope } from "../schema/envelope.ts";
 import { CLOSE_CODES, REFUSED } from "../schema/protocol.ts";
-import { disownListing, dropReservations, hasReservations, patchRoom } from "./colyseus/patches.ts";
+import {
+  disownListing,
+  dropReservations,
+  hasReservations,
+  patchRoom,
+  shareHandlers,
+} from "./colyseus/patches.ts";
 import { ScratchSerializer } from "./colyseus/serializer.ts";
 import { guardOutput } from "./colyseus/socket.ts";
 import type { Game } from "./game.ts";
@@ -128,7 +134,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
     });
     this.#http.restore("steps" in opening ? opening.steps : []);
     this.#alertTurns = watchTurns(runner, sockets, services);
-    for (const type in REQUESTS) this.onMessage(type, REQUESTS[type]);
+    shareHandlers(this, REQUESTS);
     if (settings.creator && !settings.spectate) this.lobby.reserve(settings.creator);
     this.opened();
     services.rooms.set(this.roomId, this);
@@ -359,6 +365,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   async #fallAsleep(sleep: Sleep): Promise<void> {
     this.services.rooms.delete(this.roomId);
     await this.runner.sleep(sleep);
+    this.services.log.info({ match: this.roomId }, "the match has fallen asleep");
     this.#close(CloseCode.SERVER_SHUTDOWN);
   }
 

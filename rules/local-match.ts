@@ -30,7 +30,7 @@ interface LocalSettings<R extends Rules> {
   seatData?: Record<Seat, unknown>;
 }
 
-type LocalInput<R extends Rules> = MoveOf<R> & { lag?: number };
+type LocalInput<R extends Rules> = Partial<MoveOf<R>> & { lag?: number };
 
 /** A started match with no server or socket, in which time stands still until it is told to pass.
  * What the game's code throws is thrown on. */

@@ -26,6 +26,7 @@ interface Internals {
   _reservedSeats: Record<string, unknown>;
   _reservedSeatTimeouts: Record<string, NodeJS.Timeout>;
   _listing: { roomId?: string };
+  onMessageEvents: { events: object };
 }
 
 const stock = Room.prototype as unknown as Internals;
@@ -47,6 +48,20 @@ export function hasReservations(room: Room): boolean {
 /** A closing room removes the listing with its id, which by now is that of the match's new owner. */
 export function disownListing(room: Room): void {
   (room as unknown as Internals)._listing.roomId = undefined;
+}
+
+const handlerTables = new WeakMap<object, object>();
+
+/** `onMessage` would give each room a table of its own, which is 3 kB. All share the first one. */
+export function shareHandlers(
+  room: Room,
+  handlers: Record<string, (...args: never[]) => unknown>,
+): void {
+  const emitter = (room as unknown as Internals).onMessageEvents;
+  const shared = handlerTables.get(handlers);
+  if (shared) return void (emitter.events = shared);
+  for (const type in handlers) room.onMessage(type, handlers[type] as () => unknown);
+  handlerTables.set(handlers, emitter.events);
 }
 
 /** A room's clock reads the date, and its fixed steps would stop for as long as that steps back. */

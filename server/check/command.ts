@@ -87,6 +87,9 @@ function checkGame(offering: Offering, target: string, flags: CheckFlags): boole
   if (game.rules.scramble && !subject.scrambled) {
     say("   Leaks were not looked for: scramble() never changed the world.");
   }
+  if (isRealTime(game.rules) && game.rules.predict && !subject.predicted) {
+    say("   predict() never changed a view. It must change the one that it is given, in place.");
+  }
   for (const given of game.smooth ?? []) {
     const path = typeof given === "string" ? given : given.path;
     if (!subject.smoothed.has(path)) say(`   No seat's view had a number at "${path}" of smooth.`);

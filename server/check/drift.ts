@@ -76,6 +76,7 @@ export class DriftWatch {
     for (const [path, value] of expected) {
       if (!before.has(path) || before.get(path) === value) continue;
       record(path);
+      this.#subject.predicted = true;
       // A `predict` that moves x may have forgotten y.
       for (const other of smooth) if (parentOf(other) === parentOf(path)) record(other);
     }

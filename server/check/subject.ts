@@ -21,6 +21,8 @@ export interface Subject {
   allowed: FaultKind[];
   /** Whether `scramble` has ever changed a world. */
   scrambled: boolean;
+  /** Whether `predict` has ever changed a view. */
+  predicted: boolean;
   /** The first thing that the rules threw in a match that the stock bot imagined. */
   imaginedFault?: string;
   /** The paths of `smooth` that have named a number. */
@@ -43,6 +45,7 @@ export function subjectOf(game: Game, maxSteps: number, allowed: FaultKind[]): S
     maxSteps,
     allowed,
     scrambled: false,
+    predicted: false,
     smoothed: new Set(),
     ownFields: new Map(),
   };

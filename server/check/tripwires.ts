@@ -46,7 +46,10 @@ export function layTripwires(): void {
   for (const name of INEXACT) {
     wire(Math, name, (result) => {
       if (Number.isInteger(result)) return;
-      trip(`Math.${name}()`, "Its last bits differ between engines: use integers or a table.");
+      trip(
+        `Math.${name}()`,
+        "Its last bits differ between engines: import sin, cos and atan2 from roomwright, or use integers or a table.",
+      );
     });
   }
 }

@@ -29,7 +29,10 @@ const createBody = z.object({
 });
 
 const moveBody = z.object({
-  move: z.unknown().describe("One of the turn's `moves`, or any that the game's rules allow."),
+  move: z
+    .unknown()
+    .nonoptional("the body needs one")
+    .describe("One of the turn's `moves`, or any that the game's rules allow."),
   id: z
     .union([z.number(), z.string().max(MAX_ID_LENGTH)], {
       error: `give a number, or a string of up to ${MAX_ID_LENGTH} characters`,
