@@ -78,7 +78,9 @@ export function playOnRoute(host: RoomServices, store: Store, catalog: Catalog):
       if (notPlain(state.world, "world"))
         throw new ServerError(409, "This game's world cannot be stored.");
 
-      const scrambled = imaginedBy(game.rules as TurnRules, state, seat)(seededRandom(newSecret()));
+      const scrambled = await host.scheduler.run(player.id, () =>
+        imaginedBy(game.rules as TurnRules, state, seat)(seededRandom(newSecret())),
+      );
       const steps: Step[] = [
         ...joinings(state, seat, player, level),
         { type: "start", from: throughJson(positionOf(scrambled, id, step)) },
