@@ -6,6 +6,8 @@ import type { Report, VariantReport } from "./report.ts";
 const MOVES_NAMED = 4;
 /** More draws than this are worth a designer's notice. */
 const DRAWISH = 0.3;
+/** A lead whose interval is wider than this leaves room for a large advantage. */
+const WIDE = 0.3;
 
 export function seatName(seat: number): string {
   return `Seat ${seat}`;
@@ -70,6 +72,10 @@ function balanceOf({ seats, firstSeatAdvantage: lead, draws }: VariantReport): F
   if (best.wins.low > worst.wins.high) {
     const text = `${seatName(best.seat)} wins ${shareText(best.wins)}, and seat ${worst.seat} only ${shareText(worst.wins)}.`;
     return [{ tone: "warning", text }];
+  }
+  if (lead.high - lead.low > WIDE) {
+    const text = `Too few matches to tell whether a seat has an advantage. The first is at ${leadText(lead)}.`;
+    return [{ tone: "faint", text }];
   }
   return [
     { tone: "good", text: `No seat has a clear advantage. The first is at ${leadText(lead)}.` },
