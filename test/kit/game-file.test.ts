@@ -175,7 +175,8 @@ describe("a game file", function () {
       await page.goto(`${url}/m/${id}`);
       await page.getByRole("button", { name: "add" }).click();
       await page.locator(".generic-view dd", { hasText: "4" }).waitFor();
-      await page.getByRole("button", { name: "add" }).click();
+      // A second click so soon, in the same place, would be taken for a double one.
+      await page.getByRole("button", { name: "add" }).press("Enter");
       await page.getByText("You win").first().waitFor();
       await page.goto(`${url}/m/${id}?replay`);
       await page.getByRole("slider").press("End");

@@ -1,4 +1,5 @@
 import type { ShownMatch } from "../../view/match.ts";
+import { verbatim } from "../../view/names.ts";
 import { cell, type Cell } from "../data/cell.ts";
 import { changesInWords, inWords, keyInWords } from "./words.ts";
 
@@ -66,7 +67,7 @@ export function followLog(match: ShownMatch & { position?: number }): {
   const stops = [
     match.onChange(update),
     match.onEvent(({ type, ...details }) =>
-      add([keyInWords(type), inWords(details)].filter(Boolean).join(": ")),
+      add(verbatim([keyInWords(type), inWords(details)].filter(Boolean).join(": "))),
     ),
   ];
   return { lines, stop: () => stops.forEach((stop) => stop()) };

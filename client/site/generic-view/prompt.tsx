@@ -42,7 +42,10 @@ export function Prompt({ match, page }: { match: ShownMatch; page: Page }): VNod
   const answering: Answering = { send: (...move) => void send(...move), refuse: setRefusal };
 
   const moves = question ? [] : (match.moves() as unknown[]);
-  const labels = question?.labels ?? question?.choices?.map((choice) => inWords(choice)) ?? [];
+  const labels =
+    question?.labels?.map((label) => withNames(label, seats)) ??
+    question?.choices?.map((choice) => inWords(choice)) ??
+    [];
   const pass = question?.canPass && (
     <button type="button" class="button" onClick={() => void send({ pass: true }, "a pass")}>
       Pass
@@ -67,11 +70,7 @@ export function Prompt({ match, page }: { match: ShownMatch; page: Page }): VNod
           </FreeAnswer>
         )}
         {question?.choices && (
-          <Choices
-            {...answering}
-            question={question}
-            labels={labels.map((label) => withNames(label, seats))}
-          >
+          <Choices {...answering} question={question} labels={labels}>
             {pass}
           </Choices>
         )}

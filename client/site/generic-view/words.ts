@@ -1,5 +1,6 @@
 // Plain data in words, for a game that has no view to say it better.
 import { isRecord, sameData } from "../../../rules/data.ts";
+import { verbatim } from "../../view/names.ts";
 import { capitalized } from "../text/wording.ts";
 
 const MAX_CHANGES = 4;
@@ -56,12 +57,14 @@ function* changes(from: unknown, to: unknown, path: string[], seats: number): Ge
     }
   } else if (isRecord(from) && isRecord(to)) {
     for (const key of Object.keys({ ...to, ...from })) {
-      yield* changes(from[key], to[key], [...path, key], seats);
+      yield* changes(from[key], to[key], [...path, verbatim(key)], seats);
     }
   } else {
     const grew =
       Array.isArray(from) && Array.isArray(to) && sameData(from, to.slice(0, from.length));
-    const words = isSeat(name, to, seats) ? `@${to}` : inWords(grew ? to.slice(from.length) : to);
+    const words = isSeat(name, to, seats)
+      ? `@${to}`
+      : verbatim(inWords(grew ? to.slice(from.length) : to));
     const short = words.length > MAX_VALUE_LENGTH ? `${words.slice(0, MAX_VALUE_LENGTH)}…` : words;
     yield `${keyInWords(path.join(" "))} ${grew ? "+" : "→"} ${short || "none"}`;
   }
