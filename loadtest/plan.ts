@@ -4,7 +4,7 @@ import { hasBot } from "../rules/bots/bot.ts";
 import { isRealTime } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { parseOptions, seatRange } from "../rules/options.ts";
-import { Refusal } from "../rules/refusal.ts";
+import { Refusal } from "../rules/text/refusal.ts";
 import { BUILT_IN_GAMES, loadGames, urlOfFile } from "../server/loader/game-file.ts";
 
 /** Where a project made by `roomwright new` keeps its game. */

@@ -3,7 +3,7 @@ import type { InputStream } from "../client/view/match.ts";
 import { think } from "../rules/bots/bot.ts";
 import { TICKS_PER_SECOND, type View } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
-import { messageOf } from "../rules/refusal.ts";
+import { messageOf } from "../rules/text/refusal.ts";
 import type { Fixture } from "./plan.ts";
 import { countError, type Sample } from "./tally.ts";
 

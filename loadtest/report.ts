@@ -1,4 +1,4 @@
-import { printable } from "../rules/refusal.ts";
+import { printable } from "../rules/text/printable.ts";
 import type { Capacity } from "./capacity.ts";
 import { byteSize, figure } from "../server/report/figures.ts";
 import type { Finding } from "../server/report/page.ts";

@@ -1,6 +1,6 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "../rules/refusal.ts";
+import { Refusal } from "../rules/text/refusal.ts";
 import { siblingModule } from "../server/package.ts";
 import type { Plan } from "./plan.ts";
 import { Tally } from "./tally.ts";

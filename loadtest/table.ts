@@ -4,7 +4,7 @@ import { Client, type Room } from "@colyseus/sdk";
 import { newGuest } from "../client/net/connection.ts";
 import { JoinError, type Link } from "../client/net/link.ts";
 import { LiveMatch } from "../client/net/live-match.ts";
-import { messageOf } from "../rules/refusal.ts";
+import { messageOf } from "../rules/text/refusal.ts";
 import type { Fixture, Plan } from "./plan.ts";
 import { Player, type Recorder } from "./player.ts";
 import { countBytes } from "./wire.ts";

@@ -139,7 +139,7 @@ function expectSound({ name, rules, smooth, earlier = [] }: Declared): void {
   if (typeof name !== "string" || !/^[a-z][a-z0-9-]{0,31}$/.test(name)) {
     throw new TypeError("the name must be up to 32 lower-case letters, digits and hyphens");
   }
-  if (!rules) throw new TypeError("give it rules, from turnRules() or tickRules()");
+  if (!rules) throw new TypeError("give it rules, from turnRules(), flowRules() or tickRules()");
   if (smooth !== undefined) expectSmooth(smooth);
   if (earlier.some((old) => versionOf(old.rules) >= versionOf(rules))) {
     throw new TypeError(`its earlier rules must have a version below ${versionOf(rules)}`);

@@ -2,7 +2,7 @@ import { isRealTime } from "../rules/contract.ts";
 import { throughJson } from "../rules/data.ts";
 import { commitmentTo } from "../rules/fairness.ts";
 import { seatOf } from "../rules/state.ts";
-import { waitSeenBy } from "../rules/wait.ts";
+import { waitSeenBy } from "../rules/waits/wait.ts";
 import { matchSchema, SeatSchema, type Envelope } from "../schema/envelope.ts";
 import { Mirror } from "../schema/mirror.ts";
 import { readView } from "../schema/read.ts";

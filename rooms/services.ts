@@ -5,7 +5,7 @@ import type { Opening } from "./match/opening.ts";
 import type { Runner } from "./match/runner.ts";
 import type { Scheduler } from "./match/scheduler.ts";
 import type { RunnerServices } from "./match/services.ts";
-import type { SeatReply, SeatRequest } from "./seats/seat-request.ts";
+import type { SeatReply, SeatRequest } from "./seats/http/request.ts";
 import type { Player, Socket } from "./seats/sockets.ts";
 
 export type { Log, Meter } from "./match/services.ts";

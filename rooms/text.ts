@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { UNPRINTABLE } from "../rules/refusal.ts";
+import { UNPRINTABLE } from "../rules/text/printable.ts";
 
 export const MAX_NAME_LENGTH = 50;
 const MAX_TABLE_BYTES = 255;

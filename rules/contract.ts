@@ -170,7 +170,7 @@ export interface TickRules<
   Fixed = unknown,
   Event = GameEvent,
 > extends BaseRules<Options, World, Shared, Own, Fixed, Event> {
-  /** A flat object of numbers and booleans. Numbers are clamped to their `min` and `max`. */
+  /** A flat object of numbers, booleans and strings. Numbers are clamped to their `min` and `max`. */
   input: ZodType<Input>;
   step(world: World, inputs: Inputs<Input>, match: Match<Event>): Outcome | void;
   /** Changes a copy of the seat's view as this input will, so that `frame()` shows it at once. */

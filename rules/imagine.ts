@@ -6,7 +6,7 @@ import { randomMoveFor, someMovesFor } from "./flow/question.ts";
 import { runOf } from "./flow/replay.ts";
 import type { Random } from "./random.ts";
 import { viewOf, type MatchState } from "./state.ts";
-import { turnMoves } from "./wait.ts";
+import { turnMoves } from "./waits/wait.ts";
 
 /**
  * Returns a function that makes copies of a match in play, each with what the seat cannot know

@@ -1,15 +1,15 @@
 import { botTask, think, type Bot } from "./bots/bot.ts";
 import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
 import type { EventOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
-import { banksAt } from "./clock.ts";
+import { banksAt } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
 import { entriesOf, type Entry, type Header, type Level, type Step } from "./journal.ts";
 import { Machine } from "./machine.ts";
 import { parseOptions } from "./options.ts";
-import { parseOrRefuse } from "./refusal.ts";
+import { parseOrRefuse } from "./text/complaint.ts";
 import { copyOfView, isAwaited, seatsIn, type FinalOutcome } from "./state.ts";
-import { startOf, takebackOf, type Takeback } from "./undo.ts";
-import { canMove, legalMoves } from "./wait.ts";
+import { startOf, takebackOf, type Takeback } from "./undo/undo.ts";
+import { canMove, legalMoves } from "./waits/wait.ts";
 
 /** The parts of a game that a match needs without a server. */
 interface LocalGame<R extends Rules> {

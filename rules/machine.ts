@@ -18,16 +18,16 @@ import {
   type MoveId,
   type Step,
 } from "./journal.ts";
-import { hasTimeToMove, isMissed, noteLateness } from "./lateness.ts";
-import { isNoShow, noteMoves } from "./no-show.ts";
+import { hasTimeToMove, isMissed, noteLateness } from "./waits/lateness.ts";
+import { isNoShow, noteMoves } from "./waits/no-show.ts";
 import { seatRange } from "./options.ts";
 import { resumeAt } from "./position.ts";
 import { endMatch, Referee, type Emitted } from "./referee.ts";
-import { REFUSALS } from "./refusal-codes.ts";
-import { complaint, sentence } from "./refusal.ts";
+import { REFUSALS } from "./text/refusal-codes.ts";
+import { complaint, sentence } from "./text/complaint.ts";
 import { Runaway } from "./runaway.ts";
 import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
-import { takeUndo, watchForUndo } from "./undo.ts";
+import { takeUndo, watchForUndo } from "./undo/undo.ts";
 
 /** Seats in the life of one match, those that went out included. */
 const MAX_SEATS = 250;

@@ -1,6 +1,8 @@
 import type { Rules, SeatRange } from "./contract.ts";
 import { isRecord, throughJson } from "./data.ts";
-import { parseOrRefuse, printable, Refusal } from "./refusal.ts";
+import { parseOrRefuse } from "./text/complaint.ts";
+import { printable } from "./text/printable.ts";
+import { Refusal } from "./text/refusal.ts";
 
 /** A game's options with their defaults filled in. Throws a `Refusal` that names a bad one. */
 export function parseOptions(rules: Rules, given: unknown = {}): Record<string, unknown> {

@@ -1,6 +1,6 @@
 import type { GameEvent, Match, Outcome, Rules, Seat, TurnRules, Wait } from "./contract.ts";
 import { isRealTime, TICK_MS, type Inputs, type TickRules } from "./contract.ts";
-import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./clock.ts";
+import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
 import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
 import type { FlowMove } from "./flow/question.ts";
@@ -8,9 +8,9 @@ import { attachRun } from "./flow/replay.ts";
 import type { Run } from "./flow/run.ts";
 import { finalOutcome } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
-import { REFUSALS } from "./refusal-codes.ts";
+import { REFUSALS } from "./text/refusal-codes.ts";
 import { isAwaited, seatsIn, viewOf, type FinalOutcome, type MatchState } from "./state.ts";
-import { beginWait, whyIllegal } from "./wait.ts";
+import { beginWait, whyIllegal } from "./waits/wait.ts";
 
 export interface Emitted {
   event: GameEvent;

@@ -1,7 +1,7 @@
 // What a socket carries beside the state: replies, messages and close codes. The HTTP API is in api.ts.
 
 import type { LogLine, Question } from "../rules/flow/question.ts";
-import type { Takeback } from "../rules/undo.ts";
+import type { Takeback } from "../rules/undo/undo.ts";
 
 export interface ChatLine {
   player: string;

@@ -1,5 +1,5 @@
 import { ROOM_LIMITS, type RoomLimits } from "../rooms/limits.ts";
-import { Refusal } from "../rules/refusal.ts";
+import { Refusal } from "../rules/text/refusal.ts";
 
 /** An address is an IPv4 address, or an IPv6 network of 56 bits. */
 export interface AddressLimits {

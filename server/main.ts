@@ -1,7 +1,8 @@
 // The command table. Each command loads its own code, so that none pays for the others.
 import { Command, Option } from "commander";
 import { addLoadtestCommand } from "../loadtest/flags.ts";
-import { printable, Refusal } from "../rules/refusal.ts";
+import { printable } from "../rules/text/printable.ts";
+import { Refusal } from "../rules/text/refusal.ts";
 import { another, portNumber, readEnvironment, wholeNumber } from "./cli/flags.ts";
 import { packageVersion } from "./package.ts";
 import { addPlaytestCommand } from "./playtest/flags.ts";

@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import { matchMaker, Server } from "@colyseus/core";
 import express from "express";
 import { ScreenedTransport } from "../rooms/colyseus/transport.ts";
-import { Refusal } from "../rules/refusal.ts";
+import { Refusal } from "../rules/text/refusal.ts";
 import type { Guest } from "../schema/api.ts";
 import type { OpenSettings } from "./application/hooks.ts";
 import { listen, localUrl, networkUrl } from "./http/addresses.ts";

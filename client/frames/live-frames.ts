@@ -1,7 +1,7 @@
 import type { Seat, TickRules, View } from "../../rules/contract.ts";
 import { inputShapeOf } from "../../rules/real-time/inputs.ts";
 import { smoothNumbers, type Smooth } from "../../rules/real-time/smooth.ts";
-import { parseOrRefuse } from "../../rules/refusal.ts";
+import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import type { InputStream, Sending } from "../view/match.ts";
 import { drawn } from "./drawing.ts";
 import { Pacer, type Paced } from "./pacer.ts";

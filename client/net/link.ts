@@ -1,5 +1,5 @@
 import { CloseCode, type Client, type Room } from "@colyseus/sdk";
-import type { RefusalCode } from "../../rules/refusal-codes.ts";
+import type { RefusalCode } from "../../rules/text/refusal-codes.ts";
 import type { MatchSummary } from "../../schema/api.ts";
 import {
   CLOSE_CODES,

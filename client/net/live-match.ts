@@ -8,13 +8,13 @@ import {
 } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
 import type { LogLine, Question } from "../../rules/flow/question.ts";
-import type { RefusalCode } from "../../rules/refusal-codes.ts";
+import type { RefusalCode } from "../../rules/text/refusal-codes.ts";
 import { inputShapeOf } from "../../rules/real-time/inputs.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
-import type { Takeback } from "../../rules/undo.ts";
-import { canMove, legalMoves } from "../../rules/wait.ts";
+import type { Takeback } from "../../rules/undo/undo.ts";
+import { canMove, legalMoves } from "../../rules/waits/wait.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
 import {
   ASIDE,

@@ -2,7 +2,7 @@ import type { EventOf, FixedOf, MoveOf, OptionsOf, OwnOf, Rules } from "../../ru
 import type { Seat, SharedOf, View } from "../../rules/contract.ts";
 import type { Question } from "../../rules/flow/question.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
-import type { Takeback } from "../../rules/undo.ts";
+import type { Takeback } from "../../rules/undo/undo.ts";
 
 export interface SeatInfo {
   player: string;

@@ -4,7 +4,7 @@ import { wolf } from "../../games/wolf/game.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { localMatch } from "../../rules/local-match.ts";
 import { seatRange } from "../../rules/options.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { Bench, Row } from "./rows.ts";
 
 const HOLD_MS = 100;

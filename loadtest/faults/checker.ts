@@ -5,7 +5,7 @@ import type { Rules } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
 import type { Entry, Header } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
-import { messageOf } from "../../rules/refusal.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
 import { ask } from "./services.ts";
 

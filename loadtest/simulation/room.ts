@@ -6,7 +6,7 @@ import { isRealTime, TICK_MS, type Inputs } from "../../rules/contract.ts";
 import type { Machine } from "../../rules/machine.ts";
 import type { Random } from "../../rules/random.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
-import { waitSeenBy, type SeenWait } from "../../rules/wait.ts";
+import { waitSeenBy, type SeenWait } from "../../rules/waits/wait.ts";
 import { GAMES } from "./games.ts";
 
 /** Long enough for a player who is connected to see the result. */

@@ -4,7 +4,7 @@ import { standInFor } from "../../rules/flow/contract.ts";
 import type { Level, Step } from "../../rules/journal.ts";
 import type { Machine } from "../../rules/machine.ts";
 import { isAwaited, seatsIn, type MatchState } from "../../rules/state.ts";
-import { whyIllegal } from "../../rules/wait.ts";
+import { whyIllegal } from "../../rules/waits/wait.ts";
 import type { Game } from "../game.ts";
 import type { Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";

@@ -1,5 +1,5 @@
 import { isRealTime } from "../../rules/contract.ts";
-import { hasTimeToMove, isNeglected } from "../../rules/lateness.ts";
+import { hasTimeToMove, isNeglected } from "../../rules/waits/lateness.ts";
 import type { Runner } from "./runner.ts";
 import type { RunnerServices } from "./services.ts";
 import type { Sleep } from "./store.ts";

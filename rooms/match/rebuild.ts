@@ -2,7 +2,7 @@ import { editionOf, versionOf } from "../../rules/contract.ts";
 import { stepsOf } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { endMatch } from "../../rules/referee.ts";
-import { messageOf } from "../../rules/refusal.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
 import type { Game } from "../game.ts";
 import type { Recovered } from "./opening.ts";
 import type { OpenMatch } from "./store.ts";

@@ -1,4 +1,4 @@
-import { REFUSALS } from "../../rules/refusal-codes.ts";
+import { REFUSALS } from "../../rules/text/refusal-codes.ts";
 import { RateLimit } from "../rate-limit.ts";
 import { sleep, type Clock } from "./clock.ts";
 

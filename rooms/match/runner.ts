@@ -1,9 +1,9 @@
 import { isRealTime, TICKS_PER_SECOND, type Inputs } from "../../rules/contract.ts";
 import type { Halt, MoveId, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
-import { REFUSALS } from "../../rules/refusal-codes.ts";
+import { REFUSALS } from "../../rules/text/refusal-codes.ts";
 import { seatOf } from "../../rules/state.ts";
-import { startOf } from "../../rules/undo.ts";
+import { startOf } from "../../rules/undo/undo.ts";
 import type { Game } from "../game.ts";
 import { Bots } from "./bots.ts";
 import { Countdown } from "./countdown.ts";

@@ -1,6 +1,6 @@
 import type { Client } from "@colyseus/core";
-import { codeOf, REFUSALS } from "../../rules/refusal-codes.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { codeOf, REFUSALS } from "../../rules/text/refusal-codes.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { Socket } from "../seats/sockets.ts";
 import { lobbyHandlers } from "./lobby.ts";
 import { playHandlers } from "./play.ts";

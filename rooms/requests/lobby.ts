@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { hasBot } from "../../rules/bots/bot.ts";
 import { LEVELS } from "../../rules/journal.ts";
-import { REFUSALS } from "../../rules/refusal-codes.ts";
-import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
+import { REFUSALS } from "../../rules/text/refusal-codes.ts";
+import { parseOrRefuse } from "../../rules/text/complaint.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { seatOf } from "../../rules/state.ts";
 import { CLOSE_CODES, PAGE_STATES } from "../../schema/protocol.ts";
 import { isRated } from "../match/record.ts";

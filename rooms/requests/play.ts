@@ -1,8 +1,9 @@
 import { CloseCode } from "@colyseus/core";
 import { z } from "zod";
-import { onlyBotsPlay } from "../../rules/only-bots.ts";
-import { REFUSALS } from "../../rules/refusal-codes.ts";
-import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
+import { onlyBotsPlay } from "../../rules/waits/only-bots.ts";
+import { REFUSALS } from "../../rules/text/refusal-codes.ts";
+import { parseOrRefuse } from "../../rules/text/complaint.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { parseMoveRequest } from "../match/move-request.ts";
 import { answer, inRound, MAX_WAITING, seatFor, spendRemark, type Handler } from "./request.ts";

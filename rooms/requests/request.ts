@@ -1,5 +1,5 @@
-import { REFUSALS } from "../../rules/refusal-codes.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { REFUSALS } from "../../rules/text/refusal-codes.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { Seat } from "../../rules/contract.ts";
 import { seatOf } from "../../rules/state.ts";
 import type { Work } from "../match/rounds.ts";

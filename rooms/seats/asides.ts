@@ -2,8 +2,8 @@ import { channelsOf } from "../../rules/channels.ts";
 import { isFlow } from "../../rules/flow/contract.ts";
 import type { LogLine } from "../../rules/flow/question.ts";
 import type { Machine } from "../../rules/machine.ts";
-import { takebackOf } from "../../rules/undo.ts";
-import { waitSeenBy } from "../../rules/wait.ts";
+import { takebackOf } from "../../rules/undo/undo.ts";
+import { waitSeenBy } from "../../rules/waits/wait.ts";
 import { ASIDE, type Aside } from "../../schema/protocol.ts";
 import type { Socket } from "./sockets.ts";
 

@@ -1,6 +1,7 @@
 import { ServerError, type AuthContext } from "@colyseus/core";
 import { isRecord } from "../../rules/data.ts";
-import { parseOrRefuse, Refusal } from "../../rules/refusal.ts";
+import { parseOrRefuse } from "../../rules/text/complaint.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { REFUSED } from "../../schema/protocol.ts";
 import { matchmakingMethodOf } from "../colyseus/patches.ts";
 import type { Game } from "../game.ts";

@@ -1,7 +1,7 @@
 import { versionOf } from "../../rules/contract.ts";
 import type { Step } from "../../rules/journal.ts";
-import { REFUSALS } from "../../rules/refusal-codes.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { REFUSALS } from "../../rules/text/refusal-codes.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { SeatState } from "../../rules/state.ts";
 import type { Game } from "../game.ts";
 import { newId, newSecret } from "../match/record.ts";

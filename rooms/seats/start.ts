@@ -1,5 +1,5 @@
 import type { Seat } from "../../rules/contract.ts";
-import { paceOf, type Pace } from "../../rules/pace.ts";
+import { paceOf, type Pace } from "../../rules/waits/pace.ts";
 import type { HeldFor } from "../../schema/protocol.ts";
 import type { Runner } from "../match/runner.ts";
 import { hostOf } from "./roster.ts";

@@ -8,7 +8,7 @@ import type { Level } from "../journal.ts";
 import { Machine } from "../machine.ts";
 import { randomFrom, type Random } from "../random.ts";
 import { initialState, type MatchState } from "../state.ts";
-import { turnMoves } from "../wait.ts";
+import { turnMoves } from "../waits/wait.ts";
 import { MAX_MOVES } from "./playout.ts";
 import { searchMove, type SearchLimits } from "./search.ts";
 

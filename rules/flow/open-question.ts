@@ -1,9 +1,9 @@
 import { z, type ZodType } from "zod";
-import { MAX_WAIT_MS } from "../clock.ts";
+import { MAX_WAIT_MS } from "../waits/clock.ts";
 import type { Seat } from "../contract.ts";
 import { sameData, throughJson } from "../data.ts";
 import type { Random } from "../random.ts";
-import { complaint } from "../refusal.ts";
+import { complaint } from "../text/complaint.ts";
 import { samplerOf } from "../samples.ts";
 import { picked, randomPick, refusalOf, type FlowMove, type Question } from "./question.ts";
 import type { Request } from "./request.ts";

@@ -2,7 +2,7 @@ import type { Rules } from "../contract.ts";
 import { sameData, throughJson } from "../data.ts";
 import { commitmentTo } from "../fairness.ts";
 import { Machine } from "../machine.ts";
-import { messageOf } from "../refusal.ts";
+import { messageOf } from "../text/refusal.ts";
 import { digestOf, resultOf, type Replay } from "./file.ts";
 
 /** What a player's own client saw and sent before the start. The server cannot rewrite these. */

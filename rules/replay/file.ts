@@ -5,7 +5,8 @@ import { canonicalJson, throughJson } from "../data.ts";
 import { hashData, commitmentTo } from "../fairness.ts";
 import { HALTS, LEVELS, type Entry, type Header } from "../journal.ts";
 import type { Machine } from "../machine.ts";
-import { complaint, Refusal } from "../refusal.ts";
+import { complaint } from "../text/complaint.ts";
+import { Refusal } from "../text/refusal.ts";
 import type { FinalOutcome } from "../state.ts";
 
 const FORMAT = 1;

@@ -1,11 +1,11 @@
 // Taking moves back. The journal only grows: an `undo` entry returns to a state that a move left.
-import { dueAtOf } from "./clock.ts";
-import type { Rules, Seat, TurnRules } from "./contract.ts";
-import type { Step } from "./journal.ts";
-import type { Emitted } from "./referee.ts";
-import { REFUSALS } from "./refusal-codes.ts";
+import { dueAtOf } from "../waits/clock.ts";
+import type { Rules, Seat, TurnRules } from "../contract.ts";
+import type { Step } from "../journal.ts";
+import type { Emitted } from "../referee.ts";
+import { REFUSALS } from "../text/refusal-codes.ts";
 import { isShownSecret } from "./reveals.ts";
-import { seatsIn, type MatchState, type UndoMark, type UndoState } from "./state.ts";
+import { seatsIn, type MatchState, type UndoMark, type UndoState } from "../state.ts";
 
 /** How many of the latest moves can be taken back. */
 const MAX_MARKS = 8;

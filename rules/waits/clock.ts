@@ -1,5 +1,5 @@
-import type { Clock, Seat } from "./contract.ts";
-import type { MatchState, PendingWait } from "./state.ts";
+import type { Clock, Seat } from "../contract.ts";
+import type { MatchState, PendingWait } from "../state.ts";
 
 /** The longest wait, and the fullest time bank: a leap year. */
 export const MAX_WAIT_MS = 366 * 86_400_000;

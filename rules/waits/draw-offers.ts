@@ -1,6 +1,6 @@
 import { z, type ZodType } from "zod";
-import type { Match, Rules, Seat, TurnRules } from "./contract.ts";
-import { isRecord } from "./data.ts";
+import type { Match, Rules, Seat, TurnRules } from "../contract.ts";
+import { isRecord } from "../data.ts";
 import { whyIllegal } from "./wait.ts";
 
 export interface DrawMove {

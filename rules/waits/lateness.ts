@@ -1,5 +1,5 @@
-import type { Step } from "./journal.ts";
-import { isAwaited, type MatchState } from "./state.ts";
+import type { Step } from "../journal.ts";
+import { isAwaited, type MatchState } from "../state.ts";
 
 /** Whether a deadline is running in a match that some person is still in. */
 export function hasTimeToMove({ wait, seats }: MatchState): boolean {

@@ -1,5 +1,5 @@
-import type { Step } from "./journal.ts";
-import type { MatchState } from "./state.ts";
+import type { Step } from "../journal.ts";
+import type { MatchState } from "../state.ts";
 
 /** Whether this step, which has yet to be taken, is the lateness of a seat that has never moved. */
 export function isNoShow({ phase, seats, wait }: MatchState, step: Step): boolean {

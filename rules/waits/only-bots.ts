@@ -1,4 +1,4 @@
-import type { Rules } from "./contract.ts";
+import type { Rules } from "../contract.ts";
 
 /** Whether bots are still in a match, and no person has anything left to do in it. */
 export function onlyBotsPlay(

@@ -1,5 +1,5 @@
-import { isRealTime } from "./contract.ts";
-import { Machine } from "./machine.ts";
+import { isRealTime } from "../contract.ts";
+import { Machine } from "../machine.ts";
 import { turnMoves } from "./wait.ts";
 
 /** A deadline this far away can be met by someone who was not there at the start. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Clock } from "./contract.ts";
+import type { Clock } from "../contract.ts";
 
 const BANKS = ["1+1", "3+2", "5+3", "10+5", "30+20"] as const;
 const DAYS = ["1 day", "3 days", "7 days", "14 days"] as const;

@@ -1,8 +1,8 @@
-import type { Rules, Seat, TurnRules, View, Wait } from "./contract.ts";
+import type { Rules, Seat, TurnRules, View, Wait } from "../contract.ts";
 import { MAX_WAIT_MS } from "./clock.ts";
-import { sameData } from "./data.ts";
-import { REFUSALS } from "./refusal-codes.ts";
-import { isAwaited, type MatchState, type PendingWait, type Viewer } from "./state.ts";
+import { sameData } from "../data.ts";
+import { REFUSALS } from "../text/refusal-codes.ts";
+import { isAwaited, type MatchState, type PendingWait, type Viewer } from "../state.ts";
 
 /** All that a viewer may know of the wait, whether it looks through a socket, HTTP or a replay. */
 export interface SeenWait {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { ServerError } from "@colyseus/core";
 import { monitor } from "@colyseus/monitor";
 import express, { Router, type Request } from "express";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { sameSiteGuard } from "./guards.ts";
 import type { Operator } from "./operator.ts";
 

@@ -2,7 +2,7 @@ import { matchMaker, ServerError, type IRoomCache } from "@colyseus/core";
 import type { Inspection } from "../../rooms/room-state.ts";
 import type { MatchRoom } from "../../rooms/match-room.ts";
 import type { Socket } from "../../rooms/seats/sockets.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { Service } from "../service.ts";
 
 /** Every process keeps the bans in memory. */

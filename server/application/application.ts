@@ -1,5 +1,5 @@
 import type { Application, RoomServices } from "../../rooms/services.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { HookLimits } from "../limits.ts";
 import type { Logger } from "../log.ts";
 import type { Store } from "../store/store.ts";

@@ -1,5 +1,5 @@
 import type { Logger } from "../log.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { within } from "../within.ts";
 import type { HookName } from "./hooks.ts";
 

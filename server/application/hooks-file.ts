@@ -1,4 +1,4 @@
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { importFile, shownPath, urlOfFile } from "../loader/game-file.ts";
 import type { Logger } from "../log.ts";
 import { hooksIn } from "./application.ts";

@@ -2,7 +2,9 @@
 import { ServerError, type AuthContext } from "@colyseus/core";
 import type { Application, Player, RoomServices } from "../../rooms/services.ts";
 import { MAX_NAME_LENGTH } from "../../rooms/text.ts";
-import { printable, Refusal, sentence } from "../../rules/refusal.ts";
+import { sentence } from "../../rules/text/complaint.ts";
+import { printable } from "../../rules/text/printable.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { REFUSED } from "../../schema/protocol.ts";
 import { isOwnOrigin } from "../http/origins.ts";
 import type { HookCalls } from "./calls.ts";

@@ -1,6 +1,6 @@
 import { matchMaker, Server } from "@colyseus/core";
 import type { Request, Router } from "express";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { limitRequests } from "../http/address-limits.ts";
 import { answerErrors } from "../http/errors.ts";
 import { matchmakingRoutes } from "../http/matchmaking.ts";

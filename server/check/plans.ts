@@ -1,7 +1,7 @@
 import { versionOf } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { Offering } from "../loader/catalog.ts";
 import type { Plan } from "./runs.ts";
 import { samplerOf } from "../../rules/samples.ts";

@@ -6,7 +6,7 @@ import { runOf } from "../../rules/flow/replay.ts";
 import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
 import { seatsIn } from "../../rules/state.ts";
-import { legalMoves, turnMoves } from "../../rules/wait.ts";
+import { legalMoves, turnMoves } from "../../rules/waits/wait.ts";
 import { Fault, shown } from "./fault.ts";
 import type { Trial } from "./trial.ts";
 

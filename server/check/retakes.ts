@@ -9,7 +9,7 @@ import type { Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import type { Emitted } from "../../rules/referee.ts";
 import { isAwaited, type MatchState } from "../../rules/state.ts";
-import { waitSeenBy } from "../../rules/wait.ts";
+import { waitSeenBy } from "../../rules/waits/wait.ts";
 import { shown } from "./fault.ts";
 import { nameOf, scrambled, sightOf, type Viewer } from "./leaks.ts";
 

@@ -3,7 +3,7 @@ import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { traceOf } from "../loader/game-file.ts";
-import { startOf } from "../../rules/undo.ts";
+import { startOf } from "../../rules/undo/undo.ts";
 import { Fault } from "./fault.ts";
 import { joining, playersOf } from "./players.ts";
 import { expectStorable } from "./stored.ts";

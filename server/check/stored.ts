@@ -1,6 +1,6 @@
 import { entriesOf, stepsOf } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
-import { messageOf } from "../../rules/refusal.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
 import { makeReplayFile, parseReplayFile, resultOf } from "../../rules/replay/file.ts";
 import { differenceOf, Fault } from "./fault.ts";
 import type { Trial } from "./trial.ts";

@@ -4,9 +4,9 @@ import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/co
 import { notPlain, sameData, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
-import { complaint } from "../../rules/refusal.ts";
+import { complaint } from "../../rules/text/complaint.ts";
 import { isAwaited, type MatchState, type Viewer } from "../../rules/state.ts";
-import { canMove } from "../../rules/wait.ts";
+import { canMove } from "../../rules/waits/wait.ts";
 import { traceOf } from "../loader/game-file.ts";
 import { DriftWatch } from "./drift.ts";
 import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";

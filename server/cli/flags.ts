@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
 import { isRecord } from "../../rules/data.ts";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {

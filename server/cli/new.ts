@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { shellWord } from "./flags.ts";
 import { BUILT_IN_GAMES, loadGames } from "../loader/game-file.ts";
 import { PACKAGE_ROOT } from "../package.ts";

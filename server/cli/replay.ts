@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { editionOf } from "../../rules/contract.ts";
-import { messageOf, printable, Refusal } from "../../rules/refusal.ts";
+import { printable } from "../../rules/text/printable.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile, type Replay } from "../../rules/replay/file.ts";
 import { BUILT_IN_GAMES, loadCatalog } from "../loader/catalog.ts";

@@ -1,4 +1,4 @@
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { loadHooks } from "../application/hooks-file.ts";
 import { BOOT_VARIABLE } from "../dev/reload.ts";
 import { BUILT_IN_GAMES } from "../loader/game-file.ts";

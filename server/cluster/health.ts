@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import { messageOf } from "../../rules/refusal.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
 import type { Presence } from "./redis.ts";
 
 /** Counted in checks, and not timed, so that a busy process does not take itself for deaf. */

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { RedisPresence } from "@colyseus/redis-presence";
 import { Redis } from "ioredis";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 
 const RETRY_MS = 250;
 const ANSWER_TIMEOUT_MS = 2000;

@@ -6,7 +6,7 @@ import { Router, type RequestHandler } from "express";
 import { ipKeyGenerator, rateLimit } from "express-rate-limit";
 import ipaddr from "ipaddr.js";
 import proxyaddr from "proxy-addr";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import type { AddressLimits } from "../limits.ts";
 
 /** The limits that hold for each address. */

@@ -1,7 +1,7 @@
 import type { Server } from "node:http";
 import { isIPv6, type AddressInfo } from "node:net";
 import { networkInterfaces } from "node:os";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 
 const EVERYWHERE = new Set(["0.0.0.0", "::"]);
 

@@ -1,7 +1,7 @@
 import { ServerError } from "@colyseus/core";
 import type { ErrorRequestHandler } from "express";
-import { codeOf } from "../../rules/refusal-codes.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { codeOf } from "../../rules/text/refusal-codes.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { Log } from "../../rooms/services.ts";
 
 interface BodyError {

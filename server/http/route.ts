@@ -3,7 +3,7 @@ import { json, Router, type Request, type RequestHandler, type Response } from "
 import type { z } from "zod";
 import { authContextOf } from "../../rooms/colyseus/matchmaker.ts";
 import type { Player, RoomServices } from "../../rooms/services.ts";
-import { parseOrRefuse } from "../../rules/refusal.ts";
+import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import { FRAME_BYTES } from "../../schema/protocol.ts";
 
 /** Room for the largest map in a game's options. */

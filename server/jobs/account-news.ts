@@ -1,9 +1,9 @@
 // A rename or a revocation must reach the player's matches at once, on whichever process they run.
 // News that is lost with Redis does little harm: every join asks the store.
 import { matchMaker } from "@colyseus/core";
-import { followAccount } from "../rooms/seats/names.ts";
-import type { Log, RoomServices } from "../rooms/services.ts";
-import type { Account } from "./store/players.ts";
+import { followAccount } from "../../rooms/seats/names.ts";
+import type { Log, RoomServices } from "../../rooms/services.ts";
+import type { Account } from "../store/players.ts";
 
 const TOPIC = "roomwright:accounts";
 

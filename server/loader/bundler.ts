@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { build, type Plugin, type Rolldown } from "vite";
-import { messageOf } from "../../rules/refusal.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
 import { BOOT_VARIABLE } from "../dev/reload.ts";
 import type { Bundle, BundlerReply } from "./game-bundle.ts";
 import { siblingModule, entryPoints, LENT_PACKAGES } from "../package.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { hasBot, hasLevels } from "../../rules/bots/bot.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { seatRange } from "../../rules/options.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { GameInfo } from "../../schema/api.ts";
 import { bundleGames, type Bundle } from "./game-bundle.ts";

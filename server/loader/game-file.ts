@@ -3,7 +3,7 @@ import nodeModule from "node:module";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { editionOf } from "../../rules/contract.ts";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { gamesIn, type Game } from "../../rooms/game.ts";
 import { entryPoints, LENT_PACKAGES, PACKAGE_ROOT } from "../package.ts";
 

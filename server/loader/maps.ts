@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { messageOf, Refusal } from "../../rules/refusal.ts";
-import { decodeText } from "../../rules/text-file.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
+import { decodeText } from "../../rules/text/text-file.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { Logger } from "../log.ts";
 

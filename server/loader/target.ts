@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { BUILT_IN_GAMES, loadCatalog, type Offering } from "./catalog.ts";
 
 /** The built-in game of this name, or every game that this file exports. */

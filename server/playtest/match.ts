@@ -13,7 +13,7 @@ import { Machine } from "../../rules/machine.ts";
 import type { Random } from "../../rules/random.ts";
 import { makeReplayFile, resultOf } from "../../rules/replay/file.ts";
 import { isAwaited, seatsIn, type FinalOutcome } from "../../rules/state.ts";
-import { turnMoves } from "../../rules/wait.ts";
+import { turnMoves } from "../../rules/waits/wait.ts";
 import type { Game } from "../../rooms/game.ts";
 import { joining } from "../check/players.ts";
 import { samplerOf } from "../../rules/samples.ts";

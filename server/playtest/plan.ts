@@ -3,7 +3,7 @@ import { isRealTime, versionOf, type TurnRules } from "../../rules/contract.ts";
 import { isRecord } from "../../rules/data.ts";
 import type { Header, Level } from "../../rules/journal.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { valuesOf } from "./declared.ts";
 import type { Offering } from "../loader/catalog.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Write } from "../../rooms/match/store.ts";
-import { messageOf } from "../../rules/refusal.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
 import { writeSetting } from "./migrations.ts";
 import type { Database } from "./sql.ts";
 

@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
-import { messageOf, printable, Refusal } from "../../rules/refusal.ts";
+import { printable } from "../../rules/text/printable.ts";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { readEnvironment, wholeNumber } from "../cli/flags.ts";
 import type { Copy } from "./sqlite/backup.ts";
 

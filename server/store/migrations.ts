@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { Refusal } from "../../rules/refusal.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
 type Dialect = "sqlite" | "postgres";

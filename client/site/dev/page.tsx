@@ -2,7 +2,7 @@ import "../styles/match/index.css";
 import "./dev.css";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";

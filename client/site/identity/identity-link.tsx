@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { Guest, Me } from "../../../schema/api.ts";
 import { api, shareable, siteInfo } from "../data/api.ts";
 import { Dialog } from "../parts/dialog.tsx";

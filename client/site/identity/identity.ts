@@ -1,4 +1,4 @@
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { Guest, Me } from "../../../schema/api.ts";
 import { REFUSED, TOKEN_REVOKED } from "../../../schema/protocol.ts";
 import { api, codeOf, siteInfo } from "../data/api.ts";

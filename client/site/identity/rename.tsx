@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { identity, renameGuest } from "./identity.ts";
 

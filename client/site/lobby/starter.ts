@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import type { Plan } from "./entering.ts";
 import { placeInWords } from "../text/wording.ts";

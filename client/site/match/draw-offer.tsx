@@ -1,6 +1,10 @@
 import type { VNode } from "preact";
 import type { Rules, Seat } from "../../../rules/contract.ts";
-import { takesDrawOffers, type DrawMove, type DrawOffers } from "../../../rules/draw-offers.ts";
+import {
+  takesDrawOffers,
+  type DrawMove,
+  type DrawOffers,
+} from "../../../rules/waits/draw-offers.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { playAlert } from "../../view/sound.ts";
 import { Icon } from "../parts/icon.tsx";

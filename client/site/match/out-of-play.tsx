@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { onlyBotsPlay } from "../../../rules/only-bots.ts";
+import { onlyBotsPlay } from "../../../rules/waits/only-bots.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { report } from "../shell/messages.tsx";
 import type { BrowserGame } from "./browser-game.ts";

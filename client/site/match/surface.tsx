@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameView, Mounted, Page, ShownMatch } from "../../view/match.ts";
 import { genericView } from "../generic-view/index.tsx";
 import { DeadEnd } from "../shell/status.tsx";

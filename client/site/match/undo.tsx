@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Rules } from "../../../rules/contract.ts";
 import { sameData } from "../../../rules/data.ts";
-import { startOf } from "../../../rules/undo.ts";
+import { startOf } from "../../../rules/undo/undo.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { ShownMatch } from "../../view/match.ts";
 import { playAlert } from "../../view/sound.ts";

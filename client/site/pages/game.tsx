@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo, Standing } from "../../../schema/api.ts";
 import type { PageProps } from "../app.tsx";
 import { api, gameInfo } from "../data/api.ts";

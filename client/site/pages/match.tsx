@@ -25,7 +25,7 @@ import { announce, toast } from "../shell/messages.tsx";
 import { route } from "../shell/router.ts";
 import { DeadEnd, Pending } from "../shell/status.tsx";
 import type { Page } from "../../view/match.ts";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 
 export async function pageFor(id: string): Promise<Page> {
   const invitation = shareable(`m/${id}`, await siteInfo());

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
-import { decodeText } from "../../../rules/text-file.ts";
+import { decodeText } from "../../../rules/text/text-file.ts";
 import { valueInWords, type OptionSchema } from "../text/options.ts";
 import { capitalized } from "../text/wording.ts";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo, MatchSummary, Profile, Standing } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
 import type { PageProps } from "../app.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Rules } from "../../../rules/contract.ts";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import { checkReplay, type Finding, type Witness } from "../../../rules/replay/check.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import { statesOf } from "../../../rules/replay/player.ts";

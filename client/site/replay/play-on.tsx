@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Rules } from "../../../rules/contract.ts";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import { api } from "../data/api.ts";
 import { asGuest } from "../identity/identity.ts";

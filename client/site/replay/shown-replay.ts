@@ -1,10 +1,10 @@
-import { banksAt } from "../../../rules/clock.ts";
+import { banksAt } from "../../../rules/waits/clock.ts";
 import type { GameEvent, Seat } from "../../../rules/contract.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import { ReplayPlayer, type PlayedMove } from "../../../rules/replay/player.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
-import { waitSeenBy } from "../../../rules/wait.ts";
+import { waitSeenBy } from "../../../rules/waits/wait.ts";
 import type { SeatInfo, ShownMatch } from "../../view/match.ts";
 import { ReplayFrames } from "../../frames/replay-frames.ts";
 import type { BrowserGame } from "../match/browser-game.ts";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import type { GameInfo, MatchSummary } from "../../../schema/api.ts";
 import type { BrowserGame } from "../match/browser-game.ts";

@@ -1,19 +1,19 @@
 import { ClientState, ServerError } from "@colyseus/core";
-import { isRealTime } from "../../rules/contract.ts";
-import type { Step } from "../../rules/journal.ts";
-import { REFUSALS } from "../../rules/refusal-codes.ts";
-import { Refusal } from "../../rules/refusal.ts";
-import { seatOf } from "../../rules/state.ts";
-import type { Turn } from "../../schema/api.ts";
-import { newId } from "../match/record.ts";
-import type { Quotas } from "../rate-limit.ts";
-import { HANDLERS, sentenceFor } from "../requests/handlers.ts";
-import type { MatchParts } from "../requests/request.ts";
-import type { RoomState } from "../room-state.ts";
-import type { RoomServices } from "../services.ts";
-import { seatDataFor, takeSeat, type Denial } from "./join.ts";
-import type { SeatReply, SeatRequest } from "./seat-request.ts";
-import type { Player, Socket } from "./sockets.ts";
+import { isRealTime } from "../../../rules/contract.ts";
+import type { Step } from "../../../rules/journal.ts";
+import { REFUSALS } from "../../../rules/text/refusal-codes.ts";
+import { Refusal } from "../../../rules/text/refusal.ts";
+import { seatOf } from "../../../rules/state.ts";
+import type { Turn } from "../../../schema/api.ts";
+import { newId } from "../../match/record.ts";
+import type { Quotas } from "../../rate-limit.ts";
+import { HANDLERS, sentenceFor } from "../../requests/handlers.ts";
+import type { MatchParts } from "../../requests/request.ts";
+import type { RoomState } from "../../room-state.ts";
+import type { RoomServices } from "../../services.ts";
+import { seatDataFor, takeSeat, type Denial } from "../join.ts";
+import type { SeatReply, SeatRequest } from "./request.ts";
+import type { Player, Socket } from "../sockets.ts";
 import { noteTurn } from "./turn.ts";
 
 interface HttpSocket extends Socket {

@@ -1,14 +1,14 @@
-import { banksAt } from "../../rules/clock.ts";
-import type { View } from "../../rules/contract.ts";
-import { throughJson } from "../../rules/data.ts";
-import { isFlow } from "../../rules/flow/contract.ts";
-import { canMove, legalMoves, waitSeenBy } from "../../rules/wait.ts";
-import type { Turn } from "../../schema/api.ts";
-import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
-import { readViewAsSent } from "../../schema/read.ts";
-import type { Clock } from "../match/clock.ts";
-import type { Runner } from "../match/runner.ts";
-import type { Socket } from "./sockets.ts";
+import { banksAt } from "../../../rules/waits/clock.ts";
+import type { View } from "../../../rules/contract.ts";
+import { throughJson } from "../../../rules/data.ts";
+import { isFlow } from "../../../rules/flow/contract.ts";
+import { canMove, legalMoves, waitSeenBy } from "../../../rules/waits/wait.ts";
+import type { Turn } from "../../../schema/api.ts";
+import { SPECTATOR_KEY, type Envelope } from "../../../schema/envelope.ts";
+import { readViewAsSent } from "../../../schema/read.ts";
+import type { Clock } from "../../match/clock.ts";
+import type { Runner } from "../../match/runner.ts";
+import type { Socket } from "../sockets.ts";
 
 type Reader = Pick<Socket, "seat" | "watchesOn"> & { fixed?: unknown };
 type State = Envelope & { shared: object; own?: Map<string, object> };

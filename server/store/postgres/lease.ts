@@ -1,4 +1,4 @@
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import { connectPostgres } from "./pool.ts";
 import { query, type Work } from "../sql.ts";
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../../../rules/refusal.ts";
+import { Refusal } from "../../../rules/text/refusal.ts";
 import { readClock } from "../clock.ts";
 import { writeSetting } from "../migrations.ts";
 import { query, type Work } from "../sql.ts";

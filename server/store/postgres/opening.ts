@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from "../../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../../rules/text/refusal.ts";
 import { migrate } from "../migrations.ts";
 import { queryOne, type Work } from "../sql.ts";
 import { placeOf } from "./pool.ts";

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import type { Database, Work } from "../sql.ts";
 
 /** The database is away, full or not answering: the query was not at fault, and may have run. */

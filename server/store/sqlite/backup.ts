@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { messageOf, Refusal } from "../../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../../rules/text/refusal.ts";
 import { Damage, entriesIn, parseStored, type Run } from "../journal.ts";
 import { checkVersion } from "../migrations.ts";
 import { query, queryOne, type Work } from "../sql.ts";

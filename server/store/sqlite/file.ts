@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, Refusal } from "../../../rules/refusal.ts";
+import { messageOf, Refusal } from "../../../rules/text/refusal.ts";
 import { checkVersion, migrate } from "../migrations.ts";
 import { query, type Work } from "../sql.ts";
 import { connect, type Sqlite } from "./connection.ts";

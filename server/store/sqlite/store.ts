@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { messageOf } from "../../../rules/refusal.ts";
+import { messageOf } from "../../../rules/text/refusal.ts";
 import { batchesOf, type Append, type Verdict } from "../batches.ts";
 import { loadClaimed, type Claim, type Haul } from "../claims.ts";
 import { readClock, storeClock, turnOf, type Turn } from "../clock.ts";

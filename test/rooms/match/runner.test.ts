@@ -5,7 +5,7 @@ import { ROOM_LIMITS } from "../../../rooms/limits.ts";
 import { sleep } from "../../../rooms/match/clock.ts";
 import { Runner } from "../../../rooms/match/runner.ts";
 import { Machine } from "../../../rules/machine.ts";
-import { REFUSALS } from "../../../rules/refusal-codes.ts";
+import { REFUSALS } from "../../../rules/text/refusal-codes.ts";
 
 const HOUR = 3_600_000;
 

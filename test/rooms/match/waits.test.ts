@@ -3,7 +3,7 @@ import { VirtualTime } from "../../../loadtest/simulation/time.ts";
 import { ROOM_LIMITS } from "../../../rooms/limits.ts";
 import { sleep } from "../../../rooms/match/clock.ts";
 import { Runner } from "../../../rooms/match/runner.ts";
-import { banksAt } from "../../../rules/clock.ts";
+import { banksAt } from "../../../rules/waits/clock.ts";
 import { Machine } from "../../../rules/machine.ts";
 import { parseOptions } from "../../../rules/options.ts";
 import { scripted } from "../../support/scripted.ts";

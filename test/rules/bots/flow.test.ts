@@ -6,7 +6,7 @@ import { flowRules, seededRandom } from "../../../rules/index.ts";
 import { Machine } from "../../../rules/machine.ts";
 import { positionOf } from "../../../rules/position.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { legalMoves } from "../../../rules/wait.ts";
+import { legalMoves } from "../../../rules/waits/wait.ts";
 import { playFixture } from "../../../server/playtest/match.ts";
 import { shareOf } from "../../../server/report/shares.ts";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { connectFour } from "../../examples/connect-four/game.ts";
-import { tictactoe } from "../../games/index.ts";
-import { turnRules, z } from "../../rooms/index.ts";
-import { localMatch } from "../../rules/local-match.ts";
-import { Machine } from "../../rules/machine.ts";
-import { around } from "./flow/games.ts";
+import { connectFour } from "../../../examples/connect-four/game.ts";
+import { tictactoe } from "../../../games/index.ts";
+import { turnRules, z } from "../../../rooms/index.ts";
+import { localMatch } from "../../../rules/local-match.ts";
+import { Machine } from "../../../rules/machine.ts";
+import { around } from "../flow/games.ts";
 
 /** A turn is any steps and then "end". One may roll a die, look at the top card or show one's own. */
 const table = turnRules({

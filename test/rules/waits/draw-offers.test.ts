@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { oneleft, tictactoe } from "../../games/index.ts";
-import { localMatch } from "../../rules/local-match.ts";
+import { oneleft, tictactoe } from "../../../games/index.ts";
+import { localMatch } from "../../../rules/local-match.ts";
 
 const [OFFER, ACCEPT, DECLINE] = (["offer", "accept", "decline"] as const).map((draw) => ({
   draw,

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { blackjack, tictactoe } from "../../games/index.ts";
-import { Machine } from "../../rules/machine.ts";
-import { onlyBotsPlay } from "../../rules/only-bots.ts";
-import { parseOptions } from "../../rules/options.ts";
+import { blackjack, tictactoe } from "../../../games/index.ts";
+import { Machine } from "../../../rules/machine.ts";
+import { onlyBotsPlay } from "../../../rules/waits/only-bots.ts";
+import { parseOptions } from "../../../rules/options.ts";
 
 /** A person in seat 0, and two bots. */
 function started({ name, rules }, options: object) {

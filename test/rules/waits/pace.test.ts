@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { blackjack, nuggets, tictactoe, wolf } from "../../games/index.ts";
-import { Machine } from "../../rules/machine.ts";
-import { parseOptions } from "../../rules/options.ts";
-import { paceOf } from "../../rules/pace.ts";
-import { race } from "../support/games.ts";
+import { blackjack, nuggets, tictactoe, wolf } from "../../../games/index.ts";
+import { Machine } from "../../../rules/machine.ts";
+import { parseOptions } from "../../../rules/options.ts";
+import { paceOf } from "../../../rules/waits/pace.ts";
+import { race } from "../../support/games.ts";
 
 function paceWith(rules, options = {}) {
   const header = { game: "g", version: 1, secret: "1".repeat(64) };

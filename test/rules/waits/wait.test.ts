@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { seededRandom } from "../../rules/fairness.ts";
-import { localMatch } from "../../rules/local-match.ts";
-import { Machine } from "../../rules/machine.ts";
-import { checkReplay } from "../../rules/replay/check.ts";
-import { makeReplayFile, parseReplayFile, resultOf } from "../../rules/replay/file.ts";
-import { waitSeenBy } from "../../rules/wait.ts";
-import { scripted } from "../support/scripted.ts";
+import { seededRandom } from "../../../rules/fairness.ts";
+import { localMatch } from "../../../rules/local-match.ts";
+import { Machine } from "../../../rules/machine.ts";
+import { checkReplay } from "../../../rules/replay/check.ts";
+import { makeReplayFile, parseReplayFile, resultOf } from "../../../rules/replay/file.ts";
+import { waitSeenBy } from "../../../rules/waits/wait.ts";
+import { scripted } from "../../support/scripted.ts";
 
 const DAY = 86_400_000;
 const start = (waits, more = {}) => localMatch(scripted, { options: { waits, ...more } });
