@@ -155,7 +155,8 @@ describe("a game file", function () {
       const third = write({ "game.ts": counting(2, 1) });
       async function serve(file: string) {
         await server?.stop();
-        return (server = await testServer({ games: [file], data, site })).url;
+        const limits = { setAsideMs: 100 };
+        return (server = await testServer({ games: [file], data, site, limits })).url;
       }
 
       let url = await serve(first);
@@ -186,8 +187,11 @@ describe("a game file", function () {
       await until(() => fresh.state.shared.total === 1);
 
       url = await serve(third);
+      await until(
+        async () => (await (await fetch(`${url}/api/matches/${forsaken.id}`)).json()).outcome,
+      );
       await page.goto(`${url}/m/${forsaken.id}`);
-      await page.getByText("no longer has the rules that the match began with").waitFor();
+      await page.getByText("No server could run the match any more").waitFor();
       await page.goto(`${url}/m/${id}`);
       await page.getByRole("heading", { name: "wins" }).waitFor();
       await page.getByRole("link", { name: "Download" }).waitFor();
