@@ -4,7 +4,7 @@ import { smoothNumbers, type Smooth } from "../../rules/real-time/smooth.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import type { InputStream, Sending } from "../view/match.ts";
 import { drawn } from "./drawing.ts";
-import { Pacer, type Paced } from "./pacer.ts";
+import { InputPacer, type Paced } from "./input-pacer.ts";
 import { livePlayhead, type Playhead } from "./playhead.ts";
 import { Prediction } from "./prediction.ts";
 import { Timeline } from "./timeline.ts";
@@ -50,7 +50,7 @@ export class LiveFrames {
   #latestTick = -Infinity;
   #tick = -Infinity;
   #nowMs: number;
-  #pacer: Pacer | undefined;
+  #pacer: InputPacer | undefined;
   #amend: Amend | undefined;
 
   /** The match must have started. */
@@ -107,7 +107,7 @@ export class LiveFrames {
     const { axes } = inputShapeOf(this.#rules);
     const halves = this.#feed.carried(Object.fromEntries(axes.map((axis) => [axis, 0.5])));
     const fine = axes.filter((axis) => (halves as Record<string, number>)[axis] === 0.5);
-    this.#pacer = new Pacer(fine, input);
+    this.#pacer = new InputPacer(fine, input);
   }
 
   /** Lets time pass, and sends the inputs that fall due. */

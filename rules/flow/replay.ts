@@ -71,8 +71,12 @@ function resumed(rules: FlowDefinition, state: MatchState): Run {
     return run;
   }
   const run = replayRound(rules, state, record);
-  // They differ only if a test has rigged the world.
-  overwrite(run.world, state.world as object);
+  // They differ only if a test has rigged the world, or `check` has scrambled it.
+  if (!sameData(run.world, state.world)) {
+    const now = record.inputs.at(-1)?.now ?? record.start.now;
+    run.record.inputs.push({ type: "scramble", world: JSON.stringify(state.world), now });
+    overwrite(run.world, state.world as object);
+  }
   run.checksQuestions = true;
   return run;
 }

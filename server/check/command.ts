@@ -85,7 +85,9 @@ function checkGame(offering: Offering, target: string, flags: CheckFlags): boole
     say(subject.imaginedFault.replace(/^/gm, "     "));
   }
   if (game.rules.own && !game.rules.scramble) say("   Leaks were not looked for: add scramble().");
-  if (game.rules.scramble && !subject.scrambled) {
+  // An empty one is how rules with undo say that they have no secret.
+  const isOpen = !game.rules.own && "undo" in game.rules;
+  if (game.rules.scramble && !subject.scrambled && !isOpen) {
     say("   Leaks were not looked for: scramble() never changed the world.");
   }
   if (isRealTime(game.rules) && game.rules.predict && !subject.predicted) {

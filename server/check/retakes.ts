@@ -17,6 +17,7 @@ import { nameOf, scrambled, sightOf, type Viewer } from "./leaks.ts";
 const SCRAMBLES = 12;
 /** An event that repeats a secret in so many draws does not do so by chance. */
 const DRAWS = 40;
+const [LOG, TITLE] = ["The log", "The question's title"];
 
 /** A step as it was taken. */
 export interface Taken {
@@ -45,7 +46,7 @@ export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): stri
   const earlier = JSON.parse(taken.before) as MatchState;
   const real: Take = { state: machine.state, emitted: taken.emitted, logged: lastLineOf(earlier) };
   const report = (other: Take, leak: [string, unknown, unknown] | undefined): string | undefined =>
-    leak && looksAlike(machine, other.state, viewer)
+    leak && looksAlike(machine, other.state, viewer, leak[0] !== LOG && leak[0] !== TITLE)
       ? `${leak[0]} tells ${nameOf(viewer)} a secret: ${shown(leak[1])}, but ${shown(leak[2])} in a match that differs only in what scramble() hides. ${ADVICE}`
       : undefined;
 
@@ -132,14 +133,21 @@ function toldOf({ state, emitted, logged }: Take, viewer: Viewer): Record<string
     "An event": emitted
       .filter(({ to }) => to === undefined || to === viewer)
       .map(({ event }) => event),
-    "The log": state.flow?.log.flatMap(({ number, text }) => (number > logged ? text : [])),
-    "The question's title": isAsked && typeof title === "string" ? title : undefined,
+    [LOG]: state.flow?.log.flatMap(({ number, text }) => (number > logged ? text : [])),
+    [TITLE]: isAsked && typeof title === "string" ? title : undefined,
   };
 }
 
 function inEvents(real: Take, other: Take, viewer: Viewer): [string, unknown, unknown] | undefined {
   const [one, then] = [toldOf(real, viewer), toldOf(other, viewer)];
-  const what = Object.keys(one).find((key) => !sameData(one[key], then[key]));
+  // Words may well tell how a challenge went. They leak when they spell out what is still hidden.
+  const spellsOut = (key: string): boolean =>
+    [...changesOf(real.state.world, other.state.world)].some(
+      (change) => repeats(String(one[key]), change.one) && repeats(String(then[key]), change.other),
+    );
+  const what = Object.keys(one).find(
+    (key) => !sameData(one[key], then[key]) && ((key !== LOG && key !== TITLE) || spellsOut(key)),
+  );
   return what === undefined ? undefined : [what, one[what], then[what]];
 }
 
@@ -169,14 +177,23 @@ function echoesWorld(
 
 function repeats(told: unknown, value: unknown): boolean {
   const isWord = typeof value === "string" || typeof value === "number";
-  return sameData(told, value) || (isWord && typeof told === "string" && told.includes(`${value}`));
+  return (
+    sameData(told, value) ||
+    (isWord && typeof told === "string" && told.replaceAll(/@\d+/g, "").includes(`${value}`))
+  );
 }
 
 /** Whether the viewer sees the same, and the worlds differ in just such places as `scramble` redraws. */
-function looksAlike(machine: Machine, other: MatchState, viewer: Viewer): boolean {
+function looksAlike(
+  machine: Machine,
+  other: MatchState,
+  viewer: Viewer,
+  readsWords: boolean,
+): boolean {
   const { rules, state } = machine;
   const [one, then] = [state, other].map((each) => {
     const sight = sightOf(rules, each, viewer) as View;
+    if (readsWords) return sight;
     return {
       ...sight,
       log: undefined,

@@ -5,6 +5,7 @@ import { notPlain, sameData, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/text/complaint.ts";
+import { Runaway } from "../../rules/runaway.ts";
 import { isAwaited, type MatchState, type Viewer } from "../../rules/state.ts";
 import { canMove } from "../../rules/waits/wait.ts";
 import { traceOf } from "../loader/game-file.ts";
@@ -60,6 +61,10 @@ export class Trial {
     this.steps.push(step);
     const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
     const refusal = this.#apply(machine, step);
+    if (machine.fault?.error instanceof Runaway) {
+      const message = `The game's code does not return: look for a loop.\n${traceOf(machine.fault.error)}`;
+      throw new Fault("endless", message, true);
+    }
     if (machine.fault) throw new Fault("throws", traceOf(machine.fault.error));
     if (before !== undefined) this.#expectUnshared(before);
     if (refusal !== undefined) {

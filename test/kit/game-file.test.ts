@@ -111,7 +111,7 @@ describe("a game file", function () {
     const thread = new URL("../../server/bots/thread.ts", import.meta.url);
     const pool = new Piscina({ ...threadEntry(thread.href), maxThreads: 1 });
     const move = await pool
-      .run({ url, name: game.name, version: 1, task })
+      .run({ url, name: game.name, version: 1, task, until: Infinity })
       .finally(() => pool.destroy());
     assert.deepEqual(move, think(game, task));
   });

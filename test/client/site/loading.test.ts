@@ -102,7 +102,7 @@ describe("loading the site", () => {
       const invitation = await page.getByLabel("Invitation link").inputValue();
       assert.match(invitation, new RegExp(`^${root}m/[\\w-]+$`));
       await page.getByRole("img", { name: "The link as a QR code" }).waitFor();
-      await button(page, "Copy").click();
+      await button(page, "Copy").first().click();
       await button(page, "Copied").waitFor();
 
       const friend = await (await site.guest("Friend")).joinById(invitation.split("/").at(-1)!);

@@ -46,7 +46,7 @@ describe("every page, light and dark, with HTML for names", () => {
     const page = await site.newPage(guests[0], NARROW);
     await page.goto("/");
     await sees(page, `notice ${HTML}`);
-    await sees(page, `With 2${NAME}`);
+    await sees(page, `With 2${HTML.slice(0, -1)}…`);
     await inspect(page, `table ${HTML}`);
     await page.getByRole("heading", { name: "3D tic-tac-toe" }).click();
     await page.getByText("Table name, privacy and seed").click();
@@ -74,7 +74,7 @@ describe("every page, light and dark, with HTML for names", () => {
     await inspect(page, "You win");
     await page.goto(`/m/${finished}?t=7`);
     await drawn(page);
-    await inspect(page, `${NAME} wins`);
+    await inspect(page, `${HTML}… wins`);
     await button(page, "Check this match").click();
     await inspect(page, "It all checks out.");
   });

@@ -42,8 +42,9 @@ describe("every screen size", function () {
     if (seats < rooms[0].state.maxSeats) await rooms[0].request("start");
     const screen = { hasTouch: true, deviceScaleFactor: FOLDER ? 1 : 0.25 };
     const page = await site.newPage(guests[0], screen);
-    // The compiler of the tests wraps each function in this, `layoutFaults` too.
-    await page.addInitScript("window.__name = (named) => named");
+    // The compiler of the tests wraps each function in this, `layoutFaults` too. It does so
+    // again, under the next name, once a test in this process has loaded a game file.
+    await page.addInitScript("window.__name = window.__name2 = window.__name3 = (named) => named");
     if (!FOLDER) await page.addInitScript(NO_PICTURES);
     await page.goto(`/m/${id}`);
     await drawn(page);

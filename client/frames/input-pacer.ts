@@ -22,7 +22,7 @@ export interface Paced {
  * share of the tick that it was held, so a body starts and stops in the very frame of the key. Any
  * other field has its last value but for a 0 or a false, so a tap between two ticks is not lost.
  */
-export class Pacer {
+export class InputPacer {
   readonly #axes: readonly string[];
   #wanted: Fields;
   #share = 0;
