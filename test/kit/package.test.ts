@@ -193,7 +193,15 @@ describe("the installed package", function () {
         await page.context().addCookies([{ name: "session", value: "example-session", url }]);
         await page.reload();
         await page.getByRole("link", { name: "Player One" }).first().waitFor();
-        await page.waitForFunction(() => document.querySelector("meter")?.value);
+        // The bot has pulled the knot from the middle, so the rope has one colour on both sides of it.
+        await page.waitForFunction(() => {
+          const canvas = document.querySelector("canvas");
+          const pen = canvas?.getContext("2d");
+          const [left, right] = [-3, 3].map((dx) =>
+            pen?.getImageData(canvas!.width / 2 + dx, canvas!.height / 2, 1, 1).data.join(),
+          );
+          return left === right && left?.endsWith(",255");
+        });
       } finally {
         app.kill();
         await ended;

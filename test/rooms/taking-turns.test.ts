@@ -141,6 +141,7 @@ describe("costly work that one guest asks for at once", () => {
     const { limits } = host;
     const before = { ...limits };
     Object.assign(limits, { sleepMs: 1, httpAwayMs: 1 });
+    roomOf(ids[0]).runner.timers.cancel("sleep");
     for (const socket of roomOf(ids[0]).sockets.slice()) socket.close(0);
     await until(() => !roomOf(ids[0]));
     Object.assign(limits, before);
