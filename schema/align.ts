@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 
 /** The search costs the square of this, so a list with more insertions and removals is not searched. */
 const MAX_EDITS = 128;

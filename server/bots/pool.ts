@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { Piscina } from "piscina";
+import type { Piscina } from "piscina";
 import { MAX_THINK_MS, type BotTask } from "../../rules/bots/bot.ts";
 import { versionOf } from "../../rules/contract.ts";
 import type { Game } from "../../rooms/game.ts";
@@ -94,6 +94,7 @@ export function createBotPool(log: Log, limits = LIMITS): BotPool {
     }, limits.patienceMs);
     const signal = AbortSignal.timeout(limits.thinkMs);
     try {
+      const { Piscina } = await import("piscina");
       if (stopped) throw new Error("the server is stopping");
       pool ??= new Piscina({
         ...threadEntry(siblingModule("./thread", import.meta.url)),

@@ -1,6 +1,7 @@
 import { randomInt, subtle } from "node:crypto";
 import { ServerError } from "@colyseus/core";
-import { jwtVerify, SignJWT } from "jose";
+import { SignJWT } from "jose/jwt/sign";
+import { jwtVerify } from "jose/jwt/verify";
 import { newId } from "../../rooms/match/record.ts";
 import type { Player } from "../../rooms/services.ts";
 import type { Guest } from "../../schema/api.ts";

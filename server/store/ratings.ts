@@ -1,23 +1,18 @@
-import { ordinal, rate, rating } from "openskill";
 import { placesOf, sidesOf } from "../../rules/outcome.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
 import type { SeatSummary } from "../../schema/api.ts";
+import { NEW_SKILL, skillsAfter, type Skill } from "./skill.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
-interface Skill {
-  mu: number;
-  sigma: number;
-}
-
 const NEW_PLAYER_RATING = 1000;
-const POINTS_PER_ORDINAL = 40;
+const POINTS_PER_SKILL = 40;
 
-function ratingOf(skill: Skill): number {
-  return Math.round(NEW_PLAYER_RATING + POINTS_PER_ORDINAL * ordinal(skill));
+function ratingOf({ mu, sigma }: Skill): number {
+  return Math.round(NEW_PLAYER_RATING + POINTS_PER_SKILL * (mu - 3 * sigma));
 }
 
 /**
- * A team as one player of its members' mean skill. OpenSkill would add them up, and so expect six
+ * A team as one player of its members' mean skill. To add them up would expect six
  * villagers always to beat two wolves.
  */
 function meanOf(team: Skill[]): Skill {
@@ -30,10 +25,7 @@ function meanOf(team: Skill[]): Skill {
 /** The members' new skills. Of a team's change, those of whom least is known take the most. */
 function rateTeams(teams: Skill[][], places: number[]): Skill[][] {
   const means = teams.map(meanOf);
-  const rated = rate(
-    means.map((mean) => [mean]),
-    { rank: places },
-  ).flat();
+  const rated = skillsAfter(means, places);
   return teams.map((team, i) =>
     team.map(({ mu, sigma }) => ({
       mu: mu + (rated[i].mu - means[i].mu) * (sigma / means[i].sigma) ** 2,
@@ -59,7 +51,7 @@ export function* rateMatch(
   const before: Skill[] = [];
   for (const seat of seats) {
     const text = `SELECT mu, sigma FROM standings WHERE player = $1 AND game = $2`;
-    before.push((yield* queryOne<Skill>(text, roster[seat].player, game)) ?? rating());
+    before.push((yield* queryOne<Skill>(text, roster[seat].player, game)) ?? NEW_SKILL);
   }
   const contested = teams.length > 1;
   const places = placesOf(
