@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
 import { withLoopChecks } from "../../../bin/loop-checks.js";
 import { parseReplayFile } from "../../../rules/replay/file.ts";
+import { stopRunaways } from "../../../server/loader/runaway.ts";
 import { startedMatch } from "../../support/sdk.ts";
 import { spawnServer } from "../../support/server.ts";
 import { until } from "../../support/until.ts";
@@ -50,6 +52,32 @@ describe("an endless loop in a game", () => {
       .split("\n")
       .map((line) => JSON.parse(line));
     assert.ok(lines.some(({ from, msg }) => from === "stderr" && msg === "not stuck\nat all"));
+  });
+
+  it("is not taken for one long pause of the machine, which counts as processor time", () => {
+    let ms = 0;
+    const game: any = {
+      rules: {
+        play(msPerTurn: (turn: number) => number) {
+          for (let turn = 0; turn < 10_000; turn++) {
+            ms += msPerTurn(turn);
+            globalThis.roomwrightLoop();
+          }
+        },
+      },
+    };
+    stopRunaways(game);
+    mock.method(process, "uptime", () => ms / 1000);
+    mock.method(process, "cpuUsage", (since) => ({
+      user: 1000 * ms - (since?.user ?? 0),
+      system: 0,
+    }));
+    try {
+      game.rules.play((turn) => (turn === 5000 ? 60_000 : 0.01));
+      assert.throws(() => game.rules.play(() => 1), /play\(\) did not return within 2 s/);
+    } finally {
+      mock.restoreAll();
+    }
   });
 
   it("is checked in each kind of loop, with no change to what the code does or to its lines", () => {
