@@ -16,7 +16,14 @@ export async function testServer(settings: Partial<ServerSettings> = {}) {
   const logs: string[] = [];
   const log = pino({ level: "debug" }, { write: (line) => void logs.push(line) });
   const defaults = { games: [BUILT_IN_GAMES], port: 0, host: "127.0.0.1", rateLimits: false };
-  return Object.assign(await startServer({ ...defaults, log, ...settings }), { logs });
+  const server = await startServer({ ...defaults, log, ...settings });
+  if (settings.port) await dropStaleConnections(server.url);
+  return Object.assign(server, { logs });
+}
+
+/** `fetch` may still hold connections to the last server on this port, and fails on one of those. */
+async function dropStaleConnections(url: string) {
+  await until(() => fetch(`${url}/healthz`, { method: "HEAD" }).catch(() => undefined));
 }
 
 export type TestServer = Awaited<ReturnType<typeof testServer>>;

@@ -259,12 +259,13 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
 
     /** Beats until so much of the store's time has passed for match "a". */
     async function serveUntilLeft(ms: number) {
-      await until(async () => {
-        await store.beat(true);
-        return (await store.turnsOf("ann")).get("a")!.msLeft! <= ms;
-      });
-      await store.beat(false);
-      return (await store.turnsOf("ann")).get("a")!.msLeft!;
+      const msLeft = async () => (await store.turnsOf("ann")).get("a")!.msLeft!;
+      // Between beats the time is an estimate, which a slow beat puts ahead of what is stored.
+      do {
+        await until(async () => (await store.beat(true), (await msLeft()) <= ms));
+        await store.beat(false);
+      } while ((await msLeft()) > ms);
+      return msLeft();
     }
 
     it("hands a match on with the time that servers have served, and no more", async () => {

@@ -114,8 +114,8 @@ describe("Blackjack in Chromium", function () {
     }
 
     const { winners } = state.outcome.toJSON();
-    await says(table, "the match");
-    await says(phones[winners[0]], /You( and .*|, .*)? win the match/);
+    await says(table, winners.length > 0 ? "the match" : "Dealer wins the match");
+    for (const seat of winners) await says(phones[seat], /You( and .*|, .*)? win the match/);
     const ending = await table.locator(".bj-summary").textContent();
 
     assert.equal(await checkShuffle(phones[1]), "It all checks out.");
