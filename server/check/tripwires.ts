@@ -1,6 +1,7 @@
 import { createContext, Script } from "node:vm";
 import { MAX_THINK_MS } from "../../rules/bots/bot.ts";
 import { traceOf } from "../loader/game-file.ts";
+import { forgetRunningCall } from "../loader/runaway.ts";
 import { Fault } from "./fault.ts";
 
 /** A single step that takes this much CPU time, and has not returned, never will. */
@@ -75,38 +76,36 @@ let patienceMs = FIRST_PATIENCE_MS;
 /** The time ran out, perhaps for a slow game or a busy machine. The next try gets longer. */
 export class Starved extends Error {}
 
+const TIMED_OUT = Symbol();
+
+function within<Value>(timeout: number, run: () => Value): Value | typeof TIMED_OUT {
+  try {
+    const limits = { timeout, displayErrors: false };
+    return caller.runInContext(Object.assign(context, { run }), limits) as Value;
+  } catch (error) {
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    armed = false;
+    forgetRunningCall();
+    return TIMED_OUT;
+  }
+}
+
 /** Throws a `Fault` if the function does not return. */
 export function patiently<Value>(run: () => Value): Value {
   const before = process.cpuUsage();
-  try {
-    const limits = { timeout: patienceMs, displayErrors: false };
-    return caller.runInContext(Object.assign(context, { run }), limits) as Value;
-  } catch (error) {
-    if (!isTimeout(error)) throw error;
-    armed = false;
-    if (process.cpuUsage(before).user / 1000 > STUCK_MS || patienceMs >= MAX_PATIENCE_MS) {
-      throw new Fault("endless", "The game's code does not return: look for a loop.", true);
-    }
-    patienceMs *= 4;
-    throw new Starved();
+  const value = within(patienceMs, run);
+  if (value !== TIMED_OUT) return value;
+  if (process.cpuUsage(before).user / 1000 > STUCK_MS || patienceMs >= MAX_PATIENCE_MS) {
+    throw new Fault("endless", "The game's code does not return: look for a loop.", true);
   }
+  patienceMs *= 4;
+  throw new Starved();
 }
 
 /** Runs a searching bot, which may take as long as a server would let it. */
 export function thoughtfully(run: () => void): void {
-  try {
-    caller.runInContext(Object.assign(context, { run }), {
-      timeout: MAX_THINK_MS,
-      displayErrors: false,
-    });
-  } catch (error) {
-    if (!isTimeout(error)) throw error;
-    throw new Fault("bot", `The bot finds no move in ${MAX_THINK_MS / 1000} s.`, true);
-  }
-}
-
-function isTimeout(error: unknown): boolean {
-  return (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+  if (within(MAX_THINK_MS, run) !== TIMED_OUT) return;
+  throw new Fault("bot", `The bot finds no move in ${MAX_THINK_MS / 1000} s.`, true);
 }
 
 /** Calls `step` patiently until it returns false. */

@@ -18,7 +18,7 @@ type GameFunction = (...args: unknown[]) => unknown;
 let running: string | undefined;
 let turnsToLook = 0;
 /** Set at the first look, so that a short call reads no clock. */
-let looks: { first: number; last: number; longestGap: number } | undefined;
+let firstLookAt: number | undefined;
 let usage: { cpu: NodeJS.CpuUsage; heap: number } | undefined;
 let stopped: Runaway | undefined;
 const watched = new WeakMap<GameFunction, GameFunction>();
@@ -37,16 +37,12 @@ function checkLoop(): void {
 function excessOfCall(): string | undefined {
   // Not `performance.now`, which `check` would take for a call by the rules.
   const now = process.uptime() * 1000;
-  looks ??= { first: now, last: now, longestGap: 0 };
-  looks.longestGap = Math.max(looks.longestGap, now - looks.last);
-  looks.last = now;
-  const ageMs = now - looks.first;
+  const ageMs = now - (firstLookAt ??= now);
   if (ageMs < SUSPECT_MS) return undefined;
   const heap = getHeapStatistics().used_heap_size;
   usage ??= { cpu: process.cpuUsage(), heap };
   if (heap - usage.heap > LIMIT_MB * 1e6) return `${LIMIT_MB} MB of memory`;
-  // A virtual machine that is paused counts the pause as the processor's time.
-  if (ageMs - looks.longestGap < LIMIT_MS) return undefined;
+  if (ageMs < LIMIT_MS) return undefined;
   const { user, system } = process.cpuUsage(usage.cpu);
   return user + system > LIMIT_MS * 1000 ? `${LIMIT_MS / 1000} s` : undefined;
 }
@@ -60,7 +56,7 @@ function watch(name: string, call: GameFunction): GameFunction {
     if (failed.has(world)) throw failed.get(world);
     running = name;
     turnsToLook = TURNS_PER_LOOK;
-    looks = usage = stopped = undefined;
+    firstLookAt = usage = stopped = undefined;
     try {
       const result = call.apply(this, args);
       if (!stopped) return result;
@@ -72,6 +68,11 @@ function watch(name: string, call: GameFunction): GameFunction {
     if (typeof world === "object" && world !== null) failed.set(world, stopped);
     throw stopped;
   };
+}
+
+/** For a call that `node:vm` has cut off, which runs no `finally`. Its time would go on counting. */
+export function forgetRunningCall(): void {
+  running = undefined;
 }
 
 /** Has each function of the game's rules and bot throw a `Runaway` if it runs too long. */

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
 import { withLoopChecks } from "../../../bin/loop-checks.js";
 import { parseReplayFile } from "../../../rules/replay/file.ts";
+import { patiently, Starved } from "../../../server/check/tripwires.ts";
 import { stopRunaways } from "../../../server/loader/runaway.ts";
 import { startedMatch } from "../../support/sdk.ts";
 import { spawnServer } from "../../support/server.ts";
@@ -54,30 +55,27 @@ describe("an endless loop in a game", () => {
     assert.ok(lines.some(({ from, msg }) => from === "stderr" && msg === "not stuck\nat all"));
   });
 
-  it("is not taken for one long pause of the machine, which counts as processor time", () => {
+  it("is not found in the calls that follow one which `check` has cut off on a busy machine", () => {
     let ms = 0;
-    const game: any = {
-      rules: {
-        play(msPerTurn: (turn: number) => number) {
-          for (let turn = 0; turn < 10_000; turn++) {
-            ms += msPerTurn(turn);
-            globalThis.roomwrightLoop();
-          }
-        },
+    const rules = {
+      setup: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
+      play() {
+        for (let turn = 0; turn < 1000; turn++, ms++) globalThis.roomwrightLoop();
       },
     };
-    stopRunaways(game);
+    stopRunaways({ rules } as any);
+    assert.throws(() => patiently(rules.setup), Starved);
     mock.method(process, "uptime", () => ms / 1000);
     mock.method(process, "cpuUsage", (since) => ({
       user: 1000 * ms - (since?.user ?? 0),
       system: 0,
     }));
     try {
-      game.rules.play((turn) => (turn === 5000 ? 60_000 : 0.01));
-      assert.throws(() => game.rules.play(() => 1), /play\(\) did not return within 2 s/);
+      for (let call = 0; call < 5; call++) rules.play();
     } finally {
       mock.restoreAll();
     }
+    assert.equal(ms, 5000);
   });
 
   it("is checked in each kind of loop, with no change to what the code does or to its lines", () => {
