@@ -1,12 +1,16 @@
 // `npx tsx test/releases/make.ts` stores matches with this version, in a folder named after it.
 // Run it once, at a release. What it writes is never changed afterwards.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect, newGuest } from "../../client/net/connection.ts";
 import * as games from "../../games/index.ts";
+import { program } from "../../loadtest/faults/programs.ts";
+import { startPostgres } from "../../loadtest/faults/services.ts";
 import { think } from "../../rules/bots/bot.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { hashData } from "../../rules/fairness.ts";
+import { moveToPostgres } from "../../server/store/postgres/move.ts";
 import { backUp } from "../../server/store/sqlite/backup.ts";
 import { roomOf } from "../support/rooms.ts";
 import { testServer } from "../support/server.ts";
@@ -74,6 +78,12 @@ const unfinished = begun.map(({ id, machine: { header, state } }) => ({
   shared: hashData(games[header.game].rules.shared(state.world)),
 }));
 backUp(data, join(folder, "store.db"));
-const facts = { madeAt: Date.now(), guests, finished, unfinished, standings };
+const postgres = await startPostgres();
+await moveToPostgres(data, postgres.url);
+const dump = execFileSync(program("pg_dump"), ["--no-owner", "--inserts", postgres.url]);
+// Without comments and psql's own commands, so that any client can run it.
+writeFileSync(join(folder, "postgres.sql"), String(dump).replaceAll(/^(--.*|\\.*)?\n/gm, ""));
+await postgres.remove();
+const facts = { guests, finished, unfinished, standings };
 writeFileSync(join(folder, "facts.json"), `${JSON.stringify(facts, null, 1)}\n`);
 process.exit();

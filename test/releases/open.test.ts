@@ -3,11 +3,13 @@ import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as games from "../../games/index.ts";
+import { ask, startPostgres } from "../../loadtest/faults/services.ts";
 import { editionOf } from "../../rules/contract.ts";
 import { hashData } from "../../rules/fairness.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
 import { DATABASE_FILE } from "../../server/store/sqlite/file.ts";
+import { needs } from "../support/programs.ts";
 import { roomOf } from "../support/rooms.ts";
 import { testServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
@@ -15,7 +17,6 @@ import { until } from "../support/until.ts";
 import { Client } from "@colyseus/sdk";
 
 const RELEASES = fileURLToPath(new URL("../fixtures/releases", import.meta.url));
-const DAY_MS = 86_400_000;
 
 /** Later versions may say more, but nothing else. */
 function assertHolds(actual, expected, path = "") {
@@ -24,18 +25,33 @@ function assertHolds(actual, expected, path = "") {
   for (const key in expected) assertHolds(actual[key], expected[key], `${path}.${key}`);
 }
 
-for (const release of readdirSync(RELEASES)) {
-  describe(`what release ${release} stored`, () => {
+const STORES = readdirSync(RELEASES).flatMap((release) => [
+  [release, "SQLite"],
+  [release, "PostgreSQL"],
+]);
+
+for (const [release, kind] of STORES) {
+  describe(`what release ${release} stored in ${kind}`, () => {
     const read = (name: string) => readFileSync(join(RELEASES, release, name), "utf8");
     const facts = JSON.parse(read("facts.json"));
     const recovered = new Map();
-    let server;
+    let server, postgres;
     const get = (path: string) => fetch(`${server.url}/api/${path}`);
 
+    async function copyOfStore() {
+      if (kind === "SQLite") {
+        const data = tempFolder();
+        copyFileSync(join(RELEASES, release, "store.db"), join(data, DATABASE_FILE));
+        return { data };
+      }
+      const database = await (postgres ??= await startPostgres()).createDatabase();
+      await ask(database, read("postgres.sql"));
+      return { database };
+    }
+
+    if (kind === "PostgreSQL") needs("postgres", "initdb");
     before(async () => {
-      const data = tempFolder();
-      copyFileSync(join(RELEASES, release, "store.db"), join(data, DATABASE_FILE));
-      server = await testServer({ data, limits: { matchMs: Date.now() - facts.madeAt + DAY_MS } });
+      server = await testServer(await copyOfStore());
       // Read at once, before any clock runs on.
       for (const { id } of facts.unfinished) {
         const { machine } = roomOf(id).runner;
@@ -45,7 +61,10 @@ for (const release of readdirSync(RELEASES)) {
         });
       }
     });
-    after(() => server.stop());
+    after(async () => {
+      await server?.stop();
+      await postgres?.remove();
+    });
 
     for (const summary of facts.finished) {
       it(`has a replay of ${summary.game} that checks, as a file and from the store`, async () => {
@@ -78,15 +97,14 @@ for (const release of readdirSync(RELEASES)) {
 
     it("has matches that fall asleep, and are then not read by a start", async () => {
       await server.stop();
-      const data = tempFolder();
-      copyFileSync(join(RELEASES, release, "store.db"), join(data, DATABASE_FILE));
+      const place = await copyOfStore();
       const { id, turns } = facts.unfinished.find(({ game }) => game === "tictactoe");
-      server = await testServer({ data, limits: { sleepMs: 1 } });
+      server = await testServer({ ...place, limits: { sleepMs: 1 } });
       await until(async () =>
         (await server.service.store.asleep(9)).some((each) => each.id === id),
       );
       await server.stop();
-      server = await testServer({ data });
+      server = await testServer(place);
       assert.equal(server.service.host.rooms.has(id), false);
       assert.equal(await server.service.host.wake(id), "here");
       assert.equal(roomOf(id).runner.machine.state.turns, turns);
