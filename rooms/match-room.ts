@@ -1,4 +1,5 @@
 import { CloseCode, Room, ServerError, type Client } from "@colyseus/core";
+import { sameData } from "../rules/data.ts";
 import type { Halt } from "../rules/journal.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import { seatOf } from "../rules/state.ts";
@@ -29,7 +30,7 @@ import { Chat } from "./seats/chat.ts";
 import { holdSeat } from "./seats/company.ts";
 import { HttpSeats } from "./seats/http/seats.ts";
 import { admitSpectator, seatDataFor, takeSeat, willSpectate, type Denial } from "./seats/join.ts";
-import { listingOf } from "./seats/listing.ts";
+import { listingOf, type Listing } from "./seats/listing.ts";
 import { Lobby } from "./seats/lobby.ts";
 import { presenceAt } from "./seats/presence.ts";
 import { Rematch } from "./seats/rematch.ts";
@@ -64,7 +65,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   #http!: HttpSeats;
   #idleness!: Idleness;
   #alertTurns: (() => void) | undefined;
-  #listed = "";
+  #listed: Listing | undefined;
   #resuming = false;
   #unshowable: { error: unknown } | undefined;
   #created = false;
@@ -345,11 +346,10 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ma
   /** Tells the matchmaker and the lists of matches what has changed. */
   #relist(): void {
     const listing = listingOf(this.runner, this.sockets, this.lobby);
-    const text = JSON.stringify(listing);
-    if (text === this.#listed || this.runner.stopped) return;
-    this.#listed = text;
+    if (sameData(listing, this.#listed) || this.runner.stopped) return;
+    this.#listed = listing;
     this.setMatchmaking(listing).catch((error: unknown) => {
-      this.#listed = "";
+      this.#listed = undefined;
       this.services.log.warn({ match: this.roomId, err: error }, "could not list the match");
     });
   }
