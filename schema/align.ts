@@ -1,7 +1,9 @@
 import { diffArrays } from "diff";
 
-/** The search costs the square of this, so a list with more insertions and removals is not searched. */
+/** A list with more insertions and removals is not searched. */
 const MAX_EDITS = 128;
+/** The search costs the square of its edits, which may be at most this for each item. */
+const SEARCH_PER_ITEM = 16;
 
 /**
  * For each item of a list, the old item that is cheapest to turn into it, or `undefined` if it is
@@ -34,9 +36,10 @@ function alignMiddle<Old, New>(
   const inPlace = items.map((_, index): Old | undefined => old[index]);
   const changed = old.filter((item, index) => index < items.length && !same(item, items[index]));
   if (changed.length <= 2) return inPlace;
+  const affordable = Math.floor(Math.sqrt(SEARCH_PER_ITEM * old.length));
   const runs = diffArrays<unknown>(old, items, {
     comparator: same as (old: unknown, item: unknown) => boolean,
-    maxEditLength: Math.min(MAX_EDITS, changed.length - 1),
+    maxEditLength: Math.min(MAX_EDITS, affordable, changed.length - 1),
   });
   if (!runs) return inPlace;
 

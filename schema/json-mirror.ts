@@ -2,14 +2,17 @@ import { isRecord, notPlain } from "../rules/data.ts";
 import { align } from "./align.ts";
 import { KINDS, ROOT_ID, type Json, type Kind } from "./json.ts";
 import { Misfit } from "./misfit.ts";
+import { piecesOf } from "./pieces.ts";
 
 /** An array or object whose JSON is no longer than this is sent whole, which is cheaper than in parts. */
 const LEAF_CHARS = 28;
 /** A longer string goes in pieces, so that a board or a log kept in one is patched too. */
 const WHOLE_STRING_CHARS = 64;
 const PIECE_CHARS = 24;
-/** With a seat's own view beside it, and three bytes to a character, it fits the encoder's buffer. */
-const MAX_CHARS = 2 * 1024 * 1024;
+/** Colyseus takes microseconds for each entry, so a view of more values than this goes in bulk. */
+const MAX_VALUES = 5000;
+/** Bounds how long one view keeps the thread. */
+const MAX_CHARS = 500_000;
 
 interface Node {
   readonly id: string;
@@ -17,7 +20,7 @@ interface Node {
   readonly name: string | undefined;
   readonly key: string;
   kind: Kind;
-  /** A copy of what a leaf or a text holds. */
+  /** A copy of what a leaf or a text holds, or the JSON of a bulk. */
   value: unknown;
   children: readonly Node[];
   /** The two halves of its entry's value; `next` is undefined until there is an entry. */
@@ -25,13 +28,14 @@ interface Node {
   content: string;
 }
 
+type Members = Record<string, unknown>;
+
 const NONE: readonly Node[] = [];
 
 /** Makes a `Json` hold a value, by changing few of its entries. */
 export class JsonMirror {
   readonly #entries: Json["$json"];
   #root: Node | undefined;
-  #chars = 0;
   #idCount = 0;
   /** Ids are used again, so that they stay short, but never in the patch that frees them. */
   readonly #freeIds: string[] = [];
@@ -41,7 +45,7 @@ export class JsonMirror {
     this.#entries = target.$json;
   }
 
-  /** Throws a `Misfit`, having changed nothing, for a value that is not JSON. */
+  /** Throws a `Misfit`, having changed nothing, for a value that is not JSON or is too large. */
   update(value: unknown, name: string): void {
     if (value === undefined) {
       if (this.#root) this.#remove(this.#root);
@@ -49,35 +53,59 @@ export class JsonMirror {
     } else if (!this.#root || !shows(this.#root, value)) {
       const flaw = notPlain(value, name);
       if (flaw !== undefined) throw new Misfit(`${flaw}, which JSON cannot carry`);
-      this.#write((this.#root ??= newNode(ROOT_ID)), value, "");
+      // So that a view near the threshold is not sent over and over.
+      const most = this.#root?.kind === KINDS.bulk ? MAX_VALUES / 2 : MAX_VALUES;
+      if (countValues(value, most) > most) this.#writeBulk(JSON.stringify(value), name);
+      else this.#write((this.#root ??= newNode(ROOT_ID)), value, "");
     }
     for (const id of this.#freedIds.splice(0)) if (id !== ROOT_ID) this.#freeIds.push(id);
-    if (this.#chars > MAX_CHARS) {
-      throw new Misfit(`${name} takes more than 2 MB. Put what never changes in fixed()`);
+  }
+
+  #writeBulk(json: string, name: string): void {
+    if (json.length > MAX_CHARS) {
+      throw new Misfit(
+        `${name} takes ${json.length} characters as JSON, and may take ${MAX_CHARS}. Put what never changes in fixed()`,
+      );
     }
+    const root = (this.#root ??= newNode(ROOT_ID));
+    if (root.kind === KINDS.bulk && root.value === json) return;
+    this.#writeParts(root, KINDS.bulk, piecesOf(json), "");
+    root.value = json;
   }
 
   #write(node: Node, value: unknown, next: string): void {
     const kind = kindFor(value, node);
+    if (kind === KINDS.leaf) return this.#writeLeaf(node, value, next);
+    const names = kind === KINDS.object ? namesOf(value as Members) : undefined;
+    const items =
+      names?.map((name) => (value as Members)[name]) ?? itemsOf(value as string | unknown[]);
+    this.#writeParts(node, kind, items, next, names);
+    node.value = kind === KINDS.text ? value : undefined;
+  }
+
+  #writeLeaf(node: Node, value: unknown, next: string): void {
+    const json = JSON.stringify(value);
+    this.#removeOthers(node.children, NONE);
+    node.kind = KINDS.leaf;
+    node.children = NONE;
+    node.value = typeof value === "object" ? JSON.parse(json) : value;
+    this.#send(node, next, KINDS.leaf + json);
+  }
+
+  #writeParts(node: Node, kind: Kind, items: unknown[], next: string, names?: string[]): void {
     const old = node.children;
-    if (kind === KINDS.leaf) {
-      const json = JSON.stringify(value);
-      for (const child of old) this.#remove(child);
-      Object.assign(node, { kind, children: NONE, value: JSON.parse(json) as unknown });
-      return this.#send(node, next, kind + json);
-    }
-    const members = kind === KINDS.object ? membersOf(value as object) : undefined;
-    const items = members?.map(([, item]) => item) ?? itemsOf(value as string | unknown[]);
     const reusable = kind === node.kind ? old : NONE;
-    const reused = members ? byName(reusable, members) : align(reusable, items, shows);
-    const children = items.map((_, index) => reused[index] ?? this.#make(members?.[index][0]));
+    const reused = names ? byName(reusable, names) : align(reusable, items, shows);
+    const children = items.map((_, index) => reused[index] ?? this.#make(names?.[index]));
     this.#removeOthers(old, children);
     children.forEach((child, index) => {
       const sibling = children[index + 1]?.id ?? "";
       if (shows(child, items[index])) this.#send(child, sibling, child.content);
+      else if (kind === KINDS.bulk) this.#writeLeaf(child, items[index], sibling);
       else this.#write(child, items[index], sibling);
     });
-    Object.assign(node, { kind, children, value: kind === KINDS.text ? value : undefined });
+    node.kind = kind;
+    node.children = children;
     this.#send(node, next, kind + (children[0]?.id ?? ""));
   }
 
@@ -87,10 +115,8 @@ export class JsonMirror {
 
   #send(node: Node, next: string, content: string): void {
     if (next === node.next && content === node.content) return;
-    this.#chars -= charsOf(node);
     node.next = next;
     node.content = content;
-    this.#chars += charsOf(node);
     this.#entries.set(node.key, next + content);
   }
 
@@ -102,7 +128,6 @@ export class JsonMirror {
 
   #remove(node: Node): void {
     for (const child of node.children) this.#remove(child);
-    this.#chars -= charsOf(node);
     this.#entries.delete(node.key);
     this.#freedIds.push(node.id);
   }
@@ -123,8 +148,23 @@ function newNode(id: string, name?: string): Node {
   };
 }
 
-function charsOf({ key, next, content }: Node): number {
-  return next === undefined ? 0 : key.length + next.length + content.length;
+/** No fewer than the nodes that a value needs. It stops counting once it is past `most`. */
+function countValues(value: unknown, most: number): number {
+  if (typeof value === "string") return 1 + Math.floor(value.length / PIECE_CHARS);
+  if (typeof value !== "object" || value === null) return 1;
+  let count = 1;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length && count <= most; index++) {
+      count += countValues(value[index], most - count);
+    }
+    return count;
+  }
+  for (const name in value) {
+    if (count > most) break;
+    count +=
+      Math.floor(name.length / PIECE_CHARS) + countValues((value as Members)[name], most - count);
+  }
+  return count;
 }
 
 /** What is in parts stays in parts, so that a list near the threshold is not sent over and over. */
@@ -135,8 +175,8 @@ function kindFor(value: unknown, node: Node): Kind {
   return kind === node.kind || JSON.stringify(value).length > LEAF_CHARS ? kind : KINDS.leaf;
 }
 
-function membersOf(object: object): [string, unknown][] {
-  return Object.entries(object).filter(([, value]) => value !== undefined);
+function namesOf(members: Members): string[] {
+  return Object.keys(members).filter((name) => members[name] !== undefined);
 }
 
 function itemsOf(value: string | unknown[]): unknown[] {
@@ -146,13 +186,15 @@ function itemsOf(value: string | unknown[]): unknown[] {
   );
 }
 
-function byName(old: readonly Node[], members: [string, unknown][]): (Node | undefined)[] {
+function byName(old: readonly Node[], names: string[]): readonly (Node | undefined)[] {
+  if (old.every((node, index) => node.name === names[index])) return old;
   const nodes = new Map(old.map((node) => [node.name, node]));
-  return members.map(([name]) => nodes.get(name));
+  return names.map((name) => nodes.get(name));
 }
 
-/** Whether a node holds just this value, with its keys in the same order. */
+/** Whether a node is known to hold just this value, with its keys in the same order. */
 function shows({ kind, value: held, children }: Node, value: unknown): boolean {
+  if (kind === KINDS.bulk) return false;
   if (kind === KINDS.array) {
     if (!Array.isArray(value) || value.length !== children.length) return false;
     return children.every((child, index) => shows(child, value[index]));

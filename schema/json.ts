@@ -12,8 +12,11 @@ export type Json = SchemaType<typeof Json>;
 
 export const ROOT_ID = "0";
 
-/** The body of a `leaf` is JSON. That of the others is the id of their first child, if any. */
-export const KINDS = { leaf: "=", array: "[", object: "{", text: "+" } as const;
+/**
+ * The body of a `leaf` is JSON. That of the others is the id of their first child, if any. The
+ * children of a `text` are the pieces of a string, and those of a `bulk` the pieces of its JSON.
+ */
+export const KINDS = { leaf: "=", array: "[", object: "{", text: "+", bulk: "#" } as const;
 export type Kind = (typeof KINDS)[keyof typeof KINDS];
 
 interface Entry {
@@ -50,6 +53,8 @@ function textOf({ kind, body }: Entry, entries: Map<string, Entry>): string {
   for (let child = entries.get(body); child; child = entries.get(child.next)) {
     parts.push(child.label + textOf(child, entries));
   }
-  if (kind === KINDS.text) return `"${parts.map((part) => part.slice(1, -1)).join("")}"`;
-  return kind === KINDS.array ? `[${parts.join()}]` : `{${parts.join()}}`;
+  if (kind === KINDS.array) return `[${parts.join()}]`;
+  if (kind === KINDS.object) return `{${parts.join()}}`;
+  const text = `"${parts.map((part) => part.slice(1, -1)).join("")}"`;
+  return kind === KINDS.text ? text : (JSON.parse(text) as string);
 }

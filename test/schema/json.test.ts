@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../rules/fairness.ts";
+import { align } from "../../schema/align.ts";
 import { read } from "../kit/manual.ts";
 import { audience } from "./audience.ts";
 
@@ -40,16 +41,16 @@ describe("a view without a schema", () => {
   const random = seededRandom("lists");
   const lists = {
     "dice rolls": filled(2000, () => 1 + random.int(6)),
-    "chat lines": filled(2000, (id) => ({ id, text: `line number ${id}`, by: id % 3 })),
+    "chat lines": filled(1200, (id) => ({ id, text: `line number ${id}`, by: id % 3 })),
   };
   for (const [name, list] of Object.entries<unknown[]>(lists)) {
     it(`sends only the items that enter or leave a long list of ${name}`, () => {
       const item = list[77];
-      const edits = [0, 1000, 1999].flatMap((at) => [
+      const edits = [0, 1000, list.length - 1].flatMap((at) => [
         list.toSpliced(at, 1),
         list.toSpliced(at, 0, item),
       ]);
-      const several = [[...list.slice(1), item], list.toSpliced(1900, 1).toSpliced(100, 1)];
+      const several = [[...list.slice(1), item], list.toSpliced(1100, 1).toSpliced(100, 1)];
       for (const after of [...edits, ...several]) {
         const bytes = costOf({ list }, { list: after });
         assert.ok(bytes <= 120, `${bytes} bytes`);
@@ -97,9 +98,51 @@ describe("a view without a schema", () => {
     assert.throws(() => room.show({}, { 0: { seen: new Map() } }), /^Misfit: own\.seen is an/);
   });
 
-  it("is refused past 2 MB", () => {
-    const view = { ["k".repeat(2 ** 21)]: 1 };
-    assert.throws(() => audience().show(view), /shared takes more than 2 MB/);
+  it("is refused past 500,000 characters, and clients keep the last good one", () => {
+    const room = audience();
+    const client = room.join(0);
+    const longest = "x".repeat(499_998);
+    room.show(longest);
+    assert.throws(() => room.show(`${longest}x`), /shared takes 500001 characters as JSON/);
+    assert.throws(() => room.show({ [longest]: 1 }), /may take 500000/);
+    room.show(longest);
+    assert.equal(client.view().shared, longest);
+  });
+
+  it("searches a list that has all changed in time that follows its length", () => {
+    let comparisons = 0;
+    align(filled(128, Number), filled(128, String), () => (comparisons++, false));
+    assert.ok(comparisons < 16 * 128, `${comparisons} comparisons`);
+  });
+
+  describe("that has more than 5,000 values", () => {
+    const units = (count: number) => filled(count, (id) => ({ id, x: 7 * id, name: '"😀\ud800' }));
+
+    it("goes in bulk until it has half as many, and arrives exactly all along", () => {
+      const room = audience();
+      const client = room.join(0);
+      const inBulk = [1249, 1250, 5000, 625, 624, 1249, 3000, 0].map((count) => {
+        room.show(units(count), { 0: units(count) });
+        assert.deepEqual(client.view(), { shared: units(count), own: units(count) });
+        assert.ok(client.state.shared.$json.size <= 5000);
+        return client.state.shared.$json.get("0").startsWith("#");
+      });
+      assert.deepEqual(inBulk, [false, true, true, true, false, false, true, false]);
+    });
+
+    for (const [name, list] of Object.entries<unknown[]>({
+      objects: units(5000),
+      "dice rolls": filled(50_000, () => 1 + random.int(6)),
+      "a board that is nearly empty": filled(50_000, () => (random.int(100) ? 0 : random.int(9))),
+    })) {
+      it(`sends little more than the place of a change: ${name}`, () => {
+        assert.equal(costOf(list, structuredClone(list)), 0);
+        for (const after of [list.with(2500, 123_456), list.toSpliced(4000, 0, list[7]).slice(1)]) {
+          const bytes = costOf(list, after);
+          assert.ok(bytes <= 1500, `${bytes} bytes`);
+        }
+      });
+    }
   });
 
   it("is read by the manual's code for other clients", () => {
@@ -112,5 +155,7 @@ describe("a view without a schema", () => {
     room.show(view);
     assert.deepEqual(readByHand(client.state.shared), view);
     assert.equal(readByHand(client.state.own.get("0")), undefined);
+    room.show(lists);
+    assert.deepEqual(readByHand(client.state.shared), lists);
   });
 });

@@ -15,15 +15,16 @@ export const endless = defineGame({
   }),
 });
 
-/** Every move changes every part of a view of 5,000 objects, which has no schema. */
+/** Every move changes every part of a view of so many objects, which has no schema. */
 export const crowd = defineGame({
   name: "crowd",
   rules: turnRules({
+    options: z.object({ count: z.int().default(1) }),
     seats: 1,
     move: z.object({}),
-    setup: () => ({ moves: 0 }),
-    shared: ({ moves }) => ({
-      units: Array.from({ length: 5000 }, (_, id) => ({
+    setup: ({ count }) => ({ count, moves: 0 }),
+    shared: ({ count, moves }) => ({
+      units: Array.from({ length: count }, (_, id) => ({
         id,
         x: id + moves,
         y: id - moves,
