@@ -2,12 +2,9 @@
 import { isAscii } from "node:buffer";
 import { CloseCode, Protocol, Room, type AuthContext, type Client } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
-import { CLOSE_CODES } from "../../schema/protocol.ts";
-import type { Player, Socket } from "../seats/sockets.ts";
-import { deferNextMessage } from "./socket.ts";
+import type { Player } from "../seats/sockets.ts";
+import { readInTurn } from "./reading.ts";
 
-/** A socket that is further ahead of its rate than this has the rest of its burst read slowly. */
-const MESSAGES_AT_ONCE = 4;
 const CODE_BITS = 0x1f;
 /** Plus its length, the first byte of a string of up to 31 bytes. */
 const SHORT_STRING = 0xa0;
@@ -96,18 +93,14 @@ export function patchRoom(prototype: Reserving): void {
   Object.assign(prototype, {
     /** Limits the rate of frames, and keeps one that cannot be decoded from ending the process. */
     _onMessage(this: Room, client: Client, frame: Buffer): void {
-      const { socket } = client.userData as { socket: Socket };
-      const now = performance.now();
-      if (!socket.messages.take(now)) {
-        return this.kickClient(client.sessionId, CLOSE_CODES.flooding, "Too many messages.");
-      }
-      if (socket.messages.owesMoreThan(MESSAGES_AT_ONCE, now)) deferNextMessage(client);
-      try {
-        if (!isWellHeaded(frame)) throw new TypeError("unknown frame");
-        stock._onMessage.call(this, client, frame);
-      } catch {
-        this.kickClient(client.sessionId, CloseCode.WITH_ERROR, "That frame is malformed.");
-      }
+      readInTurn(this, client, () => {
+        try {
+          if (!isWellHeaded(frame)) throw new TypeError("unknown frame");
+          stock._onMessage.call(this, client, frame);
+        } catch {
+          this.kickClient(client.sessionId, CloseCode.WITH_ERROR, "That frame is malformed.");
+        }
+      });
     },
 
     /** Lets the room turn matchmaking away, which Colyseus does only for a full or locked room. */

@@ -27,9 +27,14 @@ export class Scheduler {
    * once: callers who all awaited an undefined would be let through together.
    */
   turn(owner: string): Promise<void> | undefined {
-    if (this.#lines.size === 0 && this.#hasTime()) return undefined;
+    if (!this.isBusy()) return undefined;
     if (!this.#lines.has(owner)) this.#lines.set(owner, []);
     return new Promise((resume) => this.#lines.get(owner)!.push(resume));
+  }
+
+  /** Whether work would have to wait. Asking counts as the start of work. */
+  isBusy(): boolean {
+    return this.#lines.size > 0 || !this.#hasTime();
   }
 
   /** Does `work` in its owner's turn. */

@@ -15,7 +15,10 @@ export const MAX_WAITING = 256;
 
 /** The parts of a room that requests may act on. */
 export interface MatchParts {
-  readonly services: Pick<RoomServices, "clock" | "log" | "meter" | "rename">;
+  readonly services: Pick<
+    RoomServices,
+    "clock" | "limits" | "log" | "meter" | "rename" | "scheduler"
+  >;
   readonly runner: Runner;
   readonly sockets: readonly Socket[];
   readonly lobby: Lobby;

@@ -23,6 +23,8 @@ export interface Socket extends Quota {
   readonly openedAt: number;
   /** Requests that have yet to be answered. */
   waiting: number;
+  /** A watcher's messages that wait for the thread. */
+  unread?: number;
   /** It has asked for a code beside each refusal. */
   wantsCodes?: boolean;
   /** Absent for any client but the site. */

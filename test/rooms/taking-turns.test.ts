@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Scheduler } from "../../rooms/match/scheduler.ts";
 import { defineGame, tickRules, turnRules, z } from "../../rooms/index.ts";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { httpGuest } from "../support/http.ts";
 import { roomOf, useServer } from "../support/rooms.ts";
 import { sdkGuest } from "../support/sdk.ts";
@@ -98,6 +99,38 @@ describe("costly work that one guest asks for at once", () => {
     await until(() => log.names().length === numbers.length);
     assert.deepEqual(log.names(), numbers);
     assert.deepEqual(log.turns().slice(-30), numbers.slice(-30));
+  });
+
+  it("a player's messages within their rate, once the thread is busy", async () => {
+    const room = await (await sdkGuest(server.url)).create("slow");
+    Object.assign(roomOf(room.roomId).sockets[0].messages, { owesMoreThan: () => false });
+    roomOf(room.roomId).onMessage("toil", () => log.work("toil", 50));
+    for (let n = 0; n < 40; n++) room.send("toil");
+    await until(() => log.names().length === 40);
+    assert.ok(log.turns().length >= 10, log.turns().join());
+  });
+
+  it("the messages of many watchers, which keep their order", async () => {
+    const { roomId } = await (await sdkGuest(server.url)).create("slow");
+    const watchers = await times(async () =>
+      (await sdkGuest(server.url)).joinById(roomId, { spectate: true }),
+    );
+    const heard = watchers.map((): number[] => []);
+    roomOf(roomId).onMessage("tally", (_, [from, n]) => (spend("tally"), heard[from].push(n)));
+    await expectSpread("tally", async () => {
+      watchers.forEach((room, from) => [0, 1, 2].forEach((n) => room.send("tally", [from, n])));
+      await until(() => log.names().length === 3 * COUNT);
+    });
+    for (const numbers of heard) assert.deepEqual(numbers, [0, 1, 2]);
+  });
+
+  it("but no more than a burst of a watcher's messages may wait", async () => {
+    const { roomId } = await (await sdkGuest(server.url)).create("slow");
+    const watcher = await (await sdkGuest(server.url)).joinById(roomId, { spectate: true });
+    const closed = new Promise((resolve) => watcher.onLeave(resolve));
+    roomOf(roomId).sockets[1].unread = server.service.host.limits.messageBurst;
+    watcher.send("hello");
+    assert.equal(await closed, CLOSE_CODES.flooding);
   });
 
   it("the chat of many people", async () => {

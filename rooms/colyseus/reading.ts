@@ -1,0 +1,30 @@
+import type { Client, Room } from "@colyseus/core";
+import { CLOSE_CODES } from "../../schema/protocol.ts";
+import type { Caller } from "../requests/handlers.ts";
+import { deferNextMessage } from "./socket.ts";
+
+/** A socket that is further ahead of its rate than this has the rest of its burst read slowly. */
+const MESSAGES_AT_ONCE = 4;
+
+/** Calls `read` for a client's message, in order and within its rate, or closes its socket. */
+export function readInTurn(room: Room, client: Client, read: () => void): void {
+  const { match, socket } = client.userData as Caller;
+  const { scheduler, limits } = match.services;
+  const now = performance.now();
+  if (!socket.messages.take(now) || (socket.unread ?? 0) >= limits.messageBurst) {
+    return room.kickClient(client.sessionId, CLOSE_CODES.flooding, "Too many messages.");
+  }
+  // The rate alone would not do: a long turn earns each socket more messages for the next.
+  const isBusy = scheduler.isBusy();
+  if (isBusy || socket.messages.owesMoreThan(MESSAGES_AT_ONCE, now)) deferNextMessage(client);
+  // A player's message may be a move, whose deadline does not wait.
+  if (!isBusy || !socket.spectating) return read();
+
+  // Hundreds may watch, so they share one turn, and not that of the match which they watch.
+  const { creator, id } = match.runner.record;
+  socket.unread = (socket.unread ?? 0) + 1;
+  void scheduler.run(`watchers of ${creator || id}`, () => {
+    socket.unread!--;
+    if (match.sockets.includes(socket)) read();
+  });
+}
