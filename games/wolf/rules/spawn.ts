@@ -1,6 +1,6 @@
 import type { Random } from "roomwright";
 import { FULL_TURN } from "./angles.ts";
-import { arenaOf } from "./arena.ts";
+import { arenaOf, type Arena } from "./arena.ts";
 import { distanceBetween, type Point } from "./geometry.ts";
 import type { WolfMap } from "./map.ts";
 import { rayOf } from "./shot.ts";
@@ -12,6 +12,7 @@ const TRIES = 40;
 const FAR = 700;
 const BESIDE = 45;
 const SAFE = 200;
+const DIRECTIONS = 16;
 
 /**
  * The best of some random spots of the main floor. A fault of 0 is good enough to stop at.
@@ -40,32 +41,38 @@ function distanceToNearest(point: Point, others: readonly Point[]): number {
   return least;
 }
 
-/** How far one can see in each of 16 directions. */
-function outlook(map: WolfMap, { x, y }: Point): number[] {
-  const { walls } = arenaOf(map);
-  return Array.from({ length: 16 }, (_, i) =>
-    walls.cast(rayOf({ x, y, angle: (i * FULL_TURN) / 16 }), FAR),
-  );
+/** How far one can see in one of the directions. */
+function outlook({ walls }: Arena, { x, y }: Point, direction: number): number {
+  return walls.cast(rayOf({ x, y, angle: (direction * FULL_TURN) / DIRECTIONS }), FAR);
 }
 
 /** A place with room on every side. */
 export function chooseStart(map: WolfMap, random: Random): Point {
-  return choose(map, random, (point) => 100 - Math.min(...outlook(map, point)));
+  const arena = arenaOf(map);
+  return choose(map, random, (point, least) => {
+    let fault = -Infinity;
+    for (let direction = 0; direction < DIRECTIONS && fault < least; direction++) {
+      fault = Math.max(fault, 100 - outlook(arena, point, direction));
+    }
+    return fault;
+  });
 }
 
 /** Near the team but clear of enemies, and facing the longest view. */
 export function placePlayer(world: World, random: Random): Pose {
   const team = livingPlayers(world);
-  const { walls } = arenaOf(world.map);
-  function faultOf(point: Point): number {
+  const arena = arenaOf(world.map);
+  function faultOf(point: Point, least: number): number {
     const apart = distanceToNearest(point, team);
-    const danger = Math.max(0, SAFE - distanceToNearest(point, world.enemies));
-    const hidden = apart < SAFE && walls.sees(point, team[0]) ? 0 : 100;
-    return Math.abs(apart - BESIDE) + (apart < 2 * BODY_RADIUS ? 1000 : 0) + 5 * danger + hidden;
+    const misplaced = Math.abs(apart - BESIDE) + (apart < 2 * BODY_RADIUS ? 1000 : 0);
+    if (misplaced >= least) return misplaced;
+    const fault = misplaced + 5 * Math.max(0, SAFE - distanceToNearest(point, world.enemies));
+    if (fault >= least) return fault;
+    return fault + (apart < SAFE && arena.walls.sees(point, team[0]) ? 0 : 100);
   }
   const { x, y } = team.length === 0 ? world.start : choose(world.map, random, faultOf, 10 * TRIES);
-  const views = outlook(world.map, { x, y });
-  return { x, y, angle: (views.indexOf(Math.max(...views)) * FULL_TURN) / views.length };
+  const views = Array.from({ length: DIRECTIONS }, (_, each) => outlook(arena, { x, y }, each));
+  return { x, y, angle: (views.indexOf(Math.max(...views)) * FULL_TURN) / DIRECTIONS };
 }
 
 /** Away from the players and, if it can be, out of their sight. */
