@@ -3,7 +3,7 @@ import { Chart } from "./rules/chart.ts";
 import { DIRECTIONS, isSpot, neighbour, NOWHERE, pathOf, ROOM, sprintKey } from "./rules/grid.ts";
 import { STEP_KEYS, UNKNOWN, type Cell, type MoveKey, type StepKey } from "./rules/grid.ts";
 import type { NuggetsRules, Own, Shared } from "./rules/rules.ts";
-import { look, sees } from "./rules/sight.ts";
+import { allInSight, sees } from "./rules/sight.ts";
 
 interface Mind {
   chart: Chart;
@@ -49,8 +49,10 @@ function observe({ memory, seat }: BotTurn, shared: Shared, own: Own): Mind {
   chart.update(own.seen, (cell) => known && chart.cells[cell] === ROOM && unsearched.add(cell));
   const at = own.places[seat];
   for (const cells of [piles, unsearched]) {
-    if (cells.size > FEW_CELLS) look(chart, at, (cell) => cells.delete(cell));
-    else for (const cell of cells) if (sees(chart, at, cell)) cells.delete(cell);
+    const inSight = cells.size > FEW_CELLS ? allInSight(chart, at) : undefined;
+    for (const cell of cells) {
+      if (inSight ? inSight[cell] : sees(chart, at, cell)) cells.delete(cell);
+    }
   }
   for (const cell of own.gold) piles.add(cell);
   return mind;

@@ -52,6 +52,9 @@ export function wolfMaps(round: number): Record<string, string> {
   };
 }
 
+/** About the most that a pasted map may have in its largest room. */
+export const MOST_PILLARS = 120;
+
 export function openRoom(round: number, pillars: number): string {
   const random = seededRandom("pillars", round);
   const rows = Array.from({ length: 254 }, () => Array<string>(255).fill("."));
@@ -97,7 +100,11 @@ export const hardMaps: Bench = async ({ rounds, short }) => {
       note(`Wolf, ${name}: share of the thread, with 3 bots`, "%", (playing / ticks) * 3);
     }
 
-    for (const [name, pillars] of Object.entries({ "one open room": 0, "with 20 pillars": 20 })) {
+    for (const [name, pillars] of Object.entries({
+      "one open room": 0,
+      "with 20 pillars": 20,
+      "with the most pillars": MOST_PILLARS,
+    })) {
       const options = { map: "", mapText: openRoom(round, pillars) };
       const create = (): unknown => seatRange(nuggets.rules, nuggets.prepare!(options, {}));
       note(`Nuggets, 254×255, ${name}: creating`, "ms", await msOf(create));

@@ -9,10 +9,8 @@ import type { Cell, Grid } from "./grid.ts";
  */
 export type Sighting = string;
 
-export function sightingOf(terrain: string, cells: ArrayLike<Cell>): Sighting {
-  // Marking the cells is many times quicker than sorting them, when a whole room comes into sight.
-  const marks = new Uint8Array(terrain.length + 1);
-  for (let index = 0; index < cells.length; index++) marks[cells[index]] = 1;
+/** `marks` has a 1 for each of its cells, and ends in a 0. */
+export function sightingOf(terrain: string, marks: Uint8Array): Sighting {
   const runs: (string | number)[] = [];
   for (let end = 0, start; (start = marks.indexOf(1, end)) >= 0;) {
     runs.push(start - end, terrain.slice(start, (end = marks.indexOf(0, start))));

@@ -79,28 +79,3 @@ export function pathOf(grid: Grid, from: Cell, key: MoveKey): Cell[] {
   }
   return path;
 }
-
-/** The groups of chosen cells that touch by a side or a corner. Each begins with its first cell. */
-export function partsOf(grid: Grid, chosen: (cell: Cell) => boolean): Cell[][] {
-  const { rows, cols } = grid;
-  const left = grid.cells.map((_, cell) => Number(chosen(cell)));
-  const parts: Cell[][] = [];
-  for (let first = 0; (first = left.indexOf(1, first)) >= 0;) {
-    left[first] = 0;
-    const part = [first];
-    for (let next = 0; next < part.length; next++) {
-      const cell = part[next];
-      const column = cell % cols;
-      const row = (cell - column) / cols;
-      for (let y = Math.max(0, row - 1); y <= row + 1 && y < rows; y++) {
-        for (let x = Math.max(0, column - 1); x <= column + 1 && x < cols; x++) {
-          if (left[y * cols + x] === 0) continue;
-          left[y * cols + x] = 0;
-          part.push(y * cols + x);
-        }
-      }
-    }
-    parts.push(part);
-  }
-  return parts;
-}

@@ -1,5 +1,6 @@
 import { Refusal } from "roomwright";
-import { columnOf, gridOf, isSpot, partsOf, ROOM, rowOf, type Cell, type Grid } from "./grid.ts";
+import { columnOf, gridOf, ROOM, rowOf, type Cell, type Grid } from "./grid.ts";
+import { partsOf, type Run } from "./parts.ts";
 
 /** The most that rows × (columns + 1) may be, so that a `DISPLAY` message fits one datagram. */
 export const MAX_AREA = 65_499;
@@ -40,12 +41,25 @@ let surveyed: Survey | undefined;
 
 function survey(rows: number, cols: number, terrain: string): Survey {
   const grid = gridOf(rows, cols, terrain);
-  const isRoom = (cell: Cell): boolean => grid.cells[cell] === ROOM;
-  const parts = partsOf(grid, (cell) => isSpot(grid, cell)).sort((a, b) => b.length - a.length);
-  const largest = parts.find((part) => part.filter(isRoom).length >= 2);
-  const places = Array.from(new Uint16Array(largest?.filter(isRoom) ?? []).sort());
-  const others = parts.filter((part) => part !== largest).map(([first]) => first);
+  const parts = partsOf(terrain, cols, /[.#]+/g)
+    .map((runs) => ({ runs, size: runs.reduce((sum, { start, end }) => sum + end - start, 0) }))
+    .sort((a, b) => b.size - a.size);
+  let places: Cell[] = [];
+  const others: Cell[] = [];
+  for (const { runs } of parts) {
+    const spots = places.length === 0 ? roomSpotsIn(grid, runs) : [];
+    if (spots.length >= 2) places = spots;
+    else others.push(runs[0].start);
+  }
   return { terrain, grid, places, others };
+}
+
+function roomSpotsIn({ cells }: Grid, runs: Run[]): Cell[] {
+  const spots: Cell[] = [];
+  for (const { start, end } of runs) {
+    for (let cell = start; cell < end; cell++) if (cells[cell] === ROOM) spots.push(cell);
+  }
+  return spots;
 }
 
 /** Throws a `Refusal` that begins `source:line:column:`. */

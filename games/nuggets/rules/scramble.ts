@@ -1,7 +1,7 @@
 import type { Random, Seat } from "roomwright";
 import { Chart } from "./chart.ts";
 import { NOWHERE, UNKNOWN, type Cell } from "./grid.ts";
-import { look } from "./sight.ts";
+import { allInSight } from "./sight.ts";
 import { arrive, emptyPlaces, groundOf, type World } from "./world.ts";
 
 /** Redraws the piles' sizes, all that is out of sight, others' memories, and unseen walls. */
@@ -14,10 +14,7 @@ export function scramble(world: World, seat: Seat | undefined, random: Random): 
     chart.cells[cell] === UNKNOWN ? random.pick(["|", "+", "-"]) : wall,
   );
 
-  const ground = groundOf(world);
-  const eye = viewer?.at ?? NOWHERE;
-  const inSight = new Uint8Array(ground.cells.length);
-  if (eye !== NOWHERE) look(ground, eye, (cell) => (inSight[cell] = 1));
+  const inSight = allInSight(groundOf(world), viewer?.at ?? NOWHERE);
   const isHidden = (cell: Cell): boolean => inSight[cell] === 0;
   const free = random.shuffle(emptyPlaces(world).filter(isHidden));
   const moved = (cell: Cell): Cell => (isHidden(cell) ? (free.pop() ?? cell) : cell);

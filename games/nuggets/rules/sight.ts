@@ -2,7 +2,7 @@
 // or passes between two such points. Common field-of-view algorithms treat cells as squares or
 // diamonds and give other answers, so `look` casts the exact shadows of those points and pairs.
 
-import { columnOf, ROOM, rowOf, UNKNOWN, type Cell, type Grid } from "./grid.ts";
+import { columnOf, NOWHERE, ROOM, rowOf, UNKNOWN, type Cell, type Grid } from "./grid.ts";
 
 /** A chart's gaps count as clear: a line can pass by a room spot that is itself hidden. */
 function isClear(code: number): boolean {
@@ -53,20 +53,46 @@ interface Octant {
   /** Steps to the map's edge. */
   maxAhead: number;
   maxAside: number;
-  skips: Uint8Array | undefined;
+  skips: Uint8Array;
 }
 
 /** Carrying a beam one rank on costs about as much as examining this many cells. */
 const BEAM_WORK = 8;
 
+const NO_SKIPS = new Uint8Array(NOWHERE);
+/** More than any look takes, and unlike `Infinity` a small integer, which keeps `sweep` fast. */
+const ALL_WORK = 0x3fff_ffff;
+
+/** What looks have found. With a callback for each cell, each new caller would slow `sweep` down. */
+export interface Finds {
+  /** A chart's cells, which each look fills in. */
+  known: Uint8Array;
+  /** 1 for each cell that was unknown until then. */
+  news: Uint8Array;
+  count: number;
+}
+
+/** With nothing known, so that all in sight is news. */
+export function noFinds({ cells }: Grid): Finds {
+  const news = new Uint8Array(cells.length);
+  return { known: news, news, count: 0 };
+}
+
+/** 1 for each cell in sight. */
+export function allInSight(grid: Grid, from: Cell): Uint8Array {
+  const finds = noFinds(grid);
+  if (from !== NOWHERE) look(grid, from, finds);
+  return finds.news;
+}
+
 /**
- * Calls `visit` for every cell in sight, some more than once, and returns the work done, in
- * cells examined. That follows what is in sight, whatever the size of the map. `skips` spare
- * time and visits, and leave the work as it is, since the length of a sprint depends on it.
+ * Adds what is in sight to `finds`, and returns the work done, in cells examined. That follows what
+ * is in sight, whatever the size of the map. `skips` spare time, and leave the work as it is, since
+ * the length of a sprint depends on it. It gives up once the work is past `most`.
  */
-export function look(grid: Grid, from: Cell, visit: (cell: Cell) => void, skips?: Skips): number {
+export function look(grid: Grid, from: Cell, finds: Finds, skips?: Skips, most = ALL_WORK): number {
   const [row, column] = [rowOf(grid, from), columnOf(grid, from)];
-  visit(from);
+  note(finds, grid.cells, from);
   let work = 0;
   for (const right of [-1, 1]) {
     for (const down of [-1, 1]) {
@@ -79,32 +105,39 @@ export function look(grid: Grid, from: Cell, visit: (cell: Cell) => void, skips?
           asideStride: stride,
           maxAhead: columns,
           maxAside: rows,
-          skips: skips?.get(stride),
+          skips: skips?.get(stride) ?? NO_SKIPS,
         },
         {
           aheadStride: stride,
           asideStride: right,
           maxAhead: rows,
           maxAside: columns,
-          skips: skips?.get(right),
+          skips: skips?.get(right) ?? NO_SKIPS,
         },
       ]) {
-        work += sweep(grid.cells, from, octant, visit);
+        work += sweep(grid.cells, from, octant, finds, most - work);
       }
     }
   }
   return work;
 }
 
+function note(finds: Finds, cells: Uint8Array, cell: Cell): void {
+  if (finds.known[cell] !== UNKNOWN) return;
+  finds.known[cell] = cells[cell];
+  finds.news[cell] = 1;
+  finds.count++;
+}
+
 /**
  * Follows beams outwards. A beam is the slopes strictly between two fractions, all of which reach
  * as far as its rank. A key can take millions, so those that wait are five plain numbers each.
  */
-function sweep(cells: Uint8Array, from: Cell, octant: Octant, visit: (cell: Cell) => void): number {
+function sweep(cells: Uint8Array, from: Cell, octant: Octant, finds: Finds, most: number): number {
   const { aheadStride, asideStride, maxAhead, maxAside, skips } = octant;
   const waiting = [1, -1, 1, 2, 1];
   let work = 0;
-  while (waiting.length > 0) {
+  while (waiting.length > 0 && work <= most) {
     const highRun = waiting.pop()!;
     const highRise = waiting.pop()!;
     let lowRun = waiting.pop()!;
@@ -119,10 +152,11 @@ function sweep(cells: Uint8Array, from: Cell, octant: Octant, visit: (cell: Cell
       let run = lowRun;
       const start = from + rank * aheadStride;
       for (let aside = first; aside <= last; aside++) {
-        if (skips) aside += skips[start + aside * asideStride];
+        aside += skips[start + aside * asideStride];
         if (aside > last) break;
         const cell = start + aside * asideStride;
-        if (aside * lowRun > lowRise * rank && aside * highRun < highRise * rank) visit(cell);
+        if (aside * lowRun > lowRise * rank && aside * highRun < highRise * rank)
+          note(finds, cells, cell);
         if (isClear(cells[cell])) continue;
         if (aside * run > rise * rank) waiting.push(rank + 1, rise, run, aside, rank);
         // The point's shadow reaches to a blocking neighbour beside it, or else to one before it.

@@ -1,8 +1,9 @@
 import type { Seat } from "roomwright";
 import { Chart, sightingOf, type Sighting } from "./chart.ts";
-import { columnOf, NOWHERE, partsOf, ROOM, rowOf, UNKNOWN, type Cell } from "./grid.ts";
+import { NOWHERE, type Cell } from "./grid.ts";
 import { linesOf, MAX_AREA, readMap, type NuggetsMap } from "./map.ts";
-import { look, sees, skipsOver, type Skips } from "./sight.ts";
+import { partsOf } from "./parts.ts";
+import { look, sees, skipsOver, type Finds, type Skips } from "./sight.ts";
 
 export interface Player {
   /** `NOWHERE` once the player has left. */
@@ -49,19 +50,15 @@ export function groundOf(world: World): Ground {
   return ground;
 }
 
-function plainRoomsOf(map: NuggetsMap): Uint16Array {
-  const numbers = new Uint16Array(map.cells.length);
-  for (const [index, room] of partsOf(map, (cell) => map.cells[cell] === ROOM).entries()) {
-    let [left, right, bottom] = [map.cols, 0, 0];
-    for (let each = 0; each < room.length; each++) {
-      const cell = room[each];
-      left = Math.min(left, columnOf(map, cell));
-      right = Math.max(right, columnOf(map, cell));
-      bottom = Math.max(bottom, rowOf(map, cell));
+function plainRoomsOf({ terrain, cols }: NuggetsMap): Uint16Array {
+  const numbers = new Uint16Array(terrain.length);
+  partsOf(terrain, cols, /\.+/g).forEach((runs, index) => {
+    const { start, end } = runs[0];
+    if (runs.some((run, row) => run.start !== start + row * cols || run.end !== end + row * cols)) {
+      return;
     }
-    if ((right - left + 1) * (bottom - rowOf(map, room[0]) + 1) !== room.length) continue;
-    for (const cell of room) numbers[cell] = index + 1;
-  }
+    for (const run of runs) numbers.fill(index + 1, run.start, run.end);
+  });
   return numbers;
 }
 
@@ -89,8 +86,8 @@ const MAX_WORK_PER_KEY = 1 << 24;
 const LOOKS_PER_SKIPS = 4;
 /** They are made anew once this share of the map has been charted since. */
 const STALE_SHARE = 1 / 32;
-/** The cells that one call finds. A list of its own would be most of the cost of a first look. */
-const news = new Uint16Array(MAX_AREA);
+/** Scratch space, all 0 between calls, so that a key that shows nothing new costs nothing for it. */
+const news = new Uint8Array(MAX_AREA);
 
 /**
  * Looks around from each spot of a path and logs what is new, given that the player has already
@@ -102,13 +99,7 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
   if (!chart) charts.set(player.seen, (chart = new Chart(world)));
   chart.update(player.seen);
   const known = chart.cells;
-  const { cells } = ground;
-  let found = 0;
-  function note(cell: Cell): void {
-    if (known[cell] !== UNKNOWN) return;
-    known[cell] = cells[cell];
-    news[found++] = cell;
-  }
+  const finds: Finds = { known, news, count: 0 };
 
   let steps = 0;
   let skips: Skips | undefined;
@@ -117,14 +108,18 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
     const room = ground.plainRooms[path[steps]];
     const before = steps === 0 ? from : path[steps - 1];
     if (room !== 0 && room === ground.plainRooms[before]) continue;
-    const isStale = found - skippedNews > STALE_SHARE * known.length;
+    const isStale = finds.count - skippedNews > STALE_SHARE * known.length;
     if (isStale && work > LOOKS_PER_SKIPS * known.length) {
       skips = skipsOver(chart);
-      skippedNews = found;
+      skippedNews = finds.count;
     }
-    work += look(ground, path[steps], note, skips);
+    work += look(ground, path[steps], finds, skips);
   }
-  if (found > 0) player.seen.push(sightingOf(world.terrain, news.subarray(0, found)));
+  if (finds.count > 0) {
+    const marks = news.subarray(0, known.length + 1);
+    player.seen.push(sightingOf(world.terrain, marks));
+    marks.fill(0);
+  }
   return steps;
 }
 

@@ -1,5 +1,5 @@
 import { gridOf } from "../rules/grid.ts";
-import { look } from "../rules/sight.ts";
+import { allInSight } from "../rules/sight.ts";
 
 // Select Graphic Rendition codes, from the eight colours that every terminal theme makes legible.
 const YOU = "1;7";
@@ -36,8 +36,5 @@ function sightOf(lines: readonly string[], cols: number): Uint8Array | undefined
   const picture = lines.map((line) => line.padEnd(cols)).join("");
   const eye = picture.indexOf("@");
   if (eye < 0) return undefined;
-  const inSight = new Uint8Array(picture.length);
-  const grid = gridOf(lines.length, cols, picture.replace(/[*A-Z]/g, "."));
-  look(grid, eye, (cell) => (inSight[cell] = 1));
-  return inSight;
+  return allInSight(gridOf(lines.length, cols, picture.replace(/[*A-Z]/g, ".")), eye);
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { serve, type Hooks } from "roomwright";
 import { nuggets } from "../game.ts";
 import { writeMap } from "../rules/map.ts";
+import { prepare } from "../rules/prepare.ts";
 import { addressFilter } from "./address-filter.ts";
 import { bindUdp, Gateway, JOINS_PER_SECOND, type ClassicPlayer } from "./gateway.ts";
 import { readHosting, writeHosting } from "./hosting-file.ts";
@@ -39,9 +40,16 @@ export async function host(
   const socket = await bindUdp(flags.host, flags.udpPort ?? before?.udpPort ?? 0);
   const udpPort = socket.address().port;
 
+  const options = { map: "custom", mapText: writeMap(map) };
+  // The host's own file is not held to the limits on a pasted map.
+  const game: typeof nuggets = {
+    ...nuggets,
+    prepare: (given, maps) => (given.mapText === options.mapText ? options : prepare(given, maps)),
+  };
+
   const endings = new EventEmitter<Record<string, [Ending]>>();
   const server = await serve({
-    games: [nuggets],
+    games: [game],
     logLevel: "warn",
     host: flags.host,
     port: flags.port ?? before?.port ?? 0,
@@ -58,7 +66,6 @@ export async function host(
   if (resumed) {
     console.error("Taking up the unfinished match, with the map and seed that it began with.");
   }
-  const options = { mapText: writeMap(map) };
   const plan = { game: nuggets.name, players: [], private: false, start: true, standing: true };
   const match = resumed?.match ?? (await server.open({ ...plan, options, seed })).id;
   const ended = once(endings, match) as Promise<[Ending]>;

@@ -1,6 +1,6 @@
 import { BufferImageSource, Sprite, Texture } from "pixi.js";
-import { NOWHERE, type Cell, type Grid } from "../rules/grid.ts";
-import { look } from "../rules/sight.ts";
+import type { Cell, Grid } from "../rules/grid.ts";
+import { allInSight } from "../rules/sight.ts";
 import type { Point, Window } from "./camera.ts";
 import { DARKNESS, LAMPLIGHT, TILE } from "./palette.ts";
 
@@ -31,7 +31,7 @@ const UNLIT = pixelOf(REMEMBERED, 0);
 export class Fog {
   readonly layer = new Sprite({ scale: TILE });
   readonly #chart: Grid;
-  readonly #inSight: Uint8Array;
+  #inSight: Uint8Array;
   /** From 0 to 1, following `inSight`. */
   readonly #light: Float32Array;
   #pixels = new Uint32Array(0);
@@ -43,10 +43,10 @@ export class Fog {
   }
 
   lookFrom(eye: Cell): void {
-    this.#inSight.fill(0);
-    if (eye === NOWHERE) return;
     const { cells } = this.#chart;
-    look(this.#chart, eye, (cell) => (this.#inSight[cell] = Math.sign(cells[cell])));
+    this.#inSight = allInSight(this.#chart, eye).map(
+      (mark, cell) => mark && Math.sign(cells[cell]),
+    );
   }
 
   /** Says whether the light is still changing. */

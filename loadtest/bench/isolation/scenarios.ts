@@ -4,7 +4,7 @@ import { REFUSALS } from "../../../rules/text/refusal-codes.ts";
 import { LIMITS } from "../../../server/limits.ts";
 import { siblingModule } from "../../../server/package.ts";
 import { figure } from "../../../server/report/figures.ts";
-import { openRoom, wolfMaps } from "../hard-maps.ts";
+import { MOST_PILLARS, openRoom, wolfMaps } from "../hard-maps.ts";
 import type { RigSettings } from "../rig-server.ts";
 import { inFlight } from "../rig.ts";
 import { Guest, lookAway, type Match } from "./guest.ts";
@@ -45,7 +45,7 @@ const wolfOn = (map: string, n: number): object => ({
   enemies: 256,
   practice: true,
 });
-const nuggetsOn = (n: number): object => ({ mapText: openRoom(n, 20) });
+const nuggetsOn = (n: number): object => ({ mapText: openRoom(n, MOST_PILLARS) });
 
 /** The worst maps in turn, and one that is refused for its long walls. */
 function creations(guest: Guest, count: number): (n: number) => Promise<void> {
@@ -81,6 +81,20 @@ function downloads(name: "hour" | "keys", what: string): Scenario {
       assert.deepEqual(await atOnce(4, asked), [200, 200, 200, 200]);
     },
     note: ({ moreMB }) => `${Math.round(moreMB)} MB more memory`,
+  };
+}
+
+function changes(count: number, remark: string): Scenario {
+  return {
+    work: `Makes moves that each change all of a view of ${figure(count)} objects with no schema, ${remark}`,
+    server: OWN_GAMES,
+    async run({ guest }) {
+      const room = await guest.create("crowd", { count });
+      assert.ok(JSON.stringify(room.state).length > 30 * count);
+      lookAway(room);
+      await inFlight(10, 1, () => room.request("move", { move: {} }));
+      assert.equal(await guest.call("GET", `/api/matches/${room.roomId}/replay`), 409);
+    },
   };
 }
 
@@ -124,7 +138,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
 
   "nuggets-bots": {
-    work: "Seats 25 hard bots on an open Nuggets map of 254×255",
+    work: "Seats 25 hard bots in a Nuggets room of 254×255 with the most pillars",
     async run({ guest }) {
       await start(await withBots(await guest.create("nuggets", nuggetsOn(0)), 25));
       await sleep(PLAY_MS);
@@ -232,17 +246,9 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
 
-  view: {
-    work: "Makes moves that each change all of a view of 5,000 objects, with no schema",
-    server: OWN_GAMES,
-    async run({ guest }) {
-      const room = await guest.create("crowd");
-      assert.ok(JSON.stringify(room.state).length > 100_000);
-      lookAway(room);
-      await inFlight(10, 1, () => room.request("move", { move: {} }));
-      assert.equal(await guest.call("GET", `/api/matches/${room.roomId}/replay`), 409);
-    },
-  },
+  "fine-view": changes(999, "the most that travel value by value"),
+  view: changes(5000, "in bulk"),
+  "largest-view": changes(12_500, "near the limit"),
 
   undo: {
     work: "Moves and takes it back, 100 times at once, in the largest cube with eight seats",

@@ -1,7 +1,7 @@
 // Matches that are in the store before a scenario's server starts.
 import type { Entry } from "../../../rules/journal.ts";
 import { openStore } from "../../../server/store/open.ts";
-import { openRoom } from "../hard-maps.ts";
+import { MOST_PILLARS, openRoom } from "../hard-maps.ts";
 import { addMatch, key, ticks } from "../replays.ts";
 
 /** One player's keys on the largest map, which the rules can play again. */
@@ -13,7 +13,7 @@ function walk(n: number): Entry {
 const FINISHED = {
   keys: [378_000, key],
   hour: [7200, ticks],
-  walk: [4000, walk, { game: "nuggets", options: { map: "", mapText: openRoom(0, 20) } }],
+  walk: [4000, walk, { game: "nuggets", options: { map: "", mapText: openRoom(0, MOST_PILLARS) } }],
 } as const;
 
 export function finished(name: keyof typeof FINISHED): (data: string) => Promise<string[]> {

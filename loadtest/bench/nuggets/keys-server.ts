@@ -60,11 +60,8 @@ function rememberOtherCopies({ terrain, players }: World): void {
     first < terrain.length;
     first += CELLS_PER_SIGHTING
   ) {
-    const length = Math.min(CELLS_PER_SIGHTING, terrain.length - first);
-    const sighting = sightingOf(
-      terrain,
-      Array.from({ length }, (_, index) => first + index),
-    );
+    const end = Math.min(first + CELLS_PER_SIGHTING, terrain.length);
+    const sighting = sightingOf(terrain, new Uint8Array(end + 1).fill(1, first, end));
     for (const { seen } of players) seen.push(sighting);
   }
 }

@@ -4,6 +4,9 @@ import { Refusal, seededRandom } from "../../../rules/index.ts";
 import { generateMap } from "../../../games/nuggets/rules/generate.ts";
 import { MAX_AREA, readMap, writeMap } from "../../../games/nuggets/rules/map.ts";
 import { DRAWN_MAPS } from "../../../games/nuggets/rules/maps.ts";
+import { partsOf } from "../../../games/nuggets/rules/parts.ts";
+import { prepare } from "../../../games/nuggets/rules/prepare.ts";
+import { look, noFinds } from "../../../games/nuggets/rules/sight.ts";
 
 const ROOMS = "+---+\n|...###..\n+---+\n";
 
@@ -87,6 +90,61 @@ describe("the Nuggets map reader", () => {
       { seed: 4, numRuns: 2000 },
     );
     assert.ok(loaded > 200);
+  });
+});
+
+describe("the parts of a Nuggets map", () => {
+  it("are those that a flood from cell to cell finds, in reading order", () => {
+    const random = seededRandom("parts");
+    for (let round = 0; round < 500; round++) {
+      const cols = 1 + random.int(8);
+      const terrain = Array.from({ length: 8 * cols }, () => random.pick([".", "+"])).join("");
+      const left = new Set([...Array(terrain.length).keys()].filter((at) => terrain[at] === "."));
+      const touch = (a: number, b: number) =>
+        Math.abs((a % cols) - (b % cols)) < 2 &&
+        Math.abs(Math.floor(a / cols) - Math.floor(b / cols)) < 2;
+      const flooded: number[][] = [];
+      for (const first of left) {
+        const part = [first];
+        left.delete(first);
+        for (const cell of part) {
+          for (const other of left) if (touch(cell, other) && left.delete(other)) part.push(other);
+        }
+        flooded.push(part.sort((a, b) => a - b));
+      }
+      const found = partsOf(terrain, cols, /\.+/g).map((runs) =>
+        runs.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, n) => start + n)),
+      );
+      assert.deepEqual(found, flooded);
+    }
+  });
+});
+
+describe("a pasted Nuggets map", () => {
+  const largest = (isWall: (x: number, y: number) => boolean) =>
+    Array.from({ length: 254 }, (_, y) =>
+      Array.from({ length: 255 }, (_, x) => (isWall(x, y) ? "+" : ".")).join(""),
+    ).join("\n");
+  const chequered = largest((x, y) => (x + y) % 2 === 1);
+
+  it("may be the largest room with some pillars, or the largest cave", () => {
+    const random = seededRandom("cave");
+    for (const isWall of [(x, y) => x % 26 === 9 && y % 26 === 9, () => random.int(3) === 0]) {
+      assert.equal(prepare({ map: "", mapText: largest(isWall) }, {}).map, "custom");
+    }
+  });
+
+  it("is refused if looking around takes long, unlike the operator's own", () => {
+    assert.throws(() => prepare({ map: "", mapText: chequered }, {}), {
+      name: "Refusal",
+      message: /too much is in sight at once/,
+    });
+    assert.equal(prepare({ map: "hall" }, { hall: chequered }).map, "hall");
+  });
+
+  it("is not looked at to the end for that", () => {
+    const map = readMap(chequered);
+    assert.ok(look(map, 0, noFinds(map), undefined, 1000) < 10_000);
   });
 });
 

@@ -14,10 +14,14 @@ function staged(...lines: string[]) {
   const cols = Math.max(...lines.map((line) => line.length));
   const drawing = lines.map((line) => line.padEnd(cols)).join("");
   const mapText = lines.join("\n").replace(/\w/g, ".");
-  const match = localMatch(nuggets, {
-    options: { mapText },
-    seats: drawing.match(/[A-Z]/g)!.length,
-  });
+  // Without the limits on a pasted map.
+  const match = localMatch(
+    { ...nuggets, prepare: undefined },
+    {
+      options: { mapText },
+      seats: drawing.match(/[A-Z]/g)!.length,
+    },
+  );
   const { world } = match;
   world.piles = [...drawing.matchAll(/\d/g)].map((m) => ({ at: m.index, nuggets: Number(m[0]) }));
   world.players.forEach((player, seat) => arrive(world, player, drawing.indexOf("ABCD"[seat])));

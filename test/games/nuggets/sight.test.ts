@@ -2,15 +2,14 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { seededRandom } from "../../../rules/index.ts";
 import { generateMap } from "../../../games/nuggets/rules/generate.ts";
-import { gridOf, isSpot, ROOM } from "../../../games/nuggets/rules/grid.ts";
+import { gridOf, isSpot } from "../../../games/nuggets/rules/grid.ts";
 import { linesOf, readMap } from "../../../games/nuggets/rules/map.ts";
-import { look, sees, skipsOver } from "../../../games/nuggets/rules/sight.ts";
+import { allInSight, look, noFinds, sees, skipsOver } from "../../../games/nuggets/rules/sight.ts";
 import { plainSight } from "./plain-sight.ts";
 
 function inSight(grid, from) {
-  const cells = new Set<number>();
-  look(grid, from, (cell) => cells.add(cell));
-  return [...cells].sort((a, b) => a - b);
+  const marks = allInSight(grid, from);
+  return [...marks.keys()].filter((cell) => marks[cell]);
 }
 
 function assertAgrees(map, from) {
@@ -92,12 +91,10 @@ describe("Nuggets sight", () => {
         };
         const from = random.pick([...map.cells.keys()].filter((cell) => isSpot(map, cell)));
         const [plain, skipping] = [undefined, skipsOver(known)].map((skips) => {
-          const visited: number[] = [];
-          const work = look(map, from, (cell) => visited.push(cell), skips);
-          return { work, news: visited.filter((cell) => !known.cells[cell]), visited };
+          const finds = { ...noFinds(map), known: known.cells.slice() };
+          return { work: look(map, from, finds, skips), finds };
         });
-        assert.deepEqual([skipping.work, skipping.news], [plain.work, plain.news]);
-        assert.ok(skipping.visited.slice(1).every((cell) => known.cells[cell] !== ROOM));
+        assert.deepEqual(skipping, plain);
       }
     }
   });
@@ -106,7 +103,7 @@ describe("Nuggets sight", () => {
     const room = ["", " +-----+", " |..+..|", " |.....#", " +-----+", ""];
     const works = [12, 240].map((size) => {
       const map = readMap([...room, ...Array(size).fill("-".repeat(size))].join("\n"));
-      return look(map, 2 * map.cols + 2, () => {});
+      return look(map, 2 * map.cols + 2, noFinds(map));
     });
     assert.equal(works[1], works[0]);
   });
