@@ -4,7 +4,7 @@ import { generateMap } from "./generate.ts";
 import { MOVE_KEYS, NOWHERE, pathOf, ROOM, type Cell, type MoveKey } from "./grid.ts";
 import { MAX_PLAYERS, MIN_PILES, readMap } from "./map.ts";
 import { scramble } from "./scramble.ts";
-import { arrive, groundOf, inSight, lookAlong, unclaimed } from "./world.ts";
+import { arrive, groundOf, lookAlong, sightFrom, unclaimed } from "./world.ts";
 import type { Pile, Player, World } from "./world.ts";
 
 export const TOTAL_NUGGETS = 250;
@@ -103,12 +103,12 @@ export const rules = turnRules({
   }),
 
   own(world, seat): Own {
-    const ground = groundOf(world);
     const { at: eye, seen } = world.players[seat] ?? { at: NOWHERE, seen: [] };
-    const sees = (cell: Cell): boolean => inSight(ground, eye, cell);
+    const sees = sightFrom(groundOf(world), seat, eye);
+    const places = world.players.map(({ at }) => (sees(at) ? at : NOWHERE));
     const gold: Cell[] = [];
     for (const { at } of world.piles) if (sees(at)) gold.push(at);
-    return { seen, gold, places: world.players.map(({ at }) => (sees(at) ? at : NOWHERE)) };
+    return { seen, gold, places };
   },
 
   spectator: ({ terrain, piles, players }): Own => ({

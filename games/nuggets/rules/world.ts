@@ -31,8 +31,8 @@ export interface World {
 interface Ground extends NuggetsMap {
   /** A number for each spot of a bare rectangular room, all of which see the same; otherwise 0. */
   plainRooms: Uint16Array;
-  /** On a large map, the lines of sight that were last traced: a move leaves most as they were. */
-  lines?: Map<number, boolean>;
+  /** By seat, the lines of sight of its last view, negative if blocked: a move leaves most as they were. */
+  lines: number[][];
 }
 
 // Weak, so that each entry goes with its match.
@@ -44,7 +44,7 @@ export function groundOf(world: World): Ground {
   if (ground?.terrain !== world.terrain) {
     const map = readMap(`${linesOf(world.terrain, world.cols).join("\n")}\n`);
     // The world's own string, so that the comparison above ends at its address.
-    ground = { ...map, terrain: world.terrain, plainRooms: plainRoomsOf(map) };
+    ground = { ...map, terrain: world.terrain, plainRooms: plainRoomsOf(map), lines: [] };
     grounds.set(world, ground);
   }
   return ground;
@@ -62,22 +62,22 @@ function plainRoomsOf({ terrain, cols }: NuggetsMap): Uint16Array {
   return numbers;
 }
 
-const LARGE_MAP = 8000;
-const REMEMBERED_LINES = 8000;
+/** Tells whether cells are in sight. It is quickest if a seat asks in the same order each time. */
+export function sightFrom(ground: Ground, seat: Seat, eye: Cell): (cell: Cell) => boolean {
+  const lines = (ground.lines[seat] ??= []);
+  let asked = 0;
+  return (cell) => {
+    const slot = asked++;
+    const line = 1 + eye * 0x1_0000 + cell;
+    if (Math.abs(lines[slot]) !== line) lines[slot] = inSight(ground, eye, cell) ? line : -line;
+    return lines[slot] > 0;
+  };
+}
 
-export function inSight(ground: Ground, eye: Cell, cell: Cell): boolean {
+function inSight(ground: Ground, eye: Cell, cell: Cell): boolean {
   if (eye === NOWHERE || cell === NOWHERE) return false;
   const room = ground.plainRooms[eye];
-  if (room !== 0 && room === ground.plainRooms[cell]) return true;
-  if (ground.cells.length < LARGE_MAP) return sees(ground, eye, cell);
-  const lines = (ground.lines ??= new Map<number, boolean>());
-  const line = (eye << 16) | cell;
-  let clear = lines.get(line);
-  if (clear === undefined) {
-    if (lines.size >= REMEMBERED_LINES) lines.clear();
-    lines.set(line, (clear = sees(ground, eye, cell)));
-  }
-  return clear;
+  return (room !== 0 && room === ground.plainRooms[cell]) || sees(ground, eye, cell);
 }
 
 /** Bounds the time of one key. Only a huge room that is not a bare rectangle comes near it. */
