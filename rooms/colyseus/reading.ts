@@ -5,6 +5,8 @@ import { deferNextMessage } from "./socket.ts";
 
 /** A socket that is further ahead of its rate than this has the rest of its burst read slowly. */
 const MESSAGES_AT_ONCE = 4;
+/** The same while the thread is busy. A lone message stays under it, and is spared the asking. */
+const MESSAGES_WHILE_BUSY = 1.5;
 
 /** Calls `read` for a client's message, in order and within its rate, or closes its socket. */
 export function readInTurn(room: Room, client: Client, read: () => void): void {
@@ -15,7 +17,8 @@ export function readInTurn(room: Room, client: Client, read: () => void): void {
     return room.kickClient(client.sessionId, CLOSE_CODES.flooding, "Too many messages.");
   }
   // The rate alone would not do: a long turn earns each socket more messages for the next.
-  const isBusy = scheduler.isBusy();
+  const mayWait = socket.spectating || socket.messages.owesMoreThan(MESSAGES_WHILE_BUSY, now);
+  const isBusy = mayWait && scheduler.isBusy();
   if (isBusy || socket.messages.owesMoreThan(MESSAGES_AT_ONCE, now)) deferNextMessage(client);
   // A player's message may be a move, whose deadline does not wait.
   if (!isBusy || !socket.spectating) return read();

@@ -103,7 +103,8 @@ describe("costly work that one guest asks for at once", () => {
 
   it("a player's messages within their rate, once the thread is busy", async () => {
     const room = await (await sdkGuest(server.url)).create("slow");
-    Object.assign(roomOf(room.roomId).sockets[0].messages, { owesMoreThan: () => false });
+    // As if each long turn had earned it all that it has sent, but the last two.
+    roomOf(room.roomId).sockets[0].messages.owesMoreThan = (count) => count < 2;
     roomOf(room.roomId).onMessage("toil", () => log.work("toil", 50));
     for (let n = 0; n < 40; n++) room.send("toil");
     await until(() => log.names().length === 40);
