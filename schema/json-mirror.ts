@@ -12,7 +12,7 @@ const PIECE_CHARS = 24;
 /** Colyseus takes microseconds for each entry, so a view of more values than this goes in bulk. */
 const MAX_VALUES = 5000;
 /** Bounds how long one view keeps the thread. */
-const MAX_CHARS = 500_000;
+const MAX_CHARS = 250_000;
 
 interface Node {
   readonly id: string;

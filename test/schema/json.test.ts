@@ -98,13 +98,13 @@ describe("a view without a schema", () => {
     assert.throws(() => room.show({}, { 0: { seen: new Map() } }), /^Misfit: own\.seen is an/);
   });
 
-  it("is refused past 500,000 characters, and clients keep the last good one", () => {
+  it("is refused past 250,000 characters, and clients keep the last good one", () => {
     const room = audience();
     const client = room.join(0);
-    const longest = "x".repeat(499_998);
+    const longest = "x".repeat(249_998);
     room.show(longest);
-    assert.throws(() => room.show(`${longest}x`), /shared takes 500001 characters as JSON/);
-    assert.throws(() => room.show({ [longest]: 1 }), /may take 500000/);
+    assert.throws(() => room.show(`${longest}x`), /shared takes 250001 characters as JSON/);
+    assert.throws(() => room.show({ [longest]: 1 }), /may take 250000/);
     room.show(longest);
     assert.equal(client.view().shared, longest);
   });

@@ -248,7 +248,7 @@ export const SCENARIOS: Record<string, Scenario> = {
 
   "fine-view": changes(999, "the most that travel value by value"),
   view: changes(5000, "in bulk"),
-  "largest-view": changes(12_500, "near the limit"),
+  "largest-view": changes(6400, "near the limit"),
 
   undo: {
     work: "Moves and takes it back, 100 times at once, in the largest cube with eight seats",
