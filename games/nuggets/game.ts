@@ -1,6 +1,6 @@
 import { bot } from "./bot.ts";
 import { readTypedMap } from "./rules/map.ts";
-import { prepare, SHIPPED_MAPS } from "./rules/prepare.ts";
+import { prepare, SHIPPED_MAPS, warmUp } from "./rules/prepare.ts";
 import { rules } from "./rules/rules.ts";
 import { NuggetsOwn, NuggetsShared } from "./schema.ts";
 import { defineGame } from "roomwright";
@@ -31,5 +31,6 @@ export const nuggets = defineGame({
     check: (text, file) => readTypedMap(text, file).warnings,
   },
   prepare,
+  warmUp,
   scoreUnit: "nuggets",
 });

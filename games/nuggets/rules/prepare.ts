@@ -15,7 +15,7 @@ const SAMPLES = 12;
 export function prepare({ map, mapText }: Options, maps: Record<string, string>): Options {
   if (mapText !== undefined) {
     const pasted = readTypedMap(mapText);
-    expectAffordable(pasted);
+    Array.from(expectAffordable(pasted));
     return { map: "custom", mapText: writeMap(pasted) };
   }
   if (map === GENERATED) return { map };
@@ -25,15 +25,26 @@ export function prepare({ map, mapText }: Options, maps: Record<string, string>)
   return { map, mapText: writeMap(readTypedMap(maps[map], map)) };
 }
 
+/** Reads a map and tries it in steps, so that `prepare` finds that done. */
+export function* warmUp({ mapText }: Options): Generator<void, void> {
+  if (mapText !== undefined) yield* expectAffordable(readTypedMap(mapText));
+}
+
+/** The last terrain that passed. */
+let affordable: string | undefined;
+
 /**
  * Bounds what a pasted map costs, since every seat looks around when the match starts. The rules
  * themselves take any map, so stored matches and the operator's own files are not held to this.
  */
-function expectAffordable(map: NuggetsMap): void {
+function* expectAffordable(map: NuggetsMap): Generator<void, void> {
+  if (map.terrain === affordable) return;
+  yield;
   // Seeded by the map, so that it cannot be drawn to wall in just the spots that are tried.
   const random = seededRandom(map.terrain);
   let left = SAMPLES * MAX_WORK;
   for (let count = 0; count < SAMPLES; count++) {
+    yield;
     left -= look(map, random.pick(map.places), noFinds(map), undefined, left);
     if (left < 0) {
       throw new Refusal(
@@ -41,4 +52,5 @@ function expectAffordable(map: NuggetsMap): void {
       );
     }
   }
+  affordable = map.terrain;
 }

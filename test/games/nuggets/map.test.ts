@@ -5,7 +5,7 @@ import { generateMap } from "../../../games/nuggets/rules/generate.ts";
 import { MAX_AREA, readMap, writeMap } from "../../../games/nuggets/rules/map.ts";
 import { DRAWN_MAPS } from "../../../games/nuggets/rules/maps.ts";
 import { partsOf } from "../../../games/nuggets/rules/parts.ts";
-import { prepare } from "../../../games/nuggets/rules/prepare.ts";
+import { prepare, warmUp } from "../../../games/nuggets/rules/prepare.ts";
 import { look, noFinds } from "../../../games/nuggets/rules/sight.ts";
 
 const ROOMS = "+---+\n|...###..\n+---+\n";
@@ -132,6 +132,12 @@ describe("a pasted Nuggets map", () => {
     for (const isWall of [(x, y) => x % 26 === 9 && y % 26 === 9, () => random.int(3) === 0]) {
       assert.equal(prepare({ map: "", mapText: largest(isWall) }, {}).map, "custom");
     }
+  });
+
+  it("is tried in steps while the match warms up, and only once", () => {
+    const options = { map: "", mapText: largest((x, y) => x === 100 && y === 100) };
+    assert.ok([...warmUp(options)].length > 10);
+    assert.equal([...warmUp(options)].length, 0);
   });
 
   it("is refused if looking around takes long, unlike the operator's own", () => {
