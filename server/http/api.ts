@@ -67,7 +67,7 @@ export function apiRoutes(parts: ApiParts): Router {
         ])),
     }),
   ];
-  return routerOf(routes, (token, context) => parts.host.identify(token, context));
+  return routerOf(routes, parts.host);
 }
 
 function siteRoutes({ host, store, catalog, site }: ApiParts): Route[] {

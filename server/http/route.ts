@@ -70,11 +70,14 @@ export function jsonBody(bytes: number): RequestHandler {
   return json({ limit: bytes, type: () => true });
 }
 
-export function routerOf(routes: Route[], identify: RoomServices["identify"]): Router {
+export function routerOf(
+  routes: Route[],
+  host: Pick<RoomServices, "identify" | "scheduler">,
+): Router {
   async function playerOf(request: Request, { token }: Route): Promise<Player | undefined> {
     if (token === undefined) return undefined;
     const context = authContextOf(request);
-    const identifying = identify(context.token, context);
+    const identifying = host.identify(context.token, context);
     return token === "needed" ? identifying : identifying.catch(() => undefined);
   }
 
@@ -91,15 +94,18 @@ export function routerOf(routes: Route[], identify: RoomServices["identify"]): R
   for (const each of routes) {
     const parse = each.body ? [jsonBody(each.bodyBytes ?? FRAME_BYTES)] : [];
     router[each.method](each.path, parse, async (request: Request, response: Response) => {
+      const player = await playerOf(request, each);
       const answer = await each.handle({
-        player: await playerOf(request, each),
+        player,
         params: request.params as Record<string, string>,
         query: each.query ? parseOrRefuse("query", each.query, request.query) : {},
         body: each.body && parseOrRefuse("request", each.body, request.body ?? {}),
         request,
         response,
       });
-      if (typeof each.answer !== "string") response.json(answer);
+      if (typeof each.answer === "string") return;
+      // Many answers may be ready at once, and writing one can cost more than finding it.
+      await host.scheduler.run(player?.id ?? "anonymous", () => void response.json(answer));
     });
   }
   return router.use(() => {

@@ -22,7 +22,10 @@ describe("costly work that one guest asks for at once", () => {
       move: z.object({}),
       setup: () => ({ moves: 0 }),
       shared: (world) => (spend("shared"), world),
-      moves: () => (spend("moves"), [{}]),
+      moves: () => (
+        spend("moves"),
+        [costly === "write" ? { toJSON: () => (spend("write"), {}) } : {}]
+      ),
       refuse: () => undefined,
       play: (world) => void (spend("play"), world.moves++),
       next: () => ({ wait: [0] }),
@@ -166,6 +169,18 @@ describe("costly work that one guest asks for at once", () => {
     costly = "";
     // An answer asks for the moves twice.
     assert.deepEqual(log.turns().slice(-COUNT), Array(COUNT).fill("moves moves"));
+  });
+
+  it("the writing of their answers", async () => {
+    const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
+    const { id } = await ann.create("slow");
+    const polls = times(() => ann.turn(id, 30));
+    await until(() => roomOf(id).sockets[0].http!.polls.size === COUNT);
+    const { runner } = roomOf(id);
+    await expectSpread("write", async () => {
+      await runner.enqueue(() => runner.take({ type: "join", player: bob.id, name: "Bob" }));
+      await polls;
+    });
   });
 
   it("the journal of a match that wakes, or that is played on from", async () => {
