@@ -1,8 +1,9 @@
 import type { Seat } from "roomwright";
 import { Chart, sightingOf, type Sighting } from "./chart.ts";
-import { columnOf, NOWHERE, partsOf, ROOM, rowOf, UNKNOWN, type Cell } from "./grid.ts";
+import { NOWHERE, type Cell } from "./grid.ts";
 import { linesOf, MAX_AREA, readMap, type NuggetsMap } from "./map.ts";
-import { look, sees, skipsOver, type Skips } from "./sight.ts";
+import { partsOf } from "./parts.ts";
+import { look, sees, skipsOver, type Finds, type Skips } from "./sight.ts";
 
 export interface Player {
   /** `NOWHERE` once the player has left. */
@@ -30,8 +31,8 @@ export interface World {
 interface Ground extends NuggetsMap {
   /** A number for each spot of a bare rectangular room, all of which see the same; otherwise 0. */
   plainRooms: Uint16Array;
-  /** On a large map, the lines of sight that were last traced: a move leaves most as they were. */
-  lines?: Map<number, boolean>;
+  /** By seat, the lines of sight of its last view, negative if blocked: a move leaves most as they were. */
+  lines: number[][];
 }
 
 // Weak, so that each entry goes with its match.
@@ -43,44 +44,40 @@ export function groundOf(world: World): Ground {
   if (ground?.terrain !== world.terrain) {
     const map = readMap(`${linesOf(world.terrain, world.cols).join("\n")}\n`);
     // The world's own string, so that the comparison above ends at its address.
-    ground = { ...map, terrain: world.terrain, plainRooms: plainRoomsOf(map) };
+    ground = { ...map, terrain: world.terrain, plainRooms: plainRoomsOf(map), lines: [] };
     grounds.set(world, ground);
   }
   return ground;
 }
 
-function plainRoomsOf(map: NuggetsMap): Uint16Array {
-  const numbers = new Uint16Array(map.cells.length);
-  for (const [index, room] of partsOf(map, (cell) => map.cells[cell] === ROOM).entries()) {
-    let [left, right, bottom] = [map.cols, 0, 0];
-    for (let each = 0; each < room.length; each++) {
-      const cell = room[each];
-      left = Math.min(left, columnOf(map, cell));
-      right = Math.max(right, columnOf(map, cell));
-      bottom = Math.max(bottom, rowOf(map, cell));
+function plainRoomsOf({ terrain, cols }: NuggetsMap): Uint16Array {
+  const numbers = new Uint16Array(terrain.length);
+  partsOf(terrain, cols, /\.+/g).forEach((runs, index) => {
+    const { start, end } = runs[0];
+    if (runs.some((run, row) => run.start !== start + row * cols || run.end !== end + row * cols)) {
+      return;
     }
-    if ((right - left + 1) * (bottom - rowOf(map, room[0]) + 1) !== room.length) continue;
-    for (const cell of room) numbers[cell] = index + 1;
-  }
+    for (const run of runs) numbers.fill(index + 1, run.start, run.end);
+  });
   return numbers;
 }
 
-const LARGE_MAP = 8000;
-const REMEMBERED_LINES = 8000;
+/** Tells whether cells are in sight. It is quickest if a seat asks in the same order each time. */
+export function sightFrom(ground: Ground, seat: Seat, eye: Cell): (cell: Cell) => boolean {
+  const lines = (ground.lines[seat] ??= []);
+  let asked = 0;
+  return (cell) => {
+    const slot = asked++;
+    const line = 1 + eye * 0x1_0000 + cell;
+    if (Math.abs(lines[slot]) !== line) lines[slot] = inSight(ground, eye, cell) ? line : -line;
+    return lines[slot] > 0;
+  };
+}
 
-export function inSight(ground: Ground, eye: Cell, cell: Cell): boolean {
+function inSight(ground: Ground, eye: Cell, cell: Cell): boolean {
   if (eye === NOWHERE || cell === NOWHERE) return false;
   const room = ground.plainRooms[eye];
-  if (room !== 0 && room === ground.plainRooms[cell]) return true;
-  if (ground.cells.length < LARGE_MAP) return sees(ground, eye, cell);
-  const lines = (ground.lines ??= new Map<number, boolean>());
-  const line = (eye << 16) | cell;
-  let clear = lines.get(line);
-  if (clear === undefined) {
-    if (lines.size >= REMEMBERED_LINES) lines.clear();
-    lines.set(line, (clear = sees(ground, eye, cell)));
-  }
-  return clear;
+  return (room !== 0 && room === ground.plainRooms[cell]) || sees(ground, eye, cell);
 }
 
 /** Bounds the time of one key. Only a huge room that is not a bare rectangle comes near it. */
@@ -89,8 +86,8 @@ const MAX_WORK_PER_KEY = 1 << 24;
 const LOOKS_PER_SKIPS = 4;
 /** They are made anew once this share of the map has been charted since. */
 const STALE_SHARE = 1 / 32;
-/** The cells that one call finds. A list of its own would be most of the cost of a first look. */
-const news = new Uint16Array(MAX_AREA);
+/** Scratch space, all 0 between calls, so that a key that shows nothing new costs nothing for it. */
+const news = new Uint8Array(MAX_AREA);
 
 /**
  * Looks around from each spot of a path and logs what is new, given that the player has already
@@ -102,13 +99,7 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
   if (!chart) charts.set(player.seen, (chart = new Chart(world)));
   chart.update(player.seen);
   const known = chart.cells;
-  const { cells } = ground;
-  let found = 0;
-  function note(cell: Cell): void {
-    if (known[cell] !== UNKNOWN) return;
-    known[cell] = cells[cell];
-    news[found++] = cell;
-  }
+  const finds: Finds = { known, news, count: 0 };
 
   let steps = 0;
   let skips: Skips | undefined;
@@ -117,14 +108,18 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
     const room = ground.plainRooms[path[steps]];
     const before = steps === 0 ? from : path[steps - 1];
     if (room !== 0 && room === ground.plainRooms[before]) continue;
-    const isStale = found - skippedNews > STALE_SHARE * known.length;
+    const isStale = finds.count - skippedNews > STALE_SHARE * known.length;
     if (isStale && work > LOOKS_PER_SKIPS * known.length) {
       skips = skipsOver(chart);
-      skippedNews = found;
+      skippedNews = finds.count;
     }
-    work += look(ground, path[steps], note, skips);
+    work += look(ground, path[steps], finds, skips);
   }
-  if (found > 0) player.seen.push(sightingOf(world.terrain, news.subarray(0, found)));
+  if (finds.count > 0) {
+    const marks = news.subarray(0, known.length + 1);
+    player.seen.push(sightingOf(world.terrain, marks));
+    marks.fill(0);
+  }
   return steps;
 }
 
