@@ -187,7 +187,7 @@ export const SCENARIOS: Record<string, Scenario> = {
     work: "Presses Nuggets keys at the allowed rate, on the largest map",
     async run({ guest }) {
       const room = await start(await guest.create("nuggets", nuggetsOn(0)));
-      await atRate(LIMITS.messagesPerSecond, 4000, (n) => press(room, "hl"[n % 2]));
+      await atRate(LIMITS.messagesPerSecond, 30_000, (n) => press(room, "hl"[n % 2]));
     },
     note: bytesADay,
   },
