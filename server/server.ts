@@ -84,7 +84,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     // The port is taken first, so that a clash is found before any match is touched.
     .use(async (request, _response, next) => {
       await opened;
-      await service.host.scheduler.run(limiter.keyOf(request), next);
+      await service.roomServices.scheduler.run(limiter.keyOf(request), next);
     })
     .use(["/api", "/matchmake"], allowOrigins(settings.allowOrigin ?? [], log))
     .use(
@@ -118,7 +118,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   try {
     port = await listen(http, settings.port, settings.host, "--port");
     http.on("error", (error) => log.error({ err: error }, "cannot accept a connection"));
-    const screen = screenSockets(limiter, service.host);
+    const screen = screenSockets(limiter, service.roomServices);
     const transport = new ScreenedTransport(http, limits.silentMs, screen);
     if (adminPort !== undefined) {
       admin = (await import("./admin/admin.ts")).createAdminServer(service, adminPassword!);

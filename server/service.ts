@@ -47,7 +47,7 @@ export interface ServiceSettings extends StoreSettings, LimitSettings {
 
 /** Everything of Roomwright but the HTTP server and the Colyseus server that carry it. */
 export interface Service {
-  host: RoomServices;
+  roomServices: RoomServices;
   store: Store;
   catalog: Catalog;
   guests: Guests;
@@ -71,7 +71,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   const limits = limitsOf(settings);
   const opened = await openStore({
     ...settings,
-    onLost: (id) => host.rooms.get(id)?.surrender(),
+    onLost: (id) => services.rooms.get(id)?.surrender(),
     onDamage: (id, reason) => logSetAside(log, id, reason),
   });
   const hooks = connectHooks(settings.hooks ?? {}, opened, limits, log);
@@ -82,7 +82,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   const identify: Identify = async (token, context) =>
     moderation.screen(await (hooks.identify ?? guests.verify)(token, context));
   const { redisTrouble } = settings;
-  const host = createRoomServices({
+  const services = createRoomServices({
     store,
     catalog,
     bots,
@@ -93,10 +93,10 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     application: hooks.forRooms,
     waking: () => waking,
   });
-  const recovery = createRecovery({ host, store, catalog, moderation });
-  const waking: Waking = createWaking(host, store, recovery);
+  const recovery = createRecovery({ services, store, catalog, moderation });
+  const waking: Waking = createWaking(services, store, recovery);
   const stopWakingOnJoin = wakeOnJoin(waking.wake);
-  for (const { game } of catalog.values()) defineGameRoom(host, game);
+  for (const { game } of catalog.values()) defineGameRoom(services, game);
 
   let stopJobs: (() => Promise<void>) | undefined;
   let stopFollowing: (() => void) | undefined;
@@ -106,20 +106,20 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     ownLogin: hooks.identify !== undefined,
   };
   const ownGuests = hooks.identify ? undefined : guests;
-  host.rename = ownGuests?.rename;
+  services.rename = ownGuests?.rename;
   const router = Router()
     .use(
       securityHeaders((settings.publicAddress ?? settings.redisTrouble) !== undefined),
       compression(),
     )
     .get(HEALTH.path, (_request, response) => {
-      const cause = host.trouble();
+      const cause = services.trouble();
       response.status(cause ? 503 : 200).json({ ok: !cause, trouble: cause });
     })
     .use(
       "/api",
       apiRoutes({
-        host,
+        services,
         store,
         catalog,
         limits,
@@ -135,20 +135,20 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     .use(answerErrors(log));
 
   return {
-    host,
+    roomServices: services,
     store,
     catalog,
     guests,
     moderation,
     hooks,
-    open: createOpen(host, catalog, moderation),
+    open: createOpen(services, catalog, moderation),
     router,
     siteInfo,
     async recover() {
-      stopFollowing = await followAccounts(host.rooms);
+      stopFollowing = await followAccounts(services.rooms);
       stopJobs = await startBackgroundJobs({
         ...settings,
-        host,
+        services,
         store,
         limits,
         recovery,

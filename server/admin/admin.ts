@@ -28,7 +28,7 @@ const line = z
 /** The operator's own server, not yet listening. It also switches the service's metrics on. */
 export function createAdminServer(service: Service, password: string): Server {
   const { registry, meter } = createMetrics(service);
-  service.host.meter = meter;
+  service.roomServices.meter = meter;
   const operator = createOperator(service);
   const app = express()
     .use(headers(), passwordGuard(password))
@@ -36,7 +36,7 @@ export function createAdminServer(service: Service, password: string): Server {
       response.type(registry.contentType).send(await registry.metrics());
     })
     .use(safeMonitor(operator), actions(operator), operatorPages(operator, service))
-    .use(answerErrors(service.host.log));
+    .use(answerErrors(service.roomServices.log));
   return createServer(app);
 }
 

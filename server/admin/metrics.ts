@@ -11,7 +11,7 @@ interface Metrics {
 
 type Tally = (value: string, count?: number) => void;
 
-export function createMetrics({ catalog, hooks, host, store }: Service): Metrics {
+export function createMetrics({ catalog, hooks, roomServices: services, store }: Service): Metrics {
   const games = [...catalog.keys()];
   const registry = new Registry();
   const registers = [registry];
@@ -42,7 +42,7 @@ export function createMetrics({ catalog, hooks, host, store }: Service): Metrics
       for (const game of games) {
         for (const phase of ["lobby", "playing", "over"]) this.set({ game, phase }, 0);
       }
-      for (const room of host.rooms.values())
+      for (const room of services.rooms.values())
         this.inc({ game: room.runner.game.name, phase: room.state.phase });
     },
   });
@@ -55,7 +55,7 @@ export function createMetrics({ catalog, hooks, host, store }: Service): Metrics
       for (const game of games) {
         for (const role of ["seated", "spectator"]) this.set({ game, role }, 0);
       }
-      for (const room of host.rooms.values()) {
+      for (const room of services.rooms.values()) {
         for (const { spectating } of room.sockets) {
           this.inc({ game: room.runner.game.name, role: spectating ? "spectator" : "seated" });
         }
@@ -69,7 +69,7 @@ export function createMetrics({ catalog, hooks, host, store }: Service): Metrics
       help,
       registers,
       async collect() {
-        if (!host.storeIsAway())
+        if (!services.storeIsAway())
           await count().then(
             (value) => this.set(value),
             () => {},
@@ -86,7 +86,7 @@ export function createMetrics({ catalog, hooks, host, store }: Service): Metrics
     help: "1 while /healthz answers 200.",
     registers,
     collect() {
-      this.set(Number(host.trouble() === undefined));
+      this.set(Number(services.trouble() === undefined));
     },
   });
   new Counter({

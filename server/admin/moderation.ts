@@ -12,8 +12,8 @@ export interface Moderation {
    * slept or moved may have missed a ban.
    */
   enforce(room: OpenRoom): void;
-  /** Reads what has changed, and applies it to the host's rooms. */
-  refresh(host: RoomServices): Promise<void>;
+  /** Reads what has changed, and applies it to this process's rooms. */
+  refresh(services: RoomServices): Promise<void>;
 }
 
 export function createModeration(store: Upkeep): Moderation {
@@ -40,15 +40,15 @@ export function createModeration(store: Upkeep): Moderation {
     if (isTheirs && isDeserted && people.length < seats.length) void room.runner.halt("stopped");
   }
 
-  async function read(host: RoomServices): Promise<void> {
+  async function read(services: RoomServices): Promise<void> {
     const current = await store.revision();
     if (current === revision) return;
     const [bans, notice] = await Promise.all([store.bans(), store.notice()]);
     revision = current;
     reasons = new Map(bans.map(({ player, reason }) => [player, reason]));
-    const noticeChanged = host.notice !== notice;
-    host.notice = notice;
-    for (const room of host.rooms.values()) {
+    const noticeChanged = services.notice !== notice;
+    services.notice = notice;
+    for (const room of services.rooms.values()) {
       enforce(room);
       if (noticeChanged) room.runner.refresh();
     }
@@ -61,9 +61,9 @@ export function createModeration(store: Upkeep): Moderation {
       if (reason === undefined) return player;
       throw new ServerError(REFUSED.forbidden, `You are banned${reason ? `: ${reason}` : "."}`);
     },
-    refresh(host) {
+    refresh(services) {
       // One after another, so that an older reading never replaces a newer.
-      const reading = latest.then(() => read(host));
+      const reading = latest.then(() => read(services));
       latest = reading.catch(() => {});
       return reading;
     },

@@ -24,7 +24,7 @@ export interface Operator {
   post(text: string): Promise<void>;
 }
 
-export function createOperator({ host, store, moderation }: Service): Operator {
+export function createOperator({ roomServices: services, store, moderation }: Service): Operator {
   const noAnswer = (message: string) => (): never => {
     throw new ServerError(503, message);
   };
@@ -35,7 +35,7 @@ export function createOperator({ host, store, moderation }: Service): Operator {
     method: keyof MatchRoom,
     ...args: string[]
   ): Promise<Value> {
-    if ((await host.wake(match)) === "closed")
+    if ((await services.wake(match)) === "closed")
       throw new ServerError(404, "No server has that match.");
     return matchMaker
       .remoteRoomCall<MatchRoom>(match, method, args)
@@ -53,8 +53,8 @@ export function createOperator({ host, store, moderation }: Service): Operator {
 
   async function decide(storing: Promise<void>, fields: object, message: string): Promise<void> {
     await storing;
-    host.log.info(fields, message);
-    await moderation.refresh(host);
+    services.log.info(fields, message);
+    await moderation.refresh(services);
   }
 
   async function isKnown(player: string, match: string | undefined): Promise<boolean> {
@@ -65,7 +65,7 @@ export function createOperator({ host, store, moderation }: Service): Operator {
     ]);
     if (stored.some(({ length }) => length > 0)) return true;
     const isTheirs = (socket: Socket): boolean => socket.player.id === player;
-    if ([...host.rooms.values()].some(({ sockets }) => sockets.some(isTheirs))) return true;
+    if ([...services.rooms.values()].some(({ sockets }) => sockets.some(isTheirs))) return true;
     if (match === undefined) return false;
     return (await call<Inspection>(match, "inspect")).clients.some(
       (each) => each.player === player,
@@ -81,7 +81,7 @@ export function createOperator({ host, store, moderation }: Service): Operator {
     inspect: (match) => call(match, "inspect"),
     async end(match) {
       if (!(await store.endSetAside(match, "stopped"))) await change(match, "halt", "stopped");
-      host.log.info({ match }, "the operator ended the match");
+      services.log.info({ match }, "the operator ended the match");
     },
     async remove(match, player) {
       const { clients, state } = await call<Inspection>(match, "inspect");
@@ -89,7 +89,7 @@ export function createOperator({ host, store, moderation }: Service): Operator {
         throw new ServerError(404, "That player is not in the match.");
       }
       await change(match, "removePlayer", player);
-      host.log.info({ match, player }, "the operator removed a player");
+      services.log.info({ match, player }, "the operator removed a player");
     },
     async ban(player, reason, match) {
       if (!(await isKnown(player, match))) {
@@ -105,7 +105,7 @@ export function createOperator({ host, store, moderation }: Service): Operator {
       );
       // A match that cannot be woken now removes the player when it next opens.
       const unfinished = await store.unfinishedOf(player, MAX_WOKEN);
-      await Promise.allSettled(unfinished.map(({ id }) => host.wake(id)));
+      await Promise.allSettled(unfinished.map(({ id }) => services.wake(id)));
     },
     unban: (player) => decide(store.unban(player), { player }, "the operator lifted a ban"),
     post: (text) => decide(store.postNotice(text), { text }, "the operator set the notice"),

@@ -12,12 +12,15 @@ const MAX_ROWS = 200;
 const MAX_BUSIEST = 10;
 
 /** Plain forms, for what the monitor has no buttons for. They load while a store is away, too. */
-export function operatorPages(operator: Operator, { host, store }: Service): Router {
+export function operatorPages(
+  operator: Operator,
+  { roomServices: services, store }: Service,
+): Router {
   const failed = (error: unknown): Html => markup`<p class="bad">${messageOf(error)}</p>`;
   return Router().get("/", async ({ query: { match } }, response) => {
     if (typeof match === "string" && match !== "") {
       const body = await operator.inspect(match).then((seen) => oneMatch(match, seen), failed);
-      return void response.send(page(host.trouble(), markup`<section>${body}</section>`));
+      return void response.send(page(services.trouble(), markup`<section>${body}</section>`));
     }
     const [matches, asleep, aside, bans] = await Promise.all([
       operator.rooms().then(matchTable, failed),
@@ -30,7 +33,7 @@ export function operatorPages(operator: Operator, { host, store }: Service): Rou
       <section>
         <h2>Notice</h2>
         <form method="post" action="actions/notice">
-          <input name="text" aria-label="Notice" value="${host.notice}" maxlength="300"
+          <input name="text" aria-label="Notice" value="${services.notice}" maxlength="300"
             placeholder="Shown to every player. Post nothing to take it down.">
           <button>Post</button>
         </form>
@@ -45,7 +48,7 @@ export function operatorPages(operator: Operator, { host, store }: Service): Rou
       </section>
       <section>
         <h2>Busiest in this process</h2>
-        ${busiestTable(host)}
+        ${busiestTable(services)}
       </section>
       <section>
         <h2>Asleep</h2>
@@ -60,7 +63,7 @@ export function operatorPages(operator: Operator, { host, store }: Service): Rou
         </form>
         ${bans}
       </section>`;
-    response.send(page(host.trouble(), body));
+    response.send(page(services.trouble(), body));
   });
 }
 
@@ -110,7 +113,7 @@ function matchTable(rooms: IRoomCache[]): Html {
   );
 }
 
-function busiestTable({ rooms, clock }: Service["host"]): Html {
+function busiestTable({ rooms, clock }: Service["roomServices"]): Html {
   const now = clock.now();
   const shares = [...rooms].map(([id, { runner }]) => ({
     id,

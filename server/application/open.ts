@@ -21,7 +21,7 @@ const settingsShape = z.strictObject({
   standing: z.boolean().optional(),
 });
 
-export function createOpen(host: RoomServices, catalog: Catalog, moderation: Moderation): Open {
+export function createOpen(services: RoomServices, catalog: Catalog, moderation: Moderation): Open {
   const open: Open = async (given) => {
     const { start, standing, ...settings } = parseOrRefuse("settings", settingsShape, given);
     const game = catalog.get(settings.game)?.game;
@@ -30,8 +30,8 @@ export function createOpen(host: RoomServices, catalog: Catalog, moderation: Mod
       throw new Refusal(`There is no game "${settings.game}". Choose from: ${names}.`);
     }
     const players = settings.players.map((each) => moderation.screen(playerFrom(each)));
-    await warmUp(host.scheduler, "", game, settings.options);
-    const record = newRecord(host, game, newId(), { private: true, ...settings });
+    await warmUp(services.scheduler, "", game, settings.options);
+    const record = newRecord(services, game, newId(), { private: true, ...settings });
     const { min, max } = new Machine(game.rules, record.header).range;
     const count = new Set(players.map(({ id }) => id)).size;
     if (count < players.length) throw new Refusal("A player can have only one seat in a match.");
@@ -43,7 +43,7 @@ export function createOpen(host: RoomServices, catalog: Catalog, moderation: Mod
     if (count >= Math.max(1, min)) Object.assign(record, { matchmakingKey: "", starts: "seated" });
     if (standing) record.standing = true;
     const steps = players.map(({ id, name }): Step => ({ type: "join", player: id, name }));
-    await host.open({ record, steps: start ? [...steps, { type: "start" }] : steps });
+    await services.open({ record, steps: start ? [...steps, { type: "start" }] : steps });
     return { id: record.id };
   };
   return (settings) =>

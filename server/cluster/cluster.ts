@@ -37,7 +37,7 @@ interface Cluster {
 
 export async function joinCluster(url: string): Promise<Cluster> {
   const { redis, presence } = await connectRedis(url);
-  let host: Service["host"];
+  let services: Service["roomServices"];
   let store: Service["store"];
   let catalog: Service["catalog"];
   const listings = new Listings(redis, () => store.holdsLease());
@@ -72,8 +72,8 @@ export async function joinCluster(url: string): Promise<Cluster> {
     if (isStopping()) return;
     await check();
     const cause = trouble();
-    if (cause !== undefined && !reported) host.log.error({ cause }, "Redis is away");
-    if (cause === undefined && reported) host.log.info({}, "Redis is back");
+    if (cause !== undefined && !reported) services.log.error({ cause }, "Redis is away");
+    if (cause === undefined && reported) services.log.info({}, "Redis is back");
     reported = cause !== undefined;
     if (isStopping()) return;
     if (reported || !store.holdsLease()) return void (members = "");
@@ -103,7 +103,7 @@ export async function joinCluster(url: string): Promise<Cluster> {
 
   /** The process with the fewest rooms. */
   async function choose(game: string, settings: Admitted): Promise<string> {
-    let [chosen, least] = [matchMaker.processId, host.rooms.size];
+    let [chosen, least] = [matchMaker.processId, services.rooms.size];
     for (const [id, load] of loads) if (load < least) [chosen, least] = [id, load];
     if (chosen === matchMaker.processId) return chosen;
     loads.set(chosen, least + 1);
@@ -111,9 +111,9 @@ export async function joinCluster(url: string): Promise<Cluster> {
     const offering = catalog.get(game);
     if (offering) {
       const { creator = "", options } = settings;
-      await warmUp(host.scheduler, creator, offering.game, options);
-      await host.scheduler.run(creator, () =>
-        refusingAs(REFUSED.badRequest, () => newRecord(host, offering.game, "", settings)),
+      await warmUp(services.scheduler, creator, offering.game, options);
+      await services.scheduler.run(creator, () =>
+        refusingAs(REFUSED.badRequest, () => newRecord(services, offering.game, "", settings)),
       );
     }
     return chosen;
@@ -126,9 +126,9 @@ export async function joinCluster(url: string): Promise<Cluster> {
     suspects: () => (trouble() === undefined ? suspects : []),
     newestListings: (games, most) => listings.newest(games, most),
     async start(service) {
-      ({ host, store, catalog } = service);
+      ({ roomServices: services, store, catalog } = service);
       await round();
-      stopRounds = repeat(ROUND_MS, host.log, "keep the listings", round);
+      stopRounds = repeat(ROUND_MS, services.log, "keep the listings", round);
     },
     async stop() {
       await stopRounds?.();

@@ -33,7 +33,7 @@ export const HEALTH = {
 } as const satisfies Operation;
 
 export interface ApiParts {
-  host: RoomServices;
+  services: RoomServices;
   store: Store;
   catalog: Catalog;
   limits: PollLimits;
@@ -51,8 +51,8 @@ export function apiRoutes(parts: ApiParts): Router {
     ...siteRoutes(parts),
     ...playerRoutes(parts),
     ...matchRoutes(parts),
-    playOnRoute(parts.host, parts.store, parts.catalog),
-    ...seatRoutes({ ...parts, ask: seatCalls(parts.host, parts.store) }),
+    playOnRoute(parts.services, parts.store, parts.catalog),
+    ...seatRoutes({ ...parts, ask: seatCalls(parts.services, parts.store) }),
     route({
       method: "get",
       path: "/openapi.json",
@@ -67,10 +67,10 @@ export function apiRoutes(parts: ApiParts): Router {
         ])),
     }),
   ];
-  return routerOf(routes, parts.host);
+  return routerOf(routes, parts.services);
 }
 
-function siteRoutes({ host, store, catalog, site }: ApiParts): Route[] {
+function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
   return [
     route({
       method: "get",
@@ -78,7 +78,11 @@ function siteRoutes({ host, store, catalog, site }: ApiParts): Route[] {
       name: "getSite",
       summary: "The operator's notice, and how the server stands.",
       answer: shapes.siteInfoShape,
-      handle: () => ({ ...site(), notice: host.notice, stalled: store.trouble() !== undefined }),
+      handle: () => ({
+        ...site(),
+        notice: services.notice,
+        stalled: store.trouble() !== undefined,
+      }),
     }),
     route({
       method: "get",

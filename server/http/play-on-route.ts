@@ -29,7 +29,7 @@ const bodyShape = z.object({
 });
 
 /** Opens an unrated match against bots, which starts from a moment of a finished one. */
-export function playOnRoute(host: RoomServices, store: Store, catalog: Catalog): Route {
+export function playOnRoute(services: RoomServices, store: Store, catalog: Catalog): Route {
   /** The players for whom a journal is being played. */
   const seeking = new Set<string>();
 
@@ -43,7 +43,7 @@ export function playOnRoute(host: RoomServices, store: Store, catalog: Catalog):
       throw new ServerError(503, "Another match is being prepared. Try again.");
     }
     seeking.add(player.id);
-    const turn = (): Promise<void> | undefined => host.scheduler.turn(player.id);
+    const turn = (): Promise<void> | undefined => services.scheduler.turn(player.id);
     return stateAt(rules, match, step, turn).finally(() => seeking.delete(player.id));
   }
 
@@ -61,7 +61,7 @@ export function playOnRoute(host: RoomServices, store: Store, catalog: Catalog):
       409: "The match cannot go on from there, or with that seat.",
     },
     async handle({ player, params: { id }, body: { step, seat, level } }) {
-      await host.allowNewMatch(player);
+      await services.allowNewMatch(player);
       const match = await store.finishedPages(id);
       if (!match) throw new ServerError(404, "There is no such finished match.");
       const { header } = match.record;
@@ -69,7 +69,7 @@ export function playOnRoute(host: RoomServices, store: Store, catalog: Catalog):
       const game = current && editionOf(current, header.version);
       if (!game) throw new ServerError(409, "This server no longer has the rules of that match.");
 
-      await warmUp(host.scheduler, player.id, game, header.options);
+      await warmUp(services.scheduler, player.id, game, header.options);
       const state = await seek(player, game.rules, match, step);
       const seats = seatsIn(state);
       if (!seats.includes(seat))
@@ -78,16 +78,16 @@ export function playOnRoute(host: RoomServices, store: Store, catalog: Catalog):
       if (notPlain(state.world, "world"))
         throw new ServerError(409, "This game's world cannot be stored.");
 
-      const scrambled = await host.scheduler.run(player.id, () =>
+      const scrambled = await services.scheduler.run(player.id, () =>
         imaginedBy(game.rules as TurnRules, state, seat)(seededRandom(newSecret())),
       );
       const steps: Step[] = [
         ...joinings(state, seat, player, level),
         { type: "start", from: throughJson(positionOf(scrambled, id, step)) },
       ];
-      const record = recordFor(match.record, player, host.clock.date());
-      await host.open({ record, steps });
-      host.rooms.get(record.id)?.runner.countDown();
+      const record = recordFor(match.record, player, services.clock.date());
+      await services.open({ record, steps });
+      services.rooms.get(record.id)?.runner.countDown();
       return { id: record.id };
     },
   });

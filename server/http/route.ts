@@ -72,12 +72,12 @@ export function jsonBody(bytes: number): RequestHandler {
 
 export function routerOf(
   routes: Route[],
-  host: Pick<RoomServices, "identify" | "scheduler">,
+  services: Pick<RoomServices, "identify" | "scheduler">,
 ): Router {
   async function playerOf(request: Request, { token }: Route): Promise<Player | undefined> {
     if (token === undefined) return undefined;
     const context = authContextOf(request);
-    const identifying = host.identify(context.token, context);
+    const identifying = services.identify(context.token, context);
     return token === "needed" ? identifying : identifying.catch(() => undefined);
   }
 
@@ -105,7 +105,7 @@ export function routerOf(
       });
       if (typeof each.answer === "string") return;
       // Many answers may be ready at once, and writing one can cost more than finding it.
-      await host.scheduler.run(player?.id ?? "anonymous", () => void response.json(answer));
+      await services.scheduler.run(player?.id ?? "anonymous", () => void response.json(answer));
     });
   }
   return router.use(() => {

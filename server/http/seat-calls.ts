@@ -35,13 +35,13 @@ export type AskSeat = (
 ) => Promise<Turn | undefined>;
 
 /** Carries a seat's requests to its match, on whichever process that is. */
-export function seatCalls(host: RoomServices, store: Store): AskSeat {
+export function seatCalls(services: RoomServices, store: Store): AskSeat {
   /** Undefined if the request may or may not have been carried out. */
   async function call(id: string, request: SeatRequest): Promise<SeatReply | undefined> {
     const ms = request.type === "turn" ? (request.waitMs ?? 0) + TURN_MS : ANSWER_MS;
-    const where = await host.wake(id);
+    const where = await services.wake(id);
     if (where === "closed") return afterClosing(await store.summary(id), request);
-    const room = host.rooms.get(id);
+    const room = services.rooms.get(id);
     if (!room && where === "here") return { gone: true };
     const reply = room
       ? await within(ms, room.overHttp(request)).catch(unanswered)

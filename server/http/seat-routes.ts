@@ -43,14 +43,14 @@ const moveBody = z.object({
 });
 
 interface SeatParts {
-  host: RoomServices;
+  services: RoomServices;
   catalog: Catalog;
   limits: PollLimits;
   ask: AskSeat;
 }
 
 /** Lets a program take a seat and play with nothing but HTTP. */
-export function seatRoutes({ host, catalog, limits, ask }: SeatParts): Route[] {
+export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route[] {
   const pollsOf = new Map<string, number>();
   let polls = 0;
 
@@ -111,12 +111,12 @@ export function seatRoutes({ host, catalog, limits, ask }: SeatParts): Route[] {
         const game = catalog.get(body.game)?.game;
         if (!game) throw new ServerError(404, "There is no such game. GET /api/games lists them.");
         if (isRealTime(game.rules)) throw new Refusal(REFUSALS.needsSocket);
-        await host.allowNewMatch({ id, name });
-        await warmUp(host.scheduler, id, game, body.options);
-        const record = await host.scheduler.run(id, () =>
-          newRecord(host, game, newId(), { ...body, creator: id }),
+        await services.allowNewMatch({ id, name });
+        await warmUp(services.scheduler, id, game, body.options);
+        const record = await services.scheduler.run(id, () =>
+          newRecord(services, game, newId(), { ...body, creator: id }),
         );
-        await host.open({ record, steps: [{ type: "join", player: id, name, http: true }] });
+        await services.open({ record, steps: [{ type: "join", player: id, name, http: true }] });
         return { id: record.id };
       },
     }),

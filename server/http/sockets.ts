@@ -11,7 +11,7 @@ const CONTROL_FRAME_BURST = 50;
 const MISDIRECTED = 421;
 
 /** The checks on a socket that come before any room. */
-export function screenSockets(limiter: AddressLimiter, host: RoomServices): Screen {
+export function screenSockets(limiter: AddressLimiter, services: RoomServices): Screen {
   return (socket, request) => {
     if (!limiter.admitsSocket(request)) {
       return { status: 429, message: "Too many connections from your address." };
@@ -19,10 +19,10 @@ export function screenSockets(limiter: AddressLimiter, host: RoomServices): Scre
     const meant = destinationOf(request);
     if (meant && meant.process !== matchMaker.processId) {
       const message = `This socket was meant for process ${meant.process} and reached ${matchMaker.processId}: that process's public address is wrong (--public-address), or it has just stopped.`;
-      host.log.warn({ match: meant.room }, message);
+      services.log.warn({ match: meant.room }, message);
       return { status: MISDIRECTED, message };
     }
-    watchFrames(socket, host);
+    watchFrames(socket, services);
     return undefined;
   };
 }

@@ -13,7 +13,7 @@ const WAKE_MS = 500;
 const PRUNE_MS = 60_000;
 
 interface JobParts {
-  host: RoomServices;
+  services: RoomServices;
   store: Store;
   limits: Limits;
   recovery: Recovery;
@@ -28,8 +28,8 @@ interface JobParts {
  * matches. The function returned stops all this.
  */
 export async function startBackgroundJobs(parts: JobParts): Promise<() => Promise<void>> {
-  const { host, store, limits, recovery, waking, moderation, keepDays } = parts;
-  const { log } = host;
+  const { services, store, limits, recovery, waking, moderation, keepDays } = parts;
+  const { log } = services;
   let stopping = false;
   let trouble: string | undefined;
 
@@ -41,9 +41,9 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
     if (!isStopping()) await recovery.takeOver();
   }
 
-  const beat = keepTime(host, store);
+  const beat = keepTime(services, store);
 
-  await moderation.refresh(host);
+  await moderation.refresh(services);
   await takeOver();
   // Before the clock starts, so that a crowd which falls due at once is not late for it.
   await waking.wakeDue();
@@ -55,7 +55,7 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
       recovery.expire(limits.setAsideMs),
     ),
     repeat(ROUND_MS, log, "take over matches", takeOver),
-    repeat(ROUND_MS, log, "read the bans and the notice", () => moderation.refresh(host)),
+    repeat(ROUND_MS, log, "read the bans and the notice", () => moderation.refresh(services)),
   ];
   if (keepDays !== undefined) {
     jobs.push(

@@ -22,7 +22,7 @@ export interface Recovery {
 }
 
 interface RecoveryParts {
-  host: RoomServices;
+  services: RoomServices;
   store: Store;
   catalog: Catalog;
   moderation: Moderation;
@@ -36,13 +36,13 @@ export function isStopping(): boolean {
   return matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
 }
 
-export function createRecovery({ host, store, catalog, moderation }: RecoveryParts): Recovery {
+export function createRecovery({ services, store, catalog, moderation }: RecoveryParts): Recovery {
   /** Why each of these cannot be opened, until the store has been told. */
   const unopened = new Map<Claimed, string>();
 
   function inTurns(owner: string, match: OpenMatch): Promise<Recovered> {
     const game = catalog.get(match.record.header.game)?.game;
-    return host.scheduler.inSteps(owner, rebuild(game, match));
+    return services.scheduler.inSteps(owner, rebuild(game, match));
   }
 
   async function rebuilt(owner: string, match: Claimed): Promise<Recovered> {
@@ -62,17 +62,17 @@ export function createRecovery({ host, store, catalog, moderation }: RecoveryPar
       const recovered = await rebuilt(owner, match);
       // A match can leave and come back, and Colyseus would take the new room away with the old.
       for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 5) await sleep(5);
-      await host.open(recovered);
+      await services.open(recovered);
     } catch (error) {
       // A process that stops lets go of all its matches anyway.
       if (isStopping()) return;
-      logSetAside(host.log, id, messageOf(error), error);
+      logSetAside(services.log, id, messageOf(error), error);
       return void unopened.set(match, messageOf(error));
     }
-    const room = host.rooms.get(id);
+    const room = services.rooms.get(id);
     if (room) moderation.enforce(room);
     if (!match.wasSetAside) return;
-    host.log.info({ match: id }, "the match that was set aside plays on");
+    services.log.info({ match: id }, "the match that was set aside plays on");
     await store.reinstate(id);
   }
 
@@ -95,13 +95,13 @@ export function createRecovery({ host, store, catalog, moderation }: RecoveryPar
     async takeOver() {
       const matches = await store.claim();
       await open(matches);
-      if (matches.length > 0) host.log.info({ matches: matches.length }, "recovered matches");
+      if (matches.length > 0) services.log.info({ matches: matches.length }, "recovered matches");
     },
     async expire(ms) {
       for (const { id, forMs } of await store.setAsideMatches(EXPIRED_AT_ONCE)) {
         if (forMs < ms) return;
         if (!(await store.endSetAside(id, "outdated"))) continue;
-        host.log.warn({ match: id }, "no server could run the match; it ends as outdated");
+        services.log.warn({ match: id }, "no server could run the match; it ends as outdated");
       }
     },
   };

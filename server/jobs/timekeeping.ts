@@ -7,26 +7,26 @@ import type { Store } from "../store/store.ts";
  * with no room follow the store's clock, which then stands still. Rooms have clocks of their own,
  * which are put back once the outage is over.
  */
-export function keepTime(host: RoomServices, store: Store): () => Promise<void> {
-  let wellAt = host.clock.now();
+export function keepTime(services: RoomServices, store: Store): () => Promise<void> {
+  let wellAt = services.clock.now();
   let beatAt = wellAt;
   let outage: { ofStore: boolean } | undefined;
   return async () => {
-    const now = host.clock.now();
-    const serving = host.trouble() === undefined;
+    const now = services.clock.now();
+    const serving = services.trouble() === undefined;
     // A process that was suspended has taken no moves either.
-    if (host.storeIsAway() || now - beatAt > LONGEST_BEAT_MS) outage = { ofStore: true };
+    if (services.storeIsAway() || now - beatAt > LONGEST_BEAT_MS) outage = { ofStore: true };
     else if (!serving) outage ??= { ofStore: false };
     beatAt = now;
     if (serving && outage) {
       // An outage begins some time before it is noticed.
       const ms = now - wellAt + LONGEST_BEAT_MS;
-      for (const { runner } of host.rooms.values())
+      for (const { runner } of services.rooms.values())
         runner.timeouts.excuseOutage(ms, outage.ofStore);
       outage = undefined;
     }
     if (serving) wellAt = now;
     // A process that cannot serve still reads the clock, which others may be winding.
-    if (!host.storeIsAway()) await store.beat(serving);
+    if (!services.storeIsAway()) await store.beat(serving);
   };
 }

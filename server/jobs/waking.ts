@@ -15,11 +15,11 @@ export interface Waking extends Pick<RoomServices, "wake" | "wakeTable"> {
   wakeDue(): Promise<void>;
 }
 
-export function createWaking(host: RoomServices, store: Store, recovery: Recovery): Waking {
+export function createWaking(services: RoomServices, store: Store, recovery: Recovery): Waking {
   const pending = new Map<string, Promise<Whereabouts>>();
 
   function isHere(id: string): boolean {
-    const room: unknown = host.rooms.get(id);
+    const room: unknown = services.rooms.get(id);
     return room !== undefined && room === matchMaker.getLocalRoomById(id);
   }
 
@@ -55,7 +55,7 @@ export function createWaking(host: RoomServices, store: Store, recovery: Recover
   async function wake(id: string): Promise<Whereabouts> {
     if (isHere(id)) return "here";
     if (!MATCH_ID.test(id)) return "closed";
-    const trouble = host.trouble();
+    const trouble = services.trouble();
     if (trouble !== undefined) {
       throw new ServerError(503, "The server cannot open matches just now. Try again.");
     }
@@ -74,7 +74,7 @@ export function createWaking(host: RoomServices, store: Store, recovery: Recover
       if (id !== undefined) await wake(id);
     },
     async wakeDue() {
-      while (!isStopping() && host.trouble() === undefined) {
+      while (!isStopping() && services.trouble() === undefined) {
         const matches = await store.wakeDue(DUE_AT_ONCE);
         await recovery.open(matches);
         if (matches.length < DUE_AT_ONCE) return;

@@ -24,7 +24,11 @@ describe("roomwright loadtest", () => {
     const count = (name: string, by = 1) => void counts.set(name, (counts.get(name) ?? 0) + by);
     const ignore = () => {};
     const unused = { sent: ignore, received: ignore, commit: ignore, tick: ignore };
-    server.service.host.meter = { ...unused, moves: count, refusal: () => count("refusals") };
+    server.service.roomServices.meter = {
+      ...unused,
+      moves: count,
+      refusal: () => count("refusals"),
+    };
     const args = [...flags.split(" "), ...more, "--think", "5", "--seconds", "600"];
     const run = spawnCli(["loadtest", "--url", server.url, ...args]);
     await until(() => wanted.every((name) => (counts.get(name) ?? 0) >= 2), 60_000);

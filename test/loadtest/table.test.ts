@@ -20,7 +20,7 @@ describe("a table of the load test", () => {
   before(async () => {
     server = await testServer({ games: [...Object.values(games), countdown] });
     const ignore = () => {};
-    server.service.host.meter = {
+    server.service.roomServices.meter = {
       moves: (_game, count) => (served.moves += count),
       sent: ignore,
       received: ignore,
@@ -50,13 +50,16 @@ describe("a table of the load test", () => {
 
   /** Holds up every commit until the returned function is called. */
   function holdCommits() {
-    const { host } = server.service;
-    const { journal } = host;
+    const { roomServices } = server.service;
+    const { journal } = roomServices;
     let release!: () => void;
     const released = new Promise<void>((resolve) => (release = resolve));
-    host.journal = { ...journal, append: (write) => released.then(() => journal.append(write)) };
+    roomServices.journal = {
+      ...journal,
+      append: (write) => released.then(() => journal.append(write)),
+    };
     return () => {
-      host.journal = journal;
+      roomServices.journal = journal;
       release();
     };
   }

@@ -105,8 +105,8 @@ for (const [release, kind] of STORES) {
       );
       await server.stop();
       server = await testServer(place);
-      assert.equal(server.service.host.rooms.has(id), false);
-      assert.equal(await server.service.host.wake(id), "here");
+      assert.equal(server.service.roomServices.rooms.has(id), false);
+      assert.equal(await server.service.roomServices.wake(id), "here");
       assert.equal(roomOf(id).runner.machine.state.turns, turns);
     });
 

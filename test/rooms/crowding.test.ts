@@ -22,10 +22,10 @@ describe("a guest who does all that the limits allow", () => {
 
   it("can neither fill the journal of others, nor have a large world written again and again", async () => {
     const { id, guests, rooms } = await startedMatch(server.url, "drum", 2);
-    const { host } = server.service;
-    const { journal } = host;
+    const { roomServices } = server.service;
+    const { journal } = roomServices;
     let snapshots = 0;
-    host.journal = {
+    roomServices.journal = {
       ...journal,
       append: (write) => ((snapshots += Number(!!write.snapshot)), journal.append(write)),
     };
@@ -33,7 +33,7 @@ describe("a guest who does all that the limits allow", () => {
     for (let round = 0; round < 12; round++) {
       await Promise.all(Array.from({ length: 100 }, () => runner.move(guests[0].id, { move: {} })));
     }
-    host.journal = journal;
+    roomServices.journal = journal;
     assert.match(await refusalOf(rooms[0].request("move", { move: {} })), /as many moves as one/);
     await rooms[1].request("move", { move: {} });
     assert.deepEqual([runner.machine.state.turns, snapshots], [1201, 1]);

@@ -46,12 +46,12 @@ describe("a move", () => {
 
   it("counts once when its commit happened but reported an error", async () => {
     const { id, rooms } = await startedMatch(server.url, "race", 2, { options: { goal: 3 } });
-    const { host, store } = server.service;
-    const journal = host.journal;
-    host.journal = {
+    const { roomServices, store } = server.service;
+    const journal = roomServices.journal;
+    roomServices.journal = {
       close: journal.close,
       async append(write) {
-        host.journal = journal;
+        roomServices.journal = journal;
         await journal.append(write);
         throw new Error("the connection broke");
       },
@@ -65,11 +65,11 @@ describe("a move", () => {
   it("that waits behind a failing commit is never refused when it is sent again", async () => {
     const { id, guests, rooms } = await startedMatch(server.url, "jumble", 3);
     const stir = (room, moveId) => room.request("move", { move: { changes: 1 }, id: moveId });
-    const { host } = server.service;
-    const journal = host.journal;
+    const { roomServices } = server.service;
+    const journal = roomServices.journal;
     let fail;
     const failure = new Promise((_, reject) => (fail = reject));
-    host.journal = { close: journal.close, append: () => failure };
+    roomServices.journal = { close: journal.close, append: () => failure };
     try {
       const moves = [stir(rooms[0], 1)];
       await until(() => roomOf(id).runner.machine.hasAccepted(0, 1));
@@ -87,10 +87,10 @@ describe("a move", () => {
       for (const cause of await Promise.all(repeats.map(refusalOf))) {
         assert.match(cause, /connection closed/);
       }
-      host.journal = journal;
+      roomServices.journal = journal;
       assert.ok((await answers).every(({ status }) => status === "fulfilled"));
     } finally {
-      host.journal = journal;
+      roomServices.journal = journal;
     }
     assert.equal(stirs(await guests[2].joinById(id)), 3);
   });

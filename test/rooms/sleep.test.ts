@@ -51,7 +51,7 @@ describe("a match that nobody is connected to", () => {
     await asleep(id);
     await until(async () => (await me(guests[1])).unfinished[0].msLeft < 90 * DAY_MS - 2000);
     await restart();
-    assert.deepEqual([server.service.host.rooms.size, await matchMaker.query()], [0, []]);
+    assert.deepEqual([server.service.roomServices.rooms.size, await matchMaker.query()], [0, []]);
 
     const room = await sdkAs(server.url, guests[1]).joinById(id);
     const { chat, now } = await room.request("hello");
@@ -95,7 +95,7 @@ describe("a match that nobody is connected to", () => {
     await asleep(sleeper.id);
     const { store } = server.service;
     const msLeft = async () => (await store.turnsOf(sleeper.guests[0].id)).get(sleeper.id)!.msLeft!;
-    const { runner } = server.service.host.rooms.get(awake.id)!;
+    const { runner } = server.service.roomServices.rooms.get(awake.id)!;
     const [{ trouble }, before, began] = [store, await msLeft(), runner.now];
     store.trouble = () => "away";
     await until(() => runner.now > began + 3100);

@@ -49,7 +49,7 @@ describe("costly work that one guest asks for at once", () => {
     }),
   });
   const server = useServer({ games: [slow, ticking], limits: { messagesPerSecond: 1 } });
-  before(() => void (server.service.host.scheduler = new Scheduler(log)));
+  before(() => void (server.service.roomServices.scheduler = new Scheduler(log)));
 
   const times = <Result>(work: (n: number) => Promise<Result>) =>
     Promise.all(Array.from({ length: COUNT }, (_, n) => work(n)));
@@ -73,15 +73,15 @@ describe("costly work that one guest asks for at once", () => {
   it("is spread over the event loop's turns: creations", async () => {
     const [page, program] = [await sdkGuest(server.url), await httpGuest(server.url)];
     // So that they all go on together, as after an answer of a database.
-    const { host } = server.service;
-    const { allowNewMatch } = host;
+    const { roomServices } = server.service;
+    const { allowNewMatch } = roomServices;
     for (const create of [() => page.create("slow"), () => program.create("slow")]) {
       const waiting: (() => void)[] = [];
-      host.allowNewMatch = () =>
+      roomServices.allowNewMatch = () =>
         new Promise((go) => waiting.push(go) === COUNT && waiting.forEach((each) => each()));
       await expectSpread("prepare", () => times(create));
     }
-    host.allowNewMatch = allowNewMatch;
+    roomServices.allowNewMatch = allowNewMatch;
   });
 
   it("the steps of a warm-up, whose result the room holds and whose failure stops nothing", async () => {
@@ -132,7 +132,7 @@ describe("costly work that one guest asks for at once", () => {
     const { roomId } = await (await sdkGuest(server.url)).create("slow");
     const watcher = await (await sdkGuest(server.url)).joinById(roomId, { spectate: true });
     const closed = new Promise((resolve) => watcher.onLeave(resolve));
-    roomOf(roomId).sockets[1].unread = server.service.host.limits.messageBurst;
+    roomOf(roomId).sockets[1].unread = server.service.roomServices.limits.messageBurst;
     watcher.send("hello");
     assert.equal(await closed, CLOSE_CODES.flooding);
   });
@@ -185,9 +185,9 @@ describe("costly work that one guest asks for at once", () => {
 
   it("the journal of a match that wakes, or that is played on from", async () => {
     const { ann, ids } = await duels();
-    const { host } = server.service;
+    const { roomServices } = server.service;
     await times(() => ann.move(ids[0], {}));
-    const { limits } = host;
+    const { limits } = roomServices;
     const before = { ...limits };
     Object.assign(limits, { sleepMs: 1, httpAwayMs: 1 });
     roomOf(ids[0]).runner.timers.cancel("sleep");

@@ -111,7 +111,7 @@ describe("a tick room", () => {
 
     /** Holds every commit until the returned function is called. */
     function holdCommits() {
-      const { journal } = server.service.host;
+      const { journal } = server.service.roomServices;
       const append = journal.append.bind(journal);
       disk = "stuck";
       let release!: () => void;
@@ -268,7 +268,7 @@ describe("a tick room", () => {
     it("tells the players when commits fail, and counts down once they work again", async () => {
       const match = await started();
       disk = "stuck";
-      const failing = mock.method(server.service.host.journal, "append", () =>
+      const failing = mock.method(server.service.roomServices.journal, "append", () =>
         Promise.reject(new Error("disk full")),
       );
       await match.play(40, 1);

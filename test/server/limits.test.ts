@@ -32,7 +32,7 @@ describe("limits", () => {
     const path = `${seat.processId}/${seat.roomId}?sessionId=${seat.sessionId}`;
     const socket = new WebSocket(`ws://127.0.0.1:${server.port}/${path}`).on("error", () => {});
     await once(socket, "message");
-    return { socket, room: server.service.host.rooms.get(seat.roomId)! };
+    return { socket, room: server.service.roomServices.rooms.get(seat.roomId)! };
   }
 
   it("fit a party of 26 behind one address", async () => {
@@ -112,7 +112,7 @@ describe("limits", () => {
     const { rooms } = await startedMatch(server.url, "tictactoe", 2);
     for (const x of [0, 1]) await rooms[x].request("move", { move: { x, y: 0, z: 0 } });
     await until(() => rooms[0].state.outcome.reason === "overlong");
-    server.service.host.limits.matchMs = 1;
+    server.service.roomServices.limits.matchMs = 1;
     const id = await server.openMatch("tictactoe");
     await until(
       async () => (await server.service.store.summary(id))!.outcome?.reason === "overlong",

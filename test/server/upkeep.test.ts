@@ -48,7 +48,7 @@ describe("the store's upkeep", () => {
 
   it("lets nobody lose on time or by absence while the store is away", async () => {
     server = await testServer({ limits: { abandonMs: 50 } });
-    const { store, host } = server.service;
+    const { store, roomServices } = server.service;
     const timed = await startedMatch(server.url, "tictactoe", 2, { options: { turnSeconds: 1 } });
     const left = await startedMatch(server.url, "oneleft", 2, { options: { turnSeconds: 0 } });
     const { trouble } = store;
@@ -57,7 +57,10 @@ describe("the store's upkeep", () => {
     const { state } = timed.rooms[0];
     const { deadline } = state;
     await until(() => state.deadline > deadline);
-    assert.deepEqual([state.phase, host.rooms.get(left.id)!.state.phase], ["playing", "playing"]);
+    assert.deepEqual(
+      [state.phase, roomServices.rooms.get(left.id)!.state.phase],
+      ["playing", "playing"],
+    );
     store.trouble = trouble;
     await until(() => state.phase === "over");
     await until(async () => (await store.summary(left.id))!.outcome);
@@ -67,9 +70,9 @@ describe("the store's upkeep", () => {
   it("recovers a match from its journal if its snapshot has another format", async () => {
     const data = tempFolder();
     server = await testServer({ data });
-    const { host, store } = server.service;
+    const { roomServices, store } = server.service;
     const snapshot = { format: SNAPSHOT_FORMAT + 1, state: "not this release's" };
-    host.journal = {
+    roomServices.journal = {
       close: store.close,
       append: (write) =>
         store.append({

@@ -19,18 +19,18 @@ export function roomOf(id: string) {
 }
 
 /** Holds every append back from the real store until `release` is called. */
-export function holdCommits({ service: { host } }: TestServer) {
-  const store = host.journal;
+export function holdCommits({ service: { roomServices } }: TestServer) {
+  const store = roomServices.journal;
   let open!: () => void;
   const opened = new Promise<void>((resolve) => (open = resolve));
   const gate = {
     held: 0,
     release() {
-      host.journal = store;
+      roomServices.journal = store;
       open();
     },
   };
-  host.journal = {
+  roomServices.journal = {
     close: (id, epoch) => store.close(id, epoch),
     async append(write) {
       gate.held++;

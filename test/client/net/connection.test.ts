@@ -105,8 +105,8 @@ describe("the client library", () => {
 
   it("gives up on a server that never answers a rejoin, and asks again", async () => {
     const { first } = await pair();
-    const { host } = server.service;
-    const silent = mock.method(host, "identify", () => {
+    const { roomServices } = server.service;
+    const silent = mock.method(roomServices, "identify", () => {
       silent.mock.restore();
       return new Promise(() => {});
     });

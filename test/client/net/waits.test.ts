@@ -20,11 +20,13 @@ describe("a client's move and its wait", () => {
 
   it("is refused, with its code, if the network held it up until a later wait", async () => {
     const { first, second, room } = await pair();
-    const { host } = server.service;
+    const { roomServices } = server.service;
     let reconnect!: () => void;
     const away = new Promise<void>((resolve) => (reconnect = resolve));
-    const { identify } = host;
-    mock.method(host, "identify", (token, context) => away.then(() => identify(token, context)));
+    const { identify } = roomServices;
+    mock.method(roomServices, "identify", (token, context) =>
+      away.then(() => identify(token, context)),
+    );
     (room.sockets[0].client.ref as any).terminate();
     const late = first.move({ add: 3 });
 

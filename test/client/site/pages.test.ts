@@ -39,7 +39,7 @@ describe("every page, light and dark, with HTML for names", () => {
     finished = (await cubeMatch(guests, 7)).id;
     await cubeMatch(guests, 2, { options: { turnSeconds: 0 } });
     await guests[1].create("oneleft", { table: `table ${HTML}` });
-    site.server.service.host.notice = `notice ${HTML}`;
+    site.server.service.roomServices.notice = `notice ${HTML}`;
   });
 
   it("the front page, a game, a player and a wrong address, on a phone", async () => {

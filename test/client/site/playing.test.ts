@@ -113,7 +113,7 @@ describe("playing on the site", () => {
   });
 
   it("says when the server has a notice, cannot save or does not answer", async () => {
-    const { host, store } = site.server.service;
+    const { roomServices, store } = site.server.service;
     const page = await site.newPage();
     await page.clock.install();
     await page.goto("/g/oneleft");
@@ -125,12 +125,12 @@ describe("playing on the site", () => {
       });
     const trouble = store.trouble.bind(store);
     try {
-      host.notice = "Back at noon";
+      roomServices.notice = "Back at noon";
       store.trouble = () => "the disk is full";
       await comesToSay("Back at noon");
       await comesToSay("cannot save matches");
     } finally {
-      host.notice = "";
+      roomServices.notice = "";
       store.trouble = trouble;
     }
     await page.context().setOffline(true);

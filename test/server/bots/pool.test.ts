@@ -177,10 +177,10 @@ describe("a match whose bot thinks in a thread", () => {
     server = await testServer({ games: [counter] });
     const room = await (await sdkGuest(server.url)).create("counter");
     const other = await (await sdkGuest(server.url)).joinById(room.roomId);
-    const { host } = server.service;
-    const { think: thinkNow } = host;
-    host.think = (...job) => {
-      host.think = thinkNow;
+    const { roomServices } = server.service;
+    const { think: thinkNow } = roomServices;
+    roomServices.think = (...job) => {
+      roomServices.think = thinkNow;
       return thinkNow(...job).then((move) => other.request("resign").then(() => move));
     };
     await room.request("addBot", {});

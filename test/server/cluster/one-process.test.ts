@@ -66,7 +66,7 @@ describe("a process of a cluster", () => {
         if (frame[0] === Protocol.JOIN_ROOM) played++;
         return socket.close();
       }
-      const room = server.service.host.rooms.get(roomId)!;
+      const room = server.service.roomServices.rooms.get(roomId)!;
       if (n % 2 === 0)
         await room.runner.enqueue(() => room.runner.take({ type: "join", player: id, name }));
       if (n % 3 === 0) await room.halt("stopped");
@@ -108,7 +108,7 @@ describe("a process of a cluster", () => {
     const growth = heapUsed() - heap;
     console.log(`      the heap grew by ${Math.round(growth / 1000)} kB`);
     assert.ok(growth < 5000 * 500, `the heap grew by ${growth} bytes`);
-    assert.equal(server.service.host.rooms.size, 0);
+    assert.equal(server.service.roomServices.rooms.size, 0);
     assert.ok(played > 0);
   });
 

@@ -19,7 +19,7 @@ describe("playing on from a replay", () => {
     const response = await fetch(`${server.url}/api/matches/${id}/play-on`, request);
     return { status: response.status, ...(await response.json()) };
   }
-  const stateOf = (id) => server.service.host.rooms.get(id).runner.machine.state;
+  const stateOf = (id) => server.service.roomServices.rooms.get(id).runner.machine.state;
   const replayOf = async (id) =>
     parseReplayFile(await (await fetch(`${server.url}/api/matches/${id}/replay`)).text());
 
