@@ -48,7 +48,7 @@ export const LIMITS: Limits = {
   guestsPerMinute: 300,
   matchesPerPlayer: 100,
   setAsideMs: 14 * 86_400_000,
-  silentMs: 24_000,
+  silentMs: 28_000,
   polls: 10_000,
   pollsPerPlayer: 100,
   joinHookMs: 5000,

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { LIMITS } from "../../server/limits.ts";
 import { openCubes, playCubes } from "./cubes.ts";
 import { Rig, withRigs, type Kind } from "./rig.ts";
 import { compare, interleave, type Bench } from "./rows.ts";
 
 /** One round of the server's pings. */
-const IDLE_MS = 10_000;
+const IDLE_MS = LIMITS.silentMs / 2;
 /** Each round needs new processes, since a heap that has grown does not shrink to what it was. */
 const MAX_ROUNDS = 3;
 

@@ -6,8 +6,6 @@ import { FRAME_BYTES } from "../../schema/protocol.ts";
 
 /** How long a socket that is being closed may go on sending. */
 const CLOSE_MS = 5000;
-/** A socket is closed when a ping is due and this many are unanswered. */
-const PINGS = 2;
 
 /** Returns why a new socket may not reach its room. */
 export type Screen = (
@@ -22,8 +20,9 @@ export class ScreenedTransport extends WebSocketTransport {
     super({
       noServer: true,
       maxPayload: FRAME_BYTES,
-      pingInterval: silentMs / (PINGS + 1),
-      pingMaxRetries: PINGS,
+      // It is closed when a ping is due and the last is unanswered. TCP loses none, so one will do.
+      pingInterval: silentMs / 2,
+      pingMaxRetries: 1,
       closeTimeout: CLOSE_MS,
     } as TransportOptions);
     // Given to the constructor, a server that already listens would never have its sockets pinged.

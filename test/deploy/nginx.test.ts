@@ -84,7 +84,7 @@ describe("the manual's recipes for nginx", function () {
         const socket = await rawSocket(sockets, token, await server.openMatch("race"));
         let pings = 0;
         socket.on("ping", () => pings++);
-        await until(() => pings === 3 || socket.readyState !== socket.OPEN, 60_000);
+        await until(() => pings === 2 || socket.readyState !== socket.OPEN, 60_000);
         assert.equal(socket.readyState, socket.OPEN);
         socket.terminate();
         await ann.move(id, { add: 1 });

@@ -7,8 +7,8 @@ import { NuggetsRoom } from "./nuggets.ts";
 import { TicTacToeRoom } from "./tictactoe.ts";
 import { WolfRoom } from "./wolf.ts";
 
-/** As often as Roomwright pings. The default is over three times as often. */
-const PING_MS = 10_000;
+/** As often as Roomwright pings. The default is over four times as often. */
+const PING_MS = 14_000;
 
 export async function serveBare(): Promise<{ http: HttpServer }> {
   const transport = new WebSocketTransport({ pingInterval: PING_MS });

@@ -17,7 +17,7 @@ import { rawSocket, sdkGuest } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 
 describe("the private parts of Colyseus's transport and matchmaker", () => {
-  const server = useServer({ limits: { silentMs: 1500 } });
+  const server = useServer({ limits: { silentMs: 3000 } });
 
   it("ping every socket, and drop only the one that has gone silent", async () => {
     assert.ok(LIMITS.silentMs < 30_000);
@@ -27,7 +27,7 @@ describe("the private parts of Colyseus's transport and matchmaker", () => {
     let pings = 0;
     silent.on("ping", () => pings++);
     await once(silent, "close");
-    assert.equal(pings, 2);
+    assert.equal(pings, 1);
     const { state } = roomOf(roomId);
     await until(() => !state.seats[1].connected);
     assert.equal(state.seats[0].connected, true);
