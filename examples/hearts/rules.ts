@@ -20,7 +20,8 @@ export const rules = flowRules({
   shared: ({ hands, ...table }) => ({ ...table, held: hands.map((hand) => hand.length) }),
   own: ({ hands }, seat) => ({ hand: hands[seat] }),
   scramble: ({ hands }, seat, random) => redeal(hands, seat, random),
-  standing: ({ scores }, seat) => -scores[seat],
+  standing: ({ scores, taken, hands, trick }, seat) =>
+    -scores[seat] - (hands[0].length + trick.length > 0 ? taken[seat] : 0),
   standIn: "medium",
   *round(world, match) {
     const { hands, taken, trick } = Object.assign(world, newDeal(match.random.shuffle([...DECK])));

@@ -20,7 +20,7 @@ export class MoveTable {
   readonly #records = new Map<number, MoveRecord>();
 
   recordOf(seat: Seat, move: unknown): MoveRecord {
-    return this.#at(hashOf(move, seat), seat, move);
+    return this.#at(keyOf(seat, move), seat, move);
   }
 
   #at(hash: number, seat: Seat, move?: unknown): MoveRecord {
@@ -37,6 +37,11 @@ export class MoveTable {
     this.#records.set(hash >> 2, record);
     return record;
   }
+}
+
+/** The same for equal moves of one seat. */
+export function keyOf(seat: Seat, move: unknown): number {
+  return hashOf(move, seat);
 }
 
 export function credit(record: MoveRecord, reward: number): void {

@@ -1,7 +1,7 @@
 import type { Seat, TurnRules } from "../contract.ts";
 import { sameData, throughJson } from "../data.ts";
 import { copier, randomMove, someMoves } from "../imagine.ts";
-import { randomFrom, randomWith, type Random, type RandomState } from "../random.ts";
+import { randomFrom, randomWith, type Random } from "../random.ts";
 import { Referee } from "../referee.ts";
 import { seatsIn, type FinalOutcome, type MatchState } from "../state.ts";
 
@@ -25,7 +25,7 @@ export interface Imagination {
   /** Chooses moves. */
   random: Random;
   /** The imagined matches draw from one stream, which tells nothing of the real one. */
-  dice: RandomState;
+  dice: { position: number };
   draw: Random;
   copy(random: Random): MatchState;
   copyNodes: number;
@@ -159,10 +159,10 @@ export class Playout {
   }
 
   /** Lets pauses pass, and says who moves then. Undefined if the playout has gone far enough. */
-  nextTurn(): Turn | undefined {
+  nextTurn(mostPicksOf = (_seat: Seat): number => MAX_MOVES): Turn | undefined {
     const { rules, random } = this.#shared;
     return this.#next(false, (seat) => {
-      const moves = someMoves(rules, this.#state.world, seat, random, MAX_MOVES);
+      const moves = someMoves(rules, this.#state.world, seat, random, mostPicksOf(seat));
       this.#shared.nodes += moves.length / LISTED_PER_NODE;
       if (moves.length === 0) return undefined;
       return { seat, moves, sealed: this.#sealedWait === this.#state.wait!.serial };

@@ -1,5 +1,4 @@
 import type { FinalOutcome } from "../state.ts";
-import type { Playout } from "./playout.ts";
 
 /** The part of a finished match's reward that its scores decide. Winning decides the rest. */
 const SCORE_WEIGHT = 0.2;
@@ -39,8 +38,10 @@ export function isDecisive({ winners, scores }: FinalOutcome, seats: number): bo
   return scores === undefined || (seats > 1 && winners.length < seats);
 }
 
-/** Returns a function that tells what a playout was worth to each seat, from 0 to 1. */
-export function rewarder(seats: number): (playout: Playout) => number[] {
+/** What a playout was worth to each seat, from 0 to 1. */
+export type Rewarder = (outcome?: FinalOutcome, standings?: number[]) => number[];
+
+export function rewarder(seats: number): Rewarder {
   const scales = Array.from({ length: seats }, () => new Spread());
 
   function squashed(score: number, seat: number): number {
@@ -50,11 +51,8 @@ export function rewarder(seats: number): (playout: Playout) => number[] {
     return 0.5 + (0.5 * lead) / Math.sqrt(1 + lead * lead);
   }
 
-  return (playout) => {
-    const { outcome } = playout;
-    const scores = (playout.standings() ?? (outcome && scoresOf(outcome, seats)))
-      ?.map(leadOf)
-      .map(squashed);
+  return (outcome, standings) => {
+    const scores = (standings ?? (outcome && scoresOf(outcome, seats)))?.map(leadOf).map(squashed);
     if (scores && !outcome) return scores;
     const results = resultsOf(outcome, seats);
     if (!scores) return results;

@@ -11,7 +11,7 @@ export interface Proof {
 /** It stands for a sequence of moves, not for a world: each visit may meet another. */
 export interface TreeNode {
   visits: number;
-  /** The sum of the rewards of the seat whose move leads here. */
+  /** The sum of the rewards of the seat whose move leads here or, with secrets, of the bot. */
   reward: number;
   children?: Map<MoveRecord, TreeNode>;
   proof?: Proof;

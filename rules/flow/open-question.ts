@@ -134,12 +134,17 @@ export class OpenQuestion {
       }
       return this.#first;
     }
+    if (kind === "pause") return undefined;
+    if (kind === "ask") return this.#answerOf(seats[0], random);
     const all: Record<Seat, unknown> = {};
-    for (const seat of seats) {
-      if (answers.has(seat)) all[seat] = answers.get(seat);
-      else all[seat] = question.otherwise ? question.otherwise(seat) : this.#random(seat, random);
-    }
-    return kind === "askEach" ? all : all[seats[0]];
+    for (const seat of seats) all[seat] = this.#answerOf(seat, random);
+    return all;
+  }
+
+  #answerOf(seat: Seat, random: Random): unknown {
+    if (this.#answers.has(seat)) return this.#answers.get(seat);
+    const { question } = this.request;
+    return question.otherwise ? question.otherwise(seat) : this.#random(seat, random);
   }
 
   #random(seat: Seat, random: Random): unknown {

@@ -75,7 +75,7 @@ export function beginWait(
   if (secret && ms === undefined) {
     throw new RangeError("next() gives a secret wait no ms: it lasts that long, whoever moves");
   }
-  const seats = wait === "anyone" ? wait : [...new Set<Seat>(wait)];
+  const seats = wait === "anyone" ? wait : [...(wait.length > 1 ? new Set<Seat>(wait) : wait)];
   if (seats !== "anyone") {
     if (seats.length === 0 && ms === undefined) {
       throw new RangeError("next() waits for nobody, for ever: give a pause its ms");

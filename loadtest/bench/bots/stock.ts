@@ -1,5 +1,5 @@
 // Plays the stock bot in games with secrets, with the seats rotated, and times its moves.
-// npm run bench -- stock-bot [--matches 200] [--only TEXT] [--one-deal]
+// npm run bench -- stock-bot [--matches 200] [--only TEXT] [--one-deal] [--progress]
 import { Command } from "commander";
 import { rules as hearts } from "../../../examples/hearts/game.ts";
 import { liarsDice } from "../../../examples/liars-dice/game.ts";
@@ -37,8 +37,9 @@ const flags = new Command("npm run bench -- stock-bot")
   .option("--matches <n>", "for each pairing", wholeNumber(1, 100_000), 200)
   .option("--only <text>", "only the pairings whose names hold this", "")
   .option("--one-deal", "end each match of Hearts after one deal, for which no target holds")
+  .option("--progress", "print a line for each match to standard error")
   .parse()
-  .opts<{ matches: number; only: string; oneDeal?: boolean }>();
+  .opts<{ matches: number; only: string; oneDeal?: boolean; progress?: boolean }>();
 
 const atRandom: Opponent = (view, seat, random) =>
   randomMoveFrom(hearts as Rules as TurnRules, view, seat, random);
@@ -66,6 +67,19 @@ const PAIRINGS: Pairing[] = [
   { ...DICE, name: "Liar's Dice: hard against medium", opponent: "medium" },
   { ...DICE, name: "Liar's Dice: medium against easy", level: "medium", opponent: "easy" },
 ];
+
+function longestOf(times: number[]): number {
+  // The first moves also pay for the compiler.
+  return times.slice(Math.min(10, times.length - 1)).reduce((a, b) => Math.max(a, b));
+}
+
+/** The cells for the scores and for the time of a move. */
+function figuresOf(scores: number[][], times: number[]): string[] {
+  return [
+    scores[0].length > 0 ? scores.map((each) => figure(meanOf(each))).join("; ") : "",
+    `${figure(meanOf(times))} ms; ${figure(longestOf(times))} ms`,
+  ];
+}
 
 async function rowOf({ name, rules, seats, level, opponent, target }: Pairing): Promise<string> {
   const isShort = flags.oneDeal && rules === HEARTS.rules;
@@ -98,18 +112,19 @@ async function rowOf({ name, rules, seats, level, opponent, target }: Pairing): 
     won += Number(match.outcome.winners.includes(own));
     for (const [seat, score] of Object.entries(match.outcome.scores ?? {}))
       scores[Number(+seat !== own)].push(score);
+    if (flags.progress)
+      console.error(
+        `${name}: won ${won} of ${index + 1} | ${figuresOf(scores, times).join(" | ")}`,
+      );
   }
 
   const wins = shareOf(won, flags.matches);
-  // The first moves also pay for the compiler.
-  const longest = Math.max(...times.slice(Math.min(10, times.length - 1)));
-  const isMet = wins.value >= target && longest <= MAX_MOVE_MS;
+  const isMet = wins.value >= target && longestOf(times) <= MAX_MOVE_MS;
   if (!isMet && !isShort) process.exitCode = 1;
   const cells = [
     name + (isShort ? ", one deal" : ""),
     shareText(wins),
-    scores[0].length > 0 ? scores.map((each) => figure(meanOf(each))).join("; ") : "",
-    `${figure(meanOf(times))} ms; ${figure(longest)} ms`,
+    ...figuresOf(scores, times),
     isShort ? "" : `≥ ${percent(target)}, ≤ 1 s: ${isMet ? "met" : "missed"}`,
   ];
   return `| ${cells.join(" | ")} |`;
