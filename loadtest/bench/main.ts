@@ -54,7 +54,7 @@ const SCRIPTS: Record<string, string> = {
 };
 
 /** The other scripts run from the sources. */
-const COMPILED = ["isolation"];
+const COMPILED = ["isolation", "stock-bot"];
 
 const USUAL = ["move", "schemaless", "idle", "nuggets", "wolf", "scale", "store", "bot-latency"];
 

@@ -22,9 +22,9 @@ function halvingsOf(count: number): number {
 }
 
 /**
- * Sequential halving (Karnin, Koren and Somekh, 2013): tries all candidates alike, drops the worse
- * half, and goes on with the rest. A candidate is judged by its lead over others in the same world,
- * so that good and bad deals cancel out. A pick of several also has the leads of its parts.
+ * Sequential halving: tries all candidates alike, drops the worse half, and goes on with the rest.
+ * A candidate is judged by its lead over others in the same world, so that good and bad deals
+ * cancel out. A pick of several also has the leads of its parts.
  */
 export function bestByHalving<Entry extends Candidate>(
   candidates: Entry[],

@@ -11,9 +11,10 @@ import { playFixture } from "../../../server/playtest/match.ts";
 import { shareOf } from "../../../server/report/shares.ts";
 
 const suits = { choices: () => [0, 1, 2, 3] };
-const flow = (round) => ({
-  rules: flowRules({ seats: 2, setup: () => ({}), shared: (world) => world, round }),
+const flow = (round, parts = {}) => ({
+  rules: flowRules({ seats: 2, setup: () => ({}), shared: (world) => world, round, ...parts }),
 });
+const secrets = { own: () => ({}), scramble() {} };
 const winIf = (right) => ({ winners: [right ? 0 : 1] });
 
 async function assertChance(game, before) {
@@ -32,37 +33,62 @@ describe("the stock bot in a flow", () => {
   const answer = (match, index) => assert.equal(match.move(1, { answer: index % 4 }), undefined);
 
   it("guesses a sealed answer no better than chance", async () => {
-    const game = flow(function* (_, match) {
+    function* round(_, match) {
       const answers = yield* match.askEach(match.seats, "suit", suits);
       return winIf(answers[0] === answers[1]);
-    });
-    await assertChance(game, answer);
+    }
+    for (const parts of [{}, secrets]) await assertChance(flow(round, parts), answer);
   });
 
   it("guesses no better an answer or a draw that only a variable holds", async () => {
-    const asked = flow(function* (_, match) {
+    function* asked(_, match) {
       const hidden = yield* match.ask(1, "hide", suits);
       return winIf((yield* match.ask(0, "guess", suits)) === hidden);
-    });
-    const drawn = flow(function* (_, match) {
+    }
+    function* drawn(_, match) {
       const hidden = match.random.int(4);
       return winIf((yield* match.ask(0, "guess", suits)) === hidden);
-    });
-    await assertChance(asked, answer);
-    await assertChance(drawn, () => {});
+    }
+    for (const parts of [{}, secrets]) {
+      await assertChance(flow(asked, parts), answer);
+      await assertChance(flow(drawn, parts), () => {});
+    }
   });
 
   it("finds the best pick of several", async () => {
-    const game = flow(function* (_, match) {
+    function* round(_, match) {
       const picked = yield* match.ask(0, "take", {
         choices: () => [...Array(13).keys()],
         count: 3,
       });
       const sum = picked.reduce((a, b) => a + b) + match.random.int(3);
       return { winners: [1], scores: { 0: sum, 1: 99 } };
-    });
-    const { answer } = await localMatch(game).botMove(0, "medium");
-    assert.ok(answer.reduce((a, b) => a + b) >= 31, String(answer));
+    }
+    for (const parts of [{}, secrets]) {
+      const { answer } = await localMatch(flow(round, parts)).botMove(0, "medium");
+      assert.ok(answer.reduce((a, b) => a + b) >= 31, String(answer));
+    }
+  });
+
+  it("discounts a late change of standing, unless it comes with the end of the round", async () => {
+    const saving = (payday) =>
+      flow(
+        function* (world, match) {
+          const plan = yield* match.ask(0, "plan", { choices: () => ["spend", "save"] });
+          if (plan === "spend") world.gold += 10;
+          for (let day = 1; day <= 6; day++) {
+            yield* match.ask(0, "work", { choices: () => ["work"] });
+            if (plan === "save" && day === payday) world.gold += 11;
+          }
+        },
+        {
+          ...secrets,
+          setup: () => ({ gold: 0 }),
+          standing: ({ gold }, seat) => (seat === 0 ? gold : 0),
+        },
+      );
+    assert.deepEqual(await localMatch(saving(5)).botMove(0, "medium"), { answer: "spend" });
+    assert.deepEqual(await localMatch(saving(6)).botMove(0, "medium"), { answer: "save" });
   });
 
   it("takes a window that wins, and passes one that loses", async () => {

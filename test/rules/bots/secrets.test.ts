@@ -125,6 +125,35 @@ describe("the stock bot in a game with secrets", () => {
     }
   });
 
+  it("tells moves apart whose difference is far smaller than the luck of the deal and the draw", async () => {
+    const lottery = guessing({
+      seats: 1,
+      scramble: (world, _seat, random) => void (world.secret = random.int(1000)),
+      next: ({ guess, secret }, { random }) =>
+        guess < 0
+          ? { wait: [0] }
+          : { winners: [0], scores: { 0: secret + random.int(1000) + Number(guess === 2) } },
+    });
+    for (const seed of ["1", "2", "3", "4", "5", "6"]) {
+      assert.equal(await localMatch(lottery, { seed }).botMove(0, "medium"), 2);
+    }
+  });
+
+  it("plans several moves of its own", async () => {
+    // A safe 0 wins half of the time, and the code 3, 1, 2 always.
+    const lock = guessing({
+      setup: () => ({ code: "", secret: 0 }),
+      play: (world, _seat, digit) => void (world.code += digit),
+      next: ({ code, secret }) =>
+        code !== "0" && code.length < 3
+          ? { wait: [0] }
+          : { winners: [code === "312" || (code === "0" && secret < 2) ? 0 : 1] },
+    });
+    for (const seed of ["1", "2", "3"]) {
+      assert.equal(await localMatch(lock, { seed }).botMove(0, "hard"), 3);
+    }
+  });
+
   it("plays for its team's win", async () => {
     const teams = [
       [0, 2],
