@@ -1,5 +1,5 @@
 // Has the hard bots win from positions that are known to be won, and times their moves.
-// tsx loadtest/bench/bot-endings.ts
+// npm run bench -- bot-endings
 import { readFileSync } from "node:fs";
 import { oneleft, tictactoe } from "../../../games/index.ts";
 import type { Rules } from "../../../rules/index.ts";

@@ -1,5 +1,5 @@
 // Plays casino rounds through the real rules with the bot, and compares the house's take with the
-// published edge. Usage: tsx loadtest/bench/house-edge.ts [--rounds N] [--seed TEXT]
+// published edge. Usage: npm run bench -- house-edge [--rounds N] [--seed TEXT]
 import { parseArgs } from "node:util";
 import { bot } from "../../../games/blackjack/bot.ts";
 import { rules } from "../../../games/blackjack/rules/rules.ts";

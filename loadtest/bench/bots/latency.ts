@@ -1,5 +1,5 @@
 // Times people's moves on one server, in turn with no bot at work and with 20 hard bots thinking.
-// tsx loadtest/bench/bot-latency.ts [--rounds 4] [--seconds 5]
+// npm run bench -- bot-latency [--rounds 4] [--seconds 5]
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { connect, newGuest, type Connection } from "../../../client/net/connection.ts";

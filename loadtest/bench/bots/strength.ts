@@ -1,5 +1,5 @@
 // Plays the bots of the two board games against each other and a beginner, and times their moves.
-// tsx loadtest/bench/bot-strength.ts [--games 100] [--game NAME] [--json]
+// npm run bench -- bot-strength [--games 100] [--game NAME] [--json]
 import { parseArgs } from "node:util";
 import type { Game } from "../../../rooms/game.ts";
 import { oneleft, tictactoe } from "../../../games/index.ts";

@@ -1,7 +1,7 @@
 // What one Nuggets key costs with 26 players who each press ten a second: bytes over all clients,
 // and server CPU on the map and on one ten times larger.
 //
-//   tsx loadtest/bench/nuggets-keys.ts [MAP] [--seconds 20]
+//   npm run bench -- nuggets-keys [MAP] [--seconds 20]
 
 import { fork } from "node:child_process";
 import { once } from "node:events";

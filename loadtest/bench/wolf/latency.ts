@@ -1,5 +1,5 @@
 // How Wolf plays over real sockets with no delay, and with 150 ms of round trip and jitter.
-// Usage: tsx loadtest/bench/wolf-latency.ts [SECONDS_PER_TRIAL]
+// Usage: npm run bench -- wolf-latency [SECONDS_PER_TRIAL]
 import type { Intent } from "../../../games/wolf/view/gunner.ts";
 import type { Scene } from "../../../games/wolf/view/draw/scene.ts";
 import { seededRandom } from "../../../rules/index.ts";

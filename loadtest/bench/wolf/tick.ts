@@ -1,5 +1,5 @@
 // The CPU time of a Wolf tick with 250 enemies, against one with 25.
-// Usage: tsx loadtest/bench/wolf-tick.ts
+// Usage: npm run bench -- wolf-tick
 import { localMatch } from "../../../rules/local-match.ts";
 import { SHIPPED_MAPS } from "../../../games/wolf/rules/maps.ts";
 import { wolf } from "../../../games/wolf/game.ts";

@@ -1,6 +1,6 @@
 // What a client receives while 100 enemies chase four players, and how far from the server's path
 // it draws them. The path comes from the match's replay.
-// Usage: tsx loadtest/bench/wolf-traffic.ts [SECONDS_PER_MAP]
+// Usage: npm run bench -- wolf-traffic [SECONDS_PER_MAP]
 import { TICK_MS } from "../../../rules/contract.ts";
 import type { Intent } from "../../../games/wolf/view/gunner.ts";
 import { wolf } from "../../../games/wolf/game.ts";
