@@ -13,7 +13,7 @@ import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
 
 // With a top-level await, mocha imports this file. Required, it would get a second Colyseus.
-const { mount } = await import("../../server/index.ts");
+const { mount, serve } = await import("../../server/index.ts");
 
 class Echo extends Room {
   override onCreate() {
@@ -147,5 +147,6 @@ describe("mount()", () => {
       const settings = { app: express(), server: running.server, games: [], limits };
       await assert.rejects(mount(settings), cause);
     }
+    await assert.rejects(serve({ games: [], sleepMs: 1 } as any), /write limits: { sleepMs/);
   });
 });
