@@ -1,6 +1,7 @@
 // The costliest maps that a guest may paste: how long each holds the server's thread.
 import { nuggets } from "../../games/nuggets/game.ts";
 import { wolf } from "../../games/wolf/game.ts";
+import type { Game } from "../../rooms/game.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { localMatch } from "../../rules/local-match.ts";
 import { seatRange } from "../../rules/options.ts";
@@ -20,6 +21,22 @@ async function msOf(work: () => unknown): Promise<number> {
   await work();
   const { user, system } = process.cpuUsage(before);
   return Math.min((user + system) / 1000, performance.now() - began);
+}
+
+/** Takes the steps that a server does, between which other matches have their turns. */
+async function creating(game: Game, options: object): Promise<{ ms: number; refused: boolean }> {
+  const steps = game.warmUp!(options);
+  let ms = 0;
+  try {
+    for (let done = false; !done;) {
+      ms = Math.max(ms, await msOf(() => (done = steps.next().done === true)));
+    }
+    ms = Math.max(ms, await msOf(() => seatRange(game.rules, game.prepare!(options, {}))));
+    return { ms, refused: false };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { ms, refused: true };
+  }
 }
 
 function wolfMap(size: number, count: number, wallAt: (index: number) => Wall): string {
@@ -74,16 +91,8 @@ export const hardMaps: Bench = async ({ rounds, short }) => {
 
     for (const [name, mapText] of Object.entries(wolfMaps(round))) {
       const options = { map: "", mapText, enemies: 256, practice: true };
-      let refused = false;
-      const creating = await msOf(() => {
-        try {
-          wolf.prepare!(options, {});
-        } catch (error) {
-          if (!(error instanceof Refusal)) throw error;
-          refused = true;
-        }
-      });
-      note(`Wolf, ${name}: creating`, "ms", creating);
+      const { ms, refused } = await creating(wolf, options);
+      note(`Wolf, ${name}: the longest step of creating`, "ms", ms);
       if (refused) continue;
       const start = (): ReturnType<typeof localMatch> => localMatch(wolf, { options, seats: 4 });
       note(`Wolf, ${name}: starting with 256 enemies`, "ms", await msOf(start));
@@ -106,8 +115,8 @@ export const hardMaps: Bench = async ({ rounds, short }) => {
       "with the most pillars": MOST_PILLARS,
     })) {
       const options = { map: "", mapText: openRoom(round, pillars) };
-      const create = (): unknown => seatRange(nuggets.rules, nuggets.prepare!(options, {}));
-      note(`Nuggets, 254×255, ${name}: creating`, "ms", await msOf(create));
+      const { ms } = await creating(nuggets, options);
+      note(`Nuggets, 254×255, ${name}: the longest step of creating`, "ms", ms);
       const start = (): unknown => localMatch(nuggets, { options, seats: 25 });
       note(`Nuggets, 254×255, ${name}: starting with 25 seats`, "ms", await msOf(start));
       const match = localMatch(nuggets, { options, seats: 25 });
