@@ -181,7 +181,9 @@ const SCENES: Record<string, () => Promise<void>> = {
     const match = await as(guests[0]).create(wolf, { spectate: true, options: { enemies: 24 } });
     for (const level of ["hard", "medium"] as const) await match.hosting!.addBot(level);
     await match.hosting!.start();
-    await until(() => match.outcome, 5 * PATIENCE_MS);
+    // Good bots can hold out for a long time.
+    await until(() => match.outcome ?? (match.view?.shared.tick ?? 0) > 3000, PATIENCE_MS);
+    await server.service.roomServices.rooms.get(match.id)?.halt("stopped");
     const file = await fetch(`${server.url}/api/matches/${match.id}/replay`);
     const player = new ReplayPlayer(wolf.rules, parseReplayFile(await file.text()));
     let best = { drama: -1, position: 0 };
