@@ -13,6 +13,7 @@ import { hashData } from "../../rules/fairness.ts";
 import { moveToPostgres } from "../../server/store/postgres/move.ts";
 import { backUp } from "../../server/store/sqlite/backup.ts";
 import { roomOf } from "../support/rooms.ts";
+import { startedMatch } from "../support/sdk.ts";
 import { testServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
@@ -23,9 +24,24 @@ mkdirSync("test/fixtures/releases", { recursive: true });
 mkdirSync(folder);
 
 const data = tempFolder();
+const asleep = await leaveAsleep();
 const server = await testServer({ data });
 const { url, service } = server;
 const guests = [await newGuest(url, "Zoë 🎲"), await newGuest(url)];
+
+/** A match with days for a move and a line of chat, whose second player has revoked a token. */
+async function leaveAsleep() {
+  const early = await testServer({ data, limits: { sleepMs: 100 } });
+  const options = { clock: "3 days" };
+  const { id, guests: players, rooms } = await startedMatch(early.url, "tictactoe", 2, { options });
+  await rooms[0].request("move", { move: { x: 0, y: 0, z: 0 } });
+  await rooms[0].request("chat", { text: "Till tomorrow 🌙" });
+  await Promise.all(rooms.map((room) => room.leave()));
+  const { token } = await early.service.guests.revoke(players[1]);
+  await until(async () => (await early.service.store.asleep(1)).length > 0);
+  await early.stop();
+  return { id, token, revokedToken: players[1].token };
+}
 
 /** The guests play with the game's bot, to the end or for so many turns. */
 async function play(game, settings, turns = Infinity) {
@@ -84,6 +100,6 @@ const dump = execFileSync(program("pg_dump"), ["--no-owner", "--inserts", postgr
 // Without comments and psql's own commands, so that any client can run it.
 writeFileSync(join(folder, "postgres.sql"), String(dump).replaceAll(/^(--.*|\\.*)?\n/gm, ""));
 await postgres.remove();
-const facts = { guests, finished, unfinished, standings };
+const facts = { guests, finished, unfinished, asleep, standings };
 writeFileSync(join(folder, "facts.json"), `${JSON.stringify(facts, null, 1)}\n`);
 process.exit();

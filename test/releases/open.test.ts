@@ -95,6 +95,22 @@ for (const [release, kind] of STORES) {
       });
     }
 
+    if (facts.asleep) {
+      it("has a sleeping match with its chat and its clock, and a token that stays revoked", async () => {
+        const { id, token, revokedToken } = facts.asleep;
+        const sdk = new Client(server.url);
+        sdk.auth.token = revokedToken;
+        await assert.rejects(sdk.joinById(id), /signed out/);
+        sdk.auth.token = token;
+        const room = await sdk.joinById(id);
+        const { chat, now } = await room.request("hello");
+        assert.equal(chat[0].text, "Till tomorrow 🌙");
+        assert.equal(Math.round((room.state.openedAt + room.state.deadline - now) / 3_600_000), 72);
+        await room.request("move", { move: { x: 1, y: 0, z: 0 } });
+        await room.leave();
+      });
+    }
+
     it("has matches that fall asleep, and are then not read by a start", async () => {
       await server.stop();
       const place = await copyOfStore();
