@@ -103,7 +103,7 @@ describe("the manual's own application", function () {
     await first.getByText("You win").waitFor();
     await second.getByText("Tricks: 3 to 0").waitFor();
     await until(() => app.puts.length > 0);
-    assert.match(app.puts.join(), /^\/rewards\/user-1\/\w+$/);
+    assert.match(app.puts.join(), /^\/rewards\/user-1\/[\w-]+$/);
   });
 
   it("tells a player why their deck will not do", async () => {
