@@ -171,7 +171,7 @@ describe("the manual's bot in Python", () => {
     assert.ok(read(BOT).split("\n").filter(Boolean).length <= 30);
     const host = run("race");
     const [invitation] = await once(host.child.stdout!, "data");
-    const guest = await run("race", /\/m\/(\w+)/.exec(String(invitation))![1]);
+    const guest = await run("race", /\/m\/([\w-]+)/.exec(String(invitation))![1]);
     const results = [(await host).stdout, guest.stdout].map((text) => text.split("\n").at(-2));
     assert.deepEqual(results.sort(), ["I did not win", "I won"]);
   });

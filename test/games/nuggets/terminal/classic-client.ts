@@ -58,7 +58,7 @@ export async function spawnNuggets(...args: string[]) {
   const run = spawnCli(["nuggets", "serve", ...args]);
   const ready = await until(() => {
     if (!run.running) throw new Error(`the server ended: ${run.stderr}`);
-    return /UDP port (\d+)[^]*(http:\S+)\/m\/(\w+)\n/.exec(run.stdout);
+    return /UDP port (\d+)[^]*(http:\S+)\/m\/([\w-]+)\n/.exec(run.stdout);
   }, 60_000);
   return Object.assign(run, { udpPort: Number(ready![1]), url: ready![2], match: ready![3] });
 }
