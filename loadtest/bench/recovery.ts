@@ -50,8 +50,9 @@ async function failover(): Promise<Row> {
   const plan = { database: postgres.url, redis: redis.url, flags: ["--no-rate-limits"] };
   const site = await deploy({ ...plan, processes: 2 });
   const measured: number[] = [];
+  // Always the same: it is new each round, and new matches go to the process with the fewest.
+  const [victim] = site.members;
   for (let round = 0; round < ROUNDS; round++) {
-    const victim = site.members[round % 2];
     measured.push(await secondsToPlayOn(site.url, () => victim.end("SIGKILL")));
     await victim.start();
   }
