@@ -84,6 +84,7 @@ export class Link {
   /** A join that was given up may yet get through, and replace this link's own newer socket. */
   #hasStray = false;
   #probing: Promise<number | undefined> | undefined;
+  #endProbe: ((ms?: number) => void) | undefined;
   #heartbeat: ReturnType<typeof setInterval> | undefined;
 
   constructor(endpoint: Endpoint, listener: LinkListener) {
@@ -155,10 +156,11 @@ export class Link {
         if (!this.#heard || !isOpen(room)) this.#dropped(room, CloseCode.ABNORMAL_CLOSURE);
         resolve(undefined);
       }, ANSWER_MS / 2);
-      room.ping((ms) => {
+      this.#endProbe = (ms) => {
         clearTimeout(timer);
         resolve(ms);
-      });
+      };
+      room.ping(this.#endProbe);
     }).finally(() => (this.#probing = undefined));
     return this.#probing;
   }
@@ -167,6 +169,7 @@ export class Link {
     if (this.state === "online" || this.state === "reconnecting") this.#become("closed");
     if (this.#room) hangUp(this.#room);
     this.#room = undefined;
+    this.#endProbe?.();
   }
 
   /** Colyseus's own refusals, and those of a server before 1.1, have no code. */
@@ -246,6 +249,8 @@ export class Link {
     if (room !== this.#room) return;
     this.#room = undefined;
     hangUp(room);
+    // A request that found this socket closing waits for the probe before it is sent again.
+    this.#endProbe?.();
     const farewell = Object.entries(CLOSE_CODES).find(([, each]) => each === code)?.[0];
     if (farewell === "replaced" && this.#hasStray) this.#hasStray = false;
     else if (farewell) return this.#become(farewell as LinkState);

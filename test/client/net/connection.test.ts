@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
+import { Room } from "@colyseus/sdk";
 import { connect, newGuest } from "../../../client/net/connection.ts";
 import { CLOSE_CODES } from "../../../schema/protocol.ts";
 import { race } from "../../support/games.ts";
@@ -58,6 +59,30 @@ describe("the client library", () => {
     gate.release();
     assert.equal(await move, undefined);
     assert.deepEqual([first.link, first.view!.shared.total], ["online", 2]);
+  });
+
+  it("sends a move that found its socket closing as soon as it is back", async () => {
+    const { first, second } = await pair();
+    const requests = mock.method(Room.prototype, "request");
+    await first.move({ add: 1 });
+    const closing = requests.mock.calls.findLast(({ arguments: [type] }) => type === "move")!.this;
+    requests.mock.restore();
+    await until(() => second.canMove);
+    await second.move({ add: 1 });
+    await until(() => first.canMove);
+
+    (closing as Room).connection.close();
+    // The wait for a pong from the old socket never runs out.
+    const { setTimeout: later } = globalThis;
+    const timers = mock.method(globalThis, "setTimeout", (ring, ms, ...rest) =>
+      later(ms === 5000 ? () => {} : ring, ms, ...rest),
+    );
+    try {
+      assert.equal(await first.move({ add: 1 }), undefined);
+    } finally {
+      timers.mock.restore();
+    }
+    assert.equal(first.view!.shared.total, 3);
   });
 
   it("catches up with the chat that it missed, and repeats none", async () => {
