@@ -6,7 +6,7 @@ import {
 } from "@colyseus/core";
 import { RedisDriver } from "@colyseus/redis-driver";
 import type { Redis } from "ioredis";
-import { LISTINGS_KEY as LISTINGS } from "../../rooms/colyseus/matchmaker.ts";
+import { LISTINGS_KEY as LISTINGS, PROCESS_CHANNEL } from "../../rooms/colyseus/matchmaker.ts";
 import type { Listing } from "../../rooms/seats/listing.ts";
 
 /** A sorted set of lines, each a shelf, a date and a room id. A shelf is read as a range. */
@@ -83,7 +83,7 @@ export class Listings extends RedisDriver {
   /** By id, or the oldest room that quick match may fill. Anything else reads every listing. */
   override async findOne(conditions: Conditions, sort?: SortOptions): Promise<IRoomCache> {
     const { roomId, name, key } = conditions;
-    if (roomId !== undefined) return super.findOne(conditions);
+    if (roomId !== undefined) return (await this.#reachable(await super.findOne(conditions)))[0];
     if (key === undefined) return (await this.query(conditions, sort))[0];
     const [from, to] = rangeOf(`open ${name} ${key}`);
     const lines = await this.#redis.zrangebylex(INDEX, from, to, "LIMIT", 0, CANDIDATES);
@@ -144,6 +144,14 @@ export class Listings extends RedisDriver {
       this.behind = true;
       throw error;
     }
+  }
+
+  /** Nothing, if its process has left Redis: Colyseus would wait two seconds for its answer. */
+  async #reachable(listing: IRoomCache | undefined): Promise<IRoomCache[]> {
+    if (!listing) return [];
+    if (this.#own.has(listing.roomId)) return [listing];
+    const [, listeners] = await this.#redis.pubsub("NUMSUB", PROCESS_CHANNEL + listing.processId);
+    return listeners ? [listing] : [];
   }
 
   /** The listings that lines of the index stand for. A line that has none is removed. */

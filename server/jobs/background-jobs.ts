@@ -5,10 +5,12 @@ import { keepTime } from "./timekeeping.ts";
 import { isStopping, type Recovery } from "./recovery.ts";
 import { BEAT_MS } from "../store/clock.ts";
 import { prune } from "../store/prune.ts";
-import type { Store } from "../store/store.ts";
+import type { Store, StoreSettings } from "../store/store.ts";
 import type { Waking } from "./waking.ts";
 
 const ROUND_MS = 1000;
+/** While a process seems to be dead, its matches are asked for this many times a round. */
+const CLAIMS_PER_ROUND = 5;
 const WAKE_MS = 500;
 const PRUNE_MS = 60_000;
 
@@ -20,6 +22,7 @@ interface JobParts {
   waking: Waking;
   moderation: Moderation;
   keepDays?: number;
+  suspects?: StoreSettings["suspects"];
 }
 
 /**
@@ -28,10 +31,11 @@ interface JobParts {
  * matches. The function returned stops all this.
  */
 export async function startBackgroundJobs(parts: JobParts): Promise<() => Promise<void>> {
-  const { services, store, limits, recovery, waking, moderation, keepDays } = parts;
+  const { services, store, limits, recovery, waking, moderation, keepDays, suspects } = parts;
   const { log } = services;
   let stopping = false;
   let trouble: string | undefined;
+  let chances = 0;
 
   async function takeOver(): Promise<void> {
     const now = store.trouble();
@@ -54,7 +58,9 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
     repeat(Math.min(PRUNE_MS, limits.setAsideMs), log, "end matches that are set aside", () =>
       recovery.expire(limits.setAsideMs),
     ),
-    repeat(ROUND_MS, log, "take over matches", takeOver),
+    repeat(ROUND_MS / CLAIMS_PER_ROUND, log, "take over matches", async () => {
+      if (++chances % CLAIMS_PER_ROUND === 0 || suspects?.().length) await takeOver();
+    }),
     repeat(ROUND_MS, log, "read the bans and the notice", () => moderation.refresh(services)),
   ];
   if (keepDays !== undefined) {

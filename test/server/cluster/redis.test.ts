@@ -62,6 +62,21 @@ describe("Redis", () => {
       assert.equal(bytes[1], bytes[0]);
     });
 
+    it("and finds by its id no room whose process has left Redis", async () => {
+      const [owner, other] = [new Listings(client, () => true), new Listings(client, () => true)];
+      await owner.persist(listing(1));
+      const subscriber = client.duplicate();
+      try {
+        await subscriber.subscribe("p:p");
+        assert.equal((await other.findOne({ roomId: "r1" })).processId, "p");
+        await subscriber.unsubscribe();
+      } finally {
+        subscriber.disconnect();
+      }
+      assert.equal(await other.findOne({ roomId: "r1" }), undefined);
+      assert.equal((await owner.findOne({ roomId: "r1" })).processId, "p");
+    });
+
     it("with an index that follows each change, and that a former owner cannot touch", async () => {
       const [former, heir] = [new Listings(client, () => true), new Listings(client, () => true)];
       const moved = listing(1, { open: true, processId: "heir" });
