@@ -57,9 +57,13 @@ export class Scheduler {
   #hasTime(): boolean {
     const now = this.#clock.now();
     if (this.#sliceBegan !== undefined) return now - this.#sliceBegan < SLICE_MS;
-    this.#sliceBegan = now;
-    setImmediate(this.#endSlice);
+    this.#countSliceFrom(now);
     return true;
+  }
+
+  #countSliceFrom(began: number): void {
+    this.#sliceBegan = began;
+    setImmediate(this.#endSlice);
   }
 
   readonly #endSlice = (): void => {
@@ -70,7 +74,7 @@ export class Scheduler {
 
   async #serve(): Promise<void> {
     const clock = this.#clock;
-    const sliceEnds = clock.now() + SLICE_MS;
+    const began = clock.now();
     do {
       const [owner, line] = this.#nextLine();
       const quantumEnds = clock.now() + QUANTUM_MS;
@@ -79,8 +83,10 @@ export class Scheduler {
         await allMicrotasks();
       } while (line.length > 0 && clock.now() < quantumEnds);
       if (line.length === 0) this.#lines.delete(owner);
-    } while (this.#lines.size > 0 && clock.now() < sliceEnds);
+    } while (this.#lines.size > 0 && clock.now() - began < SLICE_MS);
     if (this.#lines.size > 0) setImmediate(() => void this.#serve());
+    // Work that comes later in this turn of the event loop has only what is left of the slice.
+    else this.#countSliceFrom(began);
   }
 
   /** The last owner goes to the back only now, and so behind whoever came during their work. */

@@ -25,6 +25,17 @@ describe("the scheduler", () => {
     assert.deepEqual(log.turns(), ["hog", "hog", "ann ann hog", "hog"]);
   });
 
+  it("gives no second slice to a turn in which the last waiting work has used one", async () => {
+    const scheduler = new Scheduler(log);
+    const asked = [ask(scheduler, "first", 50), ask(scheduler, "waited", 50)];
+    // Just after the waiting work, as the store's answer to a commit may come.
+    await new Promise((done) =>
+      setImmediate(() => setImmediate(() => done(ask(scheduler, "late", 50)))),
+    );
+    await Promise.all(asked);
+    assert.deepEqual(log.turns(), ["first", "waited", "late"]);
+  });
+
   it("counts what follows from a piece of work, and goes on after one that throws", async () => {
     const scheduler = new Scheduler(log);
     void ask(scheduler, "first", 10);
