@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-const FOLDERS = ["games", "rules", "schema", "rooms", "server", "client", "loadtest"];
+const FOLDERS = "games rules match bots schema rooms store server tools client loadtest".split(" ");
 const SETTINGS = ["package.json", "tsconfig.json", "tsconfig.build.json", "vite.config.ts"];
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;

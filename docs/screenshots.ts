@@ -6,7 +6,7 @@ import { connect, newGuest } from "../client/net/connection.ts";
 import type { LiveMatch } from "../client/net/live-match.ts";
 import type { Game } from "../rooms/game.ts";
 import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../games/index.ts";
-import { think } from "../rules/bots/bot.ts";
+import { think } from "../bots/bot.ts";
 import type { View } from "../rules/contract.ts";
 import { NOWHERE } from "../games/nuggets/rules/grid.ts";
 import type { Own } from "../games/nuggets/rules/rules.ts";

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { printable } from "../rules/text/printable.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { findCapacity, type Step } from "./capacity.ts";
-import { figure } from "../server/report/figures.ts";
+import { figure } from "../tools/report/figures.ts";
 import type { LoadtestFlags } from "./flags.ts";
 import { pageOf } from "./page.ts";
 import { fixturesOf, type Fixture, type Plan } from "./plan.ts";

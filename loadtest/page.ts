@@ -1,8 +1,8 @@
 import { markup } from "../server/admin/html.ts";
 import type { Capacity } from "./capacity.ts";
-import { figure } from "../server/report/figures.ts";
-import { reportPage, tableOf } from "../server/report/page.ts";
-import { plotOf, type Line, type Plot } from "../server/report/plot.ts";
+import { figure } from "../tools/report/figures.ts";
+import { reportPage, tableOf } from "../tools/report/page.ts";
+import { plotOf, type Line, type Plot } from "../tools/report/plot.ts";
 import { countsOf, findingsOf, timingsOf, titleOf, type Report } from "./report.ts";
 import type { Moment } from "./swarm.ts";
 

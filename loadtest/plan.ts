@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Game } from "../rooms/game.ts";
-import { hasBot } from "../rules/bots/bot.ts";
+import { hasBot } from "../bots/bot.ts";
 import { isRealTime } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { parseOptions, seatRange } from "../rules/options.ts";

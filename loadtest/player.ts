@@ -1,6 +1,6 @@
 import type { LiveMatch } from "../client/net/live-match.ts";
 import type { InputStream } from "../client/view/match.ts";
-import { think } from "../rules/bots/bot.ts";
+import { think } from "../bots/bot.ts";
 import { TICKS_PER_SECOND, type View } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { messageOf } from "../rules/text/refusal.ts";

@@ -1,5 +1,5 @@
 import type { Stretch } from "./swarm.ts";
-import { figure } from "../server/report/figures.ts";
+import { figure } from "../tools/report/figures.ts";
 
 const BUSY_LIMIT = 0.9;
 /** Timers are never exact, so less than this is not lateness. */

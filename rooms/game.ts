@@ -1,4 +1,4 @@
-import type { Bot } from "../rules/bots/bot.ts";
+import type { Bot } from "../bots/bot.ts";
 import { isRealTime, versionOf } from "../rules/contract.ts";
 import type { MoveOf, OptionsOf, OwnOf, Rules, SharedOf } from "../rules/contract.ts";
 import { expectSmooth, type Smooth } from "../rules/real-time/smooth.ts";

@@ -18,7 +18,7 @@ import type { Game } from "./game.ts";
 import { Idleness } from "./match/idleness.ts";
 import type { Opening } from "./match/opening.ts";
 import { Runner } from "./match/runner.ts";
-import type { Sleep } from "./match/store.ts";
+import type { Sleep } from "../match/stored.ts";
 import { warmUp } from "./match/warm-up.ts";
 import { Quotas } from "./rate-limit.ts";
 import { REQUESTS, type Caller } from "./requests/handlers.ts";

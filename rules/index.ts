@@ -1,5 +1,5 @@
 // What a game's rules and bots may use.
-export type { Bot, BotTurn } from "./bots/bot.ts";
+export type { Bot, BotTurn } from "../bots/bot.ts";
 export { tickRules, TICKS_PER_SECOND, turnRules } from "./contract.ts";
 export type {
   Channels,

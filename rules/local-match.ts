@@ -1,4 +1,4 @@
-import { botTask, think, type Bot } from "./bots/bot.ts";
+import { botTask, think, type Bot } from "../bots/bot.ts";
 import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
 import type { EventOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
 import { banksAt } from "./waits/clock.ts";

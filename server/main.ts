@@ -5,8 +5,8 @@ import { printable } from "../rules/text/printable.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { another, portNumber, readEnvironment, wholeNumber } from "./cli/flags.ts";
 import { packageVersion } from "./package.ts";
-import { addPlaytestCommand } from "./playtest/flags.ts";
-import { addStoreCommands, keepDaysOption } from "./store/commands.ts";
+import { addPlaytestCommand } from "../tools/playtest/flags.ts";
+import { addStoreCommands, keepDaysOption } from "../store/commands.ts";
 
 const program = new Command("roomwright")
   .description("An authoritative multiplayer game server.")
@@ -90,7 +90,9 @@ program
   .option("--allow <kind>", "do not report this kind of fault (repeatable)", another)
   .option("--out <dir>", "where a fault's journal is saved", "faults")
   .option("--journal <file>", "play only this journal or replay file")
-  .action(async (game: string, flags) => (await import("./check/command.ts")).check(game, flags));
+  .action(async (game: string, flags) =>
+    (await import("../tools/check/command.ts")).check(game, flags),
+  );
 
 addPlaytestCommand(program);
 

@@ -13,7 +13,7 @@ import type {
 import type { BotPool } from "./bots/pool.ts";
 import type { Catalog } from "./loader/catalog.ts";
 import type { Limits } from "./limits.ts";
-import type { Store } from "./store/store.ts";
+import type { Store } from "../store/store.ts";
 
 export type Identify = (token: string | undefined, context: AuthContext) => Promise<Player>;
 

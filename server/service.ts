@@ -24,8 +24,8 @@ import { createModeration, type Moderation } from "./admin/moderation.ts";
 import { createRecovery, logSetAside } from "./jobs/recovery.ts";
 import { createRoomServices, type Identify } from "./room-services.ts";
 import { BUILT_SITE, securityHeaders, siteRoutes } from "./http/site.ts";
-import { openStore } from "./store/open.ts";
-import type { Store, StoreSettings } from "./store/store.ts";
+import { openStore } from "../store/open.ts";
+import type { Store, StoreSettings } from "../store/store.ts";
 import { createWaking, type Waking } from "./jobs/waking.ts";
 
 export interface ServiceSettings extends StoreSettings, LimitSettings {

@@ -2,12 +2,12 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { newId, newSecret } from "../../rooms/match/record.ts";
-import type { MatchRecord } from "../../rooms/match/store.ts";
+import type { MatchRecord } from "../../match/stored.ts";
 import { TICKS_PER_SECOND } from "../../rules/contract.ts";
 import type { Entry, Header } from "../../rules/journal.ts";
 import { createLog } from "../../server/log.ts";
 import { startServer } from "../../server/server.ts";
-import type { Store } from "../../server/store/store.ts";
+import type { Store } from "../../store/store.ts";
 import { dataFolder } from "./rig.ts";
 import type { Bench, Row } from "./rows.ts";
 

@@ -1,4 +1,4 @@
-import { figure } from "../../server/report/figures.ts";
+import { figure } from "../../tools/report/figures.ts";
 
 export interface Settings {
   rounds: number;

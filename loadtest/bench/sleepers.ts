@@ -3,15 +3,15 @@
 import { join } from "node:path";
 import { rules } from "../../games/tictactoe/rules/rules.ts";
 import { newSecret } from "../../rooms/match/record.ts";
-import type { Write } from "../../rooms/match/store.ts";
+import type { Write } from "../../match/stored.ts";
 import { versionOf } from "../../rules/contract.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { parseOptions } from "../../rules/options.ts";
-import { openStore } from "../../server/store/open.ts";
-import { query } from "../../server/store/sql.ts";
-import { connect } from "../../server/store/sqlite/connection.ts";
-import { DATABASE_FILE } from "../../server/store/sqlite/file.ts";
+import { openStore } from "../../store/open.ts";
+import { query } from "../../store/sql.ts";
+import { connect } from "../../store/sqlite/connection.ts";
+import { DATABASE_FILE } from "../../store/sqlite/file.ts";
 import { ask } from "../faults/services.ts";
 
 const MODEL = "model";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as games from "../../games/index.ts";
-import { figure } from "../../server/report/figures.ts";
+import { figure } from "../../tools/report/figures.ts";
 import { Swarm } from "../swarm.ts";
 import { Rig, withRigs } from "./rig.ts";
 import { compare, type Bench } from "./rows.ts";

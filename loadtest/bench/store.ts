@@ -1,8 +1,8 @@
 import { newId, newSecret } from "../../rooms/match/record.ts";
-import type { MatchRecord } from "../../rooms/match/store.ts";
+import type { MatchRecord } from "../../match/stored.ts";
 import type { Entry } from "../../rules/journal.ts";
-import { openStore } from "../../server/store/open.ts";
-import type { Store } from "../../server/store/store.ts";
+import { openStore } from "../../store/open.ts";
+import type { Store } from "../../store/store.ts";
 import { SCRIPT } from "./cubes.ts";
 import { playWholeMatches } from "./move.ts";
 import { dataFolder, inFlight, Rig, withRigs } from "./rig.ts";

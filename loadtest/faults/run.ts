@@ -3,7 +3,7 @@ import * as builtIn from "../../games/index.ts";
 import type { Game } from "../../rooms/game.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import type { Random } from "../../rules/random.ts";
-import { LEASE_MS } from "../../server/store/postgres/lease.ts";
+import { LEASE_MS } from "../../store/postgres/lease.ts";
 import { check, readLedger, type Ledger, type Transcript } from "./checker.ts";
 import { deploy, type Deployment, type LogLine } from "./deployment.ts";
 import { ask, startPostgres, startRedis, type Service } from "./services.ts";

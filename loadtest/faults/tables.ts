@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { connect, newGuest, type Connection } from "../../client/net/connection.ts";
 import type { LiveMatch } from "../../client/net/live-match.ts";
 import type { Game } from "../../rooms/game.ts";
-import { think } from "../../rules/bots/bot.ts";
+import { think } from "../../bots/bot.ts";
 import { isRealTime, type View } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import type { Random } from "../../rules/random.ts";

@@ -1,9 +1,9 @@
-import type { OpenMatch, Write } from "../../rooms/match/store.ts";
-import type { Verdict } from "../../server/store/batches.ts";
-import { loadClaimed, type Claim } from "../../server/store/claims.ts";
-import { query, type Work } from "../../server/store/sql.ts";
-import { openSqlite } from "../../server/store/sqlite/file.ts";
-import { applyWrite, closeMatch } from "../../server/store/writes.ts";
+import type { OpenMatch, Write } from "../../match/stored.ts";
+import type { Verdict } from "../../store/batches.ts";
+import { loadClaimed, type Claim } from "../../store/claims.ts";
+import { query, type Work } from "../../store/sql.ts";
+import { openSqlite } from "../../store/sqlite/file.ts";
+import { applyWrite, closeMatch } from "../../store/writes.ts";
 import type { Ledger, StoredMatch } from "../faults/checker.ts";
 import type { VirtualTime } from "./time.ts";
 

@@ -1,5 +1,5 @@
 import { sleep } from "../../rooms/match/clock.ts";
-import type { MatchRecord } from "../../rooms/match/store.ts";
+import type { MatchRecord } from "../../match/stored.ts";
 import type { Game } from "../../rooms/game.ts";
 import { hashData, seededRandom } from "../../rules/fairness.ts";
 import type { Step } from "../../rules/journal.ts";

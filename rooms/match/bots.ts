@@ -1,4 +1,4 @@
-import { botTask, DEFAULT_PACE_MS, needsThread, think } from "../../rules/bots/bot.ts";
+import { botTask, DEFAULT_PACE_MS, needsThread, think } from "../../bots/bot.ts";
 import type { Inputs, Seat, TickRules, TurnRules } from "../../rules/contract.ts";
 import { standInFor } from "../../rules/flow/contract.ts";
 import type { Level, Step } from "../../rules/journal.ts";
@@ -8,7 +8,7 @@ import { whyIllegal } from "../../rules/waits/wait.ts";
 import type { Game } from "../game.ts";
 import type { Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";
-import type { MatchRecord } from "./store.ts";
+import type { MatchRecord } from "../../match/stored.ts";
 import type { Timers } from "./timers.ts";
 
 const BUSY_RETRY_MS = 500;

@@ -2,7 +2,7 @@ import { isRealTime } from "../../rules/contract.ts";
 import { hasTimeToMove, isNeglected } from "../../rules/waits/lateness.ts";
 import type { Runner } from "./runner.ts";
 import type { RunnerServices } from "./services.ts";
-import type { Sleep } from "./store.ts";
+import type { Sleep } from "../../match/stored.ts";
 
 /** How soon a match that was too busy to fall asleep tries again. */
 const RETRY_MS = 250;

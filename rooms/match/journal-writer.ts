@@ -8,7 +8,7 @@ import type { Game } from "../game.ts";
 import type { Opening } from "./opening.ts";
 import { isRated } from "./record.ts";
 import type { RunnerServices } from "./services.ts";
-import type { MatchRecord, Sleep, Snapshot, StoredLine, Write } from "./store.ts";
+import type { MatchRecord, Sleep, Snapshot, StoredLine, Write } from "../../match/stored.ts";
 
 /** Bounds what recovery must play again: ten seconds of a real-time match. */
 const STEPS_PER_SNAPSHOT = 300;

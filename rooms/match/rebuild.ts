@@ -5,7 +5,7 @@ import { endMatch } from "../../rules/referee.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Game } from "../game.ts";
 import type { Recovered } from "./opening.ts";
-import type { OpenMatch } from "./store.ts";
+import type { OpenMatch } from "../../match/stored.ts";
 
 /**
  * Plays a stored match up to its last entry, and pauses before each step so that others can have

@@ -13,7 +13,7 @@ import type { Opening } from "./opening.ts";
 import { isRated } from "./record.ts";
 import { Rounds, type Work } from "./rounds.ts";
 import type { RunnerServices } from "./services.ts";
-import type { MatchRecord, Sleep } from "./store.ts";
+import type { MatchRecord, Sleep } from "../../match/stored.ts";
 import { Timeouts } from "./timeouts.ts";
 import { Timers } from "./timers.ts";
 import { Usage } from "./usage.ts";

@@ -1,9 +1,9 @@
-import type { BotTask } from "../../rules/bots/bot.ts";
+import type { BotTask } from "../../bots/bot.ts";
 import type { Game } from "../game.ts";
 import type { RoomLimits } from "../limits.ts";
 import type { Clock } from "./clock.ts";
 import type { Scheduler } from "./scheduler.ts";
-import type { Journal, MatchRecord } from "./store.ts";
+import type { Journal, MatchRecord } from "../../match/stored.ts";
 
 export interface Log {
   info(fields: object, message: string): void;

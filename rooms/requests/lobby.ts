@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasBot } from "../../rules/bots/bot.ts";
+import { hasBot } from "../../bots/bot.ts";
 import { LEVELS } from "../../rules/journal.ts";
 import { REFUSALS } from "../../rules/text/refusal-codes.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";

@@ -6,7 +6,7 @@ import { REFUSALS } from "../../rules/text/refusal-codes.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Hello } from "../../schema/protocol.ts";
-import type { StoredLine } from "../match/store.ts";
+import type { StoredLine } from "../../match/stored.ts";
 import { chatShape, nameShape } from "../text.ts";
 import { answer, inRound, seatFor, spendRemark, type Handler } from "./request.ts";
 

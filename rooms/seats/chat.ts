@@ -3,7 +3,7 @@ import { reads } from "../../rules/channels.ts";
 import type { Seat } from "../../rules/contract.ts";
 import type { ChatLine } from "../../schema/protocol.ts";
 import type { JournalWriter } from "../match/journal-writer.ts";
-import type { StoredLine } from "../match/store.ts";
+import type { StoredLine } from "../../match/stored.ts";
 import type { Socket } from "./sockets.ts";
 
 /** How many lines a newcomer is sent. */

@@ -1,6 +1,6 @@
 import type { Presence } from "../match/idleness.ts";
 import type { Runner } from "../match/runner.ts";
-import type { Sleep } from "../match/store.ts";
+import type { Sleep } from "../../match/stored.ts";
 import { nextAbsenceMs } from "./absence.ts";
 import { listingOf } from "./listing.ts";
 import type { Lobby } from "./lobby.ts";

@@ -6,7 +6,7 @@ import type { SeatState } from "../../rules/state.ts";
 import type { Game } from "../game.ts";
 import { newId, newSecret } from "../match/record.ts";
 import type { Runner } from "../match/runner.ts";
-import type { MatchRecord } from "../match/store.ts";
+import type { MatchRecord } from "../../match/stored.ts";
 import type { RoomServices } from "../services.ts";
 import { hostOf } from "./roster.ts";
 import { isConnected, type Socket } from "./sockets.ts";

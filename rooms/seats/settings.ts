@@ -6,7 +6,7 @@ import { parseOptions } from "../../rules/options.ts";
 import { PAGE_STATES } from "../../schema/protocol.ts";
 import type { Game } from "../game.ts";
 import { newSecret } from "../match/record.ts";
-import type { MatchRecord } from "../match/store.ts";
+import type { MatchRecord } from "../../match/stored.ts";
 import type { RoomServices } from "../services.ts";
 import { tableShape } from "../text.ts";
 

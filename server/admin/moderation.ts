@@ -1,7 +1,7 @@
 import { ServerError } from "@colyseus/core";
 import type { OpenRoom, RoomServices, Player } from "../../rooms/services.ts";
 import { REFUSED } from "../../schema/protocol.ts";
-import type { Upkeep } from "../store/store.ts";
+import type { Upkeep } from "../../store/store.ts";
 
 /** This process's copy of the operator's bans and notice, which live in the store. */
 export interface Moderation {

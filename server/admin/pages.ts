@@ -4,7 +4,7 @@ import type { Inspection } from "../../rooms/room-state.ts";
 import type { Listing } from "../../rooms/seats/listing.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Service } from "../service.ts";
-import type { Ban, SetAsideMatch, Store } from "../store/store.ts";
+import type { Ban, SetAsideMatch, Store } from "../../store/store.ts";
 import { markup, page, type Html } from "./html.ts";
 import type { Operator } from "./operator.ts";
 

@@ -2,7 +2,7 @@ import type { Application, RoomServices } from "../../rooms/services.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { HookLimits } from "../limits.ts";
 import type { Logger } from "../log.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import { HookCalls } from "./calls.ts";
 import { EndCalls } from "./end-calls.ts";
 import { HOOK_NAMES, type HookName, type Hooks } from "./hooks.ts";

@@ -1,5 +1,5 @@
 import type { Logger } from "../log.ts";
-import type { Announcement, Outbox } from "../store/outbox.ts";
+import type { Announcement, Outbox } from "../../store/outbox.ts";
 import { within } from "../within.ts";
 import { backoffMs, MAX_CALLS, type HookCalls } from "./calls.ts";
 import type { Hooks } from "./hooks.ts";

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
-import { MAX_THINK_MS, type BotTask } from "../../rules/bots/bot.ts";
+import { MAX_THINK_MS, type BotTask } from "../../bots/bot.ts";
 import { versionOf } from "../../rules/contract.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { Log } from "../../rooms/services.ts";

@@ -1,4 +1,4 @@
-import { think, type BotTask } from "../../rules/bots/bot.ts";
+import { think, type BotTask } from "../../bots/bot.ts";
 import type { Game } from "../../rooms/game.ts";
 import { gameIn } from "../loader/game-file.ts";
 

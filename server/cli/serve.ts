@@ -24,7 +24,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   }
   const devBoot = flags.dev ? process.env[BOOT_VARIABLE] : undefined;
   if (flags.dev && devBoot === undefined) {
-    const { supervise } = await import("../dev/supervisor.ts");
+    const { supervise } = await import("../../tools/dev/supervisor.ts");
     return onStopSignal(await supervise(flags));
   }
   // A supervisor that is killed must not leave its server holding the port.

@@ -8,7 +8,7 @@ import * as shapes from "../../schema/api.ts";
 import type { ListedMatch, SiteInfo } from "../../schema/api.ts";
 import type { PollLimits } from "../limits.ts";
 import type { Catalog } from "../loader/catalog.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { Guests } from "./guests.ts";
 import { MATCHMAKE } from "./matchmaking.ts";
 import { describeApi } from "./openapi.ts";

@@ -6,7 +6,7 @@ import { newId } from "../../rooms/match/record.ts";
 import type { Player } from "../../rooms/services.ts";
 import type { Guest } from "../../schema/api.ts";
 import { REFUSED, TOKEN_REVOKED } from "../../schema/protocol.ts";
-import type { Account, Players } from "../store/players.ts";
+import type { Account, Players } from "../../store/players.ts";
 
 const ADJECTIVES =
   "Amber Bold Brisk Calm Clever Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Quiet Rapid Sly Sunny Swift Witty".split(

@@ -1,6 +1,6 @@
 import type { MatchSummary } from "../../schema/api.ts";
 import type { Catalog } from "../loader/catalog.ts";
-import type { Records } from "../store/store.ts";
+import type { Records } from "../../store/store.ts";
 
 /** What a chat program shows of a link. Such programs run no script, so the server must say it. */
 export interface Preview {

@@ -1,12 +1,12 @@
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
 import { newId, newSecret } from "../../rooms/match/record.ts";
-import type { MatchRecord } from "../../rooms/match/store.ts";
+import type { MatchRecord } from "../../match/stored.ts";
 import { warmUp } from "../../rooms/match/warm-up.ts";
 import { botJoining } from "../../rooms/seats/bot-seat.ts";
 import type { Player, RoomServices } from "../../rooms/services.ts";
-import { hasBot } from "../../rules/bots/bot.ts";
-import { imaginedBy } from "../../rules/bots/playout.ts";
+import { hasBot } from "../../bots/bot.ts";
+import { imaginedBy } from "../../bots/playout.ts";
 import { editionOf, type Rules, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { notPlain, throughJson } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
@@ -15,8 +15,8 @@ import { Machine } from "../../rules/machine.ts";
 import { positionOf } from "../../rules/position.ts";
 import { seatsIn, type MatchState } from "../../rules/state.ts";
 import type { Catalog } from "../loader/catalog.ts";
-import type { FinishedPages } from "../store/finished.ts";
-import type { Store } from "../store/store.ts";
+import type { FinishedPages } from "../../store/finished.ts";
+import type { Store } from "../../store/store.ts";
 import { route, type Route } from "./route.ts";
 
 /** So many journals are played at once, since each holds a world and a page of entries. */

@@ -2,10 +2,10 @@ import { pipeline } from "node:stream/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ServerError } from "@colyseus/core";
 import type { Response } from "express";
-import type { MatchRecord } from "../../rooms/match/store.ts";
+import type { MatchRecord } from "../../match/stored.ts";
 import { ReplayWriter } from "../../rules/replay/file.ts";
-import type { FinishedPages } from "../store/finished.ts";
-import type { Store } from "../store/store.ts";
+import type { FinishedPages } from "../../store/finished.ts";
+import type { Store } from "../../store/store.ts";
 import { route, type Route } from "./route.ts";
 
 /** Each holds a run of its journal for as long as its reader takes. */

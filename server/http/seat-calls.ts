@@ -7,7 +7,7 @@ import { isRecord } from "../../rules/data.ts";
 import { codeOf, REFUSALS, type RefusalCode } from "../../rules/text/refusal-codes.ts";
 import type { MatchSummary, Turn } from "../../schema/api.ts";
 import { isStopping } from "../jobs/recovery.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import { Timeout, within } from "../within.ts";
 
 /** Beyond what a request itself waits for, how long its room is given to answer. */

@@ -1,5 +1,5 @@
 import type { Me } from "../../schema/api.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "../../store/store.ts";
 
 /** The newest so many are looked through for the most urgent. */
 const MAX_READ = 1000;

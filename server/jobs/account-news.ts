@@ -3,7 +3,7 @@
 import { matchMaker } from "@colyseus/core";
 import { followAccount } from "../../rooms/seats/names.ts";
 import type { Log, RoomServices } from "../../rooms/services.ts";
-import type { Account } from "../store/players.ts";
+import type { Account } from "../../store/players.ts";
 
 const TOPIC = "roomwright:accounts";
 

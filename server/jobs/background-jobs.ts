@@ -3,9 +3,9 @@ import type { Moderation } from "../admin/moderation.ts";
 import type { Limits } from "../limits.ts";
 import { keepTime } from "./timekeeping.ts";
 import { isStopping, type Recovery } from "./recovery.ts";
-import { BEAT_MS } from "../store/clock.ts";
-import { prune } from "../store/prune.ts";
-import type { Store, StoreSettings } from "../store/store.ts";
+import { BEAT_MS } from "../../store/clock.ts";
+import { prune } from "../../store/prune.ts";
+import type { Store, StoreSettings } from "../../store/store.ts";
 import type { Waking } from "./waking.ts";
 
 const ROUND_MS = 1000;

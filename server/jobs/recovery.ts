@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
 import type { Recovered } from "../../rooms/match/opening.ts";
 import { rebuild } from "../../rooms/match/rebuild.ts";
-import type { OpenMatch } from "../../rooms/match/store.ts";
+import type { OpenMatch } from "../../match/stored.ts";
 import type { Log, RoomServices } from "../../rooms/services.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Moderation } from "../admin/moderation.ts";
 import type { Catalog } from "../loader/catalog.ts";
-import type { Claimed, Store } from "../store/store.ts";
+import type { Claimed, Store } from "../../store/store.ts";
 
 const DISPOSAL_MS = 2000;
 const EXPIRED_AT_ONCE = 200;

@@ -1,6 +1,6 @@
 import type { RoomServices } from "../../rooms/services.ts";
-import { LONGEST_BEAT_MS } from "../store/clock.ts";
-import type { Store } from "../store/store.ts";
+import { LONGEST_BEAT_MS } from "../../store/clock.ts";
+import type { Store } from "../../store/store.ts";
 
 /**
  * Gives the function to call every `BEAT_MS`, so that an outage costs no player any time. Matches

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { matchMaker, ServerError } from "@colyseus/core";
 import type { RoomServices, Whereabouts } from "../../rooms/services.ts";
 import { isStopping, type Recovery } from "./recovery.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "../../store/store.ts";
 
 const MATCH_ID = /^[\w-]{1,128}$/;
 /** How long a request waits for a match that is between two rooms. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasBot, hasLevels } from "../../rules/bots/bot.ts";
+import { hasBot, hasLevels } from "../../bots/bot.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";

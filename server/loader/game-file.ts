@@ -116,8 +116,8 @@ export function traceOf(error: unknown): string {
   const frames = error.stack.split("\n").filter((line) => /^\s+at /.test(line));
   const isOurs = (frame: string): boolean =>
     /node:|node_modules|<anonymous>\)$|evalmachine/.test(frame) ||
-    ["dist", "server", "rooms", "rules", "schema"].some((folder) =>
-      frame.includes(join(PACKAGE_ROOT, folder, "/")),
+    ["dist", "rules", "match", "bots", "schema", "rooms", "store", "server", "tools"].some(
+      (folder) => frame.includes(join(PACKAGE_ROOT, folder, "/")),
     );
   return [`${error.name}: ${error.message}`, ...frames.filter((f) => !isOurs(f))].join("\n");
 }

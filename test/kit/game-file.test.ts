@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Piscina } from "piscina";
-import { botTask, think } from "../../rules/bots/bot.ts";
+import { botTask, think } from "../../bots/bot.ts";
 import { localMatch } from "../../rules/local-match.ts";
 import { Machine } from "../../rules/machine.ts";
 import { threadEntry } from "../../server/package.ts";

@@ -8,7 +8,7 @@ import { editionOf } from "../../rules/contract.ts";
 import { hashData } from "../../rules/fairness.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
-import { DATABASE_FILE } from "../../server/store/sqlite/file.ts";
+import { DATABASE_FILE } from "../../store/sqlite/file.ts";
 import { needs } from "../support/programs.ts";
 import { roomOf } from "../support/rooms.ts";
 import { testServer } from "../support/server.ts";

@@ -6,14 +6,14 @@ import { program } from "../../loadtest/faults/programs.ts";
 import { startPostgres } from "../../loadtest/faults/services.ts";
 import { tictactoe } from "../../games/index.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
-import { prune } from "../../server/store/prune.ts";
+import { prune } from "../../store/prune.ts";
 import { needs } from "../support/programs.ts";
 import { startedMatch } from "../support/sdk.ts";
 import { runCli, spawnServer, testServer, type TestServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
 import { duel, health } from "./cluster/duels.ts";
-import { creation, ending } from "./store/writes.ts";
+import { creation, ending } from "../store/writes.ts";
 
 describe("a full disk", () => {
   needs("prlimit");

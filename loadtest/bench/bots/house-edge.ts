@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { bot } from "../../../games/blackjack/bot.ts";
 import { rules } from "../../../games/blackjack/rules/rules.ts";
 import type { World } from "../../../games/blackjack/rules/table.ts";
-import { botTask, think } from "../../../rules/bots/bot.ts";
+import { botTask, think } from "../../../bots/bot.ts";
 import { versionOf } from "../../../rules/contract.ts";
 import type { Step } from "../../../rules/journal.ts";
 import { Machine } from "../../../rules/machine.ts";

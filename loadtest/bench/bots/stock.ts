@@ -3,7 +3,7 @@
 import { Command } from "commander";
 import { rules as hearts } from "../../../examples/hearts/game.ts";
 import { liarsDice } from "../../../examples/liars-dice/game.ts";
-import type { Playable } from "../../../rules/bots/bot.ts";
+import type { Playable } from "../../../bots/bot.ts";
 import type { TurnRules, View } from "../../../rules/contract.ts";
 import { randomMoveFrom } from "../../../rules/imagine.ts";
 import {
@@ -15,8 +15,8 @@ import {
 } from "../../../rules/index.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { wholeNumber } from "../../../server/cli/flags.ts";
-import { figure } from "../../../server/report/figures.ts";
-import { meanOf, percent, shareOf, shareText } from "../../../server/report/shares.ts";
+import { figure } from "../../../tools/report/figures.ts";
+import { meanOf, percent, shareOf, shareText } from "../../../tools/report/shares.ts";
 import { ducker } from "./ducker.ts";
 
 const MAX_MOVE_MS = 1000;

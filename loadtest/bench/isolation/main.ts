@@ -2,7 +2,7 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { parseArgs } from "node:util";
-import { figure } from "../../../server/report/figures.ts";
+import { figure } from "../../../tools/report/figures.ts";
 import { siblingModule } from "../../../server/package.ts";
 import { dataFolder, Rig, withRigs } from "../rig.ts";
 import { Guest } from "./guest.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { REFUSALS } from "../../../rules/text/refusal-codes.ts";
 import { LIMITS } from "../../../server/limits.ts";
 import { siblingModule } from "../../../server/package.ts";
-import { figure } from "../../../server/report/figures.ts";
+import { figure } from "../../../tools/report/figures.ts";
 import { MOST_PILLARS, openRoom, wolfMaps } from "../hard-maps.ts";
 import type { RigSettings } from "../rig-server.ts";
 import { inFlight } from "../rig.ts";

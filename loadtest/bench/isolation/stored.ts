@@ -1,6 +1,6 @@
 // Matches that are in the store before a scenario's server starts.
 import type { Entry } from "../../../rules/journal.ts";
-import { openStore } from "../../../server/store/open.ts";
+import { openStore } from "../../../store/open.ts";
 import { MOST_PILLARS, openRoom } from "../hard-maps.ts";
 import { addMatch, key, ticks } from "../replays.ts";
 

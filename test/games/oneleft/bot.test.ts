@@ -5,7 +5,7 @@ import { seededRandom } from "../../../rules/index.ts";
 import { countPegs, legalJumps } from "../../../games/oneleft/rules/board.ts";
 import { duelSolver, LOSES, pack, WINS } from "../../../games/oneleft/rules/solver.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { playOut, tally } from "../../rules/bots/bot-games.ts";
+import { playOut, tally } from "../../bots/bot-games.ts";
 import { KNOWN_VALUES, matchFrom, SOLUTION } from "./positions.ts";
 
 /** Plain minimax, which shares nothing with the bot's search. */

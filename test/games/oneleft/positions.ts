@@ -1,7 +1,7 @@
 import { oneleft } from "../../../games/index.ts";
 import { HOLES, pointOf } from "../../../games/oneleft/rules/board.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { fixtureLines } from "../../rules/bots/bot-games.ts";
+import { fixtureLines } from "../../bots/bot-games.ts";
 
 export const KNOWN_VALUES = fixtureLines("oneleft-values.txt").map((line) => {
   const [holes, value] = line.split(" ");

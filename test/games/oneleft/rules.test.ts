@@ -4,7 +4,7 @@ import { oneleft } from "../../../games/index.ts";
 import { countPegs, HOLES, JUMPS, legalJumps, moveOf } from "../../../games/oneleft/rules/board.ts";
 import { pointOf, squareAt, SQUARES } from "../../../games/oneleft/rules/board.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { playOut } from "../../rules/bots/bot-games.ts";
+import { playOut } from "../../bots/bot-games.ts";
 import { KNOWN_VALUES, matchFrom, SOLUTION } from "./positions.ts";
 
 const { rules } = oneleft;

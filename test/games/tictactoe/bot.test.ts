@@ -6,7 +6,7 @@ import { localMatch } from "../../../rules/testing.ts";
 import { cellAt, pointOf } from "../../../games/tictactoe/rules/cube.ts";
 import { ANY_DEPTH, ForcingSearch } from "../../../games/tictactoe/rules/forcing.ts";
 import { Position } from "../../../games/tictactoe/rules/position.ts";
-import { fixtureLines, playOut, tally } from "../../rules/bots/bot-games.ts";
+import { fixtureLines, playOut, tally } from "../../bots/bot-games.ts";
 
 const FORCED_WINS = fixtureLines("tictactoe-forced-wins.txt").map((text) => {
   const [x, o, line] = text.split(" | ").map((cells) => cells.split(" ").map(Number));

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pino } from "pino";
 import { tictactoe } from "../../../games/index.ts";
 import { defineGame, schema, t, turnRules, z } from "../../../rooms/index.ts";
-import { think } from "../../../rules/bots/bot.ts";
+import { think } from "../../../bots/bot.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { createBotPool } from "../../../server/bots/pool.ts";
 import { BUILT_IN_GAMES } from "../../../server/loader/catalog.ts";

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
 import { withLoopChecks } from "../../../bin/loop-checks.js";
 import { parseReplayFile } from "../../../rules/replay/file.ts";
-import { patiently, Starved } from "../../../server/check/tripwires.ts";
+import { patiently, Starved } from "../../../tools/check/tripwires.ts";
 import { stopRunaways } from "../../../server/loader/runaway.ts";
 import { startedMatch } from "../../support/sdk.ts";
 import { spawnServer } from "../../support/server.ts";

@@ -1,0 +1,232 @@
+import type { Seat, TurnRules } from "../rules/contract.ts";
+import { sameData, throughJson } from "../rules/data.ts";
+import { copier, randomMove, someMoves } from "../rules/imagine.ts";
+import { randomFrom, randomWith, type Random } from "../rules/random.ts";
+import { Referee } from "../rules/referee.ts";
+import { seatsIn, type FinalOutcome, type MatchState } from "../rules/state.ts";
+
+/** An imagined match that runs longer counts as a draw, so that endless games can be searched. */
+export const MAX_PLAYOUT_STEPS = 1000;
+/** Of more ways to pick several, a sample of this many is looked at. */
+export const MAX_MOVES = 300;
+/** Listing this many legal moves costs about as much as playing one. */
+const LISTED_PER_NODE = 8;
+/** Copying a match of this many characters does too. */
+const CHARACTERS_PER_NODE = 100;
+/** Where anyone may move until a deadline, that comes first in one of so many imagined turns. */
+const TURNS_PER_LAPSE = 4;
+
+/** What the playouts of one search share. */
+export interface Imagination {
+  rules: TurnRules;
+  /** Whose knowledge the playouts start from. */
+  seat: Seat;
+  hasSecrets: boolean;
+  /** Chooses moves. */
+  random: Random;
+  /** The imagined matches draw from one stream, which tells nothing of the real one. */
+  dice: { position: number };
+  draw: Random;
+  copy(random: Random): MatchState;
+  copyNodes: number;
+  /** The work done so far. A node is one move, played through the game's own rules. */
+  nodes: number;
+}
+
+export function imagine(
+  rules: TurnRules,
+  state: MatchState,
+  seat: Seat,
+  random: Random,
+): Imagination {
+  const key = Array.from({ length: 32 }, () => random.int(256).toString(16).padStart(2, "0"));
+  const dice = { key: key.join(""), position: 0 };
+  const copyNodes = 1 + JSON.stringify([state.world, state.flow]).length / CHARACTERS_PER_NODE;
+  const copy = imaginedBy(rules, state, seat);
+  const hasSecrets = hidesAnything(rules, state.world, seat, random);
+  return {
+    rules,
+    seat,
+    hasSecrets,
+    random,
+    dice,
+    draw: randomFrom(dice),
+    copy,
+    copyNodes,
+    nodes: 0,
+  };
+}
+
+/** An open game may have an empty `scramble`, to say that what `shared` leaves out is no secret. */
+function hidesAnything(rules: TurnRules, world: unknown, seat: Seat, random: Random): boolean {
+  if (!rules.scramble || rules.own) return rules.scramble !== undefined;
+  const copy = throughJson(world);
+  let drew = false;
+  const watched = randomWith(
+    (below) => ((drew = true), random.int(below)),
+    () => ((drew = true), random.float()),
+  );
+  try {
+    rules.scramble(copy, seat, watched);
+    return drew || !sameData(copy, world);
+  } catch {
+    // The playouts report it.
+    return true;
+  }
+}
+
+/** Returns a function that makes copies of the match as it might be, for all that the seat knows. */
+export function imaginedBy(
+  rules: TurnRules,
+  state: MatchState,
+  seat: Seat,
+): (random: Random) => MatchState {
+  const copy = copier(rules, state, seat);
+  const { secret, seats } = state.wait ?? {};
+  if (!secret || seats === "anyone" || state.flow || !rules.moves) return copy;
+  return (random) => {
+    const imagined = copy(random);
+    // Who else is awaited is a secret too, so it is whoever has a move in the scrambled world.
+    imagined.wait!.seats = seatsIn(state).filter((each) =>
+      each === seat
+        ? seats!.includes(seat)
+        : randomMove(rules, imagined.world, each, random) !== undefined,
+    );
+    return imagined;
+  };
+}
+
+/** Nobody hears the events of an imagined match, and copying them would cost more than the move. */
+class SilentReferee extends Referee {
+  override readonly emit = (): void => {};
+}
+
+export interface Turn {
+  seat: Seat;
+  moves: unknown[];
+  /** Others who move in the same wait do not see this move, nor it theirs. */
+  sealed: boolean;
+}
+
+/** One imagined continuation of the match. Its methods throw what the game's code throws. */
+export class Playout {
+  readonly #shared: Imagination;
+  readonly #state: MatchState;
+  readonly #referee: Referee;
+  readonly #start: { drawn: number; turns: number; rounds?: number; standings?: number[] };
+  #guessed: boolean;
+  /** The latest wait in which several seats were to move unseen. */
+  #sealedWait = 0;
+
+  constructor(shared: Imagination) {
+    const { rules, dice } = shared;
+    shared.nodes += shared.copyNodes;
+    const state = (this.#state = shared.copy(shared.random));
+    this.#shared = shared;
+    this.#referee = new SilentReferee(rules, state, shared.draw);
+    const { turns, flow } = state;
+    this.#start = {
+      drawn: dice.position,
+      turns,
+      rounds: flow?.rounds,
+      standings: this.standings(),
+    };
+    this.#noteSealing();
+    this.#guessed = shared.hasSecrets || this.#sealedWait > 0;
+  }
+
+  /** Whether the same moves always lead here. */
+  get certain(): boolean {
+    return !this.#guessed && !this.#drew;
+  }
+
+  get outcome(): FinalOutcome | undefined {
+    return this.#state.outcome;
+  }
+
+  /** What the game's `standing` says of each seat, if it has one. */
+  standings(): number[] | undefined {
+    const { rules } = this.#shared;
+    const { seats, world } = this.#state;
+    return rules.standing && seats.map((_, seat) => rules.standing!(world, seat));
+  }
+
+  play(seat: Seat, move: unknown): void {
+    const { rules } = this.#shared;
+    this.#shared.nodes++;
+    // A copy, since a world may keep a move and change it.
+    this.#referee.play(seat, this.#state.flow ? move : rules.move.parse(move));
+  }
+
+  /** Lets pauses pass, and says who moves then. Undefined if the playout has gone far enough. */
+  nextTurn(mostPicksOf = (_seat: Seat): number => MAX_MOVES): Turn | undefined {
+    const { rules, random } = this.#shared;
+    return this.#next(false, (seat) => {
+      const moves = someMoves(rules, this.#state.world, seat, random, mostPicksOf(seat));
+      this.#shared.nodes += moves.length / LISTED_PER_NODE;
+      if (moves.length === 0) return undefined;
+      return { seat, moves, sealed: this.#sealedWait === this.#state.wait!.serial };
+    });
+  }
+
+  /** The same for the end of a playout, which stops as soon as `standing` has something to say. */
+  nextQuickTurn(most: number): Turn | undefined {
+    const { rules, random } = this.#shared;
+    return this.#next(true, (seat) => {
+      const moves = someMoves(rules, this.#state.world, seat, random, most);
+      this.#shared.nodes += moves.length / LISTED_PER_NODE;
+      return moves.length === 0 ? undefined : { seat, moves, sealed: false };
+    });
+  }
+
+  get #drew(): boolean {
+    return this.#shared.dice.position !== this.#start.drawn;
+  }
+
+  #next(hasty: boolean, turnOf: (seat: Seat) => Turn | undefined): Turn | undefined {
+    const state = this.#state;
+    while (state.wait && state.turns - this.#start.turns < MAX_PLAYOUT_STEPS) {
+      if (this.#isRoundOver(hasty)) break;
+      this.#noteSealing();
+      for (const seat of this.#movers()) {
+        const turn = turnOf(seat);
+        if (turn) return turn;
+      }
+      if (state.wait.dueAt === undefined) break;
+      this.#shared.nodes++;
+      this.#referee.expire();
+    }
+    return undefined;
+  }
+
+  /**
+   * Turn rules have no rounds, so a change of standing stands in for the end of one. The tree looks
+   * past it unless there has been a draw, such as a new deal: a capture may have its answer.
+   */
+  #isRoundOver(hasty: boolean): boolean {
+    const { standings, rounds } = this.#start;
+    if (!standings) return false;
+    if (this.#state.flow) return this.#state.flow.rounds !== rounds;
+    return (hasty || this.#drew) && this.standings()!.some((now, seat) => now !== standings[seat]);
+  }
+
+  #noteSealing(): void {
+    const { wait, flow } = this.#state;
+    const hides = flow !== undefined || this.#shared.rules.scramble !== undefined;
+    const several = wait!.seats !== "anyone" && wait!.seats.length > 1;
+    if (!wait!.secret && !(hides && several)) return;
+    this.#sealedWait = wait!.serial;
+    this.#guessed = true;
+  }
+
+  /** In the order in which they are asked. The winner of a race is drawn by lot. */
+  #movers(): readonly Seat[] {
+    const { random } = this.#shared;
+    const { wait, flow } = this.#state;
+    const { seats, dueAt } = wait!;
+    if (seats !== "anyone") return flow && seats.length > 1 ? random.shuffle([...seats]) : seats;
+    this.#guessed = true;
+    const lapses = dueAt !== undefined && random.int(TURNS_PER_LAPSE) === 0;
+    return lapses ? [] : random.shuffle([...this.#referee.seats]);
+  }
+}

@@ -1,0 +1,166 @@
+import type { Seat } from "../rules/contract.ts";
+import type { Level } from "../rules/journal.ts";
+import { Foresight } from "./foresight.ts";
+import { bestByHalving } from "./halving.ts";
+import { keyOf, type MoveRecord } from "./move-table.ts";
+import { MAX_MOVES, type Imagination, type Playout, type Turn } from "./playout.ts";
+import { floatAt, quickRandom, wordAt } from "./quick-random.ts";
+import { MIN_PLAYOUTS, QUICK_PICKS, Searcher, type SearchTask } from "./searcher.ts";
+import type { TreeNode } from "./tree.ts";
+
+/** The work that a move may take is this, times the square root of the number of legal moves. */
+const NODES: Record<Level, number> = { easy: 30, medium: 600, hard: 4500 };
+/** Until a node has had so many playouts, it has too little to say to be worth following. */
+const VISITS_TO_GROW = 8;
+/**
+ * The share of other seats' moves that are random. The bot's own secrets are the same in every
+ * playout, so seats that always tried would learn to play as if they knew them. Against such seats
+ * nothing works, and the bot would give up on lines that do work.
+ */
+const SLIPS = 0.7;
+
+/** One of the moves that the bot is choosing from. */
+interface Branch {
+  move: unknown;
+  record: MoveRecord;
+  node: TreeNode;
+}
+
+/** What one playout has done so far. */
+interface Line {
+  /** The seed that ranks the moves which are made at random. */
+  luck: number;
+  path: TreeNode[];
+  made: Map<MoveRecord, Seat>;
+}
+
+/**
+ * The search of a game with secrets. There, chance swamps the difference between two moves, so the
+ * bot's moves are compared on the same worlds, draws and random replies (common random numbers).
+ */
+export class SecretSearch {
+  readonly #task: SearchTask;
+  readonly #shared: Imagination;
+  readonly #searcher: Searcher;
+  #playouts = 0;
+
+  constructor(shared: Imagination, task: SearchTask) {
+    this.#task = task;
+    this.#shared = shared;
+    this.#searcher = new Searcher(shared, task);
+  }
+
+  best(moves: unknown[]): unknown {
+    const { seat, level, random } = this.#task;
+    const budget = NODES[level] * Math.sqrt(Math.min(MAX_MOVES, moves.length));
+    const branches = moves.map((move): Branch => {
+      const record = this.#searcher.table.recordOf(seat, move);
+      return { move, record, node: { visits: 0, reward: 0 } };
+    });
+    const play = (branch: Branch, seed: number): number => this.#playOut(branch, seed);
+    return bestByHalving(branches, { play, spent: () => this.#spentOf(budget) }, random).move;
+  }
+
+  #spentOf(budget: number): number {
+    if (this.#playouts > 0 && !this.#searcher.hasTime()) return 1;
+    return Math.min(this.#shared.nodes / budget, this.#playouts / MIN_PLAYOUTS);
+  }
+
+  /** Credits every move of one playout with the result, and returns the bot's reward. */
+  #playOut(branch: Branch, seed: number): number {
+    const { seat } = this.#task;
+    const shared = this.#shared;
+    // Streams of their own, so that one more move does not shift the draws that follow.
+    shared.random = quickRandom(wordAt(seed, 0));
+    shared.dice = { position: 0 };
+    shared.draw = quickRandom(wordAt(seed, 1), shared.dice);
+    const line: Line = {
+      luck: wordAt(seed, 2),
+      path: [branch.node],
+      made: new Map([[branch.record, seat]]),
+    };
+    const result = this.#searcher.attempt((playout) => this.#follow(playout, branch, line));
+    const rewards = this.#searcher.learn(result, line.made);
+    for (const node of line.path) {
+      node.visits++;
+      node.reward += rewards[seat];
+    }
+    this.#playouts++;
+    return rewards[seat];
+  }
+
+  /** Walks down the tree for as long as it is grown, plays on from there, and returns the rewards. */
+  #follow(playout: Playout, branch: Branch, line: Line): number[] {
+    const foresight = new Foresight(playout);
+    const mostPicksOf = (seat: Seat): number =>
+      seat === this.#task.seat ? MAX_MOVES : QUICK_PICKS;
+    playout.play(this.#task.seat, branch.move);
+    for (;;) {
+      const node = line.path.at(-1)!;
+      const isGrown = node.visits >= VISITS_TO_GROW;
+      const turn = isGrown ? playout.nextTurn(mostPicksOf) : playout.nextQuickTurn(QUICK_PICKS);
+      if (!turn) return this.#searcher.rewardsOf(playout.outcome, foresight.standings());
+      const isOwn = turn.seat === this.#task.seat;
+      if (isOwn) foresight.noteTurn();
+      // In the tree, the bot could answer a move that it cannot see.
+      const isInTree = isGrown && (isOwn || !turn.sealed);
+      const move = isInTree ? this.#treeMove(node, turn, line) : this.#quickMove(turn, line);
+      playout.play(turn.seat, move);
+    }
+  }
+
+  /** Only the bot chooses by the tree, which would teach the others its secrets. */
+  #treeMove(parent: TreeNode, turn: Turn, line: Line): unknown {
+    const { seat, moves } = turn;
+    const searcher = this.#searcher;
+    const children = (parent.children ??= new Map<MoveRecord, TreeNode>());
+    const move =
+      seat === this.#task.seat
+        ? moves[searcher.select(children, searcher.recordsOf(turn), seat)]
+        : this.#guess(turn, line);
+    const record = this.#note(seat, move, line);
+    const node = children.get(record) ?? { visits: 0, reward: 0 };
+    children.set(record, node);
+    line.path.push(node);
+    return move;
+  }
+
+  #quickMove(turn: Turn, line: Line): unknown {
+    if (turn.moves.length === 1) return turn.moves[0];
+    const move = this.#guess(turn, line);
+    this.#note(turn.seat, move, line);
+    return move;
+  }
+
+  /** The move that has done best anywhere or, for a seat that slips, a random one. */
+  #guess(turn: Turn, { luck }: Line): unknown {
+    const move = luckiestOf(turn, luck);
+    // Drawn for the move and not for the turn, so that playouts stay alike in this too.
+    const whim = floatAt(~luck, keyOf(turn.seat, move));
+    const slips = turn.seat !== this.#task.seat && whim < SLIPS;
+    return slips ? move : this.#searcher.mostPromising(turn, move);
+  }
+
+  #note(seat: Seat, move: unknown, line: Line): MoveRecord {
+    const record = this.#searcher.table.recordOf(seat, move);
+    // Or a move that stays legal would be made for ever.
+    if (line.made.has(record)) line.luck = wordAt(line.luck, 0);
+    line.made.set(record, seat);
+    return record;
+  }
+}
+
+/**
+ * A random move, as the first in an order of all moves that the seed fixes. Two playouts with one
+ * seed then stay alike after they have parted, which they would not with a pick from each list.
+ */
+function luckiestOf({ seat, moves }: Turn, seed: number): unknown {
+  let [best, highest] = [moves[0], -1];
+  for (const move of moves) {
+    const rank = floatAt(seed, keyOf(seat, move));
+    if (rank <= highest) continue;
+    highest = rank;
+    best = move;
+  }
+  return best;
+}

@@ -1,0 +1,114 @@
+import type { Readers } from "../rules/channels.ts";
+import type { Entry, Header } from "../rules/journal.ts";
+import type { Result } from "../rules/replay/file.ts";
+import type { Phase } from "../rules/state.ts";
+import type { SeatSummary } from "../schema/api.ts";
+import type { ChatLine } from "../schema/protocol.ts";
+
+/** What is fixed when a match is created. Only `id`, `createdAt` and `header` enter its replay. */
+export interface MatchRecord {
+  id: string;
+  /** Milliseconds since 1970. */
+  createdAt: number;
+  header: Header;
+  /** Empty for a match that the server opened. */
+  creator: string;
+  /** The creator hosts without a seat. */
+  creatorWatches: boolean;
+  private: boolean;
+  table: string;
+  /** Equal for matches that `joinOrCreate` may swap for each other; empty for none. */
+  matchmakingKey: string;
+  /** Public, unseeded, hosted from a seat and with default options: rated unless a bot joins. */
+  ratable: boolean;
+  /** Besides the host's asking: when seats are full, all who hold one have come, or enough are held. */
+  starts: "full" | "arrived" | "seated" | "asked";
+  /** The match is never abandoned for want of players. */
+  standing?: true;
+  /** The match whose players agreed on this one. */
+  rematchOf?: string;
+}
+
+export interface Snapshot {
+  format: number;
+  /** How many entries it stands for. */
+  entries: number;
+  state: string;
+}
+
+/** A line of chat as the server keeps it. Nobody is told its `number` or its `readers`. */
+export interface StoredLine extends ChatLine {
+  number: number;
+  /** Absent if everyone reads it. */
+  readers?: Exclude<Readers, "everyone">;
+}
+
+/** Its moments are in the match's time. */
+export interface Sleep {
+  /** When something happens even if nobody comes. */
+  wakeAt?: number;
+  /** Since when nobody has come. */
+  aloneSince: number;
+  /** The named table at which matchmaking would find it. */
+  table?: string;
+}
+
+/** One round of one room. All of it is committed, or none. */
+export interface Write {
+  id: string;
+  /** The epoch under which the room holds the match; 1 for its creator. */
+  epoch: number;
+  /** The number of the first of `entries`, counted from 0. */
+  first: number;
+  /** May be empty in the write that creates the match. */
+  entries: Entry[];
+  /** The match's time, when its deadline passes on that scale, and who has yet to move. */
+  time?: { at: number; dueAt?: number; awaited?: readonly number[] | "anyone" };
+  /** Creates the match, owned by this process. */
+  record?: MatchRecord;
+  /** Present whenever the phase, a seat or a name has changed. `left` seats are out. */
+  roster?: { phase: Phase; seats: (SeatSummary & { left: boolean })[] };
+  snapshot?: Snapshot;
+  /** Present in the last write, which also has the roster. It updates the ratings if `rated`. */
+  ending?: {
+    result: Result;
+    rated: boolean;
+    at: number;
+    /** The application is to be told. */
+    announced?: boolean;
+  };
+  /** New lines of chat, and the numbers of those that are no longer kept. */
+  chat?: { add: StoredLine[]; drop: number[] };
+  /** The room lets go of the match, which falls asleep. The write has its `time`. */
+  sleep?: Sleep;
+}
+
+/** A match as a room takes it up again. */
+export interface OpenMatch {
+  record: MatchRecord;
+  epoch: number;
+  snapshot?: Snapshot;
+  /** The entries after the snapshot; all of them without one. */
+  entries: Entry[];
+  /** The match's time now. Without it, time goes on from the last entry. */
+  at?: number;
+  /** Present if the match has been asleep. */
+  aloneSince?: number;
+  /** Oldest first. */
+  chat?: StoredLine[];
+  /** The id of the match that its players agreed on. */
+  rematch?: string;
+  /** Present if the match is over. */
+  result?: Result;
+}
+
+/** The store as rooms use it. */
+export interface Journal {
+  /**
+   * Resolves once the write is committed, or with "fenced" if another owner has the match. If it
+   * rejects, the write may still have happened: sending the same write again is always safe.
+   */
+  append(write: Write): Promise<"committed" | "fenced">;
+  /** A finished match's room has closed, so no process need open it again. */
+  close(id: string, epoch: number): Promise<void>;
+}

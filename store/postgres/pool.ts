@@ -1,0 +1,82 @@
+import pg from "pg";
+import { messageOf } from "../../rules/text/refusal.ts";
+import type { Database, Work } from "../sql.ts";
+
+/** The database is away, full or not answering: the query was not at fault, and may have run. */
+export class Outage extends Error {
+  override name = "Outage";
+}
+
+/** SQLSTATE classes: connection, transaction state, login, resources, operator's act, system. */
+const OUTAGE_CODES = /^(08|25|28|3D|53|57|58)/;
+const ANSWER_TIMEOUT_MS = 10_000;
+/** A paused process must not keep its row locks for longer than its lease. */
+const BEGIN = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 3000";
+
+interface Postgres extends Database {
+  close(): Promise<void>;
+}
+
+/** Where the driver takes the URL to lead, without its password, for messages. */
+export function placeOf(url: string): string {
+  const { host, port, database } = new pg.Client(url);
+  return `postgres://${host}:${port}/${database}`;
+}
+
+function classify(error: unknown): Error {
+  if (error instanceof pg.DatabaseError && !OUTAGE_CODES.test(error.code ?? "")) return error;
+  return new Outage(messageOf(error) || String((error as NodeJS.ErrnoException).code));
+}
+
+/**
+ * Nothing outlives a transaction: no setting of the session, and no named statement. So the
+ * database may sit behind a pooler that gives each transaction another connection.
+ */
+export function connectPostgres(
+  url: string,
+  connections: number,
+  timeoutMs = ANSWER_TIMEOUT_MS,
+): Postgres {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: connections,
+    types,
+    application_name: "roomwright",
+    keepAlive: true,
+    connectionTimeoutMillis: timeoutMs,
+    query_timeout: timeoutMs,
+  });
+  // A connection that breaks between queries fails the next one, which is where it is handled.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+
+  async function perform<Value>(work: Work<Value>, atomic: boolean): Promise<Value> {
+    const fail = (error: unknown): never => {
+      throw classify(error);
+    };
+    const client = await pool.connect().catch(fail);
+    try {
+      if (atomic) await client.query(BEGIN).catch(fail);
+      let step = work.next([]);
+      while (!step.done) {
+        const { text, parameters } = step.value;
+        step = work.next((await client.query(text, parameters).catch(fail)).rows);
+      }
+      if (atomic) await client.query("COMMIT").catch(fail);
+      client.release();
+      return step.value;
+    } catch (error) {
+      // Dropping the connection rolls back, whatever state it is in.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  return {
+    run: (work) => perform(work, false),
+    transact: (work) => perform(work, true),
+    close: () => pool.end(),
+  };
+}

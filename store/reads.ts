@@ -1,0 +1,117 @@
+import type { MatchRecord } from "../match/stored.ts";
+import type { Entry } from "../rules/journal.ts";
+import type { Result } from "../rules/replay/file.ts";
+import type { MatchSummary, Standing } from "../schema/api.ts";
+import { openFinished } from "./finished.ts";
+import { playersIn } from "./players.ts";
+import { query, queryOne, type Database, type Work } from "./sql.ts";
+import type { Records } from "./store.ts";
+
+interface MatchRow {
+  record: string;
+  phase: MatchSummary["phase"];
+  seats: string;
+  rated: number;
+  ended_at: number | null;
+  result: string | null;
+  epoch: number | null;
+  rematch: string | null;
+}
+
+const MATCHES = `SELECT m.record::text AS record, m.phase, m.seats::text AS seats, m.rated,
+    m.ended_at, m.result::text AS result, m.rematch, o.epoch
+  FROM matches m LEFT JOIN open_matches o ON o.id = m.id`;
+const STANDINGS = `SELECT game, player, coalesce(p.name, s.name) AS name, rating, best, matches, wins
+  FROM standings s LEFT JOIN players p ON p.id = s.player`;
+
+function summaryOf(row: MatchRow): MatchSummary {
+  const record = JSON.parse(row.record) as MatchRecord;
+  const summary: MatchSummary = {
+    id: record.id,
+    game: record.header.game,
+    version: record.header.version,
+    phase: row.phase,
+    open: row.epoch !== null,
+    private: record.private,
+    rated: row.rated === 1,
+    createdAt: record.createdAt,
+    seats: JSON.parse(row.seats) as MatchSummary["seats"],
+  };
+  if (row.rematch !== null) summary.rematch = row.rematch;
+  if (row.result === null) return summary;
+  return {
+    ...summary,
+    endedAt: row.ended_at!,
+    outcome: (JSON.parse(row.result) as Result).outcome,
+  };
+}
+
+/** A list leaves out a match whose row is damaged. The operator hears of it when it is claimed. */
+function readable(row: MatchRow): MatchSummary[] {
+  try {
+    return [summaryOf(row)];
+  } catch {
+    return [];
+  }
+}
+
+function* matchRow(id: string): Work<MatchRow | undefined> {
+  return yield* queryOne<MatchRow>(`${MATCHES} WHERE m.id = $1`, id);
+}
+
+/** No stored key has a NUL, and a database would cut one short or fail on it. */
+function keyOf(text: string): string {
+  return text.includes("\0") ? "" : text;
+}
+
+export function recordsIn(database: Database): Records {
+  const summaries = async (work: Work<MatchRow[]>): Promise<MatchSummary[]> =>
+    (await database.run(work)).flatMap(readable);
+  return {
+    async summary(id) {
+      const row = await database.run(matchRow(keyOf(id)));
+      return row && summaryOf(row);
+    },
+    async finished(id) {
+      const match = await openFinished(database, keyOf(id));
+      if (!match) return undefined;
+      const pages: Entry[][] = [];
+      for await (const page of match.pages) pages.push(page);
+      return { record: match.record, entries: pages.flat(), result: match.result };
+    },
+    finishedPages: (id) => openFinished(database, keyOf(id)),
+    unfinishedOf: (player, limit) =>
+      summaries(
+        query(
+          `${MATCHES} JOIN members p ON p.match_id = m.id WHERE p.player = $1
+           ORDER BY m.created_at DESC LIMIT $2`,
+          keyOf(player),
+          limit,
+        ),
+      ),
+    historyOf: (player, { withPrivate, before = Infinity, limit }) =>
+      summaries(
+        query(
+          `${MATCHES} JOIN histories h ON h.match_id = m.id
+           WHERE h.player = $1 AND h.ended_at < $2 AND h.private <= $3
+           ORDER BY h.ended_at DESC LIMIT $4`,
+          keyOf(player),
+          Math.max(0, Math.min(Math.ceil(before), Number.MAX_SAFE_INTEGER)),
+          Number(withPrivate),
+          limit,
+        ),
+      ),
+    ...playersIn(database),
+    standingsOf: (player) =>
+      database.run(query<Standing>(`${STANDINGS} WHERE player = $1 ORDER BY game`, keyOf(player))),
+    leaderboard: (game, by, limit) =>
+      database.run(
+        query<Standing>(
+          `${STANDINGS} WHERE game = $1 AND NOT EXISTS (SELECT 1 FROM bans WHERE player = s.player)
+           ORDER BY ${by === "score" ? "best" : "rating"} DESC, player LIMIT $2`,
+          keyOf(game),
+          limit,
+        ),
+      ),
+  };
+}

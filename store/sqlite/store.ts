@@ -1,0 +1,200 @@
+import { randomUUID } from "node:crypto";
+import { messageOf } from "../../rules/text/refusal.ts";
+import { batchesOf, type Append, type Verdict } from "../batches.ts";
+import { loadClaimed, type Claim, type Haul } from "../claims.ts";
+import { readClock, storeClock, turnOf, type Turn } from "../clock.ts";
+import { recordsIn } from "../reads.ts";
+import { setAsideIn } from "../set-aside.ts";
+import { sleepersIn } from "../sleepers.ts";
+import { query, queryOne, type Database, type Work } from "../sql.ts";
+import type { Claimed, Store, StoreSettings } from "../store.ts";
+import { turnsOf } from "../turns.ts";
+import { outboxIn } from "../outbox.ts";
+import { upkeepOf } from "../upkeep.ts";
+import { applyWrite, closeMatch, isPlain } from "../writes.ts";
+import { openSqlite, refusalOf } from "./file.ts";
+import { fileIntake, fileTail, intakeRun, recoverIntake, takeIn, type Tail } from "./intake.ts";
+
+/**
+ * How many characters may wait in `intake`. Filing costs two statements for each match, so the more
+ * matches, the rarer it is. The ceiling bounds memory, and the work of a start after a crash.
+ */
+function intakeLimit(matches: number): number {
+  return Math.min(16_000_000, Math.max(1_000_000, 2500 * matches));
+}
+
+/** Eight megabytes, which no commit waits long for. */
+const PAGES_AT_ONCE = 2000;
+
+function claimAwake({ owner, mark, now }: Claim): Work<unknown[]> {
+  return query(
+    `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + 1, alone_since = NULL,
+       origin = origin + $3 - coalesce(paused_at, $3), paused_at = NULL
+     WHERE owner <> 'asleep' AND owner <> $1`,
+    owner,
+    mark,
+    now,
+  );
+}
+
+function isOutage(error: unknown): boolean {
+  return /disk I\/O|is full|locked|readonly|unable to open/i.test(messageOf(error));
+}
+
+export function openSqliteStore(settings: StoreSettings): Store {
+  const { data, fsync = false } = settings;
+  const sqlite = openSqlite(data, fsync);
+  const database: Database = {
+    run: async (work) => sqlite.run(work),
+    transact: async (work) => sqlite.transact(work),
+  };
+  const owner = randomUUID();
+  /** The unfinished matches that are awake. No other process writes, so this can vouch for a plain write. */
+  const held = new Map<string, Tail & { epoch: number }>();
+  let intakeCharacters = 0;
+  try {
+    sqlite.transact(recoverIntake());
+  } catch (error) {
+    sqlite.close();
+    throw refusalOf(error, data);
+  }
+  const clock = storeClock(sqlite.run(readClock()), async ({ servedMs }) => {
+    if (servedMs > 0) sqlite.run(query(`UPDATE clock SET ms = ms + $1`, servedMs));
+    return sqlite.run(readClock());
+  });
+
+  function fileAll(): void {
+    sqlite.transact(fileIntake(held));
+    for (const tail of held.values()) {
+      tail.first = tail.length;
+      tail.runs = [];
+    }
+    intakeCharacters = 0;
+  }
+
+  function* commitMixed(runs: string, others: Append[], now: number): Work<Verdict[]> {
+    if (runs !== "") yield* takeIn(runs);
+    const verdicts: Verdict[] = [];
+    for (const append of others) {
+      const tail = held.get(append.write.id);
+      if (tail) yield* fileTail(append.write.id, tail);
+      verdicts.push(yield* applyWrite(append, owner, now));
+    }
+    return verdicts;
+  }
+
+  function noteApplied({ write }: Append, verdict: Verdict): void {
+    const tail = held.get(write.id);
+    if (tail) Object.assign(tail, { first: tail.length, runs: [], turn: undefined });
+    if (verdict === "fenced" || !(tail ?? write.record)) return;
+    const length = Math.max(write.first + write.entries.length, tail?.length ?? 0);
+    if (write.ending ?? write.sleep) held.delete(write.id);
+    else held.set(write.id, { epoch: write.epoch, first: length, length, runs: [] });
+  }
+
+  function commit(appends: Append[]): Verdict[] {
+    if (intakeCharacters > intakeLimit(held.size)) fileAll();
+    const now = clock.now();
+    const turns: Turn[] = [];
+    const plain: string[] = [];
+    const others: Append[] = [];
+    const tails = appends.map((append, i) => {
+      const { write, json } = append;
+      const tail = held.get(write.id);
+      if (tail?.epoch !== write.epoch || tail.length !== write.first || !isPlain(write)) {
+        return void others.push(append);
+      }
+      turns[i] = turnOf(write, now);
+      plain.push(intakeRun(write.id, write.first, json, turns[i]));
+      return tail;
+    });
+    const runs = plain.length > 0 ? `[${plain.join(",")}]` : "";
+    let verdicts: Verdict[] = [];
+    if (others.length === 0) sqlite.run(takeIn(runs));
+    else verdicts = sqlite.transact(commitMixed(runs, others, now));
+
+    intakeCharacters += runs.length;
+    let next = 0;
+    return appends.map((append, i) => {
+      const tail = tails[i];
+      if (!tail) {
+        noteApplied(append, verdicts[next]);
+        return verdicts[next++];
+      }
+      tail.runs.push(append.json.slice(1, -1));
+      tail.length += append.write.entries.length;
+      tail.turn = turns[i];
+      return "committed";
+    });
+  }
+
+  const batches = batchesOf({ database, commit, isOutage });
+
+  function take(marking: (claim: Claim) => Work<unknown[]>): Claimed[] {
+    const claim = { owner, mark: randomUUID(), now: clock.now() };
+    function* work(): Work<Haul> {
+      yield* marking(claim);
+      return yield* loadClaimed(claim);
+    }
+    const { matches, damaged } = sqlite.transact(work());
+    for (const { id, reason } of damaged) settings.onDamage?.(id, reason);
+    for (const { record, epoch, snapshot, entries, result } of matches) {
+      const length = (snapshot?.entries ?? 0) + entries.length;
+      if (!result) held.set(record.id, { epoch, first: length, length, runs: [] });
+    }
+    return matches;
+  }
+
+  /** A store that 1.0.0 made must be rewritten once before it can shrink by steps. */
+  function shrink(quick: boolean): void {
+    const { auto_vacuum } = sqlite.run(queryOne<{ auto_vacuum: number }>(`PRAGMA auto_vacuum`))!;
+    if (quick) return sqlite.exec(`PRAGMA incremental_vacuum(${PAGES_AT_ONCE})`);
+    sqlite.exec(auto_vacuum ? "PRAGMA incremental_vacuum" : "VACUUM");
+  }
+
+  let claimed = false;
+  let stopped: Promise<void> | undefined;
+  return {
+    ...recordsIn(database),
+    ...upkeepOf(database),
+    outbox: outboxIn(database),
+    ...sleepersIn({ database, clock, locking: "", take: async (marking) => take(marking) }),
+    ...setAsideIn(database, clock, (id) => {
+      const tail = held.get(id);
+      if (tail) sqlite.transact(fileTail(id, tail));
+      held.delete(id);
+    }),
+    tokenKey: sqlite.tokenKey,
+    append: batches.append,
+    close: (id, epoch) => database.transact(closeMatch(id, epoch)),
+    async claim() {
+      // Nobody else can come to own a match while this process has the folder.
+      if (claimed) return [];
+      try {
+        const matches = take(claimAwake);
+        claimed = true;
+        return matches;
+      } catch (error) {
+        throw refusalOf(error, data);
+      }
+    },
+    beat: (serving) => clock.beat(serving).catch(batches.failed),
+    turnsOf: (player) => database.run(turnsOf(player, clock.now(), (id) => held.get(id)?.turn)),
+    shrink: async (quick) => shrink(quick),
+    holdsLease: () => true,
+    owners: async () => [settings.owner ?? owner],
+    trouble: batches.trouble,
+    shutdown: () =>
+      (stopped ??= batches.drain().then(() => {
+        try {
+          fileAll();
+          sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+        } catch (error) {
+          // Both are tidiness: on a full disk, the next start does them.
+          if (!isOutage(error)) throw error;
+        } finally {
+          sqlite.close();
+        }
+      })),
+  };
+}

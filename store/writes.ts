@@ -1,0 +1,208 @@
+import type { MatchRecord, Sleep, Write } from "../match/stored.ts";
+import type { MatchSummary } from "../schema/api.ts";
+import type { MatchEndEvent } from "../server/application/hooks.ts";
+import type { Append, Verdict } from "./batches.ts";
+import { turnOf } from "./clock.ts";
+import { addRun } from "./journal.ts";
+import { announce } from "./outbox.ts";
+import { rateMatch } from "./ratings.ts";
+import { query, queryOne, type Work } from "./sql.ts";
+
+/** A row of `open_matches`. */
+interface Hold {
+  epoch: number;
+  length: number;
+  started: number;
+  ended: number;
+}
+
+/** Whether a write only adds entries, as nearly all do. Each database has a fast path for these. */
+export function isPlain(write: Write): boolean {
+  const { entries, record, roster, snapshot, ending, sleep, chat } = write;
+  return entries.length > 0 && !(record ?? roster ?? snapshot ?? ending ?? sleep ?? chat);
+}
+
+/** Applies any write, within a transaction that has the match to itself. `now` is the store's clock. */
+export function* applyWrite({ write, json }: Append, owner: string, now: number): Work<Verdict> {
+  const { id, record, roster, snapshot, ending, sleep, chat } = write;
+  const created = record !== undefined && (yield* create(write, record, owner));
+  const hold = created
+    ? { epoch: write.epoch, length: 0, started: 0, ended: 0 }
+    : yield* queryOne<Hold>(
+        `SELECT epoch, length, started, ended FROM open_matches WHERE id = $1`,
+        id,
+      );
+  if (hold?.epoch !== write.epoch) return "fenced";
+  if (record && !created && !(yield* isRecordOf(id, record))) return "fenced";
+
+  if (chat) yield* addChat(id, chat);
+  const length = write.first + write.entries.length;
+  const isRepeat = length <= hold.length && (write.first < hold.length || hold.ended === 1);
+  if (isRepeat) return "committed";
+  if (hold.ended) throw new Error(`Match ${id} is over, and takes no more entries.`);
+  if (write.first !== hold.length) {
+    throw new Error(`Match ${id} has ${hold.length} entries, so ${write.first} is not the next.`);
+  }
+
+  const started =
+    hold.started === 1 ||
+    roster?.phase === "playing" ||
+    write.entries.some((entry) => entry.type === "start");
+  yield* query(
+    `UPDATE open_matches SET length = $2, started = $3, ended = $4, origin = coalesce($5, origin),
+       due_at = $6, awaited = $7, alone_since = NULL WHERE id = $1`,
+    id,
+    length,
+    Number(started),
+    Number(ending !== undefined),
+    ...turnOf(write, now),
+  );
+  if (write.entries.length > 0) yield* addRun(id, write.first, json);
+  if (snapshot) {
+    yield* query(
+      `INSERT INTO snapshots (match_id, format, entries, state) VALUES ($1, $2, $3, $4)
+       ON CONFLICT (match_id) DO UPDATE SET
+         format = excluded.format, entries = excluded.entries, state = excluded.state`,
+      id,
+      snapshot.format,
+      snapshot.entries,
+      snapshot.state,
+    );
+  }
+  if (ending) yield* end(id, roster!, ending, started);
+  else if (roster) yield* reseat(id, roster);
+  if (sleep) yield* putToSleep(id, sleep);
+  return "committed";
+}
+
+/** The epoch rises, so that no write of the room that has closed can follow. */
+function* putToSleep(id: string, { wakeAt, aloneSince, table }: Sleep): Work {
+  yield* query(
+    `UPDATE open_matches SET owner = 'asleep', claim = '', epoch = epoch + 1,
+       wake_at = origin + $2, alone_since = $3, table_key = $4 WHERE id = $1`,
+    id,
+    wakeAt === undefined ? null : Math.ceil(wakeAt),
+    Math.round(aloneSince),
+    table ?? null,
+  );
+}
+
+function* addChat(id: string, { add, drop }: NonNullable<Write["chat"]>): Work {
+  for (const line of add) {
+    const text = `INSERT INTO chat (match_id, number, line) VALUES ($1, $2, $3)
+      ON CONFLICT (match_id, number) DO UPDATE SET line = excluded.line`;
+    yield* query(text, id, line.number, JSON.stringify(line));
+  }
+  for (const number of drop) {
+    yield* query(`DELETE FROM chat WHERE match_id = $1 AND number = $2`, id, number);
+  }
+}
+
+function* create({ id, epoch }: Write, record: MatchRecord, owner: string): Work<boolean> {
+  const inserted = yield* query(
+    `INSERT INTO matches (id, record, created_at, phase, seats, rated)
+     VALUES ($1, $2, $3, 'lobby', '[]', $4) ON CONFLICT (id) DO NOTHING RETURNING id`,
+    id,
+    JSON.stringify(record),
+    Math.round(record.createdAt),
+    Number(record.ratable),
+  );
+  if (inserted.length === 0) return false;
+  yield* query(
+    `INSERT INTO open_matches (id, owner, claim, epoch, length, started, ended)
+     VALUES ($1, $2, '', $3, 0, 0, 0)`,
+    id,
+    owner,
+    epoch,
+  );
+  if (record.creator !== "") yield* addMember(id, record.creator);
+  if (record.rematchOf !== undefined) {
+    yield* query(`UPDATE matches SET rematch = $2 WHERE id = $1`, record.rematchOf, id);
+  }
+  return true;
+}
+
+function* recordOf(id: string): Work<string> {
+  const text = `SELECT record FROM matches WHERE id = $1`;
+  return (yield* queryOne<{ record: string }>(text, id))!.record;
+}
+
+/** Tells a repeated creation from another match that drew the same id. */
+function* isRecordOf(id: string, record: MatchRecord): Work<boolean> {
+  return (yield* recordOf(id)) === JSON.stringify(record);
+}
+
+function* addMember(id: string, player: string): Work {
+  yield* query(`INSERT INTO members (match_id, player) VALUES ($1, $2)`, id, player);
+}
+
+export type Roster = NonNullable<Write["roster"]>;
+
+function summariesOf({ seats }: Roster): MatchSummary["seats"] {
+  return seats.map(({ player, name, bot }) => ({ player, name, bot }));
+}
+
+function* reseat(id: string, roster: Roster): Work {
+  const [row] = yield* query<{ record: string; rated: number }>(
+    `UPDATE matches SET phase = $2, seats = $3 WHERE id = $1 RETURNING record, rated`,
+    id,
+    roster.phase,
+    JSON.stringify(summariesOf(roster)),
+  );
+  const { creator, creatorWatches, ratable } = JSON.parse(row.record) as MatchRecord;
+  const rated = Number(ratable && !roster.seats.some((seat) => seat.bot));
+  if (rated !== row.rated) yield* query(`UPDATE matches SET rated = $2 WHERE id = $1`, id, rated);
+  const wanted = new Set(roster.seats.filter((s) => !s.bot && !s.left).map((s) => s.player));
+  if (creatorWatches && creator !== "") wanted.add(creator);
+  const text = `SELECT player FROM members WHERE match_id = $1`;
+  for (const { player } of yield* query<{ player: string }>(text, id)) {
+    if (wanted.delete(player)) continue;
+    yield* query(`DELETE FROM members WHERE match_id = $1 AND player = $2`, id, player);
+  }
+  for (const player of wanted) yield* addMember(id, player);
+}
+
+function* end(
+  id: string,
+  roster: Roster,
+  { result, rated, at, announced }: NonNullable<Write["ending"]>,
+  started: boolean,
+): Work {
+  const record = JSON.parse(yield* recordOf(id)) as MatchRecord;
+  const seats = summariesOf(roster);
+  if (rated) {
+    const changes = yield* rateMatch(record.header.game, roster.seats, result.outcome);
+    for (const [seat, change] of changes) seats[seat].ratingChange = change;
+  }
+  yield* query(
+    `UPDATE matches SET phase = 'over', seats = $2, rated = $3, ended_at = $4, result = $5
+     WHERE id = $1`,
+    id,
+    JSON.stringify(seats),
+    Number(rated),
+    Math.round(at),
+    JSON.stringify(result),
+  );
+  if (announced) {
+    const outcome = result.outcome as MatchEndEvent["outcome"];
+    yield* announce({ id, game: record.header.game, seats, outcome });
+  }
+  yield* query(`DELETE FROM members WHERE match_id = $1`, id);
+  if (!started) return;
+  for (const player of new Set(seats.filter((seat) => !seat.bot).map((seat) => seat.player))) {
+    yield* query(
+      `INSERT INTO histories (player, ended_at, match_id, private) VALUES ($1, $2, $3, $4)`,
+      player,
+      Math.round(at),
+      id,
+      Number(record.private),
+    );
+  }
+}
+
+/** Forgets that a finished match was open. It must run in a transaction. */
+export function* closeMatch(id: string, epoch: number): Work {
+  const text = `DELETE FROM open_matches WHERE id = $1 AND epoch = $2 AND ended = 1 RETURNING id`;
+  const closed = yield* query(text, id, epoch);
+  if (closed.length > 0) yield* query(`DELETE FROM snapshots WHERE match_id = $1`, id);
+}

@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { checkReplay } from "../../rules/replay/check.ts";
+import { parseReplayFile } from "../../rules/replay/file.ts";
+import { offeringsOf } from "../../server/loader/target.ts";
+import { playFixture } from "../../tools/playtest/match.ts";
+import { planOf } from "../../tools/playtest/plan.ts";
+import { variantReport } from "../../tools/playtest/report.ts";
+import { Tally } from "../../tools/playtest/tally.ts";
+import { shareOf } from "../../tools/report/shares.ts";
+import { noughts } from "../fixtures/noughts.ts";
+import { runCli } from "../support/server.ts";
+import { tempFolder } from "../support/temp-folder.ts";
+
+const NOUGHTS = fileURLToPath(new URL("../fixtures/noughts.ts", import.meta.url));
+
+/** The first variant's report, played on this thread. */
+async function reportOn(target, settings) {
+  const [offering] = await offeringsOf(target);
+  const plan = planOf(offering, { seed: "1", skillMatches: 0, ...settings });
+  const tally = new Tally();
+  plan.matches.forEach(({ fixture, skill }, index) =>
+    tally.add(index, fixture, skill, playFixture(offering.game, fixture, false)),
+  );
+  return variantReport(offering.game, plan.variants[0], tally, []);
+}
+
+describe("a playtest", () => {
+  it("finds the known odds of random tic-tac-toe", async () => {
+    const report = await reportOn(NOUGHTS, { level: "random", matches: 4000 });
+    const known = [0.585, 0.288, 0.127];
+    [...report.seats.map(({ wins }) => wins), report.draws].forEach(
+      ({ value, low, high }, index) => {
+        assert.ok(low < known[index] && known[index] < high && high - low < 0.032, `${value}`);
+      },
+    );
+    const lead = report.firstSeatAdvantage;
+    assert.ok(lead.low < 0.297 && 0.297 < lead.high);
+    assert.deepEqual([report.length.min, report.length.max, report.choices.max], [5, 9, 9]);
+    assert.deepEqual(
+      report.endings.map(({ reason }) => reason),
+      ["line", "full"],
+    );
+    assert.deepEqual([report.moves.neverLegal, report.moves.nearlyAlwaysWin], [["cell: 9"], []]);
+  });
+
+  it("finds that the first player always wins the 3×3×3 cube with good play", async () => {
+    const report = await reportOn("tictactoe", {
+      level: "hard",
+      matches: 30,
+      options: { size: 3 },
+    });
+    assert.deepEqual(
+      report.seats.map(({ wins }) => wins.count),
+      [30, 0],
+    );
+    assert.ok(report.moves.neverChosen.length > 0);
+  });
+
+  it("finds that skill matters, with the hard bot in each seat as often", async () => {
+    const { skill } = await reportOn("tictactoe", {
+      level: "easy",
+      matches: 1,
+      skillMatches: 19,
+      options: { size: 3 },
+    });
+    assert.equal(skill.matches, 20);
+    assert.ok(skill.lead.low > 0);
+  });
+
+  it("plays a real-time game, and stops a match that runs on", async () => {
+    const report = await reportOn("wolf", { level: "easy", matches: 1, maxSteps: 60 });
+    assert.deepEqual([report.length.mean, report.endings[0].reason], [2, "overlong"]);
+    assert.deepEqual(report.faults, [{ cause: "It was not over after 60 steps.", matches: 1 }]);
+  });
+
+  it("gives Wilson's intervals", () => {
+    const rounded = (...share) =>
+      [shareOf(...share).low, shareOf(...share).high].map((end) => end.toFixed(3));
+    assert.deepEqual(
+      [rounded(50, 100), rounded(0, 10)],
+      [
+        ["0.404", "0.596"],
+        ["0.000", "0.278"],
+      ],
+    );
+  });
+
+  it("names what is wrong with its flags", async () => {
+    const [offering] = await offeringsOf("tictactoe");
+    const refused = (settings, message) =>
+      assert.throws(
+        () => planOf(offering, { matches: 1, level: "easy", seed: "", ...settings }),
+        message,
+      );
+    refused({ vary: "colour" }, /no option "colour". It has size, players/);
+    refused({ options: { sise: 3 } }, /no option "sise"/);
+    refused({ vary: "turnSeconds" }, /list 1 to 12 values/);
+    refused({ vary: "size=3,99" }, /size/i);
+    refused({ seats: 3 }, /takes 2 seats, not 3/);
+  });
+});
+
+describe("roomwright playtest", function () {
+  this.timeout(120_000);
+  const cwd = tempFolder();
+  const flags = [
+    "playtest",
+    NOUGHTS,
+    "--level",
+    "random",
+    "--matches",
+    "120",
+    "--skill-matches",
+    "0",
+    "--vary",
+    "twist",
+  ];
+  const read = (file) => readFileSync(join(cwd, "playtest", file), "utf8");
+  let run;
+  before(async () => (run = await runCli([...flags, "--threads", "2"], {}, cwd)));
+
+  it("prints the values of an option side by side, and fails if the rules threw", () => {
+    assert.equal(run.code, 1, run.stderr);
+    assert.match(run.stdout, /twist none +twist centre +twist broken\n +Matches +120 +120 +120/);
+    assert.match(run.stdout, /twist centre: Nearly always wins: “cell: 4”\./);
+    assert.match(
+      run.stdout,
+      /twist broken: \d+ matches had no result. Error: the <corner> is broken/,
+    );
+  });
+
+  it("writes a page that fetches nothing and keeps the game's words as text", () => {
+    const page = read("noughts.html");
+    assert.match(page, /Noughts &#60;&#38;&#62; crosses/);
+    assert.doesNotMatch(page, /<corner>|<script|<link|src=|NaN|undefined|Infinity/);
+    assert.match(page, /href="http:\/\/localhost:2567\/replay\/noughts#/);
+  });
+
+  it("writes replays that pass their check", () => {
+    const [{ replays, length }] = JSON.parse(read("noughts.json")).variants;
+    const played = replays.map(({ file }) => parseReplayFile(read(file)));
+    for (const replay of played)
+      assert.ok(checkReplay(noughts.rules, replay).every(({ passed }) => passed));
+    const shortest = played[replays.findIndex(({ title }) => title === "The shortest")];
+    assert.equal(shortest.entries.filter(({ type }) => type === "move").length, length.min);
+  });
+
+  it("gives the same figures on any number of threads", async () => {
+    const again = await runCli([...flags, "--threads", "1", "--json", "--out", "other"], {}, cwd);
+    assert.deepEqual(JSON.parse(again.stdout), JSON.parse(read("noughts.json")));
+  });
+});

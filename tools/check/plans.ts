@@ -1,0 +1,61 @@
+import { versionOf } from "../../rules/contract.ts";
+import { seededRandom } from "../../rules/fairness.ts";
+import { parseOptions, seatRange } from "../../rules/options.ts";
+import { Refusal } from "../../rules/text/refusal.ts";
+import type { Offering } from "../../server/loader/catalog.ts";
+import type { Plan } from "./runs.ts";
+import { samplerOf } from "../../rules/samples.ts";
+
+const MAX_SEATS = 6;
+/** Drawn options may make a match long on purpose. */
+const STEPS_WITH_DRAWN_OPTIONS = 500;
+const MATCHES_PER_PROBE = 25;
+
+/**
+ * Plans the matches of a check by number. Every third has options drawn from their shape, unless
+ * `fixed` gives them, and every second has unruly players.
+ */
+export function plannerOf(
+  { game, maps }: Offering,
+  seed: string,
+  fixed?: unknown,
+): (index: number) => Plan {
+  const { rules } = game;
+  const draw = rules.options && fixed === undefined ? samplerOf(rules.options) : undefined;
+
+  function prepared(given: unknown): unknown {
+    const options = parseOptions(rules, given);
+    return game.prepare?.(options, maps) ?? options;
+  }
+
+  return (index) => {
+    const random = seededRandom("plan", seed, index);
+    let drawn: unknown;
+    if (draw && index % 3 === 2) {
+      const given = draw(random) as Record<string, unknown>;
+      if ("map" in given && game.maps) given.map = random.pick(Object.keys(maps));
+      try {
+        drawn = prepared(given);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+      }
+    }
+    const options = drawn ?? prepared(fixed);
+    const { min, max } = seatRange(rules, options);
+    const fewest = Math.max(1, min);
+    const most = Math.max(fewest, Math.min(max, MAX_SEATS));
+    return {
+      header: {
+        game: game.name,
+        version: versionOf(rules),
+        options,
+        secret: "",
+        seed: `${seed}-${index}`,
+      },
+      seats: fewest + random.int(most - fewest + 1),
+      unruly: index % 2 === 1,
+      cutAt: drawn === undefined ? undefined : STEPS_WITH_DRAWN_OPTIONS,
+      probeAt: index % MATCHES_PER_PROBE === 1 ? random.float() : undefined,
+    };
+  };
+}

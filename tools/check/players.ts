@@ -1,0 +1,146 @@
+import { hasBot } from "../../bots/bot.ts";
+import { isRealTime, type Inputs, type Seat } from "../../rules/contract.ts";
+import { seededRandom } from "../../rules/fairness.ts";
+import { randomMoveFor } from "../../rules/flow/question.ts";
+import { runOf } from "../../rules/flow/replay.ts";
+import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
+import type { Random } from "../../rules/random.ts";
+import { seatsIn } from "../../rules/state.ts";
+import { legalMoves, turnMoves } from "../../rules/waits/wait.ts";
+import { Fault, shown } from "./fault.ts";
+import type { Trial } from "./trial.ts";
+
+/** After so many steps, the players stop their mischief and try to finish. */
+const PLAYFUL_STEPS = 400;
+const TICKS_PER_INPUT = 10;
+const MAX_LAG = 6;
+const GUESSES = 200;
+const MAX_THINKING_MS = 5000;
+/** The share of a match's moves that its bot makes is one of these. The stock bot is slow. */
+const OWN_BOT_SHARES = [0, 0.5, 1];
+const STOCK_BOT_SHARES = [0, 0, 0.1];
+
+export function joining(seat: Seat): Step {
+  return { type: "join", player: `player-${seat}`, name: `Seat ${seat}` };
+}
+
+/** The levels that are quick enough to ask thousands of times. */
+export function quickLevels({ subject: { game } }: Trial): readonly Level[] {
+  return game.bot && !game.bot.searches ? LEVELS : ["easy"];
+}
+
+/**
+ * Returns a function that takes one more step of the trial, and says whether it found one to take.
+ * `unruly` players also resign, join late, let deadlines pass and try moves that are not listed.
+ */
+export function playersOf(trial: Trial, unruly: boolean): () => boolean {
+  const { machine, subject } = trial;
+  const { rules, bot } = subject.game;
+  const random = seededRandom("players", trial.header.seed ?? "");
+  const timing = seededRandom("timing", trial.header.seed ?? "");
+  const level = random.pick(quickLevels(trial));
+  const botShare = hasBot(subject.game) ? random.pick(bot ? OWN_BOT_SHARES : STOCK_BOT_SHARES) : 0;
+  const held: object[] = [];
+  const oneIn = (count: number): boolean => random.int(count) === 0;
+  const isLate = (): boolean => trial.steps.length >= PLAYFUL_STEPS;
+
+  function mischief(): boolean {
+    const { state } = machine;
+    const rarity = isRealTime(rules) ? 300 : 30;
+    if (rules.join && oneIn(rarity)) return trial.take(joining(state.seats.length));
+    if (oneIn(2 * rarity) && seatsIn(state).length > 0) {
+      return trial.take({ type: "leave", seat: random.pick(seatsIn(state)), reason: "resigned" });
+    }
+    if (isRealTime(rules)) return false;
+    if (state.undo && oneIn(8)) return takeBack();
+    if (state.wait?.dueAt !== undefined && oneIn(rarity)) return trial.take({ type: "timeout" });
+    return oneIn(4) && guess(trial, random);
+  }
+
+  /** Asks to undo or, if somebody is asking, agrees. */
+  function takeBack(): boolean {
+    const { undo, seats } = machine.state;
+    if (!undo!.request) return trial.take({ type: "undo", seat: random.int(seats.length) });
+    return trial.take({ type: "undo", seat: undo!.request.voters[0], agree: true });
+  }
+
+  /** A time short of the deadline, so that `match.now` and time banks run. */
+  function afterThinking(): number {
+    const { at, wait } = machine.state;
+    const mostMs = Math.min(MAX_THINKING_MS, ((wait?.dueAt ?? Infinity) - at) / 4);
+    return at + Math.floor(timing.float() * mostMs);
+  }
+
+  /** Now and then any seat makes an `anytime` move: one that is listed, or one of the right shape. */
+  function interject(): boolean {
+    const seats = seatsIn(machine.state);
+    if (isRealTime(rules) || !rules.anytime || isLate() || seats.length === 0 || !oneIn(8))
+      return false;
+    const seat = random.pick(seats);
+    const listed = legalMoves(rules, machine.view(seat)!, seat, false);
+    const move = listed.length > 0 ? random.pick(listed) : subject.sample(random);
+    if (move === undefined || !rules.anytime(move)) return false;
+    if (trial.take({ type: "move", seat, move })) return true;
+    if (listed.length === 0) return false;
+    throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
+  }
+
+  function move(): boolean {
+    const { wait } = machine.state;
+    if (interject()) return true;
+    // Moves may start such a wait afresh for ever, and only its deadline end it.
+    const lapses = wait?.dueAt !== undefined && wait.seats === "anyone" && oneIn(20);
+    for (const seat of lapses ? [] : random.shuffle(trial.awaited)) {
+      const view = machine.view(seat)!;
+      const moves = view.question ? [answerTo(trial, seat, random)] : turnMoves(rules, view, seat);
+      const asksBot = (bot && (isLate() || moves.length === 0)) || random.float() < botShare;
+      let move = asksBot ? trial.botMove(seat, level) : undefined;
+      if (move === undefined && moves.length > 0) move = random.pick(moves);
+      if (move === undefined) continue;
+      if (trial.take({ type: "move", seat, move, at: afterThinking() })) return true;
+      throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
+    }
+    for (let tries = lapses ? GUESSES : 0; tries < GUESSES; tries++) {
+      if (guess(trial, random)) return true;
+    }
+    return trial.take({ type: "timeout" });
+  }
+
+  function tick(): boolean {
+    const inputs: Inputs = {};
+    for (const seat of seatsIn(machine.state)) {
+      // A good bot may keep a match of survival going for ever.
+      const asksBot = bot && !isLate() && botShare > (seat % 2) / 2;
+      if (asksBot || oneIn(TICKS_PER_INPUT)) {
+        const given = asksBot ? trial.botMove(seat, level) : subject.sample(random);
+        if (asksBot && given === undefined) continue;
+        held[seat] = (isRealTime(rules) && rules.input.safeParse(given).data) || held[seat];
+      }
+      if (!held[seat]) continue;
+      const count = unruly && oneIn(10) ? random.int(4) : 1;
+      const lag = unruly ? random.int(MAX_LAG + 1) : 0;
+      if (count > 0) inputs[seat] = Array.from({ length: count }, () => ({ ...held[seat], lag }));
+    }
+    return trial.take({ type: "tick", inputs });
+  }
+
+  return () => (unruly && !isLate() && mischief()) || (isRealTime(rules) ? tick() : move());
+}
+
+/** Tries a move that only has the right shape, as a hostile client may. */
+function guess(trial: Trial, random: Random): boolean {
+  const { awaited } = trial;
+  if (awaited.length === 0) return false;
+  const move = trial.subject.sample(random);
+  return move !== undefined && trial.take({ type: "move", seat: random.pick(awaited), move });
+}
+
+/** Any answer to a flow's open question, a free one included. */
+function answerTo({ machine }: Trial, seat: Seat, random: Random): unknown {
+  const open = runOf(machine.state.world)!.open!;
+  const { choices, canPass } = open.bare(seat);
+  const answer =
+    choices || (canPass && random.int(2) === 0) ? undefined : open.randomAnswer(seat, random);
+  if (answer !== undefined) return { answer };
+  return !choices && canPass ? { pass: true } : randomMoveFor(open.bare(seat), random);
+}

@@ -1,0 +1,141 @@
+import { hasBot } from "../../bots/bot.ts";
+import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
+import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
+import { seatsIn } from "../../rules/state.ts";
+import { traceOf } from "../../server/loader/game-file.ts";
+import { startOf } from "../../rules/undo/undo.ts";
+import { Fault } from "./fault.ts";
+import { joining, playersOf } from "./players.ts";
+import { expectStorable } from "./stored.ts";
+import type { Subject } from "./subject.ts";
+import { Trial } from "./trial.ts";
+import { patiently, repeat, Starved, thoughtfully } from "./tripwires.ts";
+
+/** A match as far as it went, and the fault that stopped it. */
+export interface Run {
+  header: Header;
+  steps: Step[];
+  fault?: Fault;
+  /** How it ended, if it did. */
+  reason?: string;
+}
+
+export interface Plan {
+  header: Header;
+  seats: number;
+  unruly: boolean;
+  /** Where to stop without calling the match endless. */
+  cutAt?: number;
+  /** How far through the match, from 0 to 1, every level of the bot is asked, however slow. */
+  probeAt?: number;
+}
+
+function run(subject: Subject, header: Header, drive: (trial: Trial) => void): Run {
+  const trial = new Trial(subject, header);
+  let fault: Fault | undefined;
+  try {
+    drive(trial);
+    expectStorable(trial);
+  } catch (error) {
+    if (error instanceof Starved) return run(subject, header, drive);
+    fault = error instanceof Fault ? error : new Fault("throws", traceOf(error));
+    if (subject.allowed.includes(fault.kind)) fault = undefined;
+  }
+  return { header, steps: trial.steps, fault, reason: trial.machine.state.outcome?.reason };
+}
+
+function playOn(trial: Trial, unruly: boolean, cutAt = Infinity): void {
+  const { machine, steps, subject } = trial;
+  const step = playersOf(trial, unruly);
+  const isPlaying = (): boolean => machine.state.phase === "playing";
+  repeat(() => isPlaying() && steps.length < Math.min(cutAt, subject.maxSteps) && step());
+  if (!isPlaying() || steps.length >= cutAt) return;
+  if (steps.length < subject.maxSteps) {
+    patiently(() => trial.inspect());
+    throw new Fault("endless", "No move was found that the rules accept. Give moves() or a bot.");
+  }
+  const unit = isRealTime(machine.rules) ? "ticks" : "steps";
+  const advice = "If that is meant, raise --max-steps or give --allow endless.";
+  throw new Fault("endless", `Played on, it is not over after ${steps.length} ${unit}. ${advice}`);
+}
+
+export function playMatch(subject: Subject, plan: Plan): Run {
+  const played = playPlan(subject, plan);
+  if (played.fault || plan.probeAt === undefined || !hasBot(subject.game)) return played;
+  const start = played.steps.findIndex(({ type }) => type === "start") + 1;
+  const length = start + Math.floor(plan.probeAt * (played.steps.length - start));
+  const probed = playJournal(subject, { ...played, steps: played.steps.slice(0, length) }, "bot");
+  return probed.fault ? probed : played;
+}
+
+function playPlan(subject: Subject, { header, seats, unruly, cutAt }: Plan): Run {
+  return run(subject, header, (trial) => {
+    for (let seat = 0; seat < seats; seat++) trial.take(joining(seat));
+    patiently(() => trial.take(startOf(trial.machine.rules)));
+    playOn(trial, unruly, cutAt);
+  });
+}
+
+/**
+ * Takes the steps again, skipping any that are refused, inspects the last position, and asks the bots
+ * that are seated for their next moves. `then` goes on to look for a fault that lies beyond the
+ * journal.
+ */
+export function playJournal(subject: Subject, { header, steps }: Run, then?: string): Run {
+  let length: number | undefined;
+  const result = run(subject, header, (trial) => {
+    const { machine } = trial;
+    let next = 0;
+    repeat(() => {
+      if (next >= steps.length || machine.state.phase === "over") return false;
+      const step = reseated(trial, steps[next++]);
+      remindBots(trial, step);
+      if (step.type !== "halt") trial.take(step);
+      return true;
+    });
+    patiently(() => trial.inspect());
+    if (machine.state.phase !== "playing") return;
+    length = trial.steps.length;
+    if (then === "endless") playOn(trial, false);
+    if (!hasBot(subject.game)) return;
+    for (const seat of moversOf(trial)) {
+      const seated = machine.state.seats[seat].bot;
+      const levels = then === "bot" ? LEVELS : seated ? [seated] : [];
+      for (const level of levels) thoughtfully(() => trial.botMove(seat, level));
+    }
+  });
+  const ranOn = result.steps.length >= subject.maxSteps && !result.fault?.final;
+  return ranOn ? { ...result, steps: result.steps.slice(0, length) } : result;
+}
+
+function moversOf({ machine, awaited }: Trial): Seat[] {
+  return isRealTime(machine.rules) ? seatsIn(machine.state) : awaited;
+}
+
+/** Lets the bots that made a step make it again, so that their memory is as it was on the server. */
+function remindBots(trial: Trial, step: Step): void {
+  const { bot } = trial.subject.game;
+  if (!bot || bot.searches) return;
+  for (const seat of moversOf(trial)) {
+    const level = trial.machine.state.seats[seat].bot;
+    const moved = step.type === "tick" || (step.type === "move" && step.seat === seat);
+    if (level && moved) trial.botMove(seat, level);
+  }
+}
+
+/** With earlier steps taken away, the turn may be another seat's. */
+function reseated(trial: Trial, step: Step): Step {
+  const { state } = trial.machine;
+  if (step.type === "join" && step.player.startsWith("player-")) return joining(state.seats.length);
+  if (step.type === "tick") {
+    const kept = Object.entries(step.inputs).filter(([seat]) => seatsIn(state).includes(+seat));
+    return { ...step, inputs: Object.fromEntries(kept) };
+  }
+  if (step.type !== "move") return step;
+  const { awaited, machine } = trial;
+  const { move, anytime } = machine.rules as TurnRules;
+  const { success, data } = move.safeParse(step.move);
+  return awaited.includes(step.seat) || (success && anytime?.(data))
+    ? step
+    : { ...step, seat: awaited[0] ?? step.seat };
+}

@@ -1,0 +1,277 @@
+import { botTask, needsThread, think } from "../../bots/bot.ts";
+import { channelsOf } from "../../rules/channels.ts";
+import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
+import { notPlain, sameData, throughJson } from "../../rules/data.ts";
+import type { Header, Level, Step } from "../../rules/journal.ts";
+import { Machine } from "../../rules/machine.ts";
+import { complaint } from "../../rules/text/complaint.ts";
+import { Runaway } from "../../rules/runaway.ts";
+import { isAwaited, type MatchState, type Viewer } from "../../rules/state.ts";
+import { canMove } from "../../rules/waits/wait.ts";
+import { traceOf } from "../../server/loader/game-file.ts";
+import { DriftWatch } from "./drift.ts";
+import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
+import { leakInView, noteRedrawn, scrambled } from "./leaks.ts";
+import { leakInStep, type Taken } from "./retakes.ts";
+import type { Subject } from "./subject.ts";
+import { watched } from "./tripwires.ts";
+import { Wire } from "./wire.ts";
+
+/** Every position up to here is inspected, and after it one in so many. */
+const EARLY_STEPS = 150;
+const LATE_STRIDE = 23;
+
+/** One match, played three times over and inspected as it goes. Its methods throw a `Fault`. */
+export class Trial {
+  readonly subject: Subject;
+  readonly header: Header;
+  readonly machine: Machine;
+  /** The accepted steps and, last, the one that a fault was found in. */
+  readonly steps: Step[] = [];
+
+  /** Takes the same steps, and is never looked at. */
+  readonly #twin: Machine;
+  /** Takes the same steps, and is made again from a snapshot at each inspection. */
+  #restored: Machine;
+  readonly #wires = new Map<Viewer, Wire>();
+  readonly #memories: object[] = [];
+  readonly #drift: DriftWatch;
+  #fixed: unknown;
+
+  constructor(subject: Subject, header: Header) {
+    const { rules } = subject.game;
+    this.subject = subject;
+    this.header = header;
+    this.machine = new Machine(rules, header);
+    this.#drift = new DriftWatch(subject, this.machine);
+    this.#twin = new Machine(rules, header);
+    this.#restored = new Machine(rules, header);
+  }
+
+  get awaited(): Seat[] {
+    const { state } = this.machine;
+    return [...state.seats.keys()].filter((seat) => isAwaited(state, seat));
+  }
+
+  /** Says whether the step was accepted. */
+  take(step: Step): boolean {
+    const { machine } = this;
+    const inspects = this.steps.length < EARLY_STEPS || this.steps.length % LATE_STRIDE === 0;
+    const before = inspects || step.type === "join" ? JSON.stringify(this.#twin.state) : undefined;
+    this.steps.push(step);
+    const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
+    const refusal = this.#apply(machine, step);
+    if (machine.fault?.error instanceof Runaway) {
+      const message = `The game's code does not return: look for a loop.\n${traceOf(machine.fault.error)}`;
+      throw new Fault("endless", message, true);
+    }
+    if (machine.fault) throw new Fault("throws", traceOf(machine.fault.error));
+    if (before !== undefined) this.#expectUnshared(before);
+    if (refusal !== undefined) {
+      const cause = `The ${step.type} was refused with "${refusal}"`;
+      if (before !== undefined) this.#expectUnchanged(before, "refusal", cause);
+      this.steps.pop();
+      return false;
+    }
+    const followed = [this.#twin, this.#restored].every(
+      (other) => this.#apply(other, step) === undefined && !other.fault,
+    );
+    const emitted = machine.takeEmitted();
+    if (inspects || !followed || machine.state.phase === "over") this.inspect();
+    else this.#mirrorViews();
+    const drift = drifted?.();
+    if (drift) this.#report("drift", drift);
+    if (before !== undefined) this.#inspectStep({ before, step, emitted });
+    return true;
+  }
+
+  movesOf(seat: Seat): unknown[] {
+    return (this.machine.rules as TurnRules).moves?.(this.machine.view(seat)!, seat) ?? [];
+  }
+
+  /** The move of the bot that a server would seat, which the rules must accept, or undefined. */
+  botMove(seat: Seat, level: Level): unknown {
+    const { machine } = this;
+    const { game } = this.subject;
+    const who = `The ${level} bot in seat ${seat}`;
+    const onFault = (error: unknown): void => void (this.subject.imaginedFault ??= traceOf(error));
+    let move: unknown;
+    try {
+      const task = botTask(game, machine, seat, level);
+      // A thread is given a copy of the task, keeps no memory, and sends back a copy of the move.
+      move = needsThread(game, task)
+        ? structuredClone(think(game, structuredClone(task), {}, { onFault }))
+        : think(game, task, (this.#memories[seat] ??= {}));
+    } catch (error) {
+      throw new Fault("bot", `${who} throws ${traceOf(error)}`);
+    }
+    if (move === undefined) return undefined;
+    const refusal = this.#whyRefused(move, seat, machine.view(seat)!);
+    if (refusal === undefined) return move;
+    throw new Fault("bot", `${who} plays ${shown(move)}, which is refused: ${refusal}`);
+  }
+
+  inspect(): void {
+    const { state } = this.machine;
+    if (state.world === undefined) return;
+    const lost = notPlain(state.world, "world");
+    if (lost) this.#report("snapshot", `${lost}, which JSON cannot keep. Use plain data.`);
+    const json = JSON.stringify(state);
+    this.#expectFollowers(json);
+    this.#inspectViews(json);
+    this.#expectUnchanged(json, "impure", "shared(), own(), spectator() or fixed() was called");
+    if (!isRealTime(this.machine.rules) && state.wait) this.#inspectMoves(json);
+    this.#restored = new Machine(this.machine.rules, this.header, json);
+  }
+
+  #report(kind: FaultKind, message: string): void {
+    if (!this.subject.allowed.includes(kind)) throw new Fault(kind, message);
+  }
+
+  /** Runs a part of the inspection whose faults may be allowed. */
+  #tolerating(run: () => void): void {
+    try {
+      run();
+    } catch (error) {
+      if (!(error instanceof Fault && this.subject.allowed.includes(error.kind))) throw error;
+    }
+  }
+
+  #apply(machine: Machine, step: Step): string | undefined {
+    const refusal = watched(() => machine.apply({ ...step }));
+    if (machine !== this.machine) machine.takeEmitted();
+    return refusal;
+  }
+
+  #expectUnshared(twinBefore: string): void {
+    const difference = changeSince(twinBefore, this.#twin.state);
+    if (!difference) return;
+    const message = `A step in one match changed ${difference.path} in another. Make it anew in setup(), not once for the module.`;
+    throw new Fault("nondeterministic", message, true);
+  }
+
+  #expectUnchanged(before: string, kind: FaultKind, cause: string): void {
+    const difference = changeSince(before, this.machine.state);
+    if (!difference) return;
+    const { path, one, other } = difference;
+    throw new Fault(kind, `${cause}, and ${path} went from ${one} to ${other}.`);
+  }
+
+  #expectFollowers(json: string): void {
+    const again = changeSince(json, this.#twin.state);
+    if (again) {
+      const message = `${again.path} is ${again.one} in one run and ${again.other} in another. Keep all state in the world.`;
+      throw new Fault("nondeterministic", message);
+    }
+    const restored = changeSince(json, this.#restored.state);
+    if (!restored) return;
+    const message = `${restored.path} is ${restored.one}, but ${restored.other} if the match goes on from a snapshot. Is one object in the world twice, or compared by identity?`;
+    this.#report("snapshot", message);
+  }
+
+  get #viewers(): Viewer[] {
+    const { rules, state } = this.machine;
+    const viewers: Viewer[] = ["public", ...(rules.own ? state.seats.keys() : [])];
+    return rules.spectator ? [...viewers, "spectator"] : viewers;
+  }
+
+  /** A server mirrors every position, and any view that does not fit aborts its match. */
+  #mirrorViews(): void {
+    if (this.machine.state.world === undefined) return;
+    for (const viewer of this.#viewers) {
+      this.#tolerating(() => this.#carry(viewer, this.machine.view(viewer)!));
+    }
+  }
+
+  #inspectViews(json: string): void {
+    const { rules, state } = this.machine;
+    for (const viewer of this.#viewers) {
+      // Only the game's own code is watched: the mirror may read a clock.
+      const view = watched(() => this.machine.view(viewer)!);
+      this.#tolerating(() => this.#carry(viewer, view));
+      if (viewer !== "spectator" && rules.scramble) watched(() => this.#expectNoLeak(json, viewer));
+    }
+    for (const seat of state.seats.keys()) watched(() => channelsOf(rules, state, seat));
+  }
+
+  #carry(viewer: Viewer, view: View): void {
+    const { shared, own, appendOnly } = this.subject.game.schema;
+    const isPublic = viewer === "public";
+    if (!this.#wires.has(viewer)) {
+      this.#wires.set(viewer, new Wire(isPublic ? shared : own!, appendOnly));
+    }
+    this.#wires.get(viewer)!.carry(isPublic ? view.shared : view.own, isPublic ? "shared" : "own");
+    if (!isPublic) return;
+    const changed = differenceOf(view.fixed, (this.#fixed ??= throughJson(view.fixed)), "fixed");
+    if (!changed) return;
+    const message = `${changed.path} is now ${changed.one}, but clients keep the ${changed.other} that they got at the start.`;
+    throw new Fault("decoded", message);
+  }
+
+  #expectNoLeak(json: string, viewer: Seat | "public"): void {
+    const { machine, subject } = this;
+    const other = scrambled(machine, json, viewer);
+    subject.scrambled ||= !sameData(other.world, machine.state.world);
+    noteRedrawn(subject.ownFields, machine, other, viewer);
+    const leak = leakInView(machine, other, viewer);
+    if (leak) this.#report("leak", leak);
+  }
+
+  #inspectStep(taken: Taken): void {
+    const { machine } = this;
+    const { rules, state } = machine;
+    if (!rules.scramble || state.phase !== "playing") return;
+    if (!state.wait && taken.emitted.length === 0) return;
+    for (const viewer of ["public" as const, ...state.seats.keys()]) {
+      const leak = watched(() => leakInStep(machine, taken, viewer));
+      if (leak) this.#report("leak", leak);
+    }
+  }
+
+  #inspectMoves(json: string): void {
+    const rules = this.machine.rules as TurnRules;
+    const wait = this.machine.state.wait!;
+    const listed = this.awaited.map((seat) => ({ seat, moves: this.movesOf(seat) }));
+    this.#expectUnchanged(json, "impure", "moves() was called");
+    for (const { seat, moves } of listed) {
+      const view = this.machine.view(seat)!;
+      for (const move of moves) {
+        const refusal = this.#whyRefused(move, seat, view, moves);
+        if (refusal === undefined) continue;
+        this.#report("listed", `moves() offers ${shown(move)} to seat ${seat}: ${refusal}`);
+      }
+      for (const probe of rules.refuse ? this.subject.probes : []) rules.refuse!(view, seat, probe);
+    }
+    this.#expectUnchanged(json, "refusal", "refuse() was called");
+
+    const stuck = listed.filter(
+      ({ seat }) => !canMove(rules, this.machine.view(seat)!, seat, true),
+    );
+    if (!rules.moves || stuck.length === 0) return;
+    if (wait.seats === "anyone" && stuck.length < listed.length) return;
+    const cause = `Seat ${stuck[0].seat} is awaited, but moves() offers it nothing`;
+    if (wait.dueAt === undefined)
+      this.#report("endless", `${cause}, and the wait has no deadline.`);
+  }
+
+  #whyRefused(move: unknown, seat: Seat, view: View, listed?: unknown[]): string | undefined {
+    const { rules } = this.machine;
+    if (isRealTime(rules)) {
+      const { error } = rules.input.safeParse(move);
+      return error && complaint("input", error);
+    }
+    const parsed = rules.move.safeParse(move);
+    if (!parsed.success) return complaint("move", parsed.error);
+    if (rules.refuse) return rules.refuse(view, seat, parsed.data);
+    if (!rules.moves || (listed && sameData(move, parsed.data))) return undefined;
+    const isListed = (listed ?? this.movesOf(seat)).some((each) => sameData(each, parsed.data));
+    return isListed ? undefined : `It parses to ${shown(parsed.data)}, which is not in moves().`;
+  }
+}
+
+function changeSince(json: string, state: MatchState): ReturnType<typeof differenceOf> {
+  const now = JSON.stringify(state);
+  if (now === json) return undefined;
+  const [before, after] = [json, now].map((text) => JSON.parse(text) as MatchState);
+  return differenceOf(before.world, after.world, "world") ?? differenceOf(before, after, "");
+}
