@@ -53,6 +53,14 @@ export interface Sleep {
   table?: string;
 }
 
+/** A player is awaited and not looking or, with `over`, no longer awaited. It replaces their last. */
+export interface Reminder {
+  player: string;
+  /** Milliseconds since 1970. */
+  deadline?: number;
+  over?: true;
+}
+
 /** One round of one room. All of it is committed, or none. */
 export interface Write {
   id: string;
@@ -74,11 +82,19 @@ export interface Write {
     result: Result;
     rated: boolean;
     at: number;
+    /** By seat, from 1. Absent for a match that was ended without its rules. */
+    places?: number[];
+    /** The game's rules say that a lower score is the better one. */
+    lowestWins?: boolean;
+    /** It began at a position, or a client chose its seed, so its result has earned nothing. */
+    practice?: boolean;
     /** The application is to be told. */
     announced?: boolean;
   };
   /** New lines of chat, and the numbers of those that are no longer kept. */
   chat?: { add: StoredLine[]; drop: number[] };
+  /** Only where the application has `onTurn`. */
+  reminders?: Reminder[];
   /** The room lets go of the match, which falls asleep. The write has its `time`. */
   sleep?: Sleep;
 }

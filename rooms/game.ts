@@ -1,6 +1,6 @@
 import type { Bot } from "../bots/bot.ts";
 import { isRealTime, versionOf } from "../rules/contract.ts";
-import type { MoveOf, OptionsOf, OwnOf, Rules, SharedOf } from "../rules/contract.ts";
+import type { MoveOf, OptionsOf, OwnOf, Rules, SeatRange, SharedOf } from "../rules/contract.ts";
 import { expectSmooth, type Smooth } from "../rules/real-time/smooth.ts";
 import type { SchemaClass } from "../schema/envelope.ts";
 import type { Misfits } from "../schema/fit.ts";
@@ -21,6 +21,8 @@ export interface Game<R extends Rules = Rules> {
   /** The room's name, and its part of a URL: lower-case letters, digits and hyphens. */
   name: string;
   rules: R;
+  /** @internal The build that it was loaded from. */
+  build?: string;
   /** What carries the views. `defineGame` fills in what its definition leaves out. */
   schema: GameSchemas;
   title?: string;
@@ -34,6 +36,8 @@ export interface Game<R extends Rules = Rules> {
   bot?: Bot<R>;
   /** How many bots a player meets at `/play/:game`. Default: the fewest, but one if there is room. */
   bots?: number;
+  /** How many can play, for the game's card, where options change that. Default: as by the default options. */
+  players?: SeatRange;
   /** Options with which one player can play it alone. The game's card then offers that. */
   solo?: Partial<OptionsOf<R>>;
   /** Loads the module whose default export draws the game. Only browsers call it. */

@@ -12,6 +12,8 @@ export interface Header extends Entropy {
   game: string;
   /** The version of the game's rules. */
   version: number;
+  /** The build of the rules with which it began. Releases before 2.0 stored none. */
+  build?: string;
   options: unknown;
 }
 

@@ -2,6 +2,7 @@ import { isRealTime } from "../../rules/contract.ts";
 import { notPlain } from "../../rules/data.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
 import { SNAPSHOT_FORMAT, type Machine } from "../../rules/machine.ts";
+import { placesOf } from "../../rules/outcome.ts";
 import { resultOf } from "../../rules/replay/file.ts";
 import { sleep } from "./clock.ts";
 import type { Game } from "../game.ts";
@@ -139,7 +140,15 @@ export class JournalWriter {
     }
     if (state.phase === "over") {
       const rated = isRated({ game: this.#game, record: this.#record, machine });
-      write.ending = { result: resultOf(machine), rated, at: this.#services.clock.date() };
+      const { creator, header } = this.#record;
+      const left = [...state.seats.keys()].filter((seat) => state.seats[seat].out !== undefined);
+      write.ending = {
+        result: resultOf(machine),
+        rated,
+        at: this.#services.clock.date(),
+        places: placesOf(state.outcome!, state.seats.length, left),
+        practice: header.seed !== undefined && creator !== "",
+      };
     } else if (
       this.#stepsSinceSnapshot >= (falling ? STEPS_PER_SNAPSHOT_ASLEEP : this.#stepsPerSnapshot)
     ) {

@@ -61,6 +61,7 @@ export function newRecord(
     header: {
       game: game.name,
       version: versionOf(game.rules),
+      ...(game.build !== undefined && { build: game.build }),
       options,
       secret: newSecret(),
       ...(seed !== undefined && { seed }),

@@ -98,6 +98,7 @@ const openingShape = z.object({
   createdAt: z.number(),
   game: z.string(),
   version: z.int(),
+  build: z.string().optional(),
   options: z.unknown(),
   secret: z.string(),
   seed: z.string().optional(),
