@@ -2,14 +2,14 @@ import { accessSync, constants, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { z } from "zod";
+import type { Level } from "../rules/journal.ts";
 import { printable } from "../rules/text/printable.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { findCapacity, type Step } from "./capacity.ts";
 import { figure } from "../tools/report/figures.ts";
-import type { LoadtestFlags } from "./flags.ts";
 import { pageOf } from "./page.ts";
 import { fixturesOf, type Fixture, type Plan } from "./plan.ts";
-import { reportOf, textOf, type Run } from "./report.ts";
+import { reportOf, textOf, type Measurement, type Thresholds } from "./report.ts";
 import { Swarm, type Moment } from "./swarm.ts";
 import { causeOf } from "./table.ts";
 
@@ -26,6 +26,25 @@ const LOG_EVERY = 5;
 
 const gamesShape = z.array(z.object({ name: z.string() }));
 
+export interface LoadtestFlags extends Thresholds {
+  url: string;
+  game: string[];
+  matches: number;
+  seconds: number;
+  ramp?: number;
+  players?: number;
+  options?: Record<string, unknown>;
+  think?: number;
+  level: Level;
+  churn?: number;
+  rated?: boolean;
+  workers?: number;
+  findCapacity?: boolean;
+  maxMatches: number;
+  json?: boolean;
+  html?: string;
+}
+
 export async function loadtest(flags: LoadtestFlags): Promise<void> {
   const { url, options, players, level, rated = false } = flags;
   const [games, thinkMs, churnSeconds] = [flags.game, flags.think, flags.churn];
@@ -40,7 +59,7 @@ export async function loadtest(flags: LoadtestFlags): Promise<void> {
   if (!report.passed) process.exitCode = EXIT_FAILED;
 }
 
-async function run(plan: Plan, fixtures: Fixture[], flags: LoadtestFlags): Promise<Run> {
+async function run(plan: Plan, fixtures: Fixture[], flags: LoadtestFlags): Promise<Measurement> {
   const { matches, seconds } = flags;
   const seats = fixtures.reduce((sum, { players }) => sum + players, 0) / fixtures.length;
   const maxMatches = flags.findCapacity ? Math.max(matches, flags.maxMatches) : matches;

@@ -1,29 +1,10 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { LEVELS, type Level } from "../rules/journal.ts";
+import { LEVELS } from "../rules/journal.ts";
 import { another, jsonObject, siteRoot, wholeNumber } from "../server/cli/flags.ts";
-import type { Thresholds } from "./report.ts";
+import type { LoadtestFlags } from "./command.ts";
 
 const MAX_MATCHES = 100_000;
 const MAX_SECONDS = 86_400;
-
-export interface LoadtestFlags extends Thresholds {
-  url: string;
-  game: string[];
-  matches: number;
-  seconds: number;
-  ramp?: number;
-  players?: number;
-  options?: Record<string, unknown>;
-  think?: number;
-  level: Level;
-  churn?: number;
-  rated?: boolean;
-  workers?: number;
-  findCapacity?: boolean;
-  maxMatches: number;
-  json?: boolean;
-  html?: string;
-}
 
 export function addLoadtestCommand(program: Command): void {
   const matches = wholeNumber(1, MAX_MATCHES);

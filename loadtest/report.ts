@@ -54,7 +54,7 @@ export interface Report {
   timeline: Moment[];
 }
 
-export interface Run {
+export interface Measurement {
   url: string;
   startedAt: Date;
   fixtures: Fixture[];
@@ -66,8 +66,8 @@ export interface Run {
   capacity?: Capacity;
 }
 
-export function reportOf(run: Run, thresholds: Thresholds): Report {
-  const { swarm, stretch, capacity } = run;
+export function reportOf(measurement: Measurement, thresholds: Thresholds): Report {
+  const { swarm, stretch, capacity } = measurement;
   const { tally, seconds, players } = stretch;
   const { counts, errors, errorCount } = swarm.total;
   const latencyMs = tally.percentiles("latency");
@@ -81,10 +81,10 @@ export function reportOf(run: Run, thresholds: Thresholds): Report {
     check("--min-players", thresholds.minPlayers, held),
   ].flat();
   return {
-    url: run.url,
-    startedAt: run.startedAt.toISOString(),
-    games: run.fixtures.map(({ game, ...rest }) => ({ name: game.name, ...rest })),
-    matches: capacity?.matches ?? run.matches,
+    url: measurement.url,
+    startedAt: measurement.startedAt.toISOString(),
+    games: measurement.fixtures.map(({ game, ...rest }) => ({ name: game.name, ...rest })),
+    matches: capacity?.matches ?? measurement.matches,
     players: held,
     seconds: Number(seconds.toFixed(2)),
     interrupted: swarm.interrupted,
@@ -103,7 +103,7 @@ export function reportOf(run: Run, thresholds: Thresholds): Report {
     latencyMs,
     joinMs: swarm.total.percentiles("join"),
     pingMs: tally.percentiles("ping"),
-    generator: { workers: run.workers, ...generatorOf(stretch) },
+    generator: { workers: measurement.workers, ...generatorOf(stretch) },
     capacity,
     thresholds: checks,
     passed: counts.moves > 0 && capacity?.matches !== 0 && checks.every(({ passed }) => passed),

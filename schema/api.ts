@@ -101,7 +101,7 @@ export const matchSummaryShape = z
   .meta({ id: "MatchSummary" });
 export type MatchSummary = z.infer<typeof matchSummaryShape>;
 
-export const standingShape = z
+export const rankingShape = z
   .object({
     game: z.string(),
     player: z.string(),
@@ -112,13 +112,13 @@ export const standingShape = z
     wins: z.int(),
   })
   .meta({ id: "Standing", description: "A player's record in one game." });
-export type Standing = z.infer<typeof standingShape>;
+export type Ranking = z.infer<typeof rankingShape>;
 
 export const profileShape = z
   .object({
     id: z.string(),
     name: z.string(),
-    standings: z.array(standingShape),
+    standings: z.array(rankingShape),
     history: z
       .array(matchSummaryShape)
       .describe("Finished matches, newest first. Private ones need the player's own token."),

@@ -1,4 +1,9 @@
 export * from "../rooms/index.ts";
 export type { Credentials, Hooks, OpenSettings } from "./application/hooks.ts";
-export { mount, type MountedGames, type MountSettings } from "./mount.ts";
-export { serve, type ServedGames, type ServeSettings } from "./mount.ts";
+export { mount, serve } from "./mount.ts";
+export type {
+  MountedGames,
+  MountSettings,
+  ServedGames,
+  ServeSettings,
+} from "./application/settings.ts";

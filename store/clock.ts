@@ -46,9 +46,9 @@ export function storeClock(reading: number, advance: (beat: Beat) => Promise<num
 }
 
 /** The columns of `open_matches` that nearly every write changes. */
-export type Turn = [origin: number | null, dueAt: number | null, awaited: string];
+export type Awaiting = [origin: number | null, dueAt: number | null, awaited: string];
 
-export function turnOf({ time }: Write, now: number): Turn {
+export function turnOf({ time }: Write, now: number): Awaiting {
   if (!time) return [null, null, ""];
   const { at, dueAt, awaited = [] } = time;
   return [

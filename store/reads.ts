@@ -1,7 +1,7 @@
 import type { MatchRecord } from "../match/stored.ts";
 import type { Entry } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
-import type { MatchSummary, Standing } from "../schema/api.ts";
+import type { MatchSummary, Ranking } from "../schema/api.ts";
 import { openFinished } from "./finished.ts";
 import { playersIn } from "./players.ts";
 import { query, queryOne, type Database, type Work } from "./sql.ts";
@@ -21,7 +21,7 @@ interface MatchRow {
 const MATCHES = `SELECT m.record::text AS record, m.phase, m.seats::text AS seats, m.rated,
     m.ended_at, m.result::text AS result, m.rematch, o.epoch
   FROM matches m LEFT JOIN open_matches o ON o.id = m.id`;
-const STANDINGS = `SELECT game, player, coalesce(p.name, s.name) AS name, rating, best, matches, wins
+const RANKINGS = `SELECT game, player, coalesce(p.name, s.name) AS name, rating, best, matches, wins
   FROM standings s LEFT JOIN players p ON p.id = s.player`;
 
 function summaryOf(row: MatchRow): MatchSummary {
@@ -102,12 +102,12 @@ export function recordsIn(database: Database): Records {
         ),
       ),
     ...playersIn(database),
-    standingsOf: (player) =>
-      database.run(query<Standing>(`${STANDINGS} WHERE player = $1 ORDER BY game`, keyOf(player))),
+    rankingsOf: (player) =>
+      database.run(query<Ranking>(`${RANKINGS} WHERE player = $1 ORDER BY game`, keyOf(player))),
     leaderboard: (game, by, limit) =>
       database.run(
-        query<Standing>(
-          `${STANDINGS} WHERE game = $1 AND NOT EXISTS (SELECT 1 FROM bans WHERE player = s.player)
+        query<Ranking>(
+          `${RANKINGS} WHERE game = $1 AND NOT EXISTS (SELECT 1 FROM bans WHERE player = s.player)
            ORDER BY ${by === "score" ? "best" : "rating"} DESC, player LIMIT $2`,
           keyOf(game),
           limit,

@@ -1,7 +1,7 @@
 import type { Entry, Halt } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../match/stored.ts";
-import type { MatchSummary, Standing } from "../schema/api.ts";
+import type { MatchSummary, Ranking } from "../schema/api.ts";
 import type { FinishedPages } from "./finished.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Players } from "./players.ts";
@@ -43,8 +43,8 @@ export interface Records extends Players {
     player: string,
     page: { withPrivate: boolean; before?: number; limit: number },
   ): Promise<MatchSummary[]>;
-  standingsOf(player: string): Promise<Standing[]>;
-  leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Standing[]>;
+  rankingsOf(player: string): Promise<Ranking[]>;
+  leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Ranking[]>;
 }
 
 export interface Waiting {

@@ -1,4 +1,4 @@
-import type { Turn } from "./clock.ts";
+import type { Awaiting } from "./clock.ts";
 import { query, type Work } from "./sql.ts";
 import type { Waiting } from "./store.ts";
 
@@ -14,7 +14,7 @@ interface TurnRow {
 export function* turnsOf(
   player: string,
   now: number,
-  unfiled?: (id: string) => Turn | undefined,
+  unfiled?: (id: string) => Awaiting | undefined,
 ): Work<Map<string, Waiting>> {
   const rows = yield* query<TurnRow>(
     `SELECT id, origin, paused_at, due_at, awaited

@@ -7,14 +7,8 @@ import { Masthead } from "./shell/masthead.tsx";
 import { Messages } from "./shell/messages.tsx";
 import { Notices } from "./shell/notices.tsx";
 import { Confirmation } from "./shell/confirm.tsx";
-import { route, type Route } from "./shell/router.ts";
+import { route, type PageProps, type Route } from "./shell/router.ts";
 import { NotFound, Pending } from "./shell/status.tsx";
-
-/** `id` is the second part of the page's path. */
-export interface PageProps {
-  id: string;
-  query: URLSearchParams;
-}
 
 type PageModule = Promise<{ default: (props: PageProps) => VNode }>;
 

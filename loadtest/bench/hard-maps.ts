@@ -44,11 +44,11 @@ function wolfMap(size: number, count: number, wallAt: (index: number) => Wall): 
   return [`${count} ${size} ${size}`, ...walls].join("\n");
 }
 
-/** Each round gets other maps, since a process remembers the last few. */
-export function wolfMaps(round: number): Record<string, string> {
-  const random = seededRandom("walls", round);
-  const size = 5000 - round;
-  const stacked = (i: number): Wall => [1, 1 + i / 4000, 69 - round / 10, 1];
+/** Each lap gets other maps, since a process remembers the last few. */
+export function wolfMaps(lap: number): Record<string, string> {
+  const random = seededRandom("walls", lap);
+  const size = 5000 - lap;
+  const stacked = (i: number): Wall => [1, 1 + i / 4000, 69 - lap / 10, 1];
   return {
     "2,000 long walls (refused)": wolfMap(size, 2000, () => [
       0,
@@ -72,24 +72,24 @@ export function wolfMaps(round: number): Record<string, string> {
 /** About the most that a pasted map may have in its largest room. */
 export const MOST_PILLARS = 120;
 
-export function openRoom(round: number, pillars: number): string {
-  const random = seededRandom("pillars", round);
+export function openRoom(lap: number, pillars: number): string {
+  const random = seededRandom("pillars", lap);
   const rows = Array.from({ length: 254 }, () => Array<string>(255).fill("."));
   for (let count = 0; count < pillars; count++) rows[random.int(254)][random.int(255)] = "+";
   return rows.map((row) => `${row.join("")}\n`).join("");
 }
 
-export const hardMaps: Bench = async ({ rounds, short }) => {
+export const hardMaps: Bench = async ({ laps, short }) => {
   const rows = new Map<string, Row>();
-  for (let round = 0; round <= rounds; round++) {
-    // The first round only warms up.
+  for (let lap = 0; lap <= laps; lap++) {
+    // The first lap only warms up.
     const note = (work: string, unit: "ms" | "%", value: number): void => {
       const target = unit === "ms" ? HOLD_MS : MOST_PERCENT;
       if (!rows.has(work)) rows.set(work, { work, unit, measured: [], target });
-      if (round > 0) rows.get(work)!.measured.push(value);
+      if (lap > 0) rows.get(work)!.measured.push(value);
     };
 
-    for (const [name, mapText] of Object.entries(wolfMaps(round))) {
+    for (const [name, mapText] of Object.entries(wolfMaps(lap))) {
       const options = { map: "", mapText, enemies: 256, practice: true };
       const { ms, refused } = await creating(wolf, options);
       note(`Wolf, ${name}: the longest step of creating`, "ms", ms);
@@ -114,7 +114,7 @@ export const hardMaps: Bench = async ({ rounds, short }) => {
       "with 20 pillars": 20,
       "with the most pillars": MOST_PILLARS,
     })) {
-      const options = { map: "", mapText: openRoom(round, pillars) };
+      const options = { map: "", mapText: openRoom(lap, pillars) };
       const { ms } = await creating(nuggets, options);
       note(`Nuggets, 254×255, ${name}: the longest step of creating`, "ms", ms);
       const start = (): unknown => localMatch(nuggets, { options, seats: 25 });

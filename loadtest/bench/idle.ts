@@ -4,10 +4,10 @@ import { openCubes, playCubes } from "./cubes.ts";
 import { Rig, withRigs, type Kind } from "./rig.ts";
 import { compare, interleave, type Bench } from "./rows.ts";
 
-/** One round of the server's pings. */
+/** One lap of the server's pings. */
 const IDLE_MS = LIMITS.silentMs / 2;
-/** Each round needs new processes, since a heap that has grown does not shrink to what it was. */
-const MAX_ROUNDS = 3;
+/** Each lap needs new processes, since a heap that has grown does not shrink to what it was. */
+const MAX_LAPS = 3;
 
 export const idle: Bench = async (settings) => {
   const count = settings.short ? 20 : 2000;
@@ -28,8 +28,8 @@ export const idle: Bench = async (settings) => {
       };
     });
 
-  const rounds = Math.min(MAX_ROUNDS, settings.rounds);
-  const results = await interleave([trial("roomwright"), trial("bare")], rounds, 0);
+  const laps = Math.min(MAX_LAPS, settings.laps);
+  const results = await interleave([trial("roomwright"), trial("bare")], laps, 0);
   const baseline = "bare";
   const work = `${count.toLocaleString("en-US")} idle two-player matches`;
   return [

@@ -31,7 +31,7 @@ async function microseconds(call: () => Promise<unknown>): Promise<number> {
   return (1000 * (performance.now() - began)) / CALLS;
 }
 
-export const listings: Bench = async ({ rounds, short }) => {
+export const listings: Bench = async ({ laps, short }) => {
   const server = await startRedis();
   const sizes = [short ? 600 : 30_000, 300];
   const clients = sizes.map((_, db) => new Redis(server.url, { db }));
@@ -42,7 +42,7 @@ export const listings: Bench = async ({ rounds, short }) => {
       quick: await microseconds(() => driver.findOne(wanted)),
       list: await microseconds(() => driver.newest(GAMES, LISTED)),
     }));
-    const results = await interleave(trials, rounds);
+    const results = await interleave(trials, laps);
     const among = `among ${sizes[0].toLocaleString("en-US")} matches in Redis`;
     const terms = { unit: "µs", baseline: "among 300", target: 1.2 };
     return [

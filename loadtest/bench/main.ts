@@ -83,7 +83,7 @@ async function printTable(names: string[], settings: Settings): Promise<void> {
 
 const program = new Command("npm run bench --")
   .argument("[names...]", "the benchmarks to run", USUAL)
-  .option("--rounds <n>", "how often each side is measured", wholeNumber(1, 100), 5)
+  .option("--rounds, --laps <n>", "how often each side is measured", wholeNumber(1, 100), 5)
   .option("--fsync", "make Roomwright's commits survive a power cut", false)
   .option("--short", "a light load, only to show that the benchmarks run", false)
   .option("--profile", "print where each server's time goes", false)

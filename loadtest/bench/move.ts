@@ -22,7 +22,7 @@ export const move: Bench = (settings) =>
   withRigs(bothRigs(settings), async (rigs) => {
     const count = settings.short ? MOVES_IN_FLIGHT : 400;
     const trials = rigs.map((rig) => () => playWholeMatches(rig, count));
-    const results = await interleave(trials, settings.rounds, settings.short ? 0 : 1);
+    const results = await interleave(trials, settings.laps, settings.short ? 0 : 1);
     const baseline = "bare";
     return [
       compare(results, "moveUs", {

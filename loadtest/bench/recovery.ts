@@ -7,7 +7,7 @@ import { startPostgres, startRedis } from "../faults/services.ts";
 import { isMissed, markdownOf, TABLE_HEAD, type Row } from "./rows.ts";
 
 const MATCHES = 60;
-const ROUNDS = 5;
+const LAPS = 5;
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
@@ -30,7 +30,7 @@ async function secondsToPlayOn(url: string, strike: () => Promise<unknown>): Pro
 
 async function restart(): Promise<Row> {
   const [measured, empty]: number[][] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let lap = 0; lap < LAPS; lap++) {
     let server!: Awaited<ReturnType<typeof spawnServer>>;
     empty.push(await secondsOf(async () => (server = await spawnServer())));
     const strike = async (): Promise<void> => {
@@ -47,12 +47,12 @@ async function restart(): Promise<Row> {
 
 async function failover(): Promise<Row> {
   const [redis, postgres] = await Promise.all([startRedis(), startPostgres()]);
-  const plan = { database: postgres.url, redis: redis.url, flags: ["--no-rate-limits"] };
-  const site = await deploy({ ...plan, processes: 2 });
+  const layout = { database: postgres.url, redis: redis.url, flags: ["--no-rate-limits"] };
+  const site = await deploy({ ...layout, processes: 2 });
   const measured: number[] = [];
-  // Always the same: it is new each round, and new matches go to the process with the fewest.
+  // Always the same: it is new each lap, and new matches go to the process with the fewest.
   const [victim] = site.members;
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let lap = 0; lap < LAPS; lap++) {
     measured.push(await secondsToPlayOn(site.url, () => victim.end("SIGKILL")));
     await victim.start();
   }

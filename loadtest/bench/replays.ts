@@ -85,7 +85,7 @@ async function download(url: string): Promise<{ holdMs: number; megabytes: numbe
   return { holdMs, megabytes: (peak - before) / 1e6 };
 }
 
-export const replays: Bench = async ({ rounds, short }) => {
+export const replays: Bench = async ({ laps, short }) => {
   const settings = { games: [], port: 0, host: "127.0.0.1", log: createLog("error") };
   const server = await startServer({ ...settings, data: dataFolder() });
   const rows: Row[] = [];
@@ -96,7 +96,7 @@ export const replays: Bench = async ({ rounds, short }) => {
     ] as const) {
       const id = await addMatch(server.service.store, short ? length / 100 : length, entryAt);
       const results = [];
-      for (let round = 0; round < Math.min(2, rounds); round++) {
+      for (let lap = 0; lap < Math.min(2, laps); lap++) {
         results.push(await download(`${server.url}/api/matches/${id}/replay`));
       }
       const work = `${AT_ONCE} downloads at once of ${name}`;

@@ -20,7 +20,7 @@ export interface RigSettings {
 
 interface Served {
   http: Server;
-  /** Closes the rooms of finished matches, which would otherwise close during the next round. */
+  /** Closes the rooms of finished matches, which would otherwise close during the next lap. */
   retire?(): Promise<void>;
 }
 

@@ -1,14 +1,14 @@
 import { figure } from "../../tools/report/figures.ts";
 
 export interface Settings {
-  rounds: number;
+  laps: number;
   fsync: boolean;
   /** A tenth of the load or less: enough to show that a benchmark runs, and no more. */
   short: boolean;
   profile: boolean;
 }
 
-/** One line of the results. Each list has a figure for every round. */
+/** One line of the results. Each list has a figure for every lap. */
 export interface Row {
   work: string;
   unit: string;
@@ -21,20 +21,20 @@ export interface Row {
 export type Bench = (settings: Settings) => Promise<Row[]>;
 
 /**
- * Runs each trial once a round, so that they share the machine's moods, and starts each round with
- * the next of them. Rounds for warming up are thrown away. Gives each trial's results.
+ * Runs each trial once a lap, so that they share the machine's moods, and starts each lap with
+ * the next of them. Laps for warming up are thrown away. Gives each trial's results.
  */
 export async function interleave<Result>(
-  trials: ((round: number) => Promise<Result>)[],
-  rounds: number,
+  trials: ((lap: number) => Promise<Result>)[],
+  laps: number,
   warmUps = 1,
 ): Promise<Result[][]> {
   const results = trials.map((): Result[] => []);
-  for (let round = 0; round < warmUps + rounds; round++) {
+  for (let lap = 0; lap < warmUps + laps; lap++) {
     for (let turn = 0; turn < trials.length; turn++) {
-      const index = (round + turn) % trials.length;
-      const result = await trials[index](round);
-      if (round >= warmUps) results[index].push(result);
+      const index = (lap + turn) % trials.length;
+      const result = await trials[index](lap);
+      if (lap >= warmUps) results[index].push(result);
     }
   }
   return results;
@@ -59,9 +59,9 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** Round by round, since the two sides of one round were measured moments apart. */
+/** Lap by lap, since the two sides of one lap were measured moments apart. */
 function ratiosOf({ measured, baseline }: Row): number[] | undefined {
-  return baseline && measured.map((value, round) => value / baseline.measured[round]);
+  return baseline && measured.map((value, lap) => value / baseline.measured[lap]);
 }
 
 export function isMissed(row: Row): boolean {
@@ -76,7 +76,7 @@ function spread(values: number[], unit: string, show = figure): string {
 export const TABLE_HEAD =
   "| Work | Roomwright | Baseline | Ratio | Target |\n|---|---|---|---|---|";
 
-/** Medians, with the lowest and the highest round. */
+/** Medians, with the lowest and the highest lap. */
 export function markdownOf(row: Row): string {
   const { work, measured, baseline, target } = row;
   const unit = row.unit && ` ${row.unit}`;

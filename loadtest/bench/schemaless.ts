@@ -10,7 +10,7 @@ export const schemaless: Bench = (settings) =>
     const trials = ["tictactoe-json", "tictactoe"].map(
       (game) => () => playWholeMatches(rig, count, game),
     );
-    const results = await interleave(trials, settings.rounds, settings.short ? 0 : 1);
+    const results = await interleave(trials, settings.laps, settings.short ? 0 : 1);
     const baseline = "declared schema";
     return [
       compare(results, "moveUs", { work: "A 4×4×4 move without a schema", unit: "µs", baseline }),

@@ -8,7 +8,7 @@ import { compare, interleave, type Bench, type Row, type Settings } from "./rows
 import { fillWithSleepers, lastEnd, type Place } from "./sleepers.ts";
 
 const IDLE_MS = 10_000;
-const WAKES_A_ROUND = 100;
+const WAKES_A_LAP = 100;
 const IN_FLIGHT = 10;
 /** How long after the start the crowd falls due. */
 const LEAD_MS = 10_000;
@@ -28,7 +28,7 @@ async function starts(settings: Settings, places: Place[], work: string): Promis
       mb: (await rig.ask("memory")).residentMB,
     }));
   };
-  const results = await interleave(places.map(trial), settings.rounds, 0);
+  const results = await interleave(places.map(trial), settings.laps, 0);
   const baseline = "empty";
   return [
     compare(results, "ms", { work: `Starting with ${work}`, unit: "ms", baseline, target: 1.2 }),
@@ -44,7 +44,7 @@ function wakes(settings: Settings, place: Place, ids: string[], token: string): 
     const idle = await rig.measure(() => sleep(settings.short ? 1 : IDLE_MS));
     const client = new Client(rig.url);
     client.auth.token = token;
-    const each = settings.short ? 5 : WAKES_A_ROUND;
+    const each = settings.short ? 5 : WAKES_A_LAP;
     const trial = (enter: () => Promise<Room>) => async () => {
       const { cpuUs } = await rig.measure(() =>
         inFlight(each, IN_FLIGHT, async () => {
@@ -58,7 +58,7 @@ function wakes(settings: Settings, place: Place, ids: string[], token: string): 
     };
     const waking = trial(() => client.joinById(ids.pop()!));
     const opening = trial(() => client.create("tictactoe", { options: OPTIONS }));
-    const results = await interleave([waking, opening], settings.rounds);
+    const results = await interleave([waking, opening], settings.laps);
     const measured = [idle.cpuUs / idle.wallMs / 10];
     const work = "Waking one of them, 20 moves in, for a player";
     return [

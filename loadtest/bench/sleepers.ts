@@ -22,7 +22,7 @@ export interface Place {
   redis?: string;
 }
 
-interface Plan {
+interface Sleepers {
   size: number;
   options: object;
   moves: object[];
@@ -41,7 +41,7 @@ async function execute<Row>({ data, database }: Place, text: string): Promise<Ro
   return rows;
 }
 
-function modelOf({ options, moves, player = "first", leadMs }: Plan): Write {
+function modelOf({ options, moves, player = "first", leadMs }: Sleepers): Write {
   const header = {
     game: "tictactoe",
     version: versionOf(rules),
@@ -89,9 +89,9 @@ const COLUMNS = {
 };
 
 /** Gives the matches' ids. */
-export async function fillWithSleepers(place: Place, plan: Plan): Promise<string[]> {
+export async function fillWithSleepers(place: Place, sleepers: Sleepers): Promise<string[]> {
   const store = await openStore(place);
-  await store.append(modelOf(plan));
+  await store.append(modelOf(sleepers));
   await store.shutdown();
   for (const [table, columns] of Object.entries(COLUMNS)) {
     const [id, ...rest] = columns.split(", ");
@@ -102,13 +102,13 @@ export async function fillWithSleepers(place: Place, plan: Plan): Promise<string
     });
     await execute(
       place,
-      `WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ${plan.size - 1})
+      `WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ${sleepers.size - 1})
        INSERT INTO ${table} (${columns})
        SELECT 'm' || n, ${copies.join()} FROM numbers, ${table} WHERE ${id} = '${MODEL}'`,
     );
   }
   if (place.database !== undefined) await execute(place, "VACUUM ANALYZE");
-  return Array.from({ length: plan.size - 1 }, (_, n) => `m${n + 1}`);
+  return Array.from({ length: sleepers.size - 1 }, (_, n) => `m${n + 1}`);
 }
 
 /** When the last match ended, in milliseconds since 1970; NaN if one has not. */

@@ -55,7 +55,7 @@ async function storeWith(finished: number): Promise<string> {
 }
 
 export const store: Bench = async (settings) => {
-  const { rounds, short } = settings;
+  const { laps, short } = settings;
   const few = short ? 10 : 5000;
   const folders = [await storeWith(10 * few), await storeWith(few)];
   const start = (data: string): Promise<Rig> => Rig.start("roomwright", settings, data);
@@ -63,10 +63,10 @@ export const store: Bench = async (settings) => {
 
   const timeStart = (data: string) => () =>
     withRigs([start(data)], async ([rig]) => ({ ms: (await rig.ask("cpuUs")) / 1000 }));
-  const starts = await interleave(folders.map(timeStart), rounds, 0);
+  const starts = await interleave(folders.map(timeStart), laps, 0);
   const moves = await withRigs(folders.map(start), (rigs) => {
     const trials = rigs.map((rig) => () => playWholeMatches(rig, short ? 5 : 400));
-    return interleave(trials, Math.min(3, rounds), warmUps);
+    return interleave(trials, Math.min(3, laps), warmUps);
   });
 
   const stored = `${(10 * few).toLocaleString("en-US")} finished matches`;

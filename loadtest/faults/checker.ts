@@ -35,7 +35,7 @@ export interface StoredMatch {
 
 export interface Ledger {
   matches: StoredMatch[];
-  standings: { player: string; game: string; rating: number; matches: number }[];
+  rankings: { player: string; game: string; rating: number; matches: number }[];
 }
 
 export async function readLedger(database: string): Promise<Ledger> {
@@ -49,7 +49,7 @@ export async function readLedger(database: string): Promise<Ledger> {
          ARRAY(SELECT player FROM histories WHERE match_id = id) AS histories
        FROM matches`,
     ),
-    standings: await ask(database, `SELECT player, game, rating, matches FROM standings`),
+    rankings: await ask(database, `SELECT player, game, rating, matches FROM standings`),
   };
 }
 
@@ -115,7 +115,7 @@ function gist(outcome: FinalOutcome | null): unknown {
   return outcome && { ...outcome, scores: outcome.scores ?? {} };
 }
 
-function* checkRatings({ matches, standings }: Ledger): Generator<string> {
+function* checkRatings({ matches, rankings }: Ledger): Generator<string> {
   const expected = new Map<string, { rating: number; matches: number }>();
   for (const { header, seats } of matches.filter(({ rated, outcome }) => rated && outcome)) {
     for (const { player, ratingChange = 0 } of seats) {
@@ -125,11 +125,11 @@ function* checkRatings({ matches, standings }: Ledger): Generator<string> {
     }
   }
   const actual = new Map(
-    standings.map(({ player, game, ...standing }) => [`${player} in ${game}`, standing]),
+    rankings.map(({ player, game, ...ranking }) => [`${player} in ${game}`, ranking]),
   );
   for (const key of new Set([...expected.keys(), ...actual.keys()])) {
-    const [sum, standing] = [expected.get(key), actual.get(key)];
-    if (sameData(sum, standing)) continue;
-    yield `${key} stands at ${JSON.stringify(standing)}, and their matches add up to ${JSON.stringify(sum)}`;
+    const [sum, ranking] = [expected.get(key), actual.get(key)];
+    if (sameData(sum, ranking)) continue;
+    yield `${key} stands at ${JSON.stringify(ranking)}, and their matches add up to ${JSON.stringify(sum)}`;
   }
 }

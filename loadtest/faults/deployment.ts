@@ -43,7 +43,7 @@ export interface Deployment {
   remove(): Promise<void>;
 }
 
-interface Plan {
+interface Layout {
   database: string;
   redis: string;
   /** Up to three. */
@@ -53,7 +53,7 @@ interface Plan {
   env?: Record<string, string>;
 }
 
-export async function deploy(plan: Plan): Promise<Deployment> {
+export async function deploy(layout: Layout): Promise<Deployment> {
   const taken = new Set<number>();
   while (taken.size < 7) taken.add(await freePort());
   const [front, ...ports] = taken;
@@ -61,8 +61,8 @@ export async function deploy(plan: Plan): Promise<Deployment> {
   const relay = await startRelay(front);
   const site = `127.0.0.1:${relay.port}/games`;
   const logs: LogLine[] = [];
-  const members = Array.from({ length: plan.processes }, (_, i) =>
-    memberOf(plan, [ports[i], ports[i + 3]], `${site}/at/${i + 1}`, logs),
+  const members = Array.from({ length: layout.processes }, (_, i) =>
+    memberOf(layout, [ports[i], ports[i + 3]], `${site}/at/${i + 1}`, logs),
   );
   await Promise.all(members.map((member) => member.start()));
   return {
@@ -95,16 +95,16 @@ function startNginx(port: number, upstreams: number[]): Promise<Child> {
   return launch([program("nginx"), "-e", "stderr", "-c", file], () => accepts(port));
 }
 
-function memberOf(plan: Plan, ports: number[], publicAddress: string, logs: LogLine[]): Member {
+function memberOf(layout: Layout, ports: number[], publicAddress: string, logs: LogLine[]): Member {
   const [url, adminUrl] = ports.map((port) => `http://127.0.0.1:${port}`);
   const command = [
     [process.execPath, ...roomwrightArguments(), "serve"],
     ["--port", `${ports[0]}`, "--public-address", publicAddress, "--trust-proxy", "loopback"],
-    ["--database", plan.database, "--redis", plan.redis],
-    plan.adminPassword ? ["--admin-port", `${ports[1]}`] : [],
-    plan.flags ?? [],
+    ["--database", layout.database, "--redis", layout.redis],
+    layout.adminPassword ? ["--admin-port", `${ports[1]}`] : [],
+    layout.flags ?? [],
   ].flat();
-  const env = { ...process.env, ...plan.env, ROOMWRIGHT_ADMIN_PASSWORD: plan.adminPassword };
+  const env = { ...process.env, ...layout.env, ROOMWRIGHT_ADMIN_PASSWORD: layout.adminPassword };
   let child: Child | undefined;
 
   function record(line: string): void {

@@ -16,7 +16,7 @@ const AT_ONCE = 2;
 const MOVES_BETWEEN = 6;
 const PATIENCE_MS = 90_000;
 
-interface FaultPlan {
+interface FaultSettings {
   seed: string;
   faults: number;
   tablesPerGame: number;
@@ -44,18 +44,21 @@ interface Fault {
 }
 
 /** The seed fixes the faults, their targets and their lengths, but not how processes interleave. */
-export async function runFaults(plan: FaultPlan): Promise<FaultReport> {
+export async function runFaults(settings: FaultSettings): Promise<FaultReport> {
   const games = Object.values(builtIn) as Game[];
   const [redis, postgres] = await Promise.all([startRedis(), startPostgres()]);
   const places = { database: postgres.url, redis: redis.url };
   const site = await deploy({ ...places, processes: PROCESSES, flags: ["--no-rate-limits"] });
   const tables = games.flatMap((game) =>
-    Array.from({ length: plan.tablesPerGame }, (_, i) => new Table(game, plan.seed, game.name, i)),
+    Array.from(
+      { length: settings.tablesPerGame },
+      (_, i) => new Table(game, settings.seed, game.name, i),
+    ),
   );
   const told = (): Transcript[] => tables.flatMap((table) => table.transcripts);
   const moves = (): number => told().reduce((sum, each) => sum + each.moves.length, 0);
   try {
-    if (plan.sabotage) await freezeEpochs(postgres.url);
+    if (settings.sabotage) await freezeEpochs(postgres.url);
     const playing = Promise.all(tables.map((table) => table.play(site.url)));
     const stalls: string[] = [];
     if (!(await soon(() => tables.every((table) => table.transcripts.length > 0)))) {
@@ -64,7 +67,7 @@ export async function runFaults(plan: FaultPlan): Promise<FaultReport> {
 
     const underWay = new Map<string, Promise<unknown>>();
     let before = 0;
-    for (const [i, fault] of schedule(plan, site, redis, postgres).entries()) {
+    for (const [i, fault] of schedule(settings, site, redis, postgres).entries()) {
       await underWay.get(fault.target);
       while (underWay.size >= AT_ONCE) await Promise.race(underWay.values());
       if (!(await soon(() => moves() >= before + MOVES_BETWEEN * tables.length))) {
@@ -72,7 +75,7 @@ export async function runFaults(plan: FaultPlan): Promise<FaultReport> {
         break;
       }
       before = moves();
-      plan.say?.(`${i + 1}. ${fault.title} (${before} moves so far)`);
+      settings.say?.(`${i + 1}. ${fault.title} (${before} moves so far)`);
       underWay.set(
         fault.target,
         fault.strike().then(() => underWay.delete(fault.target)),
@@ -103,11 +106,16 @@ export async function runFaults(plan: FaultPlan): Promise<FaultReport> {
 }
 
 /** Each five faults have one of every kind. */
-function schedule(plan: FaultPlan, site: Deployment, redis: Service, postgres: Service): Fault[] {
-  const random: Random = seededRandom(plan.seed, "faults");
+function schedule(
+  settings: FaultSettings,
+  site: Deployment,
+  redis: Service,
+  postgres: Service,
+): Fault[] {
+  const random: Random = seededRandom(settings.seed, "faults");
   const kinds: (typeof KINDS)[number][] = [];
-  while (kinds.length < plan.faults) kinds.push(...random.shuffle([...KINDS]));
-  return kinds.slice(0, plan.faults).map((kind): Fault => {
+  while (kinds.length < settings.faults) kinds.push(...random.shuffle([...KINDS]));
+  return kinds.slice(0, settings.faults).map((kind): Fault => {
     const number = random.int(PROCESSES);
     const member = site.members[number];
     const name = `process ${number + 1}`;

@@ -88,10 +88,10 @@ export class SharedDatabase {
          FROM matches LEFT JOIN lines ON lines.match_id = id ORDER BY id`,
       ),
     );
-    const standings = `SELECT player, game, rating, matches FROM standings ORDER BY player, game`;
+    const rankings = `SELECT player, game, rating, matches FROM standings ORDER BY player, game`;
     return {
       matches: rows.map(({ match }) => JSON.parse(match) as StoredMatch),
-      standings: this.#sqlite.run(query<Ledger["standings"][number]>(standings)),
+      rankings: this.#sqlite.run(query<Ledger["rankings"][number]>(rankings)),
     };
   }
 

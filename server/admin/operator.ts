@@ -61,7 +61,7 @@ export function createOperator({ roomServices: services, store, moderation }: Se
     const stored = await Promise.all([
       store.unfinishedOf(player, 1),
       store.historyOf(player, { withPrivate: true, limit: 1 }),
-      store.standingsOf(player),
+      store.rankingsOf(player),
     ]);
     if (stored.some(({ length }) => length > 0)) return true;
     const isTheirs = (socket: Socket): boolean => socket.player.id === player;

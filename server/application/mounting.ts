@@ -6,7 +6,7 @@ import { answerErrors } from "../http/errors.ts";
 import { matchmakingRoutes } from "../http/matchmaking.ts";
 import { checkLimits, SOCKET_LIMITS } from "../limits.ts";
 import { createLog } from "../log.ts";
-import type { MountedGames, MountSettings } from "../mount.ts";
+import type { MountedGames, MountSettings } from "./settings.ts";
 import { createService } from "../service.ts";
 import { hooksIn } from "./application.ts";
 

@@ -1,7 +1,7 @@
 import { Refusal } from "../../rules/text/refusal.ts";
 import { checkLimits, LIMITS } from "../limits.ts";
 import { createLog } from "../log.ts";
-import type { ServedGames, ServeSettings } from "../mount.ts";
+import type { ServedGames, ServeSettings } from "./settings.ts";
 import { startServer } from "../server.ts";
 import { hooksIn } from "./application.ts";
 

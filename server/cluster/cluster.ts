@@ -12,12 +12,12 @@ import { watchRedis } from "./health.ts";
 import { Listings } from "./listings.ts";
 import { connectRedis } from "./redis.ts";
 
-const ROUND_MS = 1000;
-/** Listings are checked for this many rounds after anything has happened, */
-const ROUNDS_AFTER_CHANGE = 3;
+const BEAT_MS = 1000;
+/** Listings are checked for this many beats after anything has happened, */
+const BEATS_AFTER_CHANGE = 3;
 /** and regardless after this many, or one for every so many listings if that is more. */
-const ROUNDS_BETWEEN_CHECKS = 10;
-const LISTINGS_PER_ROUND = 100;
+const BEATS_BETWEEN_CHECKS = 10;
+const LISTINGS_PER_BEAT = 100;
 
 /** This process's part in a cluster. The store decides who owns a match; Redis only says where. */
 interface Cluster {
@@ -47,13 +47,13 @@ export async function joinCluster(url: string): Promise<Cluster> {
   let loads = new Map<string, number>();
   let members = "";
   let suspects: string[] = [];
-  let rounds = 0;
+  let beats = 0;
   let checkUntil = 0;
   let checkedAt = 0;
   let reported = false;
-  let stopRounds: (() => Promise<void>) | undefined;
+  let stopBeats: (() => Promise<void>) | undefined;
 
-  redis.on("ready", () => (checkUntil = rounds + ROUNDS_AFTER_CHANGE));
+  redis.on("ready", () => (checkUntil = beats + BEATS_AFTER_CHANGE));
   const { trouble, check } = await watchRedis(redis, presence, matchMaker.processId);
 
   /** A killed process leaves Redis at once, and a paused one loses its lease. */
@@ -68,7 +68,7 @@ export async function joinCluster(url: string): Promise<Cluster> {
     return new Set(owners.filter(listens).map(idOf));
   }
 
-  async function round(): Promise<void> {
+  async function beat(): Promise<void> {
     if (isStopping()) return;
     await check();
     const cause = trouble();
@@ -90,14 +90,14 @@ export async function joinCluster(url: string): Promise<Cluster> {
     }
 
     const now = [...processes].sort().join();
-    if (now !== members) checkUntil = rounds + ROUNDS_AFTER_CHANGE;
+    if (now !== members) checkUntil = beats + BEATS_AFTER_CHANGE;
     members = now;
-    const between = Math.max(ROUNDS_BETWEEN_CHECKS, listings.size / LISTINGS_PER_ROUND);
-    const due = rounds < checkUntil || rounds - checkedAt >= between;
-    rounds++;
+    const between = Math.max(BEATS_BETWEEN_CHECKS, listings.size / LISTINGS_PER_BEAT);
+    const due = beats < checkUntil || beats - checkedAt >= between;
+    beats++;
     await listings.spotCheck();
     if (!due && !listings.behind) return;
-    checkedAt = rounds;
+    checkedAt = beats;
     await listings.reconcile(self, living);
   }
 
@@ -127,11 +127,11 @@ export async function joinCluster(url: string): Promise<Cluster> {
     newestListings: (games, most) => listings.newest(games, most),
     async start(service) {
       ({ roomServices: services, store, catalog } = service);
-      await round();
-      stopRounds = repeat(ROUND_MS, services.log, "keep the listings", round);
+      await beat();
+      stopBeats = repeat(BEAT_MS, services.log, "keep the listings", beat);
     },
     async stop() {
-      await stopRounds?.();
+      await stopBeats?.();
       presence.shutdown();
       await listings.shutdown();
     },

@@ -97,7 +97,7 @@ function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
       path: "/leaderboards/:game",
       name: "getLeaderboard",
       summary: `The top ${PAGE} of a game.`,
-      answer: z.array(shapes.standingShape),
+      answer: z.array(shapes.rankingShape),
       refusals: { 404: "There is no such game." },
       handle({ params }) {
         const info = catalog.get(params.game)?.info;
@@ -172,7 +172,7 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
       async handle({ player: me, params: { id }, query: { before } }) {
         const withPrivate = me?.id === id;
         const [standings, history] = await Promise.all([
-          store.standingsOf(id),
+          store.rankingsOf(id),
           store.historyOf(id, { withPrivate, before, limit: PAGE }),
         ]);
         const name = withPrivate ? me.name : await store.nameOf(id);

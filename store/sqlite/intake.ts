@@ -2,7 +2,7 @@
 // the plain writes of a commit go into one row at the end of `intake`, and are filed by match
 // later, many at a time. A run in `intake` that the journal already has is stale, and is skipped.
 
-import type { Turn } from "../clock.ts";
+import type { Awaiting } from "../clock.ts";
 import { addRun } from "../journal.ts";
 import { query, queryOne, type Work } from "../sql.ts";
 
@@ -15,10 +15,10 @@ export interface Tail {
   /** Their JSON, without the array's brackets. */
   runs: string[];
   /** As of the last of them. Release 1.0.0 stored none. */
-  turn?: Turn;
+  turn?: Awaiting;
 }
 
-export function intakeRun(id: string, first: number, json: string, turn: Turn): string {
+export function intakeRun(id: string, first: number, json: string, turn: Awaiting): string {
   return `[${JSON.stringify(id)},${first},${json},[${turn[0]},${turn[1]},"${turn[2]}"]]`;
 }
 
@@ -78,7 +78,7 @@ export function* readIntake(): Work<Map<string, Tail[]>> {
   return unfiled;
 }
 
-type StoredRun = [id: string, first: number, entries: unknown[], turn?: Turn];
+type StoredRun = [id: string, first: number, entries: unknown[], turn?: Awaiting];
 
 function tailOf([id, first, entries, turn]: StoredRun): [string, Tail] {
   const runs = [JSON.stringify(entries).slice(1, -1)];

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { messageOf } from "../../rules/text/refusal.ts";
 import { batchesOf, type Append, type Verdict } from "../batches.ts";
 import { loadClaimed, type Claim, type Haul } from "../claims.ts";
-import { readClock, storeClock, turnOf, type Turn } from "../clock.ts";
+import { readClock, storeClock, turnOf, type Awaiting } from "../clock.ts";
 import { recordsIn } from "../reads.ts";
 import { setAsideIn } from "../set-aside.ts";
 import { sleepersIn } from "../sleepers.ts";
@@ -95,7 +95,7 @@ export function openSqliteStore(settings: StoreSettings): Store {
   function commit(appends: Append[]): Verdict[] {
     if (intakeCharacters > intakeLimit(held.size)) fileAll();
     const now = clock.now();
-    const turns: Turn[] = [];
+    const turns: Awaiting[] = [];
     const plain: string[] = [];
     const others: Append[] = [];
     const tails = appends.map((append, i) => {

@@ -12,7 +12,7 @@ describe("the benchmarks", () => {
     ]);
   });
 
-  it("judge the median of each round's ratio, and show the spread", () => {
+  it("judge the median of each lap's ratio, and show the spread", () => {
     const baseline = { name: "bare", measured: [10, 100, 1000] };
     const row = { work: "A move", unit: "µs", measured: [12, 160, 3000], baseline, target: 1.5 };
     assert.equal(
@@ -24,7 +24,7 @@ describe("the benchmarks", () => {
   });
 
   it("play whole matches on both servers, at no more than 25 bytes a move and 2 for its wait's number", async () => {
-    const [cost, bytes] = await move({ rounds: 1, short: true, fsync: false, profile: false });
+    const [cost, bytes] = await move({ laps: 1, short: true, fsync: false, profile: false });
     assert.ok(cost.measured[0] > 0 && cost.baseline!.measured[0] > 0);
     assert.ok(bytes.measured[0] > 10 && bytes.measured[0] <= 27, `${bytes.measured[0]} bytes`);
   });

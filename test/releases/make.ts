@@ -84,7 +84,7 @@ const begun = await Promise.all(
 );
 await service.store.ban({ player: "banned", reason: "Flooding", at: Date.now() });
 await service.store.postNotice("Back at noon");
-const standings = await service.store.standingsOf(guests[0].id);
+const standings = await service.store.rankingsOf(guests[0].id);
 await server.stop();
 
 const unfinished = begun.map(({ id, machine: { header, state } }) => ({

@@ -129,7 +129,7 @@ for (const [release, kind] of STORES) {
     it("has its ratings, bans and notice", async () => {
       const { store } = server.service;
       assert.ok(facts.standings.length > 0);
-      assertHolds(await store.standingsOf(facts.guests[0].id), facts.standings);
+      assertHolds(await store.rankingsOf(facts.guests[0].id), facts.standings);
       assertHolds(await store.bans(), [{ player: "banned", reason: "Flooding" }]);
       assert.equal(await store.notice(), "Back at noon");
     });

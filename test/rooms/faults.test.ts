@@ -70,7 +70,7 @@ describe("game code that throws", () => {
     } finally {
       race.rules.play = play;
     }
-    for (const { id } of guests) assert.deepEqual(await server.service.store.standingsOf(id), []);
+    for (const { id } of guests) assert.deepEqual(await server.service.store.rankingsOf(id), []);
   });
 });
 

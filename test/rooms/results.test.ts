@@ -27,7 +27,7 @@ describe("the built-in games in their rooms", () => {
       await rooms[0].request("resign");
       await until(() => rooms[0].state.phase === "over");
       assert.ok(!runner.machine.state.noShow);
-      const standings = await server.service.store.standingsOf(guests[0].id);
+      const standings = await server.service.store.rankingsOf(guests[0].id);
       ranked.push([rooms[0].state.rated, standings.length]);
     }
     assert.deepEqual(ranked, [

@@ -135,7 +135,7 @@ describe("the store's upkeep", () => {
       await open.finish();
       const player = connect({ url: server.url, token: done.guests[0].token });
       await assert.rejects(player.join(tictactoe, done.id), /no such match/);
-      assert.equal((await server.service.store.standingsOf(done.guests[0].id))[0].wins, 1);
+      assert.equal((await server.service.store.rankingsOf(done.guests[0].id))[0].wins, 1);
     });
   });
 });

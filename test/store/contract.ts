@@ -55,7 +55,7 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     const revoked = { ...(await store.revoke(player, name)) };
     assert.deepEqual(revoked, { id: player, name: "New", generation: 1 });
     assert.equal((await store.rename(player, "Newer")).generation, 1);
-    assert.equal((await store.standingsOf(player))[0].name, "Newer");
+    assert.equal((await store.rankingsOf(player))[0].name, "Newer");
     assert.equal(await store.nameOf("nobody"), undefined);
   });
 
@@ -85,7 +85,7 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
       assert.deepEqual([...verdicts, await store.append(write)], Array(3).fill("committed"));
     }
     assert.deepEqual((await store.finished("a"))!.entries, [move(0), move(1), move(2)]);
-    assert.equal((await store.standingsOf("ann"))[0].matches, 1);
+    assert.equal((await store.rankingsOf("ann"))[0].matches, 1);
   });
 
   it("lets no fenced or bad write fail another of the same commit", async () => {
@@ -213,7 +213,7 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     await play("a");
     for (const key of ["a\0", "' OR 1=1 --", "$1", "\ud800"]) {
       assert.equal(await store.summary(key), undefined);
-      assert.deepEqual(await store.standingsOf(key), []);
+      assert.deepEqual(await store.rankingsOf(key), []);
     }
   });
 
@@ -226,7 +226,7 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     assert.equal(await store.finished("old"), undefined);
     const history = await store.historyOf("ann", { withPrivate: true, limit: 9 });
     assert.deepEqual(ids(history), ["new", "open"]);
-    assert.equal((await store.standingsOf("ann"))[0].matches, 3);
+    assert.equal((await store.rankingsOf("ann"))[0].matches, 3);
   });
 
   it("keeps bans and the notice, and leaves a banned player off the leaderboard", async () => {

@@ -64,7 +64,7 @@ describe("the PostgreSQL store", () => {
       assert.equal(await stale.append(ending("a", 0)), "fenced");
       assert.equal(await stale.append(creation("a")), "fenced");
       assert.equal(await heir.append({ ...ending("a", 0), epoch: 2 }), "committed");
-      assert.equal((await heir.standingsOf("ann"))[0].matches, 1);
+      assert.equal((await heir.rankingsOf("ann"))[0].matches, 1);
     });
 
     it("takes over early only from a suspect that has missed a renewal, and tells it", async () => {
@@ -167,7 +167,7 @@ describe("the PostgreSQL store", () => {
         return seats.find((seat) => seat.player === "ann")!.ratingChange!;
       });
       const total = (await Promise.all(matches)).reduce((sum, change) => sum + change);
-      const [{ rating, matches: count }] = await pair[0].standingsOf("ann");
+      const [{ rating, matches: count }] = await pair[0].rankingsOf("ann");
       assert.deepEqual([rating, count], [1000 + total, 40]);
     });
 
@@ -185,7 +185,7 @@ describe("the PostgreSQL store", () => {
           assert.equal(await store.append(write), "committed");
         }
         assert.deepEqual((await store.finished("a"))!.entries, [move(0), move(1)]);
-        assert.equal((await store.standingsOf("ann"))[0].matches, 1);
+        assert.equal((await store.rankingsOf("ann"))[0].matches, 1);
       });
     }
 

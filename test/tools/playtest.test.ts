@@ -6,7 +6,7 @@ import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
 import { offeringsOf } from "../../server/loader/target.ts";
 import { playFixture } from "../../tools/playtest/match.ts";
-import { planOf } from "../../tools/playtest/plan.ts";
+import { scheduleOf } from "../../tools/playtest/schedule.ts";
 import { variantReport } from "../../tools/playtest/report.ts";
 import { Tally } from "../../tools/playtest/tally.ts";
 import { shareOf } from "../../tools/report/shares.ts";
@@ -19,12 +19,12 @@ const NOUGHTS = fileURLToPath(new URL("../fixtures/noughts.ts", import.meta.url)
 /** The first variant's report, played on this thread. */
 async function reportOn(target, settings) {
   const [offering] = await offeringsOf(target);
-  const plan = planOf(offering, { seed: "1", skillMatches: 0, ...settings });
+  const schedule = scheduleOf(offering, { seed: "1", skillMatches: 0, ...settings });
   const tally = new Tally();
-  plan.matches.forEach(({ fixture, skill }, index) =>
+  schedule.matches.forEach(({ fixture, skill }, index) =>
     tally.add(index, fixture, skill, playFixture(offering.game, fixture, false)),
   );
-  return variantReport(offering.game, plan.variants[0], tally, []);
+  return variantReport(offering.game, schedule.variants[0], tally, []);
 }
 
 describe("a playtest", () => {
@@ -92,7 +92,7 @@ describe("a playtest", () => {
     const [offering] = await offeringsOf("tictactoe");
     const refused = (settings, message) =>
       assert.throws(
-        () => planOf(offering, { matches: 1, level: "easy", seed: "", ...settings }),
+        () => scheduleOf(offering, { matches: 1, level: "easy", seed: "", ...settings }),
         message,
       );
     refused({ vary: "colour" }, /no option "colour". It has size, players/);

@@ -11,7 +11,7 @@ import { siblingModule, threadEntry } from "../../server/package.ts";
 import { comparisonOf, findingsOf, subtitleOf } from "./findings.ts";
 import type { Played } from "./match.ts";
 import { pageOf } from "./page.ts";
-import { planOf, type Plan, type Settings } from "./plan.ts";
+import { scheduleOf, type Schedule, type Settings } from "./schedule.ts";
 import { progressOf } from "./progress.ts";
 import { highlightsOf, variantReport, type Report } from "./report.ts";
 import { Tally } from "./tally.ts";
@@ -31,9 +31,9 @@ interface PlaytestFlags extends Settings {
 type Pool = Piscina<Job, Played>;
 
 export async function playtest(target: string, flags: PlaytestFlags): Promise<void> {
-  const plans = (await offeringsOf(target)).map((offering) => ({
+  const schedules = (await offeringsOf(target)).map((offering) => ({
     offering,
-    plan: planOf(offering, flags),
+    schedule: scheduleOf(offering, flags),
   }));
   writing(flags.out, () => mkdirSync(join(flags.out, "replays"), { recursive: true }));
   const entry = threadEntry(siblingModule("./thread", import.meta.url));
@@ -49,10 +49,10 @@ export async function playtest(target: string, flags: PlaytestFlags): Promise<vo
   const stop = (): void => stopping.abort();
   process.once("SIGINT", stop);
   try {
-    for (const { offering, plan } of plans) {
+    for (const { offering, schedule } of schedules) {
       if (stopping.signal.aborted) break;
-      const tallies = await playAll(pool, offering, plan, stopping.signal);
-      const report = reportOf(offering, plan, tallies, flags);
+      const tallies = await playAll(pool, offering, schedule, stopping.signal);
+      const report = reportOf(offering, schedule, tallies, flags);
       const links = await saveReplays(pool, offering, report, tallies, flags);
       save(report, links, flags);
       if (report.variants.some(({ faults }) => faults.length > 0)) process.exitCode = 1;
@@ -67,12 +67,12 @@ export async function playtest(target: string, flags: PlaytestFlags): Promise<vo
 async function playAll(
   pool: Pool,
   { game, url }: Offering,
-  plan: Plan,
+  schedule: Schedule,
   stopped: AbortSignal,
 ): Promise<Map<number, Tally>> {
-  const tallies = plan.variants.map(() => new Tally());
-  const progress = progressOf(game.name, plan.matches.length);
-  const queue = plan.matches.entries();
+  const tallies = schedule.variants.map(() => new Tally());
+  const progress = progressOf(game.name, schedule.matches.length);
+  const queue = schedule.matches.entries();
   let done = 0;
 
   async function work(): Promise<void> {
@@ -100,7 +100,7 @@ async function playAll(
 
 function reportOf(
   { game, info }: Offering,
-  plan: Plan,
+  schedule: Schedule,
   tallies: Map<number, Tally>,
   { level, seed }: Settings,
 ): Report {
@@ -113,9 +113,9 @@ function reportOf(
     seed,
     unit: isRealTime(game.rules) ? "seconds" : "moves",
     played: all.reduce((sum, { even, skill }) => sum + even.length + skill.length, 0),
-    planned: plan.matches.length,
+    planned: schedule.matches.length,
     variants: [...tallies].map(([index, tally]) =>
-      variantReport(game, plan.variants[index], tally, legal),
+      variantReport(game, schedule.variants[index], tally, legal),
     ),
   };
 }

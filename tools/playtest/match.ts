@@ -19,7 +19,7 @@ import { joining } from "../check/players.ts";
 import { samplerOf } from "../../rules/samples.ts";
 import { traceOf } from "../../server/loader/game-file.ts";
 import { noChoices, noteDecision, type Choices } from "./choices.ts";
-import type { Fixture } from "./plan.ts";
+import type { Fixture } from "./schedule.ts";
 
 /** A random player holds an input for about this long. */
 const TICKS_PER_INPUT = 10;

@@ -3,7 +3,7 @@ import { isFlow } from "../../rules/flow/contract.ts";
 import type { Game } from "../../rooms/game.ts";
 import { leadOf, meanOf, shareOf, type Estimate, type Share } from "../report/shares.ts";
 import { declaredTraits } from "./declared.ts";
-import type { Player, Variant } from "./plan.ts";
+import type { Player, Variant } from "./schedule.ts";
 import { STAGES, type Result, type Tally } from "./tally.ts";
 
 /** A move nearly always wins if this share of those who chose it won, */

@@ -1,13 +1,13 @@
 import type { FinalOutcome } from "../../rules/state.ts";
 import { MAX_MOVES } from "./choices.ts";
 import type { Played } from "./match.ts";
-import type { Fixture } from "./plan.ts";
+import type { Fixture } from "./schedule.ts";
 
 /** A match is cut into so many parts, to show how its choices widen and narrow. */
 export const STAGES = 20;
 
 export interface Result {
-  /** Its place in the plan. */
+  /** Its place in the schedule. */
   index: number;
   fixture: Fixture;
   outcome: FinalOutcome;

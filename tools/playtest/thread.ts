@@ -1,6 +1,6 @@
 import { gameIn } from "../../server/loader/game-file.ts";
 import { playFixture, type Played } from "./match.ts";
-import type { Fixture } from "./plan.ts";
+import type { Fixture } from "./schedule.ts";
 
 export interface Job {
   url: string;

@@ -7,7 +7,6 @@ import type { GameInfo } from "../../../schema/api.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView, Page } from "../../view/match.ts";
-import type { PageProps } from "../app.tsx";
 import { genericView } from "../generic-view/index.tsx";
 import { loadGame, loadView } from "../match/load-game.ts";
 import { SeatToken } from "../match/seats.tsx";
@@ -20,7 +19,7 @@ import { useLoad } from "../data/loading.ts";
 import { confirm } from "../shell/confirm.tsx";
 import { announce, toast } from "../shell/messages.tsx";
 import { optionsOf } from "../text/options.ts";
-import { urlOf } from "../shell/router.ts";
+import { urlOf, type PageProps } from "../shell/router.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
 import { keep, MAX_SEATS, openTable, recall, type Plan } from "./table.ts";
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { messageOf } from "../../../rules/text/refusal.ts";
-import type { GameInfo, Standing } from "../../../schema/api.ts";
-import type { PageProps } from "../app.tsx";
+import type { GameInfo, Ranking } from "../../../schema/api.ts";
+import type { PageProps } from "../shell/router.ts";
 import { api, gameInfo } from "../data/api.ts";
 import { Help, Picture } from "../parts/game-parts.tsx";
 import { identity } from "../identity/identity.ts";
@@ -12,12 +12,9 @@ import { NewMatch } from "./new-match.tsx";
 import { PublicMatches } from "./public-matches.tsx";
 
 function Leaderboard({ game }: { game: GameInfo }): VNode {
-  const { value: standings, error } = useLoad(
-    () => api<Standing[]>(`leaderboards/${game.name}`),
-    [],
-  );
-  if (!standings) return <p class="empty">{error ? messageOf(error) : "Looking…"}</p>;
-  if (standings.length === 0) {
+  const { value: rankings, error } = useLoad(() => api<Ranking[]>(`leaderboards/${game.name}`), []);
+  if (!rankings) return <p class="empty">{error ? messageOf(error) : "Looking…"}</p>;
+  if (rankings.length === 0) {
     return (
       <p class="empty">
         Nobody is ranked yet. Public matches with the usual options and no bots count.
@@ -36,7 +33,7 @@ function Leaderboard({ game }: { game: GameInfo }): VNode {
         </tr>
       </thead>
       <tbody>
-        {standings.map(({ player, name, rating, best, matches }, index) => (
+        {rankings.map(({ player, name, rating, best, matches }, index) => (
           <tr key={player} aria-current={player === identity.get()?.id}>
             <td>{index + 1}</td>
             <th scope="row">

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { editionOf } from "../../../rules/contract.ts";
 import { parseReplayFile, type Replay } from "../../../rules/replay/file.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
-import type { PageProps } from "../app.tsx";
+import type { PageProps } from "../shell/router.ts";
 import { gameInfo, shareable, siteInfo } from "../data/api.ts";
 import { useLoad } from "../data/loading.ts";
 import { loadGame, loadView } from "../match/load-game.ts";

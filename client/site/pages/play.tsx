@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { PageProps } from "../app.tsx";
+import type { PageProps } from "../shell/router.ts";
 import { begin } from "../lobby/entering.ts";
 import { gameInfo } from "../data/api.ts";
 import { asLevel, botLevel } from "../parts/level.tsx";

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rules/text/refusal.ts";
-import type { GameInfo, MatchSummary, Profile, Standing } from "../../../schema/api.ts";
+import type { GameInfo, MatchSummary, Profile, Ranking } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
-import type { PageProps } from "../app.tsx";
+import type { PageProps } from "../shell/router.ts";
 import { api, codeOf, listGames } from "../data/api.ts";
 import { useCell } from "../data/cell.ts";
 import { Doorway, Icon } from "../parts/icon.tsx";
@@ -28,8 +28,8 @@ async function fetchProfile(id: string, before?: number): Promise<Profile> {
   }
 }
 
-function Rating({ standing, game }: { standing: Standing; game: GameInfo }): VNode {
-  const { rating, best, matches, wins } = standing;
+function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode {
+  const { rating, best, matches, wins } = ranking;
   const byScore = game.leaderboard === "score";
   return (
     <MatchRow
@@ -126,9 +126,9 @@ function Player({ profile, games }: { profile: Profile; games: GameInfo[] }): VN
   const close = (): void => setDialog(undefined);
   const name = own?.name ?? profile.name;
   useTitle(name);
-  const ratings = profile.standings.flatMap((standing) => {
-    const game = games.find((each) => each.name === standing.game);
-    return game ? [<Rating key={game.name} standing={standing} game={game} />] : [];
+  const ratings = profile.standings.flatMap((ranking) => {
+    const game = games.find((each) => each.name === ranking.game);
+    return game ? [<Rating key={game.name} ranking={ranking} game={game} />] : [];
   });
   return (
     <div class="page">

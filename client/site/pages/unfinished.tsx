@@ -12,7 +12,7 @@ function briefly(ms: number): string {
   return hours > 0 ? `${hours} h` : leftText(ms);
 }
 
-function Standing({ phase, yourTurn, msLeft, createdAt }: Me["unfinished"][number]): VNode {
+function Status({ phase, yourTurn, msLeft, createdAt }: Me["unfinished"][number]): VNode {
   const left = msLeft === undefined ? "" : `, ${briefly(msLeft)} left`;
   if (yourTurn) {
     const hurry = (msLeft ?? Infinity) < HOUR_MS;
@@ -41,7 +41,7 @@ export function Unfinished({ me, games }: { me: Me; games: GameInfo[] }): VNode 
               game={game}
               title={game?.title ?? match.game}
               notes={[others.length > 0 && `With ${namesOf(others)}`]}
-              call={<Standing {...match} />}
+              call={<Status {...match} />}
             >
               <span class={yourTurn || due === 0 ? "button primary" : "button"}>Resume</span>
             </MatchRow>

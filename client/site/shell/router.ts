@@ -11,6 +11,12 @@ export interface Route {
   visit: number;
 }
 
+/** `id` is the second part of the page's path. */
+export interface PageProps {
+  id: string;
+  query: URLSearchParams;
+}
+
 let visits = 0;
 
 function currentRoute(): Route {

@@ -24,8 +24,8 @@ async function swimAbout(rooms: Room[], seconds: number): Promise<void> {
 
 export const blobs: Bench = (settings) =>
   withRigs([Rig.start("roomwright", settings)], async ([rig]) => {
-    const trials = BLOB_GAMES.map(({ name }) => async (round: number) => {
-      const rooms = await rig.match(name, PLAYERS, { seed: String(round) });
+    const trials = BLOB_GAMES.map(({ name }) => async (lap: number) => {
+      const rooms = await rig.match(name, PLAYERS, { seed: String(lap) });
       const cost = await rig.measure(() => swimAbout(rooms, settings.short ? 0.5 : 4));
       await Promise.all(rooms.map((room) => room.request("resign")));
       await leaveAll([rooms]);
@@ -33,7 +33,7 @@ export const blobs: Bench = (settings) =>
       const ticks = cost.wallMs / TICK_MS;
       return { ms: cost.cpuUs / 1000 / ticks, kB: cost.bytes / cost.wallMs / PLAYERS };
     });
-    const results = await interleave(trials, settings.rounds, settings.short ? 0 : 1);
+    const results = await interleave(trials, settings.laps, settings.short ? 0 : 1);
     const baseline = "declared schema";
     const work = `A tick of Blobs with ${PLAYERS} players and no schema, patches included`;
     return [

@@ -1,5 +1,5 @@
 // Times people's moves on one server, in turn with no bot at work and with 20 hard bots thinking.
-// npm run bench -- bot-latency [--rounds 4] [--seconds 5]
+// npm run bench -- bot-latency [--laps 4] [--seconds 5]
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { connect, newGuest, type Connection } from "../../../client/net/connection.ts";
@@ -15,11 +15,11 @@ const TARGET_RATIO = 2;
 const DRAIN_MS = 300_000;
 
 const { values } = parseArgs({
-  options: { rounds: { type: "string", default: "4" }, seconds: { type: "string", default: "5" } },
+  options: { laps: { type: "string", default: "4" }, seconds: { type: "string", default: "5" } },
 });
-const [rounds, seconds] = [Number(values.rounds), Number(values.seconds)];
-if (!(Number.isInteger(rounds) && rounds >= 1 && seconds > 0)) {
-  console.error("Give --rounds a whole number from 1, and --seconds a number above 0.");
+const [laps, seconds] = [Number(values.laps), Number(values.seconds)];
+if (!(Number.isInteger(laps) && laps >= 1 && seconds > 0)) {
+  console.error("Give --laps a whole number from 1, and --seconds a number above 0.");
   process.exit(2);
 }
 const random = seededRandom("bot latency");
@@ -89,7 +89,7 @@ await spell(2, []);
 const quiet: number[] = [];
 const busy: number[] = [];
 let botMoves = 0;
-for (let round = 0; round < rounds; round++) {
+for (let lap = 0; lap < laps; lap++) {
   await spell(0, quiet);
   botMoves += await spell(BOTS, busy);
 }

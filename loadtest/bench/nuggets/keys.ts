@@ -19,7 +19,7 @@ import type { Question, Table } from "./keys-server.ts";
 import { pressKeys, walker, type NuggetsRoom } from "./walkers.ts";
 
 /** Short, since 26 players soon find all the gold. The scenarios take turns, to share any noise. */
-const ROUND_MS = 2500;
+const LAP_MS = 2500;
 const MAX_BYTES_PER_KEY = 150;
 
 interface Scenario {
@@ -53,7 +53,7 @@ function tenfold({ terrain, cols }: NuggetsMap): string {
   return `${pair.join("")}\n`.repeat(5);
 }
 
-async function playRound({ mapText, remembered }: Scenario, seed: string): Promise<Cost> {
+async function playLap({ mapText, remembered }: Scenario, seed: string): Promise<Cost> {
   const { url, match, tokens } = await ask<Table>({
     type: "open",
     mapText,
@@ -76,7 +76,7 @@ async function playRound({ mapText, remembered }: Scenario, seed: string): Promi
 
   cost.bytes = 0;
   const cpuBefore = await ask<number>({ type: "cpu" });
-  cost.keys = await pressKeys(walkers, ROUND_MS);
+  cost.keys = await pressKeys(walkers, LAP_MS);
   const result = { ...cost, cpuUs: (await ask<number>({ type: "cpu" })) - cpuBefore };
   await Promise.all(rooms.map((room) => room.leave()));
   return result;
@@ -88,13 +88,12 @@ const scenarios: Scenario[] = [
   { name: "larger, 80% remembered", mapText: tenfold(map), remembered: true },
 ];
 const totals = scenarios.map((): Cost => ({ keys: 0, bytes: 0, cpuUs: 0 }));
-const rounds = Math.ceil((1000 * Number(values.seconds)) / ROUND_MS);
-for (let warming = 0; warming < Math.min(rounds, 3); warming++)
-  await playRound(scenarios[0], "warm");
-for (let round = 0; round < rounds; round++) {
+const laps = Math.ceil((1000 * Number(values.seconds)) / LAP_MS);
+for (let warming = 0; warming < Math.min(laps, 3); warming++) await playLap(scenarios[0], "warm");
+for (let lap = 0; lap < laps; lap++) {
   for (let turn = 0; turn < scenarios.length; turn++) {
-    const index = (round + turn) % scenarios.length;
-    const cost = await playRound(scenarios[index], String(round));
+    const index = (lap + turn) % scenarios.length;
+    const cost = await playLap(scenarios[index], String(lap));
     for (const part of ["keys", "bytes", "cpuUs"] as const) totals[index][part] += cost[part];
   }
 }

@@ -8,8 +8,8 @@ export const nuggets: Bench = (settings) =>
   withRigs(bothRigs(settings), async (rigs) => {
     // Short, since so many players soon find all the gold.
     const ms = settings.short ? 200 : 3000;
-    const trials = rigs.map((rig) => async (round: number) => {
-      const seed = String(round);
+    const trials = rigs.map((rig) => async (lap: number) => {
+      const seed = String(lap);
       const options = { mapText: DRAWN_MAPS.mine };
       const rooms = await rig.match("nuggets", MAX_PLAYERS, { options, seed });
       // The answer comes after the patch that starts the match.
@@ -20,7 +20,7 @@ export const nuggets: Bench = (settings) =>
       await leaveAll([rooms]);
       return { us: cpuUs / keys, bytes: bytes / keys };
     });
-    const results = await interleave(trials, settings.rounds, settings.short ? 0 : 3);
+    const results = await interleave(trials, settings.laps, settings.short ? 0 : 3);
     const work = `A Nuggets key, ${MAX_PLAYERS} players pressing ten a second`;
     const baseline = "bare, patching after every key";
     return [

@@ -53,7 +53,7 @@ export const wolf: Bench = (settings) =>
       await rig.ask("retire");
       return { ms: cpuUs / playedMs, kB: bytes / playedMs / PLAYERS };
     });
-    const results = await interleave(trials, settings.rounds, settings.short ? 0 : 2);
+    const results = await interleave(trials, settings.laps, settings.short ? 0 : 2);
     const work = `A second of Wolf, ${PLAYERS} players and ${ENEMIES} enemies`;
     return [
       compare(results, "ms", { work, unit: "ms", baseline: "bare", target: 1.5 }),

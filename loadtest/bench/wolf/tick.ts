@@ -9,7 +9,7 @@ import { median } from "../rows.ts";
 const TARGET = 15;
 const SEATS = [0, 1, 2, 3];
 const TICKS = 1800;
-const ROUNDS = 5;
+const LAPS = 5;
 
 type Script = Record<number, Input>[];
 
@@ -31,7 +31,7 @@ async function fleeing(map: string, enemies: number): Promise<Script> {
 }
 
 /** Players who stand still are mobbed, which is the most work for the spatial grid. */
-function standing(): Script {
+function still(): Script {
   return Array.from({ length: TICKS }, () => ({}));
 }
 
@@ -46,17 +46,17 @@ function microsecondsPerTick(map: string, enemies: number, script: Script): numb
 const rows: Record<string, object> = {};
 let worst = 0;
 for (const map of Object.keys(SHIPPED_MAPS)) {
-  for (const [players, scriptOf] of Object.entries({ fleeing, standing })) {
+  for (const [players, scriptOf] of Object.entries({ fleeing, still })) {
     const scripts = [await scriptOf(map, 25), await scriptOf(map, 250)];
-    const rounds = Array.from({ length: ROUNDS }, () => [
+    const laps = Array.from({ length: LAPS }, () => [
       microsecondsPerTick(map, 25, scripts[0]),
       microsecondsPerTick(map, 250, scripts[1]),
     ]);
-    const ratio = median(rounds.map(([few, many]) => many / few));
+    const ratio = median(laps.map(([few, many]) => many / few));
     worst = Math.max(worst, ratio);
     rows[`${map}, ${players}`] = {
-      "µs with 25": Math.round(median(rounds.map(([few]) => few))),
-      "µs with 250": Math.round(median(rounds.map(([, many]) => many))),
+      "µs with 25": Math.round(median(laps.map(([few]) => few))),
+      "µs with 250": Math.round(median(laps.map(([, many]) => many))),
       ratio: Number(ratio.toFixed(1)),
     };
   }

@@ -45,13 +45,13 @@ export interface Fixture {
   maxSteps: number;
 }
 
-export interface Plan {
+export interface Schedule {
   variants: Variant[];
   /** In the order of play, which spreads a run that is cut short over all its parts. */
   matches: { variant: number; skill: boolean; fixture: Fixture }[];
 }
 
-export function planOf(offering: Offering, settings: Settings): Plan {
+export function scheduleOf(offering: Offering, settings: Settings): Schedule {
   const { game } = offering;
   const { matches, level, seed } = settings;
   const listsMoves = isRealTime(game.rules) || (game.rules as TurnRules).moves !== undefined;
@@ -65,7 +65,10 @@ export function planOf(offering: Offering, settings: Settings): Plan {
 
   const planned = variants.flatMap(({ prepared: options, seats }, variant) => {
     const header = { game: game.name, version: versionOf(game.rules), options, secret: "" };
-    const series = (skill: boolean, count: number): (Plan["matches"][0] & { place: number })[] =>
+    const series = (
+      skill: boolean,
+      count: number,
+    ): (Schedule["matches"][0] & { place: number })[] =>
       Array.from({ length: count }, (_, index) => {
         const players = skill ? hardAmongEasy(seats, index) : new Array<Player>(seats).fill(level);
         const seeded = { ...header, seed: `${seed}-${skill ? "skill-" : ""}${index}` };
@@ -76,9 +79,9 @@ export function planOf(offering: Offering, settings: Settings): Plan {
           place: index / count,
         };
       });
-    // Whole rounds of the seats, so that no seat's advantage passes for skill.
-    const round = Math.max(2, seats);
-    const skilled = hasLevels(game, options) ? round * Math.ceil(wanted / round) : 0;
+    // Whole circuits of the seats, so that no seat's advantage passes for skill.
+    const circuit = Math.max(2, seats);
+    const skilled = hasLevels(game, options) ? circuit * Math.ceil(wanted / circuit) : 0;
     return [...series(false, matches), ...series(true, skilled)];
   });
   return { variants, matches: planned.sort((a, b) => a.place - b.place) };
