@@ -107,7 +107,7 @@ export const rankingShape = z
     player: z.string(),
     name: z.string(),
     rating: z.number().describe("A cautious estimate of skill. A new player has 1000."),
-    best: z.number().describe("The highest score in one rated match."),
+    best: z.number().nullable().describe("The best score in one rated match, if there is one."),
     matches: z.int(),
     wins: z.int(),
   })

@@ -87,6 +87,41 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
         : []),
     ];
   },
+  (dialect) => {
+    const keyOnly = dialect === "sqlite" ? "WITHOUT ROWID" : "";
+    return [
+      // The opponents so far, as JSON, until they are enough for the leaderboard. Then it is null,
+      // as it is for all whom earlier releases listed.
+      `ALTER TABLE standings ADD COLUMN met TEXT`,
+      `DROP INDEX standings_by_rating`,
+      `CREATE INDEX standings_by_rating ON standings (game, rating DESC, player) WHERE met IS NULL`,
+      `ALTER TABLE standings ADD COLUMN highest DOUBLE PRECISION`,
+      `ALTER TABLE standings ADD COLUMN lowest DOUBLE PRECISION`,
+      // Earlier releases stored 0 for no score, which nobody could beat where the lowest wins.
+      `UPDATE standings SET highest = best, lowest = nullif(best, 0)`,
+      `DROP INDEX standings_by_best`,
+      `ALTER TABLE standings DROP COLUMN best`,
+      `CREATE INDEX standings_by_highest ON standings (game, highest DESC, player)
+        WHERE highest IS NOT NULL`,
+      `CREATE INDEX standings_by_lowest ON standings (game, lowest, player) WHERE lowest IS NOT NULL`,
+      // The games whose rules said so in their last rated match.
+      `CREATE TABLE lowest_wins (game TEXT PRIMARY KEY) ${keyOnly}`,
+
+      // It takes the place of `outbox`: see outbox.ts.
+      `CREATE TABLE calls (
+        match_id TEXT NOT NULL, player TEXT NOT NULL, hook TEXT NOT NULL, event TEXT NOT NULL,
+        entries INTEGER NOT NULL, attempts INTEGER NOT NULL, due_at BIGINT,
+        PRIMARY KEY (match_id, player))`,
+      `CREATE INDEX calls_by_due ON calls (hook, due_at) WHERE due_at IS NOT NULL`,
+      // Of a match that has been pruned, only the seats can tell.
+      `INSERT INTO calls (match_id, player, hook, event, entries, attempts, due_at)
+       SELECT match_id, '', 'onMatchEnd', substr(event, 1, length(event) - 1) || CASE
+           WHEN rated = 1 OR (rated IS NULL AND event LIKE '%"ratingChange":%') THEN ',"rated":true}'
+           ELSE ',"rated":false}' END, 0, attempts, due_at
+       FROM outbox LEFT JOIN matches ON id = match_id`,
+      `DROP TABLE outbox`,
+    ];
+  },
 ];
 
 export function* readSetting(name: string): Work<string | undefined> {

@@ -1,11 +1,28 @@
-import { placesOf, sidesOf } from "../rules/outcome.ts";
+import { sidesOf } from "../rules/outcome.ts";
 import type { FinalOutcome } from "../rules/state.ts";
 import type { SeatSummary } from "../schema/api.ts";
+import { parseOr } from "./journal.ts";
 import { NEW_SKILL, skillsAfter, type Skill } from "./skill.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
 const NEW_PLAYER_RATING = 1000;
 const POINTS_PER_SKILL = 40;
+/** A leaderboard lists a rating once it has met this many different players. */
+const OPPONENTS_TO_BE_LISTED = 3;
+
+interface RatedMatch {
+  game: string;
+  roster: (SeatSummary & { left: boolean })[];
+  outcome: FinalOutcome;
+  places: number[];
+  lowestWins: boolean;
+}
+
+interface Before extends Skill {
+  met: string | null;
+}
+
+const NEWCOMER: Before = { ...NEW_SKILL, met: "[]" };
 
 function ratingOf({ mu, sigma }: Skill): number {
   return Math.round(NEW_PLAYER_RATING + POINTS_PER_SKILL * (mu - 3 * sigma));
@@ -34,56 +51,83 @@ function rateTeams(teams: Skill[][], places: number[]): Skill[][] {
   );
 }
 
+/** Members of one side who were placed apart, as a leaver is from the rest, are rated apart. */
+function splitByPlace(side: number[], places: number[]): number[][] {
+  const taken = new Set(side.map((seat) => places[seat]));
+  return [...taken].map((place) => side.filter((seat) => places[seat] === place));
+}
+
+function metAfter(met: string | null, opponents: string[]): string | null {
+  if (met === null) return null;
+  const all = new Set([...parseOr<string[]>(met, []), ...opponents]);
+  return all.size < OPPONENTS_TO_BE_LISTED ? JSON.stringify([...all]) : null;
+}
+
+/** A score that is low because the seat left, or was left alone, is no record. */
+function playedToTheEnd({ roster }: RatedMatch, seat: number): boolean {
+  const stayed = roster.filter(({ left }) => !left).length;
+  return !roster[seat].left && (stayed > 1 || roster.length === 1);
+}
+
+function* noteDirection({ game, lowestWins }: RatedMatch): Work {
+  yield* lowestWins
+    ? query(`INSERT INTO lowest_wins (game) VALUES ($1) ON CONFLICT (game) DO NOTHING`, game)
+    : query(`DELETE FROM lowest_wins WHERE game = $1`, game);
+}
+
 /** Adds a rated match to its players' standings, and gives the change of rating by seat. */
-export function* rateMatch(
-  game: string,
-  roster: (SeatSummary & { left: boolean })[],
-  outcome: FinalOutcome,
-): Work<Map<number, number>> {
+export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
+  const { game, roster, outcome, places } = match;
   // A player who left and came back is judged once, by the later seat.
   const isJudged = (seat: number): boolean =>
     !roster[seat].bot &&
     roster.findLastIndex(({ player }) => player === roster[seat].player) === seat;
-  const teams = sidesOf(outcome, roster.length)
+  const sides = sidesOf(outcome, roster.length)
     .map((side) => side.filter(isJudged))
-    .filter((team) => team.length > 0);
+    .filter((side) => side.length > 0);
+  const teams = sides.flatMap((side) => splitByPlace(side, places));
   const seats = teams.flat();
-  const before: Skill[] = [];
+  const before: Before[] = [];
   for (const seat of seats) {
-    const text = `SELECT mu, sigma FROM standings WHERE player = $1 AND game = $2`;
-    before.push((yield* queryOne<Skill>(text, roster[seat].player, game)) ?? NEW_SKILL);
+    const text = `SELECT mu, sigma, met FROM standings WHERE player = $1 AND game = $2`;
+    before.push((yield* queryOne<Before>(text, roster[seat].player, game)) ?? NEWCOMER);
   }
-  const contested = teams.length > 1;
-  const places = placesOf(
-    outcome,
-    roster.length,
-    [...roster.keys()].filter((seat) => roster[seat].left),
-  );
-  const skills = teams.map((team) => team.map((seat) => before[seats.indexOf(seat)]));
+  const contested = sides.length > 1;
   const after = contested
     ? rateTeams(
-        skills,
+        teams.map((team) => team.map((seat) => before[seats.indexOf(seat)])),
         teams.map(([seat]) => places[seat]),
       ).flat()
     : before;
 
+  if (outcome.scores) yield* noteDirection(match);
   const changes = new Map<number, number>();
   for (const [i, seat] of seats.entries()) {
-    const score = outcome.scores?.[seat] ?? 0;
+    const score = outcome.scores?.[seat] ?? null;
+    const opponents = sides.filter((side) => !side.includes(seat)).flat();
     yield* query(
-      `INSERT INTO standings (player, game, name, mu, sigma, rating, best, matches, wins)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, 1, $8)
+      `INSERT INTO standings AS s
+         (player, game, name, mu, sigma, rating, met, highest, lowest, matches, wins)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, $10)
        ON CONFLICT (player, game) DO UPDATE SET
          name = excluded.name, mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating,
-         best = CASE WHEN excluded.best > standings.best THEN excluded.best ELSE standings.best END,
-         matches = standings.matches + 1, wins = standings.wins + excluded.wins`,
+         met = excluded.met, matches = s.matches + 1, wins = s.wins + excluded.wins,
+         highest = CASE WHEN s.highest IS NULL OR excluded.highest > s.highest
+           THEN excluded.highest ELSE s.highest END,
+         lowest = CASE WHEN s.lowest IS NULL OR excluded.lowest < s.lowest
+           THEN excluded.lowest ELSE s.lowest END`,
       roster[seat].player,
       game,
       roster[seat].name,
       after[i].mu,
       after[i].sigma,
       ratingOf(after[i]),
-      Number.isFinite(score) ? score : 0,
+      metAfter(
+        before[i].met,
+        opponents.map((other) => roster[other].player),
+      ),
+      score,
+      playedToTheEnd(match, seat) ? score : null,
       Number(outcome.winners.includes(seat)),
     );
     if (contested) changes.set(seat, ratingOf(after[i]) - ratingOf(before[i]));

@@ -21,8 +21,15 @@ interface MatchRow {
 const MATCHES = `SELECT m.record::text AS record, m.phase, m.seats::text AS seats, m.rated,
     m.ended_at, m.result::text AS result, m.rematch, o.epoch
   FROM matches m LEFT JOIN open_matches o ON o.id = m.id`;
-const RANKINGS = `SELECT game, player, coalesce(p.name, s.name) AS name, rating, best, matches, wins
+const RANKINGS = `SELECT game, player, coalesce(p.name, s.name) AS name, rating, matches, wins,
+    CASE WHEN game IN (SELECT game FROM lowest_wins) THEN lowest ELSE highest END AS best
   FROM standings s LEFT JOIN players p ON p.id = s.player`;
+/** Whom each kind of leaderboard lists, and in what order. Each has an index. */
+const BOARDS = {
+  rating: "met IS NULL ORDER BY rating DESC",
+  highest: "highest IS NOT NULL ORDER BY highest DESC",
+  lowest: "lowest IS NOT NULL ORDER BY lowest",
+};
 
 function summaryOf(row: MatchRow): MatchSummary {
   const record = JSON.parse(row.record) as MatchRecord;
@@ -57,6 +64,17 @@ function readable(row: MatchRow): MatchSummary[] {
 
 function* matchRow(id: string): Work<MatchRow | undefined> {
   return yield* queryOne<MatchRow>(`${MATCHES} WHERE m.id = $1`, id);
+}
+
+function* leaderboard(game: string, by: "rating" | "score", limit: number): Work<Ranking[]> {
+  const lowestWins = yield* queryOne(`SELECT 1 FROM lowest_wins WHERE game = $1`, game);
+  const board = by === "rating" ? BOARDS.rating : lowestWins ? BOARDS.lowest : BOARDS.highest;
+  return yield* query<Ranking>(
+    `${RANKINGS} WHERE game = $1 AND NOT EXISTS (SELECT 1 FROM bans WHERE player = s.player)
+     AND ${board}, player LIMIT $2`,
+    game,
+    limit,
+  );
 }
 
 /** No stored key has a NUL, and a database would cut one short or fail on it. */
@@ -104,14 +122,6 @@ export function recordsIn(database: Database): Records {
     ...playersIn(database),
     rankingsOf: (player) =>
       database.run(query<Ranking>(`${RANKINGS} WHERE player = $1 ORDER BY game`, keyOf(player))),
-    leaderboard: (game, by, limit) =>
-      database.run(
-        query<Ranking>(
-          `${RANKINGS} WHERE game = $1 AND NOT EXISTS (SELECT 1 FROM bans WHERE player = s.player)
-           ORDER BY ${by === "score" ? "best" : "rating"} DESC, player LIMIT $2`,
-          keyOf(game),
-          limit,
-        ),
-      ),
+    leaderboard: (game, by, limit) => database.run(leaderboard(keyOf(game), by, limit)),
   };
 }

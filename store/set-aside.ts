@@ -1,7 +1,9 @@
+import type { MatchRecord } from "../match/stored.ts";
 import type { Halt } from "../rules/journal.ts";
 import { appendOf } from "./batches.ts";
 import type { StoreClock } from "./clock.ts";
 import { entriesIn, parseOr, type Run } from "./journal.ts";
+import { dropReminders } from "./outbox.ts";
 import { query, queryOne, type Database, type Work } from "./sql.ts";
 import type { SetAsideMatch, SetAsideMatches } from "./store.ts";
 import { applyWrite, closeMatch, type Roster } from "./writes.ts";
@@ -25,7 +27,7 @@ export function* setAside(id: string, epoch: number, reason: string, now: number
 }
 
 /** Ends a match with no rules and no journal. It must run in a transaction. */
-function* end(id: string, reason: Halt): Work<boolean> {
+function* end(id: string, reason: Halt, announced: boolean): Work<boolean> {
   const hold = yield* queryOne<{ epoch: number; length: number; ended: number }>(
     `UPDATE open_matches SET epoch = epoch + 1
      WHERE id = $1 AND owner = '' AND EXISTS (SELECT 1 FROM set_aside WHERE match_id = $1)
@@ -35,8 +37,9 @@ function* end(id: string, reason: Halt): Work<boolean> {
   if (!hold) return false;
   const { epoch, length, ended } = hold;
   const at = Date.now();
-  const seats = yield* readableSeats(id);
-  if (!ended && seats) {
+  const match = yield* readable(id);
+  if (!ended && match) {
+    const { seats, practice } = match;
     const result = { outcome: { winners: [], reason, halted: true as const }, world: "" };
     const append = appendOf({
       id,
@@ -44,7 +47,7 @@ function* end(id: string, reason: Halt): Work<boolean> {
       first: length,
       entries: [{ type: "halt", reason }],
       roster: { phase: "over", seats },
-      ending: { result, rated: false, at },
+      ending: { result, rated: false, at, practice, announced },
     });
     yield* applyWrite(append, "", 0);
   } else if (!ended) {
@@ -52,6 +55,7 @@ function* end(id: string, reason: Halt): Work<boolean> {
     yield* query(`UPDATE matches SET phase = 'over', ended_at = $2 WHERE id = $1`, id, at);
     yield* query(`UPDATE open_matches SET ended = 1 WHERE id = $1`, id);
     yield* query(`DELETE FROM members WHERE match_id = $1`, id);
+    yield* dropReminders(id);
   }
   yield* closeMatch(id, epoch);
   yield* query(`DELETE FROM set_aside WHERE match_id = $1`, id);
@@ -59,11 +63,13 @@ function* end(id: string, reason: Halt): Work<boolean> {
 }
 
 /** Undefined if the match's record is damaged. */
-function* readableSeats(id: string): Work<Roster["seats"] | undefined> {
+function* readable(id: string): Work<{ seats: Roster["seats"]; practice: boolean } | undefined> {
   const text = `SELECT record::text AS record, seats::text AS seats FROM matches WHERE id = $1`;
   const row = (yield* queryOne<{ record: string; seats: string }>(text, id))!;
-  if (!parseOr<{ header?: object }>(row.record, {}).header) return undefined;
-  return parseOr<Roster["seats"]>(row.seats, []);
+  const { header, creator } = parseOr<Partial<MatchRecord>>(row.record, {});
+  if (!header) return undefined;
+  const practice = header.seed !== undefined && creator !== "";
+  return { seats: parseOr<Roster["seats"]>(row.seats, []), practice };
 }
 
 /** `release` forgets that this process holds the match. */
@@ -93,7 +99,7 @@ export function setAsideIn(
       const text = `SELECT count(*) AS count FROM set_aside`;
       return (await database.run(queryOne<{ count: number }>(text)))!.count;
     },
-    endSetAside: (id, reason) => database.transact(end(id, reason)),
+    endSetAside: (id, reason, announced = false) => database.transact(end(id, reason, announced)),
     async journalOf(id) {
       const text = `SELECT first, entries::text AS entries, checksum FROM journal
         WHERE match_id = $1 ORDER BY first`;

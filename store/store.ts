@@ -44,6 +44,7 @@ export interface Records extends Players {
     page: { withPrivate: boolean; before?: number; limit: number },
   ): Promise<MatchSummary[]>;
   rankingsOf(player: string): Promise<Ranking[]>;
+  /** It leaves out the banned, ratings that have met too few opponents, and those with no score. */
   leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Ranking[]>;
 }
 
@@ -97,7 +98,7 @@ export interface SetAsideMatches {
   setAsideMatches(limit: number): Promise<SetAsideMatch[]>;
   countSetAside(): Promise<number>;
   /** Ends it without its rules or its journal. False if it is not set aside. */
-  endSetAside(id: string, reason: Halt): Promise<boolean>;
+  endSetAside(id: string, reason: Halt, announced?: boolean): Promise<boolean>;
   /** Every entry of a match that has just been claimed, in case its snapshot is at fault. */
   journalOf(id: string): Promise<Entry[]>;
 }

@@ -4,7 +4,7 @@ import type { MatchEndEvent } from "../server/application/hooks.ts";
 import type { Append, Verdict } from "./batches.ts";
 import { turnOf } from "./clock.ts";
 import { addRun } from "./journal.ts";
-import { announce } from "./outbox.ts";
+import { announceEnd, dropReminders, remind } from "./outbox.ts";
 import { rateMatch } from "./ratings.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
@@ -18,8 +18,9 @@ interface Hold {
 
 /** Whether a write only adds entries, as nearly all do. Each database has a fast path for these. */
 export function isPlain(write: Write): boolean {
-  const { entries, record, roster, snapshot, ending, sleep, chat } = write;
-  return entries.length > 0 && !(record ?? roster ?? snapshot ?? ending ?? sleep ?? chat);
+  const { entries, record, roster, snapshot, ending, sleep, chat, reminders } = write;
+  const more = record ?? roster ?? snapshot ?? ending ?? sleep ?? chat ?? reminders?.length;
+  return entries.length > 0 && !more;
 }
 
 /** Applies any write, within a transaction that has the match to itself. `now` is the store's clock. */
@@ -69,6 +70,7 @@ export function* applyWrite({ write, json }: Append, owner: string, now: number)
       snapshot.state,
     );
   }
+  for (const reminder of write.reminders ?? []) yield* remind(id, length, reminder);
   if (ending) yield* end(id, roster!, ending, started);
   else if (roster) yield* reseat(id, roster);
   if (sleep) yield* putToSleep(id, sleep);
@@ -165,13 +167,17 @@ function* reseat(id: string, roster: Roster): Work {
 function* end(
   id: string,
   roster: Roster,
-  { result, rated, at, announced }: NonNullable<Write["ending"]>,
+  ending: NonNullable<Write["ending"]>,
   started: boolean,
 ): Work {
+  const { result, at, places, lowestWins = false } = ending;
+  const { outcome } = result;
   const record = JSON.parse(yield* recordOf(id)) as MatchRecord;
   const seats = summariesOf(roster);
+  const { game } = record.header;
+  const rated = ending.rated && places !== undefined;
   if (rated) {
-    const changes = yield* rateMatch(record.header.game, roster.seats, result.outcome);
+    const changes = yield* rateMatch({ game, roster: roster.seats, outcome, places, lowestWins });
     for (const [seat, change] of changes) seats[seat].ratingChange = change;
   }
   yield* query(
@@ -183,9 +189,9 @@ function* end(
     Math.round(at),
     JSON.stringify(result),
   );
-  if (announced) {
-    const outcome = result.outcome as MatchEndEvent["outcome"];
-    yield* announce({ id, game: record.header.game, seats, outcome });
+  yield* dropReminders(id);
+  if (ending.announced && !ending.practice) {
+    yield* announceEnd({ id, game, seats, outcome: outcome as MatchEndEvent["outcome"], rated });
   }
   yield* query(`DELETE FROM members WHERE match_id = $1`, id);
   if (!started) return;

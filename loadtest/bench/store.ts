@@ -41,7 +41,7 @@ async function addFinished(store: Store): Promise<void> {
     record,
     entries: [{ type: "start" }, ...ENTRIES],
     roster: { phase: "over", seats },
-    ending: { result, rated: true, at: Date.now() },
+    ending: { result, rated: true, at: Date.now(), places: [2, 1] },
   });
   await store.close(id, 1);
 }

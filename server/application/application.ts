@@ -2,16 +2,17 @@ import type { Application, RoomServices } from "../../rooms/services.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { HookLimits } from "../limits.ts";
 import type { Logger } from "../log.ts";
+import type { StoredHook } from "../../store/outbox.ts";
 import type { Store } from "../../store/store.ts";
 import { HookCalls } from "./calls.ts";
-import { EndCalls } from "./end-calls.ts";
 import { HOOK_NAMES, type HookName, type Hooks } from "./hooks.ts";
 import { ownLogin, seatDataFrom } from "./joining.ts";
+import { OutboxCalls } from "./outbox-calls.ts";
 import { TurnCalls } from "./turn-calls.ts";
 
 /** An application's hooks, as the server calls them. */
 export interface Hooked {
-  /** The store that everything must write to: it records what `onMatchEnd` is to hear. */
+  /** The store that everything must write to: it records what the hooks are to hear. */
   store: Store;
   identify?: RoomServices["identify"];
   forRooms: Application;
@@ -37,31 +38,52 @@ export function connectHooks(hooks: Hooks, store: Store, limits: HookLimits, log
   const calls = new HookCalls(log);
   for (const name of HOOK_NAMES) if (hooks[name]) calls.counts.set(name, { ok: 0, failed: 0 });
   const turns = onTurn && new TurnCalls(onTurn, calls, hookMs, log);
-  const ends = onMatchEnd && new EndCalls(store.outbox, onMatchEnd, calls, hookMs, log);
+  const { outbox } = store;
+  const callers = new Map<StoredHook, OutboxCalls>();
+  function serve<Event>(hook: StoredHook, call: (event: Event) => unknown): void {
+    const run = (event: string): unknown => call(JSON.parse(event) as Event);
+    callers.set(hook, new OutboxCalls({ hook, run, outbox, calls, ms: hookMs, log }));
+  }
+  if (onTurn) serve("onTurn", onTurn);
+  if (onMatchEnd) serve("onMatchEnd", onMatchEnd);
   return {
-    store: ends ? announcing(store, ends) : store,
+    store: callers.size > 0 ? announcing(store, callers) : store,
     identify: identify && ownLogin(identify, calls, joinHookMs),
-    forRooms: { seatData: seatData && seatDataFrom(seatData, calls, joinHookMs), turns },
+    forRooms: {
+      seatData: seatData && seatDataFrom(seatData, calls, joinHookMs),
+      turns,
+      ...(onTurn && { reminds: true }),
+    },
     counts: calls.counts,
-    pending: async () => ({
-      ...(turns && { onTurn: turns.size }),
-      ...(ends && { onMatchEnd: await store.outbox.size().catch(() => NaN) }),
-    }),
-    start: async (alone) => ends?.start(alone),
+    async pending() {
+      const sizes: Partial<Record<HookName, number>> = {};
+      for (const hook of callers.keys()) sizes[hook] = await outbox.size(hook).catch(() => NaN);
+      if (turns) sizes.onTurn! += turns.size;
+      return sizes;
+    },
+    async start(alone) {
+      for (const caller of callers.values()) await caller.start(alone);
+    },
     async stop() {
       turns?.stop();
-      await ends?.stop();
+      await Promise.all([...callers.values()].map((caller) => caller.stop()));
     },
   };
 }
 
-function announcing(store: Store, ends: EndCalls): Store {
+function announcing(store: Store, callers: Map<StoredHook, OutboxCalls>): Store {
+  const [turns, ends] = [callers.get("onTurn"), callers.get("onMatchEnd")];
+  const announced = ends !== undefined;
   return {
     ...store,
     append(write) {
-      if (!write.ending) return store.append(write);
-      const ending = { ...write.ending, announced: true };
-      return store.append({ ...write, ending }).finally(() => ends.look());
+      if (write.ending) {
+        const ending = { ...write.ending, announced };
+        return store.append({ ...write, ending }).finally(() => ends?.look());
+      }
+      const appended = store.append(write);
+      return write.reminders ? appended.finally(() => turns?.look()) : appended;
     },
+    endSetAside: (id, reason) => store.endSetAside(id, reason, announced),
   };
 }

@@ -29,6 +29,8 @@ export interface MatchEndEvent {
   /** By seat. */
   seats: MatchSummary["seats"];
   outcome: NonNullable<MatchSummary["outcome"]>;
+  /** Whether it counted for ratings and leaderboards. */
+  rated: boolean;
 }
 
 /** Each may return a promise. One that throws or hangs holds up no match. */
@@ -40,9 +42,12 @@ export interface Hooks {
    * Throw a `Refusal` to turn the player away with its message.
    */
   seatData?(seat: { player: string; game: string }): unknown;
-  /** A player who is not connected has become awaited. Repeated on failure, while the turn lasts. */
+  /** A player is awaited and not looking. Called like `onMatchEnd`, but only while the turn lasts. */
   onTurn?(turn: TurnEvent): unknown;
-  /** Called until it has succeeded once, across crashes, and so perhaps more than once. */
+  /**
+   * Called until it has succeeded once, across crashes, and so perhaps more than once. Never for a
+   * match that was played on from a replay, or whose seed a client chose.
+   */
   onMatchEnd?(match: MatchEndEvent): unknown;
 }
 

@@ -21,7 +21,8 @@ const TABLES = {
   bans: ["player"],
   chat: ["match_id", "number"],
   set_aside: ["match_id"],
-  outbox: ["match_id"],
+  calls: ["match_id", "player"],
+  lowest_wins: ["game"],
   players: ["id"],
 };
 const ROWS_A_STATEMENT = 200;

@@ -18,6 +18,7 @@ import { migratePostgres } from "./opening.ts";
 import { connectPostgres, Outage } from "./pool.ts";
 
 const READ_CONNECTIONS = 6;
+const LOCKING = "FOR UPDATE SKIP LOCKED";
 /** A claim takes this process's share of the ownerless matches, but no fewer than this. */
 const MIN_CLAIM = 50;
 /** Opening more at once could keep the process from renewing its lease. */
@@ -161,8 +162,8 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   return {
     ...recordsIn(database),
     ...upkeepOf(database),
-    outbox: outboxIn(database),
-    ...sleepersIn({ database, clock, locking: "FOR UPDATE SKIP LOCKED", take }),
+    outbox: outboxIn(database, LOCKING),
+    ...sleepersIn({ database, clock, locking: LOCKING, take }),
     ...setAsideIn(database, clock, (id, epoch) => {
       release(id, epoch);
       refused.add(id);

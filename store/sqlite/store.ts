@@ -157,7 +157,7 @@ export function openSqliteStore(settings: StoreSettings): Store {
   return {
     ...recordsIn(database),
     ...upkeepOf(database),
-    outbox: outboxIn(database),
+    outbox: outboxIn(database, ""),
     ...sleepersIn({ database, clock, locking: "", take: async (marking) => take(marking) }),
     ...setAsideIn(database, clock, (id) => {
       const tail = held.get(id);

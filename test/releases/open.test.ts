@@ -8,6 +8,8 @@ import { editionOf } from "../../rules/contract.ts";
 import { hashData } from "../../rules/fairness.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
+import { openStore } from "../../store/open.ts";
+import { connect } from "../../store/sqlite/connection.ts";
 import { DATABASE_FILE } from "../../store/sqlite/file.ts";
 import { needs } from "../support/programs.ts";
 import { roomOf } from "../support/rooms.ts";
@@ -126,10 +128,29 @@ for (const [release, kind] of STORES) {
       assert.equal(roomOf(id).runner.machine.state.turns, turns);
     });
 
+    if (release === "1.1.0") {
+      it("says of each end that was left in its outbox whether it was rated", async () => {
+        const place = await copyOfStore();
+        const left = `INSERT INTO outbox SELECT id, '{"id":"' || id || '"}', 3, 0 FROM matches
+          WHERE result IS NOT NULL UNION SELECT 'pruned', '{"seats":[{"ratingChange":5}]}', 0, 0`;
+        if (place.database) await ask(place.database, left);
+        else connect(join(place.data!, DATABASE_FILE)).exec(left);
+        const store = await openStore(place);
+        const calls = await store.outbox.take("onMatchEnd", 1, 2, 99).finally(store.shutdown);
+        const rated = new Map(calls.map(({ match, event }) => [match, JSON.parse(event).rated]));
+        for (const summary of facts.finished) assert.equal(rated.get(summary.id), summary.rated);
+        assert.equal(rated.get("pruned"), true);
+      });
+    }
+
     it("has its ratings, bans and notice", async () => {
       const { store } = server.service;
       assert.ok(facts.standings.length > 0);
       assertHolds(await store.rankingsOf(facts.guests[0].id), facts.standings);
+      for (const { game, player } of facts.standings) {
+        const listed = await store.leaderboard(game, "rating", 50);
+        assert.ok(listed.some((each) => each.player === player));
+      }
       assertHolds(await store.bans(), [{ player: "banned", reason: "Flooding" }]);
       assert.equal(await store.notice(), "Back at noon");
     });

@@ -4,7 +4,9 @@ import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import type { Write } from "../../match/stored.ts";
 import { until } from "../support/until.ts";
 import type { Claimed, Store } from "../../store/store.ts";
-import { creation, ending, move, moveAt, roster } from "./writes.ts";
+import { keepsTheOutbox } from "./outbox.ts";
+import { keepsResults } from "./results.ts";
+import { creation, ending, move, moveAt, playOn, roster } from "./writes.ts";
 
 /** `fresh` makes an empty store's place, and gives a function that opens it. */
 export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>) {
@@ -22,14 +24,11 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     return store.claim();
   }
 
-  async function play(id: string, how: Parameters<typeof ending>[2] = {}, record = {}) {
-    await store.append(creation(id, how.players, record));
-    await store.append(ending(id, 0, how));
-    await store.close(id, 1);
-  }
-
-  const changes = async (id: string) => (await store.summary(id))!.seats.map((s) => s.ratingChange);
+  const play = (id: string, how = {}, record = {}) => playOn(store, id, how, record);
   const ids = (summaries: { id: string }[]) => summaries.map(({ id }) => id);
+
+  describe("in results", () => keepsResults(() => store));
+  describe("in its outbox", () => keepsTheOutbox(() => store, restart));
 
   it("gives an open match to the next process, under a higher epoch and with the same key", async () => {
     const { tokenKey } = store;
@@ -130,61 +129,6 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     assert.deepEqual(await restart(), []);
   });
 
-  it("rates by winners, by scores where there are any, and a draw evenly", async () => {
-    await play("won", { outcome: { winners: [1] } });
-    const [ann, bob] = await changes("won");
-    assert.ok(ann! < 0 && bob! > 0);
-    assert.deepEqual(
-      (await store.leaderboard("duel", "rating", 5)).map((s) => [s.name, s.rating, s.wins]),
-      [
-        ["BOB", 1000 + bob!, 1],
-        ["ANN", 1000 + ann!, 0],
-      ],
-    );
-    const scores = { 0: 1, 1: 9, 2: 5 };
-    await play("scored", { players: ["c", "d", "e"], outcome: { winners: [1], scores } });
-    const [c, d, e] = await changes("scored");
-    assert.ok(d! > e! && e! > c!);
-    await play("drawn", { players: ["f", "g"], outcome: { winners: [] } });
-    const [f, g] = await changes("drawn");
-    assert.equal(f, g);
-  });
-
-  it("rates the losers in order where the lowest score wins, or by ranks", async () => {
-    const isFalling = (list) => list.every((change, i) => i === 0 || change < list[i - 1]);
-    const scores = { 0: 49, 1: 76, 2: 82, 3: 105 };
-    await play("low", { players: ["a", "b", "c", "d"], outcome: { scores } });
-    assert.ok(isFalling(await changes("low")));
-    const ranks = { 0: 3, 1: 2, 2: 1 };
-    await play("ranked", { players: ["e", "f", "g"], outcome: { winners: [2], ranks } });
-    assert.ok(isFalling((await changes("ranked")).reverse()));
-  });
-
-  it("rates a team as one player, whatever its size, and one team alone not at all", async () => {
-    await play("duel");
-    const [won, lost] = await changes("duel");
-    const outcome = {
-      winners: [0, 1, 2],
-      teams: [
-        [0, 1, 2],
-        [3, 4],
-      ],
-    };
-    await play("teams", { players: ["a", "b", "c", "d", "bot"], outcome });
-    assert.deepEqual(await changes("teams"), [won, won, won, lost, undefined]);
-    await play("co-op", { players: ["e", "f"], outcome: { winners: [0, 1], teams: [[0, 1]] } });
-    assert.deepEqual(await changes("co-op"), [undefined, undefined]);
-  });
-
-  it("counts a solo match for the best score alone, and an unrated one for nothing", async () => {
-    await play("a", { players: ["ann"], outcome: { scores: { 0: 70 } } });
-    await play("b", { players: ["ann"], outcome: { scores: { 0: 30 } } });
-    await play("c", { players: ["ann"], outcome: { scores: { 0: 99 } }, rated: false });
-    assert.deepEqual(await store.leaderboard("duel", "score", 5), [
-      { game: "duel", player: "ann", name: "ANN", rating: 1000, best: 70, matches: 2, wins: 2 },
-    ]);
-  });
-
   it("lists a player's unfinished matches while seated or hosting", async () => {
     await store.append(creation("seated", ["ann", "bob"], { createdAt: 1 }));
     await store.append(creation("hosted", ["bob"], { creator: "ann", creatorWatches: true }));
@@ -230,13 +174,13 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
   });
 
   it("keeps bans and the notice, and leaves a banned player off the leaderboard", async () => {
-    await play("a");
+    await play("a", { players: ["ann", "bob", "cat", "dan"] });
     await store.ban({ player: "ann", reason: "spam", at: 5 });
     await store.postNotice("Back at noon");
     await restart();
     assert.deepEqual(await store.bans(), [{ player: "ann", reason: "spam", at: 5 }]);
     assert.equal(await store.notice(), "Back at noon");
-    assert.equal((await store.leaderboard("duel", "rating", 5)).length, 1);
+    assert.equal((await store.leaderboard("duel", "rating", 5)).length, 3);
     await store.unban("ann");
     assert.deepEqual(await store.bans(), []);
   });

@@ -238,7 +238,7 @@ describe("the PostgreSQL store", () => {
         await store.historyOf("ann", { withPrivate: true, limit: 999 }),
         await store.unfinishedOf("ann", 9),
         await store.finished("m249"),
-        await store.leaderboard("duel", "rating", 9),
+        await store.rankingsOf("ann"),
         await store.bans(),
       ];
       const before = await contents(sqlite);

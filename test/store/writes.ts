@@ -1,6 +1,7 @@
 import type { MatchRecord, Write } from "../../match/stored.ts";
 import type { Entry } from "../../rules/journal.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
+import type { Store } from "../../store/store.ts";
 
 export const move = (n: number): Entry => ({ type: "move", seat: n % 2, move: { n }, id: n });
 
@@ -36,11 +37,27 @@ export function moveAt(id: string, first: number, epoch = 1): Write {
   return { id, epoch, first, entries: [move(first)] };
 }
 
-export function ending(
-  id: string,
-  first: number,
-  { players = ["ann", "bob"], outcome = {} as Partial<FinalOutcome>, rated = true, at = 2000 } = {},
-): Write {
+interface How extends Partial<NonNullable<Write["ending"]>> {
+  players?: string[];
+  outcome?: Partial<FinalOutcome>;
+  /** The seats that are out. */
+  left?: number[];
+}
+
+/** Without `places`, the winners share the first and all others the second. */
+export function ending(id: string, first: number, how: How = {}): Write {
+  const { players = ["ann", "bob"], outcome, left = [], ...more } = how;
   const result = { outcome: { winners: [0], reason: "won", ...outcome }, world: "hash" };
-  return { ...moveAt(id, first), roster: roster("over", players), ending: { result, rated, at } };
+  const places = players.map((_, seat) => (result.outcome.winners.includes(seat) ? 1 : 2));
+  const over = roster("over", players);
+  for (const seat of left) over.seats[seat].left = true;
+  const end = { result, rated: true, at: 2000, places, ...more };
+  return { ...moveAt(id, first), roster: over, ending: end };
+}
+
+/** Stores a whole match. */
+export async function playOn(store: Store, id: string, how: How = {}, record = {}) {
+  await store.append(creation(id, how.players, record));
+  await store.append(ending(id, 0, how));
+  await store.close(id, 1);
 }

@@ -18,6 +18,7 @@ function Leaderboard({ game }: { game: GameInfo }): VNode {
     return (
       <p class="empty">
         Nobody is ranked yet. Public matches with the usual options and no bots count.
+        {game.leaderboard === "rating" && " Meet three different opponents to be listed."}
       </p>
     );
   }

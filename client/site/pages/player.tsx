@@ -41,7 +41,7 @@ function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode 
         byScore ? `most ${game.scoreUnit ?? "points"}` : counted(wins, "win"),
       ]}
     >
-      <b class="figure">{byScore ? best : Math.round(rating)}</b>
+      <b class="figure">{byScore ? (best ?? "–") : Math.round(rating)}</b>
     </MatchRow>
   );
 }

@@ -139,7 +139,8 @@ describe("an application's hooks", () => {
   });
 
   describe("onMatchEnd", () => {
-    const drained = () => until(async () => (await server.service.store.outbox.size()) === 0);
+    const drained = () =>
+      until(async () => (await server.service.store.outbox.size("onMatchEnd")) === 0);
     async function finish(settings = {}) {
       const id = await open("decks", ["gus", "hal"], settings);
       assert.equal((await http("gus").move(id, {})).status, 200);
@@ -155,8 +156,22 @@ describe("an application's hooks", () => {
       await drained();
       const { game, seats, outcome } = await http("gus").call("GET", `/matches/${id}`);
       assert.ok(seats[0].ratingChange > 0);
-      assert.deepEqual(ends, Array(2).fill({ id, game, seats, outcome }));
+      assert.deepEqual(ends, Array(2).fill({ id, game, seats, outcome, rated: true }));
       assert.match(await metrics(), /calls_total\{hook="onMatchEnd",result="failed"\} 1$/m);
+    });
+
+    it("is not called for a seed that a client chose, but is for the application's own", async () => {
+      await drained();
+      const ends: any[] = [];
+      now.onMatchEnd = ({ id, rated }) => ends.push([id, rated]);
+      const { id } = await http("gus").create("decks", { seed: "mine" });
+      await http("hal").join(id);
+      await http("gus").turn(id, 25);
+      await http("gus").move(id, {});
+      assert.equal((await server.service.store.summary(id))!.phase, "over");
+      const daily = await finish({ seed: "daily" });
+      await drained();
+      assert.deepEqual(ends, [[daily, false]]);
     });
 
     it("holds up no other end while it hangs, and counts a success that comes late", async () => {

@@ -35,7 +35,9 @@ describe("the site's routes", () => {
   it("rate a public match, and show it on the leaderboard and in both histories", async () => {
     const [ann, bob] = await guests("Ann", "Bob");
     const id = await resigned(bob, ann);
-    const [first, second] = await api("leaderboards/oneleft");
+    const [[first], [second]] = await Promise.all(
+      [ann, bob].map((each) => server.service.store.rankingsOf(each.id)),
+    );
     assert.deepEqual([first.name, first.wins, second.name, second.wins], ["Ann", 1, "Bob", 0]);
     assert.ok(first.rating > 1000 && second.rating < 1000);
     for (const { player, rating } of [first, second]) {
@@ -43,6 +45,10 @@ describe("the site's routes", () => {
       assert.equal(match.id, id);
       assert.equal(match.seats.find((s: any) => s.player === player).ratingChange, rating - 1000);
     }
+    assert.deepEqual(await api("leaderboards/oneleft"), []);
+    for (const other of await guests("Cy", "Di")) await resigned(other, ann);
+    const listed = (await api("leaderboards/oneleft")).map(({ name, wins }: any) => [name, wins]);
+    assert.deepEqual(listed, [["Ann", 3]]);
   });
 
   it("rate no match that is private, seeded, has other options or has a bot", async () => {
@@ -71,8 +77,8 @@ describe("the site's routes", () => {
   });
 
   it("carry a new name to the leaderboard and the player's page", async () => {
-    const [gus, hal] = await guests("Gus", "Hal");
-    await resigned(gus, hal);
+    const [hal, ...others] = await guests("Hal", "Gus", "Ida", "Jo");
+    for (const other of others) await resigned(other, hal);
     await api("me", hal, { method: "PATCH", body: JSON.stringify({ name: "Henry" }) });
     const standings = await api("leaderboards/oneleft");
     assert.equal(standings.find(({ player }: any) => player === hal.id).name, "Henry");

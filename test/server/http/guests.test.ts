@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { CLOSE_CODES, TOKEN_REVOKED } from "../../../schema/protocol.ts";
+import { playOn } from "../../store/writes.ts";
 import { useServer } from "../../support/rooms.ts";
 import { refusalOf, sdkAs, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
@@ -17,11 +18,11 @@ describe("a guest", () => {
     const [ann] = guests;
     await api("PATCH", "me", ann.token, { name: "Ann" });
     await until(() => rooms[1].state.seats[0].name === "Ann");
-    await rooms[1].request("resign");
+    await playOn(server.service.store, "rated", { players: [ann.id, "b", "c", "d"] });
     await api("PATCH", "me", ann.token, { name: "Anna" });
     assert.equal((await api("GET", "me", ann.token)).name, "Anna");
     assert.equal((await api("GET", `players/${ann.id}`)).name, "Anna");
-    assert.equal((await api("GET", "leaderboards/race"))[0].name, "Anna");
+    assert.equal((await server.service.store.leaderboard("duel", "rating", 1))[0].name, "Anna");
     assert.equal((await ann.create("race")).state.seats[0].name, "Anna");
   });
 

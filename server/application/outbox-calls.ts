@@ -1,8 +1,7 @@
 import type { Logger } from "../log.ts";
-import type { Announcement, Outbox } from "../../store/outbox.ts";
+import type { Call, Outbox, StoredHook } from "../../store/outbox.ts";
 import { within } from "../within.ts";
 import { backoffMs, MAX_CALLS, type HookCalls } from "./calls.ts";
-import type { Hooks } from "./hooks.ts";
 
 /** How often the outbox is read for retries, and for what other processes have left. */
 const POLL_MS = 500;
@@ -10,37 +9,33 @@ const POLL_MS = 500;
 const MARGIN_MS = 2000;
 const STOP_MS = 2000;
 
-/** Calls `onMatchEnd` for each row of the outbox until it has succeeded. */
-export class EndCalls {
-  readonly #outbox: Outbox;
-  readonly #hook: NonNullable<Hooks["onMatchEnd"]>;
-  readonly #calls: HookCalls;
-  readonly #ms: number;
-  readonly #log: Logger;
+interface Parts {
+  hook: StoredHook;
+  /** Calls the hook with a stored event. */
+  run(event: string): unknown;
+  outbox: Outbox;
+  calls: HookCalls;
+  ms: number;
+  log: Logger;
+}
+
+/** Calls one hook for each of its rows in the outbox, until that call has succeeded. */
+export class OutboxCalls {
+  readonly #parts: Parts;
   readonly #running = new Set<Promise<void>>();
-  /** Matches that the application has heard of, and whose rows are still to be removed. */
-  readonly #heard = new Set<string>();
+  /** Those that the application has heard, and whose rows are still to be settled. */
+  readonly #heard = new Set<Call>();
   #timer: NodeJS.Timeout | undefined;
   #reading: Promise<void> | undefined;
   #stale = false;
 
-  constructor(
-    outbox: Outbox,
-    onMatchEnd: NonNullable<Hooks["onMatchEnd"]>,
-    calls: HookCalls,
-    ms: number,
-    log: Logger,
-  ) {
-    this.#outbox = outbox;
-    this.#hook = onMatchEnd;
-    this.#calls = calls;
-    this.#ms = ms;
-    this.#log = log;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   /** A process that is `alone` need not wait for calls that its predecessor had begun. */
   async start(alone: boolean): Promise<void> {
-    if (alone) await this.#outbox.release();
+    if (alone) await this.#parts.outbox.release(this.#parts.hook);
     this.#timer = setInterval(() => this.look(), POLL_MS);
     this.look();
   }
@@ -63,13 +58,14 @@ export class EndCalls {
   }
 
   async #read(): Promise<void> {
+    const { hook, outbox, ms } = this.#parts;
     while (this.#stale && this.#timer !== undefined) {
       this.#stale = false;
-      for (const match of this.#heard) await this.#remove(match);
+      await Promise.all([...this.#heard].map((call) => this.#settle(call)));
       const free = MAX_CALLS - this.#running.size;
       if (free === 0) return;
       const now = Date.now();
-      for (const each of await this.#outbox.take(now, now + this.#ms + MARGIN_MS, free)) {
+      for (const each of await outbox.take(hook, now, now + ms + MARGIN_MS, free)) {
         const call = this.#deliver(each)
           .catch((error: unknown) => this.#storeFailed(error))
           .finally(() => {
@@ -81,27 +77,28 @@ export class EndCalls {
     }
   }
 
-  async #deliver({ event, attempts }: Announcement): Promise<void> {
-    const match = event.id;
+  async #deliver(call: Call): Promise<void> {
+    const { hook, outbox, calls, ms } = this.#parts;
+    const { match, event, attempts } = call;
     try {
-      await this.#calls.call("onMatchEnd", this.#ms, { match, attempts }, async () => {
-        await this.#hook(event);
+      await calls.call(hook, ms, { match, attempts }, async () => {
+        await this.#parts.run(event);
         // Here, so that a success counts even after the call was given up.
-        this.#heard.add(match);
+        this.#heard.add(call);
       });
     } catch {
-      return this.#outbox.postpone(match, Date.now() + backoffMs(attempts));
+      return outbox.postpone(call, Date.now() + backoffMs(attempts));
     }
-    await this.#remove(match);
+    await this.#settle(call);
   }
 
-  async #remove(match: string): Promise<void> {
-    await this.#outbox.remove(match);
-    this.#heard.delete(match);
+  async #settle(call: Call): Promise<void> {
+    await this.#parts.outbox.settle(call);
+    this.#heard.delete(call);
   }
 
   /** The store's outage is logged once elsewhere, and the rows wait for its end. */
   #storeFailed(error: unknown): void {
-    this.#log.debug({ err: error }, "cannot use the outbox");
+    this.#parts.log.debug({ err: error }, "cannot use the outbox");
   }
 }
