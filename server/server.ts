@@ -121,7 +121,11 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     const screen = screenSockets(limiter, service.roomServices);
     const transport = new ScreenedTransport(http, limits.silentMs, screen);
     if (adminPort !== undefined) {
-      admin = (await import("./admin/admin.ts")).createAdminServer(service, adminPassword!);
+      admin = (await import("./admin/admin.ts")).createAdminServer(
+        service,
+        adminPassword!,
+        cluster?.census,
+      );
       adminUrl = localUrl(adminHost, await listen(admin, adminPort, adminHost, "--admin-port"));
     }
     const ownUrl = networkUrl(settings.host, port) ?? localUrl(settings.host, port);

@@ -25,6 +25,7 @@ export function findProgram(name: string): string | undefined {
 }
 
 export function adviceFor(missing: string): string {
+  if (missing === "valkey-server") return `${missing} is missing: .ci/run shows how to install it`;
   return `${missing} is missing: apt-get install ${PACKAGES[missing] ?? missing}`;
 }
 

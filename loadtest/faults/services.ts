@@ -105,11 +105,11 @@ async function service(url: string, run: () => Promise<Child>): Promise<Service>
 }
 
 /** It keeps nothing, so it comes back empty. */
-export async function startRedis(): Promise<Service> {
+export async function startRedis(name = "redis-server", more: string[] = []): Promise<Service> {
   const port = await freePort();
   const folder = folderFor("redis");
   const flags = ["--port", `${port}`, "--bind", "127.0.0.1", "--save", "", "--dir", folder];
-  const command = [program("redis-server"), ...flags];
+  const command = [program(name), ...flags, ...more];
   return service(`redis://127.0.0.1:${port}`, () => launch(command, () => accepts(port)));
 }
 

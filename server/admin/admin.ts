@@ -9,7 +9,7 @@ import { createMetrics } from "./metrics.ts";
 import type { Service } from "../service.ts";
 import { passwordGuard, sameSiteGuard } from "./guards.ts";
 import { safeMonitor } from "./monitor.ts";
-import { createOperator, type Operator } from "./operator.ts";
+import { createOperator, type Census, type Operator } from "./operator.ts";
 import { operatorPages } from "./pages.ts";
 
 const BODY_BYTES = 8192;
@@ -26,10 +26,10 @@ const line = z
   .refine((text) => !UNPRINTABLE.test(text), "it cannot hold control characters");
 
 /** The operator's own server, not yet listening. It also switches the service's metrics on. */
-export function createAdminServer(service: Service, password: string): Server {
+export function createAdminServer(service: Service, password: string, census?: Census): Server {
   const { registry, meter } = createMetrics(service);
   service.roomServices.meter = meter;
-  const operator = createOperator(service);
+  const operator = createOperator(service, census);
   const app = express()
     .use(headers(), passwordGuard(password))
     .get("/metrics", async (_request, response) => {

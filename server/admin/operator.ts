@@ -9,10 +9,17 @@ import type { Service } from "../service.ts";
 const MAX_BANS = 10_000;
 const MAX_WOKEN = 1000;
 
+/** The newest rooms, newest first, and how many there are in all. */
+export type Census = (most: number) => Promise<{ rooms: IRoomCache[]; count: number }>;
+
+const localCensus: Census = async (most) => {
+  const rooms = await matchMaker.query({}, { createdAt: -1 });
+  return { rooms: rooms.slice(0, most), count: rooms.length };
+};
+
 /** What an operator can see and do, on whichever process holds the match, which is woken if need be. */
 export interface Operator {
-  /** Newest first. */
-  rooms(): Promise<IRoomCache[]>;
+  census: Census;
   inspect(match: string): Promise<Inspection>;
   /** Ends it as `stopped`, with no result and no change of ratings. */
   end(match: string): Promise<void>;
@@ -24,7 +31,10 @@ export interface Operator {
   post(text: string): Promise<void>;
 }
 
-export function createOperator({ roomServices: services, store, moderation }: Service): Operator {
+export function createOperator(
+  { roomServices: services, store, moderation }: Service,
+  census = localCensus,
+): Operator {
   const noAnswer = (message: string) => (): never => {
     throw new ServerError(503, message);
   };
@@ -73,11 +83,7 @@ export function createOperator({ roomServices: services, store, moderation }: Se
   }
 
   return {
-    async rooms() {
-      const rooms = await matchMaker.query().catch(noRedis);
-      const age = ({ createdAt = new Date() }: IRoomCache): number => new Date(createdAt).getTime();
-      return rooms.toSorted((a, b) => age(b) - age(a));
-    },
+    census: (most) => census(most).catch(noRedis),
     inspect: (match) => call(match, "inspect"),
     async end(match) {
       if (!(await store.endSetAside(match, "stopped"))) await change(match, "halt", "stopped");

@@ -23,7 +23,7 @@ export function operatorPages(
       return void response.send(page(services.trouble(), markup`<section>${body}</section>`));
     }
     const [matches, asleep, aside, bans] = await Promise.all([
-      operator.rooms().then(matchTable, failed),
+      operator.census(MAX_ROWS).then(matchTable, failed),
       sleeperTable(store).catch(failed),
       store.setAsideMatches(MAX_ROWS + 1).then(asideSection, failed),
       store.bans().then(banTable, failed),
@@ -98,7 +98,7 @@ function table(heads: string[], rows: (Html | string | number)[][], count = coun
     </table>`;
 }
 
-function matchTable(rooms: IRoomCache[]): Html {
+function matchTable({ rooms, count }: { rooms: IRoomCache[]; count: number }): Html {
   return table(
     ["Match", "Game", "Public seats", "Sockets", "Process"],
     rooms.map(({ roomId, name, clients, processId, publicAddress, metadata }) => [
@@ -110,6 +110,7 @@ function matchTable(rooms: IRoomCache[]): Html {
       clients,
       publicAddress ?? processId,
     ]),
+    countOf({ length: count }),
   );
 }
 

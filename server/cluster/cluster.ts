@@ -4,13 +4,14 @@ import { newId } from "../../rooms/match/record.ts";
 import { newRecord, type Admitted } from "../../rooms/seats/settings.ts";
 import { warmUp } from "../../rooms/match/warm-up.ts";
 import { refusingAs } from "../../rooms/seats/auth.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
 import { REFUSED } from "../../schema/protocol.ts";
 import { repeat } from "../jobs/background-jobs.ts";
 import { isStopping } from "../jobs/recovery.ts";
 import type { Service } from "../service.ts";
 import { watchRedis } from "./health.ts";
 import { Listings } from "./listings.ts";
-import { connectRedis } from "./redis.ts";
+import { connectRedis, isRefusedByRedis } from "./redis.ts";
 
 const BEAT_MS = 1000;
 /** Listings are checked for this many beats after anything has happened, */
@@ -29,6 +30,7 @@ interface Cluster {
   /** The owners that have a lease, but have left Redis. */
   suspects(): readonly string[];
   newestListings: Listings["newest"];
+  census: Listings["census"];
   /** Call it once the matchmaker accepts rooms. */
   start(service: Service): Promise<void>;
   /** Call it once Colyseus has closed the rooms. */
@@ -50,11 +52,14 @@ export async function joinCluster(url: string): Promise<Cluster> {
   let beats = 0;
   let checkUntil = 0;
   let checkedAt = 0;
+  /** What Redis refused in the last upkeep. */
+  let refusal: string | undefined;
   let reported = false;
   let stopBeats: (() => Promise<void>) | undefined;
 
   redis.on("ready", () => (checkUntil = beats + BEATS_AFTER_CHANGE));
-  const { trouble, check } = await watchRedis(redis, presence, matchMaker.processId);
+  const health = await watchRedis(redis, presence, matchMaker.processId, () => listings.probe());
+  const trouble = (): string | undefined => (health.trouble() ?? refusal)?.replace(/\.$/, "");
 
   /** A killed process leaves Redis at once, and a paused one loses its lease. */
   async function living(): Promise<Set<string>> {
@@ -70,14 +75,25 @@ export async function joinCluster(url: string): Promise<Cluster> {
 
   async function beat(): Promise<void> {
     if (isStopping()) return;
-    await check();
-    const cause = trouble();
-    if (cause !== undefined && !reported) services.log.error({ cause }, "Redis is away");
-    if (cause === undefined && reported) services.log.info({}, "Redis is back");
-    reported = cause !== undefined;
+    await health.check();
     if (isStopping()) return;
-    if (reported || !store.holdsLease()) return void (members = "");
+    try {
+      if (health.trouble() === undefined && store.holdsLease()) await keepUp();
+      else members = "";
+      refusal = undefined;
+    } catch (error) {
+      if (!isRefusedByRedis(error)) throw error;
+      refusal = messageOf(error);
+    } finally {
+      const cause = trouble();
+      if (cause !== undefined && !reported) services.log.error({ cause }, "Redis is away");
+      if (cause === undefined && reported) services.log.info({}, "Redis is back");
+      reported = cause !== undefined;
+    }
+  }
 
+  /** Learns who lives and how busy they are, and now and then sets the listings right. */
+  async function keepUp(): Promise<void> {
     const self = matchMaker.processId;
     await matchMaker.stats.persist(true);
     const counted = await matchMaker.stats.fetchAll();
@@ -125,6 +141,7 @@ export async function joinCluster(url: string): Promise<Cluster> {
     trouble,
     suspects: () => (trouble() === undefined ? suspects : []),
     newestListings: (games, most) => listings.newest(games, most),
+    census: (most) => listings.census(most),
     async start(service) {
       ({ roomServices: services, store, catalog } = service);
       await beat();

@@ -1,6 +1,5 @@
-import type { Redis } from "ioredis";
 import { messageOf } from "../../rules/text/refusal.ts";
-import type { Presence } from "./redis.ts";
+import type { Presence, RedisClient } from "./redis.ts";
 
 /** Counted in checks, and not timed, so that a busy process does not take itself for deaf. */
 const MAX_UNHEARD = 3;
@@ -14,13 +13,15 @@ export interface RedisHealth {
 }
 
 /**
- * A replica, a Redis that is out of memory and a connection that was silently dropped all let PING
- * succeed. So each check does what the cluster needs: it writes, and sends itself a message.
+ * A replica, a Redis that is out of memory or forbids scripts, and a connection that was silently
+ * dropped all let PING succeed. So each check does what the cluster needs: it writes, sends itself
+ * a message, and uses the listings.
  */
 export async function watchRedis(
-  redis: Redis,
+  redis: RedisClient,
   presence: Presence,
   self: string,
+  probeListings: () => Promise<void>,
 ): Promise<RedisHealth> {
   const name = `roomwright:health:${self}`;
   let failure: string | undefined;
@@ -40,9 +41,10 @@ export async function watchRedis(
       await redis.set(name, "", "EX", KEY_SECONDS);
       unheard++;
       await redis.publish(name, "0");
+      await probeListings();
       failure = undefined;
     } catch (error) {
-      failure = messageOf(error).replace(/\.$/, "");
+      failure = messageOf(error);
       // After a failover the same address leads to the new primary, but only for a new connection.
       if (/^READONLY|timed out/.test(failure)) redis.disconnect(true);
     }

@@ -44,7 +44,7 @@ describe("sleep in a cluster", () => {
       await Promise.all(rooms.map((room) => room.leave()));
       await asleep(id);
       await until(async () => (await client.pubsub("CHANNELS", `*${id}`)).length === 0);
-      assert.equal(await client.zcard("roomwright:index"), 0);
+      assert.equal(await client.zlexcount("{roomcaches}:index", "[a", "+"), 0);
       const urls = turn % 2 ? [here.url, there.url] : [there.url, here.url];
       rooms = await Promise.all(guests.map((guest, seat) => sdkAs(urls[seat], guest).joinById(id)));
       await rooms[turn % 2].request("move", { move: { x: turn >> 1, y: turn % 2, z: 0 } });
