@@ -7,7 +7,7 @@ import { printable } from "../rules/text/printable.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { findCapacity, type Step } from "./capacity.ts";
 import { figure } from "../tools/report/figures.ts";
-import { pageOf } from "./page.ts";
+import { pageOf } from "./page.tsx";
 import { fixturesOf, type Fixture, type Plan } from "./plan.ts";
 import { reportOf, textOf, type Measurement, type Thresholds } from "./report.ts";
 import { Swarm, type Moment } from "./swarm.ts";

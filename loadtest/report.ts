@@ -1,7 +1,7 @@
 import { printable } from "../rules/text/printable.ts";
 import type { Capacity } from "./capacity.ts";
 import { byteSize, figure } from "../tools/report/figures.ts";
-import type { Finding } from "../tools/report/page.ts";
+import type { Finding } from "../tools/report/page.tsx";
 import type { Fixture } from "./plan.ts";
 import type { Moment, Stretch, Swarm } from "./swarm.ts";
 import type { Percentiles } from "./tally.ts";

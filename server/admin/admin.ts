@@ -10,7 +10,7 @@ import type { Service } from "../service.ts";
 import { passwordGuard, sameSiteGuard } from "./guards.ts";
 import { safeMonitor } from "./monitor.ts";
 import { createOperator, type Census, type Operator } from "./operator.ts";
-import { operatorPages } from "./pages.ts";
+import { operatorPages } from "./pages.tsx";
 
 const BODY_BYTES = 8192;
 const MAX_TEXT_LENGTH = 300;

@@ -11,7 +11,6 @@ import type { Catalog } from "../loader/catalog.ts";
 import type { Store } from "../../store/store.ts";
 import type { Guests } from "./guests.ts";
 import { MATCHMAKE } from "./matchmaking.ts";
-import { describeApi } from "./openapi.ts";
 import { playOnRoute } from "./play-on-route.ts";
 import { replayRoute } from "./replay-route.ts";
 import { route, routerOf, type Operation, type Route } from "./route.ts";
@@ -28,8 +27,10 @@ export const HEALTH = {
   method: "get",
   path: "/healthz",
   name: "getHealth",
-  summary: "Whether this process is well. If not, the status is 503 and `trouble` says why.",
+  summary: "Whether this process is well.",
   answer: shapes.healthShape,
+  refusals: { 503: "It is not, and `trouble` says why." },
+  refusal: shapes.healthShape,
 } as const satisfies Operation;
 
 export interface ApiParts {
@@ -46,7 +47,7 @@ export interface ApiParts {
 
 /** All that is below `/api`. */
 export function apiRoutes(parts: ApiParts): Router {
-  let description: Record<string, unknown> | undefined;
+  let description: object | undefined;
   const routes: Route[] = [
     ...siteRoutes(parts),
     ...playerRoutes(parts),
@@ -59,12 +60,13 @@ export function apiRoutes(parts: ApiParts): Router {
       name: "getOpenApi",
       summary: "This description.",
       answer: z.record(z.string(), z.unknown()),
-      handle: () =>
-        (description ??= describeApi([
-          ...routes.map((each) => ({ ...each, path: `/api${each.path}` })),
-          MATCHMAKE,
-          HEALTH,
-        ])),
+      async handle({ request }) {
+        // Loaded late, since most servers are never asked.
+        const { baseAddressOf, describeApi } = await import("./openapi.ts");
+        const below = routes.map((each) => ({ ...each, path: `/api${each.path}` }));
+        description ??= describeApi([...below, MATCHMAKE, HEALTH]);
+        return { ...description, servers: [{ url: baseAddressOf(request) }] };
+      },
     }),
   ];
   return routerOf(routes, parts.services);

@@ -24,6 +24,8 @@ export interface Operation {
   answer: z.ZodType | string;
   /** What the statuses mean that are particular to this route. */
   refusals?: Record<number, string>;
+  /** The shape of those answers, if it is not that of every other failure. */
+  refusal?: z.ZodType;
 }
 
 interface Asked<Token, Query, Body> {

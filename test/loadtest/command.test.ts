@@ -70,7 +70,7 @@ describe("roomwright loadtest", () => {
     assert.match(stdout, /× move refused: No <b>_\[2J\./);
     assert.match(stdout, /Missed --max-errors 0, with \d/);
     const html = readFileSync(page, "utf8");
-    assert.match(html, /move refused: No &#60;b&#62;/);
+    assert.match(html, /move refused: No &lt;b>/);
     assert.doesNotMatch(html, /<b>|NaN|undefined|Infinity/);
   });
 

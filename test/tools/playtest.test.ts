@@ -134,7 +134,7 @@ describe("roomwright playtest", function () {
 
   it("writes a page that fetches nothing and keeps the game's words as text", () => {
     const page = read("noughts.html");
-    assert.match(page, /Noughts &#60;&#38;&#62; crosses/);
+    assert.match(page, /Noughts &lt;&amp;> crosses/);
     assert.doesNotMatch(page, /<corner>|<script|<link|src=|NaN|undefined|Infinity/);
     assert.match(page, /href="http:\/\/localhost:2567\/replay\/noughts#/);
   });

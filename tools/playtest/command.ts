@@ -10,7 +10,7 @@ import { offeringsOf } from "../../server/loader/target.ts";
 import { siblingModule, threadEntry } from "../../server/package.ts";
 import { comparisonOf, findingsOf, subtitleOf } from "./findings.ts";
 import type { Played } from "./match.ts";
-import { pageOf } from "./page.ts";
+import { pageOf } from "./page.tsx";
 import { scheduleOf, type Schedule, type Settings } from "./schedule.ts";
 import { progressOf } from "./progress.ts";
 import { highlightsOf, variantReport, type Report } from "./report.ts";

@@ -1,5 +1,5 @@
 import { figure } from "../report/figures.ts";
-import type { Finding } from "../report/page.ts";
+import type { Finding } from "../report/page.tsx";
 import { percent, shareText, type Estimate } from "../report/shares.ts";
 import type { Report, VariantReport } from "./report.ts";
 

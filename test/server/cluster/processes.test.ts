@@ -75,6 +75,11 @@ describe("two processes behind nginx, under /games/", function () {
     match.seats[0].leave();
   });
 
+  it("describe their API with the proxy's address and prefix", async () => {
+    const { servers } = await (await fetch(`${site.url}api/openapi.json`)).json();
+    assert.equal(`${servers[0].url}/`, site.url);
+  });
+
   describe("with browsers", () => {
     const browser = useBrowser();
 

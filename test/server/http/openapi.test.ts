@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import SwaggerParser from "@apidevtools/swagger-parser";
 import { z } from "zod";
 import { httpDuel } from "../../support/http.ts";
@@ -31,6 +32,25 @@ describe("the OpenAPI description", () => {
     );
   });
 
+  it("has a base address to which a path is simply appended, also behind a proxy", async () => {
+    assert.deepEqual(api.servers, [{ url: server.url }]);
+    const headers = {
+      "x-forwarded-proto": "https",
+      "x-forwarded-host": "play.example, inner.example",
+      "x-forwarded-prefix": "/games/",
+    };
+    const proxied = await (await fetch(`${server.url}/api/openapi.json`, { headers })).json();
+    assert.deepEqual(proxied.servers, [{ url: "https://play.example/games" }]);
+  });
+
+  it("describes what /healthz answers when the process is not well", async () => {
+    const trouble = mock.method(server.service.roomServices, "trouble", () => "It rains.");
+    const response = await fetch(`${server.url}/healthz`).finally(() => trouble.mock.restore());
+    const shape = z.fromJSONSchema(schemaOf(api.paths["/healthz"].get.responses[503]));
+    assert.equal(response.status, 503);
+    assert.deepEqual(shape.parse(await response.json()), { ok: false, trouble: "It rains." });
+  });
+
   it("describes what every GET really answers, during a match and after it", async () => {
     const { id, ann, bob } = await httpDuel(server.url, "race");
     const gets = Object.entries<any>(api.paths).filter(([, { get }]) => get);
@@ -46,7 +66,7 @@ describe("the OpenAPI description", () => {
           .replace("{game}", "race")
           .replace("{id}", path.includes("players") ? ann.id : id);
         const headers = { authorization: `Bearer ${ann.token}` };
-        const response = await fetch(server.url + filled, { headers });
+        const response = await fetch(api.servers[0].url + filled, { headers });
         assert.ok(response.ok || !over, path);
         const schema = schemaOf(get.responses[response.status]);
         const text = await response.text();

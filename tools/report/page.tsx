@@ -1,7 +1,8 @@
-import { Html, markup } from "../../server/admin/html.ts";
+import type { ComponentChildren, VNode } from "preact";
+import { htmlOf } from "../../server/admin/html.tsx";
 
 // The site's colours, repeated because the page must stand alone as one file.
-const STYLE = new Html(`
+const STYLE = `
 :root { color-scheme: light dark; --bg: #f2f3ea; --surface: #fdfdf8; --text: #14231f;
   --muted: #52615a; --line: #cfd5c4; --main: #0d6654; --high: #a86400; --good: #17692f; --bad: #b3261e }
 @media (prefers-color-scheme: dark) { :root { --bg: #0e1817; --surface: #162422; --text: #edf1e6;
@@ -43,7 +44,9 @@ table { width: 100%; border-collapse: collapse }
 th, td { padding: 0.35rem 0 0.35rem 0.8rem; text-align: right; white-space: nowrap; font-weight: 400 }
 th:first-child, td:first-child { padding-left: 0; text-align: left; white-space: normal; overflow-wrap: normal }
 td { border-top: 1px solid var(--line) }
-@media (max-width: 30rem) { section { padding-inline: 0.7rem } table { font-size: 0.78rem } th, td { padding-left: 0.35rem } }`);
+@media (max-width: 30rem) { section { padding-inline: 0.7rem } table { font-size: 0.78rem } th, td { padding-left: 0.35rem } }`;
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 
 export interface Finding {
   tone: "good" | "warning" | "bad" | "faint";
@@ -57,7 +60,7 @@ interface ReportPage {
   findings: Finding[];
   /** Each is a label, a value and a remark. */
   tiles: string[][];
-  body: Html;
+  body: ComponentChildren;
   footer: string;
   /** Rules for what only this report has. */
   style?: string;
@@ -66,31 +69,51 @@ interface ReportPage {
 /** A report as one file, with no script and nothing fetched. */
 export function reportPage(page: ReportPage): string {
   const { kind, title, subtitle, findings, tiles, body, footer, style = "" } = page;
-  const tile = ([label, value, remark]: string[]): Html =>
-    markup`<div><dt>${label}</dt><dd>${value}</dd><dd>${remark}</dd></div>`;
-  return markup`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${title}</title>
-<style>${STYLE}${new Html(style)}</style>
-<main>
-<header><p>${kind}</p><h1>${title}</h1>
-<p>${subtitle}</p></header>
-${findings.map(({ tone, text }) => markup`<p class="finding ${tone}">${text}</p>\n`)}
-${tiles.length > 0 && markup`<dl>${tiles.map(tile)}</dl>`}
-${body}
-<footer>${footer}</footer>
-</main>
-</html>
-`.text;
+  const tile = ([label, value, remark]: string[]): VNode => (
+    <div>
+      <dt>{label}</dt>
+      <dd>{value}</dd>
+      <dd>{remark}</dd>
+    </div>
+  );
+  const main = (
+    <main>
+      <header>
+        <p>{kind}</p>
+        <h1>{title}</h1>
+        <p>{subtitle}</p>
+      </header>
+      {findings.map(({ tone, text }) => (
+        <p class={`finding ${tone}`}>{text}</p>
+      ))}
+      {tiles.length > 0 && <dl>{tiles.map(tile)}</dl>}
+      {body}
+      <footer>{footer}</footer>
+    </main>
+  );
+  const head = <meta http-equiv="Content-Security-Policy" content={POLICY} />;
+  return htmlOf({ title, style: STYLE + style, head, body: main });
 }
 
-export function tableOf([heading, ...rows]: (string | Html)[][]): Html {
-  const head = heading.map((cell) => markup`<th>${cell}</th>`);
-  const body = rows.map(
-    (cells) => markup`<tr>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`,
+export function tableOf([heading, ...rows]: string[][]): VNode {
+  const head = heading.map((cell) => <th>{cell}</th>);
+  const body = rows.map((row) => row.map((cell) => <td>{cell}</td>));
+  const lines = [head, ...body].map((cells) => <tr>{cells}</tr>);
+  return (
+    <section tabindex={0}>
+      <table>{lines}</table>
+    </section>
   );
-  return markup`<section tabindex="0"><table><tr>${head}</tr>${body}</table></section>`;
+}
+
+export function figureOf(title: string, content: ComponentChildren, legend?: VNode[]): VNode {
+  return (
+    <figure>
+      <figcaption>
+        <h2>{title}</h2>
+        {legend}
+      </figcaption>
+      {content}
+    </figure>
+  );
 }

@@ -1,5 +1,6 @@
-import { Html, markup } from "../../server/admin/html.ts";
+import type { VNode } from "preact";
 import { figure } from "./figures.ts";
+import { figureOf } from "./page.tsx";
 
 /** Longer lines are thinned, keeping their peaks. */
 const MAX_POINTS = 600;
@@ -32,7 +33,7 @@ export interface Plot {
 }
 
 /** An SVG figure that takes any width: its lines stretch, and its text does not. */
-export function plotOf({ title, across, lines, xTicks, dots, barWidth, ...plot }: Plot): Html {
+export function plotOf({ title, across, lines, xTicks, dots, barWidth, ...plot }: Plot): VNode {
   const points = lines.flatMap((line) => line.points);
   const highest = (axis: 0 | 1): number => points.reduce((max, p) => Math.max(max, p[axis]), 0);
   const yTicks = roundTicks(Math.max(highest(1), plot.top ?? 0));
@@ -43,42 +44,50 @@ export function plotOf({ title, across, lines, xTicks, dots, barWidth, ...plot }
   const x = (value: number): number => (value - left) / (right - left || 1);
   const y = (value: number): number => 1 - value / top;
   const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
+  const along = (value: number): string => percent(x(value));
+  const down = (value: number): string => percent(y(value));
 
-  const grid = yTicks.map(([at, label]) => {
-    const height = percent(y(at));
-    return `<line x2="100%" y1="${height}" y2="${height}"/><text class="y" x="-8" y="${height}">${label}</text>`;
-  });
-  const labels = xs.map(
-    ([at, label]) => `<text x="${percent(x(at))}" y="100%" dy="20">${label}</text>`,
-  );
-  const bars = (barWidth ? lines : []).flatMap(({ tone, points }) =>
+  const grid = yTicks.map(([at, label]) => [
+    <line x2="100%" y1={down(at)} y2={down(at)} />,
+    <text class="y" x="-8" y={down(at)}>
+      {label}
+    </text>,
+  ]);
+  const labels = xs.map(([at, label]) => (
+    <text x={along(at)} y="100%" dy="20">
+      {label}
+    </text>
+  ));
+  const marks = lines.map(({ tone, points }) =>
     points.map(([a, b]) => {
-      const [from, to] = [-BAR_SHARE / 2, BAR_SHARE / 2].map((side) => x(a + side * barWidth!));
-      return `<rect class="${tone}" x="${percent(from)}" width="${percent(to - from)}" y="${percent(y(b))}" height="${percent(1 - y(b))}"/>`;
+      if (!barWidth)
+        return (
+          dots && tone !== "faint" && <circle class={tone} r="3.5" cx={along(a)} cy={down(b)} />
+        );
+      const half = (BAR_SHARE * barWidth) / 2;
+      const [width, height] = [x(a + half) - x(a - half), 1 - y(b)].map(percent);
+      return <rect class={tone} x={along(a - half)} y={down(b)} width={width} height={height} />;
     }),
   );
   const paths = (barWidth ? [] : lines).toReversed().map(({ tone, points }) => {
     const places = thinned(points).map(
       ([a, b]) => `${(SIZE * x(a)).toFixed(1)},${(SIZE * y(b)).toFixed(1)}`,
     );
-    return `<polyline class="${tone}" points="${places.join(" ")}"/>`;
+    return <polyline class={tone} points={places.join(" ")} />;
   });
-  const circles = (dots ? lines : []).flatMap(({ tone, points }) =>
-    tone === "faint"
-      ? []
-      : points.map(
-          ([a, b]) =>
-            `<circle class="${tone}" r="3.5" cx="${percent(x(a))}" cy="${percent(y(b))}"/>`,
-        ),
+  const drawing = (
+    <div class="plot">
+      <svg role="img" aria-label={`${title}, by ${across}`}>
+        {[grid, labels]}
+        <svg viewBox={`0 0 ${SIZE} ${SIZE}`} preserveAspectRatio="none">
+          {paths}
+        </svg>
+        {marks}
+      </svg>
+    </div>
   );
-  const legend = lines.map(({ name, tone }) => markup`<span class="${tone}">${name}</span>`);
-  const drawing = `${grid.join("")}${labels.join("")}${bars.join("")}
-<svg viewBox="0 0 ${SIZE} ${SIZE}" preserveAspectRatio="none">${paths.join("")}</svg>${circles.join("")}`;
-  return markup`<figure>
-<figcaption><h2>${title}</h2>${lines.length > 1 && legend}</figcaption>
-<div class="plot"><svg role="img" aria-label="${title}, by ${across}">${new Html(drawing)}</svg></div>
-<p class="across">${across}</p>
-</figure>`;
+  const legend = lines.map(({ name, tone }) => <span class={tone}>{name}</span>);
+  return figureOf(title, [drawing, <p class="across">{across}</p>], lines.length > 1 ? legend : []);
 }
 
 /** The next number that is 1, 2 or 5 times a power of ten. */

@@ -1,8 +1,7 @@
-import { markup } from "../server/admin/html.ts";
 import type { Capacity } from "./capacity.ts";
 import { figure } from "../tools/report/figures.ts";
-import { reportPage, tableOf } from "../tools/report/page.ts";
-import { plotOf, type Line, type Plot } from "../tools/report/plot.ts";
+import { reportPage, tableOf } from "../tools/report/page.tsx";
+import { plotOf, type Line, type Plot } from "../tools/report/plot.tsx";
 import { countsOf, findingsOf, timingsOf, titleOf, type Report } from "./report.ts";
 import type { Moment } from "./swarm.ts";
 
@@ -21,10 +20,12 @@ export function pageOf(report: Report): string {
     subtitle: `${report.url} · ${report.startedAt.slice(0, 16).replace("T", " ")} UTC`,
     findings: findingsOf(report),
     tiles: [latency, ...countsOf(report)],
-    body: markup`<div class="plots">${plotsOf(report).map(plotOf)}</div>
-${causes.length > 0 && tableOf([["Cause of error", "Count"], ...causes])}
-${capacity && tableOf(stepsOf(capacity))}
-${tableOf(timingsOf(report))}`,
+    body: [
+      <div class="plots">{plotsOf(report).map(plotOf)}</div>,
+      causes.length > 0 && tableOf([["Cause of error", "Count"], ...causes]),
+      capacity && tableOf(stepsOf(capacity)),
+      tableOf(timingsOf(report)),
+    ],
     footer: `Played: ${games.join("; ")}. A move is timed from when it was due. Worker processes:
 ${generator.workers}, the busiest at work ${Math.round(100 * generator.busy)}% of the time.`,
   });

@@ -1,7 +1,7 @@
-import { markup, type Html } from "../../server/admin/html.ts";
+import type { ComponentChildren, VNode } from "preact";
 import { figure } from "../report/figures.ts";
-import { reportPage, tableOf } from "../report/page.ts";
-import { plotOf, roundStep, roundTicks } from "../report/plot.ts";
+import { figureOf, reportPage, tableOf } from "../report/page.tsx";
+import { plotOf, roundStep, roundTicks } from "../report/plot.tsx";
 import { percent, shareText, type Share } from "../report/shares.ts";
 import { comparisonOf, findingsOf, leadText, seatName, subtitleOf } from "./findings.ts";
 import type { MoveReport, Report, Spread, VariantReport } from "./report.ts";
@@ -46,7 +46,7 @@ export function pageOf(report: Report, links: Map<string, string>): string {
   const topics: [
     title: string,
     note: string,
-    draw: (variant: VariantReport, title: string, index: number) => Html | undefined,
+    draw: (variant: VariantReport, title: string, index: number) => VNode | undefined,
   ][] = [
     [
       "Who wins",
@@ -91,10 +91,13 @@ export function pageOf(report: Report, links: Map<string, string>): string {
   ];
   const sideBySide = topics.map(([title, note, draw]) => {
     const figures = variants.flatMap((variant, index) => draw(variant, variant.label, index) ?? []);
-    return (
-      figures.length > 0 &&
-      markup`<div class="topic"><h2>${title}</h2><p>${note}</p></div><div class="plots">${figures}</div>`
+    const topic = (
+      <div class="topic">
+        <h2>{title}</h2>
+        <p>{note}</p>
+      </div>
     );
+    return figures.length > 0 && [topic, <div class="plots">{figures}</div>];
   });
   const alone = topics.flatMap(([title, , draw]) => draw(variants[0], title, 0) ?? []);
   const isAlone = !variants[0].label;
@@ -105,9 +108,11 @@ export function pageOf(report: Report, links: Map<string, string>): string {
     subtitle: subtitleOf(report),
     findings: findingsOf(report),
     tiles: isAlone ? tilesOf(variants[0], unit) : [],
-    body: isAlone
-      ? markup`<div class="plots alone">${alone}</div>`
-      : markup`${tableOf(comparisonOf(report))}${sideBySide}`,
+    body: isAlone ? (
+      <div class="plots alone">{alone}</div>
+    ) : (
+      [tableOf(comparisonOf(report)), sideBySide]
+    ),
     footer: `Ranges after a share are 95% intervals. Bots are not people: they find what their search finds. Options${isAlone ? "" : ` of ${variants[0].label}`}: ${JSON.stringify(variants[0].options).slice(0, 400)}`,
     style: STYLE,
   });
@@ -137,16 +142,27 @@ function shares(
   title: string,
   rows: [name: string, share: Share, tone: string][],
   note?: string,
-): Html {
+): VNode {
   const bars = rows.map(([name, share, tone]) => {
     const { value, low, high } = share;
     const [middle, interval] = shareText(share).split(" ");
-    return markup`<span>${name}</span><span class="track ${tone}"><i style="width:${percent(value)}"></i><u style="left:${percent(low)};width:${percent(high - low)}"></u></span><b>${middle} <small>${interval}</small></b>`;
+    return (
+      <>
+        <span>{name}</span>
+        <span class={`track ${tone}`}>
+          <i style={{ width: percent(value) }} />
+          <u style={{ left: percent(low), width: percent(high - low) }} />
+        </span>
+        <b>
+          {middle} <small>{interval}</small>
+        </b>
+      </>
+    );
   });
-  return markup`<figure><figcaption><h2>${title}</h2></figcaption>${note !== undefined && markup`<p>${note}</p>`}<div class="shares">${bars}</div></figure>`;
+  return figureOf(title, [note && <p>{note}</p>, <div class="shares">{bars}</div>]);
 }
 
-function winsOf({ seats, draws, firstSeatAdvantage: lead }: VariantReport, title: string): Html {
+function winsOf({ seats, draws, firstSeatAdvantage: lead }: VariantReport, title: string): VNode {
   const rows = seats.map(({ seat, wins }): [string, Share, string] => [
     seatName(seat),
     wins,
@@ -159,7 +175,7 @@ function winsOf({ seats, draws, firstSeatAdvantage: lead }: VariantReport, title
   );
 }
 
-function skillOf({ skill }: VariantReport, title: string): Html | undefined {
+function skillOf({ skill }: VariantReport, title: string): VNode | undefined {
   if (!skill) return undefined;
   const note = `Hard's lead in ${skill.matches} matches: ${leadText(skill.lead)}`;
   return shares(
@@ -177,7 +193,7 @@ function histograms(
   spreads: (Spread | undefined)[],
   across: string,
   name: string,
-): (index: number, title: string) => Html | undefined {
+): (index: number, title: string) => VNode | undefined {
   const known = spreads.filter((spread) => spread !== undefined);
   if (known.length === 0) return () => undefined;
   const [min, max] = [
@@ -209,7 +225,7 @@ function histograms(
     });
 }
 
-function choicesOf({ choices }: VariantReport, title: string, top: number): Html | undefined {
+function choicesOf({ choices }: VariantReport, title: string, top: number): VNode | undefined {
   if (!choices) return undefined;
   const lines = [{ name: "choices", tone: "main" as const, points: choices.byStage }];
   return plotOf({
@@ -226,48 +242,56 @@ function choicesOf({ choices }: VariantReport, title: string, top: number): Html
   });
 }
 
-function movesOf({ moves }: VariantReport, title: string): Html | undefined {
+function movesOf({ moves }: VariantReport, title: string): VNode | undefined {
   if (moves.all.length === 0) return undefined;
-  const list = (heading: string, rows: [name: string, remark: string][]): Html => {
+  const list = (heading: string, rows: string[][]): VNode[] => {
     const items = rows
       .slice(0, MAX_ROWS)
-      .map(([name, remark]) => markup`<li><code>${name}</code><small>${remark}</small></li>`);
-    const more =
-      rows.length > MAX_ROWS &&
-      markup`<li><small>and ${rows.length - MAX_ROWS} more, in the JSON</small></li>`;
-    return markup`<h3>${heading}</h3>${rows.length === 0 ? markup`<p>None.</p>` : markup`<ul>${items}${more}</ul>`}`;
+      .map(([name, remark]) => [<code>{name}</code>, <small>{remark}</small>]);
+    const more = rows.length - MAX_ROWS;
+    if (more > 0) items.push([<small>and {more} more, in the JSON</small>]);
+    return [<h3>{heading}</h3>, rows.length === 0 ? <p>None.</p> : listOf(items)];
   };
-  const taken = ({ chosen, offered }: MoveReport): string =>
-    `${figure(chosen)} of ${figure(offered)} times`;
-  return markup`<figure><figcaption><h2>${title}</h2></figcaption>
-${!moves.complete && markup`<p>The game has more different moves than are counted.</p>`}
-${list(
-  "Nearly always win",
-  moves.nearlyAlwaysWin.map(({ move, wins }) => [move, `won ${wins.count} of ${wins.of}`]),
-)}
-${list(
-  "Never chosen",
-  moves.neverChosen.map((each) => [each.move, taken(each)]),
-)}
-${list(
-  "Never legal",
-  moves.neverLegal.map((move) => [move, ""]),
-)}
-${list(
-  "Most chosen",
-  moves.all.slice(0, 5).map((each) => [each.move, taken(each)]),
-)}</figure>`;
+  const taken = ({ move, chosen, offered }: MoveReport): string[] => [
+    move,
+    `${figure(chosen)} of ${figure(offered)} times`,
+  ];
+  const winning = moves.nearlyAlwaysWin.map(({ move, wins }) => [
+    move,
+    `won ${wins.count} of ${wins.of}`,
+  ]);
+  const illegal = moves.neverLegal.map((move) => [move]);
+  return figureOf(title, [
+    !moves.complete && <p>The game has more different moves than are counted.</p>,
+    list("Nearly always win", winning),
+    list("Never chosen", moves.neverChosen.map(taken)),
+    list("Never legal", illegal),
+    list("Most chosen", moves.all.slice(0, 5).map(taken)),
+  ]);
 }
 
 function replaysOf(
   { replays }: VariantReport,
   title: string,
   links: Map<string, string>,
-): Html | undefined {
+): VNode | undefined {
   if (replays.length === 0) return undefined;
-  const items = replays.map(({ title: name, file }) => {
-    const watch = links.has(file) && markup`<a href="${links.get(file)}">Watch</a>`;
-    return markup`<li><span>${name}</span>${watch}<a href="${file}" download>File</a></li>`;
-  });
-  return markup`<figure><figcaption><h2>${title}</h2></figcaption><ul>${items}</ul></figure>`;
+  const items = replays.map(({ title: name, file }) => [
+    <span>{name}</span>,
+    links.has(file) && <a href={links.get(file)}>Watch</a>,
+    <a href={file} download>
+      File
+    </a>,
+  ]);
+  return figureOf(title, listOf(items));
+}
+
+function listOf(items: ComponentChildren[]): VNode {
+  return (
+    <ul>
+      {items.map((item) => (
+        <li>{item}</li>
+      ))}
+    </ul>
+  );
 }

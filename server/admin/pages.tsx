@@ -1,26 +1,46 @@
 import type { IRoomCache } from "@colyseus/core";
 import { Router } from "express";
+import type { ComponentChildren, VNode } from "preact";
 import type { Inspection } from "../../rooms/room-state.ts";
 import type { Listing } from "../../rooms/seats/listing.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Service } from "../service.ts";
 import type { Ban, SetAsideMatch, Store } from "../../store/store.ts";
-import { markup, page, type Html } from "./html.ts";
+import { page } from "./html.tsx";
 import type { Operator } from "./operator.ts";
 
 const MAX_ROWS = 200;
 const MAX_BUSIEST = 10;
+
+const OPEN_FORM = (
+  <form action="./">
+    <input name="match" aria-label="Match id" placeholder="Match id" required />
+    <button>Open</button>
+  </form>
+);
+const BAN_FORM = (
+  <form method="post" action="actions/ban">
+    <input name="player" aria-label="Player id" placeholder="Player id" required />
+    <input
+      name="reason"
+      aria-label="Reason"
+      placeholder="Reason, which the player sees"
+      maxlength={300}
+    />
+    <button class="bad">Ban</button>
+  </form>
+);
 
 /** Plain forms, for what the monitor has no buttons for. They load while a store is away, too. */
 export function operatorPages(
   operator: Operator,
   { roomServices: services, store }: Service,
 ): Router {
-  const failed = (error: unknown): Html => markup`<p class="bad">${messageOf(error)}</p>`;
+  const failed = (error: unknown): VNode => <p class="bad">{messageOf(error)}</p>;
   return Router().get("/", async ({ query: { match } }, response) => {
     if (typeof match === "string" && match !== "") {
       const body = await operator.inspect(match).then((seen) => oneMatch(match, seen), failed);
-      return void response.send(page(services.trouble(), markup`<section>${body}</section>`));
+      return void response.send(page(services.trouble(), <section>{body}</section>));
     }
     const [matches, asleep, aside, bans] = await Promise.all([
       operator.census(MAX_ROWS).then(matchTable, failed),
@@ -28,77 +48,83 @@ export function operatorPages(
       store.setAsideMatches(MAX_ROWS + 1).then(asideSection, failed),
       store.bans().then(banTable, failed),
     ]);
-    const body = markup`
-      ${aside}
-      <section>
-        <h2>Notice</h2>
-        <form method="post" action="actions/notice">
-          <input name="text" aria-label="Notice" value="${services.notice}" maxlength="300"
-            placeholder="Shown to every player. Post nothing to take it down.">
-          <button>Post</button>
-        </form>
-      </section>
-      <section>
-        <h2>Matches</h2>
-        <form action="./">
-          <input name="match" aria-label="Match id" placeholder="Match id" required>
-          <button>Open</button>
-        </form>
-        ${matches}
-      </section>
-      <section>
-        <h2>Busiest in this process</h2>
-        ${busiestTable(services)}
-      </section>
-      <section>
-        <h2>Asleep</h2>
-        ${asleep}
-      </section>
-      <section>
-        <h2>Bans</h2>
-        <form method="post" action="actions/ban">
-          <input name="player" aria-label="Player id" placeholder="Player id" required>
-          <input name="reason" aria-label="Reason" placeholder="Reason, which the player sees" maxlength="300">
-          <button class="bad">Ban</button>
-        </form>
-        ${bans}
-      </section>`;
+    const notice = (
+      <form method="post" action="actions/notice">
+        <input
+          name="text"
+          aria-label="Notice"
+          value={services.notice}
+          maxlength={300}
+          placeholder="Shown to every player. Post nothing to take it down."
+        />
+        <button>Post</button>
+      </form>
+    );
+    const body = [
+      aside,
+      section("Notice", notice),
+      section("Matches", OPEN_FORM, matches),
+      section("Busiest in this process", busiestTable(services)),
+      section("Asleep", asleep),
+      section("Bans", BAN_FORM, bans),
+    ];
     response.send(page(services.trouble(), body));
   });
 }
 
-function button(label: string, action: string, fields: Record<string, string>): Html {
-  const inputs = Object.entries(fields).map(
-    ([name, value]) => markup`<input type="hidden" name="${name}" value="${value}">`,
+function section(title: string, ...parts: ComponentChildren[]): VNode {
+  return (
+    <section>
+      <h2>{title}</h2>
+      {parts}
+    </section>
   );
-  return markup`<form method="post" action="actions/${action}">
-    ${inputs}<button class="${action !== "unban" && "bad"}">${label}</button></form>`;
+}
+
+function button(label: string, action: string, fields: Record<string, string>): VNode {
+  return (
+    <form method="post" action={`actions/${action}`}>
+      {Object.entries(fields).map(([name, value]) => (
+        <input type="hidden" name={name} value={value} />
+      ))}
+      <button class={action === "unban" ? undefined : "bad"}>{label}</button>
+    </form>
+  );
 }
 
 function countOf({ length }: { length: number }, which = "newest"): string {
   return `${length} in all${length > MAX_ROWS ? `; the ${which} ${MAX_ROWS} are shown` : ""}.`;
 }
 
-function linkTo(match: string): Html {
-  return markup`<a href="?match=${encodeURIComponent(match)}"><code>${match}</code></a>`;
+function linkTo(match: string): VNode {
+  return (
+    <a href={`?match=${encodeURIComponent(match)}`}>
+      <code>{match}</code>
+    </a>
+  );
 }
 
 function minuteOf(date: number): string {
   return `${new Date(date).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
 
-function table(heads: string[], rows: (Html | string | number)[][], count = countOf(rows)): Html {
-  if (rows.length === 0) return markup`<p>None.</p>`;
-  const shown = rows.slice(0, MAX_ROWS);
-  return markup`
-    <p>${count}</p>
-    <table>
-      <tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr>
-      ${shown.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>`)}
-    </table>`;
+function table(heads: string[], rows: ComponentChildren[][], count = countOf(rows)): VNode {
+  if (rows.length === 0) return <p>None.</p>;
+  const head = heads.map((text) => <th>{text}</th>);
+  const body = rows.slice(0, MAX_ROWS).map((row) => row.map((cell) => <td>{cell}</td>));
+  return (
+    <>
+      <p>{count}</p>
+      <table>
+        {[head, ...body].map((cells) => (
+          <tr>{cells}</tr>
+        ))}
+      </table>
+    </>
+  );
 }
 
-function matchTable({ rooms, count }: { rooms: IRoomCache[]; count: number }): Html {
+function matchTable({ rooms, count }: { rooms: IRoomCache[]; count: number }): VNode {
   return table(
     ["Match", "Game", "Public seats", "Sockets", "Process"],
     rooms.map(({ roomId, name, clients, processId, publicAddress, metadata }) => [
@@ -114,7 +140,7 @@ function matchTable({ rooms, count }: { rooms: IRoomCache[]; count: number }): H
   );
 }
 
-function busiestTable({ rooms, clock }: Service["roomServices"]): Html {
+function busiestTable({ rooms, clock }: Service["roomServices"]): VNode {
   const now = clock.now();
   const shares = [...rooms].map(([id, { runner }]) => ({
     id,
@@ -134,7 +160,7 @@ function busiestTable({ rooms, clock }: Service["roomServices"]): Html {
   );
 }
 
-async function sleeperTable(store: Store): Promise<Html> {
+async function sleeperTable(store: Store): Promise<VNode> {
   const [length, sleepers] = await Promise.all([store.countAsleep(), store.asleep(MAX_ROWS)]);
   return table(
     ["Match", "Game", "Seats", "Wakes by itself", "Action"],
@@ -149,27 +175,29 @@ async function sleeperTable(store: Store): Promise<Html> {
   );
 }
 
-function asideSection(matches: SetAsideMatch[]): Html {
-  if (matches.length === 0) return markup``;
+function asideSection(matches: SetAsideMatch[]): VNode | undefined {
+  if (matches.length === 0) return undefined;
   const rows = matches.map(({ id, since, reason }) => [
-    markup`<code>${id}</code>`,
+    <code>{id}</code>,
     minuteOf(since),
     reason,
     button("End", "end", { match: id }),
   ]);
   const count = matches.length > MAX_ROWS ? `The oldest ${MAX_ROWS} are shown.` : countOf(rows);
-  return markup`<section>
-    <h2>Set aside</h2>
-    <p class="bad">No server could run these matches. They are kept as they were, and play on once one can.</p>
-    ${table(["Match", "Since", "Why", "Action"], rows, count)}
-  </section>`;
+  const why =
+    "No server could run these matches. They are kept as they were, and play on once one can.";
+  return section(
+    "Set aside",
+    <p class="bad">{why}</p>,
+    table(["Match", "Since", "Why", "Action"], rows, count),
+  );
 }
 
-function banTable(bans: Ban[]): Html {
+function banTable(bans: Ban[]): VNode {
   return table(
     ["Player", "Reason", "Since", "Action"],
     bans.map(({ player, reason, at }) => [
-      markup`<code>${player}</code>`,
+      <code>{player}</code>,
       reason,
       new Date(at).toISOString().slice(0, 10),
       button("Lift", "unban", { player }),
@@ -177,7 +205,7 @@ function banTable(bans: Ban[]): Html {
   );
 }
 
-function oneMatch(match: string, { state, clients }: Inspection): Html {
+function oneMatch(match: string, { state, clients }: Inspection): VNode {
   const seated = state.seats.map(({ player, name, bot, out, connected }) => ({
     player,
     name,
@@ -187,13 +215,21 @@ function oneMatch(match: string, { state, clients }: Inspection): Html {
   const people = [...seated, ...watching.map((client) => ({ ...client, status: "watching" }))];
   const rows = people.map(({ player, name, status }) => [
     name,
-    markup`<code>${player}</code>`,
+    <code>{player}</code>,
     status,
-    markup`<div class="acts">${button("Remove", "remove", { match, player })}
-      ${status !== "bot" && button("Ban", "ban", { player, match })}</div>`,
+    <div class="acts">
+      {button("Remove", "remove", { match, player })}
+      {status !== "bot" && button("Ban", "ban", { player, match })}
+    </div>,
   ]);
-  return markup`
-    <h2>Match <code>${match}</code>: ${state.phase}${state.table && `, at table ${state.table}`}</h2>
-    ${state.phase !== "over" && button("End the match", "end", { match })}
-    ${table(["Name", "Player", "Status", "Actions"], rows)}`;
+  return (
+    <>
+      <h2>
+        Match <code>{match}</code>: {state.phase}
+        {state.table && `, at table ${state.table}`}
+      </h2>
+      {state.phase !== "over" && button("End the match", "end", { match })}
+      {table(["Name", "Player", "Status", "Actions"], rows)}
+    </>
+  );
 }

@@ -1,27 +1,30 @@
-/** Text that is already HTML. */
-export class Html {
-  readonly text: string;
+import type { ComponentChildren } from "preact";
+import { render } from "preact-render-to-string";
 
-  constructor(text: string) {
-    this.text = text;
-  }
+interface Document {
+  title: string;
+  /** Trusted: it is written as it is. */
+  style: string;
+  head: ComponentChildren;
+  body: ComponentChildren;
 }
 
-type Part = Html | string | number | false | undefined | Part[];
-
-/** A template whose parts stay text, unless they are templates themselves. */
-export function markup(strings: TemplateStringsArray, ...parts: Part[]): Html {
-  return new Html(String.raw({ raw: strings }, ...parts.map(render)));
+export function htmlOf({ title, style, head, body }: Document): string {
+  return `<!doctype html>${render(
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        {head}
+        <title>{title}</title>
+        <style dangerouslySetInnerHTML={{ __html: style }} />
+      </head>
+      <body>{body}</body>
+    </html>,
+  )}`;
 }
 
-function render(part: Part): string {
-  if (part instanceof Html) return part.text;
-  if (Array.isArray(part)) return part.map(render).join("");
-  if (part === false || part === undefined) return "";
-  return String(part).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
-const STYLE = new Html(`
+const STYLE = `
   :root {
     color-scheme: light dark;
     --bg: light-dark(#f2f3ea, #0e1817); --surface: light-dark(#fdfdf8, #162422);
@@ -57,22 +60,23 @@ const STYLE = new Html(`
     td { padding-block: 0.2rem; border: 0; }
   }
   .good { color: var(--good); } .bad { color: var(--bad); }
-`);
+`;
 
 /** Every page is at the root of the admin port, so that links can be relative. */
-export function page(trouble: string | undefined, body: Html): string {
-  return markup`<!doctype html>
-    <html lang="en">
-    <meta charset="utf-8">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>Roomwright operator</title>
-    <link rel="icon" href="data:,">
-    <style>${STYLE}</style>
-    <header>
-      <h1><a href="./">Roomwright operator</a></h1>
-      <strong class="${trouble === undefined ? "good" : "bad"}">${trouble ?? "Healthy"}</strong>
-      <a href="monitor/">Monitor</a>
-      <a href="metrics">Metrics</a>
-    </header>
-    <main>${body}</main>`.text;
+export function page(trouble: string | undefined, main: ComponentChildren): string {
+  const body = (
+    <>
+      <header>
+        <h1>
+          <a href="./">Roomwright operator</a>
+        </h1>
+        <strong class={trouble === undefined ? "good" : "bad"}>{trouble ?? "Healthy"}</strong>
+        <a href="monitor/">Monitor</a>
+        <a href="metrics">Metrics</a>
+      </header>
+      <main>{main}</main>
+    </>
+  );
+  const head = <link rel="icon" href="data:," />;
+  return htmlOf({ title: "Roomwright operator", style: STYLE, head, body });
 }
