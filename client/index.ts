@@ -1,7 +1,8 @@
 export { readView } from "../schema/read.ts";
 export { connect, newGuest, type Connection, type MatchSettings } from "./net/connection.ts";
 export { h } from "./view/elements.ts";
-export { JoinError, type LinkState } from "./net/link.ts";
+export { JoinError } from "./net/endpoint.ts";
+export type { LinkState } from "./net/link.ts";
 export type { LiveMatch } from "./net/live-match.ts";
 export { isForThePage, prefersReducedMotion, seatColor, seatSymbol } from "./view/look.ts";
 export type {

@@ -1,6 +1,5 @@
 import { useSyncExternalStore } from "react";
 import type { MoveOf, Rules } from "../rules/contract.ts";
-import { sameData } from "../rules/data.ts";
 import type { LiveMatch } from "./net/live-match.ts";
 
 /** What is called, and so stays with the match itself. */
@@ -40,6 +39,18 @@ export function useMatch(match: LiveMatch | undefined): unknown {
   return useSyncExternalStore(subscribe, read, read);
 }
 
+/** The order of keys counts, since a component may draw them in that order. */
+function looksSame(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
+  if (Array.isArray(a) !== Array.isArray(b)) return false;
+  const [before, after] = [Object.entries(a), Object.entries(b)];
+  return (
+    before.length === after.length &&
+    before.every(([key, value], i) => key === after[i][0] && looksSame(value, after[i][1]))
+  );
+}
+
 function sourceOf(match: LiveMatch): Source {
   const getters = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(match)))
     .filter(([, { get }]) => get !== undefined)
@@ -56,7 +67,7 @@ function sourceOf(match: LiveMatch): Source {
     const next = { ...snapshot };
     let changed = false;
     for (const [name, value] of [...facts, ["moves", match.moves()] as const]) {
-      if (name in snapshot && sameData(snapshot[name], value)) continue;
+      if (name in snapshot && looksSame(snapshot[name], value)) continue;
       // The one fact that the match goes on changing in place.
       next[name] = name === "witness" ? structuredClone(value) : value;
       changed = true;

@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client, type Room } from "@colyseus/sdk";
+import type { Room, SeatReservation } from "@colyseus/sdk";
 import { newGuest } from "../client/net/connection.ts";
-import { JoinError, type Link } from "../client/net/link.ts";
+import { Endpoint, JoinError } from "../client/net/endpoint.ts";
+import type { Link } from "../client/net/link.ts";
 import { LiveMatch } from "../client/net/live-match.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Fixture, Plan } from "./plan.ts";
@@ -169,13 +170,9 @@ export class Table {
     const join = { since: performance.now() };
     this.#joining.add(join);
     try {
-      const sdk = new CountingClient(plan.url, recorder);
-      sdk.auth.token = this.#tokens[index] ??= (await newGuest(plan.url)).token;
-      const match = await LiveMatch.open(
-        { sdk: async () => sdk, root: plan.url },
-        this.#fixture.game,
-        enter,
-      );
+      const token = (this.#tokens[index] ??= (await newGuest(plan.url)).token);
+      const endpoint = new CountingEndpoint(plan.url, token, recorder);
+      const match = await LiveMatch.open(endpoint, this.#fixture.game, enter);
       recorder.sample.joins++;
       recorder.sample.join.push(performance.now() - join.since);
       return match;
@@ -209,22 +206,20 @@ async function resignAndGo(match: LiveMatch): Promise<void> {
   match.leave();
 }
 
-class CountingClient extends Client {
+class CountingEndpoint extends Endpoint {
   readonly #recorder: Recorder;
 
-  constructor(url: string, recorder: Recorder) {
-    super(url);
+  constructor(url: string, token: string, recorder: Recorder) {
+    super(url, token);
     this.#recorder = recorder;
   }
 
-  override async consumeSeatReservation(
-    ...seat: Parameters<Client["consumeSeatReservation"]>
-  ): Promise<never> {
-    const room = (await super.consumeSeatReservation(...seat)) as Room;
+  override async open(reservation: SeatReservation): Promise<Room> {
+    const room = await super.open(reservation);
     countBytes(room, {
       received: (bytes) => (this.#recorder.sample.bytesIn += bytes),
       sent: (bytes) => (this.#recorder.sample.bytesOut += bytes),
     });
-    return room as never;
+    return room;
   }
 }

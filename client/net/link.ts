@@ -1,4 +1,4 @@
-import { CloseCode, type Client, type Room } from "@colyseus/sdk";
+import { CloseCode, type SeatReservation, type Room } from "@colyseus/sdk";
 import type { RefusalCode } from "../../rules/text/refusal-codes.ts";
 import type { MatchSummary } from "../../schema/api.ts";
 import {
@@ -9,30 +9,14 @@ import {
   type PageState,
 } from "../../schema/protocol.ts";
 import { releaseStateClasses } from "./colyseus/reflection.ts";
-import { encodedSize, hangUp, isOpen, isUnopenedSocket } from "./colyseus/room.ts";
+import { encodedSize, hangUp, isOpen } from "./colyseus/room.ts";
+import { JoinError, UNAVAILABLE, type Endpoint } from "./endpoint.ts";
+import { ServerClock } from "./server-clock.ts";
 
-/** Why a match could not be created or joined. `code` is an HTTP status. */
-export class JoinError extends Error {
-  override name = "JoinError";
-  readonly code: number;
-
-  constructor(code: number, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
+export type { Endpoint, JoinError };
 
 /** All but the first two are final. */
 export type LinkState = "online" | "reconnecting" | keyof typeof CLOSE_CODES | "closed";
-
-/** Where a server is, and who is asking. */
-export interface Endpoint {
-  /** With the current token. */
-  sdk(): Promise<Client>;
-  /** The site's root, with its final slash. */
-  root: string;
-  page?: boolean;
-}
 
 interface CodedRefusal {
   code: RefusalCode;
@@ -48,7 +32,6 @@ interface LinkListener {
 }
 
 const NOT_FOUND = 404;
-const UNAVAILABLE = 503;
 const ROOM_NOT_LISTED = 522;
 const FINAL_CODES = new Set<number>([...Object.values(REFUSED), NOT_FOUND]);
 /** Often for the two seconds that a restart or a takeover takes, and then once a second. */
@@ -58,8 +41,7 @@ const FIRST_JOIN_MS = 15_000;
 const REMEMBERED_CODES = 1000;
 const SILENCE_MS = 10_000;
 const ANSWER_MS = 10_000;
-const NO_SOCKET =
-  "The match's server takes no socket: it has just stopped, or its public address is wrong.";
+const NO_ANSWER = "The server did not answer. Try again.";
 /** Enough for the code, the number and the type in front of a request's body. */
 const HEADER_BYTES = 32;
 
@@ -73,6 +55,7 @@ export class Link {
   /** Sent with every join, if this is a page of the site. */
   page: PageState | undefined;
 
+  readonly #clock = new ServerClock(() => void this.#setClock());
   readonly #endpoint: Endpoint;
   readonly #listener: LinkListener;
   #room: Room | undefined;
@@ -93,30 +76,28 @@ export class Link {
     if (endpoint.page) this.page = "loading";
   }
 
-  /** Rejects with a `JoinError`. */
-  async create(method: "create" | "joinOrCreate", game: string, settings: object): Promise<void> {
-    try {
-      await this.#adopt(
-        await this.#inTime(
-          this.#endpoint
-            .sdk()
-            .then((sdk) => sdk[method](game, { ...settings, salt: true, page: this.page })),
-        ),
-      );
-    } catch (error) {
-      throw joinErrorOf(error);
-    }
-    this.#keepAlive();
+  /** Rejects with a `JoinError`, or the signal's reason. */
+  create(
+    method: "create" | "joinOrCreate",
+    game: string,
+    settings: object,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const enter = (): Promise<void> => this.#enter(method, game, settings);
+    return this.#begin(method === "create" ? enter() : this.#endpoint.inTurn(game, enter), signal);
   }
 
-  /** Rejects with a `JoinError`. */
-  async join(id: string, spectate: boolean): Promise<void> {
+  /** Rejects with a `JoinError`, or the signal's reason. */
+  join(id: string, spectate: boolean, signal?: AbortSignal): Promise<void> {
     [this.#id, this.#spectate] = [id, spectate];
-    await this.#joinUntil(Date.now() + FIRST_JOIN_MS);
-    if (!this.#greeted) {
-      throw new JoinError(REFUSED.noSeat, `The server closed the connection (${this.state}).`);
-    }
-    this.#keepAlive();
+    const deadline = Date.now() + FIRST_JOIN_MS;
+    const joining = (): Promise<void> => this.#retry(() => this.#enterById(), deadline);
+    return this.#begin(this.#endpoint.inTurn(id, joining), signal);
+  }
+
+  /** The server's time, in milliseconds since 1970. */
+  serverNow(): number {
+    return this.#clock.now();
   }
 
   /** Resolves to undefined or to the refusal. An unanswered request is sent again if `repeatable`. */
@@ -133,7 +114,7 @@ export class Link {
       } catch (error) {
         const { name, reason } = error as { name: string; reason: CodedRefusal | string };
         if (name === "rejected") return this.#noteRefusal(reason);
-        if (!repeatable) return "The server did not answer. Try again.";
+        if (!repeatable) return NO_ANSWER;
         if (room === this.#room) await this.ping();
       }
     }
@@ -180,15 +161,73 @@ export class Link {
     return refusal.message;
   }
 
-  /** The SDK would wait for ever on a server that is paused, or a network that has gone silent. */
-  #inTime(joining: Promise<Room>): Promise<Room> {
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        this.#hasStray = true;
-        joining.then(discard, () => {});
-        reject(new Error("no answer"));
-      }, ANSWER_MS);
-      joining.finally(() => clearTimeout(timer)).then(resolve, reject);
+  async #begin(joining: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+    let cancel!: () => void;
+    const cancelled = new Promise<void>((resolve) => {
+      cancel = () => resolve(this.close());
+    });
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    try {
+      await Promise.race([joining, cancelled]);
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+    }
+    signal?.throwIfAborted();
+    if (!this.#greeted) {
+      throw new JoinError(REFUSED.noSeat, `The server closed the connection (${this.state}).`);
+    }
+    this.#keepAlive();
+  }
+
+  /** One try. A link that has been closed meanwhile takes no further step. */
+  async #enter(method: string, target: string, settings: object): Promise<void> {
+    // React's StrictMode cancels its first join in the same task, and that one should take no seat.
+    await Promise.resolve();
+    if (this.state !== "reconnecting") return;
+    const reservation = await this.#ask<SeatReservation>(
+      `/matchmake/${method}/${encodeURIComponent(target)}`,
+      { ...settings, salt: true, page: this.page },
+    );
+    if (this.state !== "reconnecting") return;
+    await this.#adopt(await this.#open(reservation));
+  }
+
+  async #enterById(): Promise<void> {
+    try {
+      await this.#enter("joinById", this.#id, { spectate: this.#spectate });
+    } catch (error) {
+      if ((error as JoinError).code !== ROOM_NOT_LISTED) throw error;
+      const summary = await this.#ask<MatchSummary>(`/api/matches/${encodeURIComponent(this.#id)}`);
+      throw summary.open === false
+        ? new JoinError(NOT_FOUND, "The match is over.")
+        : new JoinError(UNAVAILABLE, "No server has this match just now. Try again.");
+    }
+  }
+
+  async #retry(attempt: () => Promise<void>, deadline: number): Promise<void> {
+    for (let failures = 0; this.state === "reconnecting"; failures++) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (FINAL_CODES.has((error as JoinError).code) || Date.now() > deadline) throw error;
+      }
+      // Spread out, since all the clients of a dead process come back together.
+      const ms = RETRY_MS[Math.min(failures, RETRY_MS.length - 1)] * (0.5 + Math.random() / 2);
+      await new Promise((resume) => setTimeout(resume, ms));
+    }
+  }
+
+  #ask<Answer>(path: string, body?: object): Promise<Answer> {
+    const patience = new AbortController();
+    return inTime(this.#endpoint.ask(path, body, patience.signal), () => patience.abort());
+  }
+
+  #open(reservation: SeatReservation): Promise<Room> {
+    const opening = this.#endpoint.open(reservation);
+    return inTime(opening, () => {
+      this.#hasStray = true;
+      opening.then(discard, () => {});
     });
   }
 
@@ -205,44 +244,22 @@ export class Link {
     let hello: Hello;
     try {
       hello = await room.request<object, Hello>("hello", { codes: true }, { timeout: ANSWER_MS });
-    } catch (error) {
+    } catch {
       hangUp(room);
-      throw error;
+      throw new JoinError(UNAVAILABLE, NO_ANSWER);
     }
     this.#spectate = hello.spectating;
     this.#greeted = true;
+    this.#clock.set(hello.now);
     this.#listener.greeted(room, hello);
     if (this.state === "reconnecting") this.#become("online");
   }
 
-  async #joinUntil(deadline: number): Promise<void> {
-    for (let attempt = 0; this.state === "reconnecting"; attempt++) {
-      try {
-        const settings = { spectate: this.#spectate, salt: true, page: this.page };
-        return await this.#adopt(
-          await this.#inTime(this.#endpoint.sdk().then((sdk) => sdk.joinById(this.#id, settings))),
-        );
-      } catch (cause) {
-        let error = joinErrorOf(cause);
-        if (error.code === ROOM_NOT_LISTED) error = await this.#whyNotListed();
-        if (FINAL_CODES.has(error.code) || Date.now() > deadline) throw error;
-      }
-      // Spread out, since all the clients of a dead process come back together.
-      const ms = RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)] * (0.5 + Math.random() / 2);
-      await new Promise((resume) => setTimeout(resume, ms));
-    }
-  }
-
-  async #whyNotListed(): Promise<JoinError> {
-    const url = new URL(`api/matches/${encodeURIComponent(this.#id)}`, this.#endpoint.root);
-    const response = await fetch(url, { signal: AbortSignal.timeout(ANSWER_MS) }).catch(
-      () => undefined,
-    );
-    if (response?.status === NOT_FOUND) return new JoinError(NOT_FOUND, "There is no such match.");
-    const summary = (await response?.json().catch(() => {})) as MatchSummary | undefined;
-    return summary?.open === false
-      ? new JoinError(NOT_FOUND, "The match is over.")
-      : new JoinError(UNAVAILABLE, "No server has this match just now. Try again.");
+  async #setClock(): Promise<void> {
+    const hello = await this.query<Hello>("hello");
+    if (!hello) return;
+    this.#clock.set(hello.now);
+    this.#listener.changed();
   }
 
   #dropped(room: Room, code: number): void {
@@ -256,7 +273,8 @@ export class Link {
     else if (farewell) return this.#become(farewell as LinkState);
     if (this.state !== "online") return;
     this.#become("reconnecting");
-    this.#joinUntil(Infinity).catch((error: JoinError) => {
+    const attempt = (): Promise<void> => this.#endpoint.inTurn(this.#id, () => this.#enterById());
+    this.#retry(attempt, Infinity).catch((error: JoinError) => {
       if (this.state !== "reconnecting") return;
       this.refusal = error;
       this.#become(error.code === NOT_FOUND ? "finished" : "removed");
@@ -304,9 +322,13 @@ function discard(room: Room): void {
   hangUp(room);
 }
 
-function joinErrorOf(error: unknown): JoinError {
-  const { code, message } = error as { code?: unknown; message?: string };
-  if (typeof code === "number" && code >= 400 && code < 600) return new JoinError(code, message!);
-  if (isUnopenedSocket(error)) return new JoinError(UNAVAILABLE, NO_SOCKET);
-  return new JoinError(UNAVAILABLE, "The server cannot be reached.");
+/** A server that is paused, or a network that has gone silent, would be waited on for ever. */
+function inTime<Answer>(asking: Promise<Answer>, giveUp: () => void): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new JoinError(UNAVAILABLE, NO_ANSWER));
+      giveUp();
+    }, ANSWER_MS);
+    asking.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
 }

@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
 import { createElement } from "react";
 import { renderToString } from "react-dom/server";
+import { z } from "zod";
 import { connect, newGuest } from "../../client/index.ts";
 import { useMatch } from "../../client/react.ts";
+import { defineGame } from "../../rooms/game.ts";
+import { turnRules } from "../../rules/contract.ts";
 import { race } from "../support/games.ts";
 import { useServer } from "../support/rooms.ts";
 import { sdkGuest } from "../support/sdk.ts";
@@ -15,8 +18,31 @@ function rendered(match) {
   return snapshot;
 }
 
+/** A move changes nothing but the order of two keys. */
+const swap = defineGame({
+  name: "swap",
+  rules: turnRules({
+    seats: 1,
+    move: z.object({}),
+    setup: () => ({ swapped: false }),
+    shared: ({ swapped }) => ({ pair: swapped ? { b: 2, a: 1 } : { a: 1, b: 2 } }),
+    play: (world) => void (world.swapped = true),
+    next: () => ({ wait: "anyone" }),
+  }),
+});
+
 describe("useMatch", () => {
-  const server = useServer();
+  const server = useServer({ games: [race, swap] });
+
+  it("sees a change in the order of keys", async () => {
+    const { token } = await newGuest(server.url);
+    const match = await connect({ url: server.url, token }).create(swap);
+    await until(() => match.view);
+    assert.deepEqual(Object.keys(rendered(match).view.shared.pair), ["a", "b"]);
+    await match.move({});
+    assert.deepEqual(Object.keys(rendered(match).view.shared.pair), ["b", "a"]);
+    match.leave();
+  });
 
   it("gives a new snapshot for any change, in which the rest keeps its identity", async () => {
     assert.equal(rendered(undefined), undefined);

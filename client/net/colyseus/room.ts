@@ -9,12 +9,6 @@ export function encodedSize(room: Room, body: unknown): number {
   return room["packr"].pack(body).length;
 }
 
-/** The SDK gives this error, without words, for a socket that does not open after matchmaking. */
-export function isUnopenedSocket(error: unknown): boolean {
-  const { name, message } = error as Partial<Error>;
-  return name === "MatchMakeError" && !message;
-}
-
 /** The room's own `leave` sends a frame and waits for the server, which may never answer. */
 export function hangUp(room: Room): void {
   if (isOpen(room)) room.connection.close();

@@ -1,12 +1,5 @@
 import assert from "node:assert/strict";
-import { Client } from "@colyseus/sdk";
-import {
-  encodedSize,
-  hangUp,
-  isOpen,
-  isUnopenedSocket,
-} from "../../../../client/net/colyseus/room.ts";
-import { freePort } from "../../../../loadtest/faults/services.ts";
+import { encodedSize, hangUp, isOpen } from "../../../../client/net/colyseus/room.ts";
 import { roomOf, useServer } from "../../../support/rooms.ts";
 import { sdkGuest } from "../../../support/sdk.ts";
 import { until } from "../../../support/until.ts";
@@ -32,16 +25,5 @@ describe("the private parts of the SDK's room", () => {
     hangUp(room);
     assert.equal(isOpen(room), false);
     await until(() => roomOf(room.roomId).clients.length === 0);
-  });
-
-  it("tell a socket that does not open from a refusal", async () => {
-    const { sdk, token } = await sdkGuest(server.url);
-    const nowhere = `ws://127.0.0.1:${await freePort()}/`;
-    const astray = new Client(server.url, {
-      urlBuilder: (url) => (url.protocol === "ws:" ? nowhere : url.href),
-    });
-    astray.auth.token = token;
-    await assert.rejects(astray.create("race"), isUnopenedSocket);
-    await assert.rejects(sdk.joinById("nothing"), (error) => !isUnopenedSocket(error));
   });
 });
