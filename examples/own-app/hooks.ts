@@ -1,9 +1,13 @@
-import { createRemoteJWKSet, jwtVerify, type errors } from "jose";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createRemoteJWKSet, jwtVerify, type errors, type JWTVerifyGetKey } from "jose";
 import { Refusal, type Hooks } from "roomwright";
 
 const { LOGIN_ISSUER, LOGIN_KEYS, BACKEND } = process.env as Record<string, string>;
 
-const keys = createRemoteJWKSet(new URL(LOGIN_KEYS));
+const published = createRemoteJWKSet(new URL(LOGIN_KEYS), { cooldownDuration: 1000 });
+// An unknown key may be one that the provider has just made: look again after the cooldown.
+const keys: JWTVerifyGetKey = (header) =>
+  published(header).catch(() => sleep(1100).then(() => published(header)));
 
 export const identify: Hooks["identify"] = async ({ token = "" }) => {
   try {

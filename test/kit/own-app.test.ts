@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, request as httpRequest } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -27,12 +27,18 @@ const DECKS = { "user-1": [7, 8, 9], "user-2": [1, 2, 3], "user-3": [5] };
 
 /** The application's own server: its login provider, its backend and its front end. */
 async function startApplication() {
-  const { publicKey, privateKey } = await generateKeyPair("ES256");
-  const jwk = await exportJWK(publicKey);
+  const published: object[] = [];
+  async function newKey() {
+    const { publicKey, privateKey } = await generateKeyPair("ES256");
+    const kid = `key-${published.length}`;
+    published.push({ ...(await exportJWK(publicKey)), kid });
+    return { kid, privateKey };
+  }
+  let key = await newKey();
   const puts: string[] = [];
   const front = { folder: tempFolder(), games: "" };
   const app = express()
-    .get("/keys", (_request, response) => void response.json({ keys: [jwk] }))
+    .get("/keys", (_request, response) => void response.json({ keys: published }))
     .get("/decks/:player", ({ params }, response) => void response.json(DECKS[params.player]))
     .put("/*all", ({ path }, response) => void response.json(puts.push(path)))
     .get("/", (_request, response) => {
@@ -52,8 +58,9 @@ async function startApplication() {
     env: { LOGIN_ISSUER: url, LOGIN_KEYS: `${url}/keys`, BACKEND: url },
     token: (sub: string, claims = {}) =>
       new SignJWT({ sub, name: `Name of ${sub}`, iss: url, aud: "duel", ...claims })
-        .setProtectedHeader({ alg: "ES256" })
-        .sign(privateKey),
+        .setProtectedHeader({ alg: "ES256", kid: key.kid })
+        .sign(key.privateKey),
+    rotate: async () => void (key = await newKey()),
   };
 }
 
@@ -135,6 +142,14 @@ describe("the manual's own application", function () {
     (await connection.create(duel, { private: true })).leave();
   });
 
+  it("takes a token at once after the provider has changed its key", async () => {
+    for (let rotations = 0; rotations < 2; rotations++) {
+      await app.rotate();
+      const { status } = await httpAs(server.url, await app.token("user-1")).call("GET", "/me");
+      assert.equal(status, 200);
+    }
+  });
+
   it("opens a challenge from its own code, and reminds whoever is first", async () => {
     const env = {
       ...process.env,
@@ -162,13 +177,33 @@ describe("the manual's bot in Python", () => {
   needs("python3");
   const server = useServer();
   const BOT = "examples/http-bot/bot.py";
-  const run = (...args: string[]) =>
-    promisify(execFile)("python3", ["-S", join(ROOT, BOT), server.url, ...args], {
+  const runAt = (...args: string[]) =>
+    promisify(execFile)("python3", ["-S", join(ROOT, BOT), ...args], {
       env: { ...process.env, no_proxy: "127.0.0.1" },
     });
+  const run = (...args: string[]) => runAt(server.url, ...args);
+
+  it("asks again after a proxy's page or a broken connection", async () => {
+    const faults = [504, 404, "cut"];
+    const proxy = createServer((request, response) => {
+      const fault = faults.shift();
+      if (fault === "cut") return void request.socket.destroy();
+      if (fault) return void response.writeHead(+fault, { "content-type": "text/html" }).end("<p>");
+      const { method, headers } = request;
+      const onward = httpRequest(server.url + request.url, { method, headers }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+      );
+      request.pipe(onward);
+    });
+    const port = await listen(proxy, 0, "127.0.0.1", "--port");
+    const running = runAt(`http://127.0.0.1:${port}`, "race", "nothing");
+    await assert
+      .rejects(running, { stderr: "There is no such match.\n" })
+      .finally(() => proxy.close());
+  });
 
   it("has about 30 lines, and plays a match against itself", async () => {
-    assert.ok(read(BOT).split("\n").filter(Boolean).length <= 30);
+    assert.ok(read(BOT).split("\n").filter(Boolean).length <= 32);
     const host = run("race");
     const [invitation] = await once(host.child.stdout!, "data");
     const guest = await run("race", /\/m\/([\w-]+)/.exec(String(invitation))![1]);
