@@ -96,7 +96,9 @@ export const matchSummaryShape = z
     rematch: z
       .string()
       .optional()
-      .describe("The id of the next match, if the players agreed on one."),
+      .describe(
+        "The id of the next match, if the players agreed on one. Of a private match, only its players are told.",
+      ),
   })
   .meta({ id: "MatchSummary" });
 export type MatchSummary = z.infer<typeof matchSummaryShape>;

@@ -37,7 +37,11 @@ program
   .option("--database <url>", "keep matches in PostgreSQL, in place of --data")
   .option("--redis <url>", "be one process of a cluster; needs --database")
   .option("--public-address <host:port>", "where clients reach this process's sockets")
-  .option("--trust-proxy <address>", "believe this proxy's X-Forwarded-For (repeatable)", another)
+  .option(
+    "--trust-proxy <address>",
+    "believe this proxy's X-Forwarded-For, not loopback's (repeatable)",
+    another,
+  )
   .option("--limit <name=n>", "change one of the limits (repeatable)", another)
   .addOption(keepDaysOption())
   .option("--allow-origin <origin>", "let pages of this origin connect (repeatable)", another)

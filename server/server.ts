@@ -13,12 +13,15 @@ import { limitsOf } from "./limits.ts";
 import { createLog, type Logger } from "./log.ts";
 import { matchmakingRoutes } from "./http/matchmaking.ts";
 import { allowOrigins } from "./http/origins.ts";
+import { oneAnswerAtATime } from "./http/pipelining.ts";
 import { createService, type Service, type ServiceSettings } from "./service.ts";
 import { screenSockets } from "./http/sockets.ts";
 
 const HTTP_TIMEOUTS = {
   headersTimeout: 10_000,
   requestTimeout: 30_000,
+  // A load balancer keeps a connection for 60 s, and gives a 502 if this end closes it first.
+  keepAliveTimeout: 75_000,
   connectionsCheckingInterval: 5000,
 };
 
@@ -27,7 +30,7 @@ export interface ServerSettings extends ServiceSettings {
   host: string;
   /** Origins of other sites whose pages may use the API and matchmaking. */
   allowOrigin?: string[];
-  /** The addresses or networks of proxies whose `X-Forwarded-For` counts. */
+  /** The addresses or networks of proxies whose `X-Forwarded-For` counts. Default: loopback. */
   trustProxy?: string[];
   /** A Redis URL, which makes this process one of a cluster. It takes `database` too. */
   redis?: string;
@@ -60,7 +63,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   const log = settings.log ?? createLog();
   checkSettings(settings);
   const limits = limitsOf(settings);
-  const limiter = createAddressLimiter(limits, settings.trustProxy ?? []);
+  const limiter = createAddressLimiter(limits, log, settings.trustProxy);
   const { redis, adminPort, adminPassword, adminHost = "127.0.0.1" } = settings;
   const cluster =
     redis === undefined
@@ -81,6 +84,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   const opened = new Promise<void>((resolve) => (open = resolve));
   const app = express()
     .disable("x-powered-by")
+    .use(oneAnswerAtATime())
     // The port is taken first, so that a clash is found before any match is touched.
     .use(async (request, _response, next) => {
       await opened;

@@ -18,6 +18,7 @@ import { serveBundles } from "./loader/game-bundle.ts";
 import { createGuests, type Guests } from "./http/guests.ts";
 import { answerErrors } from "./http/errors.ts";
 import { linkPreviews } from "./http/link-previews.ts";
+import { senderOf } from "./http/route.ts";
 import { limitsOf, type LimitSettings } from "./limits.ts";
 import type { Logger } from "./log.ts";
 import { createModeration, type Moderation } from "./admin/moderation.ts";
@@ -107,6 +108,11 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   };
   const ownGuests = hooks.identify ? undefined : guests;
   services.rename = ownGuests?.rename;
+  const previews = linkPreviews(
+    catalog,
+    store,
+    hooks.identify && ((request) => senderOf(request, services)),
+  );
   const router = Router()
     .use(
       securityHeaders((settings.publicAddress ?? settings.redisTrouble) !== undefined),
@@ -129,9 +135,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       }),
     )
     .use(serveBundles(bundles), devBoot ? reloadRoutes(devBoot) : [])
-    .use(
-      siteRoutes(settings.site ?? BUILT_SITE, linkPreviews(catalog, store), devBoot && RELOAD_TAG),
-    )
+    .use(siteRoutes(settings.site ?? BUILT_SITE, previews, devBoot && RELOAD_TAG))
     .use(answerErrors(log));
 
   return {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { MatchRecord } from "../match/stored.ts";
 import type { Entry } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
@@ -6,6 +7,8 @@ import { query, queryOne, type Database } from "./sql.ts";
 
 /** One query reads the runs that begin within this many entries. */
 const READ_ENTRIES = 250;
+/** One query searches the runs that begin within this many. */
+const SEARCH_ENTRIES = 1000;
 /** A page ends with the entry that takes it past this much JSON. */
 const PAGE_CHARACTERS = 16_000;
 const SHORT_CHARACTERS = 64_000;
@@ -18,6 +21,8 @@ export interface FinishedPages {
   short: boolean;
   /** Throws `Damage` if there is any, or if the match is deleted on the way. */
   pages: AsyncIterator<Entry[], void> & AsyncIterable<Entry[]>;
+  /** Whether an application gave any seat data of its own. */
+  holdsSeatData(): Promise<boolean>;
 }
 
 interface Row {
@@ -48,7 +53,32 @@ export async function openFinished(
     result: JSON.parse(row.result) as Result,
     short: last < READ_ENTRIES && (row.size ?? 0) < SHORT_CHARACTERS,
     pages: pagesOf(database, id, last),
+    holdsSeatData: () => holdsSeatData(database, id, last),
   };
+}
+
+/** A seat can be taken at any time. The database picks the runs that are worth parsing. */
+async function holdsSeatData(database: Database, id: string, last: number): Promise<boolean> {
+  for (let from = 0; from <= last; from += SEARCH_ENTRIES) {
+    const runs = await database.run(
+      query<Run>(
+        `SELECT first, entries::text AS entries, checksum FROM journal
+         WHERE match_id = $1 AND first >= $2 AND first < $3 AND entries LIKE '%"data":%'`,
+        id,
+        from,
+        from + SEARCH_ENTRIES,
+      ),
+    );
+    for (const run of runs) {
+      for (const piece of piecesOf(run)) {
+        const entries = entriesIn([piece], run.first);
+        if (entries.some((entry) => entry.type === "join" && "data" in entry)) return true;
+        await nextTurn();
+      }
+    }
+    await nextTurn();
+  }
+  return false;
 }
 
 async function* pagesOf(database: Database, id: string, last: number): AsyncGenerator<Entry[]> {

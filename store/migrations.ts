@@ -120,6 +120,9 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
            ELSE ',"rated":false}' END, 0, attempts, due_at
        FROM outbox LEFT JOIN matches ON id = match_id`,
       `DROP TABLE outbox`,
+
+      // The hash of the key with which the present generation of tokens was begun.
+      `ALTER TABLE players ADD COLUMN receipt TEXT`,
     ];
   },
 ];

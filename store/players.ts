@@ -1,5 +1,5 @@
 import type { SeatSummary } from "../schema/api.ts";
-import { queryOne, type Database, type Work } from "./sql.ts";
+import { query, queryOne, type Database, type Work } from "./sql.ts";
 
 /** A guest who has been renamed or has revoked tokens. Any other is what their token says. */
 export interface Account {
@@ -13,8 +13,11 @@ export interface Players {
   account(id: string): Promise<Account | undefined>;
   /** Finished matches keep the name under which they were played. */
   rename(id: string, name: string): Promise<Account>;
-  /** Begins the next generation of tokens. `name` counts only if there is no account yet. */
-  revoke(id: string, name: string): Promise<Account>;
+  /**
+   * Begins the generation of tokens after the `holder`'s, whose name counts only if there is no
+   * account yet. Undefined if that one has begun already, unless it was with the same `receipt`.
+   */
+  revoke(holder: Account, receipt: string): Promise<Account | undefined>;
   /** The name of anyone who has an account, a rating or a seat in a stored match. */
   nameOf(id: string): Promise<string | undefined>;
 }
@@ -42,27 +45,33 @@ function* nameOf(id: string): Work<string | undefined> {
   return undefined;
 }
 
+function* revoke({ id, name, generation }: Account, receipt: string): Work<Account | undefined> {
+  yield* query(
+    `INSERT INTO players (id, name, generation, receipt) VALUES ($1, $2, $3, $4)
+     ON CONFLICT (id) DO UPDATE SET generation = excluded.generation, receipt = excluded.receipt
+     WHERE players.generation < excluded.generation`,
+    id,
+    name,
+    generation + 1,
+    receipt,
+  );
+  return yield* queryOne<Account>(
+    `SELECT id, name, generation FROM players WHERE id = $1 AND generation = $2 AND receipt = $3`,
+    id,
+    generation + 1,
+    receipt,
+  );
+}
+
 export function playersIn(database: Database): Players {
-  async function change(text: string, id: string, name: string): Promise<Account> {
-    return (await database.transact(queryOne<Account>(text, id, name)))!;
-  }
   return {
     account: (id) => database.run(account(id)),
     nameOf: (id) => database.run(nameOf(id)),
-    rename: (id, name) =>
-      change(
-        `INSERT INTO players (id, name, generation) VALUES ($1, $2, 0)
-         ON CONFLICT (id) DO UPDATE SET name = excluded.name RETURNING id, name, generation`,
-        id,
-        name,
-      ),
-    revoke: (id, name) =>
-      change(
-        `INSERT INTO players (id, name, generation) VALUES ($1, $2, 1)
-         ON CONFLICT (id) DO UPDATE SET generation = players.generation + 1
-         RETURNING id, name, generation`,
-        id,
-        name,
-      ),
+    async rename(id, name) {
+      const text = `INSERT INTO players (id, name, generation) VALUES ($1, $2, 0)
+        ON CONFLICT (id) DO UPDATE SET name = excluded.name RETURNING id, name, generation`;
+      return (await database.transact(queryOne<Account>(text, id, name)))!;
+    },
+    revoke: (holder, receipt) => database.transact(revoke(holder, receipt)),
   };
 }

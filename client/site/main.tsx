@@ -5,7 +5,7 @@ import "./styles/shell.css";
 import "./styles/pages.css";
 import { render } from "preact";
 import { App } from "./app.tsx";
-import { followName } from "./identity/identity.ts";
+import { followIdentity } from "./identity/identity.ts";
 import { applyPreferences } from "./shell/preferences.ts";
 import { followLinks } from "./shell/router.ts";
 
@@ -16,5 +16,5 @@ Object.assign((scope.__zod_globalConfig ??= {}), { jitless: true });
 
 applyPreferences();
 followLinks();
-followName();
+followIdentity();
 render(<App />, document.querySelector("#site")!);

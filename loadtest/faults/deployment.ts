@@ -99,7 +99,7 @@ function memberOf(layout: Layout, ports: number[], publicAddress: string, logs: 
   const [url, adminUrl] = ports.map((port) => `http://127.0.0.1:${port}`);
   const command = [
     [process.execPath, ...roomwrightArguments(), "serve"],
-    ["--port", `${ports[0]}`, "--public-address", publicAddress, "--trust-proxy", "loopback"],
+    ["--port", `${ports[0]}`, "--public-address", publicAddress],
     ["--database", layout.database, "--redis", layout.redis],
     layout.adminPassword ? ["--admin-port", `${ports[1]}`] : [],
     layout.flags ?? [],

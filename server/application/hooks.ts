@@ -3,7 +3,7 @@ import type { MatchSummary } from "../../schema/api.ts";
 
 /** What a request brings to show who sends it. */
 export interface Credentials {
-  /** From `client.auth.token`, or an `Authorization: Bearer` header. */
+  /** From the header `Authorization: Bearer`. */
   token: string | undefined;
   /** Without the cookies, if a page of another origin sent the request. */
   headers: Headers;

@@ -4,6 +4,7 @@ import { Refusal } from "../../rules/text/refusal.ts";
 import { limitRequests } from "../http/address-limits.ts";
 import { answerErrors } from "../http/errors.ts";
 import { matchmakingRoutes } from "../http/matchmaking.ts";
+import { oneAnswerAtATime } from "../http/pipelining.ts";
 import { checkLimits, SOCKET_LIMITS } from "../limits.ts";
 import { createLog } from "../log.ts";
 import type { MountedGames, MountSettings } from "./settings.ts";
@@ -30,9 +31,21 @@ export async function mountGames(settings: MountSettings): Promise<MountedGames>
     { games, data, fsync, maps, hooks, limits, publicAddress },
     log,
   );
-  const requests = limitRequests(limits, (request) => (request as Request).ip);
+  const requests = limitRequests(
+    limits,
+    (request) => (request as Request).ip,
+    log,
+    (proxy) => `, and name ${proxy} in Express's "trust proxy"`,
+  );
   // Matchmaking is below the path too, so that one address is all that a client needs.
-  (app as Router).use(path, requests, matchmakingRoutes(), answerErrors(log), service.router);
+  (app as Router).use(
+    path,
+    oneAnswerAtATime(),
+    requests,
+    matchmakingRoutes(),
+    answerErrors(log),
+    service.router,
+  );
   await service.recover();
   return { open: service.open, stop: () => service.stop() };
 }

@@ -2,12 +2,15 @@ import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import type { Writable } from "node:stream";
 import { ServerError } from "@colyseus/core";
-import { Router, type RequestHandler } from "express";
+import { Router, type RequestHandler, type Response } from "express";
 import { ipKeyGenerator, rateLimit } from "express-rate-limit";
 import ipaddr from "ipaddr.js";
 import proxyaddr from "proxy-addr";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import type { AddressLimits } from "../limits.ts";
+import type { Logger } from "../log.ts";
+
+const OWN_NETWORKS = new Set(["loopback", "private", "uniqueLocal"]);
 
 /** The limits that hold for each address. */
 export interface AddressLimiter {
@@ -20,19 +23,25 @@ export interface AddressLimiter {
 }
 
 /** `X-Forwarded-For` counts only from the addresses and networks in `proxies`. */
-export function createAddressLimiter(limits: AddressLimits, proxies: string[]): AddressLimiter {
+export function createAddressLimiter(
+  limits: AddressLimits,
+  log: Logger,
+  proxies = ["loopback"],
+): AddressLimiter {
   let isProxy: (address: string, hop: number) => boolean;
   try {
-    isProxy = proxyaddr.compile(proxies);
+    isProxy = proxyaddr.compile(proxies.filter((proxy) => proxy !== "none"));
   } catch (error) {
-    const advice = 'Give an address, a network such as 10.0.0.0/8, or "loopback".';
+    const advice = 'Give an address, a network such as 10.0.0.0/8, "loopback" or "none".';
     throw new Refusal(`--trust-proxy: ${messageOf(error)}. ${advice}`);
   }
   const addressOf = (request: IncomingMessage): string => proxyaddr(request, isProxy);
   const connections = openCounter(limits.connectionsPerAddress);
   const sockets = openCounter(limits.socketsPerAddress);
+  const trust = (proxy: string): string =>
+    isProxy(proxy, 0) ? "" : `, and add --trust-proxy ${proxy}`;
   return {
-    requests: limitRequests(limits, addressOf).get(
+    requests: limitRequests(limits, addressOf, log, trust).get(
       "/api/matches/:id/turn",
       (request, response, next) => {
         if (!request.query.seconds || sockets(keyOf(addressOf(request)), response)) return next();
@@ -48,11 +57,33 @@ export function createAddressLimiter(limits: AddressLimits, proxies: string[]): 
   };
 }
 
-/** A limit that is left out does not hold. */
+/** What the limits count a request against, once it has passed them. */
+export function addressKeyOf(response: Response): string {
+  return response.locals.addressKey as string;
+}
+
+/** A limit that is left out does not hold. `trust` ends the advice about a proxy at an address. */
 export function limitRequests(
   limits: Partial<AddressLimits>,
   addressOf: (request: IncomingMessage) => string | undefined,
+  log: Logger,
+  trust: (proxy: string) => string,
 ): Router {
+  let mayWarn = Number.isFinite(
+    limits.requestsPerMinute ?? limits.matchesPerMinute ?? limits.guestsPerMinute,
+  );
+  /** Only a sender on this network is named, so that no visitor can have themselves recommended. */
+  function warnOfProxy(request: IncomingMessage): void {
+    const { remoteAddress = "" } = request.socket;
+    if (!mayWarn || addressOf(request) !== remoteAddress || !ipaddr.isValid(remoteAddress)) return;
+    const sender = ipaddr.process(remoteAddress);
+    if (!OWN_NETWORKS.has(sender.range())) return;
+    mayWarn = false;
+    const proxy = sender.toString();
+    const advice = `If it is a proxy, have it set X-Forwarded-For${trust(proxy)}`;
+    log.warn({}, `all who come through ${proxy} share one address's limits. ${advice}`);
+  }
+
   function perMinute(limit: number | undefined, what: string): RequestHandler {
     if (limit === undefined || limit === Infinity) return (_request, _response, next) => next();
     return rateLimit({
@@ -60,12 +91,21 @@ export function limitRequests(
       limit,
       keyGenerator: (request) => keyOf(addressOf(request)),
       validate: false,
-      handler: (_request, _response, next) =>
-        next(new ServerError(429, `Too many ${what} from your address. Wait a minute.`)),
+      handler(request, _response, next) {
+        warnOfProxy(request);
+        next(new ServerError(429, `Too many ${what} from your address. Wait a minute.`));
+      },
     });
   }
 
   return Router()
+    .use((request, response, next) => {
+      const address = addressOf(request);
+      const forwarded = request.get("x-forwarded-for");
+      if (forwarded && !forwarded.endsWith(address ?? "")) warnOfProxy(request);
+      response.locals.addressKey = keyOf(address);
+      next();
+    })
     .use(["/api", "/matchmake"], perMinute(limits.requestsPerMinute, "requests"))
     .post("/api/guests", perMinute(limits.guestsPerMinute, "new guests"))
     .post(

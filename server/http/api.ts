@@ -1,14 +1,16 @@
 import { matchMaker, ServerError } from "@colyseus/core";
 import type { Router } from "express";
 import { z } from "zod";
+import { authContextOf } from "../../rooms/colyseus/matchmaker.ts";
 import type { Listing } from "../../rooms/seats/listing.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import { nameShape } from "../../rooms/text.ts";
 import * as shapes from "../../schema/api.ts";
 import type { ListedMatch, SiteInfo } from "../../schema/api.ts";
-import type { PollLimits } from "../limits.ts";
+import type { Limits } from "../limits.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { Store } from "../../store/store.ts";
+import { summaryFor } from "./disclosure.ts";
 import type { Guests } from "./guests.ts";
 import { MATCHMAKE } from "./matchmaking.ts";
 import { playOnRoute } from "./play-on-route.ts";
@@ -37,7 +39,7 @@ export interface ApiParts {
   services: RoomServices;
   store: Store;
   catalog: Catalog;
-  limits: PollLimits;
+  limits: Limits;
   /** Absent where the application has its own login. */
   guests?: Guests;
   /** In a cluster, where reading every listing would cost too much: at least these. */
@@ -48,7 +50,7 @@ export interface ApiParts {
 /** All that is below `/api`. */
 export function apiRoutes(parts: ApiParts): Router {
   let description: object | undefined;
-  const routes: Route[] = [
+  const all: Route[] = [
     ...siteRoutes(parts),
     ...playerRoutes(parts),
     ...matchRoutes(parts),
@@ -59,6 +61,7 @@ export function apiRoutes(parts: ApiParts): Router {
       path: "/openapi.json",
       name: "getOpenApi",
       summary: "This description.",
+      public: true,
       answer: z.record(z.string(), z.unknown()),
       async handle({ request }) {
         // Loaded late, since most servers are never asked.
@@ -69,7 +72,11 @@ export function apiRoutes(parts: ApiParts): Router {
       },
     }),
   ];
-  return routerOf(routes, parts.services);
+  // Behind an application's login, reading takes it too.
+  const routes = all.map((each): Route =>
+    parts.guests || each.public ? each : { ...each, token: "needed" },
+  );
+  return routerOf(routes, parts.services, parts.limits.silentMs);
 }
 
 function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
@@ -79,6 +86,7 @@ function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
       path: "/site",
       name: "getSite",
       summary: "The operator's notice, and how the server stands.",
+      public: true,
       answer: shapes.siteInfoShape,
       handle: () => ({
         ...site(),
@@ -91,6 +99,7 @@ function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
       path: "/games",
       name: "listGames",
       summary: "The games that this server offers.",
+      public: true,
       answer: z.array(shapes.gameInfoShape),
       handle: () => [...catalog.values()].map(({ info }) => info),
     }),
@@ -123,6 +132,7 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
       path: "/guests",
       name: "createGuest",
       summary: "A new player, with the token that stands for them.",
+      public: true,
       body: z.object({ name: nameShape.optional() }),
       answer: shapes.guestShape,
       refusals: noGuests,
@@ -155,10 +165,19 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
       path: "/me/revoke",
       name: "revokeTokens",
       summary: "Ends all the caller's tokens, this one too, and gives a new one.",
-      token: "needed",
+      token: "unchecked",
+      body: z.object({
+        key: z
+          .string()
+          .min(16)
+          .max(128)
+          .optional()
+          .describe("A random secret. If the reply is lost, the same request gets it again."),
+      }),
       answer: shapes.guestShape,
-      refusals: noGuests,
-      handle: ({ player }) => guestsOrRefuse().revoke(player),
+      refusals: { 401: "The token is missing or wrong.", ...noGuests },
+      handle: ({ request, body }) =>
+        guestsOrRefuse().revoke(authContextOf(request).token, body.key),
     }),
     route({
       method: "get",
@@ -208,12 +227,13 @@ function matchRoutes({ store, catalog, newestListings }: ApiParts): Route[] {
       path: "/matches/:id",
       name: "getMatch",
       summary: "Who plays in a match, and how it stands or ended.",
+      token: "optional",
       answer: shapes.matchSummaryShape,
       refusals: { 404: "There is no such match." },
-      async handle({ params }) {
+      async handle({ player, params }) {
         const summary = await store.summary(params.id);
         if (!summary) throw new ServerError(404, "There is no such match.");
-        return summary;
+        return summaryFor(player, summary);
       },
     }),
     replayRoute(store),

@@ -1,4 +1,4 @@
-import { randomInt, subtle } from "node:crypto";
+import { createHash, randomInt, randomUUID, subtle } from "node:crypto";
 import { ServerError } from "@colyseus/core";
 import { SignJWT } from "jose/jwt/sign";
 import { jwtVerify } from "jose/jwt/verify";
@@ -26,8 +26,11 @@ export interface Guests {
   /** Throws a `ServerError` that says what is wrong with the token. */
   verify(token: string | undefined): Promise<Player>;
   rename: (player: Player, name: string) => Promise<Guest>;
-  /** Ends all the player's tokens, and gives a new one. */
-  revoke(player: Player): Promise<Guest>;
+  /**
+   * Ends all the player's tokens, and gives a new one. The ended token gets that one again with the
+   * same `key`, which a thief of the token lacks.
+   */
+  revoke(token: string | undefined, key?: string): Promise<Guest>;
 }
 
 interface Claims {
@@ -42,28 +45,37 @@ export async function createGuests(
   changed: (account: Account) => void,
 ): Promise<Guests> {
   const algorithm = { name: "HMAC", hash: "SHA-256" };
-  const key = await subtle.importKey("raw", store.tokenKey, algorithm, false, ["sign", "verify"]);
+  const secret = await subtle.importKey("raw", store.tokenKey, algorithm, false, [
+    "sign",
+    "verify",
+  ]);
 
   async function sign({ id, name, generation }: Player): Promise<Guest> {
     const claims = new SignJWT({ name, generation: generation || undefined } satisfies Claims);
-    const token = await claims.setSubject(id).setProtectedHeader({ alg: "HS256" }).sign(key);
+    const token = await claims.setSubject(id).setProtectedHeader({ alg: "HS256" }).sign(secret);
     return { id, name, token };
+  }
+
+  /** What a token says, whether or not it has been revoked. */
+  async function holderOf(token: string | undefined): Promise<Account> {
+    if (!token) {
+      throw new ServerError(REFUSED.badToken, "A token is needed. POST /api/guests gives one.");
+    }
+    const { payload } = await jwtVerify<Claims>(token, secret, { algorithms: ["HS256"] }).catch(
+      () => {
+        throw new ServerError(REFUSED.badToken, "That token was not made by this server.");
+      },
+    );
+    return { id: payload.sub!, name: payload.name, generation: payload.generation ?? 0 };
   }
 
   return {
     issue: (name = madeUpName()) => sign({ id: newId(), name }),
     async verify(token) {
-      if (!token) {
-        throw new ServerError(REFUSED.badToken, "A token is needed. POST /api/guests gives one.");
-      }
-      const { payload } = await jwtVerify<Claims>(token, key, { algorithms: ["HS256"] }).catch(
-        () => {
-          throw new ServerError(REFUSED.badToken, "That token was not made by this server.");
-        },
-      );
-      const account = await store.account(payload.sub!).catch(storeIsAway);
-      if (!account) return { id: payload.sub!, name: payload.name };
-      if ((payload.generation ?? 0) >= account.generation) return { ...account };
+      const { id, name, generation } = await holderOf(token);
+      const account = await store.account(id).catch(storeIsAway);
+      if (!account) return { id, name };
+      if (generation >= account.generation) return { ...account };
       throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
     },
     async rename(player, name) {
@@ -71,8 +83,10 @@ export async function createGuests(
       // The caller's own generation, which may have been revoked a moment ago.
       return sign({ ...player, name });
     },
-    async revoke({ id, name }) {
-      const account = await store.revoke(id, name).catch(storeIsAway);
+    async revoke(token, key = randomUUID()) {
+      const receipt = createHash("sha256").update(key).digest("base64url");
+      const account = await store.revoke(await holderOf(token), receipt).catch(storeIsAway);
+      if (!account) throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
       changed(account);
       return sign(account);
     },

@@ -1,3 +1,4 @@
+import type { Request } from "express";
 import type { MatchSummary } from "../../schema/api.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { Records } from "../../store/store.ts";
@@ -8,18 +9,25 @@ export interface Preview {
   description: string;
 }
 
-export type Previewer = (address: {
-  game?: string;
-  match?: string;
-}) => Promise<Preview | undefined>;
+export type Previewer = (request: Request) => Promise<Preview | undefined>;
 
 /** A page is served without its preview rather than wait for a store that is in trouble. */
 const PATIENCE_MS = 250;
 const MAX_NAMES = 4;
 
-export function linkPreviews(catalog: Catalog, records: Pick<Records, "summary">): Previewer {
-  return async ({ game, match }) => {
-    const summary = match === undefined ? undefined : await inTime(records.summary(match));
+/** `login` rejects for a request that may not read of matches. */
+export function linkPreviews(
+  catalog: Catalog,
+  records: Pick<Records, "summary">,
+  login?: (request: Request) => Promise<unknown>,
+): Previewer {
+  async function summaryOf(match: string, request: Request): Promise<MatchSummary | undefined> {
+    await login?.(request);
+    return records.summary(match);
+  }
+  return async (request) => {
+    const { game, match } = request.params as { game?: string; match?: string };
+    const summary = match === undefined ? undefined : await inTime(summaryOf(match, request));
     const info = catalog.get(summary?.game ?? game ?? "")?.info;
     if (!info) return undefined;
     const title = summary ? titleOf(summary, info.title) : info.title;

@@ -1,5 +1,7 @@
 import { ServerError } from "@colyseus/core";
+import type { Response } from "express";
 import { z } from "zod";
+import type { Game } from "../../rooms/game.ts";
 import { newId, newSecret } from "../../rooms/match/record.ts";
 import type { MatchRecord } from "../../match/stored.ts";
 import { warmUp } from "../../rooms/match/warm-up.ts";
@@ -17,10 +19,14 @@ import { seatsIn, type MatchState } from "../../rules/state.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { FinishedPages } from "../../store/finished.ts";
 import type { Store } from "../../store/store.ts";
+import { addressKeyOf } from "./address-limits.ts";
+import { FOR_ITS_PLAYERS, journalFor } from "./disclosure.ts";
 import { route, type Route } from "./route.ts";
+import { Slots } from "./slots.ts";
 
 /** So many journals are played at once, since each holds a world and a page of entries. */
 const MAX_SEEKS = 8;
+const OVER_BY_THEN = "The match is over by then. Pick an earlier moment.";
 
 const bodyShape = z.object({
   step: z.int().min(0).describe("The moment, in steps since the start: a replay link's `t`."),
@@ -28,23 +34,37 @@ const bodyShape = z.object({
   level: z.enum(LEVELS).default("medium"),
 });
 
+/** Undefined if the work may go on now. It throws once nobody waits for the result. */
+type NextTurn = () => Promise<void> | undefined;
+
 /** Opens an unrated match against bots, which starts from a moment of a finished one. */
 export function playOnRoute(services: RoomServices, store: Store, catalog: Catalog): Route {
-  /** The players for whom a journal is being played. */
+  /** The players for whom a match is being prepared. */
   const seeking = new Set<string>();
+  const slots = new Slots(MAX_SEEKS);
 
   async function seek(
     player: Player,
-    rules: Rules,
-    match: FinishedPages,
+    id: string,
     step: number,
-  ): Promise<MatchState> {
-    if (seeking.has(player.id) || seeking.size >= MAX_SEEKS) {
-      throw new ServerError(503, "Another match is being prepared. Try again.");
+    gone: AbortSignal,
+  ): Promise<{ record: MatchRecord; game: Game; state: MatchState }> {
+    function nextTurn(): Promise<void> | undefined {
+      gone.throwIfAborted();
+      return services.scheduler.turn(player.id);
     }
-    seeking.add(player.id);
-    const turn = (): Promise<void> | undefined => services.scheduler.turn(player.id);
-    return stateAt(rules, match, step, turn).finally(() => seeking.delete(player.id));
+    const counted = await journalFor(player, id, store);
+    if (counted && !(await reaches(counted, step, nextTurn))) {
+      throw new ServerError(409, OVER_BY_THEN);
+    }
+    const match = counted && (await store.finishedPages(id));
+    if (!match) throw new ServerError(404, "There is no such finished match.");
+    const { record } = match;
+    const current = catalog.get(record.header.game)?.game;
+    const game = current && editionOf(current, record.header.version);
+    if (!game) throw new ServerError(409, "This server no longer has the rules of that match.");
+    await warmUp(services.scheduler, player.id, game, record.header.options);
+    return { record, game, state: await stateAt(game.rules, match, step, nextTurn) };
   }
 
   return route({
@@ -57,20 +77,24 @@ export function playOnRoute(services: RoomServices, store: Store, catalog: Catal
     body: bodyShape,
     answer: z.object({ id: z.string() }),
     refusals: {
+      403: FOR_ITS_PLAYERS,
       404: "There is no such finished match.",
       409: "The match cannot go on from there, or with that seat.",
     },
-    async handle({ player, params: { id }, body: { step, seat, level } }) {
+    async handle({ player, params: { id }, body: { step, seat, level }, response }) {
+      const gone = hangUpOf(response);
       await services.allowNewMatch(player);
-      const match = await store.finishedPages(id);
-      if (!match) throw new ServerError(404, "There is no such finished match.");
-      const { header } = match.record;
-      const current = catalog.get(header.game)?.game;
-      const game = current && editionOf(current, header.version);
-      if (!game) throw new ServerError(409, "This server no longer has the rules of that match.");
-
-      await warmUp(services.scheduler, player.id, game, header.options);
-      const state = await seek(player, game.rules, match, step);
+      if (seeking.has(player.id)) {
+        throw new ServerError(429, "Another match is being prepared for you. Wait for that one.");
+      }
+      seeking.add(player.id);
+      const {
+        record: original,
+        game,
+        state,
+      } = await slots
+        .run(addressKeyOf(response), gone, () => seek(player, id, step, gone))
+        .finally(() => seeking.delete(player.id));
       const seats = seatsIn(state);
       if (!seats.includes(seat))
         throw new ServerError(409, `Seat ${seat} is not in the match at that moment.`);
@@ -85,7 +109,8 @@ export function playOnRoute(services: RoomServices, store: Store, catalog: Catal
         ...joinings(state, seat, player, level),
         { type: "start", from: throughJson(positionOf(scrambled, id, step)) },
       ];
-      const record = recordFor(match.record, player, services.clock.date());
+      const record = recordFor(original, player, services.clock.date());
+      gone.throwIfAborted();
       await services.open({ record, steps });
       services.rooms.get(record.id)?.runner.countDown();
       return { id: record.id };
@@ -93,11 +118,38 @@ export function playOnRoute(services: RoomServices, store: Store, catalog: Catal
   });
 }
 
+/** Its reason is a `ServerError`, so that no failure is logged. */
+function hangUpOf(response: Response): AbortSignal {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(new ServerError(408, "The caller has gone."));
+  if (response.destroyed) abort();
+  else response.once("close", abort);
+  return controller.signal;
+}
+
+/** Whether the journal goes on past that step. Counting takes no rules, and little time. */
+async function reaches(
+  { pages }: FinishedPages,
+  step: number,
+  nextTurn: NextTurn,
+): Promise<boolean> {
+  let taken = -Infinity;
+  for await (const page of pages) {
+    const turn = nextTurn();
+    if (turn) await turn;
+    for (const entry of page) {
+      taken = entry.type === "start" ? 0 : taken + (entry.type === "ticks" ? entry.count : 1);
+    }
+    if (taken > step) return true;
+  }
+  return false;
+}
+
 async function stateAt(
   rules: Rules,
   { record, pages }: FinishedPages,
   step: number,
-  nextTurn: () => Promise<void> | undefined,
+  nextTurn: NextTurn,
 ): Promise<MatchState> {
   const machine = new Machine(rules, record.header);
   let taken = -1;
@@ -111,7 +163,7 @@ async function stateAt(
       if (machine.state.phase === "playing" && ++taken === step) return machine.state;
     }
   }
-  throw new ServerError(409, "The match is over by then. Pick an earlier moment.");
+  throw new ServerError(409, OVER_BY_THEN);
 }
 
 /** A seat keeps what the application gave it, such as its deck, whoever takes it. */

@@ -6,6 +6,7 @@ import type { MatchRecord } from "../../match/stored.ts";
 import { ReplayWriter } from "../../rules/replay/file.ts";
 import type { FinishedPages } from "../../store/finished.ts";
 import type { Store } from "../../store/store.ts";
+import { FOR_ITS_PLAYERS, journalFor } from "./disclosure.ts";
 import { route, type Route } from "./route.ts";
 
 /** Each holds a run of its journal for as long as its reader takes. */
@@ -39,10 +40,15 @@ export function replayRoute(store: Store): Route {
     path: "/matches/:id/replay",
     name: "getReplay",
     summary: "The replay file of a finished match, in JSON Lines.",
+    token: "optional",
     answer: "text/plain",
-    refusals: { 404: "There is no such match.", 409: "The match is not over." },
-    async handle({ params: { id }, request, response }) {
-      const match = await store.finishedPages(id);
+    refusals: {
+      403: FOR_ITS_PLAYERS,
+      404: "There is no such match.",
+      409: "The match is not over.",
+    },
+    async handle({ player, params: { id }, request, response }) {
+      const match = await journalFor(player, id, store);
       if (!match) {
         if (!(await store.summary(id))) throw new ServerError(404, "There is no such match.");
         throw new ServerError(409, "The match is not over, and its replay would show its secrets.");

@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { authContextOf } from "../../rooms/colyseus/matchmaker.ts";
 import type { Player, RoomServices } from "../../rooms/services.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
-import { FRAME_BYTES } from "../../schema/protocol.ts";
+import { FRAME_BYTES, REFUSED } from "../../schema/protocol.ts";
 
 /** Room for the largest map in a game's options. */
 export const OPTIONS_BYTES = 256 * 1024;
@@ -17,7 +17,10 @@ export interface Operation {
   /** Its `operationId`, which generated clients take for the method's name. */
   name: string;
   summary: string;
-  token?: "needed" | "optional";
+  /** With "unchecked", the handler must check the token itself. */
+  token?: "needed" | "optional" | "unchecked";
+  /** It tells nothing of any player, so it needs no token even where the application has a login. */
+  public?: true;
   query?: z.ZodObject;
   body?: z.ZodType;
   /** A shape of JSON, or the media type of any other answer. */
@@ -72,15 +75,30 @@ export function jsonBody(bytes: number): RequestHandler {
   return json({ limit: bytes, type: () => true });
 }
 
+/** Rejects with a `ServerError` if the request is from nobody who may play here. */
+export function senderOf(
+  request: Request,
+  services: Pick<RoomServices, "identify">,
+): Promise<Player> {
+  const context = authContextOf(request);
+  return services.identify(context.token, context);
+}
+
+/** A refused token is as good as none. One that cannot be checked just now is not. */
+function asNobody(error: unknown): undefined {
+  const code = error instanceof ServerError && error.code;
+  if (code !== REFUSED.badToken && code !== REFUSED.forbidden) throw error;
+}
+
+/** A client that takes nothing of an answer for `silentMs` loses its connection. */
 export function routerOf(
   routes: Route[],
   services: Pick<RoomServices, "identify" | "scheduler">,
+  silentMs: number,
 ): Router {
   async function playerOf(request: Request, { token }: Route): Promise<Player | undefined> {
-    if (token === undefined) return undefined;
-    const context = authContextOf(request);
-    const identifying = services.identify(context.token, context);
-    return token === "needed" ? identifying : identifying.catch(() => undefined);
+    if (token === "needed") return senderOf(request, services);
+    return token === "optional" ? senderOf(request, services).catch(asNobody) : undefined;
   }
 
   const router = Router().use((_request, response, next) => {
@@ -107,7 +125,9 @@ export function routerOf(
       });
       if (typeof each.answer === "string") return;
       // Many answers may be ready at once, and writing one can cost more than finding it.
-      await services.scheduler.run(player?.id ?? "anonymous", () => void response.json(answer));
+      await services.scheduler.run(player?.id ?? "anonymous", () => {
+        response.setTimeout(silentMs).json(answer);
+      });
     });
   }
   return router.use(() => {

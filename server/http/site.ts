@@ -57,7 +57,7 @@ export function siteRoutes(folder: string, previewOf: Previewer, extraHead = "")
       }
       // Relative, so that the site works under any prefix that a proxy gives it.
       const root = "../".repeat(request.path.split("/").length - 2) || "./";
-      const preview = await previewOf(request.params);
+      const preview = await previewOf(request);
       const head = `<base href="${root}" />${preview ? previewTags(preview) : ""}`;
       response.status(status).set("Cache-Control", "no-cache");
       response.send(html.replace(/<base [^>]*>/, () => head + extraHead));

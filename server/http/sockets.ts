@@ -9,10 +9,18 @@ import type { AddressLimiter } from "./address-limits.ts";
 const CONTROL_FRAMES_PER_SECOND = 5;
 const CONTROL_FRAME_BURST = 50;
 const MISDIRECTED = 421;
+const TOKEN_IN_ADDRESS =
+  "a client has put its token in a socket's address, which proxies log. With @colyseus/sdk, give it as an Authorization header and not as auth.token";
 
 /** The checks on a socket that come before any room. */
 export function screenSockets(limiter: AddressLimiter, services: RoomServices): Screen {
+  let warned = false;
   return (socket, request) => {
+    // The stock SDK does this with `auth.token`, whatever matchmaking has answered.
+    if (!warned && request.url?.includes("_authToken=")) {
+      warned = true;
+      services.log.warn({}, TOKEN_IN_ADDRESS);
+    }
     if (!limiter.admitsSocket(request)) {
       return { status: 429, message: "Too many connections from your address." };
     }

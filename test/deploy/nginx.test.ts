@@ -2,9 +2,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Client } from "@colyseus/sdk";
+import { connect, newGuest } from "../../client/index.ts";
 import { program } from "../../loadtest/faults/programs.ts";
 import { accepts, folderFor, freePort, launch } from "../../loadtest/faults/services.ts";
 import { read, ROOT } from "../kit/manual.ts";
+import { race } from "../support/games.ts";
 import { httpDuel } from "../support/http.ts";
 import { needs } from "../support/programs.ts";
 import { useServer } from "../support/rooms.ts";
@@ -21,7 +24,7 @@ const recipes = [...read("docs/deploying.md").matchAll(/^```sh\n([^]*?)^```$/gm)
   .filter((commands) => commands.length > 0);
 
 /** Runs a recipe on a copy of Debian's configuration. Only folders and ports differ. */
-async function follow(commands: string[], upstream: number) {
+async function follow(commands: string[], upstream: number, change = (text: string) => text) {
   const folder = folderFor("nginx");
   const port = await freePort();
   const moved = (text: string) =>
@@ -34,14 +37,14 @@ async function follow(commands: string[], upstream: number) {
   for (const file of [DEBIAN, "/etc/nginx/mime.types"]) cpSync(file, moved(file));
   execFileSync("sh", ["-ec", moved(commands.join("\n"))]);
   for (const file of [moved(DEBIAN), join(folder, "conf.d/roomwright.conf")]) {
-    writeFileSync(file, moved(readFileSync(file, "utf8")));
+    writeFileSync(file, moved(change(readFileSync(file, "utf8"))));
   }
   const spills = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
   const paths = spills.map((name) => `${name}_temp_path ${folder}/${name};`);
   writeFileSync(join(folder, "conf.d/paths.conf"), paths.join("\n"));
   // One process, as if a single worker got every connection.
   const flags = ["-e", "stderr", "-g", "daemon off; master_process off;", "-c", moved(DEBIAN)];
-  return { ...(await launch([program("nginx"), ...flags], () => accepts(port))), port };
+  return { ...(await launch([program("nginx"), ...flags], () => accepts(port))), port, folder };
 }
 
 describe("the manual's recipes for nginx", function () {
@@ -50,7 +53,7 @@ describe("the manual's recipes for nginx", function () {
   before(function () {
     if (!existsSync(DEBIAN)) this.skip();
   });
-  const server = useServer({ trustProxy: ["loopback"] });
+  const server = useServer();
   let fronts: Awaited<ReturnType<typeof follow>>[] = [];
   /** For one process and for a cluster: the site's root, and that of a match's sockets. */
   const roots = () => [
@@ -62,6 +65,28 @@ describe("the manual's recipes for nginx", function () {
     fronts = await Promise.all(recipes.map((commands) => follow(commands, server.port)));
   });
   after(() => Promise.all(fronts.map((front) => front.end())));
+
+  it("need no log format of their own to keep tokens out of the log", async () => {
+    const stock = (text: string) =>
+      text.replace(/^ *(access_log .* roomwright|log_format roomwright .*);$/gm, "");
+    const front = await follow(recipes[0], server.port, stock);
+    fronts.push(front);
+    const url = `http://127.0.0.1:${front.port}`;
+    const [ann, bob] = [await newGuest(url), await newGuest(url)];
+    const match = await connect({ url, token: ann.token }).create(race);
+    const sdk = new Client(url, { headers: { Authorization: `Bearer ${bob.token}` } });
+    await (await sdk.joinById(match.id)).leave();
+    match.leave();
+    const log = () => readFileSync(join(front.folder, "access.log"), "utf8");
+    await until(() => log().match(/\?sessionId=/g)?.length === 2);
+    assert.ok(![ann, bob].some(({ token }) => log().includes(token)), log());
+
+    const warnings = () => server.logs.filter((line) => line.includes("not as auth.token"));
+    assert.deepEqual(warnings(), []);
+    const careless = await sdkGuest(url);
+    await Promise.all([careless.create("race"), careless.create("race")]);
+    assert.equal(warnings().length, 1);
+  });
 
   it(`hold ${PLAYERS} players each`, async () => {
     const { token } = await sdkGuest(server.url);

@@ -37,7 +37,7 @@ async function leaveAsleep() {
   await rooms[0].request("move", { move: { x: 0, y: 0, z: 0 } });
   await rooms[0].request("chat", { text: "Till tomorrow 🌙" });
   await Promise.all(rooms.map((room) => room.leave()));
-  const { token } = await early.service.guests.revoke(players[1]);
+  const { token } = await early.service.guests.revoke(players[1].token);
   await until(async () => (await early.service.store.asleep(1)).length > 0);
   await early.stop();
   return { id, token, revokedToken: players[1].token };

@@ -53,11 +53,13 @@ describe("limits", () => {
       return statuses.join();
     };
     const limits = { guestsPerMinute: 1 };
-    await serve({ limits });
+    const hints = () => server.logs.filter((line) => line.includes("share one address's limits"));
+    await serve({ limits, trustProxy: ["none"] });
     assert.equal(await guestsFrom(["192.0.2.1", "192.0.2.2"]), "200,429");
+    assert.match(hints().join(), /add --trust-proxy 127\.0\.0\.1"/);
     assert.match((await post("/api/guests")).error, /Too many new guests from your address/);
     await server.stop();
-    await serve({ limits, trustProxy: ["loopback"] });
+    await serve({ limits });
     assert.equal(
       await guestsFrom(["192.0.2.1", "192.0.2.2", "192.0.2.3, 192.0.2.1"]),
       "200,200,429",
@@ -66,6 +68,11 @@ describe("limits", () => {
       await guestsFrom(["2001:db8::1", "2001:db8::2", "::ffff:192.0.2.2"]),
       "200,429,429",
     );
+    assert.deepEqual(hints(), []);
+    // A proxy that does not say whom it speaks for.
+    for (let more = 0; more < 3; more++) await post("/api/guests");
+    assert.equal(hints().length, 1);
+    assert.match(hints()[0], /have it set X-Forwarded-For"/);
     await assert.rejects(testServer({ trustProxy: ["nginx"] }), /--trust-proxy: .*nginx/);
   });
 
@@ -89,7 +96,7 @@ describe("limits", () => {
   });
 
   it("hold an address to its connections", async () => {
-    await serve({ limits: { connectionsPerAddress: 3 } });
+    await serve({ limits: { connectionsPerAddress: 3 }, trustProxy: ["none"] });
     const connections = Array.from({ length: 5 }, () =>
       connectTcp(server.port, "127.0.0.1").resume(),
     );

@@ -51,8 +51,12 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
     await store.rename(player, "New");
     await play("b");
     await restart();
-    const revoked = { ...(await store.revoke(player, name)) };
-    assert.deepEqual(revoked, { id: player, name: "New", generation: 1 });
+    const holder = { id: player, name, generation: 0 };
+    for (let again = 0; again < 2; again++) {
+      const revoked = { ...(await store.revoke(holder, "receipt")) };
+      assert.deepEqual(revoked, { id: player, name: "New", generation: 1 });
+    }
+    assert.equal(await store.revoke(holder, "another"), undefined);
     assert.equal((await store.rename(player, "Newer")).generation, 1);
     assert.equal((await store.rankingsOf(player))[0].name, "Newer");
     assert.equal(await store.nameOf("nobody"), undefined);

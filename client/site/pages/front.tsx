@@ -6,7 +6,7 @@ import { api, listGames } from "../data/api.ts";
 import { useCell } from "../data/cell.ts";
 import { Picture } from "../parts/game-parts.tsx";
 import { Doorway, Icon } from "../parts/icon.tsx";
-import { identity } from "../identity/identity.ts";
+import { identity, readersToken } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
 import { playsAtOnce, useStarter } from "../lobby/starter.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
@@ -75,7 +75,7 @@ export function FrontPage(): VNode {
   const token = useCell(identity)?.token;
   const { value: games, error } = useLoad(listGames, []);
   const mine = useLoad(
-    async () => (token ? api<Me>("me", { token }) : undefined),
+    async () => (token === undefined ? undefined : api<Me>("me", { token: await readersToken() })),
     [token],
     UNFINISHED_EVERY_MS,
   );

@@ -51,10 +51,16 @@ async function openReplay(
     return <StoredResult summary={summary} title={info?.title ?? summary.game} why={why} />;
   }
   const [replay, view, page] = await Promise.all([
-    loadReplay(summary.id),
+    loadReplay(summary.id).catch((error: unknown) => {
+      if (codeOf(error) !== REFUSED.forbidden) throw error;
+      return messageOf(error);
+    }),
     loadView(game),
     pageFor(summary.id),
   ]);
+  if (typeof replay === "string") {
+    return <StoredResult summary={summary} title={info.title} why={replay} withheld />;
+  }
   if (!replay.entries.some(({ type }) => type === "start")) return <ClosedTable game={info} />;
   try {
     const match = new ShownReplay(game, replay);

@@ -2,12 +2,11 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo, MatchSummary, Profile, Ranking } from "../../../schema/api.ts";
-import { REFUSED } from "../../../schema/protocol.ts";
 import type { PageProps } from "../shell/router.ts";
-import { api, codeOf, listGames } from "../data/api.ts";
+import { api, listGames } from "../data/api.ts";
 import { useCell } from "../data/cell.ts";
 import { Doorway, Icon } from "../parts/icon.tsx";
-import { identity } from "../identity/identity.ts";
+import { identity, readersToken } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
 import { MatchRow, RatingChange } from "../parts/match-list.tsx";
 import { toast } from "../shell/messages.tsx";
@@ -19,13 +18,7 @@ import { GiveIdentity, TakeIdentity } from "../identity/identity-link.tsx";
 /** The player's own token adds their private matches. A stale one adds nothing. */
 async function fetchProfile(id: string, before?: number): Promise<Profile> {
   const path = `players/${id}${before === undefined ? "" : `?before=${before}`}`;
-  const guest = identity.get();
-  try {
-    return await api<Profile>(path, { token: guest?.id === id ? guest.token : undefined });
-  } catch (error) {
-    if (codeOf(error) === REFUSED.badToken) return api<Profile>(path);
-    throw error;
-  }
+  return api<Profile>(path, { token: await readersToken() });
 }
 
 function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { GameInfo, ListedMatch } from "../../../schema/api.ts";
-import { api } from "../data/api.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
+import { api, codeOf } from "../data/api.ts";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
 import { MatchRow } from "../parts/match-list.tsx";
@@ -45,6 +46,9 @@ function Row({
 export function PublicMatches({ games }: { games: GameInfo[] }): VNode {
   const path = games.length === 1 ? `matches?game=${games[0].name}` : "matches";
   const { value: listed, error } = useLoad(() => api<ListedMatch[]>(path), [path], POLL_EVERY_MS);
+
+  if (codeOf(error) === REFUSED.badToken)
+    return <p class="empty">Sign in to see who is playing.</p>;
 
   function list(title: string, empty: string, joins: boolean): VNode {
     const rows = (listed ?? []).flatMap((match) => {

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { messageOf } from "../../../rules/text/refusal.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
 import { codeOf } from "../data/api.ts";
 import { Doorway } from "../parts/icon.tsx";
 
@@ -63,8 +64,20 @@ function Trouble({ error }: { error: unknown }): VNode {
   );
 }
 
+function SignedOut(): VNode {
+  useTitle("Sign in");
+  return (
+    <DeadEnd title="Sign in first" text="This page is for those who are signed in.">
+      <button class="button primary" onClick={() => location.reload()}>
+        I have signed in
+      </button>
+    </DeadEnd>
+  );
+}
+
 /** Stands in for a page that is still loading, or that failed to. */
 export function Pending({ error, text }: { error: unknown; text?: string }): VNode {
   if (error === undefined) return <Loading text={text} />;
+  if (codeOf(error) === REFUSED.badToken) return <SignedOut />;
   return codeOf(error) === 404 ? <NotFound text={messageOf(error)} /> : <Trouble error={error} />;
 }

@@ -60,7 +60,10 @@ describe("an application's hooks", () => {
       assert.deepEqual((await http("ann").join(id)).view.own, { data });
       assert.equal((await http("cat").join(id)).reason, "matchFull");
       await http("ann").move(id, {});
-      const file = await (await fetch(`${server.url}/api/matches/${id}/replay`)).text();
+      const headers = { authorization: "Bearer ann" };
+      const file = await (
+        await fetch(`${server.url}/api/matches/${id}/replay`, { headers })
+      ).text();
       const joins = parseReplayFile(file).entries.filter(({ type }) => type === "join");
       assert.deepEqual(
         joins.map((entry: any) => entry.data),

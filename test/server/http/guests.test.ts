@@ -49,6 +49,23 @@ describe("a guest", () => {
     assert.equal(room.state.seats[0].name, "Eva");
   });
 
+  it("gets a revocation's lost reply again by its key, which a thief of the token lacks", async () => {
+    const { token } = await sdkGuest(server.url);
+    const key = "a secret of the owner's";
+    const revoke = (used: string, body?: object) => api("POST", "me/revoke", used, body);
+    const replies = await Promise.all([revoke(token, { key }), revoke(token, { key })]);
+    const fresh = await revoke(token, { key });
+    assert.deepEqual(replies, [fresh, fresh]);
+    assert.equal((await api("GET", "me", fresh.token)).id, fresh.id);
+    for (const body of [undefined, { key: "a guess of the thief's" }]) {
+      assert.equal((await revoke(token, body)).error, TOKEN_REVOKED);
+    }
+    assert.equal((await revoke(token, { key: "short" })).code, 400);
+    assert.equal((await revoke("forged", { key })).code, 401);
+    await revoke(fresh.token, { key });
+    assert.equal((await revoke(token, { key })).error, TOKEN_REVOKED);
+  });
+
   it("has a page from their first seat on, without their private matches", async () => {
     const { guests, rooms } = await startedMatch(server.url, "race", 2, { private: true });
     const { id } = guests[1];

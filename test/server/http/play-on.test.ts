@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { liarsDice } from "../../../examples/liars-dice/game.ts";
 import { tictactoe, wolf } from "../../../games/index.ts";
+import { Machine } from "../../../rules/machine.ts";
 import { checkReplay } from "../../../rules/replay/check.ts";
 import { parseReplayFile } from "../../../rules/replay/file.ts";
 import { ReplayPlayer } from "../../../rules/replay/player.ts";
+import { httpAs } from "../../support/http.ts";
 import { sdkAs, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { testServer } from "../../support/server.ts";
 import { tempFolder } from "../../support/temp-folder.ts";
@@ -32,6 +35,7 @@ describe("playing on from a replay", () => {
     }
     cube = id;
   });
+  afterEach(() => mock.restoreAll());
   after(() => server.stop());
 
   it("starts an unrated match there, which survives a restart and replays by itself", async () => {
@@ -91,6 +95,41 @@ describe("playing on from a replay", () => {
     await until(() => stateOf(next.id).turns > 5);
   });
   const guestAt = (id) => sdkAs(server.url, guest).joinById(id);
+
+  it("asks the rules nothing about a moment past the end", async () => {
+    const steps = mock.method(Machine.prototype, "apply");
+    assert.match((await playOn(cube, { step: 1e9, seat: 0 })).error, /over by then/);
+    assert.equal(steps.mock.calls.filter(({ arguments: [{ type }] }) => type === "join").length, 0);
+  });
+
+  it("stops once its caller has gone, and opens nothing", async () => {
+    const { store, roomServices } = server.service;
+    const open = store.finishedPages.bind(store);
+    const caller = new AbortController();
+    const connections = [];
+    server.colyseus.transport.server.once("request", ({ socket }) => connections.push(socket));
+    let read = 0;
+    mock.method(store, "finishedPages", async (id) => {
+      const match = await open(id);
+      async function* pages() {
+        caller.abort();
+        await until(() => connections[0].closed);
+        try {
+          for await (const page of match.pages) for (const entry of page) yield (read++, [entry]);
+        } finally {
+          mock.restoreAll();
+        }
+      }
+      return { ...match, pages: pages() };
+    });
+    const rooms = roomServices.rooms.size;
+    const body = { step: 6, seat: 0 };
+    const { call } = httpAs(server.url, guest.token);
+    await assert.rejects(call("POST", `/matches/${cube}/play-on`, body, caller.signal));
+    await until(() => read > 0);
+    assert.equal((await playOn(cube, body)).status, 200);
+    assert.ok(read === 1 && roomServices.rooms.size <= rooms + 1);
+  });
 
   it("refuses a match that is not over, a moment past its end, and a bad request", async () => {
     const { id: live } = await startedMatch(server.url, "liars-dice", 2);

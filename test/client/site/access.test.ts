@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { buildSite } from "../../support/browser.ts";
+import { httpAs } from "../../support/http.ts";
+import { sdkAs } from "../../support/sdk.ts";
+import { testServer } from "../../support/server.ts";
+import { tempFolder } from "../../support/temp-folder.ts";
+import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
+
+describe("who a browser is, and what it may see", function () {
+  this.timeout(180_000);
+  const own = { data: tempFolder(), hooks: { seatData: () => ({ deck: ["secret"] }) } };
+  const site = useSite(own);
+  async function restart(settings: object) {
+    const { port } = site.server;
+    await site.server.stop();
+    site.server = await testServer({ site: await buildSite(), port, ...settings });
+  }
+  const isCalled = (page, name: string) => page.locator(".masthead").getByText(name).waitFor();
+
+  it("plays as before once the right store is back", async () => {
+    const page = await site.newPage(await site.guest("Ann"));
+    await restart({});
+    await page.goto("/");
+    await page.click("[data-game=oneleft] >> text=Invite friends");
+    await sees(page, "This server no longer knows Ann");
+    await sees(page, "Free seat");
+    await page.goto("about:blank");
+    await restart(own);
+    await page.goto("/");
+    await sees(page, "You play as Ann again.");
+    await isCalled(page, "Ann");
+  });
+
+  it("is not locked out by a revocation whose reply is lost", async () => {
+    const guest = await site.guest("Bob");
+    const page = await site.newPage(guest);
+    await page.goto(`/p/${guest.id}`);
+    await page.route("**/me/revoke", (route) => route.fetch().then(() => route.abort()), {
+      times: 1,
+    });
+    await button(page, "Play on another device").click();
+    await button(page, "Sign out other devices").click();
+    await button(page, "Yes, sign them out").click();
+    await sees(page, "The server does not answer");
+    assert.equal((await httpAs(site.server.url, guest.token).call("GET", "/me")).status, 401);
+    await page.goto("/");
+    await page.click("[data-game=oneleft] >> text=Invite friends");
+    await sees(page, "Free seat");
+    await isCalled(page, "Bob");
+  });
+
+  it("shows a replay with seat data to its players, and to others the result", async () => {
+    const guests = [await site.guest("Cat"), await site.guest("Dan")];
+    const { id } = await cubeMatch(guests, 7);
+    const [player, stranger] = [await site.newPage(guests[1]), await site.newPage()];
+    await stranger.goto(`/m/${id}`);
+    await sees(stranger, "Cat wins");
+    await sees(stranger, "only they can open it");
+    await player.goto(`/m/${id}?t=1`);
+    const [download] = await Promise.all([
+      player.waitForEvent("download"),
+      player.click("text=Download"),
+    ]);
+    assert.match(readFileSync(await download.path(), "utf8"), /"deck":\["secret"\]/);
+  });
+
+  it("works behind an application's login, for those who are signed in", async () => {
+    const page = await site.newPage(await site.guest("Eve"));
+    function identify({ token, headers }) {
+      const id = token ?? /session=(\w+)/.exec(headers.get("cookie") ?? "")?.[1];
+      return id?.startsWith("user") ? { id, name: `Name of ${id}` } : undefined;
+    }
+    await restart({ hooks: { ...own.hooks, identify } });
+    const { url } = site.server;
+    const users = ["user1", "user2"].map((id) => sdkAs(url, { id, name: "", token: id }));
+    const { id } = await cubeMatch(users, 7);
+    await page.goto("/");
+    await sees(page, "Sign in to see who is playing.");
+    await page.goto(`/m/${id}?t=1`);
+    await sees(page, "Sign in first");
+    await page.context().addCookies([{ name: "session", value: "user1", url }]);
+    await button(page, "I have signed in").click();
+    await drawn(page);
+    await page.goto("/");
+    await page.click("[data-game=oneleft] >> text=Invite friends");
+    await isCalled(page, "Name of user1");
+    await page.goto("about:blank");
+    await restart(own);
+    await page.goto("/");
+    await isCalled(page, "Eve");
+  });
+});
