@@ -30,6 +30,21 @@ export function newRecorder(sample: Sample): Recorder {
   };
 }
 
+/** Makes a move, and resolves to its refusal if there is one. */
+export type Send = (move: unknown) => Promise<string | undefined>;
+
+interface Manner {
+  level: Level;
+  recorder: Recorder;
+  /** An eager player who may move as the match starts hardly thinks about that move. */
+  eager: boolean;
+  send?: Send;
+}
+
+export function isLive({ link }: LiveMatch): boolean {
+  return link === "online" || link === "reconnecting";
+}
+
 /** Log-normal, as people's reaction times are. */
 function thinkTime(meanMs: number): number {
   const normal =
@@ -43,6 +58,7 @@ export class Player {
   readonly #fixture: Fixture;
   readonly #level: Level;
   readonly #recorder: Recorder;
+  readonly #send: Send;
   readonly #memory = {};
   /** Moves or inputs, oldest first. */
   #unconfirmed: { number: number; dueAt: number; sentAt: number }[] = [];
@@ -52,13 +68,13 @@ export class Player {
   #resting = false;
   #eager: boolean;
 
-  /** An `eager` player who may move as the match starts hardly thinks about that move. */
-  constructor(match: LiveMatch, fixture: Fixture, level: Level, recorder: Recorder, eager = false) {
-    this.#eager = eager;
+  constructor(match: LiveMatch, fixture: Fixture, { level, recorder, eager, send }: Manner) {
     this.match = match;
     this.#fixture = fixture;
     this.#level = level;
     this.#recorder = recorder;
+    this.#eager = eager;
+    this.#send = send ?? ((move) => match.move(move));
     match.onChange(() => this.#changed());
     this.#changed();
   }
@@ -135,7 +151,7 @@ export class Player {
     const dueAt = plannedAt + (performance.now() - began);
     const changes = this.#changes;
     this.#unconfirmed = [{ number: 0, dueAt, sentAt: performance.now() }];
-    const refusal = await match.move(move);
+    const refusal = await this.#send(move);
     const now = performance.now();
     const { sample } = this.#recorder;
     if (this.#unconfirmed.pop()) {

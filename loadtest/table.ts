@@ -7,13 +7,14 @@ import type { Link } from "../client/net/link.ts";
 import { LiveMatch } from "../client/net/live-match.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Fixture, Plan } from "./plan.ts";
-import { Player, type Recorder } from "./player.ts";
+import { isLive, Player, type Recorder, type Send } from "./player.ts";
 import { countBytes } from "./wire.ts";
 
 const TOO_MANY_REQUESTS = 429;
 /** A move or a join that takes longer than this is an error. */
 const PATIENCE_MS = 10_000;
 const RETRY_MS = 1000;
+const ASK_AGAIN_MS = 200;
 const POLL_MS = 20;
 /** Of those who go: the others come back to their seats after up to `MAX_AWAY_MS`. */
 const QUITTERS = 1 / 3;
@@ -25,9 +26,13 @@ export interface Hall {
   recorder: Recorder;
   /** The server turns requests away for their rate, so going on would measure nothing. */
   rateLimited(message: string): void;
+  /** The players resign a match that has lasted this long. */
+  matchMs?: number;
+  /** Is told of each connection, the host's with index 0, and makes its moves. */
+  witness?(match: LiveMatch, index: number): Send;
 }
 
-/** A group of players who play one match after another. */
+/** A group of players who play one match after another: the load test's, and the fault run's. */
 export class Table {
   readonly players = new Set<Player>();
   /** Resolves once the table has been closed and its players have gone. */
@@ -39,6 +44,7 @@ export class Table {
   readonly #closing = new AbortController();
   /** When each unanswered join began. */
   readonly #joining = new Set<{ since: number }>();
+  readonly #connections = new Set<LiveMatch>();
   #played = 0;
 
   constructor(hall: Hall, fixture: Fixture) {
@@ -51,6 +57,12 @@ export class Table {
   /** The players wait for their answers, resign and go. */
   close(): void {
     this.#closing.abort();
+  }
+
+  /** The players go at once, whatever they wait for. */
+  abandon(): void {
+    this.close();
+    this.#leave();
   }
 
   /** Counts as errors the moves and joins that have waited too long. */
@@ -71,13 +83,18 @@ export class Table {
   async #run(): Promise<void> {
     while (!this.#closing.signal.aborted) {
       try {
-        await this.#playMatch();
+        await this.#playMatch().finally(() => this.#leave());
         this.#played++;
       } catch (error) {
         this.#noteFailure(error);
         await this.#pause(RETRY_MS);
       }
     }
+  }
+
+  #leave(): void {
+    for (const match of this.#connections) match.leave();
+    this.#connections.clear();
   }
 
   async #playMatch(): Promise<void> {
@@ -93,12 +110,11 @@ export class Table {
     const matches = [host, ...others.flatMap((each) => ("value" in each ? each.value : []))];
     const failure = others.find((each) => each.status === "rejected");
     if (failure) {
-      await Promise.all(matches.map(resignAndGo));
+      await Promise.all(matches.map(resign));
       throw failure.reason;
     }
     const playing = Promise.all(matches.map((match, index) => this.#attend(match, index)));
-    // Matchmaking may have filled and started a public match already, so a refusal is no fault.
-    if (players < host.maxSeats) void host.hosting?.start();
+    if (players < host.maxSeats) void start(host);
     const outcome = (await playing).find((match) => match.outcome)?.outcome;
     if (outcome?.halted) this.#hall.recorder.fail(`a match ended as ${outcome.reason}`);
     else if (outcome && !this.#closing.signal.aborted) this.#hall.recorder.sample.finished++;
@@ -108,24 +124,24 @@ export class Table {
   async #attend(first: LiveMatch, index: number): Promise<LiveMatch> {
     const { plan, recorder } = this.#hall;
     for (let match = first; ;) {
-      const player = new Player(
-        match,
-        this.#fixture,
-        plan.level,
-        recorder,
-        this.#played === 0 && match === first,
-      );
+      const eager = this.#played === 0 && match === first;
+      const send = this.#hall.witness?.(match, index);
+      const player = new Player(match, this.#fixture, { level: plan.level, recorder, eager, send });
       this.players.add(player);
       const wanders = await this.#stay(match);
       player.rest();
       while (player.waitingSince !== undefined) await sleep(POLL_MS);
       this.players.delete(player);
-      if (!wanders || Math.random() < QUITTERS) {
-        if (wanders) this.#tokens[index] = undefined;
-        await resignAndGo(match);
+      const quits = !wanders || Math.random() < QUITTERS;
+      if (quits) await resign(match);
+      // Who has not wandered off stays until all have resigned, and so hears the result.
+      if (!wanders) return match;
+      match.leave();
+      this.#connections.delete(match);
+      if (quits) {
+        this.#tokens[index] = undefined;
         return match;
       }
-      match.leave();
       await this.#pause(Math.random() * MAX_AWAY_MS);
       try {
         match = await this.#enter(index, (link) => link.join(first.id, false));
@@ -138,7 +154,7 @@ export class Table {
 
   /** Resolves to false when there is no more to play, and to true if the player wanders off first. */
   #stay(match: LiveMatch): Promise<boolean> {
-    const { plan, recorder } = this.#hall;
+    const { plan, recorder, matchMs } = this.#hall;
     const { signal } = this.#closing;
     return new Promise((resolve) => {
       let link = "online";
@@ -146,12 +162,13 @@ export class Table {
         if (match.link !== link && match.link === "reconnecting") recorder.fail("connection lost");
         link = match.link;
         if (link === "flooding") this.#hall.rateLimited("It closed a socket for sending too fast.");
-        const closed = link !== "online" && link !== "reconnecting";
+        const closed = !isLive(match);
         if (closed && match.phase !== "over") recorder.fail(`the server closed a socket: ${link}`);
         if (closed || signal.aborted || match.phase === "over") end(false);
       };
       const end = (wanders: boolean): void => {
         clearTimeout(timer);
+        clearTimeout(limit);
         stopListening();
         signal.removeEventListener("abort", check);
         resolve(wanders);
@@ -159,6 +176,7 @@ export class Table {
       const stayMs = -Math.log(1 - Math.random()) * 1000 * (plan.churnSeconds ?? 0);
       const wander = (): void => void (match.phase === "lobby" ? timer?.refresh() : end(true));
       const timer = plan.churnSeconds === undefined ? undefined : setTimeout(wander, stayMs);
+      const limit = matchMs === undefined ? undefined : setTimeout(() => end(false), matchMs);
       const stopListening = match.onChange(check);
       signal.addEventListener("abort", check);
       check();
@@ -173,6 +191,7 @@ export class Table {
       const token = (this.#tokens[index] ??= (await newGuest(plan.url)).token);
       const endpoint = new CountingEndpoint(plan.url, token, recorder);
       const match = await LiveMatch.open(endpoint, this.#fixture.game, enter);
+      this.#connections.add(match);
       recorder.sample.joins++;
       recorder.sample.join.push(performance.now() - join.since);
       return match;
@@ -200,10 +219,25 @@ export function causeOf(error: unknown): string {
   return cause?.code ?? messageOf(cause ?? error);
 }
 
+/** Asks until it is done, is no longer needed, or the link has ended: the server may be in trouble. */
+async function insist(
+  match: LiveMatch,
+  isNeeded: () => boolean,
+  ask: () => Promise<string | undefined> | undefined,
+): Promise<void> {
+  while (isLive(match) && isNeeded() && (await ask()) !== undefined) await sleep(ASK_AGAIN_MS);
+}
+
+function start(host: LiveMatch): Promise<void> {
+  const isNeeded = (): boolean => host.phase === "lobby";
+  return insist(host, isNeeded, () => host.hosting?.start());
+}
+
 /** Leaves no match behind for the server to keep. */
-async function resignAndGo(match: LiveMatch): Promise<void> {
-  if (match.phase !== "over" && match.link === "online") await match.resign();
-  match.leave();
+function resign(match: LiveMatch): Promise<void> {
+  const isNeeded = (): boolean =>
+    match.phase !== "over" && match.seat !== undefined && !match.seats[match.seat].out;
+  return insist(match, isNeeded, () => match.resign());
 }
 
 class CountingEndpoint extends Endpoint {

@@ -4,17 +4,25 @@ import type { Game } from "../../rooms/game.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import type { Random } from "../../rules/random.ts";
 import { LEASE_MS } from "../../store/postgres/lease.ts";
+import { fixturesOf, type Plan } from "../plan.ts";
+import { newRecorder } from "../player.ts";
+import { Table, type Hall } from "../table.ts";
+import { emptySample } from "../tally.ts";
 import { check, readLedger, type Ledger, type Transcript } from "./checker.ts";
 import { deploy, type Deployment, type LogLine } from "./deployment.ts";
 import { ask, startPostgres, startRedis, type Service } from "./services.ts";
-import { Table } from "./tables.ts";
+import { witness } from "./witness.ts";
 
 const KINDS = ["kill", "pause", "drop", "redis", "postgres"] as const;
 const PROCESSES = 3;
+const PLAYERS = 2;
 const AT_ONCE = 2;
 /** Each fault waits for this many moves a table since the last began, so that it strikes live play. */
 const MOVES_BETWEEN = 6;
 const PATIENCE_MS = 90_000;
+const THINK_MS = 150;
+/** Players then resign, so that results and ratings are written often. */
+const MATCH_MS = 25_000;
 
 interface FaultSettings {
   seed: string;
@@ -49,19 +57,14 @@ export async function runFaults(settings: FaultSettings): Promise<FaultReport> {
   const [redis, postgres] = await Promise.all([startRedis(), startPostgres()]);
   const places = { database: postgres.url, redis: redis.url };
   const site = await deploy({ ...places, processes: PROCESSES, flags: ["--no-rate-limits"] });
-  const tables = games.flatMap((game) =>
-    Array.from(
-      { length: settings.tablesPerGame },
-      (_, i) => new Table(game, settings.seed, game.name, i),
-    ),
-  );
-  const told = (): Transcript[] => tables.flatMap((table) => table.transcripts);
-  const moves = (): number => told().reduce((sum, each) => sum + each.moves.length, 0);
+  const transcripts: Transcript[] = [];
+  const moves = (): number => transcripts.reduce((sum, each) => sum + each.moves.length, 0);
+  let tables: Table[] = [];
   try {
     if (settings.sabotage) await freezeEpochs(postgres.url);
-    const playing = Promise.all(tables.map((table) => table.play(site.url)));
+    tables = await openTables(site.url, games, settings.tablesPerGame, transcripts);
     const stalls: string[] = [];
-    if (!(await soon(() => tables.every((table) => table.transcripts.length > 0)))) {
+    if (!(await soon(() => transcripts.length >= PLAYERS * tables.length))) {
       throw new Error("play never began");
     }
 
@@ -82,10 +85,11 @@ export async function runFaults(settings: FaultSettings): Promise<FaultReport> {
       );
     }
     await Promise.all(underWay.values());
-    for (const table of tables) table.closing = true;
+    for (const table of tables) table.close();
+    const playing = Promise.all(tables.map(({ done }) => done));
     await Promise.race([playing, sleep(PATIENCE_MS, undefined, { ref: false })]);
 
-    const [ledger, transcripts] = [await readLedger(postgres.url), told()];
+    const ledger = await readLedger(postgres.url);
     const rules = Object.fromEntries(games.map((game) => [game.name, game.rules]));
     const played = ledger.matches.filter(({ id }) => transcripts.some(({ match }) => match === id));
     return {
@@ -99,10 +103,40 @@ export async function runFaults(settings: FaultSettings): Promise<FaultReport> {
       transcripts,
     };
   } finally {
-    for (const table of tables) table.leave();
+    for (const table of tables) table.abandon();
     await site.remove();
     await Promise.all([redis.remove(), postgres.remove()]);
   }
+}
+
+/** The load test's own tables, whose players add what they are told to `transcripts`. */
+async function openTables(
+  url: string,
+  games: Game[],
+  perGame: number,
+  transcripts: Transcript[],
+): Promise<Table[]> {
+  const names = games.map(({ name }) => name);
+  const plan: Plan = {
+    url,
+    games: names,
+    players: PLAYERS,
+    thinkMs: THINK_MS,
+    level: "easy",
+    rated: true,
+  };
+  const hall: Hall = {
+    plan,
+    // Errors are expected here, and nothing is timed.
+    recorder: newRecorder(emptySample()),
+    rateLimited: () => {},
+    matchMs: MATCH_MS,
+    witness: (match, index) => witness(match, index === 0, (told) => transcripts.push(told)),
+  };
+  const fixtures = await fixturesOf(plan);
+  return fixtures.flatMap((fixture) =>
+    Array.from({ length: perGame }, () => new Table(hall, fixture)),
+  );
 }
 
 /** Each five faults have one of every kind. */

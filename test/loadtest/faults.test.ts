@@ -34,7 +34,9 @@ describe("a short fault run", function () {
     for (const [name, finding, damage] of damages) {
       it(name, () => {
         const ledger = structuredClone(report.ledger);
-        const { match } = report.transcripts.find(({ moves }) => moves.length > 0)!;
+        const { match } = report.transcripts.find(
+          ({ moves, outcomes }) => moves.length > 0 && outcomes.length > 0,
+        )!;
         damage(ledger.matches.find(({ id }) => id === match)!);
         const told = report.transcripts.filter((transcript) => transcript.match === match);
         assert.match(check(ledger, told, rules).join("\n"), finding);
