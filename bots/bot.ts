@@ -1,12 +1,13 @@
 import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../rules/contract.ts";
-import { isRealTime, versionOf } from "../rules/contract.ts";
-import { sameData } from "../rules/data.ts";
+import { isRealTime } from "../rules/contract.ts";
 import { keyOfLabels } from "../rules/fairness.ts";
 import { someMovesFor } from "../rules/flow/question.ts";
 import { randomMoveFrom } from "../rules/imagine.ts";
 import type { Level } from "../rules/journal.ts";
-import { Machine } from "../rules/machine.ts";
+import type { Machine } from "../rules/machine.ts";
 import { randomFrom, type Random } from "../rules/random.ts";
+import { isOpen } from "../rules/secrets.ts";
+import { settled } from "../rules/mistakes.ts";
 import { initialState, type MatchState } from "../rules/state.ts";
 import { turnMoves } from "../rules/waits/wait.ts";
 import { MAX_MOVES } from "./playout.ts";
@@ -61,27 +62,10 @@ export function hasBot({ rules, bot }: Playable): boolean {
   return bot === undefined ? !isRealTime(rules) && rules.moves !== undefined : bot !== false;
 }
 
-/** Whether its bots play differently at each level. The stock bot does so only where it searches. */
-export function hasLevels(game: Playable, options: unknown): boolean {
-  if (game.bot || !hasBot(game)) return Boolean(game.bot);
-  const { rules } = game;
-  if (rules.scramble || rules.own) return rules.scramble !== undefined;
-  // Only a world can show whether `shared` is all of it.
-  const machine = new Machine(rules, { game: "", version: versionOf(rules), options, secret: "" });
-  for (let seat = 0; seat < Math.max(1, machine.range.min); seat++) {
-    machine.apply({ type: "join", player: String(seat), name: "" });
-  }
-  machine.apply({ type: "start" });
-  try {
-    return canSearch(rules, machine.state.world, machine.view("public")!);
-  } catch {
-    // Rules that cannot start fail in their first match, where the log says why.
-    return false;
-  }
-}
-
-function canSearch(rules: Rules, world: unknown, { shared }: View): boolean {
-  return rules.scramble !== undefined || (!rules.own && sameData(shared, world));
+/** Whether its bots play differently at each level. The stock bot does so only where it may search. */
+export function hasLevels(game: Playable): boolean {
+  const { scramble, own, secrets } = game.rules;
+  return hasBot(game) && (Boolean(game.bot) || scramble !== undefined || !(secrets ?? own));
 }
 
 export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: Level): BotTask {
@@ -98,21 +82,34 @@ export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: 
     },
   };
   if (state.wait?.dueAt !== undefined) task.msLeft = state.wait.dueAt - state.at;
-  if (!bot && state.wait && canSearch(rules, state.world, view)) task.state = withoutKey(state);
+  if (!bot && state.wait && (rules.scramble || isOpen(rules, state)))
+    task.state = withoutKey(state);
   return task;
 }
 
 /** Only what a playout needs, so that nothing which is added to the state reaches a bot unseen. */
 function withoutKey(state: MatchState): MatchState {
-  const { phase, world, flow, wait, clock, turns, at, startedAt } = state;
-  const seats = state.seats.map(({ out, data }) => ({
+  const { legacy, phase, world, flow, wait, clock, turns, at, startedAt } = state;
+  const seats = state.seats.map(({ name, takenAs = name, out, data }) => ({
     player: "",
-    name: "",
+    name: takenAs,
     out,
     data,
     moveIds: [],
   }));
-  return { ...initialState(), phase, seats, world, flow, wait, clock, turns, at, startedAt };
+  return {
+    ...initialState(),
+    legacy,
+    phase,
+    seats,
+    world,
+    flow,
+    wait,
+    clock,
+    turns,
+    at,
+    startedAt,
+  };
 }
 
 /** Whether the task is long enough to keep off the event loop. */
@@ -137,7 +134,7 @@ export function think(
       return (random ??= randomOf(task));
     },
   };
-  if (game.bot) return game.bot.move(view, turn);
+  if (game.bot) return settled("The bot's move", game.bot.move(view, turn));
   if (game.bot === false) throw new TypeError("this game has turned its bots off");
   if (!hasBot(game)) throw new TypeError("this game has no bot: give it one, or list its moves");
   const rules = game.rules as TurnRules;

@@ -1,8 +1,8 @@
 import type { Seat, TurnRules } from "../rules/contract.ts";
-import { sameData, throughJson } from "../rules/data.ts";
 import { copier, randomMove, someMoves } from "../rules/imagine.ts";
-import { randomFrom, randomWith, type Random } from "../rules/random.ts";
+import { randomFrom, type Random } from "../rules/random.ts";
 import { Referee } from "../rules/referee.ts";
+import { isOpen } from "../rules/secrets.ts";
 import { seatsIn, type FinalOutcome, type MatchState } from "../rules/state.ts";
 
 /** An imagined match that runs longer counts as a draw, so that endless games can be searched. */
@@ -43,7 +43,7 @@ export function imagine(
   const dice = { key: key.join(""), position: 0 };
   const copyNodes = 1 + JSON.stringify([state.world, state.flow]).length / CHARACTERS_PER_NODE;
   const copy = imaginedBy(rules, state, seat);
-  const hasSecrets = hidesAnything(rules, state.world, seat, random);
+  const hasSecrets = !isOpen(rules, state);
   return {
     rules,
     seat,
@@ -55,24 +55,6 @@ export function imagine(
     copyNodes,
     nodes: 0,
   };
-}
-
-/** An open game may have an empty `scramble`, to say that what `shared` leaves out is no secret. */
-function hidesAnything(rules: TurnRules, world: unknown, seat: Seat, random: Random): boolean {
-  if (!rules.scramble || rules.own) return rules.scramble !== undefined;
-  const copy = throughJson(world);
-  let drew = false;
-  const watched = randomWith(
-    (below) => ((drew = true), random.int(below)),
-    () => ((drew = true), random.float()),
-  );
-  try {
-    rules.scramble(copy, seat, watched);
-    return drew || !sameData(copy, world);
-  } catch {
-    // The playouts report it.
-    return true;
-  }
 }
 
 /** Returns a function that makes copies of the match as it might be, for all that the seat knows. */

@@ -1,3 +1,4 @@
+import type { Rules } from "../rules/contract.ts";
 import type { FinalOutcome } from "../rules/state.ts";
 
 /** The part of a finished match's reward that its scores decide. Winning decides the rest. */
@@ -41,7 +42,7 @@ export function isDecisive({ winners, scores }: FinalOutcome, seats: number): bo
 /** What a playout was worth to each seat, from 0 to 1. */
 export type Rewarder = (outcome?: FinalOutcome, standings?: number[]) => number[];
 
-export function rewarder(seats: number): Rewarder {
+export function rewarder(seats: number, bestScore?: Rules["bestScore"]): Rewarder {
   const scales = Array.from({ length: seats }, () => new Spread());
 
   function squashed(score: number, seat: number): number {
@@ -52,7 +53,9 @@ export function rewarder(seats: number): Rewarder {
   }
 
   return (outcome, standings) => {
-    const scores = (standings ?? (outcome && scoresOf(outcome, seats)))?.map(leadOf).map(squashed);
+    const scores = (standings ?? (outcome && scoresOf(outcome, seats, bestScore)))
+      ?.map(leadOf)
+      .map(squashed);
     if (scores && !outcome) return scores;
     const results = resultsOf(outcome, seats);
     if (!scores) return results;
@@ -65,11 +68,21 @@ function leadOf(score: number, _seat: number, all: number[]): number {
   return score - (RIVALRY * others) / Math.max(1, all.length - 1);
 }
 
-/** The outcome's ranks or scores, turned so that higher is better. */
-function scoresOf({ winners, scores, ranks }: FinalOutcome, seats: number): number[] | undefined {
-  if (ranks) return Array.from({ length: seats }, (_, seat) => -(ranks[seat] ?? seats));
+/** The outcome's scores or ranks, turned so that higher is better. */
+function scoresOf(
+  { winners, scores, ranks }: FinalOutcome,
+  seats: number,
+  bestScore: Rules["bestScore"],
+): number[] | undefined {
+  if (ranks && !(scores && bestScore)) {
+    return Array.from({ length: seats }, (_, seat) => -(ranks[seat] ?? seats));
+  }
   if (!scores) return undefined;
   const all = Array.from({ length: seats }, (_, seat) => scores[seat] ?? 0);
-  const lowestWins = winners.length > 0 && all[winners[0]] === Math.min(...all);
-  return lowestWins && all[winners[0]] < Math.max(...all) ? all.map((score) => -score) : all;
+  // Without the rules' word, a bot takes its lead from who won. That decides no result.
+  const winning = all[winners[0]];
+  const lowestWins = bestScore
+    ? bestScore === "lowest"
+    : winning === Math.min(...all) && winning < Math.max(...all);
+  return lowestWins ? all.map((score) => -score) : all;
 }

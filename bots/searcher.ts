@@ -41,7 +41,7 @@ export class Searcher {
   constructor(shared: Imagination, task: SearchTask) {
     this.#task = task;
     this.#shared = shared;
-    this.rewardsOf = rewarder(task.state.seats.length);
+    this.rewardsOf = rewarder(task.state.seats.length, shared.rules.bestScore);
     this.#spreads = task.state.seats.map(() => new Spread());
   }
 

@@ -1,6 +1,8 @@
 import type { Bot } from "../bots/bot.ts";
 import { isRealTime, versionOf } from "../rules/contract.ts";
 import type { MoveOf, OptionsOf, OwnOf, Rules, SeatRange, SharedOf } from "../rules/contract.ts";
+import { expectKeys } from "../rules/mistakes.ts";
+import { openOptionsOf } from "../rules/options.ts";
 import { expectSmooth, type Smooth } from "../rules/real-time/smooth.ts";
 import type { SchemaClass } from "../schema/envelope.ts";
 import type { Misfits } from "../schema/fit.ts";
@@ -43,6 +45,8 @@ export interface Game<R extends Rules = Rules> {
   /** Loads the module whose default export draws the game. Only browsers call it. */
   view?(): Promise<unknown>;
   spectators?: {
+    /** Whoever watches gets the rules' `spectator` view during play too, secrets and all. */
+    live?: boolean;
     /** With this many watching, a new spectator replaces the oldest. */
     max?: number;
     /** False keeps spectators out of a rated match until it is over. */
@@ -50,7 +54,7 @@ export interface Game<R extends Rules = Rules> {
     /** A seat that is out gets the spectators' view, whenever they are let in. */
     leavers?: boolean;
   };
-  /** The options that listings and the state show. Default: all. */
+  /** The options that listings and the state show. Default: all that hold no free text. */
   publicOptions?: string[];
   /** Maps by name. The files in `--maps` with this extension join them. */
   maps?: {
@@ -139,7 +143,18 @@ export function defineGame<
 
 type Declared = Omit<Game, "schema"> & { schema?: GameSchemas };
 
-function expectSound({ name, rules, smooth, earlier = [] }: Declared): void {
+const KEYS = [
+  ..."name rules schema title description help picture view smooth patchesPerSecond".split(" "),
+  ..."bot bots players solo spectators tableScreen leaderboard scoreUnit".split(" "),
+  ..."publicOptions publicRules maps prepare warmUp awayMs skipAfterMs".split(" "),
+  ..."clientVersion earlier build buildNumber".split(" "),
+];
+
+function expectSound(game: Declared): void {
+  const { name, rules, smooth, earlier = [], spectators = {}, bot } = game;
+  expectKeys("it", game, KEYS);
+  expectKeys("its spectators", spectators, ["live", "max", "whileRated", "leavers"]);
+  if (bot) expectKeys("its bot", bot, ["move", "searches", "paceMs"]);
   if (typeof name !== "string" || !/^[a-z][a-z0-9-]{0,31}$/.test(name)) {
     throw new TypeError("the name must be up to 32 lower-case letters, digits and hyphens");
   }
@@ -173,5 +188,6 @@ function isGame(value: unknown): value is Game {
 
 export function publicOptionsOf(game: Game, options: unknown): Record<string, unknown> {
   const all = Object.entries(options as object);
-  return Object.fromEntries(all.filter(([key]) => game.publicOptions?.includes(key) ?? true));
+  const shown = game.publicOptions ?? openOptionsOf(game.rules);
+  return Object.fromEntries(all.filter(([key]) => shown.includes(key)));
 }

@@ -1,5 +1,6 @@
 import type { ZodType } from "zod";
 import type { LogLine, Question } from "./flow/question.ts";
+import { expectKeys } from "./mistakes.ts";
 import type { MoveList } from "./move-list.ts";
 import type { Random } from "./random.ts";
 
@@ -48,7 +49,7 @@ export interface Outcome {
   winners: readonly Seat[];
   /** A word or a few, in lower case: "line", "most chips". */
   reason?: string;
-  /** Higher is better, unless the winners have the lowest. Without `ranks`, they order the seats. */
+  /** Without `ranks`, they order those who did not win, if the rules have a `bestScore`. */
   scores?: Record<Seat, number>;
   /** Seats that played together, and are rated together. A seat in no team played alone. */
   teams?: readonly (readonly Seat[])[];
@@ -71,6 +72,8 @@ export interface Match<Event = GameEvent> {
   endWait(): void;
   /** In `play`: the seat stays awaited, under the same deadline. */
   keepWaiting(): void;
+  /** The name with which the seat was taken, safe beside text of either direction. */
+  name(seat: Seat): string;
   /** A copy of the JSON that the application's `seatData` hook gave this seat, if any. */
   seatData(seat: Seat): unknown;
   /** The next seat that is still in, going round. `seat` itself may be out. */
@@ -105,8 +108,12 @@ export interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
   shared(world: World): Shared;
   /** What this seat alone may know. Also called for seats that are out. */
   own?(world: World, seat: Seat): Own;
-  /** Stands in for `own` for admitted spectators and in finished replays. */
+  /** Stands in for `own` once the match is over and, with the game's `spectators.live`, before. */
   spectator?(world: World): Own;
+  /** False says that all may know the whole game, whatever `shared` leaves out. For undo and bots. */
+  secrets?: boolean;
+  /** Which end of the outcome's `scores` is good. It orders the losers, and a board of scores. */
+  bestScore?: "highest" | "lowest";
   /** A seat that is still in has nothing left to do, like a dead player. It need not wait for bots. */
   done?(shared: Shared, seat: Seat): boolean;
   /** The result as it stands, for a match that is ended while only bots are playing. */
@@ -132,12 +139,14 @@ export interface TurnRules<
   Event = GameEvent,
   Moves = NoInfer<Move>[],
 > extends BaseRules<Options, World, Shared, Own, Fixed, Event> {
-  /** The parsed move is journaled and parsed again in a replay, so it must not transform. */
+  /** The shape of a move. The rules get what it parses to. */
   move: ZodType<Move>;
   /** The legal moves of an awaited seat. From the view, so that clients and bots use it too. */
   moves?(view: View<Shared, Own, Fixed>, seat: Seat): Moves;
-  /** Why a move is not legal. From the view, so that it leaks nothing. Default: not in `moves`. */
+  /** Why a move is not legal. From the view, so that it leaks nothing. It must be in `moves` too. */
   refuse?(view: View<Shared, Own, Fixed>, seat: Seat, move: Move): string | undefined;
+  /** Such a move need not be in `moves`: `refuse` alone decides. */
+  unlisted?(move: NoInfer<Move>): boolean;
   /** How well the seat stands; higher is better. It lets the stock bot stop at the end of a round. */
   standing?(world: World, seat: Seat): number;
   /** Such a move may be made out of turn, and touches neither the wait nor the deadline. */
@@ -151,6 +160,8 @@ export interface TurnRules<
   timeout?(world: World, seat: Seat, match: Match<Event>): void;
   /** Lets players take moves back, in every match or only in unrated ones. */
   undo?: boolean | "unrated";
+  /** In a game with secrets: such a move shows nobody one, and so can be taken back. */
+  undoable?(move: NoInfer<Move>): boolean;
   /** Called at the start, and whenever a wait ends. */
   next(world: World, match: Match<Event>): Wait | Outcome;
 }
@@ -181,6 +192,17 @@ export type Rules = TurnRules | TickRules;
 
 export type NoOptions = Record<string, never>;
 
+export const BASE_KEYS = [
+  ..."version options seats setup join leave shared own spectator fixed chat".split(" "),
+  ..."secrets scramble bestScore done finish".split(" "),
+];
+const TURN_KEYS = [
+  ...BASE_KEYS,
+  ..."move moves refuse unlisted anytime play predict timeout next".split(" "),
+  ..."clock undo undoable standing drawOffers".split(" "),
+];
+const TICK_KEYS = [...BASE_KEYS, "input", "step", "predict"];
+
 /** Infers the types of a turn-based game from its rules. */
 export function turnRules<
   World,
@@ -195,6 +217,7 @@ export function turnRules<
 >(
   rules: TurnRules<Options, World, Shared, Own, Move, Fixed, Event, MoveList<Move, Listed>>,
 ): TurnRules<Options, World, Shared, Own, Move, Fixed, Event> {
+  expectKeys("turnRules()", rules, TURN_KEYS);
   return rules as TurnRules<Options, World, Shared, Own, Move, Fixed, Event>;
 }
 
@@ -210,6 +233,7 @@ export function tickRules<
 >(
   rules: TickRules<Options, World, Shared, Own, Input, Fixed, Event>,
 ): TickRules<Options, World, Shared, Own, Input, Fixed, Event> {
+  expectKeys("tickRules()", rules, TICK_KEYS);
   return rules;
 }
 

@@ -14,8 +14,11 @@ export function sameData(a: unknown, b: unknown): boolean {
     return Array.isArray(b) && a.length === b.length && a.every((item, i) => sameData(item, b[i]));
   }
   if (!isRecord(a) || !isRecord(b)) return false;
-  for (const key in a) if (!sameData(a[key], b[key])) return false;
-  for (const key in b) if (a[key] === undefined && b[key] !== undefined) return false;
+  // A key such as "valueOf" is found on every object, as what it inherits.
+  for (const key in a) {
+    if (!sameData(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) return false;
+  }
+  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
   return true;
 }
 

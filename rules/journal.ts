@@ -14,8 +14,13 @@ export interface Header extends Entropy {
   version: number;
   /** The build of the rules with which it began. Releases before 2.0 stored none. */
   build?: string;
+  /** How the framework plays its entries: `SEMANTICS`. Releases before 2.0 stored none. */
+  semantics?: number;
   options: unknown;
 }
+
+/** Raised whenever the same entries would lead to another state. Earlier ones stay playable. */
+export const SEMANTICS = 2;
 
 type LeaveReason = "resigned" | "away" | "removed";
 
@@ -74,7 +79,7 @@ export type Entry = (Act | Ticks) & Stamp;
 /** What a match takes in one go: an entry, or a single tick out of a run. */
 export type Step = (Act | { type: "tick"; inputs: Inputs }) &
   Stamp & {
-    /** The number of the wait that a move was chosen for. It is checked, and not journaled. */
+    /** The number of the wait that a move or an undo was chosen for. It is checked, and not journaled. */
     wait?: number;
   };
 

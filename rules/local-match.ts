@@ -3,7 +3,7 @@ import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./con
 import type { EventOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
 import { banksAt } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
-import { entriesOf, type Entry, type Header, type Level, type Step } from "./journal.ts";
+import { entriesOf, SEMANTICS, type Entry, type Header, type Level, type Step } from "./journal.ts";
 import { Machine } from "./machine.ts";
 import { parseOptions } from "./options.ts";
 import { parseOrRefuse } from "./text/complaint.ts";
@@ -16,6 +16,7 @@ interface LocalGame<R extends Rules> {
   name?: string;
   rules: R;
   bot?: Bot<R>;
+  spectators?: { live?: boolean };
   maps?: { shipped: Record<string, string> };
   prepare?(options: OptionsOf<R>, maps: Record<string, string>): OptionsOf<R>;
 }
@@ -88,6 +89,7 @@ export function localMatch<R extends Rules>(
   const header: Header = {
     game: game.name ?? "local",
     version: versionOf(rules),
+    semantics: SEMANTICS,
     options: game.prepare?.(parsed, game.maps?.shipped ?? {}) ?? parsed,
     secret: "",
     seed: settings.seed ?? "1",
@@ -99,10 +101,11 @@ export function localMatch<R extends Rules>(
   const time = (): number => Math.max(advancedTo, machine.state.at);
 
   function attempt(step: Step): string | undefined {
-    if (advancedTo > machine.state.at) step.at = advancedTo;
-    const refusal = machine.apply(step);
+    const refusal = machine.apply(
+      advancedTo > machine.state.at ? { ...step, at: advancedTo } : step,
+    );
     if (refusal !== undefined) return refusal;
-    steps.push(step);
+    steps.push(throughJson(machine.taken!));
     if (machine.fault) throw machine.fault.error;
     return undefined;
   }
@@ -137,7 +140,8 @@ export function localMatch<R extends Rules>(
     canMove: (seat) =>
       isAwaited(machine.state, seat) && canMove(rules, machine.view(seat)!, seat, true),
     view(seat?: Seat) {
-      return copyOfView(machine.view(seat ?? "spectator")!) as ViewOf<R>;
+      const seesAll = game.spectators?.live || machine.state.phase === "over";
+      return copyOfView(machine.view(seat ?? (seesAll ? "spectator" : "public"))!) as ViewOf<R>;
     },
     expire: () => attempt({ type: "timeout" }),
     advance(ms) {

@@ -1,42 +1,44 @@
 import {
   isRealTime,
   TICK_MS,
+  type Outcome,
   type Rules,
   type Seat,
   type SeatRange,
   type TurnRules,
   type View,
 } from "./contract.ts";
-import { copyOf, notPlain } from "./data.ts";
+import { copyOf } from "./data.ts";
 import { keyFrom } from "./fairness.ts";
 import { isFlow, standInFor } from "./flow/contract.ts";
 import {
   asJournaled,
+  SEMANTICS,
   stepsOf,
   type Entry,
+  type Halt,
   type Header,
   type MoveId,
   type Step,
 } from "./journal.ts";
 import { hasTimeToMove, isMissed, noteLateness } from "./waits/lateness.ts";
 import { isNoShow, noteMoves } from "./waits/no-show.ts";
+import { fingerprintOf, readMove } from "./move.ts";
 import { seatRange } from "./options.ts";
 import { resumeAt } from "./position.ts";
-import { endMatch, Referee, type Emitted } from "./referee.ts";
+import { haltMatch, Referee, type Emitted } from "./referee.ts";
 import { REFUSALS } from "./text/refusal-codes.ts";
-import { complaint, sentence } from "./text/complaint.ts";
 import { Runaway } from "./runaway.ts";
 import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
-import { takeUndo, watchForUndo } from "./undo/undo.ts";
+import { chargeMarks, takeUndo, watchForUndo, whyNoUndo } from "./undo/undo.ts";
 
 /** Seats in the life of one match, those that went out included. */
 const MAX_SEATS = 250;
 const REMEMBERED_MOVE_IDS = 64;
-const MAX_MOVE_DEPTH = 32;
 /** Bounds the work of rolling back a step that threw. */
 const STEPS_PER_CHECKPOINT = 1024;
 /** Snapshots are a cache: those of another format are ignored, and the journal is played instead. */
-export const SNAPSHOT_FORMAT = 2;
+export const SNAPSHOT_FORMAT = 3;
 
 type StepOf<Type> = Extract<Step, { type: Type }>;
 
@@ -48,6 +50,8 @@ export class Machine {
   state: MatchState;
   /** What the game's code threw, if that is how the match ended. */
   fault: { error: unknown } | undefined;
+  /** The last step that was taken, as the journal keeps it. */
+  taken: Step | undefined;
 
   #referee: Referee | undefined;
   // Rules change the world in place. The last snapshot and the steps since then can roll that back.
@@ -55,6 +59,8 @@ export class Machine {
   #sinceCheckpoint: Step[] = [];
 
   constructor(rules: Rules, header: Header, snapshot?: string) {
+    if ((header.semantics ?? 0) > SEMANTICS)
+      throw new Error("its journal needs a newer Roomwright");
     this.rules = rules;
     this.header = header;
     this.range = seatRange(rules, header.options);
@@ -64,20 +70,24 @@ export class Machine {
 
   /**
    * Takes a step, or returns why not and changes nothing. A step in which the game's code throws
-   * counts as taken: the match is aborted, with the world from before it.
+   * counts as taken: the match is aborted, with the world from before it. A step that `isStored` was
+   * accepted once, perhaps by an earlier release that allowed more.
    */
-  apply(step: Step): string | undefined {
+  apply(step: Step, isStored = false): string | undefined {
     if (this.state.phase === "over") return REFUSALS.matchOver;
     try {
-      const refusal = this.#take(step);
+      const refusal = this.#take(step, isStored);
       if (refusal !== undefined) return refusal;
       if (this.#sinceCheckpoint.length + 1 >= STEPS_PER_CHECKPOINT) this.snapshot();
-      else this.#sinceCheckpoint.push(step);
+      else this.#sinceCheckpoint.push(this.taken!);
     } catch (error) {
+      const { taken } = this;
       this.fault = { error };
       this.#rollBack();
-      if (error instanceof Runaway) becomeAbort(step);
-      endMatch(this.state, { winners: [], reason: "aborted", halted: true });
+      // Whatever played such a step again would hang too, so the journal gets the abort in its place.
+      this.taken =
+        error instanceof Runaway ? { type: "halt", reason: "aborted", at: step.at } : taken;
+      haltMatch(this.state, "aborted");
     }
     return undefined;
   }
@@ -89,7 +99,7 @@ export class Machine {
 
   /** The same for one step. */
   retake(step: Step): void {
-    const refusal = this.apply(step);
+    const refusal = this.apply(step, true);
     if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal}`);
     this.takeEmitted();
   }
@@ -106,8 +116,15 @@ export class Machine {
     return world === undefined ? undefined : viewOf(this.rules, world, viewer);
   }
 
-  hasAccepted(seat: Seat, id: MoveId | undefined): boolean {
-    return id !== undefined && (this.state.seats[seat]?.moveIds.includes(id) ?? false);
+  /** Whether the seat has had a move with this id accepted, and if so whether it was this move. */
+  recall(seat: Seat, id: MoveId | undefined, sent: unknown): "same" | "other" | undefined {
+    const { moveIds, prints } = this.state.seats[seat];
+    const index = id === undefined ? -1 : moveIds.lastIndexOf(id);
+    if (index < 0) return undefined;
+    const read = readMove(this.rules as TurnRules, this.state, sent);
+    return typeof read !== "string" && fingerprintOf(read.kept) === prints![index]
+      ? "same"
+      : "other";
   }
 
   /** Why a new player could not take a seat now, short of asking the game's own `join`. */
@@ -138,32 +155,47 @@ export class Machine {
     return (this.#referee ??= new Referee(this.rules, this.state));
   }
 
-  #take(step: Step): string | undefined {
+  #take(step: Step, isStored: boolean): string | undefined {
     const { state } = this;
+    if ("seat" in step && !(step.seat in state.seats)) return `There is no seat ${step.seat}.`;
     const before = state.at;
-    state.at = step.type === "tick" ? before + TICK_MS : Math.max(before, step.at ?? 0);
+    const at = step.type === "tick" ? before + TICK_MS : Math.max(before, step.at ?? 0);
+    const isTrusted = isStored && state.legacy === true;
+    this.taken = step.wait === undefined ? step : withoutWait(step);
+    let move: unknown;
+    if (step.type === "move") {
+      const checked = this.#checkMove(step, isTrusted);
+      if (typeof checked === "string") return checked;
+      move = checked.move;
+    } else if (step.type === "undo") {
+      const refusal = this.#whyNoUndo(step, at - before, isTrusted);
+      if (refusal !== undefined) return refusal;
+    }
+
+    const { taken } = this;
     const noShow = isNoShow(state, step);
     const [timed, missed] = [hasTimeToMove(state), isMissed(state, step)];
-    const noteForUndo = state.undo && watchForUndo(this.rules as TurnRules, state, step);
-    const emitted = this.#referee?.emitted.length;
-    const refusal = this.#dispatch(step);
+    if (state.undo) chargeMarks(state, at - before);
+    state.at = at;
+    const noteForUndo = state.undo && watchForUndo(this.rules as TurnRules, state, taken, move);
+    const refusal = this.#dispatch(taken, move);
     if (refusal !== undefined) {
       state.at = before;
+      if (state.undo) chargeMarks(state, before - at);
       return refusal;
     }
-    noteForUndo?.(this.#play.emitted.slice(emitted));
+    noteForUndo?.();
     if (noShow) state.noShow = true;
     else noteMoves(state, step);
     noteLateness(state, step, timed, missed);
     return undefined;
   }
 
-  #dispatch(step: Step): string | undefined {
+  #dispatch(step: Step, move: unknown): string | undefined {
     const { state } = this;
-    if ("seat" in step && !(step.seat in state.seats)) return `There is no seat ${step.seat}.`;
     switch (step.type) {
       case "move":
-        return this.#move(step);
+        return void this.#move(step, move);
       case "tick":
         if (state.phase !== "playing" || !isRealTime(this.rules)) return "The match does not tick.";
         return void this.#play.tick(asJournaled(step.inputs));
@@ -171,7 +203,7 @@ export class Machine {
         if (state.wait?.dueAt === undefined) return "No deadline is pending.";
         return void this.#play.expire();
       case "undo":
-        return this.#takeBack(step);
+        return void this.#takeBack(step);
       case "join":
         return this.#join(step);
       case "leave":
@@ -179,6 +211,7 @@ export class Machine {
         if (state.seats[step.seat].out !== undefined) return "You are already out of this match.";
         return void this.#play.leave(step.seat, step.reason);
       case "rename":
+        if (state.phase !== "lobby") state.seats[step.seat].takenAs ??= state.seats[step.seat].name;
         return void (state.seats[step.seat].name = step.name);
       case "salt":
         if (state.phase !== "lobby") return "The match has started, so its shuffle is fixed.";
@@ -191,8 +224,18 @@ export class Machine {
         if (state.phase === "lobby") return REFUSALS.notStarted;
         return void this.#play.finishEarly();
       case "halt":
-        return void endMatch(state, { winners: [], reason: step.reason, halted: true });
+        return void haltMatch(state, step.reason, this.#scoresAtHalt(step.reason));
     }
+  }
+
+  /** The scores that the rules give a match which is ended early. A copy is asked, so nothing moves. */
+  #scoresAtHalt(reason: Halt): Outcome["scores"] {
+    const { rules, state } = this;
+    const isAsked = reason === "stopped" && state.phase === "playing" && !state.legacy;
+    if (!isAsked || !(rules.finish ?? rules.join)) return undefined;
+    const copy = new Machine(rules, this.header, JSON.stringify(state));
+    copy.apply({ type: "finish" });
+    return copy.state.outcome?.scores;
   }
 
   #join({ player, name, bot, data, http }: StepOf<"join">): string | undefined {
@@ -206,6 +249,7 @@ export class Machine {
       ...(bot && { bot }),
       ...(data !== undefined && { data }),
       ...(http && { http }),
+      ...(state.phase === "playing" && { late: true }),
       moveIds: [],
     });
     return state.phase === "playing" ? this.#play.joinLate() : undefined;
@@ -227,7 +271,7 @@ export class Machine {
     const salts = state.salts.map(({ salt }) => salt);
     state.random.key = keyFrom(this.header, salts);
     state.phase = "playing";
-    if (undo) state.undo = { marks: [], undone: 0, declined: [] };
+    if (undo) state.undo = { marks: [], trail: [], undone: 0, declined: [] };
     if (from) {
       resumeAt(state, from);
       return void this.#newReferee(state);
@@ -236,41 +280,56 @@ export class Machine {
     return void this.#play.start(structuredClone(this.header.options));
   }
 
-  #move(step: StepOf<"move">): string | undefined {
+  /** Gives the move as the rules get it, and notes it in `taken` as the journal keeps it. */
+  #checkMove(step: StepOf<"move">, isTrusted: boolean): { move: unknown } | string {
     const { rules, state } = this;
+    const { seat, id, at, wait } = step;
     if (isRealTime(rules)) return "This game takes inputs, not moves.";
     if (state.phase === "lobby") return REFUSALS.notStarted;
-    const { out, moveIds } = state.seats[step.seat];
+    const { out } = state.seats[seat];
     if (out !== undefined && !standInFor(rules, { out })) return REFUSALS.seatOut;
-    // Before the game sees it: a loose shape would pass on what the journal cannot keep, and a
-    // recursive one would overflow the stack, which lets a player abort the match.
-    const flaw = notPlain(step.move ?? null, "move", MAX_MOVE_DEPTH);
-    if (flaw !== undefined) return sentence(`Bad move: ${flaw.replace(/^move\./, "")}.`);
-    const parsed = rules.move.safeParse(step.move);
-    if (!parsed.success) return complaint("move", parsed.error);
-    const move = parsed.data;
-    if (step.wait !== undefined) {
-      const isStale = step.wait !== state.wait!.number;
-      if (isStale && !rules.anytime?.(move)) return REFUSALS.staleMove;
-      // Deleting it would make a dictionary of each move that is kept.
-      step.wait = undefined;
+    if (isTrusted) {
+      // Before 2.0, `refuse` took the place of `moves`.
+      const move = copyOf(step.move);
+      const judge = rules.refuse ? { ...rules, moves: undefined } : rules;
+      return this.#play.refusal(seat, move, move, judge) ?? { move };
     }
-    // The journal keeps only what the game declared, in a copy that the world cannot reach.
-    step.move = copyOf(move);
-    const refusal = this.#play.refusal(step.seat, move);
-    if (refusal !== undefined) return refusal;
-    if (step.id !== undefined && moveIds.push(step.id) > REMEMBERED_MOVE_IDS) moveIds.shift();
-    return void this.#play.play(step.seat, move);
+    const read = readMove(rules, state, step.move);
+    if (typeof read === "string") return read;
+    const { move, kept } = read;
+    if (wait !== undefined && wait !== state.wait!.number && !rules.anytime?.(move)) {
+      return REFUSALS.staleMove;
+    }
+    this.taken = { type: "move", seat, move: kept, id, at };
+    return this.#play.refusal(seat, move, kept) ?? read;
   }
 
-  #takeBack(step: StepOf<"undo">): string | undefined {
+  #move({ seat, id, move: kept }: StepOf<"move">, move: unknown): void {
+    const mover = this.state.seats[seat];
+    if (id !== undefined) {
+      (mover.prints ??= []).push(fingerprintOf(kept));
+      if (mover.moveIds.push(id) > REMEMBERED_MOVE_IDS) {
+        mover.moveIds.shift();
+        mover.prints.shift();
+      }
+    }
+    this.#play.play(seat, move);
+  }
+
+  #whyNoUndo(step: StepOf<"undo">, ranMs: number, isTrusted: boolean): string | undefined {
     const { state } = this;
     if ((step.wait ?? state.wait?.number) !== state.wait?.number) return REFUSALS.staleMove;
-    delete step.wait;
+    const { marks, request } = state.undo ?? {};
+    const canBe =
+      step.agree === undefined ? marks?.some(({ seat }) => seat === step.seat) : request;
+    return isTrusted && canBe ? undefined : whyNoUndo(state, step, ranMs);
+  }
+
+  #takeBack({ seat, agree }: StepOf<"undo">): void {
+    const { state } = this;
     const { turns } = state;
-    const refusal = takeUndo(state, step.seat, step.agree);
+    takeUndo(this.rules as TurnRules, state, seat, agree);
     if (state.turns !== turns) this.#newReferee(state);
-    return refusal;
   }
 
   /** For a state whose world has come from JSON. A flow has no view until its round has been played again. */
@@ -281,6 +340,7 @@ export class Machine {
 
   #atCheckpoint(): MatchState {
     const state = this.#checkpoint ? (JSON.parse(this.#checkpoint) as MatchState) : initialState();
+    if (this.header.semantics === undefined) state.legacy = true;
     this.#newReferee(state);
     return state;
   }
@@ -288,7 +348,7 @@ export class Machine {
   #rollBack(): void {
     this.state = this.#atCheckpoint();
     try {
-      for (const step of this.#sinceCheckpoint) this.#take(step);
+      for (const step of this.#sinceCheckpoint) this.#take(step, true);
       this.takeEmitted();
     } catch {
       // Rules that are not deterministic may fail on a step they once took.
@@ -297,8 +357,7 @@ export class Machine {
   }
 }
 
-/** Whatever played such a step again would hang too, so the journal gets the abort in its place. */
-function becomeAbort(step: Step): void {
-  for (const field in step) if (field !== "at") Reflect.deleteProperty(step, field);
-  Object.assign(step, { type: "halt", reason: "aborted" } satisfies Step);
+function withoutWait(given: Step): Step {
+  const { wait: _, ...step } = given;
+  return step;
 }

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Rules, SeatRange } from "./contract.ts";
 import { isRecord, throughJson } from "./data.ts";
 import { parseOrRefuse } from "./text/complaint.ts";
@@ -21,4 +22,31 @@ export function parseOptions(rules: Rules, given: unknown = {}): Record<string, 
 export function seatRange(rules: Rules, options: unknown): SeatRange {
   const { seats } = rules;
   return typeof seats === "number" ? { min: seats, max: seats } : seats(options);
+}
+
+type Shape = z.core.JSONSchema.JSONSchema;
+
+const openOptions = new WeakMap<Rules, string[]>();
+
+/** The options that cannot hold what a host has typed, such as a secret word. */
+export function openOptionsOf(rules: Rules): string[] {
+  if (!openOptions.has(rules)) {
+    const shape = rules.options ?? z.object({});
+    const { properties = {} } = z.toJSONSchema(shape, { io: "input", unrepresentable: "any" });
+    const names = Object.keys(properties).filter((name) => holdsNoText(properties[name]));
+    openOptions.set(rules, names);
+  }
+  return openOptions.get(rules)!;
+}
+
+function holdsNoText(given: unknown): boolean {
+  const shape = (given ?? {}) as Shape;
+  if (shape.enum || "const" in shape) return true;
+  const variants = shape.anyOf ?? shape.oneOf;
+  if (variants) return variants.every(holdsNoText);
+  return [shape.type].flat().every((type) => {
+    if (type === "array") return (shape.prefixItems ?? [shape.items]).every(holdsNoText);
+    if (type !== "object") return type !== "string" && type !== undefined;
+    return !shape.additionalProperties && Object.values(shape.properties ?? {}).every(holdsNoText);
+  });
 }

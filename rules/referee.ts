@@ -6,11 +6,17 @@ import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
 import type { FlowMove } from "./flow/question.ts";
 import { attachRun } from "./flow/replay.ts";
 import type { Run } from "./flow/run.ts";
-import { finalOutcome } from "./outcome.ts";
+import { expectKeys, expectNoAsync, settled } from "./mistakes.ts";
+import { finalOutcome, ordered } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
 import { REFUSALS } from "./text/refusal-codes.ts";
-import { isAwaited, seatsIn, viewOf, type FinalOutcome, type MatchState } from "./state.ts";
-import { beginWait, whyIllegal } from "./waits/wait.ts";
+import { hasLeft, isAwaited, nameOf, seatsIn, viewOf } from "./state.ts";
+import type { FinalOutcome, MatchState } from "./state.ts";
+import { beginWait, canMove, turnMoves, whyIllegal } from "./waits/wait.ts";
+
+const OUTCOME_KEYS = ["winners", "reason", "scores", "teams", "ranks"];
+/** Rules that await only leavers so many times in a row will never get to a player. */
+const MAX_ABSENT_TURNS = 1000;
 
 export interface Emitted {
   event: GameEvent;
@@ -28,7 +34,7 @@ export class Referee implements Match {
   readonly #state: MatchState;
   /** Seats that are out, but whose `leave` has yet to run. */
   readonly #leaving: Seat[] = [];
-  #lastOutReason: string | undefined;
+  #lastOut: Seat | undefined;
   /** What the running function has asked of the wait. */
   #asked: "end" | "keep" | undefined;
   /** The generator of a flow. */
@@ -50,6 +56,7 @@ export class Referee implements Match {
     void this.emitted.push({ event: throughJson(event), to });
   readonly endWait = (): void => void (this.#asked = "end");
   readonly keepWaiting = (): void => void (this.#asked ??= "keep");
+  readonly name = (seat: Seat): string => nameOf(this.#state, seat);
   readonly seatData = (seat: Seat): unknown => throughJson(this.#state.seats[seat]?.data);
 
   get now(): number {
@@ -60,9 +67,11 @@ export class Referee implements Match {
   start(options: unknown): void {
     const state = this.#state;
     state.startedAt = state.at;
+    // A flow says what is wrong with its round in words of its own.
+    if (!state.legacy) expectNoAsync({ ...this.#rules, round: undefined });
     const clock = (this.#rules as TurnRules).clock?.(options);
     if (clock) startClock(state, clock);
-    state.world = this.#rules.setup(options, this);
+    state.world = this.#returned("setup", this.#rules.setup(options, this));
     if (state.world === undefined) throw new TypeError("setup() returned no world");
     for (const seat of this.seats) {
       if (typeof this.#rules.join?.(state.world, seat, this) !== "string") continue;
@@ -94,13 +103,17 @@ export class Referee implements Match {
     return refusal;
   }
 
-  /** Why the seat may not make this move now. */
-  refusal(seat: Seat, move: unknown): string | undefined {
-    const rules = this.#rules as TurnRules;
+  /** Why the seat may not make this move now. `sent` is the move before it was parsed. */
+  refusal(
+    seat: Seat,
+    move: unknown,
+    sent = move,
+    rules = this.#rules as TurnRules,
+  ): string | undefined {
     if (!isAwaited(this.#state, seat) && !rules.anytime?.(move)) return REFUSALS.notYourTurn;
     if (this.#run) return this.#run.open!.refusal(seat, move as FlowMove);
     if (!rules.refuse && !rules.moves) return undefined;
-    return whyIllegal(rules, viewOf(rules, this.#state.world, seat), seat, move);
+    return whyIllegal(rules, viewOf(rules, this.#state.world, seat), seat, move, sent);
   }
 
   /** Plays a move that is known to be legal. */
@@ -109,7 +122,7 @@ export class Referee implements Match {
     const rules = this.#rules as TurnRules;
     const isTurn = !rules.anytime?.(move);
     state.turns++;
-    rules.play(state.world, seat, move, this);
+    this.#returned("play", rules.play(state.world, seat, move, this));
     this.#settle(isTurn && this.#asked !== "keep" && this.#stopAwaiting(seat, true));
   }
 
@@ -126,7 +139,7 @@ export class Referee implements Match {
     for (const seat of !isOver ? emptied : seats === "anyone" ? [] : seats) {
       // To put a seat out would tell everyone that it had been awaited in secret.
       if (!rules.timeout && !secret) this.#takeOut(seat, "timeout");
-      else if (this.seats.includes(seat)) rules.timeout?.(state.world, seat, this);
+      else if (this.seats.includes(seat)) this.#timeOut(seat);
       // A seat that stays in with an empty bank plays on with the increment alone.
       const playsOn = emptied.includes(seat) && this.seats.includes(seat);
       waitEnded = this.#stopAwaiting(seat, playsOn) || waitEnded;
@@ -142,7 +155,7 @@ export class Referee implements Match {
   finishEarly(): void {
     const rules = this.#rules;
     if (rules.finish) return this.#finish(rules.finish(this.#state.world, this));
-    if (!rules.join) return endMatch(this.#state, { winners: [], reason: "stopped", halted: true });
+    if (!rules.join) return haltMatch(this.#state, "stopped");
     // Rules that take latecomers give their own result once they are deserted.
     for (const seat of this.seats) this.#takeOut(seat, "stopped");
     this.#settle(false);
@@ -150,9 +163,18 @@ export class Referee implements Match {
 
   tick(inputs: Inputs): void {
     this.#state.turns++;
-    const outcome = (this.#rules as TickRules).step(this.#state.world, inputs, this);
+    const { world } = this.#state;
+    const outcome = this.#returned("step", (this.#rules as TickRules).step(world, inputs, this));
     if (outcome) this.#finish(outcome);
     else this.#settle(false);
+  }
+
+  #timeOut(seat: Seat): void {
+    this.#returned("timeout", (this.#rules as TurnRules).timeout?.(this.#state.world, seat, this));
+  }
+
+  #returned<Value>(name: string, value: Value): Value {
+    return this.#state.legacy ? value : settled(name, value);
   }
 
   #attachRun(): void {
@@ -162,7 +184,8 @@ export class Referee implements Match {
 
   #takeOut(seat: Seat, reason: string): void {
     if (!this.seats.includes(seat)) return;
-    this.#state.seats[seat].out = this.#lastOutReason = reason;
+    this.#state.seats[seat].out = reason;
+    this.#lastOut = seat;
     this.seats = seatsIn(this.#state);
     this.#leaving.push(seat);
   }
@@ -176,7 +199,7 @@ export class Referee implements Match {
     if (!wait.seats.includes(seat)) return false;
     stopClock(state, seat, earnsIncrement);
     wait.seats = wait.seats.filter((other) => other !== seat);
-    if (wait.seats.length === 0) return !wait.secret;
+    if (wait.seats.length === 0) return !wait.secret || wait.prompt === true;
     wait.dueAt = dueAtOf(state, wait);
     return false;
   }
@@ -188,23 +211,20 @@ export class Referee implements Match {
     if (!wait) return false;
     if (wait.seats !== "anyone") for (const seat of wait.seats) stopClock(state, seat, false);
     wait.seats = [];
-    return !wait.secret;
+    return !wait.secret || wait.prompt === true;
   }
 
   /** Sees leavers off, and asks the rules what comes next if the wait has ended. */
   #settle(waitEnded: boolean): void {
     const state = this.#state;
     const rules = this.#rules;
+    /** The leavers whose turn has just been passed over, and how many such turns came in a row. */
+    let [passed, absentTurns] = ["", 0];
     do {
-      for (let seat; (seat = this.#leaving.shift()) !== undefined;) {
-        if (this.#run) this.#run.leave(seat);
-        else rules.leave?.(state.world, seat, this);
-        if (standInFor(rules, state.seats[seat])) continue;
-        waitEnded = this.#stopAwaiting(seat) || waitEnded;
-      }
+      waitEnded = this.#seeOff() || waitEnded;
       if (this.#asked === "end") waitEnded = this.#stopAwaitingAll() || waitEnded;
       this.#asked = undefined;
-      const reason = this.#lastOutReason;
+      const reason = this.#lastOut === undefined ? undefined : state.seats[this.#lastOut].out;
       if (reason !== undefined && !rules.join && this.seats.length <= 1) {
         return this.#finish({ winners: [...this.seats], reason });
       }
@@ -213,12 +233,77 @@ export class Referee implements Match {
       // A deserted game is asked once more, so that it can give its own result and scores.
       const next = isRealTime(rules)
         ? rules.step(state.world, {}, this)
-        : rules.next(state.world, this);
+        : this.#returned("next", rules.next(state.world, this));
       if (next && "winners" in next) return this.#finish(next);
+      if (deserted && reason === "stopped" && !state.legacy) return haltMatch(state, reason);
       if (deserted) return this.#finish({ winners: [], reason });
-      this.#await(next as Wait);
-      waitEnded = false;
-    } while (this.#leaving.length > 0);
+
+      const [wait, absent] = this.#withoutLeavers(next as Wait);
+      waitEnded = absent.length > 0;
+      if (!waitEnded) this.#await(wait);
+      else if (++absentTurns > MAX_ABSENT_TURNS || !this.#passOver(absent, passed)) {
+        return this.#finish({ winners: [...this.seats], reason: state.seats[absent[0]].out });
+      }
+      passed = absent.join();
+    } while (waitEnded || this.#leaving.length > 0);
+  }
+
+  /** Tells the rules of those who have gone out, and says whether that ends the wait. */
+  #seeOff(): boolean {
+    if (this.#leaving.length === 0) return false;
+    const state = this.#state;
+    const rules = this.#rules;
+    let waitEnded = false;
+    for (let seat; (seat = this.#leaving.shift()) !== undefined;) {
+      if (this.#run) this.#run.leave(seat);
+      else this.#returned("leave", rules.leave?.(state.world, seat, this));
+      if (standInFor(rules, state.seats[seat])) continue;
+      waitEnded = this.#stopAwaiting(seat) || waitEnded;
+    }
+    const awaited = state.wait?.seats;
+    if (state.legacy || !Array.isArray(awaited)) return waitEnded;
+    for (const seat of awaited) {
+      if (this.#isStuck(seat)) waitEnded = this.#stopAwaiting(seat) || waitEnded;
+    }
+    return waitEnded;
+  }
+
+  /** Whether an awaited seat has been left with nothing to do, and no deadline will see to it. */
+  #isStuck(seat: Seat): boolean {
+    const { world, wait } = this.#state;
+    if (this.#run) return this.#run.open?.isStuck(seat) ?? false;
+    if (wait!.dueAt !== undefined) return false;
+    return !canMove(this.#rules, viewOf(this.#rules, world, seat), seat, true);
+  }
+
+  /** The wait less those who have left and, if it was for them alone, their seats. */
+  #withoutLeavers(next: Wait): [Wait, Seat[]] {
+    const { seats, legacy } = this.#state;
+    const named = next?.wait;
+    if (this.seats.length === seats.length || legacy || this.#run || !Array.isArray(named)) {
+      return [next, []];
+    }
+    const left = (named as Seat[]).filter((seat) => seat in seats && hasLeft(seats[seat]));
+    const wait = (named as Seat[]).filter((seat) => !left.includes(seat));
+    return [{ ...next, wait }, wait.length > 0 || next.secret ? [] : left];
+  }
+
+  /**
+   * Treats leavers as late. If the rules then await the same ones again, only a move gets the game
+   * on, so one is drawn for them. False if they have none.
+   */
+  #passOver(absent: Seat[], lastPassed: string): boolean {
+    const { world } = this.#state;
+    const rules = this.#rules as TurnRules;
+    const isAgain = absent.join() === lastPassed;
+    for (const seat of absent) {
+      const moves = isAgain ? turnMoves(rules, viewOf(rules, world, seat), seat) : undefined;
+      if (!moves) this.#timeOut(seat);
+      else if (moves.length === 0) return false;
+      else rules.play(world, seat, rules.move.parse(this.random.pick(moves)), this);
+    }
+    this.#asked = undefined;
+    return true;
   }
 
   #await(next: Wait | undefined): void {
@@ -228,9 +313,21 @@ export class Referee implements Match {
     state.wait.dueAt = dueAtOf(state, state.wait);
   }
 
-  #finish(outcome: Outcome): void {
-    endMatch(this.#state, finalOutcome(outcome, this.#state.seats.length));
+  #finish(given: Outcome): void {
+    const state = this.#state;
+    const outcome = finalOutcome(given, state.seats.length);
+    if (state.legacy) return endMatch(state, outcome);
+    expectKeys("The outcome", given, OUTCOME_KEYS);
+    // Whoever is the last to go from a table of several has outlasted the others.
+    const last = this.seats.length === 0 && state.seats.length > 1 ? this.#lastOut : undefined;
+    const seats = state.seats.map((each, seat) => (seat === last ? {} : each));
+    endMatch(state, ordered(outcome, seats, this.#rules.bestScore));
   }
+}
+
+/** Ends a match with no result. */
+export function haltMatch(state: MatchState, reason: string, scores?: Outcome["scores"]): void {
+  endMatch(state, { winners: [], reason, halted: true, ...(scores && { scores }) });
 }
 
 export function endMatch(state: MatchState, outcome: FinalOutcome): void {

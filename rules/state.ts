@@ -2,7 +2,8 @@ import type { Clock, Outcome, Rules, Seat, View } from "./contract.ts";
 import { throughJson } from "./data.ts";
 import { isFlow } from "./flow/contract.ts";
 import type { FlowRecord } from "./flow/record.ts";
-import type { Level, MoveId } from "./journal.ts";
+import type { Level, MoveId, Step } from "./journal.ts";
+import { settled } from "./mistakes.ts";
 import type { RandomState } from "./random.ts";
 
 export type Phase = "lobby" | "playing" | "over";
@@ -10,6 +11,8 @@ export type Phase = "lobby" | "playing" | "over";
 export interface SeatState {
   player: string;
   name: string;
+  /** The name with which it was taken, if its player has been renamed since the start. */
+  takenAs?: string;
   bot?: Level;
   /** What the application journaled with the seat. */
   data?: unknown;
@@ -21,6 +24,10 @@ export interface SeatState {
   moved?: true;
   /** Its latest accepted moves, oldest first. */
   moveIds: MoveId[];
+  /** The fingerprint of each of those moves. */
+  prints?: number[];
+  /** It was taken after the start. */
+  late?: true;
 }
 
 export interface PendingWait {
@@ -29,6 +36,8 @@ export interface PendingWait {
   ms?: number;
   /** Only `waitSeenBy` may tell anybody of `seats`. */
   secret?: true;
+  /** Though secret, it ends as soon as nobody is left to move. */
+  prompt?: true;
   /** The match's time at which the wait began. */
   since: number;
   /** The match's time of the next deadline, if any: the end of `ms`, or of a time bank. */
@@ -52,20 +61,38 @@ export interface FinalOutcome extends Outcome {
   halted?: true;
 }
 
-/** A move that can be taken back. */
-export interface UndoMark {
+export interface TrailPlace {
+  leg: number;
+  steps: number;
+}
+
+/** A move that can be taken back, and the place before it. */
+export interface UndoMark extends TrailPlace {
   seat: Seat;
-  /** The position before it, in JSON. */
-  before: string;
-  /** Since then nobody else has moved, nothing was drawn, and its seat was shown no secret. */
+  /** The match's time of the move, and what was then left of the wait's `ms`. */
+  at: number;
+  msLeft?: number;
+  /** Since then nobody else has moved, and nothing was drawn. */
   alone: boolean;
-  /** Since then some seat was shown a secret. */
-  revealed?: true;
+  /** Since then, how long its seat has been awaited, and how long its bank has run. */
+  waitedMs: number;
+  bankedMs: number;
+  /** Only an undo that a release before 2.0 accepted goes back to it. */
+  barred?: true;
+}
+
+/** A position in JSON, and the moves and ends of pauses that followed it. */
+interface Leg {
+  number: number;
+  from: string;
+  steps: Step[];
+  closed?: true;
 }
 
 export interface UndoState {
-  /** Oldest first. */
+  /** Both oldest first. */
   marks: UndoMark[];
+  trail: Leg[];
   /** Who is asking for a takeback, and who has yet to agree. */
   request?: { seat: Seat; voters: Seat[] };
   /** Who moved last. The next two count from when another seat did. */
@@ -76,6 +103,8 @@ export interface UndoState {
 
 /** All that a journal builds, as plain data. A snapshot is this in JSON. */
 export interface MatchState {
+  /** The match began before 2.0, and its entries mean what they did then. */
+  legacy?: true;
   phase: Phase;
   seats: SeatState[];
   /** Those whose seat in the lobby was taken from them. */
@@ -124,6 +153,17 @@ export function seatsIn(state: MatchState): Seat[] {
   return seats;
 }
 
+/** Whether the seat's player gave up, stayed away, ran out of time or was removed. */
+export function hasLeft({ out }: Pick<SeatState, "out">): boolean {
+  return out === "resigned" || out === "away" || out === "timeout" || out === "removed";
+}
+
+/** Between the marks that keep it from reordering the text around it. */
+export function nameOf({ seats }: MatchState, seat: Seat): string {
+  if (!(seat in seats)) throw new RangeError(`match.name(${seat}): there is no such seat`);
+  return `\u2068${seats[seat].takenAs ?? seats[seat].name}\u2069`;
+}
+
 export function seatOf(state: MatchState, player: string): Seat | undefined {
   const seat = state.seats.findIndex((each) => each.player === player);
   return seat < 0 ? undefined : seat;
@@ -140,12 +180,17 @@ export type Viewer = Seat | "spectator" | "public";
 
 export function ownOf(rules: Rules, world: unknown, viewer: Viewer): unknown {
   if (viewer === "public") return undefined;
-  return viewer === "spectator" ? rules.spectator?.(world) : rules.own?.(world, viewer);
+  if (viewer === "spectator") return settled("spectator", rules.spectator?.(world));
+  return settled("own", rules.own?.(world, viewer));
+}
+
+export function sharedOf(rules: Rules, world: unknown): unknown {
+  return settled("shared", rules.shared(world));
 }
 
 /** The view may share objects with the world: copy it before keeping or changing it. */
 export function viewOf(rules: Rules, world: unknown, viewer: Viewer): View {
-  const view = { shared: rules.shared(world), own: ownOf(rules, world, viewer) } as View;
+  const view = { shared: sharedOf(rules, world), own: ownOf(rules, world, viewer) } as View;
   if (rules.fixed) view.fixed = rules.fixed(world);
   if (!isFlow(rules)) return view;
   return Object.assign(

@@ -1,4 +1,5 @@
 import { schema, t, type Schema, type SchemaType } from "@colyseus/schema";
+import "./numbers.ts";
 
 export type SchemaClass = new () => Schema;
 

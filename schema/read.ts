@@ -15,7 +15,7 @@ export function readView(decoded: object | undefined): unknown {
 export function readViewAsSent(mirrored: object | undefined): unknown {
   const bytes = new Uint8Array(9);
   return readWith(mirrored, (value, type) => {
-    if (type !== "float32" && type !== "number") return value;
+    if (type !== "float32") return value;
     encode[type](bytes, value as number, { offset: 0 });
     return decode[type](bytes, { offset: 0 });
   });

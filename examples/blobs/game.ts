@@ -41,6 +41,7 @@ export const blobs = defineGame({
     "If you are swallowed, you start again. The heaviest blob wins when time is up.",
   ],
   rules,
+  spectators: { live: true },
   smooth: ["own.blobs.*.x", "own.blobs.*.y", { path: "own.blobs.*.mass", jump: Infinity }],
   bot,
   bots: 19,

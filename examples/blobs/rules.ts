@@ -120,6 +120,7 @@ export const rules = tickRules({
     masses: massesOf(world),
   }),
   own: (world, seat) => seenBy(world.blobs[seat], world),
+  bestScore: "highest",
   spectator: (world) => seenBy(undefined, world),
 
   // Moves what the seat cannot see, so that `check` can tell that its view gives nothing away.

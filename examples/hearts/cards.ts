@@ -15,7 +15,13 @@ export const nameOf = (card: number) => RANKS[card % 13] + SUITS[suit(card)];
 
 export function newDeal(deck: number[]) {
   const hands = [0, 1, 2, 3].map((seat) => deck.slice(13 * seat, 13 * seat + 13));
-  return { hands, taken: [0, 0, 0, 0], trick: [] as Play[], broken: false };
+  return {
+    hands,
+    taken: [0, 0, 0, 0],
+    trick: [] as Play[],
+    lastTrick: [] as Play[],
+    broken: false,
+  };
 }
 
 /** The cards that fit or, if none does, all. */

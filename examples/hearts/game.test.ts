@@ -88,7 +88,7 @@ test("whoever takes every point shoots the moon, and the others get 26", () => {
   const match = dealt(A_SUIT_EACH, 26);
   while (!match.outcome) match.expire();
   assert.deepEqual([match.outcome.winners, match.world.scores], [[0], [0, 26, 26, 26]]);
-  assert.equal(match.view().log?.at(-1)?.text, "@0 shoots the moon");
+  assert.equal(match.view().log?.at(-1)?.text, "\u2068Seat 0\u2069 shoots the moon");
 });
 
 test("the table shows one card at a time, and jumps if it missed a trick", () => {

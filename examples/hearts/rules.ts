@@ -20,6 +20,7 @@ export const rules = flowRules({
   shared: ({ hands, ...table }) => ({ ...table, held: hands.map((hand) => hand.length) }),
   own: ({ hands }, seat) => ({ hand: hands[seat] }),
   scramble: ({ hands }, seat, random) => redeal(hands, seat, random),
+  bestScore: "lowest",
   standing: ({ scores, taken, hands, trick }, seat) =>
     -scores[seat] - (hands[0].length + trick.length > 0 ? taken[seat] : 0),
   standIn: "medium",
@@ -44,14 +45,15 @@ export const rules = flowRules({
       yield* match.pause(1200);
       const followed = trick.filter(({ card }) => suit(card) === suit(trick[0].card));
       leader = followed.reduce((best, play) => (play.card > best.card ? play : best)).seat;
-      for (const { card } of trick.splice(0)) taken[leader] += points(card);
+      world.lastTrick = trick.splice(0);
+      for (const { card } of world.lastTrick) taken[leader] += points(card);
     }
     const shooter = taken.indexOf(26);
-    if (shooter >= 0) match.log(`@${shooter} shoots the moon`);
+    if (shooter >= 0) match.log(`${match.name(shooter)} shoots the moon`);
     const { scores } = world;
     for (const seat of match.seats) scores[seat] += shooter < 0 ? taken[seat] : 26 - taken[seat];
     const winners = match.seats.filter((seat) => scores[seat] === Math.min(...scores));
     if (Math.max(...scores) >= world.target) return { winners, scores, reason: "fewest points" };
-    yield* match.pause(2500);
+    yield* match.pause(8000);
   },
 });

@@ -3,6 +3,8 @@ import { test } from "node:test";
 import { localMatch } from "roomwright/testing";
 import { rookery } from "./game.ts";
 
+const named = (seat: number) => `\u2068Seat ${seat}\u2069`;
+
 const HANDS = [
   ["Hawk", "Jay"],
   ["Raven", "Magpie"],
@@ -33,7 +35,7 @@ test("a bluff that nobody challenges pays", () => {
 
 test("a bluff that is challenged costs a bird and the action", () => {
   const { match, press, players } = table();
-  press(0, "Rob @1 as Magpie");
+  press(0, `As Magpie, rob ${named(1)}`);
   press(2, "Challenge");
   press(0, "Jay");
   assert.equal(players(), "1,2 2,2 2,2");
@@ -42,7 +44,7 @@ test("a bluff that is challenged costs a bird and the action", () => {
 
 test("a true block stands against a challenge, and the swoop is paid for all the same", () => {
   const { match, press, allPass, players } = table([3, 2, 2]);
-  press(0, "Swoop on @2 as Hawk");
+  press(0, `As Hawk, pay 3 to swoop on ${named(2)}`);
   allPass();
   assert.deepEqual(match.awaited, [2]);
   press(2, "Block as Owl");
@@ -54,7 +56,7 @@ test("a true block stands against a challenge, and the swoop is paid for all the
 
 test("a false block of a swoop costs both birds, and the last nest wins", () => {
   const { match, press, allPass, players } = table([3, 2, 2]);
-  press(0, "Swoop on @1 as Hawk");
+  press(0, `As Hawk, pay 3 to swoop on ${named(1)}`);
   allPass();
   press(1, "Block as Owl");
   press(2, "Challenge");
@@ -68,12 +70,15 @@ test("a false block of a swoop costs both birds, and the last nest wins", () => 
 
 test("a robbery takes no more than there is, and silence lets it happen", () => {
   const { match, press, players } = table([2, 1, 2]);
-  press(0, "Rob @1 as Magpie");
+  press(0, `As Magpie, rob ${named(1)}`);
   match.expire();
   match.expire();
   assert.equal(players(), "2,3 2,0 2,2");
 });
 
 test("with ten seeds one must mob", () => {
-  assert.deepEqual(table([10, 2, 2]).match.view(0).question?.labels, ["Mob @1", "Mob @2"]);
+  assert.deepEqual(table([10, 2, 2]).match.view(0).question?.labels, [
+    `Pay 7 to mob ${named(1)}`,
+    `Pay 7 to mob ${named(2)}`,
+  ]);
 });

@@ -5,6 +5,8 @@ type Action = { text: string; gain?: number; claim?: string; blocks?: string[]; 
 
 const BIRDS = ["Raven", "Magpie", "Jay", "Hawk", "Owl"];
 const ms = 30_000;
+/** Everyone knows who may challenge or block. */
+const openly = { ms, secret: false };
 const rivals = (match: FlowMatch, seat: Seat) => match.seats.filter((other) => other !== seat);
 
 function actions(seeds: number, targets: Seat[]) {
@@ -13,12 +15,16 @@ function actions(seeds: number, targets: Seat[]) {
     { text: "Forage 2 seeds", gain: 2, blocks: ["Raven"] },
     { text: "Hoard 3 as Raven", gain: 3, claim: "Raven" },
     ...targets.flatMap((target) => [
-      { text: `Rob @${target} as Magpie`, target, claim: "Magpie", blocks: ["Magpie", "Jay"] },
-      { text: `Swoop on @${target} as Hawk`, target, gain: -3, claim: "Hawk", blocks: ["Owl"] },
-      { text: `Mob @${target}`, target, gain: -7 },
+      { text: "As Magpie, rob", target, claim: "Magpie", blocks: ["Magpie", "Jay"] },
+      { text: "As Hawk, pay 3 to swoop on", target, gain: -3, claim: "Hawk", blocks: ["Owl"] },
+      { text: "Pay 7 to mob", target, gain: -7 },
     ]),
   ];
   return all.filter(({ gain = 0 }) => (seeds >= 10 ? gain === -7 : seeds + gain >= 0));
+}
+
+function worded({ name }: FlowMatch, { text, target }: Action) {
+  return target === undefined ? text : `${text} ${name(target)}`;
 }
 
 function* loseBird({ hands, flown }: World, match: FlowMatch, seat: Seat) {
@@ -26,19 +32,22 @@ function* loseBird({ hands, flown }: World, match: FlowMatch, seat: Seat) {
   const bird = yield* match.ask(seat, "lose", { title: "Which bird flies off?", choices, ms });
   if (!match.seats.includes(seat)) return;
   flown.push(...hands[seat].splice(hands[seat].indexOf(bird), 1));
-  match.log(`@${seat} loses the ${bird}`);
+  match.log(`${match.name(seat)} loses the ${bird}`);
   if (hands[seat].length === 0) match.out(seat);
 }
 
 /** Says what a seat does, and whether that stands: its claim goes unchallenged, or is true. */
-function* declare(world: World, match: FlowMatch, seat: Seat, { text, claim }: Action) {
-  match.log(`@${seat}: ${text}`);
-  const question = { title: `@${seat}: ${text}. A bluff?`, choices: () => ["Challenge"], ms };
+function* declare(world: World, match: FlowMatch, seat: Seat, action: Action) {
+  const { claim } = action;
+  const said = `${match.name(seat)}: ${worded(match, action)}`;
+  match.log(said);
+  const question = { title: `${said}. A bluff?`, choices: () => ["Challenge"], ...openly };
   const doubt = claim && (yield* match.askFirst(rivals(match, seat), "challenge", question));
   if (!doubt) return true;
   const { hands, deck } = world;
   const held = hands[seat].indexOf(claim);
-  match.log(`@${doubt.seat} challenges: ${held < 0 ? "it was a bluff" : `the ${claim} is real`}`);
+  const found = held < 0 ? "it was a bluff" : `the ${claim} is real`;
+  match.log(`${match.name(doubt.seat)} challenges: ${found}`);
   if (held >= 0) hands[seat][held] = (world.deck = match.random.shuffle([...deck, claim])).pop()!;
   yield* loseBird(world, match, held < 0 ? seat : doubt.seat);
   return held >= 0;
@@ -66,26 +75,29 @@ export const rules = flowRules({
     const { seeds } = world;
     const seat = (world.turn = match.after(world.turn));
     const choices = () => actions(seeds[seat], rivals(match, seat));
-    const turn = { title: "What will you do?", choices, label: ({ text }: Action) => text, ms };
+    const label = (each: Action) => worded(match, each);
+    const turn = { title: "What will you do?", choices, label, ms };
     const action = yield* match.ask(seat, "act", { ...turn, otherwise: () => choices()[0] });
-    const { text, gain = 0, blocks, target } = action;
+    const { gain = 0, blocks, target } = action;
     seeds[seat] += Math.min(gain, 0);
     if (!(yield* declare(world, match, seat, action))) return;
 
     if (blocks) {
       const blockers = target === undefined ? rivals(match, seat) : [target];
-      const label = (bird: string) => `Block as ${bird}`;
-      const question = { title: `@${seat}: ${text}. Block it?`, choices: () => blocks, label, ms };
+      const title = `${match.name(seat)}: ${label(action)}. Block it?`;
+      const blocking = (bird: string) => `Block as ${bird}`;
+      const question = { title, choices: () => blocks, label: blocking, ...openly };
       const block = yield* match.askFirst(blockers, "block", question);
-      const claim = block && { text: label(block.answer), claim: block.answer };
-      if (claim && (yield* declare(world, match, block.seat, claim))) return;
+      const claim = block && { text: blocking(block.answer), claim: block.answer };
+      if (claim && (yield* declare(world, match, block.seat, claim)))
+        return match.log("It is blocked");
     }
 
-    if (target === undefined) return void (seeds[seat] += gain);
-    if (gain < 0) return yield* loseBird(world, match, target);
-    const loot = Math.min(2, seeds[target]);
-    seeds[target] -= loot;
+    if (gain < 0) return yield* loseBird(world, match, target!);
+    const loot = target === undefined ? gain : Math.min(2, seeds[target]);
+    if (target !== undefined) seeds[target] -= loot;
     seeds[seat] += loot;
+    match.log(`${match.name(seat)} takes ${loot}, and has ${seeds[seat]}`);
   },
 });
 

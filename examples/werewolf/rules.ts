@@ -96,6 +96,7 @@ export const rules = turnRules({
     prey: world.roles[seat] === "wolf" ? world.prey : null,
   }),
   scramble,
+  done: ({ alive }, seat) => !alive[seat],
 
   chat(world, seat) {
     if (!world.alive[seat]) return { ghosts: seatsWhere(world.alive, (is) => !is) };

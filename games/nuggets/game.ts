@@ -23,7 +23,7 @@ export const nuggets = defineGame({
   schema: { shared: NuggetsShared, own: NuggetsOwn, appendOnly: ["seen"] },
   bot,
   bots: 3,
-  spectators: { max: 1, whileRated: false, leavers: true },
+  spectators: { live: true, max: 1, whileRated: false, leavers: true },
   publicOptions: [],
   maps: {
     extension: ".txt",

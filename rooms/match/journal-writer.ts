@@ -141,12 +141,12 @@ export class JournalWriter {
     if (state.phase === "over") {
       const rated = isRated({ game: this.#game, record: this.#record, machine });
       const { creator, header } = this.#record;
-      const left = [...state.seats.keys()].filter((seat) => state.seats[seat].out !== undefined);
       write.ending = {
         result: resultOf(machine),
         rated,
         at: this.#services.clock.date(),
-        places: placesOf(state.outcome!, state.seats.length, left),
+        places: placesOf(state.outcome!, state.seats.length),
+        lowestWins: machine.rules.bestScore === "lowest",
         practice: header.seed !== undefined && creator !== "",
       };
     } else if (

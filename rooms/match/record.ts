@@ -13,6 +13,7 @@ export function isRated({ game, record, machine }: Played): boolean {
   const { outcome, seats, noShow } = machine.state;
   // Someone who never came to the board loses no rating by that.
   if (outcome && noShow) return false;
+  if (outcome && seats.length > 1 && seats.some(({ moved }) => !moved)) return false;
   // Whoever played alone has beaten nobody, and counts only where scores are ranked.
   if (outcome && seats.length < 2 && game.leaderboard !== "score") return false;
   return record.ratable && !outcome?.halted && seats.every(({ bot }) => !bot);

@@ -139,7 +139,7 @@ export class Runner {
     if (step.type !== "tick") step.at ??= Math.floor(Math.max(machine.state.at, this.now));
     const refusal = machine.apply(step);
     if (refusal !== undefined) return refusal;
-    writer.add(step);
+    writer.add(machine.taken!);
     this.#changed = true;
     if (machine.fault) this.#logFault(machine.fault.error);
 
@@ -162,7 +162,8 @@ export class Runner {
       this.#queued.shift();
       const seat = seatOf(this.machine.state, player);
       if (seat === undefined) return REFUSALS.noSeat;
-      if (this.machine.hasAccepted(seat, id)) return undefined;
+      const known = this.machine.recall(seat, id, move);
+      if (known) return known === "same" ? undefined : REFUSALS.reusedId;
       // Its stand-in, if it has one, is a bot.
       const { phase, seats } = this.machine.state;
       if (phase === "playing" && seats[seat].out !== undefined) return REFUSALS.seatOut;
@@ -183,7 +184,7 @@ export class Runner {
     if (id === undefined) return false;
     if (this.#queued.some((move) => move.player === player && move.id === id)) return true;
     const seat = seatOf(this.machine.state, player);
-    return seat !== undefined && this.machine.hasAccepted(seat, id);
+    return seat !== undefined && this.machine.state.seats[seat].moveIds.includes(id);
   }
 
   /**

@@ -1,5 +1,5 @@
 import { versionOf } from "../../rules/contract.ts";
-import type { Step } from "../../rules/journal.ts";
+import { SEMANTICS, type Step } from "../../rules/journal.ts";
 import { REFUSALS } from "../../rules/text/refusal-codes.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { SeatState } from "../../rules/state.ts";
@@ -123,6 +123,7 @@ export class Rematch {
     const runner = this.#runner;
     const { record, machine } = runner;
     const { game, version, options } = record.header;
+    const { build } = this.#currentGame;
     const { min, max } = machine.range;
     // With a fixed number of seats their order matters, so the first move passes on.
     const order = min === max ? [...players.slice(1), ...players.slice(0, 1)] : players;
@@ -133,7 +134,7 @@ export class Rematch {
       ...record,
       id: newId(),
       createdAt: this.#services.clock.date(),
-      header: { game, version, options, secret: newSecret() },
+      header: { game, version, build, semantics: SEMANTICS, options, secret: newSecret() },
       matchmakingKey: "",
       starts,
       rematchOf: record.id,

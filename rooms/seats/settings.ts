@@ -2,6 +2,7 @@ import { z } from "zod";
 import { versionOf } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
 import { hashData } from "../../rules/fairness.ts";
+import { SEMANTICS } from "../../rules/journal.ts";
 import { parseOptions } from "../../rules/options.ts";
 import { PAGE_STATES } from "../../schema/protocol.ts";
 import type { Game } from "../game.ts";
@@ -62,6 +63,7 @@ export function newRecord(
       game: game.name,
       version: versionOf(game.rules),
       ...(game.build !== undefined && { build: game.build }),
+      semantics: SEMANTICS,
       options,
       secret: newSecret(),
       ...(seed !== undefined && { seed }),

@@ -10,12 +10,17 @@ declare const waiting: unique symbol;
 export type Flow<Value = void> = Generator<{ readonly [waiting]: true }, Value, unknown>;
 
 interface Asking<Answer> {
-  /** The question in words. `@2` stands for the name of seat 2. */
+  /** The question in words. */
   title?: string | ((seat: Seat) => string);
   ms?: number;
-  /** Nobody learns who is asked, and the question always lasts its `ms`. */
+  /**
+   * Nobody learns who is asked, and the question always lasts its `ms`. `askFirst` hides who is asked
+   * anyway, unless this is false.
+   */
   secret?: boolean;
-  /** The answer of a seat that is late or gone. Default: a random one, or a pass where that is allowed. */
+  /** In a game with secrets: the answer shows nobody one, and so can be taken back. */
+  undoable?: boolean;
+  /** The answer of a seat that is late or gone. Default: a random choice, or a pass where that is allowed. */
   otherwise?(seat: Seat): NoInfer<Answer>;
 }
 
@@ -29,6 +34,8 @@ type PickOne<Choice, Pass = never> = Choosing<Choice> & Asking<Choice | Pass> & 
 type PickSeveral<Choice, Pass = never> = Choosing<Choice> &
   Asking<Choice[] | Pass> & { count: number | ((seat: Seat) => number) };
 type FreeAnswer<Answer, Pass = never> = Asking<Answer | Pass> & { shape: ZodType<Answer> };
+/** No random value of a shape makes sense as a player's word or bid. */
+type NeededAnswer<Answer> = FreeAnswer<Answer> & Required<Pick<Asking<Answer>, "otherwise">>;
 
 /** Any question, as the rules wrote it. */
 export type QuestionRules = Partial<PickSeveral<unknown> & { shape: ZodType }>;
@@ -48,17 +55,17 @@ export interface FlowMatch<Event = GameEvent> extends Omit<
   from(seat: Seat): Seat[];
   /** Whether the seat's player has resigned, stayed away or been removed. */
   hasLeft(seat: Seat): boolean;
-  /** Adds a line to the log that everyone reads. `@2` stands for the name of seat 2. */
+  /** Adds a line to the log that everyone reads. */
   log(text: string): void;
   pause(ms: number): Flow;
 
   ask<const C>(seat: Seat, name: string, question: PickSeveral<C>): Flow<C[]>;
-  ask<Answer>(seat: Seat, name: string, question: FreeAnswer<Answer>): Flow<Answer>;
+  ask<Answer>(seat: Seat, name: string, question: NeededAnswer<Answer>): Flow<Answer>;
   ask<const C>(seat: Seat, name: string, question: PickOne<C>): Flow<C>;
 
   /** All answers by seat. They stay sealed until the last is in. */
   askEach<const C>(seats: Seats, name: string, question: PickSeveral<C>): Each<C[]>;
-  askEach<Answer>(seats: Seats, name: string, question: FreeAnswer<Answer>): Each<Answer>;
+  askEach<Answer>(seats: Seats, name: string, question: NeededAnswer<Answer>): Each<Answer>;
   askEach<const C>(seats: Seats, name: string, question: PickOne<C>): Each<C>;
 
   /** The first answer, or undefined once all have passed or time is up. */

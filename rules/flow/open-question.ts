@@ -2,6 +2,7 @@ import { z, type ZodType } from "zod";
 import { MAX_WAIT_MS } from "../waits/clock.ts";
 import type { Seat } from "../contract.ts";
 import { sameData, throughJson } from "../data.ts";
+import { expectKeys, expectNoAsync } from "../mistakes.ts";
 import type { Random } from "../random.ts";
 import { complaint } from "../text/complaint.ts";
 import { samplerOf } from "../samples.ts";
@@ -11,6 +12,7 @@ import type { Request } from "./request.ts";
 const MAX_CHOICES = 10_000;
 /** A random value of a shape may fail its refinements. */
 const TRIES_AT_A_SHAPE = 100;
+const KEYS = "choices count shape title label ms secret otherwise undoable".split(" ");
 const PASSED = Symbol();
 
 /** A request at which a round stands, and the answers that it has so far. */
@@ -30,7 +32,7 @@ export class OpenQuestion {
   }
 
   /** Throws a sentence if the rules asked what cannot be asked. */
-  check(seatCount: number, awaited: readonly Seat[]): void {
+  check(seatCount: number, awaited: readonly Seat[], legacy: boolean): void {
     const { request } = this;
     const { choices, shape, ms, secret } = request.question;
     if ((ms !== undefined || request.kind === "pause") && !(ms! >= 0 && ms! <= MAX_WAIT_MS)) {
@@ -42,6 +44,15 @@ export class OpenQuestion {
     }
     if (secret && ms === undefined) throw request.mistake("is secret, so it needs ms");
     if (!choices === !shape) throw request.mistake("needs either choices or a shape");
+    if (!legacy) {
+      expectKeys(`The question "${request.name}"`, request.question, KEYS);
+      expectNoAsync(request.question);
+      if (shape && !request.question.otherwise && request.kind !== "askFirst") {
+        throw request.mistake(
+          "has a shape, so it needs otherwise: the answer of a seat that is late",
+        );
+      }
+    }
     if (choices && typeof choices !== "function") {
       throw request.mistake("needs its choices as a function: write choices: () => […]");
     }
@@ -69,6 +80,12 @@ export class OpenQuestion {
         ? `has no choices for seat ${seat}: ask only a seat that has some`
         : `asks seat ${seat} to pick ${count} of only ${choices.length} choices`,
     );
+  }
+
+  /** Whether the seat can no longer answer, as when its choices went with a player who left. */
+  isStuck(seat: Seat): boolean {
+    const { choices, count = 1, canPass } = this.bare(seat);
+    return choices !== undefined && !canPass && choices.length < count;
   }
 
   /** The question without its words and its shape, which is all that the rules and bots need. */
@@ -147,6 +164,7 @@ export class OpenQuestion {
     return question.otherwise ? question.otherwise(seat) : this.#random(seat, random);
   }
 
+  /** Only a match from before 2.0 has a shape with no `otherwise`. */
   #random(seat: Seat, random: Random): unknown {
     const { shape } = this.request.question;
     const answer = this.randomAnswer(seat, random);

@@ -3,7 +3,7 @@ import { z, type ZodType } from "zod";
 import { canonicalJson, sameData } from "../data.ts";
 import type { Random } from "../random.ts";
 
-/** What one seat is being asked. In `title` and `labels`, `@2` stands for the name of seat 2. */
+/** What one seat is being asked. */
 export interface Question {
   name: string;
   title?: string;

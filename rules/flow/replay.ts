@@ -1,7 +1,7 @@
 import type { GameEvent, Seat } from "../contract.ts";
 import { sameData, throughJson } from "../data.ts";
 import { randomWith, type Random } from "../random.ts";
-import { isAwaited, seatsIn, type MatchState } from "../state.ts";
+import { isAwaited, nameOf, seatsIn, type MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
 import type { FlowRecord, Input } from "./record.ts";
 import { Run, type Host } from "./run.ts";
@@ -15,7 +15,7 @@ export function runOf(world: unknown): Run | undefined {
   return runs.get(world as object);
 }
 
-type Referee = Omit<Host, "seatCount" | "isAwaited">;
+type Referee = Omit<Host, "seatCount" | "isAwaited" | "legacy">;
 
 /**
  * Gives a started match its run, and that run its referee. For a state that came from JSON it plays
@@ -37,13 +37,15 @@ export function adopt(state: MatchState, run: Run): void {
 }
 
 function hostOf(state: MatchState, referee: Referee): Host {
-  const { random, out, endWait, seatData } = referee;
+  const { random, out, endWait, seatData, name } = referee;
   return {
     random,
     out,
     emit: (event, to) => referee.emit(event, to),
     endWait,
     seatData,
+    name,
+    legacy: state.legacy === true,
     get now() {
       return referee.now;
     },
@@ -143,6 +145,8 @@ function playback(
     random,
     now: start.now,
     seatCount: state.seats.length,
+    legacy: state.legacy === true,
+    name: (seat) => nameOf(state, seat),
     seatData: (seat) => throughJson(state.seats[seat]?.data),
     emit: (event, to) => variation.emit?.(event, to),
     out() {},

@@ -1,7 +1,10 @@
-import type { GameEvent, NoOptions } from "../contract.ts";
+import { BASE_KEYS, type GameEvent, type NoOptions } from "../contract.ts";
+import { expectKeys } from "../mistakes.ts";
 import type { FlowDefinition, FlowRules } from "./contract.ts";
 import { flowMove, movesFor, refusalOf } from "./question.ts";
 import { runOf } from "./replay.ts";
+
+const FLOW_KEYS = [...BASE_KEYS, "round", "standIn", "clock", "undo", "standing"];
 
 /** Infers the types of a game that is written as a generator, and makes turn rules of it. */
 export function flowRules<
@@ -17,12 +20,14 @@ export function flowRules<
   if (typeof definition.round !== "function") {
     throw new TypeError("flowRules() needs a generator: write *round(world, match) { … }");
   }
+  expectKeys("flowRules()", definition, FLOW_KEYS);
   return {
     ...(definition as Omit<typeof definition, "leave">),
     move: flowMove,
     moves: ({ question }) => (question ? movesFor(question) : []),
     refuse: ({ question }, _seat, move) =>
       question ? refusalOf(question, move) : "It is not your turn.",
+    unlisted: () => true,
     play: (world, seat, move) => runOf(world)!.move(seat, move),
     // Whoever has not answered takes `otherwise` when the wait ends.
     timeout() {},

@@ -1,5 +1,7 @@
-import type { GameEvent, Match, Outcome, Seat, Wait } from "../contract.ts";
+import type { GameEvent, Match, Outcome, Seat } from "../contract.ts";
 import { throughJson } from "../data.ts";
+import { nearestToWinner } from "../outcome.ts";
+import type { NextWait } from "../waits/wait.ts";
 import { randomWith, type Random } from "../random.ts";
 import type { FlowDefinition, FlowMatch, QuestionRules } from "./contract.ts";
 import { OpenQuestion } from "./open-question.ts";
@@ -16,9 +18,10 @@ const LOG_LINE_LENGTH = 300;
 /** The match around a flow: its referee or, while a round is played again, its record. */
 export interface Host extends Pick<
   Match,
-  "random" | "now" | "out" | "emit" | "endWait" | "seatData"
+  "random" | "now" | "out" | "emit" | "endWait" | "seatData" | "name"
 > {
   readonly seatCount: number;
+  readonly legacy: boolean;
   isAwaited(seat: Seat): boolean;
 }
 
@@ -99,7 +102,7 @@ export class Run {
   }
 
   /** Runs on from the end of a wait to the next one. */
-  next(): Wait | Outcome {
+  next(): NextWait | Outcome {
     if (this.#round) this.record.inputs.push({ type: "next", now: this.host.now });
     const { rounds } = this.record;
     let unanswered: Request | undefined;
@@ -112,7 +115,8 @@ export class Run {
       unanswered = request;
     }
     // With no outcome, too few seats are in, and the referee ends the match itself.
-    return this.#outcome ? this.#withoutLeavers(this.#outcome) : { wait: [], ms: 0 };
+    if (!this.#outcome) return { wait: [], ms: 0 };
+    return this.host.legacy ? this.#withoutLeavers(this.#outcome) : this.#outcome;
   }
 
   /** Gives the round its answer. Returns its next request, or undefined at its end. */
@@ -153,7 +157,7 @@ export class Run {
   }
 
   /** Opens the question. Returns its wait, or undefined if nobody is there to answer. */
-  #put(request: Request): Wait | undefined {
+  #put(request: Request): NextWait | undefined {
     if (++this.#length > MAX_ROUND_LENGTH) {
       const limit = `${MAX_ROUND_LENGTH} questions and pauses`;
       throw request.mistake(`comes after ${limit} in one round: return from round() more often`);
@@ -161,7 +165,12 @@ export class Run {
     const { ms, secret } = request.question;
     const wait = request.seats.filter((seat) => this.#canAnswer(seat));
     this.open = new OpenQuestion(request);
-    if (this.checksQuestions) this.open.check(this.host.seatCount, wait);
+    if (this.checksQuestions) this.open.check(this.host.seatCount, wait, this.host.legacy);
+    if (request.kind === "askFirst" && secret === undefined && !this.host.legacy) {
+      // Who is asked would tell who holds the card, and so would a question that is left out.
+      if (wait.length > 0) return { wait, ms, secret: true, prompt: true };
+      return request.seats.length === 0 && ms ? { wait, ms, secret: true } : undefined;
+    }
     const isWaited = wait.length > 0 || secret || request.kind === "pause";
     return isWaited ? { wait, ms, secret } : undefined;
   }
@@ -177,7 +186,7 @@ export class Run {
     return this.#outcome !== undefined || present < fewest;
   }
 
-  /** Whoever left cannot win. If only they would have, the next best scores do. */
+  /** As flows did before 2.0. Since then the referee does more than this, for all rules. */
   #withoutLeavers(outcome: Outcome): Outcome {
     const stayed = (seat: Seat): boolean => !this.#left.includes(seat);
     const { winners, scores = {} } = outcome;
@@ -185,9 +194,7 @@ export class Run {
       return { ...outcome, winners: winners.filter(stayed) };
     }
     const others = this.#table.filter((seat) => stayed(seat) && seat in scores);
-    const gap = (seat: Seat): number => Math.abs(scores[seat] - scores[winners[0]]);
-    const least = Math.min(...others.map(gap));
-    return { ...outcome, winners: others.filter((seat) => gap(seat) === least) };
+    return { ...outcome, winners: nearestToWinner(outcome, others) };
   }
 
   /** Runs a function of the game that may change things, and then sees off whoever went out. */
@@ -244,6 +251,7 @@ export class Run {
         return first <= 0 ? [...table()] : [...table().slice(first), ...table().slice(0, first)];
       },
       hasLeft: (seat) => this.#left.includes(seat),
+      name: (seat) => this.host.name(seat),
       seatData: (seat) => this.host.seatData(seat),
       out: (seat) => {
         this.#acting("match.out").out(seat);

@@ -3,13 +3,14 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { z } from "zod";
 import { canonicalJson, throughJson } from "../data.ts";
 import { hashData, commitmentTo } from "../fairness.ts";
-import { HALTS, LEVELS, type Entry, type Header } from "../journal.ts";
+import { HALTS, LEVELS, SEMANTICS, type Entry, type Header } from "../journal.ts";
 import type { Machine } from "../machine.ts";
 import { complaint } from "../text/complaint.ts";
 import { Refusal } from "../text/refusal.ts";
 import type { FinalOutcome } from "../state.ts";
 
-const FORMAT = 1;
+/** Format 2 has a header with `semantics`, which an earlier release would pass over. */
+const FORMAT = 2;
 /** The longest match, a day, at 30 ticks a second. */
 const MAX_TICKS = 2_592_000;
 
@@ -67,7 +68,8 @@ export class ReplayWriter {
   opening(): string {
     const { id, createdAt, header } = this.#match;
     const commitment = commitmentTo(header.secret);
-    return `${JSON.stringify({ roomwright: FORMAT, id, createdAt, ...header, commitment })}\n`;
+    const format = header.semantics === undefined ? 1 : FORMAT;
+    return `${JSON.stringify({ roomwright: format, id, createdAt, ...header, commitment })}\n`;
   }
 
   line(entry: Entry): string {
@@ -93,12 +95,13 @@ const inputValue = z.union([z.number(), z.boolean(), z.string(), z.null()]);
 const at = z.number().optional();
 
 const openingShape = z.object({
-  roomwright: z.literal(FORMAT),
+  roomwright: z.int().min(1),
   id: z.string(),
   createdAt: z.number(),
   game: z.string(),
   version: z.int(),
   build: z.string().optional(),
+  semantics: z.int().max(SEMANTICS, "it needs a newer Roomwright").optional(),
   options: z.unknown(),
   secret: z.string(),
   seed: z.string().optional(),

@@ -12,6 +12,7 @@ export const REFUSALS = {
   seatOut: "You are out of this match.",
   notYourTurn: "It is not your turn.",
   staleMove: "That move came too late: the game has moved on.",
+  reusedId: "Another move has that id. Give each move an id of its own.",
   illegalMove: "That move is not legal now.",
   noChannel: "You cannot write there now.",
   noUndo: "That cannot be taken back now.",

@@ -1,14 +1,16 @@
 // Taking moves back. The journal only grows: an `undo` entry returns to a state that a move left.
-import { dueAtOf } from "../waits/clock.ts";
 import type { Rules, Seat, TurnRules } from "../contract.ts";
 import type { Step } from "../journal.ts";
-import type { Emitted } from "../referee.ts";
+import { isAwaited, seatsIn, type MatchState, type UndoMark, type UndoState } from "../state.ts";
 import { REFUSALS } from "../text/refusal-codes.ts";
-import { isShownSecret } from "./reveals.ts";
-import { seatsIn, type MatchState, type UndoMark, type UndoState } from "../state.ts";
+import { dueAtOf, onTheClock } from "../waits/clock.ts";
+import { extendTrail, placeOnTrail, stateAt, trimTrail } from "./trail.ts";
+import { tellsNoSecret } from "./undoable.ts";
 
 /** How many of the latest moves can be taken back. */
 const MAX_MARKS = 8;
+/** Whoever has waited for consent has at least this long to move again. */
+const LEAST_LEFT_MS = 1000;
 
 /** What one seat can do about undo, and what is being asked of it. */
 export interface Takeback {
@@ -20,108 +22,155 @@ export interface Takeback {
   mustAnswer?: true;
 }
 
-type Position = Pick<MatchState, "world" | "flow" | "wait" | "clock" | "random" | "at">;
-
-export function takebackOf({ undo, seats, phase }: MatchState, seat: Seat): Takeback {
+export function takebackOf(state: MatchState, seat: Seat): Takeback {
+  const { undo, seats, phase } = state;
   if (!undo || phase !== "playing" || seats[seat].out !== undefined) return {};
-  const { request, marks, declined, undone } = undo;
+  const { request } = undo;
   if (request) {
     return { askedBy: request.seat, ...(request.voters.includes(seat) && { mustAnswer: true }) };
   }
-  const mark = marks.findLast((each) => each.seat === seat);
-  if (!mark) return {};
+  const mark = lastMark(undo, seat);
+  if (!mark || mark.barred) return {};
+  if (isFree(state, mark)) return { undo: "free" };
+  // A program that plays over HTTP would never answer.
+  const isHeard = votersOn(state, seat).every((voter) => !seats[voter].http);
+  return isHeard && !undo.declined.includes(seat) ? { undo: "consent" } : {};
+}
+
+function lastMark({ marks }: UndoState, seat: Seat): UndoMark | undefined {
+  return marks.findLast((mark) => mark.seat === seat);
+}
+
+function isFree(state: MatchState, { alone, seat }: UndoMark): boolean {
   // Moving and undoing for ever would keep the others from their turn.
-  const isFree = mark.alone && undone < MAX_MARKS;
-  if (isFree || votersOn(seats, seat).length === 0) return { undo: "free" };
-  return declined.includes(seat) ? {} : { undo: "consent" };
+  return (alone && state.undo!.undone < MAX_MARKS) || votersOn(state, seat).length === 0;
 }
 
 /** Bots always agree. */
-function votersOn(seats: MatchState["seats"], asker: Seat): Seat[] {
+function votersOn({ seats }: MatchState, asker: Seat): Seat[] {
   return seats.flatMap(({ bot, out }, seat) => (seat === asker || bot || out ? [] : seat));
 }
 
-/** Takes an `undo` entry, or returns why not. The state's `world` may then be another object. */
-export function takeUndo(state: MatchState, seat: Seat, agree?: boolean): string | undefined {
-  const { undo: how, mustAnswer } = takebackOf(state, seat);
-  if (agree === undefined ? !how : !mustAnswer) return REFUSALS.noUndo;
+/** Why the seat may not undo or answer now. `ranMs` have passed since the last step. */
+export function whyNoUndo(
+  state: MatchState,
+  { seat, agree }: { seat: Seat; agree?: boolean },
+  ranMs: number,
+): string | undefined {
+  const { undo, mustAnswer } = takebackOf(state, seat);
+  if (agree !== undefined) return mustAnswer ? undefined : REFUSALS.noUndo;
+  if (!undo) return REFUSALS.noUndo;
+  const { msLeft = Infinity, waitedMs } = lastMark(state.undo!, seat)!;
+  return msLeft > waitedMs + (isAwaited(state, seat) ? ranMs : 0) ? undefined : REFUSALS.noUndo;
+}
+
+/** Takes an `undo` entry. The state's `world` may then be another object. */
+export function takeUndo(rules: TurnRules, state: MatchState, seat: Seat, agree?: boolean): void {
   const undo = state.undo!;
-  if (how === "free") return void goBack(state, seat);
-  if (how) return void (undo.request = { seat, voters: votersOn(state.seats, seat) });
-  const request = undo.request!;
-  request.voters = request.voters.filter((voter) => voter !== seat);
-  if (agree && request.voters.length > 0) return undefined;
+  const { request } = undo;
   delete undo.request;
-  if (agree) goBack(state, request.seat);
-  else undo.declined.push(request.seat);
-  return undefined;
+  if (agree === undefined) {
+    if (isFree(state, lastMark(undo, seat)!)) goBack(rules, state, seat);
+    else undo.request = { seat, voters: votersOn(state, seat) };
+    return;
+  }
+  const voters = request!.voters.filter((voter) => voter !== seat);
+  if (!agree) undo.declined.push(request!.seat);
+  else if (voters.length > 0) undo.request = { seat: request!.seat, voters };
+  else goBack(rules, state, request!.seat);
 }
 
 /** The generator goes on from where it is, so what was drawn is drawn afresh. */
-function goBack(state: MatchState, seat: Seat): void {
+function goBack(rules: TurnRules, state: MatchState, seat: Seat): void {
   const undo = state.undo!;
-  const [mark] = undo.marks.splice(undo.marks.findLastIndex((each) => each.seat === seat));
-  const { world, flow, wait, clock, at } = JSON.parse(mark.before) as Position;
+  const [mark] = undo.marks.splice(undo.marks.lastIndexOf(lastMark(undo, seat)!));
+  const { world, flow, wait, clock } = stateAt(rules, state, mark);
   const { serial, number } = state.wait!;
-  // The mover gets back the time that was left, and no more.
-  const since = wait!.since + state.at - at;
+  const usedMs = mark.at - wait!.since;
   Object.assign(state, { world, flow, clock });
-  state.wait = { ...wait!, since, serial: serial + 1, number: number + 1 };
+  state.wait = { ...wait!, since: state.at - usedMs, serial: serial + 1, number: number + 1 };
+  if (!state.legacy) {
+    // The others get their time back. What has run on the seat's own clock is gone.
+    const { msLeft, waitedMs, bankedMs } = mark;
+    if (msLeft !== undefined) {
+      state.wait.ms = usedMs + Math.max(msLeft - waitedMs, Math.min(msLeft, LEAST_LEFT_MS));
+    }
+    if (clock) clock.banks[seat] = Math.max(0, clock.banks[seat] - bankedMs);
+  }
   state.wait.dueAt = dueAtOf(state, state.wait);
   state.turns++;
   undo.undone++;
+  trimTrail(undo, true);
 }
 
-/** Call it just before a step. Once that is taken, call the function that it returns. */
+/** Call it before each step is taken, with the time since the last. */
+export function chargeMarks(state: MatchState, ranMs: number): void {
+  for (const mark of state.undo!.marks) {
+    if (isAwaited(state, mark.seat)) mark.waitedMs += ranMs;
+    if (onTheClock(state).includes(mark.seat)) mark.bankedMs += ranMs;
+  }
+}
+
+/**
+ * Call it just before a step that will be taken, and afterwards the function that it returns. `move`
+ * is a move's as the rules get it.
+ */
 export function watchForUndo(
   rules: TurnRules,
   state: MatchState,
   step: Step,
-): ((emitted: Emitted[]) => void) | undefined {
-  const { undo, world, flow, wait, clock, random, at } = state;
+  move?: unknown,
+): (() => void) | undefined {
+  const { undo, wait, random, at, legacy } = state;
   if (!undo || !wait || step.type === "undo" || step.type === "rename") return undefined;
   const endsPause = step.type === "timeout" && wait.seats.length === 0;
   if (wait.secret || (step.type !== "move" && !endsPause)) return () => forget(undo);
-  const before = JSON.stringify({ world, flow, wait, clock, random, at } satisfies Position);
-  const [drawn, seats] = [random.position, seatsIn(state)];
+  const seat = step.type === "move" ? step.seat : undefined;
+  const isOffer = seat !== undefined && rules.anytime?.(move) === true;
+  const isSafe = tellsNoSecret(rules, state, seat, move);
+  // Release 1.1.0 could take back any move, and its journals hold such undos.
+  const marks = seat !== undefined && (legacy || (isSafe && !isOffer));
+  const place = marks ? placeOnTrail(state) : undefined;
+  const [drawn, seatCount] = [random.position, seatsIn(state).length];
+  const msLeft = wait.ms === undefined ? undefined : wait.since + wait.ms - at;
 
-  return (emitted) => {
+  return () => {
     // Who is awaited in secret would show in what can be undone.
-    if (!state.wait || state.wait.secret || seatsIn(state).length !== seats.length) {
+    if (!state.wait || state.wait.secret || seatsIn(state).length !== seatCount) {
       return forget(undo);
     }
-    if (step.type === "move") noteMove(undo, { seat: step.seat, before, alone: true });
-    if (random.position !== drawn) for (const mark of undo.marks) mark.alone = false;
-    for (const viewer of seats) {
-      if (undo.marks.length === 0) break;
-      const earlier = (): MatchState => ({
-        ...state,
-        ...(JSON.parse(before) as Position),
-        at: state.at,
-      });
-      if (!isShownSecret(rules, { earlier, step, state, emitted }, viewer)) continue;
-      for (const mark of undo.marks) {
-        mark.revealed = true;
-        if (mark.seat === viewer) mark.alone = false;
-      }
+    extendTrail(undo, { ...step, at });
+    if (seat !== undefined) noteMover(undo, seat, isOffer && !legacy);
+    if (place) {
+      const mark: UndoMark = { seat: seat!, ...place, at, alone: true, waitedMs: 0, bankedMs: 0 };
+      if (msLeft !== undefined) mark.msLeft = msLeft;
+      if (isOffer) mark.barred = true;
+      if (undo.marks.push(mark) > MAX_MARKS) undo.marks.shift();
     }
-    undo.marks = undo.marks.filter(({ alone, revealed }) => alone || !revealed);
-    if (!undo.marks.some(({ seat }) => seat === undo.request?.seat)) delete undo.request;
+    if (random.position !== drawn) for (const mark of undo.marks) mark.alone = false;
+    if (!isSafe && legacy) for (const mark of undo.marks) mark.barred = true;
+    else if (!isSafe) {
+      undo.marks = [];
+      delete undo.request;
+    }
+    trimTrail(undo, false);
   };
 }
 
-function noteMove(undo: UndoState, mark: UndoMark): void {
-  if (undo.mover !== mark.seat) {
-    for (const earlier of undo.marks) earlier.alone = false;
-    Object.assign(undo, { mover: mark.seat, undone: 0, declined: [] });
+function noteMover(undo: UndoState, seat: Seat, isOffer: boolean): void {
+  for (const mark of undo.marks) if (mark.seat !== seat) mark.alone = false;
+  if (isOffer) return;
+  if (undo.mover !== seat) {
+    for (const mark of undo.marks) mark.alone = false;
+    Object.assign(undo, { mover: seat, undone: 0, declined: [] });
   }
-  if (undo.marks.push(mark) > MAX_MARKS) undo.marks.shift();
   // To move is to decline.
-  delete undo.request;
+  if (undo.request) delete undo.request;
 }
 
 function forget(undo: UndoState): void {
   undo.marks = [];
+  undo.trail = [];
   delete undo.request;
 }
 

@@ -1,7 +1,6 @@
 import { z, type ZodType } from "zod";
 import type { Match, Rules, Seat, TurnRules } from "../contract.ts";
 import { isRecord } from "../data.ts";
-import { whyIllegal } from "./wait.ts";
 
 export interface DrawMove {
   draw: "offer" | "accept" | "decline";
@@ -69,9 +68,9 @@ export function withDrawOffers<
       return world.drawOffers ? { ...shared, drawOffers: world.drawOffers } : shared;
     },
     refuse: (view, seat, move) =>
-      isDrawMove(move)
-        ? whyNot(view.shared, seat, move)
-        : whyIllegal(rules as TurnRules, view, seat, move),
+      isDrawMove(move) ? whyNot(view.shared, seat, move) : rules.refuse?.(view, seat, move),
+    unlisted: (move) => isDrawMove(move) || (rules.unlisted?.(move) ?? false),
+    undoable: (move) => isDrawMove(move) || (rules.undoable?.(move) ?? false),
     play(world, seat, move, match) {
       if (!isDrawMove(move)) {
         const lapses = world.drawOffers?.includes(seat) === false && !rules.anytime?.(move);
@@ -84,7 +83,7 @@ export function withDrawOffers<
     },
     leave(world, seat, match) {
       delete world.drawOffers;
-      rules.leave?.(world, seat, match);
+      return rules.leave?.(world, seat, match);
     },
     next: (world, match) =>
       isAgreed(world, match) ? { winners: [], reason: "agreed" } : rules.next(world, match),

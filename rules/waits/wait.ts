@@ -1,6 +1,7 @@
 import type { Rules, Seat, TurnRules, View, Wait } from "../contract.ts";
 import { MAX_WAIT_MS } from "./clock.ts";
 import { sameData } from "../data.ts";
+import { expectKeys, settled } from "../mistakes.ts";
 import { REFUSALS } from "../text/refusal-codes.ts";
 import { isAwaited, type MatchState, type PendingWait, type Viewer } from "../state.ts";
 
@@ -31,19 +32,25 @@ export function legalMoves(rules: Rules, view: View, seat: Seat, awaited: boolea
   return awaited ? moves : moves.filter((move) => turns.anytime!(move));
 }
 
-/** Why the rules forbid a move, whoever's turn it is: `refuse` decides, or else `moves`. */
+/**
+ * Why the rules forbid a move, whoever's turn it is: both `refuse` and `moves` must allow it. `sent`
+ * is the move before the rules' shape parsed it, which is how `moves` lists it.
+ */
 export function whyIllegal(
   rules: TurnRules,
   view: View,
   seat: Seat,
   move: unknown,
+  sent = move,
 ): string | undefined {
-  if (rules.refuse) {
-    const refusal = rules.refuse(view, seat, move);
-    return typeof refusal === "string" ? refusal : undefined;
-  }
-  const listed = rules.moves?.(view, seat).some((legal) => sameData(legal, move)) ?? true;
-  return listed ? undefined : REFUSALS.illegalMove;
+  const refusal = settled("refuse", rules.refuse?.(view, seat, move));
+  if (typeof refusal === "string") return refusal;
+  if (!rules.moves || rules.unlisted?.(move)) return undefined;
+  const listed = settled("moves", rules.moves(view, seat));
+  const isListed =
+    listed.some((each) => sameData(each, sent)) ||
+    listed.some((each) => sameData(rules.move.safeParse(each).data, move));
+  return isListed ? undefined : REFUSALS.illegalMove;
 }
 
 /** The listed moves with which an awaited seat can answer the wait: all but the `anytime` ones. */
@@ -59,20 +66,26 @@ export function canMove(rules: Rules, view: View, seat: Seat, awaited: boolean):
   return awaited && (!(rules as TurnRules).moves || turnMoves(rules, view, seat).length > 0);
 }
 
+/** A wait as a flow may give it. */
+export type NextWait = Wait & Pick<PendingWait, "prompt">;
+
+const WAIT_KEYS = ["wait", "ms", "secret"];
+
 /** The wait that `next` asked for, yet without its deadline. Throws if it cannot be waited for. */
 export function beginWait(
   state: MatchState,
   seatsIn: readonly Seat[],
-  next: Wait | undefined,
+  next: NextWait | undefined,
 ): PendingWait {
-  const { wait, ms, secret } = next ?? {};
+  const { wait, ms, secret, prompt } = next ?? {};
   if (wait !== "anyone" && !Array.isArray(wait)) {
     throw new TypeError("next() must return { wait } or { winners }, each with a list of seats");
   }
+  if (!state.legacy && !state.flow) expectKeys("The wait from next()", next!, WAIT_KEYS);
   if (ms !== undefined && !(ms >= 0 && ms <= MAX_WAIT_MS)) {
     throw new RangeError(`next() waits ${ms} ms: give 0 to ${MAX_WAIT_MS}, or none`);
   }
-  if (secret && ms === undefined) {
+  if (secret && !prompt && ms === undefined) {
     throw new RangeError("next() gives a secret wait no ms: it lasts that long, whoever moves");
   }
   const seats = wait === "anyone" ? wait : [...(wait.length > 1 ? new Set<Seat>(wait) : wait)];
@@ -91,5 +104,10 @@ export function beginWait(
   const number = goesOn ? last.number : (last?.number ?? 0) + 1;
   const pending: PendingWait = { seats, ms, since: state.at, dueAt: undefined, serial, number };
   if (secret) pending.secret = true;
+  if (prompt) {
+    pending.prompt = true;
+    // No bank runs in secret, and a match with a clock must not wait for ever.
+    pending.ms ??= state.clock?.bankMs;
+  }
   return pending;
 }

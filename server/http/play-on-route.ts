@@ -157,7 +157,7 @@ async function stateAt(
     for (const each of stepsOf(page)) {
       const turn = nextTurn();
       if (turn) await turn;
-      if (machine.apply(each) !== undefined)
+      if (machine.apply(each, true) !== undefined)
         throw new ServerError(409, "That match's journal does not play.");
       machine.takeEmitted();
       if (machine.state.phase === "playing" && ++taken === step) return machine.state;
@@ -179,11 +179,11 @@ function joinings(state: MatchState, own: Seat, { id, name }: Player, level: Lev
 }
 
 function recordFor({ header }: MatchRecord, player: Player, createdAt: number): MatchRecord {
-  const { game, version, options } = header;
+  const { game, version, build, semantics, options } = header;
   return {
     id: newId(),
     createdAt,
-    header: { game, version, options, secret: newSecret() },
+    header: { game, version, build, semantics, options, secret: newSecret() },
     creator: player.id,
     creatorWatches: false,
     private: true,

@@ -89,7 +89,7 @@ function describe(game: Game, maps: string[]): GameInfo {
     options,
     maps,
     bots: hasBot(game) ? bots : undefined,
-    levels: hasLevels(game, defaults.data),
+    levels: hasLevels(game),
     tableScreen: game.tableScreen ?? false,
     leaderboard: game.leaderboard ?? "rating",
     scoreUnit: game.scoreUnit,

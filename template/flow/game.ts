@@ -39,7 +39,7 @@ export const rules = flowRules({
       match.log(`A tie at ${highest}, so nobody gets the ${prize}.`);
     } else {
       scores[bidders[0]] += prize;
-      match.log(`@${bidders[0]} takes the ${prize} with a bid of ${highest}.`);
+      match.log(`${match.name(bidders[0])} takes the ${prize} with a bid of ${highest}.`);
     }
 
     if (world.prizes.length > 0) return;

@@ -26,6 +26,6 @@ export async function tally(count, newMatch, playersOf) {
 
 /** The lines of a file in `test/fixtures`, without its comments. */
 export function fixtureLines(name) {
-  const text = readFileSync(new URL(`../../fixtures/${name}`, import.meta.url), "utf8");
+  const text = readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
   return text.split("\n").filter((line) => line !== "" && !line.startsWith("#"));
 }

@@ -65,7 +65,7 @@ describe("the stock searching bot", () => {
   });
 
   it("proves as much where an empty scramble says that nothing is secret", async () => {
-    const rules = { ...nim(13).rules, shared: ({ sticks }) => ({ sticks }), scramble() {} };
+    const rules = { ...nim(13).rules, shared: ({ sticks }) => ({ sticks }), secrets: false };
     assert.equal(await localMatch({ rules }).botMove(0, "hard"), 1);
   });
 

@@ -225,15 +225,15 @@ describe("the stock bot in a game with secrets", () => {
     assert.ok(faults[0] instanceof TypeError);
   });
 
-  it("has levels only where it can search, and none at all if bots are turned off", () => {
+  it("has levels only where its rules may let it search, and none at all if bots are turned off", () => {
     const blind = guessing({ scramble: undefined });
     const hidden = guessing({ scramble: undefined, own: undefined });
     const open = guessing({ scramble: undefined, own: undefined, shared: (world) => world });
     const off = { ...open, bot: false };
     const games = [guessing({}), open, blind, hidden, off];
     assert.deepEqual(
-      games.map((game) => hasLevels(game, {})),
-      [true, true, false, false, false],
+      games.map((game) => hasLevels(game)),
+      [true, true, false, true, false],
     );
     assert.deepEqual(games.map(hasBot), [true, true, true, true, false]);
     assert.equal(botTask(blind, started(blind), 0, "hard").state, undefined);

@@ -25,6 +25,8 @@ describe("journals that release 1.1.0 wrote", () => {
             machine.replay([entry]);
             const { state } = machine;
             const { seats, dueAt, number } = state.wait ?? {};
+            // Release 1.1.0 transformed moves a second time as it rolled an aborted match back.
+            if (machine.fault) break;
             traced = hashData([
               traced,
               state.world,

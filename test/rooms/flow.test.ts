@@ -44,7 +44,7 @@ describe("over sockets", () => {
     await until(() => seats.every(({ link }) => link === "online") && seats[2].question);
     await seats[2].move({ answer: 2 });
     await until(() => seats[0].question?.name === "veto" && seats[1].view.log);
-    assert.deepEqual(seats[1].view.log, [{ number: 1, text: "@1 bids most" }]);
+    assert.deepEqual(seats[1].view.log, [{ number: 1, text: "1 bids most" }]);
     assert.equal(seats[1].question, undefined);
 
     const headers = { authorization: `Bearer ${seats[0].token}` };

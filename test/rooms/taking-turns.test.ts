@@ -26,7 +26,7 @@ describe("costly work that one guest asks for at once", () => {
         spend("moves"),
         [costly === "write" ? { toJSON: () => (spend("write"), {}) } : {}]
       ),
-      refuse: () => undefined,
+      unlisted: () => true,
       play: (world) => void (spend("play"), world.moves++),
       next: () => ({ wait: [0] }),
     }),

@@ -98,9 +98,10 @@ describe("the match state machine", () => {
     const live = machineAfter(jumble, localMatch(jumble, { seats: 2 }));
     for (let id = 0; id < 70; id++) live.apply({ type: "move", seat: 0, move: { changes: 1 }, id });
     const machine = new Machine(jumble.rules, live.header, live.snapshot());
-    const known = [5, 6, 69, "69"].map((id) => machine.hasAccepted(0, id));
-    assert.deepEqual(known, [false, true, true, false]);
-    assert.equal(machine.hasAccepted(1, 69), false);
+    const known = [5, 6, 69, "69"].map((id) => machine.recall(0, id, { changes: 1 }));
+    assert.deepEqual(known, [undefined, "same", "same", undefined]);
+    assert.equal(machine.recall(1, 69, { changes: 1 }), undefined);
+    assert.equal(machine.recall(0, 69, { changes: 5 }), "other");
   });
 
   for (const fault of ["play", "next", "timeout"]) {

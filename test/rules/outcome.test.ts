@@ -1,20 +1,24 @@
 import assert from "node:assert/strict";
 import { resultText } from "../../client/site/text/wording.ts";
-import { finalOutcome, placesOf } from "../../rules/outcome.ts";
+import { finalOutcome, ordered, placesOf } from "../../rules/outcome.ts";
 
 describe("an outcome", () => {
-  it("places seats by ranks, or else by winners and scores in whichever direction wins", () => {
+  const placed = (outcome, bestScore?, seats = [{}, {}, {}, {}]) =>
+    placesOf(ordered(outcome, seats as any, bestScore), seats.length);
+
+  it("places seats by ranks, or else by winners and scores in the declared direction", () => {
     const low = { winners: [0], scores: { 0: 49, 1: 76, 2: 82, 3: 105 } };
-    assert.deepEqual(placesOf(low, 4), [1, 2, 3, 4]);
-    assert.deepEqual(placesOf({ ...low, winners: [3] }, 4), [4, 3, 2, 1]);
-    assert.deepEqual(placesOf({ ...low, winners: [1] }, 4), [4, 1, 3, 2]);
-    assert.deepEqual(placesOf({ winners: [0, 1], scores: [-5, -5, 9, 0] }, 4), [1, 1, 4, 3]);
-    assert.deepEqual(placesOf({ ...low, ranks: { 0: 1, 3: 2, 2: 2 } }, 4), [1, 4, 2, 2]);
+    assert.deepEqual(placed(low, "lowest"), [1, 2, 3, 4]);
+    assert.deepEqual(placed({ ...low, winners: [3] }, "highest"), [4, 3, 2, 1]);
+    assert.deepEqual(placed({ ...low, winners: [1] }, "highest"), [4, 1, 3, 2]);
+    assert.deepEqual(placed({ winners: [0, 1], scores: [-5, -5, 9, 0] }, "lowest"), [1, 1, 4, 3]);
+    assert.deepEqual(placed({ ...low, ranks: { 0: 1, 3: 2, 2: 2 } }), [1, 4, 2, 2]);
     assert.deepEqual(placesOf({ winners: [] }, 2), [1, 1]);
   });
 
   it("does not reward the low score of a seat that left early", () => {
-    assert.deepEqual(placesOf({ winners: [0], scores: [49, 3, 82, 105] }, 4, [1]), [1, 4, 2, 3]);
+    const outcome = { winners: [0], scores: [49, 3, 82, 105] };
+    assert.deepEqual(placed(outcome, "lowest", [{}, { out: "resigned" }, {}, {}]), [1, 4, 2, 3]);
   });
 
   it("gives a team one place", () => {
@@ -23,7 +27,7 @@ describe("an outcome", () => {
       [1, 3],
     ];
     assert.deepEqual(
-      placesOf({ winners: [3], teams, scores: [4, 0, 1, 9, 2] }, 5),
+      placed({ winners: [3], teams, scores: [4, 0, 1, 9, 2] }, "highest", [{}, {}, {}, {}, {}]),
       [2, 1, 2, 1, 3],
     );
   });

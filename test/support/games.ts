@@ -92,7 +92,7 @@ export const jumble = defineGame({
     own: (world, seat) => world.hands[seat],
     spectator: (world) => ({ cards: world.hands.flatMap(({ cards }) => cards), marks: {} }),
     moves: () => [{ changes: 1 }, { changes: 5 }, { changes: 20 }],
-    refuse: () => undefined,
+    unlisted: () => true,
     play(world, seat, { changes }, { random }) {
       const hand = world.hands[seat];
       const place = (list: unknown[]) => random.int(list.length + 1);
@@ -118,6 +118,7 @@ export const jumble = defineGame({
     },
     next: (world) => (world.stirs > 0 ? { wait: "anyone" } : { winners: [] }),
   }),
+  spectators: { live: true },
   schema: {
     shared: schema(
       {

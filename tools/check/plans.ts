@@ -1,3 +1,4 @@
+import { SEMANTICS } from "../../rules/journal.ts";
 import { versionOf } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
@@ -48,6 +49,7 @@ export function plannerOf(
       header: {
         game: game.name,
         version: versionOf(rules),
+        semantics: SEMANTICS,
         options,
         secret: "",
         seed: `${seed}-${index}`,

@@ -1,7 +1,7 @@
 import { hasBot, hasLevels } from "../../bots/bot.ts";
 import { isRealTime, versionOf, type TurnRules } from "../../rules/contract.ts";
 import { isRecord } from "../../rules/data.ts";
-import type { Header, Level } from "../../rules/journal.ts";
+import { SEMANTICS, type Header, type Level } from "../../rules/journal.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import { valuesOf } from "./declared.ts";
@@ -64,7 +64,13 @@ export function scheduleOf(offering: Offering, settings: Settings): Schedule {
   const maxSteps = settings.maxSteps ?? (isRealTime(game.rules) ? MAX_TICKS : MAX_STEPS);
 
   const planned = variants.flatMap(({ prepared: options, seats }, variant) => {
-    const header = { game: game.name, version: versionOf(game.rules), options, secret: "" };
+    const header = {
+      game: game.name,
+      version: versionOf(game.rules),
+      semantics: SEMANTICS,
+      options,
+      secret: "",
+    };
     const series = (
       skill: boolean,
       count: number,
@@ -81,7 +87,7 @@ export function scheduleOf(offering: Offering, settings: Settings): Schedule {
       });
     // Whole circuits of the seats, so that no seat's advantage passes for skill.
     const circuit = Math.max(2, seats);
-    const skilled = hasLevels(game, options) ? circuit * Math.ceil(wanted / circuit) : 0;
+    const skilled = hasLevels(game) ? circuit * Math.ceil(wanted / circuit) : 0;
     return [...series(false, matches), ...series(true, skilled)];
   });
   return { variants, matches: planned.sort((a, b) => a.place - b.place) };

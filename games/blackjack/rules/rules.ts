@@ -109,6 +109,8 @@ export const rules = turnRules({
 
   moves: ({ shared }, seat) => legalMoves(shared, seat),
   refuse: ({ shared }, seat, given) => whyNot(shared, seat, given),
+  unlisted: ({ action }) => action === "bet",
+  bestScore: "highest",
   play: (world, seat, given, { random }) => playMove(world, seat, given, random),
 
   // A seat that lets the time pass sits the round out, declines insurance, or stands.

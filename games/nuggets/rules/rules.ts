@@ -80,12 +80,14 @@ export const rules = turnRules({
 
   moves: () => MOVE_KEYS.map((key) => ({ key })),
   // Every key is accepted, even one that leads into a wall.
-  refuse: () => undefined,
+  unlisted: () => true,
 
   play(world, seat, { key }, match) {
     if (key === "Q" || key === "q") match.out(seat);
     else walk(world, seat, key, match);
   },
+
+  bestScore: "highest",
 
   next(world, { seats }) {
     if (world.piles.length === 0) return outcomeOf(world, "all gold found");

@@ -34,8 +34,7 @@ const boardRules = turnRules({
   clock: (chosen) => timeControl.clock(chosen),
   seats: ({ players }) => ({ min: players, max: players }),
   undo: "unrated",
-  // The cube has no secret, which undo must be told.
-  scramble() {},
+  secrets: false,
   move: z.object({ x: z.int(), y: z.int(), z: z.int() }),
 
   setup: ({ size, ...time }, match): World => ({
@@ -62,6 +61,9 @@ const boardRules = turnRules({
     if (mark === 0) return undefined;
     return `That cell is taken${mark === seat + 1 ? " by your own mark" : ""}: pick an empty one.`;
   },
+
+  // `refuse` is whole, and quicker than a search of the list.
+  unlisted: () => true,
 
   play(world, seat, move) {
     world.last = cellAt(world.size, move);

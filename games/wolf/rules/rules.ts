@@ -86,6 +86,7 @@ export const rules = tickRules({
     return { tick: world.tick, kills, players, ...writeEnemies(world.enemies) };
   },
 
+  bestScore: "highest",
   finish: (world) => ({ winners: [], reason: "ended early", scores: killsOf(world) }),
 
   fixed: (world) => world.map,

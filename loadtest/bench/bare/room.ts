@@ -15,6 +15,7 @@ export function matchFor(room: Room, seed: string): Match & { seats: number[] } 
     now: 0,
     endWait() {},
     keepWaiting() {},
+    name: String,
     seatData() {},
     out() {},
     after: (seat) => (seat + 1) % seats.length,

@@ -39,7 +39,7 @@ describe("Blackjack's result", () => {
     ["a loser of 100 beside someone who never bet", ["T T 6 8", 2, casino, [[0, bet(100)], [], [0, stand]]],
       { winners: [0], reason: "most chips", scores: { 0: 900 } }, [1]],
     ["a loser who resigns beside someone who never bet", ["T T 6 8", 2, casino, [[0, bet(100)], [], [0, "resign"]]],
-      { winners: [0], reason: "last to leave", ranks: { 0: 1 } }, [1]],
+      { winners: [1], reason: "last to leave", ranks: { 0: 2, 1: 1 } }, [1]],
     ["two who never bet", ["", 2, casino, [[]]],
       { winners: [], reason: "no bets", scores: { 0: 1000, 1: 1000 } }, [0, 1]],
     ["two with no round won", ["T T T 6 7 8", 2, {}, [[0, stand], [1, stand]]],

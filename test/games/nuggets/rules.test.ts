@@ -115,6 +115,7 @@ describe("Nuggets", () => {
       winners: [],
       reason: "everyone left",
       scores: { 0: 0, 1: 0 },
+      ranks: { 0: 2, 1: 1 },
     });
   });
 

@@ -243,7 +243,12 @@ describe("Wolf's rules", () => {
       match.resign(1);
       assert.equal(match.outcome, undefined);
       run(2);
-      assert.deepEqual(match.outcome, { winners: [], reason: "overrun", scores: { 0: 3, 1: 5 } });
+      assert.deepEqual(match.outcome, {
+        winners: [],
+        reason: "overrun",
+        scores: { 0: 3, 1: 5 },
+        ranks: { 0: 1, 1: 2 },
+      });
     });
   });
 

@@ -54,7 +54,9 @@ describe("a flow's question", () => {
   });
 
   it("checks a free answer by its shape, and the seat can move though none is listed", () => {
-    const match = asking((m) => m.ask(0, "word", { shape: z.string().max(3) }));
+    const match = asking((m) =>
+      m.ask(0, "word", { shape: z.string().max(3), otherwise: () => "" }),
+    );
     assert.deepEqual([match.canMove(0), match.moves(0)], [true, []]);
     assert.deepEqual(match.view(0).question!.shape, { type: "string", maxLength: 3 });
     assert.match(match.move(0, { answer: "long" })!, /^Bad answer/);

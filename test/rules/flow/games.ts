@@ -8,7 +8,11 @@ export function around(round: (world: { notes: any[] }, match: FlowMatch) => any
 
 function* veto(match: FlowMatch, bidder: number): Flow<boolean> {
   const others = match.seats.filter((seat) => seat !== bidder);
-  const first = yield* match.askFirst(others, "veto", { choices: () => ["no"], ms: 60_000 });
+  const first = yield* match.askFirst(others, "veto", {
+    choices: () => ["no"],
+    ms: 60_000,
+    secret: false,
+  });
   return first !== undefined && !(yield* veto(match, first.seat));
 }
 
@@ -29,11 +33,12 @@ export const auction = defineGame({
         ms: 60_000,
       });
       const best = match.seats.reduce((a, b) => (bids[b] > bids[a] ? b : a));
-      match.log(`@${best} bids most`);
+      match.log(`${best} bids most`);
       if (!(yield* veto(match, best))) world.coins[best] += prize;
       const taxed = yield* match.ask(best, "tax", { choices: () => match.seats, count: 2 });
       for (const seat of taxed) world.coins[seat]--;
-      world.mottoes.push(yield* match.ask(best, "motto", { shape: z.string().min(1).max(20) }));
+      const motto = { shape: z.string().min(1).max(20), otherwise: () => "Hm" };
+      world.mottoes.push(yield* match.ask(best, "motto", motto));
       yield* match.pause(10);
       if (++world.rounds === 3) return { winners: [best] };
     },

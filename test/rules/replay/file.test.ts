@@ -117,7 +117,7 @@ describe("the replay file", () => {
     for (const [broken, message] of [
       ["", "f:1: this is not a Roomwright replay"],
       ["null", "f:1: this is not a Roomwright replay"],
-      [text.replace('"roomwright":1', '"roomwright":99'), "f:1: replay format 99 needs a newer"],
+      [text.replace('"roomwright":2', '"roomwright":99'), "f:1: replay format 99 needs a newer"],
       [lines.with(2, "{oops").join("\n"), "f:3: this line is not JSON"],
       [lines.with(1, '{"type":"dance"}').join("\n"), "f:2: Bad line: type"],
       [lines.slice(0, -1).join("\n"), "f:6: Bad line: type: the file is cut short"],

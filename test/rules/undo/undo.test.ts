@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { connectFour } from "../../../examples/connect-four/game.ts";
 import { tictactoe } from "../../../games/index.ts";
-import { turnRules, z } from "../../../rooms/index.ts";
+import { turnRules, withDrawOffers, z } from "../../../rooms/index.ts";
+import { seededRandom } from "../../../rules/fairness.ts";
+import { takebackOf } from "../../../rules/undo/undo.ts";
 import { localMatch } from "../../../rules/local-match.ts";
 import { Machine } from "../../../rules/machine.ts";
 import { around } from "../flow/games.ts";
@@ -10,6 +12,7 @@ import { around } from "../flow/games.ts";
 const table = turnRules({
   seats: 2,
   undo: true,
+  undoable: (move) => move !== "peek" && move !== "show",
   move: z.enum(["step", "roll", "peek", "show", "end"]),
   setup: (_, { random }) => ({
     cards: [0, 1, 2].map(() => random.int(1000)),
@@ -91,18 +94,73 @@ describe("undo", () => {
     assert.deepEqual([match.world.said, match.takeback(0)], [["step", "peek"], {}]);
   });
 
-  it("lets a seat take back the showing of its own secret, until another has moved", () => {
-    assert.deepEqual(after("show").takeback(0), { undo: "free" });
-    const match = after("show", "end", "step");
-    match.undo(0);
-    match.undo(1, true);
-    assert.deepEqual([match.world.said.length, match.takeback(0)], [1, {}]);
+  it("is not offered where the rules hide something and mark no move", () => {
+    for (const more of [{}, { own: undefined, scramble: undefined }]) {
+      const match = localMatch({ rules: { ...table, undoable: undefined, ...more } });
+      match.move(0, "step");
+      assert.deepEqual(match.takeback(0), {});
+    }
   });
 
-  it("is not offered where the rules hide something and have no scramble", () => {
-    const match = localMatch({ rules: { ...table, scramble: undefined } });
-    match.move(0, "step");
+  it("gives the others their time back, but never what ran on the seat's own clock", () => {
+    const clock = () => ({ bankMs: 60_000, incrementMs: 2000 });
+    const match = localMatch({ rules: { ...table, clock } });
+    match.advance(1000);
+    match.move(0, "end");
+    match.advance(5000);
+    match.move(1, "end");
+    match.advance(4000);
+    match.undo(0);
+    match.undo(1, true);
+    assert.deepEqual([match.banks, match.msLeft], [[55_000, 60_000], 5000]);
+  });
+
+  it("is refused to a seat that would have no time left", () => {
+    const match = after();
+    match.advance(8000);
+    match.move(0, "end");
+    match.move(1, "end");
+    match.advance(3000);
+    assert.equal(match.undo(0), "That cannot be taken back now.");
+  });
+
+  it("takes back a move, and not an offer", () => {
+    const match = localMatch({ rules: withDrawOffers(table) });
+    match.move(0, { draw: "offer" });
     assert.deepEqual(match.takeback(0), {});
+    match.move(0, "step");
+    match.move(1, { draw: "decline" });
+    assert.deepEqual([match.takeback(0), match.takeback(1)], [{ undo: "consent" }, {}]);
+  });
+
+  it("is not offered where a seat over HTTP would have to agree", () => {
+    const { header, entries } = after("end", "step").journal;
+    const machine = new Machine(table, header);
+    machine.replay(entries.map((entry, index) => (index === 1 ? { ...entry, http: true } : entry)));
+    assert.deepEqual(takebackOf(machine.state, 0), {});
+    assert.deepEqual(takebackOf(machine.state, 1), { undo: "free" });
+  });
+
+  it("goes back exactly, wherever in a long match and through any snapshot", () => {
+    const match = after();
+    const random = seededRandom("undo");
+    const worlds: string[] = [];
+    for (let count = 0; count < 400; count++) {
+      if (random.int(3) === 0 && match.takeback(0).undo) {
+        if (match.undo(0) ?? match.takeback(1).mustAnswer) match.undo(1, true);
+        assert.equal(JSON.stringify(match.world), worlds.pop());
+      } else {
+        worlds.push(JSON.stringify(match.world));
+        match.move(0, random.pick(["step", "roll"] as const));
+      }
+    }
+    let machine = new Machine(table, match.journal.header);
+    for (const entry of match.journal.entries) {
+      machine.replay([entry]);
+      machine = new Machine(table, machine.header, machine.snapshot());
+    }
+    assert.deepEqual(machine.state.world, match.world);
+    assert.ok(machine.state.undo!.trail.length <= 8);
   });
 
   it("refills no deadline, and cannot keep the others waiting for ever", () => {
@@ -153,7 +211,7 @@ describe("undo", () => {
     it("asks the question again, with the generator's variables and the log as they were", () => {
       const match = flow(function* (world, { ask, log }) {
         const first = yield* ask(0, "first", digits);
-        log(`@0 says ${first}`);
+        log(`Said ${first}`);
         world.notes.push(first * 10 + (yield* ask(0, "second", digits)));
       });
       for (const answer of [1, 2]) match.move(0, { answer });
@@ -176,6 +234,21 @@ describe("undo", () => {
       assert.deepEqual(match.awaited, [1, 2]);
       for (const seat of [1, 2]) match.move(seat, { answer: 2 });
       assert.deepEqual([0, 1, 2].map(match.takeback), [{}, {}, {}]);
+    });
+
+    it("is offered after another seat's answer only where the rules say that it is no secret", () => {
+      const offers = [{}, { secrets: false }, { undoable: true }].map(
+        ({ undoable, ...more }: any) => {
+          const round = function* (_world, { ask }) {
+            yield* ask(0, "hide", digits);
+            yield* ask(1, "seek", { ...digits, undoable });
+          };
+          const match = localMatch(around(round, { undo: true, ...more }));
+          for (const seat of [0, 1]) match.move(seat, { answer: 1 });
+          return match.takeback(1).undo;
+        },
+      );
+      assert.deepEqual(offers, [undefined, "free", "free"]);
     });
 
     it("is not offered across a draw that the round had kept in a variable", () => {

@@ -1,13 +1,13 @@
 // Whether a step showed a seat something that it did not know. The step is taken again in worlds
 // that the seat could not tell from the real one: if it then sees anything else, it has learnt.
-import type { Seat, TurnRules } from "../contract.ts";
-import { sameData } from "../data.ts";
-import { seededRandom } from "../fairness.ts";
-import { isFlow } from "../flow/contract.ts";
-import { copier } from "../imagine.ts";
-import type { Step } from "../journal.ts";
-import { Referee, type Emitted } from "../referee.ts";
-import { viewOf, type MatchState } from "../state.ts";
+import type { Seat, TurnRules } from "../../rules/contract.ts";
+import { sameData } from "../../rules/data.ts";
+import { seededRandom } from "../../rules/fairness.ts";
+import { isFlow } from "../../rules/flow/contract.ts";
+import { copier } from "../../rules/imagine.ts";
+import type { Step } from "../../rules/journal.ts";
+import { Referee, type Emitted } from "../../rules/referee.ts";
+import { viewOf, type MatchState } from "../../rules/state.ts";
 
 /** A secret that could have been otherwise one time in five is then missed one time in 1,000. */
 const WORLDS = 32;

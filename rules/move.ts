@@ -1,0 +1,57 @@
+// A move has three forms: as it was sent, as the journal keeps it, and as the rules get it.
+import type { TurnRules } from "./contract.ts";
+import { copyOf, notPlain, sameData } from "./data.ts";
+import type { MatchState } from "./state.ts";
+import { complaint, sentence } from "./text/complaint.ts";
+
+const MAX_MOVE_DEPTH = 32;
+
+export interface ReadMove {
+  /** For the rules. */
+  move: unknown;
+  /** For the journal: a copy that the world cannot reach. */
+  kept: unknown;
+}
+
+/** Checks a move that was sent against the rules' shape, or returns why it does not fit. */
+export function readMove(rules: TurnRules, state: MatchState, sent: unknown): ReadMove | string {
+  // Before the game sees it: a loose shape would pass on what the journal cannot keep, and a
+  // recursive one would overflow the stack, which lets a player abort the match.
+  const flaw = notPlain(sent ?? null, "move", MAX_MOVE_DEPTH);
+  if (flaw !== undefined) return sentence(`Bad move: ${flaw.replace(/^move\./, "")}.`);
+  const copy = copyOf(sent);
+  const parsed = rules.move.safeParse(sent);
+  if (!parsed.success) return complaint("move", parsed.error);
+  const move = parsed.data;
+  if (state.legacy) return { move, kept: copyOf(move) };
+  if (sameData(move, copy)) return { move, kept: copy };
+  // The journal keeps only what the game declared, unless parsing that again would change it.
+  const isStable = !notPlain(move, "") && sameData(rules.move.safeParse(move).data, move);
+  return { move, kept: isStable ? copyOf(move) : copy };
+}
+
+/** What the rules get for a move that the journal keeps. Before 2.0, it kept the parsed move. */
+export function moveIn(rules: TurnRules, state: MatchState, kept: unknown): unknown {
+  return state.legacy ? copyOf(kept) : rules.move.parse(copyOf(kept));
+}
+
+/** Tells one move from another under the same id, whatever the order of its keys. */
+export function fingerprintOf(data: unknown): number {
+  if (typeof data !== "object" || data === null) return hashOf(JSON.stringify(data ?? null));
+  let sum = Array.isArray(data) ? 1 : 2;
+  for (const key in data) {
+    const item = (data as Record<string, unknown>)[key];
+    if (item !== undefined) sum = (sum + hashOf(key, fingerprintOf(item))) & SMALL_INTEGER;
+  }
+  return sum;
+}
+
+/** Keeps a hash a number that V8 stores in place. */
+const SMALL_INTEGER = 0x3fff_ffff;
+
+/** FNV-1a, with a last stir so that sums of hashes do not cancel. */
+function hashOf(text: string, hash = 0x811c_9dc5): number {
+  for (let at = 0; at < text.length; at++)
+    hash = Math.imul(hash ^ text.charCodeAt(at), 0x0100_0193);
+  return (Math.imul(hash ^ (hash >>> 15), 0x85eb_ca6b) >>> 2) & SMALL_INTEGER;
+}

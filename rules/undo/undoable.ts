@@ -1,0 +1,27 @@
+import type { Seat, TurnRules } from "../contract.ts";
+import { runOf } from "../flow/replay.ts";
+import { isOpen } from "../secrets.ts";
+import type { MatchState } from "../state.ts";
+
+/**
+ * Whether the step that is about to be taken cannot show anybody a secret, by what the rules declare.
+ * Without a seat, the step is the end of a pause.
+ */
+export function tellsNoSecret(
+  rules: TurnRules,
+  state: MatchState,
+  seat: Seat | undefined,
+  move: unknown,
+): boolean {
+  const request = runOf(state.world)?.open?.request;
+  if (!request) return (seat !== undefined && rules.undoable?.(move)) || isOpen(rules, state);
+  if (request.kind === "askEach" && request.seats.length > 1) {
+    // The answers stay sealed until the last, which opens them all.
+    return state.wait!.seats.length > 1;
+  }
+  if (request.question.undoable || rules.secrets === false) return true;
+  // A draw, or another seat's answer, may so far be only in a variable of the round.
+  const { draws, inputs } = state.flow!;
+  const isOwn = inputs.every((input) => input.type !== "move" || input.seat === seat);
+  return draws.length === 0 && isOwn && isOpen(rules, state);
+}
