@@ -97,6 +97,11 @@ export interface Write {
   reminders?: Reminder[];
   /** The room lets go of the match, which falls asleep. The write has its `time`. */
   sleep?: Sleep;
+  /**
+   * It counts as committed once it would outlive the process, and is synced within a second. For
+   * ticks. A write that creates, ends or lets go of a match always waits for its sync.
+   */
+  unsynced?: true;
 }
 
 /** A match as a room takes it up again. */

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import type { Write } from "../match/stored.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import { writeSetting } from "./migrations.ts";
@@ -19,12 +19,17 @@ export function appendOf(write: Write): Append {
 interface Waiting extends Append {
   resolve(verdict: Verdict): void;
   reject(error: unknown): void;
+  /** The same match's next write, which waits for this one's answer. */
+  next?: Waiting;
 }
 
 export interface Committer {
   database: Database;
-  /** Commits all in one transaction, or throws. No two are for the same match. */
-  commit(appends: Append[]): Verdict[] | Promise<Verdict[]>;
+  /**
+   * Commits all in one transaction, or rejects. No two are for the same match. One call of each
+   * kind runs at a time, and one that is `synced` resolves only once it is on the disk.
+   */
+  commit(appends: Append[], synced: boolean): Promise<Verdict[]>;
   /** Whether the database itself is away, so that no single write is to blame. */
   isOutage(error: unknown): boolean;
 }
@@ -44,21 +49,56 @@ const PROBE_MS = 1000;
 /** A commit of 25 moves costs about twice what a commit of one does, so a busy store gathers them. */
 const GATHER_MS = 1;
 
+function waitsForSync({ unsynced, record, ending, sleep }: Write): boolean {
+  return !unsynced || (record ?? ending ?? sleep) !== undefined;
+}
+
 /** Gathers the writes of one turn of the event loop, or of the last commit's wait, into one commit. */
-export function batchesOf(committer: Committer): Batches {
-  let queue: Waiting[] = [];
+function laneOf(commit: (batch: Waiting[]) => Promise<void>): (each: Waiting) => void {
+  const queue: Waiting[] = [];
   let running = false;
+  let lastAt = -Infinity;
+  let lastMatches: string[] = [];
+
+  /** A match that follows its own commit is no sign that others are coming. */
+  function flushSoon(): void {
+    const busy = performance.now() - lastAt < GATHER_MS && !lastMatches.includes(queue[0].write.id);
+    if (busy) setTimeout(flush, GATHER_MS);
+    else setImmediate(flush);
+  }
+
+  async function flush(): Promise<void> {
+    const batch = queue.splice(0, MAX_BATCH);
+    lastAt = performance.now();
+    lastMatches = batch.map(({ write }) => write.id);
+    await commit(batch);
+    running = queue.length > 0;
+    if (running) flushSoon();
+  }
+
+  return (each) => {
+    queue.push(each);
+    if (!running) flushSoon();
+    running = true;
+  };
+}
+
+/** Writes that wait for a sync have one lane and the rest another, so that no sync holds those up. */
+export function batchesOf(committer: Committer): Batches {
+  const synced = laneOf((batch) => commit(batch, true));
+  const unsynced = laneOf((batch) => commit(batch, false));
+  /** Each match's latest write that has no answer yet. */
+  const latest = new Map<string, Waiting>();
   let closed = false;
-  let drained: (() => void)[] = [];
+  const drained: (() => void)[] = [];
   let trouble: string | undefined;
   let probing = false;
-  let last = { at: -Infinity, matches: new Set<string>() };
 
   /** Finds the end of an outage even if no room is left to try again. */
   async function probe(): Promise<void> {
     probing = true;
     while (trouble !== undefined) {
-      await sleep(PROBE_MS, undefined, { ref: false });
+      await delay(PROBE_MS, undefined, { ref: false });
       if (closed) break;
       const written = committer.database.run(writeSetting("probe", String(Date.now())));
       trouble = await written.then(() => undefined, messageOf);
@@ -73,53 +113,41 @@ export function batchesOf(committer: Committer): Batches {
     return true;
   }
 
-  async function commit(batch: Waiting[]): Promise<void> {
+  function send(each: Waiting): void {
+    (waitsForSync(each.write) ? synced : unsynced)(each);
+  }
+
+  function follow({ write, next }: Waiting): void {
+    if (next) return send(next);
+    latest.delete(write.id);
+    if (latest.size === 0) for (const resolve of drained) resolve();
+  }
+
+  async function commit(batch: Waiting[], sync: boolean): Promise<void> {
     try {
-      const verdicts = await committer.commit(batch);
+      const verdicts = await committer.commit(batch, sync);
       trouble = undefined;
       for (let i = 0; i < batch.length; i++) batch[i].resolve(verdicts[i]);
     } catch (error) {
-      if (noteOutage(error) || batch.length === 1) {
-        for (const each of batch) each.reject(error);
-      } else {
+      if (!noteOutage(error) && batch.length > 1) {
         const half = batch.length >> 1;
-        await commit(batch.slice(0, half));
-        await commit(batch.slice(half));
+        await commit(batch.slice(0, half), sync);
+        return commit(batch.slice(half), sync);
       }
+      for (const each of batch) each.reject(error);
     }
-  }
-
-  /** A match that follows its own commit is no sign that others are coming. */
-  function flushSoon(): void {
-    const busy = performance.now() - last.at < GATHER_MS && !last.matches.has(queue[0].write.id);
-    if (busy) setTimeout(flush, GATHER_MS);
-    else setImmediate(flush);
-  }
-
-  async function flush(): Promise<void> {
-    const matches = new Set<string>();
-    const batch: Waiting[] = [];
-    const later: Waiting[] = [];
-    for (const each of queue) {
-      (batch.length === MAX_BATCH || matches.has(each.write.id) ? later : batch).push(each);
-      matches.add(each.write.id);
-    }
-    queue = later;
-    last = { at: performance.now(), matches };
-    await commit(batch);
-    running = queue.length > 0;
-    if (running) return flushSoon();
-    for (const resolve of drained) resolve();
-    drained = [];
+    for (const each of batch) follow(each);
   }
 
   return {
     append: (write) =>
       new Promise((resolve, reject) => {
         if (closed) throw new Error("The store has shut down.");
-        queue.push({ write, json: JSON.stringify(write.entries), resolve, reject });
-        if (!running) flushSoon();
-        running = true;
+        const each = { write, json: JSON.stringify(write.entries), resolve, reject };
+        const before = latest.get(write.id);
+        latest.set(write.id, each);
+        if (before) before.next = each;
+        else send(each);
       }),
     trouble: () => trouble,
     failed(error) {
@@ -128,7 +156,7 @@ export function batchesOf(committer: Committer): Batches {
     },
     async drain() {
       closed = true;
-      if (running) await new Promise<void>((resolve) => drained.push(resolve));
+      if (latest.size > 0) await new Promise<void>((resolve) => drained.push(resolve));
     },
   };
 }

@@ -76,11 +76,11 @@ function* readable(id: string): Work<{ seats: Roster["seats"]; practice: boolean
 export function setAsideIn(
   database: Database,
   clock: StoreClock,
-  release: (id: string, epoch: number) => void,
+  release: (id: string, epoch: number) => void | Promise<void>,
 ): SetAsideMatches {
   return {
     async setAside(id, epoch, reason) {
-      release(id, epoch);
+      await release(id, epoch);
       await database.transact(setAside(id, epoch, reason, clock.now()));
     },
     async reinstate(id) {

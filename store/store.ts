@@ -11,7 +11,7 @@ export interface StoreSettings {
   data?: string;
   /** A PostgreSQL URL, which takes the place of `data`. */
   database?: string;
-  /** Whether a commit to SQLite must survive a power cut, and not only a killed process. */
+  /** False is for tests: a commit to SQLite then survives a killed process, but not a power cut. */
   fsync?: boolean;
   /** This process's name among the owners of matches. It must be new at each start. */
   owner?: string;

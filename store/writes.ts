@@ -16,6 +16,11 @@ interface Hold {
   ended: number;
 }
 
+/** A write does not follow on from what is stored of its match. */
+export class Gap extends Error {
+  override name = "Gap";
+}
+
 /** Whether a write only adds entries, as nearly all do. Each database has a fast path for these. */
 export function isPlain(write: Write): boolean {
   const { entries, record, roster, snapshot, ending, sleep, chat, reminders } = write;
@@ -42,7 +47,7 @@ export function* applyWrite({ write, json }: Append, owner: string, now: number)
   if (isRepeat) return "committed";
   if (hold.ended) throw new Error(`Match ${id} is over, and takes no more entries.`);
   if (write.first !== hold.length) {
-    throw new Error(`Match ${id} has ${hold.length} entries, so ${write.first} is not the next.`);
+    throw new Gap(`Match ${id} has ${hold.length} entries, so ${write.first} is not the next.`);
   }
 
   const started =

@@ -69,13 +69,13 @@ function runScript(name: string, flags: string[]): void {
 
 async function printTable(names: string[], settings: Settings): Promise<void> {
   const machine = `${availableParallelism()} × ${cpus()[0]?.model}, load ${loadavg()[0].toFixed(1)}`;
-  const terms = `--fsync ${settings.fsync ? "on" : "off"}${settings.short ? ", --short" : ""}`;
+  const terms = `commits ${settings.fsync ? "synced" : "not synced"}${settings.short ? ", --short" : ""}`;
   console.log(`Node ${process.versions.node}, ${machine}; ${terms}. Median (lowest–highest).\n`);
   console.log(TABLE_HEAD);
   for (const name of names) {
     const rows = await BENCHES[name](settings);
     // The targets are for the default settings.
-    if (settings.fsync || settings.short) for (const row of rows) delete row.target;
+    if (!settings.fsync || settings.short) for (const row of rows) delete row.target;
     console.log(rows.map(markdownOf).join("\n"));
     if (rows.some(isMissed)) process.exitCode = 1;
   }
@@ -84,7 +84,7 @@ async function printTable(names: string[], settings: Settings): Promise<void> {
 const program = new Command("npm run bench --")
   .argument("[names...]", "the benchmarks to run", USUAL)
   .option("--rounds, --laps <n>", "how often each side is measured", wholeNumber(1, 100), 5)
-  .option("--fsync", "make Roomwright's commits survive a power cut", false)
+  .option("--no-fsync", "leave Roomwright's commits unsynced, to see what syncing costs")
   .option("--short", "a light load, only to show that the benchmarks run", false)
   .option("--profile", "print where each server's time goes", false)
   .addHelpText(
@@ -103,7 +103,7 @@ if (Object.hasOwn(SCRIPTS, first)) {
   if (unknown !== undefined) program.error(`There is no benchmark "${unknown}". Try --help.`);
   await printTable(inTable, program.opts());
   for (const name of scripts) {
-    console.log(`\n${name}, --fsync off:`);
+    console.log(`\n${name}:`);
     runScript(name, []);
   }
 }

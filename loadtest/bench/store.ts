@@ -48,7 +48,7 @@ async function addFinished(store: Store): Promise<void> {
 
 async function storeWith(finished: number): Promise<string> {
   const data = dataFolder();
-  const store = await openStore({ data });
+  const store = await openStore({ data, fsync: false });
   await inFlight(finished, WRITES_IN_FLIGHT, () => addFinished(store));
   await store.shutdown();
   return data;

@@ -14,7 +14,7 @@ export const LEASE_MS = 4000;
  * leases are kept here, since PostgreSQL times them by its own clock.
  */
 export class SharedDatabase {
-  readonly #sqlite = openSqlite(undefined, false);
+  readonly #sqlite = openSqlite(undefined);
   readonly #time: VirtualTime;
   readonly #fences: boolean;
   readonly #leases = new Map<string, number>();

@@ -3,9 +3,18 @@ import { turnOf } from "../clock.ts";
 import { checksumOf } from "../journal.ts";
 import { query, type Database, type Work } from "../sql.ts";
 import { applyWrite, isPlain } from "../writes.ts";
+import { SYNCED, UNSYNCED } from "./pool.ts";
+
+interface Batch {
+  appends: Append[];
+  synced: boolean;
+  owner: string;
+  /** The store's clock. */
+  now: number;
+}
 
 /** One statement appends for every room whose epoch and length are as it says, and names those. */
-function* appendPlain(appends: Append[], now: number): Work<Set<string>> {
+function* appendPlain({ appends, synced, now }: Batch): Work<Set<string>> {
   if (appends.length === 0) return new Set();
   const batch = appends.map(({ write, json }) => {
     const { id, epoch, first, entries } = write;
@@ -22,7 +31,7 @@ function* appendPlain(appends: Append[], now: number): Work<Set<string>> {
        WHERE o.id = b.id AND o.epoch = b.epoch AND o.length = b.first AND o.ended = 0
        RETURNING b.id, b.first, b.json, b.checksum)
      INSERT INTO journal (match_id, first, entries, checksum) SELECT * FROM moved
-     RETURNING match_id`,
+     RETURNING match_id, (SELECT ${synced ? SYNCED : UNSYNCED})`,
     JSON.stringify(batch),
   );
   return new Set(rows.map((row) => row.match_id));
@@ -47,12 +56,12 @@ function* lock(appends: Append[]): Work {
   );
 }
 
-function* commitMixed(appends: Append[], owner: string, now: number): Work<Verdict[]> {
+function* commitMixed(batch: Batch): Work<Verdict[]> {
+  const { appends, synced, owner, now } = batch;
+  if (!synced) yield* query(`SELECT ${UNSYNCED}`);
   yield* lock(appends);
-  const done = yield* appendPlain(
-    appends.filter(({ write }) => isPlain(write)),
-    now,
-  );
+  const plain = appends.filter(({ write }) => isPlain(write));
+  const done = yield* appendPlain({ ...batch, appends: plain });
   const verdicts: Verdict[] = [];
   for (const append of appends) {
     verdicts.push(done.has(append.write.id) ? "committed" : yield* applyWrite(append, owner, now));
@@ -60,16 +69,12 @@ function* commitMixed(appends: Append[], owner: string, now: number): Work<Verdi
   return verdicts;
 }
 
-export async function commitToPostgres(
-  database: Database,
-  appends: Append[],
-  owner: string,
-  now: number,
-): Promise<Verdict[]> {
+export async function commitToPostgres(database: Database, batch: Batch): Promise<Verdict[]> {
+  const { appends } = batch;
   if (appends.every(({ write }) => isPlain(write))) {
-    const done = await database.run(appendPlain(appends, now));
+    const done = await database.run(appendPlain(batch));
     if (done.size === appends.length) return appends.map(() => "committed");
   }
   // Whatever the statement above has appended now counts as a repeat.
-  return database.transact(commitMixed(appends, owner, now));
+  return database.transact(commitMixed(batch));
 }

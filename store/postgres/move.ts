@@ -65,7 +65,7 @@ function* copyAll(source: Sqlite, url: string): Work<number> {
 /** Copies a stopped server's whole store, in one transaction. Gives the number of matches. */
 export async function moveToPostgres(folder: string, url: string): Promise<number> {
   storeIn(folder);
-  const source = openSqlite(folder, false);
+  const source = openSqlite(folder);
   try {
     source.transact(recoverIntake());
     return await refusingPostgres(url, async () => {

@@ -1,6 +1,6 @@
 import pg from "pg";
 import { messageOf } from "../../rules/text/refusal.ts";
-import type { Database, Work } from "../sql.ts";
+import type { Database, Query, Work } from "../sql.ts";
 
 /** The database is away, full or not answering: the query was not at fault, and may have run. */
 export class Outage extends Error {
@@ -10,8 +10,20 @@ export class Outage extends Error {
 /** SQLSTATE classes: connection, transaction state, login, resources, operator's act, system. */
 const OUTAGE_CODES = /^(08|25|28|3D|53|57|58)/;
 const ANSWER_TIMEOUT_MS = 10_000;
-/** A paused process must not keep its row locks for longer than its lease. */
-const BEGIN = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 3000";
+const SERIALIZATION_FAILURE = "40001";
+
+/** Expressions that say whether this transaction's commit waits for the disk, whatever the default. */
+export const SYNCED = `set_config('synchronous_commit',
+  replace(current_setting('synchronous_commit'), 'off', 'on'), true)`;
+/** The WAL writer syncs it within three times `wal_writer_delay`, which is 0.6 s by default. */
+export const UNSYNCED = `set_config('synchronous_commit', 'off', true)`;
+
+/**
+ * Each statement must see what others committed while it waited for a lock. A paused process must
+ * not keep its row locks for longer than its lease.
+ */
+const BEGIN = `BEGIN ISOLATION LEVEL read committed;
+  SET LOCAL idle_in_transaction_session_timeout = 3000; SELECT ${SYNCED}`;
 
 interface Postgres extends Database {
   close(): Promise<void>;
@@ -23,9 +35,29 @@ export function placeOf(url: string): string {
   return `postgres://${host}:${port}/${database}`;
 }
 
-function classify(error: unknown): Error {
-  if (error instanceof pg.DatabaseError && !OUTAGE_CODES.test(error.code ?? "")) return error;
-  return new Outage(messageOf(error) || String((error as NodeJS.ErrnoException).code));
+function fail(error: unknown): never {
+  if (error instanceof pg.DatabaseError && !OUTAGE_CODES.test(error.code ?? "")) throw error;
+  throw new Outage(messageOf(error) || String((error as NodeJS.ErrnoException).code));
+}
+
+async function ask(client: pg.PoolClient, { text, parameters }: Query): Promise<unknown[]> {
+  return (await client.query(text, parameters)).rows;
+}
+
+/**
+ * A statement by itself takes one round trip and holds no lock after it, but runs at the database's
+ * default isolation. A stricter one than ours gives the same result or refuses the statement.
+ */
+async function askAlone(client: pg.PoolClient, statement: Query): Promise<unknown[]> {
+  try {
+    return await ask(client, statement);
+  } catch (error) {
+    if ((error as pg.DatabaseError).code !== SERIALIZATION_FAILURE) throw error;
+    await client.query(BEGIN);
+    const rows = await ask(client, statement);
+    await client.query("COMMIT");
+    return rows;
+  }
 }
 
 /**
@@ -53,16 +85,12 @@ export function connectPostgres(
   pool.on("connect", (client) => client.on("error", () => {}));
 
   async function perform<Value>(work: Work<Value>, atomic: boolean): Promise<Value> {
-    const fail = (error: unknown): never => {
-      throw classify(error);
-    };
     const client = await pool.connect().catch(fail);
     try {
       if (atomic) await client.query(BEGIN).catch(fail);
       let step = work.next([]);
       while (!step.done) {
-        const { text, parameters } = step.value;
-        step = work.next((await client.query(text, parameters).catch(fail)).rows);
+        step = work.next(await (atomic ? ask : askAlone)(client, step.value).catch(fail));
       }
       if (atomic) await client.query("COMMIT").catch(fail);
       client.release();

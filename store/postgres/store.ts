@@ -10,7 +10,7 @@ import type { Claimed, Store, StoreSettings } from "../store.ts";
 import { turnsOf } from "../turns.ts";
 import { outboxIn } from "../outbox.ts";
 import { upkeepOf } from "../upkeep.ts";
-import { closeMatch } from "../writes.ts";
+import { closeMatch, Gap } from "../writes.ts";
 import { beat } from "./clock.ts";
 import { commitToPostgres } from "./commit.ts";
 import { endLeases, takeLease, type Lease } from "./lease.ts";
@@ -65,13 +65,16 @@ function* forgetTheDead(suspects: readonly string[]): Work {
 export async function openPostgresStore(url: string, settings: StoreSettings): Promise<Store> {
   const { owner = randomUUID(), onLost, onDamage } = settings;
   const database = connectPostgres(url, READ_CONNECTIONS);
-  // Apart, so that a crowd of readers cannot hold up a move.
-  const writer = connectPostgres(url, 1);
+  // Apart, so that no crowd of readers holds up a move: one for each lane, and one for the clock.
+  const writer = connectPostgres(url, 3);
   /** The epoch of each match that this process believes it holds. */
   const held = new Map<string, number>();
 
   /** Matches whose creation or closing ended in an error. If they are open, they have no room. */
   const strays = new Map<string, number>();
+
+  /** Matches whose last write was not synced, so that a crash of PostgreSQL may take it back. */
+  const ahead = new Set<string>();
 
   /** The marks of claims that ended in an error. What they took has no room either. */
   const brokenClaims = new Set<string>();
@@ -79,7 +82,9 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   const refused = new Set<string>();
 
   function release(id: string, epoch: number): boolean {
-    return held.get(id) === epoch && held.delete(id);
+    if (held.get(id) !== epoch) return false;
+    ahead.delete(id);
+    return held.delete(id);
   }
 
   function* findLost(): Work {
@@ -105,15 +110,20 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
 
   const batches = batchesOf({
     database: writer,
-    async commit(appends) {
-      const verdicts = await commitToPostgres(writer, appends, owner, clock.now()).catch(
-        (error: unknown) => {
-          for (const { write } of appends) if (write.record) strays.set(write.id, write.epoch);
-          throw error;
-        },
-      );
+    async commit(appends, synced) {
+      const batch = { appends, synced, owner, now: clock.now() };
+      const verdicts = await commitToPostgres(writer, batch).catch((error: unknown) => {
+        for (const { write } of appends) if (write.record) strays.set(write.id, write.epoch);
+        const [{ write }] = appends;
+        if (!(error instanceof Gap && appends.length === 1 && ahead.has(write.id))) throw error;
+        // The room is past what the database has kept, so the match is taken up again from that.
+        strays.set(write.id, write.epoch);
+        return ["fenced" as const];
+      });
       for (const [i, { write }] of appends.entries()) {
         if (write.record) strays.delete(write.id);
+        if (synced) ahead.delete(write.id);
+        else if (verdicts[i] === "committed") ahead.add(write.id);
         if (verdicts[i] === "fenced" || write.sleep) release(write.id, write.epoch);
         else if (write.record) held.set(write.id, write.epoch);
       }

@@ -6,6 +6,8 @@ export interface Sqlite {
   run<Value>(work: Work<Value>): Value;
   transact<Value>(work: Work<Value>): Value;
   exec(text: string): void;
+  /** How many transactions it has committed. */
+  commits(): number;
   /** The file stays open until every statement that `run` has prepared is collected. */
   close(): void;
 }
@@ -30,6 +32,7 @@ export function connect(file: string): Sqlite {
   const connection = new Libsql(file);
   const prepared = new Map<string, Statement>();
   let inTransaction = false;
+  let commits = 0;
 
   function prepare(text: string): Statement {
     const sql = text.replaceAll(/\$(?=\d)/g, "?").replaceAll(UNTRUSTED_TEXT, "CAST($1 AS BLOB)");
@@ -60,7 +63,8 @@ export function connect(file: string): Sqlite {
     inTransaction = true;
     try {
       const value = act();
-      connection.exec("COMMIT");
+      (prepared.get("COMMIT") ?? prepare("COMMIT")).execute([]);
+      commits++;
       return value;
     } catch (error) {
       if (connection.inTransaction) connection.exec("ROLLBACK");
@@ -80,6 +84,7 @@ export function connect(file: string): Sqlite {
     run,
     transact: (work) => atomically(() => run(work)),
     exec: (text) => void connection.exec(text),
+    commits: () => commits,
     close() {
       prepared.clear();
       connection.close();

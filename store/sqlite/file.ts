@@ -17,6 +17,12 @@ import { connect, type Sqlite } from "./connection.ts";
 export const DATABASE_FILE = "roomwright.db";
 const LOCK_FILE = "roomwright.lock";
 
+/** A log that has grown past this is copied into the database, and begins again. */
+export const LOG_BYTES = 16 * 1024 * 1024;
+/** SQLite itself syncs only as it copies the log. On macOS, only `fullfsync` reaches the disk. */
+export const SYNC_SETTINGS = `PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON;
+  PRAGMA journal_size_limit = ${LOG_BYTES}; PRAGMA busy_timeout = 1000`;
+
 /**
  * Keeps a second server out of the folder. The lock is SQLite's own, on a file apart: the system
  * drops it when the process dies, and the database itself stays open to readers.
@@ -88,10 +94,7 @@ export function* isStore(place: string, schema = "main"): Work<boolean> {
 }
 
 /** Locks the folder and brings its database up to date. With no folder, the database is in memory. */
-export function openSqlite(
-  folder: string | undefined,
-  fsync: boolean,
-): Sqlite & { tokenKey: Uint8Array } {
+export function openSqlite(folder: string | undefined): Sqlite & { tokenKey: Uint8Array } {
   const file = folder === undefined ? ":memory:" : join(folder, DATABASE_FILE);
   const opened: Sqlite[] = [];
   const close = (): void => opened.toReversed().forEach((each) => each.close());
@@ -110,10 +113,9 @@ export function openSqlite(
     opened.push(sqlite);
     sqlite.exec("PRAGMA busy_timeout = 1000");
     sqlite.run(isStore(file));
-    // Only a new database takes `auto_vacuum`. On macOS, only `fullfsync` reaches the disk itself.
+    // Only a new database takes `auto_vacuum`.
     sqlite.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;
-      PRAGMA synchronous = ${fsync ? "FULL" : "NORMAL"}; PRAGMA fullfsync = ${fsync};
-      PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 33554432`);
+      PRAGMA wal_autocheckpoint = 4000; ${SYNC_SETTINGS}`);
     return { ...sqlite, close, tokenKey: sqlite.transact(migrate("sqlite", file)) };
   } catch (error) {
     close();

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { join } from "node:path";
 import { messageOf } from "../../rules/text/refusal.ts";
 import { batchesOf, type Append, type Verdict } from "../batches.ts";
 import { loadClaimed, type Claim, type Haul } from "../claims.ts";
@@ -12,7 +13,8 @@ import { turnsOf } from "../turns.ts";
 import { outboxIn } from "../outbox.ts";
 import { upkeepOf } from "../upkeep.ts";
 import { applyWrite, closeMatch, isPlain } from "../writes.ts";
-import { openSqlite, refusalOf } from "./file.ts";
+import { diskOf, NO_SYNCS } from "./disk.ts";
+import { DATABASE_FILE, openSqlite, refusalOf } from "./file.ts";
 import { fileIntake, fileTail, intakeRun, recoverIntake, takeIn, type Tail } from "./intake.ts";
 
 /**
@@ -41,27 +43,33 @@ function isOutage(error: unknown): boolean {
   return /disk I\/O|is full|locked|readonly|unable to open/i.test(messageOf(error));
 }
 
-export function openSqliteStore(settings: StoreSettings): Store {
-  const { data, fsync = false } = settings;
-  const sqlite = openSqlite(data, fsync);
-  const database: Database = {
-    run: async (work) => sqlite.run(work),
-    transact: async (work) => sqlite.transact(work),
-  };
-  const owner = randomUUID();
-  /** The unfinished matches that are awake. No other process writes, so this can vouch for a plain write. */
-  const held = new Map<string, Tail & { epoch: number }>();
-  let intakeCharacters = 0;
+export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
+  const { data, fsync = true } = settings;
+  const sqlite = openSqlite(data);
+  let disk = NO_SYNCS;
   try {
     sqlite.transact(recoverIntake());
+    if (data !== undefined && fsync) disk = await diskOf(join(data, DATABASE_FILE), sqlite);
   } catch (error) {
     sqlite.close();
     throw refusalOf(error, data);
   }
-  const clock = storeClock(sqlite.run(readClock()), async ({ servedMs }) => {
-    if (servedMs > 0) sqlite.run(query(`UPDATE clock SET ms = ms + $1`, servedMs));
-    return sqlite.run(readClock());
-  });
+  const database: Database = {
+    run: (work) => disk.step("now", () => sqlite.run(work)),
+    transact: (work) => disk.step("now", () => sqlite.transact(work)),
+  };
+  /** For a change whose loss the next start makes good. A power cut takes all later ones with it. */
+  const tidy = <Value>(act: () => Value): Promise<Value> => disk.step("whenever", act);
+  const owner = randomUUID();
+  /** The unfinished matches that are awake. No other process writes, so this can vouch for a plain write. */
+  const held = new Map<string, Tail & { epoch: number }>();
+  let intakeCharacters = 0;
+  const clock = storeClock(sqlite.run(readClock()), ({ servedMs }) =>
+    tidy(() => {
+      if (servedMs > 0) sqlite.run(query(`UPDATE clock SET ms = ms + $1`, servedMs));
+      return sqlite.run(readClock());
+    }),
+  );
 
   function fileAll(): void {
     sqlite.transact(fileIntake(held));
@@ -128,7 +136,11 @@ export function openSqliteStore(settings: StoreSettings): Store {
     });
   }
 
-  const batches = batchesOf({ database, commit, isOutage });
+  const batches = batchesOf({
+    database,
+    commit: (appends, synced) => disk.step(synced ? "now" : "soon", () => commit(appends)),
+    isOutage,
+  });
 
   function take(marking: (claim: Claim) => Work<unknown[]>): Claimed[] {
     const claim = { owner, mark: randomUUID(), now: clock.now() };
@@ -158,20 +170,22 @@ export function openSqliteStore(settings: StoreSettings): Store {
     ...recordsIn(database),
     ...upkeepOf(database),
     outbox: outboxIn(database, ""),
-    ...sleepersIn({ database, clock, locking: "", take: async (marking) => take(marking) }),
-    ...setAsideIn(database, clock, (id) => {
-      const tail = held.get(id);
-      if (tail) sqlite.transact(fileTail(id, tail));
-      held.delete(id);
-    }),
+    ...sleepersIn({ database, clock, locking: "", take: (marking) => tidy(() => take(marking)) }),
+    ...setAsideIn(database, clock, (id) =>
+      tidy(() => {
+        const tail = held.get(id);
+        if (tail) sqlite.transact(fileTail(id, tail));
+        held.delete(id);
+      }),
+    ),
     tokenKey: sqlite.tokenKey,
     append: batches.append,
-    close: (id, epoch) => database.transact(closeMatch(id, epoch)),
+    close: (id, epoch) => tidy(() => sqlite.transact(closeMatch(id, epoch))),
     async claim() {
       // Nobody else can come to own a match while this process has the folder.
       if (claimed) return [];
       try {
-        const matches = take(claimAwake);
+        const matches = await tidy(() => take(claimAwake));
         claimed = true;
         return matches;
       } catch (error) {
@@ -180,12 +194,13 @@ export function openSqliteStore(settings: StoreSettings): Store {
     },
     beat: (serving) => clock.beat(serving).catch(batches.failed),
     turnsOf: (player) => database.run(turnsOf(player, clock.now(), (id) => held.get(id)?.turn)),
-    shrink: async (quick) => shrink(quick),
+    shrink: (quick) => tidy(() => shrink(quick)),
     holdsLease: () => true,
     owners: async () => [settings.owner ?? owner],
     trouble: batches.trouble,
     shutdown: () =>
-      (stopped ??= batches.drain().then(() => {
+      (stopped ??= batches.drain().then(async () => {
+        await disk.close();
         try {
           fileAll();
           sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { mock } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { batchesOf, type Committer } from "../../store/batches.ts";
+import { until } from "../support/until.ts";
+import { ending, moveAt } from "./writes.ts";
 
 describe("batches of writes", () => {
   afterEach(() => mock.reset());
@@ -12,7 +14,7 @@ describe("batches of writes", () => {
     let ring!: () => void;
     mock.method(globalThis, "setTimeout", (callback: () => void) => (ring = callback));
     const commits: string[] = [];
-    const commit: Committer["commit"] = (appends) => {
+    const commit: Committer["commit"] = async (appends) => {
       commits.push(appends.map(({ write }) => write.id).join(""));
       return appends.map(() => "committed");
     };
@@ -31,5 +33,30 @@ describe("batches of writes", () => {
     await nextTurn();
     await append("e");
     assert.deepEqual(commits, ["a", "a", "bcd", "e"]);
+  });
+
+  it("gather behind a sync, which holds up no other match's ticks and no match's order", async () => {
+    const commits: string[] = [];
+    const syncs: (() => void)[] = [];
+    const commit: Committer["commit"] = async (appends, synced) => {
+      commits.push(`${synced ? "sync" : "write"} ${appends.map(({ write }) => write.id).join("")}`);
+      if (synced) await new Promise<void>((resolve) => syncs.push(resolve));
+      return appends.map(() => "committed");
+    };
+    const batches = batchesOf({ commit } as Committer);
+    const tick = (id: string) => batches.append({ ...moveAt(id, 0), unsynced: true });
+
+    void batches.append(moveAt("a", 0));
+    await until(() => syncs.length === 1);
+    void batches.append(moveAt("b", 0));
+    await Promise.all([tick("x"), tick("y")]);
+    void batches.append({ ...ending("x", 1), unsynced: true });
+    const behindItsOwn = tick("a");
+    await tick("y");
+    assert.deepEqual(commits, ["sync a", "write xy", "write y"]);
+    syncs[0]();
+    await behindItsOwn;
+    await until(() => syncs.length === 2);
+    assert.deepEqual(commits.slice(3).sort(), ["sync bx", "write a"]);
   });
 });

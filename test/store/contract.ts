@@ -307,7 +307,7 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
   });
 
   it("holds exactly what was appended, through any mix of writes, repeats and restarts", async () => {
-    const kinds = fc.constantFrom("plain", "plain", "plain", "roster", "repeat", "idle");
+    const kinds = fc.constantFrom("plain", "plain", "tick", "roster", "repeat", "idle");
     const round = fc.record({ writes: fc.tuple(kinds, kinds, kinds), restart: fc.nat(9) });
     let run = 0;
     const property = fc.asyncProperty(fc.array(round, { size: "medium" }), async (rounds) => {
@@ -320,6 +320,7 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
           const kind = each.writes[i];
           if (kind === "idle" || (kind === "repeat" && match.length === 0)) return;
           const write = moveAt(match.id, kind === "repeat" ? match.length - 1 : match.length++);
+          if (kind === "tick") write.unsynced = true;
           if (kind === "roster") write.roster = roster("playing", ["ann", "bob"]);
           assert.equal(await store.append({ ...write, epoch }), "committed");
         });

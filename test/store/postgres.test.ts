@@ -29,6 +29,8 @@ describe("the PostgreSQL store", () => {
   describe("among processes", () => {
     let database: string;
     let stores: Store[];
+    const setDefault = (setting: string) =>
+      ask(database, `ALTER DATABASE ${new URL(database).pathname.slice(1)} SET ${setting}`);
     beforeEach(async () => {
       database = await postgres.createDatabase();
       stores = [];
@@ -53,6 +55,69 @@ describe("the PostgreSQL store", () => {
       assert.deepEqual(first.tokenKey, second.tokenKey);
       await first.append(creation("a"));
       assert.deepEqual(await second.claim(), []);
+    });
+
+    for (const isolation of ["repeatable read", "serializable"]) {
+      it(`starts, claims, beats and rates together where the default is ${isolation}`, async () => {
+        await setDefault(`default_transaction_isolation = '${isolation}'`);
+        const all = await Promise.all([open(), open(), open()]);
+        const ids = Array.from({ length: 30 }, (_, i) => `m${i}`);
+        await Promise.all(ids.map((id, i) => all[i % 3].append(creation(id))));
+        await Promise.all(ids.map((id, i) => all[i % 3].append(moveAt(id, 0))));
+        await Promise.all(ids.map((id, i) => all[i % 3].append(ending(id, 1))));
+        assert.equal((await all[0].rankingsOf("ann"))[0].matches, 30);
+        for (let round = 0; round < 8; round++) {
+          await ask(database, `UPDATE open_matches SET owner = 'gone'`);
+          await Promise.all(all.map((store) => store.beat(true)));
+          const claims = await Promise.all(all.map((store) => store.claim()));
+          assert.equal(claims.flat().length, ids.length);
+        }
+      });
+    }
+
+    for (const [usual, synced] of [
+      ["off", "on"],
+      ["remote_apply", "remote_apply"],
+    ]) {
+      it(`waits for the disk for all but ticks, where synchronous_commit is ${usual}`, async () => {
+        await setDefault(`synchronous_commit = ${usual}`);
+        const store = await open();
+        // A deferred trigger runs as the transaction commits.
+        await ask(
+          database,
+          `CREATE TABLE seen (first INT, setting TEXT);
+           CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+             INSERT INTO seen VALUES (NEW.first, current_setting('synchronous_commit'));
+             RETURN NULL; END $$;
+           CREATE CONSTRAINT TRIGGER see AFTER INSERT ON journal INITIALLY DEFERRED
+             FOR EACH ROW EXECUTE FUNCTION see()`,
+        );
+        const snapshot = { format: SNAPSHOT_FORMAT, entries: 1, state: "{}" };
+        await store.append({ ...creation("a"), entries: [move(0)] });
+        await store.append({ ...moveAt("a", 1), unsynced: true });
+        await store.append(moveAt("a", 2));
+        await store.append({ ...moveAt("a", 3), unsynced: true, snapshot });
+        await store.append({ ...ending("a", 4), unsynced: true });
+        const seen = await ask(database, `SELECT setting FROM seen ORDER BY first`);
+        assert.deepEqual(
+          seen.map(({ setting }: any) => setting),
+          [synced, "off", synced, "off", synced],
+        );
+      });
+    }
+
+    it("takes a match up again if a crash of PostgreSQL has lost its last ticks", async () => {
+      const store = await open();
+      await store.append({ ...creation("a"), entries: [move(0)] });
+      await store.append({ ...moveAt("a", 1), unsynced: true });
+      await ask(
+        database,
+        `DELETE FROM journal WHERE first = 1; UPDATE open_matches SET length = 1`,
+      );
+      assert.equal(await store.append({ ...moveAt("a", 2), unsynced: true }), "fenced");
+      assert.deepEqual(await store.claim(), [
+        { record: creation("a").record, epoch: 2, entries: [move(0)] },
+      ]);
     });
 
     it("fences an owner whose lease has lapsed, in every kind of write", async () => {

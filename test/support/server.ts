@@ -16,7 +16,7 @@ export async function testServer(settings: Partial<ServerSettings> = {}) {
   const logs: string[] = [];
   const log = pino({ level: "debug" }, { write: (line) => void logs.push(line) });
   const defaults = { games: [BUILT_IN_GAMES], port: 0, host: "127.0.0.1", rateLimits: false };
-  const server = await startServer({ ...defaults, log, ...settings });
+  const server = await startServer({ ...defaults, fsync: false, log, ...settings });
   if (settings.port) await dropStaleConnections(server.url);
   return Object.assign(server, { logs });
 }

@@ -30,7 +30,7 @@ async function rowOf(scenario: Scenario, bystander: ChildProcess): Promise<strin
   const { work, limitMs = HOLD_MS } = scenario;
   const data = dataFolder();
   const stored = (await scenario.store?.(data)) ?? [];
-  const settings = { laps: 1, fsync: false, short: false, profile: values.profile };
+  const settings = { laps: 1, fsync: true, short: false, profile: values.profile };
   const server = { rateLimits: true, ...scenario.server };
   return withRigs([Rig.start("roomwright", settings, data, server)], async ([rig]) => {
     await ask(bystander, rig.url);
