@@ -33,6 +33,8 @@ export const SOCKET_LIMITS = ["connectionsPerAddress", "socketsPerAddress", "sil
 export interface Limits extends RoomLimits, AddressLimits, PollLimits, HookLimits {
   /** Unfinished ones. */
   matchesPerPlayer: number;
+  /** In one day by UTC, of the finished matches that the player created. */
+  storedBytesPerPlayer: number;
   /** A match that no server could run ends after servers have run for this long. */
   setAsideMs: number;
   /** A socket that answers no ping is closed within this time. */
@@ -47,6 +49,7 @@ export const LIMITS: Limits = {
   matchesPerMinute: 600,
   guestsPerMinute: 300,
   matchesPerPlayer: 100,
+  storedBytesPerPlayer: 200_000_000,
   setAsideMs: 14 * 86_400_000,
   silentMs: 28_000,
   polls: 10_000,
@@ -65,6 +68,7 @@ const LIFTED: Partial<Limits> = {
   matchesPerMinute: Infinity,
   guestsPerMinute: Infinity,
   matchesPerPlayer: Infinity,
+  storedBytesPerPlayer: Infinity,
 };
 
 /** Node's timers take no more. */

@@ -29,7 +29,7 @@ import { openStore } from "../store/open.ts";
 import type { Store, StoreSettings } from "../store/store.ts";
 import { createWaking, type Waking } from "./jobs/waking.ts";
 
-export interface ServiceSettings extends StoreSettings, LimitSettings {
+export interface ServiceSettings extends Omit<StoreSettings, "allowance">, LimitSettings {
   games: GameSource[];
   /** A folder of maps, offered beside those that the games ship. */
   maps?: string;
@@ -72,6 +72,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   const limits = limitsOf(settings);
   const opened = await openStore({
     ...settings,
+    allowance: limits,
     onLost: (id) => services.rooms.get(id)?.surrender(),
     onDamage: (id, reason) => logSetAside(log, id, reason),
   });

@@ -121,6 +121,14 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
        FROM outbox LEFT JOIN matches ON id = match_id`,
       `DROP TABLE outbox`,
 
+      // Who pays for a match, and the size of its journal so far: see allowance.ts.
+      `ALTER TABLE open_matches ADD COLUMN creator TEXT NOT NULL DEFAULT ''`,
+      `ALTER TABLE open_matches ADD COLUMN address TEXT NOT NULL DEFAULT ''`,
+      `ALTER TABLE open_matches ADD COLUMN bytes BIGINT NOT NULL DEFAULT 0`,
+      `CREATE TABLE spending (
+        day INTEGER NOT NULL, payer TEXT NOT NULL, bytes BIGINT NOT NULL,
+        PRIMARY KEY (day, payer)) ${keyOnly}`,
+
       // The hash of the key with which the present generation of tokens was begun.
       `ALTER TABLE players ADD COLUMN receipt TEXT`,
     ];

@@ -49,7 +49,7 @@ function* end(id: string, reason: Halt, announced: boolean): Work<boolean> {
       roster: { phase: "over", seats },
       ending: { result, rated: false, at, practice, announced },
     });
-    yield* applyWrite(append, "", 0);
+    yield* applyWrite(append, { owner: "", now: 0 });
   } else if (!ended) {
     // Nobody can be told whose match it was. It is only closed, so that pruning finds it.
     yield* query(`UPDATE matches SET phase = 'over', ended_at = $2 WHERE id = $1`, id, at);

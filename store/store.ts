@@ -2,6 +2,7 @@ import type { Entry, Halt } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../match/stored.ts";
 import type { MatchSummary, Ranking } from "../schema/api.ts";
+import type { Allowance, Creator } from "./allowance.ts";
 import type { FinishedPages } from "./finished.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Players } from "./players.ts";
@@ -13,6 +14,8 @@ export interface StoreSettings {
   database?: string;
   /** False is for tests: a commit to SQLite then survives a killed process, but not a power cut. */
   fsync?: boolean;
+  /** A write that would create a match beyond it is "fenced", and stores nothing. */
+  allowance?: Allowance;
   /** This process's name among the owners of matches. It must be new at each start. */
   owner?: string;
   /** Another process has claimed a match of this one's, which may be too idle to find out. */
@@ -73,6 +76,10 @@ export interface Upkeep {
   revision(): Promise<string>;
   /** Deletes up to `limit` closed matches, oldest first, and says how many. Ratings stay. */
   forget(endedBefore: number, limit: number): Promise<number>;
+  /** The sentence that tells a player why they may not create a match now, if they may not. */
+  overAllowance(creator: Creator): Promise<string | undefined>;
+  /** Deletes what was charged before today. */
+  forgetSpending(): Promise<void>;
 }
 
 export interface Claimed extends OpenMatch {

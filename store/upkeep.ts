@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { SeatSummary } from "../schema/api.ts";
+import { forgetSpending, overAllowance, type Allowance } from "./allowance.ts";
 import { parseOr } from "./journal.ts";
 import { readSetting, writeSetting } from "./migrations.ts";
 import { query, type Database, type Work } from "./sql.ts";
@@ -25,7 +26,7 @@ function* forget(endedBefore: number, limit: number): Work<number> {
   return old.length;
 }
 
-export function upkeepOf(database: Database): Upkeep {
+export function upkeepOf(database: Database, allowance: Allowance = {}): Upkeep {
   function* revising(change: Work<unknown>): Work {
     yield* writeSetting("revision", randomUUID());
     yield* change;
@@ -47,5 +48,7 @@ export function upkeepOf(database: Database): Upkeep {
     postNotice: (text) => revise(writeSetting("notice", text)),
     revision: async () => (await database.run(readSetting("revision"))) ?? "",
     forget: (endedBefore, limit) => database.transact(forget(endedBefore, limit)),
+    overAllowance: (creator) => database.run(overAllowance(allowance, creator, Date.now())),
+    forgetSpending: () => database.run(forgetSpending(Date.now())),
   };
 }

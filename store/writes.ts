@@ -1,6 +1,7 @@
 import type { MatchRecord, Sleep, Write } from "../match/stored.ts";
 import type { MatchSummary } from "../schema/api.ts";
 import type { MatchEndEvent } from "../server/application/hooks.ts";
+import { charge, overAllowance, type Allowance } from "./allowance.ts";
 import type { Append, Verdict } from "./batches.ts";
 import { turnOf } from "./clock.ts";
 import { addRun } from "./journal.ts";
@@ -28,10 +29,18 @@ export function isPlain(write: Write): boolean {
   return entries.length > 0 && !more;
 }
 
-/** Applies any write, within a transaction that has the match to itself. `now` is the store's clock. */
-export function* applyWrite({ write, json }: Append, owner: string, now: number): Work<Verdict> {
+/** The process that commits. */
+export interface Writer {
+  owner: string;
+  /** The store's clock. */
+  now: number;
+  allowance?: Allowance;
+}
+
+/** Applies any write, within a transaction that has the match and its creator to itself. */
+export function* applyWrite({ write, json }: Append, writer: Writer): Work<Verdict> {
   const { id, record, roster, snapshot, ending, sleep, chat } = write;
-  const created = record !== undefined && (yield* create(write, record, owner));
+  const created = record !== undefined && (yield* create(write, record, writer));
   const hold = created
     ? { epoch: write.epoch, length: 0, started: 0, ended: 0 }
     : yield* queryOne<Hold>(
@@ -56,12 +65,13 @@ export function* applyWrite({ write, json }: Append, owner: string, now: number)
     write.entries.some((entry) => entry.type === "start");
   yield* query(
     `UPDATE open_matches SET length = $2, started = $3, ended = $4, origin = coalesce($5, origin),
-       due_at = $6, awaited = $7, alone_since = NULL WHERE id = $1`,
+       due_at = $6, awaited = $7, alone_since = NULL, bytes = bytes + $8 WHERE id = $1`,
     id,
     length,
     Number(started),
     Number(ending !== undefined),
-    ...turnOf(write, now),
+    ...turnOf(write, writer.now),
+    Buffer.byteLength(json),
   );
   if (write.entries.length > 0) yield* addRun(id, write.first, json);
   if (snapshot) {
@@ -77,7 +87,7 @@ export function* applyWrite({ write, json }: Append, owner: string, now: number)
   }
   for (const reminder of write.reminders ?? []) yield* remind(id, length, reminder);
   if (ending) yield* end(id, roster!, ending, started);
-  else if (roster) yield* reseat(id, roster);
+  else if (roster && !created) yield* reseat(id, roster);
   if (sleep) yield* putToSleep(id, sleep);
   return "committed";
 }
@@ -105,28 +115,43 @@ function* addChat(id: string, { add, drop }: NonNullable<Write["chat"]>): Work {
   }
 }
 
-function* create({ id, epoch }: Write, record: MatchRecord, owner: string): Work<boolean> {
+/** False if the id is taken, or the creator is over their allowance. */
+function* create(write: Append["write"], record: MatchRecord, writer: Writer): Work<boolean> {
+  const { id, epoch, roster = { phase: "lobby", seats: [] } } = write;
+  const { creator, createdAt, rematchOf } = record;
+  const address = write.address ?? (rematchOf && (yield* addressOf(rematchOf))) ?? "";
+  const payer = { id: creator, address };
+  if (creator && (yield* overAllowance(writer.allowance ?? {}, payer, createdAt))) return false;
   const inserted = yield* query(
     `INSERT INTO matches (id, record, created_at, phase, seats, rated)
-     VALUES ($1, $2, $3, 'lobby', '[]', $4) ON CONFLICT (id) DO NOTHING RETURNING id`,
+     VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING RETURNING id`,
     id,
     JSON.stringify(record),
-    Math.round(record.createdAt),
-    Number(record.ratable),
+    Math.round(createdAt),
+    roster.phase,
+    JSON.stringify(summariesOf(roster)),
+    ratedSoFar(record, roster),
   );
   if (inserted.length === 0) return false;
   yield* query(
-    `INSERT INTO open_matches (id, owner, claim, epoch, length, started, ended)
-     VALUES ($1, $2, '', $3, 0, 0, 0)`,
+    `INSERT INTO open_matches (id, owner, claim, epoch, length, started, ended, creator, address)
+     VALUES ($1, $2, '', $3, 0, 0, 0, $4, $5)`,
     id,
-    owner,
+    writer.owner,
     epoch,
+    creator,
+    address,
   );
-  if (record.creator !== "") yield* addMember(id, record.creator);
-  if (record.rematchOf !== undefined) {
-    yield* query(`UPDATE matches SET rematch = $2 WHERE id = $1`, record.rematchOf, id);
+  for (const player of membersOf(record, roster)) yield* addMember(id, player);
+  if (rematchOf !== undefined) {
+    yield* query(`UPDATE matches SET rematch = $2 WHERE id = $1`, rematchOf, id);
   }
   return true;
+}
+
+function* addressOf(id: string): Work<string | undefined> {
+  const text = `SELECT address FROM open_matches WHERE id = $1`;
+  return (yield* queryOne<{ address: string }>(text, id))?.address;
 }
 
 function* recordOf(id: string): Work<string> {
@@ -149,6 +174,17 @@ function summariesOf({ seats }: Roster): MatchSummary["seats"] {
   return seats.map(({ player, name, bot }) => ({ player, name, bot }));
 }
 
+function ratedSoFar({ ratable }: MatchRecord, { seats }: Roster): number {
+  return Number(ratable && !seats.some((seat) => seat.bot));
+}
+
+/** A creator who is to play counts until anyone is seated. */
+function membersOf({ creator, creatorWatches }: MatchRecord, { seats }: Roster): Set<string> {
+  const members = new Set(seats.filter((s) => !s.bot && !s.left).map((s) => s.player));
+  if (creator !== "" && (creatorWatches || seats.length === 0)) members.add(creator);
+  return members;
+}
+
 function* reseat(id: string, roster: Roster): Work {
   const [row] = yield* query<{ record: string; rated: number }>(
     `UPDATE matches SET phase = $2, seats = $3 WHERE id = $1 RETURNING record, rated`,
@@ -156,11 +192,10 @@ function* reseat(id: string, roster: Roster): Work {
     roster.phase,
     JSON.stringify(summariesOf(roster)),
   );
-  const { creator, creatorWatches, ratable } = JSON.parse(row.record) as MatchRecord;
-  const rated = Number(ratable && !roster.seats.some((seat) => seat.bot));
+  const record = JSON.parse(row.record) as MatchRecord;
+  const rated = ratedSoFar(record, roster);
   if (rated !== row.rated) yield* query(`UPDATE matches SET rated = $2 WHERE id = $1`, id, rated);
-  const wanted = new Set(roster.seats.filter((s) => !s.bot && !s.left).map((s) => s.player));
-  if (creatorWatches && creator !== "") wanted.add(creator);
+  const wanted = membersOf(record, roster);
   const text = `SELECT player FROM members WHERE match_id = $1`;
   for (const { player } of yield* query<{ player: string }>(text, id)) {
     if (wanted.delete(player)) continue;
@@ -177,7 +212,8 @@ function* end(
 ): Work {
   const { result, at, places, lowestWins = false } = ending;
   const { outcome } = result;
-  const record = JSON.parse(yield* recordOf(id)) as MatchRecord;
+  const recordJson = yield* recordOf(id);
+  const record = JSON.parse(recordJson) as MatchRecord;
   const seats = summariesOf(roster);
   const { game } = record.header;
   const rated = ending.rated && places !== undefined;
@@ -185,15 +221,17 @@ function* end(
     const changes = yield* rateMatch({ game, roster: roster.seats, outcome, places, lowestWins });
     for (const [seat, change] of changes) seats[seat].ratingChange = change;
   }
+  const [seatsJson, resultJson] = [JSON.stringify(seats), JSON.stringify(result)];
   yield* query(
     `UPDATE matches SET phase = 'over', seats = $2, rated = $3, ended_at = $4, result = $5
      WHERE id = $1`,
     id,
-    JSON.stringify(seats),
+    seatsJson,
     Number(rated),
     Math.round(at),
-    JSON.stringify(result),
+    resultJson,
   );
+  yield* charge(id, Buffer.byteLength(recordJson + seatsJson + resultJson), at);
   yield* dropReminders(id);
   if (ending.announced && !ending.practice) {
     yield* announceEnd({ id, game, seats, outcome: outcome as MatchEndEvent["outcome"], rated });

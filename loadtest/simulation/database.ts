@@ -27,7 +27,7 @@ export class SharedDatabase {
 
   append(write: Write, owner: string): Verdict {
     return this.#sqlite.transact(
-      applyWrite({ write, json: JSON.stringify(write.entries) }, owner, this.#time.now()),
+      applyWrite({ write, json: JSON.stringify(write.entries) }, { owner, now: this.#time.now() }),
     );
   }
 

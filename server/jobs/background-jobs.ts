@@ -61,6 +61,7 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
     repeat(ROUND_MS / CLAIMS_PER_ROUND, log, "take over matches", async () => {
       if (++chances % CLAIMS_PER_ROUND === 0 || suspects?.().length) await takeOver();
     }),
+    repeat(PRUNE_MS, log, "forget what was stored yesterday", () => store.forgetSpending()),
     repeat(ROUND_MS, log, "read the bans and the notice", () => moderation.refresh(services)),
   ];
   if (keepDays !== undefined) {

@@ -2,15 +2,12 @@ import type { Append, Verdict } from "../batches.ts";
 import { turnOf } from "../clock.ts";
 import { checksumOf } from "../journal.ts";
 import { query, type Database, type Work } from "../sql.ts";
-import { applyWrite, isPlain } from "../writes.ts";
+import { applyWrite, isPlain, type Writer } from "../writes.ts";
 import { SYNCED, UNSYNCED } from "./pool.ts";
 
-interface Batch {
+interface Batch extends Writer {
   appends: Append[];
   synced: boolean;
-  owner: string;
-  /** The store's clock. */
-  now: number;
 }
 
 /** One statement appends for every room whose epoch and length are as it says, and names those. */
@@ -25,7 +22,7 @@ function* appendPlain({ appends, synced, now }: Batch): Work<Set<string>> {
   const rows = yield* query<{ match_id: string }>(
     `WITH moved AS (
        UPDATE open_matches o SET length = b.length, origin = coalesce(b.origin, o.origin),
-         due_at = b.due, awaited = b.awaited, alone_since = NULL
+         due_at = b.due, awaited = b.awaited, alone_since = NULL, bytes = o.bytes + octet_length(b.json)
        FROM json_to_recordset($1) AS b (id TEXT, epoch INT, first INT, length INT, json TEXT,
          checksum BIGINT, origin BIGINT, due BIGINT, awaited TEXT)
        WHERE o.id = b.id AND o.epoch = b.epoch AND o.length = b.first AND o.ended = 0
@@ -37,16 +34,26 @@ function* appendPlain({ appends, synced, now }: Batch): Work<Set<string>> {
   return new Set(rows.map((row) => row.match_id));
 }
 
-/** Players are locked in one order, so that two processes which rate the same ones cannot deadlock. */
+/**
+ * Locks those whose matches are counted, or who are rated or charged. It goes in one order, so that
+ * two processes cannot deadlock.
+ */
 function* lock(appends: Append[]): Work {
-  const players = appends.flatMap(({ write }) =>
-    write.ending?.rated ? write.roster!.seats.map((seat) => seat.player) : [],
-  );
-  if (players.length > 0) {
+  const players = appends.flatMap(({ write: { record, ending, roster } }) => [
+    ...(record?.creator ? [record.creator] : []),
+    ...(ending?.rated ? roster!.seats.map((seat) => seat.player) : []),
+  ]);
+  const ending = appends.flatMap(({ write }) => (write.ending ? [write.id] : []));
+  if (players.length + ending.length > 0) {
     yield* query(
       `SELECT pg_advisory_xact_lock(1, key) FROM (
-         SELECT DISTINCT hashtext(value) AS key FROM json_array_elements_text($1) ORDER BY key) keys`,
+         SELECT DISTINCT hashtext(name) AS key FROM (
+           SELECT json_array_elements_text($1) AS name
+           UNION SELECT unnest(ARRAY[creator, address]) FROM open_matches
+           WHERE id IN (SELECT json_array_elements_text($2))) names
+         WHERE name <> '' ORDER BY key) keys`,
       JSON.stringify(players),
+      JSON.stringify(ending),
     );
   }
   yield* query(
@@ -57,14 +64,14 @@ function* lock(appends: Append[]): Work {
 }
 
 function* commitMixed(batch: Batch): Work<Verdict[]> {
-  const { appends, synced, owner, now } = batch;
+  const { appends, synced } = batch;
   if (!synced) yield* query(`SELECT ${UNSYNCED}`);
   yield* lock(appends);
   const plain = appends.filter(({ write }) => isPlain(write));
   const done = yield* appendPlain({ ...batch, appends: plain });
   const verdicts: Verdict[] = [];
   for (const append of appends) {
-    verdicts.push(done.has(append.write.id) ? "committed" : yield* applyWrite(append, owner, now));
+    verdicts.push(done.has(append.write.id) ? "committed" : yield* applyWrite(append, batch));
   }
   return verdicts;
 }

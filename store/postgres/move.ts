@@ -22,6 +22,7 @@ const TABLES = {
   chat: ["match_id", "number"],
   set_aside: ["match_id"],
   calls: ["match_id", "player"],
+  spending: ["day", "payer"],
   lowest_wins: ["game"],
   players: ["id"],
 };

@@ -63,7 +63,7 @@ function* forgetTheDead(suspects: readonly string[]): Work {
 }
 
 export async function openPostgresStore(url: string, settings: StoreSettings): Promise<Store> {
-  const { owner = randomUUID(), onLost, onDamage } = settings;
+  const { owner = randomUUID(), onLost, onDamage, allowance } = settings;
   const database = connectPostgres(url, READ_CONNECTIONS);
   // Apart, so that no crowd of readers holds up a move: one for each lane, and one for the clock.
   const writer = connectPostgres(url, 3);
@@ -111,7 +111,7 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   const batches = batchesOf({
     database: writer,
     async commit(appends, synced) {
-      const batch = { appends, synced, owner, now: clock.now() };
+      const batch = { appends, synced, owner, now: clock.now(), allowance };
       const verdicts = await commitToPostgres(writer, batch).catch((error: unknown) => {
         for (const { write } of appends) if (write.record) strays.set(write.id, write.epoch);
         const [{ write }] = appends;
@@ -171,7 +171,7 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   let stopped: Promise<void> | undefined;
   return {
     ...recordsIn(database),
-    ...upkeepOf(database),
+    ...upkeepOf(database, allowance),
     outbox: outboxIn(database, LOCKING),
     ...sleepersIn({ database, clock, locking: LOCKING, take }),
     ...setAsideIn(database, clock, (id, epoch) => {

@@ -28,13 +28,15 @@ export function* takeIn(runs: string): Work {
 
 export function* fileTail(id: string, { first, length, runs, turn }: Tail): Work {
   if (runs.length === 0) return;
-  yield* addRun(id, first, `[${runs.join(",")}]`);
+  const json = `[${runs.join(",")}]`;
+  yield* addRun(id, first, json);
   yield* query(
     `UPDATE open_matches SET length = $2, origin = coalesce($3, origin), due_at = $4, awaited = $5,
-       alone_since = NULL WHERE id = $1`,
+       alone_since = NULL, bytes = bytes + $6 WHERE id = $1`,
     id,
     length,
     ...(turn ?? [null, null, ""]),
+    Buffer.byteLength(json),
   );
 }
 

@@ -44,7 +44,7 @@ function isOutage(error: unknown): boolean {
 }
 
 export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
-  const { data, fsync = true } = settings;
+  const { data, fsync = true, allowance } = settings;
   const sqlite = openSqlite(data);
   let disk = NO_SYNCS;
   try {
@@ -86,7 +86,7 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
     for (const append of others) {
       const tail = held.get(append.write.id);
       if (tail) yield* fileTail(append.write.id, tail);
-      verdicts.push(yield* applyWrite(append, owner, now));
+      verdicts.push(yield* applyWrite(append, { owner, now, allowance }));
     }
     return verdicts;
   }
@@ -168,7 +168,7 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
   let stopped: Promise<void> | undefined;
   return {
     ...recordsIn(database),
-    ...upkeepOf(database),
+    ...upkeepOf(database, allowance),
     outbox: outboxIn(database, ""),
     ...sleepersIn({ database, clock, locking: "", take: (marking) => tidy(() => take(marking)) }),
     ...setAsideIn(database, clock, (id) =>

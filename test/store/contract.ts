@@ -3,14 +3,17 @@ import fc from "fast-check";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import type { Write } from "../../match/stored.ts";
 import { until } from "../support/until.ts";
-import type { Claimed, Store } from "../../store/store.ts";
+import type { Claimed, Store, StoreSettings } from "../../store/store.ts";
+import { keepsAllowances } from "./allowances.ts";
 import { keepsTheOutbox } from "./outbox.ts";
 import { keepsResults } from "./results.ts";
 import { creation, ending, move, moveAt, playOn, roster } from "./writes.ts";
 
+type Open = (settings?: StoreSettings) => Promise<Store>;
+
 /** `fresh` makes an empty store's place, and gives a function that opens it. */
-export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>) {
-  let open: () => Promise<Store>;
+export function keepsTheStoreContract(fresh: () => Promise<Open>) {
+  let open: Open;
   let store: Store;
   beforeEach(async () => {
     open = await fresh();
@@ -18,9 +21,9 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
   });
   afterEach(() => store?.shutdown());
 
-  async function restart() {
+  async function restart(settings?: StoreSettings) {
     await store.shutdown();
-    store = await open();
+    store = await open(settings);
     return store.claim();
   }
 
@@ -28,6 +31,7 @@ export function keepsTheStoreContract(fresh: () => Promise<() => Promise<Store>>
   const ids = (summaries: { id: string }[]) => summaries.map(({ id }) => id);
 
   describe("in results", () => keepsResults(() => store));
+  describe("in allowances", () => keepsAllowances(() => store, restart));
   describe("in its outbox", () => keepsTheOutbox(() => store, restart));
 
   it("gives an open match to the next process, under a higher epoch and with the same key", async () => {

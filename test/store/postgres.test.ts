@@ -22,7 +22,7 @@ describe("the PostgreSQL store", () => {
   describe("keeps the contract:", () => {
     keepsTheStoreContract(async () => {
       const database = await postgres.createDatabase();
-      return () => openStore({ database });
+      return (settings) => openStore({ database, ...settings });
     });
   });
 
@@ -118,6 +118,14 @@ describe("the PostgreSQL store", () => {
       assert.deepEqual(await store.claim(), [
         { record: creation("a").record, epoch: 2, entries: [move(0)] },
       ]);
+    });
+
+    it("lets no more matches be created at once than a player may have", async () => {
+      const allowance = { matchesPerPlayer: 10 };
+      const all = [await open({ allowance }), await open({ allowance }), await open({ allowance })];
+      const ids = Array.from({ length: 24 }, (_, i) => `m${i}`);
+      const verdicts = await Promise.all(ids.map((id, i) => all[i % 3].append(creation(id))));
+      assert.equal(verdicts.filter((verdict) => verdict === "committed").length, 10);
     });
 
     it("fences an owner whose lease has lapsed, in every kind of write", async () => {

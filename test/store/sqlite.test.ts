@@ -18,7 +18,7 @@ describe("the SQLite store", () => {
   after(() => rmSync(root, { recursive: true }));
 
   describe("keeps the contract:", () => {
-    keepsTheStoreContract(async () => () => openStore({ data }));
+    keepsTheStoreContract(async () => (settings) => openStore({ data, ...settings }));
   });
 
   it("refuses a second server while the first lives, and has all its commits once it is killed", async () => {
