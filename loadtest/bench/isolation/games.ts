@@ -1,5 +1,5 @@
 // Loaded as a file, since only such games have their loops checked.
-import { defineGame, turnRules, z } from "roomwright";
+import { defineGame, flowRules, turnRules, z } from "roomwright";
 
 export const endless = defineGame({
   name: "endless",
@@ -33,5 +33,22 @@ export const crowd = defineGame({
     }),
     play: (world) => void world.moves++,
     next: () => ({ wait: [0] }),
+  }),
+});
+
+/** One round of 1,000 questions, whose answers show only at its end. */
+export const marathon = defineGame({
+  name: "marathon",
+  rules: flowRules({
+    seats: 2,
+    setup: () => ({ asked: 0 }),
+    shared: ({ asked }) => ({ asked }),
+    *round(world, match) {
+      let sum = 0;
+      for (; world.asked < 1000; world.asked++) {
+        sum += yield* match.ask(world.asked % 2, "digit", { choices: () => [0, 1] });
+      }
+      return { winners: [sum % 2] };
+    },
   }),
 });

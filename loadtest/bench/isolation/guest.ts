@@ -1,3 +1,4 @@
+import { connect, type Socket } from "node:net";
 import { Client, type Room } from "@colyseus/sdk";
 import { newGuest } from "../../../client/net/connection.ts";
 
@@ -38,6 +39,21 @@ export class Guest {
     const response = await this.#fetch("POST", "/api/matches", { game, options });
     if (!response.ok) throw new Error(await response.text());
     return ((await response.json()) as { id: string }).id;
+  }
+
+  /** Sends a request so many times on a connection of its own, and reads nothing. */
+  pipeline(count: number, method: string, path: string, body?: object): Socket {
+    const { hostname, port } = new URL(this.#url);
+    const text = JSON.stringify(body) ?? "";
+    const head = [
+      `${method} ${path} HTTP/1.1`,
+      `Host: ${hostname}`,
+      `Authorization: Bearer ${this.#client.auth.token}`,
+      `Content-Length: ${Buffer.byteLength(text)}`,
+    ];
+    const socket = connect(Number(port), hostname).on("error", () => {});
+    socket.write(`${head.join("\r\n")}\r\n\r\n${text}`.repeat(count));
+    return socket.pause();
   }
 
   #fetch(method: string, path: string, body?: object): Promise<Response> {

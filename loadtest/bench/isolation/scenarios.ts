@@ -71,6 +71,8 @@ async function start(room: Match): Promise<Match> {
   return lookAway(room);
 }
 
+const moreMemory = ({ moreMB }: Watched): string => `${Math.round(moreMB)} MB more memory`;
+
 function downloads(name: "hour" | "keys", what: string): Scenario {
   return {
     work: `Downloads ${what}, by GET and HEAD, twice at once`,
@@ -80,7 +82,7 @@ function downloads(name: "hour" | "keys", what: string): Scenario {
         guest.call(n % 2 ? "GET" : "HEAD", `/api/matches/${id}/replay`);
       assert.deepEqual(await atOnce(4, asked), [200, 200, 200, 200]);
     },
-    note: ({ moreMB }) => `${Math.round(moreMB)} MB more memory`,
+    note: moreMemory,
   };
 }
 
@@ -143,6 +145,24 @@ export const SCENARIOS: Record<string, Scenario> = {
       await start(await withBots(await guest.create("nuggets", nuggetsOn(0)), 25));
       await sleep(PLAY_MS);
     },
+  },
+
+  "open-map-bots": {
+    work: "Seats them in such a room with no pillars",
+    async run({ guest }) {
+      await start(await withBots(await guest.create("nuggets", { mapText: openRoom(0, 0) }), 25));
+      await sleep(5 * PLAY_MS);
+    },
+  },
+
+  "abandoned-lobbies": {
+    work: "Opens 100 Wolf lobbies on the worst maps, and leaves",
+    async run({ guest }) {
+      await inFlight(LIMITS.matchesPerPlayer, 1, async (n) => {
+        await (await guest.create("wolf", wolfOn(SCATTERED, n))).leave();
+      });
+    },
+    note: moreMemory,
   },
 
   "abandoned-bots": {
@@ -215,9 +235,55 @@ export const SCENARIOS: Record<string, Scenario> = {
     work: "Plays on from the 3,000th key of such a match",
     store: finished("walk"),
     async run({ guest, stored: [id] }) {
-      const body = { step: 3000, seat: 0 };
-      assert.equal(await guest.call("POST", `/api/matches/${id}/play-on`, body), 200);
+      assert.equal(await guest.call("POST", ...playOn(id, 3000)), 200);
     },
+  },
+
+  "play-on-beyond": {
+    work: "Asks eight times to play on from step 1,000,000,000 of it",
+    store: finished("walk"),
+    async run({ guest, stored: [id] }) {
+      const began = performance.now();
+      const statuses = await atOnce(8, () => guest.call("POST", ...playOn(id, 1e9)));
+      assert.ok(statuses.includes(409) && statuses.every((status) => status >= 400));
+      return `Refused in ${figure(performance.now() - began)} ms`;
+    },
+  },
+
+  "play-on-unwanted": {
+    work: "Has eight guests ask to play on from its 3,990th key, and hang up",
+    store: finished("walk"),
+    async run({ url, guest, stored: [id] }) {
+      const others = await atOnce(8, () => Guest.at(url));
+      const sockets = others.map((other) => other.pipeline(1, "POST", ...playOn(id, 3990)));
+      await sleep(200);
+      for (const socket of sockets) socket.destroy();
+      const began = performance.now();
+      assert.equal(await guest.call("POST", ...playOn(id, 1)), 200);
+      return `The next is served in ${figure(performance.now() - began)} ms`;
+    },
+  },
+
+  "play-on-round": {
+    work: "Plays on from the 990th question of a round",
+    server: OWN_GAMES,
+    store: finished("round"),
+    async run({ guest, stored: [id] }) {
+      assert.equal(await guest.call("POST", ...playOn(id, 990)), 200);
+    },
+  },
+
+  pipelines: {
+    work: "Pipelines 60 and 5,000 requests for a turn on the largest Nuggets map, and reads nothing",
+    async run({ guest }) {
+      const id = await guest.open("nuggets", nuggetsOn(0));
+      await guest.call("POST", `/api/matches/${id}/start`);
+      const sockets = [60, 5000].map((n) => guest.pipeline(n, "GET", `/api/matches/${id}/turn`));
+      await sleep(PLAY_MS);
+      await expectTurn(guest, id, 0);
+      for (const socket of sockets) socket.destroy();
+    },
+    note: moreMemory,
   },
 
   waking: {
@@ -273,6 +339,10 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
 };
+
+function playOn(id: string, step: number): [path: string, body: object] {
+  return [`/api/matches/${id}/play-on`, { step, seat: 0 }];
+}
 
 function press(room: Match, key: string): Promise<unknown> {
   return room.request("move", { move: { key } }, { timeout: 120_000 });

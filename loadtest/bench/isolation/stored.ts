@@ -10,7 +10,13 @@ function walk(n: number): Entry {
   return n === 1 ? { type: "start" } : { type: "move", seat: 0, move: { key: "hl"[n % 2] } };
 }
 
+function answer(n: number): Entry {
+  if (n < 2) return { type: "join", player: `runner-${n}`, name: "Runner" };
+  return n === 2 ? { type: "start" } : { type: "move", seat: (n - 3) % 2, move: { answer: 1 } };
+}
+
 const FINISHED = {
+  round: [1003, answer, { game: "marathon" }],
   keys: [378_000, key],
   hour: [7200, ticks],
   walk: [4000, walk, { game: "nuggets", options: { map: "", mapText: openRoom(0, MOST_PILLARS) } }],
