@@ -90,8 +90,11 @@ export class Rig {
   }
 
   async #enter(enter: (client: Client) => Promise<Room>): Promise<Room> {
-    const client = new Client(this.url);
-    if (this.kind === "roomwright") client.auth.token = (await newGuest(this.url)).token;
+    const guest = this.kind === "roomwright" ? await newGuest(this.url) : undefined;
+    const client = new Client(
+      this.url,
+      guest && { headers: { Authorization: `Bearer ${guest.token}` } },
+    );
     const room = await enter(client);
     room.reconnection.enabled = false;
     room.onMessage("*", () => {});

@@ -42,8 +42,7 @@ function wakes(settings: Settings, place: Place, ids: string[], token: string): 
     // The collector and the compiler are still tidying up after the start.
     await rig.ask("memory");
     const idle = await rig.measure(() => sleep(settings.short ? 1 : IDLE_MS));
-    const client = new Client(rig.url);
-    client.auth.token = token;
+    const client = new Client(rig.url, { headers: { Authorization: `Bearer ${token}` } });
     const each = settings.short ? 5 : WAKES_A_LAP;
     const trial = (enter: () => Promise<Room>) => async () => {
       const { cpuUs } = await rig.measure(() =>

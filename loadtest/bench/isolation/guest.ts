@@ -7,12 +7,13 @@ export type Match = Room<unknown, { phase: string; awaited: string; outcome: { r
 /** One player, with the stock SDK and plain HTTP. */
 export class Guest {
   readonly #url: string;
+  readonly #headers: { Authorization: string };
   readonly #client: Client;
 
   private constructor(url: string, token: string) {
     this.#url = url;
-    this.#client = new Client(url);
-    this.#client.auth.token = token;
+    this.#headers = { Authorization: `Bearer ${token}` };
+    this.#client = new Client(url, { headers: this.#headers });
   }
 
   static async at(url: string): Promise<Guest> {
@@ -48,7 +49,7 @@ export class Guest {
     const head = [
       `${method} ${path} HTTP/1.1`,
       `Host: ${hostname}`,
-      `Authorization: Bearer ${this.#client.auth.token}`,
+      `Authorization: ${this.#headers.Authorization}`,
       `Content-Length: ${Buffer.byteLength(text)}`,
     ];
     const socket = connect(Number(port), hostname).on("error", () => {});
@@ -57,8 +58,7 @@ export class Guest {
   }
 
   #fetch(method: string, path: string, body?: object): Promise<Response> {
-    const headers = { Authorization: `Bearer ${this.#client.auth.token}` };
-    return fetch(this.#url + path, { method, headers, body: JSON.stringify(body) });
+    return fetch(this.#url + path, { method, headers: this.#headers, body: JSON.stringify(body) });
   }
 }
 

@@ -63,8 +63,7 @@ async function playLap({ mapText, remembered }: Scenario, seed: string): Promise
   const cost = { keys: 0, bytes: 0, cpuUs: 0 };
   const rooms: NuggetsRoom[] = [];
   for (const token of tokens) {
-    const client = new Client(url);
-    client.auth.token = token;
+    const client = new Client(url, { headers: { Authorization: `Bearer ${token}` } });
     const room: NuggetsRoom = await client.joinById(match);
     room.onMessage("*", () => {});
     countBytes(room, { received: (bytes) => (cost.bytes += bytes) });
