@@ -25,6 +25,10 @@ export interface Game<R extends Rules = Rules> {
   rules: R;
   /** @internal The build that it was loaded from. */
   build?: string;
+  /** @internal The place of that build in the order in which the store first saw them. */
+  buildNumber?: number;
+  /** Browsers get the rules, for replays, the shuffle's check and local play. `predict` implies it. */
+  publicRules?: boolean;
   /** What carries the views. `defineGame` fills in what its definition leaves out. */
   schema: GameSchemas;
   title?: string;

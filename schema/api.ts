@@ -21,7 +21,9 @@ export const gameInfoShape = z
     help: z.array(z.string()),
     realTime: z.boolean(),
     seats: z.object({ min: z.int(), max: z.int() }).describe("With the default options."),
-    players: z.object({ min: z.int(), max: z.int() }).describe("With any one option changed."),
+    players: z
+      .object({ min: z.int(), max: z.int() })
+      .describe("With any options, as far as the game says."),
     solo: z
       .record(z.string(), z.unknown())
       .optional()

@@ -24,6 +24,7 @@ export const oneleft = defineGame({
       options.turnSeconds === timeControl.options.turnSeconds.parse(undefined);
     return untimed ? { ...options, turnSeconds: 0 } : options;
   },
+  players: { min: 1, max: 2 },
   solo: { players: 1 },
   schema: { shared: OneLeftBoard },
 });

@@ -17,5 +17,6 @@ export const tictactoe = defineGame({
   picture,
   rules,
   bot,
+  players: { min: 1, max: 8 },
   schema: { shared: TicTacToeBoard },
 });

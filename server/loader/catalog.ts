@@ -9,7 +9,6 @@ import { bundleGames, type Bundle } from "./game-bundle.ts";
 import { BUILT_IN_GAMES, loadGames, shownPath, urlOfFile } from "./game-file.ts";
 import { loadMaps, type MapFolder } from "./maps.ts";
 import { stopRunaways } from "./runaway.ts";
-import { playerCount } from "./player-counts.ts";
 
 /** A game itself, or the path or URL of a module that exports games. */
 export type GameSource = Game | string | URL;
@@ -84,7 +83,7 @@ function describe(game: Game, maps: string[]): GameInfo {
     help: game.help ?? [],
     realTime: isRealTime(rules),
     seats,
-    players: playerCount(rules, options),
+    players: game.players ?? seats,
     solo: game.solo,
     options,
     maps,

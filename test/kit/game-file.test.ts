@@ -116,6 +116,13 @@ describe("a game file", function () {
     assert.deepEqual(move, think(game, task));
   });
 
+  it("has on its card the players that it declares, or else those of its default options", async () => {
+    const silent = { ...builtIn.oneleft, players: undefined };
+    const catalog = await loadCatalog([builtIn.tictactoe, silent]);
+    assert.deepEqual(catalog.get("tictactoe")!.info.players, { min: 1, max: 8 });
+    assert.deepEqual(catalog.get("oneleft")!.info.players, { min: 2, max: 2 });
+  });
+
   it("of Connect Four has about fifty lines", () => {
     assert.ok(readFileSync(CONNECT_FOUR, "utf8").trimEnd().split("\n").length <= 55);
   });
