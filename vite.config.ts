@@ -1,27 +1,34 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { LENT } from "./server/loader/build.ts";
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+/** What the browser parts of builds import from the site, under names that never change. */
+const lent = {
+  [LENT.roomwright]: source("rooms/index.ts"),
+  [LENT["roomwright/client"]]: source("client/index.ts"),
+  [LENT.zod]: "zod",
+  [LENT["@colyseus/schema"]]: "@colyseus/schema",
+};
 
 export default defineConfig({
   root: source("client/site"),
   // Every address is relative to the page's <base>, so the site works under any path.
   base: "./",
-  resolve: {
-    alias: {
-      "roomwright/client": source("client/index.ts"),
-      "roomwright/pixi": source("client/view/pixi.ts"),
-      roomwright: source("rooms/index.ts"),
-    },
-  },
   oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
   build: {
     outDir: source("dist/site"),
     emptyOutDir: true,
     // The content security policy allows no fonts from `data:` addresses.
     assetsInlineLimit: 0,
-    // three.js is one large chunk, which only the games that draw with it load.
-    chunkSizeWarningLimit: 800,
     reportCompressedSize: false,
+    rolldownOptions: {
+      input: { index: source("client/site/index.html"), ...lent },
+      preserveEntrySignatures: "allow-extension",
+      output: {
+        entryFileNames: ({ name }) => (name in lent ? name : "assets/[name]-[hash].js"),
+      },
+    },
   },
 });

@@ -9,7 +9,7 @@ const SETTINGS = ["package.json", "tsconfig.json", "tsconfig.build.json", "vite.
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function isBuilt() {
-  const builtAt = Math.min(changedAt("dist/server/main.js"), changedAt("dist/site/index.html"));
+  const builtAt = Math.min(changedAt("dist/server/main.js"), changedAt("dist/builds"));
   const within = (folder) => readdirSync(folder, { recursive: true }).map((f) => join(folder, f));
   const sources = [...SETTINGS, ...FOLDERS, ...FOLDERS.flatMap(within)];
   return sources.every((path) => changedAt(path) < builtAt);

@@ -6,6 +6,5 @@ import { createRequire } from "node:module";
 if (process.argv[2] === "serve" && process.features.require_module) {
   const require = createRequire(import.meta.url);
   require("../dist/server/cli/serve.js");
-  require("../dist/games/index.js");
 }
 await import("../dist/server/main.js");

@@ -5,7 +5,7 @@ import { isRealTime } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { parseOptions, seatRange } from "../rules/options.ts";
 import { Refusal } from "../rules/text/refusal.ts";
-import { BUILT_IN_GAMES, loadGames, urlOfFile } from "../server/loader/game-file.ts";
+import { BUILT_IN_GAMES, loadGames } from "../server/loader/game-file.ts";
 
 /** Where a project made by `roomwright new` keeps its game. */
 const PROJECT_GAME = "game.ts";
@@ -40,7 +40,7 @@ export interface Fixture {
 export async function fixturesOf(plan: Plan): Promise<Fixture[]> {
   const isFile = (entry: string): boolean => /[./\\]/.test(entry);
   const games: Game[] = [];
-  for (const file of plan.games.filter(isFile)) games.push(...(await loadGames(urlOfFile(file))));
+  for (const file of plan.games.filter(isFile)) games.push(...(await loadGames(file)));
   for (const name of plan.games.filter((entry) => !isFile(entry))) {
     if (!games.some((game) => game.name === name)) games.push(await gameNamed(name));
   }
@@ -49,9 +49,9 @@ export async function fixturesOf(plan: Plan): Promise<Fixture[]> {
 
 async function gameNamed(name: string): Promise<Game> {
   const named = (games: Game[]): Game | undefined => games.find((game) => game.name === name);
-  const builtIn = await loadGames(BUILT_IN_GAMES.href);
+  const builtIn = await loadGames(BUILT_IN_GAMES);
   let game = named(builtIn);
-  if (existsSync(PROJECT_GAME)) game ??= named(await loadGames(urlOfFile(PROJECT_GAME)));
+  if (existsSync(PROJECT_GAME)) game ??= named(await loadGames(PROJECT_GAME));
   if (game) return game;
   const names = builtIn.map((each) => each.name).join(", ");
   throw new Refusal(

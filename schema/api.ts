@@ -43,7 +43,7 @@ export const gameInfoShape = z
     module: z
       .string()
       .optional()
-      .describe("For a game that is not built in: its module, relative to the site's root."),
+      .describe("The module that draws it, relative to the site's root."),
     picture: z.string().optional().describe("An SVG document."),
   })
   .meta({ id: "GameInfo" });

@@ -1,4 +1,5 @@
-import { pino, destination, type Logger } from "pino";
+import { pino, destination, stdSerializers, type Logger } from "pino";
+import { withAuthorsLines } from "./loader/evaluate.ts";
 
 export type { Logger };
 
@@ -9,7 +10,13 @@ export function createLog(level = "info"): Logger {
   const lines = destination({ fd: 2, sync: true, maxLength: UNWRITTEN_BYTES });
   // A log on a full disk must not end the matches.
   lines.on("error", () => {});
-  return pino({ level, base: { pid: process.pid } }, lines);
+  return pino({ level, base: { pid: process.pid }, serializers: { err: loggedError } }, lines);
+}
+
+function loggedError(error: Error): unknown {
+  const logged = stdSerializers.err(error);
+  if (typeof logged?.stack === "string") logged.stack = withAuthorsLines(logged.stack);
+  return logged;
 }
 
 /** From now on, whatever else is written to standard error becomes a line of the log. */

@@ -22,7 +22,7 @@ program
   .option("--fsync", "sync each commit to the disk (the default)")
   .option("--no-fsync", "for tests: a power cut may lose the last commits")
   .option("--no-rate-limits", "lift the limits on rates, for load tests")
-  .option("--game <file>", "also serve the games that this module exports (repeatable)", another)
+  .option("--game <file>", "also serve the games of this file or build (repeatable)", another)
   .option("--no-built-in-games", "serve only the games of --game")
   .option("--hooks <file>", "call the hooks that this module exports, such as onMatchEnd")
   .option("--dev", "restart and reload on save, and show all seats at /dev/GAME")
@@ -62,10 +62,19 @@ program
   });
 
 program
+  .command("build")
+  .description("compile a game file ahead, for serve --game DIR")
+  .argument("<file>")
+  .option("--out <dir>", "the folder of the build", "build")
+  .action(async (file: string, flags) =>
+    (await import("../tools/build/command.ts")).buildCommand(file, flags),
+  );
+
+program
   .command("replay")
   .description("play a replay file again, and check its outcome and its commitment")
   .argument("<file>")
-  .option("--game <file>", "the module of a game that is not built in (repeatable)", another)
+  .option("--game <file>", "the file or build of a game that is not built in (repeatable)", another)
   .action(async (file: string, flags) => (await import("./cli/replay.ts")).replay(file, flags));
 
 addLoadtestCommand(program);

@@ -13,17 +13,15 @@ export function packageVersion(): string {
   return (JSON.parse(text) as { version: string }).version;
 }
 
-/** Its dependencies that a game file may import without installing them. */
-export const LENT_PACKAGES = ["zod", "@colyseus/schema"];
-
 /** The URL of each of its entry points. */
-export function entryPoints(side: "server" | "browser"): Record<string, string> {
+export function entryPoints(): Record<string, string> {
   const own = (path: string): string => siblingModule(path, import.meta.url);
   return {
-    roomwright: own(side === "server" ? "./index" : "../rooms/index"),
+    roomwright: own("./index"),
     "roomwright/client": own("../client/index"),
     "roomwright/games": own("../games/index"),
     "roomwright/pixi": own("../client/view/pixi"),
+    "roomwright/react": own("../client/react"),
     "roomwright/testing": own("../rules/testing"),
   };
 }

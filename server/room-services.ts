@@ -61,7 +61,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     mapsOf: (game) => catalog.get(game.name)!.maps,
     think(game, task, wanted, { id, creator }) {
       const patrons = { present: () => presentIn(rooms.get(id)), creator };
-      return bots.think(game, catalog.get(game.name)!.url, task, wanted, patrons);
+      return bots.think(game, task, wanted, patrons);
     },
     async open(opening) {
       const { id, header } = opening.record;

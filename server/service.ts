@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { matchMaker } from "@colyseus/core";
 import compression from "compression";
 import { Router } from "express";
@@ -12,14 +13,15 @@ import type { Hooks, Open } from "./application/hooks.ts";
 import { createOpen } from "./application/open.ts";
 import { createBotPool } from "./bots/pool.ts";
 import { startBackgroundJobs } from "./jobs/background-jobs.ts";
-import { bundleCatalog, loadCatalog, type Catalog, type GameSource } from "./loader/catalog.ts";
+import { loadCatalog, type Catalog, type GameSource } from "./loader/catalog.ts";
 import { RELOAD_TAG, reloadRoutes } from "./dev/reload.ts";
-import { serveBundles } from "./loader/game-bundle.ts";
+import { serveBuildFiles } from "./loader/site-files.ts";
 import { createGuests, type Guests } from "./http/guests.ts";
 import { answerErrors } from "./http/errors.ts";
 import { linkPreviews } from "./http/link-previews.ts";
 import { senderOf } from "./http/route.ts";
 import { limitsOf, type LimitSettings } from "./limits.ts";
+import { FROM_SOURCES } from "./package.ts";
 import type { Logger } from "./log.ts";
 import { createModeration, type Moderation } from "./admin/moderation.ts";
 import { createRecovery, logSetAside } from "./jobs/recovery.ts";
@@ -67,8 +69,13 @@ export interface Service {
 
 export async function createService(settings: ServiceSettings, log: Logger): Promise<Service> {
   const mapFolder = settings.maps === undefined ? undefined : { path: settings.maps, log };
-  const catalog = await loadCatalog(settings.games, mapFolder);
-  const bundles = await bundleCatalog(catalog);
+  const site = settings.site ?? BUILT_SITE;
+  // A checkout whose site is not built has no page to draw a game on.
+  const drawn = !FROM_SOURCES || existsSync(site);
+  const catalog = await loadCatalog(settings.games, { maps: mapFolder, drawn });
+  const files = new Map(
+    [...catalog.values()].flatMap(({ build }) => [...(build?.browser?.files ?? [])]),
+  );
   const limits = limitsOf(settings);
   const opened = await openStore({
     ...settings,
@@ -135,8 +142,11 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
         site: () => siteInfo,
       }),
     )
-    .use(serveBundles(bundles), devBoot ? reloadRoutes(devBoot) : [])
-    .use(siteRoutes(settings.site ?? BUILT_SITE, previews, devBoot && RELOAD_TAG))
+    .use(
+      serveBuildFiles(async (name) => files.get(name)),
+      devBoot ? reloadRoutes(devBoot) : [],
+    )
+    .use(siteRoutes(site, previews, devBoot && RELOAD_TAG))
     .use(answerErrors(log));
 
   return {

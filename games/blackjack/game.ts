@@ -18,6 +18,7 @@ const game = defineGame({
   ],
   picture,
   rules,
+  publicRules: true,
   schema: { shared: BlackjackShared, own: BlackjackOwn },
   bot,
   bots: 2,

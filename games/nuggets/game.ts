@@ -20,6 +20,7 @@ export const nuggets = defineGame({
   ],
   picture,
   rules,
+  publicRules: true,
   schema: { shared: NuggetsShared, own: NuggetsOwn, appendOnly: ["seen"] },
   bot,
   bots: 3,

@@ -16,6 +16,7 @@ export const oneleft = defineGame({
   ],
   picture,
   rules,
+  publicRules: true,
   bot,
   // The puzzle is not timed, unless its player asks for that.
   prepare(options) {

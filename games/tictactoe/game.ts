@@ -16,6 +16,7 @@ export const tictactoe = defineGame({
   ],
   picture,
   rules,
+  publicRules: true,
   bot,
   players: { min: 1, max: 8 },
   schema: { shared: TicTacToeBoard },

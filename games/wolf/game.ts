@@ -25,6 +25,7 @@ export const wolf = defineGame({
   ],
   picture,
   rules,
+  publicRules: true,
   schema: { shared: WolfShared, input: WolfInput },
   smooth: [
     { path: "shared.tick", jump: Infinity },

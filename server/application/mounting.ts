@@ -6,6 +6,7 @@ import { answerErrors } from "../http/errors.ts";
 import { matchmakingRoutes } from "../http/matchmaking.ts";
 import { oneAnswerAtATime } from "../http/pipelining.ts";
 import { checkLimits, SOCKET_LIMITS } from "../limits.ts";
+import { requireBuilt } from "../loader/catalog.ts";
 import { createLog } from "../log.ts";
 import type { MountedGames, MountSettings } from "./settings.ts";
 import { createService } from "../service.ts";
@@ -23,6 +24,7 @@ export async function mountGames(settings: MountSettings): Promise<MountedGames>
   if (foreign) {
     throw new Refusal(`limits.${foreign}: under mount() the connections are the application's.`);
   }
+  await requireBuilt(games, "mount()");
   const log = createLog(settings.logLevel);
   const hooks = hooksIn(settings, "mount()");
   const { publicAddress } = server.options;

@@ -4,7 +4,7 @@ import type { Hooks, Open } from "./hooks.ts";
 import type { Limits, SOCKET_LIMITS } from "../limits.ts";
 
 interface CommonSettings extends Hooks {
-  /** Game files, or games. The site can draw only built-in games and those from files. */
+  /** Game files, folders that `roomwright build` made, and games of "roomwright/games". */
   games: (Game | string | URL)[];
   /** The folder of the SQLite store. Default: "data". */
   data?: string;

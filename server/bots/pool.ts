@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
 import { MAX_THINK_MS, type BotTask } from "../../bots/bot.ts";
-import { versionOf } from "../../rules/contract.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { Log } from "../../rooms/services.ts";
 import { FairQueue, type Patrons, type Ticket } from "./queue.ts";
 import { sharedNow, thinkUntil, type Job } from "./thread.ts";
+import { shareGame } from "../loader/threads.ts";
 import { siblingModule, threadEntry } from "../package.ts";
 
 const LIMITS = {
@@ -34,12 +34,11 @@ const NICENESS = process.platform === "linux" ? 5 : 0;
 
 export interface BotPool {
   /**
-   * Undefined if too many bots are waiting. Without `url`, the bot thinks on this thread. A job
+   * Undefined if too many bots are waiting. An unbuilt game's bot thinks on this thread. A job
    * that is no longer `wanted` while it waits resolves to undefined.
    */
   think(
     game: Game,
-    url: string | undefined,
     task: BotTask,
     wanted?: () => boolean,
     patrons?: Patrons,
@@ -120,13 +119,14 @@ export function createBotPool(log: Log, limits = LIMITS): BotPool {
   }
 
   return {
-    think(game, url, task, wanted = () => true, patrons = ANYBODY) {
+    think(game, task, wanted = () => true, patrons = ANYBODY) {
       dispatch();
       // The view shares objects with a world that moves on while the job waits.
       const copy = structuredClone(task);
       const until = sharedNow() + Math.min(task.msLeft ?? Infinity, MAX_THINK_MS) * SEARCHING_SHARE;
-      if (url === undefined) return Promise.resolve().then(() => thinkUntil(game, copy, until));
-      const job = { url, name: game.name, version: versionOf(game.rules), task: copy, until };
+      const shared = shareGame(game);
+      if (!shared) return Promise.resolve().then(() => thinkUntil(game, copy, until));
+      const job = { ...shared, task: copy, until };
       let answer!: (move: unknown) => void;
       const thinking = new Promise((resolve) => (answer = resolve));
       if (!queue.add({ job, wanted, answer }, task.level, patrons)) return undefined;

@@ -1,11 +1,8 @@
 import { think, type BotTask } from "../../bots/bot.ts";
 import type { Game } from "../../rooms/game.ts";
-import { gameIn } from "../loader/game-file.ts";
+import { takeGame, type SharedGame } from "../loader/threads.ts";
 
-export interface Job {
-  url: string;
-  name: string;
-  version: number;
+export interface Job extends SharedGame {
   task: BotTask;
   /** When the stock bot must stop searching, by `sharedNow`. */
   until: number;
@@ -20,6 +17,6 @@ export function thinkUntil(game: Game, task: BotTask, until: number): unknown {
   return think(game, task, {}, { hasTime: () => sharedNow() < until });
 }
 
-export default async function work({ url, name, version, task, until }: Job): Promise<unknown> {
-  return thinkUntil(await gameIn(url, name, version), task, until);
+export default async function work({ task, until, ...game }: Job): Promise<unknown> {
+  return thinkUntil(await takeGame(game), task, until);
 }

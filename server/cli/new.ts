@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, join, resolve } from "node:path";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { shellWord } from "./flags.ts";
-import { BUILT_IN_GAMES, loadGames } from "../loader/game-file.ts";
+import { BUILT_IN_NAMES } from "../loader/game-file.ts";
 import { PACKAGE_ROOT } from "../package.ts";
 
 const TEMPLATE = join(PACKAGE_ROOT, "template");
@@ -12,12 +12,12 @@ const MAX_NAME_LENGTH = 32;
 type Versions = Record<string, string>;
 
 /** `kind` is the kind of rules: the template's own, or one of its folders. */
-export async function scaffold(given: string, kind = "turn"): Promise<void> {
+export function scaffold(given: string, kind = "turn"): void {
   const folder = resolve(given);
   if (!existsSync(join(PACKAGE_ROOT, "dist/site"))) {
     throw new Refusal(`Roomwright is not built. Run npm run build in ${PACKAGE_ROOT}`);
   }
-  const name = await gameName(basename(folder));
+  const name = gameName(basename(folder));
   const made = attempt(given, () => claim(folder));
   try {
     attempt(given, () => fill(folder, name, kind));
@@ -49,10 +49,10 @@ function claim(folder: string): string | undefined {
   return made;
 }
 
-async function gameName(folderName: string): Promise<string> {
+function gameName(folderName: string): string {
   const plain = folderName.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const name = plain.replace(/[^a-z0-9]+/g, "-").replace(/^[^a-z]+/, "") || "game";
-  const taken = ["roomwright", ...(await loadGames(BUILT_IN_GAMES.href)).map((game) => game.name)];
+  const taken = ["roomwright", ...BUILT_IN_NAMES];
   return (taken.includes(name) ? `my-${name}` : name).slice(0, MAX_NAME_LENGTH).replace(/-$/, "");
 }
 
@@ -71,7 +71,6 @@ function fill(folder: string, name: string, kind: string): void {
     );
   }
   const own = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")) as {
-    dependencies: Versions;
     devDependencies: Versions;
   };
   const manifest = {
@@ -87,7 +86,7 @@ function fill(folder: string, name: string, kind: string): void {
     dependencies: { roomwright: `file:vendor/${pack(join(folder, "vendor"))}` },
     devDependencies: {
       "@types/node": own.devDependencies["@types/node"],
-      tsx: own.dependencies.tsx,
+      tsx: own.devDependencies.tsx,
       typescript: own.devDependencies.typescript,
     },
   };

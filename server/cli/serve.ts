@@ -1,7 +1,7 @@
 import { Refusal } from "../../rules/text/refusal.ts";
 import { loadHooks } from "../application/hooks-file.ts";
 import { BOOT_VARIABLE } from "../dev/reload.ts";
-import { BUILT_IN_GAMES } from "../loader/game-file.ts";
+import { BUILT_IN_GAMES, BUILT_IN_NAMES } from "../loader/game-file.ts";
 import { parseLimits } from "../limits.ts";
 import { captureStandardError, createLog } from "../log.ts";
 import { startServer, type ServerSettings } from "../server.ts";
@@ -54,7 +54,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
   if (siteInfo.networkUrl) console.log(`On your network: ${siteInfo.networkUrl}`);
   if (server.adminUrl) console.log(`For the operator: ${server.adminUrl}`);
   for (const { info } of flags.dev ? catalog.values() : []) {
-    if (info.module) console.log(`All seats of ${info.title}: ${server.url}/dev/${info.name}`);
+    if (!BUILT_IN_NAMES.includes(info.name))
+      console.log(`All seats of ${info.title}: ${server.url}/dev/${info.name}`);
   }
 }
 

@@ -5,20 +5,21 @@ import { seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { GameInfo } from "../../schema/api.ts";
-import { bundleGames, type Bundle } from "./game-bundle.ts";
-import { BUILT_IN_GAMES, loadGames, shownPath, urlOfFile } from "./game-file.ts";
+import type { Build } from "./build.ts";
+import { BUILT_IN_GAMES, BUILT_IN_NAMES, builtInPath, openGameFiles } from "./game-file.ts";
+import { pathsOf, shownPath, type GameFile } from "./game-file.ts";
+import { variantOf } from "./evaluate.ts";
 import { loadMaps, type MapFolder } from "./maps.ts";
-import { stopRunaways } from "./runaway.ts";
 
-/** A game itself, or the path or URL of a module that exports games. */
+/** The path or URL of a game file or of a build's folder, a built-in game, or an unbuilt one. */
 export type GameSource = Game | string | URL;
 
 export { BUILT_IN_GAMES };
 
 export interface Offering {
   game: Game;
-  /** The module that exports it, for bot threads and browsers to load. */
-  url?: string;
+  /** A game that is not from it, which only tests give, has no stored rules and no bot threads. */
+  build?: Build;
   maps: Record<string, string>;
   info: GameInfo;
 }
@@ -26,46 +27,81 @@ export interface Offering {
 /** The games that a server offers, by name. */
 export type Catalog = Map<string, Offering>;
 
-export async function loadCatalog(sources: GameSource[], mapFolder?: MapFolder): Promise<Catalog> {
-  const catalog: Catalog = new Map();
+interface CatalogSettings {
+  maps?: MapFolder;
+  /** Whether browsers will ask for the games. */
+  drawn?: boolean;
+}
+
+/** What decides how a match goes. A built-in game may be given with anything else changed. */
+const OF_PLAY = ["rules", "bot", "schema", "earlier"] as const;
+
+function isPath(source: GameSource): source is string | URL {
+  return typeof source === "string" || source instanceof URL;
+}
+
+/** The built-in game that this is, or of which it changes only settings. */
+async function builtInBehind(game: Game): Promise<Game | undefined> {
+  if (!BUILT_IN_NAMES.includes(game.name)) return undefined;
+  const original = ((await import(BUILT_IN_GAMES.href)) as Record<string, Game>)[game.name];
+  return OF_PLAY.every((key) => game[key] === original[key]) ? original : undefined;
+}
+
+/** A match can keep the rules that began it only if they are in a build. */
+export async function requireBuilt(sources: GameSource[], caller: string): Promise<void> {
   for (const source of sources) {
-    const { url, games } = await gamesOf(source);
-    for (const game of games) {
-      if (catalog.has(game.name)) {
-        const places = [catalog.get(game.name)!.url, url].map((each) =>
-          each === BUILT_IN_GAMES.href ? "Roomwright" : each ? shownPath(each) : "the settings",
-        );
-        throw new Refusal(`Two games are named "${game.name}", in ${places.join(" and in ")}.`);
-      }
-      if (url !== undefined && url !== BUILT_IN_GAMES.href) stopRunaways(game);
-      const maps = loadMaps(game, mapFolder);
-      catalog.set(game.name, { game, url, maps, info: describe(game, Object.keys(maps)) });
+    if (isPath(source) || (await builtInBehind(source))) continue;
+    throw new Refusal(
+      `${caller}: the game "${source.name}" is not built. Give its file in its place, as in games: [new URL("./game.ts", import.meta.url)], or the folder that roomwright build makes.`,
+    );
+  }
+}
+
+export async function loadCatalog(
+  sources: GameSource[],
+  { maps: mapFolder, drawn = false }: CatalogSettings = {},
+): Promise<Catalog> {
+  const catalog: Catalog = new Map();
+  const places = new Map<string, string>();
+  function offer(game: Game, place: string, build?: Build): void {
+    if (places.has(game.name)) {
+      const both = `${places.get(game.name)} and in ${place}`;
+      throw new Refusal(`Two games are named "${game.name}", in ${both}.`);
     }
+    places.set(game.name, place);
+    const maps = loadMaps(game, mapFolder);
+    const info = { ...describe(game, Object.keys(maps)), module: build?.browser?.entry };
+    catalog.set(game.name, { game, build, maps, info });
+  }
+
+  const builtIn = pathsOf(BUILT_IN_GAMES);
+  const wanted = sources.map((source) => {
+    if (isPath(source)) return pathsOf(source);
+    return BUILT_IN_NAMES.includes(source.name) ? [builtInPath(source.name)] : [];
+  });
+  const files = await openGameFiles(wanted.flat(), drawn);
+  for (const [index, source] of sources.entries()) {
+    const own = files.splice(0, wanted[index].length);
+    if (isPath(source)) {
+      for (const { path, build, games } of own) {
+        const place = builtIn.includes(path) ? "Roomwright" : shownPath(path);
+        for (const game of games) offer(game, place, build);
+      }
+    } else if (own.length === 0) offer(source, "the settings");
+    else offer(await asBuilt(source, own[0]), "Roomwright", own[0].build);
   }
   return catalog;
 }
 
-async function gamesOf(source: GameSource): Promise<{ url?: string; games: Game[] }> {
-  if (typeof source === "string" || source instanceof URL) {
-    const url = urlOfFile(source);
-    return { url, games: await loadGames(url) };
-  }
-  const isBuiltIn = (await loadGames(BUILT_IN_GAMES.href)).includes(source);
-  return { url: isBuiltIn ? BUILT_IN_GAMES.href : undefined, games: [source] };
+/** With other rules it stays unbuilt, and only its view is the built-in game's. */
+async function asBuilt(given: Game, { games: [built] }: GameFile): Promise<Game> {
+  const original = await builtInBehind(given);
+  if (!original) return given;
+  const changes = Object.entries(given).filter(([key, to]) => original[key as keyof Game] !== to);
+  return variantOf(built, Object.fromEntries(changes));
 }
 
-/** Bundles each game file for browsers, and tells its games' `info` where to find it. */
-export async function bundleCatalog(catalog: Catalog): Promise<Bundle[]> {
-  const bundles = new Map<string, Bundle>();
-  for (const { url, info } of catalog.values()) {
-    if (url === undefined || url === BUILT_IN_GAMES.href) continue;
-    if (!bundles.has(url)) bundles.set(url, await bundleGames(url));
-    info.module = bundles.get(url)!.entry;
-  }
-  return [...bundles.values()];
-}
-
-function describe(game: Game, maps: string[]): GameInfo {
+export function describe(game: Game, maps: string[]): GameInfo {
   const { rules } = game;
   const shape = rules.options ?? z.object({});
   const defaults = shape.safeParse({});

@@ -1,50 +1,33 @@
 import { existsSync, statSync } from "node:fs";
-import nodeModule from "node:module";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { editionOf } from "../../rules/contract.ts";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
-import { gamesIn, type Game } from "../../rooms/game.ts";
-import { entryPoints, LENT_PACKAGES, PACKAGE_ROOT } from "../package.ts";
+import type { Game } from "../../rooms/game.ts";
+import { entryPoints, FROM_SOURCES, PACKAGE_ROOT } from "../package.ts";
+import { isBuildFolder, readBuild, type Build } from "./build.ts";
+import { compile, type Compiled } from "./compile.ts";
+import { evaluate } from "./evaluate.ts";
 
-export const BUILT_IN_GAMES = new URL(entryPoints("server")["roomwright/games"]);
+/** Stands for all the built-in games, wherever a game file may be given. */
+export const BUILT_IN_GAMES = new URL(entryPoints()["roomwright/games"]);
 
-interface PackageHooks {
-  initialize(data: object): void;
-  resolveAtOnce: unknown;
-  load: unknown;
+/** In the order of the front page. */
+export const BUILT_IN_NAMES = ["tictactoe", "oneleft", "blackjack", "nuggets", "wolf"];
+
+export function builtInFile(name: string): string {
+  return join(PACKAGE_ROOT, "games", name, "view/index.ts");
 }
 
-interface Node26 {
-  registerHooks(hooks: { resolve: unknown; load: unknown }): void;
+export function builtInFolder(name: string): string {
+  return join(PACKAGE_ROOT, "dist/builds", name);
 }
 
-let hooked: Promise<void> | undefined;
-
-/** Lets this thread import TypeScript. Hooks slow every later import, so only games pay for them. */
-async function hookImports(): Promise<void> {
-  const url = pathToFileURL(join(PACKAGE_ROOT, "bin/package-hooks.js"));
-  const entries = entryPoints("server");
-  // In a clone, tsx has by then followed tsconfig.json's `paths` from a name to the sources.
-  for (const built of Object.values(entries)) entries[sourceOf(built)] = built;
-  const data = { entries, lent: LENT_PACKAGES, loader: import.meta.url };
-  // Node 26 warns of `register`, and Node 20 has nothing else.
-  if (parseInt(process.versions.node) < 26) {
-    nodeModule.register(url, { data });
-  } else {
-    const hooks = (await import(url.href)) as PackageHooks;
-    hooks.initialize(data);
-    (nodeModule as unknown as Node26).registerHooks({
-      resolve: hooks.resolveAtOnce,
-      load: hooks.load,
-    });
-  }
-  (await import("tsx/esm/api")).register();
-}
-
-function sourceOf(url: string): string {
-  const root = pathToFileURL(join(PACKAGE_ROOT, "/")).href;
-  return url.replace(`${root}dist/`, root).replace(/\.js$/, ".ts");
+/** A build, and the games that it holds. */
+export interface GameFile {
+  /** The game file or the build's folder. */
+  path: string;
+  build: Build;
+  games: Game[];
 }
 
 export function urlOfFile(file: string | URL): string {
@@ -53,71 +36,58 @@ export function urlOfFile(file: string | URL): string {
 }
 
 /** As short as a message can give it. */
-export function shownPath(url: string): string {
-  const path = fileURLToPath(url);
+export function shownPath(path: string): string {
   const near = relative(process.cwd(), path);
   return near === "" || near.startsWith("..") || isAbsolute(near) ? path : near;
 }
 
-export function requireFile(url: string): void {
-  const path = fileURLToPath(url);
-  if (!existsSync(path)) throw new Refusal(`${shownPath(url)}: there is no such file.`);
-  if (statSync(path).isFile()) return;
-  throw new Refusal(`${shownPath(url)}: this is a folder. Give the file that exports the game.`);
+export function builtInPath(name: string): string {
+  return FROM_SOURCES ? builtInFile(name) : builtInFolder(name);
 }
 
-/** A user's module, in TypeScript or JavaScript. Throws a `Refusal` with the file and the cause. */
-export async function importFile(url: string): Promise<object> {
-  if (url !== BUILT_IN_GAMES.href) {
-    requireFile(url);
-    await (hooked ??= hookImports());
-  }
-  try {
-    return (await import(url)) as object;
-  } catch (error) {
-    throw new Refusal(`${shownPath(url)}: ${whyUnloadable(error)}`);
-  }
+/** The game files and build folders that a source stands for. */
+export function pathsOf(source: string | URL): string[] {
+  const url = urlOfFile(source);
+  return url === BUILT_IN_GAMES.href ? BUILT_IN_NAMES.map(builtInPath) : [fileURLToPath(url)];
 }
 
-/** Every game that a module exports. Throws a `Refusal` likewise. */
-export async function loadGames(url: string): Promise<Game[]> {
-  const exported = await importFile(url);
-  const games = gamesIn(exported);
-  if (games.length > 0) return games;
-  const names = Object.keys(exported).join(", ") || "nothing";
+/** False for the folder of a build. Throws a `Refusal` for anything else. */
+export function isSourceFile(path: string): boolean {
+  if (!existsSync(path)) throw new Refusal(`${shownPath(path)}: there is no such file.`);
+  if (statSync(path).isFile()) return true;
+  if (isBuildFolder(path)) return false;
   throw new Refusal(
-    `${shownPath(url)}: it exports no game (it exports ${names}). Export what defineGame() returns.`,
+    `${shownPath(path)}: this folder holds no build. Give the file that exports the game, or what roomwright build made of it.`,
   );
 }
 
-const modules = new Map<string, Promise<Game[]>>();
-
-/** For a thread, which is told of a game by its module, its name and its version. */
-export async function gameIn(url: string, name: string, version: number): Promise<Game> {
-  if (!modules.has(url)) modules.set(url, loadGames(url));
-  const game = (await modules.get(url)!).find((each) => each.name === name)!;
-  return editionOf(game, version)!;
+export function productOf<Product>(file: string, compiled: Compiled<Product>): Product {
+  if (compiled.fault === undefined) return compiled.product;
+  throw new Refusal(`${shownPath(file)}: ${compiled.fault}`);
 }
 
-function whyUnloadable(error: unknown): string {
-  const { name, code } = (error ?? {}) as { name?: string; code?: string };
-  const message = messageOf(error);
-  if (name === "TransformError") return `it does not compile.\n${message.replace(/^.*\n/, "")}`;
-  if (code === "ERR_MODULE_NOT_FOUND") return `an import is missing. ${message}`;
-  if (code === "ERR_UNKNOWN_FILE_EXTENSION") {
-    return `${message}. A server loads only TypeScript and JavaScript: import styles and pictures from the view.`;
+/** Builds what is not built, and loads it. Throws a `Refusal` with the file and the cause. */
+export async function openGameFiles(paths: string[], drawn: boolean): Promise<GameFile[]> {
+  const files = paths.filter(isSourceFile);
+  const compiled = await compile(drawn ? "game" : "rules", files);
+  const opened: GameFile[] = [];
+  for (const path of paths) {
+    const index = files.indexOf(path);
+    const build = index < 0 ? readBuild(path) : productOf(path, compiled[index]);
+    const { games, names } = await evaluate(build).catch((error: unknown) => {
+      throw new Refusal(`${shownPath(path)}: ${messageOf(error)}`);
+    });
+    if (games.length === 0) {
+      throw new Refusal(
+        `${shownPath(path)}: it exports no game (it exports ${names.join(", ") || "nothing"}). Export what defineGame() returns.`,
+      );
+    }
+    opened.push({ path, build, games });
   }
-  return `it throws when loaded.\n${traceOf(error)}`;
+  return opened;
 }
 
-/** An error with the frames of its stack that lie in a game's code. */
-export function traceOf(error: unknown): string {
-  if (!(error instanceof Error) || !error.stack) return messageOf(error);
-  const frames = error.stack.split("\n").filter((line) => /^\s+at /.test(line));
-  const isOurs = (frame: string): boolean =>
-    /node:|node_modules|<anonymous>\)$|evalmachine/.test(frame) ||
-    ["dist", "rules", "match", "bots", "schema", "rooms", "store", "server", "tools"].some(
-      (folder) => frame.includes(join(PACKAGE_ROOT, folder, "/")),
-    );
-  return [`${error.name}: ${error.message}`, ...frames.filter((f) => !isOurs(f))].join("\n");
+/** Every game of a file or a build, for a command that draws none. */
+export async function loadGames(source: string | URL): Promise<Game[]> {
+  return (await openGameFiles(pathsOf(source), false)).flatMap(({ games }) => games);
 }

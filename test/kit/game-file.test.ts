@@ -9,7 +9,8 @@ import { Machine } from "../../rules/machine.ts";
 import { threadEntry } from "../../server/package.ts";
 import { versionOf, editionOf } from "../../rules/contract.ts";
 import * as builtIn from "../../games/index.ts";
-import { bundleCatalog, loadCatalog } from "../../server/loader/catalog.ts";
+import { loadCatalog } from "../../server/loader/catalog.ts";
+import { shareGame } from "../../server/loader/threads.ts";
 import { buildSite, useBrowser } from "../support/browser.ts";
 import { startedMatch } from "../support/sdk.ts";
 import { runCli, testServer, type TestServer } from "../support/server.ts";
@@ -52,14 +53,14 @@ describe("a game file", function () {
     [
       "does not compile",
       { "game.ts": "\nexport const = 1;" },
-      /it does not compile\.\n.*game\.ts:2:13: ERROR/,
+      /it does not compile\.\n[^]*game\.ts:2:14/,
     ],
     [
       "exports no game",
       { "game.ts": "export const rules = {};" },
       /it exports no game \(it exports rules\)/,
     ],
-    ["lacks an import", { "game.ts": 'import "./deck.ts";' }, /an import is missing.*deck\.ts/],
+    ["lacks an import", { "game.ts": 'import "./deck.ts";' }, /Could not resolve .*deck\.ts/],
     [
       "throws",
       { "game.ts": 'throw new Error("no deck");' },
@@ -77,7 +78,7 @@ describe("a game file", function () {
   for (const [what, files, cause] of FAULTS) {
     it(`that ${what} is refused with its name and the cause`, async () => {
       const file = write(files);
-      await assert.rejects(loadCatalog([file]).then(bundleCatalog), (error: Error) => {
+      await assert.rejects(loadCatalog([file], { drawn: true }), (error: Error) => {
         assert.equal(error.name, "Refusal");
         assert.ok(error.message.startsWith(`${file}: `), error.message);
         assert.match(error.message, cause);
@@ -103,7 +104,7 @@ describe("a game file", function () {
   });
 
   it("is loaded again by a bot's thread", async () => {
-    const { game, url } = (await loadCatalog([CONNECT_FOUR])).get("connect-four")!;
+    const { game } = (await loadCatalog([CONNECT_FOUR])).get("connect-four")!;
     const { header, entries } = localMatch(game).journal;
     const machine = new Machine(game.rules, header);
     machine.replay(entries);
@@ -111,7 +112,7 @@ describe("a game file", function () {
     const thread = new URL("../../server/bots/thread.ts", import.meta.url);
     const pool = new Piscina({ ...threadEntry(thread.href), maxThreads: 1 });
     const move = await pool
-      .run({ url, name: game.name, version: 1, task, until: Infinity })
+      .run({ ...shareGame(game), task, until: Infinity })
       .finally(() => pool.destroy());
     assert.deepEqual(move, think(game, task));
   });

@@ -226,7 +226,7 @@ describe("the installed package", function () {
         edit("view.ts", "in the pot", "at stake");
         await second.getByText("at stake").waitFor();
         edit("game.ts", "turnRules({", "turnRules({{");
-        await page.getByText(/game\.ts:4:\d+: ERROR/).waitFor();
+        await page.getByText(/game\.ts:4:\d+/).waitFor();
         edit("game.ts", "turnRules({{", "turnRules({");
         assert.equal(await second.getByText(/[⚀-⚅]/).textContent(), face);
       } finally {

@@ -5,6 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium, type Browser, type BrowserContextOptions } from "playwright-core";
+import { compile } from "../../server/loader/compile.ts";
+import { BUILT_IN_GAMES, pathsOf } from "../../server/loader/game-file.ts";
 import { findProgram, needs } from "./programs.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -15,9 +17,16 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 
 /** Builds the site unless its sources are unchanged, and returns its folder, for `site` or `--site`. */
 export async function buildSite() {
+  // Ahead, so that no test waits for it in its own time.
+  const [folder] = await Promise.all([buildPages(), compile("game", pathsOf(BUILT_IN_GAMES))]);
+  return folder;
+}
+
+async function buildPages() {
   const stamps = [
     "client",
-    "games",
+    "match",
+    "bots",
     "rules",
     "rooms",
     "schema",

@@ -2,7 +2,7 @@ import { hasBot } from "../../bots/bot.ts";
 import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
-import { traceOf } from "../../server/loader/game-file.ts";
+import { traceOf } from "../../server/loader/evaluate.ts";
 import { startOf } from "../../rules/undo/undo.ts";
 import { Fault } from "./fault.ts";
 import { joining, playersOf } from "./players.ts";

@@ -8,7 +8,7 @@ import { complaint } from "../../rules/text/complaint.ts";
 import { Runaway } from "../../rules/runaway.ts";
 import { isAwaited, type MatchState, type Viewer } from "../../rules/state.ts";
 import { canMove } from "../../rules/waits/wait.ts";
-import { traceOf } from "../../server/loader/game-file.ts";
+import { traceOf } from "../../server/loader/evaluate.ts";
 import { DriftWatch } from "./drift.ts";
 import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
 import { leakInView, noteRedrawn, scrambled } from "./leaks.ts";

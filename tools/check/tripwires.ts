@@ -1,7 +1,6 @@
 import { createContext, Script } from "node:vm";
 import { MAX_THINK_MS } from "../../bots/bot.ts";
-import { traceOf } from "../../server/loader/game-file.ts";
-import { forgetRunningCall } from "../../server/loader/runaway.ts";
+import { traceOf } from "../../server/loader/evaluate.ts";
 import { Fault } from "./fault.ts";
 
 /** A single step that takes this much CPU time, and has not returned, never will. */
@@ -85,7 +84,6 @@ function within<Value>(timeout: number, run: () => Value): Value | typeof TIMED_
   } catch (error) {
     if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     armed = false;
-    forgetRunningCall();
     return TIMED_OUT;
   }
 }

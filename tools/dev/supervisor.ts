@@ -4,12 +4,12 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { join, relative, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { printable } from "../../rules/text/printable.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import { listen } from "../../server/http/addresses.ts";
-import { requireFile, shownPath } from "../../server/loader/game-file.ts";
+import { isSourceFile, shownPath } from "../../server/loader/game-file.ts";
 import {
   siblingModule,
   typeScriptFlags,
@@ -38,7 +38,7 @@ interface DevFlags {
  */
 export async function supervise(flags: DevFlags): Promise<() => Promise<void>> {
   const files = (flags.game ?? []).concat(flags.hooks ?? []).map((file) => resolve(file));
-  for (const file of files) requireFile(pathToFileURL(file).href);
+  files.forEach(isSourceFile);
   // Settles the port once, so that open pages find every later server.
   const probe = createServer();
   const port = await listen(probe, flags.port, flags.host, "--port");
@@ -90,7 +90,7 @@ export async function supervise(flags: DevFlags): Promise<() => Promise<void>> {
     siteIsStale ||= buildsSite && changed.some(isPartOfSite);
     if (restartIsQueued) return;
     restartIsQueued = true;
-    console.log(`\n${printable(shownPath(pathToFileURL(changed[0]).href))} changed.`);
+    console.log(`\n${printable(shownPath(changed[0]))} changed.`);
     void enqueue(restart);
   });
   void enqueue(restart);

@@ -7,6 +7,7 @@ import { printable } from "../../rules/text/printable.ts";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import type { Offering } from "../../server/loader/catalog.ts";
 import { offeringsOf } from "../../server/loader/target.ts";
+import { shareGame } from "../../server/loader/threads.ts";
 import { siblingModule, threadEntry } from "../../server/package.ts";
 import { comparisonOf, findingsOf, subtitleOf } from "./findings.ts";
 import type { Played } from "./match.ts";
@@ -66,7 +67,7 @@ export async function playtest(target: string, flags: PlaytestFlags): Promise<vo
 /** The tallies of the variants that had a match. */
 async function playAll(
   pool: Pool,
-  { game, url }: Offering,
+  { game }: Offering,
   schedule: Schedule,
   stopped: AbortSignal,
 ): Promise<Map<number, Tally>> {
@@ -78,7 +79,10 @@ async function playAll(
   async function work(): Promise<void> {
     const signal = AbortSignal.any([stopped]);
     for (const [index, { variant, skill, fixture }] of queue) {
-      const played = await pool.run({ url: url!, fixture, withReplay: false }, { signal });
+      const played = await pool.run(
+        { game: shareGame(game)!, fixture, withReplay: false },
+        { signal },
+      );
       tallies[variant].add(index, fixture, skill, played);
       progress.show(++done);
     }
@@ -123,7 +127,7 @@ function reportOf(
 /** Plays a few matches again to get their files. Returns each file's link, which holds the match. */
 async function saveReplays(
   pool: Pool,
-  { url }: Offering,
+  { game }: Offering,
   report: Report,
   tallies: Map<number, Tally>,
   { out, site }: PlaytestFlags,
@@ -133,7 +137,7 @@ async function saveReplays(
     [...highlightsOf(tally)].map(async ([{ index, fixture }, title]) => {
       const file = `replays/${report.game}-${index}.jsonl`;
       report.variants[variant].replays.push({ title, file, seed: fixture.header.seed! });
-      const { replay } = await pool.run({ url: url!, fixture, withReplay: true });
+      const { replay } = await pool.run({ game: shareGame(game)!, fixture, withReplay: true });
       writing(out, () => writeFileSync(join(out, file), replay!));
       const link = `${site}replay/${report.game}#${gzipSync(replay!).toString("base64")}`;
       if (link.length <= MAX_LINK_LENGTH) links.set(file, link);

@@ -17,7 +17,7 @@ import { turnMoves } from "../../rules/waits/wait.ts";
 import type { Game } from "../../rooms/game.ts";
 import { joining } from "../check/players.ts";
 import { samplerOf } from "../../rules/samples.ts";
-import { traceOf } from "../../server/loader/game-file.ts";
+import { traceOf } from "../../server/loader/evaluate.ts";
 import { noChoices, noteDecision, type Choices } from "./choices.ts";
 import type { Fixture } from "./schedule.ts";
 

@@ -1,14 +1,13 @@
-import { gameIn } from "../../server/loader/game-file.ts";
+import { takeGame, type SharedGame } from "../../server/loader/threads.ts";
 import { playFixture, type Played } from "./match.ts";
 import type { Fixture } from "./schedule.ts";
 
 export interface Job {
-  url: string;
+  game: SharedGame;
   fixture: Fixture;
   withReplay: boolean;
 }
 
-export default async function work({ url, fixture, withReplay }: Job): Promise<Played> {
-  const { game, version } = fixture.header;
-  return playFixture(await gameIn(url, game, version), fixture, withReplay);
+export default async function work({ game, fixture, withReplay }: Job): Promise<Played> {
+  return playFixture(await takeGame(game), fixture, withReplay);
 }

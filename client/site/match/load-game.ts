@@ -1,5 +1,4 @@
 import type { GameInfo } from "../../../schema/api.ts";
-import { builtInGames } from "../../../games/browser.ts";
 import type { BrowserGame } from "./browser-game.ts";
 import type { GameView } from "../../view/match.ts";
 import { genericView } from "../generic-view/index.tsx";
@@ -7,10 +6,8 @@ import { urlOf } from "../shell/router.ts";
 
 /** The game's rules, and the way to its view. */
 export async function loadGame({ name, module }: GameInfo): Promise<BrowserGame> {
-  const exported: object | undefined = await (module === undefined
-    ? builtInGames[name]?.()
-    : import(/* @vite-ignore */ urlOf(module)));
-  const candidates = Object.values(exported ?? {}).flat() as (Partial<BrowserGame> | null)[];
+  const exported = module && ((await import(/* @vite-ignore */ urlOf(module))) as { default: [] });
+  const candidates: (Partial<BrowserGame> | null)[] = exported ? exported.default : [];
   const game = candidates.find((each) => each?.name === name && each.rules);
   if (!game) throw new Error(`The server has a game “${name}”, but gave this page no code for it.`);
   return game as BrowserGame;

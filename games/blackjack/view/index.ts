@@ -1,6 +1,6 @@
-import { rules } from "../rules/rules.ts";
-import { version1 } from "../rules/version-1.ts";
+// The game file that is built. `../game.ts` has no view, so that importing it brings no drawing.
+import { blackjack } from "../game.ts";
 
-const game = { name: "blackjack", rules, view: () => import("./view.ts") };
+const view = (): Promise<unknown> => import("./view.ts");
 
-export default { ...game, earlier: [{ ...game, rules: version1 }] };
+export default { ...blackjack, view, earlier: blackjack.earlier?.map((old) => ({ ...old, view })) };

@@ -1,3 +1,4 @@
-import { rules } from "../rules/rules.ts";
+// The game file that is built. `../game.ts` has no view, so that importing it brings no drawing.
+import { nuggets } from "../game.ts";
 
-export default { name: "nuggets", rules, view: () => import("./view.ts") };
+export default { ...nuggets, view: () => import("./view.ts") };

@@ -1,3 +1,4 @@
-import { rules } from "../rules/rules.ts";
+// The game file that is built. `../game.ts` has no view, so that importing it brings no drawing.
+import { oneleft } from "../game.ts";
 
-export default { name: "oneleft", rules, view: () => import("./view.ts") };
+export default { ...oneleft, view: () => import("./view.ts") };

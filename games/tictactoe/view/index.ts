@@ -1,3 +1,4 @@
-import { rules } from "../rules/rules.ts";
+// The game file that is built. `../game.ts` has no view, so that importing it brings no drawing.
+import { tictactoe } from "../game.ts";
 
-export default { name: "tictactoe", rules, view: () => import("./view.ts") };
+export default { ...tictactoe, view: () => import("./view.ts") };

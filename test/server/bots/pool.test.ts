@@ -3,13 +3,12 @@ import { existsSync, writeFileSync } from "node:fs";
 import { getPriority } from "node:os";
 import { join } from "node:path";
 import { pino } from "pino";
-import { tictactoe } from "../../../games/index.ts";
 import { defineGame, schema, t, turnRules, z } from "../../../rooms/index.ts";
 import { think } from "../../../bots/bot.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { createBotPool } from "../../../server/bots/pool.ts";
-import { BUILT_IN_GAMES } from "../../../server/loader/catalog.ts";
-import { thinker } from "../../fixtures/thinking-games.ts";
+import { builtInPath, loadGames } from "../../../server/loader/game-file.ts";
+import { thinker as unbuilt } from "../../fixtures/thinking-games.ts";
 import { sdkGuest } from "../../support/sdk.ts";
 import { testServer } from "../../support/server.ts";
 import { tempFolder } from "../../support/temp-folder.ts";
@@ -33,8 +32,13 @@ function taskOf(shared, level = "hard") {
 describe("the bot pool", () => {
   const limits = { threads: 1, spareThreads: 1, waiting: 3, patienceMs: 60_000, thinkMs: 60_000 };
   const pool = createBotPool(pino({ level: "silent" }), limits);
-  const ask = (shared = {}, level = "hard") =>
-    pool.think(thinker, THINKER_URL.href, taskOf(shared, level))!;
+  const ask = (shared = {}, level = "hard") => pool.think(thinker, taskOf(shared, level))!;
+  let thinker, tictactoe;
+  before(async () => {
+    [[thinker], [tictactoe]] = await Promise.all(
+      [THINKER_URL, builtInPath("tictactoe")].map(loadGames),
+    );
+  });
   after(() => pool.stop());
 
   it("thinks in another thread, which yields to matches", async () => {
@@ -43,18 +47,15 @@ describe("the bot pool", () => {
     if (process.platform === "linux") assert.equal(priority, Math.min(19, getPriority() + 5));
   });
 
-  it("thinks on this thread for a game that no module exports", async () => {
-    assert.equal((await pool.think(thinker, undefined, taskOf({}))).threadId, 0);
+  it("thinks on this thread for a game that is not built", async () => {
+    assert.equal((await pool.think(unbuilt, taskOf({}))).threadId, 0);
   });
 
   it("makes the move that the same seed gives without a thread", async () => {
     const view = localMatch(tictactoe).view(0);
     for (const seed of ["a", "b", "c"]) {
       const task = { view, seat: 0, level: "easy", seed: [seed] };
-      assert.deepEqual(
-        await pool.think(tictactoe, BUILT_IN_GAMES.href, task),
-        think(tictactoe, task),
-      );
+      assert.deepEqual(await pool.think(tictactoe, task), think(tictactoe, task));
     }
   });
 
@@ -112,7 +113,7 @@ describe("the bot pool", () => {
     let answered = false;
     const third = ask().then(() => (answered = true));
     const task = { view: localMatch(tictactoe).view(0), seat: 0, level: "easy", seed: [] };
-    assert.ok(await pool.think(tictactoe, BUILT_IN_GAMES.href, task));
+    assert.ok(await pool.think(tictactoe, task));
     assert.equal(answered, false);
     limits.patienceMs = 60_000;
     open();
@@ -124,7 +125,7 @@ describe("the bot pool", () => {
     let wanted = true;
     const running = ask({ gate });
     const dropped = [1, 2, 3].map(() =>
-      pool.think(thinker, THINKER_URL.href, taskOf({ act: "throw" }), () => wanted)!,
+      pool.think(thinker, taskOf({ act: "throw" }), () => wanted)!,
     );
     wanted = false;
     const next = ask();

@@ -1,0 +1,211 @@
+import assert from "node:assert/strict";
+import { appendFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { mock } from "node:test";
+import { pino } from "pino";
+import * as roomwright from "../../rooms/index.ts";
+import { localMatch } from "../../rules/testing.ts";
+import { loadHooks } from "../../server/application/hooks-file.ts";
+import { readBuild, writeBuild } from "../../server/loader/build.ts";
+import { requireBuilt } from "../../server/loader/catalog.ts";
+import { compile } from "../../server/loader/compile.ts";
+import { evaluate, traceOf } from "../../server/loader/evaluate.ts";
+import { openGameFiles } from "../../server/loader/game-file.ts";
+import { buildServerPart } from "../../tools/build/server-part.ts";
+import { adding, writeFiles } from "../support/game-files.ts";
+import { runCli } from "../support/server.ts";
+import { tempFolder } from "../support/temp-folder.ts";
+import { tictactoe } from "../../games/index.ts";
+
+const partOf = (files: Record<string, string>) => buildServerPart(writeFiles(files), new Set());
+
+/** Builds a game beside `code`, and gives the function `probe` that the code declares. */
+async function probeOf(code: string, files = {}) {
+  const part = await partOf({ "game.ts": adding(1, { above: code, game: "probe" }), ...files });
+  return ((await evaluate(part)).games[0] as any).probe;
+}
+
+const VIEW = { game: 'view: () => import("./view.ts")' };
+
+describe("the server part of a build", () => {
+  it("is named by its rules, and not by its folder, its comments or its view", async () => {
+    const { id } = await partOf({ "game.ts": adding(1, VIEW), "view.ts": "export default 1" });
+    const same = { "game.ts": `// Adds.\n${adding(1, VIEW)}`, "view.ts": "export default 2" };
+    assert.equal((await partOf(same)).id, id);
+    assert.notEqual((await partOf({ ...same, "game.ts": adding(2, VIEW) })).id, id);
+  });
+
+  it("bundles packages of both kinds and JSON, and may await as it loads", async () => {
+    const probe = await probeOf(
+      `import old from "old"; import { fresh } from "fresh"; import data from "./data.json";
+       const late = await Promise.resolve(4); const probe = () => [old(), fresh, data.n, late];`,
+      {
+        "node_modules/old/index.js": 'module.exports = () => require("node:path").sep.length',
+        "node_modules/fresh/index.js": "export const fresh = 2",
+        "data.json": '{ "n": 3 }',
+      },
+    );
+    assert.deepEqual(probe(), [1, 2, 3, 4]);
+  });
+
+  it("takes every power from Math.pow, in packages too, but for a BigInt's", async () => {
+    const probe = await probeOf(
+      `import cube from "cube";
+       class Box { #n = 2; grow() { return (this.#n **= 3); } }
+       function probe(two: number, big: bigint) {
+         let [x, i] = [two, 0];
+         const o = { n: two, list: [two, 7] };
+         x **= two ** two; (o).n **= 3; o.list[i++] **= (5);
+         return [x, o, i, two ** 3 ** two, (-two) ** two, big ** 70n, cube(two), new Box().grow()];
+       }`,
+      { "node_modules/cube/index.js": "module.exports = (n) => n**3" },
+    );
+    const pow = mock.method(Math, "pow");
+    const values = probe(2, 2n);
+    const calls = pow.mock.callCount();
+    pow.mock.restore();
+    assert.deepEqual(values, [16, { n: 8, list: [32, 7] }, 1, 512, 4, 2n ** 70n, 8, 8]);
+    assert.equal(calls, 9);
+  });
+
+  it("freezes the game's plain constants once all have loaded, and leaves caches alone", async () => {
+    const probe = await probeOf(
+      `import { CARDS } from "./cards.ts"; import data from "./data.json"; import { state } from "lib";
+       CARDS.push({ cost: [1] });
+       const NONE = [], memo = {}, shelves = { a: [] }, seen = new Map(), scratch = new Int8Array(1);
+       const maths = Math, kit = { maths };
+       const fill = () => { memo.a = 1; shelves.a.push(1); };
+       const probe = () => ({ CARDS, card: CARDS[0].cost, list: data.list, NONE, memo, shelf: shelves.a,
+         seen, scratch, maths: kit.maths, state, fill });`,
+      {
+        "cards.ts": "export const CARDS: object[] = [];",
+        "data.json": '{ "list": [1] }',
+        "node_modules/lib/index.js": "export const state = { calls: 0 };",
+      },
+    );
+    const frozen = Object.entries(probe()).filter(([, value]) => Object.isFrozen(value));
+    assert.deepEqual(
+      frozen.map(([name]) => name),
+      ["CARDS", "card", "list", "NONE"],
+    );
+  });
+
+  it("throws where the shuffled copy of a constant is thrown away, with the author's line", async () => {
+    const probe = await probeOf(`const DECK = [1, 2, 3];
+      function probe(random, own) {
+        random.shuffle(own ?? DECK);
+      }`);
+    const random = roomwright.seededRandom("a");
+    const own = Array.from({ length: 20 }, (_, card) => card);
+    probe(random, own);
+    assert.notDeepEqual(
+      own,
+      own.toSorted((a, b) => a - b),
+    );
+    assert.throws(
+      () => probe(random),
+      (error) => /Keep the shuffled copy[^]*at .*\/game\.ts:5:/.test(traceOf(error)),
+    );
+  });
+
+  it("gives games that play, and that name their build", async () => {
+    const part = await partOf({ "game.ts": adding(3) });
+    const [game] = (await evaluate(part)).games;
+    const match = localMatch(game);
+    match.move(0, "add");
+    assert.deepEqual([match.world, game.build], [{ total: 3 }, part.id]);
+  });
+
+  it("is refused if it needs a newer interface", async () => {
+    const part = await partOf({ "game.ts": adding(1) });
+    await assert.rejects(evaluate({ ...part, interface: 2 }), /Upgrade Roomwright/);
+  });
+
+  it("finds all that interface 1 has promised", () => {
+    const promised =
+      "Refusal TICKS_PER_SECOND atan2 cos defineGame flowRules remember rewind schema seededRandom sin t tickRules timeControl turnRules withDrawOffers z";
+    for (const name of promised.split(" ")) assert.ok(name in roomwright, name);
+  });
+});
+
+describe("a build", function () {
+  this.timeout(300_000);
+
+  it("is made again only when something that it read has changed", async () => {
+    const file = writeFiles({
+      "game.ts": adding(1, VIEW),
+      "view.ts": 'import "./view.css"; export default { mount: (n) => Math.pow(n, 2) };',
+      "view.css": '@import "./colors.css";',
+      "colors.css": "p { color: red }",
+      "notes.ts": "",
+    });
+    const beside = (name: string) => join(dirname(file), name);
+    const made = async () => ((await compile("game", [file]))[0] as any).product;
+    const text = ({ browser }) => [...browser.files.values()].join();
+    const first = await made();
+    assert.match(text(first), /Math\.pow/);
+
+    writeFileSync(beside("notes.ts"), "unrelated");
+    // A compiler that was started would fail on this.
+    process.env.NODE_OPTIONS = "--no-such-flag";
+    const again = await made().finally(() => delete process.env.NODE_OPTIONS);
+    assert.equal(again.browser.entry, first.browser.entry);
+
+    writeFileSync(beside("colors.css"), "p { color: tan }");
+    const redrawn = await made();
+    assert.equal(redrawn.id, first.id);
+    assert.match(text(redrawn), /tan/);
+  });
+
+  it("is read back from its folder, replaces only a build, and is refused once edited", async () => {
+    const browser = { entry: "games/a.js", files: new Map([["games/a.js", Buffer.from("a")]]) };
+    const build = { ...(await partOf({ "game.ts": adding(1) })), browser };
+    const folder = tempFolder();
+    writeBuild(folder, { ...build, browser: { entry: "", files: new Map([["games/b.js", ""]]) } });
+    writeBuild(folder, build);
+    assert.deepEqual(readdirSync(join(folder, "games")), ["a.js"]);
+    const [opened] = await openGameFiles([folder], true);
+    assert.deepEqual([opened.games[0].build, opened.build.browser], [build.id, browser]);
+
+    assert.throws(() => writeBuild(dirname(build.file!), build), /it holds game\.ts/);
+    appendFileSync(join(folder, "rules.js"), ";");
+    assert.throws(() => readBuild(folder), /rules\.js has changed/);
+  });
+
+  it("is written by the command, and then needs none of its sources", async () => {
+    const file = writeFiles({ "game.ts": adding(3) });
+    const out = tempFolder();
+    const { stdout } = await runCli(["build", file, "--out", out]);
+    rmSync(file);
+    const [{ build, games }] = await openGameFiles([out], true);
+    assert.ok(stdout.startsWith(`Built adding as ${build.id}.`), stdout);
+    assert.equal(games[0].name, "adding");
+  });
+
+  it("is what mount() and serve() need, unless the game is built in", async () => {
+    await requireBuilt([tictactoe, { ...tictactoe, title: "Cube" }, "game.ts"], "serve()");
+    const changed = { ...tictactoe, rules: { ...tictactoe.rules } };
+    await assert.rejects(
+      requireBuilt([changed], "serve()"),
+      /"tictactoe" is not built\. Give its file/,
+    );
+  });
+
+  it("of hooks leaves packages to Node, freezes nothing, and names the author's lines", async () => {
+    const file = writeFiles({
+      "hooks.ts": `import { Refusal } from "roomwright"; import where from "where";
+        import { here } from "./lib/here.ts";
+        const calls: number[] = [0];
+        export const onTurn = () => [calls.push(1), where, here];
+        export function seatData(): never { throw new Refusal("No deck."); }`,
+      "lib/here.ts": "export const here = import.meta.url;",
+      "node_modules/where/index.js": "module.exports = __filename",
+    });
+    const hooks: any = await loadHooks(file, pino({ level: "silent" }));
+    assert.match(hooks.onTurn().join(), /^2,.*where\/index\.js,file:.*lib\/here\.ts$/);
+    assert.throws(hooks.seatData, (error: Error) => {
+      assert.match(error.stack!, /hooks\.ts:5:/);
+      return error instanceof roomwright.Refusal;
+    });
+  });
+});

@@ -1,0 +1,63 @@
+// The compiler's process: it takes one job from its parent, and sends back what it made.
+import { readdirSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+import { messageOf, Refusal } from "../../rules/text/refusal.ts";
+import type { Compiled, CompileJob, Products } from "../../server/loader/compile.ts";
+import { PACKAGE_ROOT } from "../../server/package.ts";
+import { buildHooks } from "./hooks.ts";
+import { buildServerPart } from "./server-part.ts";
+
+const HERE = dirname(fileURLToPath(import.meta.url));
+/** Another compiler makes other builds. */
+const OWN_FILES = [
+  join(PACKAGE_ROOT, "package.json"),
+  ...readdirSync(HERE).map((name) => join(HERE, name)),
+];
+
+function failing(what: string): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof Refusal) throw error;
+    const cause = stripVTControlCharacters(messageOf(error))
+      .replace(/^Build failed with \d+ errors?:\s*/, "")
+      .replace(/\n\s+at .*/g, "");
+    throw new Refusal(`${what}.\n${cause.trimEnd()}`);
+  };
+}
+
+async function make(
+  kind: keyof Products,
+  file: string,
+  inputs: Set<string>,
+): Promise<Products[keyof Products]> {
+  if (kind === "hooks") return buildHooks(file, inputs).catch(failing("it does not compile"));
+  const part = await buildServerPart(file, inputs).catch(failing("it does not compile"));
+  if (kind === "rules") return part;
+  const { buildBrowserPart } = await import("./browser-part.ts");
+  const browser = await buildBrowserPart(file, new Set(inputs), inputs).catch(
+    failing("it does not compile for browsers"),
+  );
+  return { ...part, browser };
+}
+
+async function compile(kind: keyof Products, given: string): Promise<Compiled> {
+  const file = realpathSync(given);
+  const read = new Set([file]);
+  const result = await make(kind, file, read).then(
+    (product) => ({ product }),
+    (error: unknown) => ({ fault: messageOf(error) }),
+  );
+  const settings = ["tsconfig.json", "package.json"].map((name) => join(dirname(file), name));
+  const inputs = new Set([given, ...[...read].filter(isAbsolute), ...settings, ...OWN_FILES]);
+  return { ...result, inputs: [...inputs] };
+}
+
+async function work({ kind, files }: CompileJob): Promise<void> {
+  const results: Compiled[] = [];
+  for (const file of files) results.push(await compile(kind, file));
+  process.send!(results);
+}
+
+process.once("disconnect", () => process.exit());
+process.once("message", (job: CompileJob) => void work(job));

@@ -1,0 +1,110 @@
+// Rewrites the modules that a game's rules are made of, so that ordinary JavaScript replays exactly.
+// Both parts of a build get the same rewriting, since a browser may play the rules too.
+import { RolldownMagicString } from "rolldown";
+import type { ESTree } from "rolldown/utils";
+import { bare, calledName, changedIn, parse, passedIn, statementsOf, walk } from "./syntax.ts";
+import type { Node } from "./syntax.ts";
+
+export const RUNTIME = "roomwright:runtime";
+/** A global of the build, since a CommonJS module could not import it. */
+const CALLS = "$roomwrightRuntime";
+
+export interface Rewritten {
+  code: string;
+  map: string;
+}
+
+/** Further changes to each node of a module. */
+export type Edit = (node: Node, above: Node[], text: RolldownMagicString) => void;
+
+/** For the bundler's `transform.inject`. */
+export const INJECTED: Record<string, [string, string]> = { [CALLS]: [RUNTIME, "*"] };
+
+export function isPackage(file: string): boolean {
+  return /[\\/]node_modules[\\/]/.test(file);
+}
+
+/** A package's constants are its own affair: only its powers change. */
+export function rewrite(file: string, source: string, own: boolean, edit?: Edit): Rewritten | null {
+  const program = (own || /[^/]\*\*[^/*]/.test(source)) && parse(file, source);
+  if (!program) return null;
+  const text = new RolldownMagicString(source);
+  walk(program, (node, above) => {
+    exactPower(node, source, text);
+    if (!own) return;
+    guardShuffle(node, text);
+    edit?.(node, above, text);
+  });
+  if (own) declareConstants(program, text);
+  return rewritten(text);
+}
+
+export function rewritten(text: RolldownMagicString): Rewritten | null {
+  if (!text.hasChanged()) return null;
+  return { code: text.toString(), map: text.generateMap({ hires: "boundary" }).toString() };
+}
+
+export function wrap(text: RolldownMagicString, node: Node, before: string, after: string): void {
+  text.prependRight(node.start, before);
+  text.appendLeft(node.end, after);
+}
+
+function exactPower(node: Node, source: string, text: RolldownMagicString): void {
+  if (node.type === "BinaryExpression" && node.operator === "**") {
+    text.overwrite(node.left.end, node.right.start, ", ");
+    wrap(text, node, `${CALLS}.pow(`, ")");
+  }
+  if (node.type !== "AssignmentExpression" || node.operator !== "**=") return;
+  const target = bare(node.left);
+  if (target.type === "MemberExpression" && target.property.type !== "PrivateIdentifier") {
+    // Its object and its key are each worked out once, as by the operator.
+    const { object, property, computed } = target;
+    if (node.start < object.start) text.remove(node.start, object.start);
+    text.overwrite(object.end, property.start, computed ? ", (" : ', "');
+    text.overwrite(property.end, node.right.start, computed ? "), " : '", ');
+    wrap(text, node, `${CALLS}.powAt(`, ")");
+  } else {
+    const again = source.slice(target.start, target.end);
+    text.overwrite(node.left.end, node.right.start, ` = ${CALLS}.pow(${again}, `);
+    text.appendLeft(node.end, ")");
+  }
+}
+
+function guardShuffle(node: Node, text: RolldownMagicString): void {
+  const isVoid = node.type === "UnaryExpression" && node.operator === "void";
+  if (!isVoid && node.type !== "ExpressionStatement") return;
+  const call = bare(node.type === "ExpressionStatement" ? node.expression : node.argument);
+  if (call.type !== "CallExpression" || calledName(call) !== "shuffle") return;
+  const [items] = call.arguments;
+  if (items && items.type !== "SpreadElement") wrap(text, items, `${CALLS}.inPlace(`, ")");
+}
+
+/** What makes a value of the module's own, and not another name for somebody else's. */
+const MAKING = /^(Array|Object|Call|New|Conditional|Logical|Await)Expression$/;
+
+function declareConstants(program: ESTree.Program, text: RolldownMagicString): void {
+  const filled = new Set([...changedIn(program), ...passedIn(program)]);
+  for (const statement of statementsOf(program)) {
+    if (statement.type === "ImportDeclaration" && statement.source.value.endsWith(".json")) {
+      for (const { local } of statement.importKind === "type" ? [] : statement.specifiers) {
+        text.append(`\n;${CALLS}.constant(${local.name}, false);`);
+      }
+    }
+    if (statement.type === "ExportDefaultDeclaration") {
+      const value = statement.declaration;
+      if (MAKING.test(bare(value).type)) wrap(text, value, `${CALLS}.constant(`, ", false)");
+    }
+    if (statement.type !== "VariableDeclaration" || statement.kind !== "const") continue;
+    for (const { id, init } of statement.declarations) {
+      const value = init && bare(init);
+      if (!value || !MAKING.test(value.type)) continue;
+      if (value.type === "CallExpression" && calledName(value) === "require") continue;
+      wrap(
+        text,
+        init,
+        `${CALLS}.constant(`,
+        `, ${id.type === "Identifier" && filled.has(id.name)})`,
+      );
+    }
+  }
+}

@@ -1,0 +1,63 @@
+// What the rewritten modules of a game call. It is bundled into each build, and imports nothing.
+
+/** `base ** exponent`. Engines differ in the last bits of that, and Roomwright's `Math.pow` does not. */
+export function pow(base: number, exponent: number): number {
+  return typeof base === "bigint" ? base ** exponent : Math.pow(base, exponent);
+}
+
+/** `owner[key] **= exponent` */
+export function powAt(owner: Record<string, number>, key: string, exponent: number): number {
+  return (owner[key] = pow(owner[key], exponent));
+}
+
+/** Stands around what is shuffled where the result is thrown away. */
+export function inPlace<Items>(items: Items): Items {
+  if (!Array.isArray(items) || !Object.isFrozen(items)) return items;
+  throw new TypeError(
+    "This array is a constant of the game, so shuffle() leaves it as it is. Keep the shuffled copy: const deck = random.shuffle(DECK)",
+  );
+}
+
+const constants: { value: unknown; isFilled: boolean }[] = [];
+
+/** `isFilled` says that the game's code writes to it, or hands it to a function that may. */
+export function constant<Value>(value: Value, isFilled: boolean): Value {
+  constants.push({ value, isFilled });
+  return value;
+}
+
+function isPlain(value: unknown): value is object {
+  if (typeof value !== "object" || value === null || Symbol.toStringTag in value) return false;
+  return [Array.prototype, Object.prototype, null].includes(Object.getPrototypeOf(value) as object);
+}
+
+function partsOf(value: object): unknown[] {
+  return Object.values(Object.getOwnPropertyDescriptors(value)).flatMap((part) =>
+    part.enumerable ? [part.value as unknown] : [],
+  );
+}
+
+/** Everything plain that can be reached from these, without passing what is `spared`. */
+function plainWithin(roots: unknown[], spared: Set<unknown>): Set<object> {
+  const found = new Set(roots.filter(isPlain).filter((root) => !spared.has(root)));
+  for (const value of found) {
+    for (const part of partsOf(value)) if (isPlain(part) && !spared.has(part)) found.add(part);
+  }
+  return found;
+}
+
+function holdsNothing(value: unknown): boolean {
+  const isHollow = (part: unknown): boolean => part === undefined || part === null || isPlain(part);
+  return [...plainWithin([value], new Set())].every((each) => partsOf(each).every(isHollow));
+}
+
+/**
+ * Freezes the constants once every module has run, since one may fill another's table. What is
+ * still empty then, and is written to later, is a cache.
+ */
+export function freezeConstants(): void {
+  const caches = constants.filter(({ value, isFilled }) => isFilled && holdsNothing(value));
+  const spared = new Set(caches.map(({ value }) => value));
+  const values = constants.splice(0).map(({ value }) => value);
+  for (const value of plainWithin(values, spared)) Object.freeze(value);
+}

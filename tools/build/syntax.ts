@@ -1,0 +1,92 @@
+// Questions about a module's syntax tree. They go by names and not by scopes, and so err towards yes.
+import { parseSync, type ESTree } from "rolldown/utils";
+
+export type Node = ESTree.Node;
+
+export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+
+const CHANGING = new Set(
+  "push pop shift unshift splice sort reverse fill copyWithin set add delete clear".split(" "),
+);
+
+/** Undefined if it does not parse, which the bundler then reports. */
+export function parse(file: string, source: string): ESTree.Program | undefined {
+  const { program, errors } = parseSync(file, source, { preserveParens: true });
+  return errors.length > 0 ? undefined : program;
+}
+
+/** Visits each node after those within it. `above` ends with its parent. */
+export function walk(
+  node: Node,
+  visit: (node: Node, above: Node[]) => void,
+  above: Node[] = [],
+): void {
+  above.push(node);
+  for (const value of Object.values(node)) {
+    for (const child of (Array.isArray(value) ? value : [value]) as (Node | null)[]) {
+      if (typeof child?.type === "string") walk(child, visit, above);
+    }
+  }
+  above.pop();
+  visit(node, above);
+}
+
+/** An expression without its parentheses and its types. */
+export function bare(node: Node): Node {
+  const wraps = /^(Parenthesized|Chain|TSAs|TSSatisfies|TSNonNull)Expression$/.test(node.type);
+  return wraps ? bare((node as ESTree.ParenthesizedExpression).expression) : node;
+}
+
+/** `a`, of `a.b[c]`. */
+function rootOf(given: Node): string | undefined {
+  const node = bare(given);
+  if (node.type === "MemberExpression") return rootOf(node.object);
+  return node.type === "Identifier" ? node.name : undefined;
+}
+
+/** `b`, of `a.b()` or `b()`. */
+export function calledName({ callee }: ESTree.CallExpression): string | undefined {
+  const named = callee.type === "MemberExpression" && !callee.computed ? callee.property : callee;
+  return named.type === "Identifier" ? named.name : undefined;
+}
+
+/** The variables that are assigned to, or whose contents are changed, within a node. */
+export function changedIn(root: Node): Set<string | undefined> {
+  const names = new Set<string | undefined>();
+  walk(root, (node) => {
+    if (node.type === "AssignmentExpression") names.add(rootOf(node.left));
+    if (node.type === "UpdateExpression") names.add(rootOf(node.argument));
+    if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression") return;
+    const method = calledName(node) ?? "";
+    if (CHANGING.has(method)) names.add(rootOf(node.callee.object));
+    if (method === "assign" && node.arguments[0]) names.add(rootOf(node.arguments[0]));
+  });
+  return names;
+}
+
+/** The variables that are handed to a function within a node. */
+export function passedIn(root: Node): Set<string | undefined> {
+  const names = new Set<string | undefined>();
+  walk(root, (node) => {
+    if (node.type === "CallExpression") for (const each of node.arguments) names.add(rootOf(each));
+  });
+  return names;
+}
+
+/** The variables that a node mentions, leaving out types and the names of properties. */
+export function namesIn(root: Node): Set<string> {
+  const names = new Set<string>();
+  walk(root, (node, above) => {
+    if (node.type !== "Identifier") return;
+    const parent = (above.at(-1) ?? {}) as { key?: Node; property?: Node; computed?: boolean };
+    const isLabel = (parent.key === node || parent.property === node) && !parent.computed;
+    const isType = above.some(({ type }) => /^TSType(Annotation|Reference|Query)$/.test(type));
+    if (!isLabel && !isType) names.add(node.name);
+  });
+  return names;
+}
+
+/** A module's statements, without their `export`. */
+export function statementsOf({ body }: ESTree.Program): Node[] {
+  return body.map((each) => (each.type === "ExportNamedDeclaration" && each.declaration) || each);
+}
