@@ -17,28 +17,34 @@ import { guardOutput } from "./colyseus/socket.ts";
 import type { Game } from "./game.ts";
 import { Idleness } from "./match/idleness.ts";
 import type { Opening } from "./match/opening.ts";
-import { Runner } from "./match/runner.ts";
+import { Runner } from "../match/driver.ts";
 import type { Sleep } from "../match/stored.ts";
-import { warmUp } from "./match/warm-up.ts";
-import { Quotas } from "./rate-limit.ts";
-import { REQUESTS, type Caller } from "./requests/handlers.ts";
+import { warmUp } from "./warm-up.ts";
+import { Quotas } from "../match/rate-limit.ts";
+import { REQUESTS, type Caller } from "./requests.ts";
 import type { MatchParts } from "./requests/request.ts";
 import { RoomState, type Inspection } from "./room-state.ts";
 import { watchAbsence } from "./seats/absence.ts";
-import { refusingAs } from "./seats/auth.ts";
-import { Chat } from "./seats/chat.ts";
-import { holdSeat } from "./seats/company.ts";
-import { HttpSeats } from "./seats/http/seats.ts";
-import { admitSpectator, seatDataFor, takeSeat, willSpectate, type Denial } from "./seats/join.ts";
-import { listingOf, type Listing } from "./seats/listing.ts";
-import { Lobby } from "./seats/lobby.ts";
+import { refusingAs } from "./admission.ts";
+import { Chat } from "../match/chat.ts";
+import { holdSeat } from "./company.ts";
+import { HttpSeats } from "./http-seats.ts";
+import {
+  admitSpectator,
+  seatDataFor,
+  takeSeat,
+  willSpectate,
+  type Denial,
+} from "../match/arrival.ts";
+import { listingOf, type Listing } from "../match/listing.ts";
+import { Lobby } from "../match/lobby.ts";
 import { presenceAt } from "./seats/presence.ts";
-import { Rematch } from "./seats/rematch.ts";
-import { admitsSpectators, hostOf } from "./seats/roster.ts";
+import { Rematch } from "../match/rematch.ts";
+import { admitsSpectators, hostOf } from "../match/roster.ts";
 import type { SeatReply, SeatRequest } from "./seats/http/request.ts";
-import { newRecord, type Admitted } from "./seats/settings.ts";
-import { closeSockets, isConnected, type Player, type Socket } from "./seats/sockets.ts";
-import { watchTurns } from "./seats/turn-alerts.ts";
+import { newRecord, type Admitted } from "./opening.ts";
+import { closeSockets, isConnected, type Player, type Socket } from "./socket.ts";
+import { watchTurns } from "../match/reminders.ts";
 import type { OpenRoom, RoomServices } from "./services.ts";
 
 /** Colyseus runs a 60 Hz timer for a room with no patch rate, so rooms ask for a very slow one. */

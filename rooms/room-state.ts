@@ -8,13 +8,13 @@ import { Mirror } from "../schema/mirror.ts";
 import { readView } from "../schema/read.ts";
 import { Views } from "./colyseus/views.ts";
 import { publicOptionsOf, type Game } from "./game.ts";
-import type { Clock } from "./match/clock.ts";
-import { isRated } from "./match/record.ts";
-import type { Runner } from "./match/runner.ts";
+import type { Clock } from "./system-time.ts";
+import { isRated } from "./ids.ts";
+import type { Runner } from "../match/driver.ts";
 import { tellAsides } from "./seats/asides.ts";
-import type { Rematch } from "./seats/rematch.ts";
-import { admitsSpectators, hostOf, watchesOn } from "./seats/roster.ts";
-import { isConnected, type Socket } from "./seats/sockets.ts";
+import type { Rematch } from "../match/rematch.ts";
+import { admitsSpectators, hostOf, watchesOn } from "../match/roster.ts";
+import { isConnected, type Socket } from "./socket.ts";
 import type { Hold } from "./seats/start.ts";
 
 /** The most that the state's `deadline` holds: 49 days. */

@@ -2,13 +2,13 @@ import type { AuthContext } from "@colyseus/core";
 import type { Envelope } from "../schema/envelope.ts";
 import type { Game } from "./game.ts";
 import type { Opening } from "./match/opening.ts";
-import type { Runner } from "./match/runner.ts";
-import type { Scheduler } from "./match/scheduler.ts";
-import type { RunnerServices } from "./match/services.ts";
+import type { Runner } from "../match/driver.ts";
+import type { Scheduler } from "./scheduler.ts";
+import type { RunnerServices } from "../match/services.ts";
 import type { SeatReply, SeatRequest } from "./seats/http/request.ts";
-import type { Player, Socket } from "./seats/sockets.ts";
+import type { Player, Socket } from "./socket.ts";
 
-export type { Log, Meter } from "./match/services.ts";
+export type { Log, Meter } from "../match/services.ts";
 export type { Opening, Player };
 
 /** A room as the rest of the server sees it. */

@@ -6,8 +6,8 @@ import { MAX_LAG_TICKS } from "../rules/real-time/rewind.ts";
 import { useMonotonicClock } from "./colyseus/patches.ts";
 import { keepStamps, stampPatch } from "./colyseus/stamps.ts";
 import { MatchRoom } from "./match-room.ts";
-import { InputBudget } from "./match/input-budget.ts";
-import type { Socket } from "./seats/sockets.ts";
+import { InputBudget } from "../match/input-budget.ts";
+import type { Socket } from "./socket.ts";
 
 const DEFAULT_PATCHES_PER_SECOND = 15;
 /** As many as Colyseus catches up by. A match that is further behind slows down. */

@@ -27,7 +27,7 @@ import { fingerprintOf, readMove } from "./move.ts";
 import { seatRange } from "./options.ts";
 import { resumeAt } from "./position.ts";
 import { haltMatch, Referee, type Emitted } from "./referee.ts";
-import { REFUSALS } from "./text/refusal-codes.ts";
+import { REFUSALS } from "./text/refusals.ts";
 import { Runaway } from "./runaway.ts";
 import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
 import { chargeMarks, takeUndo, watchForUndo, whyNoUndo } from "./undo/undo.ts";

@@ -9,7 +9,7 @@ import type { Run } from "./flow/run.ts";
 import { expectKeys, expectNoAsync, settled } from "./mistakes.ts";
 import { finalOutcome, ordered } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
-import { REFUSALS } from "./text/refusal-codes.ts";
+import { REFUSALS } from "./text/refusals.ts";
 import { hasLeft, isAwaited, nameOf, seatsIn, viewOf } from "./state.ts";
 import type { FinalOutcome, MatchState } from "./state.ts";
 import { beginWait, canMove, turnMoves, whyIllegal } from "./waits/wait.ts";

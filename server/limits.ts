@@ -1,4 +1,4 @@
-import { ROOM_LIMITS, type RoomLimits } from "../rooms/limits.ts";
+import { ROOM_LIMITS, type RoomLimits } from "../match/limits.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 
 /** An address is an IPv4 address, or an IPv6 network of 56 bits. */

@@ -1,7 +1,7 @@
 import { ServerError, type AuthContext } from "@colyseus/core";
 import { createRoomHere } from "../rooms/colyseus/matchmaker.ts";
-import { systemClock } from "../rooms/match/clock.ts";
-import { Scheduler } from "../rooms/match/scheduler.ts";
+import { systemClock } from "../rooms/system-time.ts";
+import { Scheduler } from "../rooms/scheduler.ts";
 import type {
   OpenRoom,
   Application,

@@ -1,5 +1,5 @@
 import { CloseCode, type SeatReservation, type Room } from "@colyseus/sdk";
-import type { RefusalCode } from "../../rules/text/refusal-codes.ts";
+import type { RefusalCode } from "../../rules/text/refusals.ts";
 import type { MatchSummary } from "../../schema/api.ts";
 import {
   CLOSE_CODES,

@@ -8,7 +8,7 @@ import {
 } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
 import type { LogLine, Question } from "../../rules/flow/question.ts";
-import type { RefusalCode } from "../../rules/text/refusal-codes.ts";
+import type { RefusalCode } from "../../rules/text/refusals.ts";
 import { inputShapeOf } from "../../rules/real-time/inputs.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import type { Witness } from "../../rules/replay/check.ts";

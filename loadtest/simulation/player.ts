@@ -1,5 +1,5 @@
-import { sleep } from "../../rooms/match/clock.ts";
-import type { MoveRequest } from "../../rooms/match/move-request.ts";
+import { sleep } from "../../rooms/system-time.ts";
+import type { MoveRequest } from "../../match/move-request.ts";
 import { isRealTime, type Seat } from "../../rules/contract.ts";
 import type { Transcript } from "../faults/checker.ts";
 import type { SimulatedProcess, World } from "./process.ts";

@@ -1,8 +1,8 @@
-import { ROOM_LIMITS } from "../../rooms/limits.ts";
-import { sleep, type Clock } from "../../rooms/match/clock.ts";
+import { ROOM_LIMITS } from "../../match/limits.ts";
+import { sleep, type Clock } from "../../rooms/system-time.ts";
 import type { Opening } from "../../rooms/match/opening.ts";
-import { rebuild } from "../../rooms/match/rebuild.ts";
-import type { RunnerServices } from "../../rooms/match/services.ts";
+import { rebuild } from "../../match/rebuild.ts";
+import type { RunnerServices } from "../../match/services.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import type { Random } from "../../rules/random.ts";
 import { loadClaimed, type Claim } from "../../store/claims.ts";

@@ -1,7 +1,7 @@
 import { Idleness, type Presence } from "../../rooms/match/idleness.ts";
 import type { Opening } from "../../rooms/match/opening.ts";
-import { Runner } from "../../rooms/match/runner.ts";
-import type { RunnerServices } from "../../rooms/match/services.ts";
+import { Runner } from "../../match/driver.ts";
+import type { RunnerServices } from "../../match/services.ts";
 import { isRealTime, TICK_MS, type Inputs } from "../../rules/contract.ts";
 import type { Machine } from "../../rules/machine.ts";
 import type { Random } from "../../rules/random.ts";

@@ -1,4 +1,4 @@
-import { sleep } from "../../rooms/match/clock.ts";
+import { sleep } from "../../rooms/system-time.ts";
 import type { MatchRecord } from "../../match/stored.ts";
 import type { Game } from "../../rooms/game.ts";
 import { hashData, seededRandom } from "../../rules/fairness.ts";

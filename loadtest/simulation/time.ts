@@ -1,5 +1,5 @@
 import { setImmediate as settle } from "node:timers/promises";
-import type { Clock } from "../../rooms/match/clock.ts";
+import type { Clock } from "../../rooms/system-time.ts";
 
 interface Event {
   at: number;

@@ -2,7 +2,7 @@
 import { isAscii } from "node:buffer";
 import { CloseCode, Protocol, Room, type AuthContext, type Client } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
-import type { Player } from "../seats/sockets.ts";
+import type { Player } from "../socket.ts";
 import { readInTurn } from "./reading.ts";
 
 const CODE_BITS = 0x1f;

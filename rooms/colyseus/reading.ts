@@ -1,6 +1,6 @@
 import type { Client, Room } from "@colyseus/core";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
-import type { Caller } from "../requests/handlers.ts";
+import type { Caller } from "../requests.ts";
 import { deferNextMessage } from "./socket.ts";
 
 /** A socket that is further ahead of its rate than this has the rest of its burst read slowly. */

@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
 import { Protocol, type Client } from "@colyseus/core";
-import type { RunnerServices } from "../match/services.ts";
+import type { RunnerServices } from "../../match/services.ts";
 import { isScratch } from "./serializer.ts";
 
 /** A socket of `ws`. Another transport's may have none of this. */

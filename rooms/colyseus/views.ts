@@ -7,7 +7,7 @@ import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
 import type { Game } from "../game.ts";
 import { Mirror } from "../../schema/mirror.ts";
 import { PrivateIds } from "./private-ids.ts";
-import type { Socket } from "../seats/sockets.ts";
+import type { Socket } from "../socket.ts";
 
 type State = Envelope & { shared: Schema; own: MapSchema<Schema> };
 type Reader = Pick<Socket, "client" | "seat" | "spectating" | "watchesOn">;

@@ -1,4 +1,4 @@
-import type { Clock } from "./clock.ts";
+import type { Clock } from "../system-time.ts";
 import type { Timers } from "./timers.ts";
 
 const COUNTDOWN_MS = 3000;

@@ -1,5 +1,5 @@
 import type { MatchState } from "../../rules/state.ts";
-import type { Clock } from "./clock.ts";
+import type { Clock } from "../system-time.ts";
 import type { Timers } from "./timers.ts";
 
 /** A timer that rings later than this was held up by the server's own work. */

@@ -1,7 +1,7 @@
 import { isRealTime } from "../../rules/contract.ts";
 import { hasTimeToMove, isNeglected } from "../../rules/waits/lateness.ts";
-import type { Runner } from "./runner.ts";
-import type { RunnerServices } from "./services.ts";
+import type { Runner } from "../../match/driver.ts";
+import type { RunnerServices } from "../../match/services.ts";
 import type { Sleep } from "../../match/stored.ts";
 
 /** How soon a match that was too busy to fall asleep tries again. */

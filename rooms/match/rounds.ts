@@ -1,6 +1,6 @@
-import { REFUSALS } from "../../rules/text/refusal-codes.ts";
-import { RateLimit } from "../rate-limit.ts";
-import { sleep, type Clock } from "./clock.ts";
+import { REFUSALS } from "../../rules/text/refusals.ts";
+import { RateLimit } from "../../match/rate-limit.ts";
+import { sleep, type Clock } from "../system-time.ts";
 
 /** Runs inside a round, with the machine to itself. It returns a refusal, or nothing. */
 export type Work = () => string | undefined | void;

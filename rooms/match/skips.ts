@@ -1,5 +1,5 @@
 import type { MatchState, SeatState } from "../../rules/state.ts";
-import type { Clock } from "./clock.ts";
+import type { Clock } from "../system-time.ts";
 
 /** Says when a wait need run no longer, because all whom it awaits are away while others sit there. */
 export class Skips {

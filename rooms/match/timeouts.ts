@@ -4,7 +4,7 @@ import { seatsIn } from "../../rules/state.ts";
 import type { Game } from "../game.ts";
 import { Deadline } from "./deadline.ts";
 import type { Work } from "./rounds.ts";
-import type { RunnerServices } from "./services.ts";
+import type { RunnerServices } from "../../match/services.ts";
 import { Skips } from "./skips.ts";
 import type { Timers } from "./timers.ts";
 

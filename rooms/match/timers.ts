@@ -1,4 +1,4 @@
-import type { Clock } from "./clock.ts";
+import type { Clock } from "../system-time.ts";
 
 /** Node fires a longer timer at once. */
 const MAX_TIMER_MS = 0x7fff_ffff;

@@ -1,18 +1,18 @@
 import { z } from "zod";
 import { hasBot } from "../../bots/bot.ts";
 import { LEVELS } from "../../rules/journal.ts";
-import { REFUSALS } from "../../rules/text/refusal-codes.ts";
+import { REFUSALS } from "../../rules/text/refusals.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import { seatOf } from "../../rules/state.ts";
 import { CLOSE_CODES, PAGE_STATES } from "../../schema/protocol.ts";
-import { isRated } from "../match/record.ts";
+import { isRated } from "../ids.ts";
 import type { Work } from "../match/rounds.ts";
-import type { Runner } from "../match/runner.ts";
-import { findCompany } from "../seats/company.ts";
-import { hostOf } from "../seats/roster.ts";
-import { closeSockets, type Socket } from "../seats/sockets.ts";
-import { botJoining } from "../seats/bot-seat.ts";
+import type { Runner } from "../../match/driver.ts";
+import { findCompany } from "../company.ts";
+import { hostOf } from "../../match/roster.ts";
+import { closeSockets, type Socket } from "../socket.ts";
+import { botJoining } from "../../match/bot-seat.ts";
 import { inRound, spendRemark, type Handler } from "./request.ts";
 
 const MAX_SALT_LENGTH = 256;

@@ -1,14 +1,14 @@
-import { REFUSALS } from "../../rules/text/refusal-codes.ts";
+import { REFUSALS } from "../../rules/text/refusals.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Seat } from "../../rules/contract.ts";
 import { seatOf } from "../../rules/state.ts";
 import type { Work } from "../match/rounds.ts";
-import type { Runner } from "../match/runner.ts";
+import type { Runner } from "../../match/driver.ts";
 import type { RoomServices } from "../services.ts";
-import type { Chat } from "../seats/chat.ts";
-import type { Lobby } from "../seats/lobby.ts";
-import type { Rematch } from "../seats/rematch.ts";
-import type { Socket } from "../seats/sockets.ts";
+import type { Chat } from "../../match/chat.ts";
+import type { Lobby } from "../../match/lobby.ts";
+import type { Rematch } from "../../match/rematch.ts";
+import type { Socket } from "../socket.ts";
 
 /** Requests of one socket that may wait for their round. */
 export const MAX_WAITING = 256;

@@ -2,12 +2,12 @@ import { z } from "zod";
 import { channelsOf } from "../../rules/channels.ts";
 import type { Seat } from "../../rules/contract.ts";
 import type { Machine } from "../../rules/machine.ts";
-import { REFUSALS } from "../../rules/text/refusal-codes.ts";
+import { REFUSALS } from "../../rules/text/refusals.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Hello } from "../../schema/protocol.ts";
 import type { StoredLine } from "../../match/stored.ts";
-import { chatShape, nameShape } from "../text.ts";
+import { chatShape, nameShape } from "../../match/text.ts";
 import { answer, inRound, seatFor, spendRemark, type Handler } from "./request.ts";
 
 const helloBody = z.object({ codes: z.boolean().optional() });

@@ -1,9 +1,9 @@
 import { seatOf } from "../../rules/state.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
-import type { Runner } from "../match/runner.ts";
-import type { RunnerServices } from "../match/services.ts";
-import type { Lobby } from "./lobby.ts";
-import { closeSockets, isConnected, type Socket } from "./sockets.ts";
+import type { Runner } from "../../match/driver.ts";
+import type { RunnerServices } from "../../match/services.ts";
+import type { Lobby } from "../../match/lobby.ts";
+import { closeSockets, isConnected, type Socket } from "../socket.ts";
 
 /**
  * Sets the timers that close an unused match or put a seat out when people stay away. Call it

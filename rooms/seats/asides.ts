@@ -5,7 +5,7 @@ import type { Machine } from "../../rules/machine.ts";
 import { takebackOf } from "../../rules/undo/undo.ts";
 import { waitSeenBy } from "../../rules/waits/wait.ts";
 import { ASIDE, type Aside } from "../../schema/protocol.ts";
-import type { Socket } from "./sockets.ts";
+import type { Socket } from "../socket.ts";
 
 /** The last aside of each socket in JSON, and the last line of the log that it has. */
 const told = new WeakMap<Socket, { text: string; line?: LogLine }>();

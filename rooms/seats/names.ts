@@ -1,7 +1,7 @@
 import { seatOf } from "../../rules/state.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
-import type { Runner } from "../match/runner.ts";
-import type { Player, Socket } from "./sockets.ts";
+import type { Runner } from "../../match/driver.ts";
+import type { Player, Socket } from "../socket.ts";
 
 /** Within a round: gives a guest's seat the name that the store has for them. */
 export function syncName(runner: Runner, { id, name, generation }: Player): void {

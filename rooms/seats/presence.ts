@@ -1,11 +1,11 @@
 import type { Presence } from "../match/idleness.ts";
-import type { Runner } from "../match/runner.ts";
+import type { Runner } from "../../match/driver.ts";
 import type { Sleep } from "../../match/stored.ts";
 import { nextAbsenceMs } from "./absence.ts";
-import { listingOf } from "./listing.ts";
-import type { Lobby } from "./lobby.ts";
-import { tableKeyOf } from "./settings.ts";
-import type { Socket } from "./sockets.ts";
+import { listingOf } from "../../match/listing.ts";
+import type { Lobby } from "../../match/lobby.ts";
+import { tableKeyOf } from "../opening.ts";
+import type { Socket } from "../socket.ts";
 
 interface Room {
   readonly runner: Runner;

@@ -1,9 +1,9 @@
 import type { Seat } from "../../rules/contract.ts";
 import { paceOf, type Pace } from "../../rules/waits/pace.ts";
 import type { HeldFor } from "../../schema/protocol.ts";
-import type { Runner } from "../match/runner.ts";
-import { hostOf } from "./roster.ts";
-import { isConnected, type Socket } from "./sockets.ts";
+import type { Runner } from "../../match/driver.ts";
+import { hostOf } from "../../match/roster.ts";
+import { isConnected, type Socket } from "../socket.ts";
 
 const SALT_WAIT_MS = 2000;
 

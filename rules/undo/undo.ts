@@ -2,7 +2,7 @@
 import type { Rules, Seat, TurnRules } from "../contract.ts";
 import type { Step } from "../journal.ts";
 import { isAwaited, seatsIn, type MatchState, type UndoMark, type UndoState } from "../state.ts";
-import { REFUSALS } from "../text/refusal-codes.ts";
+import { REFUSALS } from "../text/refusals.ts";
 import { dueAtOf, onTheClock } from "../waits/clock.ts";
 import { extendTrail, placeOnTrail, stateAt, trimTrail } from "./trail.ts";
 import { tellsNoSecret } from "./undoable.ts";

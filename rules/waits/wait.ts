@@ -2,7 +2,7 @@ import type { Rules, Seat, TurnRules, View, Wait } from "../contract.ts";
 import { MAX_WAIT_MS } from "./clock.ts";
 import { sameData } from "../data.ts";
 import { expectKeys, settled } from "../mistakes.ts";
-import { REFUSALS } from "../text/refusal-codes.ts";
+import { REFUSALS } from "../text/refusals.ts";
 import { isAwaited, type MatchState, type PendingWait, type Viewer } from "../state.ts";
 
 /** All that a viewer may know of the wait, whether it looks through a socket, HTTP or a replay. */

@@ -1,7 +1,7 @@
 import { matchMaker, ServerError, type IRoomCache } from "@colyseus/core";
 import type { Inspection } from "../../rooms/room-state.ts";
 import type { MatchRoom } from "../../rooms/match-room.ts";
-import type { Socket } from "../../rooms/seats/sockets.ts";
+import type { Socket } from "../../rooms/socket.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Service } from "../service.ts";
 

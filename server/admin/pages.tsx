@@ -2,7 +2,7 @@ import type { IRoomCache } from "@colyseus/core";
 import { Router } from "express";
 import type { ComponentChildren, VNode } from "preact";
 import type { Inspection } from "../../rooms/room-state.ts";
-import type { Listing } from "../../rooms/seats/listing.ts";
+import type { Listing } from "../../match/listing.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Service } from "../service.ts";
 import type { Ban, SetAsideMatch, Store } from "../../store/store.ts";

@@ -1,7 +1,7 @@
 // The hooks that a request waits for. Their own errors may hold secrets, and reach only the log.
 import { ServerError, type AuthContext } from "@colyseus/core";
 import type { Application, Player, RoomServices } from "../../rooms/services.ts";
-import { MAX_NAME_LENGTH } from "../../rooms/text.ts";
+import { MAX_NAME_LENGTH } from "../../match/text.ts";
 import { sentence } from "../../rules/text/complaint.ts";
 import { printable } from "../../rules/text/printable.ts";
 import { Refusal } from "../../rules/text/refusal.ts";

@@ -1,8 +1,8 @@
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
-import { newId } from "../../rooms/match/record.ts";
-import { warmUp } from "../../rooms/match/warm-up.ts";
-import { createShape, newRecord } from "../../rooms/seats/settings.ts";
+import { newId } from "../../rooms/ids.ts";
+import { warmUp } from "../../rooms/warm-up.ts";
+import { createShape, newRecord } from "../../rooms/opening.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import type { Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";

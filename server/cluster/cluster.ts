@@ -1,9 +1,9 @@
 import { matchMaker, type ServerOptions } from "@colyseus/core";
 import { PROCESS_CHANNEL } from "../../rooms/colyseus/matchmaker.ts";
-import { newId } from "../../rooms/match/record.ts";
-import { newRecord, type Admitted } from "../../rooms/seats/settings.ts";
-import { warmUp } from "../../rooms/match/warm-up.ts";
-import { refusingAs } from "../../rooms/seats/auth.ts";
+import { newId } from "../../rooms/ids.ts";
+import { newRecord, type Admitted } from "../../rooms/opening.ts";
+import { warmUp } from "../../rooms/warm-up.ts";
+import { refusingAs } from "../../rooms/admission.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import { REFUSED } from "../../schema/protocol.ts";
 import { repeat } from "../jobs/background-jobs.ts";

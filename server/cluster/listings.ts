@@ -6,7 +6,7 @@ import {
   type SortOptions,
 } from "@colyseus/core";
 import { LISTINGS_KEY as LISTINGS, PROCESS_CHANNEL } from "../../rooms/colyseus/matchmaker.ts";
-import type { Listing } from "../../rooms/seats/listing.ts";
+import type { Listing } from "../../match/listing.ts";
 import { askEveryNode, type RedisClient } from "./redis.ts";
 
 // In cluster mode a script's keys must share a slot. The braces give these that of the listings.

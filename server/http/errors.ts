@@ -1,6 +1,6 @@
 import { ServerError } from "@colyseus/core";
 import type { ErrorRequestHandler } from "express";
-import { codeOf } from "../../rules/text/refusal-codes.ts";
+import { codeOf } from "../../rules/text/refusals.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Log } from "../../rooms/services.ts";
 

@@ -4,7 +4,7 @@ import type { MatchRoom } from "../../rooms/match-room.ts";
 import type { SeatReply, SeatRequest } from "../../rooms/seats/http/request.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import { isRecord } from "../../rules/data.ts";
-import { codeOf, REFUSALS, type RefusalCode } from "../../rules/text/refusal-codes.ts";
+import { codeOf, REFUSALS, type RefusalCode } from "../../rules/text/refusals.ts";
 import type { MatchSummary, Turn } from "../../schema/api.ts";
 import { isStopping } from "../jobs/recovery.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,7 +1,7 @@
 import { matchMaker } from "@colyseus/core";
 import type { WebSocket } from "ws";
 import { destinationOf, type Screen } from "../../rooms/colyseus/transport.ts";
-import { RateLimit } from "../../rooms/rate-limit.ts";
+import { RateLimit } from "../../match/rate-limit.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import type { AddressLimiter } from "./address-limits.ts";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
 import type { Recovered } from "../../rooms/match/opening.ts";
-import { rebuild } from "../../rooms/match/rebuild.ts";
+import { rebuild } from "../../match/rebuild.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import type { Log, RoomServices } from "../../rooms/services.ts";
 import { messageOf } from "../../rules/text/refusal.ts";

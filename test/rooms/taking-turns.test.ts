@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Scheduler } from "../../rooms/match/scheduler.ts";
+import { Scheduler } from "../../rooms/scheduler.ts";
 import { defineGame, tickRules, turnRules, z } from "../../rooms/index.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { httpGuest } from "../support/http.ts";

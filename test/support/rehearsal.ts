@@ -1,7 +1,7 @@
 // A real-time match, a link and a client's frames on a simulated clock, so that a seed repeats a run.
 import { LiveFrames } from "../../client/frames/live-frames.ts";
 import { Listeners } from "../../client/net/listeners.ts";
-import { InputBudget } from "../../rooms/match/input-budget.ts";
+import { InputBudget } from "../../match/input-budget.ts";
 import { TICK_MS } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { localMatch } from "../../rules/local-match.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { REFUSALS } from "../../../rules/text/refusal-codes.ts";
+import { REFUSALS } from "../../../rules/text/refusals.ts";
 import { LIMITS } from "../../../server/limits.ts";
 import { siblingModule } from "../../../server/package.ts";
 import { figure } from "../../../tools/report/figures.ts";

@@ -1,6 +1,6 @@
 // What passes between the HTTP API and the room that holds a seat.
 import type { Turn } from "../../../schema/api.ts";
-import type { Player } from "../sockets.ts";
+import type { Player } from "../../socket.ts";
 
 /** It may come from another process, and so is plain data. */
 export interface SeatRequest {

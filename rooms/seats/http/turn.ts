@@ -6,9 +6,9 @@ import { canMove, legalMoves, waitSeenBy } from "../../../rules/waits/wait.ts";
 import type { Turn } from "../../../schema/api.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../../schema/envelope.ts";
 import { readViewAsSent } from "../../../schema/read.ts";
-import type { Clock } from "../../match/clock.ts";
-import type { Runner } from "../../match/runner.ts";
-import type { Socket } from "../sockets.ts";
+import type { Clock } from "../../system-time.ts";
+import type { Runner } from "../../../match/driver.ts";
+import type { Socket } from "../../socket.ts";
 
 type Reader = Pick<Socket, "seat" | "watchesOn"> & { fixed?: unknown };
 type State = Envelope & { shared: object; own?: Map<string, object> };

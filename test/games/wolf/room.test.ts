@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openInputStream } from "../../../client/net/colyseus/input-stream.ts";
-import { BANKED_INPUTS } from "../../../rooms/match/input-budget.ts";
+import { BANKED_INPUTS } from "../../../match/input-budget.ts";
 import { wolf } from "../../../games/wolf/game.ts";
 import { turnBetween } from "../../../games/wolf/rules/angles.ts";
 import { distanceBetween } from "../../../games/wolf/rules/geometry.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { systemClock } from "../../../rooms/match/clock.ts";
+import { systemClock } from "../../../rooms/system-time.ts";
 import { Timers } from "../../../rooms/match/timers.ts";
 import { until } from "../../support/until.ts";
 

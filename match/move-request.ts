@@ -1,6 +1,6 @@
-import { isRecord } from "../../rules/data.ts";
-import type { MoveId } from "../../rules/journal.ts";
-import { Refusal } from "../../rules/text/refusal.ts";
+import { isRecord } from "../rules/data.ts";
+import type { MoveId } from "../rules/journal.ts";
+import { Refusal } from "../rules/text/refusal.ts";
 
 export const MAX_ID_LENGTH = 64;
 

@@ -1,8 +1,8 @@
-import { seatOf, seatsIn } from "../../rules/state.ts";
-import type { Runner } from "../match/runner.ts";
+import { seatOf, seatsIn } from "../rules/state.ts";
+import type { Runner } from "./driver.ts";
 import { hostOf, wasRemoved } from "./roster.ts";
-import { isConnected, type Socket } from "./sockets.ts";
-import { Start } from "./start.ts";
+import { isConnected, type Socket } from "../rooms/socket.ts";
+import { Start } from "../rooms/seats/start.ts";
 
 interface Patience {
   /** How long a seat is held for a player who has yet to connect. */

@@ -1,15 +1,15 @@
-import { isRealTime } from "../../rules/contract.ts";
-import { notPlain } from "../../rules/data.ts";
-import { entriesOf, type Step } from "../../rules/journal.ts";
-import { SNAPSHOT_FORMAT, type Machine } from "../../rules/machine.ts";
-import { placesOf } from "../../rules/outcome.ts";
-import { resultOf } from "../../rules/replay/file.ts";
-import { sleep } from "./clock.ts";
-import type { Game } from "../game.ts";
-import type { Opening } from "./opening.ts";
-import { isRated } from "./record.ts";
+import { isRealTime } from "../rules/contract.ts";
+import { notPlain } from "../rules/data.ts";
+import { entriesOf, type Step } from "../rules/journal.ts";
+import { SNAPSHOT_FORMAT, type Machine } from "../rules/machine.ts";
+import { placesOf } from "../rules/outcome.ts";
+import { resultOf } from "../rules/replay/file.ts";
+import { sleep } from "../rooms/system-time.ts";
+import type { Game } from "../rooms/game.ts";
+import type { Opening } from "../rooms/match/opening.ts";
+import { isRated } from "../rooms/ids.ts";
 import type { RunnerServices } from "./services.ts";
-import type { MatchRecord, Sleep, Snapshot, StoredLine, Write } from "../../match/stored.ts";
+import type { MatchRecord, Sleep, Snapshot, StoredLine, Write } from "./stored.ts";
 
 /** Bounds what recovery must play again: ten seconds of a real-time match. */
 const STEPS_PER_SNAPSHOT = 300;

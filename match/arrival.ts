@@ -1,11 +1,11 @@
 import { ServerError } from "@colyseus/core";
-import { seatOf, type SeatState } from "../../rules/state.ts";
-import { CLOSE_CODES, REFUSED } from "../../schema/protocol.ts";
-import type { Runner } from "../match/runner.ts";
-import type { Application } from "../services.ts";
-import { syncName } from "./names.ts";
+import { seatOf, type SeatState } from "../rules/state.ts";
+import { CLOSE_CODES, REFUSED } from "../schema/protocol.ts";
+import type { Runner } from "./driver.ts";
+import type { Application } from "../rooms/services.ts";
+import { syncName } from "../rooms/seats/names.ts";
 import { admitsSpectators, hostOf, unseating, wasRemoved } from "./roster.ts";
-import { closeSockets, type Player, type Socket } from "./sockets.ts";
+import { closeSockets, type Player, type Socket } from "../rooms/socket.ts";
 
 export interface Denial {
   status: number;

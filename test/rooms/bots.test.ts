@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { defineGame } from "../../../rooms/index.ts";
-import { shedding } from "../../fixtures/planted.ts";
-import { refusalOf, sdkGuest } from "../../support/sdk.ts";
-import { testServer } from "../../support/server.ts";
-import { until } from "../../support/until.ts";
+import { defineGame } from "../../rooms/index.ts";
+import { shedding } from "../fixtures/planted.ts";
+import { refusalOf, sdkGuest } from "../support/sdk.ts";
+import { testServer } from "../support/server.ts";
+import { until } from "../support/until.ts";
 
 describe("a bot with nothing to do", () => {
   const { rules } = shedding;

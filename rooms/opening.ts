@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { versionOf } from "../../rules/contract.ts";
-import { sameData } from "../../rules/data.ts";
-import { hashData } from "../../rules/fairness.ts";
-import { SEMANTICS } from "../../rules/journal.ts";
-import { parseOptions } from "../../rules/options.ts";
-import { PAGE_STATES } from "../../schema/protocol.ts";
-import type { Game } from "../game.ts";
-import { newSecret } from "../match/record.ts";
-import type { MatchRecord } from "../../match/stored.ts";
-import type { RoomServices } from "../services.ts";
-import { tableShape } from "../text.ts";
+import { versionOf } from "../rules/contract.ts";
+import { sameData } from "../rules/data.ts";
+import { hashData } from "../rules/fairness.ts";
+import { SEMANTICS } from "../rules/journal.ts";
+import { parseOptions } from "../rules/options.ts";
+import { PAGE_STATES } from "../schema/protocol.ts";
+import type { Game } from "./game.ts";
+import { newSecret } from "./ids.ts";
+import type { MatchRecord } from "../match/stored.ts";
+import type { RoomServices } from "./services.ts";
+import { tableShape } from "../match/text.ts";
 
 const MAX_SEED_LENGTH = 200;
 

@@ -1,5 +1,5 @@
-import type { Level, Step } from "../../rules/journal.ts";
-import { newId } from "../match/record.ts";
+import type { Level, Step } from "../rules/journal.ts";
+import { newId } from "../rooms/ids.ts";
 
 const NAMES = { easy: "Easy bot", medium: "Medium bot", hard: "Hard bot" };
 

@@ -1,10 +1,10 @@
 import { getMessageBytes, Protocol } from "@colyseus/core";
-import { reads } from "../../rules/channels.ts";
-import type { Seat } from "../../rules/contract.ts";
-import type { ChatLine } from "../../schema/protocol.ts";
-import type { JournalWriter } from "../match/journal-writer.ts";
-import type { StoredLine } from "../../match/stored.ts";
-import type { Socket } from "./sockets.ts";
+import { reads } from "../rules/channels.ts";
+import type { Seat } from "../rules/contract.ts";
+import type { ChatLine } from "../schema/protocol.ts";
+import type { JournalWriter } from "./write.ts";
+import type { StoredLine } from "./stored.ts";
+import type { Socket } from "../rooms/socket.ts";
 
 /** How many lines a newcomer is sent. */
 const HISTORY = 50;

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { VirtualTime } from "../../../loadtest/simulation/time.ts";
-import { defineGame, turnRules, z } from "../../../rooms/index.ts";
-import { ROOM_LIMITS } from "../../../rooms/limits.ts";
-import { sleep } from "../../../rooms/match/clock.ts";
-import { Runner } from "../../../rooms/match/runner.ts";
-import { Machine } from "../../../rules/machine.ts";
-import { REFUSALS } from "../../../rules/text/refusal-codes.ts";
+import { VirtualTime } from "../../loadtest/simulation/time.ts";
+import { defineGame, turnRules, z } from "../../rooms/index.ts";
+import { ROOM_LIMITS } from "../../match/limits.ts";
+import { sleep } from "../../rooms/system-time.ts";
+import { Runner } from "../../match/driver.ts";
+import { Machine } from "../../rules/machine.ts";
+import { REFUSALS } from "../../rules/text/refusals.ts";
 
 const HOUR = 3_600_000;
 

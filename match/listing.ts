@@ -1,11 +1,11 @@
-import { seatsIn } from "../../rules/state.ts";
-import type { ListedMatch } from "../../schema/api.ts";
-import { publicOptionsOf } from "../game.ts";
-import { isRated } from "../match/record.ts";
-import type { Runner } from "../match/runner.ts";
+import { seatsIn } from "../rules/state.ts";
+import type { ListedMatch } from "../schema/api.ts";
+import { publicOptionsOf } from "../rooms/game.ts";
+import { isRated } from "../rooms/ids.ts";
+import type { Runner } from "./driver.ts";
 import type { Lobby } from "./lobby.ts";
 import { admitsSpectators } from "./roster.ts";
-import type { Socket } from "./sockets.ts";
+import type { Socket } from "../rooms/socket.ts";
 
 /** What a room tells Colyseus's matchmaker. */
 export interface Listing {

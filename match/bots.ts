@@ -1,15 +1,15 @@
-import { botTask, DEFAULT_PACE_MS, needsThread, think } from "../../bots/bot.ts";
-import type { Inputs, Seat, TickRules, TurnRules } from "../../rules/contract.ts";
-import { standInFor } from "../../rules/flow/contract.ts";
-import type { Level, Step } from "../../rules/journal.ts";
-import type { Machine } from "../../rules/machine.ts";
-import { isAwaited, seatsIn, type MatchState } from "../../rules/state.ts";
-import { whyIllegal } from "../../rules/waits/wait.ts";
-import type { Game } from "../game.ts";
-import type { Work } from "./rounds.ts";
+import { botTask, DEFAULT_PACE_MS, needsThread, think } from "../bots/bot.ts";
+import type { Inputs, Seat, TickRules, TurnRules } from "../rules/contract.ts";
+import { standInFor } from "../rules/flow/contract.ts";
+import type { Level, Step } from "../rules/journal.ts";
+import type { Machine } from "../rules/machine.ts";
+import { isAwaited, seatsIn, type MatchState } from "../rules/state.ts";
+import { whyIllegal } from "../rules/waits/wait.ts";
+import type { Game } from "../rooms/game.ts";
+import type { Work } from "../rooms/match/rounds.ts";
 import type { RunnerServices } from "./services.ts";
-import type { MatchRecord } from "../../match/stored.ts";
-import type { Timers } from "./timers.ts";
+import type { MatchRecord } from "./stored.ts";
+import type { Timers } from "../rooms/match/timers.ts";
 
 const BUSY_RETRY_MS = 500;
 const THINK_AGAIN = Symbol();

@@ -1,14 +1,14 @@
 import { ServerError, type AuthContext } from "@colyseus/core";
-import { isRecord } from "../../rules/data.ts";
-import { parseOrRefuse } from "../../rules/text/complaint.ts";
-import { Refusal } from "../../rules/text/refusal.ts";
-import { REFUSED } from "../../schema/protocol.ts";
-import { matchmakingMethodOf } from "../colyseus/patches.ts";
-import type { Game } from "../game.ts";
-import { newId } from "../match/record.ts";
-import type { RoomServices } from "../services.ts";
-import { createShape, joinShape, matchmakingKey, tableKeyOf, type Admitted } from "./settings.ts";
-import type { Player } from "./sockets.ts";
+import { isRecord } from "../rules/data.ts";
+import { parseOrRefuse } from "../rules/text/complaint.ts";
+import { Refusal } from "../rules/text/refusal.ts";
+import { REFUSED } from "../schema/protocol.ts";
+import { matchmakingMethodOf } from "./colyseus/patches.ts";
+import type { Game } from "./game.ts";
+import { newId } from "./ids.ts";
+import type { RoomServices } from "./services.ts";
+import { createShape, joinShape, matchmakingKey, tableKeyOf, type Admitted } from "./opening.ts";
+import type { Player } from "./socket.ts";
 
 /** Runs before matchmaking, and rewrites `settings` in place, since Colyseus passes it on. */
 export async function admit(

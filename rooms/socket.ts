@@ -1,7 +1,7 @@
 import type { Client } from "@colyseus/core";
-import type { Seat } from "../../rules/contract.ts";
-import type { PageState } from "../../schema/protocol.ts";
-import type { Quota } from "../rate-limit.ts";
+import type { Seat } from "../rules/contract.ts";
+import type { PageState } from "../schema/protocol.ts";
+import type { Quota } from "../match/rate-limit.ts";
 
 export interface Player {
   id: string;

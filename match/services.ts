@@ -1,9 +1,9 @@
-import type { BotTask } from "../../bots/bot.ts";
-import type { Game } from "../game.ts";
-import type { RoomLimits } from "../limits.ts";
-import type { Clock } from "./clock.ts";
-import type { Scheduler } from "./scheduler.ts";
-import type { Journal, MatchRecord } from "../../match/stored.ts";
+import type { BotTask } from "../bots/bot.ts";
+import type { Game } from "../rooms/game.ts";
+import type { RoomLimits } from "./limits.ts";
+import type { Clock } from "../rooms/system-time.ts";
+import type { Scheduler } from "../rooms/scheduler.ts";
+import type { Journal, MatchRecord } from "./stored.ts";
 
 export interface Log {
   info(fields: object, message: string): void;

@@ -1,11 +1,11 @@
 import type { Client } from "@colyseus/core";
-import { codeOf, REFUSALS } from "../../rules/text/refusal-codes.ts";
-import { Refusal } from "../../rules/text/refusal.ts";
-import type { Socket } from "../seats/sockets.ts";
-import { lobbyHandlers } from "./lobby.ts";
-import { playHandlers } from "./play.ts";
-import type { Handler, MatchParts } from "./request.ts";
-import { socialHandlers } from "./social.ts";
+import { codeOf, REFUSALS } from "../rules/text/refusals.ts";
+import { Refusal } from "../rules/text/refusal.ts";
+import type { Socket } from "./socket.ts";
+import { lobbyHandlers } from "./requests/lobby.ts";
+import { playHandlers } from "../match/requests.ts";
+import type { Handler, MatchParts } from "./requests/request.ts";
+import { socialHandlers } from "./requests/social.ts";
 
 /** What a client carries, as its `userData`, from its join on. */
 export interface Caller {

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import type { Machine } from "../../rules/machine.ts";
-import type { Game } from "../game.ts";
-import type { MatchRecord } from "../../match/stored.ts";
+import type { Machine } from "../rules/machine.ts";
+import type { Game } from "./game.ts";
+import type { MatchRecord } from "../match/stored.ts";
 
 interface Played {
   game: Game;

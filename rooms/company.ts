@@ -1,11 +1,11 @@
 // Two who ask for the same match can come to wait in two lobbies: one was away when the other came,
 // or the table was full for a moment. A page that waits alone therefore looks for company.
 import { matchMaker, type IRoomCache } from "@colyseus/core";
-import { seatOf } from "../../rules/state.ts";
-import type { Runner } from "../match/runner.ts";
-import type { Listing } from "./listing.ts";
-import type { Lobby } from "./lobby.ts";
-import { wasRemoved } from "./roster.ts";
+import { seatOf } from "../rules/state.ts";
+import type { Runner } from "../match/driver.ts";
+import type { Listing } from "../match/listing.ts";
+import type { Lobby } from "../match/lobby.ts";
+import { wasRemoved } from "../match/roster.ts";
 
 /** However many wait, a process asks for a game's open rooms once in this long. */
 const QUERY_EVERY_MS = 1000;

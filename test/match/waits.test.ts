@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { VirtualTime } from "../../../loadtest/simulation/time.ts";
-import { ROOM_LIMITS } from "../../../rooms/limits.ts";
-import { sleep } from "../../../rooms/match/clock.ts";
-import { Runner } from "../../../rooms/match/runner.ts";
-import { banksAt } from "../../../rules/waits/clock.ts";
-import { Machine } from "../../../rules/machine.ts";
-import { parseOptions } from "../../../rules/options.ts";
-import { scripted } from "../../support/scripted.ts";
+import { VirtualTime } from "../../loadtest/simulation/time.ts";
+import { ROOM_LIMITS } from "../../match/limits.ts";
+import { sleep } from "../../rooms/system-time.ts";
+import { Runner } from "../../match/driver.ts";
+import { banksAt } from "../../rules/waits/clock.ts";
+import { Machine } from "../../rules/machine.ts";
+import { parseOptions } from "../../rules/options.ts";
+import { scripted } from "../support/scripted.ts";
 
 /** Seats "a" and "b" are people, and the third is a bot if one is given. */
 async function running(options, { bot, commitMs = 0, recover, ...more }: any = {}) {

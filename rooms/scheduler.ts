@@ -1,4 +1,4 @@
-import type { Clock } from "./clock.ts";
+import type { Clock } from "./system-time.ts";
 
 /** How long work may go on before the process reads its sockets and rings its timers again. */
 const SLICE_MS = 10;

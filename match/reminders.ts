@@ -1,8 +1,8 @@
-import { isRealTime } from "../../rules/contract.ts";
-import { isAwaited } from "../../rules/state.ts";
-import type { Runner } from "../match/runner.ts";
-import type { RoomServices } from "../services.ts";
-import type { Socket } from "./sockets.ts";
+import { isRealTime } from "../rules/contract.ts";
+import { isAwaited } from "../rules/state.ts";
+import type { Runner } from "./driver.ts";
+import type { RoomServices } from "../rooms/services.ts";
+import type { Socket } from "../rooms/socket.ts";
 
 /**
  * Returns the function to call with each patch, if there is need of one. It tells the application of

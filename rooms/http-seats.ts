@@ -1,20 +1,20 @@
 import { ClientState, ServerError } from "@colyseus/core";
-import { isRealTime } from "../../../rules/contract.ts";
-import type { Step } from "../../../rules/journal.ts";
-import { REFUSALS } from "../../../rules/text/refusal-codes.ts";
-import { Refusal } from "../../../rules/text/refusal.ts";
-import { seatOf } from "../../../rules/state.ts";
-import type { Turn } from "../../../schema/api.ts";
-import { newId } from "../../match/record.ts";
-import type { Quotas } from "../../rate-limit.ts";
-import { HANDLERS, sentenceFor } from "../../requests/handlers.ts";
-import type { MatchParts } from "../../requests/request.ts";
-import type { RoomState } from "../../room-state.ts";
-import type { RoomServices } from "../../services.ts";
-import { seatDataFor, takeSeat, type Denial } from "../join.ts";
-import type { SeatReply, SeatRequest } from "./request.ts";
-import type { Player, Socket } from "../sockets.ts";
-import { noteTurn } from "./turn.ts";
+import { isRealTime } from "../rules/contract.ts";
+import type { Step } from "../rules/journal.ts";
+import { REFUSALS } from "../rules/text/refusals.ts";
+import { Refusal } from "../rules/text/refusal.ts";
+import { seatOf } from "../rules/state.ts";
+import type { Turn } from "../schema/api.ts";
+import { newId } from "./ids.ts";
+import type { Quotas } from "../match/rate-limit.ts";
+import { HANDLERS, sentenceFor } from "./requests.ts";
+import type { MatchParts } from "./requests/request.ts";
+import type { RoomState } from "./room-state.ts";
+import type { RoomServices } from "./services.ts";
+import { seatDataFor, takeSeat, type Denial } from "../match/arrival.ts";
+import type { SeatReply, SeatRequest } from "./seats/http/request.ts";
+import type { Player, Socket } from "./socket.ts";
+import { noteTurn } from "./seats/http/turn.ts";
 
 interface HttpSocket extends Socket {
   readonly http: NonNullable<Socket["http"]>;

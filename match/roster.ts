@@ -1,8 +1,8 @@
-import type { Seat } from "../../rules/contract.ts";
+import type { Seat } from "../rules/contract.ts";
 // Who has which rights in a match.
-import { seatOf } from "../../rules/state.ts";
-import { isRated } from "../match/record.ts";
-import type { Runner } from "../match/runner.ts";
+import { seatOf } from "../rules/state.ts";
+import { isRated } from "../rooms/ids.ts";
+import type { Runner } from "./driver.ts";
 
 /** The creator or, once a seated creator has gone, the first person who is still in. */
 export function hostOf({ record, machine: { state } }: Runner): string {

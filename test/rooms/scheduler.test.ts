@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { Rounds } from "../../../rooms/match/rounds.ts";
-import { Scheduler } from "../../../rooms/match/scheduler.ts";
-import { systemClock } from "../../../rooms/match/clock.ts";
-import { workLog } from "../../support/work-log.ts";
+import { Rounds } from "../../rooms/match/rounds.ts";
+import { Scheduler } from "../../rooms/scheduler.ts";
+import { systemClock } from "../../rooms/system-time.ts";
+import { workLog } from "../support/work-log.ts";
 
 describe("the scheduler", () => {
   const log = workLog();

@@ -1,5 +1,5 @@
-import { parseOptions } from "../../rules/options.ts";
-import type { Game } from "../game.ts";
+import { parseOptions } from "../rules/options.ts";
+import type { Game } from "./game.ts";
 import type { Scheduler } from "./scheduler.ts";
 
 /**

@@ -1,12 +1,19 @@
 import { CloseCode } from "@colyseus/core";
 import { z } from "zod";
-import { onlyBotsPlay } from "../../rules/waits/only-bots.ts";
-import { REFUSALS } from "../../rules/text/refusal-codes.ts";
-import { parseOrRefuse } from "../../rules/text/complaint.ts";
-import { Refusal } from "../../rules/text/refusal.ts";
-import { CLOSE_CODES } from "../../schema/protocol.ts";
-import { parseMoveRequest } from "../match/move-request.ts";
-import { answer, inRound, MAX_WAITING, seatFor, spendRemark, type Handler } from "./request.ts";
+import { onlyBotsPlay } from "../rules/waits/only-bots.ts";
+import { REFUSALS } from "../rules/text/refusals.ts";
+import { parseOrRefuse } from "../rules/text/complaint.ts";
+import { Refusal } from "../rules/text/refusal.ts";
+import { CLOSE_CODES } from "../schema/protocol.ts";
+import { parseMoveRequest } from "./move-request.ts";
+import {
+  answer,
+  inRound,
+  MAX_WAITING,
+  seatFor,
+  spendRemark,
+  type Handler,
+} from "../rooms/requests/request.ts";
 
 const undoBody = z.object({ agree: z.boolean().optional(), wait: z.int().optional() });
 

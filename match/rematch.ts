@@ -1,15 +1,15 @@
-import { versionOf } from "../../rules/contract.ts";
-import { SEMANTICS, type Step } from "../../rules/journal.ts";
-import { REFUSALS } from "../../rules/text/refusal-codes.ts";
-import { Refusal } from "../../rules/text/refusal.ts";
-import type { SeatState } from "../../rules/state.ts";
-import type { Game } from "../game.ts";
-import { newId, newSecret } from "../match/record.ts";
-import type { Runner } from "../match/runner.ts";
-import type { MatchRecord } from "../../match/stored.ts";
-import type { RoomServices } from "../services.ts";
+import { versionOf } from "../rules/contract.ts";
+import { SEMANTICS, type Step } from "../rules/journal.ts";
+import { REFUSALS } from "../rules/text/refusals.ts";
+import { Refusal } from "../rules/text/refusal.ts";
+import type { SeatState } from "../rules/state.ts";
+import type { Game } from "../rooms/game.ts";
+import { newId, newSecret } from "../rooms/ids.ts";
+import type { Runner } from "./driver.ts";
+import type { MatchRecord } from "./stored.ts";
+import type { RoomServices } from "../rooms/services.ts";
 import { hostOf } from "./roster.ts";
-import { isConnected, type Socket } from "./sockets.ts";
+import { isConnected, type Socket } from "../rooms/socket.ts";
 
 /** Someone who is back within this long has only reloaded the page. */
 const REFRESH_MS = 2000;

@@ -1,11 +1,11 @@
-import { editionOf, versionOf } from "../../rules/contract.ts";
-import { stepsOf } from "../../rules/journal.ts";
-import { Machine } from "../../rules/machine.ts";
-import { endMatch } from "../../rules/referee.ts";
-import { messageOf } from "../../rules/text/refusal.ts";
-import type { Game } from "../game.ts";
-import type { Recovered } from "./opening.ts";
-import type { OpenMatch } from "../../match/stored.ts";
+import { editionOf, versionOf } from "../rules/contract.ts";
+import { stepsOf } from "../rules/journal.ts";
+import { Machine } from "../rules/machine.ts";
+import { endMatch } from "../rules/referee.ts";
+import { messageOf } from "../rules/text/refusal.ts";
+import type { Game } from "../rooms/game.ts";
+import type { Recovered } from "../rooms/match/opening.ts";
+import type { OpenMatch } from "./stored.ts";
 
 /**
  * Plays a stored match up to its last entry, and pauses before each step so that others can have
