@@ -14,7 +14,6 @@ export type {
   ShownMatch,
   ShownView,
 } from "./view/match.ts";
-export { withNames } from "./view/names.ts";
 export { createPacer } from "./view/pacer.ts";
 export { playSound, type Tone } from "./view/sound.ts";
 export { createStage, type Stage } from "./view/stage.ts";

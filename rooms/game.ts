@@ -48,6 +48,10 @@ export interface Game<R extends Rules = Rules> {
   solo?: Partial<OptionsOf<R>>;
   /** Loads the module whose default export draws the game. Only browsers call it. */
   view?(): Promise<unknown>;
+  /** For the generic view: lists with an item for each seat, such as "shared.scores". */
+  bySeat?: string[];
+  /** For the generic view: seats and lists of seats, such as "shared.trick.*.seat". */
+  seatFields?: string[];
   spectators?: {
     /** Whoever watches gets the rules' `spectator` view during play too, secrets and all. */
     live?: boolean;
@@ -116,11 +120,18 @@ type Fitted<Schemas, Misfit extends string> = [Misfit] extends [never]
   ? Schemas
   : { [Key in keyof (Record<Misfit, never> & Schemas)]: unknown };
 
+type PathFrom<Root extends string, Data> =
+  | Root
+  | `${Root}.${(Data extends unknown ? keyof Data & string : never) | "*"}${"" | `.${string}`}`;
+type PathIn<R extends Rules> = PathFrom<"shared", SharedOf<R>> | PathFrom<"own", OwnOf<R>>;
+
 type Definition<R extends Rules, Shared, Own, Input> = Omit<
   Game<R>,
-  "schema" | "publicOptions" | "bot"
+  "schema" | "publicOptions" | "bot" | "bySeat" | "seatFields"
 > & {
   bot?: Bot<R> | false;
+  bySeat?: PathIn<R>[];
+  seatFields?: PathIn<R>[];
   publicOptions?: (keyof OptionsOf<R> & string)[];
   /** Without one, any JSON travels. With one, views take fewer bytes, and only its fields leave. */
   schema?: unknown extends SharedOf<R>
@@ -149,6 +160,7 @@ type Declared = Omit<Game, "schema"> & { schema?: GameSchemas };
 
 const KEYS = [
   ..."name rules schema title description help picture view smooth patchesPerSecond".split(" "),
+  ..."bySeat seatFields".split(" "),
   ..."bot bots players solo spectators tableScreen leaderboard scoreUnit".split(" "),
   ..."publicOptions publicRules maps prepare warmUp awayMs skipAfterMs".split(" "),
   ..."clientVersion earlier build buildNumber".split(" "),
@@ -164,6 +176,12 @@ function expectSound(game: Declared): void {
   }
   if (!rules) throw new TypeError("give it rules, from turnRules(), flowRules() or tickRules()");
   if (smooth !== undefined) expectSmooth(smooth);
+  for (const key of ["bySeat", "seatFields"] as const) {
+    const paths = game[key] ?? [];
+    if (!Array.isArray(paths) || !paths.every((path) => /^(shared|own)(\.[^.[\]]+)*$/.test(path))) {
+      throw new TypeError(`its ${key} must be a list of paths, such as ["shared.players"]`);
+    }
+  }
   if (earlier.some((old) => versionOf(old.rules) >= versionOf(rules))) {
     throw new TypeError(`its earlier rules must have a version below ${versionOf(rules)}`);
   }

@@ -40,6 +40,8 @@ export const gameInfoShape = z
     tableScreen: z.boolean(),
     leaderboard: z.enum(["rating", "score"]),
     scoreUnit: z.string().optional().describe("What a score counts, in the plural."),
+    bySeat: z.array(z.string()).describe("Paths in a view to lists with an item for each seat."),
+    seatFields: z.array(z.string()).describe("Paths in a view to numbers that are seats."),
     module: z
       .string()
       .optional()

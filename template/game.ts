@@ -52,6 +52,8 @@ export const game = defineGame({
     "A 1 empties the pot and ends your turn. The first to bank the goal wins.",
   ],
   rules,
+  bySeat: ["shared.scores"],
+  seatFields: ["shared.turn"],
   // Without this line, a generic view shows the state and offers the legal moves.
   view: () => import("./view.ts"),
 });

@@ -112,5 +112,6 @@ export const rookery = defineGame({
     "Any claim may be challenged, and whoever is wrong loses a bird. A real bird is drawn anew.",
   ],
   rules,
+  bySeat: ["shared.players"],
   bots: 2,
 });

@@ -128,6 +128,8 @@ export function describe(game: Game, maps: string[]): GameInfo {
     tableScreen: game.tableScreen ?? false,
     leaderboard: game.leaderboard ?? "rating",
     scoreUnit: game.scoreUnit,
+    bySeat: game.bySeat ?? [],
+    seatFields: game.seatFields ?? [],
     picture: game.picture,
   };
 }

@@ -57,6 +57,7 @@ export const game = defineGame({
     "Each card can be bid once. The most points win.",
   ],
   rules,
+  bySeat: ["shared.hands", "shared.scores"],
   // Without this line, a generic view shows the state and asks the questions.
   view: () => import("./view.ts"),
 });

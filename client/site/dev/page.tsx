@@ -48,7 +48,7 @@ function SeatPane({ match, info, view }: Loaded & { match: LiveMatch }): VNode {
         <SeatToken seat={seat} /> Seat {seat}
       </h2>
       <TurnBar match={match} view={view} />
-      {match.view && <Surface view={view} match={match} page={page} turnBased={!info.realTime} />}
+      {match.view && <Surface view={view} match={match} page={page} info={info} />}
     </section>
   );
 }

@@ -2,15 +2,16 @@ import type { VNode } from "preact";
 import { isRecord } from "../../../rules/data.ts";
 import type { ShownMatch } from "../../view/match.ts";
 import { awaitedSeats, SeatToken } from "../match/seats.tsx";
-import { inWords, isBySeat, isPlain, isSeat, keyInWords } from "./words.ts";
+import { isBySeat, isSeat, type Path, type Seating } from "./seats.ts";
+import { inWords, isPlain, keyInWords } from "./words.ts";
 
 const MAX_ITEMS_SHOWN = 500;
 
 interface Props {
   match: ShownMatch;
+  seating: Seating;
+  path: Path;
   data: unknown;
-  /** The key that the data has in its object. */
-  name?: string;
 }
 
 function Player({ match, seat }: { match: ShownMatch; seat: number }): VNode {
@@ -22,20 +23,33 @@ function Player({ match, seat }: { match: ShownMatch; seat: number }): VNode {
   );
 }
 
-/** Lists that have an item for each seat, side by side. */
-function BySeat({ match, lists }: { match: ShownMatch; lists: [string, unknown[]][] }): VNode {
-  const columns = lists.flatMap(([name, items]): [string, unknown[]][] => {
-    if (!items.every(isRecord)) return [[name, items]];
-    const keys = new Set(items.flatMap((item) => Object.keys(item)));
-    return [...keys].map((key) => [key, items.map((item) => item[key])]);
-  });
+interface Column {
+  title: string;
+  cellOf(seat: number): Pick<Props, "path" | "data">;
+}
+
+/** One column for a list by seat, or one for each field where its items are objects. */
+function columnsOf(path: Path, list: object): Column[] {
+  const items = list as Record<number, Record<string, unknown> | undefined>;
+  const given: unknown[] = Object.values(list);
+  if (given.length === 0 || !given.every(isRecord)) {
+    const title = keyInWords(`${path.at(-1)}`);
+    return [{ title, cellOf: (seat) => ({ path: [...path, seat], data: items[seat] }) }];
+  }
+  return [...new Set(given.flatMap((item) => Object.keys(item)))].map((key) => ({
+    title: keyInWords(key),
+    cellOf: (seat) => ({ path: [...path, seat, key], data: items[seat]?.[key] }),
+  }));
+}
+
+function BySeat({ match, seating, columns }: Props & { columns: Column[] }): VNode {
   return (
     <table>
       <thead>
         <tr>
           <th scope="col">Player</th>
-          {columns.map(([name]) => (
-            <th scope="col">{keyInWords(name)}</th>
+          {columns.map(({ title }) => (
+            <th scope="col">{title}</th>
           ))}
         </tr>
       </thead>
@@ -45,9 +59,9 @@ function BySeat({ match, lists }: { match: ShownMatch; lists: [string, unknown[]
             <th scope="row">
               <Player match={match} seat={seat} />
             </th>
-            {columns.map(([name, items]) => (
+            {columns.map(({ cellOf }) => (
               <td>
-                <Data match={match} name={name} data={items[seat]} />
+                <Data match={match} seating={seating} {...cellOf(seat)} />
               </td>
             ))}
           </tr>
@@ -57,20 +71,22 @@ function BySeat({ match, lists }: { match: ShownMatch; lists: [string, unknown[]
   );
 }
 
-function Fields({ match, data }: { match: ShownMatch; data: object }): VNode {
+function Fields(props: Props & { data: object }): VNode {
+  const { seating, path, data } = props;
   const entries = Object.entries(data).filter(([, value]) => value !== undefined);
-  const lists = entries.filter(([key, value]) => isBySeat(key, value, match.seats.length));
+  const lists = entries.filter(([key, value]) => isBySeat(seating, [...path, key], value));
+  const columns = lists.flatMap(([key, list]) => columnsOf([...path, key], list));
   const others = entries.filter((entry) => !lists.includes(entry));
   return (
     <>
-      {lists.length > 0 && <BySeat match={match} lists={lists} />}
+      {lists.length > 0 && <BySeat {...props} columns={columns} />}
       {others.length > 0 && (
         <dl>
           {others.map(([key, value]) => (
             <div key={key} class={isPlain(value) ? undefined : "wide"}>
               <dt>{keyInWords(key)}</dt>
               <dd>
-                <Data match={match} name={key} data={value} />
+                <Data {...props} path={[...path, key]} data={value} />
               </dd>
             </div>
           ))}
@@ -81,16 +97,19 @@ function Fields({ match, data }: { match: ShownMatch; data: object }): VNode {
 }
 
 /** Any plain data, laid out to be read. */
-export function Data({ match, data, name = "" }: Props): VNode {
-  if (isSeat(name, data, match.seats.length)) return <Player match={match} seat={data} />;
-  if (isRecord(data)) return <Fields match={match} data={data} />;
-  if (!Array.isArray(data)) return <span>{inWords(data)}</span>;
+export function Data(props: Props): VNode {
+  const { match, seating, path, data } = props;
+  if (isSeat(seating, path, data)) return <Player match={match} seat={data} />;
+  if (isBySeat(seating, path, data))
+    return <BySeat {...props} columns={columnsOf(path, data as object)} />;
+  if (isRecord(data)) return <Fields {...props} data={data} />;
+  if (!Array.isArray(data)) return <bdi>{inWords(data)}</bdi>;
   if (data.length === 0) return <span class="hint">none</span>;
   return (
     <ol class={data.every(isPlain) ? "values" : "items"}>
-      {data.slice(0, MAX_ITEMS_SHOWN).map((item) => (
+      {data.slice(0, MAX_ITEMS_SHOWN).map((item, index) => (
         <li>
-          <Data match={match} data={item} />
+          <Data {...props} path={[...path, index]} data={item} />
         </li>
       ))}
       {data.length > MAX_ITEMS_SHOWN && <li>and {data.length - MAX_ITEMS_SHOWN} more</li>}

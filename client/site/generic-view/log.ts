@@ -1,13 +1,12 @@
 import type { ShownMatch } from "../../view/match.ts";
-import { verbatim } from "../../view/names.ts";
 import { cell, type Cell } from "../data/cell.ts";
+import { isolated, type Declared } from "./seats.ts";
 import { changesInWords, inWords, keyInWords } from "./words.ts";
 
 const MAX_LINES = 100;
 
 export interface Line {
   key: number;
-  /** `@2` stands for the name of seat 2. */
   text: string;
   /** Its number in a flow's log, if it is from there. */
   number?: number;
@@ -19,7 +18,10 @@ export interface Line {
  * What has happened: a flow's own log, and the events that this page has heard. Rules that log
  * nothing get a line for each change to what everyone sees.
  */
-export function followLog(match: ShownMatch & { position?: number }): {
+export function followLog(
+  match: ShownMatch & { position?: number },
+  declared: Declared,
+): {
   lines: Cell<Line[]>;
   stop(): void;
 } {
@@ -56,9 +58,11 @@ export function followLog(match: ShownMatch & { position?: number }): {
     const steps = now.position - before.position;
     logsItself ||= log.length > 0;
     if (!logsItself && steps >= 0 && !match.inputs) {
-      const changed = changesInWords(before.shared, now.shared, match.seats.length);
+      const { seats } = match;
+      const changed = changesInWords(before.shared, now.shared, { ...declared, seats });
       const isOneTurn = before.awaited !== "anyone" && before.awaited.length === 1 && steps <= 1;
-      if (changed) add(isOneTurn ? `@${before.awaited[0]}’s turn: ${changed}` : changed);
+      const mover = isOneTurn ? seats[before.awaited[0] as number] : undefined;
+      if (changed) add(mover ? `${isolated(mover.name)}’s turn: ${changed}` : changed);
     }
     before = now;
   }
@@ -67,7 +71,7 @@ export function followLog(match: ShownMatch & { position?: number }): {
   const stops = [
     match.onChange(update),
     match.onEvent(({ type, ...details }) =>
-      add(verbatim([keyInWords(type), inWords(details)].filter(Boolean).join(": "))),
+      add([keyInWords(type), inWords(details)].filter(Boolean).join(": ")),
     ),
   ];
   return { lines, stop: () => stops.forEach((stop) => stop()) };

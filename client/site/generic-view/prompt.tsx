@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Page, ShownMatch } from "../../view/match.ts";
-import { withNames } from "../../view/names.ts";
 import { Clock, needsClock } from "../match/clocks.tsx";
 import { awaitedSeats } from "../match/seats.tsx";
 import { UndoButton } from "../match/undo.tsx";
@@ -11,7 +10,7 @@ import { inWords, keyInWords } from "./words.ts";
 
 function titleOf(match: ShownMatch): string {
   const { question, seats } = match;
-  if (question) return withNames(question.title ?? keyInWords(question.name), seats);
+  if (question) return question.title ?? keyInWords(question.name);
   if (match.canMove) return "Your move";
   const awaited = awaitedSeats(match).map((seat) => seats[seat]);
   return awaited.length > 0 ? `Waiting for ${namesOf(awaited)}` : "Waiting";
@@ -19,7 +18,7 @@ function titleOf(match: ShownMatch): string {
 
 /** What the seat is asked, and the means to answer. A replay shows it and takes no answer. */
 export function Prompt({ match, page }: { match: ShownMatch; page: Page }): VNode | null {
-  const { question, live, canMove, seats } = match;
+  const { question, live, canMove } = match;
   const [refusal, setRefusal] = useState("");
   const [answered, setAnswered] = useState(0);
   const asked = JSON.stringify(question);
@@ -42,10 +41,7 @@ export function Prompt({ match, page }: { match: ShownMatch; page: Page }): VNod
   const answering: Answering = { send: (...move) => void send(...move), refuse: setRefusal };
 
   const moves = question ? [] : (match.moves() as unknown[]);
-  const labels =
-    question?.labels?.map((label) => withNames(label, seats)) ??
-    question?.choices?.map((choice) => inWords(choice)) ??
-    [];
+  const labels = question?.labels ?? question?.choices?.map((choice) => inWords(choice)) ?? [];
   const pass = question?.canPass && (
     <button type="button" class="button" onClick={() => void send({ pass: true }, "a pass")}>
       Pass

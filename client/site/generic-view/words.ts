@@ -1,32 +1,24 @@
 // Plain data in words, for a game that has no view to say it better.
 import { isRecord, sameData } from "../../../rules/data.ts";
-import { verbatim } from "../../view/names.ts";
 import { capitalized } from "../text/wording.ts";
+import { isBySeat, isolated, isSeat, type Path, type Seating } from "./seats.ts";
 
 const MAX_CHANGES = 4;
 const MAX_VALUE_LENGTH = 40;
-
-/** Data does not say what it means, so these go by the names that games usually give. */
-const HOLDS_A_SEAT = /^(seat|player|leader|dealer|bidder|owner|winner)$/;
-const LISTS_BY_SEAT =
-  /^(seats|players|scores|points|wins|lives|coins|chips|hands|held|taken|bids)$/;
 
 export function isPlain(data: unknown): boolean {
   return typeof data !== "object" || data === null;
 }
 
-export function isSeat(key: string, value: unknown, seats: number): value is number {
-  return HOLDS_A_SEAT.test(key) && Number.isInteger(value) && +value! >= 0 && +value! < seats;
-}
-
-export function isBySeat(key: string, value: unknown, seats: number): value is unknown[] {
-  return LISTS_BY_SEAT.test(key) && Array.isArray(value) && value.length === seats;
+function spaced(key: string): string {
+  return key
+    .replace(/(?<=[a-z])[A-Z](?![A-Z])/g, (letter) => ` ${letter.toLowerCase()}`)
+    .replaceAll("_", " ");
 }
 
 /** `cardsLeft` reads "Cards left". */
 export function keyInWords(key: string): string {
-  const spaced = key.replace(/(?<=[a-z])[A-Z](?![A-Z])/g, (letter) => ` ${letter.toLowerCase()}`);
-  return capitalized(spaced.replaceAll("_", " "));
+  return capitalized(spaced(key));
 }
 
 /** `{ from: { x: 1, y: 2 } }` reads "from (x 1, y 2)". */
@@ -47,33 +39,44 @@ export function moveInWords(move: unknown): string {
   return inWords("answer" in move ? move.answer : move);
 }
 
-function* changes(from: unknown, to: unknown, path: string[], seats: number): Generator<string> {
-  if (sameData(from, to)) return;
-  const name = path.at(-1) ?? "";
-  if (Array.isArray(from) && Array.isArray(to) && from.length === to.length) {
-    const bySeat = isBySeat(name, to, seats);
-    for (const [index, item] of to.entries()) {
-      yield* changes(from[index], item, [...path, bySeat ? `@${index}` : `#${index + 1}`], seats);
-    }
-  } else if (isRecord(from) && isRecord(to)) {
-    for (const key of Object.keys({ ...to, ...from })) {
-      yield* changes(from[key], to[key], [...path, verbatim(key)], seats);
-    }
-  } else {
-    const grew =
-      Array.isArray(from) && Array.isArray(to) && sameData(from, to.slice(0, from.length));
-    const words = isSeat(name, to, seats)
-      ? `@${to}`
-      : verbatim(inWords(grew ? to.slice(from.length) : to));
-    const short = words.length > MAX_VALUE_LENGTH ? `${words.slice(0, MAX_VALUE_LENGTH)}…` : words;
-    yield `${keyInWords(path.join(" "))} ${grew ? "+" : "→"} ${short || "none"}`;
-  }
+/** Any value may be a player's own text, and so is isolated as a name is. */
+function valueInWords(data: unknown, path: Path, seating: Seating): string {
+  const nameOf = (item: unknown, at: Path): string | undefined =>
+    isSeat(seating, at, item) ? isolated(seating.seats[item].name) : undefined;
+  const names = Array.isArray(data)
+    ? data.map((item, index) => nameOf(item, [...path, index]))
+    : [nameOf(data, path)];
+  if (names.length > 0 && !names.includes(undefined)) return names.join(", ");
+  const words = inWords(data) || "none";
+  return isolated(words.length > MAX_VALUE_LENGTH ? `${words.slice(0, MAX_VALUE_LENGTH)}…` : words);
 }
 
-/** What differs, as in "Scores @1 → 4 · Round → 2". Empty if nothing does. */
-export function changesInWords(from: unknown, to: unknown, seats: number): string {
+/** What differs in `shared`, as in "Scores Ann → 4 · Round → 2". Empty if nothing does. */
+export function changesInWords(before: unknown, after: unknown, seating: Seating): string {
+  function* changes(from: unknown, to: unknown, path: Path, words: string[]): Generator<string> {
+    if (sameData(from, to)) return;
+    const bySeat = isBySeat(seating, path, from) && isBySeat(seating, path, to);
+    const nameOf = (key: string | number): string => {
+      if (bySeat) return isolated(seating.seats[+key].name);
+      return typeof key === "number" ? `#${key + 1}` : spaced(key);
+    };
+    if (Array.isArray(from) && Array.isArray(to) && from.length === to.length) {
+      for (const [index, item] of to.entries()) {
+        yield* changes(from[index], item, [...path, index], [...words, nameOf(index)]);
+      }
+    } else if (isRecord(from) && isRecord(to)) {
+      for (const key of Object.keys({ ...to, ...from })) {
+        yield* changes(from[key], to[key], [...path, key], [...words, nameOf(key)]);
+      }
+    } else {
+      const grew =
+        Array.isArray(from) && Array.isArray(to) && sameData(from, to.slice(0, from.length));
+      const value = valueInWords(grew ? to.slice(from.length) : to, path, seating);
+      yield `${capitalized(words.join(" "))} ${grew ? "+" : "→"} ${value}`;
+    }
+  }
   const said: string[] = [];
-  for (const change of changes(from, to, [], seats)) {
+  for (const change of changes(before, after, ["shared"], [])) {
     if (said.length === MAX_CHANGES) return `${said.join(" · ")} · and more`;
     said.push(change);
   }

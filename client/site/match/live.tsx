@@ -132,13 +132,7 @@ export function Live(props: LiveProps): VNode {
       }
     >
       {drawn && (
-        <Surface
-          view={view}
-          match={match}
-          page={page}
-          turnBased={!info.realTime}
-          onSettled={onMounted}
-        >
+        <Surface view={view} match={match} page={page} info={info} onSettled={onMounted}>
           <Countdown match={match} />
         </Surface>
       )}

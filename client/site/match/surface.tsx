@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/text/refusal.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import type { GameView, Mounted, Page, ShownMatch } from "../../view/match.ts";
-import { genericView } from "../generic-view/index.tsx";
+import { genericView, mountGenericView } from "../generic-view/index.tsx";
 import { DeadEnd } from "../shell/status.tsx";
 import { oneMovePerPress } from "./double-press.ts";
 import { resultHeld } from "./held-result.ts";
@@ -95,8 +96,7 @@ interface SurfaceProps {
   view: GameView;
   match: ShownMatch;
   page: Page;
-  /** Whether the game can be played from a list of its moves. */
-  turnBased: boolean;
+  info: GameInfo;
   /** The view has been mounted, or has failed to. */
   onSettled?: () => void;
   /** What lies over the picture. */
@@ -104,14 +104,7 @@ interface SurfaceProps {
 }
 
 /** Where a game's view draws. */
-export function Surface({
-  view,
-  match,
-  page,
-  turnBased,
-  onSettled,
-  children,
-}: SurfaceProps): VNode {
+export function Surface({ view, match, page, info, onSettled, children }: SurfaceProps): VNode {
   const parent = useRef<HTMLDivElement>(null);
   const [losses, setLosses] = useState<number[]>([]);
   const [failure, setFailure] = useState<{ error: unknown; noWebGl?: boolean }>();
@@ -120,8 +113,11 @@ export function Surface({
   useLayoutEffect(() => {
     if (failure) return undefined;
     return mountIn(parent.current!, {
-      mount: (element, ended) =>
-        (plain ? genericView : view).mount(element, oneMovePerPress(match, ended), page),
+      mount(element, ended) {
+        const shown = oneMovePerPress(match, ended);
+        if (plain || view === genericView) return mountGenericView(element, shown, page, info);
+        return view.mount(element, shown, page);
+      },
       onSettled,
       onLost() {
         const now = performance.now();
@@ -159,7 +155,7 @@ export function Surface({
           <button class="button primary" onClick={() => retry(false)}>
             Try again
           </button>
-          {turnBased && (
+          {!info.realTime && (
             <button class="button" onClick={() => retry(true)}>
               Show it as text
             </button>

@@ -166,13 +166,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
       }
     >
       {match.view ? (
-        <Surface
-          key={match.eyes}
-          view={view}
-          match={match}
-          page={page}
-          turnBased={!info.realTime}
-        />
+        <Surface key={match.eyes} view={view} match={match} page={page} info={info} />
       ) : (
         <DeadEnd title="Nothing to see" text="This match ended before it started." />
       )}

@@ -6,6 +6,7 @@ import { until } from "../../support/until.ts";
 import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
 
 const example = (name) => new URL(`../../../examples/${name}/game.ts`, import.meta.url);
+const named = (name) => `\u2068${name}\u2069`;
 const PICNIC = new URL("../../fixtures/picnic.ts", import.meta.url);
 
 describe("questions and undo on the site", function () {
@@ -24,17 +25,18 @@ describe("questions and undo on the site", function () {
     const page = await open(id, guests[0]);
     const log = page.getByRole("log", { name: "What has happened" });
     async function pack(...things) {
-      await page.getByRole("heading", { name: "Pack two things for P1" }).waitFor();
+      await page.getByRole("heading", { name: `Pack two things for ${named("P1")}` }).waitFor();
       assert.ok(await button(page, "Pick 2 more").isDisabled());
       for (const thing of things) await button(page, thing).tap();
       await page.locator(".prompt").getByRole("timer").waitFor();
       await button(page, "Confirm").tap();
     }
+    await page.getByRole("row", { name: /P1 0$/ }).waitFor();
     await pack("olives", "figs", "bread");
-    await log.getByText("P0 packs bread and figs").waitFor();
+    await log.getByText(`${named("P0")} packs bread and figs`).waitFor();
     await button(page, "Undo").tap();
     await pack("cheese", "olives");
-    await log.getByText("P0 packs cheese and olives").waitFor();
+    await log.getByText(`${named("P0")} packs cheese and olives`).waitFor();
     assert.doesNotMatch(await log.innerText(), /figs/);
 
     await page.getByLabel("Place").fill("<b>");
@@ -43,7 +45,7 @@ describe("questions and undo on the site", function () {
     await page.getByLabel("Miles").fill("12");
     await button(page, "Submit").tap();
     await log.getByText("Off to <b>, 12 miles away").waitFor();
-    await button(page, "Send P1").waitFor();
+    await button(page, `Send ${named("P1")}`).waitFor();
     await button(page, "Pass").press("Enter");
     await sees(page, "You win");
 
@@ -54,7 +56,7 @@ describe("questions and undo on the site", function () {
     assert.deepEqual(await moves.allInnerTexts(), listed);
     await page.getByLabel("Seen by").selectOption({ index: 1 });
     await moves.nth(1).click();
-    await sees(page, "Pack two things for P1");
+    await sees(page, `Pack two things for ${named("P1")}`);
     assert.ok(await button(page, "figs").isDisabled());
   });
 
