@@ -1,4 +1,5 @@
 import { Client, type SeatReservation, type Room } from "@colyseus/sdk";
+import { refusalIn } from "./http-refusal.ts";
 
 /** Why a match could not be created or joined. `code` is an HTTP status. */
 export class JoinError extends Error {
@@ -48,13 +49,11 @@ export class Endpoint {
       const { data } = await (body ? http.post(path, request) : http.get(path, request));
       if (Object.getPrototypeOf(data) === Object.prototype) return data as Answer;
     } catch (error) {
-      const { status, data } = error as { status?: number; data?: Record<string, unknown> };
-      // A proxy's own 404 or 403 says nothing about the match. The server's repeat their status.
-      if (status !== undefined && data?.code === status && typeof data.error === "string") {
-        throw new JoinError(status, data.error);
-      }
+      const { status, data } = error as { status?: number; data?: unknown };
       if (status !== undefined) {
-        throw new JoinError(UNAVAILABLE, `${UNREACHABLE} Something else answered ${status}.`);
+        const refusal = refusalIn(status, data);
+        if (refusal !== undefined) throw new JoinError(status, refusal);
+        throw new JoinError(UNAVAILABLE, `${UNREACHABLE} Something in its place said ${status}.`);
       }
     }
     throw new JoinError(UNAVAILABLE, UNREACHABLE);

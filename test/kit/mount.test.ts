@@ -70,7 +70,9 @@ describe("mount()", () => {
     const room = await new Client(running.root).joinOrCreate("echo");
     assert.equal(await room.request("echo", "hi"), "hi");
     await room.leave();
-    assert.deepEqual(await (await fetch(`${running.root}/games/api/matches`)).json(), []);
+    const headers = { authorization: "Bearer u1" };
+    const listed = await fetch(`${running.root}/games/api/matches`, { headers });
+    assert.deepEqual(await listed.json(), []);
   });
 
   it("wakes a sleeping match for a join through Colyseus's own route", async () => {

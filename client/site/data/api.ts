@@ -1,4 +1,5 @@
 import type { GameInfo, SiteInfo } from "../../../schema/api.ts";
+import { refusalIn } from "../../net/http-refusal.ts";
 import { urlOf } from "../shell/router.ts";
 
 const TIMEOUT_MS = 20_000;
@@ -41,9 +42,10 @@ export async function fetchApi(
     })
     .finally(() => clearTimeout(timer));
   if (response.ok) return response;
-  const refusal = (await response.json().catch(() => null)) as { error?: string } | null;
   const { status } = response;
-  throw new ApiError(status, refusal?.error ?? `The server answered with status ${status}.`);
+  const refusal = refusalIn(status, await response.json().catch(() => null));
+  if (refusal !== undefined) throw new ApiError(status, refusal);
+  throw new ApiError(0, `The server does not answer. Something in its place said ${status}.`);
 }
 
 export async function api<Body>(path: string, call?: Call): Promise<Body> {

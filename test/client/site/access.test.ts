@@ -54,7 +54,16 @@ describe("who a browser is, and what it may see", function () {
     const guests = [await site.guest("Cat"), await site.guest("Dan")];
     const { id } = await cubeMatch(guests, 7);
     const [player, stranger] = [await site.newPage(guests[1]), await site.newPage()];
+    await stranger.route(
+      "**/replay",
+      (route) => route.fulfill({ status: 403, body: "A proxy's" }),
+      {
+        times: 1,
+      },
+    );
     await stranger.goto(`/m/${id}`);
+    await sees(stranger, "Something in its place said 403");
+    await button(stranger, "Try again").click();
     await sees(stranger, "Cat wins");
     await sees(stranger, "only they can open it");
     await player.goto(`/m/${id}?t=1`);
