@@ -55,7 +55,7 @@ export class Link {
   /** Sent with every join, if this is a page of the site. */
   page: PageState | undefined;
 
-  readonly #clock = new ServerClock(() => void this.#setClock());
+  readonly #clock = new ServerClock(() => this.#setClock());
   readonly #endpoint: Endpoint;
   readonly #listener: LinkListener;
   #room: Room | undefined;

@@ -2,30 +2,31 @@
 const JUMP_MS = 500;
 
 /**
- * The server's time, in milliseconds since 1970. It runs on the device's date, since the monotonic
- * clock stands still in sleep. When the two part, only the server can say which was right.
+ * The server's time, in milliseconds since 1970. It runs on the monotonic clock, which no change of
+ * the date moves, but which may stand still in sleep. When the two part, it asks the server again.
  */
 export class ServerClock {
-  readonly #askServer: () => void;
+  readonly #askServer: () => Promise<void>;
   #offsetMs = 0;
   #gapMs = gapMs();
+  #asking = false;
 
-  /** `askServer` should lead to a call of `set`. */
-  constructor(askServer: () => void) {
+  /** `askServer` calls `set` if it gets an answer. */
+  constructor(askServer: () => Promise<void>) {
     this.#askServer = askServer;
   }
 
   set(serverMs: number): void {
-    this.#offsetMs = serverMs - Date.now();
+    this.#offsetMs = serverMs - performance.now();
     this.#gapMs = gapMs();
   }
 
   now(): number {
-    if (Math.abs(gapMs() - this.#gapMs) > JUMP_MS) {
-      this.#gapMs = gapMs();
-      this.#askServer();
+    if (!this.#asking && Math.abs(gapMs() - this.#gapMs) > JUMP_MS) {
+      this.#asking = true;
+      void this.#askServer().finally(() => (this.#asking = false));
     }
-    return Date.now() + this.#offsetMs;
+    return performance.now() + this.#offsetMs;
   }
 }
 
