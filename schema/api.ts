@@ -39,6 +39,7 @@ export const gameInfoShape = z
     levels: z.boolean().describe("Whether its bots play differently at each level."),
     tableScreen: z.boolean(),
     leaderboard: z.enum(["rating", "score"]),
+    bestScore: z.enum(["highest", "lowest"]).optional().describe("Which way scores go."),
     scoreUnit: z.string().optional().describe("What a score counts, in the plural."),
     bySeat: z.array(z.string()).describe("Paths in a view to lists with an item for each seat."),
     seatFields: z.array(z.string()).describe("Paths in a view to numbers that are seats."),

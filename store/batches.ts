@@ -21,7 +21,7 @@ interface Waiting extends Append {
   resolve(verdict: Verdict): void;
   reject(error: unknown): void;
   /** The same match's next write, which waits for this one's answer. */
-  next?: Waiting;
+  next: Waiting | undefined;
 }
 
 export interface Committer {
@@ -144,7 +144,8 @@ export function batchesOf(committer: Committer): Batches {
     append: (write) =>
       new Promise((resolve, reject) => {
         if (closed) throw new Error("The store has shut down.");
-        const each = { write, json: JSON.stringify(write.entries), resolve, reject };
+        const json = JSON.stringify(write.entries);
+        const each = { write, json, resolve, reject, next: undefined };
         const before = latest.get(write.id);
         latest.set(write.id, each);
         if (before) before.next = each;

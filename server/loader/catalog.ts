@@ -127,6 +127,7 @@ export function describe(game: Game, maps: string[]): GameInfo {
     levels: hasLevels(game),
     tableScreen: game.tableScreen ?? false,
     leaderboard: game.leaderboard ?? "rating",
+    bestScore: game.rules.bestScore,
     scoreUnit: game.scoreUnit,
     bySeat: game.bySeat ?? [],
     seatFields: game.seatFields ?? [],

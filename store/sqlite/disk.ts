@@ -71,9 +71,9 @@ export async function diskOf(file: string, sqlite: Sqlite): Promise<Disk> {
 
   /** Most of the log is copied while commits go on. They wait only for what they add meanwhile. */
   async function renewLog(): Promise<void> {
-    // An open read keeps those commits from starting the log anew themselves.
-    reader.exec("BEGIN; SELECT count(*) FROM clock");
     try {
+      // An open read keeps those commits from starting the log anew themselves.
+      reader.exec("BEGIN; SELECT count(*) FROM clock");
       await copier.exec("PRAGMA wal_checkpoint(PASSIVE)");
     } finally {
       reader.exec("COMMIT");

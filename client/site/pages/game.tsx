@@ -23,13 +23,14 @@ function Leaderboard({ game }: { game: GameInfo }): VNode {
     );
   }
   const byScore = game.leaderboard === "score";
+  const most = game.bestScore === "lowest" ? "Fewest" : "Most";
   return (
     <table class="standings">
       <thead>
         <tr>
           <th>#</th>
           <th>Player</th>
-          <th>{byScore ? `Most ${game.scoreUnit ?? "points"}` : "Rating"}</th>
+          <th>{byScore ? `${most} ${game.scoreUnit ?? "points"}` : "Rating"}</th>
           <th>Matches</th>
         </tr>
       </thead>

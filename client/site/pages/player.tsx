@@ -24,6 +24,7 @@ async function fetchProfile(id: string, before?: number): Promise<Profile> {
 function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode {
   const { rating, best, matches, wins } = ranking;
   const byScore = game.leaderboard === "score";
+  const most = game.bestScore === "lowest" ? "fewest" : "most";
   return (
     <MatchRow
       href={`g/${game.name}`}
@@ -31,7 +32,7 @@ function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode 
       title={game.title}
       notes={[
         counted(matches, "match", "matches"),
-        byScore ? `most ${game.scoreUnit ?? "points"}` : counted(wins, "win"),
+        byScore ? `${most} ${game.scoreUnit ?? "points"}` : counted(wins, "win"),
       ]}
     >
       <b class="figure">{byScore ? (best ?? "–") : Math.round(rating)}</b>
