@@ -142,7 +142,10 @@ function* create(write: Append["write"], record: MatchRecord, writer: Writer): W
     creator,
     address,
   );
-  for (const player of membersOf(record, roster)) yield* addMember(id, player);
+  const members = membersOf(record, roster);
+  // A creator who has yet to take their seat counts already.
+  if (creator !== "" && roster.seats.length === 0) members.add(creator);
+  for (const player of members) yield* addMember(id, player);
   if (rematchOf !== undefined) {
     yield* query(`UPDATE matches SET rematch = $2 WHERE id = $1`, rematchOf, id);
   }
@@ -178,10 +181,9 @@ function ratedSoFar({ ratable }: MatchRecord, { seats }: Roster): number {
   return Number(ratable && !seats.some((seat) => seat.bot));
 }
 
-/** A creator who is to play counts until anyone is seated. */
 function membersOf({ creator, creatorWatches }: MatchRecord, { seats }: Roster): Set<string> {
   const members = new Set(seats.filter((s) => !s.bot && !s.left).map((s) => s.player));
-  if (creator !== "" && (creatorWatches || seats.length === 0)) members.add(creator);
+  if (creator !== "" && creatorWatches) members.add(creator);
   return members;
 }
 

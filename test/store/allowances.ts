@@ -42,6 +42,8 @@ export function keepsAllowances(
     assert.equal(await store().summary("m249"), undefined);
     assert.match((await store().overAllowance({ id: "ann" }))!, /You have 100 unfinished/);
     assert.equal(await store().append(unseated("m0")), "committed");
+    await store().append({ ...moveAt("m0", 0), roster: unseated("m0").roster });
+    assert.equal(await store().append(unseated("m249")), "committed");
     assert.equal(await create("opened", "ann", undefined, { creator: "" }), "committed");
   });
 

@@ -25,9 +25,13 @@ describe("the site's routes", () => {
 
   /** Without a `winner`, a bot wins. */
   async function resigned(loser: SdkGuest, winner?: SdkGuest, settings = {}) {
-    const room = await loser.create("oneleft", settings);
-    await (winner ? winner.joinById(room.roomId) : room.request("addBot", { level: "easy" }));
+    const room = await loser.create("tictactoe", settings);
+    const other = await winner?.joinById(room.roomId);
+    if (!other) await room.request("addBot", { level: "easy" });
     await until(() => room.state.phase === "playing");
+    for (const [x, each] of (other ? [room, other] : []).entries()) {
+      await each.request("move", { move: { x, y: 0, z: 0 } });
+    }
     await room.request("resign");
     return room.roomId;
   }
@@ -45,9 +49,9 @@ describe("the site's routes", () => {
       assert.equal(match.id, id);
       assert.equal(match.seats.find((s: any) => s.player === player).ratingChange, rating - 1000);
     }
-    assert.deepEqual(await api("leaderboards/oneleft"), []);
+    assert.deepEqual(await api("leaderboards/tictactoe"), []);
     for (const other of await guests("Cy", "Di")) await resigned(other, ann);
-    const listed = (await api("leaderboards/oneleft")).map(({ name, wins }: any) => [name, wins]);
+    const listed = (await api("leaderboards/tictactoe")).map(({ name, wins }: any) => [name, wins]);
     assert.deepEqual(listed, [["Ann", 3]]);
   });
 
@@ -80,7 +84,7 @@ describe("the site's routes", () => {
     const [hal, ...others] = await guests("Hal", "Gus", "Ida", "Jo");
     for (const other of others) await resigned(other, hal);
     await api("me", hal, { method: "PATCH", body: JSON.stringify({ name: "Henry" }) });
-    const standings = await api("leaderboards/oneleft");
+    const standings = await api("leaderboards/tictactoe");
     assert.equal(standings.find(({ player }: any) => player === hal.id).name, "Henry");
     assert.equal((await api(`players/${hal.id}`)).name, "Henry");
   });
