@@ -20,6 +20,7 @@ const AT_ONCE = 2;
 /** Each fault waits for this many moves a table since the last began, so that it strikes live play. */
 const MOVES_BETWEEN = 6;
 const PATIENCE_MS = 90_000;
+const LONGEST_MS = 3000;
 const THINK_MS = 150;
 /** Players then resign, so that results and ratings are written often. */
 const MATCH_MS = 25_000;
@@ -28,6 +29,8 @@ interface FaultSettings {
   seed: string;
   faults: number;
   tablesPerGame: number;
+  /** The most that an outage lasts, and a pause beyond what ends a lease. */
+  longestMs?: number;
   /** Breaks the database so that a takeover fences nobody out, to show that the checker notices. */
   sabotage?: boolean;
   say?(line: string): void;
@@ -153,7 +156,7 @@ function schedule(
     const number = random.int(PROCESSES);
     const member = site.members[number];
     const name = `process ${number + 1}`;
-    const ms = random.int(3000);
+    const ms = random.int(settings.longestMs ?? LONGEST_MS);
     const outage = (
       target: string,
       end: () => Promise<unknown>,

@@ -6,6 +6,7 @@ import { Client } from "@colyseus/sdk";
 import { connect, newGuest } from "../../client/index.ts";
 import { program } from "../../loadtest/faults/programs.ts";
 import { accepts, folderFor, freePort, launch } from "../../loadtest/faults/services.ts";
+import { LIMITS } from "../../server/limits.ts";
 import { read, ROOT } from "../kit/manual.ts";
 import { race } from "../support/games.ts";
 import { httpDuel } from "../support/http.ts";
@@ -17,6 +18,9 @@ import { until } from "../support/until.ts";
 const DEBIAN = "/etc/nginx/nginx.conf";
 /** More than Debian's 768 connections hold, at two for each. */
 const PLAYERS = 400;
+const AT_ONCE = 20;
+/** The server pings, and in one test nginx gives up, this many times as soon as by default. */
+const HASTE = 4;
 
 /** The manual's recipes that install a configuration, as their commands that touch nginx's files. */
 const recipes = [...read("docs/deploying.md").matchAll(/^```sh\n([^]*?)^```$/gm)]
@@ -53,12 +57,12 @@ describe("the manual's recipes for nginx", function () {
   before(function () {
     if (!existsSync(DEBIAN)) this.skip();
   });
-  const server = useServer();
+  const server = useServer({ limits: { silentMs: LIMITS.silentMs / HASTE } });
   let fronts: Awaited<ReturnType<typeof follow>>[] = [];
   /** For one process and for a cluster: the site's root, and that of a match's sockets. */
-  const roots = () => [
-    [`http://127.0.0.1:${fronts[0].port}`, `http://127.0.0.1:${fronts[0].port}`],
-    [`http://127.0.0.1:${fronts[1].port}/games`, `http://127.0.0.1:${fronts[1].port}/games/at/1`],
+  const roots = ([one, cluster] = fronts) => [
+    [`http://127.0.0.1:${one.port}`, `http://127.0.0.1:${one.port}`],
+    [`http://127.0.0.1:${cluster.port}/games`, `http://127.0.0.1:${cluster.port}/games/at/1`],
   ];
   before(async () => {
     assert.equal(recipes.length, 2);
@@ -93,7 +97,8 @@ describe("the manual's recipes for nginx", function () {
     for (const [, sockets] of roots()) {
       const open = [];
       while (open.length < PLAYERS) {
-        open.push(await rawSocket(sockets, token, await server.openMatch("race")));
+        const enter = async () => rawSocket(sockets, token, await server.openMatch("race"));
+        open.push(...(await Promise.all(Array.from({ length: AT_ONCE }, enter))));
       }
       assert.equal(open.filter((socket) => socket.readyState === socket.OPEN).length, PLAYERS);
       for (const socket of open) socket.terminate();
@@ -101,8 +106,14 @@ describe("the manual's recipes for nginx", function () {
   });
 
   it("keep an idle socket and a long poll for longer than a request may take", async () => {
+    const hastened = (text: string) =>
+      text
+        .replace(/^http \{/m, "$& proxy_read_timeout 60s;")
+        .replace(/(proxy_read_timeout) (\d+)s/g, (_, name, s) => `${name} ${(1000 * s) / HASTE}ms`);
+    const hasty = await Promise.all(recipes.map((each) => follow(each, server.port, hastened)));
+    fronts.push(...hasty);
     await Promise.all(
-      roots().map(async ([site, sockets]) => {
+      roots(hasty).map(async ([site, sockets]) => {
         const { id, ann, bob } = await httpDuel(site, "race");
         const polling = bob.turn(id, 60);
         const { token } = await sdkGuest(server.url);

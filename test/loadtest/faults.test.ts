@@ -9,7 +9,7 @@ describe("a short fault run", function () {
   needs("nginx", "redis-server", "postgres", "initdb");
   let report: FaultReport;
   before(async () => {
-    report = await runFaults({ seed: "1", faults: 5, tablesPerGame: 1 });
+    report = await runFaults({ seed: "1", faults: 5, tablesPerGame: 1, longestMs: 500 });
   });
 
   it("loses and doubles nothing through one fault of each kind, in any game", () => {
