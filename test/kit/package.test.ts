@@ -11,7 +11,7 @@ import { sdkGuest } from "../support/sdk.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
 import { buildImage } from "./dockerfile.ts";
-import { blocks, ROOT } from "./manual.ts";
+import { blocks, read, ROOT } from "./manual.ts";
 
 const SLOW_MS = 900_000;
 
@@ -22,6 +22,8 @@ const inherited = Object.entries(process.env).filter(
 const env = {
   ...Object.fromEntries(inherited),
   npm_config_prefer_offline: "true",
+  // The default of npm 12.
+  npm_config_allow_git: "none",
   npm_config_audit: "false",
   npm_config_fund: "false",
 };
@@ -84,7 +86,9 @@ describe("the installed package", function () {
   before("install from a git URL, scaffold, and install the tarball that npm packs", async () => {
     home = tempFolder();
     writeFileSync(join(home, "package.json"), '{ "private": true }');
-    await run(home, "npm", "install", `git+${pathToFileURL(repositoryOfSources()).href}`);
+    const [, flags] = /`npm install (.*?) GIT_URL`/.exec(read("docs/tutorial.md"))!;
+    const url = `git+${pathToFileURL(repositoryOfSources()).href}`;
+    await run(home, "npm", "install", ...flags.split(" "), url);
     project = join(tempFolder(), "Dice Run");
     await run(home, "npm", "exec", "--no", "--", "roomwright", "new", project);
     await run(project, "npm", "install");
