@@ -4,7 +4,13 @@ export { h } from "./view/elements.ts";
 export { JoinError } from "./net/endpoint.ts";
 export type { LinkState } from "./net/link.ts";
 export type { LiveMatch } from "./net/live-match.ts";
-export { isForThePage, prefersReducedMotion, seatColor, seatSymbol } from "./view/look.ts";
+export {
+  isForThePage,
+  prefersReducedMotion,
+  seatColor,
+  seatName,
+  seatSymbol,
+} from "./view/look.ts";
 export type {
   GameView,
   InputStream,

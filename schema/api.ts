@@ -129,6 +129,7 @@ export const profileShape = z
     history: z
       .array(matchSummaryShape)
       .describe("Finished matches, newest first. Private ones need the player's own token."),
+    older: z.boolean().describe("Whether there are finished matches before these."),
   })
   .meta({ id: "Profile" });
 export type Profile = z.infer<typeof profileShape>;

@@ -1,4 +1,5 @@
 import type { Seat } from "../../rules/contract.ts";
+import { shortName } from "../../rules/text/short-name.ts";
 
 // The first seven are Okabe and Ito's palette for colour-blind readers.
 const COLORS = [
@@ -10,16 +11,30 @@ const COLORS = [
   "#0072b2",
   "#d55e00",
   "#a995ff",
+  "#a3d977",
+  "#ff9da7",
+  "#c49a6c",
+  "#7fe3d6",
 ];
-const SYMBOLS = ["●", "◆", "▲", "■", "★", "✚", "▼", "✖"];
+const SYMBOLS = ["●", "◆", "▲", "■", "★", "✚", "▼", "✖", "◐", "❖", "✿", "☾"];
 
 /** Always show it with the seat's symbol or name: colour alone does not tell players apart. */
 export function seatColor(seat: Seat): string {
   return COLORS[seat % COLORS.length];
 }
 
+/** No two seats have the same. Past the shapes, it is the seat's number. */
 export function seatSymbol(seat: Seat): string {
-  return SYMBOLS[seat % SYMBOLS.length];
+  return SYMBOLS[seat] ?? String(seat + 1);
+}
+
+/** A seat's name for a sentence: at most so many letters, and unable to reorder the words around it. */
+export function seatName(
+  { seats }: { seats: readonly { name: string }[] },
+  seat: Seat,
+  letters?: number,
+): string {
+  return shortName(seats[seat]?.name ?? "", letters);
 }
 
 export function prefersReducedMotion(): boolean {

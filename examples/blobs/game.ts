@@ -1,4 +1,5 @@
 import { defineGame, type Bot } from "roomwright";
+import { picture } from "./picture.ts";
 import { APPETITE, distance, radiusOf, rules, SIZE, type Point } from "./rules.ts";
 
 /** How far off it notices other blobs, and how fast it swims. */
@@ -40,6 +41,7 @@ export const blobs = defineGame({
     "Pellets make you heavier and slower. Cover the middle of a smaller blob to swallow it.",
     "If you are swallowed, you start again. The heaviest blob wins when time is up.",
   ],
+  picture,
   rules,
   spectators: { live: true },
   smooth: ["own.blobs.*.x", "own.blobs.*.y", { path: "own.blobs.*.mass", jump: Infinity }],

@@ -1,4 +1,4 @@
-import { createStage, h, isForThePage, type GameView } from "roomwright/client";
+import { createStage, h, isForThePage, seatName, type GameView } from "roomwright/client";
 import { colorOf, paint } from "./paint.ts";
 import type { rules } from "./rules.ts";
 import "./view.css";
@@ -28,7 +28,9 @@ export default {
       match.steer({ dx: x * scale, dy: y * scale });
     }
     stage.canvas.onpointerdown = stage.canvas.onpointermove = point;
+    // A mouse steers with no button down. A touch also ends when the system takes it for a gesture.
     stage.canvas.onpointerup = ({ pointerType }) => pointerType !== "mouse" && match.steer({});
+    stage.canvas.onpointercancel = () => match.steer({});
 
     const keys = new Set<string>();
     function press(event: KeyboardEvent) {
@@ -56,7 +58,7 @@ export default {
       const ranked = Object.entries(shared.masses).sort(([, a], [, b]) => b - a);
       const rows = ranked.flatMap(([key, mass], rank) => {
         const mine = Number(key) === match.seat;
-        const { name } = match.seats[Number(key)];
+        const name = seatName(match, Number(key));
         const cells = [h("span", "", `${rank + 1}. ${name}`), h("b", "", String(mass))];
         return rank < LISTED || mine ? h("li", mine ? "mine" : "", ...cells) : [];
       });

@@ -1,9 +1,10 @@
-import { createPacer, h, playSound, seatColor, seatSymbol } from "roomwright/client";
+import { createPacer, h, playSound, seatColor, seatName, seatSymbol } from "roomwright/client";
 import type { GameView } from "roomwright/client";
 import { beatsBetween, bestOf, cardsHeld, type Beat, type Table } from "./beats.ts";
 import { nameOf, points, QUEEN_OF_SPADES } from "./cards.ts";
 import { face, fly, spoken } from "./faces.ts";
 import { createHand } from "./hand.ts";
+import { createLookBack } from "./look-back.ts";
 import type { rules } from "./rules.ts";
 import "./view.css";
 
@@ -17,9 +18,10 @@ export default {
     const trick = h("div", "trick");
     const note = h("div", "note");
     const hand = createHand(match, page);
-    const middle = h("div", "middle", trick, note);
+    const past = createLookBack();
+    const middle = h("div", "middle", trick, note, past.panel);
     const status = h("p", "status-line");
-    const felt = h("div", "felt", ...plates, middle, status, hand.element);
+    const felt = h("div", "felt", ...plates, middle, status, past.button, hand.element);
     felt.classList.toggle("seated", match.seat !== undefined);
     element.append(h("div", "hearts-table", felt));
     let beat: Beat | undefined;
@@ -27,7 +29,7 @@ export default {
     function drawPlate(table: Table, seat: number) {
       const token = h("span", { className: "mark", ariaHidden: "true" }, seatSymbol(seat));
       token.style.color = seatColor(seat);
-      const name = match.live && seat === match.seat ? "You" : match.seats[seat].name;
+      const name = match.live && seat === match.seat ? "You" : seatName(match, seat);
       const taken = cardsHeld(table) + table.trick.length > 0 ? table.taken[seat] : 0;
       plates[seat].replaceChildren(
         h("span", "backs", ...Array.from({ length: table.held[seat] }, () => h("i"))),
@@ -46,7 +48,7 @@ export default {
         h("span", "", `+${shooter < 0 ? taken[seat] : 26 - taken[seat]}`),
         h("b", "", String(scores[seat])),
       ]);
-      const title = shooter < 0 ? `Deal ${deals}` : `${match.seats[shooter].name} shot the moon!`;
+      const title = shooter < 0 ? `Deal ${deals}` : `${seatName(match, shooter)} shot the moon!`;
       return [h("div", "sheet", h("h2", "", title), ...rows)];
     }
 
@@ -89,6 +91,11 @@ export default {
       for (const laid of trick.querySelectorAll<HTMLElement>(".card")) {
         void fly(laid, "to", plates[seat].getBoundingClientRect()).then(() => laid.remove());
       }
+      const cards = plays.flatMap((play) => [
+        h("bdi", "", seatName(match, play.seat)),
+        face("div", play.card),
+      ]);
+      past.keep("Last trick", h("div", "sheet played", ...cards));
       playSound({ ms: 140, volume: 0.04 });
       if (cost > 0 && seat === match.seat) playSound({ pitch: 262, slideTo: 196, ms: 220 });
       page.announce(`${match.seats[seat].name} takes the trick, for ${cost}.`);
@@ -99,6 +106,8 @@ export default {
       if (kind === "card") playCard(table);
       else if (kind === "collect") collect(beat!.table);
       else trick.replaceChildren(...table.trick.map(lay));
+      if (kind === "deal") past.keep("Last deal", ...scoreSheet(beat!.table));
+      if (kind === "jump") past.keep();
       if (table.trick.length === 4) {
         trick.querySelector(`.${sideOf(bestOf(table.trick)!.seat)}`)!.classList.add("best");
       }

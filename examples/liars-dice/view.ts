@@ -1,4 +1,4 @@
-import { h, seatColor, type GameView } from "roomwright/client";
+import { h, seatColor, seatName, type GameView } from "roomwright/client";
 import type { MoveOf } from "roomwright";
 import type { rules } from "./game.ts";
 import "./view.css";
@@ -27,7 +27,7 @@ export default {
     function draw() {
       const { shared, own } = match.view!;
       const { counts, bid, shown } = shared;
-      const nameOf = (seat: number) => match.seats[seat].name;
+      const nameOf = (seat: number) => seatName(match, seat, 14);
       const hands = counts.map((count, seat) => {
         const known = shown?.hands[seat].dice ?? (seat === match.seat ? own?.dice : undefined);
         const dice = (known ?? new Array<number>(count).fill(0)).map((face) => {

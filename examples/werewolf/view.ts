@@ -1,39 +1,36 @@
 import type { Seat } from "roomwright";
-import { h, playSound, seatColor, seatSymbol, type GameView } from "roomwright/client";
+import { h, playSound, seatColor, seatName, seatSymbol, type GameView } from "roomwright/client";
 import { iconOf } from "./icons.ts";
 import type { Move, rules } from "./rules.ts";
-import { hintOf, labelOf, nameOf, newsOf, roleOf, ROLES, titleOf, type Match } from "./words.ts";
+import { claimOf, hintOf, labelOf, newsOf, roleOf, ROLES, titleOf, type Match } from "./words.ts";
 import "./view.css";
 
+const TILE_LETTERS = 14;
+
 /** A mark in the colour of each seat that accuses this one or, at dusk, voted against it. */
-function fingersAt(match: Match, seat: Seat): HTMLElement {
+function fingersAt(match: Match, seat: Seat): HTMLElement[] {
   const { phase, accused, news } = match.view!.shared;
   const votes = phase === "verdict" || phase === "over" ? news.at(-1)?.votes : undefined;
   const from = (votes ?? accused).flatMap((target, by) => (target === seat ? [by] : []));
-  const marks = from.map((by) => {
-    const mark = h("i", { title: nameOf(match, by) }, seatSymbol(by));
+  return from.map((by) => {
+    const words = `${seatName(match, by)} is against`;
+    const mark = h("i", { role: "img", title: words, ariaLabel: words }, seatSymbol(by));
     mark.style.background = seatColor(by);
     return mark;
   });
-  const ariaLabel = from.map((by) => `${nameOf(match, by)} is against`).join(", ");
-  return h("span", { className: "fingers", ariaLabel }, ...marks);
 }
 
-function claimsOf(match: Match): HTMLElement {
-  const { claims } = match.view!.shared;
-  const lines = claims
-    .toReversed()
-    .map(({ day, by, about, wolf }) =>
-      h(
-        "li",
-        {},
-        h("small", {}, `Day ${day}`),
-        h("b", {}, nameOf(match, by)),
-        ` claims to be the seer: ${nameOf(match, about)} is `,
-        h("b", wolf ? "wolf" : "", wolf ? "a wolf" : "no wolf"),
-      ),
-    );
-  return h("ul", "claims", ...lines);
+/** What is claimed of a seat stands on its tile, each claim with the mark of whoever made it. */
+function claimsAbout(match: Match, seat: Seat): HTMLElement[] {
+  const claims = match.view!.shared.claims.filter(({ about }) => about === seat);
+  const latest = new Map(claims.map((claim) => [claim.by, claim]));
+  return [...latest.values()].map((claim) => {
+    const words = claimOf(match, claim);
+    const properties = { className: "claim", role: "img", title: words, ariaLabel: words };
+    const mark = h("i", properties, seatSymbol(claim.by), claim.wolf ? " wolf" : " safe");
+    mark.style.background = seatColor(claim.by);
+    return mark;
+  });
 }
 
 export default {
@@ -41,7 +38,7 @@ export default {
 
   mount(element, match, page) {
     const [title, news, me, hint] = [h("h2"), h("p", "news"), h("p", "me"), h("p", "task")];
-    const [claims, actions] = [h("div", "said"), h("div", "choices")];
+    const [claimed, actions] = [h("p", "claimed"), h("div", "choices")];
     // The tiles stay, so that another's move takes neither a tap nor the focus from them.
     const tiles = match.seats.map((_, seat) =>
       h("button", { onclick: () => select(seat === selected ? undefined : seat) }),
@@ -52,10 +49,10 @@ export default {
       "werewolf",
       sky,
       h("div", "people", ...tiles),
-      claims,
+      h("div", "roofs", claimed),
       h("footer", {}, hint, actions),
     );
-    element.append(root);
+    element.append(h("div", "werewolf-room", root));
     let selected: Seat | undefined;
     let offered = "";
 
@@ -95,17 +92,21 @@ export default {
       tile.classList.toggle("dead", !shared.alive[seat]);
       tile.replaceChildren(
         face,
-        h("b", {}, nameOf(match, seat)),
+        h("b", {}, seatName(match, seat, TILE_LETTERS)),
         h("small", {}, note.filter(Boolean).join(" · ")),
-        fingersAt(match, seat),
+        h("span", "marks", ...claimsAbout(match, seat), ...fingersAt(match, seat)),
       );
     }
 
     function draw() {
-      const { phase, day, news: story } = match.view!.shared;
+      const { phase, day, claims, news: story } = match.view!.shared;
       const role = roleOf(match);
       const latest = story.at(-1);
       news.textContent = latest?.day === day ? newsOf(match, latest) : "";
+      const claim = claims.at(-1);
+      const words = claim?.day === day ? claimOf(match, claim) : "";
+      if (words && words !== claimed.textContent) page.announce(words);
+      claimed.textContent = words;
       if (title.textContent !== titleOf(match)) {
         title.textContent = titleOf(match);
         selected = undefined;
@@ -118,7 +119,6 @@ export default {
       hint.textContent = hintOf(match);
       const moves = match.moves();
       for (const seat of tiles.keys()) drawTile(seat, moves);
-      claims.replaceChildren(claimsOf(match));
       const choices = moves.filter(
         (move) => ("target" in move ? move.target : undefined) === selected,
       );

@@ -1,8 +1,7 @@
 // All that the page says.
-import type { Seat } from "roomwright";
-import type { ShownMatch } from "roomwright/client";
+import { seatName, type ShownMatch } from "roomwright/client";
 import type { Move, rules } from "./rules.ts";
-import type { News, Role } from "./village.ts";
+import type { Claim, News, Role } from "./village.ts";
 
 export type Match = ShownMatch<typeof rules>;
 
@@ -12,8 +11,6 @@ export const ROLES: Record<Role, { name: string; task: string; verb: string }> =
   doctor: { name: "the doctor", task: "Pick someone to guard from the wolves.", verb: "Guard" },
   villager: { name: "a villager", task: "You sleep, and hope to wake.", verb: "" },
 };
-
-export const nameOf = (match: Match, seat: Seat) => match.seats[seat].name;
 
 export function roleOf({ view, seat }: Match): Role | undefined {
   return view!.own?.roles[seat!] ?? undefined;
@@ -32,13 +29,18 @@ export function titleOf({ view, outcome }: Match): string {
         : "Dusk";
 }
 
-export function newsOf(match: Match, { of, victim }: News): string {
-  if (victim === null)
-    return of === "night"
-      ? "Nobody died in the night."
-      : "The vote was tied, and nobody is banished.";
+export function newsOf(match: Match, { of, victim, votes }: News): string {
+  if (victim === null) {
+    if (of === "night") return "Nobody died in the night.";
+    const voted = votes?.some((target) => target !== null);
+    return `${voted ? "The vote was tied" : "Nobody voted"}, and nobody is banished.`;
+  }
   const fate = { night: "was killed in the night", vote: "was banished", leaving: "has left" }[of];
-  return `${nameOf(match, victim)}, ${ROLES[match.view!.shared.roles[victim]!].name}, ${fate}.`;
+  return `${seatName(match, victim)}, ${ROLES[match.view!.shared.roles[victim]!].name}, ${fate}.`;
+}
+
+export function claimOf(match: Match, { by, about, wolf }: Claim): string {
+  return `${seatName(match, by)} claims to be the seer: ${seatName(match, about)} is ${wolf ? "a" : "no"} wolf.`;
 }
 
 /** What this player can do now, or has done. */
@@ -55,10 +57,11 @@ export function hintOf(match: Match): string {
       ? "Who is banished? Votes are sealed until the last."
       : "Waiting for the other votes.";
   if (own.pick === null) return ROLES[role].task;
-  if (role === "seer") return `${nameOf(match, own.pick)} is ${ROLES[own.roles[own.pick]!].name}.`;
+  if (role === "seer")
+    return `${seatName(match, own.pick)} is ${ROLES[own.roles[own.pick]!].name}.`;
   return role === "wolf"
-    ? `The prey is ${nameOf(match, own.prey!)}.`
-    : `You guard ${nameOf(match, own.pick)}.`;
+    ? `The prey is ${seatName(match, own.prey!)}.`
+    : `You guard ${seatName(match, own.pick)}.`;
 }
 
 export function labelOf(match: Match, move: Move): string {
@@ -66,5 +69,5 @@ export function labelOf(match: Match, move: Move): string {
   if (move.type === "pass") return phase === "vote" ? "Abstain" : "Ready to vote";
   if (move.type === "claim") return move.wolf ? "Claim: wolf" : "Claim: no wolf";
   if (move.type === "accuse") return "Accuse";
-  return `${phase === "vote" ? "Banish" : ROLES[roleOf(match)!].verb} ${nameOf(match, move.target)}`;
+  return `${phase === "vote" ? "Banish" : ROLES[roleOf(match)!].verb} ${seatName(match, move.target)}`;
 }

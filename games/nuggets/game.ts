@@ -25,7 +25,7 @@ export const nuggets = defineGame({
   bot,
   bots: 3,
   spectators: { live: true, max: 1, whileRated: false, leavers: true },
-  publicOptions: [],
+  publicOptions: ["map"],
   maps: {
     extension: ".txt",
     shipped: SHIPPED_MAPS,

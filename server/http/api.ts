@@ -194,13 +194,19 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
         const withPrivate = me?.id === id;
         const [standings, history] = await Promise.all([
           store.rankingsOf(id),
-          store.historyOf(id, { withPrivate, before, limit: PAGE }),
+          store.historyOf(id, { withPrivate, before, limit: PAGE + 1 }),
         ]);
         const name = withPrivate ? me.name : await store.nameOf(id);
         if (name === undefined && before === undefined) {
           throw new ServerError(404, "That player has played no match here.");
         }
-        return { id, name: name ?? "", standings, history };
+        return {
+          id,
+          name: name ?? "",
+          standings,
+          history: history.slice(0, PAGE),
+          older: history.length > PAGE,
+        };
       },
     }),
   ];

@@ -1,4 +1,5 @@
 import type { Request } from "express";
+import { shortName } from "../../rules/text/short-name.ts";
 import type { MatchSummary } from "../../schema/api.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { Records } from "../../store/store.ts";
@@ -37,7 +38,7 @@ export function linkPreviews(
 
 function titleOf({ phase, seats }: MatchSummary, game: string): string {
   const verb = { lobby: "Play", playing: "Watch", over: "Replay" }[phase];
-  const names = seats.slice(0, MAX_NAMES).map(({ name }) => name);
+  const names = seats.slice(0, MAX_NAMES).map(({ name }) => shortName(name, Infinity));
   if (seats.length > MAX_NAMES) names.push("others");
   const company = new Intl.ListFormat("en-GB").format(names);
   return `${verb} ${game}${company && ` with ${company}`}`;

@@ -64,6 +64,9 @@ export function launchChromium(args: string[] = []) {
   });
 }
 
+/** One browser serves every file that this process runs, and Playwright ends it with the process. */
+let shared: Promise<Browser> | undefined;
+
 /**
  * Call it in a `describe`. Each page is another person, with storage of their own. Pages close
  * after each test, which fails if one of them threw.
@@ -73,13 +76,13 @@ export function useBrowser(args: string[] = []) {
   const errors: string[] = [];
   needs("chromium");
   before(async () => {
-    browser = await launchChromium(args);
+    browser = await (args.length > 0 ? launchChromium(args) : (shared ??= launchChromium()));
   });
+  if (args.length > 0) after(() => browser?.close());
   afterEach(async () => {
     await Promise.all(browser?.contexts().map((context) => context.close()) ?? []);
     if (errors.length > 0) throw new Error(`a page threw: ${errors.splice(0).join("\n")}`);
   });
-  after(() => browser?.close());
   return {
     async newPage(options: BrowserContextOptions = DESKTOP) {
       const page = await (await browser.newContext(options)).newPage();

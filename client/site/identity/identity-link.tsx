@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../rules/text/refusal.ts";
+import { shortName } from "../../../rules/text/short-name.ts";
 import type { Guest, Me } from "../../../schema/api.ts";
 import { api, shareable, siteInfo } from "../data/api.ts";
 import { Dialog } from "../parts/dialog.tsx";
@@ -98,7 +99,7 @@ export function TakeIdentity(): VNode | null {
   const close = (): void => setToken(undefined);
   function become(guest: Guest): void {
     identity.set(guest);
-    toast(`You now play as ${guest.name} on this device.`);
+    toast(`You now play as ${shortName(guest.name)} on this device.`);
     close();
   }
   const { value: offered, error } = useLoad(async () => {
@@ -125,7 +126,7 @@ export function TakeIdentity(): VNode | null {
   const current = identity.get();
   if (!offered || !current) return null;
   return (
-    <Dialog title={`Play as ${offered.name}?`} onClose={close}>
+    <Dialog title={`Play as ${shortName(offered.name)}?`} onClose={close}>
       <div class="row">
         <button class="button" onClick={close}>
           Stay <bdi>{current.name}</bdi>

@@ -1,4 +1,5 @@
 import { messageOf } from "../../../rules/text/refusal.ts";
+import { shortName } from "../../../rules/text/short-name.ts";
 import type { Guest, Me } from "../../../schema/api.ts";
 import { REFUSED, TOKEN_REVOKED } from "../../../schema/protocol.ts";
 import { api, codeOf, siteInfo } from "../data/api.ts";
@@ -86,7 +87,9 @@ async function settle(needed: boolean): Promise<void> {
     } catch (error) {
       if (codeOf(error) !== REFUSED.badToken) throw error;
       if (isRevocation(error) && isCurrent()) {
-        toast(`${guest.name} was signed out of this device, so you play as a new guest.`);
+        toast(
+          `${shortName(guest.name)} was signed out of this device, so you play as a new guest.`,
+        );
         identity.set((guest = undefined));
       }
     }
@@ -95,9 +98,11 @@ async function settle(needed: boolean): Promise<void> {
   const next = known ?? (needed && (await api<Guest>("guests", { method: "POST", body: {} })));
   if (!next || !isCurrent()) return;
   changeTo(next);
-  if (known) toast(`You play as ${known.name} again.`);
+  if (known) toast(`You play as ${shortName(known.name)} again.`);
   else if (guest?.token) {
-    toast(`This server no longer knows ${guest.name}, so you play as a new guest until it does.`);
+    toast(
+      `This server no longer knows ${shortName(guest.name)}, so you play as a new guest until it does.`,
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { GameInfo } from "../../../schema/api.ts";
-import { DeadEnd, useTitle } from "../shell/status.tsx";
+import { DeadEnd, HomeLink, useTitle } from "../shell/status.tsx";
 
 /** Stands at the address of a match that ended before it started. */
 export function ClosedTable({ game }: { game: GameInfo | undefined }): VNode {
@@ -15,9 +15,7 @@ export function ClosedTable({ game }: { game: GameInfo | undefined }): VNode {
           Play {game.title}
         </a>
       )}
-      <a class="button" href="./">
-        See the games
-      </a>
+      <HomeLink />
     </DeadEnd>
   );
 }

@@ -6,6 +6,7 @@ import type { Page } from "../../view/match.ts";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { botLevel, LevelChoice, levelIn } from "../parts/level.tsx";
 import { useAfter } from "../data/loading.ts";
+import { RequestButton } from "../parts/request-button.tsx";
 import { report } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
 import { counted } from "../text/wording.ts";
@@ -72,14 +73,10 @@ function HostControls({ match, info }: Pick<LobbyProps, "match" | "info">): VNod
       {minSeats === maxSeats ? (
         <p class="hint">The match starts when every seat is taken.</p>
       ) : (
-        <button
-          class="button primary"
-          disabled={missing > 0}
-          onClick={() => report(hosting.start())}
-        >
+        <RequestButton class="primary" disabled={missing > 0} send={() => hosting.start()}>
           <Icon name="play" />
           {missing > 0 ? `Needs ${counted(missing, "more player")}` : "Start"}
-        </button>
+        </RequestButton>
       )}
     </>
   );

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { shortName } from "../../../rules/text/short-name.ts";
 import type { Seat } from "../../../rules/contract.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { Confirm } from "../parts/dialog.tsx";
@@ -33,7 +34,7 @@ export function RemoveSeat({ match, seat }: { match: LiveMatch; seat: Seat }): V
       />
       {asking && (
         <Confirm
-          title={`Remove ${name}?`}
+          title={`Remove ${shortName(name)}?`}
           no="Keep them"
           yes="Yes, remove"
           onYes={remove}

@@ -15,7 +15,7 @@ const LOOK_AROUND_MS = 2000;
 
 /**
  * Loads the view in the lobby, and tells the server whether the player could see a start.
- * Returns the function to call once the view is mounted.
+ * Returns the function to call once the view has drawn its first picture.
  */
 export function useReadiness(match: LiveMatch, view: GameView): () => void {
   const inLobby = match.phase === "lobby";
@@ -29,14 +29,12 @@ export function useReadiness(match: LiveMatch, view: GameView): () => void {
     return () => document.removeEventListener("visibilitychange", tell);
   }, [inLobby, loaded]);
 
-  const [mounted, setMounted] = useState(false);
-  const awaited = mounted && !inLobby && match.heldFor === "loading";
+  const [drawn, setDrawn] = useState(false);
+  const awaited = drawn && !inLobby && match.heldFor === "loading";
   useLayoutEffect(() => {
-    // The first frame is the slow one, in which shaders are compiled.
-    if (awaited)
-      requestAnimationFrame(() => requestAnimationFrame(() => match.tellPageState("drawn")));
+    if (awaited) match.tellPageState("drawn");
   }, [awaited]);
-  return () => setMounted(true);
+  return () => setDrawn(true);
 }
 
 /** While the player waits alone, moves them to any other lobby that waits for the same match. */

@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { shortName } from "../../../rules/text/short-name.ts";
 import type { ChatLine } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView } from "../../view/match.ts";
@@ -7,7 +8,8 @@ import { announce, toast } from "../shell/messages.tsx";
 import { isMyTurn, standingOf } from "./turn-bar.tsx";
 
 const WARN_AT_MS = 5000;
-const MAX_TOASTED_CHAT = 80;
+/** A timer that is set for more than 24 days rings at once. */
+const MAX_TIMER_MS = 86_400_000;
 
 /** Calls `react` when `value` changes, but not for the value that the page began with. */
 export function useTransition(value: unknown, react: () => void): void {
@@ -26,6 +28,11 @@ export function isCalled({ heldFor, heldBy, seat }: LiveMatch): boolean {
 function isChatInSight(): boolean {
   const box = document.querySelector(".chat .lines")?.getBoundingClientRect();
   return box !== undefined && box.height > 0 && box.top < innerHeight;
+}
+
+function warn(): void {
+  announce(`${WARN_AT_MS / 1000} seconds left.`);
+  playAlert({ pitch: 880, ms: 70 }, { pitch: 880, ms: 70, afterMs: 140 });
 }
 
 /** Tells a player who is looking elsewhere what needs them. `heard` is the last line of another's. */
@@ -51,10 +58,12 @@ export function useAlerts(match: LiveMatch, view: GameView, heard: ChatLine | un
   useEffect(() => {
     const msLeft = match.msLeft();
     if (!myTurn || msLeft === undefined || msLeft <= WARN_AT_MS) return undefined;
-    const timer = setTimeout(() => {
-      announce(`${WARN_AT_MS / 1000} seconds left.`);
-      playAlert({ pitch: 880, ms: 70 }, { pitch: 880, ms: 70, afterMs: 140 });
-    }, msLeft - WARN_AT_MS);
+    let timer: ReturnType<typeof setTimeout>;
+    function warnIn(ms: number): void {
+      const later = (): void => warnIn(match.msLeft()! - WARN_AT_MS);
+      timer = ms > MAX_TIMER_MS ? setTimeout(later, MAX_TIMER_MS) : setTimeout(warn, ms);
+    }
+    warnIn(msLeft - WARN_AT_MS);
     return () => clearTimeout(timer);
   });
 
@@ -62,9 +71,8 @@ export function useAlerts(match: LiveMatch, view: GameView, heard: ChatLine | un
     if (!heard || heard !== match.chat.at(-1)) return;
     playSound({ pitch: 988, ms: 70, volume: 0.05 });
     if (isChatInSight()) return;
-    const letters = Array.from(heard.text);
-    if (letters.length > MAX_TOASTED_CHAT) letters.splice(MAX_TOASTED_CHAT, Infinity, "…");
-    toast(`${heard.name}${heard.channel ? ` (to ${heard.channel})` : ""}: ${letters.join("")}`);
+    const channel = heard.channel ? ` (to ${heard.channel})` : "";
+    toast(`${shortName(heard.name)}${channel}: ${heard.text}`, { brief: true });
   });
 
   const offering = match.seats.find(
@@ -72,7 +80,7 @@ export function useAlerts(match: LiveMatch, view: GameView, heard: ChatLine | un
   );
   useTransition(offering?.player, () => {
     if (!offering || match.seat === undefined || match.seats[match.seat].wantsRematch) return;
-    announce(`${offering.name} offers a rematch.`);
+    announce(`${shortName(offering.name)} offers a rematch.`);
     playAlert({ pitch: 659, ms: 140 });
   });
 }

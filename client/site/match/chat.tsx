@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { storedCell, useCell } from "../data/cell.ts";
-import { Icon, IconButton } from "../parts/icon.tsx";
-import { toast } from "../shell/messages.tsx";
+import { IconButton } from "../parts/icon.tsx";
 import { capitalized, counted } from "../text/wording.ts";
+import { ChatField } from "./chat-field.tsx";
 
 const MAX_MUTED = 200;
 const AT_THE_END_PX = 24;
@@ -25,19 +25,6 @@ export function Chat({ match }: { match: LiveMatch }): VNode {
   const mutedHere = new Map(
     match.chat.filter(({ player }) => muted.includes(player)).map((l) => [l.player, l.name]),
   );
-  const [draft, setDraft] = useState("");
-  const { channels } = match;
-  // A draft keeps the channel that it was begun for, so that a whisper is never shouted.
-  const [chosen, setChosen] = useState<string>();
-  const channel = channels?.find(({ name }) => name === chosen) ?? channels?.[0];
-  const draftChannel = useRef<string | undefined>(undefined);
-  if (draft === "") draftChannel.current = channel?.name;
-  const silenced = channels?.length === 0;
-  const prompt = silenced
-    ? "You cannot chat now"
-    : channel?.private
-      ? `Say to ${channel.name}`
-      : "Say something";
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   useLayoutEffect(() => {
@@ -49,19 +36,8 @@ export function Chat({ match }: { match: LiveMatch }): VNode {
     following.current = scrollHeight - scrollTop - clientHeight < AT_THE_END_PX;
   }
 
-  async function send(event: Event): Promise<void> {
-    event.preventDefault();
-    if (draft.trim() === "") return;
-    setDraft("");
-    following.current = true;
-    const refusal = await match.say(draft, draftChannel.current);
-    if (refusal === undefined) return;
-    toast(refusal);
-    setDraft((typedSince) => typedSince || draft);
-  }
-
   return (
-    <section class={channels ? "chat panel in-play" : "chat panel"} aria-label="Chat">
+    <section class={match.channels ? "chat panel in-play" : "chat panel"} aria-label="Chat">
       <header>
         <h2>Chat</h2>
         {match.spectators > 0 && <span class="hint">{counted(match.spectators, "spectator")}</span>}
@@ -101,34 +77,7 @@ export function Chat({ match }: { match: LiveMatch }): VNode {
           Unmute <bdi>{name}</bdi>
         </button>
       ))}
-      {channels && channels.length > 1 && (
-        <div class="channels" role="group" aria-label="Channel">
-          {channels.map(({ name }) => (
-            <button
-              key={name}
-              aria-pressed={name === channel?.name}
-              onClick={() => setChosen((draftChannel.current = name))}
-            >
-              {capitalized(name)}
-            </button>
-          ))}
-        </div>
-      )}
-      <form class="joined" onSubmit={(event) => void send(event)}>
-        <input
-          aria-label="Say something"
-          placeholder={prompt}
-          disabled={silenced}
-          autocomplete="off"
-          enterKeyHint="send"
-          value={draft}
-          onInput={(event) => setDraft(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Escape" && event.currentTarget.blur()}
-        />
-        <button class="button" aria-label="Send" disabled={silenced}>
-          <Icon name="send" />
-        </button>
-      </form>
+      <ChatField match={match} onSend={() => (following.current = true)} />
     </section>
   );
 }

@@ -18,15 +18,20 @@ export function useRedrawing(running: boolean): void {
   }, [running]);
 }
 
+function timeText(ms: number): string {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  return seconds > LEISURE_SECONDS ? leftText(ms) : clockText(seconds);
+}
+
 /** What is left of the wait. */
 export function Clock({ match }: { match: ShownMatch }): VNode | null {
   const msLeft = match.msLeft();
   useRedrawing(msLeft !== undefined);
   if (msLeft === undefined) return null;
-  const seconds = Math.max(0, Math.ceil(msLeft / 1000));
+  const seconds = Math.ceil(msLeft / 1000);
   return (
     <span class={seconds <= HURRY_SECONDS ? "clock hurry" : "clock"} role="timer">
-      {seconds > LEISURE_SECONDS ? leftText(msLeft) : clockText(seconds)}
+      {timeText(msLeft)}
     </span>
   );
 }
@@ -46,7 +51,7 @@ export function Bank({ match, seat }: { match: ShownMatch; seat: Seat }): VNode 
       aria-label={`${match.seats[seat].name}'s time`}
       data-running={running || undefined}
     >
-      {clockText(seconds)}
+      {timeText(ms)}
     </span>
   );
 }

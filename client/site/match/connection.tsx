@@ -5,6 +5,7 @@ import type { LiveMatch } from "../../net/live-match.ts";
 import { IconButton } from "../parts/icon.tsx";
 import { useLoad } from "../data/loading.ts";
 import { revisit } from "../shell/router.ts";
+import { DeadEnd, HomeLink } from "../shell/status.tsx";
 
 const PING_EVERY_MS = 4000;
 /** A round trip within each of these lights one more bar. */
@@ -63,6 +64,25 @@ function endingOf({ link, linkRefusal, seat }: LiveMatch): Ending | undefined {
   return { text: linkRefusal.message, retry };
 }
 
+function WayOn({ ending: { retry } }: { ending: Ending }): VNode {
+  if (!retry) return <HomeLink />;
+  return (
+    <button class="button" onClick={revisit}>
+      {retry}
+    </button>
+  );
+}
+
+/** Stands in for a lobby that this page is no longer part of. */
+export function LeftLobby({ match }: { match: LiveMatch }): VNode {
+  const ending = endingOf(match) ?? { text: "The table has closed." };
+  return (
+    <DeadEnd title="No longer at this table" text={ending.text}>
+      <WayOn ending={ending} />
+    </DeadEnd>
+  );
+}
+
 /** What the player must know about the link, the server and the fairness of this match. */
 export function Warnings({ match }: { match: LiveMatch }): VNode {
   const ending = endingOf(match);
@@ -75,15 +95,7 @@ export function Warnings({ match }: { match: LiveMatch }): VNode {
       {ending && (
         <p class="banner">
           {ending.text}
-          {ending.retry ? (
-            <button class="button" onClick={revisit}>
-              {ending.retry}
-            </button>
-          ) : (
-            <a class="button" href="./">
-              See the games
-            </a>
-          )}
+          <WayOn ending={ending} />
         </p>
       )}
       {match.stalled && (

@@ -8,7 +8,8 @@ import {
 import type { LiveMatch } from "../../net/live-match.ts";
 import { playAlert } from "../../view/sound.ts";
 import { Icon } from "../parts/icon.tsx";
-import { announce, report, toast } from "../shell/messages.tsx";
+import { RequestButton } from "../parts/request-button.tsx";
+import { announce, toast } from "../shell/messages.tsx";
 import { namesOf } from "../text/wording.ts";
 import { useTransition } from "./alerts.ts";
 
@@ -26,22 +27,18 @@ function standingOf({ match, rules }: DrawProps): { agreed: boolean; offers?: Se
   return { agreed: offers?.includes(seat) ?? false, offers };
 }
 
-function sending(match: LiveMatch, draw: DrawMove["draw"]): () => void {
-  return () => report(match.move({ draw }));
+function sending(match: LiveMatch, draw: DrawMove["draw"]): () => Promise<string | undefined> {
+  return () => match.move({ draw });
 }
 
 export function OfferDraw(props: DrawProps): VNode | null {
   const standing = standingOf(props);
   if (!standing) return null;
   return (
-    <button
-      class="button"
-      disabled={standing.offers !== undefined}
-      onClick={sending(props.match, "offer")}
-    >
+    <RequestButton disabled={standing.offers !== undefined} send={sending(props.match, "offer")}>
       <Icon name="equal" />
       {standing.agreed ? "Draw offered" : "Offer a draw"}
-    </button>
+    </RequestButton>
   );
 }
 
@@ -64,12 +61,8 @@ export function DrawOffer(props: DrawProps): VNode | null {
   return (
     <div class="row draw-offer" role="group" aria-label="Draw offer">
       <bdi>{text}</bdi>
-      <button class="button" onClick={sending(match, "accept")}>
-        Accept
-      </button>
-      <button class="button" onClick={sending(match, "decline")}>
-        Decline
-      </button>
+      <RequestButton send={sending(match, "accept")}>Accept</RequestButton>
+      <RequestButton send={sending(match, "decline")}>Decline</RequestButton>
     </div>
   );
 }

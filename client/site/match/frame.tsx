@@ -1,6 +1,6 @@
 import "../styles/match/index.css";
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { GameInfo } from "../../../schema/api.ts";
 import type { ShownMatch } from "../../view/match.ts";
 import { Dialog } from "../parts/dialog.tsx";
@@ -21,7 +21,7 @@ interface FrameProps {
   children: ComponentChildren;
 }
 
-/** A button that kept the focus after a click would take Space and Enter from the game. */
+/** A button that kept the focus after a click would take Space and Enter from the game or its replay. */
 function giveKeysBack({ target, detail }: MouseEvent): void {
   const button = (target as Element).closest("button");
   if (detail > 0 && !button?.closest("dialog")) button?.blur();
@@ -34,16 +34,29 @@ export function Frame({ match, fills, unread, above, below, side, children }: Fr
   // The result, and what a player can do after resigning, show where the drawer would cover them.
   const out = match.seat !== undefined && match.seats[match.seat]?.out;
   useLayoutEffect(() => setOpen(false), [match.phase, out]);
+  const handle = useRef<HTMLButtonElement>(null);
   function toggle(): void {
     setOpen(!open);
     setRead(unread);
   }
+  useLayoutEffect(() => {
+    if (!fills || !open) return undefined;
+    function onKey({ key, target }: KeyboardEvent): void {
+      // A dialog closes first.
+      if (key !== "Escape" || document.querySelector("dialog[open]")) return;
+      // The keyboard's place would go with the drawer.
+      if ((target as Element).matches(".side :is(button, a)")) handle.current!.focus();
+      toggle();
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [fills, open, unread]);
   return (
     <div
       class={fills ? "match fills" : "match"}
       data-phase={match.phase}
       data-live={match.live}
-      onClick={fills ? giveKeysBack : undefined}
+      onClick={giveKeysBack}
     >
       <div class="table">
         <div class="above">{above}</div>
@@ -52,6 +65,7 @@ export function Frame({ match, fills, unread, above, below, side, children }: Fr
       </div>
       {fills && (
         <button
+          ref={handle}
           class="drawer-handle icon-button"
           aria-label="Seats, chat and menu"
           aria-expanded={open}

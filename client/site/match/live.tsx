@@ -1,4 +1,6 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { shortName } from "../../../rules/text/short-name.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
 import { api } from "../data/api.ts";
 import { useChanges } from "../data/cell.ts";
@@ -12,7 +14,7 @@ import { Actions, type LiveProps } from "./actions.tsx";
 import { isCalled, useAlerts, useTransition } from "./alerts.ts";
 import { Chat, useChatLines } from "./chat.tsx";
 import { ClosedTable } from "../lobby/closed-table.tsx";
-import { ConnectionMeter, Warnings } from "./connection.tsx";
+import { ConnectionMeter, LeftLobby, Warnings } from "./connection.tsx";
 import { DrawOffer } from "./draw-offer.tsx";
 import { Frame, Heading } from "./frame.tsx";
 import { useUnspoiled } from "./held-result.ts";
@@ -21,6 +23,7 @@ import { NextMatch } from "./next-match.tsx";
 import { OutOfPlay } from "./out-of-play.tsx";
 import { pathAs, Rematch, useFollowRematch } from "./rematch.tsx";
 import { RemoveSeat } from "../lobby/removal.tsx";
+import { markSeen } from "./seen-results.ts";
 import { Seats } from "./seats.tsx";
 import { Countdown, HoldUp, useReadiness, useSearch } from "../lobby/starting.tsx";
 import { Surface } from "./surface.tsx";
@@ -39,13 +42,14 @@ export function Live(props: LiveProps): VNode {
     info.title,
   );
 
-  const onMounted = useReadiness(match, view);
+  const onDrawn = useReadiness(match, view);
   useSearch(match, quick || match.table !== "");
   useFollowRematch(match);
   // On a phone the lobby's buttons may be far below where the game and its result show.
   useTransition(phase, () => scrollTo(0, 0));
   const lastLine = useChatLines(match).findLast(({ player }) => player !== match.player);
   useAlerts(told, view, lastLine);
+  useEffect(() => void (over && markSeen(match.id)), [over]);
 
   const { value: summary } = useLoad(
     async () => (over && match.rated ? api<MatchSummary>(`matches/${match.id}`) : undefined),
@@ -56,6 +60,10 @@ export function Live(props: LiveProps): VNode {
     match.view !== undefined || (phase === "lobby" && view.drawsLobby?.(match) === true);
   const stockLobby = phase === "lobby" && !drawn;
   if (over && match.view === undefined) return <ClosedTable game={info} />;
+  // The seats that this page last heard of still have the player in one.
+  if (phase === "lobby" && match.link !== "online" && match.link !== "reconnecting") {
+    return <LeftLobby match={match} />;
+  }
   const fills = drawn && view.fillsWindow?.(told) === true;
   // The generic view has this button among its own.
   const undo = offersUndo(game.rules, match) && view !== genericView && (
@@ -105,7 +113,7 @@ export function Live(props: LiveProps): VNode {
                 match.rated ? "Rated" : "Unrated",
                 match.private && "Private",
                 match.seeded && "Chosen seed",
-                match.table !== "" && `Table: ${match.table}`,
+                match.table !== "" && `Table: ${shortName(match.table, Infinity)}`,
               ]}
             />
             {stockLobby ? (
@@ -132,7 +140,7 @@ export function Live(props: LiveProps): VNode {
       }
     >
       {drawn && (
-        <Surface view={view} match={match} page={page} info={info} onSettled={onMounted}>
+        <Surface view={view} match={match} page={page} info={info} onSettled={onDrawn}>
           <Countdown match={match} />
         </Surface>
       )}

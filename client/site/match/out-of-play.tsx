@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { onlyBotsPlay } from "../../../rules/waits/only-bots.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
-import { report } from "../shell/messages.tsx";
+import { RequestButton } from "../parts/request-button.tsx";
 import type { BrowserGame } from "./browser-game.ts";
 
 /** By the reason for which a seat is out. Of the others, a player knows already. */
@@ -24,9 +24,7 @@ export function OutOfPlay({ match, game }: { match: LiveMatch; game: BrowserGame
       {mayEnd && view && onlyBotsPlay(game.rules, seats, () => view.shared) && (
         <p class="banner">
           Only bots are still playing.
-          <button class="button" onClick={() => report(match.finish())}>
-            End the match
-          </button>
+          <RequestButton send={() => match.finish()}>End the match</RequestButton>
         </p>
       )}
     </div>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { useChanges } from "../data/cell.ts";
 import { Icon } from "../parts/icon.tsx";
-import { report } from "../shell/messages.tsx";
+import { RequestButton } from "../parts/request-button.tsx";
 import { navigate } from "../shell/router.ts";
 import { namesOf } from "../text/wording.ts";
 import { useTransition } from "./alerts.ts";
@@ -41,10 +41,10 @@ export function Rematch({ match }: { match: LiveMatch }): VNode | null {
   const asked = seat !== undefined && seats[seat].wantsRematch;
   const offered = company.some(({ wantsRematch }) => wantsRematch);
   return (
-    <button class="button primary" disabled={asked} onClick={() => report(match.rematch())}>
+    <RequestButton class="primary" disabled={asked} send={() => match.rematch()}>
       <Icon name="again" />
       {asked ? "Rematch offered" : offered ? "Accept the rematch" : "Rematch"}
-    </button>
+    </RequestButton>
   );
 }
 

@@ -10,6 +10,11 @@ import { resultHeld } from "./held-result.ts";
 
 /** A browser may never restore a context. A new canvas gets a new one. */
 const RESTORE_PATIENCE_MS = 1500;
+/**
+ * A view learns its size in the first frame, and draws in the second at the latest. That is the
+ * slow one, in which shaders are compiled, and the third begins only when it is done.
+ */
+const FRAMES_TO_SHOW = 3;
 const MAX_LOSSES = 5;
 const LOSSES_WITHIN_MS = 30_000;
 
@@ -30,7 +35,7 @@ function hasWebGl(): boolean {
 
 interface Mounting {
   mount(element: HTMLElement, ended: AbortSignal): Mounted | Promise<Mounted>;
-  /** The view is there, or has failed. */
+  /** The view has drawn its first picture, or has failed. */
   onSettled?: () => void;
   onLost(): void;
   onFailure(error: unknown): void;
@@ -78,7 +83,9 @@ function mountIn(
       if (signal.aborted) destroy();
       else onFailure(error);
     }
-    if (!signal.aborted) onSettled?.();
+    if (!onSettled) return;
+    for (let frame = 0; frame < FRAMES_TO_SHOW; frame++) await new Promise(requestAnimationFrame);
+    if (!signal.aborted) onSettled();
   }
   const started = start();
 
@@ -97,7 +104,7 @@ interface SurfaceProps {
   match: ShownMatch;
   page: Page;
   info: GameInfo;
-  /** The view has been mounted, or has failed to. */
+  /** The view has drawn its first picture, or has failed. */
   onSettled?: () => void;
   /** What lies over the picture. */
   children?: ComponentChildren;

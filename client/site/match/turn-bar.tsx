@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { shortName } from "../../../rules/text/short-name.ts";
 import type { GameView, ShownMatch } from "../../view/match.ts";
 import { namesOf, resultText } from "../text/wording.ts";
 import { Bank, Clock, needsClock } from "./clocks.tsx";
@@ -23,7 +24,10 @@ export function standingOf(
   const awaited = awaitedSeats(match).map((each) => seats[each]);
   if (awaited.length > 0) return { headline: `${namesOf(awaited)} to move`, detail };
   if (live) return { headline: "In play", detail };
-  return { headline: "Replay", detail: seat === undefined ? "" : `As ${seats[seat].name} saw it` };
+  return {
+    headline: "Replay",
+    detail: seat === undefined ? "" : `As ${shortName(seats[seat].name)} saw it`,
+  };
 }
 
 /** Whose turn it is or who won, with what the player can do about it. */

@@ -7,7 +7,8 @@ import type { LiveMatch } from "../../net/live-match.ts";
 import type { ShownMatch } from "../../view/match.ts";
 import { playAlert } from "../../view/sound.ts";
 import { Icon } from "../parts/icon.tsx";
-import { announce, report, toast } from "../shell/messages.tsx";
+import { RequestButton } from "../parts/request-button.tsx";
+import { announce, toast } from "../shell/messages.tsx";
 import { namesOf } from "../text/wording.ts";
 import { useTransition } from "./alerts.ts";
 
@@ -20,17 +21,15 @@ export function offersUndo(rules: Rules, { phase, rated, seat, seats }: LiveMatc
 export function UndoButton({ match }: { match: ShownMatch }): VNode {
   const how = match.takeback?.undo;
   return (
-    <button
-      type="button"
-      class="button undo"
+    <RequestButton
+      class="undo"
       disabled={!how}
       title={how === "consent" ? "Ask to take back your last move" : "Take back your last move"}
-      // The second click of a double one would take back another move.
-      onClick={({ detail }) => detail < 2 && report(match.undo!())}
+      send={() => match.undo!()}
     >
       <Icon name="undo" />
       <span>Undo</span>
-    </button>
+    </RequestButton>
   );
 }
 
@@ -57,12 +56,8 @@ export function UndoRequest({ match }: { match: LiveMatch }): VNode | null {
       <bdi>{isMine ? "You asked to undo your move. Waiting for an answer." : asks}</bdi>
       {mustAnswer && (
         <div class="row">
-          <button class="button" onClick={() => report(match.undo(true))}>
-            Allow
-          </button>
-          <button class="button" onClick={() => report(match.undo(false))}>
-            Decline
-          </button>
+          <RequestButton send={() => match.undo(true)}>Allow</RequestButton>
+          <RequestButton send={() => match.undo(false)}>Decline</RequestButton>
         </div>
       )}
     </div>

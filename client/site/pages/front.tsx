@@ -1,20 +1,15 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
-import type { GameInfo, Me } from "../../../schema/api.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import { seatColor } from "../../view/look.ts";
-import { api, listGames } from "../data/api.ts";
-import { useCell } from "../data/cell.ts";
+import { listGames } from "../data/api.ts";
 import { Picture } from "../parts/game-parts.tsx";
 import { Doorway, Icon } from "../parts/icon.tsx";
-import { identity, readersToken } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
 import { playsAtOnce, useStarter } from "../lobby/starter.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
 import { seatRangeText } from "../text/wording.ts";
+import { OwnMatches, useOwnMatches } from "./own-matches.tsx";
 import { PublicMatches } from "./public-matches.tsx";
-import { Unfinished } from "./unfinished.tsx";
-
-const UNFINISHED_EVERY_MS = 15_000;
 
 function Card({ game }: { game: GameInfo }): VNode {
   const { start, busy, refusal } = useStarter(game);
@@ -72,19 +67,9 @@ function Card({ game }: { game: GameInfo }): VNode {
 
 export function FrontPage(): VNode {
   useTitle();
-  const token = useCell(identity)?.token;
   const { value: games, error } = useLoad(listGames, []);
-  const mine = useLoad(
-    async () => (token === undefined ? undefined : api<Me>("me", { token: await readersToken() })),
-    [token],
-    UNFINISHED_EVERY_MS,
-  );
-  // The cards wait for what goes above them, or they would move under the pointer. They wait only
-  // once: a card that is starting a newcomer's first match changes the token, and must stay.
-  const settled = useRef(false);
-  settled.current ||= Object.keys(mine).length > 0;
-  if (!games || !settled.current) return <Pending error={error} />;
-  const me = mine.value;
+  const mine = useOwnMatches();
+  if (!games || !mine) return <Pending error={error} />;
   return (
     <div class="page">
       <div class="hero">
@@ -102,7 +87,7 @@ export function FrontPage(): VNode {
           ))}
         </div>
       </div>
-      {me && me.unfinished.length > 0 && <Unfinished me={me} games={games} />}
+      {mine.own && <OwnMatches own={mine.own} games={games} />}
       <ul class="cards" aria-label="Games">
         {games.map((game) => (
           <Card key={game.name} game={game} />

@@ -11,6 +11,7 @@ import { Live } from "../match/live.tsx";
 import { loadGame, loadView } from "../match/load-game.ts";
 import { LOST_SEAT } from "../match/out-of-play.tsx";
 import { StillAtTheTable } from "../match/rematch.tsx";
+import { markSeen } from "../match/seen-results.ts";
 import { isSearch } from "../lobby/searches.ts";
 import { loadReplay } from "../replay/load-replay.ts";
 import { StoredResult } from "../replay/stored-result.tsx";
@@ -22,7 +23,7 @@ import { useLoad } from "../data/loading.ts";
 import { confirm } from "../shell/confirm.tsx";
 import { announce, toast } from "../shell/messages.tsx";
 import { route, type PageProps } from "../shell/router.ts";
-import { DeadEnd, Pending } from "../shell/status.tsx";
+import { DeadEnd, HomeLink, Pending } from "../shell/status.tsx";
 import type { Page } from "../../view/match.ts";
 import { messageOf } from "../../../rules/text/refusal.ts";
 
@@ -44,6 +45,7 @@ async function openReplay(
   query: URLSearchParams,
   live?: LiveMatch,
 ): Promise<VNode> {
+  markSeen(summary.id);
   const info = (await listGames()).find(({ name }) => name === summary.game);
   const game = info && editionOf(await loadGame(info), summary.version);
   if (!game) {
@@ -128,9 +130,7 @@ export default function MatchPage(props: PageProps): VNode {
   if (codeOf(error) === REFUSED.forbidden) {
     return (
       <DeadEnd title="This door is closed" text={messageOf(error)}>
-        <a class="button primary" href="./">
-          See the games
-        </a>
+        <HomeLink primary />
       </DeadEnd>
     );
   }

@@ -27,6 +27,11 @@ function useAlone(game: GameInfo, options: object): boolean {
   }
 }
 
+function showOpened({ target }: Event): void {
+  if (target instanceof HTMLDetailsElement && target.open)
+    target.scrollIntoView({ block: "nearest" });
+}
+
 export function NewMatch({ game }: { game: GameInfo }): VNode {
   const { start, busy, refusal, clear } = useStarter(game);
   const [draft, setDraft] = useState<Draft>({ values: {} });
@@ -68,7 +73,7 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
   );
 
   return (
-    <form ref={form} class="panel new-match">
+    <form ref={form} class="panel new-match" onToggleCapture={showOpened}>
       <h2>New match</h2>
       <GameOptions game={game} draft={draft} onChange={setDraft} />
       <details>

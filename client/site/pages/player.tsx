@@ -1,25 +1,21 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { shortName } from "../../../rules/text/short-name.ts";
 import { messageOf } from "../../../rules/text/refusal.ts";
-import type { GameInfo, MatchSummary, Profile, Ranking } from "../../../schema/api.ts";
+import type { GameInfo, Profile, Ranking } from "../../../schema/api.ts";
 import type { PageProps } from "../shell/router.ts";
-import { api, listGames } from "../data/api.ts";
+import { listGames } from "../data/api.ts";
 import { useCell } from "../data/cell.ts";
 import { Doorway, Icon } from "../parts/icon.tsx";
-import { identity, readersToken } from "../identity/identity.ts";
+import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
-import { MatchRow, RatingChange } from "../parts/match-list.tsx";
+import { MatchRow } from "../parts/match-list.tsx";
 import { toast } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { agoText, capitalized, counted, namesOf, placeText, resultText } from "../text/wording.ts";
+import { counted } from "../text/wording.ts";
 import { GiveIdentity, TakeIdentity } from "../identity/identity-link.tsx";
-
-/** The player's own token adds their private matches. A stale one adds nothing. */
-async function fetchProfile(id: string, before?: number): Promise<Profile> {
-  const path = `players/${id}${before === undefined ? "" : `?before=${before}`}`;
-  return api<Profile>(path, { token: await readersToken() });
-}
+import { fetchProfile, Played } from "./played.tsx";
 
 function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode {
   const { rating, best, matches, wins } = ranking;
@@ -40,60 +36,16 @@ function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode 
   );
 }
 
-function Played({
-  match,
-  player,
-  games,
-}: {
-  match: MatchSummary;
-  player: string;
-  games: GameInfo[];
-}): VNode {
-  const { seats, outcome = { winners: [], reason: "" } } = match;
-  const game = games.find(({ name }) => name === match.game);
-  const seat = seats.findIndex((each) => each.player === player);
-  const others = seats.filter((each) => each.player !== player);
-  const decided = outcome.winners.length > 0;
-  const verdict = outcome.winners.includes(seat)
-    ? "Won"
-    : decided
-      ? "Lost"
-      : resultText(outcome, seats).headline;
-  const score = outcome.scores?.[seat];
-  return (
-    <MatchRow
-      href={`m/${match.id}?replay`}
-      game={game}
-      title={others.length > 0 ? `With ${namesOf(others)}` : "Alone"}
-      notes={[
-        game?.title ?? match.game,
-        score !== undefined &&
-          (game?.scoreUnit ? `${capitalized(game.scoreUnit)}: ${score}` : `Score: ${score}`),
-        match.private && "Private",
-        agoText(match.endedAt ?? match.createdAt),
-      ]}
-    >
-      <RatingChange by={seats[seat]?.ratingChange} />
-      <b class="result" data-verdict={verdict}>
-        {(verdict !== "Won" && placeText(outcome, seats.length, seat)) || verdict}
-      </b>
-    </MatchRow>
-  );
-}
-
-/** Fewer than this are all that there is, whatever the server's page size. */
-const FEW_MATCHES = 10;
-
 function History({ profile, games }: { profile: Profile; games: GameInfo[] }): VNode {
-  const [pages, setPages] = useState([profile.history]);
+  const [pages, setPages] = useState([profile]);
   const [busy, setBusy] = useState(false);
-  const matches = pages.flat();
+  const matches = pages.flatMap(({ history }) => history);
   if (matches.length === 0) return <p class="empty">No finished match yet.</p>;
   function loadOlder(): void {
     if (busy) return;
     setBusy(true);
     fetchProfile(profile.id, matches.at(-1)!.endedAt)
-      .then(({ history }) => setPages([...pages, history]))
+      .then((page) => setPages([...pages, page]))
       .catch((error: unknown) => toast(messageOf(error)))
       .finally(() => setBusy(false));
   }
@@ -104,7 +56,7 @@ function History({ profile, games }: { profile: Profile; games: GameInfo[] }): V
           <Played key={match.id} match={match} player={profile.id} games={games} />
         ))}
       </ul>
-      {pages.at(-1)!.length >= Math.max(FEW_MATCHES, pages[0].length) && (
+      {pages.at(-1)!.older && (
         <button class="button" aria-busy={busy} onClick={loadOlder}>
           Older matches
         </button>
@@ -119,7 +71,7 @@ function Player({ profile, games }: { profile: Profile; games: GameInfo[] }): VN
   const [dialog, setDialog] = useState<"rename" | "link">();
   const close = (): void => setDialog(undefined);
   const name = own?.name ?? profile.name;
-  useTitle(name);
+  useTitle(shortName(name, Infinity));
   const ratings = profile.standings.flatMap((ranking) => {
     const game = games.find((each) => each.name === ranking.game);
     return game ? [<Rating key={game.name} ranking={ranking} game={game} />] : [];

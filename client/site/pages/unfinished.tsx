@@ -19,7 +19,9 @@ function Status({ phase, yourTurn, msLeft, createdAt }: Me["unfinished"][number]
     return <strong class={hurry ? "call hurry" : "call"}>Your turn{left}</strong>;
   }
   if (phase === "lobby") return <small>Not started</small>;
-  return <small>{left ? `Waiting${left}` : `Begun ${agoText(createdAt)}`}</small>;
+  return (
+    <small class="call waiting">{left ? `Waiting${left}` : `Begun ${agoText(createdAt)}`}</small>
+  );
 }
 
 /** The server puts the most urgent first. */

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { shortName } from "../../../rules/text/short-name.ts";
 import type { Rules } from "../../../rules/contract.ts";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
@@ -45,7 +46,9 @@ export function PlayOnButton(props: PlayOnProps): VNode | null {
 }
 
 function PlayOnForm({ match, info, rules }: PlayOnProps): VNode {
-  const seats = [...match.seats.keys()].filter((seat) => !match.seats[seat].out);
+  const seats = [...match.seats.keys()].filter(
+    (seat) => !match.seats[seat].out && !rules.done?.(match.view!.shared, seat),
+  );
   const isAwaited = (seat: number): boolean =>
     match.awaited !== "anyone" && match.awaited.includes(seat);
   const [seat, setSeat] = useState(
@@ -66,6 +69,7 @@ function PlayOnForm({ match, info, rules }: PlayOnProps): VNode {
     );
   }
 
+  if (seats.length === 0) return <p>Nobody is left to play as. Go back to an earlier moment.</p>;
   const secrets = rules.scramble
     ? "Anything hidden from your seat is drawn afresh."
     : rules.own && "Hidden things stay as they were.";
@@ -83,7 +87,7 @@ function PlayOnForm({ match, info, rules }: PlayOnProps): VNode {
             <select value={seat} onChange={(event) => setSeat(Number(event.currentTarget.value))}>
               {seats.map((each) => (
                 <option value={each}>
-                  {match.seats[each].name}
+                  {shortName(match.seats[each].name)}
                   {isAwaited(each) && " (to move)"}
                 </option>
               ))}

@@ -81,7 +81,9 @@ export function ReplayViewer(props: ViewerProps): VNode {
             </p>
           )}
           {match.eyes !== "spectator" && match.seat === undefined && (
-            <p class="banner">{summary.seats[match.eyes].name} has not joined yet.</p>
+            <p class="banner">
+              <bdi>{summary.seats[match.eyes].name}</bdi> has not joined yet.
+            </p>
           )}
           <TurnBar match={told} view={view}>
             {props.children}

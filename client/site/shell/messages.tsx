@@ -1,9 +1,12 @@
 import type { VNode } from "preact";
 import { cell, useCell, type Cell } from "../data/cell.ts";
+import { route } from "./router.ts";
 
 interface Message {
   id: number;
   text: string;
+  /** It is kept in full elsewhere, so two lines of it will do. */
+  brief?: boolean;
 }
 
 const SHOWN_MS = 5000;
@@ -13,14 +16,14 @@ const toasts = cell<Message[]>([]);
 const announcements = cell<Message[]>([]);
 let lastId = 0;
 
-function post(list: Cell<Message[]>, text: string): void {
-  const message = { id: ++lastId, text };
+function post(list: Cell<Message[]>, text: string, brief?: boolean): void {
+  const message = { id: ++lastId, text, brief };
   list.set([...list.get().filter((old) => old.text !== text), message].slice(-MAX_SHOWN));
   setTimeout(() => list.set(list.get().filter((old) => old !== message)), SHOWN_MS);
 }
 
-export function toast(text: string): void {
-  post(toasts, text);
+export function toast(text: string, { brief = false } = {}): void {
+  post(toasts, text, brief);
 }
 
 /** Says something to a screen reader. */
@@ -28,13 +31,21 @@ export function announce(text: string): void {
   post(announcements, text);
 }
 
-/** Shows the refusal, if the request meets one. */
+/** Shows the refusal, if the request meets one. On another page it would be about the wrong thing. */
 export function report(request: Promise<string | undefined>): void {
-  void request.then((refusal) => refusal !== undefined && toast(refusal));
+  const { visit } = route.get();
+  void request.then((refusal) => {
+    if (refusal !== undefined && route.get().visit === visit) toast(refusal);
+  });
 }
 
 export function Messages(): VNode {
-  const lines = (list: Message[]): VNode[] => list.map(({ id, text }) => <p key={id}>{text}</p>);
+  const lines = (list: Message[]): VNode[] =>
+    list.map(({ id, text, brief }) => (
+      <p key={id}>
+        <span class={brief ? "brief" : undefined}>{text}</span>
+      </p>
+    ));
   return (
     <>
       <div class="toasts" role="status" aria-atomic="false">

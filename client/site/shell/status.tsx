@@ -19,6 +19,14 @@ function Loading({ text = "Loading…" }: { text?: string }): VNode {
   );
 }
 
+export function HomeLink({ primary = false }: { primary?: boolean }): VNode {
+  return (
+    <a class={primary ? "button primary" : "button"} href="./">
+      See the games
+    </a>
+  );
+}
+
 interface NoticeProps {
   title: string;
   text: string;
@@ -42,9 +50,7 @@ export function NotFound({ text = "No page has this address." }: { text?: string
   useTitle("Not found");
   return (
     <DeadEnd title="Nobody in this room" text={text}>
-      <a class="button primary" href="./">
-        See the games
-      </a>
+      <HomeLink primary />
     </DeadEnd>
   );
 }
@@ -57,9 +63,7 @@ function Trouble({ error }: { error: unknown }): VNode {
       <button class="button primary" onClick={() => location.reload()}>
         Try again
       </button>
-      <a class="button" href="./">
-        See the games
-      </a>
+      <HomeLink />
     </DeadEnd>
   );
 }

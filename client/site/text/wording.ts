@@ -1,4 +1,5 @@
 import { placesOf, sidesOf } from "../../../rules/outcome.ts";
+import { shortName } from "../../../rules/text/short-name.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
 
 type Outcome = NonNullable<MatchSummary["outcome"]>;
@@ -6,7 +7,7 @@ type Outcome = NonNullable<MatchSummary["outcome"]>;
 const HALTS: Record<string, string> = {
   aborted: "The game's code failed, so the match was ended. No rating changes.",
   abandoned: "Everyone left.",
-  stopped: "The match was stopped.",
+  stopped: "The match ended early.",
   overlong: "The match reached its greatest length.",
   outdated: "No server could run the match any more. No rating changes.",
 };
@@ -19,6 +20,7 @@ const REASONS: Record<string, string> = {
   timeout: "Time ran out",
   away: "A player stayed away",
   removed: "A player was removed",
+  stopped: "The match was stopped",
 };
 
 export function capitalized(text: string): string {
@@ -30,17 +32,12 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 const MAX_NAMES = 3;
-const MAX_LETTERS = 24;
-
-function shortened(name: string): string {
-  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
-  return letters.length > MAX_LETTERS ? `${letters.slice(0, MAX_LETTERS - 1).join("")}…` : name;
-}
+const MAX_LETTERS = 48;
 
 /** Short enough for a headline on a phone, however many and however long the names are. */
 export function namesOf(seats: readonly { name: string }[]): string {
-  const names = seats.map(({ name }) => shortened(name));
-  const named = names.slice(0, MAX_NAMES).join("").length > 2 * MAX_LETTERS ? 1 : 2;
+  const names = seats.map(({ name }) => shortName(name));
+  const named = names.slice(0, MAX_NAMES).join("").length > MAX_LETTERS ? 1 : 2;
   if (names.length > named + 1)
     names.splice(named, Infinity, counted(names.length - named, "other"));
   return new Intl.ListFormat("en-GB").format(names);
@@ -60,6 +57,21 @@ export function placeText(outcome: Outcome, seatCount: number, seat: number): st
   return `${place}${ORDINALS[new Intl.PluralRules("en", { type: "ordinal" }).select(place)]} of ${sides}`;
 }
 
+/** Every score at a small table, and otherwise the player's own. The list of seats has them all. */
+function scoresText(
+  { scores = {} }: Outcome,
+  seats: readonly { name: string }[],
+  seat?: number,
+): string {
+  const shown = [...seats.keys()].filter(
+    (each) => each in scores && (seats.length <= MAX_NAMES || each === seat),
+  );
+  const parts = shown.map(
+    (each) => `${each === seat ? "You" : shortName(seats[each].name)} ${scores[each]}`,
+  );
+  return parts.join(" · ");
+}
+
 /** A result in two lines, as told to the player in `seat`. `reasons` are the game's own words. */
 export function resultText(
   outcome: Outcome,
@@ -68,12 +80,20 @@ export function resultText(
   reasons?: Record<string, string>,
 ): { headline: string; detail: string } {
   const { winners, reason, halted, scores, ranks, teams = [] } = outcome;
-  if (halted) return { headline: "No result", detail: worded(reason, HALTS) };
+  if (halted || (reason === "stopped" && winners.length === 0)) {
+    const detail = [worded(reason, HALTS), scoresText(outcome, seats, seat)].join(" ").trim();
+    return { headline: reason === "stopped" ? "Stopped" : "No result", detail };
+  }
   const team = teams.find((members) => members.length > 1 && members.includes(seat ?? -1));
   const lost = seat !== undefined && !winners.includes(seat);
   const place = lost && placeText(outcome, seats.length, seat);
   const detail = [
-    worded(reason, { ...REASONS, ...reasons }),
+    // The reason is that of the last to go out, and must not read as the winner's own fate.
+    worded(reason, {
+      ...REASONS,
+      eliminated: winners.length > 0 ? "Last one standing" : "Nobody is left",
+      ...reasons,
+    }),
     place && `${team ? "Your team" : "You"} came ${place}`,
   ]
     .filter(Boolean)

@@ -3,7 +3,7 @@ import { BEST_SCORE, isNatural, isSoft, type Card } from "../rules/cards.ts";
 import type { Blackjack } from "../rules/rules.ts";
 import { seatToPlay, type Hand, type Player, type Shared } from "../rules/table.ts";
 import type { Seat } from "roomwright";
-import type { ShownMatch } from "roomwright/client";
+import { seatName, type ShownMatch } from "roomwright/client";
 import type { Beat } from "./beats.ts";
 import type { Face } from "./card-face.ts";
 
@@ -66,9 +66,7 @@ export function nameOf(match: Match, seat: Seat): string {
 }
 
 export function shortName(match: Match, seat: Seat, most = HEADLINE_LETTERS): string {
-  const name = nameOf(match, seat);
-  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
+  return seatName(match, seat, most);
 }
 
 /** Enough of the commitment to compare between screens, and with the check afterwards. */
@@ -167,10 +165,16 @@ export function headline(match: Match, moment: Moment): string {
   }
   if (table.stage === "settled") return roundResult(match, table);
   if (dealing) return table.dealer.cards.length > 1 ? "Dealer plays" : "";
-  if (table.stage === "betting") return "Place your bets";
+  if (table.stage === "betting") return bettingText(match, table);
   if (table.stage === "insurance") return "Insurance?";
   const seat = turnOf(moment)!;
   return isYou(match, seat) ? "Your turn" : `${shortName(match, seat)}’s turn`;
+}
+
+function bettingText(match: Match, { players }: Shared): string {
+  const own = match.live ? players[match.seat ?? -1] : undefined;
+  if (own?.left) return "The others are betting";
+  return own && own.chips < 1 ? "You are out of chips" : "Place your bets";
 }
 
 export function wonRound({ rules }: Shared, { hands, gain }: Player): boolean {

@@ -1,7 +1,7 @@
 import type { Seat } from "roomwright";
 import { columnOf, DIRECTIONS, isSpot, neighbour, NOWHERE, rowOf, UNKNOWN } from "../rules/grid.ts";
 import type { Cell, Grid, MoveKey, StepKey } from "../rules/grid.ts";
-import type { NuggetsRules, Pickup } from "../rules/rules.ts";
+import { GENERATED, type NuggetsRules, type Options, type Pickup } from "../rules/rules.ts";
 import { goldReceived, nuggetsText, statusLine, UNKNOWN_KEYSTROKE } from "../rules/status.ts";
 import { letterOf } from "../rules/world.ts";
 import {
@@ -47,7 +47,8 @@ async function mount(
   const { chart } = scene;
   const steering = new Steering({ press, isBlocked });
   const pad = dungeon.appendChild(createPad(steering));
-  const zoom = h("button", "nuggets-zoom", scene.overview.canvas, "Whole map");
+  const title = h("bdi", "", mapTitle(match.options));
+  const zoom = h("button", "nuggets-zoom", title, scene.overview.canvas, "Whole map");
   const hints = h("p", "nuggets-hints", ...HINTS.map(hintOf));
   dungeon.append(zoom, hints);
   const mounted = new AbortController();
@@ -166,6 +167,11 @@ async function mount(
       root.remove();
     },
   };
+}
+
+function mapTitle({ map = GENERATED }: Partial<Options>): string {
+  if (map === GENERATED) return "A new map";
+  return map === "custom" ? "The host’s map" : map.charAt(0).toUpperCase() + map.slice(1);
 }
 
 function hintOf([key, action]: string[]): HTMLElement {

@@ -16,6 +16,8 @@ const PITCHES = [262, 294, 330, 392, 440, 523, 587, 659];
 /** The share of the view that the flat layers may take, beside the cube or below it. */
 const LAYERS_SHARE = { beside: 0.42, below: 0.55 };
 const PADDING_PX = 24;
+/** A cube with less room than this for each row is offered the whole view. */
+const LEGIBLE_ROW_PX = 36;
 
 class CubeView implements Mounted, Pointing {
   readonly #match: Match;
@@ -23,6 +25,7 @@ class CubeView implements Mounted, Pointing {
   readonly #root: HTMLElement;
   readonly #cube: HTMLElement;
   readonly #spreadButton: HTMLButtonElement;
+  readonly #enlargeButton: HTMLButtonElement;
   readonly #placeButton: HTMLButtonElement;
   readonly #scene: CubeScene;
   readonly #layers: Layers;
@@ -53,6 +56,15 @@ class CubeView implements Mounted, Pointing {
       title: "Spread the layers apart (X)",
       ariaPressed: "false",
       onclick: () => this.#toggleSpread(),
+    });
+    this.#enlargeButton = part(main, "button", {
+      className: "button cube-enlarge",
+      textContent: "Enlarge",
+      title: "Show the cube without its flat layers",
+      onclick: () => {
+        this.#root.classList.toggle("enlarged");
+        this.#fit();
+      },
     });
     this.#placeButton = part(main, "button", {
       className: "button primary cube-place",
@@ -134,6 +146,10 @@ class CubeView implements Mounted, Pointing {
     this.#root.classList.toggle("beside", beside);
     if (beside) this.#layers.fit(LAYERS_SHARE.beside * width - PADDING_PX, height - PADDING_PX);
     else this.#layers.fit(width - PADDING_PX, LAYERS_SHARE.below * height);
+    const enlarged = this.#root.classList.contains("enlarged");
+    const room = Math.min(this.#cube.clientWidth, this.#cube.clientHeight);
+    this.#enlargeButton.ariaPressed = String(enlarged);
+    this.#enlargeButton.hidden = !enlarged && room >= LEGIBLE_ROW_PX * this.#board.size;
   }
 
   #onKey(event: KeyboardEvent): void {

@@ -3,7 +3,7 @@ import { distanceBetween } from "../rules/geometry.ts";
 import type { WolfRules } from "../rules/rules.ts";
 import { PLAYER_HEALTH } from "../rules/tuning.ts";
 import type { Shared } from "../rules/world.ts";
-import type { ShownMatch } from "roomwright/client";
+import { seatName, type ShownMatch } from "roomwright/client";
 import { part, setText } from "./dom.ts";
 import { createMinimap } from "./draw/minimap.ts";
 import { cssColor, PLAYER_COLORS } from "./draw/palette.ts";
@@ -123,5 +123,5 @@ function watching({ eyes, players }: Scene, match: ShownMatch<WolfRules>): strin
   if (!eyes?.health || eyes.seat === match.seat || match.phase === "over") return "";
   const dead = players.some(({ seat }) => seat === match.seat) && match.live;
   const others = players.filter(({ health }) => health > 0).length > 1;
-  return `${dead ? "You are dead. " : ""}Watching ${eyes.name}${others ? " · click for the next" : ""}`;
+  return `${dead ? "You are dead. " : ""}Watching ${seatName(match, eyes.seat)}${others ? " · click for the next" : ""}`;
 }

@@ -143,7 +143,6 @@ async function mount(
   });
   const observer = new ResizeObserver(wake);
   observer.observe(root);
-  if (match.live && match.view!.shared.tick < 90) map.warnings.forEach((text) => page.toast(text));
 
   return {
     destroy() {

@@ -1,9 +1,16 @@
 import assert from "node:assert/strict";
+import { oneleft, tictactoe } from "../../../games/index.ts";
 import { until } from "../../support/until.ts";
 import { cubeMatch, drawn, sees, useSite } from "./site.ts";
 
 describe("days per move on the site", () => {
-  const site = useSite({ limits: { sleepMs: 1 } });
+  const DAY_MS = 86_400_000;
+  const next = (world, match) => {
+    const wait = oneleft.rules.next(world, match);
+    return "wait" in wait ? { ...wait, ms: 30 * DAY_MS } : wait;
+  };
+  const slow = { ...oneleft, rules: { ...oneleft.rules, next } };
+  const site = useSite({ games: [tictactoe, slow], limits: { sleepMs: 1 } });
 
   it("lists a player's sleeping matches by urgency, and leads from one move to the next", async () => {
     const [ann, bob] = [await site.guest("Ann"), await site.guest("Bob")];
@@ -38,5 +45,15 @@ describe("days per move on the site", () => {
     await next.click();
     await sees(page, "2 days 23 h");
     assert.ok(page.url().endsWith(`/m/${ids[2]}`));
+  });
+
+  it("gives no warning at the start of a turn of 30 days", async () => {
+    const guest = await site.guest("Slow");
+    const { roomId } = await guest.create("oneleft", { options: { players: 1 } });
+    const page = await site.newPage(guest, { webgl: "absent" });
+    await page.goto(`/m/${roomId}`);
+    await sees(page, "29 days 23 h");
+    await sees(page, "This game needs WebGL");
+    assert.doesNotMatch((await page.locator("#announcements").textContent())!, /seconds left/);
   });
 });

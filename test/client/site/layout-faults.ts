@@ -1,7 +1,7 @@
 /**
  * Runs in the page. Says which of the controls, and of the `essential` things beside them, are cut
  * off or lie under something else. What can be scrolled into sight is not cut off, unless it is in
- * the game's own part of the page.
+ * the game's own part of the page. A toast may lie over anything but that part's controls.
  */
 export function layoutFaults(essential: string): string[] {
   const CONTROLS = "button, a[href], input, select, textarea, summary, [data-cell]";
@@ -36,7 +36,9 @@ export function layoutFaults(essential: string): string[] {
           const inner = element.getBoundingClientRect();
           return Math.min(0, inner[from] - outer[from]) || Math.max(0, inner[to] - outer[to]);
         };
-        const mayScroll = isPage ? !element.closest(".table") : true;
+        // Nothing shows that a box within a view scrolls, unless it is a list that says so.
+        const isPlainBox = box.closest(".game-view") && !box.matches("[tabindex], .generic-view *");
+        const mayScroll = isPage ? !element.closest(".table") : !isPlainBox;
         if (mayScroll && /auto|scroll/.test(overflow)) box[offset] += excess();
         if (Math.abs(excess()) > SLACK_PX) return isPage ? "the window" : nameOf(box);
       }
@@ -46,13 +48,18 @@ export function layoutFaults(essential: string): string[] {
 
   function coverOf(element: Element): Element | undefined {
     const { left, top, width, height } = element.getClientRects()[0];
-    const shares = [0.2, 0.5, 0.8];
+    const passing = element.matches(`.table :is(${CONTROLS})`)
+      ? ".bj-confetti"
+      : ".toasts, .bj-confetti";
+    const isFanned = (other: Element) =>
+      element.matches(".hand > .card") && other.closest(".hand > .card");
+    const shares = [0.1, 0.3, 0.5, 0.7, 0.9];
     for (const [x, y] of shares.flatMap((x) => shares.map((y) => [x, y]))) {
       const stack = document.elementsFromPoint(left + x * width, top + y * height);
       const above = stack.slice(0, Math.max(0, stack.indexOf(element)));
       const cover = above.find(
         (other) =>
-          !element.contains(other) && !other.closest(".toasts, .bj-confetti") && paints(other),
+          !element.contains(other) && !isFanned(other) && !other.closest(passing) && paints(other),
       );
       if (cover) return cover;
     }
@@ -76,7 +83,7 @@ export function layoutFaults(essential: string): string[] {
     else if (Math.min(width, height) < 12) faults.add(`${nameOf(element)} is ${width}×${height}`);
     else if (
       element.scrollWidth > element.clientWidth + 2 &&
-      element.matches("button, .toasts p")
+      element.matches("button, .toasts p, .call")
     ) {
       faults.add(`${nameOf(element)} is too narrow for its text`);
     }

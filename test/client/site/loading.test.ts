@@ -52,7 +52,7 @@ async function prefixProxy(prefix: string, port: number) {
 }
 
 describe("loading the site", () => {
-  const site = useSite({}, [`--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`]);
+  const site = useSite({}, { flags: [`--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`] });
 
   it("takes at most 120 kB of script for the front page, and an engine only with its game", async () => {
     const page = await site.newPage();

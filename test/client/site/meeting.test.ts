@@ -8,7 +8,7 @@ const idOf = (page: Page) => /\/m\/([\w-]+)/.exec(page.url())![1];
 
 describe("meeting on the site", () => {
   // These are about the page around a game, and drawing in software is slow.
-  const site = useSite({}, ["--disable-3d-apis"]);
+  const site = useSite({}, { webgl: "absent" });
 
   async function nameTable(name: string) {
     const page = await site.newPage();

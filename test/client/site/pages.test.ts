@@ -37,6 +37,8 @@ describe("every page, light and dark, with HTML for names", () => {
   before(async () => {
     guests = [await site.guest(NAME), await site.guest(`2${NAME}`)];
     finished = (await cubeMatch(guests, 7)).id;
+    // A rating is listed once it has met three opponents.
+    for (const name of ["Cat", "Dan"]) await cubeMatch([guests[1], await site.guest(name)], 7);
     await cubeMatch(guests, 2, { options: { turnSeconds: 0 } });
     await guests[1].create("oneleft", { table: `table ${HTML}` });
     site.server.service.roomServices.notice = `notice ${HTML}`;
@@ -51,6 +53,7 @@ describe("every page, light and dark, with HTML for names", () => {
     await page.getByRole("heading", { name: "3D tic-tac-toe" }).click();
     await page.getByText("Table name, privacy and seed").click();
     await page.getByRole("rowheader", { name: `2${NAME}` }).waitFor();
+    assert.match(await page.getByRole("row").last().innerText(), /^1\s.*\s\d{4}\s+3$/s);
     await inspect(page, "Leaderboard");
     await page.click(".masthead .me");
     await inspect(page, "Won");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { button, cubeMatch, drawn, NO_PICTURES, sees, useSite } from "./site.ts";
+import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
 
 describe("from a replay", () => {
   const site = useSite();
@@ -11,7 +11,6 @@ describe("from a replay", () => {
 
   it("a visitor plays on against a bot, but not from the end", async () => {
     const page = await site.newPage();
-    await page.addInitScript(NO_PICTURES);
     await page.goto(`/m/${id}?t=7`);
     await sees(page, "7 / 7");
     assert.ok(await button(page, "Play on from here").isDisabled());
@@ -28,7 +27,6 @@ describe("from a replay", () => {
     const file = await (await fetch(`${site.server.url}/api/matches/${id}/replay`)).text();
     const link = `/replay/tictactoe?t=6#${gzipSync(file).toString("base64")}`;
     const page = await site.newPage();
-    await page.addInitScript(NO_PICTURES);
     await page.goto(link);
     await drawn(page);
     await sees(page, "6 / 7");

@@ -4,20 +4,20 @@ import { button, cubeMatch, sees, useSite } from "./site.ts";
 
 describe("playing on the site", () => {
   // These are about the page around a game, and drawing in software is slow.
-  const site = useSite({}, ["--disable-3d-apis"]);
+  const site = useSite({}, { webgl: "absent" });
 
   it("pairs two strangers, who chat, are rated and play again", async () => {
     const page = await site.newPage();
     await page.goto("/");
-    await page.click("[data-game=oneleft] >> text=Quick match");
+    await page.click("[data-game=tictactoe] >> text=Quick match");
     await sees(page, "Looking for players");
     await button(page, "Change your name").click();
     await page.getByLabel("Name", { exact: true }).fill("Ann");
     await button(page, "Save").click();
     await page.locator(".masthead").getByText("Ann").waitFor();
 
-    const bob = await (await site.guest("Bob")).joinOrCreate("oneleft");
-    await until(async () => (await page.title()) === "Your turn · One Left · Roomwright");
+    const bob = await (await site.guest("Bob")).joinOrCreate("tictactoe");
+    await until(async () => (await page.title()) === "Your turn · 3D tic-tac-toe · Roomwright");
     assert.equal(bob.state.seats[0].name, "Ann");
     await page.getByLabel("Say something").fill("Good luck");
     await page.keyboard.press("Enter");
@@ -28,18 +28,25 @@ describe("playing on the site", () => {
     await button(page, "Unmute Bob").click();
     await page.getByRole("log").getByText("Boo").waitFor();
 
+    await button(page, "Show it as text").click();
+    await page.locator(".generic-view .prompt button").first().click();
+    await sees(page, "Bob to move");
+    await bob.request("move", { move: { x: 3, y: 2, z: 1 } });
     await bob.request("resign");
     await page.locator("#announcements").getByText("You win. By resignation").waitFor();
     const gain = Number(/\d+/.exec(await page.locator(".change.good").innerText())![0]);
     await bob.request("rematch");
     await button(page, "Accept the rematch").click();
     await page.waitForURL(`/m/${await until(() => bob.state.rematch)}`);
+    await page.getByRole("button", { name: "Rename" }).waitFor();
+    assert.deepEqual(await page.locator(".toasts p").allInnerTexts(), []);
 
     await page.click(".masthead .me");
     await sees(page, String(1000 + gain));
     await page.getByRole("link", { name: /With Bob.*Won/ }).waitFor();
-    await page.getByRole("link", { name: /One Left.*1 win/ }).click();
-    await page.getByRole("row", { name: `1 Ann ${1000 + gain} 1` }).waitFor();
+    assert.equal(await button(page, "Older matches").count(), 0);
+    await page.getByRole("link", { name: /tic-tac-toe.*1 win/ }).click();
+    await sees(page, "Meet three different opponents");
   });
 
   it("offers a bot when nobody comes, and puts the unfinished match first", async () => {
@@ -70,6 +77,30 @@ describe("playing on the site", () => {
     await button(page, "Leave").click();
     await sees(page, "Pick a room.");
     await until(() => host.state.seats.length === 1);
+  });
+
+  it("shows no lobby to someone who was removed from it", async () => {
+    const host = await (await site.guest("Host")).create("blackjack");
+    const page = await site.newPage(await site.guest("Pest"));
+    await page.goto(`/m/${host.roomId}`);
+    await until(() => host.state.seats.length === 2);
+    await sees(page, "At the table");
+    await host.request("removeSeat", { seat: 1 });
+    await sees(page, "You were removed from this match.");
+    assert.equal(await page.getByRole("list", { name: "Seats" }).count(), 0);
+  });
+
+  it("keeps a match that ended unseen on the front page, until its result has been seen", async () => {
+    const guests = [await site.guest("Away"), await site.guest("Here")];
+    await cubeMatch(guests, 7);
+    const page = await site.newPage(guests[0]);
+    await page.goto("/");
+    await sees(page, "Ended while you were away");
+    await page.getByRole("link", { name: /With Here.*Won/ }).click();
+    await sees(page, "Share moment");
+    await page.click(".brand");
+    await sees(page, "Pick a room.");
+    assert.equal(await page.getByText("Ended while you were away").count(), 0);
   });
 
   it("lets anyone watch a public match, and shows chat that is out of sight", async () => {

@@ -4,7 +4,7 @@ import { cardName } from "../../../games/blackjack/view/card-face.ts";
 import { roomOf } from "../../support/rooms.ts";
 import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
-import { button, drawn, NO_PICTURES, patient, sees, useSite } from "./site.ts";
+import { button, drawn, patient, sees, useSite } from "./site.ts";
 
 const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, deviceScaleFactor: 0.5 };
 
@@ -18,7 +18,6 @@ describe("the games on the site", function () {
       seed,
     });
     const page = await site.newPage(guests[0], PHONE);
-    await page.addInitScript(NO_PICTURES);
     await page.goto(`/m/${id}`);
     await drawn(page);
     const { runner } = roomOf(id);
@@ -110,12 +109,12 @@ describe("the games on the site", function () {
     await page.getByLabel("Seen by").selectOption("2");
     await sees(page, "Late has not joined yet");
     await drawn(page);
-    await button(page, "Whole map").click();
+    await page.getByRole("button", { name: "Whole map" }).click();
     assert.equal(await known(), 0);
   });
 
-  it("leave Space to Wolf once the menu has been opened", async () => {
-    const { page, state } = await play("wolf", 1, { practice: true, enemies: 1 });
+  it("leave Space to Wolf and to its replay once a button has been pressed, and close the menu on Escape", async () => {
+    const { id, page, state } = await play("wolf", 1, { practice: true, enemies: 1 });
     await page.waitForSelector(".wolf-playing");
     const menu = button(page, "Seats, chat and menu");
     await menu.click();
@@ -124,5 +123,30 @@ describe("the games on the site", function () {
     await until(() => state.world.players[0].shot.firedAt !== firedAt, 60_000);
     await page.keyboard.up("Space");
     assert.equal(await menu.getAttribute("aria-expanded"), "true");
+    await page.keyboard.press("Escape");
+    await page.locator(".side").waitFor({ state: "hidden" });
+
+    await roomOf(id).halt("stopped");
+    await page.getByRole("link", { name: "Replay" }).click();
+    await button(page, "Go to the start").click();
+    await page.getByLabel("Speed").selectOption("0.25");
+    await page.keyboard.press("Space");
+    await button(page, "Pause").waitFor();
+  });
+
+  it("say that Wolf is drawn only after its first frame", async () => {
+    const guest = await site.guest("Slow");
+    const page = await site.newPage(guest, PHONE);
+    await page.addInitScript(`{
+      let hasDrawn = false;
+      WebGL2RenderingContext.prototype.drawElements = () => (hasDrawn = true);
+      const { send } = WebSocket.prototype;
+      WebSocket.prototype.send = function (bytes) {
+        if (new TextDecoder().decode(bytes).includes("drawn")) window.told = { hasDrawn };
+        send.call(this, bytes);
+      };
+    }`);
+    await page.goto("/play/wolf");
+    assert.deepEqual(await until(() => page.evaluate("window.told"), 60_000), { hasDrawn: true });
   });
 });

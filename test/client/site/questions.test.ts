@@ -125,5 +125,7 @@ describe("questions and undo on the site", function () {
     const name = (await legal.getAttribute("aria-label"))!;
     await Promise.all([page.getByRole("img", { name }).waitFor(), legal.tap()]);
     assert.equal(await hand.count(), 12);
+    await button(page, "Last trick").tap();
+    await page.locator(".past").getByRole("img", { name }).waitFor();
   });
 });

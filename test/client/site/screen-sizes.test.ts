@@ -3,16 +3,18 @@ import type { Page } from "playwright-core";
 import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../../../games/index.ts";
 import { stacked } from "../../games/blackjack/stacked.ts";
 import { roomOf } from "../../support/rooms.ts";
+import type { SdkGuest } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 import { layoutFaults } from "./layout-faults.ts";
-import { button, drawn, NO_PICTURES, patient, useSite } from "./site.ts";
+import { button, cubeMatch, drawn, patient, sees, useSite } from "./site.ts";
 
 const SIZES = [
   [320, 568],
   [375, 553],
   [667, 330],
+  [740, 304],
   [834, 1112],
-  [1280, 720],
+  [1280, 800],
 ];
 /** Set SCREENSHOTS to a folder to keep a picture of each scene at each size. */
 const FOLDER = process.env.SCREENSHOTS;
@@ -23,30 +25,48 @@ const ESSENTIAL = [
   ".bj-card:last-child canvas, .bj-hand .bj-score, .bj-status:not(:empty)",
   ".nuggets-score, .nuggets-status, .nuggets-pad",
   ".wolf-tally, .wolf-vitals, .wolf-epitaph, .wolf-minimap, .wolf-knob",
+  ".werewolf :is(.claim, .news:not(:empty), .task:not(:empty)), .blobs :is(.clock, ol)",
+  ".hearts-table .plate, .liars-dice h2, .call",
 ].join();
 /** The least height of a game's picture. */
 const PICTURE_PX = 130;
+const PICTURES = ".bj-felt:has(> *), .nuggets-dungeon, .wolf-root, .cube-main, .peg-game";
+const BUILT_IN = /^(cube|oneleft|blackjack|nuggets|wolf)-/;
+const EXAMPLES = ["werewolf", "hearts", "connect-four", "liars-dice", "rookery", "blobs"].map(
+  (name) => new URL(`../../../examples/${name}/game.ts`, import.meta.url),
+);
+
 describe("every screen size", function () {
   this.timeout(300_000);
   const casino = stacked("8 T 9 T 5 K 6 8h K 9 7 5 Q T 4") as typeof blackjack;
-  const site = useSite({ games: [...[tictactoe, oneleft, casino].map(patient), nuggets, wolf] });
+  const site = useSite(
+    { games: [...[tictactoe, oneleft, casino].map(patient), nuggets, wolf, ...EXAMPLES] },
+    { webgl: FOLDER ? "drawn" : "blank" },
+  );
   const faults: string[] = [];
   const assertSound = () => assert.deepEqual(faults.splice(0), []);
 
+  async function open(path: string, guest?: SdkGuest) {
+    const page = await site.newPage(guest, {
+      hasTouch: true,
+      deviceScaleFactor: FOLDER ? 1 : 0.25,
+    });
+    // The compiler of the tests wraps each function in this, `layoutFaults` too. It does so
+    // again, under the next name, once a test in this process has loaded a game file.
+    await page.addInitScript("window.__name = window.__name2 = window.__name3 = (named) => named");
+    await page.goto(path);
+    return page;
+  }
+
   /** A started match whose first seat is a page. Every name is as long as a name can be. */
-  async function play(game: string, seats: number, options = {}) {
+  async function play(game: string, seats: number, options = {}, bots = 0) {
     const guests = await Promise.all(Array.from({ length: seats }, () => site.guest(LONG_NAME)));
     const rooms = [await guests[0].create(game, { options })];
     const id = rooms[0].roomId;
     for (const guest of guests.slice(1)) rooms.push(await guest.joinById(id));
-    if (seats < rooms[0].state.maxSeats) await rooms[0].request("start");
-    const screen = { hasTouch: true, deviceScaleFactor: FOLDER ? 1 : 0.25 };
-    const page = await site.newPage(guests[0], screen);
-    // The compiler of the tests wraps each function in this, `layoutFaults` too. It does so
-    // again, under the next name, once a test in this process has loaded a game file.
-    await page.addInitScript("window.__name = window.__name2 = window.__name3 = (named) => named");
-    if (!FOLDER) await page.addInitScript(NO_PICTURES);
-    await page.goto(`/m/${id}`);
+    for (let bot = 0; bot < bots; bot++) await rooms[0].request("addBot", { level: "easy" });
+    if (seats + bots < rooms[0].state.maxSeats) await rooms[0].request("start");
+    const page = await open(`/m/${id}`, guests[0]);
     await drawn(page);
     const { runner } = roomOf(id);
     const take = async (step) =>
@@ -61,12 +81,12 @@ describe("every screen size", function () {
       // A view may need a few frames to fit itself to the window, or to load its large picture.
       const isSound = async () => {
         await page.evaluate(() => new Promise(requestAnimationFrame));
-        const picture = page.locator(
-          ".bj-felt:has(> *), .nuggets-dungeon, .wolf-root, .cube-main, .peg-game",
-        );
-        const heights = await picture.evaluateAll((all) => all.map((one) => one.clientHeight));
+        const heights = await page
+          .locator(PICTURES)
+          .evaluateAll((all) => all.map((one) => one.clientHeight));
         found = await page.evaluate(layoutFaults, ESSENTIAL);
-        if (!(heights[0] >= PICTURE_PX)) found.push(`the picture is ${heights[0]} px high`);
+        const isShort = BUILT_IN.test(scene) && !(heights[0] >= PICTURE_PX);
+        if (isShort) found.push(`the picture is ${heights[0]} px high`);
         return found.length === 0;
       };
       await until(isSound, FOLDER ? 1500 : 10_000).catch(() => {});
@@ -136,11 +156,72 @@ describe("every screen size", function () {
     await visitTheEnd(page, "nuggets");
   });
 
-  it("has room for Wolf", async () => {
-    const { page, take } = await play("wolf", 4, { practice: true, enemies: 1 });
+  it("has room for Wolf, and for the page's banner above it", async () => {
+    const { page, rooms, take } = await play("wolf", 3, { practice: true, enemies: 1 }, 1);
     await page.waitForSelector(".wolf-playing");
     await visit(page, "wolf-play");
-    for (let seat = 3; seat >= 0; seat--) await take({ type: "leave", seat, reason: "resigned" });
+    for (let seat = 2; seat >= 0; seat--) await take({ type: "leave", seat, reason: "resigned" });
+    await sees(page, "Only bots are still playing");
+    await visit(page, "wolf-banner");
+    await button(page, "End the match").dblclick();
+    await until(() => rooms[1].state.phase === "over");
+    assert.equal(await page.locator(".toasts p").count(), 0);
     await visitTheEnd(page, "wolf");
+  });
+
+  it("has room for the largest cube", async () => {
+    const { page } = await play("tictactoe", 2, { size: 8 });
+    await visit(page, "cube-largest");
+    await page.setViewportSize({ width: 320, height: 568 });
+    await button(page, "Enlarge").tap();
+    assert.ok((await page.locator(".cube-scene").boundingBox())!.height >= 300);
+    await visit(page, "cube-enlarged", [SIZES[0]]);
+    assertSound();
+  });
+
+  it("has room for a village of ten, with its claims and a toast", async () => {
+    const { page, rooms, take } = await play("werewolf", 10, { night: 120, talk: 600 });
+    await take({ type: "timeout" });
+    for (const seat of [1, 2, 3]) {
+      await take({ type: "move", seat, move: { type: "claim", target: seat + 6, wolf: seat > 1 } });
+    }
+    await page.locator(".people > button").last().tap();
+    await button(page, "Accuse").waitFor();
+    // The toast stays for as long as the sizes take.
+    await page.evaluate(
+      "{ const set = setTimeout; setTimeout = (run, ms) => set(run, ms === 5000 ? 1e6 : ms) }",
+    );
+    await page.setViewportSize({ width: 320, height: 568 });
+    await rooms[1].request("chat", { text: "W".repeat(200) });
+    await page.locator(".toasts p").waitFor();
+    await visit(page, "werewolf-day");
+    assert.equal(await page.locator(".claim").count(), 3);
+    assertSound();
+  });
+
+  for (const [game, seats] of [
+    ["hearts", 4],
+    ["connect-four", 2],
+    ["liars-dice", 4],
+    ["rookery", 4],
+    ["blobs", 2],
+  ] as const) {
+    it(`has room for the example ${game}`, async () => {
+      await visit((await play(game, seats)).page, `${game}-play`);
+      assertSound();
+    });
+  }
+
+  it("has room for the front page, and for a form with all its parts open", async () => {
+    const guests = [await site.guest(LONG_NAME), await site.guest(LONG_NAME)];
+    await cubeMatch(guests, 0, { options: { clock: "14 days" } });
+    const page = await open("/", guests[0]);
+    await sees(page, "Your turn");
+    await visit(page, "front", [SIZES[0]]);
+    await page.setViewportSize({ width: 1280, height: 800 });
+    await page.click("[data-game=tictactoe] .cover");
+    await page.getByText("Table name, privacy and seed").click();
+    await visit(page, "form", [SIZES.at(-1)!, SIZES[0]]);
+    assertSound();
   });
 });

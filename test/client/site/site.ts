@@ -9,20 +9,38 @@ import { until } from "../../support/until.ts";
 /** Small, since without a graphics card every pixel costs. */
 const WINDOW = { viewport: { width: 860, height: 560 }, reducedMotion: "reduce" } as const;
 
+const NO_WEBGL = `{
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, settings) {
+    return kind.includes("webgl") ? null : getContext.call(this, kind, settings);
+  };
+}`;
+
+interface Browsing {
+  /** Drawing in software is most of what these tests cost, so by default WebGL draws nothing. */
+  webgl?: "blank" | "drawn" | "absent";
+  /** With any, the file needs a browser of its own. */
+  flags?: string[];
+}
+
 /** Call it in a `describe`. A test fails if a page broke the site's content security policy. */
-export function useSite(settings: Partial<ServerSettings> = {}, browserFlags: string[] = []) {
-  const browser = useBrowser(browserFlags);
+export function useSite(settings: Partial<ServerSettings> = {}, browsing: Browsing = {}) {
+  const browser = useBrowser(browsing.flags);
   const violations: string[] = [];
   const site = {
     server: undefined as unknown as TestServer,
     guest: (name: string) => sdkGuest(site.server.url, name),
     /** A new person's browser, or with `guest` that player's. */
-    async newPage(guest?: SdkGuest, options: BrowserContextOptions = {}) {
+    async newPage(
+      guest?: SdkGuest,
+      { webgl = browsing.webgl ?? "blank", ...options }: BrowserContextOptions & Browsing = {},
+    ) {
       const { url } = site.server;
       const value = JSON.stringify({ id: guest?.id, name: guest?.name, token: guest?.token });
       const origins = [{ origin: url, localStorage: [{ name: "roomwright.identity", value }] }];
       const storageState = guest && { cookies: [], origins };
       const page = await browser.newPage({ ...WINDOW, baseURL: url, storageState, ...options });
+      if (webgl !== "drawn") await page.addInitScript(webgl === "blank" ? NO_PICTURES : NO_WEBGL);
       page.on("console", (message) => {
         if (/Content Security Policy/i.test(message.text())) violations.push(message.text());
       });

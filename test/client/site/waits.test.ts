@@ -68,6 +68,7 @@ describe("waits on the site", function () {
     await tile(wolf, prey).tap();
     await button(wolf, `Hunt Player ${prey}`).tap();
     await sees(wolf, `The prey is Player ${prey}.`);
+    await wolf.getByPlaceholder("Say to pack").fill("a bluff");
 
     await passDeadline();
     await sees(villager, `Player ${prey}, a villager, was killed in the night.`);
@@ -76,15 +77,21 @@ describe("waits on the site", function () {
     await sees(wolf, /claims to be the seer/);
     await tile(wolf, sleeper).tap();
     await button(wolf, "Accuse").tap();
-    await button(wolf, "Pack").tap();
-    await wolf.getByPlaceholder("Say to pack").fill("a bluff");
-    await wolf.keyboard.press("Enter");
+    // Dawn has left the field with the pack, and the draft does not follow it to the village.
+    assert.equal(await button(wolf, "Pack").getAttribute("aria-pressed"), "true");
     await button(wolf, "Village").tap();
-    await wolf.getByPlaceholder("Say something").fill("not me");
-    await wolf.keyboard.press("Enter");
+    assert.equal(await wolf.getByLabel("Say something").inputValue(), "");
+    await wolf.getByLabel("Say something").fill("not me");
+    await button(wolf, "Pack").tap();
+    await wolf.getByLabel("Say to pack").press("Enter");
+    await until(() => rooms[mate].messages.some(({ body }) => body.text === "a bluff"));
+    await button(wolf, "Village").tap();
+    await wolf.getByLabel("Say something").press("Enter");
     await villager.getByRole("log").getByText("not me").waitFor();
     assert.doesNotMatch(await villager.getByRole("log").innerText(), /bluff|last villager/);
     await tile(wolf, sleeper).tap();
+    await button(wolf, "Pack").tap();
+    await wolf.getByLabel("Say to pack").fill("unsent");
 
     await passDeadline();
     await tile(villager, first).tap();
@@ -96,5 +103,8 @@ describe("waits on the site", function () {
     if (runner.machine.state.phase !== "over") await passDeadline();
     await sees(villager, "Your team wins");
     await sees(wolf, "The village wins");
+    assert.ok(await wolf.getByLabel("Say to pack").isDisabled());
+    await button(wolf, "Everyone").tap();
+    assert.equal(await wolf.getByLabel("Say something").inputValue(), "");
   });
 });

@@ -3,7 +3,8 @@ import type { Page } from "playwright-core";
 import { until } from "../../support/until.ts";
 import { button, drawn, sees, useSite } from "./site.ts";
 
-const ROUND_TRIPS = 30;
+/** More than the 16 contexts that a browser allows a page. */
+const ROUND_TRIPS = 18;
 const SMALL = { viewport: { width: 320, height: 420 } };
 
 /** Keeps a weak hold on each context and texture that the page makes. */
@@ -49,7 +50,7 @@ describe("WebGL", () => {
   async function openMatch(game: string) {
     const guest = await site.guest("Ann");
     const room = await guest.create(game, { options: { players: 1, turnSeconds: 0 } });
-    const page = await site.newPage(guest, SMALL);
+    const page = await site.newPage(guest, { ...SMALL, webgl: "drawn" });
     await page.addInitScript(CENSUS);
     await page.goto(`/m/${room.roomId}`);
     await drawn(page);
@@ -102,14 +103,10 @@ describe("WebGL", () => {
     assert.ok(last.contexts <= first.contexts, `${last.contexts} contexts are held`);
     assert.ok(last.textures <= first.textures, `${last.textures} textures are held`);
   });
-});
-
-describe("a browser without WebGL", () => {
-  const site = useSite({}, ["--disable-3d-apis"]);
 
   for (const game of ["tictactoe", "oneleft"]) {
-    it(`is told what to do, and can play ${game} as text`, async () => {
-      const page = await site.newPage();
+    it(`tells a browser without it what to do, and plays ${game} as text`, async () => {
+      const page = await site.newPage(undefined, { webgl: "absent" });
       await page.goto(`/play/${game}?level=easy`);
       await sees(page, "This game needs WebGL");
       await button(page, "Show it as text").click();
