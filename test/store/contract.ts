@@ -86,6 +86,16 @@ export function keepsTheStoreContract(fresh: () => Promise<Open>) {
     assert.equal(await store.append(moveAt("a", 2, match.epoch)), "committed");
   });
 
+  it("knows whether a finished match holds seat data", async () => {
+    for (const [id, data] of Object.entries({ with: { deck: [] }, without: undefined })) {
+      const entries = [{ type: "join" as const, player: "cat", name: '"data":', data }];
+      for (const write of [creation(id), { ...moveAt(id, 0), entries }, ending(id, 1)]) {
+        await store.append(write);
+      }
+      assert.equal(await (await store.finishedPages(id))!.holdsSeatData(), id === "with");
+    }
+  });
+
   it("counts each write once, however often it is repeated", async () => {
     for (const write of [creation("a"), moveAt("a", 0), moveAt("a", 1), ending("a", 2)]) {
       const verdicts = await Promise.all([store.append(write), store.append(write)]);
