@@ -43,6 +43,7 @@ export const gameInfoShape = z
     scoreUnit: z.string().optional().describe("What a score counts, in the plural."),
     bySeat: z.array(z.string()).describe("Paths in a view to lists with an item for each seat."),
     seatFields: z.array(z.string()).describe("Paths in a view to numbers that are seats."),
+    build: z.string().optional().describe("The build with which new matches begin."),
     module: z
       .string()
       .optional()
@@ -88,6 +89,7 @@ export const matchSummaryShape = z
     id: z.string(),
     game: z.string(),
     version: z.int(),
+    build: z.string().optional().describe("The build of the rules with which it began."),
     phase: z.enum(["lobby", "playing", "over"]),
     open: z
       .boolean()

@@ -5,6 +5,7 @@ import { Router } from "express";
 import { wakeOnJoin } from "../rooms/colyseus/matchmaker.ts";
 import { defineGameRoom } from "../rooms/define-room.ts";
 import type { RoomServices } from "../rooms/services.ts";
+import { messageOf, Refusal } from "../rules/text/refusal.ts";
 import type { SiteInfo } from "../schema/api.ts";
 import { followAccounts, publishAccount } from "./jobs/account-news.ts";
 import { apiRoutes, HEALTH, type ApiParts } from "./http/api.ts";
@@ -15,6 +16,7 @@ import { createBotPool } from "./bots/pool.ts";
 import { startBackgroundJobs } from "./jobs/background-jobs.ts";
 import { loadCatalog, type Catalog, type GameSource } from "./loader/catalog.ts";
 import { RELOAD_TAG, reloadRoutes } from "./dev/reload.ts";
+import { openLibrary, type Library } from "./loader/library.ts";
 import { serveBuildFiles } from "./loader/site-files.ts";
 import { createGuests, type Guests } from "./http/guests.ts";
 import { answerErrors } from "./http/errors.ts";
@@ -53,6 +55,7 @@ export interface Service {
   roomServices: RoomServices;
   store: Store;
   catalog: Catalog;
+  library: Library;
   guests: Guests;
   moderation: Moderation;
   hooks: Hooked;
@@ -73,9 +76,6 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   // A checkout whose site is not built has no page to draw a game on.
   const drawn = !FROM_SOURCES || existsSync(site);
   const catalog = await loadCatalog(settings.games, { maps: mapFolder, drawn });
-  const files = new Map(
-    [...catalog.values()].flatMap(({ build }) => [...(build?.browser?.files ?? [])]),
-  );
   const limits = limitsOf(settings);
   const opened = await openStore({
     ...settings,
@@ -85,6 +85,16 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   });
   const hooks = connectHooks(settings.hooks ?? {}, opened, limits, log);
   const { store } = hooks;
+  const library = await openLibrary({
+    catalog,
+    store,
+    lasting: (settings.data ?? settings.database) !== undefined,
+    development: settings.devBoot !== undefined,
+    scheduler: () => services.scheduler,
+  }).catch(async (error: unknown) => {
+    await store.shutdown();
+    throw new Refusal(`The store cannot keep the games' builds: ${messageOf(error)}`);
+  });
   const guests = await createGuests(store, (account) => publishAccount(account, log));
   const bots = createBotPool(log);
   const moderation = createModeration(store);
@@ -102,7 +112,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     application: hooks.forRooms,
     waking: () => waking,
   });
-  const recovery = createRecovery({ services, store, catalog, moderation });
+  const recovery = createRecovery({ services, store, library, moderation });
   const waking: Waking = createWaking(services, store, recovery);
   const stopWakingOnJoin = wakeOnJoin(waking.wake);
   for (const { game } of catalog.values()) defineGameRoom(services, game);
@@ -136,16 +146,14 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
         services,
         store,
         catalog,
+        library,
         limits,
         guests: ownGuests,
         newestListings: settings.newestListings,
         site: () => siteInfo,
       }),
     )
-    .use(
-      serveBuildFiles(async (name) => files.get(name)),
-      devBoot ? reloadRoutes(devBoot) : [],
-    )
+    .use(serveBuildFiles(library.file), devBoot ? reloadRoutes(devBoot) : [])
     .use(siteRoutes(site, previews, devBoot && RELOAD_TAG))
     .use(answerErrors(log));
 
@@ -153,6 +161,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     roomServices: services,
     store,
     catalog,
+    library,
     guests,
     moderation,
     hooks,
@@ -166,6 +175,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
         services,
         store,
         limits,
+        library,
         recovery,
         waking,
         moderation,

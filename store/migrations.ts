@@ -131,6 +131,18 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
 
       // The hash of the key with which the present generation of tokens was begun.
       `ALTER TABLE players ADD COLUMN receipt TEXT`,
+
+      // See builds.ts and pieces.ts.
+      `CREATE TABLE builds (
+        id TEXT PRIMARY KEY, number INTEGER NOT NULL, interface INTEGER NOT NULL,
+        editions TEXT NOT NULL, upgrades INTEGER NOT NULL, view TEXT)`,
+      `CREATE TABLE build_files (
+        build TEXT NOT NULL, view TEXT NOT NULL, name TEXT NOT NULL, pieces TEXT NOT NULL,
+        seen_at BIGINT NOT NULL, PRIMARY KEY (build, view, name))`,
+      `CREATE INDEX build_files_by_name ON build_files (name)`,
+      `CREATE TABLE build_pieces (hash TEXT PRIMARY KEY, bytes TEXT NOT NULL)`,
+      `ALTER TABLE matches ADD COLUMN build TEXT`,
+      `CREATE INDEX matches_by_build ON matches (build)`,
     ];
   },
 ];

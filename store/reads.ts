@@ -37,6 +37,7 @@ function summaryOf(row: MatchRow): MatchSummary {
     id: record.id,
     game: record.header.game,
     version: record.header.version,
+    ...(record.header.build !== undefined && { build: record.header.build }),
     phase: row.phase,
     open: row.epoch !== null,
     private: record.private,

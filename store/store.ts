@@ -3,6 +3,7 @@ import type { Result } from "../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../match/stored.ts";
 import type { MatchSummary, Ranking } from "../schema/api.ts";
 import type { Allowance, Creator } from "./allowance.ts";
+import type { Builds } from "./builds.ts";
 import type { FinishedPages } from "./finished.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Players } from "./players.ts";
@@ -152,6 +153,7 @@ export interface Store extends Journal, Records, Upkeep, Sleepers, SetAsideMatch
   holdsLease(): boolean;
   /** The processes that have a lease. */
   owners(): Promise<string[]>;
+  readonly builds: Builds;
   readonly outbox: Outbox;
   /** Signs guest tokens. It is made once, and is the same for every process on this store. */
   readonly tokenKey: Uint8Array;

@@ -123,14 +123,15 @@ function* create(write: Append["write"], record: MatchRecord, writer: Writer): W
   const payer = { id: creator, address };
   if (creator && (yield* overAllowance(writer.allowance ?? {}, payer, createdAt))) return false;
   const inserted = yield* query(
-    `INSERT INTO matches (id, record, created_at, phase, seats, rated)
-     VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING RETURNING id`,
+    `INSERT INTO matches (id, record, created_at, phase, seats, rated, build)
+     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING RETURNING id`,
     id,
     JSON.stringify(record),
     Math.round(createdAt),
     roster.phase,
     JSON.stringify(summariesOf(roster)),
     ratedSoFar(record, roster),
+    record.header.build ?? null,
   );
   if (inserted.length === 0) return false;
   yield* query(

@@ -22,6 +22,10 @@ export async function replay(file: string, flags: { game?: string[] }): Promise<
     `${game.title ?? name}, match ${match.id}: ${describeOutcome(match)}`,
     ...findings.map(({ passed, text }) => `  ${passed ? "ok    " : "FAILED"} ${text}`),
   ];
+  const { build = game.build } = match.header;
+  if (build !== game.build) {
+    lines.push(`  It was played by build ${build} of the rules, and these are ${game.build}.`);
+  }
   for (const line of lines) console.log(printable(line));
   if (findings.some(({ passed }) => !passed)) throw new Refusal(`${file} fails the check.`);
 }

@@ -9,6 +9,7 @@ import * as shapes from "../../schema/api.ts";
 import type { ListedMatch, SiteInfo } from "../../schema/api.ts";
 import type { Limits } from "../limits.ts";
 import type { Catalog } from "../loader/catalog.ts";
+import { NoBuild, type Library } from "../loader/library.ts";
 import type { Store } from "../../store/store.ts";
 import { summaryFor } from "./disclosure.ts";
 import type { Guests } from "./guests.ts";
@@ -39,6 +40,7 @@ export interface ApiParts {
   services: RoomServices;
   store: Store;
   catalog: Catalog;
+  library: Library;
   limits: Limits;
   /** Absent where the application has its own login. */
   guests?: Guests;
@@ -54,7 +56,7 @@ export function apiRoutes(parts: ApiParts): Router {
     ...siteRoutes(parts),
     ...playerRoutes(parts),
     ...matchRoutes(parts),
-    playOnRoute(parts.services, parts.store, parts.catalog),
+    playOnRoute(parts.services, parts.store, parts.catalog, parts.library),
     ...seatRoutes({ ...parts, ask: seatCalls(parts.services, parts.store) }),
     route({
       method: "get",
@@ -212,7 +214,7 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
   ];
 }
 
-function matchRoutes({ store, catalog, newestListings }: ApiParts): Route[] {
+function matchRoutes({ store, catalog, library, newestListings }: ApiParts): Route[] {
   const listed = cached(LISTING_CACHE_MS, () =>
     listMatches(newestListings?.([...catalog.keys()], MAX_LISTED) ?? matchMaker.query()),
   );
@@ -240,6 +242,24 @@ function matchRoutes({ store, catalog, newestListings }: ApiParts): Route[] {
         const summary = await store.summary(params.id);
         if (!summary) throw new ServerError(404, "There is no such match.");
         return summaryFor(player, summary);
+      },
+    }),
+    route({
+      method: "get",
+      path: "/matches/:id/module",
+      name: "getModule",
+      summary: "The module that draws a match: the newest that was built with its rules.",
+      token: "optional",
+      answer: z.object({ module: z.string().optional().describe("Relative to the site's root.") }),
+      refusals: { 404: "There is no such match.", 409: "This server does not have its rules." },
+      async handle({ params }) {
+        const summary = await store.summary(params.id);
+        if (!summary) throw new ServerError(404, "There is no such match.");
+        const module = await library.moduleOf(summary).catch((error: unknown) => {
+          if (!(error instanceof NoBuild)) throw error;
+          throw new ServerError(409, `This match cannot be shown, since ${error.message}.`);
+        });
+        return { module };
       },
     }),
     replayRoute(store),

@@ -17,6 +17,7 @@ import { Machine } from "../../rules/machine.ts";
 import { positionOf } from "../../rules/position.ts";
 import { seatsIn, type MatchState } from "../../rules/state.ts";
 import type { Catalog } from "../loader/catalog.ts";
+import type { Library } from "../loader/library.ts";
 import type { FinishedPages } from "../../store/finished.ts";
 import type { Store } from "../../store/store.ts";
 import { addressKeyOf } from "./address-limits.ts";
@@ -38,7 +39,12 @@ const bodyShape = z.object({
 type NextTurn = () => Promise<void> | undefined;
 
 /** Opens an unrated match against bots, which starts from a moment of a finished one. */
-export function playOnRoute(services: RoomServices, store: Store, catalog: Catalog): Route {
+export function playOnRoute(
+  services: RoomServices,
+  store: Store,
+  catalog: Catalog,
+  library: Library,
+): Route {
   /** The players for whom a match is being prepared. */
   const seeking = new Set<string>();
   const slots = new Slots(MAX_SEEKS);
@@ -60,9 +66,13 @@ export function playOnRoute(services: RoomServices, store: Store, catalog: Catal
     const match = counted && (await store.finishedPages(id));
     if (!match) throw new ServerError(404, "There is no such finished match.");
     const { record } = match;
-    const current = catalog.get(record.header.game)?.game;
+    const current = await library.gameOf({ id, ...record.header }).catch(() => undefined);
     const game = current && editionOf(current, record.header.version);
     if (!game) throw new ServerError(409, "This server no longer has the rules of that match.");
+    // A room begins every new match with the present build.
+    if (game.build !== catalog.get(game.name)!.game.build) {
+      throw new ServerError(409, "The game's rules have changed since that match.");
+    }
     await warmUp(services.scheduler, player.id, game, record.header.options);
     return { record, game, state: await stateAt(game.rules, match, step, nextTurn) };
   }
@@ -109,9 +119,9 @@ export function playOnRoute(services: RoomServices, store: Store, catalog: Catal
         ...joinings(state, seat, player, level),
         { type: "start", from: throughJson(positionOf(scrambled, id, step)) },
       ];
-      const record = recordFor(original, player, services.clock.date());
+      const record = recordFor(original, game.build, player, services.clock.date());
       gone.throwIfAborted();
-      await services.open({ record, steps });
+      await services.open({ record, steps, game });
       services.rooms.get(record.id)?.runner.countDown();
       return { id: record.id };
     },
@@ -178,8 +188,13 @@ function joinings(state: MatchState, own: Seat, { id, name }: Player, level: Lev
   });
 }
 
-function recordFor({ header }: MatchRecord, player: Player, createdAt: number): MatchRecord {
-  const { game, version, build, semantics, options } = header;
+function recordFor(
+  { header }: MatchRecord,
+  build: string | undefined,
+  player: Player,
+  createdAt: number,
+): MatchRecord {
+  const { game, version, semantics, options } = header;
   return {
     id: newId(),
     createdAt,

@@ -1,6 +1,7 @@
 import type { RoomServices, Log } from "../../rooms/services.ts";
 import type { Moderation } from "../admin/moderation.ts";
 import type { Limits } from "../limits.ts";
+import type { Library } from "../loader/library.ts";
 import { keepTime } from "./timekeeping.ts";
 import { isStopping, type Recovery } from "./recovery.ts";
 import { BEAT_MS } from "../../store/clock.ts";
@@ -13,11 +14,13 @@ const ROUND_MS = 1000;
 const CLAIMS_PER_ROUND = 5;
 const WAKE_MS = 500;
 const PRUNE_MS = 60_000;
+const TOUCH_MS = 3_600_000;
 
 interface JobParts {
   services: RoomServices;
   store: Store;
   limits: Limits;
+  library: Library;
   recovery: Recovery;
   waking: Waking;
   moderation: Moderation;
@@ -63,6 +66,7 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
     }),
     repeat(PRUNE_MS, log, "forget what was stored yesterday", () => store.forgetSpending()),
     repeat(ROUND_MS, log, "read the bans and the notice", () => moderation.refresh(services)),
+    repeat(TOUCH_MS, log, "mark its builds as offered", () => parts.library.touch()),
   ];
   if (keepDays !== undefined) {
     jobs.push(

@@ -6,7 +6,11 @@ import type { OpenMatch } from "../../match/stored.ts";
 import type { Log, RoomServices } from "../../rooms/services.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Moderation } from "../admin/moderation.ts";
-import type { Catalog } from "../loader/catalog.ts";
+import { editionOf } from "../../rules/contract.ts";
+import { resultOf } from "../../rules/replay/file.ts";
+import type { Game } from "../../rooms/game.ts";
+import { agrees } from "../loader/proof.ts";
+import type { Library } from "../loader/library.ts";
 import type { Claimed, Store } from "../../store/store.ts";
 
 const DISPOSAL_MS = 2000;
@@ -24,7 +28,7 @@ export interface Recovery {
 interface RecoveryParts {
   services: RoomServices;
   store: Store;
-  catalog: Catalog;
+  library: Library;
   moderation: Moderation;
 }
 
@@ -36,23 +40,38 @@ export function isStopping(): boolean {
   return matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
 }
 
-export function createRecovery({ services, store, catalog, moderation }: RecoveryParts): Recovery {
+export function createRecovery({ services, store, library, moderation }: RecoveryParts): Recovery {
   /** Why each of these cannot be opened, until the store has been told. */
   const unopened = new Map<Claimed, string>();
 
-  function inTurns(owner: string, match: OpenMatch): Promise<Recovered> {
-    const game = catalog.get(match.record.header.game)?.game;
-    return services.scheduler.inSteps(owner, rebuild(game, match));
+  /** Only in development, where the journal is played again under the rules that were just saved. */
+  async function underNewRules(owner: string, game: Game, match: Claimed): Promise<Recovered> {
+    const { id, header } = match.record;
+    const entries = await store.journalOf(id);
+    const whole = { ...match, snapshot: undefined, entries };
+    const recovered = await services.scheduler.inSteps(owner, rebuild(game, whole));
+    const own = editionOf(await library.load(header.build!, header.game), header.version)!;
+    const { world } = resultOf(recovered.machine);
+    if (!(await services.scheduler.inSteps(owner, agrees(own, { header, entries, world })))) {
+      services.log.warn({ match: id }, "under the new rules, the same moves lead to another world");
+    }
+    return recovered;
   }
 
   async function rebuilt(owner: string, match: Claimed): Promise<Recovered> {
+    const { id, header } = match.record;
+    const game = await library.gameOf({ id, ...header }, match);
+    const inTurns = (stored: OpenMatch): Promise<Recovered> =>
+      services.scheduler.inSteps(owner, rebuild(game, stored));
+    const isRuledAnew = header.build !== undefined && header.build !== game.build;
+    if (isRuledAnew) return underNewRules(owner, game, match);
     try {
-      return await inTurns(owner, match);
+      return await inTurns(match);
     } catch (error) {
       if (!match.snapshot) throw error;
       // A snapshot is only a cache, and may itself be what is damaged.
-      const entries = await store.journalOf(match.record.id);
-      return inTurns(owner, { ...match, snapshot: undefined, entries });
+      const entries = await store.journalOf(id);
+      return inTurns({ ...match, snapshot: undefined, entries });
     }
   }
 

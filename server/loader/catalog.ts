@@ -114,6 +114,7 @@ export function describe(game: Game, maps: string[]): GameInfo {
   const options = z.toJSONSchema(shape, { io: "input", unrepresentable: "any" });
   return {
     name: game.name,
+    build: game.build,
     title: game.title ?? game.name,
     description: game.description ?? "",
     help: game.help ?? [],

@@ -25,6 +25,9 @@ const TABLES = {
   spending: ["day", "payer"],
   lowest_wins: ["game"],
   players: ["id"],
+  builds: ["id"],
+  build_files: ["build", "view", "name"],
+  build_pieces: ["hash"],
 };
 const ROWS_A_STATEMENT = 200;
 

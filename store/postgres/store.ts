@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { batchesOf } from "../batches.ts";
+import { buildsIn } from "../builds.ts";
 import { loadClaimed, type Claim } from "../claims.ts";
 import { readClock, storeClock, type StoreClock } from "../clock.ts";
 import { recordsIn } from "../reads.ts";
@@ -172,6 +173,7 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   return {
     ...recordsIn(database),
     ...upkeepOf(database, allowance),
+    builds: buildsIn(database),
     outbox: outboxIn(database, LOCKING),
     ...sleepersIn({ database, clock, locking: LOCKING, take }),
     ...setAsideIn(database, clock, (id, epoch) => {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { messageOf } from "../../rules/text/refusal.ts";
 import { batchesOf, type Append, type Verdict } from "../batches.ts";
+import { buildsIn } from "../builds.ts";
 import { loadClaimed, type Claim, type Haul } from "../claims.ts";
 import { readClock, storeClock, turnOf, type Awaiting } from "../clock.ts";
 import { recordsIn } from "../reads.ts";
@@ -169,6 +170,7 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
   return {
     ...recordsIn(database),
     ...upkeepOf(database, allowance),
+    builds: buildsIn(database),
     outbox: outboxIn(database, ""),
     ...sleepersIn({ database, clock, locking: "", take: (marking) => tidy(() => take(marking)) }),
     ...setAsideIn(database, clock, (id) =>

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Piscina } from "piscina";
 import { botTask, think } from "../../bots/bot.ts";
@@ -12,39 +11,12 @@ import * as builtIn from "../../games/index.ts";
 import { loadCatalog } from "../../server/loader/catalog.ts";
 import { shareGame } from "../../server/loader/threads.ts";
 import { buildSite, useBrowser } from "../support/browser.ts";
-import { startedMatch } from "../support/sdk.ts";
+import { adding, writeFiles as write } from "../support/game-files.ts";
 import { runCli, testServer, type TestServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
 
 const CONNECT_FOUR = fileURLToPath(new URL("../../examples/connect-four/game.ts", import.meta.url));
-
-/** In a folder with no package.json and no node_modules. Returns the first file's path. */
-function write(files: Record<string, string>) {
-  const folder = tempFolder();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  return join(folder, Object.keys(files)[0]);
-}
-
-/** Each move adds `step`, and 6 wins. */
-const counting = (version: number, step: number, more = "") => `
-  import { defineGame, schema, t, turnRules } from "roomwright";
-  import { z } from "zod";
-  export const v${version} = defineGame({
-    name: "counting",
-    rules: turnRules({
-      version: ${version},
-      seats: 1,
-      move: z.literal("add"),
-      setup: () => ({ total: 0 }),
-      shared: (world: { total: number }) => world,
-      moves: () => ["add"],
-      play: (world) => void (world.total += ${step}),
-      next: ({ total }) => (total >= 6 ? { winners: [0] } : { wait: [0] }),
-    }),
-    schema: { shared: schema({ total: t.uint8() }) },
-    ${more}
-  });`;
 
 describe("a game file", function () {
   this.timeout(300_000);
@@ -69,7 +41,7 @@ describe("a game file", function () {
     [
       "has a view that does not compile",
       {
-        "game.ts": counting(1, 1, 'view: () => import("./view.ts")'),
+        "game.ts": adding(1, { game: 'view: () => import("./view.ts")' }),
         "view.ts": "export default {",
       },
       /it does not compile for browsers\.\n[^]*view\.ts:1/,
@@ -96,7 +68,7 @@ describe("a game file", function () {
   });
 
   it("may not take a built-in game's name", async () => {
-    const file = write({ "game.ts": counting(1, 1).replace('"counting"', '"wolf"') });
+    const file = write({ "game.ts": adding(1).replace('"adding"', '"wolf"') });
     await assert.rejects(
       loadCatalog([file, builtIn.wolf]),
       /named "wolf", in .*game\.ts and in Roomwright/,
@@ -155,56 +127,54 @@ describe("a game file", function () {
       );
     });
 
-    it("finishes and replays a match by its earlier rules, and without them shows the result", async () => {
-      const data = tempFolder();
-      const first = write({ "v1.ts": counting(1, 2) });
-      const listing = `export * from "./v1.ts"; import { v1 } from "./v1.ts"; ${counting(2, 1, "earlier: [v1]")}`;
-      const second = write({ "game.ts": listing, "v1.ts": counting(1, 2) });
-      const third = write({ "game.ts": counting(2, 1) });
-      async function serve(file: string) {
-        await server?.stop();
-        const limits = { setAsideMs: 100 };
-        return (server = await testServer({ games: [file], data, site, limits })).url;
-      }
-
-      let url = await serve(first);
-      const page = await browser.newPage();
-      await page.goto(`${url}/play/counting`);
-      await page.getByRole("button", { name: "add" }).click();
-      await page.locator(".generic-view dd", { hasText: "2" }).waitFor();
-      const id = page.url().split("/").at(-1)!;
-      const stored = await page.evaluate(() => localStorage.getItem("roomwright.identity")!);
-      await page.addInitScript(
-        (guest) => localStorage.setItem("roomwright.identity", guest),
-        stored,
+    it("plays on across deploys, each match with the rules and the view of its own build", async () => {
+      const drawing = (word: string) => `import { h } from "roomwright/client";
+        export default { mount(element, match) {
+          const button = element.appendChild(h("button", { onclick: () => match.move("add") }));
+          const draw = () => (button.textContent = "${word} " + match.view.shared.total);
+          draw();
+          return { destroy: match.onChange(draw) };
+        } };`;
+      const game = 'publicRules: true, view: () => import("./view.ts")';
+      const [old, next] = [2, 1].map((step) =>
+        write({ "game.ts": adding(step, { game }), "view.ts": drawing(`By ${step}:`) }),
       );
-      const forsaken = await startedMatch(url, "counting", 1);
+      const data = tempFolder();
+      server = await testServer({ games: [old], data, site });
+      const { url, port } = server;
+      const page = await browser.newPage();
+      const button = (name: string) => page.getByRole("button", { name });
+      await page.goto(`${url}/play/adding`);
+      await button("By 2: 0").click();
+      await button("By 2: 2").waitFor();
+      const id = page.url().split("/").at(-1)!;
 
-      url = await serve(second);
-      await page.goto(`${url}/m/${id}`);
-      await page.getByRole("button", { name: "add" }).click();
-      await page.locator(".generic-view dd", { hasText: "4" }).waitFor();
-      // A second click so soon, in the same place, would be taken for a double one.
-      await page.getByRole("button", { name: "add" }).press("Enter");
+      await server.stop();
+      server = await testServer({ games: [next], data, site, port });
+      await until(() => server!.service.roomServices.rooms.get(id)?.sockets.length, 60_000);
+      await button("By 2: 2").press("Enter");
+      await button("By 2: 4").press("Space");
       await page.getByText("You win").first().waitFor();
+
+      // The page still has the list of games from before the deploy.
+      await page.evaluate(() => {
+        document.body
+          .appendChild(Object.assign(document.createElement("a"), { href: "play/adding" }))
+          .click();
+      });
+      await button("By 1: 0").press("Enter");
+      await button("By 1: 1").waitFor();
+
       await page.goto(`${url}/m/${id}?replay`);
       await page.getByRole("slider").press("End");
-      await page.locator(".generic-view dd", { hasText: "6" }).waitFor();
-      const [fresh] = (await startedMatch(url, "counting", 1)).rooms;
-      await fresh.request("move", { move: "add" });
-      await until(() => fresh.state.shared.total === 1);
+      await button("By 2: 6").waitFor();
 
-      url = await serve(third);
-      await until(
-        async () => (await (await fetch(`${url}/api/matches/${forsaken.id}`)).json()).outcome,
+      await page.route("**/games/view-*.js", (route) =>
+        route.fulfill({ contentType: "text/javascript", body: "export {" }),
       );
-      await page.goto(`${url}/m/${forsaken.id}`);
-      await page.getByText("No server could run the match any more").waitFor();
-      await page.goto(`${url}/m/${id}`);
-      await page.getByRole("heading", { name: "wins" }).waitFor();
-      await page.getByRole("link", { name: "Download" }).waitFor();
-      const replay = await (await fetch(`${url}/api/matches/${id}/replay`)).text();
-      assert.equal(JSON.parse(replay.split("\n")[0]).version, 1);
+      await page.reload();
+      await page.getByRole("slider").press("End");
+      await page.locator(".generic-view dd", { hasText: "6" }).waitFor();
     });
   });
 });

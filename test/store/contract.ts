@@ -5,6 +5,7 @@ import type { Write } from "../../match/stored.ts";
 import { until } from "../support/until.ts";
 import type { Claimed, Store, StoreSettings } from "../../store/store.ts";
 import { keepsAllowances } from "./allowances.ts";
+import { keepsBuilds } from "./builds.ts";
 import { keepsTheOutbox } from "./outbox.ts";
 import { keepsResults } from "./results.ts";
 import { creation, ending, move, moveAt, playOn, roster } from "./writes.ts";
@@ -30,6 +31,7 @@ export function keepsTheStoreContract(fresh: () => Promise<Open>) {
   const play = (id: string, how = {}, record = {}) => playOn(store, id, how, record);
   const ids = (summaries: { id: string }[]) => summaries.map(({ id }) => id);
 
+  describe("in its builds", () => keepsBuilds(() => store, restart));
   describe("in results", () => keepsResults(() => store));
   describe("in allowances", () => keepsAllowances(() => store, restart));
   describe("in its outbox", () => keepsTheOutbox(() => store, restart));

@@ -11,6 +11,7 @@ import type { Store, StoreSettings } from "../../store/store.ts";
 import { needs } from "../support/programs.ts";
 import { until } from "../support/until.ts";
 import { keepsTheStoreContract } from "./contract.ts";
+import { buildNamed } from "./builds.ts";
 import { creation, ending, move, moveAt } from "./writes.ts";
 
 describe("the PostgreSQL store", () => {
@@ -306,7 +307,11 @@ describe("the PostgreSQL store", () => {
       await sqlite.append({ ...moveAt("live", 0), snapshot });
       await sqlite.append(moveAt("live", 1));
       await sqlite.ban({ player: "eve", reason: "spam", at: 1 });
+      await sqlite.builds.keep(buildNamed("a"), 1);
       const contents = async (store: Store) => [
+        await store.builds.find("a"),
+        await store.builds.serverPart("a"),
+        await store.builds.file("games/all.wasm"),
         store.tokenKey,
         await store.historyOf("ann", { withPrivate: true, limit: 999 }),
         await store.unfinishedOf("ann", 9),

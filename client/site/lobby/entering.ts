@@ -37,9 +37,16 @@ export function takeArriving(id: string): LiveMatch | undefined {
   return undefined;
 }
 
-async function enter(how: (server: Connection) => Promise<LiveMatch>): Promise<LiveMatch> {
+/** The game with which each connection was made. */
+export const joinedWith = new WeakMap<LiveMatch, BrowserGame>();
+
+async function enter(
+  game: BrowserGame,
+  how: (server: Connection) => Promise<LiveMatch>,
+): Promise<LiveMatch> {
   const match = await asGuest(({ token }) => how(connect({ url: ROOT, token, page: true })));
   keepWitness(match);
+  joinedWith.set(match, game);
   return match;
 }
 
@@ -77,7 +84,7 @@ export async function begin(
   const waitingIn = wish && (await pendingSearch(wish));
   if (unwanted.aborted) return;
   if (waitingIn) return navigate(`m/${waitingIn}?quick`, { replace });
-  const match = await enter((server) => findOrCreate(server, game, how, settings));
+  const match = await enter(game, (server) => findOrCreate(server, game, how, settings));
   if (wish) keepSearch(wish, match.id);
   if (how === "bots" && !unwanted.aborted) {
     match.tellPageState("ready");
@@ -113,7 +120,7 @@ export async function startWithBots(
 /** Takes a seat, or watches if there is none to take. */
 export async function join(game: BrowserGame, id: string, spectate: boolean): Promise<LiveMatch> {
   try {
-    return await enter((server) => server.join(game, id, { spectate }));
+    return await enter(game, (server) => server.join(game, id, { spectate }));
   } catch (error) {
     if (spectate || codeOf(error) !== REFUSED.noSeat) throw error;
     const match = await join(game, id, true);

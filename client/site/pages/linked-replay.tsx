@@ -25,7 +25,8 @@ async function replayInLink(): Promise<Replay> {
 async function open({ id, query }: PageProps): Promise<VNode> {
   const [replay, info] = await Promise.all([replayInLink(), gameInfo(id)]);
   const { header, createdAt, result } = replay;
-  const game = header.game === info.name && editionOf(await loadGame(info), header.version);
+  const isOurs = header.game === info.name && (header.build ?? info.build) === info.build;
+  const game = isOurs && editionOf(await loadGame(info), header.version);
   if (!game) throw new Error("This site does not have the rules that the match was played by.");
   const match = new ShownReplay(game, replay);
   const seats = replay.entries.flatMap((entry) =>

@@ -4,11 +4,11 @@ import type { Replay } from "../../../rules/replay/file.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
-import { handOver, join, takeArriving } from "../lobby/entering.ts";
+import { handOver, join, joinedWith, takeArriving } from "../lobby/entering.ts";
 import { ClosedTable } from "../lobby/closed-table.tsx";
 import { resultHeld } from "../match/held-result.ts";
 import { Live } from "../match/live.tsx";
-import { loadGame, loadView } from "../match/load-game.ts";
+import { loadGameOf, loadView } from "../match/load-game.ts";
 import { LOST_SEAT } from "../match/out-of-play.tsx";
 import { StillAtTheTable } from "../match/rematch.tsx";
 import { markSeen } from "../match/seen-results.ts";
@@ -47,8 +47,11 @@ async function openReplay(
 ): Promise<VNode> {
   markSeen(summary.id);
   const info = (await listGames()).find(({ name }) => name === summary.game);
-  const game = info && editionOf(await loadGame(info), summary.version);
-  if (!game) {
+  const built = await loadGameOf(summary).catch((error: unknown) => {
+    if (codeOf(error) !== 409) throw error;
+  });
+  const game = built && editionOf(built, summary.version);
+  if (!info || !game) {
     const why = "This site no longer has the rules that it was played by.";
     return <StoredResult summary={summary} title={info?.title ?? summary.game} why={why} />;
   }
@@ -104,17 +107,20 @@ async function open({ id, query }: PageProps, unwanted: AbortSignal): Promise<VN
   if (over && !arrived && !belongsAt(summary, query)) return openReplay(summary, query);
   if (over && (query.has("replay") || query.has("t"))) {
     const joining = async (): Promise<LiveMatch> =>
-      hold(await join(await loadGame(await gameInfo(summary.game)), id, query.has("watch")));
+      hold(await join(await loadGameOf(summary), id, query.has("watch")));
     return openReplay(summary, query, arrived ?? (await joining().catch(() => undefined)));
   }
   const info = await gameInfo(summary.game);
-  const latest = await loadGame(info);
-  const game = editionOf(latest, summary.version);
+  const built = await loadGameOf(summary);
+  const game = editionOf(built, summary.version);
   if (!game) throw new Error("This match has other rules than this page. The site was updated.");
   const [view, page] = await Promise.all([loadView(game), pageFor(id)]);
   unwanted.throwIfAborted();
   try {
-    const match = arrived ?? hold(await join(latest, id, query.has("watch")));
+    // Across a deploy, the page before this one may have come with another build than the match's.
+    const fits = arrived && joinedWith.get(arrived) === built;
+    const match = fits ? arrived : hold(await join(built, id, query.has("watch")));
+    if (!fits) arrived?.leave();
     return (
       <Live {...{ match, info, game, view, page }} quick={query.has("quick") || isSearch(id)} />
     );

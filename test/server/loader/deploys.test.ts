@@ -1,0 +1,157 @@
+import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { ask, startPostgres } from "../../../loadtest/faults/services.ts";
+import { defineGame, turnRules, z } from "../../../rooms/index.ts";
+import { writeBuild } from "../../../server/loader/build.ts";
+import { loadedBuilds } from "../../../server/loader/evaluate.ts";
+import { openStore } from "../../../store/open.ts";
+import { DATABASE_FILE } from "../../../store/sqlite/file.ts";
+import { buildServerPart } from "../../../tools/build/server-part.ts";
+import { buildNamed } from "../../store/builds.ts";
+import { adding, writeFiles } from "../../support/game-files.ts";
+import { heapUsed } from "../../support/heap.ts";
+import { httpAs, httpGuest } from "../../support/http.ts";
+import { needs } from "../../support/programs.ts";
+import { testServer, type TestServer } from "../../support/server.ts";
+import { tempFolder } from "../../support/temp-folder.ts";
+import { until } from "../../support/until.ts";
+
+/** The folder of a build, whose view is only a name. */
+async function built(source: string, view = "view") {
+  const part = await buildServerPart(writeFiles({ "game.ts": source }), new Set());
+  const entry = `games/${view}-${part.id}.js`;
+  const folder = tempFolder();
+  writeBuild(folder, { ...part, browser: { entry, files: new Map([[entry, Buffer.from(view)]]) } });
+  return { folder, id: part.id, entry };
+}
+
+for (const kind of ["SQLite", "PostgreSQL"]) {
+  describe(`a deploy on ${kind}`, () => {
+    let server: TestServer | undefined;
+    let postgres, place, token: string | undefined;
+    const me = () => httpAs(server!.url, token!);
+    const totalOf = async (id: string) => (await me().turn(id)).view.shared.total;
+    const moduleOf = async (id: string) => (await me().call("GET", `/matches/${id}/module`)).module;
+
+    async function deploy(game, settings = {}) {
+      await server?.stop();
+      server = await testServer({ games: [game.folder ?? game], ...place, ...settings });
+      token ??= (await httpGuest(server.url)).token;
+    }
+    async function begin(moves = 1) {
+      const { id } = await me().create("adding");
+      for (let move = 0; move < moves; move++) await me().move(id, "add");
+      return id as string;
+    }
+
+    if (kind === "PostgreSQL") needs("postgres", "initdb");
+    beforeEach(async () => {
+      token = undefined;
+      place =
+        kind === "SQLite"
+          ? { data: tempFolder() }
+          : { database: await (postgres ??= await startPostgres()).createDatabase() };
+    });
+    afterEach(() => server?.stop());
+    after(() => postgres?.remove());
+
+    it("leaves a match its own rules, awake or asleep, and unloads them once it sleeps", async () => {
+      const [old, next] = [
+        await built(adding(2, { above: `const kind = "${kind}"; export { kind };` })),
+        await built(adding(1)),
+      ];
+      await deploy(old);
+      const id = await begin();
+      await deploy(next);
+      assert.equal(await totalOf(id), 2);
+      assert.equal(await totalOf(await begin()), 1);
+      assert.equal(server!.service.catalog.get("adding")!.game.buildNumber, 2);
+
+      await deploy(next, { limits: { sleepMs: 1, httpAwayMs: 1 } });
+      await until(async () => (await server!.service.store.countAsleep()) === 2);
+      await until(() => heapUsed() && !loadedBuilds().includes(old.id));
+      await me().move(id, "add");
+      assert.equal(await totalOf(id), 4);
+      assert.equal((await me().call("GET", `/matches/${id}`)).build, old.id);
+    });
+
+    it("has a match drawn by the newest view that was built with its rules", async () => {
+      const [first, redrawn] = [await built(adding(2), "first"), await built(adding(2), "redrawn")];
+      const next = await built(adding(1));
+      await deploy(first);
+      const id = await begin();
+      await deploy(redrawn);
+      await deploy(next);
+      assert.deepEqual(
+        [await moduleOf(id), await moduleOf(await begin())],
+        [redrawn.entry, next.entry],
+      );
+      // A page that is still open may ask for the first.
+      const text = async ({ entry }) => (await fetch(`${server!.url}/${entry}`)).text();
+      assert.deepEqual([await text(redrawn), await text(first)], ["redrawn", "first"]);
+    });
+
+    it("binds a match that names no build to the oldest that plays it as it was stored", async () => {
+      const rules = turnRules({
+        seats: 1,
+        move: z.literal("add"),
+        setup: () => ({ total: 0 }),
+        shared: (world) => world,
+        moves: () => ["add"],
+        play: (world) => void (world.total += 2),
+        next: ({ total }) => (total >= 6 ? { winners: [0] } : { wait: [0] }),
+      });
+      await deploy(defineGame({ name: "adding", rules }));
+      const finished = await begin(3);
+      await until(async () => (await server!.service.store.summary(finished))!.phase === "over");
+      const [wrong, right, later] = [
+        await built(adding(2.5)),
+        await built(adding(2)),
+        await built(adding(1)),
+      ];
+
+      await deploy(wrong);
+      const refusal = await me().call("GET", `/matches/${finished}/module`);
+      assert.match(refusal.error, /no build with version 1 of adding plays it as it was stored/);
+      await deploy(right);
+      await deploy(later);
+      assert.equal(await moduleOf(finished), right.entry);
+      assert.equal(await server!.service.store.builds.of(finished), right.id);
+    });
+
+    if (kind === "PostgreSQL") {
+      it("sets a match aside whose build is damaged, and says so", async () => {
+        await deploy(await built(adding(2)));
+        await begin();
+        await ask(place.database, "UPDATE build_pieces SET bytes = 'x' || bytes");
+        await deploy(await built(adding(1)));
+        const [{ reason }] = await server!.service.store.setAsideMatches(1);
+        assert.match(reason, /a piece of the build is damaged/);
+      });
+      return;
+    }
+
+    it("in development plays the journal on under the newest rules, and says if that differs", async () => {
+      const warnings = () => server!.logs.filter((line) => line.includes("another world")).length;
+      await deploy(await built(adding(2)));
+      const id = await begin();
+      await deploy(await built(adding("1 + world.total + 1")), { devBoot: "a" });
+      assert.deepEqual([await totalOf(id), warnings()], [2, 0]);
+      await deploy(await built(adding(1)), { devBoot: "b" });
+      assert.deepEqual([await totalOf(id), warnings()], [1, 1]);
+    });
+
+    it("adds to the store little more than what has changed", async () => {
+      async function sizeAfter(from: number, to: number) {
+        const store = await openStore(place);
+        for (let n = from; n < to; n++) await store.builds.keep(buildNamed(`${n}`), 1);
+        await store.shutdown();
+        return statSync(join(place.data, DATABASE_FILE)).size;
+      }
+      const first = await sizeAfter(0, 1);
+      const each = ((await sizeAfter(1, 11)) - first) / 10;
+      assert.ok(each < buildNamed("").script.length / 3, `${each} bytes`);
+    });
+  });
+}
