@@ -154,7 +154,9 @@ describe("an application's hooks", () => {
       await drained();
       const ends: any[] = [];
       now.onMatchEnd = (end) => (ends.push(end) < 2 ? assert.fail("down") : undefined);
-      const id = await finish({ private: false });
+      const id = await open("race", ["gus", "hal"], { private: false, start: true });
+      for (const player of ["gus", "hal"]) await http(player).move(id, { add: 1 });
+      await http("hal").call("POST", `/matches/${id}/resign`);
       await until(() => ends.length > 0);
       await drained();
       const { game, seats, outcome } = await http("gus").call("GET", `/matches/${id}`);
