@@ -20,7 +20,7 @@ export default defineConfig({
   build: {
     outDir: source("dist/site"),
     emptyOutDir: true,
-    // The content security policy allows no fonts from `data:` addresses.
+    // A font's subsets are fetched only where a page needs them.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     rolldownOptions: {

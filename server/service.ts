@@ -14,7 +14,7 @@ import type { Hooks, Open } from "./application/hooks.ts";
 import { createOpen } from "./application/open.ts";
 import { createBotPool } from "./bots/pool.ts";
 import { startBackgroundJobs } from "./jobs/background-jobs.ts";
-import { loadCatalog, type Catalog, type GameSource } from "./loader/catalog.ts";
+import { loadCatalog, redrawCatalog, type Catalog, type GameSource } from "./loader/catalog.ts";
 import { RELOAD_TAG, reloadRoutes } from "./dev/reload.ts";
 import { openLibrary, type Library } from "./loader/library.ts";
 import { serveBuildFiles } from "./loader/site-files.ts";
@@ -64,6 +64,8 @@ export interface Service {
   router: Router;
   /** What `GET /api/site` says. */
   siteInfo: Omit<SiteInfo, "notice" | "stalled">;
+  /** In development, when only views have changed: builds them again, and has pages reload. */
+  redraw(boot: string): Promise<void>;
   /** Takes up the stored matches. Call it once Colyseus's matchmaker is set up. */
   recover(): Promise<void>;
   /** Call it once Colyseus has closed the rooms. */
@@ -119,7 +121,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
 
   let stopJobs: (() => Promise<void>) | undefined;
   let stopFollowing: (() => void) | undefined;
-  const { devBoot } = settings;
+  let { devBoot } = settings;
   const siteInfo = {
     development: devBoot !== undefined,
     ownLogin: hooks.identify !== undefined,
@@ -153,7 +155,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
         site: () => siteInfo,
       }),
     )
-    .use(serveBuildFiles(library.file), devBoot ? reloadRoutes(devBoot) : [])
+    .use(serveBuildFiles(library.file), devBoot ? reloadRoutes(() => devBoot!) : [])
     .use(siteRoutes(site, previews, devBoot && RELOAD_TAG))
     .use(answerErrors(log));
 
@@ -168,6 +170,10 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     open: createOpen(services, catalog, moderation),
     router,
     siteInfo,
+    async redraw(boot) {
+      await redrawCatalog(catalog);
+      devBoot = boot;
+    },
     async recover() {
       stopFollowing = await followAccounts(services.rooms);
       stopJobs = await startBackgroundJobs({

@@ -43,6 +43,7 @@ const SCRIPTS: Record<string, string> = {
   "bot-latency": "bots/latency",
   "bot-strength": "bots/strength",
   "bot-endings": "bots/endings",
+  builds: "builds",
   "stock-bot": "bots/stock",
   "house-edge": "bots/house-edge",
   isolation: "isolation/main",

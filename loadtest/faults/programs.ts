@@ -26,6 +26,7 @@ export function findProgram(name: string): string | undefined {
 
 export function adviceFor(missing: string): string {
   if (missing === "valkey-server") return `${missing} is missing: .ci/run shows how to install it`;
+  if (/^node\d/.test(missing)) return `${missing} is missing: set ${missing.toUpperCase()}_BIN`;
   return `${missing} is missing: apt-get install ${PACKAGES[missing] ?? missing}`;
 }
 

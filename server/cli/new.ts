@@ -80,6 +80,7 @@ function fill(folder: string, name: string, kind: string): void {
     scripts: {
       dev: "roomwright serve --dev --game game.ts",
       start: "roomwright serve --game game.ts",
+      build: "roomwright build game.ts --out build",
       check: "roomwright check game.ts",
       test: "tsc && tsx --test game.test.ts && roomwright check game.ts",
     },

@@ -25,7 +25,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const devBoot = flags.dev ? process.env[BOOT_VARIABLE] : undefined;
   if (flags.dev && devBoot === undefined) {
     const { supervise } = await import("../../tools/dev/supervisor.ts");
-    return onStopSignal(await supervise(flags));
+    return onStopSignal(await supervise(flags, games));
   }
   // A supervisor that is killed must not leave its server holding the port.
   if (flags.dev) process.once("disconnect", () => process.exit(1));
@@ -48,6 +48,10 @@ export async function serve(flags: ServeFlags): Promise<void> {
   // Colyseus leaves some promises unhandled, and one must not take every match down with it.
   process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));
   onStopSignal(() => server.stop());
+  if (flags.dev) {
+    process.on("message", (boot: string) => void server.service.redraw(boot));
+    process.send!("ready");
+  }
 
   const { siteInfo, catalog } = server.service;
   console.log(`Roomwright is at ${server.url}`);

@@ -9,12 +9,12 @@ export const RELOAD_TAG = '<script type="module" src="dev/reload.js"></script>';
 const POLL_MS = 300;
 
 /** The script that reloads a page once another boot answers at its address. */
-export function reloadRoutes(boot: string): RequestHandler {
+export function reloadRoutes(boot: () => string): RequestHandler {
   // It polls, since a browser has only six connections for all its tabs.
-  const script = `for (;;) {
+  const script = (): string => `for (;;) {
     await new Promise((resume) => setTimeout(resume, ${POLL_MS}));
     const answer = await fetch(new URL("boot.txt", import.meta.url)).catch(() => undefined);
-    if (answer?.ok && (await answer.text()) !== ${JSON.stringify(boot)}) break;
+    if (answer?.ok && (await answer.text()) !== ${JSON.stringify(boot())}) break;
   }
   location.reload();`;
   const files = new Map([
@@ -23,6 +23,6 @@ export function reloadRoutes(boot: string): RequestHandler {
   ]);
   return ({ path }, response, next) => {
     if (!files.has(path)) return next();
-    response.set("Cache-Control", "no-store").type(extname(path)).send(files.get(path));
+    response.set("Cache-Control", "no-store").type(extname(path)).send(files.get(path)!());
   };
 }

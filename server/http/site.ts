@@ -20,6 +20,8 @@ export const BUILT_SITE = fileURLToPath(
   new URL(import.meta.url.endsWith(".ts") ? "../../dist/site" : "../../site", import.meta.url),
 );
 
+const OWN_DATA = ["'self'", "data:", "blob:"];
+
 /** `anySocket` is for servers whose rooms have public addresses of their own. */
 export function securityHeaders(anySocket: boolean): RequestHandler {
   return helmet({
@@ -27,8 +29,13 @@ export function securityHeaders(anySocket: boolean): RequestHandler {
       useDefaults: false,
       directives: {
         defaultSrc: ["'self'"],
-        connectSrc: anySocket ? ["'self'", "ws:", "wss:"] : ["'self'"],
-        imgSrc: ["'self'", "data:", "blob:"],
+        scriptSrc: ["'self'", "'wasm-unsafe-eval'"],
+        // The loaders of Pixi and three.js make workers, and fetch what they have made themselves.
+        workerSrc: ["'self'", "blob:"],
+        connectSrc: anySocket ? [...OWN_DATA, "ws:", "wss:"] : OWN_DATA,
+        imgSrc: OWN_DATA,
+        mediaSrc: OWN_DATA,
+        fontSrc: OWN_DATA,
         styleSrc: ["'self'", "'unsafe-inline'"],
         objectSrc: ["'none'"],
         baseUri: ["'self'"],

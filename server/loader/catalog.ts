@@ -7,7 +7,8 @@ import type { Game } from "../../rooms/game.ts";
 import type { GameInfo } from "../../schema/api.ts";
 import type { Build } from "./build.ts";
 import { BUILT_IN_GAMES, BUILT_IN_NAMES, builtInPath, openGameFiles } from "./game-file.ts";
-import { pathsOf, shownPath, type GameFile } from "./game-file.ts";
+import { compile } from "./compile.ts";
+import { pathsOf, productOf, shownPath, type GameFile } from "./game-file.ts";
 import { variantOf } from "./evaluate.ts";
 import { loadMaps, type MapFolder } from "./maps.ts";
 
@@ -91,6 +92,16 @@ export async function loadCatalog(
     else offer(await asBuilt(source, own[0]), "Roomwright", own[0].build);
   }
   return catalog;
+}
+
+/** Gives each game the browser part that its sources have now. Its rules stay as they are. */
+export async function redrawCatalog(catalog: Catalog): Promise<void> {
+  for (const { build, info } of catalog.values()) {
+    if (build?.file === undefined) continue;
+    const [compiled] = await compile("game", [build.file]);
+    build.browser = productOf(build.file, compiled).browser!;
+    info.module = build.browser.entry;
+  }
 }
 
 /** With other rules it stays unbuilt, and only its view is the built-in game's. */

@@ -69,7 +69,6 @@ function numberAll(games: Game[], buildNumber: number): void {
 export async function openLibrary(parts: LibraryParts): Promise<Library> {
   const { catalog, store, development } = parts;
   const offerings = [...catalog.values()];
-  const files = new Map(offerings.flatMap(({ build }) => [...(build?.browser?.files ?? [])]));
   const own = new Map<Build, Game[]>();
   for (const { build, game } of offerings) {
     if (loadedOf(game)) own.set(build!, [...(own.get(build!) ?? []), game]);
@@ -167,7 +166,10 @@ export async function openLibrary(parts: LibraryParts): Promise<Library> {
       if (build === undefined || build === present!.game.build) return present!.info.module;
       return (await store.builds.find(build))?.view ?? undefined;
     },
-    file: async (name) => files.get(name) ?? store.builds.file(name),
+    async file(name) {
+      const files = offerings.map(({ build }) => build?.browser?.files.get(name));
+      return files.find(Boolean) ?? store.builds.file(name);
+    },
     async touch() {
       for (const build of own.keys()) await store.builds.touch(build, Date.now());
     },

@@ -152,6 +152,9 @@ describe("the installed package", function () {
       }
     }
 
+    for (const absent of ["game.ts", "node_modules/vite", "node_modules/typescript"]) {
+      assert.ok(!existsSync(join(image.cwd, absent)), absent);
+    }
     assert.equal(image.env.ROOMWRIGHT_HOST, "0.0.0.0");
     assert.equal(await health(), 1);
     const { id, ann } = await inContainer(() => httpDuel(url, "dice-run"));

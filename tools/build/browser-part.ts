@@ -77,7 +77,7 @@ export async function buildBrowserPart(
     build: {
       write: false,
       assetsDir: "games",
-      // The content security policy allows no fonts or scripts from `data:` addresses.
+      // The content security policy allows no scripts or workers from `data:` addresses.
       assetsInlineLimit: 0,
       sourcemap: BOOT_VARIABLE in process.env,
       reportCompressedSize: false,

@@ -20,6 +20,7 @@ export function faultServer(fault: string): Server {
     <h1>The server stopped</h1>
     <pre>${text}</pre>
     <p>Save a file to start it again. This page will follow.</p>`;
-  const app = express().use(reloadRoutes(randomUUID()));
+  const boot = randomUUID();
+  const app = express().use(reloadRoutes(() => boot));
   return createServer(app.use((_request, response) => void response.status(503).send(page)));
 }

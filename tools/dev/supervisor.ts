@@ -2,14 +2,15 @@ import { fork, type ChildProcess } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { printable } from "../../rules/text/printable.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import { listen } from "../../server/http/addresses.ts";
-import { isSourceFile, shownPath } from "../../server/loader/game-file.ts";
+import { compile } from "../../server/loader/compile.ts";
+import { isSourceFile, pathsOf, shownPath } from "../../server/loader/game-file.ts";
 import {
   siblingModule,
   typeScriptFlags,
@@ -18,7 +19,7 @@ import {
 } from "../../server/package.ts";
 import { faultServer } from "./fault-page.ts";
 import { BOOT_VARIABLE } from "../../server/dev/reload.ts";
-import { projectOf, watchSources } from "./watch.ts";
+import { watchSources } from "./watch.ts";
 
 const MAIN = fileURLToPath(siblingModule("../../server/main", import.meta.url));
 const FAULT_LINES = 40;
@@ -27,18 +28,24 @@ const STOP_PATIENCE_MS = 3000;
 interface DevFlags {
   port: number;
   host: string;
-  game?: string[];
   hooks?: string;
   site?: string;
 }
 
 /**
- * Runs the server in a child process, and again after each save. Matches come back from their
- * journals as after any restart. Resolves to the function that stops it all.
+ * Runs the server in a child process, and again when its rules or hooks are saved: matches come back
+ * from their journals as after any restart. A saved view only reloads the pages. Resolves to the function that stops it all.
  */
-export async function supervise(flags: DevFlags): Promise<() => Promise<void>> {
-  const files = (flags.game ?? []).concat(flags.hooks ?? []).map((file) => resolve(file));
-  files.forEach(isSourceFile);
+export async function supervise(
+  flags: DevFlags,
+  games: (string | URL)[],
+): Promise<() => Promise<void>> {
+  const paths = games.flatMap(pathsOf);
+  const files = paths.filter(isSourceFile);
+  const folders = paths.filter((path) => !files.includes(path));
+  const hooks = flags.hooks === undefined ? [] : [resolve(flags.hooks)].filter(isSourceFile);
+  // So that what is compiled here is what the server would compile, and it finds that ready.
+  process.env[BOOT_VARIABLE] = "";
   // Settles the port once, so that open pages find every later server.
   const probe = createServer();
   const port = await listen(probe, flags.port, flags.host, "--port");
@@ -49,7 +56,10 @@ export async function supervise(flags: DevFlags): Promise<() => Promise<void>> {
   let child: ChildProcess | undefined;
   let standIn: Server | undefined;
   let queue = Promise.resolve();
-  let restartIsQueued = false;
+  let updateIsQueued = false;
+  let mustRestart = false;
+  /** What the server that is ready runs, apart from the views. */
+  let serving: string | undefined;
 
   function enqueue(work: () => Promise<void>): Promise<void> {
     return (queue = queue.then(work).catch((error: unknown) => console.error(messageOf(error))));
@@ -62,7 +72,7 @@ export async function supervise(flags: DevFlags): Promise<() => Promise<void>> {
 
   async function stop(): Promise<void> {
     const [running, listening] = [child, standIn];
-    child = standIn = undefined;
+    child = standIn = serving = undefined;
     if (listening) await close(listening);
     if (!running || running.exitCode !== null || running.signalCode !== null) return;
     // A game's code may be stuck in a loop.
@@ -72,8 +82,24 @@ export async function supervise(flags: DevFlags): Promise<() => Promise<void>> {
     clearTimeout(patience);
   }
 
-  async function restart(): Promise<void> {
-    restartIsQueued = false;
+  /** Gives what the server would run, or undefined if something does not compile. */
+  async function compileAll(): Promise<string | undefined> {
+    const [builds, modules] = await Promise.all([compile("game", files), compile("hooks", hooks)]);
+    const all = [...builds, ...modules];
+    const faulty = all.some(({ fault }) => fault !== undefined);
+    const manifests = folders.map((folder) => join(folder, "build.json"));
+    sources.follow([...all.flatMap(({ inputs }) => inputs), ...manifests], faulty);
+    if (faulty) return undefined;
+    const products = all.map((each) => (each.fault === undefined ? each.product : ""));
+    return JSON.stringify(products.map((each) => (typeof each === "string" ? each : each.id)));
+  }
+
+  async function update(): Promise<void> {
+    updateIsQueued = false;
+    const code = await compileAll();
+    if (code !== undefined && code === serving && !mustRestart)
+      return void child!.send(randomUUID());
+    mustRestart = false;
     await stop();
     if (siteIsStale) {
       siteIsStale = false;
@@ -81,20 +107,26 @@ export async function supervise(flags: DevFlags): Promise<() => Promise<void>> {
       siteIsStale ||= fault !== undefined;
       if (fault !== undefined) return showFault(fault);
     }
+    // A fault of the compiler is reported by the server too, as every other is.
     const started = (child = startServer(port, (fault) => {
+      if (child === started) serving = undefined;
       void enqueue(async () => (child === started ? showFault(fault) : undefined));
     }));
+    started.once("message", () => void (child === started && (serving = code)));
   }
 
-  watchSources([...files.map(projectOf), ...(FROM_SOURCES ? [PACKAGE_ROOT] : [])], (changed) => {
-    siteIsStale ||= buildsSite && changed.some(isPartOfSite);
-    if (restartIsQueued) return;
-    restartIsQueued = true;
-    console.log(`\n${printable(shownPath(changed[0]))} changed.`);
-    void enqueue(restart);
+  const sources = watchSources((changes) => {
+    const ofFramework = changes.filter((change) => change.ofFramework);
+    siteIsStale ||= buildsSite && ofFramework.some(({ file }) => isPartOfSite(file));
+    mustRestart ||=
+      ofFramework.length > 0 || changes.some(({ file }) => folders.includes(dirname(file)));
+    if (updateIsQueued) return;
+    updateIsQueued = true;
+    console.log(`\n${printable(shownPath(changes[0].file))} changed.`);
+    void enqueue(update);
   });
-  void enqueue(restart);
-  return () => enqueue(stop);
+  void enqueue(update);
+  return () => sources.close().then(() => enqueue(stop));
 }
 
 /** `ended` gets the last of what the server wrote to standard error. */
@@ -127,7 +159,9 @@ function readable(line: string): string {
 }
 
 function isPartOfSite(file: string): boolean {
-  return /^(client|rules|schema|vite\.config)\b/.test(relative(PACKAGE_ROOT, file));
+  return /^(client|rules|match|bots|rooms|schema|vite\.config)\b/.test(
+    relative(PACKAGE_ROOT, file),
+  );
 }
 
 /** Resolves to what went wrong, if anything did. */

@@ -1,56 +1,58 @@
-import { existsSync, readdirSync, watch, type FSWatcher } from "node:fs";
 import { dirname, join } from "node:path";
+import { watch } from "chokidar";
+import { FROM_SOURCES, PACKAGE_ROOT } from "../../server/package.ts";
 
-const MAX_FOLDERS = 1000;
 /** An editor's save is several events. */
 const SETTLE_MS = 80;
-const IGNORED_FOLDER = /^(\.|node_modules$|dist$)/;
-const SOURCE_FILE = /^[^.].*\.([cm]?[jt]sx?|json|css|html|svg|png|jpe?g|webp|txt|map)$/;
+const FRAMEWORK = "rules match bots schema rooms store server client vite.config.ts".split(" ");
 
-/** The folder of the nearest `package.json` or, without one, the file's own. */
-export function projectOf(file: string): string {
-  for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, "package.json"))) return folder;
-  }
-  return dirname(file);
+export interface Change {
+  file: string;
+  /** In a checkout: it is one of Roomwright's own. */
+  ofFramework: boolean;
 }
 
-/** Tells of source files that change. Node's recursive watch would walk `node_modules` too. */
-export function watchSources(roots: string[], changed: (files: string[]) => void): void {
-  let watchers: FSWatcher[] = [];
-  const files = new Set<string>();
+export interface Sources {
+  /** The files that the builds read. After a fault, a new file beside one may be what was missing. */
+  follow(inputs: string[], faulty: boolean): void;
+  close(): Promise<unknown>;
+}
+
+export function watchSources(changed: (changes: Change[]) => void): Sources {
+  let followed = new Set<string>();
+  let isFaulty = false;
+  const changes: Change[] = [];
   let settling: NodeJS.Timeout | undefined;
 
-  function settled(): void {
-    scan();
-    if (files.size > 0) changed([...files]);
-    files.clear();
+  function note(file: string, ofFramework: boolean): void {
+    changes.push({ file, ofFramework });
+    clearTimeout(settling);
+    settling = setTimeout(() => changed(changes.splice(0)), SETTLE_MS);
   }
 
-  function scan(): void {
-    const old = watchers;
-    watchers = [];
-    const folders = new Set(roots);
-    for (const folder of folders) {
-      try {
-        const watcher = watch(folder, (event, name) => {
-          if (name && SOURCE_FILE.test(name)) files.add(join(folder, name));
-          // It may be a new folder.
-          else if (event !== "rename") return;
-          clearTimeout(settling);
-          settling = setTimeout(settled, SETTLE_MS);
-        });
-        watchers.push(watcher.on("error", () => watcher.close()));
-        for (const entry of readdirSync(folder, { withFileTypes: true })) {
-          const wanted = entry.isDirectory() && !IGNORED_FOLDER.test(entry.name);
-          if (wanted && folders.size < MAX_FOLDERS) folders.add(join(folder, entry.name));
-        }
-      } catch {
-        // It has gone, or is not ours to read.
+  const settings = { ignoreInitial: true, ignorePermissionErrors: true };
+  // Folders, since a file that is watched by itself is lost when it is deleted.
+  const folders = watch([], { ...settings, depth: 0 }).on("all", (event, file) => {
+    if (followed.has(file) || (isFaulty && event === "add")) note(file, false);
+  });
+  const own = FROM_SOURCES ? FRAMEWORK.map((name) => join(PACKAGE_ROOT, name)) : [];
+  const framework = watch(own, settings).on("all", (_event, file) => note(file, true));
+  const known = new Set<string>();
+
+  return {
+    follow(inputs, faulty) {
+      // Installed packages change only all at once, and are thousands of files.
+      const files = inputs.filter((file) => !/[\\/]node_modules[\\/]/.test(file));
+      followed = new Set(faulty ? [...followed, ...files] : files);
+      isFaulty = faulty;
+      for (const folder of files.map(dirname)) {
+        if (!known.has(folder)) folders.add(folder);
+        known.add(folder);
       }
-    }
-    for (const watcher of old) watcher.close();
-  }
-
-  scan();
+    },
+    close() {
+      clearTimeout(settling);
+      return Promise.all([folders.close(), framework.close()]);
+    },
+  };
 }
