@@ -234,6 +234,10 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return awaitedIn(this.#state, this.#aside, this.seat);
   }
 
+  get wait(): number {
+    return this.#state.wait;
+  }
+
   get secretWait(): boolean {
     return this.#state.secretWait ?? false;
   }

@@ -52,6 +52,8 @@ export interface ShownMatch<R extends Rules = Rules> {
   /** In a secret wait: this seat alone, or nobody. */
   readonly awaited: readonly Seat[] | "anyone";
   readonly secretWait?: boolean;
+  /** In a live match: the number of the wait. It tells a question from the same one asked again. */
+  readonly wait?: number;
   /** Whether this client is awaited and has something to do, or may send inputs. */
   readonly canMove: boolean;
   readonly outcome: FinalOutcome | undefined;

@@ -2,6 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Question } from "../../../rules/flow/question.ts";
+import { countOf } from "../../view/asking.ts";
 import { OptionField } from "../pages/option-field.tsx";
 import type { OptionSchema } from "../text/options.ts";
 import { inWords, keyInWords } from "./words.ts";
@@ -10,8 +11,8 @@ import { inWords, keyInWords } from "./words.ts";
 const MAX_BUTTONS = 300;
 
 export interface Answering {
-  /** Makes a move, which `words` name for a screen reader. */
-  send(move: unknown, words: string): void;
+  /** Gives an answer or a move, which `words` name for a screen reader. */
+  send(given: unknown, words: string): void;
   refuse(text: string): void;
 }
 
@@ -57,31 +58,32 @@ function Buttons({ labels, picked, onPress }: ButtonsProps): VNode {
 
 interface ChoicesProps extends Answering {
   question: Question;
-  labels: readonly string[];
   /** The buttons that stand beside the one that sends. */
   children: ComponentChildren;
 }
 
-export function Choices({ question, labels, send, children }: ChoicesProps): VNode {
-  const { choices = [], count } = question;
+export function Choices({ question, send, children }: ChoicesProps): VNode {
+  const { choices = [], labels = choices.map((choice) => inWords(choice)) } = question;
+  const count = countOf(question);
   const [picked, setPicked] = useState<number[]>([]);
   function press(index: number): void {
-    if (count === undefined) send({ answer: choices[index] }, labels[index]);
+    if (!count) send(choices[index], labels[index]);
     else if (picked.includes(index)) setPicked(picked.filter((other) => other !== index));
     // One too many takes the place of the oldest.
-    else setPicked([...picked, index].slice(picked.length < count ? 0 : 1));
+    else setPicked([...picked, index].slice(picked.length < count.most ? 0 : 1));
   }
   function confirm(): void {
-    const words = picked.map((index) => labels[index]).join(", ");
-    send({ answer: picked.map((index) => choices[index]) }, words);
+    const answer = picked.map((index) => choices[index]);
+    send(answer, picked.map((index) => labels[index]).join(", ") || "none");
   }
+  const missing = (count?.least ?? 0) - picked.length;
   return (
     <>
-      <Buttons labels={labels} picked={count === undefined ? undefined : picked} onPress={press} />
+      <Buttons labels={labels} picked={count && picked} onPress={press} />
       <div class="row spread">
-        {count !== undefined && (
-          <button class="button primary" disabled={picked.length !== count} onClick={confirm}>
-            {picked.length === count ? "Confirm" : `Pick ${count - picked.length} more`}
+        {count && (
+          <button class="button primary" disabled={missing > 0} onClick={confirm}>
+            {missing > 0 ? `Pick ${missing} more` : "Confirm"}
           </button>
         )}
         {children}
@@ -118,7 +120,7 @@ export function FreeAnswer(
     const given = fields.filter(({ value }) => value !== undefined);
     const values = Object.fromEntries(given.map(({ key, value }) => [key, value]));
     const answer = shape.properties ? values : values.answer;
-    send({ answer }, inWords(answer));
+    send(answer, inWords(answer));
   }
   return (
     <form onSubmit={submit}>

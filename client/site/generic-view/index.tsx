@@ -5,6 +5,7 @@ import { useCell, useChanges, type Cell } from "../data/cell.ts";
 import { Data } from "./data.tsx";
 import { followLog, type Line } from "./log.ts";
 import { Prompt } from "./prompt.tsx";
+import { Scroller } from "./scroller.tsx";
 import type { Declared } from "./seats.ts";
 import { moveInWords } from "./words.ts";
 
@@ -20,15 +21,14 @@ function Log({ lines }: Pick<Props, "lines">): VNode {
   return (
     <section class="happenings">
       <h2>What has happened</h2>
-      {/* It is laid out from the bottom, so that it stays scrolled to its newest line. */}
-      <div role="log" aria-label="What has happened" tabIndex={0}>
+      <Scroller label="What has happened" isLog>
         <ol>
           {all.map(({ key, text }) => (
             <li key={key}>{text}</li>
           ))}
           {all.length === 0 && <li class="hint">Nothing yet.</li>}
         </ol>
-      </div>
+      </Scroller>
     </section>
   );
 }
@@ -40,17 +40,19 @@ function GenericView({ match, page, lines, declared }: Props): VNode {
   const whose = match.live ? "Only you see" : "Only this seat sees";
   return (
     <div class="generic-view">
-      <div class="state" role="group" aria-label="The match" tabIndex={0}>
-        {own !== undefined && (
-          <section class="own">
-            <h2>{match.seat === undefined ? "Spectators see" : whose}</h2>
-            <Data match={match} seating={seating} path={["own"]} data={own} />
+      <div class="state">
+        <Scroller label="The match">
+          {own !== undefined && (
+            <section class="own">
+              <h2>{match.seat === undefined ? "Spectators see" : whose}</h2>
+              <Data match={match} seating={seating} path={["own"]} data={own} />
+            </section>
+          )}
+          <section>
+            <h2>Everyone sees</h2>
+            <Data match={match} seating={seating} path={["shared"]} data={shared} />
           </section>
-        )}
-        <section>
-          <h2>Everyone sees</h2>
-          <Data match={match} seating={seating} path={["shared"]} data={shared} />
-        </section>
+        </Scroller>
       </div>
       <Log lines={lines} />
       <Prompt match={match} page={page} />

@@ -1,81 +1,106 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { followAskings, isReconnecting, type Asking } from "../../view/asking.ts";
 import type { Page, ShownMatch } from "../../view/match.ts";
 import { Clock, needsClock } from "../match/clocks.tsx";
 import { awaitedSeats } from "../match/seats.tsx";
 import { UndoButton } from "../match/undo.tsx";
-import { namesOf } from "../text/wording.ts";
 import { Choices, FreeAnswer, Moves, type Answering } from "./answers.tsx";
-import { inWords, keyInWords } from "./words.ts";
+import { Scroller } from "./scroller.tsx";
+import { isolated } from "./seats.ts";
+import { keyInWords } from "./words.ts";
 
-function titleOf(match: ShownMatch): string {
-  const { question, seats } = match;
-  if (question) return question.title ?? keyInWords(question.name);
-  if (match.canMove) return "Your move";
-  const awaited = awaitedSeats(match).map((seat) => seats[seat]);
-  return awaited.length > 0 ? `Waiting for ${namesOf(awaited)}` : "Waiting";
+interface Props {
+  match: ShownMatch;
+  page: Page;
 }
 
-/** What the seat is asked, and the means to answer. A replay shows it and takes no answer. */
-export function Prompt({ match, page }: { match: ShownMatch; page: Page }): VNode | null {
-  const { question, live, canMove } = match;
-  const [refusal, setRefusal] = useState("");
-  const [answered, setAnswered] = useState(0);
-  const asked = JSON.stringify(question);
-  const title = titleOf(match);
-  useLayoutEffect(() => {
-    setRefusal("");
-    if (question && live) page.announce(title);
-  }, [asked, canMove]);
-  if (match.phase !== "playing" || match.inputs || (!live && !question)) return null;
+function waitingFor(match: ShownMatch): string {
+  const awaited = awaitedSeats(match);
+  if (awaited.length === 0) return "Waiting";
+  if (awaited.length > 1) return `Waiting for ${awaited.length} players`;
+  return `Waiting for ${isolated(match.seats[awaited[0]].name)}`;
+}
 
-  async function send(move: unknown, words: string): Promise<void> {
+/** The means to answer one asking or, with none, to make a move. What is entered lasts as it does. */
+function Answer(props: Props & { asking?: Asking; moves: unknown[] }): VNode {
+  const { match, page, asking, moves } = props;
+  const [refusal, setRefusal] = useState("");
+  const [accepted, setAccepted] = useState(0);
+  const isShown = useRef(true);
+  useLayoutEffect(() => () => void (isShown.current = false), []);
+
+  async function play(move: unknown, words: string): Promise<void> {
     const refused = await match.move(move as never);
     if (refused === undefined) {
       setRefusal("");
-      setAnswered((count) => count + 1);
+      if (asking) setAccepted((count) => count + 1);
       if (!match.question) page.announce(`You played ${words}.`);
-    } else if (match.canMove) setRefusal(refused);
+    } else if (isShown.current) setRefusal(refused);
     else page.toast(refused);
   }
-  const answering: Answering = { send: (...move) => void send(...move), refuse: setRefusal };
-
-  const moves = question ? [] : (match.moves() as unknown[]);
-  const labels = question?.labels ?? question?.choices?.map((choice) => inWords(choice)) ?? [];
+  const answering: Answering = {
+    send: (given, words) => void play(asking ? asking.moveFor(given) : given, words),
+    refuse: setRefusal,
+  };
+  const question = asking?.question;
   const pass = question?.canPass && (
-    <button type="button" class="button" onClick={() => void send({ pass: true }, "a pass")}>
+    <button type="button" class="button" onClick={() => void play({ pass: true }, "a pass")}>
       Pass
     </button>
   );
   return (
-    <section class="prompt" aria-label="Your move" data-asked={canMove || !!question || undefined}>
-      <header>
-        <h2>{title}</h2>
-        {canMove && (needsClock(match) || match.awaited === "anyone") && <Clock match={match} />}
-        {match.takeback?.undo && <UndoButton match={match} />}
-      </header>
-      {/* The key clears what was picked or typed, also when the same question comes again. */}
-      <fieldset
-        key={question && `${answered} ${asked}`}
-        disabled={!live}
-        onInput={() => setRefusal("")}
-      >
-        {question?.shape && (
-          <FreeAnswer {...answering} shape={question.shape}>
-            {pass}
-          </FreeAnswer>
-        )}
-        {question?.choices && (
-          <Choices {...answering} question={question} labels={labels}>
-            {pass}
-          </Choices>
-        )}
-        {!question && (canMove || moves.length > 0) && <Moves {...answering} moves={moves} />}
-      </fieldset>
+    <fieldset key={accepted} disabled={!match.live} onInput={() => setRefusal("")}>
+      {question?.shape && (
+        <FreeAnswer {...answering} shape={question.shape}>
+          {pass}
+        </FreeAnswer>
+      )}
+      {question?.choices && (
+        <Choices {...answering} question={question}>
+          {pass}
+        </Choices>
+      )}
+      {!question && <Moves {...answering} moves={moves} />}
       {refusal && (
         <p class="refusal" role="alert">
           {refusal}
         </p>
+      )}
+    </fieldset>
+  );
+}
+
+/** What the seat is asked, and the means to answer. A replay shows it and takes no answer. */
+export function Prompt({ match, page }: Props): VNode | null {
+  const askings = useMemo(() => followAskings(match), [match])();
+  const offer = useRef({ canMove: false, moves: [] as unknown[] });
+  if (!isReconnecting(match)) {
+    offer.current = { canMove: match.canMove, moves: askings.length > 0 ? [] : match.moves() };
+  }
+  const { canMove, moves } = offer.current;
+  const [first] = askings as (Asking | undefined)[];
+  const asked = first && (first.question.title ?? keyInWords(first.question.name));
+  useLayoutEffect(() => {
+    if (asked && match.live) page.announce(asked);
+  }, [first?.key]);
+  if (match.phase !== "playing" || match.inputs || (!match.live && !first)) return null;
+
+  const shared = { match, page, moves };
+  return (
+    <section class="prompt" aria-label="Your move" data-asked={canMove || !!first || undefined}>
+      <header>
+        <h2>{asked ?? (canMove ? "Your move" : waitingFor(match))}</h2>
+        {canMove && (needsClock(match) || match.awaited === "anyone") && <Clock match={match} />}
+        {match.takeback?.undo && <UndoButton match={match} />}
+      </header>
+      {(first || canMove || moves.length > 0) && (
+        <Scroller label="Answers">
+          {askings.map((asking) => (
+            <Answer key={asking.key} {...shared} asking={asking} />
+          ))}
+          {!first && <Answer {...shared} />}
+        </Scroller>
       )}
     </section>
   );

@@ -7,14 +7,20 @@ import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
 
 const example = (name) => new URL(`../../../examples/${name}/game.ts`, import.meta.url);
 const named = (name) => `\u2068${name}\u2069`;
+const KEEP_SOCKET = `window.WebSocket = class extends WebSocket {
+  constructor(...parts) { super(...parts); window.socket = this; }
+}`;
 const PICNIC = new URL("../../fixtures/picnic.ts", import.meta.url);
 
 describe("questions and undo on the site", function () {
   this.timeout(180_000);
-  const site = useSite({ games: [tictactoe, PICNIC, example("connect-four"), example("hearts")] });
+  const site = useSite({
+    games: [tictactoe, PICNIC, example("connect-four"), example("hearts"), example("rookery")],
+  });
 
-  async function open(id, guest) {
-    const page = await site.newPage(guest, PHONE);
+  async function open(id, guest, screen = PHONE) {
+    const page = await site.newPage(guest, screen);
+    await page.addInitScript(KEEP_SOCKET);
     await page.goto(`m/${id}`);
     await drawn(page);
     return page;
@@ -58,6 +64,62 @@ describe("questions and undo on the site", function () {
     await moves.nth(1).click();
     await sees(page, `Pack two things for ${named("P1")}`);
     assert.ok(await button(page, "figs").isDisabled());
+  });
+
+  it("keeps a pick and a half-typed answer through a reconnection", async () => {
+    const { id, guests } = await startedMatch(site.server.url, "picnic", 2);
+    const page = await open(id, guests[0]);
+    async function reconnect() {
+      const opened = page.waitForEvent("websocket");
+      await page.evaluate("socket.close()");
+      await (await opened).waitForEvent("framereceived");
+      await page
+        .locator(".prompt")
+        .getByRole("button", { name: "Undo" })
+        .or(page.locator(".prompt").getByRole("timer"))
+        .first()
+        .waitFor();
+    }
+    await button(page, "figs").tap();
+    await reconnect();
+    await button(page, "bread").tap();
+    await button(page, "Confirm").tap();
+    await page.getByLabel("Place").fill("The ri");
+    await reconnect();
+    await page.keyboard.type("ver");
+    await page.getByLabel("Miles").fill("2");
+    await button(page, "Submit").tap();
+    await sees(page, "packs bread and figs");
+    await sees(page, "Off to The river, 2 miles away");
+  });
+
+  it("drops a half-typed answer when its time is up, though the same is asked again", async () => {
+    const { id, guests } = await startedMatch(site.server.url, "toasts", 2);
+    const field = (await open(id, guests[0])).getByLabel("Answer", { exact: true });
+    await field.fill("To absent fr");
+    await until(async () => (await field.inputValue()) === "");
+  });
+
+  it("hides none of Rookery's seats or choices in a box on a small phone", async () => {
+    for (const seats of [3, 6]) {
+      const { id, guests } = await startedMatch(site.server.url, "rookery", seats);
+      const page = await open(id, guests[0], { ...PHONE, viewport: { width: 375, height: 667 } });
+      await button(page, "Peck 1 seed").waitFor();
+      assert.equal(await page.getByRole("row").count(), 1 + seats);
+      const clipping = await page
+        .locator(".surface, .generic-view, .generic-view *")
+        .evaluateAll((all) =>
+          all
+            .filter((box) => getComputedStyle(box).overflowY !== "visible")
+            .filter((box) => box.scrollHeight > box.clientHeight + 2)
+            .map((box) => box.outerHTML.slice(0, 80)),
+        );
+      assert.deepEqual(clipping, []);
+
+      // Where there is no room, the box says so.
+      await page.setViewportSize({ width: 667, height: 330 });
+      if (seats === 6) await page.locator(".prompt .scroller[data-below]").waitFor();
+    }
   });
 
   it("undoes in Connect Four at once, and after the reply only with consent", async () => {
