@@ -2,6 +2,8 @@ import { useSyncExternalStore } from "react";
 import type { MoveOf, Rules } from "../rules/contract.ts";
 import type { LiveMatch } from "./net/live-match.ts";
 
+export { pieceRef, Pieces } from "./react-pieces.ts";
+
 /** What is called, and so stays with the match itself. */
 const LEFT_OUT = ["hosting", "inputs"] as const;
 
