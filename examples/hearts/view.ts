@@ -1,9 +1,9 @@
-import { createPacer, h, playSound, seatColor, seatName, seatSymbol } from "roomwright/client";
-import type { GameView } from "roomwright/client";
+import { createPacer, createPieces, h, piece, playSound } from "roomwright/client";
+import { seatColor, seatName, seatSymbol, type GameView } from "roomwright/client";
 import { beatsBetween, bestOf, cardsHeld, type Beat, type Table } from "./beats.ts";
 import { nameOf, points, QUEEN_OF_SPADES } from "./cards.ts";
-import { face, fly, spoken } from "./faces.ts";
-import { createHand } from "./hand.ts";
+import { face, spoken } from "./faces.ts";
+import { drawHand } from "./hand.ts";
 import { createLookBack } from "./look-back.ts";
 import type { rules } from "./rules.ts";
 import "./view.css";
@@ -17,26 +17,35 @@ export default {
     const plates = [0, 1, 2, 3].map((seat) => h("div", `plate ${sideOf(seat)}`));
     const trick = h("div", "trick");
     const note = h("div", "note");
-    const hand = createHand(match, page);
+    const hand = h("div", { className: "hand", role: "group", ariaLabel: "Your hand" });
     const past = createLookBack();
     const middle = h("div", "middle", trick, note, past.panel);
     const status = h("p", "status-line");
-    const felt = h("div", "felt", ...plates, middle, status, past.button, hand.element);
+    const felt = h("div", "felt", ...plates, middle, status, past.button, hand);
     felt.classList.toggle("seated", match.seat !== undefined);
     element.append(h("div", "hearts-table", felt));
+    piece(middle, { id: "middle", faceDown: true });
+    const pieces = createPieces(felt, match, page.toast);
     let beat: Beat | undefined;
+    /** The cards that were passed to the player, until the first is played. */
+    let received: number[] = [];
 
     function drawPlate(table: Table, seat: number) {
       const token = h("span", { className: "mark", ariaHidden: "true" }, seatSymbol(seat));
       token.style.color = seatColor(seat);
       const name = match.live && seat === match.seat ? "You" : seatName(match, seat);
       const taken = cardsHeld(table) + table.trick.length > 0 ? table.taken[seat] : 0;
+      const backs = Array.from({ length: table.held[seat] }, () => h("i"));
+      const won = bestOf(table.lastTrick)?.seat === seat ? table.lastTrick : [];
+      const pile = won.map(({ card }) => piece(face("div", card), { id: card, faceDown: true }));
       plates[seat].replaceChildren(
-        h("span", "backs", ...Array.from({ length: table.held[seat] }, () => h("i"))),
+        h("span", "backs", ...backs),
+        h("span", { className: "won", ariaHidden: "true" }, ...pile),
         h("span", "name", token, h("bdi", "", name)),
         h("b", { title: "Score" }, String(table.scores[seat])),
         h("em", { title: "Taken in this deal", hidden: taken === 0 }, `+${taken}`),
       );
+      piece(plates[seat], { id: `seat ${seat}`, faceDown: true });
       const isAwaited = match.awaited !== "anyone" && match.awaited.includes(seat);
       plates[seat].classList.toggle("awaited", pacer.caughtUp && isAwaited);
     }
@@ -52,16 +61,25 @@ export default {
       return [h("div", "sheet", h("h2", "", title), ...rows)];
     }
 
+    function drawTrick({ trick: plays }: Table) {
+      const laid = plays.map(({ seat, card }) => {
+        const shown = piece(face("div", card), { id: card, from: `seat ${seat}` });
+        shown.classList.add(sideOf(seat));
+        shown.classList.toggle("best", plays.length === 4 && bestOf(plays)!.seat === seat);
+        return shown;
+      });
+      trick.replaceChildren(...laid);
+    }
+
     function draw() {
       const { table } = beat!;
       const question = pacer.caughtUp ? match.question : undefined;
       for (const seat of plates.keys()) drawPlate(table, seat);
-      hand.show(beat!, pacer.caughtUp);
-      if (cardsHeld(table) + table.trick.length === 0) note.replaceChildren(...scoreSheet(table));
-      else if (question?.name !== "pass") note.replaceChildren();
-      else if (note.firstChild?.textContent !== question.title) {
-        note.replaceChildren(h("h2", "", question.title!), hand.passButton);
-      }
+      drawTrick(table);
+      hand.replaceChildren(...drawHand(table, match.live ? question : undefined, received, page));
+      if (cardsHeld(table) + table.trick.length > 0) {
+        note.replaceChildren(question?.name === "pass" ? h("h2", "", question.title!) : "");
+      } else if (!note.querySelector(".sheet")) note.replaceChildren(...scoreSheet(table));
       const lead = table.trick.length === 0 ? "Your lead" : "Your turn";
       const standing = `Deal ${table.deals} · ${table.broken ? "hearts broken" : `to ${table.target}`}`;
       status.textContent = question?.name === "play" && match.live ? lead : standing;
@@ -69,56 +87,42 @@ export default {
       page.holdResult(!pacer.caughtUp);
     }
 
-    function lay({ seat, card }: Table["trick"][number]): HTMLElement {
-      const laid = trick.appendChild(face("div", card));
-      laid.classList.add(sideOf(seat));
-      return laid;
-    }
-
-    function playCard({ trick: plays }: Table) {
+    function tellCard({ trick: plays }: Table) {
       const { seat, card } = plays.at(-1)!;
-      const from = hand.cards[card].isConnected ? hand.cards[card] : plates[seat];
-      void fly(lay({ seat, card }), "from", from.getBoundingClientRect());
       playSound({ ms: 45, volume: 0.08 });
       if (card === QUEEN_OF_SPADES)
         playSound({ pitch: 196, slideTo: 98, ms: 420, wave: "triangle" });
       page.announce(`${match.seats[seat].name}: ${spoken(card)}.`);
     }
 
-    function collect({ trick: plays }: Table) {
-      const { seat } = bestOf(plays)!;
-      const cost = plays.reduce((sum, { card }) => sum + points(card), 0);
-      for (const laid of trick.querySelectorAll<HTMLElement>(".card")) {
-        void fly(laid, "to", plates[seat].getBoundingClientRect()).then(() => laid.remove());
-      }
-      const cards = plays.flatMap((play) => [
-        h("bdi", "", seatName(match, play.seat)),
-        face("div", play.card),
-      ]);
-      past.keep("Last trick", h("div", "sheet played", ...cards));
+    function tellTrick({ lastTrick }: Table) {
+      const { seat } = bestOf(lastTrick)!;
+      const cost = lastTrick.reduce((sum, { card }) => sum + points(card), 0);
       playSound({ ms: 140, volume: 0.04 });
       if (cost > 0 && seat === match.seat) playSound({ pitch: 262, slideTo: 196, ms: 220 });
       page.announce(`${match.seats[seat].name} takes the trick, for ${cost}.`);
     }
 
+    function keepLastTrick({ lastTrick }: Table) {
+      const cards = lastTrick.flatMap(({ seat, card }) => [
+        h("bdi", "", seatName(match, seat)),
+        face("div", card),
+      ]);
+      past.keep(cards.length > 0 ? "Last trick" : "", h("div", "sheet played", ...cards));
+    }
+
     function show(next: Beat) {
       const { kind, table } = next;
-      if (kind === "card") playCard(table);
-      else if (kind === "collect") collect(beat!.table);
-      else trick.replaceChildren(...table.trick.map(lay));
+      if (kind === "card") tellCard(table);
+      if (kind === "collect") tellTrick(table);
+      if (kind === "collect" || kind === "jump") keepLastTrick(table);
       if (kind === "deal") past.keep("Last deal", ...scoreSheet(beat!.table));
-      if (kind === "jump") past.keep();
-      if (table.trick.length === 4) {
-        trick.querySelector(`.${sideOf(bestOf(table.trick)!.seat)}`)!.classList.add("best");
-      }
-      const before = kind === "pass" ? beat!.table.hand : [];
+      if (kind === "pass") {
+        received = table.hand.filter((card) => !beat!.table.hand.includes(card));
+        page.announce(`You get the ${received.map(spoken).join(", ")}.`);
+      } else if (kind !== "card" || table.hand.length < 13) received = [];
       beat = next;
-      draw();
-      if (kind !== "deal" && kind !== "pass") return;
-      const arriving = table.hand.filter((card) => !before.includes(card));
-      arriving.forEach((card, index) => {
-        void fly(hand.cards[card], "from", trick.getBoundingClientRect(), 45 * index);
-      });
+      void pieces.glide(draw);
     }
 
     const jump = (table: Table): Beat => ({ kind: "jump", table });
@@ -126,7 +130,7 @@ export default {
     function follow() {
       const { shared, own } = match.view!;
       pacer.follow({ ...shared, hand: own?.hand ?? [] });
-      draw();
+      void pieces.glide(draw);
     }
     follow();
     const stop = match.onChange(follow);
@@ -134,6 +138,7 @@ export default {
       destroy() {
         stop();
         pacer.destroy();
+        pieces.destroy();
       },
     };
   },

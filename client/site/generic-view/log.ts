@@ -1,6 +1,7 @@
 import type { ShownMatch } from "../../view/match.ts";
+import { seatName } from "../../view/look.ts";
 import { cell, type Cell } from "../data/cell.ts";
-import { isolated, type Declared } from "./seats.ts";
+import type { Declared } from "./seats.ts";
 import { changesInWords, inWords, keyInWords } from "./words.ts";
 
 const MAX_LINES = 100;
@@ -60,9 +61,9 @@ export function followLog(
     if (!logsItself && steps >= 0 && !match.inputs) {
       const { seats } = match;
       const changed = changesInWords(before.shared, now.shared, { ...declared, seats });
-      const isOneTurn = before.awaited !== "anyone" && before.awaited.length === 1 && steps <= 1;
-      const mover = isOneTurn ? seats[before.awaited[0] as number] : undefined;
-      if (changed) add(mover ? `${isolated(mover.name)}’s turn: ${changed}` : changed);
+      const movers = before.awaited === "anyone" || steps > 1 ? [] : before.awaited;
+      const whose = movers.length === 1 ? `${seatName(match, movers[0])}’s turn: ` : "";
+      if (changed) add(whose + changed);
     }
     before = now;
   }

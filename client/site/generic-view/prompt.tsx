@@ -5,9 +5,9 @@ import type { Page, ShownMatch } from "../../view/match.ts";
 import { Clock, needsClock } from "../match/clocks.tsx";
 import { awaitedSeats } from "../match/seats.tsx";
 import { UndoButton } from "../match/undo.tsx";
+import { namesOf } from "../text/wording.ts";
 import { Choices, FreeAnswer, Moves, type Answering } from "./answers.tsx";
 import { Scroller } from "./scroller.tsx";
-import { isolated } from "./seats.ts";
 import { keyInWords } from "./words.ts";
 
 interface Props {
@@ -16,10 +16,8 @@ interface Props {
 }
 
 function waitingFor(match: ShownMatch): string {
-  const awaited = awaitedSeats(match);
-  if (awaited.length === 0) return "Waiting";
-  if (awaited.length > 1) return `Waiting for ${awaited.length} players`;
-  return `Waiting for ${isolated(match.seats[awaited[0]].name)}`;
+  const awaited = awaitedSeats(match).map((seat) => match.seats[seat]);
+  return awaited.length > 0 ? `Waiting for ${namesOf(awaited)}` : "Waiting";
 }
 
 /** The means to answer one asking or, with none, to make a move. What is entered lasts as it does. */

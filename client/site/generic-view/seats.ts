@@ -10,11 +10,6 @@ export interface Seating extends Declared {
   seats: readonly { name: string }[];
 }
 
-/** A name, or what a player wrote, that keeps its place beside text of either direction. */
-export function isolated(text: string): string {
-  return `\u2068${text}\u2069`;
-}
-
 function isAmong(patterns: readonly string[], path: Path): boolean {
   return patterns.some((pattern) => {
     const parts = pattern.split(".");

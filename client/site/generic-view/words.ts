@@ -1,7 +1,9 @@
 // Plain data in words, for a game that has no view to say it better.
 import { isRecord, sameData } from "../../../rules/data.ts";
+import { shortName } from "../../../rules/text/short-name.ts";
+import { seatName } from "../../view/look.ts";
 import { capitalized } from "../text/wording.ts";
-import { isBySeat, isolated, isSeat, type Path, type Seating } from "./seats.ts";
+import { isBySeat, isSeat, type Path, type Seating } from "./seats.ts";
 
 const MAX_CHANGES = 4;
 const MAX_VALUE_LENGTH = 40;
@@ -39,16 +41,15 @@ export function moveInWords(move: unknown): string {
   return inWords("answer" in move ? move.answer : move);
 }
 
-/** Any value may be a player's own text, and so is isolated as a name is. */
+/** Any value may be a player's own text, and so is cut and isolated as a name is. */
 function valueInWords(data: unknown, path: Path, seating: Seating): string {
   const nameOf = (item: unknown, at: Path): string | undefined =>
-    isSeat(seating, at, item) ? isolated(seating.seats[item].name) : undefined;
+    isSeat(seating, at, item) ? seatName(seating, item) : undefined;
   const names = Array.isArray(data)
     ? data.map((item, index) => nameOf(item, [...path, index]))
     : [nameOf(data, path)];
   if (names.length > 0 && !names.includes(undefined)) return names.join(", ");
-  const words = inWords(data) || "none";
-  return isolated(words.length > MAX_VALUE_LENGTH ? `${words.slice(0, MAX_VALUE_LENGTH)}…` : words);
+  return shortName(inWords(data) || "none", MAX_VALUE_LENGTH);
 }
 
 /** What differs in `shared`, as in "Scores Ann → 4 · Round → 2". Empty if nothing does. */
@@ -57,7 +58,7 @@ export function changesInWords(before: unknown, after: unknown, seating: Seating
     if (sameData(from, to)) return;
     const bySeat = isBySeat(seating, path, from) && isBySeat(seating, path, to);
     const nameOf = (key: string | number): string => {
-      if (bySeat) return isolated(seating.seats[+key].name);
+      if (bySeat) return seatName(seating, +key);
       return typeof key === "number" ? `#${key + 1}` : spaced(key);
     };
     if (Array.isArray(from) && Array.isArray(to) && from.length === to.length) {

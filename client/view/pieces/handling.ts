@@ -19,6 +19,14 @@ export interface Handled {
   take(offer: Offer): Promise<void>;
 }
 
+interface Grip {
+  gripped: Marked;
+  pointerId: number;
+  /** Where the pointer and the piece's middle were at first. */
+  start: Point;
+  middle: Point;
+}
+
 /** The innermost of these pieces that holds the node. */
 function pieceAt(pieces: Marked[], node: EventTarget | null): Marked | undefined {
   return pieces.findLast(({ element }) => element.contains(node as Node));
@@ -28,6 +36,11 @@ function offerFor(lifted: Marked | undefined, target: Marked | undefined): Offer
   return lifted?.offers.find(
     ({ choice }) => choice.target !== undefined && keyOfId(choice.target) === target?.key,
   );
+}
+
+/** Every press becomes a click, so that a view's own listener hears it too. */
+function click({ element }: Marked): void {
+  element.dispatchEvent(new MouseEvent("click", { bubbles: true }));
 }
 
 function press({ pieces, lift, take }: Handled, node: EventTarget | null): void {
@@ -54,8 +67,7 @@ export function handleKeys(handled: Handled): void {
       lift();
     } else if (event.key === "Enter" || event.key === " ") {
       event.preventDefault();
-      // As a click, so that a view's own listener hears it too.
-      if (!event.repeat) focused.element.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+      if (!event.repeat) click(focused);
       pieces()
         .find(({ isTarget }) => isTarget)
         ?.element.focus();
@@ -74,38 +86,52 @@ export function handleKeys(handled: Handled): void {
 
 export function handlePointer(handled: Handled): void {
   const { root, signal, glides, pieces, lift, take } = handled;
-  let grip: { key: string; pointerId: number; start: Point; middle: Point } | undefined;
+  let grip: Grip | undefined;
   let hasDragged = false;
+  /** The pointer has done its work, and the click that may follow is no second press. */
+  let isSpent = false;
 
   function onDown({ target, button, isPrimary, pointerId, x, y }: PointerEvent): void {
     if (button !== 0 || !isPrimary) return;
-    hasDragged = false;
+    hasDragged = isSpent = false;
     const gripped = pieceAt(pieces().filter(isActive), target);
-    if (!gripped || !isDraggable(gripped)) return;
+    if (!gripped) return;
     const { left, top, width, height } = gripped.element.getBoundingClientRect();
     const middle = { x: left + width / 2, y: top + height / 2 };
-    grip = { key: gripped.key, pointerId, start: { x, y }, middle };
+    grip = { gripped, pointerId, start: { x, y }, middle };
   }
 
   function onMove({ pointerId, x, y }: PointerEvent): void {
-    if (grip?.pointerId !== pointerId) return;
-    const { key, start, middle } = grip;
+    if (grip?.pointerId !== pointerId || !isDraggable(grip.gripped)) return;
+    const {
+      gripped: { key },
+      start,
+      middle,
+    } = grip;
     if (!hasDragged && Math.hypot(x - start.x, y - start.y) < DRAG_PX) return;
     if (!hasDragged) lift(key);
-    hasDragged = true;
+    hasDragged = isSpent = true;
     const lifted = pieces().find(({ isLifted }) => isLifted);
     if (lifted) glides.hold(lifted, { x: middle.x + x - start.x, y: middle.y + y - start.y });
     else glides.release(key);
   }
 
+  /** A browser makes no click if the element was replaced while the button was down. */
+  function clickAcrossDrawing(gripped: Marked, under: Element | undefined): void {
+    const released = pieceAt(pieces().filter(isActive), under ?? null);
+    if (released === gripped || released?.key !== gripped.key) return;
+    isSpent = true;
+    click(released);
+  }
+
   async function onUp({ type, pointerId, x, y }: PointerEvent): Promise<void> {
     if (grip?.pointerId !== pointerId) return;
-    const { key } = grip;
+    const { gripped } = grip;
     grip = undefined;
-    if (!hasDragged) return;
+    const under = type === "pointerup" ? document.elementsFromPoint(x, y) : [];
+    if (!hasDragged) return clickAcrossDrawing(gripped, under.at(0));
     const lifted = pieces().find(({ isLifted }) => isLifted);
     const targets = pieces().filter(({ isTarget }) => isTarget);
-    const under = type === "pointerup" ? document.elementsFromPoint(x, y) : [];
     const target = under
       .filter((element) => !lifted?.element.contains(element))
       .map((element) => pieceAt(targets, element))
@@ -114,12 +140,11 @@ export function handlePointer(handled: Handled): void {
     // It lies where it was dropped until the server has answered.
     if (offer) await take(offer);
     else lift();
-    glides.release(key);
+    glides.release(gripped.key);
   }
 
   function onClick(event: MouseEvent): void {
-    // A mouse clicks at the end of a drag too.
-    if (hasDragged && event.detail > 0) event.stopPropagation();
+    if (isSpent && event.detail > 0) event.stopPropagation();
   }
 
   root.addEventListener("pointerdown", onDown, { signal });

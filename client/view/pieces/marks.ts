@@ -7,6 +7,7 @@ const STYLES = `@layer pieces {
   [data-piece]:is([data-legal], [data-target]) {
     cursor: pointer;
     touch-action: manipulation;
+    -webkit-tap-highlight-color: transparent;
     filter: drop-shadow(0 0 2px var(--legal, #ffb703)) drop-shadow(0 0 2px var(--legal, #ffb703));
   }
   [data-piece][data-legal="drag"] { cursor: grab; touch-action: none; user-select: none; }

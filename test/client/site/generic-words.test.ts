@@ -15,19 +15,19 @@ describe("the generic view's own lines", () => {
       { bids: [0, 0], leader: 0 },
       { bids: [0, 3], leader: 1 },
     ];
-    assert.equal(said(from, to), "Bids #2 → <3> · Leader → <1>");
+    assert.equal(said(from, to), "Bids #2 → 3 · Leader → 1");
   });
 
   it("names the seats that are declared, and isolates names and what a player wrote", () => {
     const from = { seeds: [0, 0], first: 1, said: [], votes: {} };
-    const to = { seeds: [3, 0], first: 0, said: ["@1 cheats"], votes: { 1: 0 } };
+    const to = { seeds: [3, 0], first: 0, said: ["@1 שקרן"], votes: { 1: 0 } };
     const declared = {
       bySeat: ["shared.seeds", "shared.votes"],
       seatFields: ["shared.first", "shared.votes.*"],
     };
     assert.equal(
       said(from, to, declared),
-      "Seeds <דוד> → <3> · First → <דוד> · Said + <@1 cheats> · Votes <Bo> → <דוד>",
+      "Seeds <דוד> → 3 · First → <דוד> · Said + <@1 שקרן> · Votes Bo → <דוד>",
     );
   });
 
@@ -35,7 +35,7 @@ describe("the generic view's own lines", () => {
     const seatFields = ["shared.out", "shared.turn"];
     assert.equal(
       said({ out: [], turn: 0 }, { out: [1, 0], turn: -1 }, { seatFields }),
-      "Out + <Bo>, <דוד> · Turn → <-1>",
+      "Out + Bo, <דוד> · Turn → -1",
     );
   });
 

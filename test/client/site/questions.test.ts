@@ -72,13 +72,8 @@ describe("questions and undo on the site", function () {
     async function reconnect() {
       const opened = page.waitForEvent("websocket");
       await page.evaluate("socket.close()");
-      await (await opened).waitForEvent("framereceived");
-      await page
-        .locator(".prompt")
-        .getByRole("button", { name: "Undo" })
-        .or(page.locator(".prompt").getByRole("timer"))
-        .first()
-        .waitFor();
+      await opened;
+      await page.locator(".meter[data-link=online]").waitFor();
     }
     await button(page, "figs").tap();
     await reconnect();
@@ -178,15 +173,17 @@ describe("questions and undo on the site", function () {
     const names = () => hand.evaluateAll((all) => all.map((card) => card.ariaLabel!));
     const passed = (await names()).slice(-3);
     for (const name of passed) await button(page, name).tap();
-    await button(page, "Pass them").tap();
 
     await page.locator(".status-line.mine").waitFor();
     const held = await names();
     assert.deepEqual([held.length, held.filter((name) => passed.includes(name))], [13, []]);
     const legal = hand.and(page.locator('[aria-disabled="false"]')).first();
     const name = (await legal.getAttribute("aria-label"))!;
-    await Promise.all([page.getByRole("img", { name }).waitFor(), legal.tap()]);
+    const dragged = legal.dragTo(page.locator(".middle"));
+    await Promise.all([page.getByRole("img", { name }).waitFor(), dragged]);
     assert.equal(await hand.count(), 12);
+    await button(page, "Last trick").waitFor();
+    await page.reload();
     await button(page, "Last trick").tap();
     await page.locator(".past").getByRole("img", { name }).waitFor();
   });

@@ -92,6 +92,11 @@ describe("pieces", function () {
 
         await at("a").hover();
         await page.mouse.down();
+        await call("draw", table);
+        await page.mouse.up();
+        assert.deepEqual(await sent(), [{ answer: "a" }]);
+
+        await page.mouse.down();
         await page.mouse.move(350, 350);
         assert.equal(await having("[data-target]"), "trick");
         await call("draw", table);
