@@ -1,7 +1,7 @@
 /**
  * Runs in the page. Says which of the controls, and of the `essential` things beside them, are cut
  * off or lie under something else. What can be scrolled into sight is not cut off, unless it is in
- * the game's own part of the page. A toast may lie over anything but that part's controls.
+ * a game's own view, which the generic one is not. A toast may lie over anything but a view's controls.
  */
 export function layoutFaults(essential: string): string[] {
   const CONTROLS = "button, a[href], input, select, textarea, summary, [data-cell]";
@@ -38,7 +38,9 @@ export function layoutFaults(essential: string): string[] {
         };
         // Nothing shows that a box within a view scrolls, unless it is a list that says so.
         const isPlainBox = box.closest(".game-view") && !box.matches("[tabindex], .generic-view *");
-        const mayScroll = isPage ? !element.closest(".table") : !isPlainBox;
+        const mayScroll = isPage
+          ? !element.closest(".table") || element.matches(".generic-view *")
+          : !isPlainBox;
         if (mayScroll && /auto|scroll/.test(overflow)) box[offset] += excess();
         if (Math.abs(excess()) > SLACK_PX) return isPage ? "the window" : nameOf(box);
       }
