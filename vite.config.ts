@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { pageOnly } from "./tools/build/page-styles.ts";
 import { LENT } from "./server/loader/build.ts";
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -17,6 +18,7 @@ export default defineConfig({
   // Every address is relative to the page's <base>, so the site works under any path.
   base: "./",
   oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
+  css: { postcss: { plugins: [pageOnly] } },
   build: {
     outDir: source("dist/site"),
     emptyOutDir: true,

@@ -51,7 +51,13 @@ program
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),
   )
+  .option("--site-name <name>", "call the site this")
+  .option("--site-logo <file>", "the site's logo and icon")
+  .option("--site-style <file>", "a style sheet, after the site's own")
+  .option("--front-game <name>", "make this game's page the front page")
+  .option("--allow-frame <origin>", "let pages of this origin frame the site (repeatable)", another)
   .addOption(new Option("--site <dir>", "another build of the site").hideHelp())
+  .option("--no-site", "serve the API and the sockets, and no pages")
   .addHelpText(
     "after",
     "\nEach flag is also a variable: --data is ROOMWRIGHT_DATA. PORT works too.",

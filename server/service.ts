@@ -28,7 +28,8 @@ import type { Logger } from "./log.ts";
 import { createModeration, type Moderation } from "./admin/moderation.ts";
 import { createRecovery, logSetAside } from "./jobs/recovery.ts";
 import { createRoomServices, type Identify } from "./room-services.ts";
-import { BUILT_SITE, securityHeaders, siteRoutes } from "./http/site.ts";
+import { checkFrontGame, siteOf, type SiteSettings } from "./http/site-settings.ts";
+import { securityHeaders, siteRoutes } from "./http/site.ts";
 import { openStore } from "../store/open.ts";
 import type { Store, StoreSettings } from "../store/store.ts";
 import { createWaking, type Waking } from "./jobs/waking.ts";
@@ -43,8 +44,8 @@ export interface ServiceSettings extends Omit<StoreSettings, "allowance">, Limit
   /** Present in a cluster: why Redis cannot be used, while it cannot. */
   redisTrouble?: () => string | undefined;
   newestListings?: ApiParts["newestListings"];
-  /** The folder of the built site. */
-  site?: string;
+  /** A string is the folder of another build. */
+  site?: SiteSettings | string | false;
   publicAddress?: string;
   /** In development: pages reload when a server with another boot id answers. */
   devBoot?: string;
@@ -74,10 +75,11 @@ export interface Service {
 
 export async function createService(settings: ServiceSettings, log: Logger): Promise<Service> {
   const mapFolder = settings.maps === undefined ? undefined : { path: settings.maps, log };
-  const site = settings.site ?? BUILT_SITE;
+  const site = siteOf(settings.site);
   // A checkout whose site is not built has no page to draw a game on.
-  const drawn = !FROM_SOURCES || existsSync(site);
+  const drawn = !FROM_SOURCES || (site !== undefined && existsSync(site.folder));
   const catalog = await loadCatalog(settings.games, { maps: mapFolder, drawn });
+  if (site) checkFrontGame(site, [...catalog.keys()]);
   const limits = limitsOf(settings);
   const opened = await openStore({
     ...settings,
@@ -135,7 +137,10 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   );
   const router = Router()
     .use(
-      securityHeaders((settings.publicAddress ?? settings.redisTrouble) !== undefined),
+      securityHeaders(
+        (settings.publicAddress ?? settings.redisTrouble) !== undefined,
+        site?.allowFrame,
+      ),
       compression(),
     )
     .get(HEALTH.path, (_request, response) => {
@@ -156,7 +161,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       }),
     )
     .use(serveBuildFiles(library.file), devBoot ? reloadRoutes(() => devBoot!) : [])
-    .use(siteRoutes(site, previews, devBoot && RELOAD_TAG))
+    .use(site ? siteRoutes(site, previews, devBoot && RELOAD_TAG) : Router())
     .use(answerErrors(log));
 
   return {

@@ -3,6 +3,7 @@ import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { FrontPage } from "./pages/front.tsx";
 import { useCell } from "./data/cell.ts";
 import { useLoad } from "./data/loading.ts";
+import { brand } from "./shell/brand.ts";
 import { Masthead } from "./shell/masthead.tsx";
 import { Messages } from "./shell/messages.tsx";
 import { Notices } from "./shell/notices.tsx";
@@ -30,7 +31,12 @@ function LazyPage({ load, ...props }: PageProps & { load(): PageModule }): VNode
 function Page({ path, query }: Route): VNode {
   const [error] = useErrorBoundary((thrown) => console.error(thrown));
   if (error) return <Pending error={error} />;
-  if (path.length === 0) return <FrontPage />;
+  if (path.length === 0) {
+    if (!brand.frontGame) return <FrontPage />;
+    return (
+      <LazyPage load={() => import("./pages/front-game.tsx")} id={brand.frontGame} query={query} />
+    );
+  }
   const load = path.length === 2 ? PAGES.get(path[0]) : undefined;
   return load ? <LazyPage load={load} id={path[1]} query={query} /> : <NotFound />;
 }

@@ -1,5 +1,6 @@
 import "@fontsource-variable/bricolage-grotesque/wght.css";
 import "./styles/theme.css";
+import "./styles/offered.css";
 import "./styles/controls.css";
 import "./styles/shell.css";
 import "./styles/pages.css";

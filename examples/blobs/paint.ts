@@ -1,5 +1,5 @@
 import type { OwnOf } from "roomwright";
-import type { ShownMatch } from "roomwright/client";
+import { seatName, type ShownMatch } from "roomwright/client";
 import { radiusOf, sightOf, SIZE, type rules } from "./rules.ts";
 
 const GRID = 80;
@@ -54,6 +54,6 @@ export function paint(
     const size = Math.max(10, radius / 4, 11 / zoom);
     pen.font = `600 ${size}px system-ui, sans-serif`;
     pen.fillStyle = "#e9f2f9";
-    pen.fillText(seats[Number(key)]?.name ?? "", blob.x, blob.y + radius + size);
+    pen.fillText(seatName({ seats }, Number(key), 14), blob.x, blob.y + radius + size);
   }
 }

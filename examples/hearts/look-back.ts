@@ -15,7 +15,7 @@ export function createLookBack() {
     button,
     panel,
     /** With no label, there is nothing to look back at. */
-    keep(label = "", ...content: Node[]) {
+    keep(label: string, ...content: Node[]) {
       button.textContent = label;
       button.hidden = label === "";
       panel.replaceChildren(...content);

@@ -33,7 +33,7 @@ export default {
     function drawPlate(table: Table, seat: number) {
       const token = h("span", { className: "mark", ariaHidden: "true" }, seatSymbol(seat));
       token.style.color = seatColor(seat);
-      const name = match.live && seat === match.seat ? "You" : seatName(match, seat);
+      const name = match.live && seat === match.seat ? "You" : seatName(match, seat, 14);
       const taken = cardsHeld(table) + table.trick.length > 0 ? table.taken[seat] : 0;
       const backs = Array.from({ length: table.held[seat] }, () => h("i"));
       const won = bestOf(table.lastTrick)?.seat === seat ? table.lastTrick : [];
@@ -105,7 +105,7 @@ export default {
 
     function keepLastTrick({ lastTrick }: Table) {
       const cards = lastTrick.flatMap(({ seat, card }) => [
-        h("bdi", "", seatName(match, seat)),
+        h("bdi", "", seatName(match, seat, 8)),
         face("div", card),
       ]);
       past.keep(cards.length > 0 ? "Last trick" : "", h("div", "sheet played", ...cards));

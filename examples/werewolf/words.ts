@@ -69,5 +69,5 @@ export function labelOf(match: Match, move: Move): string {
   if (move.type === "pass") return phase === "vote" ? "Abstain" : "Ready to vote";
   if (move.type === "claim") return move.wolf ? "Claim: wolf" : "Claim: no wolf";
   if (move.type === "accuse") return "Accuse";
-  return `${phase === "vote" ? "Banish" : ROLES[roleOf(match)!].verb} ${seatName(match, move.target)}`;
+  return `${phase === "vote" ? "Banish" : ROLES[roleOf(match)!].verb} ${seatName(match, move.target, 14)}`;
 }

@@ -8,9 +8,14 @@ const MAX_LETTERS = 24;
  * is cut to `most` letters. A number at its end stays, since that may be all that tells it apart.
  */
 export function shortName(name: string, most = MAX_LETTERS): string {
+  const short = name.length > most ? cutTo(most, name) : name;
+  return RIGHT_TO_LEFT.test(short) ? `\u2068${short}\u2069` : short;
+}
+
+function cutTo(most: number, name: string): string {
   const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  if (letters.length <= most) return name;
   const number = / \d{1,3}$/.exec(name)?.[0] ?? "";
   const start = letters.slice(0, Math.max(1, most - 1 - number.length)).join("");
-  const short = letters.length > most ? `${start.trimEnd()}…${number}` : name;
-  return RIGHT_TO_LEFT.test(short) ? `\u2068${short}\u2069` : short;
+  return `${start.trimEnd()}…${number}`;
 }

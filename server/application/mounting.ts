@@ -13,7 +13,7 @@ import { createService } from "../service.ts";
 import { hooksIn } from "./application.ts";
 
 export async function mountGames(settings: MountSettings): Promise<MountedGames> {
-  const { app, server, path = "/games", games, data = "data", fsync, maps } = settings;
+  const { app, server, path = "/games", games, data = "data", fsync, maps, site } = settings;
   if (!(server instanceof Server)) {
     throw new TypeError(
       "mount() needs the Server of the same @colyseus/core as Roomwright's, imported as an ES module: see `npm ls @colyseus/core`",
@@ -30,7 +30,7 @@ export async function mountGames(settings: MountSettings): Promise<MountedGames>
   const { publicAddress } = server.options;
   await matchMaker.onReady;
   const service = await createService(
-    { games, data, fsync, maps, hooks, limits, publicAddress },
+    { games, data, fsync, maps, site, hooks, limits, publicAddress },
     log,
   );
   const requests = limitRequests(

@@ -1,6 +1,7 @@
 import type { Server } from "@colyseus/core";
 import type { Game } from "../../rooms/game.ts";
 import type { Hooks, Open } from "./hooks.ts";
+import type { SiteSettings } from "../http/site-settings.ts";
 import type { Limits, SOCKET_LIMITS } from "../limits.ts";
 
 interface CommonSettings extends Hooks {
@@ -10,6 +11,8 @@ interface CommonSettings extends Hooks {
   data?: string;
   fsync?: boolean;
   maps?: string;
+  /** The site's name, looks and front page, or false for the API alone. A string is its `folder`. */
+  site?: SiteSettings | string | false;
   /** Default: "info". */
   logLevel?: "debug" | "info" | "warn" | "error" | "silent";
 }
@@ -49,8 +52,6 @@ export interface ServeSettings extends Omit<CommonSettings, "data"> {
   adminPassword?: string;
   keepDays?: number;
   limits?: Partial<Limits>;
-  /** The folder of another build of the site. */
-  site?: string;
 }
 
 export interface ServedGames {

@@ -1,18 +1,32 @@
 import { Refusal } from "../../rules/text/refusal.ts";
 import { loadHooks } from "../application/hooks-file.ts";
 import { BOOT_VARIABLE } from "../dev/reload.ts";
+import type { SiteSettings } from "../http/site-settings.ts";
 import { BUILT_IN_GAMES, BUILT_IN_NAMES } from "../loader/game-file.ts";
 import { parseLimits } from "../limits.ts";
 import { captureStandardError, createLog } from "../log.ts";
 import { startServer, type ServerSettings } from "../server.ts";
 
-interface ServeFlags extends Omit<ServerSettings, "games" | "hooks" | "log"> {
+interface ServeFlags extends Omit<ServerSettings, "games" | "hooks" | "log" | "site"> {
   game?: string[];
   hooks?: string;
   limit?: string[];
   builtInGames: boolean;
   dev?: boolean;
   logLevel: string;
+  /** A folder, or what `--no-site` or its variable says. */
+  site?: string | boolean;
+  siteName?: string;
+  siteLogo?: string;
+  siteStyle?: string;
+  frontGame?: string;
+  allowFrame?: string[];
+}
+
+function siteIn(flags: ServeFlags): SiteSettings | false {
+  const { site, siteName: name, siteLogo: logo, siteStyle: style, frontGame, allowFrame } = flags;
+  const folder = typeof site === "string" ? site : undefined;
+  return site !== false && { name, logo, style, frontGame, allowFrame, folder };
 }
 
 export async function serve(flags: ServeFlags): Promise<void> {
@@ -39,6 +53,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     ...flags,
     ...development,
     games,
+    site: siteIn(flags),
     hooks,
     limits,
     adminPassword,
@@ -57,7 +72,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   console.log(`Roomwright is at ${server.url}`);
   if (siteInfo.networkUrl) console.log(`On your network: ${siteInfo.networkUrl}`);
   if (server.adminUrl) console.log(`For the operator: ${server.adminUrl}`);
-  for (const { info } of flags.dev ? catalog.values() : []) {
+  for (const { info } of flags.dev && flags.site !== false ? catalog.values() : []) {
     if (!BUILT_IN_NAMES.includes(info.name))
       console.log(`All seats of ${info.title}: ${server.url}/dev/${info.name}`);
   }

@@ -51,10 +51,13 @@ function inTime<Value>(answer: Promise<Value>): Promise<Value | undefined> {
   });
 }
 
+/** Text for an element or a quoted attribute. */
+export function escaped(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
 /** The preview as Open Graph tags. */
 export function previewTags({ title, description }: Preview): string {
-  const escaped = (text: string): string =>
-    text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
   return Object.entries({ title, description })
     .map(([name, text]) => `<meta property="og:${name}" content="${escaped(text)}" />`)
     .join("");

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Router, static as serveFiles, type RequestHandler } from "express";
 import helmet from "helmet";
-import { previewTags, type Previewer } from "./link-previews.ts";
+import { escaped, previewTags, type Previewer } from "./link-previews.ts";
+import type { Site } from "./site-settings.ts";
 
 const PAGES = [
   "/",
@@ -14,16 +14,13 @@ const PAGES = [
   "/dev/:game",
   "/replay/:game",
 ];
-
-/** Where `npm run build` puts the site, seen from the sources or from the build. */
-export const BUILT_SITE = fileURLToPath(
-  new URL(import.meta.url.endsWith(".ts") ? "../../dist/site" : "../../site", import.meta.url),
-);
+const LOGO = "own/logo";
+const STYLE = "own/style.css";
 
 const OWN_DATA = ["'self'", "data:", "blob:"];
 
 /** `anySocket` is for servers whose rooms have public addresses of their own. */
-export function securityHeaders(anySocket: boolean): RequestHandler {
+export function securityHeaders(anySocket: boolean, framers: string[] = []): RequestHandler {
   return helmet({
     contentSecurityPolicy: {
       useDefaults: false,
@@ -40,9 +37,11 @@ export function securityHeaders(anySocket: boolean): RequestHandler {
         objectSrc: ["'none'"],
         baseUri: ["'self'"],
         formAction: ["'self'"],
-        frameAncestors: ["'self'"],
+        frameAncestors: ["'self'", ...framers.map((origin) => origin.replace(/\/$/, ""))],
       },
     },
+    // This older header cannot name origins.
+    xFrameOptions: framers.length === 0,
     // A home network has plain HTTP, where these only log warnings. TLS is the proxy's business.
     strictTransportSecurity: false,
     crossOriginOpenerPolicy: false,
@@ -50,8 +49,35 @@ export function securityHeaders(anySocket: boolean): RequestHandler {
   });
 }
 
+/** The page with the author's name, logo and styles, which its script reads from these tags. */
+function branded(html: string, { name, logo, style, frontGame }: Site): string {
+  const meta = (key: string, value?: string): string =>
+    value === undefined ? "" : `<meta name="${key}" content="${escaped(value)}" />`;
+  const tags =
+    meta("application-name", name) + meta("logo", logo && LOGO) + meta("front-game", frontGame);
+  return (
+    html
+      .replace(
+        /<title>.*<\/title>/,
+        (stock) => tags + (name ? `<title>${escaped(name)}</title>` : stock),
+      )
+      .replace(/<link rel="icon"[^>]*>/, (stock) =>
+        logo ? `<link rel="icon" href="${LOGO}" />` : stock,
+      )
+      // Styles that load later join the head, so only in the body does it stay the last.
+      .replace("</body>", style ? `<link rel="stylesheet" href="${STYLE}" /></body>` : "$&")
+  );
+}
+
+/** Its address has no hash, so a browser asks each time whether it has changed. */
+function ownFile(path: string | undefined): RequestHandler {
+  return (_request, response, next) =>
+    path === undefined ? next() : response.sendFile(path, { dotfiles: "allow" });
+}
+
 /** The site's files, and its one page at every address that it has a screen for. */
-export function siteRoutes(folder: string, previewOf: Previewer, extraHead = ""): Router {
+export function siteRoutes(site: Site, previewOf: Previewer, extraHead = ""): Router {
+  const { folder } = site;
   function page(status: number): RequestHandler {
     return async (request, response) => {
       // Without its final slash, the root of a mounted site would resolve links against its parent.
@@ -67,12 +93,14 @@ export function siteRoutes(folder: string, previewOf: Previewer, extraHead = "")
       const preview = await previewOf(request);
       const head = `<base href="${root}" />${preview ? previewTags(preview) : ""}`;
       response.status(status).set("Cache-Control", "no-cache");
-      response.send(html.replace(/<base [^>]*>/, () => head + extraHead));
+      response.send(branded(html, site).replace(/<base [^>]*>/, () => head + extraHead));
     };
   }
 
   return Router()
     .get(PAGES, page(200))
+    .get(`/${LOGO}`, ownFile(site.logo))
+    .get(`/${STYLE}`, ownFile(site.style))
     .use("/assets", serveFiles(join(folder, "assets"), { immutable: true, maxAge: "1y" }))
     .use(serveFiles(folder, { index: false }))
     .get("/{*anything}", page(404));

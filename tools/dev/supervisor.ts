@@ -29,7 +29,7 @@ interface DevFlags {
   port: number;
   host: string;
   hooks?: string;
-  site?: string;
+  site?: string | boolean;
 }
 
 /**

@@ -80,7 +80,7 @@ export function Live(props: LiveProps): VNode {
           <HoldUp match={match} />
           <OutOfPlay match={told} game={game} />
           <UndoRequest match={match} />
-          {match.seeded && (phase === "lobby" || !fills) && (
+          {match.seeded && !over && (phase === "lobby" || !fills) && (
             <p class="banner">
               The creator chose this match's seed, and may know every card and draw.
             </p>

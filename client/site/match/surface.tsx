@@ -34,6 +34,8 @@ function hasWebGl(): boolean {
 }
 
 interface Mounting {
+  /** The generic view is drawn with the page's styles, which no other view gets. */
+  isStock: boolean;
   mount(element: HTMLElement, ended: AbortSignal): Mounted | Promise<Mounted>;
   /** The view has drawn its first picture, or has failed. */
   onSettled?: () => void;
@@ -44,9 +46,10 @@ interface Mounting {
 /** Mounts a view in an element of its own, and returns the function that takes it all away. */
 function mountIn(
   parent: HTMLElement,
-  { mount, onSettled, onLost, onFailure }: Mounting,
+  { mount, isStock, onSettled, onLost, onFailure }: Mounting,
 ): () => void {
   const element = parent.appendChild(document.createElement("div"));
+  element.toggleAttribute("data-view", !isStock);
   element.className = "game-view";
   const ended = new AbortController();
   const { signal } = ended;
@@ -125,6 +128,7 @@ export function Surface({ view, match, page, info, onSettled, children }: Surfac
         if (plain || view === genericView) return mountGenericView(element, shown, page, info);
         return view.mount(element, shown, page);
       },
+      isStock: plain || view === genericView,
       onSettled,
       onLost() {
         const now = performance.now();

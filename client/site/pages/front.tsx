@@ -6,6 +6,7 @@ import { Picture } from "../parts/game-parts.tsx";
 import { Doorway, Icon } from "../parts/icon.tsx";
 import { useLoad } from "../data/loading.ts";
 import { playsAtOnce, useStarter } from "../lobby/starter.ts";
+import { brand } from "../shell/brand.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
 import { seatRangeText } from "../text/wording.ts";
 import { OwnMatches, useOwnMatches } from "./own-matches.tsx";
@@ -75,12 +76,18 @@ export function FrontPage(): VNode {
       <div class="hero">
         <div>
           <h1>
-            <span>Pick a room.</span> <span>Pull up a chair.</span>
+            {brand.isNamed ? (
+              brand.name
+            ) : (
+              <>
+                <span>Pick a room.</span> <span>Pull up a chair.</span>
+              </>
+            )}
           </h1>
           <p>Play friends, strangers or bots. No sign-up, and every match can be watched again.</p>
         </div>
         <div class="doors">
-          {[1, 3, 0, 2].map((seat) => (
+          {(brand.logo ? [0] : [1, 3, 0, 2]).map((seat) => (
             <span style={{ "--lamp": seatColor(seat) }}>
               <Doorway />
             </span>

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo, Ranking } from "../../../schema/api.ts";
 import type { PageProps } from "../shell/router.ts";
@@ -54,7 +54,8 @@ function Leaderboard({ game }: { game: GameInfo }): VNode {
   );
 }
 
-function Game({ game }: { game: GameInfo }): VNode {
+/** `children` stand between the game's picture and its form. */
+export function Game({ game, children }: { game: GameInfo; children?: ComponentChildren }): VNode {
   useTitle(game.title);
   return (
     <div class="page game-page">
@@ -70,6 +71,7 @@ function Game({ game }: { game: GameInfo }): VNode {
           </ul>
         </div>
       </div>
+      {children}
       <div class="columns">
         <NewMatch game={game} />
         <div class="sections">

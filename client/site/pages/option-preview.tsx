@@ -30,7 +30,7 @@ export function Preview({ game, options }: { game: GameInfo; options: object }):
   }, [JSON.stringify(options)]);
   return (
     <>
-      <div ref={element} class="preview" />
+      <div ref={element} class="preview" data-view />
       {warnings?.map((warning) => (
         <p class="hint">{placeInWords(warning)}</p>
       ))}

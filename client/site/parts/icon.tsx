@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { brand } from "../shell/brand.ts";
 
 const SPEAKER = "M4 9.5v5h3.5L12 18.5v-13L7.5 9.5z";
 
@@ -68,8 +69,9 @@ export function IconButton({ icon, label, onClick, disabled }: IconButtonProps):
   );
 }
 
-/** The site's mark: a pawn in a lit doorway. */
+/** The site's mark: its author's logo, or a pawn in a lit doorway. */
 export function Doorway({ empty = false }: { empty?: boolean }): VNode {
+  if (brand.logo) return <img class="doorway" src={brand.logo} alt="" />;
   return (
     <svg class={empty ? "doorway empty" : "doorway"} viewBox="0 0 32 32" aria-hidden="true">
       <path d="M3 32V13a13 13 0 0 1 26 0v19z" />

@@ -100,7 +100,7 @@ function Verdict({ rules, view, replay }: Omit<CheckProps, "load"> & { replay: R
           {witness?.salt && <dd>{witness.salt}</dd>}
         </dl>
       )}
-      <div ref={evidence} class="evidence" />
+      <div ref={evidence} class="evidence" data-view />
     </div>
   );
 }

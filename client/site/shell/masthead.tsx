@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useCell } from "../data/cell.ts";
 import { Doorway, IconButton } from "../parts/icon.tsx";
 import { identity } from "../identity/identity.ts";
+import { brand } from "./brand.ts";
 import { chosenTheme, muted, theme } from "./preferences.ts";
 
 export function Masthead(): VNode {
@@ -12,7 +13,7 @@ export function Masthead(): VNode {
     <div class="masthead">
       <a class="brand" href="./">
         <Doorway />
-        Roomwright
+        <span>{brand.name}</span>
       </a>
       {guest && (
         <a class="me" href={`p/${guest.id}`} title="Your ratings and matches">

@@ -4,9 +4,11 @@ import { messageOf } from "../../../rules/text/refusal.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
 import { codeOf } from "../data/api.ts";
 import { Doorway } from "../parts/icon.tsx";
+import { brand } from "./brand.ts";
 
 export function useTitle(...parts: (string | false | undefined)[]): void {
-  const title = [...parts, "Roomwright"].filter(Boolean).join(" · ");
+  // A site may be named after its game.
+  const title = [...new Set([...parts, brand.name])].filter(Boolean).join(" · ");
   useLayoutEffect(() => void (document.title = title), [title]);
 }
 
@@ -22,7 +24,7 @@ function Loading({ text = "Loading…" }: { text?: string }): VNode {
 export function HomeLink({ primary = false }: { primary?: boolean }): VNode {
   return (
     <a class={primary ? "button primary" : "button"} href="./">
-      See the games
+      {brand.frontGame ? "To the front page" : "See the games"}
     </a>
   );
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../../../games/index.ts";
-import { stacked } from "../../games/blackjack/stacked.ts";
+import { localMatch } from "../../../rules/testing.ts";
 import { roomOf } from "../../support/rooms.ts";
 import type { SdkGuest } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
@@ -38,9 +38,8 @@ const EXAMPLES = ["werewolf", "hearts", "connect-four", "liars-dice", "rookery",
 
 describe("every screen size", function () {
   this.timeout(300_000);
-  const casino = stacked("8 T 9 T 5 K 6 8h K 9 7 5 Q T 4") as typeof blackjack;
   const site = useSite(
-    { games: [...[tictactoe, oneleft, casino].map(patient), nuggets, wolf, ...EXAMPLES] },
+    { games: [...[tictactoe, oneleft, blackjack].map(patient), nuggets, wolf, ...EXAMPLES] },
     { webgl: FOLDER ? "drawn" : "blank" },
   );
   const faults: string[] = [];
@@ -59,9 +58,14 @@ describe("every screen size", function () {
   }
 
   /** A started match whose first seat is a page. Every name is as long as a name can be. */
-  async function play(game: string, seats: number, options = {}, bots = 0) {
+  async function play(
+    game: string,
+    seats: number,
+    options = {},
+    { bots = 0, seed = undefined as string | undefined } = {},
+  ) {
     const guests = await Promise.all(Array.from({ length: seats }, () => site.guest(LONG_NAME)));
-    const rooms = [await guests[0].create(game, { options })];
+    const rooms = [await guests[0].create(game, { options, seed })];
     const id = rooms[0].roomId;
     for (const guest of guests.slice(1)) rooms.push(await guest.joinById(id));
     for (let bot = 0; bot < bots; bot++) await rooms[0].request("addBot", { level: "easy" });
@@ -139,7 +143,13 @@ describe("every screen size", function () {
   });
 
   it("has room for Blackjack with six players", async () => {
-    const { page, runner, take } = await play("blackjack", 6, { rules: "casino", rounds: 1 });
+    const options = { rules: "casino", rounds: 1 } as const;
+    const seed = Array.from({ length: 200 }, (_, index) => String(index)).find((seed) => {
+      const match = localMatch(blackjack, { options, seed, seats: 6 });
+      for (let seat = 0; seat < 6; seat++) match.move(seat, { action: "bet", amount: 50 });
+      return match.moves(0).some(({ action }) => action === "split");
+    });
+    const { page, runner, take } = await play("blackjack", 6, options, { seed });
     const move = (seat, action, amount?) => take({ type: "move", seat, move: { action, amount } });
     await visit(page, "blackjack-betting", [...SIZES, [960, 600]]);
     for (let seat = 0; seat < 6; seat++) await move(seat, "bet", 50);
@@ -157,7 +167,12 @@ describe("every screen size", function () {
   });
 
   it("has room for Wolf, and for the page's banner above it", async () => {
-    const { page, rooms, take } = await play("wolf", 3, { practice: true, enemies: 1 }, 1);
+    const { page, rooms, take } = await play(
+      "wolf",
+      3,
+      { practice: true, enemies: 1 },
+      { bots: 1 },
+    );
     await page.waitForSelector(".wolf-playing");
     await visit(page, "wolf-play");
     for (let seat = 2; seat >= 0; seat--) await take({ type: "leave", seat, reason: "resigned" });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { BrowserContextOptions, Page } from "playwright-core";
+import type { SiteSettings } from "../../../server/http/site-settings.ts";
 import type { ServerSettings } from "../../../server/server.ts";
 import { buildSite, useBrowser } from "../../support/browser.ts";
 import { sdkGuest, type SdkGuest } from "../../support/sdk.ts";
@@ -49,7 +50,8 @@ export function useSite(settings: Partial<ServerSettings> = {}, browsing: Browsi
     violations,
   };
   before(async () => {
-    site.server = await testServer({ site: await buildSite(), ...settings });
+    const pages = { ...(settings.site as SiteSettings | undefined), folder: await buildSite() };
+    site.server = await testServer({ ...settings, site: pages });
   });
   afterEach(() => assert.deepEqual(violations.splice(0), []));
   after(() => site.server?.stop());

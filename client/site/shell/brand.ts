@@ -1,0 +1,13 @@
+function given(name: string): string | undefined {
+  return document.querySelector<HTMLMetaElement>(`meta[name="${name}"]`)?.content;
+}
+
+const ownName = given("application-name");
+
+/** What the site's author has chosen. It comes with the page, so that nothing stock shows first. */
+export const brand = {
+  name: ownName ?? "Roomwright",
+  isNamed: ownName !== undefined,
+  logo: given("logo"),
+  frontGame: given("front-game"),
+};
