@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { connect } from "../../../client/index.ts";
+import { blobs } from "../../../examples/blobs/game.ts";
+import { SIZE } from "../../../examples/blobs/rules.ts";
 import { blackjack, nuggets, wolf } from "../../../games/index.ts";
 import { cardName } from "../../../games/blackjack/view/card-face.ts";
 import { roomOf } from "../../support/rooms.ts";
@@ -6,11 +9,12 @@ import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 import { button, drawn, patient, sees, useSite } from "./site.ts";
 
+const BLOBS = new URL("../../../examples/blobs/game.ts", import.meta.url);
 const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, deviceScaleFactor: 0.5 };
 
 describe("the games on the site", function () {
   this.timeout(180_000);
-  const site = useSite({ games: [patient(blackjack), nuggets, wolf] });
+  const site = useSite({ games: [patient(blackjack), nuggets, wolf, BLOBS] });
 
   async function play(game: string, seats: number, options = {}, seed?: string) {
     const { id, guests, rooms } = await startedMatch(site.server.url, game, seats, {
@@ -132,6 +136,33 @@ describe("the games on the site", function () {
     await page.getByLabel("Speed").selectOption("0.25");
     await page.keyboard.press("Space");
     await button(page, "Pause").waitFor();
+  });
+
+  it("stop a blob whose touch is cancelled", async () => {
+    const { page, rooms } = await play("blobs", 2);
+    const watcher = await connect({
+      url: site.server.url,
+      token: (await site.guest("W")).token,
+    }).join(blobs, rooms[0].roomId, { spectate: true });
+    const x = () => watcher.view?.own?.blobs[0].x;
+    const start = await until(x);
+    const pond = page.locator(".blobs canvas");
+    await pond.dispatchEvent("pointerdown", {
+      pointerType: "touch",
+      clientX: start < SIZE / 2 ? 370 : 5,
+      clientY: 276,
+    });
+    await until(() => x() !== start);
+    await pond.dispatchEvent("pointercancel", { pointerType: "touch" });
+    // It rests for a whole second of the match's clock, long before it could reach the far bank.
+    const places = new Map<number, number | undefined>();
+    await until(() => {
+      const { secondsLeft } = watcher.view!.shared;
+      if (!places.has(secondsLeft)) places.set(secondsLeft, x());
+      return places.has(secondsLeft + 2) && places.get(secondsLeft + 1) === places.get(secondsLeft);
+    });
+    assert.ok(Math.abs(x()! - start) < SIZE / 2 - 50);
+    watcher.leave();
   });
 
   it("say that Wolf is drawn only after its first frame", async () => {
