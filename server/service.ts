@@ -27,6 +27,7 @@ import { FROM_SOURCES } from "./package.ts";
 import type { Logger } from "./log.ts";
 import { createModeration, type Moderation } from "./admin/moderation.ts";
 import { createRecovery, logSetAside } from "./jobs/recovery.ts";
+import { createProjector } from "./replays/projector.ts";
 import { createRoomServices, type Identify } from "./room-services.ts";
 import { checkFrontGame, siteOf, type SiteSettings } from "./http/site-settings.ts";
 import { securityHeaders, siteRoutes } from "./http/site.ts";
@@ -101,6 +102,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   });
   const guests = await createGuests(store, (account) => publishAccount(account, log));
   const bots = createBotPool(log);
+  const projector = createProjector(log);
   const moderation = createModeration(store);
   const identify: Identify = async (token, context) =>
     moderation.screen(await (hooks.identify ?? guests.verify)(token, context));
@@ -154,6 +156,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
         store,
         catalog,
         library,
+        projector,
         limits,
         guests: ownGuests,
         newestListings: settings.newestListings,
@@ -198,7 +201,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       stopFollowing?.();
       await stopJobs?.();
       for (const name of catalog.keys()) matchMaker.removeRoomType(name);
-      await bots.stop();
+      await Promise.all([bots.stop(), projector.stop()]);
       await hooks.stop();
       await store.shutdown();
     },

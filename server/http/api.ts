@@ -9,7 +9,9 @@ import * as shapes from "../../schema/api.ts";
 import type { ListedMatch, SiteInfo } from "../../schema/api.ts";
 import type { Limits } from "../limits.ts";
 import type { Catalog } from "../loader/catalog.ts";
-import { NoBuild, type Library } from "../loader/library.ts";
+import type { Library } from "../loader/library.ts";
+import type { Projector } from "../replays/projector.ts";
+import { filmRoute, refuseNoBuild } from "./film-route.ts";
 import type { Store } from "../../store/store.ts";
 import { summaryFor } from "./disclosure.ts";
 import type { Guests } from "./guests.ts";
@@ -41,6 +43,7 @@ export interface ApiParts {
   store: Store;
   catalog: Catalog;
   library: Library;
+  projector: Projector;
   limits: Limits;
   /** Absent where the application has its own login. */
   guests?: Guests;
@@ -56,6 +59,7 @@ export function apiRoutes(parts: ApiParts): Router {
     ...siteRoutes(parts),
     ...playerRoutes(parts),
     ...matchRoutes(parts),
+    filmRoute(parts),
     playOnRoute(parts.services, parts.store, parts.catalog, parts.library),
     ...seatRoutes({ ...parts, ask: seatCalls(parts.services, parts.store) }),
     route({
@@ -255,11 +259,7 @@ function matchRoutes({ store, catalog, library, newestListings }: ApiParts): Rou
       async handle({ params }) {
         const summary = await store.summary(params.id);
         if (!summary) throw new ServerError(404, "There is no such match.");
-        const module = await library.moduleOf(summary).catch((error: unknown) => {
-          if (!(error instanceof NoBuild)) throw error;
-          throw new ServerError(409, `This match cannot be shown, since ${error.message}.`);
-        });
-        return { module };
+        return { module: await library.moduleOf(summary).catch(refuseNoBuild) };
       },
     }),
     replayRoute(store),

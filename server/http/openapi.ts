@@ -34,6 +34,7 @@ export function baseAddressOf(request: Request): string {
 }
 
 function contentOf(shape: Operation["answer"]): Record<string, { schema: z.ZodType }> {
+  if (shape === "application/json") return { [shape]: { schema: z.unknown() } };
   return typeof shape === "string"
     ? { [shape]: { schema: z.string() } }
     : { "application/json": { schema: shape } };

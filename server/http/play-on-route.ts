@@ -1,5 +1,4 @@
 import { ServerError } from "@colyseus/core";
-import type { Response } from "express";
 import { z } from "zod";
 import type { Game } from "../../rooms/game.ts";
 import { newId, newSecret } from "../../rooms/ids.ts";
@@ -22,7 +21,7 @@ import type { FinishedPages } from "../../store/finished.ts";
 import type { Store } from "../../store/store.ts";
 import { addressKeyOf } from "./address-limits.ts";
 import { FOR_ITS_PLAYERS, journalFor } from "./disclosure.ts";
-import { route, type Route } from "./route.ts";
+import { hangUpOf, route, type Route } from "./route.ts";
 import { Slots } from "./slots.ts";
 
 /** So many journals are played at once, since each holds a world and a page of entries. */
@@ -126,15 +125,6 @@ export function playOnRoute(
       return { id: record.id };
     },
   });
-}
-
-/** Its reason is a `ServerError`, so that no failure is logged. */
-function hangUpOf(response: Response): AbortSignal {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort(new ServerError(408, "The caller has gone."));
-  if (response.destroyed) abort();
-  else response.once("close", abort);
-  return controller.signal;
 }
 
 /** Whether the journal goes on past that step. Counting takes no rules, and little time. */

@@ -84,6 +84,15 @@ export function senderOf(
   return services.identify(context.token, context);
 }
 
+/** Its reason is a `ServerError`, so that no failure is logged. */
+export function hangUpOf(response: Response): AbortSignal {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(new ServerError(408, "The caller has gone."));
+  if (response.destroyed) abort();
+  else response.once("close", abort);
+  return controller.signal;
+}
+
 /** A refused token is as good as none. One that cannot be checked just now is not. */
 function asNobody(error: unknown): undefined {
   const code = error instanceof ServerError && error.code;

@@ -175,6 +175,12 @@ describe("a game file", function () {
       await page.reload();
       await page.getByRole("slider").press("End");
       await page.locator(".generic-view dd", { hasText: "6" }).waitFor();
+
+      // Without even its rules, the server plays it.
+      await page.route("**/games/games-*.js", (route) => route.abort());
+      await page.reload();
+      await page.getByRole("slider").press("End");
+      await page.locator(".generic-view dd", { hasText: "6" }).waitFor();
     });
   });
 });

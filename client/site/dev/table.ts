@@ -1,8 +1,7 @@
 import type { GameInfo, Guest, MatchSummary } from "../../../schema/api.ts";
 import { seatRange, parseOptions } from "../../../rules/options.ts";
 import { connect, newGuest } from "../../net/connection.ts";
-import type { BrowserGame } from "../match/browser-game.ts";
-import type { LiveMatch } from "../../net/live-match.ts";
+import type { LiveMatch, NamedRules } from "../../net/live-match.ts";
 import { api } from "../data/api.ts";
 import { ROOT } from "../shell/router.ts";
 
@@ -45,7 +44,7 @@ function keyOf({ name }: GameInfo): string {
 /** Takes every seat of the remembered match or, if that is gone, of a new one. */
 export async function openTable(
   info: GameInfo,
-  game: BrowserGame,
+  game: NamedRules,
   unwanted: AbortSignal,
 ): Promise<Table> {
   const { plan, id, guests: known } = recall(info);

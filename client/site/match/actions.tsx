@@ -77,7 +77,7 @@ export function Actions({
           Invite
         </button>
       )}
-      <OfferDraw match={match} rules={game.rules} />
+      <OfferDraw match={match} traits={game.traits} />
       {canResign && (
         <button class="button" onClick={() => setDialog("resign")}>
           <Icon name="flag" />
@@ -91,7 +91,9 @@ export function Actions({
         </button>
       )}
       {over && seat !== undefined && match.rated && <NewOpponents info={info} />}
-      {over && <CheckButton rules={game.rules} view={view} load={() => loadReplay(match.id)} />}
+      {over && game.rules && (
+        <CheckButton rules={game.rules} view={view} load={() => loadReplay(match.id)} />
+      )}
       {dialog === "rename" && <RenameDialog match={match} onClose={close} />}
       {dialog === "invite" && (
         <Dialog title="Invite someone" onClose={close}>

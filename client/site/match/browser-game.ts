@@ -1,12 +1,15 @@
 import type { Rules } from "../../../rules/contract.ts";
 import type { Smooth } from "../../../rules/real-time/smooth.ts";
+import type { Traits } from "../../../rules/traits.ts";
 
-/** The parts of a game that a browser uses. A game from `defineGame` is one. */
+/** What a browser has of one version of a game. */
 export interface BrowserGame {
   name: string;
-  rules: Rules;
+  version: number;
+  /** Absent where the rules stay on the server. */
+  rules?: Rules;
+  traits: Traits;
   smooth?: Smooth;
   /** Loads the module whose default export is a `GameView`. */
   view?(): Promise<unknown>;
-  earlier?: BrowserGame[];
 }

@@ -1,10 +1,7 @@
 import type { VNode } from "preact";
-import type { Rules, Seat } from "../../../rules/contract.ts";
-import {
-  takesDrawOffers,
-  type DrawMove,
-  type DrawOffers,
-} from "../../../rules/waits/draw-offers.ts";
+import type { Seat } from "../../../rules/contract.ts";
+import type { Traits } from "../../../rules/traits.ts";
+import type { DrawMove, DrawOffers } from "../../../rules/waits/draw-offers.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { playAlert } from "../../view/sound.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -15,13 +12,16 @@ import { useTransition } from "./alerts.ts";
 
 interface DrawProps {
   match: LiveMatch;
-  rules: Rules;
+  traits: Traits;
 }
 
 /** Undefined unless this player can have a say in a draw. */
-function standingOf({ match, rules }: DrawProps): { agreed: boolean; offers?: Seat[] } | undefined {
+function standingOf({
+  match,
+  traits,
+}: DrawProps): { agreed: boolean; offers?: Seat[] } | undefined {
   const { phase, seat, seats, view } = match;
-  if (!takesDrawOffers(rules) || phase !== "playing" || seats.length < 2) return undefined;
+  if (!traits.drawOffers || phase !== "playing" || seats.length < 2) return undefined;
   if (seat === undefined || seats[seat].out) return undefined;
   const offers = (view!.shared as DrawOffers).drawOffers;
   return { agreed: offers?.includes(seat) ?? false, offers };

@@ -66,7 +66,7 @@ export function Live(props: LiveProps): VNode {
   }
   const fills = drawn && view.fillsWindow?.(told) === true;
   // The generic view has this button among its own.
-  const undo = offersUndo(game.rules, match) && view !== genericView && (
+  const undo = offersUndo(game.traits, match) && view !== genericView && (
     <UndoButton match={match} />
   );
   return (
@@ -88,7 +88,7 @@ export function Live(props: LiveProps): VNode {
           {(over || (phase === "playing" && !fills)) && (
             <TurnBar match={told} view={view}>
               {undo}
-              <DrawOffer match={match} rules={props.game.rules} />
+              <DrawOffer match={match} traits={props.game.traits} />
               {!info.realTime && <NextMatch match={match} />}
               {over && (
                 <div class="row">
@@ -122,7 +122,7 @@ export function Live(props: LiveProps): VNode {
               <Seats
                 match={told}
                 view={view}
-                rules={game.rules}
+                traits={game.traits}
                 extra={(seat) => (
                   <>
                     <RatingChange by={summary?.seats[seat]?.ratingChange} />

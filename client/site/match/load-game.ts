@@ -1,3 +1,6 @@
+import { versionOf } from "../../../rules/contract.ts";
+import { traitsOf } from "../../../rules/traits.ts";
+import type { NamedRules } from "../../net/live-match.ts";
 import type { GameInfo, MatchSummary } from "../../../schema/api.ts";
 import type { BrowserGame } from "./browser-game.ts";
 import type { GameView } from "../../view/match.ts";
@@ -6,29 +9,57 @@ import { api, gameInfo } from "../data/api.ts";
 import { readersToken } from "../identity/identity.ts";
 import { urlOf } from "../shell/router.ts";
 
+/** A module lists its games: each as `defineGame` made it or, if its rules are private, without them. */
+type Listed = Partial<BrowserGame> & { earlier?: Listed[] };
+
+const modules = new Map<string, BrowserGame[]>();
+/** Nobody can mend a view that the store has kept, whereas a fault in today's is to be seen. */
 const kept = new WeakSet<BrowserGame>();
 
-/** The game's rules, and the way to its view. */
-export async function loadGame({
-  name,
-  module,
-}: Pick<GameInfo, "name" | "module">): Promise<BrowserGame> {
-  const exported = module && ((await import(/* @vite-ignore */ urlOf(module))) as { default: [] });
-  const candidates: (Partial<BrowserGame> | null)[] = exported ? exported.default : [];
-  const game = candidates.find((each) => each?.name === name && each.rules);
-  if (!game) throw new Error(`The server has a game “${name}”, but gave this page no code for it.`);
-  return game as BrowserGame;
+function versionsOf({ earlier = [], ...game }: Listed): BrowserGame[] {
+  const { rules } = game;
+  const told = rules && { version: versionOf(rules), traits: traitsOf(rules) };
+  return [{ ...game, ...told } as BrowserGame, ...earlier.flatMap(versionsOf)];
 }
 
-/** The same for one match, whose build may be older than this page, or newer. */
-export async function loadGameOf({ id, game: name }: MatchSummary): Promise<BrowserGame> {
+/** Every version of the game that the module has, the newest first. */
+async function loadVersions(name: string, module: string | undefined): Promise<BrowserGame[]> {
+  if (module === undefined) throw new Error(`The server gave this page no code for “${name}”.`);
+  const exported = (await import(/* @vite-ignore */ urlOf(module))) as { default: Listed[] };
+  const listed = exported.default.filter((each) => each?.name && (each.rules ?? each.traits));
+  if (!modules.has(module)) modules.set(module, listed.flatMap(versionsOf));
+  const versions = modules.get(module)!.filter((game) => game.name === name);
+  return versions.sort((a, b) => b.version - a.version);
+}
+
+/** The game as new matches have it, or as an earlier `version` of the same build did. */
+export async function loadGame({ name, module }: GameInfo, version?: number): Promise<BrowserGame> {
+  const game = (await loadVersions(name, module)).find(
+    (each) => each.version === (version ?? each.version),
+  );
+  if (game) return game;
+  throw new Error("This site does not have the rules that the match was played by.");
+}
+
+/** The game of one match, whose build may be older than this page, or newer. */
+export async function loadGameOf(match: MatchSummary): Promise<BrowserGame | undefined> {
+  const { id, game: name, version } = match;
   const token = await readersToken();
   const { module } = await api<{ module?: string }>(`matches/${id}/module`, { token });
-  const game = await loadGame({ name, module });
-  // Nobody can mend a view that the store has kept, whereas a fault in today's is to be seen.
-  if (module !== (await gameInfo(name)).module)
-    for (const each of [game, ...(game.earlier ?? [])]) kept.add(each);
+  const isKept = module !== (await gameInfo(name)).module;
+  const versions = await loadVersions(name, module).catch((error: unknown) => {
+    if (isKept) return [{ name, version, traits: {} }];
+    throw error;
+  });
+  const game = versions.find((each) => each.version === version);
+  if (game && isKept) kept.add(game);
   return game;
+}
+
+/** The game as the client library takes it. */
+export function withRules({ rules, ...game }: BrowserGame): NamedRules {
+  if (rules) return { ...game, rules };
+  throw new Error("This page cannot load the rules of this match.");
 }
 
 export async function loadView(game: BrowserGame): Promise<GameView> {

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import type { Rules } from "../../../rules/contract.ts";
 import { onlyBotsPlay } from "../../../rules/waits/only-bots.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { RequestButton } from "../parts/request-button.tsx";
@@ -21,7 +22,7 @@ export function OutOfPlay({ match, game }: { match: LiveMatch; game: BrowserGame
   return (
     <div role="status">
       {lost && <p class="banner">{lost}</p>}
-      {mayEnd && view && onlyBotsPlay(game.rules, seats, () => view.shared) && (
+      {mayEnd && view && onlyBotsPlay(game.rules ?? ({} as Rules), seats, () => view.shared) && (
         <p class="banner">
           Only bots are still playing.
           <RequestButton send={() => match.finish()}>End the match</RequestButton>

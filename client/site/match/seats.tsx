@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Rules, Seat } from "../../../rules/contract.ts";
-import { standInFor } from "../../../rules/flow/contract.ts";
+import type { Seat } from "../../../rules/contract.ts";
+import type { Traits } from "../../../rules/traits.ts";
 import { seatColor, seatSymbol } from "../../view/look.ts";
 import type { GameView, SeatInfo, ShownMatch } from "../../view/match.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -50,14 +50,14 @@ function notesOn(info: ListedSeat, mine: boolean, team: number, hasStandIn: bool
 interface SeatsProps {
   match: ShownMatch;
   view?: GameView;
-  rules?: Rules;
+  traits?: Traits;
   /** What stands at the end of a seat's row. */
   extra?(seat: Seat): ComponentChildren;
   /** Rows after the last seat. */
   children?: ComponentChildren;
 }
 
-export function Seats({ match, view, rules, extra, children }: SeatsProps): VNode {
+export function Seats({ match, view, traits, extra, children }: SeatsProps): VNode {
   const awaited = awaitedSeats(match);
   const { outcome } = match;
   const teams = outcome?.teams ?? [];
@@ -83,7 +83,7 @@ export function Seats({ match, view, rules, extra, children }: SeatsProps): VNod
                 info,
                 match.live && seat === match.seat,
                 teams.findIndex((team) => team.includes(seat)),
-                !outcome && rules !== undefined && standInFor(rules, info) !== undefined,
+                !outcome && traits?.standsInAfter?.includes(info.out) === true,
               )}
             </small>
           </span>

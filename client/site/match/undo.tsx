@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { Rules } from "../../../rules/contract.ts";
+import type { Traits } from "../../../rules/traits.ts";
 import { sameData } from "../../../rules/data.ts";
-import { startOf } from "../../../rules/undo/undo.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { ShownMatch } from "../../view/match.ts";
 import { playAlert } from "../../view/sound.ts";
@@ -13,9 +12,9 @@ import { namesOf } from "../text/wording.ts";
 import { useTransition } from "./alerts.ts";
 
 /** Whether this player is in a match in which moves can be taken back. */
-export function offersUndo(rules: Rules, { phase, rated, seat, seats }: LiveMatch): boolean {
+export function offersUndo({ undo }: Traits, { phase, rated, seat, seats }: LiveMatch): boolean {
   const plays = phase === "playing" && seat !== undefined && !seats[seat].out;
-  return plays && startOf(rules, rated).undo === true;
+  return plays && undo?.[rated ? "rated" : "unrated"] === true;
 }
 
 export function UndoButton({ match }: { match: ShownMatch }): VNode {

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { editionOf } from "../../../rules/contract.ts";
 import { parseReplayFile, type Replay } from "../../../rules/replay/file.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
 import type { PageProps } from "../shell/router.ts";
 import { gameInfo, shareable, siteInfo } from "../data/api.ts";
 import { useLoad } from "../data/loading.ts";
 import { loadGame, loadView } from "../match/load-game.ts";
+import { playedReel } from "../replay/reel.ts";
 import { ShownReplay } from "../replay/shown-replay.ts";
 import { ReplayViewer } from "../replay/viewer.tsx";
 import { Pending } from "../shell/status.tsx";
@@ -26,9 +26,12 @@ async function open({ id, query }: PageProps): Promise<VNode> {
   const [replay, info] = await Promise.all([replayInLink(), gameInfo(id)]);
   const { header, createdAt, result } = replay;
   const isOurs = header.game === info.name && (header.build ?? info.build) === info.build;
-  const game = isOurs && editionOf(await loadGame(info), header.version);
+  const game = isOurs && (await loadGame(info, header.version));
   if (!game) throw new Error("This site does not have the rules that the match was played by.");
-  const match = new ShownReplay(game, replay);
+  // A server that played anybody's journal would give its rules away.
+  if (!game.rules)
+    throw new Error("This game's rules are private. Open the link under serve --dev.");
+  const match = new ShownReplay(game, replay, playedReel(game.rules, replay));
   const seats = replay.entries.flatMap((entry) =>
     entry.type === "join"
       ? { player: entry.player, name: entry.name, bot: entry.bot !== undefined }

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { editionOf } from "../../../rules/contract.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
@@ -16,6 +15,7 @@ import { isSearch } from "../lobby/searches.ts";
 import { loadReplay } from "../replay/load-replay.ts";
 import { StoredResult } from "../replay/stored-result.tsx";
 import { ReplayViewer } from "../replay/viewer.tsx";
+import { fetchedReel, playedReel } from "../replay/reel.ts";
 import { ShownReplay } from "../replay/shown-replay.ts";
 import { api, codeOf, gameInfo, listGames, shareable, siteInfo } from "../data/api.ts";
 import { identity } from "../identity/identity.ts";
@@ -47,10 +47,9 @@ async function openReplay(
 ): Promise<VNode> {
   markSeen(summary.id);
   const info = (await listGames()).find(({ name }) => name === summary.game);
-  const built = await loadGameOf(summary).catch((error: unknown) => {
+  const game = await loadGameOf(summary).catch((error: unknown) => {
     if (codeOf(error) !== 409) throw error;
   });
-  const game = built && editionOf(built, summary.version);
   if (!info || !game) {
     const why = "This site no longer has the rules that it was played by.";
     return <StoredResult summary={summary} title={info?.title ?? summary.game} why={why} />;
@@ -68,7 +67,8 @@ async function openReplay(
   }
   if (!replay.entries.some(({ type }) => type === "start")) return <ClosedTable game={info} />;
   try {
-    const match = new ShownReplay(game, replay);
+    const reel = game.rules ? playedReel(game.rules, replay) : await fetchedReel(summary.id);
+    const match = new ShownReplay(game, replay, reel);
     if (!query.has("replay") && lostSeatIn(replay, summary)) toast(LOST_SEAT.away!);
     return (
       <ReplayViewer {...{ match, replay, summary, info, game, view, page, query }}>
@@ -107,19 +107,18 @@ async function open({ id, query }: PageProps, unwanted: AbortSignal): Promise<VN
   if (over && !arrived && !belongsAt(summary, query)) return openReplay(summary, query);
   if (over && (query.has("replay") || query.has("t"))) {
     const joining = async (): Promise<LiveMatch> =>
-      hold(await join(await loadGameOf(summary), id, query.has("watch")));
+      hold(await join((await loadGameOf(summary))!, id, query.has("watch")));
     return openReplay(summary, query, arrived ?? (await joining().catch(() => undefined)));
   }
   const info = await gameInfo(summary.game);
-  const built = await loadGameOf(summary);
-  const game = editionOf(built, summary.version);
+  const game = await loadGameOf(summary);
   if (!game) throw new Error("This match has other rules than this page. The site was updated.");
   const [view, page] = await Promise.all([loadView(game), pageFor(id)]);
   unwanted.throwIfAborted();
   try {
     // Across a deploy, the page before this one may have come with another build than the match's.
-    const fits = arrived && joinedWith.get(arrived) === built;
-    const match = fits ? arrived : hold(await join(built, id, query.has("watch")));
+    const fits = arrived && joinedWith.get(arrived) === game;
+    const match = fits ? arrived : hold(await join(game, id, query.has("watch")));
     if (!fits) arrived?.leave();
     return (
       <Live {...{ match, info, game, view, page }} quick={query.has("quick") || isSearch(id)} />

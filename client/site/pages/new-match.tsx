@@ -20,7 +20,8 @@ function useAlone(game: GameInfo, options: object): boolean {
   const { value: loaded } = useLoad(() => loadGame(game), []);
   try {
     return (
-      (loaded ? seatRange(loaded.rules, parseOptions(loaded.rules, options)) : game.seats).max === 1
+      (loaded?.rules ? seatRange(loaded.rules, parseOptions(loaded.rules, options)) : game.seats)
+        .max === 1
     );
   } catch {
     return false;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { shortName } from "../../../rules/text/short-name.ts";
-import type { Rules } from "../../../rules/contract.ts";
+import type { BrowserGame } from "../match/browser-game.ts";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import { api } from "../data/api.ts";
@@ -15,7 +15,7 @@ import type { ShownReplay } from "./shown-replay.ts";
 interface PlayOnProps {
   match: ShownReplay;
   info: GameInfo;
-  rules: Rules;
+  game: BrowserGame;
 }
 
 /** Starts a match against bots from the moment that the replay shows. */
@@ -45,9 +45,9 @@ export function PlayOnButton(props: PlayOnProps): VNode | null {
   );
 }
 
-function PlayOnForm({ match, info, rules }: PlayOnProps): VNode {
+function PlayOnForm({ match, info, game: { rules, traits } }: PlayOnProps): VNode {
   const seats = [...match.seats.keys()].filter(
-    (seat) => !match.seats[seat].out && !rules.done?.(match.view!.shared, seat),
+    (seat) => !match.seats[seat].out && !rules?.done?.(match.view!.shared, seat),
   );
   const isAwaited = (seat: number): boolean =>
     match.awaited !== "anyone" && match.awaited.includes(seat);
@@ -70,9 +70,9 @@ function PlayOnForm({ match, info, rules }: PlayOnProps): VNode {
   }
 
   if (seats.length === 0) return <p>Nobody is left to play as. Go back to an earlier moment.</p>;
-  const secrets = rules.scramble
+  const secrets = traits.scramble
     ? "Anything hidden from your seat is drawn afresh."
-    : rules.own && "Hidden things stay as they were.";
+    : traits.own && "Hidden things stay as they were.";
   return (
     <form class="stack" onSubmit={start}>
       <p>

@@ -1,24 +1,18 @@
-import { banksAt } from "../../../rules/waits/clock.ts";
 import type { GameEvent, Seat } from "../../../rules/contract.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
-import { ReplayPlayer, type PlayedMove } from "../../../rules/replay/player.ts";
+import type { Eyes, Outline, Still } from "../../../rules/replay/film.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
-import { waitSeenBy } from "../../../rules/waits/wait.ts";
 import type { SeatInfo, ShownMatch } from "../../view/match.ts";
 import { ReplayFrames } from "../../frames/replay-frames.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
 import { cell } from "../data/cell.ts";
+import type { Reel } from "./reel.ts";
 
-/** A seat's, or those of a spectator, who sees all that the game shows of a finished match. */
-export type Eyes = Seat | "spectator";
-
-/** The longest that catching up, or seeking, may keep the page from drawing. */
+/** The longest that catching up may keep the page from drawing. */
 const SLICE_MS = 12;
-const SEEK_SLICE_MS = 50;
 /** A tab that was hidden goes on from where it was. */
 const MAX_FRAME_MS = 250;
-const STEPS_PER_LOOK_AT_CLOCK = 8;
 
 /** A finished match with a play head, as a game's view sees it. */
 export class ShownReplay implements ShownMatch {
@@ -29,8 +23,8 @@ export class ShownReplay implements ShownMatch {
   readonly canMove = false;
   readonly options: ShownMatch["options"];
   readonly length: number;
-  readonly played: PlayedMove[];
-  readonly undos: ReturnType<ReplayPlayer["undos"]>;
+  readonly played: Outline["played"];
+  readonly undos: Outline["undos"];
   seats: (SeatInfo & { level?: string })[] = [];
   seat: Seat | undefined;
   view: ShownMatch["view"];
@@ -43,42 +37,44 @@ export class ShownReplay implements ShownMatch {
   /** What stopped the replay, if the rules refused its journal. */
   fault: unknown;
 
-  readonly #player: ReplayPlayer;
+  readonly #reel: Reel;
   readonly #frames: ReplayFrames;
   readonly #changes = cell(undefined);
   readonly #events = cell<GameEvent>({ type: "" });
   #owedMs = 0;
   #frame = 0;
   #lastFrameAt: number | undefined;
-  #slice: ReturnType<typeof setTimeout> | undefined;
+  #still!: Still;
+  #wantedEyes: Eyes = "spectator";
+  #waiting = false;
 
-  constructor({ rules, smooth }: BrowserGame, replay: Replay) {
+  constructor({ smooth }: BrowserGame, replay: Replay, reel: Reel) {
     this.#frames = new ReplayFrames(smooth);
     this.id = replay.id;
     this.commitment = replay.commitment;
     this.seeded = replay.header.seed !== undefined;
     this.options = replay.header.options as ShownMatch["options"];
-    this.#player = new ReplayPlayer(rules, replay);
-    this.length = this.#player.length;
-    this.played = this.#player.moves();
-    this.undos = this.#player.undos();
+    this.#reel = reel;
+    this.length = reel.outline.length;
+    this.played = reel.outline.played;
+    this.undos = reel.outline.undos;
     this.#show();
   }
 
   get position(): number {
-    return this.#player.position;
+    return this.#reel.position;
   }
 
   get phase(): Phase {
-    return this.#player.state.phase;
+    return this.#still.phase;
   }
 
   get awaited(): ShownMatch["awaited"] {
-    return waitSeenBy(this.#player.state, this.seat ?? "spectator").awaited;
+    return this.#still.awaited;
   }
 
   get secretWait(): boolean {
-    return waitSeenBy(this.#player.state, "public").secret;
+    return this.#still.secretWait;
   }
 
   get question(): ShownMatch["question"] {
@@ -86,7 +82,7 @@ export class ShownReplay implements ShownMatch {
   }
 
   get outcome(): FinalOutcome | undefined {
-    return this.#player.state.outcome;
+    return this.#still.outcome;
   }
 
   frame(nowMs = performance.now()): ShownMatch["view"] {
@@ -100,8 +96,7 @@ export class ShownReplay implements ShownMatch {
   }
 
   banks(): number[] | undefined {
-    const { state } = this.#player;
-    return banksAt(state, state.at);
+    return this.#still.banks;
   }
 
   moves(): never[] {
@@ -121,8 +116,8 @@ export class ShownReplay implements ShownMatch {
   }
 
   lookThrough(eyes: Eyes): void {
-    this.eyes = eyes;
-    this.#guarded(() => this.#show());
+    this.#wantedEyes = eyes;
+    this.seek(this.target ?? this.position);
   }
 
   setSpeed(speed: number): void {
@@ -147,8 +142,11 @@ export class ShownReplay implements ShownMatch {
   /** A single step forward comes with its events, as in play. */
   step(by: number): void {
     this.playing = false;
-    if (by !== 1 || this.target !== undefined) this.seek((this.target ?? this.position) + by);
-    else this.#guarded(() => this.#show(this.#player.step()));
+    this.#guarded(() => {
+      const emitted = by === 1 && this.target === undefined && this.#reel.step();
+      if (emitted) this.#show(emitted);
+      else this.seek((this.target ?? this.position) + by);
+    });
   }
 
   seek(position: number): void {
@@ -160,25 +158,26 @@ export class ShownReplay implements ShownMatch {
 
   close(): void {
     this.playing = false;
-    clearTimeout(this.#slice);
+    this.target = undefined;
     cancelAnimationFrame(this.#frame);
   }
 
   #approach(): void {
-    const player = this.#player;
-    const target = this.target!;
-    const until = performance.now() + SEEK_SLICE_MS;
-    while (player.prepared < target && performance.now() < until) {
-      player.prepare(STEPS_PER_LOOK_AT_CLOCK);
-    }
-    clearTimeout(this.#slice);
-    if (player.prepared < target) {
-      this.#slice = setTimeout(() => this.#guarded(() => this.#approach()));
+    if (this.target === undefined) return;
+    const later = this.#reel.seek(this.target, this.#wantedEyes);
+    if (later) {
+      if (!this.#waiting) void later.then(() => this.#resume());
+      this.#waiting = true;
       return;
     }
-    player.seek(target);
+    this.eyes = this.#wantedEyes;
     this.target = undefined;
     this.#show();
+  }
+
+  #resume(): void {
+    this.#waiting = false;
+    this.#guarded(() => this.#approach());
   }
 
   #requestFrame(): void {
@@ -193,24 +192,29 @@ export class ShownReplay implements ShownMatch {
   }
 
   #advance(ms: number): void {
-    const player = this.#player;
-    const from = player.position;
+    const reel = this.#reel;
+    const from = reel.position;
     const until = performance.now() + SLICE_MS;
     const emitted: Emitted[] = [];
     this.#owedMs += ms;
-    while (this.#owedMs >= player.delayMs) {
-      this.#owedMs -= player.delayMs;
-      emitted.push(...player.step());
+    while (this.#owedMs >= reel.delayMs) {
+      this.#owedMs -= reel.delayMs;
+      const events = reel.step();
+      if (!events) {
+        this.#owedMs = reel.delayMs;
+        break;
+      }
+      emitted.push(...events);
       // A device that cannot keep up plays slower, and builds up no debt.
       if (performance.now() > until) this.#owedMs = 0;
     }
-    if (player.position === this.length) this.playing = false;
-    if (player.position > from || !this.playing) this.#show(emitted);
+    if (reel.position === this.length) this.playing = false;
+    if (reel.position > from || !this.playing) this.#show(emitted);
   }
 
   /** Only play brings `emitted`. Without it, the replay has jumped. */
   #show(emitted?: Emitted[]): void {
-    const { seats } = this.#player.state;
+    const { seats, seat, view, turns } = (this.#still = this.#reel.still());
     this.seats = seats.map(({ player, name, bot, out = "" }) => ({
       player,
       name,
@@ -219,14 +223,10 @@ export class ShownReplay implements ShownMatch {
       level: bot,
       out,
     }));
-    const seesAll = this.eyes === "spectator";
-    // Before joining, a latecomer saw only what is public.
-    this.seat = this.eyes !== "spectator" && this.eyes in seats ? this.eyes : undefined;
-    this.view = this.#player.view(
-      this.seat ?? (seesAll ? "spectator" : "public"),
-    ) as ShownMatch["view"];
-    this.world = seesAll ? this.#player.state.world : undefined;
-    this.#frames.hear(this.view, this.#player.state.turns, !emitted, performance.now());
+    this.seat = seat;
+    this.view = view as ShownMatch["view"];
+    this.world = this.eyes === "spectator" ? this.#reel.world : undefined;
+    this.#frames.hear(this.view, turns, !emitted, performance.now());
     this.#changes.set(undefined);
     for (const { event, to } of emitted ?? []) {
       if (to === undefined || to === this.seat) this.#events.set(event);
@@ -239,7 +239,6 @@ export class ShownReplay implements ShownMatch {
     } catch (error) {
       this.close();
       this.fault = error;
-      this.target = undefined;
       this.#changes.set(undefined);
     }
   }

@@ -22,7 +22,8 @@ import { CheckButton } from "./check.tsx";
 import { Controls, momentText } from "./controls.tsx";
 import { MoveList } from "./move-list.tsx";
 import { PlayOnButton } from "./play-on.tsx";
-import type { Eyes, ShownReplay } from "./shown-replay.ts";
+import type { Eyes } from "../../../rules/replay/film.ts";
+import type { ShownReplay } from "./shown-replay.ts";
 import { Download } from "./stored-result.tsx";
 
 interface ViewerProps {
@@ -108,7 +109,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
             <Seats
               view={view}
               match={told}
-              rules={game.rules}
+              traits={game.traits}
               extra={(seat) =>
                 told.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
               }
@@ -129,7 +130,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
                 onChange={(event) => match.lookThrough(eyesOf(event.currentTarget.value, summary))}
               >
                 <option value="spectator">
-                  {game.rules.own && !game.rules.spectator && !view.showsWorld
+                  {game.traits.own && !game.traits.spectator && !(view.showsWorld && game.rules)
                     ? "A spectator"
                     : "Everyone"}
                 </option>
@@ -144,8 +145,10 @@ export function ReplayViewer(props: ViewerProps): VNode {
                 Share moment
               </button>
               {!linked && <Download summary={summary} />}
-              <CheckButton rules={game.rules} view={view} load={async () => replay} />
-              {!linked && <PlayOnButton match={match} info={info} rules={game.rules} />}
+              {game.rules && (
+                <CheckButton rules={game.rules} view={view} load={async () => replay} />
+              )}
+              {!linked && <PlayOnButton match={match} info={info} game={game} />}
             </div>
             <a class="button primary" href={`g/${info.name}`}>
               Play {info.title}

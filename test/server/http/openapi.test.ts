@@ -67,7 +67,8 @@ describe("the OpenAPI description", () => {
           .replace("{id}", path.includes("players") ? ann.id : id);
         const headers = { authorization: `Bearer ${ann.token}` };
         const response = await fetch(api.servers[0].url + filled, { headers });
-        assert.ok(response.ok || !over, path);
+        // Only a built game has a film.
+        assert.ok(response.ok || !over || path.endsWith("/film"), path);
         const schema = schemaOf(get.responses[response.status]);
         const text = await response.text();
         if (schema) z.fromJSONSchema(schema).parse(JSON.parse(text));

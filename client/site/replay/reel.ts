@@ -1,0 +1,119 @@
+import type { Rules } from "../../../rules/contract.ts";
+import type { Emitted } from "../../../rules/referee.ts";
+import type { Replay } from "../../../rules/replay/file.ts";
+import { outlineOf, stillOf } from "../../../rules/replay/film.ts";
+import type { Eyes, Outline, SentStill, Still } from "../../../rules/replay/film.ts";
+import { ReplayPlayer } from "../../../rules/replay/player.ts";
+import { api } from "../data/api.ts";
+import { readersToken } from "../identity/identity.ts";
+
+/** The longest that seeking may keep the page from drawing. */
+const SEEK_SLICE_MS = 50;
+const STEPS_PER_LOOK_AT_CLOCK = 8;
+/** So many positions are fetched before they are due, and so many are kept behind. */
+const AHEAD = 150;
+const BEHIND = 1000;
+
+/** Where a replay's positions come from. It starts at the first, seen by a spectator. */
+export interface Reel {
+  readonly outline: Outline;
+  readonly position: number;
+  /** How long to show this position, at normal speed. */
+  readonly delayMs: number;
+  /** Only where the browser plays the rules. */
+  readonly world?: unknown;
+  still(): Still;
+  /** Undefined if the next position has yet to arrive. */
+  step(): Emitted[] | undefined;
+  /** Undefined once it is there. Otherwise it stays where it is: ask again after the promise. */
+  seek(position: number, eyes: Eyes): Promise<unknown> | undefined;
+}
+
+export function playedReel(rules: Rules, replay: Replay): Reel {
+  const player = new ReplayPlayer(rules, replay);
+  let seenBy: Eyes = "spectator";
+  return {
+    outline: outlineOf(player),
+    get position() {
+      return player.position;
+    },
+    get delayMs() {
+      return player.delayMs;
+    },
+    get world() {
+      return player.state.world;
+    },
+    still: () => stillOf(player, seenBy),
+    step: () => player.step(),
+    seek(position, eyes) {
+      const until = performance.now() + SEEK_SLICE_MS;
+      while (position !== player.position && player.prepared < position) {
+        if (performance.now() > until) return new Promise((resume) => setTimeout(resume));
+        player.prepare(STEPS_PER_LOOK_AT_CLOCK);
+      }
+      player.seek(position);
+      seenBy = eyes;
+      return undefined;
+    },
+  };
+}
+
+/** For rules that stay on the server. */
+export async function fetchedReel(id: string): Promise<Reel> {
+  const ask = async <Body>(query = ""): Promise<Body> =>
+    api<Body>(`matches/${id}/film${query}`, { token: await readersToken() });
+  const stills = new Map<string, SentStill>();
+  const at = (position: number, eyes: Eyes): SentStill | undefined =>
+    stills.get(`${position} ${eyes}`);
+  let fetching: Promise<void> | undefined;
+  let failure: unknown;
+
+  async function fetchPage(from: number, eyes: Eyes): Promise<void> {
+    const page = await ask<SentStill[]>(
+      `?from=${from}${eyes === "spectator" ? "" : `&seat=${eyes}`}`,
+    );
+    const stale = [...stills.keys()].slice(0, -BEHIND);
+    for (const key of stale) stills.delete(key);
+    for (const [index, still] of page.entries()) stills.set(`${from + index} ${eyes}`, still);
+  }
+
+  /** One at a time, so that a slider which is dragged asks only for where it has come to. */
+  function want(from: number, eyes: Eyes): Promise<void> {
+    if (failure !== undefined) throw failure;
+    return (fetching ??= fetchPage(from, eyes)
+      .catch((error: unknown) => void (failure = error))
+      .finally(() => (fetching = undefined)));
+  }
+
+  const [outline] = await Promise.all([ask<Outline>(), fetchPage(0, "spectator")]);
+  let [position, seenBy, shown] = [0, "spectator" as Eyes, at(0, "spectator")!];
+  return {
+    outline,
+    get position() {
+      return position;
+    },
+    get delayMs() {
+      return shown.delayMs ?? Infinity;
+    },
+    // A copy, since a view may keep what it is given, and change it.
+    still: () => ({
+      ...shown,
+      view: shown.view && { ...structuredClone(shown.view), fixed: outline.fixed },
+    }),
+    step() {
+      if (position === outline.length) return [];
+      const last = Math.min(position + AHEAD, outline.length);
+      let missing = position + 1;
+      while (missing <= last && at(missing, seenBy)) missing++;
+      if (missing <= last) void want(missing, seenBy);
+      if (missing === position + 1) return undefined;
+      return (shown = at(++position, seenBy)!).emitted;
+    },
+    seek(target, eyes) {
+      const still = at(target, eyes);
+      if (!still) return want(target, eyes);
+      [position, seenBy, shown] = [target, eyes, still];
+      return undefined;
+    },
+  };
+}

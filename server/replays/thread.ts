@@ -1,0 +1,75 @@
+// Plays finished matches for browsers that lack their rules.
+import { outlineOf, stillOf, type Eyes, type SentStill } from "../../rules/replay/film.ts";
+import type { Entry, Header } from "../../rules/journal.ts";
+import { ReplayPlayer } from "../../rules/replay/player.ts";
+import { takeGame, type SharedGame } from "../loader/threads.ts";
+
+/** So many matches stay ready for their next page: those that were asked for last. */
+const KEPT = 8;
+const PAGE_STILLS = 300;
+const PAGE_CHARACTERS = 1_000_000;
+/** A far position takes several jobs to reach, so that other replays get their turn. */
+const SLICE_MS = 250;
+const STEPS_PER_LOOK_AT_CLOCK = 8;
+
+export interface Wish {
+  from: number;
+  eyes: Eyes;
+}
+
+export interface Job {
+  /** Names the match together with the rules that play it. */
+  key: string;
+  /** Without one, the job is for the outline. */
+  wish?: Wish;
+  /** Sent only once the thread has said that it lacks them. Each page is entries in JSON. */
+  source?: { game: SharedGame; header: Header; pages: string[] };
+}
+
+const kept = new Map<string, ReplayPlayer>();
+
+/** In JSON. It is empty while the match has yet to be played up to there. */
+function pageOf(player: ReplayPlayer, { from, eyes }: Wish): string {
+  const until = performance.now() + SLICE_MS;
+  const first = Math.min(from, player.length);
+  while (player.prepared < first) {
+    if (performance.now() > until) return "[]";
+    player.prepare(STEPS_PER_LOOK_AT_CLOCK);
+  }
+  player.seek(first - 1);
+  const stills: string[] = [];
+  let characters = 0;
+  do {
+    const emitted = first + stills.length === 0 ? [] : player.step();
+    const { view, ...still } = stillOf(player, eyes);
+    const sent: SentStill = {
+      ...still,
+      view: view && { ...view, fixed: undefined },
+      emitted: emitted.filter(({ to }) => to === undefined || to === still.seat),
+      ...(player.position < player.length && { delayMs: player.delayMs }),
+    };
+    characters += stills[stills.push(JSON.stringify(sent)) - 1].length;
+  } while (
+    player.position < player.length &&
+    stills.length < PAGE_STILLS &&
+    characters < PAGE_CHARACTERS &&
+    performance.now() < until
+  );
+  return `[${stills.join()}]`;
+}
+
+/** Gives JSON, or undefined to ask for the `source`. */
+export default async function work({ key, wish, source }: Job): Promise<string | undefined> {
+  let player = kept.get(key);
+  // It stays out if the rules throw, which may leave it halfway through a step.
+  kept.delete(key);
+  if (!player) {
+    if (!source) return undefined;
+    const entries = source.pages.flatMap((page) => JSON.parse(page) as Entry[]);
+    player = new ReplayPlayer((await takeGame(source.game)).rules, { ...source, entries });
+  }
+  const answer = wish ? pageOf(player, wish) : JSON.stringify(outlineOf(player));
+  kept.set(key, player);
+  if (kept.size > KEPT) kept.delete(kept.keys().next().value!);
+  return answer;
+}
