@@ -1,4 +1,5 @@
 // The command table. Each command loads its own code, so that none pays for the others.
+import { availableParallelism } from "node:os";
 import { Command, Option } from "commander";
 import { addLoadtestCommand } from "../loadtest/flags.ts";
 import { printable } from "../rules/text/printable.ts";
@@ -106,6 +107,8 @@ program
   .option("--seconds <n>", "start no match after this long", wholeNumber(1, 86_400), 20)
   .option("--seed <text>", "another seed plays other matches", "1")
   .option("--options <json>", "play only with these options")
+  .option("--seat-data <json>", "a list of values, of which each seat is given one")
+  .option("--threads <n>", "how many play at once", wholeNumber(1, 256), availableParallelism())
   .option("--max-steps <n>", "a longer match counts as endless", wholeNumber(10, 2_592_000))
   .option("--allow <kind>", "do not report this kind of fault (repeatable)", another)
   .option("--out <dir>", "where a fault's journal is saved", "faults")

@@ -33,7 +33,7 @@ const PLANTS: [string, string, RegExp, number][] = [
   ["dawdling", "leak", /time that is left of the wait tells the public a secret: 10\d\d, but/, 0],
   ["blurting", "leak", /An event tells the public a secret: \[\{"type":"held"/, 1],
   ["drawing", "leak", /An event tells seat 1 a secret: \[\{"type":"drew"/, 1],
-  ["logging", "leak", /The log tells the public a secret: \["@1 holds \d+"\]/, 1],
+  ["logging", "leak", /The log tells the public a secret: \["Its rival holds \d+"\]/, 1],
   ["titling", "leak", /title tells seat 0 a secret: "Can you beat/, 1],
   ["pointing", "leak", /Who is awaited tells the public a secret/, 0],
   ["gossiping", "leak", /chat\(\) goes from .*high \(private\)/, 0],

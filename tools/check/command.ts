@@ -1,26 +1,25 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { editionOf, isRealTime } from "../../rules/contract.ts";
+import type { Piscina } from "piscina";
+import { editionOf } from "../../rules/contract.ts";
 import { entriesOf, stepsOf, type Entry } from "../../rules/journal.ts";
 import { printable } from "../../rules/text/printable.ts";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { makeReplayFile } from "../../rules/replay/file.ts";
-import type { Game } from "../../rooms/game.ts";
 import type { Offering } from "../../server/loader/catalog.ts";
 import { offeringsOf } from "../../server/loader/target.ts";
+import { shareGame } from "../../server/loader/threads.ts";
 import { shellWord } from "../../server/cli/flags.ts";
 import { readReplay } from "../../server/cli/replay.ts";
+import { siblingModule } from "../../server/package.ts";
+import { poolOf } from "../pool.ts";
 import { FAULTS, shown, type FaultKind } from "./fault.ts";
 import { plannerOf } from "./plans.ts";
-import { playJournal, playMatch, type Run } from "./runs.ts";
-import { shrink } from "./shrink.ts";
+import { notesOn, together, unreached } from "./seen.ts";
 import { STOPPED } from "./stored.ts";
-import { subjectOf, type Subject } from "./subject.ts";
-import { layTripwires } from "./tripwires.ts";
+import type { Settings } from "./subject.ts";
+import type { Failure, Share, Tasks } from "./thread.ts";
 
-const MAX_STEPS = 10_000;
-/** Half an hour. */
-const MAX_TICKS = 54_000;
 const ENTRIES_SHOWN = 30;
 /** A journal's id starts with this, and ends with the kind of its fault. */
 const ID_PREFIX = "check-";
@@ -29,7 +28,9 @@ interface CheckFlags {
   matches: number;
   seconds: number;
   seed: string;
+  threads: number;
   options?: string;
+  seatData?: string;
   maxSteps?: number;
   allow?: string[];
   out: string;
@@ -37,108 +38,125 @@ interface CheckFlags {
 }
 
 export async function check(target: string, flags: CheckFlags): Promise<void> {
-  const unknown = flags.allow?.find((kind) => !Object.hasOwn(FAULTS, kind));
+  const settings = settingsOf(flags);
+  const offerings = await offeringsOf(target);
+  const pool = poolOf(siblingModule("./thread", import.meta.url), flags.threads);
+  try {
+    const passed = flags.journal
+      ? await checkJournal(pool, offerings, flags.journal, settings)
+      : await checkGames(pool, offerings, settings, (failed) =>
+          printCommand(failed, target, flags),
+        );
+    if (!passed) process.exitCode = 1;
+  } finally {
+    await pool.destroy();
+  }
+}
+
+function settingsOf(flags: CheckFlags): Settings {
+  const { matches, seconds, seed, maxSteps, allow = [] } = flags;
+  const unknown = allow.find((kind) => !Object.hasOwn(FAULTS, kind));
   if (unknown)
     throw new Refusal(`--allow ${unknown}: give one of ${Object.keys(FAULTS).join(", ")}.`);
-  const offerings = await offeringsOf(target);
-  layTripwires();
-  const passed = flags.journal
-    ? [await checkJournal(offerings, flags.journal, flags)]
-    : offerings.map((offering) => checkGame(offering, target, flags));
-  if (passed.includes(false)) process.exitCode = 1;
+  const options = jsonOf(flags.options, `--options must be JSON, such as '{"size": 5}'.`);
+  const advice = `--seat-data must be a list in JSON, such as '[{"deck": "red"}, {"deck": "blue"}]'.`;
+  const seatData = jsonOf(flags.seatData ?? "[]", advice);
+  if (!Array.isArray(seatData)) throw new Refusal(advice);
+  return { matches, seconds, seed, options, maxSteps, allowed: allow as FaultKind[], seatData };
 }
 
-function subjectFor(game: Game, flags: CheckFlags): Subject {
-  const maxSteps = flags.maxSteps ?? (isRealTime(game.rules) ? MAX_TICKS : MAX_STEPS);
-  return subjectOf(game, maxSteps, (flags.allow ?? []) as FaultKind[]);
-}
-
-function checkGame(offering: Offering, target: string, flags: CheckFlags): boolean {
-  const { game } = offering;
-  const subject = subjectFor(game, flags);
-  const planOf = plannerOf(offering, flags.seed, optionsOf(flags));
-  const deadline = performance.now() + 1000 * flags.seconds;
-  const endings = new Map<string, number>();
-  let [matches, steps] = [0, 0];
-  do {
-    const run = playMatch(subject, planOf(matches++));
-    if (run.fault) {
-      const smallest = shrink(subject, run, planOf);
-      printFault(smallest);
-      printCommand(smallest, target, flags);
-      return false;
-    }
-    steps += run.steps.length;
-    const ending = run.reason ?? "unfinished";
-    endings.set(ending, (endings.get(ending) ?? 0) + 1);
-  } while (matches < flags.matches && performance.now() < deadline);
-
-  const cut = matches < flags.matches ? `, all that fit in --seconds ${flags.seconds}` : "";
-  const tally = [...endings].sort((a, b) => b[1] - a[1]).map(([why, count]) => `${why} ${count}`);
-  say(
-    `ok ${game.name}: no fault in ${matches} ${matches === 1 ? "match" : "matches"} (${steps} steps${cut})`,
-  );
-  say(`   endings: ${tally.join(", ")}`);
-  if (subject.imaginedFault !== undefined) {
-    say("   The rules throw in matches that the stock bot imagines, which weakens it.");
-    if (game.rules.scramble) say("   Does scramble() make worlds that no match could reach?");
-    say(subject.imaginedFault.replace(/^/gm, "     "));
-  }
-  if (game.rules.own && !game.rules.scramble) say("   Leaks were not looked for: add scramble().");
-  // An empty one is how rules with undo say that they have no secret.
-  const isOpen = !game.rules.own && "undo" in game.rules;
-  if (game.rules.scramble && !subject.scrambled && !isOpen) {
-    say("   Leaks were not looked for: scramble() never changed the world.");
-  }
-  if (isRealTime(game.rules) && game.rules.predict && !subject.predicted) {
-    say("   predict() never changed a view. It must change the one that it is given, in place.");
-  }
-  for (const given of game.smooth ?? []) {
-    const path = typeof given === "string" ? given : given.path;
-    if (!subject.smoothed.has(path)) say(`   No seat's view had a number at "${path}" of smooth.`);
-  }
-  const unguarded = [...subject.ownFields].filter(([, { varies, redrawn }]) => varies && !redrawn);
-  if (subject.scrambled && unguarded.length > 0) {
-    const paths = unguarded.map(([path]) => path).join(", ");
-    say(
-      `   scramble() never changed another seat's ${paths}. If that is a secret, its leaks go unseen.`,
-    );
-  }
-  return true;
-}
-
-function optionsOf({ options }: CheckFlags): unknown {
+function jsonOf(text: string | undefined, advice: string): unknown {
   try {
-    return options === undefined ? undefined : JSON.parse(options);
+    return text === undefined ? undefined : JSON.parse(text);
   } catch {
-    throw new Refusal(`--options must be JSON, such as '{"size": 5}'.`);
+    throw new Refusal(advice);
   }
+}
+
+/** Calls a function of thread.ts on a thread. */
+async function call<Name extends keyof Tasks>(
+  pool: Piscina,
+  name: Name,
+  job: Parameters<Tasks[Name]>[0],
+): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+  try {
+    return await pool.run([name, job]);
+  } catch (error) {
+    throw new Refusal(`A match of ${job.game.name} ended its thread: ${messageOf(error)}`);
+  }
+}
+
+async function checkGames(
+  pool: Piscina,
+  offerings: Offering[],
+  settings: Settings,
+  save: (failed: Failure) => void,
+): Promise<boolean> {
+  const byBuild = new Map<string, Share[]>();
+  let passed = true;
+  for (const { game, maps } of offerings) {
+    // Options that the game refuses are refused here, in its own words.
+    plannerOf({ ...settings, game }, maps)(0);
+    const job = { game: shareGame(game)!, maps, settings };
+    const next = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+    const length = Math.min(pool.maxThreads, settings.matches);
+    const shares = await Promise.all(
+      Array.from({ length }, () => call(pool, "play", { ...job, next })),
+    );
+    const [failed] = shares
+      .flatMap((share) => share.failed ?? [])
+      .sort((a, b) => a.index - b.index);
+    if (failed) {
+      const smallest = await call(pool, "shorten", { ...job, failed });
+      printFault(smallest);
+      save(smallest);
+      passed = false;
+      continue;
+    }
+    const seen = together(shares.map((share) => share.seen));
+    const { matches, steps } = seen;
+    const cut = matches < settings.matches ? `, all that fit in --seconds ${settings.seconds}` : "";
+    say(
+      `ok ${game.name}: no fault in ${matches} ${matches === 1 ? "match" : "matches"} (${steps} steps${cut})`,
+    );
+    for (const note of notesOn(game, seen, settings.seatData.length > 0)) say(note, "   ");
+    byBuild.set(job.game.build, [...(byBuild.get(job.game.build) ?? []), ...shares]);
+  }
+  // The games of one file share its lines.
+  for (const shares of passed ? byBuild.values() : []) {
+    const seen = together(shares.map((share) => share.seen));
+    const coverages = shares.map((share) => share.coverage);
+    for (const note of unreached(coverages, seen)) say(note, "   ");
+  }
+  return passed;
 }
 
 async function checkJournal(
+  pool: Piscina,
   offerings: Offering[],
   file: string,
-  flags: CheckFlags,
+  settings: Settings,
 ): Promise<boolean> {
   const { id, header, entries, result } = await readReplay(file);
   const current = offerings.find(({ game }) => game.name === header.game)?.game;
   const game = current && editionOf(current, header.version);
   if (!game) throw new Refusal(`${file} needs version ${header.version} of "${header.game}".`);
-  const journal = { header, steps: [...stepsOf(entries)] };
-  const run = playJournal(subjectFor(game, flags), journal, id.replace(ID_PREFIX, ""));
-  if (run.fault) printFault(run);
+  const run = { header, steps: [...stepsOf(entries)] };
+  const job = { game: shareGame(game)!, maps: {}, settings, run, kind: id.replace(ID_PREFIX, "") };
+  const failed = await call(pool, "replay", job);
+  if (failed) printFault(failed);
   else say(`ok ${game.name}: no fault in ${file}`);
-  if (!run.fault && result.outcome.reason === "aborted") {
+  if (!failed && result.outcome.reason === "aborted") {
     say("   Its server aborted this match. If the game is unchanged, that server's log says why.");
   }
-  return !run.fault;
+  return !failed;
 }
 
-function printFault({ header, steps, fault }: Run): void {
+function printFault({ header, steps, fault }: Failure): void {
   const entries = entriesOf(steps);
   const hidden = Math.max(0, entries.length - ENTRIES_SHOWN);
-  say(`FAILED ${header.game}: ${FAULTS[fault!.kind]} [${fault!.kind}]\n`);
-  say(`${fault!.message.replace(/^/gm, "  ")}\n`);
+  say(`FAILED ${header.game}: ${FAULTS[fault.kind]} [${fault.kind}]\n`);
+  say(`${fault.message.replace(/^/gm, "  ")}\n`);
   say(
     `  The journal, with the seed ${shown(header.seed)} and the options ${shown(header.options)}:`,
   );
@@ -167,10 +185,10 @@ function inWords(entry: Entry): string {
   }
 }
 
-function printCommand({ header, steps, fault }: Run, target: string, flags: CheckFlags): void {
-  const file = join(flags.out, `${header.game}-${fault!.kind}.jsonl`);
+function printCommand({ header, steps, fault }: Failure, target: string, flags: CheckFlags): void {
+  const file = join(flags.out, `${header.game}-${fault.kind}.jsonl`);
   const result = { outcome: STOPPED, world: "" };
-  const replay = { id: ID_PREFIX + fault!.kind, createdAt: 0, header, entries: entriesOf(steps) };
+  const replay = { id: ID_PREFIX + fault.kind, createdAt: 0, header, entries: entriesOf(steps) };
   try {
     mkdirSync(flags.out, { recursive: true });
     writeFileSync(file, makeReplayFile({ ...replay, result }));
@@ -179,9 +197,15 @@ function printCommand({ header, steps, fault }: Run, target: string, flags: Chec
   }
   const words = [target, "--journal", file, ...(flags.allow ?? []).flatMap((k) => ["--allow", k])];
   if (flags.maxSteps) words.push("--max-steps", String(flags.maxSteps));
+  if (flags.seatData) words.push("--seat-data", flags.seatData);
   say(`\n  Play it again: npx roomwright check ${words.map(shellWord).join(" ")}`);
 }
 
-function say(text: string): void {
-  console.log(text.split("\n").map(printable).join("\n"));
+function say(text: string, indent = ""): void {
+  console.log(
+    text
+      .split("\n")
+      .map((line) => indent + printable(line))
+      .join("\n"),
+  );
 }

@@ -61,7 +61,7 @@ export class DriftWatch {
     for (const { lag: _, ...input } of inputs)
       (machine.rules as TickRules).predict?.(view, seat, input);
     const numbers = [...smoothNumbers(view, this.#subject.game.smooth ?? []).values()];
-    for (const { rule } of numbers) this.#subject.smoothed.add(rule.path);
+    for (const { rule } of numbers) this.#subject.seen.smoothed.add(rule.path);
     const smooth = numbers.map(({ key }) => key.replace(/(?<=[^.])#[^.]*/g, ""));
     return { before, expected: fieldsOf(view), smooth };
   }
@@ -76,7 +76,7 @@ export class DriftWatch {
     for (const [path, value] of expected) {
       if (!before.has(path) || before.get(path) === value) continue;
       record(path);
-      this.#subject.predicted = true;
+      this.#subject.seen.predicted = true;
       // A `predict` that moves x may have forgotten y.
       for (const other of smooth) if (parentOf(other) === parentOf(path)) record(other);
     }

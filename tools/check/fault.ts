@@ -12,6 +12,8 @@ export const FAULTS = {
   schema: "the schema cannot carry a view",
   decoded: "a client decodes something else than its view",
   leak: "a secret leaks",
+  scramble: "a bot knows a secret",
+  undo: "a move that shows a secret can be taken back",
   bot: "the bot fails",
   drift: "a seat drifts from its prediction",
   journal: "the stored journal plays another match",
@@ -56,4 +58,25 @@ export function differenceOf(one: unknown, other: unknown, path: string): Differ
     return differenceOf(one[key], other[key], path ? `${path}.${key}` : key);
   }
   return { path, one: shown(one), other: shown(other) };
+}
+
+export interface Change {
+  keys: string[];
+  one: unknown;
+  other: unknown;
+}
+
+/** Each smallest part in which two pieces of plain data differ. */
+export function* changesOf(one: unknown, other: unknown, keys: string[] = []): Generator<Change> {
+  if (sameData(one, other)) return;
+  if (typeof one !== "object" || typeof other !== "object" || !one || !other) {
+    return yield { keys, one, other };
+  }
+  for (const key of Object.keys({ ...one, ...other })) {
+    yield* changesOf(Reflect.get(one, key), Reflect.get(other, key), [...keys, key]);
+  }
+}
+
+export function valueAt(data: unknown, keys: string[]): unknown {
+  return keys.reduce((part, key) => (part as Record<string, unknown> | undefined)?.[key], data);
 }

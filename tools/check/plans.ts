@@ -3,23 +3,23 @@ import { versionOf } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
-import type { Offering } from "../../server/loader/catalog.ts";
 import type { Plan } from "./runs.ts";
+import type { Subject } from "./subject.ts";
 import { samplerOf } from "../../rules/samples.ts";
 
 const MAX_SEATS = 6;
 /** Drawn options may make a match long on purpose. */
 const STEPS_WITH_DRAWN_OPTIONS = 500;
 const MATCHES_PER_PROBE = 25;
+const MATCHES_PER_QUITTER = 8;
 
 /**
  * Plans the matches of a check by number. Every third has options drawn from their shape, unless
- * `fixed` gives them, and every second has unruly players.
+ * they are given, and every second has unruly players. Few of those may give the match up.
  */
 export function plannerOf(
-  { game, maps }: Offering,
-  seed: string,
-  fixed?: unknown,
+  { game, seed, options: fixed }: Pick<Subject, "game" | "seed" | "options">,
+  maps: Record<string, string>,
 ): (index: number) => Plan {
   const { rules } = game;
   const draw = rules.options && fixed === undefined ? samplerOf(rules.options) : undefined;
@@ -55,7 +55,8 @@ export function plannerOf(
         seed: `${seed}-${index}`,
       },
       seats: fewest + random.int(most - fewest + 1),
-      unruly: index % 2 === 1,
+      manner:
+        index % MATCHES_PER_QUITTER === 3 ? "quitting" : index % 2 === 1 ? "unruly" : "orderly",
       cutAt: drawn === undefined ? undefined : STEPS_WITH_DRAWN_OPTIONS,
       probeAt: index % MATCHES_PER_PROBE === 1 ? random.float() : undefined,
     };

@@ -1,5 +1,5 @@
 import { hasBot } from "../../bots/bot.ts";
-import { isRealTime, type Inputs, type Seat } from "../../rules/contract.ts";
+import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { randomMoveFor } from "../../rules/flow/question.ts";
 import { runOf } from "../../rules/flow/replay.ts";
@@ -7,6 +7,7 @@ import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { legalMoves, turnMoves } from "../../rules/waits/wait.ts";
+import { advance, joining, type Players } from "../table.ts";
 import { Fault, shown } from "./fault.ts";
 import type { Trial } from "./trial.ts";
 
@@ -20,8 +21,17 @@ const MAX_THINKING_MS = 5000;
 const OWN_BOT_SHARES = [0, 0.5, 1];
 const STOCK_BOT_SHARES = [0, 0, 0.1];
 
-export function joining(seat: Seat): Step {
-  return { type: "join", player: `player-${seat}`, name: `Seat ${seat}` };
+/**
+ * Unruly players also join late, let deadlines pass and try moves that are not listed. Only quitting
+ * ones do what may end the match before its time.
+ */
+export type Manner = "orderly" | "unruly" | "quitting";
+
+/** The joining of the next seat, with one of the samples of `seatData`. */
+export function arriving({ subject: { seatData }, header, machine }: Trial): Step {
+  const seat = machine.state.seats.length;
+  if (seatData.length === 0) return joining(seat);
+  return joining(seat, { data: seededRandom("data", header.seed ?? "", seat).pick(seatData) });
 }
 
 /** The levels that are quick enough to ask thousands of times. */
@@ -29,11 +39,9 @@ export function quickLevels({ subject: { game } }: Trial): readonly Level[] {
   return game.bot && !game.bot.searches ? LEVELS : ["easy"];
 }
 
-/**
- * Returns a function that takes one more step of the trial, and says whether it found one to take.
- * `unruly` players also resign, join late, let deadlines pass and try moves that are not listed.
- */
-export function playersOf(trial: Trial, unruly: boolean): () => boolean {
+/** Returns a function that takes one more step of the trial, and says whether it found one to take. */
+export function playersOf(trial: Trial, manner: Manner): () => boolean {
+  const unruly = manner !== "orderly";
   const { machine, subject } = trial;
   const { rules, bot } = subject.game;
   const random = seededRandom("players", trial.header.seed ?? "");
@@ -47,14 +55,16 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
   function mischief(): boolean {
     const { state } = machine;
     const rarity = isRealTime(rules) ? 300 : 30;
-    if (rules.join && oneIn(rarity)) return trial.take(joining(state.seats.length));
-    if (oneIn(2 * rarity) && seatsIn(state).length > 0) {
+    if (rules.join && oneIn(rarity)) return trial.take(arriving(trial));
+    const mayGo = seatsIn(state).length > (manner === "quitting" ? 0 : 2);
+    if (mayGo && oneIn(2 * rarity)) {
       return trial.take({ type: "leave", seat: random.pick(seatsIn(state)), reason: "resigned" });
     }
     if (isRealTime(rules)) return false;
     if (state.undo && oneIn(8)) return takeBack();
-    if (state.wait?.dueAt !== undefined && oneIn(rarity)) return trial.take({ type: "timeout" });
-    return oneIn(4) && guess(trial, random);
+    const mayBeLate = state.wait?.dueAt !== undefined && (manner === "quitting" || rules.timeout);
+    if (mayBeLate && oneIn(rarity)) return trial.take({ type: "timeout" });
+    return oneIn(4) && guess(trial, trial.awaited, random);
   }
 
   /** Asks to undo or, if somebody is asking, agrees. */
@@ -79,57 +89,56 @@ export function playersOf(trial: Trial, unruly: boolean): () => boolean {
     const seat = random.pick(seats);
     const listed = legalMoves(rules, machine.view(seat)!, seat, false);
     const move = listed.length > 0 ? random.pick(listed) : subject.sample(random);
-    if (move === undefined || !rules.anytime(move)) return false;
+    const { success, data } = rules.move.safeParse(structuredClone(move));
+    if (!success || !rules.anytime(data)) return false;
     if (trial.take({ type: "move", seat, move })) return true;
     if (listed.length === 0) return false;
     throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
   }
 
-  function move(): boolean {
-    const { wait } = machine.state;
-    if (interject()) return true;
-    // Moves may start such a wait afresh for ever, and only its deadline end it.
-    const lapses = wait?.dueAt !== undefined && wait.seats === "anyone" && oneIn(20);
-    for (const seat of lapses ? [] : random.shuffle(trial.awaited)) {
+  const players: Players = {
+    order(awaited) {
+      const { wait } = machine.state;
+      // Moves may start such a wait afresh for ever, and only its deadline end it.
+      const lapses = wait?.dueAt !== undefined && wait.seats === "anyone" && oneIn(20);
+      return lapses ? [] : random.shuffle(awaited);
+    },
+
+    move(seat) {
       const view = machine.view(seat)!;
       const moves = view.question ? [answerTo(trial, seat, random)] : turnMoves(rules, view, seat);
       const asksBot = (bot && (isLate() || moves.length === 0)) || random.float() < botShare;
       let move = asksBot ? trial.botMove(seat, level) : undefined;
       if (move === undefined && moves.length > 0) move = random.pick(moves);
-      if (move === undefined) continue;
+      if (move === undefined) {
+        const { moves: lists, unlisted } = rules as TurnRules;
+        const tries = !lists || unlisted ? GUESSES : 0;
+        return Array.from({ length: tries }).some(() => guess(trial, [seat], random));
+      }
       if (trial.take({ type: "move", seat, move, at: afterThinking() })) return true;
       throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
-    }
-    for (let tries = lapses ? GUESSES : 0; tries < GUESSES; tries++) {
-      if (guess(trial, random)) return true;
-    }
-    return trial.take({ type: "timeout" });
-  }
+    },
 
-  function tick(): boolean {
-    const inputs: Inputs = {};
-    for (const seat of seatsIn(machine.state)) {
+    inputs(seat) {
       // A good bot may keep a match of survival going for ever.
       const asksBot = bot && !isLate() && botShare > (seat % 2) / 2;
       if (asksBot || oneIn(TICKS_PER_INPUT)) {
         const given = asksBot ? trial.botMove(seat, level) : subject.sample(random);
-        if (asksBot && given === undefined) continue;
+        if (asksBot && given === undefined) return undefined;
         held[seat] = (isRealTime(rules) && rules.input.safeParse(given).data) || held[seat];
       }
-      if (!held[seat]) continue;
+      if (!held[seat]) return undefined;
       const count = unruly && oneIn(10) ? random.int(4) : 1;
       const lag = unruly ? random.int(MAX_LAG + 1) : 0;
-      if (count > 0) inputs[seat] = Array.from({ length: count }, () => ({ ...held[seat], lag }));
-    }
-    return trial.take({ type: "tick", inputs });
-  }
+      return Array.from({ length: count }, () => ({ ...held[seat], lag }));
+    },
+  };
 
-  return () => (unruly && !isLate() && mischief()) || (isRealTime(rules) ? tick() : move());
+  return () => (unruly && !isLate() && mischief()) || interject() || advance(trial, players);
 }
 
 /** Tries a move that only has the right shape, as a hostile client may. */
-function guess(trial: Trial, random: Random): boolean {
-  const { awaited } = trial;
+function guess(trial: Trial, awaited: Seat[], random: Random): boolean {
   if (awaited.length === 0) return false;
   const move = trial.subject.sample(random);
   return move !== undefined && trial.take({ type: "move", seat: random.pick(awaited), move });

@@ -10,7 +10,7 @@ import { Machine } from "../../rules/machine.ts";
 import type { Emitted } from "../../rules/referee.ts";
 import { isAwaited, type MatchState } from "../../rules/state.ts";
 import { waitSeenBy } from "../../rules/waits/wait.ts";
-import { shown } from "./fault.ts";
+import { changesOf, shown, type Change } from "./fault.ts";
 import { nameOf, scrambled, sightOf, type Viewer } from "./leaks.ts";
 
 /** So many scrambles are taken to touch every place that `scramble` can. */
@@ -18,6 +18,8 @@ const SCRAMBLES = 12;
 /** An event that repeats a secret in so many draws does not do so by chance. */
 const DRAWS = 40;
 const [LOG, TITLE] = ["The log", "The question's title"];
+/** What `match.name` gives. */
+const NAME = /\u2068.*?\u2069/g;
 
 /** A step as it was taken. */
 export interface Taken {
@@ -34,12 +36,6 @@ interface Take {
   logged: number;
   /** `next` drew random numbers, so its wait may differ for no secret's sake. */
   waitIsDrawn?: boolean;
-}
-
-interface Change {
-  path: string;
-  one: unknown;
-  other: unknown;
 }
 
 export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): string | undefined {
@@ -166,11 +162,9 @@ function echoesWorld(
     const changes = [...changesOf(told(real), told(other))];
     const isEcho = ({ one, other: then }: Change): boolean =>
       inWorld.some((change) => repeats(one, change.one) && repeats(then, change.other));
-    const cleared = changes.filter((change) => !isEcho(change)).map(({ path }) => path);
-    suspects = (suspects ?? changes.map(({ path }) => path)).filter(
-      (path) => !cleared.includes(path),
-    );
-    if (changes.some(({ path }) => suspects!.includes(path))) echoes++;
+    const cleared = changes.filter((change) => !isEcho(change)).map(pathOf);
+    suspects = (suspects ?? changes.map(pathOf)).filter((path) => !cleared.includes(path));
+    if (changes.some((change) => suspects!.includes(pathOf(change)))) echoes++;
   }
   return suspects !== undefined && suspects.length > 0 && echoes >= DRAWS / 2;
 }
@@ -179,7 +173,7 @@ function repeats(told: unknown, value: unknown): boolean {
   const isWord = typeof value === "string" || typeof value === "number";
   return (
     sameData(told, value) ||
-    (isWord && typeof told === "string" && told.replaceAll(/@\d+/g, "").includes(`${value}`))
+    (isWord && typeof told === "string" && told.replaceAll(NAME, "").includes(`${value}`))
   );
 }
 
@@ -206,22 +200,13 @@ function looksAlike(
     const json = JSON.stringify(each);
     for (let draw = 0; draw < SCRAMBLES; draw++) {
       const { world } = scrambled(machine, json, viewer, draw);
-      for (const { path } of changesOf(each.world, world)) hidden.add(path);
+      for (const change of changesOf(each.world, world)) hidden.add(pathOf(change));
     }
   }
-  const isHidden = ({ path }: Change): boolean =>
+  const isHidden = (path: string): boolean =>
     [...hidden].some((secret) => path.startsWith(secret) || secret.startsWith(path));
   const changes = [...changesOf(state.world, other.world)];
-  return changes.length > 0 && changes.every(isHidden);
+  return changes.length > 0 && changes.map(pathOf).every(isHidden);
 }
 
-/** Each smallest part in which two pieces of plain data differ. */
-function* changesOf(one: unknown, other: unknown, path = "/"): Generator<Change> {
-  if (sameData(one, other)) return;
-  if (typeof one !== "object" || typeof other !== "object" || !one || !other) {
-    return yield { path, one, other };
-  }
-  for (const key of Object.keys({ ...one, ...other })) {
-    yield* changesOf(Reflect.get(one, key), Reflect.get(other, key), `${path}${key}/`);
-  }
-}
+const pathOf = ({ keys }: Change): string => `/${keys.map((key) => `${key}/`).join("")}`;

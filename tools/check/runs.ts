@@ -4,18 +4,23 @@ import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { startOf } from "../../rules/undo/undo.ts";
+import { joining } from "../table.ts";
 import { Fault } from "./fault.ts";
-import { joining, playersOf } from "./players.ts";
+import { arriving, playersOf, type Manner } from "./players.ts";
+import { auditSecrets } from "./secrets.ts";
 import { expectStorable } from "./stored.ts";
 import type { Subject } from "./subject.ts";
 import { Trial } from "./trial.ts";
 import { patiently, repeat, Starved, thoughtfully } from "./tripwires.ts";
 
+/** A journal that is known for a fault with secrets gets so many times the usual audit. */
+const AUDITS = 4;
+
 /** A match as far as it went, and the fault that stopped it. */
 export interface Run {
   header: Header;
   steps: Step[];
-  fault?: Fault;
+  fault?: Pick<Fault, "kind" | "message" | "final">;
   /** How it ended, if it did. */
   reason?: string;
 }
@@ -23,7 +28,7 @@ export interface Run {
 export interface Plan {
   header: Header;
   seats: number;
-  unruly: boolean;
+  manner: Manner;
   /** Where to stop without calling the match endless. */
   cutAt?: number;
   /** How far through the match, from 0 to 1, every level of the bot is asked, however slow. */
@@ -44,9 +49,9 @@ function run(subject: Subject, header: Header, drive: (trial: Trial) => void): R
   return { header, steps: trial.steps, fault, reason: trial.machine.state.outcome?.reason };
 }
 
-function playOn(trial: Trial, unruly: boolean, cutAt = Infinity): void {
+function playOn(trial: Trial, manner: Manner, cutAt = Infinity): void {
   const { machine, steps, subject } = trial;
-  const step = playersOf(trial, unruly);
+  const step = playersOf(trial, manner);
   const isPlaying = (): boolean => machine.state.phase === "playing";
   repeat(() => isPlaying() && steps.length < Math.min(cutAt, subject.maxSteps) && step());
   if (!isPlaying() || steps.length >= cutAt) return;
@@ -68,11 +73,12 @@ export function playMatch(subject: Subject, plan: Plan): Run {
   return probed.fault ? probed : played;
 }
 
-function playPlan(subject: Subject, { header, seats, unruly, cutAt }: Plan): Run {
+function playPlan(subject: Subject, { header, seats, manner, cutAt }: Plan): Run {
   return run(subject, header, (trial) => {
-    for (let seat = 0; seat < seats; seat++) trial.take(joining(seat));
+    for (let seat = 0; seat < seats; seat++) trial.take(arriving(trial));
     patiently(() => trial.take(startOf(trial.machine.rules)));
-    playOn(trial, unruly, cutAt);
+    playOn(trial, manner, cutAt);
+    thoughtfully(() => auditSecrets(trial));
   });
 }
 
@@ -94,9 +100,10 @@ export function playJournal(subject: Subject, { header, steps }: Run, then?: str
       return true;
     });
     patiently(() => trial.inspect());
+    if (then === "scramble" || then === "undo") thoughtfully(() => auditSecrets(trial, AUDITS));
     if (machine.state.phase !== "playing") return;
     length = trial.steps.length;
-    if (then === "endless") playOn(trial, false);
+    if (then === "endless") playOn(trial, "orderly");
     if (!hasBot(subject.game)) return;
     for (const seat of moversOf(trial)) {
       const seated = machine.state.seats[seat].bot;
@@ -126,7 +133,8 @@ function remindBots(trial: Trial, step: Step): void {
 /** With earlier steps taken away, the turn may be another seat's. */
 function reseated(trial: Trial, step: Step): Step {
   const { state } = trial.machine;
-  if (step.type === "join" && step.player.startsWith("player-")) return joining(state.seats.length);
+  if (step.type === "join" && step.player.startsWith("player-"))
+    return joining(state.seats.length, { data: step.data });
   if (step.type === "tick") {
     const kept = Object.entries(step.inputs).filter(([seat]) => seatsIn(state).includes(+seat));
     return { ...step, inputs: Object.fromEntries(kept) };
@@ -134,7 +142,7 @@ function reseated(trial: Trial, step: Step): Step {
   if (step.type !== "move") return step;
   const { awaited, machine } = trial;
   const { move, anytime } = machine.rules as TurnRules;
-  const { success, data } = move.safeParse(step.move);
+  const { success, data } = move.safeParse(structuredClone(step.move));
   return awaited.includes(step.seat) || (success && anytime?.(data))
     ? step
     : { ...step, seat: awaited[0] ?? step.seat };

@@ -1,13 +1,17 @@
 import { botTask, needsThread, think } from "../../bots/bot.ts";
 import { channelsOf } from "../../rules/channels.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
-import { notPlain, sameData, throughJson } from "../../rules/data.ts";
+import { copyOf, notPlain, sameData, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/text/complaint.ts";
 import { Runaway } from "../../rules/runaway.ts";
-import { isAwaited, type MatchState, type Viewer } from "../../rules/state.ts";
-import { canMove } from "../../rules/waits/wait.ts";
+import { type MatchState, type Viewer } from "../../rules/state.ts";
+import { readMove } from "../../rules/move.ts";
+import { runOf } from "../../rules/flow/replay.ts";
+import { takebackOf } from "../../rules/undo/undo.ts";
+import { awaitedAt } from "../table.ts";
+import { canMove, whyIllegal } from "../../rules/waits/wait.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { DriftWatch } from "./drift.ts";
 import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
@@ -49,8 +53,7 @@ export class Trial {
   }
 
   get awaited(): Seat[] {
-    const { state } = this.machine;
-    return [...state.seats.keys()].filter((seat) => isAwaited(state, seat));
+    return awaitedAt(this);
   }
 
   /** Says whether the step was accepted. */
@@ -77,6 +80,7 @@ export class Trial {
       (other) => this.#apply(other, step) === undefined && !other.fault,
     );
     const emitted = machine.takeEmitted();
+    this.#noteSeen();
     if (inspects || !followed || machine.state.phase === "over") this.inspect();
     else this.#mirrorViews();
     const drift = drifted?.();
@@ -94,7 +98,8 @@ export class Trial {
     const { machine } = this;
     const { game } = this.subject;
     const who = `The ${level} bot in seat ${seat}`;
-    const onFault = (error: unknown): void => void (this.subject.imaginedFault ??= traceOf(error));
+    const onFault = (error: unknown): void =>
+      void (this.subject.seen.imaginedFault ??= traceOf(error));
     let move: unknown;
     try {
       const task = botTask(game, machine, seat, level);
@@ -122,6 +127,14 @@ export class Trial {
     this.#expectUnchanged(json, "impure", "shared(), own(), spectator() or fixed() was called");
     if (!isRealTime(this.machine.rules) && state.wait) this.#inspectMoves(json);
     this.#restored = new Machine(this.machine.rules, this.header, json);
+  }
+
+  #noteSeen(): void {
+    const { state } = this.machine;
+    const { seen } = this.subject;
+    const question = runOf(state.world)?.open?.request.name;
+    if (question) seen.questions.add(question);
+    seen.undoOffered ||= state.seats.some((_, seat) => takebackOf(state, seat).undo);
   }
 
   #report(kind: FaultKind, message: string): void {
@@ -211,8 +224,8 @@ export class Trial {
   #expectNoLeak(json: string, viewer: Seat | "public"): void {
     const { machine, subject } = this;
     const other = scrambled(machine, json, viewer);
-    subject.scrambled ||= !sameData(other.world, machine.state.world);
-    noteRedrawn(subject.ownFields, machine, other, viewer);
+    subject.seen.scrambled ||= !sameData(other.world, machine.state.world);
+    noteRedrawn(subject.seen.ownFields, machine, other, viewer);
     const leak = leakInView(machine, other, viewer);
     if (leak) this.#report("leak", leak);
   }
@@ -236,7 +249,7 @@ export class Trial {
     for (const { seat, moves } of listed) {
       const view = this.machine.view(seat)!;
       for (const move of moves) {
-        const refusal = this.#whyRefused(move, seat, view, moves);
+        const refusal = this.#whyRefused(move, seat, view, true);
         if (refusal === undefined) continue;
         this.#report("listed", `moves() offers ${shown(move)} to seat ${seat}: ${refusal}`);
       }
@@ -254,18 +267,17 @@ export class Trial {
       this.#report("endless", `${cause}, and the wait has no deadline.`);
   }
 
-  #whyRefused(move: unknown, seat: Seat, view: View, listed?: unknown[]): string | undefined {
+  #whyRefused(move: unknown, seat: Seat, view: View, isListed = false): string | undefined {
     const { rules } = this.machine;
     if (isRealTime(rules)) {
       const { error } = rules.input.safeParse(move);
       return error && complaint("input", error);
     }
-    const parsed = rules.move.safeParse(move);
-    if (!parsed.success) return complaint("move", parsed.error);
-    if (rules.refuse) return rules.refuse(view, seat, parsed.data);
-    if (!rules.moves || (listed && sameData(move, parsed.data))) return undefined;
-    const isListed = (listed ?? this.movesOf(seat)).some((each) => sameData(each, parsed.data));
-    return isListed ? undefined : `It parses to ${shown(parsed.data)}, which is not in moves().`;
+    const read = readMove(rules, this.machine.state, copyOf(move));
+    if (typeof read === "string") return read;
+    // To look each listed move up in the list would take the square of their number.
+    const judge = isListed ? { ...rules, moves: undefined } : rules;
+    return whyIllegal(judge, view, seat, read.move, read.kept);
   }
 }
 

@@ -93,7 +93,9 @@ export function patiently<Value>(run: () => Value): Value {
   const before = process.cpuUsage();
   const value = within(patienceMs, run);
   if (value !== TIMED_OUT) return value;
-  if (process.cpuUsage(before).user / 1000 > STUCK_MS || patienceMs >= MAX_PATIENCE_MS) {
+  // The processor's time is that of all threads.
+  const ranMs = Math.min(patienceMs, process.cpuUsage(before).user / 1000);
+  if (ranMs > STUCK_MS || patienceMs >= MAX_PATIENCE_MS) {
     throw new Fault("endless", "The game's code does not return: look for a loop.", true);
   }
   patienceMs *= 4;

@@ -49,7 +49,7 @@ export class Wire {
 function adviceOn(value: string): string {
   if (value === "null") return "No schema carries null: use undefined.";
   if (value === "undefined") return "Give the field a value, or take away its default.";
-  if (!Number.isNaN(Number(value))) return "t.float64() carries any number exactly.";
+  if (!Number.isNaN(Number(value))) return "t.number() carries any number exactly.";
   return "Is the array in appendOnly?";
 }
 

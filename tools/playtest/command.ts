@@ -1,14 +1,15 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { Piscina } from "piscina";
+import type { Piscina } from "piscina";
 import { isRealTime } from "../../rules/contract.ts";
 import { printable } from "../../rules/text/printable.ts";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import type { Offering } from "../../server/loader/catalog.ts";
 import { offeringsOf } from "../../server/loader/target.ts";
 import { shareGame } from "../../server/loader/threads.ts";
-import { siblingModule, threadEntry } from "../../server/package.ts";
+import { siblingModule } from "../../server/package.ts";
+import { poolOf } from "../pool.ts";
 import { comparisonOf, findingsOf, subtitleOf } from "./findings.ts";
 import type { Played } from "./match.ts";
 import { pageOf } from "./page.tsx";
@@ -37,14 +38,7 @@ export async function playtest(target: string, flags: PlaytestFlags): Promise<vo
     schedule: scheduleOf(offering, flags),
   }));
   writing(flags.out, () => mkdirSync(join(flags.out, "replays"), { recursive: true }));
-  const entry = threadEntry(siblingModule("./thread", import.meta.url));
-  const pool: Pool = new Piscina({
-    ...entry,
-    minThreads: 0,
-    maxThreads: flags.threads,
-    idleTimeout: 60_000,
-    recordTiming: false,
-  });
+  const pool: Pool = poolOf(siblingModule("./thread", import.meta.url), flags.threads);
   // The first Ctrl-C still gives a report on the matches so far.
   const stopping = new AbortController();
   const stop = (): void => stopping.abort();

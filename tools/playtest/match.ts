@@ -1,21 +1,15 @@
 import { botTask, DEFAULT_PACE_MS, think } from "../../bots/bot.ts";
-import {
-  isRealTime,
-  type Inputs,
-  type Seat,
-  type TickRules,
-  type TurnRules,
-} from "../../rules/contract.ts";
+import { type Inputs, type Seat, type TickRules, type TurnRules } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { randomMoveFrom } from "../../rules/imagine.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import type { Random } from "../../rules/random.ts";
 import { makeReplayFile, resultOf } from "../../rules/replay/file.ts";
-import { isAwaited, seatsIn, type FinalOutcome } from "../../rules/state.ts";
+import { type FinalOutcome } from "../../rules/state.ts";
 import { turnMoves } from "../../rules/waits/wait.ts";
 import type { Game } from "../../rooms/game.ts";
-import { joining } from "../check/players.ts";
+import { advance, joining, type Players, type Table } from "../table.ts";
 import { samplerOf } from "../../rules/samples.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { noChoices, noteDecision, type Choices } from "./choices.ts";
@@ -36,7 +30,7 @@ export interface Played {
 
 /** Plays a match to its end. The same fixture always gives the same match. */
 export function playFixture(game: Game, fixture: Fixture, withReplay: boolean): Played {
-  const table = new Table(game, fixture);
+  const table = new BotTable(game, fixture);
   const fault = table.play();
   const { machine, steps, choices } = table;
   const length = steps.filter(({ type }) => type === "move" || type === "tick").length;
@@ -47,7 +41,7 @@ export function playFixture(game: Game, fixture: Fixture, withReplay: boolean): 
   return { ...played, replay: makeReplayFile({ ...match, result: resultOf(machine) }) };
 }
 
-class Table {
+class BotTable implements Table, Players {
   readonly machine: Machine;
   readonly steps: Step[] = [];
   readonly choices = noChoices();
@@ -74,14 +68,13 @@ class Table {
     const { machine } = this;
     try {
       players.forEach((level, seat) =>
-        this.#take({ ...joining(seat), ...(level !== "random" && { bot: level }) }),
+        this.take(joining(seat, level === "random" ? {} : { bot: level })),
       );
-      this.#take({ type: "start" });
+      this.take({ type: "start" });
       for (let count = 0; !machine.state.outcome; count++) {
         if (count >= maxSteps)
           return this.#halt("overlong", `It was not over after ${maxSteps} steps.`);
-        if (isRealTime(machine.rules)) this.#tick(machine.rules);
-        else if (!this.#turn())
+        if (!advance(this, this))
           return this.#halt("stopped", "No bot had a move, and the wait had no deadline.");
       }
       return undefined;
@@ -91,16 +84,17 @@ class Table {
   }
 
   #halt(reason: "aborted" | "overlong" | "stopped", why: string): string {
-    if (!this.machine.state.outcome) this.#take({ type: "halt", reason });
+    if (!this.machine.state.outcome) this.take({ type: "halt", reason });
     return why;
   }
 
-  #take(step: Step): void {
+  take(step: Step): true {
     const refusal = this.machine.apply(step);
     if (refusal !== undefined) throw new Error(`${JSON.stringify(step)} is refused: ${refusal}`);
     this.steps.push(step);
     this.machine.takeEmitted();
     if (this.machine.fault) throw this.machine.fault.error;
+    return true;
   }
 
   #botMove(seat: Seat): unknown {
@@ -113,40 +107,33 @@ class Table {
   }
 
   /** Bots take the time that they would on a server, so that windows close and clocks run. */
-  #turn(): boolean {
-    const { state, rules } = this.machine;
-    const { since, dueAt = Infinity } = state.wait!;
+  #readyAt(seat: Seat): number {
+    const { since, dueAt = Infinity } = this.machine.state.wait!;
     const paceMs = Math.max(1, Math.floor(Math.min(DEFAULT_PACE_MS, (dueAt - since) / 2)));
-    const readyAt = (seat: Seat): number => Math.max(since, this.#movedAt[seat] ?? 0) + paceMs;
-    const awaited = this.#random.shuffle(seatsIn(state).filter((seat) => isAwaited(state, seat)));
-    for (const seat of awaited.sort((a, b) => readyAt(a) - readyAt(b))) {
-      const at = Math.max(state.at, readyAt(seat));
-      const move = at <= dueAt ? this.#botMove(seat) : undefined;
-      if (move === undefined) continue;
-      const view = this.machine.view(seat)!;
-      noteDecision(
-        this.choices,
-        view,
-        view.question ? [] : turnMoves(rules, view, seat),
-        seat,
-        move,
-      );
-      this.#movedAt[seat] = at;
-      this.#take({ type: "move", seat, move, at });
-      return true;
-    }
-    if (dueAt !== Infinity) this.#take({ type: "timeout", at: dueAt });
-    return dueAt !== Infinity;
+    return Math.max(since, this.#movedAt[seat] ?? 0) + paceMs;
   }
 
-  #tick(rules: TickRules): void {
-    const inputs: Inputs = {};
-    for (const seat of seatsIn(this.machine.state)) {
-      const isRandom = this.#fixture.players[seat] === "random";
-      const input = isRandom ? this.#randomInput(rules, seat) : this.#botMove(seat);
-      if (input !== undefined) inputs[seat] = [{ ...rules.input.parse(input), lag: 0 }];
-    }
-    this.#take({ type: "tick", inputs });
+  order(awaited: Seat[]): Seat[] {
+    const { dueAt = Infinity } = this.machine.state.wait!;
+    const inTime = this.#random.shuffle(awaited).filter((seat) => this.#readyAt(seat) <= dueAt);
+    return inTime.sort((a, b) => this.#readyAt(a) - this.#readyAt(b));
+  }
+
+  move(seat: Seat): boolean {
+    const { state, rules } = this.machine;
+    const move = this.#botMove(seat);
+    if (move === undefined) return false;
+    const view = this.machine.view(seat)!;
+    noteDecision(this.choices, view, view.question ? [] : turnMoves(rules, view, seat), seat, move);
+    const at = (this.#movedAt[seat] = Math.max(state.at, this.#readyAt(seat)));
+    return this.take({ type: "move", seat, move, at });
+  }
+
+  inputs(seat: Seat): Inputs[Seat] {
+    const rules = this.machine.rules as TickRules;
+    const isRandom = this.#fixture.players[seat] === "random";
+    const input = isRandom ? this.#randomInput(rules, seat) : this.#botMove(seat);
+    return input === undefined ? undefined : [{ ...rules.input.parse(input), lag: 0 }];
   }
 
   #randomInput({ input }: TickRules, seat: Seat): unknown {

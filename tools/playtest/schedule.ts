@@ -4,13 +4,11 @@ import { isRecord } from "../../rules/data.ts";
 import { SEMANTICS, type Header, type Level } from "../../rules/journal.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
+import { stepLimitOf } from "../table.ts";
 import { valuesOf } from "./declared.ts";
 import type { Offering } from "../../server/loader/catalog.ts";
 
 const MAX_VARIANTS = 12;
-const MAX_STEPS = 10_000;
-/** Half an hour. */
-const MAX_TICKS = 54_000;
 const MATCHES_PER_SKILL_MATCH = 5;
 
 export type Player = Level | "random";
@@ -61,7 +59,7 @@ export function scheduleOf(offering: Offering, settings: Settings): Schedule {
   }
   const variants = variantsOf(offering, settings);
   const wanted = settings.skillMatches ?? Math.ceil(matches / MATCHES_PER_SKILL_MATCH);
-  const maxSteps = settings.maxSteps ?? (isRealTime(game.rules) ? MAX_TICKS : MAX_STEPS);
+  const maxSteps = settings.maxSteps ?? stepLimitOf(game.rules);
 
   const planned = variants.flatMap(({ prepared: options, seats }, variant) => {
     const header = {

@@ -39,7 +39,7 @@ describe("check, on a game's prediction", function () {
     const game = fileURLToPath(new URL("../../../examples/blobs/game.ts", import.meta.url));
     const flags = ["--matches", "1", "--options", '{"seconds":10}'];
     const { stdout } = await runCli(["check", game, ...flags], {}, tempFolder());
-    assert.match(stdout, /^ok blobs: no fault in 1 match.*\n.*heaviest 1\n$/);
+    assert.match(stdout, /^ok blobs: no fault in 1 match.*\n.*heaviest 1\n(   never .*\n)*$/);
   });
 
   it("mentions a smooth path that names nothing", () => {
