@@ -1,3 +1,4 @@
+/** @jsxImportSource preact */
 import type { IRoomCache } from "@colyseus/core";
 import { Router } from "express";
 import type { ComponentChildren, VNode } from "preact";
