@@ -9,9 +9,11 @@ import type { Step } from "../../rules/journal.ts";
 import { moveIn } from "../../rules/move.ts";
 import type { Random } from "../../rules/random.ts";
 import { tellsNoSecret } from "../../rules/undo/undoable.ts";
+import { traceOf } from "../../server/loader/evaluate.ts";
 import { differenceOf, Fault, shown } from "./fault.ts";
 import { foreseen, foreseenData } from "./foresight.ts";
 import { follow, historyOf, lineAt, type History, type Line } from "./history.ts";
+import type { Seen } from "./seen.ts";
 import type { Trial } from "./trial.ts";
 
 /** For each match. To ask what a bot foresees costs far more than a twin. */
@@ -69,17 +71,20 @@ export function auditSecrets({ subject, header, steps }: Trial, effort = 1): voi
   const seats = [...moments[0].sights.keys()];
   if (moments[0].isSearched && rules.scramble && !game.bot && seatData.length < 2) {
     const seat = random.pick(seats);
-    const secret = unlessThrown(() => foreseenData(lineAt(history, 0)!, seat, history.steps));
+    const secret = unlessThrown(seen, () => foreseenData(lineAt(history, 0)!, seat, history.steps));
     if (secret) throw new Fault("scramble", secret);
   }
   for (let round = 0; round < effort; round++) {
     const alike: { twin: Twin; seat: Seat; until: number }[] = [];
     for (let count = 0; count < TWINS; count++) {
       const twin = twinOf(history, moments, seatData, random);
-      const partings = twin && unlessThrown(() => partingsOf(twin, moments));
+      const partings = twin && unlessThrown(seen, () => partingsOf(twin, moments));
       for (const [seat, { at, sight }] of partings?.entries() ?? []) {
         if (at <= twin!.from || seat === twin!.knownTo) continue;
-        if (moments[at - 1].canUndoNext) expectNothingShown(twin!, moments, seat, at, sight);
+        const told =
+          moments[at - 1].canUndoNext &&
+          unlessThrown(seen, () => toldBy(twin!, moments, seat, at, sight));
+        if (told) throw new Fault("undo", told);
         // Just before the secret shows, its effect is nearest. One that never shows may yet matter.
         const until = sight ? at - 1 : twin!.from + random.int(at - twin!.from);
         if (!moments[until].isSearched) continue;
@@ -88,7 +93,7 @@ export function auditSecrets({ subject, header, steps }: Trial, effort = 1): voi
     }
     const distinct = alike.filter(({ twin }, at) => twin !== alike[at - 1]?.twin);
     for (const { twin, seat, until } of distinct.slice(0, FORESIGHTS)) {
-      const secret = unlessThrown(() => {
+      const secret = unlessThrown(seen, () => {
         const lines: [Line, Line] = [lineAt(history, until)!, lineAt(twin.history, until)!];
         return foreseen(lines, seat, history.steps.slice(until + 1), twin.differsIn);
       });
@@ -105,11 +110,12 @@ function canUndo({ rules, state }: Line, step: Step | undefined): boolean {
   return tellsNoSecret(rules, state, step.seat, moveIn(rules, state, step.move));
 }
 
-/** What rules throw in a match that was never played is for the trials to find, with its journal. */
-function unlessThrown<Value>(run: () => Value): Value | undefined {
+/** A match that was only imagined has no journal to show, so what it throws is only noted. */
+function unlessThrown<Value>(seen: Seen, run: () => Value): Value | undefined {
   try {
     return run();
-  } catch {
+  } catch (error) {
+    seen.imaginedFault ??= traceOf(error);
     return undefined;
   }
 }
@@ -170,27 +176,26 @@ function partingsOf(twin: Twin, moments: Moment[]): { at: number; sight?: unknow
   return sights;
 }
 
-function expectNothingShown(
+/** How the step of this index shows the seat a secret, if it does. */
+function toldBy(
   { history, differsIn }: Twin,
   moments: Moment[],
   seat: Seat,
   at: number,
   sight: unknown,
-): void {
+): string | undefined {
   const step = history.steps[at];
   const real = moments[at]?.sights[seat];
-  if (step?.type !== "move" || !real) return;
+  if (step?.type !== "move" || !real) return undefined;
   let how = "no legal move looks like it";
   if (sight) {
     const { path, one, other } = differenceOf(real, sight, "")!;
     how = `${path} becomes ${other} and not ${one}`;
-  } else if (unlessThrown(() => couldLookLike(history, at, step.seat, seat, real)) !== false)
-    return;
+  } else if (couldLookLike(history, at, step.seat, seat, real)) return undefined;
   const advice = history.rules.secrets === false ? NOT_OPEN : "Do not mark it undoable.";
-  throw new Fault(
-    "undo",
+  return (
     `Seat ${step.seat}'s move ${shown(step.move)} can be taken back, but shows seat ${seat} a secret. ` +
-      `In a match that differs only in ${differsIn}, that seat sees the same until this move, and then ${how}. ${advice}`,
+    `In a match that differs only in ${differsIn}, that seat sees the same until this move, and then ${how}. ${advice}`
   );
 }
 

@@ -19,7 +19,7 @@ export interface Seen {
   predicted: boolean;
   undoOffered: boolean;
   readsSeatData: boolean;
-  /** The first thing that the rules threw in a match that the stock bot imagined. */
+  /** The first thing that the rules threw in a match that was only imagined. */
   imaginedFault?: string;
   /** The paths of `smooth` that have named a number. */
   smoothed: Set<string>;
@@ -75,7 +75,7 @@ export function* notesOn(
   const tally = [...seen.endings].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0]));
   yield `endings: ${tally.map(([why, count]) => `${why} ${count}`).join(", ")}`;
   if (seen.imaginedFault !== undefined) {
-    yield "The rules throw in matches that the stock bot imagines, which weakens it.";
+    yield "The rules throw in matches that were only imagined, by check or by the stock bot.";
     if (rules.scramble) yield "Does scramble() make worlds that no match could reach?";
     yield seen.imaginedFault.replace(/^/gm, "  ");
   }
