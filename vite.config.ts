@@ -27,7 +27,7 @@ export default defineConfig({
     reportCompressedSize: false,
     rolldownOptions: {
       input: { index: source("client/site/index.html"), ...lent },
-      preserveEntrySignatures: "allow-extension",
+      preserveEntrySignatures: "exports-only",
       output: {
         entryFileNames: ({ name }) => (name in lent ? name : "assets/[name]-[hash].js"),
       },

@@ -58,8 +58,8 @@ describe("the manual", function () {
     assert.match(stdout, /pass 30\b/);
   });
 
-  it("has a changed game that passes check", async () => {
-    const run = await runCli(["check", "tug-2.ts", "--matches", "2"], {}, cwd);
+  it("has a real-time game that passes check", async () => {
+    const run = await runCli(["check", "tug.ts", "--matches", "2"], {}, cwd);
     assert.match(run.stdout + run.stderr, /^ok tug: no fault/);
   });
 

@@ -196,7 +196,7 @@ describe("the installed package", function () {
         await until(() => fetch(`${url}/games/healthz`).catch(() => false), 120_000);
         const page = await browser.newPage();
         await page.goto(`${url}/games/play/tug`);
-        await page.getByText("Sign in to play.").waitFor();
+        await page.getByText("Sign in first").waitFor();
         await page.context().addCookies([{ name: "session", value: "example-session", url }]);
         await page.reload();
         await page.getByRole("link", { name: "Player One" }).first().waitFor();
