@@ -15,14 +15,16 @@ import { until } from "../../test/support/until.ts";
 import { interleave, isMissed, markdownOf, TABLE_HEAD, type Row } from "./rows.ts";
 
 const DEPLOYS = Number(process.argv[2] ?? 200);
-const LAPS = 9;
+const LAPS = Math.min(9, DEPLOYS);
 
-/** Blobs, whose view has Pixi in it. Each edition changes a line of its rules and one of its view. */
+/** One Left, whose view has Pixi in it. Each edition changes a line of its rules and one of its view. */
 function project(): (edition: number) => Promise<string> {
   const folder = tempFolder();
-  cpSync(join(PACKAGE_ROOT, "examples/blobs"), folder, { recursive: true });
+  cpSync(join(PACKAGE_ROOT, "games/oneleft"), folder, { recursive: true });
   symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(folder, "node_modules"));
-  const sources = ["game.ts", "view.ts"].map((name) => join(folder, name));
+  const sources = ["view/index.ts", "view/view.ts"].map((name) => join(folder, name));
+  const game = join(folder, "game.ts");
+  writeFileSync(game, readFileSync(game, "utf8").replace('"oneleft"', '"pegs"'));
   const texts = sources.map((file) => readFileSync(file, "utf8"));
   return async (edition) => {
     for (const [index, file] of sources.entries()) {
@@ -64,7 +66,7 @@ async function deploys(build: (edition: number) => Promise<string>): Promise<Row
     const server = await serve((folder = await build(edition)));
     const guest = await httpGuest(server.url);
     const players = [{ id: guest.id, name: guest.name }];
-    const { id } = await server.service.open({ game: "blobs", players, start: true });
+    const { id } = await server.service.open({ game: "pegs", players, options: { players: 1 } });
     matches.push({ id, token: guest.token });
     await httpAs(server.url, guest.token).call("POST", `/matches/${id}/resign`);
     await server.stop();
@@ -73,6 +75,7 @@ async function deploys(build: (edition: number) => Promise<string>): Promise<Row
 
   const server = await serve(folder);
   const { library, store } = server.service;
+  await until(() => server.service.roomServices.rooms.size === 0, 60_000);
   const before = heapUsed();
   const held = await Promise.all(
     matches.map(async ({ id }) => library.gameOf((await store.summary(id))!)),

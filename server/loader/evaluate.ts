@@ -3,7 +3,7 @@
 import { createRequire, SourceMap, type SourceMapping } from "node:module";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Script } from "node:vm";
+import { compileFunction } from "node:vm";
 import * as schema from "@colyseus/schema";
 import * as zod from "zod";
 import { gamesIn, type Game } from "../../rooms/game.ts";
@@ -112,9 +112,12 @@ async function run({ id, script, file = join(process.cwd(), id) }: ServerPart): 
     view: async (viewPath) => ({ viewPath }),
     provide: (given) => void (exported = given),
   };
-  const source = `(${HOST}, require, __filename, __dirname) => async () => { "use strict";\n${script}\n}`;
-  const compiled = new Script(source, { filename: `build:${id}`, lineOffset: -1 });
-  const bind = compiled.runInThisContext() as (...given: unknown[]) => () => Promise<void>;
+  // On Node 20 a `Script` would stay in memory for good.
+  const bind = compileFunction(
+    `"use strict"; return async () => {\n${script}\n}`,
+    [HOST, "require", "__filename", "__dirname"],
+    { filename: `build:${id}`, lineOffset: -1 },
+  ) as (...given: unknown[]) => () => Promise<void>;
   // The game's modules run here, and compute their constants.
   await bind(host, require, file, dirname(file))();
   return exported;

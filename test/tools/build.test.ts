@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { mock } from "node:test";
+import { fileURLToPath } from "node:url";
 import { pino } from "pino";
+import { build } from "rolldown";
 import * as roomwright from "../../rooms/index.ts";
 import { localMatch } from "../../rules/testing.ts";
 import { loadHooks } from "../../server/application/hooks-file.ts";
@@ -21,8 +23,11 @@ const partOf = (files: Record<string, string>) => buildServerPart(writeFiles(fil
 
 /** Builds a game beside `code`, and gives the function `probe` that the code declares. */
 async function probeOf(code: string, files = {}) {
-  const part = await partOf({ "game.ts": adding(1, { above: code, game: "probe" }), ...files });
-  return ((await evaluate(part)).games[0] as any).probe;
+  const part = await partOf({
+    "game.ts": adding(1, { above: code, game: "view: probe" }),
+    ...files,
+  });
+  return ((await evaluate(part)).games[0] as any).view;
 }
 
 const VIEW = { game: 'view: () => import("./view.ts")' };
@@ -125,6 +130,23 @@ describe("the server part of a build", () => {
     const promised =
       "Refusal TICKS_PER_SECOND atan2 cos defineGame flowRules remember rewind schema seededRandom sin t tickRules timeControl turnRules withDrawOffers z";
     for (const name of promised.split(" ")) assert.ok(name in roomwright, name);
+  });
+});
+
+describe("a game's import of roomwright", () => {
+  it("leads a bundler into no part of the server", async () => {
+    const input = fileURLToPath(new URL("../../server/index.ts", import.meta.url));
+    const reached: string[] = [];
+    const transform = (source: string, id: string) => {
+      reached.push(id);
+      return source.replace(/import\(\s*\/\* webpackIgnore: true \*\//g, "String(");
+    };
+    await build({ input, write: false, plugins: [{ name: "as webpack", transform }] });
+    const ofServer = reached.filter((id) => id.startsWith(dirname(input)) || /express/.test(id));
+    assert.deepEqual(
+      ofServer.map((id) => basename(id)),
+      ["index.ts", "mount.ts"],
+    );
   });
 });
 

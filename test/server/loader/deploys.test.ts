@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { pino } from "pino";
+import { createBotPool } from "../../../server/bots/pool.ts";
 import { ask, startPostgres } from "../../../loadtest/faults/services.ts";
 import { defineGame, turnRules, z } from "../../../rooms/index.ts";
 import { writeBuild } from "../../../server/loader/build.ts";
@@ -13,7 +15,7 @@ import { adding, writeFiles } from "../../support/game-files.ts";
 import { heapUsed } from "../../support/heap.ts";
 import { httpAs, httpGuest } from "../../support/http.ts";
 import { needs } from "../../support/programs.ts";
-import { testServer, type TestServer } from "../../support/server.ts";
+import { runCli, testServer, type TestServer } from "../../support/server.ts";
 import { tempFolder } from "../../support/temp-folder.ts";
 import { until } from "../../support/until.ts";
 
@@ -140,6 +142,24 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
       assert.deepEqual([await totalOf(id), warnings()], [2, 0]);
       await deploy(await built(adding(1)), { devBoot: "b" });
       assert.deepEqual([await totalOf(id), warnings()], [1, 1]);
+    });
+
+    it("has an old match's bot think by that match's build, also after a backup is restored", async () => {
+      const withBot = (word: string) =>
+        built(adding(2, { game: `bot: { searches: true, move: () => "${word}" }` }));
+      const [old, next] = [await withBot("old"), await withBot("next")];
+      await deploy(old);
+      const id = await begin();
+      await deploy(next);
+      const file = join(tempFolder(), "backup.db");
+      await runCli(["backup", file, "--data", place.data]);
+      await runCli(["restore", file, "--data", (place.data = tempFolder())]);
+      await deploy(next);
+      const { library, store } = server!.service;
+      const game = await library.gameOf((await store.summary(id))!);
+      const pool = createBotPool(pino({ level: "silent" }));
+      const task = { view: { shared: {} }, seat: 0, level: "easy", seed: [] };
+      assert.equal(await pool.think(game, task)!.finally(() => pool.stop()), "old");
     });
 
     it("adds to the store little more than what has changed", async () => {
