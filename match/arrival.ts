@@ -1,93 +1,136 @@
-import { ServerError } from "@colyseus/core";
-import { seatOf, type SeatState } from "../rules/state.ts";
-import { CLOSE_CODES, REFUSED } from "../schema/protocol.ts";
-import type { Runner } from "./driver.ts";
-import type { Application } from "../rooms/services.ts";
-import { syncName } from "../rooms/seats/names.ts";
+// Coming to a match: the promise of a place, and then a seat or a place to watch from.
+import { seatOf, seatsIn, type SeatState } from "../rules/state.ts";
+import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
+import { take, touch, type Match, type Player, type Visitor } from "./match.ts";
 import { admitsSpectators, hostOf, unseating, wasRemoved } from "./roster.ts";
-import { closeSockets, type Player, type Socket } from "../rooms/socket.ts";
+import { dismiss, isPlaying } from "./visitors.ts";
 
-export interface Denial {
-  status: number;
-  message: string;
+/** As long as Colyseus keeps a reservation. */
+const EXPECTED_MS = 15_000;
+const LOST_SEAT = "You were away while others waited, so your seat was given up.";
+
+/** How many seats are promised. */
+export function promisedSeats({ expected }: Match): number {
+  return expected.filter(({ seated }) => seated).length;
+}
+
+/** Keeps the match awake for a player who is about to come and, if asked, holds them a seat. */
+export function expect(match: Match, player: string, holdsSeat: boolean): Refused | undefined {
+  const { state, range } = match.machine;
+  const known = match.expected.find((each) => each.player === player);
+  // The join itself tells a removed player why not. To refuse here would have matchmaking try again.
+  const needsSeat = holdsSeat && seatOf(state, player) === undefined && !wasRemoved(match, player);
+  if (needsSeat && !known?.seated) {
+    const refusal = match.machine.whyNoSeat();
+    if (refusal) return refusal;
+    if (seatsIn(state).length + promisedSeats(match) >= range.max) return REFUSALS.matchFull;
+  }
+  const seated = needsSeat || known?.seated === true;
+  const others = match.expected.filter((each) => each !== known);
+  match.expected = [...others, { player, seated, until: match.now + EXPECTED_MS }];
+  return undefined;
+}
+
+export function expectNoMore(
+  match: Match,
+  chosen: (each: Match["expected"][number]) => boolean,
+): void {
+  if (!match.expected.some(chosen)) return;
+  match.expected = match.expected.filter((each) => !chosen(each));
+  touch(match);
 }
 
 /** Where spectators see secrets, a player with a seat gets the seat. */
-export function willSpectate({ game, machine }: Runner, player: string, asked = false): boolean {
+export function willSpectate({ game, machine }: Match, player: string, asked = false): boolean {
   return asked && (seatOf(machine.state, player) === undefined || !game.rules.spectator);
 }
 
-/** Within a round: gives a player their seat, in place of any older socket, or says why not. */
-export function takeSeat(
-  runner: Runner,
-  sockets: readonly Socket[],
-  player: Player,
-  terms: Pick<SeatState, "data" | "http">,
-): Denial | undefined {
-  const { id, name } = player;
-  if (wasRemoved(runner, id)) return REMOVED;
-  if (seatOf(runner.machine.state, id) === undefined) {
-    const message = runner.take({ type: "join", player: id, name, ...terms });
-    if (message !== undefined) return noSeat(runner, id, message);
-  }
-  syncName(runner, player);
-  closeSockets(sockets, (old) => !old.spectating && old.player.id === id, CLOSE_CODES.replaced);
-  return undefined;
+/** Why a player who has no seat would get none, short of asking the game's own `join`. */
+export function whyNoSeat(match: Match, player: string): Refused | undefined {
+  if (wasRemoved(match, player)) return REFUSALS.removed;
+  const refusal = match.machine.whyNoSeat();
+  return refusal && unseating(match, player) === "away"
+    ? refused(LOST_SEAT, refusal.code)
+    : refusal;
 }
 
 /**
- * What the application wants journaled with the seat that a player is about to take. It is asked
- * outside the match's rounds, and only if there is a seat to take. Throws a `ServerError`.
+ * `data` is what the application wants journaled with a new seat. `salts` promises a salt, and
+ * whoever is `returning` takes no new seat.
  */
-export async function seatDataFor(
-  runner: Runner,
-  player: string,
-  application: Application,
-): Promise<unknown> {
-  if (!application.seatData || wasRemoved(runner, player)) return undefined;
-  const { machine, game } = runner;
-  const seat = seatOf(machine.state, player);
-  // They may lose this seat before their round, and would then take a new one.
-  if (seat !== undefined) return machine.state.seats[seat].data;
-  const why = machine.whyNoSeat();
-  if (why === undefined) return application.seatData(player, game.name);
-  const { status, message } = noSeat(runner, player, why);
-  throw new ServerError(status, message);
-}
-
-function noSeat(runner: Runner, player: string, why: string): Denial {
-  return {
-    status: REFUSED.noSeat,
-    message: unseating(runner, player) === "away" ? LOST_SEAT : why,
-  };
-}
-
-/** Makes room for one more spectator among at most `limit`, or says why not. */
-export function admitSpectator(
-  runner: Runner,
-  sockets: readonly Socket[],
-  { id }: Player,
-  limit: number,
-): Denial | undefined {
-  if (wasRemoved(runner, id)) return REMOVED;
-  if (!admitsSpectators(runner)) {
-    return forbidden("A rated match of this game can be watched once it is over.");
+export function arrive(
+  match: Match,
+  visitor: Visitor,
+  { data, salts, returning }: Pick<SeatState, "data"> & { salts?: boolean; returning?: boolean },
+): Refused | undefined {
+  const { id } = visitor.player;
+  expectNoMore(match, ({ player }) => player === id);
+  if (wasRemoved(match, id)) return REFUSALS.removed;
+  if (returning && seatOf(match.machine.state, id) === undefined) return REFUSALS.noSeat;
+  if (match.visitors.includes(visitor)) return undefined;
+  const refusal = visitor.spectating ? makeRoomToWatch(match, id) : seat(match, visitor, data);
+  if (refusal) return refusal;
+  match.visitors = [...match.visitors, visitor];
+  if (salts && match.machine.state.phase === "lobby" && maySalt(match, id)) {
+    match.salters = [...match.salters.filter((other) => other !== id), id];
   }
-  const watching = sockets.filter(({ spectating }) => spectating);
-  const max = runner.game.spectators?.max;
-  if (max === 0) return forbidden("This game has no spectators.");
+  touch(match);
+  return undefined;
+}
+
+/** Salts come from those with a stake in the shuffle. */
+export function maySalt(match: Match, player: string): boolean {
+  return seatOf(match.machine.state, player) !== undefined || hostOf(match) === player;
+}
+
+function seat(match: Match, { player, http }: Visitor, data: unknown): Refused | undefined {
+  const { id, name } = player;
+  if (seatOf(match.machine.state, id) === undefined) {
+    const terms = { ...(data !== undefined && { data }), ...(http && { http: true as const }) };
+    const refusal =
+      whyNoSeat(match, id) ?? take(match, { type: "join", player: id, name, ...terms });
+    if (refusal) return refusal;
+  }
+  followName(match, player);
+  // A player may have a page open while their program plays.
+  dismiss(match, (old) => isPlaying(old, id) && !old.http === !http, "replaced");
+  return undefined;
+}
+
+function makeRoomToWatch(match: Match, id: string): Refused | undefined {
+  const { record, machine, game, limits } = match;
+  // Its link is by now that of its replay, and must not lead on to the chat or the rematch.
+  const isPast = record.private && machine.state.phase === "over";
+  if (isPast && !maySalt(match, id)) return REFUSALS.matchOver;
+  if (!admitsSpectators(match)) {
+    return refused("A rated match of this game can be watched once it is over.", "noSpectators");
+  }
+  const watching = match.visitors.filter(({ spectating }) => spectating);
+  const max = game.spectators?.max;
+  if (max === 0) return refused("This game has no spectators.", "noSpectators");
   if (max !== undefined && watching.length >= max) {
-    watching[0].close(CLOSE_CODES.replaced);
-  } else if (watching.length >= limit) {
-    if (id !== hostOf(runner)) return forbidden(`At most ${limit} can watch one match.`);
-    closeSockets(watching, (old) => old.player.id === id, CLOSE_CODES.replaced);
+    dismiss(match, (old) => old === watching[0], "replaced");
+  } else if (watching.length >= limits.spectators) {
+    const full = `At most ${limits.spectators} can watch one match.`;
+    if (id !== hostOf(match)) return refused(full, "noSpectators");
+    dismiss(match, (old) => old.spectating && old.player.id === id, "replaced");
   }
   return undefined;
 }
 
-const LOST_SEAT = "You were away while others waited, so your seat was given up.";
-const REMOVED = forbidden("You were removed from this match.");
+/** Gives a guest's seat the name that the store has for them. */
+function followName(match: Match, { id, name, generation }: Player): void {
+  const { state } = match.machine;
+  const seat = seatOf(state, id);
+  if (generation === undefined || seat === undefined || state.seats[seat].name === name) return;
+  take(match, { type: "rename", seat, name });
+}
 
-function forbidden(message: string): Denial {
-  return { status: REFUSED.forbidden, message };
+/** For a guest who has just been renamed, or has revoked their tokens. */
+export function followAccount(match: Match, account: Required<Player>): void {
+  const isTheirs = ({ player }: Visitor): boolean => player.id === account.id;
+  const isRevoked = (each: Visitor): boolean => (each.player.generation ?? 0) < account.generation;
+  dismiss(match, (each) => isTheirs(each) && isRevoked(each), "signedOut");
+  for (const { player } of match.visitors.filter(isTheirs)) Object.assign(player, account);
+  followName(match, account);
 }

@@ -1,15 +1,17 @@
 import type { Level, Step } from "../rules/journal.ts";
-import { newId } from "../rooms/ids.ts";
 
 const NAMES = { easy: "Easy bot", medium: "Medium bot", hard: "Hard bot" };
 
-/** The step that seats a bot, under a name that is not taken. */
+/** The step that seats a bot, under an id and a name that none of those `taken` has. */
 export function botJoining(
   level: Level,
-  taken: readonly { name: string }[],
+  taken: readonly { player?: string; name: string }[],
 ): Extract<Step, { type: "join" }> {
-  const names = new Set(taken.map(({ name }) => name));
-  let name = NAMES[level];
-  for (let count = 2; names.has(name); count++) name = `${NAMES[level]} ${count}`;
-  return { type: "join", player: `bot-${newId()}`, name, bot: level };
+  for (let count = 1; ; count++) {
+    // A narrow place cuts a name short, so the number comes early.
+    const name = count === 1 ? NAMES[level] : `Bot ${count}`;
+    const player = `bot-${count === 1 ? level : count}`;
+    if (taken.some((other) => other.name === name || other.player === player)) continue;
+    return { type: "join", player, name, bot: level };
+  }
 }

@@ -1,350 +1,392 @@
-import { isRealTime, TICKS_PER_SECOND, type Inputs } from "../rules/contract.ts";
-import type { Halt, MoveId, Step } from "../rules/journal.ts";
-import { Machine } from "../rules/machine.ts";
-import { REFUSALS } from "../rules/text/refusals.ts";
-import { seatOf } from "../rules/state.ts";
-import { startOf } from "../rules/undo/undo.ts";
-import type { Game } from "../rooms/game.ts";
-import { Bots } from "./bots.ts";
-import { Countdown } from "../rooms/match/countdown.ts";
-import { JournalWriter } from "./write.ts";
-import type { MoveRequest } from "./move-request.ts";
-import type { Opening } from "../rooms/match/opening.ts";
-import { isRated } from "../rooms/ids.ts";
-import { Rounds, type Work } from "../rooms/match/rounds.ts";
-import type { RunnerServices } from "./services.ts";
-import type { MatchRecord, Sleep } from "./stored.ts";
-import { Timeouts } from "../rooms/match/timeouts.ts";
-import { Timers } from "../rooms/match/timers.ts";
+import type { Inputs } from "../rules/contract.ts";
+import { isRecord } from "../rules/data.ts";
+import type { MoveId } from "../rules/journal.ts";
+import { Refusal } from "../rules/text/refusal.ts";
+import { REFUSALS, refused } from "../rules/text/refusals.ts";
+import type { ChatLine, Dismissal } from "../schema/protocol.ts";
+import { isWanted } from "./bots.ts";
+import { due } from "./due.ts";
+import { handle, type Event, type Notice } from "./handle.ts";
+import { createMatch, savepoint } from "./match.ts";
+import type { Effect, Match, Opening, Reply, Showing, Visitor } from "./match.ts";
+import { RateLimit } from "./rate-limit.ts";
+import { sleep, type DriverServices } from "./services.ts";
+import type { Write } from "./stored.ts";
+import { ticksOwed } from "./ticks.ts";
 import { Usage } from "./usage.ts";
 
-const TICKS_PER_COMMIT = TICKS_PER_SECOND / 2;
-/** Ticking stops at this many uncommitted steps, so that a crash costs at most a second. */
-const MAX_UNCOMMITTED = TICKS_PER_SECOND;
-/** A commit that takes longer than this has kept the players waiting, and counts against nobody. */
-const SLOW_COMMIT_MS = 250;
-/** The most of a journal that one seat's moves may fill, so that it cannot end the others' match. */
-const SEAT_SHARE = 0.6;
+const PATCHES_PER_SECOND = 30;
+const PATCH_BURST = 3;
+/** Events that a batch has not begun by then are left to the next. */
+const BATCH_MS = 15;
+const RETRY_MS = [20, 100, 250, 500];
+/** Trouble begins up to this long before it is noticed. */
+const UNNOTICED_MS = 3000;
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 0x7fff_ffff;
 
-/** Whatever carries a match to its players: a room, or the simulation. */
-export interface Audience {
-  /** The last chance of a round to take steps, while the match is in its lobby. */
-  beforeCommit(): void;
-  /** The machine's state may be shown now. `seatsChanged` is false after most moves and ticks. */
-  show(seatsChanged: boolean): void;
+const DUE: Event = { type: "due" };
+const SETTLE: Event = { type: "settle" };
+const MOVED: Reply = { refusal: REFUSALS.matchMoved };
+
+/** Whatever carries a match to its visitors: a room, the simulation or a page. */
+export interface Adapter {
+  /** Throws if a view cannot travel. */
+  show(showing: Showing): void;
+  /** Throws if `show` would. It is asked before a result is stored. */
+  check?(showing: Showing): void;
+  dismiss(visitor: Visitor, why: Dismissal): void;
+  say(line: ChatLine, to: Visitor[]): void;
+  /** What the seats have sent for a tick, which is so many after the last that was taken. */
+  gather(ahead: number): Inputs;
   /** A commit has failed, and is being repeated. The next `show` follows its success. */
   stalled(): void;
-  /** Another process has the match. The runner does nothing more. */
-  fenced(): void;
-  isConnected(player: string): boolean;
+  /** The driver does nothing more. After "falling" comes "asleep", once the store has the match. */
+  closed(why: "falling" | "asleep" | "finished" | "fenced"): void;
 }
 
-/** Runs one match: its machine, its queue of work, its journal, its deadline and its bots. */
-export class Runner {
-  /** The version of the game that this match is played by. */
-  readonly game: Game;
-  readonly record: MatchRecord;
-  readonly machine: Machine;
-  /** They stop with the runner. */
-  readonly timers: Timers;
-  readonly writer: JournalWriter;
+/**
+ * Runs a match's effects. It works in batches: handle all that is queued, wait for the commit, show
+ * once, then answer. So nobody sees or hears of a step that a crash could take back.
+ */
+export class Driver {
+  readonly match: Match;
   readonly usage = new Usage();
-  /** The store cannot be written just now. */
-  stalled = false;
+  /** Whose turn on the thread it takes. All matches of one creator share one. */
+  readonly owner: string;
   stopped = false;
-  readonly countdown: Countdown;
-  readonly timeouts: Timeouts;
 
-  readonly #services: RunnerServices;
-  readonly #audience: Audience;
-  readonly #rounds: Rounds;
-  readonly #bots: Bots;
-  readonly #realTime: boolean;
-  /** Moves whose round has not begun, oldest first. */
-  readonly #queued: { player: string; id?: MoveId }[] = [];
-  readonly #moveCounts: number[] = [];
-  #changed = false;
-  #seatsChanged = true;
-  #seatsOut = 0;
+  readonly #services: DriverServices;
+  readonly #adapter: Adapter;
+  readonly #address: string | undefined;
+  readonly #patches = new RateLimit(PATCHES_PER_SECOND, PATCH_BURST);
+  /** Oldest first. The batch under way stays at its head until it has been answered. */
+  #queue: Event[] = [];
+  #isBusy = false;
+  #isDue = false;
   #faultLogged = false;
-  #ticksSinceCommit = 0;
+  #timerAt = Infinity;
+  #cancelTimer: (() => void) | undefined;
 
-  /** `game` is the current version, which plays a new match. Call `open` next. */
-  constructor(services: RunnerServices, game: Game, opening: Opening, audience: Audience) {
-    const { clock } = services;
-    const recovered = "epoch" in opening ? opening : undefined;
+  constructor(services: DriverServices, opening: Opening, adapter: Adapter) {
+    const { clock, limits, reminds } = services;
     this.#services = services;
-    this.#audience = audience;
-    this.record = opening.record;
-    this.game = recovered?.game ?? game;
-    this.machine = recovered?.machine ?? new Machine(game.rules, opening.record.header);
-    this.#realTime = isRealTime(this.game.rules);
-    this.timers = new Timers(clock);
-    this.writer = new JournalWriter(services, this.game, opening);
-    const at = Math.max(this.machine.state.at, recovered?.at ?? 0);
-    this.timeouts = new Timeouts(this, services, audience, at);
-    this.countdown = new Countdown(clock, this.timers, (heldMs) => {
-      if (!this.#realTime) this.timeouts.deadline.discount(heldMs);
-      this.refresh();
-    });
-    this.#bots = new Bots(this, services);
-    this.#rounds = new Rounds(clock, {
-      turn: () => this.turn(),
-      run: (work) => this.#run(work),
-      commit: () => this.#commit(),
-      publish: () => this.#publish(),
-    });
-    if (recovered) this.countDown();
+    this.#adapter = adapter;
+    this.#address = "epoch" in opening ? undefined : opening.address;
+    this.owner = opening.record.creator || opening.record.id;
+    this.match = createMatch(opening, { limits, reminds, now: clock.now(), date: clock.date() });
   }
 
-  /** The match's time. */
-  get now(): number {
-    return this.timeouts.deadline.now;
+  /** Queues an event. */
+  send(event: Event): void {
+    if (this.stopped) return event.asker?.(MOVED);
+    this.#queue.push(event);
+    if (!this.#isBusy) void this.#run();
   }
 
-  /** When the wait or the countdown ends, by the clock. */
-  get endsAt(): number | undefined {
-    return this.countdown.endsAt ?? this.timeouts.deadline.endsAt;
-  }
-
-  /** Nothing is queued or uncommitted, and no bot has a move to make. */
-  get isAtRest(): boolean {
-    return (
-      this.#rounds.isIdle && !this.writer.hasWork && !this.#bots.busy && !this.countdown.before
-    );
-  }
-
-  /** Takes a new match's first steps, and resolves once the match is stored and shown. */
-  async open(steps: readonly Step[] = []): Promise<void> {
-    await this.enqueue(() => {
-      this.touch();
-      for (const step of steps) this.take(step);
-    });
-  }
-
-  /** What to wait for before working for this match. All matches of one creator share a turn. */
-  turn(): Promise<void> | undefined {
-    return this.#services.scheduler?.turn(this.record.creator || this.record.id);
-  }
-
-  /** Queues work for the next round, and resolves to its refusal once that round is shown. */
-  enqueue(work: Work): Promise<string | undefined> {
-    return this.#rounds.add(work);
-  }
-
-  /** Within a round: gives a step to the machine and, unless it is refused, to the journal. */
-  take(step: Step): string | undefined {
-    const { machine, writer } = this;
-    if (step.type === "start") Object.assign(step, startOf(machine.rules, isRated(this)));
-    if (step.type !== "tick") step.at ??= Math.floor(Math.max(machine.state.at, this.now));
-    const refusal = machine.apply(step);
-    if (refusal !== undefined) return refusal;
-    writer.add(machine.taken!);
-    this.#changed = true;
-    if (machine.fault) this.#logFault(machine.fault.error);
-
-    let seatsOut = 0;
-    for (const { out } of machine.state.seats) if (out !== undefined) seatsOut++;
-    const routine = step.type === "move" || step.type === "tick" || step.type === "timeout";
-    if (!routine || seatsOut !== this.#seatsOut || machine.state.phase === "over") {
-      this.#seatsChanged = writer.rosterChanged = true;
+  /** The same, and resolves once the event is committed and shown. */
+  ask(event: Event): Promise<Reply> {
+    // A repeat of a move that waits for its batch or its commit must not be told that it failed.
+    if (this.match.stalled && event.type === "ask" && event.name === "move" && !this.knows(event)) {
+      return Promise.resolve({ refusal: REFUSALS.stalled });
     }
-    this.#seatsOut = seatsOut;
-    return undefined;
+    return new Promise((asker) => this.send(Object.assign(event, { asker })));
   }
 
-  /** Resolves to undefined once the move is committed and shown, or to its refusal. */
-  move(player: string, { move, id, wait }: MoveRequest): Promise<string | undefined> {
-    // A repeat of a move that waits for its round or its commit must not be told that it failed.
-    if (this.stalled && !this.knowsMove(player, id)) return Promise.resolve(REFUSALS.stalled);
-    this.#queued.push({ player, id });
-    return this.enqueue(() => {
-      this.#queued.shift();
-      const seat = seatOf(this.machine.state, player);
-      if (seat === undefined) return REFUSALS.noSeat;
-      const known = this.machine.recall(seat, id, move);
-      if (known) return known === "same" ? undefined : REFUSALS.reusedId;
-      // Its stand-in, if it has one, is a bot.
-      const { phase, seats } = this.machine.state;
-      if (phase === "playing" && seats[seat].out !== undefined) return REFUSALS.seatOut;
-      if (this.countdown.before && !this.#realTime) return REFUSALS.notStarted;
-      const moves = this.#moveCounts[seat] ?? 0;
-      const isHog = moves >= SEAT_SHARE * this.#services.limits.matchEntries;
-      if (isHog && this.machine.state.seats.length > 1) return REFUSALS.tooManyMoves;
-      const refusal = this.take({ type: "move", seat, move, id, wait });
-      if (refusal !== undefined) return refusal;
-      this.#moveCounts[seat] = moves + 1;
-      this.#services.meter?.moves(this.game.name, 1);
+  /** Handles a notice at once, and gives its reply. */
+  notify(notice: Notice): Reply {
+    if (this.stopped || this.match.closing) return MOVED;
+    let reply: Reply = {};
+    const asker = (given: Reply): void => void (reply = given);
+    for (const effect of handle(this.match, { ...notice, asker }, this.#services.clock.now())) {
+      this.#perform(effect);
+    }
+    // What has not been opened is shown with its opening.
+    if (this.#isBusy || !this.match.created) return reply;
+    if (this.match.changed === "nothing") this.#arm();
+    else this.send(SETTLE);
+    return reply;
+  }
+
+  /** Tells the match how the server is, if that has changed. */
+  checkHealth(): void {
+    const trouble = this.#services.outage();
+    if (trouble !== this.match.trouble)
+      this.notify({ type: "health", trouble, unnoticedMs: UNNOTICED_MS });
+  }
+
+  /** Whether a move with this one's id is queued, or has been accepted. */
+  knows({ visitor, body }: { visitor: Visitor; body: unknown }): boolean {
+    const id = idOf(body);
+    const player = visitor.player.id;
+    const isIt = (event: Event): boolean =>
+      event.type === "ask" && event.visitor.player.id === player && idOf(event.body) === id;
+    const seat = this.match.machine.state.seats.find((each) => each.player === player);
+    return id !== undefined && (this.#queue.some(isIt) || seat?.moveIds.includes(id) === true);
+  }
+
+  /** Handles nothing more. What is unanswered stays so, since it may or may not have counted. */
+  stop(): void {
+    this.stopped = true;
+    this.#cancelTimer?.();
+  }
+
+  /** Stops, and releases all that is unanswered. Call it only when nobody is left to be told. */
+  close(): void {
+    this.stop();
+    for (const { asker } of this.#queue.splice(0)) asker?.(MOVED);
+    for (const asker of this.match.rematch.askers ?? []) asker(MOVED);
+  }
+
+  async #run(): Promise<void> {
+    const { clock, scheduler } = this.#services;
+    this.#isBusy = true;
+    while (!this.stopped && (this.#queue.length > 0 || this.#isDue)) {
+      const waitMs = this.match.nextTickAt ? 0 : this.#patches.waitMs(clock.now());
+      if (waitMs > 0) await sleep(clock, Math.ceil(waitMs));
+      if (this.#isDue) this.#queueDue();
+      const { effects, count } = await this.#handleBatch();
+      const { closing } = this.match;
+      if (this.stopped) break;
+      if (closing === "asleep") this.#adapter.closed("falling");
+      const commit = effects.find((effect) => effect.type === "commit");
+      if (commit && !(await this.#commit(commit.write))) break;
+      const turn = scheduler?.turn(this.owner);
+      if (turn) await turn;
+      if (this.stopped) break;
+      this.#queue.splice(0, count);
+      this.#performAll(effects);
+      if (closing) return this.#letGo(closing);
+      if (this.match.changed !== "nothing" && this.#queue.length === 0) this.#queue.push(SETTLE);
+    }
+    this.#isBusy = false;
+    this.#arm();
+  }
+
+  #queueDue(): void {
+    const { clock, holdsLease } = this.#services;
+    this.#isDue = false;
+    this.checkHealth();
+    const owed = ticksOwed(this.match, clock.now());
+    for (let ahead = 0; ahead < owed; ahead++) {
+      const inputs = this.#adapter.gather(ahead);
+      if (holdsLease()) this.#queue.push({ type: "inputs", inputs });
+    }
+    this.#queue.push(DUE);
+  }
+
+  /** Gives the effects of the first `count` events. A game that cannot get through them is aborted. */
+  async #handleBatch(): Promise<{ effects: Effect[]; count: number }> {
+    const { clock, guard, meter } = this.#services;
+    const { match } = this;
+    let undo: (() => void) | undefined;
+    const run = (): { effects: Effect[]; count: number } => {
+      const effects: Effect[] = [];
+      let count = 0;
+      if (this.stopped) return { effects, count };
+      undo = savepoint(match);
+      const began = clock.now();
+      let now = began;
+      for (const event of this.#queue) {
+        if (event.type !== "inputs" && event !== DUE && now - began > BATCH_MS) break;
+        if (event.type !== "settle") effects.push(...handle(match, event, now));
+        else if (event.asker) effects.push({ type: "answer", asker: event.asker, reply: {} });
+        const then = now;
+        now = clock.now();
+        if (event.type === "inputs") meter?.tick(match.game.name, now - then);
+        count++;
+      }
+      effects.push(...handle(match, SETTLE, now));
+      this.usage.add(began, clock.now());
+      return { effects, count };
+    };
+    function rewind(): void {
+      undo?.();
+      undo = undefined;
+    }
+    for (;;) {
+      let fault: Event;
+      try {
+        const batch = await guard({ owner: this.owner, match: match.record.id, run, undo: rewind });
+        const error = this.#whyNotStored(batch.effects);
+        if (!error) return batch;
+        rewind();
+        fault = { type: "fault", ...error };
+      } catch (error) {
+        rewind();
+        fault = { type: "fault", error, stopped: true };
+      }
+      this.#queue.unshift(fault);
+    }
+  }
+
+  /** A result that its players cannot be shown is taken back, as any other step would be aborted. */
+  #whyNotStored(effects: Effect[]): { error: unknown } | undefined {
+    const { outcome } = this.match.machine.state;
+    if (!outcome || outcome.halted || this.match.ended) return undefined;
+    try {
+      for (const effect of effects) {
+        if (effect.type === "fault") return { error: effect.error };
+        if (effect.type === "show") this.#adapter.check?.(effect.showing);
+      }
       return undefined;
-    });
-  }
-
-  /** Whether a move with this id is queued or accepted. */
-  knowsMove(player: string, id: MoveId | undefined): boolean {
-    if (id === undefined) return false;
-    if (this.#queued.some((move) => move.player === player && move.id === id)) return true;
-    const seat = seatOf(this.machine.state, player);
-    return seat !== undefined && this.machine.state.seats[seat].moveIds.includes(id);
+    } catch (error) {
+      return { error };
+    }
   }
 
   /**
-   * Takes a step of a real-time match, which does not wait for its commit. Returns false, and asks
-   * for no inputs, while the match stands still.
+   * False if the match is no longer this driver's. A commit that ends in an error may still have
+   * happened, so the same write is repeated until the store answers. That makes it count once.
    */
-  tick(gather: () => Inputs): boolean {
-    const services = this.#services;
-    const began = services.clock.now();
-    this.countdown.endIfDue();
-    const behind = this.writer.uncommitted >= MAX_UNCOMMITTED;
-    if (this.countdown.before || behind || !services.holdsLease()) return false;
-    try {
-      const inputs = gather();
-      this.#bots.addInputs(inputs);
-      this.take({ type: "tick", inputs });
-    } catch (error) {
-      this.abort(error);
+  async #commit(write: Write): Promise<boolean> {
+    const { clock, log } = this.#services;
+    const { match } = this;
+    const began = clock.now();
+    if (write.record && this.#address !== undefined) write.address = this.#address;
+    for (let attempt = 0; !this.stopped; attempt++) {
+      try {
+        if ((await this.#services.journal.append(write)) === "fenced") break;
+      } catch (error) {
+        if (!match.stalled) {
+          log.error({ match: write.id, err: error }, "cannot commit; the match waits");
+          this.notify({ type: "stalled" });
+          this.#adapter.stalled();
+        }
+        await sleep(clock, RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)]);
+        continue;
+      }
+      if (match.stalled) log.info({ match: write.id }, "commits work again");
+      handle(match, { type: "committed", write }, clock.now());
+      this.#count(write, match.now - began);
+      return true;
     }
-    const ended = services.clock.now();
-    this.usage.add(began, ended);
-    services.meter?.tick(this.game.name, ended - began);
-    if (++this.#ticksSinceCommit >= TICKS_PER_COMMIT || this.machine.state.outcome) {
-      this.#ticksSinceCommit = 0;
-      void this.enqueue(() => {});
-    }
-    return true;
+    if (!this.stopped) this.#letGo("fenced");
+    return false;
   }
 
-  /** Holds a real-time match for three seconds, so that its players can get ready. */
-  countDown(): void {
-    if (!this.#realTime || this.machine.state.phase !== "playing") return;
-    this.countdown.hold("recovery");
-    this.countdown.count();
+  #count({ entries }: Write, ms: number): void {
+    const { meter } = this.#services;
+    meter?.commit(ms);
+    meter?.moves(this.match.game.name, entries.filter(({ type }) => type === "move").length);
   }
 
-  /** Shows the match as it stands. Rounds call this, and a real-time room for its regular patches. */
-  show(): void {
+  /** Whoever is dismissed sees nothing more, and whoever is answered has seen what their answer did. */
+  #performAll(effects: Effect[]): void {
+    for (const effect of effects) if (isFirst(effect)) this.#perform(effect);
+    for (const effect of effects) if (effect.type === "show") this.#perform(effect);
+    for (const effect of effects)
+      if (!isFirst(effect) && effect.type !== "show") this.#perform(effect);
+  }
+
+  #perform(effect: Effect): void {
+    switch (effect.type) {
+      case "answer":
+        return effect.asker(effect.reply);
+      case "show":
+        return this.#show(effect.showing);
+      case "say":
+        return this.#adapter.say(effect.line, effect.to);
+      case "dismiss":
+        if (!effect.last) return this.#adapter.dismiss(effect.visitor, effect.why);
+        return void this.#services.clock.after(0, () =>
+          this.#perform({ ...effect, last: undefined }),
+        );
+      case "think":
+        return this.#think(effect);
+      case "rematch":
+        return void this.#openRematch(effect);
+      case "fault":
+        return this.#logFault(effect.error);
+      case "commit":
+    }
+  }
+
+  #show(showing: Showing): void {
     const { clock } = this.#services;
     const began = clock.now();
-    const seatsChanged = this.#seatsChanged;
-    this.#changed = this.#seatsChanged = false;
-    if (this.machine.state.phase === "over") this.countdown.cancel();
-    if (!this.#realTime && !this.countdown.before) {
-      this.timeouts.follow();
-      try {
-        this.#bots.wake();
-      } catch (error) {
-        this.abort(error);
-      }
+    for (const [visitor, { seat, channels }] of showing.sights) {
+      visitor.seat = seat;
+      visitor.channels = channels;
     }
-    this.#audience.show(seatsChanged);
+    this.match.now = began;
+    try {
+      this.#adapter.show(showing);
+    } catch (error) {
+      if (this.match.ended) this.#logFault(error);
+      else this.send({ type: "fault", error });
+    }
+    if (!this.match.nextTickAt) this.#patches.spend(began);
     this.usage.add(began, clock.now());
   }
 
-  /** Within a round: has it shown, with the seats, even if it takes no step. */
-  touch(): void {
-    this.#changed = this.#seatsChanged = true;
-  }
-
-  refresh(): void {
-    void this.enqueue(() => this.touch());
-  }
-
-  /** Ends the match without a result. */
-  halt(reason: Halt): Promise<string | undefined> {
-    return this.enqueue(() => this.take({ type: "halt", reason }));
-  }
-
-  /** For game code that throws outside a step: in a view or a bot. A result that is stored stands. */
-  abort(error: unknown): void {
-    if (this.stopped) return;
-    this.#logFault(error);
-    if (this.machine.state.phase !== "over") void this.halt("aborted");
-  }
-
-  /** Call it at rest. Refuses all work from now on, and resolves once the store has the match. */
-  async sleep(sleep: Sleep): Promise<void> {
-    this.stopped = true;
-    this.#rounds.close();
-    this.timers.stop();
-    await this.writer.commit(this.machine, this.now, () => {}, sleep);
-  }
-
-  /** Runs no further round. Unanswered work stays so, since it may or may not have counted. */
-  stop(): void {
-    this.stopped = true;
-    this.#rounds.halt();
-    this.timers.stop();
-    this.writer.stop();
-  }
-
-  /** Stops, and releases all unanswered work. Call it only when nobody is left to be told. */
-  close(): void {
-    this.stop();
-    this.#rounds.close();
-  }
-
-  #run(work: Work): string | undefined {
-    const { clock } = this.#services;
-    const began = clock.now();
-    try {
-      return work() ?? undefined;
-    } catch (error) {
-      this.abort(error);
-      return REFUSALS.gameFailed;
-    } finally {
-      this.usage.add(began, clock.now());
-    }
-  }
-
-  #commit(): Promise<boolean> | undefined {
-    const { writer, machine } = this;
-    const { clock, limits } = this.#services;
-    if (machine.state.phase === "lobby") this.#audience.beforeCommit();
-    if (writer.length >= limits.matchEntries) this.take({ type: "halt", reason: "overlong" });
-    if (!writer.hasWork) return undefined;
-    const began = clock.now();
-    return writer.commit(machine, this.now, this.#stall).then((kept) => {
-      const tookMs = clock.now() - began;
-      // A deadline that moved would tell everyone of a move in a secret wait.
-      const slow = tookMs > SLOW_COMMIT_MS && !machine.state.wait?.secret;
-      if (this.stalled || slow) this.timeouts.deadline.discount(tookMs);
-      if (!kept && !this.stopped) this.#audience.fenced();
-      if (kept && this.stalled) this.#resume();
-      return kept;
-    });
-  }
-
-  #publish(): boolean {
-    const { phase } = this.machine.state;
-    // An outcome that came while this commit was under way waits for its own.
-    if (!this.#changed || (phase === "over" && !this.writer.ended)) return false;
-    // Ticks are shown by the regular patches, and seats at once.
-    if (this.#realTime && phase === "playing" && !this.#seatsChanged) return false;
-    this.show();
-    return true;
-  }
-
-  readonly #stall = (error: unknown): void => {
-    if (this.stalled) return;
-    this.stalled = true;
-    this.#services.log.error(
-      { match: this.record.id, err: error },
-      "cannot commit; the match waits",
+  #think({ seat, job, task }: Extract<Effect, { type: "think" }>): void {
+    const { match } = this;
+    const wanted = (): boolean => !this.stopped && isWanted(match, seat, job);
+    const thinking = this.#services.think(match.game, task, wanted, match.record);
+    if (!thinking) return this.send({ type: "thought", seat, job });
+    thinking.then(
+      (move) => this.send({ type: "thought", seat, job, found: { move } }),
+      (error: unknown) => void (match.machine.state.outcome || this.send({ type: "fault", error })),
     );
-    this.#audience.stalled();
-  };
-
-  #resume(): void {
-    this.#services.log.info({ match: this.record.id }, "commits work again");
-    this.stalled = false;
-    this.touch();
-    this.countDown();
   }
+
+  async #openRematch({ plan }: Extract<Effect, { type: "rematch" }>): Promise<void> {
+    const { record } = this.match;
+    const made = await this.#services.rematch(record, plan).then(
+      (id) => ({ id }),
+      (error: unknown) => {
+        if (error instanceof Refusal) return refused(error.message, error.code);
+        this.#services.log.warn({ match: record.id, err: error }, "could not open the rematch");
+        return refused("The next match could not be made. Try again.", "serverFailed");
+      },
+    );
+    this.send({ type: "rematched", made });
+  }
+
+  #letGo(why: "asleep" | "finished" | "fenced"): void {
+    const { journal, log } = this.#services;
+    const { record, epoch } = this.match;
+    if (why === "finished") {
+      journal.close(record.id, epoch).catch((error: unknown) => {
+        log.warn({ match: record.id, err: error }, "could not close the match");
+      });
+    }
+    this.#adapter.closed(why);
+    this.close();
+  }
+
+  /** Every move puts a turn clock back, so a timer that would ring early is left to do so. */
+  #arm(): void {
+    const at = this.stopped ? undefined : due(this.match);
+    if (at === undefined || at >= this.#timerAt) return;
+    const { clock } = this.#services;
+    this.#cancelTimer?.();
+    this.#timerAt = at;
+    const ms = Math.min(MAX_TIMER_MS, Math.max(0, Math.ceil(at - clock.now())));
+    this.#cancelTimer = clock.after(ms, this.#ring);
+  }
+
+  readonly #ring = (): void => {
+    this.#timerAt = Infinity;
+    if (this.#isBusy) return void (this.#isDue = true);
+    if ((due(this.match) ?? Infinity) > this.#services.clock.now()) return this.#arm();
+    this.#isDue = true;
+    void this.#run();
+  };
 
   #logFault(error: unknown): void {
     if (this.#faultLogged) return;
     this.#faultLogged = true;
-    const fields = { match: this.record.id, game: this.game.name, err: error };
+    const fields = { match: this.match.record.id, game: this.match.game.name, err: error };
     this.#services.log.error(fields, "the game's code threw; the match is aborted");
   }
+}
+
+function isFirst(effect: Effect): boolean {
+  return effect.type === "fault" || (effect.type === "dismiss" && !effect.last);
+}
+
+function idOf(body: unknown): MoveId | undefined {
+  return isRecord(body) ? ((body.id as MoveId | null) ?? undefined) : undefined;
 }

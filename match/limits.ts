@@ -8,13 +8,16 @@ export interface RoomLimits {
   /** What a socket may leave unread. */
   backlogBytes: number;
   spectators: number;
+  /** The length of a real-time match, and the entries of a turn-based one. */
   matchMs: number;
   matchEntries: number;
   /** With nobody connected, a turn-based match falls asleep after this long, */
   sleepMs: number;
-  /** one with no deadline is abandoned after this long, */
+  /** and is kept for this long. */
+  keepMs: number;
+  /** A match that is played live, and that nobody comes to, is abandoned after this long, */
   abandonMs: number;
-  /** and the lobby of one that gives hours or days for a move after this long. */
+  /** and any other lobby after this long. */
   invitationMs: number;
   /** A seat over HTTP counts as present for this long after each request. */
   httpAwayMs: number;
@@ -40,6 +43,7 @@ export const ROOM_LIMITS: RoomLimits = {
   matchMs: 24 * 3_600_000,
   matchEntries: 500_000,
   sleepMs: 30_000,
+  keepMs: 35 * 86_400_000,
   abandonMs: 600_000,
   invitationMs: 7 * 86_400_000,
   httpAwayMs: 120_000,

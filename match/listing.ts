@@ -1,37 +1,48 @@
+import { publicOptionsOf } from "../rooms/game.ts";
 import { seatsIn } from "../rules/state.ts";
 import type { ListedMatch } from "../schema/api.ts";
-import { publicOptionsOf } from "../rooms/game.ts";
-import { isRated } from "../rooms/ids.ts";
-import type { Runner } from "./driver.ts";
-import type { Lobby } from "./lobby.ts";
-import { admitsSpectators } from "./roster.ts";
-import type { Socket } from "../rooms/socket.ts";
+import { promisedSeats } from "./arrival.ts";
+import { isIdle } from "./lobby.ts";
+import type { Match } from "./match.ts";
+import { admitsSpectators, isRated } from "./roster.ts";
 
 /** What a room tells Colyseus's matchmaker. */
 export interface Listing {
   /** Hides the room from `joinOrCreate`. */
   private: boolean;
-  metadata: { key: string; listed?: ListedMatch };
+  metadata: { key: string; filled: number; listed?: ListedMatch };
 }
 
-/** `reserved` counts those whom matchmaking has promised a seat. */
-export function listingOf(
-  runner: Runner,
-  sockets: readonly Socket[],
-  { reserved, idle }: Pick<Lobby, "reserved" | "idle">,
-): Listing {
-  const { game, record, machine } = runner;
+/** Whether matchmaking may send someone here. */
+function isWelcoming(match: Match): boolean {
+  const { record, machine } = match;
   const { state, range } = machine;
-  const joinable = machine.whyNoSeat() === undefined;
-  const attended = sockets.length + reserved > 0;
+  const promised = promisedSeats(match);
   // Strangers are sent only to a lobby where someone is waiting. A named table is a meeting place.
-  const welcoming = record.table !== "" || (state.phase === "lobby" && attended && !idle);
-  const hasRoom = joinable && seatsIn(state).length + reserved < range.max;
+  const isWaiting = match.visitors.length + promised > 0 || match.pace === "slow";
+  const invites = record.table !== "" || (state.phase === "lobby" && isWaiting && !isIdle(match));
+  const hasRoom = !machine.whyNoSeat() && seatsIn(state).length + promised < range.max;
+  return record.matchmakingKey !== "" && invites && hasRoom;
+}
+
+/** What a match that sleeps is found by, if matchmaking is to wake it. */
+export function sleepsAt(match: Match): string | undefined {
+  return isWelcoming(match) ? tableKeyOf(match.game.name, match.record.matchmakingKey) : undefined;
+}
+
+export function tableKeyOf(game: string, key: string): string {
+  return `${game} ${key}`;
+}
+
+export function listingOf(match: Match): Listing {
+  const { game, record, machine } = match;
+  const { state, range } = machine;
   const listing: Listing = {
-    private: !(record.matchmakingKey !== "" && welcoming && hasRoom),
-    metadata: { key: record.matchmakingKey },
+    private: !isWelcoming(match),
+    metadata: { key: record.matchmakingKey, filled: 0 },
   };
-  if (record.private || state.phase === "over" || sockets.length === 0) return listing;
+  const isSeen = match.visitors.length > 0 || (state.phase === "lobby" && match.pace === "slow");
+  if (record.private || state.phase === "over" || !isSeen) return listing;
   listing.metadata.listed = {
     id: record.id,
     game: game.name,
@@ -42,9 +53,9 @@ export function listingOf(
       .filter(({ out }) => !out)
       .map(({ player, name, bot }) => ({ player, name, bot: bot !== undefined })),
     maxSeats: range.max,
-    joinable,
-    watchable: admitsSpectators(runner),
-    rated: isRated(runner),
+    joinable: !machine.whyNoSeat(),
+    watchable: admitsSpectators(match),
+    rated: isRated(match),
     createdAt: record.createdAt,
   };
   return listing;

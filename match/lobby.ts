@@ -1,113 +1,156 @@
-import { seatOf, seatsIn } from "../rules/state.ts";
-import type { Runner } from "./driver.ts";
-import { hostOf, wasRemoved } from "./roster.ts";
-import { isConnected, type Socket } from "../rooms/socket.ts";
-import { Start } from "../rooms/seats/start.ts";
+// When a match starts: once it is due, and its players are there and can see it.
+import type { Game, Pace } from "../rooms/game.ts";
+import { isRealTime, type Seat } from "../rules/contract.ts";
+import { sameData } from "../rules/data.ts";
+import { isAwaited } from "../rules/state.ts";
+import { startOf } from "../rules/undo/undo.ts";
+import { take, touch, type Match, type Visitor } from "./match.ts";
+import { hostOf, isRated } from "./roster.ts";
+import { isHere, isPlaying } from "./visitors.ts";
 
-interface Patience {
-  /** How long a seat is held for a player who has yet to connect. */
-  reservationMs: number;
-  /** How long a host may keep others waiting. */
-  idleMs: number;
-  /** How long the start waits for a page that is loading. */
-  loadingMs: number;
+const SALT_WAIT_MS = 2000;
+const COUNTDOWN_MS = 3000;
+/** A deadline this far away can be met by someone who was not there when it was set. */
+export const LONG_WAIT_MS = 3_600_000;
+
+/** Undefined if the game does not say. */
+export function paceOf({ pace, rules }: Game, options: unknown): Pace | undefined {
+  if (isRealTime(rules)) return "live";
+  return typeof pace === "function" ? pace(options) : pace;
 }
 
-/** Decides when a match is due to start, and holds the seats that matchmaking has promised. */
-export class Lobby {
-  /** Its host has kept others waiting too long, so matchmaking sends it no more strangers. */
-  idle = false;
-  /** Its one player is asking another lobby for a seat. */
-  moving = false;
-  readonly start: Start;
+/** Only at a table that others can find by themselves does an empty chair keep strangers waiting. */
+export function isFindable(record: Match["record"]): boolean {
+  return !record.private || record.matchmakingKey !== "";
+}
 
-  readonly #runner: Runner;
-  readonly #sockets: readonly Socket[];
-  readonly #patience: Patience;
-  #reserved: string[] = [];
-  #asked = false;
+/** Its host has kept others waiting too long, so matchmaking sends it no more strangers. */
+export function isIdle({ patience, now }: Match): boolean {
+  return now >= (patience.host ?? Infinity);
+}
 
-  constructor(runner: Runner, sockets: readonly Socket[], patience: Patience) {
-    this.#runner = runner;
-    this.#sockets = sockets;
-    this.#patience = patience;
-    this.start = new Start(runner, sockets, patience.loadingMs);
+/** Starts the match if nothing stands in the way, and otherwise notes what does. */
+export function considerStart(match: Match): void {
+  const { state, range } = match.machine;
+  if (state.seats.length < range.min) match.asked = false;
+  const isDue = match.asked || startsByItself(match);
+  const isLive = isDue && match.pace === "live";
+  const away = isLive ? seatsWhere(match, (player) => !isReady(match, player, "hidden")) : [];
+  const isGathered = isDue && away.length === 0;
+  const loading = pagesOf(match).filter(({ page }) => page === "loading");
+  const { loadingMs, lobbyIdleMs } = match.limits;
+  const loads = waitsFor(match, "loading", isGathered && isLive && loading.length > 0, loadingMs);
+  const isOwed = match.salters.some((id) => !state.salts.some(({ player }) => player === id));
+  const salts = waitsFor(match, "salts", isGathered && isOwed, SALT_WAIT_MS);
+  // It runs on if those who wait give up, or each newcomer would give the host a new term.
+  if (!isDue && state.seats.length >= Math.max(2, range.min)) {
+    waitsFor(match, "host", true, lobbyIdleMs);
   }
 
-  get reserved(): number {
-    return this.#reserved.length;
-  }
+  if (away.length > 0) holdFor(match, "players", away);
+  else holdFor(match, "loading", loads ? seatsOf(match, loading) : undefined);
+  if (isGathered && !loads && !salts) begin(match);
+}
 
-  /** Holds a seat for a player who is about to connect. False if there is none. */
-  reserve(player: string): boolean {
-    const runner = this.#runner;
-    const { machine } = runner;
-    if (seatOf(machine.state, player) !== undefined || this.#reserved.includes(player)) return true;
-    // The join itself tells them why not. To refuse here would have matchmaking try this room again.
-    if (wasRemoved(runner, player)) return true;
-    const free = machine.range.max - seatsIn(machine.state).length - this.reserved;
-    if (free <= 0 || machine.whyNoSeat() !== undefined) return false;
-    this.#reserved.push(player);
-    runner.timers.set(`reserved ${player}`, this.#patience.reservationMs, () => {
-      this.arrive(player);
-      runner.refresh();
-    });
-    return true;
-  }
+function begin(match: Match): void {
+  const { machine, limits } = match;
+  take(match, startOf(machine.rules, isRated(match)));
+  const { wait, seats } = machine.state;
+  const isRace = match.isRealTime || wait?.seats === "anyone";
+  if (isRace && pagesOf(match).length > 0) match.countdown = { before: "start" };
+  if (match.pace !== undefined) return;
+  const players = seats.filter(({ bot }) => !bot).map(({ player }) => player);
+  match.unseen = {
+    players,
+    until: match.now + (isFindable(match.record) ? limits.lobbyAwayMs : limits.abandonMs),
+  };
+}
 
-  arrive(player: string): void {
-    this.#reserved = this.#reserved.filter((other) => other !== player);
-    this.#runner.timers.cancel(`reserved ${player}`);
-  }
+function startsByItself(match: Match): boolean {
+  const { state, range } = match.machine;
+  const { starts } = match.record;
+  if (starts === "full") return state.seats.length >= range.max;
+  if (starts === "asked" || state.seats.length < range.min) return false;
+  if (starts === "seated") return true;
+  const people = state.seats.filter(({ bot }) => !bot);
+  const come = people.filter(({ player }) => isHere(match, player));
+  return come.length === people.length || (come.length > 0 && match.pace === "slow");
+}
 
-  /** Salts come from those with a stake in the shuffle. */
-  maySalt(player: string): boolean {
-    return (
-      seatOf(this.#runner.machine.state, player) !== undefined || hostOf(this.#runner) === player
-    );
+/** After the start: a race counts down once every page has drawn it, and a first turn awaits its player. */
+export function considerHold(match: Match): void {
+  const { countdown, unseen, machine, limits } = match;
+  if (machine.state.phase === "over") match.countdown = match.unseen = undefined;
+  const isHeld = match.countdown !== undefined && countdown!.endsAt === undefined;
+  const blank = isHeld ? pagesOf(match).filter(({ page }) => page !== "drawn") : [];
+  if (waitsFor(match, "pictures", blank.length > 0, limits.loadingMs / 2)) {
+    return holdFor(match, "loading", seatsOf(match, blank));
   }
+  if (isHeld) countDown(match, countdown!.before);
+  holdFor(match, "players", match.unseen && awaitedUnseen(match, unseen!));
+}
 
-  expectSalt(player: string): void {
-    if (this.#runner.machine.state.phase !== "lobby" || !this.maySalt(player)) return;
-    this.start.expectSalt(player);
-  }
+/** Those whose short deadline must not run yet. Undefined if there are none. */
+function awaitedUnseen(match: Match, unseen: NonNullable<Match["unseen"]>): Seat[] | undefined {
+  const { state } = match.machine;
+  const players = unseen.players.filter((id) => !isReady(match, id, "hidden", "loading"));
+  const isOver = players.length === 0 || match.now >= unseen.until;
+  match.unseen = isOver ? undefined : { ...unseen, players };
+  const { dueAt = Infinity, since = 0, secret } = state.wait ?? {};
+  if (isOver || dueAt - since >= LONG_WAIT_MS) return undefined;
+  // The hold shows, so in a secret wait it must not depend on who is awaited.
+  const seats = seatsWhere(match, (id) => players.includes(id)).filter(
+    (seat) =>
+      !state.seats[seat].out && !state.seats[seat].moved && (secret || isAwaited(state, seat)),
+  );
+  return seats.length > 0 ? seats : undefined;
+}
 
-  /** The host asks. Returns why the match cannot start. */
-  ask(): string | undefined {
-    const refusal = this.#runner.machine.whyNoStart();
-    if (refusal !== undefined) return refusal;
-    this.#asked = true;
-    return undefined;
-  }
+/** Holds the match for three seconds, so that nobody is ahead for seeing it first. */
+export function countDown(match: Match, before: "start" | "recovery"): void {
+  match.countdown = { before, endsAt: match.now + COUNTDOWN_MS };
+  touch(match);
+}
 
-  /** Called at the end of each round in the lobby. */
-  startIfReady(): void {
-    const runner = this.#runner;
-    const { seats } = runner.machine.state;
-    if (seats.length < runner.machine.range.min) this.#asked = false;
-    const ready = this.#asked || this.#startsByItself();
-    this.start.attempt(ready);
-    if (!ready && seats.length >= Math.max(2, runner.machine.range.min)) this.#awaitHost();
-  }
+function holdFor(match: Match, reason: "players" | "loading", seats: Seat[] | undefined): void {
+  const hold = seats && { reason, seats };
+  if (sameData(hold, match.hold)) return;
+  match.hold = hold;
+  touch(match);
+}
 
-  /** It runs on if those who wait give up, or each newcomer would give the host a new term. */
-  #awaitHost(): void {
-    const runner = this.#runner;
-    runner.timers.keep("idle", !this.idle, this.#patience.idleMs, () => {
-      this.idle = true;
-      runner.refresh();
-    });
-  }
+/** Whether to go on waiting for something that is `missing`, for at most `ms` at a stretch. */
+function waitsFor(
+  match: Match,
+  what: keyof Match["patience"],
+  missing: boolean,
+  ms: number,
+): boolean {
+  const until = missing ? (match.patience[what] ?? match.now + ms) : undefined;
+  if (until !== match.patience[what]) match.patience = { ...match.patience, [what]: until };
+  return until !== undefined && until > match.now;
+}
 
-  #startsByItself(): boolean {
-    const runner = this.#runner;
-    const { state, range } = runner.machine;
-    const { starts } = runner.record;
-    if (starts === "full") return state.seats.length >= range.max;
-    if (starts === "asked" || state.seats.length < range.min) return false;
-    if (starts === "seated") return true;
-    const people = state.seats.filter(({ bot }) => !bot);
-    const come = people.filter(({ player }) => isConnected(this.#sockets, player));
-    return come.length === people.length || (come.length > 0 && this.start.pace.clock === "long");
-  }
+/** They are here, and not through a page that is in one of these states. */
+function isReady(match: Match, player: string, ...not: Visitor["page"][]): boolean {
+  return match.visitors.some((each) => isPlaying(each, player) && !not.includes(each.page));
+}
+
+/** The site's pages of those who play or host. Other clients are never waited for. */
+function pagesOf(match: Match): Visitor[] {
+  return match.visitors.filter(
+    ({ page, spectating, player }) =>
+      page !== undefined && (!spectating || player.id === hostOf(match)),
+  );
+}
+
+function seatsOf(match: Match, visitors: Visitor[]): Seat[] {
+  return seatsWhere(match, (id) => visitors.some(({ player }) => player.id === id));
+}
+
+/** People's seats. */
+function seatsWhere({ machine }: Match, chosen: (player: string) => boolean): Seat[] {
+  return machine.state.seats.flatMap(({ player, bot }, seat) =>
+    !bot && chosen(player) ? seat : [],
+  );
 }

@@ -14,15 +14,19 @@ export interface MoveRequest {
 
 /** Throws a `Refusal`. Every move passes through here, and zod would cost more than its rules. */
 export function parseMoveRequest(body: unknown): MoveRequest {
-  if (!isRecord(body)) throw new Refusal("Bad request: expected { move, id? }.");
+  if (!isRecord(body)) throw badRequest("Bad request: expected { move, id? }.");
   const id = body.id ?? undefined;
   const wait = body.wait ?? undefined;
   const isText = typeof id === "string" && id.length <= MAX_ID_LENGTH;
   if (id !== undefined && !Number.isFinite(id) && !isText) {
-    throw new Refusal(`Bad id: give a number, or a string of up to ${MAX_ID_LENGTH} characters.`);
+    throw badRequest(`Bad id: give a number, or a string of up to ${MAX_ID_LENGTH} characters.`);
   }
   if (wait !== undefined && !Number.isInteger(wait)) {
-    throw new Refusal("Bad wait: give the number of the wait that the move answers.");
+    throw badRequest("Bad wait: give the number of the wait that the move answers.");
   }
   return { move: body.move, id: id as MoveId | undefined, wait: wait as number | undefined };
+}
+
+function badRequest(message: string): Refusal {
+  return new Refusal({ code: "badRequest", message });
 }

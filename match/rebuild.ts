@@ -4,7 +4,7 @@ import { Machine } from "../rules/machine.ts";
 import { endMatch } from "../rules/referee.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Game } from "../rooms/game.ts";
-import type { Recovered } from "../rooms/match/opening.ts";
+import type { Recovered } from "./match.ts";
 import type { OpenMatch } from "./stored.ts";
 
 /**

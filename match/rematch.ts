@@ -1,156 +1,98 @@
-import { versionOf } from "../rules/contract.ts";
-import { SEMANTICS, type Step } from "../rules/journal.ts";
-import { REFUSALS } from "../rules/text/refusals.ts";
-import { Refusal } from "../rules/text/refusal.ts";
+// A seated player votes, and the next match is made once all who are here agree. Where the number
+// of seats is open the host need not wait. A host without a seat decides alone, at any time.
 import type { SeatState } from "../rules/state.ts";
-import type { Game } from "../rooms/game.ts";
-import { newId, newSecret } from "../rooms/ids.ts";
-import type { Runner } from "./driver.ts";
-import type { MatchRecord } from "./stored.ts";
-import type { RoomServices } from "../rooms/services.ts";
-import { hostOf } from "./roster.ts";
-import { isConnected, type Socket } from "../rooms/socket.ts";
+import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
+import { take, touch, type Asker, type Match, type RematchPlan, type Visitor } from "./match.ts";
+import { hostOf, seatFor } from "./roster.ts";
+import { isHere } from "./visitors.ts";
 
 /** Someone who is back within this long has only reloaded the page. */
 const REFRESH_MS = 2000;
 
-type Services = Pick<RoomServices, "open" | "log" | "clock">;
-
-/**
- * A seated player votes, and the next match is made once all who are connected agree. Where the
- * number of seats is open the host need not wait. A host without a seat decides alone, at any time.
- */
-export class Rematch {
-  /** The players who want one. */
-  votes: Set<string> | undefined;
-  /** The next match, once it is made. */
-  id: string | undefined;
-
-  readonly #runner: Runner;
-  readonly #sockets: readonly Socket[];
-  readonly #services: Services;
-  readonly #currentGame: Game;
-  #making: Promise<string> | undefined;
-
-  constructor(runner: Runner, sockets: readonly Socket[], services: Services, currentGame: Game) {
-    this.#runner = runner;
-    this.#sockets = sockets;
-    this.#services = services;
-    this.#currentGame = currentGame;
+/** Answers `asker` with the next match's id once there is one, and at once if none is being made. */
+export function askRematch(match: Match, visitor: Visitor, asker: Asker): Refused | undefined {
+  const { id } = visitor.player;
+  const { range, state } = match.machine;
+  const isHost = hostOf(match) === id;
+  const presides = isHost && match.record.creatorWatches && visitor.spectating;
+  if (state.phase === "lobby") return REFUSALS.notStarted;
+  if (!presides && seatFor(match, visitor) === undefined) {
+    return refused("Only players can ask for that.", "noSeat");
   }
+  if (!presides && state.phase !== "over") return REFUSALS.notOver;
 
-  /** For a room that opens after the next match was agreed on. */
-  recall(id: string): void {
-    this.id = id;
-    this.#making = Promise.resolve(id);
-  }
+  take(match, { type: "halt", reason: "stopped" });
+  vote(match, [...new Set([...match.rematch.votes, id])]);
+  const { present, willing, agreed } = count(match);
+  if (presides) make(match, present, "asked");
+  else if (agreed) make(match, willing);
+  else if (isHost && range.min < range.max) make(match, willing, "full");
+  const { askers, id: next } = match.rematch;
+  if (askers) match.rematch = { ...match.rematch, askers: [...askers, asker] };
+  else match.effects.push({ type: "answer", asker, reply: { value: { id: next } } });
+  return undefined;
+}
 
-  /** Resolves to the next match's id if there is one by now. */
-  async ask(socket: Socket): Promise<string | undefined> {
-    const runner = this.#runner;
-    const { id } = socket.player;
-    const { range, state } = runner.machine;
-    const isHost = hostOf(runner) === id;
-    const presides = isHost && runner.record.creatorWatches && socket.spectating;
-    if (state.phase === "lobby") throw new Refusal(REFUSALS.notStarted);
-    if (!presides && socket.seat === undefined) throw new Refusal("Only players can ask for that.");
-    if (!presides && state.phase !== "over") throw new Refusal(REFUSALS.notOver);
-    if (versionOf(this.#currentGame.rules) !== runner.record.header.version) {
-      throw new Refusal("The game's rules have changed since this match. Begin a new one.");
-    }
+/** Call it whenever visitors change: votes count for those who are still there. */
+export function watchVotes(match: Match): void {
+  const { votes, recountAt } = match.rematch;
+  if (votes.length === 0) return;
+  const isOpen = !isMade(match) && (count(match).agreed || stayers(match).length < votes.length);
+  const at = isOpen ? (recountAt ?? match.now + REFRESH_MS) : undefined;
+  if (at !== recountAt) match.rematch = { ...match.rematch, recountAt: at };
+}
 
-    const refusal = await runner.enqueue(() => {
-      runner.take({ type: "halt", reason: "stopped" });
-      (this.votes ??= new Set()).add(id);
-      runner.touch();
-    });
-    if (refusal !== undefined) throw new Refusal(refusal);
-    const { present, willing, agreed } = this.#count();
-    if (presides) this.#making ??= this.#open(present, "asked");
-    else if (agreed) this.#making ??= this.#openFor(willing);
-    else if (isHost && range.min < range.max) this.#making ??= this.#open(willing, "full");
-    return this.#making;
-  }
+export function recount(match: Match): void {
+  match.rematch = { ...match.rematch, recountAt: undefined };
+  vote(match, stayers(match));
+  const { willing, agreed } = count(match);
+  // An offer that nobody is left to accept lapses, and does not put its maker at a table alone.
+  if (agreed && willing.filter(({ bot }) => !bot).length < 2) vote(match, []);
+  else if (agreed) make(match, willing);
+}
 
-  /** Call it whenever sockets change: votes count for those who are still there. */
-  followPresence(): void {
-    if (!this.votes?.size) return;
-    const unsettled = this.#count().agreed || this.#absentVoters().length > 0;
-    this.#runner.timers.keep("rematch", unsettled && !this.#making, REFRESH_MS, () =>
-      this.#settle(),
-    );
-  }
+/** The next match has been made, or could not be. */
+export function noteRematch(match: Match, made: { id: string } | Refused): void {
+  const { askers = [], votes } = match.rematch;
+  const reply = "id" in made ? { value: made } : { refusal: made };
+  match.rematch = "id" in made ? { votes, id: made.id } : { votes: [] };
+  for (const asker of askers) match.effects.push({ type: "answer", asker, reply });
+  touch(match);
+}
 
-  #settle(): void {
-    if (this.#making) return;
-    for (const player of this.#absentVoters()) this.votes!.delete(player);
-    const { willing, agreed } = this.#count();
-    // An offer that nobody is left to accept lapses, and does not put its maker at a table alone.
-    if (agreed && willing.filter(({ bot }) => !bot).length < 2) this.votes!.clear();
-    else if (agreed) {
-      this.#making = this.#openFor(willing);
-      this.#making.catch(() => {
-        this.votes!.clear();
-        this.#runner.refresh();
-      });
-    }
-    this.#runner.refresh();
-  }
+function vote(match: Match, votes: string[]): void {
+  match.rematch = { ...match.rematch, votes };
+  touch(match);
+}
 
-  #absentVoters(): string[] {
-    return [...this.votes!].filter(
-      (player) => !this.#sockets.some((each) => each.player.id === player),
-    );
-  }
+function isMade({ rematch }: Match): boolean {
+  return (rematch.id ?? rematch.askers) !== undefined;
+}
 
-  #count(): { present: SeatState[]; willing: SeatState[]; agreed: boolean } {
-    const present = this.#runner.machine.state.seats.filter(
-      ({ player, bot, out }) => out !== "removed" && (bot || isConnected(this.#sockets, player)),
-    );
-    const willing = present.filter(({ player, bot }) => bot || this.votes?.has(player));
-    return { present, willing, agreed: willing.length === present.length };
-  }
+function stayers({ rematch, visitors }: Match): string[] {
+  return rematch.votes.filter((id) => visitors.some(({ player }) => player.id === id));
+}
 
-  /** Too few to start wait in the lobby for others. */
-  #openFor(players: SeatState[]): Promise<string> {
-    return this.#open(
-      players,
-      players.length >= this.#runner.machine.range.min ? "arrived" : "full",
-    );
-  }
+function count(match: Match): { present: SeatState[]; willing: SeatState[]; agreed: boolean } {
+  const present = match.machine.state.seats.filter(
+    ({ player, bot, out }) => out !== "removed" && (bot || isHere(match, player)),
+  );
+  const willing = present.filter(({ player, bot }) => bot || match.rematch.votes.includes(player));
+  return { present, willing, agreed: willing.length === present.length };
+}
 
-  async #open(players: SeatState[], starts: MatchRecord["starts"]): Promise<string> {
-    const runner = this.#runner;
-    const { record, machine } = runner;
-    const { game, version, options } = record.header;
-    const { build } = this.#currentGame;
-    const { min, max } = machine.range;
-    // With a fixed number of seats their order matters, so the first move passes on.
-    const order = min === max ? [...players.slice(1), ...players.slice(0, 1)] : players;
-    const steps = order
-      .slice(0, max)
-      .map(({ player, name, bot }): Step => ({ type: "join", player, name, ...(bot && { bot }) }));
-    const next: MatchRecord = {
-      ...record,
-      id: newId(),
-      createdAt: this.#services.clock.date(),
-      header: { game, version, build, semantics: SEMANTICS, options, secret: newSecret() },
-      matchmakingKey: "",
-      starts,
-      rematchOf: record.id,
-    };
-    delete next.standing;
-    try {
-      await this.#services.open({ record: next, steps });
-    } catch (error) {
-      this.#making = undefined;
-      this.#services.log.warn({ match: record.id, err: error }, "could not open the rematch");
-      throw new Refusal("The next match could not be made. Try again.");
-    }
-    await runner.enqueue(() => {
-      this.id = next.id;
-      runner.touch();
-    });
-    return next.id;
-  }
+/** By default, too few to start wait in the lobby for others. */
+function make(match: Match, seats: SeatState[], starts?: RematchPlan["starts"]): void {
+  if (isMade(match)) return;
+  const { min, max } = match.machine.range;
+  // With a fixed number of seats their order matters, so the first move passes on.
+  const order = min === max ? [...seats.slice(1), ...seats.slice(0, 1)] : seats;
+  const players = order.slice(0, max).map(({ player, name, bot }) => {
+    // A finished match takes no rename.
+    const guest = match.visitors.find((each) => each.player.id === player)?.player;
+    return { player, name: guest?.generation === undefined ? name : guest.name, bot };
+  });
+  match.rematch = { ...match.rematch, askers: [], recountAt: undefined };
+  starts ??= seats.length >= min ? "arrived" : "full";
+  match.effects.push({ type: "rematch", plan: { players, starts } });
 }

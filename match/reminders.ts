@@ -1,43 +1,50 @@
-import { isRealTime } from "../rules/contract.ts";
+// The application hears of each person who is awaited and not looking, once for each wait.
 import { isAwaited } from "../rules/state.ts";
-import type { Runner } from "./driver.ts";
-import type { RoomServices } from "../rooms/services.ts";
-import type { Socket } from "../rooms/socket.ts";
+import { endsAt } from "./deadline.ts";
+import type { Match } from "./match.ts";
+import type { Reminder } from "./stored.ts";
+import { isLooking } from "./visitors.ts";
 
-/**
- * Returns the function to call with each patch, if there is need of one. It tells the application of
- * each person who has become awaited and would not hear of it, and when that turn is over.
- */
-export function watchTurns(
-  runner: Runner,
-  sockets: readonly Socket[],
-  { clock, turns }: Pick<RoomServices, "clock" | "turns">,
-): (() => void) | undefined {
-  if (!turns || isRealTime(runner.game.rules)) return undefined;
-  const { record, machine } = runner;
-  /** The wait that each seat is awaited in. */
-  const waits = (): (number | undefined)[] =>
-    machine.state.seats.map((_, seat) =>
-      isAwaited(machine.state, seat) ? machine.state.wait!.number : undefined,
-    );
-  // A match that wakes or is taken over has told of its wait already.
-  let before = waits();
-  return () => {
-    const now = waits();
-    const { endsAt } = runner;
-    for (const [seat, { player, bot }] of machine.state.seats.entries()) {
-      if (bot || now[seat] === before[seat]) continue;
-      turns.end(record.id, player);
-      if (now[seat] === undefined || hearsAtOnce(sockets, player)) continue;
-      const deadline = endsAt && Math.round(clock.date() + endsAt - clock.now());
-      turns.begin({ id: record.id, player, deadline });
-    }
-    before = now;
-  };
+/** Whoever stops looking during their turn, or lost their socket to a restart, may be back so soon. */
+const GRACE_MS = 3000;
+
+type Noted = NonNullable<Match["reminders"]>[number];
+
+/** For a match that is taken up again. It told of its wait before it fell asleep, if it did. */
+export function recallReminders(match: Match, slept: boolean): void {
+  const { state } = match.machine;
+  match.reminders &&= state.seats.map((_, seat) =>
+    isAwaited(state, seat)
+      ? { wait: state.wait!.number, at: slept ? "told" : "looking" }
+      : undefined,
+  );
 }
 
-function hearsAtOnce(sockets: readonly Socket[], id: string): boolean {
-  return sockets.some(
-    ({ player, spectating, http }) => player.id === id && !spectating && http?.polls.size !== 0,
-  );
+export function remindAt({ reminders }: Match): number | undefined {
+  const times = reminders?.flatMap((each) => (typeof each?.at === "number" ? each.at : []));
+  return times?.length ? Math.min(...times) : undefined;
+}
+
+/** What the next write must tell the application. */
+export function takeReminders(match: Match): Reminder[] | undefined {
+  const { reminders, machine, now } = match;
+  if (!reminders || machine.state.phase === "lobby") return undefined;
+  const { state } = machine;
+  const news: Reminder[] = [];
+  match.reminders = state.seats.map(({ player, bot, out }, seat): Noted => {
+    const last = reminders[seat];
+    const wait = !bot && !out && isAwaited(state, seat) ? state.wait!.number : undefined;
+    const known = last?.wait === wait ? last : undefined;
+    if (known?.at === "told") return known;
+    const isWatched = wait === undefined || isLooking(match, player);
+    const at = !known || match.closing ? now : known.at === "looking" ? now + GRACE_MS : known.at;
+    if (!isWatched && at <= now) {
+      const ends = endsAt(match);
+      news.push({ player, deadline: ends && Math.round(ends + match.dateOffset) });
+      return { wait, at: "told" };
+    }
+    if (last?.at === "told") news.push({ player, over: true });
+    return wait === undefined ? undefined : { wait, at: isWatched ? "looking" : at };
+  });
+  return news.length > 0 && state.phase !== "over" ? news : undefined;
 }

@@ -1,36 +1,53 @@
-import type { Seat } from "../rules/contract.ts";
 // Who has which rights in a match.
+import type { Seat } from "../rules/contract.ts";
 import { seatOf } from "../rules/state.ts";
-import { isRated } from "../rooms/ids.ts";
-import type { Runner } from "./driver.ts";
+import type { Match, Visitor } from "./match.ts";
+
+type Played = Pick<Match, "game" | "record" | "machine">;
+
+export function isRated({ game, record, machine }: Played): boolean {
+  const { outcome, seats, noShow } = machine.state;
+  if (!record.ratable || seats.some(({ bot }) => bot)) return false;
+  if (!outcome) return true;
+  // Someone who never came to the board loses no rating by that, and gives none away.
+  if (outcome.halted || noShow) return false;
+  const played = seats.filter(({ moved, late }) => moved || !late);
+  // Whoever played alone has beaten nobody, and counts only where scores are ranked.
+  return played.length > 1 ? played.every(({ moved }) => moved) : game.leaderboard === "score";
+}
 
 /** The creator or, once a seated creator has gone, the first person who is still in. */
-export function hostOf({ record, machine: { state } }: Runner): string {
+export function hostOf({ record, machine: { state } }: Played): string {
   if (record.creatorWatches || seatOf(state, record.creator) !== undefined) return record.creator;
   return state.seats.find(({ bot, out }) => !bot && !out)?.player ?? record.creator;
 }
 
-export function admitsSpectators(runner: Runner): boolean {
-  const { game, machine } = runner;
+/** Looked up each time, since seats are renumbered when someone leaves the lobby. */
+export function seatFor({ machine }: Played, { spectating, player }: Visitor): Seat | undefined {
+  return spectating ? undefined : seatOf(machine.state, player.id);
+}
+
+export function admitsSpectators(match: Played): boolean {
+  const { game, machine } = match;
   const guarded = game.spectators?.whileRated === false && machine.state.phase !== "over";
-  return !guarded || !isRated(runner);
+  return !guarded || !isRated(match);
 }
 
 /** Whether this seat has gone out, and now sees what spectators see. */
-export function watchesOn(runner: Runner, seat: Seat): boolean {
-  const isOut = runner.machine.state.seats[seat].out !== undefined;
-  const { spectators, rules } = runner.game;
-  return isOut && spectators?.leavers === true && !!rules.spectator && admitsSpectators(runner);
+export function watchesOn(match: Played, seat: Seat): boolean {
+  const { spectators, rules } = match.game;
+  if (spectators?.leavers !== true || !rules.spectator) return false;
+  return match.machine.state.seats[seat].out !== undefined && admitsSpectators(match);
 }
 
 /** How the player lost a seat in the lobby, if they did. */
-export function unseating({ machine }: Runner, id: string): "away" | "removed" | undefined {
+export function unseating({ machine }: Played, id: string): "away" | "removed" | undefined {
   return machine.state.unseated?.find(({ player }) => player === id)?.reason;
 }
 
 /** By the host or the operator. Such a player is not let in again. */
-export function wasRemoved(runner: Runner, id: string): boolean {
-  const { seats } = runner.machine.state;
+export function wasRemoved(match: Played, id: string): boolean {
+  const { seats } = match.machine.state;
   if (seats.some(({ player, out }) => player === id && out === "removed")) return true;
-  return unseating(runner, id) === "removed" && !seats.some(({ player }) => player === id);
+  return unseating(match, id) === "removed" && !seats.some(({ player }) => player === id);
 }

@@ -1,9 +1,22 @@
 import type { BotTask } from "../bots/bot.ts";
 import type { Game } from "../rooms/game.ts";
 import type { RoomLimits } from "./limits.ts";
-import type { Clock } from "../rooms/system-time.ts";
-import type { Scheduler } from "../rooms/scheduler.ts";
+import type { Match, RematchPlan } from "./match.ts";
 import type { Journal, MatchRecord } from "./stored.ts";
+
+/** Time as a match is given it. The simulation has its own. */
+export interface Time {
+  /** Milliseconds that never step back or jump. Every duration is measured with this. */
+  now(): number;
+  /** Milliseconds since 1970, for dates alone. */
+  date(): number;
+  /** Returns the function that cancels the call. */
+  after(ms: number, ring: () => void): () => void;
+}
+
+export function sleep(time: Time, ms: number): Promise<void> {
+  return new Promise((resume) => time.after(ms, resume));
+}
 
 export interface Log {
   info(fields: object, message: string): void;
@@ -21,21 +34,36 @@ export interface Meter {
   received(bytes: number): void;
 }
 
-/** All that a runner needs of the process around it. */
-export interface RunnerServices {
-  clock: Clock;
+/** Work that calls a game's code. */
+export interface Guarded<Value> {
+  /** Whose turn on the thread it takes, and the match that it is for, if any. */
+  owner: string;
+  match?: string;
+  /** Work that can give way does so once it no longer `hasTime`. */
+  run(hasTime: () => boolean): Value;
+  /** Called if `run` was cut off, at any point. It may then be run again. */
+  undo?(): void;
+}
+
+/** Runs the work in its owner's turn. Rejects with what it throws, or if it will not return. */
+export type Guard = <Value>(work: Guarded<Value>) => Promise<Value>;
+
+/** All that a driver needs of the process around it. */
+export interface DriverServices {
+  clock: Time;
   journal: Journal;
   limits: RoomLimits;
   log: Log;
   meter?: Meter;
-  /** Absent where work takes no time, as in the simulation. */
-  scheduler?: Scheduler;
+  guard: Guard;
+  /** What to wait for before other work for this owner, if anything. Absent where work takes no time. */
+  scheduler?: { turn(owner: string): Promise<void> | undefined };
+  /** The application is to hear of turns. */
+  reminds?: boolean;
   /** Whether this process may tick and admit. */
   holdsLease(): boolean;
-  /** Why the process is unwell, while it is. Players may then be unable to join. */
-  trouble(): string | undefined;
-  /** Whether that trouble is the store's, so that even those who are connected cannot move. */
-  storeIsAway(): boolean;
+  /** With the store away nobody can move, and with Redis away nobody can join. */
+  outage(): Match["trouble"];
   /**
    * A searching bot's move, from another thread; undefined if too many are waiting. A move that is
    * no longer `wanted` may come as undefined.
@@ -46,4 +74,6 @@ export interface RunnerServices {
     wanted: () => boolean,
     match: MatchRecord,
   ): Promise<unknown> | undefined;
+  /** Opens the match that follows, and resolves to its id. Rejects with a `Refusal` for its players. */
+  rematch(record: MatchRecord, plan: RematchPlan): Promise<string>;
 }

@@ -74,6 +74,8 @@ export interface Write {
   time?: { at: number; dueAt?: number; awaited?: readonly number[] | "anyone" };
   /** Creates the match, owned by this process. */
   record?: MatchRecord;
+  /** With `record`: the creator's address, whose budget of stored bytes the match counts against. */
+  address?: string;
   /** Present whenever the phase, a seat or a name has changed. `left` seats are out. */
   roster?: { phase: Phase; seats: (SeatSummary & { left: boolean })[] };
   snapshot?: Snapshot;
@@ -82,8 +84,8 @@ export interface Write {
     result: Result;
     rated: boolean;
     at: number;
-    /** By seat, from 1. Absent for a match that was ended without its rules. */
-    places?: number[];
+    /** By seat, from 1, or null for one that is not judged. Absent for a match ended without its rules. */
+    places?: (number | null)[];
     /** The game's rules say that a lower score is the better one. */
     lowestWins?: boolean;
     /** It began at a position, or a client chose its seed, so its result has earned nothing. */

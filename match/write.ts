@@ -1,174 +1,101 @@
-import { isRealTime } from "../rules/contract.ts";
+// What a match puts into the store.
 import { notPlain } from "../rules/data.ts";
-import { entriesOf, type Step } from "../rules/journal.ts";
-import { SNAPSHOT_FORMAT, type Machine } from "../rules/machine.ts";
+import { entriesOf } from "../rules/journal.ts";
+import { SNAPSHOT_FORMAT } from "../rules/machine.ts";
 import { placesOf } from "../rules/outcome.ts";
 import { resultOf } from "../rules/replay/file.ts";
-import { sleep } from "../rooms/system-time.ts";
-import type { Game } from "../rooms/game.ts";
-import type { Opening } from "../rooms/match/opening.ts";
-import { isRated } from "../rooms/ids.ts";
-import type { RunnerServices } from "./services.ts";
-import type { MatchRecord, Sleep, Snapshot, StoredLine, Write } from "./stored.ts";
+import { due } from "./due.ts";
+import { sleepsAt } from "./listing.ts";
+import { STEPS_PER_SNAPSHOT, timeOf, type Match } from "./match.ts";
+import { takeReminders } from "./reminders.ts";
+import { isRated } from "./roster.ts";
+import type { Write } from "./stored.ts";
 
-/** Bounds what recovery must play again: ten seconds of a real-time match. */
-const STEPS_PER_SNAPSHOT = 300;
 /** A match that sleeps may be woken for every move, and each time plays these again. */
 const STEPS_PER_SNAPSHOT_ASLEEP = 32;
 /** Moves come as fast as a player likes, so a large world gets fewer: this many bytes a move. */
 const SNAPSHOT_BYTES_PER_MOVE = 100;
-const RETRY_MS = [20, 100, 250, 500];
 
-/** Gets a machine's steps into the journal, in order and exactly once. */
-export class JournalWriter {
-  readonly epoch: number;
-  /** How many entries are committed. */
-  length = 0;
-  /** Whether the outcome is committed. */
-  ended = false;
-  /** Set this when the phase or a seat has changed. */
-  rosterChanged = false;
+/** Takes all that is not yet stored. Undefined if there is nothing. */
+export function takeWrite(match: Match): Write | undefined {
+  const { state } = match.machine;
+  const { record, steps, chatToStore, closing } = match;
+  const reminders = takeReminders(match);
+  const falls = closing === "asleep";
+  const isKept = match.stopping && !match.ended && match.sinceSnapshot > STEPS_PER_SNAPSHOT_ASLEEP;
+  const hasNews = steps.length > 0 || !match.created || chatToStore || reminders;
+  if (!hasNews && !falls && !isKept) return undefined;
+  const write: Write = {
+    id: record.id,
+    epoch: match.epoch,
+    first: match.length,
+    entries: entriesOf(steps),
+    time: { at: timeOf(match), dueAt: state.wait?.dueAt, awaited: state.wait?.seats },
+  };
+  match.sinceSnapshot += steps.length;
+  match.steps = [];
+  match.chatToStore = undefined;
 
-  readonly #services: RunnerServices;
-  readonly #game: Game;
-  readonly #record: MatchRecord;
-  #created = false;
-  #pending: Step[] = [];
-  #chat: Write["chat"];
-  #stepsInFlight = 0;
-  #stepsSinceSnapshot = 0;
-  #stepsPerSnapshot = STEPS_PER_SNAPSHOT;
-  #warned = false;
-  #stopped = false;
-
-  constructor(services: RunnerServices, game: Game, opening: Opening) {
-    this.#game = game;
-    this.#services = services;
-    this.#record = opening.record;
-    this.epoch = "epoch" in opening ? opening.epoch : 1;
-    if (!("epoch" in opening)) return;
-    this.#created = true;
-    this.length = (opening.snapshot?.entries ?? 0) + opening.entries.length;
-    this.#stepsSinceSnapshot = opening.entries.length;
-    this.ended = opening.result !== undefined;
+  if (!match.created) write.record = record;
+  if (chatToStore) write.chat = chatToStore;
+  if (reminders) write.reminders = reminders;
+  if (
+    match.isRealTime &&
+    !chatToStore &&
+    !match.stopping &&
+    steps.every(({ type }) => type === "tick")
+  ) {
+    write.unsynced = true;
   }
-
-  /** Steps that a crash would lose. */
-  get uncommitted(): number {
-    return this.#pending.length + this.#stepsInFlight;
+  if (falls) {
+    const wakes = due(match);
+    const wakeAt = wakes === undefined ? undefined : wakes - match.origin;
+    write.sleep = { wakeAt, aloneSince: match.aloneSince!, table: sleepsAt(match) };
   }
-
-  get hasWork(): boolean {
-    return this.#pending.length > 0 || !this.#created || this.#chat !== undefined;
+  if (match.ended) return write;
+  if (match.rosterChanged) write.roster = rosterOf(match);
+  match.rosterChanged = false;
+  if (state.phase === "over") write.ending = endingOf(match);
+  else if (
+    match.sinceSnapshot >= (falls || isKept ? STEPS_PER_SNAPSHOT_ASLEEP : match.stepsPerSnapshot)
+  ) {
+    write.snapshot = takeSnapshot(match, write.first + write.entries.length);
   }
+  return write;
+}
 
-  add(step: Step): void {
-    this.#pending.push(step);
-  }
+function rosterOf({ machine: { state } }: Match): Write["roster"] {
+  const seats = state.seats.map(({ player, name, bot, out }) => ({
+    player,
+    name,
+    bot: bot !== undefined,
+    left: out !== undefined,
+  }));
+  return { phase: state.phase, seats };
+}
 
-  /** `drops` is the number of the line that it pushes out of the history. */
-  addLine(line: StoredLine, drops: number | undefined): void {
-    this.#chat ??= { add: [], drop: [] };
-    this.#chat.add.push(line);
-    if (drops !== undefined) this.#chat.drop.push(drops);
-  }
+function endingOf(match: Match): Write["ending"] {
+  const { machine, record } = match;
+  const { outcome, seats, resumed } = machine.state;
+  const places = placesOf(outcome!, seats.length);
+  return {
+    result: match.blind ? { outcome: outcome!, world: "" } : resultOf(machine),
+    rated: isRated(match),
+    at: Math.round(match.now + match.dateOffset),
+    // A latecomer who never played must neither give a rating away, nor spoil the others' match.
+    places: places.map((place, seat) => (seats[seat].late && !seats[seat].moved ? null : place)),
+    lowestWins: machine.rules.bestScore === "lowest",
+    practice: resumed === true || (record.header.seed !== undefined && record.creator !== ""),
+  };
+}
 
-  /**
-   * Commits all pending steps; false means that the match is no longer this runner's. A commit that
-   * ends in an error may still have happened, so the same write is repeated until the store
-   * answers. That makes it count once, and leaves nothing to undo.
-   */
-  async commit(
-    machine: Machine,
-    at: number,
-    onFailure: (error: unknown) => void,
-    falling?: Sleep,
-  ): Promise<boolean> {
-    const write = this.#nextWrite(machine, at, falling);
-    const { clock } = this.#services;
-    const began = clock.now();
-    for (let attempt = 0; !this.#stopped; attempt++) {
-      try {
-        if ((await this.#services.journal.append(write)) === "fenced") return false;
-        this.#services.meter?.commit(clock.now() - began);
-        this.#created = true;
-        this.#stepsInFlight = 0;
-        this.length += write.entries.length;
-        this.ended ||= write.ending !== undefined;
-        return true;
-      } catch (error) {
-        onFailure(error);
-        await sleep(clock, RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)]);
-      }
-    }
-    return false;
-  }
-
-  /** Gives up on a commit that keeps failing. */
-  stop(): void {
-    this.#stopped = true;
-  }
-
-  #nextWrite(machine: Machine, at: number, falling: Sleep | undefined): Write {
-    const { state } = machine;
-    const entries = entriesOf(this.#pending);
-    const write: Write = {
-      id: this.#record.id,
-      epoch: this.epoch,
-      first: this.length,
-      entries,
-      time: { at, dueAt: state.wait?.dueAt, awaited: state.wait?.seats },
-    };
-    this.#stepsInFlight = this.#pending.length;
-    this.#stepsSinceSnapshot += this.#pending.length;
-    this.#pending = [];
-
-    if (!this.#created) write.record = this.#record;
-    if (falling) write.sleep = falling;
-    if (this.#chat) write.chat = this.#chat;
-    this.#chat = undefined;
-    if (this.ended) return write;
-    if (this.rosterChanged) {
-      this.rosterChanged = false;
-      const seats = state.seats.map(({ player, name, bot, out }) => ({
-        player,
-        name,
-        bot: bot !== undefined,
-        left: out !== undefined,
-      }));
-      write.roster = { phase: state.phase, seats };
-    }
-    if (state.phase === "over") {
-      const rated = isRated({ game: this.#game, record: this.#record, machine });
-      const { creator, header } = this.#record;
-      write.ending = {
-        result: resultOf(machine),
-        rated,
-        at: this.#services.clock.date(),
-        places: placesOf(state.outcome!, state.seats.length),
-        lowestWins: machine.rules.bestScore === "lowest",
-        practice: header.seed !== undefined && creator !== "",
-      };
-    } else if (
-      this.#stepsSinceSnapshot >= (falling ? STEPS_PER_SNAPSHOT_ASLEEP : this.#stepsPerSnapshot)
-    ) {
-      this.#stepsSinceSnapshot = 0;
-      write.snapshot = this.#snapshotOf(machine, this.length + entries.length);
-      const bytes = isRealTime(machine.rules) ? 0 : (write.snapshot?.state.length ?? 0);
-      this.#stepsPerSnapshot = Math.max(STEPS_PER_SNAPSHOT, bytes / SNAPSHOT_BYTES_PER_MOVE);
-    }
-    return write;
-  }
-
-  /** A world that JSON would change gets none: its journal rebuilds it exactly, if more slowly. */
-  #snapshotOf(machine: Machine, entries: number): Snapshot | undefined {
-    const flaw = notPlain(machine.state.world ?? null, "world");
-    if (flaw === undefined) return { format: SNAPSHOT_FORMAT, entries, state: machine.snapshot() };
-    if (!this.#warned) {
-      const { id, header } = this.#record;
-      this.#services.log.warn({ match: id, game: header.game }, `${flaw}, so no snapshot is kept`);
-    }
-    this.#warned = true;
-    return undefined;
-  }
+/** A world that JSON would change gets none: its journal rebuilds it exactly, if more slowly. */
+function takeSnapshot(match: Match, entries: number): Write["snapshot"] {
+  const { machine } = match;
+  match.sinceSnapshot = 0;
+  if (notPlain(machine.state.world ?? null, "world")) return undefined;
+  const state = machine.snapshot();
+  const bytes = match.isRealTime ? 0 : state.length;
+  match.stepsPerSnapshot = Math.max(STEPS_PER_SNAPSHOT, bytes / SNAPSHOT_BYTES_PER_MOVE);
+  return { format: SNAPSHOT_FORMAT, entries, state };
 }

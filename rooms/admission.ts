@@ -1,48 +1,70 @@
 import { ServerError, type AuthContext } from "@colyseus/core";
+import { tableKeyOf } from "../match/listing.ts";
+import { paceOf } from "../match/lobby.ts";
+import type { Player } from "../match/match.ts";
 import { isRecord } from "../rules/data.ts";
+import { parseOptions } from "../rules/options.ts";
 import { parseOrRefuse } from "../rules/text/complaint.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { REFUSED } from "../schema/protocol.ts";
 import { matchmakingMethodOf } from "./colyseus/patches.ts";
 import type { Game } from "./game.ts";
 import { newId } from "./ids.ts";
+import { createShape, joinShape, matchmakingKey, type CreateSettings } from "./opening.ts";
 import type { RoomServices } from "./services.ts";
-import { createShape, joinShape, matchmakingKey, tableKeyOf, type Admitted } from "./opening.ts";
-import type { Player } from "./socket.ts";
+
+/** A client's settings once `admit` has checked them and added what only the server may say. */
+export interface Admitted extends CreateSettings {
+  /** The one field that matchmaking filters by. */
+  key?: string;
+  creator?: string;
+  address?: string;
+  method?: string;
+}
 
 /** Runs before matchmaking, and rewrites `settings` in place, since Colyseus passes it on. */
 export async function admit(
-  services: Pick<RoomServices, "identify" | "allowNewMatch" | "wakeTable" | "scheduler">,
+  services: RoomServices,
   game: Game,
   token: string | undefined,
   settings: unknown,
   context: AuthContext,
 ): Promise<Player> {
-  const { id, name } = await services.identify(token, context);
+  const player = await services.identify(token, context);
   const method = matchmakingMethodOf(context);
-  const turn = services.scheduler.turn(id);
+  const turn = services.scheduler.turn(player.id);
   if (turn) await turn;
-  const admitted = refusingAs(REFUSED.badRequest, (): Admitted => {
-    if (!isRecord(settings)) throw new Refusal("Bad settings: expected an object.");
-    if (method === "joinById") return { ...parseOrRefuse("settings", joinShape, settings), method };
-    const parsed = parseOrRefuse("settings", createShape, settings);
-    return { ...parsed, method, creator: id, key: matchmakingKey(game, parsed) || newId() };
-  });
-  if (method !== "joinById") await services.allowNewMatch({ id, name });
-  if (admitted.table && method !== "create") {
-    await services.wakeTable(tableKeyOf(game.name, admitted.key!));
+  if (!isRecord(settings))
+    throw new ServerError(REFUSED.badRequest, "Bad settings: expected an object.");
+  const shape = method === "joinById" ? joinShape : createShape;
+  const admitted: Admitted = await refusingAsBad(async () =>
+    parseOrRefuse("settings", shape, settings),
+  );
+  if (method !== "joinById") {
+    admitted.creator = player.id;
+    admitted.address = services.addressOf(context);
+    await services.allowNewMatch(player, admitted.address);
   }
-  const target = settings as Record<string, unknown>;
-  for (const field in target) delete target[field];
-  Object.assign(target, admitted);
-  return { id, name };
+  if (method === "joinOrCreate" || method === "join") {
+    const run = (): [key: string, maySleep: boolean] => {
+      const options = parseOptions(game.rules, admitted.options);
+      return [
+        matchmakingKey(admitted, options),
+        !!admitted.table || paceOf(game, options) === "slow",
+      ];
+    };
+    const [key, maySleep] = await refusingAsBad(() => services.guard({ owner: player.id, run }));
+    admitted.key = key || newId();
+    if (maySleep) await services.wakeTable(tableKeyOf(game.name, admitted.key));
+  }
+  for (const field in settings) delete settings[field];
+  Object.assign(settings, admitted, { method });
+  return { ...player };
 }
 
-/** Turns a `Refusal` into the error that Colyseus passes to the client with this status. */
-export function refusingAs<Value>(status: number, attempt: () => Value): Value {
-  try {
-    return attempt();
-  } catch (error) {
-    throw error instanceof Refusal ? new ServerError(status, error.message) : error;
-  }
+/** Turns a `Refusal` into the error that Colyseus passes to the client. */
+export function refusingAsBad<Value>(attempt: () => Promise<Value>): Promise<Value> {
+  return attempt().catch((error: unknown) => {
+    throw error instanceof Refusal ? new ServerError(REFUSED.badRequest, error.message) : error;
+  });
 }

@@ -1,61 +1,49 @@
 // Two who ask for the same match can come to wait in two lobbies: one was away when the other came,
 // or the table was full for a moment. A page that waits alone therefore looks for company.
-import { matchMaker, type IRoomCache } from "@colyseus/core";
-import { seatOf } from "../rules/state.ts";
-import type { Runner } from "../match/driver.ts";
-import type { Listing } from "../match/listing.ts";
-import type { Lobby } from "../match/lobby.ts";
+import { matchMaker } from "@colyseus/core";
+import type { Driver } from "../match/driver.ts";
+import type { Visitor } from "../match/match.ts";
+import { waitsAlone } from "../match/requests.ts";
 import { wasRemoved } from "../match/roster.ts";
+import { seatOf } from "../rules/state.ts";
+import type { RoomServices } from "./services.ts";
 
-/** However many wait, a process asks for a game's open rooms once in this long. */
-const QUERY_EVERY_MS = 1000;
 const MAX_ASKED = 3;
 
-const queries = new Map<string, { at: number; rooms: Promise<IRoomCache[]> }>();
-
-function openRooms(name: string): Promise<IRoomCache[]> {
-  const at = performance.now();
-  if (at - (queries.get(name)?.at ?? -Infinity) > QUERY_EVERY_MS) {
-    queries.set(name, { at, rooms: matchMaker.query({ name, private: false }).catch(() => []) });
-  }
-  return queries.get(name)!.rooms;
+interface Lobby {
+  readonly services: RoomServices;
+  readonly driver: Driver;
+  moving: boolean;
 }
 
 /** Holds a seat for a player from another lobby, unless this one's own player is leaving. */
-export function holdSeat(runner: Runner, lobby: Lobby, player: string): boolean {
-  const isNew = seatOf(runner.machine.state, player) === undefined && !wasRemoved(runner, player);
-  return isNew && !runner.stopped && !lobby.moving && lobby.reserve(player);
+export function holdSeat({ driver, moving }: Lobby, player: string): boolean {
+  const { match } = driver;
+  const isNew = seatOf(match.machine.state, player) === undefined && !wasRemoved(match, player);
+  return isNew && !moving && !driver.notify({ type: "expect", player, holdsSeat: true }).refusal;
 }
 
 /** Trades a lone player's seat for one in another lobby, and resolves to that match's id. */
-export async function findCompany(
-  runner: Runner,
-  lobby: Lobby,
-  player: string,
-): Promise<string | undefined> {
-  const { id, matchmakingKey, creatorWatches, header } = runner.record;
-  function isAlone(): boolean {
-    const { phase, seats } = runner.machine.state;
-    return (
-      phase === "lobby" && lobby.reserved === 0 && seats.length === 1 && seats[0].player === player
-    );
-  }
-  if (matchmakingKey === "" || creatorWatches) return undefined;
-  const others = (await openRooms(header.game)).filter(
-    ({ roomId, clients, metadata }) =>
-      roomId !== id && clients > 0 && (metadata as Listing["metadata"])?.key === matchmakingKey,
-  );
-  if (lobby.moving || !isAlone()) return undefined;
+export async function findCompany(lobby: Lobby, visitor: Visitor): Promise<string | undefined> {
+  const { driver, services } = lobby;
+  const { id, matchmakingKey: key, creatorWatches, header } = driver.match.record;
+  const player = visitor.player.id;
+  if (key === "" || creatorWatches) return undefined;
+  const open = await matchMaker.query({ name: header.game, private: false, key }).catch(() => []);
+  const others = open.filter(({ roomId, clients }) => roomId !== id && clients > 0);
+  if (lobby.moving || !waitsAlone(driver.match, player)) return undefined;
   lobby.moving = true;
   try {
     for (const { roomId } of others.slice(0, MAX_ASKED)) {
-      const held = await matchMaker.remoteRoomCall(roomId, "holdSeat", [player]).catch(() => false);
-      if (!held) continue;
+      if (!(await services.call(roomId, "holdSeat", [player]).catch(() => false))) continue;
       // If somebody has come meanwhile, the player stays, and the other seat lapses.
-      const refusal = await runner.enqueue(() =>
-        isAlone() ? runner.take({ type: "leave", seat: 0, reason: "resigned" }) : "Not alone.",
-      );
-      return refusal === undefined ? roomId : undefined;
+      const { refusal } = await driver.ask({
+        type: "ask",
+        visitor,
+        name: "moveOn",
+        body: undefined,
+      });
+      return refusal ? undefined : roomId;
     }
     return undefined;
   } finally {

@@ -25,6 +25,7 @@ export function defineGameRoom(services: RoomServices, game: Game): void {
   matchMaker
     .defineRoomType(game.name, GameRoom)
     .filterBy(["key"])
+    .sortBy({ filled: -1, createdAt: 1 })
     .on("create", ({ roomId }) =>
       services.log.info({ match: roomId, game: game.name }, "room opened"),
     )

@@ -18,6 +18,10 @@ export interface GameSchemas {
   appendOnly?: string[];
 }
 
+export type Pace = "live" | "slow";
+// Taken from a method, so that its parameter is bivariant like those of the other functions.
+type PaceOf<Options> = { of(options: Options): Pace }["of"];
+
 /** A game's rules, joined to what carries, plays and shows them. */
 export interface Game<R extends Rules = Rules> {
   /** The room's name, and its part of a URL: lower-case letters, digits and hyphens. */
@@ -78,11 +82,17 @@ export interface Game<R extends Rules = Rules> {
    * server runs it before `prepare`, and holds what it returns while the match's room is open.
    */
   warmUp?(options: OptionsOf<R>): Iterator<unknown, unknown>;
+  /**
+   * "live" is for players who are all there: the lobby waits for them, and keeps for minutes. A "slow"
+   * match starts without them. Default: as "slow", but a short first deadline waits for its player.
+   */
+  pace?: Pace | PaceOf<OptionsOf<R>>;
   /** A seat goes out after this long without a connection. Default: never. */
   awayMs?: number;
   /**
    * Once a player has been without a connection for this long, their deadlines pass at once while
-   * another player is there to wait for them. They keep their seat. Default: never.
+   * another player is there to wait for them. They keep their seat. Default: 20 seconds, where a
+   * late seat plays on and has neither a time bank nor an hour for its move.
    */
   skipAfterMs?: number;
   /** How often a real-time game sends its state: 30, 15, 10 or fewer. Default: 15. */
@@ -95,11 +105,6 @@ export interface Game<R extends Rules = Rules> {
   leaderboard?: "rating" | "score";
   /** What the outcome's scores count, in the plural, such as "kills". */
   scoreUnit?: string;
-  /**
-   * The oldest version whose views and `moves` are the same as these. Clients that were built with
-   * it, and know no later one, go on playing. Default: the rules' own version.
-   */
-  clientVersion?: number;
   /** Earlier versions of this game, which finish and replay the matches that they began. */
   earlier?: Game[];
 }
@@ -162,8 +167,8 @@ const KEYS = [
   ..."name rules schema title description help picture view smooth patchesPerSecond".split(" "),
   ..."bySeat seatFields".split(" "),
   ..."bot bots players solo spectators tableScreen leaderboard scoreUnit".split(" "),
-  ..."publicOptions publicRules maps prepare warmUp awayMs skipAfterMs".split(" "),
-  ..."clientVersion earlier build buildNumber".split(" "),
+  ..."publicOptions publicRules maps prepare warmUp pace awayMs skipAfterMs".split(" "),
+  ..."earlier build buildNumber".split(" "),
 ];
 
 function expectSound(game: Declared): void {

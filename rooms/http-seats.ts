@@ -1,221 +1,191 @@
-import { ClientState, ServerError } from "@colyseus/core";
-import { isRealTime } from "../rules/contract.ts";
+import { ServerError } from "@colyseus/core";
+import { endsAt } from "../match/deadline.ts";
+import type { Driver } from "../match/driver.ts";
+import type { Player, Visitor } from "../match/match.ts";
+import type { Quota, Quotas } from "../match/rate-limit.ts";
+import type { Sight } from "../match/sight.ts";
+import { throughJson } from "../rules/data.ts";
 import type { Step } from "../rules/journal.ts";
-import { REFUSALS } from "../rules/text/refusals.ts";
-import { Refusal } from "../rules/text/refusal.ts";
 import { seatOf } from "../rules/state.ts";
+import { REFUSALS, refused } from "../rules/text/refusals.ts";
 import type { Turn } from "../schema/api.ts";
-import { newId } from "./ids.ts";
-import type { Quotas } from "../match/rate-limit.ts";
-import { HANDLERS, sentenceFor } from "./requests.ts";
-import type { MatchParts } from "./requests/request.ts";
+import { ask } from "./requests.ts";
 import type { RoomState } from "./room-state.ts";
-import type { RoomServices } from "./services.ts";
-import { seatDataFor, takeSeat, type Denial } from "../match/arrival.ts";
-import type { SeatReply, SeatRequest } from "./seats/http/request.ts";
-import type { Player, Socket } from "./socket.ts";
-import { noteTurn } from "./seats/http/turn.ts";
+import { joinStatusOf, letIn } from "./seating.ts";
+import type { RoomServices, SeatReply, SeatRequest } from "./services.ts";
 
-interface HttpSocket extends Socket {
-  readonly http: NonNullable<Socket["http"]>;
-  fixed?: unknown;
-  /** As of the last patch. */
+interface HttpSeat extends Visitor, Quota {
+  readonly http: NonNullable<Visitor["http"]>;
+  /** Each has a long poll look again, and answer whatever it finds if `forGood`. */
+  readonly polls: Set<(forGood: boolean) => void>;
+  /** As it was last shown, even while a later batch awaits its commit. */
   turn?: () => Turn;
 }
 
-interface Room extends MatchParts {
+interface Room {
   readonly services: RoomServices;
-  readonly sockets: Socket[];
+  readonly driver: Driver;
+  readonly quotas: Quotas;
+  readonly shown: RoomState;
 }
 
-interface RoomAccess {
-  quotas: Quotas;
-  shown: RoomState;
-  /** A request has begun or ended. */
-  activity(): void;
-}
-
-/**
- * The seats that programs hold over HTTP. Each stands among the room's sockets, with a client that
- * is never patched, and so has a socket's presence, view, rates and requests. It stays between requests.
- */
+/** The seats that programs hold over HTTP. Each is a visitor that stays between its requests. */
 export class HttpSeats {
   readonly #room: Room;
-  readonly #access: RoomAccess;
-  readonly #byPlayer = new Map<string, HttpSocket>();
+  readonly #byPlayer = new Map<string, HttpSeat>();
 
-  constructor(room: Room, access: RoomAccess) {
+  constructor(room: Room) {
     this.#room = room;
-    this.#access = access;
   }
 
-  /** Before a room's first round: seats that were taken over HTTP are present from the start. */
-  restore(firstSteps: readonly Step[]): void {
-    const { phase, seats } = this.#room.runner.machine.state;
+  /** Seats that were taken over HTTP are here from the moment that their room opens. */
+  restore(firstSteps: readonly Step[]): Visitor[] {
+    const { phase, seats } = this.#room.driver.match.machine.state;
     const held = phase === "over" ? [] : seats.filter(({ out }) => !out);
-    for (const { player, name, http } of [
-      ...held,
-      ...firstSteps.filter((step) => step.type === "join"),
-    ]) {
-      if (http) this.#attach({ id: player, name });
-    }
+    const all = [...held, ...firstSteps.filter((step) => step.type === "join")];
+    return all
+      .filter(({ http }) => http)
+      .map(({ player, name }) => this.#seatOf({ id: player, name }));
   }
 
   /** Never rejects, since an error would lose its status on the way to another process. */
   async answer(request: SeatRequest): Promise<SeatReply> {
-    const { runner } = this.#room;
-    if (runner.stopped) return { gone: true };
+    const { driver, services } = this.#room;
+    if (driver.stopped || driver.match.closing) return { gone: true };
+    if (driver.match.isRealTime) return { refusal: REFUSALS.needsSocket };
     try {
-      if (isRealTime(runner.game.rules)) throw new Refusal(REFUSALS.needsSocket);
       return await this.#serve(request);
     } catch (error) {
-      if (error instanceof ServerError) return { refusal: error.message, status: error.code };
-      return { refusal: sentenceFor(this.#room, request.type, error) };
+      if (error instanceof ServerError)
+        return { refusal: refused(error.message), status: error.code };
+      services.log.error(
+        { match: driver.match.record.id, err: error },
+        `the ${request.type} request failed`,
+      );
+      return { refusal: REFUSALS.serverFailed };
     }
   }
 
-  /** Call it once the state holds the match as it may be shown. */
-  show(): void {
-    const { runner, services } = this.#room;
-    for (const socket of this.#byPlayer.values()) {
-      const { state } = this.#access.shown;
-      const isNew = !socket.turn;
-      socket.turn = noteTurn(runner, services.clock, state, socket);
-      releasePolls(socket);
-      if (isNew || this.#isDone(socket)) this.#linger(socket);
-    }
+  /** Call it once the room's state holds the sight. */
+  show(visitor: Visitor, sight: Sight): void {
+    const seat = visitor as HttpSeat;
+    seat.turn = sight.seat === undefined ? undefined : this.#turnOf(sight);
+    release(seat);
+  }
+
+  dismiss(visitor: Visitor): void {
+    const seat = visitor as HttpSeat;
+    if (this.#byPlayer.get(seat.player.id) === seat) this.#byPlayer.delete(seat.player.id);
+    seat.turn = undefined;
+    release(seat);
   }
 
   /** The room has stopped. */
   stop(): void {
-    for (const socket of this.#byPlayer.values()) releasePolls(socket);
+    for (const seat of this.#byPlayer.values()) release(seat);
+  }
+
+  #turnOf({ seat, eyes, view, wait, moves = [], canMove = false }: Sight): () => Turn {
+    const { driver, services, shown } = this.#room;
+    const { match } = driver;
+    const { phase, outcome, seats } = match.machine.state;
+    const { question, log } = view ?? {};
+    const rest = throughJson({ moves, asked: { question, log } });
+    const turn = { phase, seat: seat!, out: seats[seat!].out, canMove, wait: wait.number };
+    const ends = endsAt(match);
+    return () => {
+      const msLeft =
+        ends === undefined ? undefined : Math.max(0, Math.round(ends - services.clock.now()));
+      const sent = shown.viewAsSent(eyes);
+      return {
+        ...turn,
+        view: sent && { ...sent, ...rest.asked },
+        moves: rest.moves,
+        msLeft,
+        banks: shown.banks(msLeft),
+        outcome: outcome as Turn["outcome"],
+      };
+    };
   }
 
   async #serve({ type, player, body, waitMs = 0 }: SeatRequest): Promise<SeatReply> {
-    let socket = this.#byPlayer.get(player.id);
+    const { driver, services } = this.#room;
     if (type === "hangUp") {
-      if (socket) releasePolls(socket, true);
+      const known = this.#byPlayer.get(player.id);
+      if (known) release(known, true);
       return {};
     }
-    if (!socket?.turn) socket = await this.#enter(player, type === "join");
-    if (!socket?.turn) return { gone: true };
-    if (!socket.messages.take()) throw new Refusal(REFUSALS.tooFast);
-    socket.http.requests++;
+    const isSeated = seatOf(driver.match.machine.state, player.id) !== undefined;
+    if (type !== "join" && !isSeated) return { refusal: REFUSALS.noSeat };
+    const seat = this.#seatOf(player);
+    if (!seat.messages.take()) return { refusal: REFUSALS.tooFast };
+    seat.http.requests++;
+    driver.notify({ type: "attend" });
     try {
-      this.#access.activity();
-      if (type === "turn" || type === "join") return await this.#poll(socket, waitMs);
-      await HANDLERS[type](this.#room, socket, body);
-      return {};
+      const refusal = seat.turn
+        ? undefined
+        : await letIn(services, driver, seat, { returning: type !== "join" });
+      if (driver.stopped) return { gone: true };
+      if (refusal)
+        return { refusal, status: refusal === REFUSALS.noSeat ? undefined : joinStatusOf(refusal) };
+      if (type === "turn" || type === "join") return await this.#poll(seat, waitMs);
+      const reply = await ask(this.#room, seat, type, body);
+      if (reply.refusal) services.meter?.refusal(driver.match.game.name);
+      return reply.refusal ? { refusal: reply.refusal } : {};
     } finally {
-      socket.http.requests--;
-      this.#linger(socket);
-      this.#access.activity();
+      seat.http.idleSince = services.clock.now();
+      if (--seat.http.requests === 0 && !seat.turn) this.dismiss(seat);
+      driver.notify({ type: "attend" });
     }
   }
 
-  /** Undefined if the room has stopped. */
-  async #enter(player: Player, joining: boolean): Promise<HttpSocket | undefined> {
-    const { runner, lobby, services } = this.#room;
-    const isSeated = (): boolean => seatOf(runner.machine.state, player.id) !== undefined;
-    if (!joining && !isSeated()) throw new Refusal(REFUSALS.noSeat);
-    const data = await seatDataFor(runner, player.id, services);
-    if (runner.stalled || !services.holdsLease()) throw new Refusal(REFUSALS.stalled);
-    let denial: Denial | undefined;
-    const failure = await runner.enqueue(() => {
-      if (!joining && !isSeated()) return REFUSALS.noSeat;
-      // No socket is replaced: a player may have a page open while their program plays.
-      denial = takeSeat(runner, [], player, { data, http: true });
-      if (denial) return undefined;
-      lobby.arrive(player.id);
-      if (!this.#byPlayer.has(player.id)) this.#attach(player);
-      runner.touch();
-      return undefined;
-    });
-    if (runner.stopped) return undefined;
-    if (failure !== undefined) throw new Refusal(failure);
-    if (denial) throw new ServerError(denial.status, denial.message);
-    return this.#byPlayer.get(player.id);
-  }
-
-  async #poll(socket: HttpSocket, waitMs: number): Promise<SeatReply> {
-    const { runner, services } = this.#room;
-    const { clock } = services;
-    const ends = clock.now() + waitMs;
-    const { polls } = socket.http;
-    let last = waitMs === 0;
-    for (;;) {
-      // One patch releases all of a seat's polls, and each reads the whole view.
-      const others = services.scheduler.turn(socket.player.id);
-      if (others) {
-        // It still counts as listening, and hears of a hang-up.
-        const note = (forGood: boolean): void => void (last ||= forGood);
-        polls.add(note);
-        await others;
-        polls.delete(note);
-      }
-      if (runner.stopped || !socket.turn) return { gone: true };
-      const turn = socket.turn();
-      if (last || turn.canMove || turn.phase === "over") return { turn };
-      last = await new Promise<boolean>((resolve) => {
-        const cancel = clock.after(Math.max(0, ends - clock.now()), () => release(true));
-        function release(forGood: boolean): void {
-          cancel();
-          polls.delete(release);
-          resolve(forGood);
+  async #poll(seat: HttpSeat, waitMs: number): Promise<SeatReply> {
+    const { driver, services } = this.#room;
+    const { clock, scheduler } = services;
+    let isLast = waitMs === 0;
+    let resume: (() => void) | undefined;
+    function wake(forGood: boolean): void {
+      isLast ||= forGood;
+      resume?.();
+    }
+    const cancel = isLast ? undefined : clock.after(waitMs, () => wake(true));
+    if (cancel) seat.http.polls = seat.polls.add(wake).size;
+    try {
+      for (;;) {
+        // One showing releases all of a seat's polls, and each reads the whole view.
+        const others = scheduler.turn(seat.player.id);
+        if (others) await others;
+        if (driver.stopped || !seat.turn) return { gone: true };
+        const turn = seat.turn();
+        if (isLast || turn.canMove || turn.phase === "over") {
+          // A poll that nobody is left to read has told the program nothing.
+          if (turn.canMove) seat.http.sentWait = turn.wait;
+          return { turn };
         }
-        polls.add(release);
-      });
+        await new Promise<void>((resolve) => (resume = resolve));
+      }
+    } finally {
+      cancel?.();
+      seat.polls.delete(wake);
+      seat.http.polls = seat.polls.size;
     }
   }
 
-  #attach(player: Player): void {
-    const { sockets, services, runner } = this.#room;
-    const socket: HttpSocket = {
-      client: {
-        sessionId: `http-${newId()}`,
-        // Colyseus never encodes for it, so its view must collect no changes.
-        state: ClientState.JOINING,
-        enqueueRaw() {},
-        send(type: string | number, body?: unknown) {
-          if (type === "fixed") socket.fixed = body;
-        },
-      },
-      player,
+  #seatOf(player: Player): HttpSeat {
+    const { services, driver, quotas } = this.#room;
+    const seat = this.#byPlayer.get(player.id) ?? {
+      player: { ...player },
       spectating: false,
-      openedAt: services.clock.now(),
-      waiting: 0,
-      http: { requests: 0, polls: new Set() },
-      ...this.#access.quotas.of(player.id, sockets),
-      close: () => {
-        if (this.#byPlayer.get(player.id) !== socket) return;
-        this.#byPlayer.delete(player.id);
-        sockets.splice(sockets.indexOf(socket), 1);
-        socket.turn = undefined;
-        releasePolls(socket);
-        runner.refresh();
-      },
+      needsMoves: true,
+      http: { requests: 0, polls: 0, idleSince: services.clock.now(), sentWait: 0 },
+      polls: new Set(),
+      ...quotas.of(player.id, driver.match.visitors),
     };
-    this.#byPlayer.set(player.id, socket);
-    sockets.push(socket);
-    this.#access.shown.greet(socket);
-  }
-
-  /** Without a seat, or after the end, nobody needs to count on the player's presence. */
-  #isDone({ turn }: HttpSocket): boolean {
-    return this.#room.runner.writer.ended || !turn;
-  }
-
-  #linger(socket: HttpSocket): void {
-    const { runner, services } = this.#room;
-    if (this.#byPlayer.get(socket.player.id) !== socket) return;
-    const ms = this.#isDone(socket) ? 0 : services.limits.httpAwayMs;
-    runner.timers.set(`http ${socket.player.id}`, ms, () => {
-      if (socket.http.requests === 0) socket.close(0);
-    });
+    this.#byPlayer.set(player.id, seat);
+    return seat;
   }
 }
 
-/** Has each poll look again, and answer whatever it finds if `forGood`. */
-function releasePolls({ http }: HttpSocket, forGood = false): void {
-  for (const release of http.polls) release(forGood);
+function release({ polls }: HttpSeat, forGood = false): void {
+  for (const wake of polls) wake(forGood);
 }

@@ -1,21 +1,28 @@
+// The one way in which a match comes to be, whoever asks for it.
+import { ServerError } from "@colyseus/core";
 import { z } from "zod";
+import type { Opening } from "../match/match.ts";
+import type { MatchRecord } from "../match/stored.ts";
+import { tableShape } from "../match/text.ts";
 import { versionOf } from "../rules/contract.ts";
 import { sameData } from "../rules/data.ts";
 import { hashData } from "../rules/fairness.ts";
-import { SEMANTICS } from "../rules/journal.ts";
+import { SEMANTICS, type Header, type Step } from "../rules/journal.ts";
+import { Machine } from "../rules/machine.ts";
 import { parseOptions } from "../rules/options.ts";
+import { Refusal } from "../rules/text/refusal.ts";
 import { PAGE_STATES } from "../schema/protocol.ts";
 import type { Game } from "./game.ts";
+import { inSteps } from "./guard.ts";
 import { newSecret } from "./ids.ts";
-import type { MatchRecord } from "../match/stored.ts";
 import type { RoomServices } from "./services.ts";
-import { tableShape } from "../match/text.ts";
 
 const MAX_SEED_LENGTH = 200;
 
 export const joinShape = z.object({
   spectate: z.boolean().optional(),
   salt: z.boolean().optional(),
+  moves: z.boolean().optional(),
   page: z.enum(PAGE_STATES).optional(),
 });
 
@@ -28,62 +35,94 @@ export const createShape = joinShape.extend({
 
 export type CreateSettings = z.infer<typeof createShape>;
 
-/** A client's settings once `admit` has checked them and added what only the server may say. */
-export interface Admitted extends CreateSettings {
-  /** The one field that matchmaking filters by. */
-  key?: string;
+/** What a new match is to be. */
+export interface NewMatch extends Pick<
+  CreateSettings,
+  "options" | "private" | "table" | "seed" | "spectate"
+> {
+  game: Game;
+  /** Absent for a match that the application opens. */
   creator?: string;
-  method?: string;
+  address?: string;
+  /** Its seats, and its start if that is not to wait. People get their seat data first. */
+  steps?: Step[];
+  /** It takes its options as another match stored them, and perhaps that match's semantics. */
+  like?: Pick<Header, "options"> & { semantics?: number | undefined };
+  /** What differs from the record of a match that a player creates. */
+  terms?(range: Machine["range"]): Partial<MatchRecord>;
 }
 
 /** Table and options make one key: with two, a player who names no table would match any. */
-export function matchmakingKey(game: Game, settings: CreateSettings): string {
-  const options = parseOptions(game.rules, settings.options);
+export function matchmakingKey(settings: CreateSettings, options: unknown): string {
   // By way of capitals, so that "ß" meets "SS" and both Greek sigmas meet.
   const table = (settings.table ?? "").toLowerCase().toUpperCase().normalize("NFC");
   const privacy = settings.seed ?? settings.private ?? false;
   return privacy !== false && !table ? "" : hashData([table, privacy, options]);
 }
 
-/** A new match, with a new secret. Throws a `Refusal` for bad options. */
-export function newRecord(
-  services: Pick<RoomServices, "mapsOf" | "clock">,
-  game: Game,
+/** Rejects with a `Refusal` for bad options, and with a `ServerError` if the game's code fails. */
+export async function openingOf(
+  services: RoomServices,
   id: string,
-  settings: Admitted,
-): MatchRecord {
-  const { seed, spectate = false } = settings;
-  const chosen = parseOptions(game.rules, settings.options);
-  const options = game.prepare?.(structuredClone(chosen), services.mapsOf(game)) ?? chosen;
-  const hidden = settings.private === true || seed !== undefined;
+  wanted: NewMatch,
+): Promise<Opening> {
+  const { game, creator = "", address, steps = [] } = wanted;
+  const made = await inSteps(services.guard, { owner: creator }, function* () {
+    const warmed = yield* warmUp(game, wanted.like?.options ?? wanted.options);
+    const record = recordOf(services, id, wanted);
+    const machine = new Machine(game.rules, record.header);
+    return { record: { ...record, ...wanted.terms?.(machine.range) }, machine, warmed };
+  }).catch((error: unknown) => {
+    if (error instanceof Refusal) throw error;
+    services.log.error({ game: game.name, err: error }, "the game's code threw; no match is made");
+    throw new ServerError(500, "The game failed to make this match.");
+  });
+  const withData = steps.map(async (step): Promise<Step> => {
+    if (step.type !== "join" || step.bot || step.data !== undefined) return step;
+    const data = await services.seatData?.(step.player, game.name);
+    return data === undefined ? step : { ...step, data };
+  });
+  return { ...made, game, address, steps: await Promise.all(withData) };
+}
+
+/** It only fills caches, so whatever it throws is left for `prepare` or the rules to throw again. */
+export function* warmUp(game: Game, options: unknown): Generator<unknown, unknown> {
+  try {
+    if (!game.warmUp) return undefined;
+    const steps = game.warmUp(parseOptions(game.rules, options));
+    return yield* { [Symbol.iterator]: () => steps };
+  } catch {
+    return undefined;
+  }
+}
+
+function recordOf(services: RoomServices, id: string, wanted: NewMatch): MatchRecord {
+  const { game, like, seed, spectate = false } = wanted;
+  const { rules, build } = game;
+  const chosen = (like?.options ?? parseOptions(rules, wanted.options)) as Record<string, unknown>;
+  const prepared = like ? chosen : game.prepare?.(structuredClone(chosen), services.mapsOf(game));
+  const semantics = like && "semantics" in like ? like.semantics : SEMANTICS;
+  const hidden = wanted.private === true || seed !== undefined;
+  const areDefaults = !rules.options || sameData(chosen, rules.options.safeParse({}).data);
   return {
     id,
     createdAt: services.clock.date(),
     header: {
       game: game.name,
-      version: versionOf(game.rules),
-      ...(game.build !== undefined && { build: game.build }),
-      semantics: SEMANTICS,
-      options,
+      version: versionOf(rules),
+      ...(build !== undefined && { build }),
+      ...(semantics !== undefined && { semantics }),
+      options: prepared ?? chosen,
       secret: newSecret(),
       ...(seed !== undefined && { seed }),
     },
-    creator: settings.creator ?? "",
+    creator: wanted.creator ?? "",
     creatorWatches: spectate,
     private: hidden,
-    table: settings.table ?? "",
-    matchmakingKey: matchmakingKey(game, settings),
+    table: wanted.table ?? "",
+    matchmakingKey: like ? "" : matchmakingKey(wanted, chosen),
     // A host without a seat may stop the match at will, and so could undo any loss.
-    ratable: !hidden && !spectate && areDefaults(game, chosen),
+    ratable: !hidden && !spectate && areDefaults,
     starts: "full",
   };
-}
-
-function areDefaults({ rules }: Game, options: unknown): boolean {
-  return !rules.options || sameData(options, rules.options.safeParse({}).data);
-}
-
-/** What a match that sleeps at a named table is found by. */
-export function tableKeyOf(game: string, key: string): string {
-  return `${game} ${key}`;
 }

@@ -1,17 +1,96 @@
-import type { Client } from "@colyseus/core";
-import { codeOf, REFUSALS } from "../rules/text/refusals.ts";
-import { Refusal } from "../rules/text/refusal.ts";
+// A socket's requests, on their way to its match.
+import { CloseCode, type Client } from "@colyseus/core";
+import { historyFor } from "../match/chat.ts";
+import type { Driver } from "../match/driver.ts";
+import type { Reply, Visitor } from "../match/match.ts";
+import type { Quota } from "../match/rate-limit.ts";
+import { REQUESTS, type RequestName } from "../match/requests.ts";
+import { REFUSALS } from "../rules/text/refusals.ts";
+import { PROTOCOL, type Hello } from "../schema/protocol.ts";
+import { findCompany } from "./company.ts";
+import type { RoomServices } from "./services.ts";
 import type { Socket } from "./socket.ts";
-import { lobbyHandlers } from "./requests/lobby.ts";
-import { playHandlers } from "../match/requests.ts";
-import type { Handler, MatchParts } from "./requests/request.ts";
-import { socialHandlers } from "./requests/social.ts";
+
+/** Requests of one socket that may wait for their batch. */
+export const MAX_WAITING = 256;
+/** Others see these, and they have a lower rate than moves. */
+const REMARKS = new Set([
+  "chat",
+  "rename",
+  "rematch",
+  "start",
+  "addBot",
+  "removeSeat",
+  "findCompany",
+]);
+
+/** The parts of a room that requests need. */
+export interface Venue {
+  readonly services: RoomServices;
+  readonly driver: Driver;
+  /** Its one player is asking another lobby for a seat. */
+  moving: boolean;
+  kickClient(session: string, code: number): void;
+}
 
 /** What a client carries, as its `userData`, from its join on. */
 export interface Caller {
-  match: MatchParts;
+  room: Venue;
   socket: Socket;
 }
+
+type Handler = (room: Venue, socket: Socket, body: unknown) => Reply | Promise<Reply>;
+
+/** Puts a request to the match, for a socket or a seat over HTTP. */
+export function ask(
+  { driver }: Pick<Venue, "driver">,
+  visitor: Visitor & Quota,
+  name: RequestName,
+  body: unknown,
+): Promise<Reply> {
+  if (REMARKS.has(name) && !visitor.remarks.take())
+    return Promise.resolve({ refusal: REFUSALS.tooFast });
+  return driver.ask({ type: "ask", visitor, name, body });
+}
+
+const { moveOn: _, ...OWN } = REQUESTS;
+
+const HANDLERS: Record<string, Handler> = {
+  ...Object.fromEntries(
+    ([...Object.keys(OWN), "rematch"] as RequestName[]).map((name): [string, Handler] => [
+      name,
+      (room, socket, body) => ask(room, socket, name, body),
+    ]),
+  ),
+
+  hello({ driver: { match }, services }, { player, spectating, seat }) {
+    const now = Math.round(services.clock.now() + match.dateOffset);
+    const chat = historyFor(match, seat);
+    return {
+      value: { protocol: PROTOCOL, player: player.id, spectating, now, chat } satisfies Hello,
+    };
+  },
+
+  async rename(room, socket, body) {
+    const reply = await ask(room, socket, "rename", body);
+    if (!reply.refusal) await room.services.rename?.(socket.player, socket.player.name);
+    return reply;
+  },
+
+  async chat({ driver, services }, visitor, body) {
+    if (!visitor.remarks.take()) return { refusal: REFUSALS.tooFast };
+    // A line may go to hundreds of sockets, so it waits for the match's turn on the thread.
+    const turn = services.scheduler.turn(driver.owner);
+    if (turn) await turn;
+    const reply = driver.notify({ type: "chat", visitor, body });
+    return reply.refusal ? reply : driver.ask({ type: "settle" });
+  },
+
+  async findCompany(room, socket) {
+    if (!socket.remarks.take()) return { refusal: REFUSALS.tooFast };
+    return { value: { id: await findCompany(room, socket) } };
+  },
+};
 
 type MessageHandler = (
   client: Client,
@@ -19,33 +98,35 @@ type MessageHandler = (
   context: { reject(reason: unknown): unknown },
 ) => Promise<unknown>;
 
-export const HANDLERS = { ...playHandlers, ...lobbyHandlers, ...socialHandlers };
-
 /** The handlers as Colyseus calls them. They are shared by all rooms, and never throw. */
-export const REQUESTS: Record<string, MessageHandler> = Object.fromEntries(
-  Object.entries(HANDLERS).map(([type, handler]) => [type, refusing(type, handler)]),
+export const MESSAGES: Record<string, MessageHandler> = Object.fromEntries(
+  Object.entries(HANDLERS).map(([type, handler]) => [type, answering(type, handler)]),
 );
 
-function refusing(type: string, handler: Handler): MessageHandler {
+function answering(type: string, handler: Handler): MessageHandler {
   return async (client, body, context) => {
-    const { match, socket } = client.userData as Caller;
-    try {
-      return await handler(match, socket, body);
-    } catch (error) {
-      const message = sentenceFor(match, type, error);
-      return context.reject(socket.wantsCodes ? { code: codeOf(message), message } : message);
+    const { room, socket } = client.userData as Caller;
+    const { driver, services } = room;
+    let reply: Reply = { refusal: REFUSALS.tooManyWaiting };
+    if (socket.waiting < MAX_WAITING) {
+      socket.waiting++;
+      try {
+        reply = await handler(room, socket, body);
+      } catch (error) {
+        services.log.error(
+          { match: driver.match.record.id, err: error },
+          `the ${type} request failed`,
+        );
+        reply = { refusal: REFUSALS.serverFailed };
+      }
+      socket.waiting--;
+    } else if (type === "move" && driver.knows({ visitor: socket, body })) {
+      // It has no true answer yet. Its client joins again, and asks again.
+      room.kickClient(client.sessionId, CloseCode.WITH_ERROR);
+      return new Promise(() => {});
     }
+    if (!reply.refusal) return reply.value;
+    services.meter?.refusal(driver.match.game.name);
+    return context.reject(reply.refusal);
   };
-}
-
-/** Counts a request that a handler has thrown for, and gives what to tell its sender. */
-export function sentenceFor(
-  { runner, services }: MatchParts,
-  type: string,
-  error: unknown,
-): string {
-  services.meter?.refusal(runner.game.name);
-  if (error instanceof Refusal) return error.message;
-  services.log.error({ match: runner.record.id, err: error }, `the ${type} request failed`);
-  return REFUSALS.serverFailed;
 }

@@ -1,4 +1,4 @@
-import type { Clock } from "./system-time.ts";
+import type { Time } from "../match/services.ts";
 
 /** How long work may go on before the process reads its sockets and rings its timers again. */
 const SLICE_MS = 10;
@@ -11,14 +11,14 @@ const QUANTUM_MS = 2;
  * at once, the others wait for one piece of it.
  */
 export class Scheduler {
-  readonly #clock: Pick<Clock, "now">;
+  readonly #clock: Pick<Time, "now">;
   /** Each owner's waiting work. The first owner is next. */
   readonly #lines = new Map<string, (() => void)[]>();
   #lastServed: string | undefined;
   /** When work was first let through in this turn of the event loop. */
   #sliceBegan: number | undefined;
 
-  constructor(clock: Pick<Clock, "now">) {
+  constructor(clock: Pick<Time, "now">) {
     this.#clock = clock;
   }
 
@@ -32,6 +32,10 @@ export class Scheduler {
     return new Promise((resume) => this.#lines.get(owner)!.push(resume));
   }
 
+  now(): number {
+    return this.#clock.now();
+  }
+
   /** Whether work would have to wait. Asking counts as the start of work. */
   isBusy(): boolean {
     return this.#lines.size > 0 || !this.#hasTime();
@@ -42,16 +46,6 @@ export class Scheduler {
     const turn = this.turn(owner);
     if (turn) await turn;
     return await work();
-  }
-
-  /** Takes each step of a generator in its owner's turn. */
-  async inSteps<Result>(owner: string, steps: Iterator<unknown, Result>): Promise<Result> {
-    for (;;) {
-      const turn = this.turn(owner);
-      if (turn) await turn;
-      const next = steps.next();
-      if (next.done) return next.value;
-    }
   }
 
   #hasTime(): boolean {

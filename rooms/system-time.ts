@@ -1,14 +1,6 @@
-/** Time as a match is given it. The simulation has a clock of its own. */
-export interface Clock {
-  /** Milliseconds that never step back or jump. Every duration is measured with this. */
-  now(): number;
-  /** Milliseconds since 1970, for dates alone. */
-  date(): number;
-  /** Returns the function that cancels the call. */
-  after(ms: number, ring: () => void): () => void;
-}
+import type { Time } from "../match/services.ts";
 
-export const systemClock: Clock = {
+export const systemTime: Time = {
   now: () => performance.now(),
   date: () => Date.now(),
   after(ms, ring) {
@@ -16,7 +8,3 @@ export const systemClock: Clock = {
     return () => clearTimeout(timer);
   },
 };
-
-export function sleep(clock: Clock, ms: number): Promise<void> {
-  return new Promise((resume) => clock.after(ms, resume));
-}

@@ -1,108 +1,69 @@
 import type { InputAPI } from "@colyseus/core";
+import { InputBudget } from "../match/input-budget.ts";
+import type { Showing } from "../match/match.ts";
+import { ticksPerPatch } from "../match/ticks.ts";
 import { TICK_MS, TICKS_PER_SECOND } from "../rules/contract.ts";
-import type { Inputs, Lagged, Seat, TickRules } from "../rules/contract.ts";
+import type { Inputs, Lagged, TickRules } from "../rules/contract.ts";
 import { inputShapeOf } from "../rules/real-time/inputs.ts";
 import { MAX_LAG_TICKS } from "../rules/real-time/rewind.ts";
-import { useMonotonicClock } from "./colyseus/patches.ts";
 import { keepStamps, stampPatch } from "./colyseus/stamps.ts";
 import { MatchRoom } from "./match-room.ts";
-import { InputBudget } from "../match/input-budget.ts";
-import type { Socket } from "./socket.ts";
+import { isSocket } from "./socket.ts";
 
-const DEFAULT_PATCHES_PER_SECOND = 15;
-/** As many as Colyseus catches up by. A match that is further behind slows down. */
-const MAX_STEPS_OWED = 5;
-
-/** A room that gives its runner the sockets' inputs in fixed steps, and patches at a fixed rate. */
+/** A room whose sockets send a stream of inputs, and whose patches say which tick they show. */
 export class TickRoom extends MatchRoom {
   #inputs!: InputAPI<object>;
-  #ticking = false;
-  #ticksPerPatch = 1;
-  #ticksSincePatch = 0;
-  /** The room's clock when the ticking began, and the steps since. */
-  #startedAt = 0;
-  #steps = 0;
-  /** Steps that are due, and wait for their turn on the thread. */
-  #owed = 0;
+  /** The match's ticks before the one that this room's clock counts from. */
+  #base = 0;
+  #wasHeld = true;
   readonly #budgets: InputBudget[] = [];
 
   protected override opened(): void {
-    const { rules, schema, patchesPerSecond = DEFAULT_PATCHES_PER_SECOND } = this.runner.game;
-    this.#ticksPerPatch = Math.max(1, Math.round(TICKS_PER_SECOND / patchesPerSecond));
+    const { match } = this.driver;
+    const { rules, schema } = match.game;
+    // An input whose stamp is 0 has none.
+    this.#base = match.machine.state.turns - 1;
     // Clients read the rate from here. The timer that it starts does nothing.
-    this.patchRate = this.#ticksPerPatch * TICK_MS;
+    this.patchRate = ticksPerPatch(match) * TICK_MS;
     const sanitize = inputShapeOf(rules as TickRules).clamp;
     this.#inputs = this.defineInput(schema.input!, { tickRate: TICKS_PER_SECOND, sanitize });
     keepStamps(this);
   }
 
-  protected override show(seatsChanged: boolean): void {
-    const playing = this.runner.machine.state.phase === "playing";
-    if (playing && !this.#ticking) this.#startTicking();
-    if (!playing && this.#ticking) this.setTimestep(undefined);
-    this.#ticking = playing;
-    if (playing) stampPatch(this, Math.round(this.#startedAt + this.#steps * TICK_MS));
-    super.show(seatsChanged);
+  override show(showing: Showing): void {
+    const { machine, nextTickAt } = this.driver.match;
+    // What was sent while the match stood still was meant for no tick.
+    if (this.#wasHeld)
+      for (const { sessionId } of this.clients) this.#inputs.get(sessionId).clear();
+    this.#wasHeld = nextTickAt === undefined;
+    stampPatch(this, Math.round((machine.state.turns - this.#base) * TICK_MS));
+    super.show(showing);
   }
 
-  #startTicking(): void {
-    useMonotonicClock(this, () => Math.round(this.services.clock.now()));
-    this.#startedAt = this.clock.elapsedTime;
-    this.setFixedTimestep(() => {
-      if (this.#owed < MAX_STEPS_OWED && ++this.#owed === 1) void this.#takeOwedSteps();
-    }, TICKS_PER_SECOND);
-  }
-
-  async #takeOwedSteps(): Promise<void> {
-    for (; this.#owed > 0; this.#owed--) {
-      const turn = this.runner.turn();
-      if (turn) await turn;
-      this.#step();
-    }
-  }
-
-  #step(): void {
-    const { runner } = this;
-    if (runner.machine.state.phase !== "playing" || runner.stopped) return;
-    if (!runner.tick(this.#gatherInputs)) {
-      for (const { client } of this.sockets) this.#inputs.get(client.sessionId).clear();
-    }
-    this.#steps++;
-    const playing = runner.machine.state.phase === "playing";
-    if (!playing || ++this.#ticksSincePatch < this.#ticksPerPatch) return;
-    this.#ticksSincePatch = 0;
-    runner.show();
-  }
-
-  readonly #gatherInputs = (): Inputs => {
-    const { seats } = this.runner.machine.state;
+  override gather(ahead: number): Inputs {
+    const { match } = this.driver;
+    const latest = match.machine.state.turns - this.#base + ahead;
     const inputs: Inputs = {};
-    for (const socket of this.sockets) {
-      const { seat } = socket;
-      const taken = seat === undefined ? [] : this.#takeInputs(socket, seat);
-      if (taken.length > 0 && seats[seat!].out === undefined) inputs[seat!] = taken;
+    for (const visitor of match.visitors) {
+      const { seat } = visitor;
+      if (seat === undefined || !isSocket(visitor)) continue;
+      const stream = this.#inputs.get(visitor.client.sessionId);
+      const { take, lapse } = (this.#budgets[seat] ??= new InputBudget()).spend(stream.size);
+      const taken: Lagged<object>[] = [];
+      for (let count = 0; count < take; count++) {
+        const input = (stream.next() as { toJSON(): object }).toJSON();
+        taken.push({ ...input, lag: lagOf(stream.renderTime, latest) });
+      }
+      stream.take(lapse);
+      this.services.meter?.moves(match.game.name, take);
+      inputs[seat] = taken;
     }
     return inputs;
-  };
-
-  #takeInputs({ client }: Socket, seat: Seat): Lagged<object>[] {
-    const stream = this.#inputs.get(client.sessionId);
-    const shape = (this.runner.game.rules as TickRules).input;
-    const taken: Lagged<object>[] = [];
-    const { take, lapse } = (this.#budgets[seat] ??= new InputBudget()).spend(stream.size);
-    for (let count = 0; count < take; count++) {
-      const parsed = shape.safeParse((stream.next() as { toJSON(): unknown }).toJSON());
-      if (parsed.success) taken.push({ ...parsed.data, lag: this.#lagOf(stream.renderTime) });
-    }
-    stream.take(lapse);
-    this.services.meter?.moves(this.runner.game.name, taken.length);
-    return taken;
   }
+}
 
-  /** 0 for a picture of the latest step. */
-  #lagOf(renderTime: number): number {
-    if (!(renderTime > 0)) return 0;
-    const ticks = this.#steps - Math.round((renderTime - this.#startedAt) / TICK_MS);
-    return Math.max(0, Math.min(MAX_LAG_TICKS, ticks));
-  }
+/** 0 for a picture of the latest tick. */
+function lagOf(renderTime: number, latest: number): number {
+  if (!(renderTime > 0)) return 0;
+  return Math.max(0, Math.min(MAX_LAG_TICKS, latest - Math.round(renderTime / TICK_MS)));
 }

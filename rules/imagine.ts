@@ -4,6 +4,7 @@ import { isFlow, type FlowDefinition } from "./flow/contract.ts";
 import { flowCopier } from "./flow/copy.ts";
 import { randomMoveFor, someMovesFor } from "./flow/question.ts";
 import { runOf } from "./flow/replay.ts";
+import type { Redraw } from "./flow/unseen.ts";
 import type { Random } from "./random.ts";
 import { viewOf, type MatchState } from "./state.ts";
 import { turnMoves } from "./waits/wait.ts";
@@ -17,8 +18,11 @@ export function copier(
   rules: TurnRules,
   state: MatchState,
   seat: Seat,
+  redraw?: Redraw,
 ): (random: Random) => MatchState {
-  const imagineFlow = isFlow(rules) ? flowCopier(rules as FlowDefinition, state, seat) : undefined;
+  const imagineFlow = isFlow(rules)
+    ? flowCopier(rules as FlowDefinition, state, seat, redraw)
+    : undefined;
   const world = imagineFlow ? "" : JSON.stringify(state.world);
   const { wait, clock } = state;
   return (random) => {

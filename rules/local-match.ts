@@ -104,7 +104,7 @@ export function localMatch<R extends Rules>(
     const refusal = machine.apply(
       advancedTo > machine.state.at ? { ...step, at: advancedTo } : step,
     );
-    if (refusal !== undefined) return refusal;
+    if (refusal) return refusal.message;
     steps.push(throughJson(machine.taken!));
     if (machine.fault) throw machine.fault.error;
     return undefined;

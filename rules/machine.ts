@@ -21,14 +21,13 @@ import {
   type MoveId,
   type Step,
 } from "./journal.ts";
-import { hasTimeToMove, isMissed, noteLateness } from "./waits/lateness.ts";
+import { isMissed, noteLateness, notePassedOver } from "./waits/lateness.ts";
 import { isNoShow, noteMoves } from "./waits/no-show.ts";
 import { fingerprintOf, readMove } from "./move.ts";
 import { seatRange } from "./options.ts";
 import { resumeAt } from "./position.ts";
-import { haltMatch, Referee, type Emitted } from "./referee.ts";
-import { REFUSALS } from "./text/refusals.ts";
-import { Runaway } from "./runaway.ts";
+import { endMatch, haltMatch, Referee, type Emitted } from "./referee.ts";
+import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
 import { chargeMarks, takeUndo, watchForUndo, whyNoUndo } from "./undo/undo.ts";
 
@@ -73,7 +72,7 @@ export class Machine {
    * counts as taken: the match is aborted, with the world from before it. A step that `isStored` was
    * accepted once, perhaps by an earlier release that allowed more.
    */
-  apply(step: Step, isStored = false): string | undefined {
+  apply(step: Step, isStored = false): Refused | undefined {
     if (this.state.phase === "over") return REFUSALS.matchOver;
     try {
       const refusal = this.#take(step, isStored);
@@ -84,9 +83,7 @@ export class Machine {
       const { taken } = this;
       this.fault = { error };
       this.#rollBack();
-      // Whatever played such a step again would hang too, so the journal gets the abort in its place.
-      this.taken =
-        error instanceof Runaway ? { type: "halt", reason: "aborted", at: step.at } : taken;
+      this.taken = taken;
       haltMatch(this.state, "aborted");
     }
     return undefined;
@@ -100,7 +97,8 @@ export class Machine {
   /** The same for one step. */
   retake(step: Step): void {
     const refusal = this.apply(step, true);
-    if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal}`);
+    if (refusal !== undefined)
+      throw new Error(`a ${step.type} entry is refused: ${refusal.message}`);
     this.takeEmitted();
   }
 
@@ -108,6 +106,24 @@ export class Machine {
     this.#checkpoint = JSON.stringify(this.state);
     this.#sinceCheckpoint = [];
     return this.#checkpoint;
+  }
+
+  /** Returns the function that takes the match back to where it is now, from however broken a state. */
+  savepoint(): () => void {
+    const [checkpoint, steps, { length }] = [
+      this.#checkpoint,
+      this.#sinceCheckpoint,
+      this.#sinceCheckpoint,
+    ];
+    const { fault } = this;
+    const { outcome } = this.state;
+    return () => {
+      this.#checkpoint = checkpoint;
+      this.#sinceCheckpoint = steps.slice(0, length);
+      this.fault = fault;
+      this.#rollBack();
+      if (outcome) endMatch(this.state, outcome);
+    };
   }
 
   /** Undefined if the match has not started. The view may share objects with the world. */
@@ -128,7 +144,7 @@ export class Machine {
   }
 
   /** Why a new player could not take a seat now, short of asking the game's own `join`. */
-  whyNoSeat(): string | undefined {
+  whyNoSeat(): Refused | undefined {
     const { state } = this;
     if (state.phase === "over") return REFUSALS.matchOver;
     if (seatsIn(state).length >= this.range.max || state.seats.length >= MAX_SEATS) {
@@ -137,11 +153,13 @@ export class Machine {
     return state.phase === "playing" && !this.rules.join ? REFUSALS.alreadyStarted : undefined;
   }
 
-  whyNoStart(): string | undefined {
+  whyNoStart(): Refused | undefined {
     const { state, range } = this;
     if (state.phase !== "lobby") return REFUSALS.alreadyStarted;
     if (state.seats.length < range.min) {
-      return `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`;
+      return refused(
+        `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`,
+      );
     }
     return undefined;
   }
@@ -155,9 +173,10 @@ export class Machine {
     return (this.#referee ??= new Referee(this.rules, this.state));
   }
 
-  #take(step: Step, isStored: boolean): string | undefined {
+  #take(step: Step, isStored: boolean): Refused | undefined {
     const { state } = this;
-    if ("seat" in step && !(step.seat in state.seats)) return `There is no seat ${step.seat}.`;
+    if ("seat" in step && !(step.seat in state.seats))
+      return refused(`There is no seat ${step.seat}.`);
     const before = state.at;
     const at = step.type === "tick" ? before + TICK_MS : Math.max(before, step.at ?? 0);
     const isTrusted = isStored && state.legacy === true;
@@ -165,7 +184,7 @@ export class Machine {
     let move: unknown;
     if (step.type === "move") {
       const checked = this.#checkMove(step, isTrusted);
-      if (typeof checked === "string") return checked;
+      if ("code" in checked) return checked;
       move = checked.move;
     } else if (step.type === "undo") {
       const refusal = this.#whyNoUndo(step, at - before, isTrusted);
@@ -174,10 +193,11 @@ export class Machine {
 
     const { taken } = this;
     const noShow = isNoShow(state, step);
-    const [timed, missed] = [hasTimeToMove(state), isMissed(state, step)];
+    const missed = isMissed(state, step);
     if (state.undo) chargeMarks(state, at - before);
     state.at = at;
     const noteForUndo = state.undo && watchForUndo(this.rules as TurnRules, state, taken, move);
+    const [wait, awaited] = [state.wait?.number, state.wait?.seats];
     const refusal = this.#dispatch(taken, move);
     if (refusal !== undefined) {
       state.at = before;
@@ -187,20 +207,22 @@ export class Machine {
     noteForUndo?.();
     if (noShow) state.noShow = true;
     else noteMoves(state, step);
-    noteLateness(state, step, timed, missed);
+    if (awaited) notePassedOver(state, step, wait!, awaited);
+    noteLateness(state, step, missed);
     return undefined;
   }
 
-  #dispatch(step: Step, move: unknown): string | undefined {
+  #dispatch(step: Step, move: unknown): Refused | undefined {
     const { state } = this;
     switch (step.type) {
       case "move":
         return void this.#move(step, move);
       case "tick":
-        if (state.phase !== "playing" || !isRealTime(this.rules)) return "The match does not tick.";
+        if (state.phase !== "playing" || !isRealTime(this.rules))
+          return refused("The match does not tick.");
         return void this.#play.tick(asJournaled(step.inputs));
       case "timeout":
-        if (state.wait?.dueAt === undefined) return "No deadline is pending.";
+        if (state.wait?.dueAt === undefined) return refused("No deadline is pending.");
         return void this.#play.expire();
       case "undo":
         return void this.#takeBack(step);
@@ -208,15 +230,17 @@ export class Machine {
         return this.#join(step);
       case "leave":
         if (state.phase === "lobby") return void this.#leaveLobby(step);
-        if (state.seats[step.seat].out !== undefined) return "You are already out of this match.";
+        if (state.seats[step.seat].out !== undefined)
+          return refused("You are already out of this match.", "seatOut");
         return void this.#play.leave(step.seat, step.reason);
       case "rename":
         if (state.phase !== "lobby") state.seats[step.seat].takenAs ??= state.seats[step.seat].name;
         return void (state.seats[step.seat].name = step.name);
       case "salt":
-        if (state.phase !== "lobby") return "The match has started, so its shuffle is fixed.";
+        if (state.phase !== "lobby")
+          return refused("The match has started, so its shuffle is fixed.");
         if (state.salts.some(({ player }) => player === step.player))
-          return "You have already sent your salt.";
+          return refused("You have already sent your salt.");
         return void state.salts.push({ player: step.player, salt: step.salt });
       case "start":
         return this.#start(step);
@@ -238,9 +262,9 @@ export class Machine {
     return copy.state.outcome?.scores;
   }
 
-  #join({ player, name, bot, data, http }: StepOf<"join">): string | undefined {
+  #join({ player, name, bot, data, http }: StepOf<"join">): Refused | undefined {
     const { state } = this;
-    if (seatOf(state, player) !== undefined) return "You already have a seat.";
+    if (seatOf(state, player) !== undefined) return refused("You already have a seat.");
     const refusal = this.whyNoSeat();
     if (refusal !== undefined) return refusal;
     state.seats.push({
@@ -263,7 +287,7 @@ export class Machine {
     state.unseated = [...others, { player, reason }].slice(-MAX_SEATS);
   }
 
-  #start({ from, undo }: StepOf<"start">): string | undefined {
+  #start({ from, undo }: StepOf<"start">): Refused | undefined {
     const { state } = this;
     // A position may have fewer seats left than a match needs to start.
     const refusal = from && state.phase === "lobby" ? undefined : this.whyNoStart();
@@ -281,10 +305,10 @@ export class Machine {
   }
 
   /** Gives the move as the rules get it, and notes it in `taken` as the journal keeps it. */
-  #checkMove(step: StepOf<"move">, isTrusted: boolean): { move: unknown } | string {
+  #checkMove(step: StepOf<"move">, isTrusted: boolean): { move: unknown } | Refused {
     const { rules, state } = this;
     const { seat, id, at, wait } = step;
-    if (isRealTime(rules)) return "This game takes inputs, not moves.";
+    if (isRealTime(rules)) return refused("This game takes inputs, not moves.");
     if (state.phase === "lobby") return REFUSALS.notStarted;
     const { out } = state.seats[seat];
     if (out !== undefined && !standInFor(rules, { out })) return REFUSALS.seatOut;
@@ -295,7 +319,7 @@ export class Machine {
       return this.#play.refusal(seat, move, move, judge) ?? { move };
     }
     const read = readMove(rules, state, step.move);
-    if (typeof read === "string") return read;
+    if (typeof read === "string") return refused(read, "badRequest");
     const { move, kept } = read;
     if (wait !== undefined && wait !== state.wait!.number && !rules.anytime?.(move)) {
       return REFUSALS.staleMove;
@@ -316,7 +340,7 @@ export class Machine {
     this.#play.play(seat, move);
   }
 
-  #whyNoUndo(step: StepOf<"undo">, ranMs: number, isTrusted: boolean): string | undefined {
+  #whyNoUndo(step: StepOf<"undo">, ranMs: number, isTrusted: boolean): Refused | undefined {
     const { state } = this;
     if ((step.wait ?? state.wait?.number) !== state.wait?.number) return REFUSALS.staleMove;
     const { marks, request } = state.undo ?? {};

@@ -7,16 +7,20 @@ import { Refusal } from "./text/refusal.ts";
 
 /** A game's options with their defaults filled in. Throws a `Refusal` that names a bad one. */
 export function parseOptions(rules: Rules, given: unknown = {}): Record<string, unknown> {
-  if (!isRecord(given)) throw new Refusal("Bad options: expected an object.");
+  if (!isRecord(given)) throw badOptions("expected an object");
   const options = (rules.options ? parseOrRefuse("options", rules.options, given) : {}) as object;
   // zod drops unknown keys, and a misspelt option would quietly take its default.
   const unknown = Object.keys(given).find(
     (key) => given[key] !== undefined && !Object.hasOwn(options, key),
   );
   if (unknown !== undefined) {
-    throw new Refusal(`Bad options: this game has no option "${printable(unknown.slice(0, 40))}".`);
+    throw badOptions(`this game has no option "${printable(unknown.slice(0, 40))}"`);
   }
   return throughJson(options) as Record<string, unknown>;
+}
+
+function badOptions(why: string): Refusal {
+  return new Refusal({ code: "badRequest", message: `Bad options: ${why}.` });
 }
 
 export function seatRange(rules: Rules, options: unknown): SeatRange {

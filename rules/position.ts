@@ -1,3 +1,4 @@
+import { isRecord } from "./data.ts";
 import type { Position } from "./journal.ts";
 import type { MatchState } from "./state.ts";
 
@@ -14,8 +15,13 @@ export function positionOf(from: MatchState, match: string, step: number): Posit
     match,
     step,
     out,
-    state: { world, flow, wait, clock, turns, at, startedAt } satisfies Kept,
+    state: { world: withoutOffers(world), flow, wait, clock, turns, at, startedAt } satisfies Kept,
   };
+}
+
+/** Whoever offered a draw there is not at the new table. */
+function withoutOffers(world: unknown): unknown {
+  return isRecord(world) && "drawOffers" in world ? { ...world, drawOffers: undefined } : world;
 }
 
 /** Puts a match that is starting at the position. Whoever is awaited gets the wait's whole time. */
@@ -27,7 +33,7 @@ export function resumeAt(state: MatchState, position: Position): void {
       ? taken.next().value!
       : { player: `absent-${seat}`, name: "Empty seat", bot: "easy", out, moveIds: [] },
   );
-  Object.assign(state, parts);
+  Object.assign(state, parts, { resumed: true });
   const { wait } = state;
   const shift = state.at - (wait?.since ?? at);
   state.startedAt = startedAt + shift;

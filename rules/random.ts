@@ -7,8 +7,8 @@ export interface Random {
   /** A number from 0 up to but not including 1, of 32 random bits. */
   float(): number;
   pick<Item>(items: readonly Item[]): Item;
-  /** Shuffles in place, and returns the same array. */
-  shuffle<Item>(items: Item[]): Item[];
+  /** Shuffles in place, and returns the same array. Of a module's constant it gives a shuffled copy. */
+  shuffle<Item>(items: readonly Item[]): Item[];
 }
 
 /** All that a generator is: a 256-bit key in hex, and how many 32-bit words have been drawn. */
@@ -65,7 +65,8 @@ export function randomWith(int: Random["int"], float: Random["float"]): Random {
       if (items.length === 0) throw new RangeError("random.pick([]): there is nothing to pick");
       return items[int(items.length)];
     },
-    shuffle(items) {
+    shuffle<Item>(given: readonly Item[]) {
+      const items = Object.isFrozen(given) ? [...given] : (given as Item[]);
       for (let last = items.length - 1; last > 0; last--) {
         const other = int(last + 1);
         [items[last], items[other]] = [items[other], items[last]];

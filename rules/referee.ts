@@ -9,7 +9,7 @@ import type { Run } from "./flow/run.ts";
 import { expectKeys, expectNoAsync, settled } from "./mistakes.ts";
 import { finalOutcome, ordered } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
-import { REFUSALS } from "./text/refusals.ts";
+import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 import { hasLeft, isAwaited, nameOf, seatsIn, viewOf } from "./state.ts";
 import type { FinalOutcome, MatchState } from "./state.ts";
 import { beginWait, canMove, turnMoves, whyIllegal } from "./waits/wait.ts";
@@ -84,7 +84,7 @@ export class Referee implements Match {
   }
 
   /** Offers the newest seat to the rules, and takes it away again if they refuse. */
-  joinLate(): string | undefined {
+  joinLate(): Refused | undefined {
     const state = this.#state;
     const { position } = state.random;
     const emitted = this.emitted.length;
@@ -100,7 +100,7 @@ export class Referee implements Match {
     state.random.position = position;
     this.emitted.length = emitted;
     this.seats = seatsIn(state);
-    return refusal;
+    return refused(refusal);
   }
 
   /** Why the seat may not make this move now. `sent` is the move before it was parsed. */
@@ -109,7 +109,7 @@ export class Referee implements Match {
     move: unknown,
     sent = move,
     rules = this.#rules as TurnRules,
-  ): string | undefined {
+  ): Refused | undefined {
     if (!isAwaited(this.#state, seat) && !rules.anytime?.(move)) return REFUSALS.notYourTurn;
     if (this.#run) return this.#run.open!.refusal(seat, move as FlowMove);
     if (!rules.refuse && !rules.moves) return undefined;

@@ -20,8 +20,10 @@ export interface SeatState {
   http?: true;
   /** Why the seat is out, if it is. */
   out?: string;
-  /** It has made a move, or sent an input. */
-  moved?: true;
+  /** How many moves it has made; 1 once it has sent an input. */
+  moved?: number;
+  /** The number of the last wait that ended without its move, unless it has moved since. */
+  passedOver?: number;
   /** Its latest accepted moves, oldest first. */
   moveIds: MoveId[];
   /** The fingerprint of each of those moves. */
@@ -105,6 +107,8 @@ export interface UndoState {
 export interface MatchState {
   /** The match began before 2.0, and its entries mean what they did then. */
   legacy?: true;
+  /** It began at a position of another match. */
+  resumed?: true;
   phase: Phase;
   seats: SeatState[];
   /** Those whose seat in the lobby was taken from them. */
@@ -128,8 +132,6 @@ export interface MatchState {
   at: number;
   /** The match's time at the start of play. */
   startedAt?: number;
-  /** The match's time at the latest step before which a person had a deadline running. */
-  timedAt?: number;
   /** The deadlines that people have let pass since one of them last moved. */
   missed?: number;
 }

@@ -53,10 +53,11 @@ const ENVELOPE = {
   spectators: t.uint16().default(0),
   /** The player who may start the match and add bots. */
   host: t.string().default(""),
-  /** The version of the rules by which a client lists its moves: the game's `clientVersion`. */
+  /** The version of the rules that this match is played by, and their build. */
   version: t.uint16().default(0),
-  /** The version of the rules that this match is played by. */
-  rulesVersion: t.uint16().default(0),
+  build: t.string().default(""),
+  /** Which of "undo", "draws", "standIn" and "finish" the match has just now, with spaces between. */
+  offers: t.string().default(""),
   /** The game's public options, in JSON. */
   options: t.string().default(""),
   table: t.string().default(""),
@@ -75,10 +76,7 @@ const ENVELOPE = {
   notice: t.string().default(""),
   /** The number of the wait, which a move names to say what it was chosen for. */
   wait: t.number().default(0),
-  /**
-   * Each socket is told aside whether it is awaited. `awaited` then says "anyone", so that a client
-   * which knows nothing of secret waits still offers its moves.
-   */
+  /** `awaited` is then empty, and each socket is told aside whether it is awaited. */
   secretWait: t.boolean().optional(),
   /** With a clock: each seat's milliseconds, with spaces between; a running bank's as the wait began. */
   banks: t.string().optional(),
@@ -107,4 +105,19 @@ export function matchSchema(shared: SchemaClass, own?: SchemaClass): new () => E
   const owns = own ? t.map(own).view() : t.map(NoOwn);
   // Not `Envelope.extend`: Colyseus would describe every game's schemas to each client that joins.
   return schema({ ...ENVELOPE, shared: t.ref(shared), own: owns }, "Match");
+}
+
+export function numbersIn(text: string): number[] {
+  return text ? text.split(" ").map(Number) : [];
+}
+
+/** What each time bank holds when `msLeft` of the wait is left. Without that, none is running. */
+export function banksIn(state: Envelope, msLeft: number | undefined): number[] | undefined {
+  if (!state.banks) return undefined;
+  const running =
+    state.awaited === "anyone" || msLeft === undefined ? [] : numbersIn(state.awaited);
+  const usedMs = Math.max(0, Math.round(state.waitMs! - msLeft!));
+  return numbersIn(state.banks).map((ms, seat) =>
+    running.includes(seat) ? Math.max(0, ms - usedMs) : ms,
+  );
 }

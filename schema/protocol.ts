@@ -3,6 +3,9 @@
 import type { LogLine, Question } from "../rules/flow/question.ts";
 import type { Takeback } from "../rules/undo/undo.ts";
 
+/** Raised when a client library and a server of different releases can no longer play together. */
+export const PROTOCOL = 2;
+
 export interface ChatLine {
   player: string;
   name: string;
@@ -27,12 +30,16 @@ export interface Aside {
   /** In a flow: the log up to the line numbered `after` stands, and `lines` follow it. */
   log?: { after: number; lines: readonly LogLine[] };
   takeback?: Takeback;
+  /** For a socket that joined with `moves`. */
+  moves?: unknown[];
+  canMove?: boolean;
   /** The number of the wait that this belongs to. */
   during?: number;
 }
 
 /** The reply to the `hello` request. */
 export interface Hello {
+  protocol: number;
   player: string;
   /** Whether this socket watches, even if its player has a seat. */
   spectating: boolean;
@@ -66,7 +73,11 @@ export const CLOSE_CODES = {
   flooding: 4104,
   /** A page of the site stayed hidden while its lobby waited to start. */
   unseated: 4105,
+  /** Its player has revoked the token that it came with. */
+  signedOut: 4106,
 } as const;
+
+export type Dismissal = keyof typeof CLOSE_CODES;
 
 /** The status of a refused join or matchmaking request. Any other failure is worth another try. */
 export const REFUSED = { badRequest: 400, badToken: 401, forbidden: 403, noSeat: 409 } as const;

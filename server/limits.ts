@@ -35,6 +35,7 @@ export interface Limits extends RoomLimits, AddressLimits, PollLimits, HookLimit
   matchesPerPlayer: number;
   /** In one day by UTC, of the finished matches that the player created. */
   storedBytesPerPlayer: number;
+  storedBytesPerAddress: number;
   /** A match that no server could run ends after servers have run for this long. */
   setAsideMs: number;
   /** A socket that answers no ping is closed within this time. */
@@ -50,6 +51,7 @@ export const LIMITS: Limits = {
   guestsPerMinute: 300,
   matchesPerPlayer: 100,
   storedBytesPerPlayer: 200_000_000,
+  storedBytesPerAddress: 1_000_000_000,
   setAsideMs: 14 * 86_400_000,
   silentMs: 28_000,
   polls: 10_000,
@@ -69,10 +71,17 @@ const LIFTED: Partial<Limits> = {
   guestsPerMinute: Infinity,
   matchesPerPlayer: Infinity,
   storedBytesPerPlayer: Infinity,
+  storedBytesPerAddress: Infinity,
 };
 
-/** Node's timers take no more. */
+/** Node's timers take no more, */
 const MAX_VALUE = 0x7fff_ffff;
+/** but these set none. */
+const LARGE = /^(keepMs|invitationMs|storedBytes.*)$/;
+
+function mostOf(name: string): number {
+  return LARGE.test(name) ? Number.MAX_SAFE_INTEGER : MAX_VALUE;
+}
 
 export interface LimitSettings {
   rateLimits?: boolean;
@@ -90,8 +99,8 @@ export function parseLimits(texts: string[]): Partial<Limits> {
       const [name, digits = ""] = text.split(/=(.*)/);
       expectLimit(name, `--limit ${text}`);
       const value = /^\d+$/.test(digits) ? Number(digits) : NaN;
-      if (value >= 1 && value <= MAX_VALUE) return [name, value];
-      throw new Refusal(`--limit ${text}: write ${name}=N, with N from 1 to ${MAX_VALUE}.`);
+      if (value >= 1 && value <= mostOf(name)) return [name, value];
+      throw new Refusal(`--limit ${text}: write ${name}=N, with N from 1 to ${mostOf(name)}.`);
     }),
   );
 }
@@ -102,8 +111,8 @@ export function checkLimits(given: Partial<Limits> = {}): Partial<Limits> {
   for (const [name, value] of limits) {
     expectLimit(name, `limits.${name}`);
     if (value === Infinity && name in LIFTED) continue;
-    if (Number.isInteger(value) && value >= 1 && value <= MAX_VALUE) continue;
-    throw new Refusal(`limits.${name}: give a whole number from 1 to ${MAX_VALUE}.`);
+    if (Number.isInteger(value) && value >= 1 && value <= mostOf(name)) continue;
+    throw new Refusal(`limits.${name}: give a whole number from 1 to ${mostOf(name)}.`);
   }
   return Object.fromEntries(limits);
 }

@@ -1,19 +1,23 @@
-import { ServerError, type AuthContext } from "@colyseus/core";
+import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
+import type { Opening } from "../match/match.ts";
 import { createRoomHere } from "../rooms/colyseus/matchmaker.ts";
-import { systemClock } from "../rooms/system-time.ts";
+import { createGuard } from "../rooms/guard.ts";
+import { newId } from "../rooms/ids.ts";
+import { openingOf } from "../rooms/opening.ts";
 import { Scheduler } from "../rooms/scheduler.ts";
-import type {
-  OpenRoom,
-  Application,
-  RoomServices,
-  Log,
-  Opening,
-  Player,
-} from "../rooms/services.ts";
+import { NoSuchRoom, Unanswered } from "../rooms/services.ts";
+import type { Application, Log, OpenRoom, Player, RoomServices } from "../rooms/services.ts";
+import { systemTime } from "../rooms/system-time.ts";
+import type { Step } from "../rules/journal.ts";
+import { Refusal } from "../rules/text/refusal.ts";
+import { addressKeyOfRequest } from "./http/address-limits.ts";
+import { within } from "./within.ts";
 import type { BotPool } from "./bots/pool.ts";
 import type { Catalog } from "./loader/catalog.ts";
 import type { Limits } from "./limits.ts";
 import type { Store } from "../store/store.ts";
+
+const CALL_MS = 2000;
 
 export type Identify = (token: string | undefined, context: AuthContext) => Promise<Player>;
 
@@ -33,23 +37,36 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
   const { store, catalog, bots, limits, application } = parts;
   const rooms = new Map<string, OpenRoom>();
   const openings = new Map<string, Opening>();
-  return {
+  const scheduler = new Scheduler(systemTime);
+
+  async function open(opening: Opening): Promise<void> {
+    const { id, header } = opening.record;
+    openings.set(id, opening);
+    try {
+      await createRoomHere(header.game, id);
+    } finally {
+      openings.delete(id);
+    }
+  }
+
+  const services: RoomServices = {
     ...application,
-    clock: systemClock,
-    scheduler: new Scheduler(systemClock),
+    clock: systemTime,
+    scheduler,
+    guard: createGuard(scheduler),
     journal: store,
     limits,
     rooms,
     log: parts.log,
     notice: "",
     identify: parts.identify,
-    async allowNewMatch({ id }) {
+    addressOf: ({ req }) => addressKeyOfRequest(req),
+    async allowNewMatch({ id }, address) {
       if (store.trouble() !== undefined) {
         throw new ServerError(503, "The server cannot save matches just now. Try again.");
       }
-      const most = limits.matchesPerPlayer;
-      if (most === Infinity || (await store.unfinishedOf(id, most)).length < most) return;
-      throw new ServerError(429, `You have ${most} unfinished matches. End one first.`);
+      const cause = await store.overAllowance({ id, address });
+      if (cause) throw new ServerError(429, cause);
     },
     holdsLease: () => store.holdsLease(),
     trouble() {
@@ -57,38 +74,70 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
       if (ofStore !== undefined) return `The store cannot be written: ${ofStore}.`;
       return ofRedis === undefined ? undefined : `Redis is away: ${ofRedis}.`;
     },
-    storeIsAway: () => store.trouble() !== undefined,
+    outage() {
+      if (store.trouble() !== undefined) return "store";
+      return parts.redisTrouble?.() === undefined ? undefined : "redis";
+    },
     mapsOf: (game) => catalog.get(game.name)!.maps,
     think(game, task, wanted, { id, creator }) {
       const patrons = { present: () => presentIn(rooms.get(id)), creator };
       return bots.think(game, task, wanted, patrons);
     },
-    async open(opening) {
-      const { id, header } = opening.record;
-      if (application.seatData && "steps" in opening) {
-        await Promise.all(
-          opening.steps.map(async (step) => {
-            if (step.type !== "join" || step.bot) return;
-            step.data ??= await application.seatData!(step.player, header.game);
-          }),
-        );
+    async create(wanted) {
+      const id = newId();
+      await open(await openingOf(services, id, wanted));
+      return id;
+    },
+    resume: open,
+    async rematch(last, { players, starts }) {
+      const { game } = catalog.get(last.header.game) ?? {};
+      const { options } = last.header;
+      const run = (): boolean =>
+        game?.rules.options?.safeParse(options).success ?? game !== undefined;
+      if (!(await services.guard({ owner: last.creator, run }))) {
+        throw new Refusal("The game has changed since this match. Begin a new one.");
       }
-      openings.set(id, opening);
-      try {
-        await createRoomHere(header.game, id);
-      } finally {
-        openings.delete(id);
-      }
+      const { creator, creatorWatches, table, ratable } = last;
+      return services.create({
+        game: game!,
+        creator,
+        like: { options },
+        steps: players.map(({ bot, ...who }): Step => ({
+          type: "join",
+          ...who,
+          ...(bot && { bot }),
+        })),
+        terms: () => ({
+          creatorWatches,
+          private: last.private,
+          table,
+          ratable,
+          starts,
+          rematchOf: last.id,
+        }),
+      });
+    },
+    async call(id, method, args, ms = CALL_MS) {
+      if ((await services.wake(id)) === "closed") throw new NoSuchRoom(id);
+      const room = rooms.get(id) as Record<string, (...given: unknown[]) => unknown> | undefined;
+      const calling = room
+        ? within(ms, Promise.resolve(room[method](...args)))
+        : matchMaker.remoteRoomCall(id, method as never, args, ms);
+      return calling.catch((cause: unknown) => {
+        throw new Unanswered(id, { cause });
+      }) as never;
     },
     wake: (id) => parts.waking().wake(id),
     wakeTable: (table) => parts.waking().wakeTable(table),
     takeOpening: (id) => openings.get(id),
   };
+  return services;
 }
 
 /** A seat over HTTP has no socket to show that its player waits, and is taken at its word. */
 function presentIn(room: OpenRoom | undefined): string[] {
   if (!room) return [];
-  const overHttp = room.runner.machine.state.seats.filter(({ http, out }) => http && !out);
-  return [...room.sockets.map(({ player }) => player.id), ...overHttp.map(({ player }) => player)];
+  const { machine, visitors } = room.driver.match;
+  const overHttp = machine.state.seats.filter(({ http, out }) => http && !out);
+  return [...visitors.map(({ player }) => player.id), ...overHttp.map(({ player }) => player)];
 }

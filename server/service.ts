@@ -95,7 +95,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     store,
     lasting: (settings.data ?? settings.database) !== undefined,
     development: settings.devBoot !== undefined,
-    scheduler: () => services.scheduler,
+    guard: () => services.guard,
   }).catch(async (error: unknown) => {
     await store.shutdown();
     throw new Refusal(`The store cannot keep the games' builds: ${messageOf(error)}`);

@@ -8,8 +8,7 @@ export type Verdict = "committed" | "fenced";
 
 /** A write, with its entries as the JSON array that is stored. */
 export interface Append {
-  /** One that creates a match may say at which `address` it was asked for. */
-  write: Write & { address?: string };
+  write: Write;
   json: string;
 }
 

@@ -14,7 +14,7 @@ interface RatedMatch {
   game: string;
   roster: (SeatSummary & { left: boolean })[];
   outcome: FinalOutcome;
-  places: number[];
+  places: (number | null)[];
   lowestWins: boolean;
 }
 
@@ -52,7 +52,7 @@ function rateTeams(teams: Skill[][], places: number[]): Skill[][] {
 }
 
 /** Members of one side who were placed apart, as a leaver is from the rest, are rated apart. */
-function splitByPlace(side: number[], places: number[]): number[][] {
+function splitByPlace(side: number[], places: (number | null)[]): number[][] {
   const taken = new Set(side.map((seat) => places[seat]));
   return [...taken].map((place) => side.filter((seat) => places[seat] === place));
 }
@@ -81,6 +81,7 @@ export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
   // A player who left and came back is judged once, by the later seat.
   const isJudged = (seat: number): boolean =>
     !roster[seat].bot &&
+    places[seat] !== null &&
     roster.findLastIndex(({ player }) => player === roster[seat].player) === seat;
   const sides = sidesOf(outcome, roster.length)
     .map((side) => side.filter(isJudged))
@@ -96,7 +97,7 @@ export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
   const after = contested
     ? rateTeams(
         teams.map((team) => team.map((seat) => before[seats.indexOf(seat)])),
-        teams.map(([seat]) => places[seat]),
+        teams.map(([seat]) => places[seat]!),
       ).flat()
     : before;
 

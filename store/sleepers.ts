@@ -1,4 +1,4 @@
-import { EARLIEST_WAKE_MS } from "../rooms/match/idleness.ts";
+import { EARLIEST_WAKE_MS } from "../match/due.ts";
 import type { MatchRecord } from "../match/stored.ts";
 import type { SeatSummary } from "../schema/api.ts";
 import type { Claim } from "./claims.ts";

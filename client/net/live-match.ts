@@ -15,7 +15,7 @@ import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import type { Takeback } from "../../rules/undo/undo.ts";
 import { canMove, legalMoves } from "../../rules/waits/wait.ts";
-import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
+import { banksIn, SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
 import {
   ASIDE,
   type Aside,
@@ -30,7 +30,7 @@ import { MatchFrames } from "../frames/match-frames.ts";
 import { openInputStream } from "./colyseus/input-stream.ts";
 import { Link, type Endpoint, type JoinError, type LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
-import { awaitedIn, banksIn, outcomeIn } from "./read-envelope.ts";
+import { awaitedIn, outcomeIn } from "./read-envelope.ts";
 import type {
   Hosting,
   InputStream,
@@ -83,7 +83,6 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   #fixed: FixedOf<R> | undefined;
   #aside: Aside = {};
   #log: readonly LogLine[] = [];
-  #clockOffsetMs = 0;
   #moveCount = 0;
   #unanswered = 0;
   // Plain copies of the state, made when first asked for after each patch.
@@ -126,7 +125,15 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#state.host;
   }
   get version(): number {
-    return this.#state.rulesVersion || this.#state.version;
+    return this.#state.version;
+  }
+  /** @internal The build that the match is played by. */
+  get build(): string {
+    return this.#state.build;
+  }
+  /** @internal What the page may offer a player, by rules that it need not have. */
+  offers(what: "undo" | "draws" | "standIn" | "finish"): boolean {
+    return this.#state.offers.split(" ").includes(what);
   }
   get table(): string {
     return this.#state.table;
@@ -245,7 +252,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   get canMove(): boolean {
     if (!this.#isAwaited) return false;
     const rules = this.#rules;
-    return (this.#canMove ??= !rules || canMove(rules, this.view as View, this.seat!, true));
+    if (!rules) return this.inputs !== undefined || this.#aside.canMove === true;
+    return (this.#canMove ??= canMove(rules, this.view as View, this.seat!, true));
   }
 
   /** Where this client may write in the chat. Undefined while all share one chat. */
@@ -270,7 +278,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   msLeft(): number | undefined {
     const { deadline, openedAt } = this.#state;
     if (deadline === 0) return undefined;
-    return Math.max(0, openedAt + deadline - (performance.now() + this.#clockOffsetMs));
+    return Math.max(0, openedAt + deadline - this.#link.serverNow());
   }
 
   banks(): number[] | undefined {
@@ -279,7 +287,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   moves(): MoveOf<R>[] {
     const [rules, awaited] = [this.#rules, this.#isAwaited];
-    if (!rules || awaited === undefined) return [];
+    if (awaited === undefined) return [];
+    if (!rules) return (this.#aside.moves ?? []) as MoveOf<R>[];
     return legalMoves(rules, this.view as View, this.seat!, awaited) as MoveOf<R>[];
   }
 
@@ -363,9 +372,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   /** The rules that this match is played by, if this client has them. */
   get #rules(): Rules | undefined {
-    const editionFor = (version: number): NamedRules | undefined =>
-      editionOf<NamedRules>(this.#game, version);
-    return (editionFor(this.version) ?? editionFor(this.#state.version))?.rules;
+    return editionOf<NamedRules>(this.#game, this.version)?.rules;
   }
 
   /** Undefined unless this client has a part in the play, and can be heard. */
@@ -404,7 +411,6 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     this.id = room.roomId;
     this.player = hello.player;
     this.#spectating = hello.spectating;
-    this.#clockOffsetMs = hello.now - performance.now();
     this.#state = room.state as State;
     this.#addChat(hello.chat);
     const { rules } = editionOf<NamedRules>(this.#game, this.version) ?? this.#game;

@@ -1,11 +1,7 @@
 import type { Seat } from "../../rules/contract.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
-import type { Envelope } from "../../schema/envelope.ts";
+import { numbersIn, type Envelope } from "../../schema/envelope.ts";
 import type { Aside } from "../../schema/protocol.ts";
-
-function numbersIn(text: string): number[] {
-  return text ? text.split(" ").map(Number) : [];
-}
 
 /** Who is awaited, as far as the client in `seat` knows. */
 export function awaitedIn(
@@ -17,16 +13,6 @@ export function awaitedIn(
   return seat !== undefined && aside.wait?.number === state.wait && aside.wait.awaited
     ? [seat]
     : [];
-}
-
-/** What each time bank holds when `msLeft` of the wait is left. */
-export function banksIn(state: Envelope, msLeft = 0): number[] | undefined {
-  if (!state.banks) return undefined;
-  const running = state.awaited === "anyone" ? [] : numbersIn(state.awaited);
-  const usedMs = Math.max(0, Math.round(state.waitMs! - msLeft));
-  return numbersIn(state.banks).map((ms, seat) =>
-    running.includes(seat) ? Math.max(0, ms - usedMs) : ms,
-  );
 }
 
 export function outcomeIn(state: Envelope): FinalOutcome {

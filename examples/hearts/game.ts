@@ -14,6 +14,7 @@ export const hearts = defineGame({
     "Take all 26 points and everyone else gets them instead. When someone reaches the target, the lowest score wins.",
   ],
   rules,
+  pace: "live",
   bySeat: ["shared.scores", "shared.taken", "shared.held"],
   seatFields: ["shared.trick.*.seat", "shared.lastTrick.*.seat"],
   bots: 3,

@@ -139,6 +139,7 @@ export const liarsDice = defineGame({
     "Whoever was wrong loses a die and starts the next round. The last with dice wins.",
   ],
   rules,
+  pace: "live",
   schema: { shared: Shared, own: schema({ dice: t.array("uint8") }) },
   bot,
   bots: 2,

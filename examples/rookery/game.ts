@@ -112,6 +112,7 @@ export const rookery = defineGame({
     "Any claim may be challenged, and whoever is wrong loses a bird. A real bird is drawn anew.",
   ],
   rules,
+  pace: "live",
   bySeat: ["shared.players"],
   bots: 2,
 });

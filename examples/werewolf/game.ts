@@ -14,6 +14,7 @@ export const werewolf = defineGame({
     "From seven players there are two wolves, with a chat of their own, and a doctor.",
   ],
   rules,
+  pace: "live",
   bot,
   bots: 6,
   view: () => import("./view.ts"),

@@ -22,12 +22,12 @@ const game = defineGame({
   schema: { shared: BlackjackShared, own: BlackjackOwn },
   bot,
   bots: 2,
+  pace: "live",
   tableScreen: true,
   skipAfterMs: 10_000,
 });
 
 export const blackjack: typeof game = {
   ...game,
-  clientVersion: 1,
   earlier: [{ ...game, rules: version1 }],
 };

@@ -24,6 +24,7 @@ export const nuggets = defineGame({
   schema: { shared: NuggetsShared, own: NuggetsOwn, appendOnly: ["seen"] },
   bot,
   bots: 3,
+  pace: "live",
   spectators: { live: true, max: 1, whileRated: false, leavers: true },
   publicOptions: ["map"],
   maps: {

@@ -18,6 +18,7 @@ export const oneleft = defineGame({
   rules,
   publicRules: true,
   bot,
+  pace: (options) => timeControl.pace(options),
   // The puzzle is not timed, unless its player asks for that.
   prepare(options) {
     const untimed =

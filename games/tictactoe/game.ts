@@ -1,7 +1,7 @@
 import { bot } from "./bot.ts";
 import { rules } from "./rules/rules.ts";
 import { TicTacToeBoard } from "./schema.ts";
-import { defineGame } from "roomwright";
+import { defineGame, timeControl } from "roomwright";
 import { picture } from "./picture.ts";
 
 export const tictactoe = defineGame({
@@ -18,6 +18,7 @@ export const tictactoe = defineGame({
   rules,
   publicRules: true,
   bot,
+  pace: (options) => timeControl.pace(options),
   players: { min: 1, max: 8 },
   schema: { shared: TicTacToeBoard },
 });

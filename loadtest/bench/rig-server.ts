@@ -45,7 +45,9 @@ async function serveRoomwright(): Promise<Served> {
     http: server.colyseus.transport.server as Server,
     async retire() {
       for (const { roomId } of await matchMaker.query()) {
-        (matchMaker.getLocalRoomById(roomId) as MatchRoom | undefined)?.retire();
+        (matchMaker.getLocalRoomById(roomId) as MatchRoom | undefined)?.driver.send({
+          type: "retire",
+        });
       }
     },
   };

@@ -1,9 +1,10 @@
-import { sleep } from "../../rooms/system-time.ts";
+import { sleep } from "../../match/services.ts";
 import type { MoveRequest } from "../../match/move-request.ts";
-import { isRealTime, type Seat } from "../../rules/contract.ts";
+import type { Driver } from "../../match/driver.ts";
+import type { Seat } from "../../rules/contract.ts";
 import type { Transcript } from "../faults/checker.ts";
 import type { SimulatedProcess, World } from "./process.ts";
-import type { SimulatedRoom } from "./room.ts";
+import type { Guest } from "./table.ts";
 
 const ANSWER_MS = 2500;
 const LEAVES_ONE_IN = 5;
@@ -22,7 +23,8 @@ export interface Network {
 
 interface Connection {
   process: SimulatedProcess;
-  room: SimulatedRoom;
+  room: Driver;
+  guest: Guest;
 }
 
 /** Plays one seat as the client library does: one move at a time, repeated until it is answered. */
@@ -37,7 +39,11 @@ export async function play(
   const namesWaits = random.int(2) === 0;
   let connection: Connection | undefined;
   const isUp = (link = connection): boolean =>
-    link !== undefined && link.room.connections.get(told.player) === link;
+    link !== undefined && !link.guest.isGone && !link.room.stopped;
+  function hangUp({ room, guest }: Connection): void {
+    guest.isGone = true;
+    room.send({ type: "leave", visitor: guest });
+  }
 
   /** Undefined once the match is over and no room has it. */
   async function connected(): Promise<Connection | undefined> {
@@ -48,15 +54,19 @@ export async function play(
       );
       const room = process?.rooms.get(told.match);
       if (!room && database.isOver(told.match)) return undefined;
-      if (room?.runner.stopped) world.counts.racedSleep++;
+      if (room?.match.closing) world.counts.racedSleep++;
       // Through any process, and now and then from two tabs at once.
-      if (!room || room.runner.stopped) {
+      if (!room || room.match.closing) {
         for (let tabs = 1 + random.int(2); tabs > 0; tabs--)
           void random.pick(network.processes).wake(told.match);
       }
-      if (!room?.shown || room.runner.stalled || room.runner.stopped) continue;
-      connection?.room.connect(told.player);
-      room.connect(told.player, (connection = { process: process!, room }));
+      if (!room?.match.created || room.match.stalled || room.match.closing) continue;
+      if (connection) hangUp(connection);
+      const guest: Guest = { player: { id: told.player, name: told.player }, spectating: false };
+      connection = { process: process!, room, guest };
+      const arriving = room.ask({ type: "arrive", visitor: guest });
+      await Promise.race([arriving, sleep(time, ANSWER_MS)]);
+      if (!guest.shown) hangUp(connection);
     }
     return connection;
   }
@@ -64,30 +74,38 @@ export async function play(
   function send(link: Connection, request: MoveRequest): Promise<string | undefined | symbol> {
     return new Promise((resolve) => {
       const cancel = time.after(ANSWER_MS, () => {
-        link.room.connect(told.player);
+        hangUp(link);
         resolve(NO_ANSWER);
       });
       link.process.clock.after(random.int(40), async () => {
         if (!isUp(link)) return;
-        const refusal = await link.room.runner.move(told.player, request);
+        const { refusal } = await link.room.ask({
+          type: "ask",
+          visitor: link.guest,
+          name: "move",
+          body: request,
+        });
         if (!isUp(link)) return;
         cancel();
-        resolve(refusal);
+        resolve(refusal?.message);
       });
     });
   }
 
   for (let link; (link = await connected());) {
-    const { wait, outcome } = link.room.shown!;
-    if (outcome) return void told.outcomes.push(outcome);
+    const {
+      sight: { wait },
+      outcome,
+    } = link.guest.shown!;
+    if (outcome) return void (hangUp(link), told.outcomes.push(outcome));
     const awaited = wait.awaited === "anyone" || wait.awaited.includes(seat);
     await sleep(time, 50 + random.int(400));
     if (random.int(LEAVES_ONE_IN) === 0) {
-      link.room.connect(told.player);
+      hangUp(link);
       await sleep(time, random.int(2) * random.int(AWAY_MS));
       continue;
     }
-    if (!awaited || isRealTime(link.room.runner.game.rules)) continue;
+    if (!awaited || link.room.match.isRealTime) continue;
 
     const serial = ++network.moves;
     const request: MoveRequest = { move: { serial } };

@@ -1,8 +1,8 @@
 import { ROOM_LIMITS } from "../../match/limits.ts";
-import { sleep, type Clock } from "../../rooms/system-time.ts";
-import type { Opening } from "../../rooms/match/opening.ts";
+import type { Driver } from "../../match/driver.ts";
+import type { Opening } from "../../match/match.ts";
 import { rebuild } from "../../match/rebuild.ts";
-import type { RunnerServices } from "../../match/services.ts";
+import { sleep, type DriverServices, type Time } from "../../match/services.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import type { Random } from "../../rules/random.ts";
 import { loadClaimed, type Claim } from "../../store/claims.ts";
@@ -11,7 +11,7 @@ import { query, type Work } from "../../store/sql.ts";
 import type { Sleepers } from "../../store/store.ts";
 import { LEASE_MS, type SharedDatabase } from "./database.ts";
 import { GAMES } from "./games.ts";
-import { SimulatedRoom, type Sighting } from "./room.ts";
+import { openTable, type Sighting } from "./table.ts";
 import type { VirtualTime } from "./time.ts";
 
 const RENEWAL_MS = 1000;
@@ -44,14 +44,14 @@ export type Breakage = "unreachable" | "answers lost";
 
 /** One server process: a would-be owner of matches, with a lease, that faults can strike. */
 export class SimulatedProcess {
-  readonly rooms = new Map<string, SimulatedRoom>();
+  readonly rooms = new Map<string, Driver>();
   /** Its timers wait while it is frozen, and never ring once it is dead. */
-  readonly clock: Clock;
+  readonly clock: Time;
   dead = false;
 
   readonly #world: World;
   readonly #owner: string;
-  readonly #services: RunnerServices;
+  readonly #services: DriverServices;
   readonly #sleepers: Sleepers;
   /** The marks of claims that ended in an error. */
   readonly #brokenClaims: string[] = [];
@@ -75,11 +75,12 @@ export class SimulatedProcess {
         append: (write) => this.#ask(() => database.append(write, owner)),
         close: async (id, epoch) => database.close(id, epoch),
       },
-      limits: { ...ROOM_LIMITS, sleepMs: SLEEP_MS },
+      limits: { ...ROOM_LIMITS, sleepMs: SLEEP_MS, emptyMs: 1000 },
       log: { info: quiet, warn: quiet, error: quiet },
       holdsLease: () => this.holdsLease,
-      trouble: () => (this.holdsLease ? undefined : "the lease has lapsed"),
-      storeIsAway: () => !this.holdsLease,
+      outage: () => (this.holdsLease ? undefined : "store"),
+      guard: async ({ run }) => run(() => true),
+      rematch: () => Promise.reject(new Error("no rematch")),
       think: () => undefined,
     };
     const run = <Value>(work: Work<Value>): Promise<Value> => this.#ask(() => database.run(work));
@@ -100,7 +101,7 @@ export class SimulatedProcess {
   open(opening: Opening): void {
     const { id } = opening.record;
     const { sightings, counts } = this.#world;
-    const room = new SimulatedRoom(this.#services, this.#world.random, opening, {
+    const room = openTable(this.#services, this.#world.random, opening, {
       saw: (sighting) => void (sightings.get(id)?.push(sighting) ?? sightings.set(id, [sighting])),
       closed: (fenced) => {
         counts.fenced += Number(fenced);
@@ -118,7 +119,7 @@ export class SimulatedProcess {
 
   crash(): void {
     this.dead = true;
-    for (const room of this.rooms.values()) room.close();
+    for (const room of this.rooms.values()) room.stop();
   }
 
   freeze(ms: number): void {
@@ -184,11 +185,10 @@ export class SimulatedProcess {
     const lapsed = !this.holdsLease;
     const epochs = database.renew(this.#owner);
     for (const [id, room] of lapsed ? this.rooms : []) {
-      if (room.runner.writer.length > 0 && epochs.get(id) !== room.runner.writer.epoch) {
-        room.close(true);
-      }
+      if (room.match.created && epochs.get(id) !== room.match.epoch) this.#surrender(room);
     }
     this.#heldUntil = time.now() + LEASE_MS;
+    for (const room of this.rooms.values()) room.checkHealth();
     for (const mark of this.#brokenClaims.splice(0)) {
       const text = `UPDATE open_matches SET owner = '' WHERE owner = $1 AND claim = $2`;
       database.run(query(text, this.#owner, mark));
@@ -199,11 +199,17 @@ export class SimulatedProcess {
     }
   }
 
+  #surrender(room: Driver): void {
+    this.#world.counts.fenced += Number(!room.match.closing);
+    room.close();
+    this.rooms.delete(room.match.record.id);
+  }
+
   #recover(match: OpenMatch): void {
     const { id, header } = match.record;
     const former = this.rooms.get(id);
-    if (former && former.runner.writer.epoch > match.epoch) return;
-    former?.close(!former.runner.stopped);
+    if (former && former.match.epoch > match.epoch) return;
+    if (former) this.#surrender(former);
     const game = GAMES.find(({ name }) => name === header.game);
     const rebuilding = rebuild(game, match);
     let next = rebuilding.next();

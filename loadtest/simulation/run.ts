@@ -1,15 +1,15 @@
-import { sleep } from "../../rooms/system-time.ts";
+import { sleep } from "../../match/services.ts";
 import type { MatchRecord } from "../../match/stored.ts";
 import type { Game } from "../../rooms/game.ts";
 import { hashData, seededRandom } from "../../rules/fairness.ts";
-import type { Step } from "../../rules/journal.ts";
+import { SEMANTICS, type Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { check, type StoredMatch, type Transcript } from "../faults/checker.ts";
 import { LEASE_MS, SharedDatabase } from "./database.ts";
 import { GAMES } from "./games.ts";
 import { play, type Network } from "./player.ts";
 import { SimulatedProcess, type Counts, type World } from "./process.ts";
-import { pictureOf, type Sighting } from "./room.ts";
+import { pictureOf, type Sighting } from "./table.ts";
 import { VirtualTime } from "./time.ts";
 
 const PROCESSES = 3;
@@ -63,11 +63,12 @@ export async function simulate({
       const record = recordOf(game, `${table}-${count}`, time.date(), players[0], seed);
       const joins = players.map((player): Step => ({ type: "join", player, name: player }));
       if (!process.holdsLease) continue;
-      process.open({ record, steps: [...joins, { type: "start" }] });
+      const machine = new Machine(game.rules, record.header);
+      process.open({ record, game, machine, steps: [...joins, { type: "start" }] });
       const room = process.rooms.get(record.id)!;
-      while (!room.shown && !room.runner.stopped) await sleep(time, 100);
+      while (!room.match.created && !room.stopped) await sleep(time, 100);
       // Nobody was told of it. If it was stored all the same, it plays out by its deadlines.
-      if (!room.shown) continue;
+      if (!room.match.created) continue;
       const told = players.map((player) => ({ match: record.id, player, moves: [], outcomes: [] }));
       transcripts.push(...told);
       await Promise.all(told.map((transcript, seat) => play(world, network, transcript, seat)));
@@ -112,7 +113,13 @@ function recordOf(game: Game, id: string, at: number, creator: string, seed: str
   return {
     id,
     createdAt: at,
-    header: { game: game.name, version: 1, options: {}, secret: hashData([seed, id]) },
+    header: {
+      game: game.name,
+      version: 1,
+      semantics: SEMANTICS,
+      options: {},
+      secret: hashData([seed, id]),
+    },
     creator,
     creatorWatches: false,
     private: false,

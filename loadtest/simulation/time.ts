@@ -1,5 +1,5 @@
 import { setImmediate as settle } from "node:timers/promises";
-import type { Clock } from "../../rooms/system-time.ts";
+import type { Time } from "../../match/services.ts";
 
 interface Event {
   at: number;
@@ -7,7 +7,7 @@ interface Event {
 }
 
 /** A clock that jumps from one timer to the next. Timers that are due together ring in order. */
-export class VirtualTime implements Clock {
+export class VirtualTime implements Time {
   #now = 0;
   /** The next to ring is last. */
   readonly #events: Event[] = [];

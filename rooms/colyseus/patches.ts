@@ -2,7 +2,7 @@
 import { isAscii } from "node:buffer";
 import { CloseCode, Protocol, Room, type AuthContext, type Client } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
-import type { Player } from "../socket.ts";
+import type { Player } from "../../match/match.ts";
 import { readInTurn } from "./reading.ts";
 
 const CODE_BITS = 0x1f;
@@ -37,11 +37,6 @@ export function dropReservations(room: Room): void {
   }
 }
 
-/** Colyseus tells nobody of a seat that is reserved, until its socket comes. */
-export function hasReservations(room: Room): boolean {
-  return Object.keys((room as unknown as Internals)._reservedSeats).length > 0;
-}
-
 /** A closing room removes the listing with its id, which by now is that of the match's new owner. */
 export function disownListing(room: Room): void {
   (room as unknown as Internals)._listing.roomId = undefined;
@@ -59,11 +54,6 @@ export function shareHandlers(
   if (shared) return void (emitter.events = shared);
   for (const type in handlers) room.onMessage(type, handlers[type] as () => unknown);
   handlerTables.set(handlers, emitter.events);
-}
-
-/** A room's clock reads the date, and its fixed steps would stop for as long as that steps back. */
-export function useMonotonicClock({ clock }: Room, now: () => number): void {
-  Object.assign(clock, { now, currentTime: now() });
 }
 
 /** Colyseus does not tell `onAuth` which method was called, but the request's address does. */

@@ -10,8 +10,8 @@ const MESSAGES_WHILE_BUSY = 1.5;
 
 /** Calls `read` for a client's message, in order and within its rate, or closes its socket. */
 export function readInTurn(room: Room, client: Client, read: () => void): void {
-  const { match, socket } = client.userData as Caller;
-  const { scheduler, limits } = match.services;
+  const { room: venue, socket } = client.userData as Caller;
+  const { scheduler, limits } = venue.services;
   const now = performance.now();
   if (!socket.messages.take(now) || (socket.unread ?? 0) >= limits.messageBurst) {
     return room.kickClient(client.sessionId, CLOSE_CODES.flooding, "Too many messages.");
@@ -24,10 +24,10 @@ export function readInTurn(room: Room, client: Client, read: () => void): void {
   if (!isBusy || !socket.spectating) return read();
 
   // Hundreds may watch, so they share one turn, and not that of the match which they watch.
-  const { creator, id } = match.runner.record;
+  const { match, owner } = venue.driver;
   socket.unread = (socket.unread ?? 0) + 1;
-  void scheduler.run(`watchers of ${creator || id}`, () => {
+  void scheduler.run(`watchers of ${owner}`, () => {
     socket.unread!--;
-    if (match.sockets.includes(socket)) read();
+    if (match.visitors.includes(socket)) read();
   });
 }

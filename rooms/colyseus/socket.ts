@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
 import { Protocol, type Client } from "@colyseus/core";
-import type { RunnerServices } from "../../match/services.ts";
+import type { DriverServices } from "../../match/services.ts";
 import { isScratch } from "./serializer.ts";
 
 /** A socket of `ws`. Another transport's may have none of this. */
@@ -57,7 +57,7 @@ export function deferNextMessage(client: Client): void {
  */
 export function guardOutput(
   client: Client,
-  services: Pick<RunnerServices, "limits" | "meter">,
+  services: Pick<DriverServices, "limits" | "meter">,
 ): void {
   const { limits } = services;
   const raw = client.ref as RawSocket;

@@ -4,6 +4,8 @@ import type { Room } from "@colyseus/core";
 /** Clients stamp their inputs only for a room that rewinds something. The world keeps the history. */
 export function keepStamps(room: Room): void {
   room.allowRewindState().attach({}, { fields: [] });
+  // Each patch would otherwise set the room's clock by the date.
+  room.clock.tick = () => {};
 }
 
 /**

@@ -1,18 +1,16 @@
-import { ClientState } from "@colyseus/core";
+import { ClientState, type Client } from "@colyseus/core";
 import { StateView, type ChangeTree, type MapSchema, type Schema } from "@colyseus/schema";
-import type { Seat } from "../../rules/contract.ts";
-import type { Machine } from "../../rules/machine.ts";
-import { ownOf } from "../../rules/state.ts";
+import type { Showing } from "../../match/match.ts";
+import type { Seat, View } from "../../rules/contract.ts";
+import type { Viewer } from "../../rules/state.ts";
 import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
-import type { Game } from "../game.ts";
 import { Mirror } from "../../schema/mirror.ts";
+import { readViewAsSent } from "../../schema/read.ts";
+import type { Game } from "../game.ts";
+import { isSocket } from "../socket.ts";
 import { PrivateIds } from "./private-ids.ts";
-import type { Socket } from "../socket.ts";
 
 type State = Envelope & { shared: Schema; own: MapSchema<Schema> };
-type Reader = Pick<Socket, "client" | "seat" | "spectating" | "watchesOn">;
-/** The objects that this patch has added to each private view that is up to date. */
-type Made = Map<Mirror, ChangeTree[]>;
 
 /** Puts a game's views into the state, and decides which socket gets which. */
 export class Views {
@@ -29,52 +27,65 @@ export class Views {
     this.#shared = new Mirror(this.#state.shared, game.schema.appendOnly);
   }
 
-  /** Once for each patch. Throws what the game's code throws, or a `Misfit`. */
-  update(machine: Machine, readers: readonly Reader[]): void {
-    const { rules, state } = machine;
-    if (this.#game.schema.own) {
-      for (const { client } of readers) client.view ??= emptyView(this.#state);
+  /** Once for each patch. Throws a `Misfit`. */
+  update({ open, sights }: Showing): void {
+    const { rules, schema } = this.#game;
+    if (schema.own) {
+      for (const [visitor] of sights)
+        if (isSocket(visitor)) visitor.client.view ??= emptyView(this.#state);
     }
-    const { world } = state;
-    if (world === undefined) return;
-    this.#shared.update(rules.shared(world), "shared");
+    if (!open.view) return;
+    this.#shared.update(open.view.shared, "shared");
     this.#state.started = true;
-    if (!this.#game.schema.own) return;
+    if (!schema.own) return;
 
     // Made for all, connected or not, so that no public id depends on who is here.
     if (rules.spectator) this.#spectator ??= this.#makeOwn(SPECTATOR_KEY);
-    while (rules.own && this.#owns.length < state.seats.length) {
+    while (rules.own && this.#owns.length < this.#state.seats.length) {
       this.#owns.push(this.#makeOwn(String(this.#owns.length)));
     }
 
-    const made: Made = new Map();
-    for (const { client, seat, spectating, watchesOn } of readers) {
-      if (!spectating && seat !== undefined) this.#show(client, seat, machine, made);
-      if (spectating || watchesOn) this.#show(client, "spectator", machine, made);
+    /** The objects that this patch has added to each private view that is up to date. */
+    const made = new Map<Mirror, ChangeTree[]>();
+    for (const [visitor, { eyes, view }] of sights) {
+      const mirror = this.#mirrorOf(eyes);
+      if (!mirror) continue;
+      if (!made.has(mirror)) {
+        const ids = (this.#ids ??= new PrivateIds(this.#state));
+        made.set(
+          mirror,
+          ids.as(eyes as Seat | "spectator", () => mirror.update(view!.own, "own")),
+        );
+      }
+      if (isSocket(visitor)) reveal(visitor.client, mirror.target, made.get(mirror)!);
     }
   }
 
-  #show(
-    client: Reader["client"],
-    viewer: Seat | "spectator",
-    { rules, state }: Machine,
-    made: Made,
-  ): void {
-    const mirror = viewer === "spectator" ? this.#spectator : this.#owns[viewer];
-    if (!mirror) return;
-    if (!made.has(mirror)) {
-      const update = (): void => mirror.update(ownOf(rules, state.world, viewer), "own");
-      made.set(mirror, (this.#ids ??= new PrivateIds(this.#state)).as(viewer, update));
+  /** Throws what `update` would, and changes nothing. */
+  check({ open, sights }: Showing): void {
+    const { shared, own } = this.#game.schema;
+    if (!open.view) return;
+    new Mirror(new shared()).update(open.view.shared, "shared");
+    for (const [, { eyes, view }] of sights) {
+      if (this.#mirrorOf(eyes)) new Mirror(new own!()).update(view!.own, "own");
     }
-    const view = client.view!;
-    if (view.has(mirror.target)) {
-      // Colyseus shows a view's new objects by itself, but not the lists of primitives in them.
-      for (const tree of made.get(mirror)!) view.markVisible(tree);
-      return;
-    }
-    view.add(mirror.target);
-    // Its full state is still to come, and would be followed by these changes a second time.
-    if (client.state !== ClientState.JOINED) view.changes.clear();
+  }
+
+  /** What the state holds for these eyes. Undefined before the start. */
+  read(eyes: Viewer): Pick<View, "shared" | "own"> | undefined {
+    if (!this.#state.started) return undefined;
+    return {
+      shared: readViewAsSent(this.#state.shared),
+      own: readViewAsSent(this.#mirrorOf(eyes)?.target),
+    };
+  }
+
+  #mirrorOf(eyes: Viewer): Mirror | undefined {
+    return eyes === "public"
+      ? undefined
+      : eyes === "spectator"
+        ? this.#spectator
+        : this.#owns[eyes];
   }
 
   #makeOwn(key: string): Mirror {
@@ -83,6 +94,18 @@ export class Views {
     this.#state.own.set(key, mirror.target);
     return mirror;
   }
+}
+
+function reveal(client: Client, own: Schema, made: ChangeTree[]): void {
+  const view = client.view!;
+  if (view.has(own)) {
+    // Colyseus shows a view's new objects by itself, but not the lists of primitives in them.
+    for (const tree of made) view.markVisible(tree);
+    return;
+  }
+  view.add(own);
+  // Its full state is still to come, and would be followed by these changes a second time.
+  if (client.state !== ClientState.JOINED) view.changes.clear();
 }
 
 /**

@@ -5,7 +5,7 @@ import type { MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
 import type { FlowRecord } from "./record.ts";
 import { adopt, overwrite, replayRound } from "./replay.ts";
-import { redrawerOf, withoutSealed } from "./unseen.ts";
+import { findUnseen, withoutSealed, type Redraw } from "./unseen.ts";
 
 /** Redrawing costs several copies, so a search draws from a stock of this many rounds. */
 const IMAGINED_ROUNDS = 64;
@@ -15,6 +15,7 @@ export function flowCopier(
   rules: FlowDefinition,
   state: MatchState,
   seat: Seat,
+  redraw?: Redraw,
 ): (copy: MatchState, random: Random) => void {
   const [record, sealed] = withoutSealed(state.flow!, seat);
   const { world: replayed } = replayRound(rules, state, record);
@@ -23,10 +24,9 @@ export function flowCopier(
   const constants = new Set(partsOf(replayed).keys());
   const awaitedAgain = sealed.filter((other) => state.seats[other].out === undefined);
   const rounds: FlowRecord[] = [];
-  let redraw: (() => FlowRecord) | undefined;
 
   return (copy, random) => {
-    redraw ??= redrawerOf(rules, state, record, seat, random);
+    redraw ??= atOnce(findUnseen(rules, state, seat, random));
     const isStocked = rounds.length === IMAGINED_ROUNDS;
     const round = isStocked ? random.pick(rounds) : rounds[rounds.push(redraw()) - 1];
     const run = replayRound(rules, state, round);
@@ -38,6 +38,13 @@ export function flowCopier(
     adopt(copy, run);
     copy.wait!.seats = [...(copy.wait!.seats as Seat[]), ...awaitedAgain];
   };
+}
+
+function atOnce<Result>(steps: Iterator<void, Result>): Result {
+  for (;;) {
+    const next = steps.next();
+    if (next.done) return next.value;
+  }
 }
 
 type Part = Record<string, unknown>;

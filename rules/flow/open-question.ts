@@ -5,6 +5,7 @@ import { sameData, throughJson } from "../data.ts";
 import { expectKeys, expectNoAsync } from "../mistakes.ts";
 import type { Random } from "../random.ts";
 import { complaint } from "../text/complaint.ts";
+import { refused, type Refused } from "../text/refusals.ts";
 import { samplerOf } from "../samples.ts";
 import { picked, randomPick, refusalOf, type FlowMove, type Question } from "./question.ts";
 import type { Request } from "./request.ts";
@@ -110,11 +111,14 @@ export class OpenQuestion {
     };
   }
 
-  refusal(seat: Seat, move: FlowMove): string | undefined {
+  refusal(seat: Seat, move: FlowMove): Refused | undefined {
     const { shape } = this.request.question;
-    if (!shape || !("answer" in move)) return refusalOf(this.bare(seat), move);
+    if (!shape || !("answer" in move)) {
+      const message = refusalOf(this.bare(seat), move);
+      return message === undefined ? undefined : refused(message);
+    }
     const { error } = shape.safeParse(move.answer);
-    return error && complaint("answer", error);
+    return error && refused(complaint("answer", error), "badRequest");
   }
 
   /** Takes a legal move, and keeps nothing of it that the world could change. */

@@ -29,17 +29,20 @@ function isAnswerOfOther(input: Input, seat: Seat): input is Input & { type: "mo
   return input.type === "move" && input.seat !== seat && "answer" in input.move;
 }
 
+/** Gives another round which the seat could not tell from this one. */
+export type Redraw = () => FlowRecord;
+
 /**
- * Returns a function that gives another round which the seat could not tell from this one. An answer
- * or a draw is redrawn if, with another value, the world and all that the seat was told stay the same.
+ * Finds the answers and draws with which, given another value, the world and all that the seat was
+ * told stay the same. It pauses after each replay of the round, so that others can have the thread.
  */
-export function redrawerOf(
+export function* findUnseen(
   rules: FlowDefinition,
   state: MatchState,
-  record: FlowRecord,
   seat: Seat,
   random: Random,
-): () => FlowRecord {
+): Generator<void, Redraw> {
+  let [record] = withoutSealed(state.flow!, seat);
   const story: string[] = [];
   follow({}, (moment) => void story.push(moment));
 
@@ -79,18 +82,22 @@ export function redrawerOf(
   }
 
   const answers = ends(record.inputs.flatMap((each, i) => (isAnswerOfOther(each, seat) ? i : [])));
-  const unseenAnswers = answers.filter((at) =>
-    alike({
-      input: (index, input, run) =>
-        index === at ? withAnswer(input, run, (input as { move: unknown }).move) : input,
-    }),
-  );
-  const unseenDraws = ends([...record.draws.keys()]).filter((at) =>
-    alike({
-      draw: (index, value, below) =>
-        index !== at ? value : below === undefined ? (value + 0.5) % 1 : (value + 1) % below,
-    }),
-  );
+  function* unseen(all: number[], vary: (at: number) => Variation): Generator<void, number[]> {
+    const found: number[] = [];
+    for (const at of all) {
+      yield;
+      if (alike(vary(at))) found.push(at);
+    }
+    return found;
+  }
+  const unseenAnswers = yield* unseen(answers, (at) => ({
+    input: (index, input, run) =>
+      index === at ? withAnswer(input, run, (input as { move: unknown }).move) : input,
+  }));
+  const unseenDraws = yield* unseen(ends([...record.draws.keys()]), (at) => ({
+    draw: (index, value, below) =>
+      index !== at ? value : below === undefined ? (value + 0.5) % 1 : (value + 1) % below,
+  }));
   if (unseenAnswers.length + unseenDraws.length === 0) return () => record;
 
   function redrawn(inputs: number[], draws: number[]): FlowRecord | undefined {

@@ -151,6 +151,6 @@ export function* statesOf(rules: Rules, { header, entries }: Journal): Generator
 
 function take(machine: Machine, step: Step): Emitted[] {
   const refusal = machine.apply(step, true);
-  if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal}`);
+  if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal.message}`);
   return machine.takeEmitted();
 }

@@ -2,6 +2,7 @@
 import type { ZodError, ZodType } from "zod";
 import { printable } from "./printable.ts";
 import { Refusal } from "./refusal.ts";
+import { refused } from "./refusals.ts";
 
 const MAX_COMPLAINT_LENGTH = 300;
 
@@ -24,6 +25,6 @@ export function sentence(text: string): string {
 
 export function parseOrRefuse<Value>(what: string, shape: ZodType<Value>, input: unknown): Value {
   const parsed = shape.safeParse(input);
-  if (!parsed.success) throw new Refusal(complaint(what, parsed.error));
+  if (!parsed.success) throw new Refusal(refused(complaint(what, parsed.error), "badRequest"));
   return parsed.data;
 }

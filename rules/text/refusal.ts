@@ -1,6 +1,14 @@
+import type { RefusalCode, Refused } from "./refusals.ts";
+
 /** An error whose message is a sentence for the person who asked. It never ends a match. */
-export class Refusal extends Error {
+export class Refusal extends Error implements Refused {
   override name = "Refusal";
+  readonly code: RefusalCode;
+
+  constructor(why: string | Refused, options?: ErrorOptions) {
+    super(typeof why === "string" ? why : why.message, options);
+    this.code = typeof why === "string" ? "refused" : why.code;
+  }
 }
 
 export function messageOf(error: unknown): string {

@@ -2,7 +2,7 @@
  * The framework's own refusals, by their codes. A sentence is for people and may be reworded. A
  * code is for programs, and stays.
  */
-export const REFUSALS = {
+const SENTENCES = {
   notStarted: "The match has not started.",
   alreadyStarted: "The match has started.",
   notOver: "The match is not over.",
@@ -24,19 +24,29 @@ export const REFUSALS = {
   tooManyMoves: "You have made as many moves as one player may in one match.",
   stalled: "The server cannot save moves just now. Try again in a moment.",
   matchMoved: "The match has left this server. Join it again.",
+  removed: "You were removed from this match.",
   gameFailed: "The game has failed, and the match is ending.",
   serverFailed: "The server failed. Try again.",
 } as const;
 
 /** `refused` stands for any other reason, such as one that a game's own rules give. */
-export type RefusalCode = keyof typeof REFUSALS | "badRequest" | "notHost" | "refused";
+export type RefusalCode =
+  | keyof typeof SENTENCES
+  | "badRequest"
+  | "notHost"
+  | "noSpectators"
+  | "refused";
 
-const CODES = new Map<string, RefusalCode>(
-  Object.entries(REFUSALS).map(([code, text]) => [text, code as RefusalCode]),
-);
+/** Why something was not done. */
+export interface Refused {
+  readonly code: RefusalCode;
+  readonly message: string;
+}
 
-export function codeOf(refusal: string): RefusalCode {
-  if (refusal.startsWith("Bad ")) return "badRequest";
-  if (refusal.startsWith("Only the host ")) return "notHost";
-  return CODES.get(refusal) ?? "refused";
+export const REFUSALS = Object.fromEntries(
+  Object.entries(SENTENCES).map(([code, message]) => [code, { code, message }]),
+) as Record<keyof typeof SENTENCES, Refused>;
+
+export function refused(message: string, code: RefusalCode = "refused"): Refused {
+  return { code, message };
 }

@@ -2,7 +2,7 @@
 import type { Rules, Seat, TurnRules } from "../contract.ts";
 import type { Step } from "../journal.ts";
 import { isAwaited, seatsIn, type MatchState, type UndoMark, type UndoState } from "../state.ts";
-import { REFUSALS } from "../text/refusals.ts";
+import { REFUSALS, type Refused } from "../text/refusals.ts";
 import { dueAtOf, onTheClock } from "../waits/clock.ts";
 import { extendTrail, placeOnTrail, stateAt, trimTrail } from "./trail.ts";
 import { tellsNoSecret } from "./undoable.ts";
@@ -56,7 +56,7 @@ export function whyNoUndo(
   state: MatchState,
   { seat, agree }: { seat: Seat; agree?: boolean },
   ranMs: number,
-): string | undefined {
+): Refused | undefined {
   const { undo, mustAnswer } = takebackOf(state, seat);
   if (agree !== undefined) return mustAnswer ? undefined : REFUSALS.noUndo;
   if (!undo) return REFUSALS.noUndo;

@@ -11,8 +11,8 @@ export function isNoShow({ phase, seats, wait }: MatchState, step: Step): boolea
 
 /** Notes a step that was taken. Play that goes on after a no-show does not end because of it. */
 export function noteMoves(state: MatchState, step: Step): void {
-  if (step.type === "move") state.seats[step.seat].moved = true;
+  if (step.type === "move") state.seats[step.seat].moved = (state.seats[step.seat].moved ?? 0) + 1;
   else if (step.type !== "tick") return;
-  else for (const seat in step.inputs) state.seats[Number(seat)].moved = true;
+  else for (const seat in step.inputs) state.seats[Number(seat)].moved ??= 1;
   if (state.noShow) delete state.noShow;
 }

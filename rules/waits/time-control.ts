@@ -47,6 +47,12 @@ export const timeControl = {
     return { bankMs: 60_000 * minutes, incrementMs: 1000 * seconds };
   },
 
+  /** The game's `pace`. */
+  pace({ clock = "per turn", turnSeconds }: Chosen): "live" | "slow" {
+    const isLive = clock === "per turn" ? turnSeconds > 0 : clock.includes("+");
+    return isLive ? "live" : "slow";
+  },
+
   /** How long one turn may take; 0 if there is no limit, or only the bank's. */
   turnSeconds({ clock = "per turn", turnSeconds }: Chosen): number {
     if (clock === "per turn") return turnSeconds;

@@ -2,7 +2,7 @@ import type { Rules, Seat, TurnRules, View, Wait } from "../contract.ts";
 import { MAX_WAIT_MS } from "./clock.ts";
 import { sameData } from "../data.ts";
 import { expectKeys, settled } from "../mistakes.ts";
-import { REFUSALS } from "../text/refusals.ts";
+import { REFUSALS, refused, type Refused } from "../text/refusals.ts";
 import { isAwaited, type MatchState, type PendingWait, type Viewer } from "../state.ts";
 
 /** All that a viewer may know of the wait, whether it looks through a socket, HTTP or a replay. */
@@ -42,9 +42,9 @@ export function whyIllegal(
   seat: Seat,
   move: unknown,
   sent = move,
-): string | undefined {
+): Refused | undefined {
   const refusal = settled("refuse", rules.refuse?.(view, seat, move));
-  if (typeof refusal === "string") return refusal;
+  if (typeof refusal === "string") return refused(refusal);
   if (!rules.moves || rules.unlisted?.(move)) return undefined;
   const listed = settled("moves", rules.moves(view, seat));
   const isListed =
@@ -61,9 +61,16 @@ export function turnMoves(rules: Rules, view: View, seat: Seat): unknown[] {
 }
 
 /** Whether the seat is awaited and has something to do. Rules that list no moves are believed. */
-export function canMove(rules: Rules, view: View, seat: Seat, awaited: boolean): boolean {
-  if (awaited && view.question) return true;
-  return awaited && (!(rules as TurnRules).moves || turnMoves(rules, view, seat).length > 0);
+export function canMove(
+  rules: Rules,
+  view: View,
+  seat: Seat,
+  awaited: boolean,
+  listed?: unknown[],
+): boolean {
+  const { moves, anytime } = rules as TurnRules;
+  if (!awaited || view.question || !moves) return awaited;
+  return (listed ?? moves(view, seat)).some((move) => !anytime?.(move));
 }
 
 /** A wait as a flow may give it. */

@@ -43,7 +43,10 @@ export function createMetrics({ catalog, hooks, roomServices: services, store }:
         for (const phase of ["lobby", "playing", "over"]) this.set({ game, phase }, 0);
       }
       for (const room of services.rooms.values())
-        this.inc({ game: room.runner.game.name, phase: room.state.phase });
+        this.inc({
+          game: room.driver.match.game.name,
+          phase: room.driver.match.machine.state.phase,
+        });
     },
   });
   new Gauge({
@@ -56,8 +59,11 @@ export function createMetrics({ catalog, hooks, roomServices: services, store }:
         for (const role of ["seated", "spectator"]) this.set({ game, role }, 0);
       }
       for (const room of services.rooms.values()) {
-        for (const { spectating } of room.sockets) {
-          this.inc({ game: room.runner.game.name, role: spectating ? "spectator" : "seated" });
+        for (const { spectating } of room.driver.match.visitors) {
+          this.inc({
+            game: room.driver.match.game.name,
+            role: spectating ? "spectator" : "seated",
+          });
         }
       }
     },
@@ -69,7 +75,7 @@ export function createMetrics({ catalog, hooks, roomServices: services, store }:
       help,
       registers,
       async collect() {
-        if (!services.storeIsAway())
+        if (services.outage() !== "store")
           await count().then(
             (value) => this.set(value),
             () => {},

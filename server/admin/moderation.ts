@@ -22,10 +22,10 @@ export function createModeration(store: Upkeep): Moderation {
   let latest: Promise<unknown> = Promise.resolve();
 
   function enforce(room: OpenRoom): void {
-    const { machine, record } = room.runner;
+    const { machine, record, visitors } = room.driver.match;
     const { seats } = machine.state;
     const present = [
-      ...room.sockets.map(({ player }) => player.id),
+      ...visitors.map(({ player }) => player.id),
       ...seats.filter(({ out }) => out === undefined).map(({ player }) => player),
     ];
     for (const player of new Set(present)) {
@@ -37,7 +37,7 @@ export function createModeration(store: Upkeep): Moderation {
       reasons.has(id),
     );
     const isDeserted = people.every(({ player, out }) => out !== undefined || reasons.has(player));
-    if (isTheirs && isDeserted && people.length < seats.length) void room.runner.halt("stopped");
+    if (isTheirs && isDeserted && people.length < seats.length) void room.halt("stopped");
   }
 
   async function read(services: RoomServices): Promise<void> {
@@ -50,7 +50,7 @@ export function createModeration(store: Upkeep): Moderation {
     services.notice = notice;
     for (const room of services.rooms.values()) {
       enforce(room);
-      if (noticeChanged) room.runner.refresh();
+      if (noticeChanged) room.driver.send({ type: "refresh" });
     }
   }
 

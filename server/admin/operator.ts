@@ -1,7 +1,11 @@
 import { matchMaker, ServerError, type IRoomCache } from "@colyseus/core";
-import type { Inspection } from "../../rooms/room-state.ts";
-import type { MatchRoom } from "../../rooms/match-room.ts";
-import type { Socket } from "../../rooms/socket.ts";
+import {
+  NoSuchRoom,
+  Unanswered,
+  type Inspection,
+  type RoomServices,
+} from "../../rooms/services.ts";
+import type { Refused } from "../../rules/text/refusals.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Service } from "../service.ts";
 
@@ -40,25 +44,19 @@ export function createOperator(
   };
   const noRedis = noAnswer("Redis is away, so the matches cannot be found just now.");
 
-  async function call<Value>(
-    match: string,
-    method: keyof MatchRoom,
-    ...args: string[]
-  ): Promise<Value> {
-    if ((await services.wake(match)) === "closed")
-      throw new ServerError(404, "No server has that match.");
-    return matchMaker
-      .remoteRoomCall<MatchRoom>(match, method, args)
-      .catch(noAnswer("The match's process has not answered. Look again before you repeat this."));
-  }
+  const call: RoomServices["call"] = (match, method, args) =>
+    services.call(match, method, args).catch((error: unknown) => {
+      if (error instanceof NoSuchRoom) throw new ServerError(404, "No server has that match.");
+      if (!(error instanceof Unanswered)) throw error;
+      throw new ServerError(
+        503,
+        "The match's process has not answered. Look again before you repeat this.",
+      );
+    });
 
-  async function change(
-    match: string,
-    method: "halt" | "removePlayer",
-    what: string,
-  ): Promise<void> {
-    const refusal = await call<string | null | undefined>(match, method, what);
-    if (refusal) throw new ServerError(409, refusal);
+  async function change(changing: Promise<Refused | undefined>): Promise<void> {
+    const refusal = await changing;
+    if (refusal) throw new ServerError(409, refusal.message);
   }
 
   async function decide(storing: Promise<void>, fields: object, message: string): Promise<void> {
@@ -74,27 +72,26 @@ export function createOperator(
       store.rankingsOf(player),
     ]);
     if (stored.some(({ length }) => length > 0)) return true;
-    const isTheirs = (socket: Socket): boolean => socket.player.id === player;
-    if ([...services.rooms.values()].some(({ sockets }) => sockets.some(isTheirs))) return true;
+    const visitors = [...services.rooms.values()].flatMap(({ driver }) => driver.match.visitors);
+    if (visitors.some((visitor) => visitor.player.id === player)) return true;
     if (match === undefined) return false;
-    return (await call<Inspection>(match, "inspect")).clients.some(
-      (each) => each.player === player,
-    );
+    return (await call(match, "inspect", [])).clients.some((each) => each.player === player);
   }
 
   return {
     census: (most) => census(most).catch(noRedis),
-    inspect: (match) => call(match, "inspect"),
+    inspect: (match) => call(match, "inspect", []),
     async end(match) {
-      if (!(await store.endSetAside(match, "stopped"))) await change(match, "halt", "stopped");
+      if (!(await store.endSetAside(match, "stopped")))
+        await change(call(match, "halt", ["stopped"]));
       services.log.info({ match }, "the operator ended the match");
     },
     async remove(match, player) {
-      const { clients, state } = await call<Inspection>(match, "inspect");
+      const { clients, state } = await call(match, "inspect", []);
       if (![...clients, ...state.seats].some((each) => each.player === player)) {
         throw new ServerError(404, "That player is not in the match.");
       }
-      await change(match, "removePlayer", player);
+      await change(call(match, "removePlayer", [player]));
       services.log.info({ match, player }, "the operator removed a player");
     },
     async ban(player, reason, match) {

@@ -2,7 +2,7 @@
 import type { IRoomCache } from "@colyseus/core";
 import { Router } from "express";
 import type { ComponentChildren, VNode } from "preact";
-import type { Inspection } from "../../rooms/room-state.ts";
+import type { Inspection } from "../../rooms/services.ts";
 import type { Listing } from "../../match/listing.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Service } from "../service.ts";
@@ -143,10 +143,10 @@ function matchTable({ rooms, count }: { rooms: IRoomCache[]; count: number }): V
 
 function busiestTable({ rooms, clock }: Service["roomServices"]): VNode {
   const now = clock.now();
-  const shares = [...rooms].map(([id, { runner }]) => ({
+  const shares = [...rooms].map(([id, { driver }]) => ({
     id,
-    game: runner.game.name,
-    share: runner.usage.share(now),
+    game: driver.match.game.name,
+    share: driver.usage.share(now),
   }));
   const busiest = shares.sort((a, b) => b.share - a.share).slice(0, MAX_BUSIEST);
   return table(

@@ -8,7 +8,6 @@ import { HookCalls } from "./calls.ts";
 import { HOOK_NAMES, type HookName, type Hooks } from "./hooks.ts";
 import { ownLogin, seatDataFrom } from "./joining.ts";
 import { OutboxCalls } from "./outbox-calls.ts";
-import { TurnCalls } from "./turn-calls.ts";
 
 /** An application's hooks, as the server calls them. */
 export interface Hooked {
@@ -37,7 +36,6 @@ export function connectHooks(hooks: Hooks, store: Store, limits: HookLimits, log
   const { joinHookMs, hookMs } = limits;
   const calls = new HookCalls(log);
   for (const name of HOOK_NAMES) if (hooks[name]) calls.counts.set(name, { ok: 0, failed: 0 });
-  const turns = onTurn && new TurnCalls(onTurn, calls, hookMs, log);
   const { outbox } = store;
   const callers = new Map<StoredHook, OutboxCalls>();
   function serve<Event>(hook: StoredHook, call: (event: Event) => unknown): void {
@@ -51,21 +49,18 @@ export function connectHooks(hooks: Hooks, store: Store, limits: HookLimits, log
     identify: identify && ownLogin(identify, calls, joinHookMs),
     forRooms: {
       seatData: seatData && seatDataFrom(seatData, calls, joinHookMs),
-      turns,
       ...(onTurn && { reminds: true }),
     },
     counts: calls.counts,
     async pending() {
       const sizes: Partial<Record<HookName, number>> = {};
       for (const hook of callers.keys()) sizes[hook] = await outbox.size(hook).catch(() => NaN);
-      if (turns) sizes.onTurn! += turns.size;
       return sizes;
     },
     async start(alone) {
       for (const caller of callers.values()) await caller.start(alone);
     },
     async stop() {
-      turns?.stop();
       await Promise.all([...callers.values()].map((caller) => caller.stop()));
     },
   };

@@ -1,11 +1,8 @@
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
-import { newId } from "../../rooms/ids.ts";
-import { warmUp } from "../../rooms/warm-up.ts";
-import { createShape, newRecord } from "../../rooms/opening.ts";
+import { createShape } from "../../rooms/opening.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import type { Step } from "../../rules/journal.ts";
-import { Machine } from "../../rules/machine.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Moderation } from "../admin/moderation.ts";
@@ -30,21 +27,28 @@ export function createOpen(services: RoomServices, catalog: Catalog, moderation:
       throw new Refusal(`There is no game "${settings.game}". Choose from: ${names}.`);
     }
     const players = settings.players.map((each) => moderation.screen(playerFrom(each)));
-    await warmUp(services.scheduler, "", game, settings.options);
-    const record = newRecord(services, game, newId(), { private: true, ...settings });
-    const { min, max } = new Machine(game.rules, record.header).range;
     const count = new Set(players.map(({ id }) => id)).size;
     if (count < players.length) throw new Refusal("A player can have only one seat in a match.");
-    if (count > max || (start && count < min)) {
-      const range = min === max ? min : `${min} to ${max}`;
-      throw new Refusal(`With these options ${game.name} has ${range} seats, not ${count}.`);
-    }
-    // With too few, the other seats are filled as in any lobby.
-    if (count >= Math.max(1, min)) Object.assign(record, { matchmakingKey: "", starts: "seated" });
-    if (standing) record.standing = true;
-    const steps = players.map(({ id, name }): Step => ({ type: "join", player: id, name }));
-    await services.open({ record, steps: start ? [...steps, { type: "start" }] : steps });
-    return { id: record.id };
+    const joins = players.map(({ id, name }): Step => ({ type: "join", player: id, name }));
+    const id = await services.create({
+      private: true,
+      ...settings,
+      game,
+      steps: start ? [...joins, { type: "start" }] : joins,
+      terms({ min, max }) {
+        if (count > max || (start && count < min)) {
+          const range = min === max ? min : `${min} to ${max}`;
+          throw new Refusal(`With these options ${game.name} has ${range} seats, not ${count}.`);
+        }
+        // With too few, the other seats are filled as in any lobby.
+        const isSeated = count >= Math.max(1, min);
+        return {
+          ...(isSeated && { matchmakingKey: "", starts: "seated" }),
+          ...(standing && { standing }),
+        };
+      },
+    });
+    return { id };
   };
   return (settings) =>
     open(settings).catch((error: unknown) => {

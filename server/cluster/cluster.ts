@@ -1,11 +1,9 @@
 import { matchMaker, type ServerOptions } from "@colyseus/core";
 import { PROCESS_CHANNEL } from "../../rooms/colyseus/matchmaker.ts";
 import { newId } from "../../rooms/ids.ts";
-import { newRecord, type Admitted } from "../../rooms/opening.ts";
-import { warmUp } from "../../rooms/warm-up.ts";
-import { refusingAs } from "../../rooms/admission.ts";
+import { openingOf } from "../../rooms/opening.ts";
+import { refusingAsBad, type Admitted } from "../../rooms/admission.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
-import { REFUSED } from "../../schema/protocol.ts";
 import { repeat } from "../jobs/background-jobs.ts";
 import { isStopping } from "../jobs/recovery.ts";
 import type { Service } from "../service.ts";
@@ -125,13 +123,8 @@ export async function joinCluster(url: string): Promise<Cluster> {
     loads.set(chosen, least + 1);
     // A refusal loses its status on the way back from another process, so it is found here.
     const offering = catalog.get(game);
-    if (offering) {
-      const { creator = "", options } = settings;
-      await warmUp(services.scheduler, creator, offering.game, options);
-      await services.scheduler.run(creator, () =>
-        refusingAs(REFUSED.badRequest, () => newRecord(services, offering.game, "", settings)),
-      );
-    }
+    if (offering)
+      await refusingAsBad(() => openingOf(services, "", { ...settings, game: offering.game }));
     return chosen;
   }
 

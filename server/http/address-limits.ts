@@ -62,6 +62,11 @@ export function addressKeyOf(response: Response): string {
   return response.locals.addressKey as string;
 }
 
+/** The same for the request that Colyseus's matchmaking was given, if it came through these limits. */
+export function addressKeyOfRequest(request: unknown): string | undefined {
+  return (request as { res?: Response } | undefined)?.res?.locals.addressKey as string | undefined;
+}
+
 /** A limit that is left out does not hold. `trust` ends the advice about a proxy at an address. */
 export function limitRequests(
   limits: Partial<AddressLimits>,

@@ -60,7 +60,7 @@ export function apiRoutes(parts: ApiParts): Router {
     ...playerRoutes(parts),
     ...matchRoutes(parts),
     filmRoute(parts),
-    playOnRoute(parts.services, parts.store, parts.catalog, parts.library),
+    playOnRoute(parts.services, parts.store, parts.library),
     ...seatRoutes({ ...parts, ask: seatCalls(parts.services, parts.store) }),
     route({
       method: "get",

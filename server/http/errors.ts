@@ -1,6 +1,6 @@
 import { ServerError } from "@colyseus/core";
 import type { ErrorRequestHandler } from "express";
-import { codeOf } from "../../rules/text/refusals.ts";
+import type { RefusalCode, Refused } from "../../rules/text/refusals.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Log } from "../../rooms/services.ts";
 
@@ -10,14 +10,30 @@ interface BodyError {
   limit?: number;
 }
 
+/** A refusal with its code, and the status that it is answered with. */
+export class Refusing extends ServerError {
+  readonly reason: RefusalCode;
+
+  constructor(status: number, { code, message }: Refused) {
+    super(status, message);
+    this.reason = code;
+  }
+}
+
 /** Answers every failure as `{ error }`, with the cause if it is the client's and no trace. */
 export function answerErrors(log: Log): ErrorRequestHandler {
   return (error: unknown, request, response, _next) => {
     const [status, message] = explain(error);
     if (status === 500) log.error({ path: request.path, err: error }, "a request failed");
     if (response.headersSent) return void response.destroy();
-    response.status(status).json({ code: status, error: message, reason: codeOf(message) });
+    response.status(status).json({ code: status, error: message, reason: reasonOf(error, status) });
   };
+}
+
+function reasonOf(error: unknown, status: number): RefusalCode {
+  if (error instanceof Refusing) return error.reason;
+  if (error instanceof Refusal) return error.code;
+  return status === 400 ? "badRequest" : status === 500 ? "serverFailed" : "refused";
 }
 
 function explain(error: unknown): [status: number, message: string] {

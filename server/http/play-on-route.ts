@@ -1,9 +1,10 @@
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
 import type { Game } from "../../rooms/game.ts";
-import { newId, newSecret } from "../../rooms/ids.ts";
+import { newSecret } from "../../rooms/ids.ts";
 import type { MatchRecord } from "../../match/stored.ts";
-import { warmUp } from "../../rooms/warm-up.ts";
+import { inSteps } from "../../rooms/guard.ts";
+import { warmUp } from "../../rooms/opening.ts";
 import { botJoining } from "../../match/bot-seat.ts";
 import type { Player, RoomServices } from "../../rooms/services.ts";
 import { hasBot } from "../../bots/bot.ts";
@@ -11,11 +12,13 @@ import { imaginedBy } from "../../bots/playout.ts";
 import { editionOf, type Rules, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { notPlain, throughJson } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
+import { isFlow, type FlowDefinition } from "../../rules/flow/contract.ts";
+import { findUnseen } from "../../rules/flow/unseen.ts";
+import { copier } from "../../rules/imagine.ts";
 import { LEVELS, stepsOf, type Level, type Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { positionOf } from "../../rules/position.ts";
 import { seatsIn, type MatchState } from "../../rules/state.ts";
-import type { Catalog } from "../loader/catalog.ts";
 import type { Library } from "../loader/library.ts";
 import type { FinishedPages } from "../../store/finished.ts";
 import type { Store } from "../../store/store.ts";
@@ -38,12 +41,7 @@ const bodyShape = z.object({
 type NextTurn = () => Promise<void> | undefined;
 
 /** Opens an unrated match against bots, which starts from a moment of a finished one. */
-export function playOnRoute(
-  services: RoomServices,
-  store: Store,
-  catalog: Catalog,
-  library: Library,
-): Route {
+export function playOnRoute(services: RoomServices, store: Store, library: Library): Route {
   /** The players for whom a match is being prepared. */
   const seeking = new Set<string>();
   const slots = new Slots(MAX_SEEKS);
@@ -69,10 +67,7 @@ export function playOnRoute(
     const game = current && editionOf(current, record.header.version);
     if (!game) throw new ServerError(409, "This server no longer has the rules of that match.");
     // A room begins every new match with the present build.
-    if (game.build !== catalog.get(game.name)!.game.build) {
-      throw new ServerError(409, "The game's rules have changed since that match.");
-    }
-    await warmUp(services.scheduler, player.id, game, record.header.options);
+    await inSteps(services.guard, { owner: player.id }, () => warmUp(game, record.header.options));
     return { record, game, state: await stateAt(game.rules, match, step, nextTurn) };
   }
 
@@ -92,7 +87,8 @@ export function playOnRoute(
     },
     async handle({ player, params: { id }, body: { step, seat, level }, response }) {
       const gone = hangUpOf(response);
-      await services.allowNewMatch(player);
+      const address = addressKeyOf(response);
+      await services.allowNewMatch(player, address);
       if (seeking.has(player.id)) {
         throw new ServerError(429, "Another match is being prepared for you. Wait for that one.");
       }
@@ -102,27 +98,38 @@ export function playOnRoute(
         game,
         state,
       } = await slots
-        .run(addressKeyOf(response), gone, () => seek(player, id, step, gone))
+        .run(address, gone, () => seek(player, id, step, gone))
         .finally(() => seeking.delete(player.id));
       const seats = seatsIn(state);
       if (!seats.includes(seat))
         throw new ServerError(409, `Seat ${seat} is not in the match at that moment.`);
+      if (game.rules.done?.(game.rules.shared(state.world), seat)) {
+        throw new ServerError(409, `Seat ${seat} has nothing left to do at that moment.`);
+      }
       if (seats.length > 1 && !hasBot(game)) throw new ServerError(409, "This game has no bot.");
       if (notPlain(state.world, "world"))
         throw new ServerError(409, "This game's world cannot be stored.");
 
-      const scrambled = await services.scheduler.run(player.id, () =>
-        imaginedBy(game.rules as TurnRules, state, seat)(seededRandom(newSecret())),
+      const scrambled = await inSteps(services.guard, { owner: player.id }, () =>
+        imagined(game.rules as TurnRules, state, seat, gone),
       );
       const steps: Step[] = [
         ...joinings(state, seat, player, level),
         { type: "start", from: throughJson(positionOf(scrambled, id, step)) },
       ];
-      const record = recordFor(original, game.build, player, services.clock.date());
+      const { options, semantics } = original.header;
       gone.throwIfAborted();
-      await services.open({ record, steps, game });
-      services.rooms.get(record.id)?.runner.countDown();
-      return { id: record.id };
+      const like = { options, semantics };
+      return {
+        id: await services.create({
+          game,
+          creator: player.id,
+          address,
+          private: true,
+          like,
+          steps,
+        }),
+      };
     },
   });
 }
@@ -166,6 +173,24 @@ async function stateAt(
   throw new ServerError(409, OVER_BY_THEN);
 }
 
+/** The match with all that the seat cannot know redrawn. A long round takes many replays. */
+function* imagined(
+  rules: TurnRules,
+  state: MatchState,
+  seat: Seat,
+  gone: AbortSignal,
+): Generator<void, MatchState> {
+  const random = seededRandom(newSecret());
+  if (!isFlow(rules)) return imaginedBy(rules, state, seat)(random);
+  const search = findUnseen(rules as FlowDefinition, state, seat, random);
+  for (;;) {
+    const next = search.next();
+    yield;
+    gone.throwIfAborted();
+    if (next.done) return copier(rules, state, seat, next.value)(random);
+  }
+}
+
 /** A seat keeps what the application gave it, such as its deck, whoever takes it. */
 function joinings(state: MatchState, own: Seat, { id, name }: Player, level: Level): Step[] {
   const taken = [{ name }];
@@ -176,25 +201,4 @@ function joinings(state: MatchState, own: Seat, { id, name }: Player, level: Lev
     const { data } = state.seats[seat];
     return data === undefined ? step : { ...step, data };
   });
-}
-
-function recordFor(
-  { header }: MatchRecord,
-  build: string | undefined,
-  player: Player,
-  createdAt: number,
-): MatchRecord {
-  const { game, version, semantics, options } = header;
-  return {
-    id: newId(),
-    createdAt,
-    header: { game, version, build, semantics, options, secret: newSecret() },
-    creator: player.id,
-    creatorWatches: false,
-    private: true,
-    table: "",
-    matchmakingKey: "",
-    ratable: false,
-    starts: "asked",
-  };
 }

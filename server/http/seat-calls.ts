@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { matchMaker, ServerError } from "@colyseus/core";
-import type { MatchRoom } from "../../rooms/match-room.ts";
-import type { SeatReply, SeatRequest } from "../../rooms/seats/http/request.ts";
-import type { RoomServices } from "../../rooms/services.ts";
+import { NoSuchRoom, Unanswered } from "../../rooms/services.ts";
+import type { RoomServices, SeatReply, SeatRequest } from "../../rooms/services.ts";
+import { ServerError } from "@colyseus/core";
 import { isRecord } from "../../rules/data.ts";
-import { codeOf, REFUSALS, type RefusalCode } from "../../rules/text/refusals.ts";
+import { REFUSALS, type RefusalCode, type Refused } from "../../rules/text/refusals.ts";
 import type { MatchSummary, Turn } from "../../schema/api.ts";
 import { isStopping } from "../jobs/recovery.ts";
 import type { Store } from "../../store/store.ts";
-import { Timeout, within } from "../within.ts";
+import { Refusing } from "./errors.ts";
 
 /** Beyond what a request itself waits for, how long its room is given to answer. */
 const ANSWER_MS = 8000;
@@ -39,16 +38,14 @@ export function seatCalls(services: RoomServices, store: Store): AskSeat {
   /** Undefined if the request may or may not have been carried out. */
   async function call(id: string, request: SeatRequest): Promise<SeatReply | undefined> {
     const ms = request.type === "turn" ? (request.waitMs ?? 0) + TURN_MS : ANSWER_MS;
-    const where = await services.wake(id);
-    if (where === "closed") return afterClosing(await store.summary(id), request);
-    const room = services.rooms.get(id);
-    if (!room && where === "here") return { gone: true };
-    const reply = room
-      ? await within(ms, room.overHttp(request)).catch(unanswered)
-      : await matchMaker
-          .remoteRoomCall<MatchRoom, "overHttp">(id, "overHttp", [request], ms)
-          .catch(() => undefined);
-    return reply && "refusal" in reply && reply.refusal === REFUSALS.matchMoved ? undefined : reply;
+    try {
+      const reply = await services.call(id, "overHttp", [request], ms);
+      return "refusal" in reply && reply.refusal.code === "matchMoved" ? undefined : reply;
+    } catch (error) {
+      if (error instanceof NoSuchRoom) return afterClosing(await store.summary(id), request);
+      if (error instanceof Unanswered) return undefined;
+      throw error;
+    }
   }
 
   return async (id, request, patienceMs = 0) => {
@@ -62,18 +59,14 @@ export function seatCalls(services: RoomServices, store: Store): AskSeat {
         return { gone: true };
       });
       if (reply && "refusal" in reply) {
-        throw new ServerError(reply.status ?? statusOf(reply.refusal, request), reply.refusal);
+        throw new Refusing(reply.status ?? statusOf(reply.refusal, request), reply.refusal);
       }
       if (reply && !("gone" in reply)) return reply.turn;
       if (givesUp() || (!reply && !isRepeatable(request))) {
-        throw new ServerError(503, REFUSALS.unanswered);
+        throw new Refusing(503, REFUSALS.unanswered);
       }
     }
   };
-}
-
-function unanswered(error: unknown): undefined {
-  if (!(error instanceof Timeout)) throw error;
 }
 
 function isRepeatable({ type, body }: SeatRequest): boolean {
@@ -81,9 +74,9 @@ function isRepeatable({ type, body }: SeatRequest): boolean {
   return type === "turn" || type === "join";
 }
 
-function statusOf(refusal: string, { type }: SeatRequest): number {
-  if (type === "turn" && refusal === REFUSALS.noSeat) return 403;
-  return STATUSES[codeOf(refusal)] ?? 409;
+function statusOf({ code }: Refused, { type }: SeatRequest): number {
+  if (type === "turn" && code === "noSeat") return 403;
+  return STATUSES[code] ?? 409;
 }
 
 /** A finished match whose room has closed has no views any more, but it has its result. */

@@ -1,22 +1,22 @@
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
 import { MAX_ID_LENGTH } from "../../match/move-request.ts";
-import { newId } from "../../rooms/ids.ts";
-import { warmUp } from "../../rooms/warm-up.ts";
-import { addBotBody } from "../../rooms/requests/lobby.ts";
-import type { SeatRequest } from "../../rooms/seats/http/request.ts";
-import { createShape, newRecord } from "../../rooms/opening.ts";
-import type { Player, RoomServices } from "../../rooms/services.ts";
+import { addBotBody } from "../../match/requests.ts";
+import { createShape } from "../../rooms/opening.ts";
+import type { Player, RoomServices, SeatRequest } from "../../rooms/services.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { REFUSALS } from "../../rules/text/refusals.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import { turnShape, type Turn } from "../../schema/api.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { PollLimits } from "../limits.ts";
+import { addressKeyOf } from "./address-limits.ts";
+import { Refusing } from "./errors.ts";
 import { OPTIONS_BYTES, route, type Route } from "./route.ts";
 import type { AskSeat } from "./seat-calls.ts";
 
-export const MAX_POLL_SECONDS = 60;
+/** Within the 60 s after which stock proxies give up on an answer, and the 30 s of some. */
+export const MAX_POLL_SECONDS = 25;
 /** A long poll asks its room anew this often, and so follows a match to another process. */
 const POLL_SLICE_MS = 5000;
 
@@ -38,7 +38,9 @@ const moveBody = z.object({
       error: `give a number, or a string of up to ${MAX_ID_LENGTH} characters`,
     })
     .nullish()
-    .describe("A move whose id is among the seat's last 64 gets 200 again, and is not applied."),
+    .describe(
+      "The same move under one of the seat's last 64 ids gets 200 again, and another gets 409.",
+    ),
   wait: z.int().nullish().describe("The turn's `wait`. The move is refused once that is over."),
 });
 
@@ -80,7 +82,7 @@ export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route
   function countPoll({ id }: Player, change: 1 | -1): void {
     const count = (pollsOf.get(id) ?? 0) + change;
     if (count > limits.pollsPerPlayer || polls + change > limits.polls) {
-      throw new ServerError(429, REFUSALS.tooManyPolls);
+      throw new Refusing(429, REFUSALS.tooManyPolls);
     }
     polls += change;
     if (count === 0) pollsOf.delete(id);
@@ -107,17 +109,14 @@ export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route
       bodyBytes: OPTIONS_BYTES,
       answer: z.object({ id: z.string() }),
       refusals: { 403: "The application gives the caller no seat.", 404: "There is no such game." },
-      async handle({ player: { id, name }, body }) {
+      async handle({ player: { id, name }, body, response }) {
         const game = catalog.get(body.game)?.game;
         if (!game) throw new ServerError(404, "There is no such game. GET /api/games lists them.");
         if (isRealTime(game.rules)) throw new Refusal(REFUSALS.needsSocket);
-        await services.allowNewMatch({ id, name });
-        await warmUp(services.scheduler, id, game, body.options);
-        const record = await services.scheduler.run(id, () =>
-          newRecord(services, game, newId(), { ...body, creator: id }),
-        );
-        await services.open({ record, steps: [{ type: "join", player: id, name, http: true }] });
-        return { id: record.id };
+        const address = addressKeyOf(response);
+        await services.allowNewMatch({ id }, address);
+        const steps = [{ type: "join", player: id, name, http: true } as const];
+        return { id: await services.create({ ...body, game, creator: id, address, steps }) };
       },
     }),
     route({

@@ -1,7 +1,6 @@
 // A rename or a revocation must reach the player's matches at once, on whichever process they run.
 // News that is lost with Redis does little harm: every join asks the store.
 import { matchMaker } from "@colyseus/core";
-import { followAccount } from "../../rooms/seats/names.ts";
 import type { Log, RoomServices } from "../../rooms/services.ts";
 import type { Account } from "../../store/players.ts";
 
@@ -17,7 +16,12 @@ export function publishAccount(account: Account, log: Log): void {
 export async function followAccounts(rooms: RoomServices["rooms"]): Promise<() => void> {
   const { presence } = matchMaker;
   function hear(account: Account): void {
-    for (const { runner, sockets } of rooms.values()) followAccount(runner, sockets, account);
+    for (const { driver } of rooms.values()) {
+      const { visitors, machine } = driver.match;
+      const isSeated = machine.state.seats.some(({ player }) => player === account.id);
+      const isHere = visitors.some(({ player }) => player.id === account.id);
+      if (isSeated || isHere) driver.send({ type: "account", account });
+    }
   }
   await presence.subscribe(TOPIC, hear);
   return () => void Promise.resolve(presence.unsubscribe(TOPIC, hear)).catch(() => {});

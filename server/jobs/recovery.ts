@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
-import type { Recovered } from "../../rooms/match/opening.ts";
+import type { Recovered } from "../../match/match.ts";
 import { rebuild } from "../../match/rebuild.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import type { Log, RoomServices } from "../../rooms/services.ts";
@@ -9,6 +9,8 @@ import type { Moderation } from "../admin/moderation.ts";
 import { editionOf } from "../../rules/contract.ts";
 import { resultOf } from "../../rules/replay/file.ts";
 import type { Game } from "../../rooms/game.ts";
+import { inSteps } from "../../rooms/guard.ts";
+import { warmUp } from "../../rooms/opening.ts";
 import { agrees } from "../loader/proof.ts";
 import type { Library } from "../loader/library.ts";
 import type { Claimed, Store } from "../../store/store.ts";
@@ -44,15 +46,25 @@ export function createRecovery({ services, store, library, moderation }: Recover
   /** Why each of these cannot be opened, until the store has been told. */
   const unopened = new Map<Claimed, string>();
 
+  function inTurns(owner: string, game: Game, match: OpenMatch): Promise<Recovered> {
+    const { id, header } = match.record;
+    return inSteps(services.guard, { owner, match: id }, function* () {
+      const warmed = yield* warmUp(game, header.options);
+      return { ...(yield* rebuild(game, match)), warmed };
+    });
+  }
+
   /** Only in development, where the journal is played again under the rules that were just saved. */
   async function underNewRules(owner: string, game: Game, match: Claimed): Promise<Recovered> {
     const { id, header } = match.record;
     const entries = await store.journalOf(id);
     const whole = { ...match, snapshot: undefined, entries };
-    const recovered = await services.scheduler.inSteps(owner, rebuild(game, whole));
+    const recovered = await inTurns(owner, game, whole);
     const own = editionOf(await library.load(header.build!, header.game), header.version)!;
     const { world } = resultOf(recovered.machine);
-    if (!(await services.scheduler.inSteps(owner, agrees(own, { header, entries, world })))) {
+    if (
+      !(await inSteps(services.guard, { owner }, () => agrees(own, { header, entries, world })))
+    ) {
       services.log.warn({ match: id }, "under the new rules, the same moves lead to another world");
     }
     return recovered;
@@ -61,17 +73,15 @@ export function createRecovery({ services, store, library, moderation }: Recover
   async function rebuilt(owner: string, match: Claimed): Promise<Recovered> {
     const { id, header } = match.record;
     const game = await library.gameOf({ id, ...header }, match);
-    const inTurns = (stored: OpenMatch): Promise<Recovered> =>
-      services.scheduler.inSteps(owner, rebuild(game, stored));
     const isRuledAnew = header.build !== undefined && header.build !== game.build;
     if (isRuledAnew) return underNewRules(owner, game, match);
     try {
-      return await inTurns(match);
+      return await inTurns(owner, game, match);
     } catch (error) {
       if (!match.snapshot) throw error;
       // A snapshot is only a cache, and may itself be what is damaged.
       const entries = await store.journalOf(id);
-      return inTurns({ ...match, snapshot: undefined, entries });
+      return inTurns(owner, game, { ...match, snapshot: undefined, entries });
     }
   }
 
@@ -81,7 +91,7 @@ export function createRecovery({ services, store, library, moderation }: Recover
       const recovered = await rebuilt(owner, match);
       // A match can leave and come back, and Colyseus would take the new room away with the old.
       for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 5) await sleep(5);
-      await services.open(recovered);
+      await services.resume(recovered);
     } catch (error) {
       // A process that stops lets go of all its matches anyway.
       if (isStopping()) return;

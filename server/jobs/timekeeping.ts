@@ -5,28 +5,21 @@ import type { Store } from "../../store/store.ts";
 /**
  * Gives the function to call every `BEAT_MS`, so that an outage costs no player any time. Matches
  * with no room follow the store's clock, which then stands still. Rooms have clocks of their own,
- * which are put back once the outage is over.
+ * which each match stops for itself.
  */
 export function keepTime(services: RoomServices, store: Store): () => Promise<void> {
-  let wellAt = services.clock.now();
-  let beatAt = wellAt;
-  let outage: { ofStore: boolean } | undefined;
+  let beatAt = services.clock.now();
   return async () => {
     const now = services.clock.now();
-    const serving = services.trouble() === undefined;
+    const outage = services.outage();
     // A process that was suspended has taken no moves either.
-    if (services.storeIsAway() || now - beatAt > LONGEST_BEAT_MS) outage = { ofStore: true };
-    else if (!serving) outage ??= { ofStore: false };
+    const suspendedMs = now - beatAt > LONGEST_BEAT_MS ? now - beatAt : 0;
     beatAt = now;
-    if (serving && outage) {
-      // An outage begins some time before it is noticed.
-      const ms = now - wellAt + LONGEST_BEAT_MS;
-      for (const { runner } of services.rooms.values())
-        runner.timeouts.excuseOutage(ms, outage.ofStore);
-      outage = undefined;
+    for (const { driver } of services.rooms.values()) {
+      if (suspendedMs > 0) driver.notify({ type: "suspended", ms: suspendedMs });
+      if (driver.match.trouble !== outage) driver.checkHealth();
     }
-    if (serving) wellAt = now;
     // A process that cannot serve still reads the clock, which others may be winding.
-    if (!services.storeIsAway()) await store.beat(serving);
+    if (outage !== "store") await store.beat(outage === undefined);
   };
 }

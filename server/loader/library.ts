@@ -1,9 +1,10 @@
 // Finds the code of any match: that of this process's own builds, or of one that the store keeps.
+import type { Guard } from "../../match/services.ts";
+import { inSteps } from "../../rooms/guard.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import { editionOf, versionOf } from "../../rules/contract.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Game } from "../../rooms/game.ts";
-import type { RoomServices } from "../../rooms/services.ts";
 import type { BuildToKeep } from "../../store/builds.ts";
 import type { Store } from "../../store/store.ts";
 import type { Build } from "./build.ts";
@@ -47,7 +48,7 @@ interface LibraryParts {
   lasting: boolean;
   /** Every match is played by the present rules. */
   development: boolean;
-  scheduler(): RoomServices["scheduler"];
+  guard(): Guard;
 }
 
 function editionsOf(game: Game): Game[] {
@@ -118,7 +119,9 @@ export async function openLibrary(parts: LibraryParts): Promise<Library> {
 
   async function fits(build: string, match: MatchName, proof: Proof): Promise<boolean> {
     const game = editionOf(await load(build, match.game), match.version);
-    return game !== undefined && parts.scheduler().inSteps("recovery", agrees(game, proof));
+    return (
+      game !== undefined && inSteps(parts.guard(), { owner: "recovery" }, () => agrees(game, proof))
+    );
   }
 
   /** Releases before 2.0 stored a version. The oldest build that has it, and plays it alike, is it. */

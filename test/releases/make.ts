@@ -50,7 +50,7 @@ async function play(game, settings, turns = Infinity) {
   const { id } = seats[0];
   seats.push(await other.join(game, id));
   if (seats[0].maxSeats > 2) await seats[0].hosting!.start();
-  const { machine } = roomOf(id).runner;
+  const { machine } = roomOf(id).driver.match;
   const memories = [{}, {}];
   let sentAt = -1;
   await until(async () => {

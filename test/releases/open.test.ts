@@ -56,7 +56,7 @@ for (const [release, kind] of STORES) {
       server = await testServer(await copyOfStore());
       // Read at once, before any clock runs on.
       for (const { id } of facts.unfinished) {
-        const { machine } = roomOf(id).runner;
+        const { machine } = roomOf(id).driver.match;
         recovered.set(id, {
           turns: machine.state.turns,
           shared: hashData(machine.view("public")!.shared),
@@ -125,7 +125,7 @@ for (const [release, kind] of STORES) {
       server = await testServer(place);
       assert.equal(server.service.roomServices.rooms.has(id), false);
       assert.equal(await server.service.roomServices.wake(id), "here");
-      assert.equal(roomOf(id).runner.machine.state.turns, turns);
+      assert.equal(roomOf(id).driver.match.machine.state.turns, turns);
     });
 
     if (release === "1.1.0") {

@@ -18,7 +18,7 @@ describe("a bot with nothing to do", () => {
     it(`waits while the others finish: ${game}`, async () => {
       const room = await (await sdkGuest(server.url)).create(game);
       await room.request("addBot", {});
-      const { state } = server.service.roomServices.rooms.get(room.roomId).runner.machine;
+      const { state } = server.service.roomServices.rooms.get(room.roomId).driver.match.machine;
       await until(() => state.world?.left[1] === 0);
       for (const card of [2, 1]) await room.request("move", { move: { card } });
       assert.equal(state.outcome.reason, "draw");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineGame, turnRules, z } from "../../rooms/index.ts";
-import { roomOf, useServer } from "../support/rooms.ts";
+import { moveAs, roomOf, useServer } from "../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 
 /** Anyone may move at any time, in a world of 100 kB. */
@@ -29,14 +29,16 @@ describe("a guest who does all that the limits allow", () => {
       ...journal,
       append: (write) => ((snapshots += Number(!!write.snapshot)), journal.append(write)),
     };
-    const { runner } = roomOf(id);
+    const { driver } = roomOf(id);
     for (let round = 0; round < 12; round++) {
-      await Promise.all(Array.from({ length: 100 }, () => runner.move(guests[0].id, { move: {} })));
+      await Promise.all(
+        Array.from({ length: 100 }, () => moveAs(driver, guests[0].id, { move: {} })),
+      );
     }
     roomServices.journal = journal;
     assert.match(await refusalOf(rooms[0].request("move", { move: {} })), /as many moves as one/);
     await rooms[1].request("move", { move: {} });
-    assert.deepEqual([runner.machine.state.turns, snapshots], [1201, 1]);
+    assert.deepEqual([driver.match.machine.state.turns, snapshots], [1201, 1]);
   });
 
   it("shares one rate of chat with all who watch, and leaves the players theirs", async () => {

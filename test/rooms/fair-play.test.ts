@@ -84,6 +84,6 @@ describe("one player", () => {
     gate.release();
     await until(() => table.closed);
     await until(async () => (await server.service.store.summary(room.roomId))!.phase === "over");
-    assert.equal(room.rematch.id, undefined);
+    assert.equal(room.driver.match.rematch.id, undefined);
   });
 });

@@ -72,10 +72,10 @@ describe("a move", () => {
     roomServices.journal = { close: journal.close, append: () => failure };
     try {
       const moves = [stir(rooms[0], 1)];
-      await until(() => roomOf(id).runner.machine.state.seats[0].moveIds.includes(1));
+      await until(() => roomOf(id).driver.match.machine.state.seats[0].moveIds.includes(1));
       moves.push(stir(rooms[1], 1));
       const repeats = [stir(rooms[2], 1)];
-      await until(() => roomOf(id).sockets.every(({ waiting }) => waiting === 1));
+      await until(() => roomOf(id).driver.match.visitors.every(({ waiting }) => waiting === 1));
       fail(new Error("the disk is full"));
       await until(() => rooms[1].state.stalled);
 

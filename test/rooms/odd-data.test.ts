@@ -113,7 +113,7 @@ describe("data that JSON or the wire cannot carry", () => {
     const { id, room, act } = await begin();
     const gate = holdCommits(server);
     const moves = [act("nothing"), act("emitPile"), act("pileUp")];
-    await until(() => roomOf(id).sockets[0].waiting === 3);
+    await until(() => roomOf(id).driver.match.visitors[0].waiting === 3);
     gate.release();
     await Promise.all(moves);
     assert.deepEqual(room.messages[0].body, { type: "pile", pile: [] });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { timeOf } from "../../match/match.ts";
 import { connect, newGuest } from "../../client/net/connection.ts";
 import { blackjack, nuggets, wolf } from "../../games/index.ts";
-import { version1 } from "../../games/blackjack/rules/version-1.ts";
 import { NOWHERE } from "../../games/nuggets/rules/grid.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
@@ -20,13 +20,13 @@ describe("the built-in games in their rooms", () => {
     const ranked: unknown[] = [];
     for (const game of ["blackjack", "wolf"]) {
       const { id, guests, rooms } = await startedMatch(server.url, game, 1);
-      const { runner } = roomOf(id);
+      const { driver } = roomOf(id);
       // Far enough to have moved, or to have played for a while.
       await until(() => rooms[0].state.awaited);
       if (game === "blackjack") await move(rooms[0], "stand");
       await rooms[0].request("resign");
       await until(() => rooms[0].state.phase === "over");
-      assert.ok(!runner.machine.state.noShow);
+      assert.ok(!driver.match.machine.state.noShow);
       const standings = await server.service.store.rankingsOf(guests[0].id);
       ranked.push([rooms[0].state.rated, standings.length]);
     }
@@ -36,24 +36,14 @@ describe("the built-in games in their rooms", () => {
     ]);
   });
 
-  it("let a client that knows only Blackjack's first version list its moves", async () => {
-    const old = { name: "blackjack", rules: version1 };
-    const match = await (await connection()).create(old, { options: { rules: "casino" } });
-    await match.hosting!.start();
-    await until(() => match.canMove);
-    assert.deepEqual([roomOf(match.id).state.version, match.version], [1, 2]);
-    assert.equal(await match.move(match.moves()[0]), undefined);
-    match.leave();
-  });
-
   it("skip an absent Blackjack player until they are back, in a journal that replays", async () => {
     const { id, guests, rooms } = await startedMatch(server.url, "hasty", 3, {
       options: { rounds: 1 },
     });
     await rooms[0].leave();
     await until(() => rooms[1].state.awaited === "1");
-    const { runner } = roomOf(id);
-    const msLeft = runner.machine.state.wait!.dueAt! - runner.now;
+    const { driver } = roomOf(id);
+    const msLeft = driver.match.machine.state.wait!.dueAt! - timeOf(driver.match);
     assert.ok(msLeft <= 20_000, "the next player has no more time than usual");
 
     await rooms[2].leave();
@@ -72,7 +62,7 @@ describe("the built-in games in their rooms", () => {
     await rooms[0].leave();
     await until(() => !roomOf(id).state.seats[0].connected);
     assert.equal((await guests[0].joinById(id)).state.awaited, "0");
-    assert.equal(roomOf(id).runner.machine.state.turns, 0);
+    assert.equal(roomOf(id).driver.match.machine.state.turns, 0);
   });
 
   for (const rated of [false, true]) {
@@ -86,7 +76,7 @@ describe("the built-in games in their rooms", () => {
       await until(() => leaver.view && other.view);
       await leaver.resign();
       assert.equal(leaver.rated, rated);
-      const { machine } = roomOf(leaver.id).runner;
+      const { machine } = roomOf(leaver.id).driver.match;
       assert.deepEqual(leaver.view, machine.view(rated ? 0 : "spectator"));
       assert.equal(leaver.view!.own!.places[1] === NOWHERE, rated);
       const headers = { Authorization: `Bearer ${guest.token}` };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Rounds } from "../../rooms/match/rounds.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
-import { systemClock } from "../../rooms/system-time.ts";
+import { systemTime } from "../../rooms/system-time.ts";
 import { workLog } from "../support/work-log.ts";
 
 describe("the scheduler", () => {
@@ -51,7 +51,7 @@ describe("the scheduler", () => {
 
   it("is given a long queue of moves as several rounds, in their order", async () => {
     const rounds = new Rounds(
-      { ...systemClock, now: log.now },
+      { ...systemTime, now: log.now },
       {
         turn: () => undefined,
         run: (work) => work() ?? undefined,

@@ -29,7 +29,7 @@ describe("a seat", () => {
     await until(() => rooms[1].state.shared.total === 1);
     assert.deepEqual(names(rooms[1]), ["P0", "P1"]);
     assert.equal(rooms[1].state.seats[0].connected, true);
-    assert.equal(roomOf(id).sockets.length, 2);
+    assert.equal(roomOf(id).driver.match.visitors.length, 2);
   });
 
   it("has one controller after ten tabs open at once", async () => {
@@ -38,7 +38,7 @@ describe("a seat", () => {
     await Promise.allSettled(Array.from({ length: 10 }, () => guest.joinById(roomId)));
     const room = roomOf(roomId);
     await until(() => room.clients.length === 1);
-    assert.deepEqual([room.sockets.length, room.state.seats.length], [1, 1]);
+    assert.deepEqual([room.driver.match.visitors.length, room.state.seats.length], [1, 1]);
     assert.equal(room.state.seats[0].connected, true);
   });
 
@@ -47,9 +47,9 @@ describe("a seat", () => {
     const room = await guest.create("race", { options: { ms: 20, goal: 1e6 } });
     await room.request("addBot", { level: "easy" });
     await room.leave();
-    const { sockets, runner } = roomOf(room.roomId);
-    const { machine } = runner;
-    await until(() => sockets.length === 0);
+    const { driver } = roomOf(room.roomId);
+    const { machine } = driver.match;
+    await until(() => driver.match.visitors.length === 0);
     const total = machine.state.turns + 6;
     await until(() => machine.state.turns > total);
     assert.ok((await guest.joinById(room.roomId)).state.shared.total >= total);
@@ -79,7 +79,7 @@ describe("a seat", () => {
 });
 
 describe("the lobby", () => {
-  const server = useServer({ limits: { abandonMs: 300, emptyMs: 100 } });
+  const server = useServer({ limits: { abandonMs: 300, keepMs: 300, emptyMs: 100 } });
 
   it("lets only the host start, add a bot or remove a player", async () => {
     const [host, other] = await Promise.all([sdkGuest(server.url, "H"), sdkGuest(server.url, "O")]);

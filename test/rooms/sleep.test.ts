@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { timeOf } from "../../match/match.ts";
 import { matchMaker } from "@colyseus/core";
 import type { ServerSettings } from "../../server/server.ts";
 import { BUILT_IN_GAMES } from "../../server/loader/catalog.ts";
@@ -78,7 +79,7 @@ describe("a match that nobody is connected to", () => {
   });
 
   it("is abandoned if it has no deadline, or once deadline after deadline has passed", async () => {
-    await start({ abandonMs: 100 });
+    await start({ abandonMs: 100, keepMs: 100 });
     const [untimed, timed] = [await left({}), await left({ ms: 200, goal: 99 })];
     for (const { id } of [untimed, timed]) assert.equal((await ended(id))!.reason, "abandoned");
     const { entries } = (await server.service.store.finished(timed.id))!;
@@ -95,12 +96,15 @@ describe("a match that nobody is connected to", () => {
     await asleep(sleeper.id);
     const { store } = server.service;
     const msLeft = async () => (await store.turnsOf(sleeper.guests[0].id)).get(sleeper.id)!.msLeft!;
-    const { runner } = server.service.roomServices.rooms.get(awake.id)!;
-    const [{ trouble }, before, began] = [store, await msLeft(), runner.now];
+    const { driver } = server.service.roomServices.rooms.get(awake.id)!;
+    const now = () => timeOf({ ...driver.match, now: performance.now() });
+    const [{ trouble }, before, began] = [store, await msLeft(), now()];
     store.trouble = () => "away";
-    await until(() => runner.now > began + 3100);
+    const outageAt = performance.now();
+    await until(() => performance.now() > outageAt + 3100);
     store.trouble = trouble;
-    await until(() => runner.now < began + 2000);
+    await until(() => driver.match.trouble === undefined);
+    assert.ok(now() < began + 2000);
     assert.ok((await msLeft()) > before - 2000);
   });
 

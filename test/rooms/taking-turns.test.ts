@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { createGuard } from "../../rooms/guard.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
 import { defineGame, tickRules, turnRules, z } from "../../rooms/index.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { httpGuest } from "../support/http.ts";
-import { roomOf, useServer } from "../support/rooms.ts";
+import { moveAs, roomOf, take, useServer } from "../support/rooms.ts";
 import { sdkGuest } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
 import { workLog } from "../support/work-log.ts";
@@ -49,7 +50,10 @@ describe("costly work that one guest asks for at once", () => {
     }),
   });
   const server = useServer({ games: [slow, ticking], limits: { messagesPerSecond: 1 } });
-  before(() => void (server.service.roomServices.scheduler = new Scheduler(log)));
+  before(() => {
+    const scheduler = new Scheduler(log);
+    Object.assign(server.service.roomServices, { scheduler, guard: createGuard(scheduler) });
+  });
 
   const times = <Result>(work: (n: number) => Promise<Result>) =>
     Promise.all(Array.from({ length: COUNT }, (_, n) => work(n)));
@@ -66,7 +70,7 @@ describe("costly work that one guest asks for at once", () => {
     const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
     const ids = await times(async () => (await ann.create("slow")).id as string);
     await times((n) => bob.join(ids[n]));
-    const moveInAll = () => times((n) => roomOf(ids[n]).runner.move(ann.id, { move: {} }));
+    const moveInAll = () => times((n) => moveAs(roomOf(ids[n]).driver, ann.id, { move: {} }));
     return { ann, bob, ids, moveInAll };
   }
 
@@ -107,7 +111,7 @@ describe("costly work that one guest asks for at once", () => {
   it("a player's messages within their rate, once the thread is busy", async () => {
     const room = await (await sdkGuest(server.url)).create("slow");
     // As if each long turn had earned it all that it has sent, but the last two.
-    roomOf(room.roomId).sockets[0].messages.owesMoreThan = (count) => count < 2;
+    roomOf(room.roomId).driver.match.visitors[0].messages.owesMoreThan = (count) => count < 2;
     roomOf(room.roomId).onMessage("toil", () => log.work("toil", 50));
     for (let n = 0; n < 40; n++) room.send("toil");
     await until(() => log.names().length === 40);
@@ -132,7 +136,8 @@ describe("costly work that one guest asks for at once", () => {
     const { roomId } = await (await sdkGuest(server.url)).create("slow");
     const watcher = await (await sdkGuest(server.url)).joinById(roomId, { spectate: true });
     const closed = new Promise((resolve) => watcher.onLeave(resolve));
-    roomOf(roomId).sockets[1].unread = server.service.roomServices.limits.messageBurst;
+    roomOf(roomId).driver.match.visitors[1].unread =
+      server.service.roomServices.limits.messageBurst;
     watcher.send("hello");
     assert.equal(await closed, CLOSE_CODES.flooding);
   });
@@ -161,10 +166,10 @@ describe("costly work that one guest asks for at once", () => {
     const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
     const { id } = await ann.create("slow");
     const polls = times(() => ann.turn(id, 30));
-    await until(() => roomOf(id).sockets[0].http!.polls.size === COUNT);
-    const { runner } = roomOf(id);
+    await until(() => roomOf(id).driver.match.visitors[0].http!.polls === COUNT);
+    const { driver } = roomOf(id);
     costly = "moves";
-    await runner.enqueue(() => runner.take({ type: "join", player: bob.id, name: "Bob" }));
+    await take(driver, { type: "join", player: bob.id, name: "Bob" });
     assert.ok((await polls).every(({ canMove }) => canMove));
     costly = "";
     // An answer asks for the moves twice.
@@ -175,10 +180,10 @@ describe("costly work that one guest asks for at once", () => {
     const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
     const { id } = await ann.create("slow");
     const polls = times(() => ann.turn(id, 30));
-    await until(() => roomOf(id).sockets[0].http!.polls.size === COUNT);
-    const { runner } = roomOf(id);
+    await until(() => roomOf(id).driver.match.visitors[0].http!.polls === COUNT);
+    const { driver } = roomOf(id);
     await expectSpread("write", async () => {
-      await runner.enqueue(() => runner.take({ type: "join", player: bob.id, name: "Bob" }));
+      await take(driver, { type: "join", player: bob.id, name: "Bob" });
       await polls;
     });
   });
@@ -191,7 +196,7 @@ describe("costly work that one guest asks for at once", () => {
     const before = { ...limits };
     Object.assign(limits, { sleepMs: 1, httpAwayMs: 1 });
     roomOf(ids[0]).runner.timers.cancel("sleep");
-    for (const socket of roomOf(ids[0]).sockets.slice()) socket.close(0);
+    for (const socket of roomOf(ids[0]).driver.match.visitors.slice()) socket.close(0);
     await until(() => !roomOf(ids[0]));
     Object.assign(limits, before);
     await expectSpread("play", () => ann.turn(ids[0]));

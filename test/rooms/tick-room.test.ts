@@ -4,7 +4,7 @@ import { matchMaker } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { z } from "zod";
 import { openInputStream } from "../../client/net/colyseus/input-stream.ts";
-import { systemClock } from "../../rooms/system-time.ts";
+import { systemTime } from "../../rooms/system-time.ts";
 import { defineGame } from "../../rooms/game.ts";
 import { BANKED_INPUTS } from "../../match/input-budget.ts";
 import { tickRules } from "../../rules/index.ts";
@@ -53,7 +53,7 @@ const cart = defineGame({
 /** Once this resolves, whatever was sent before it has arrived, both ways. */
 const drained = (room: TestRoom) => new Promise((resolve) => room.ping(resolve));
 const roomOf = (id: string): any => matchMaker.getLocalRoomById(id);
-const worldOf = (id: string) => roomOf(id).runner.machine.state.world;
+const worldOf = (id: string) => roomOf(id).driver.match.machine.state.world;
 
 describe("a tick room", () => {
   let server: TestServer;
@@ -243,8 +243,8 @@ describe("a tick room", () => {
       const ends = room.state.openedAt + room.state.deadline;
       assert.ok(ends >= from + 2998 && ends <= Date.now() + 3002);
       const { tick, x } = shared;
-      const { endsAt } = roomOf(room.roomId).runner;
-      const clock = mock.method(systemClock, "now", () => endsAt - 1);
+      const { endsAt } = roomOf(room.roomId).driver.match;
+      const clock = mock.method(systemTime, "now", () => endsAt - 1);
       await play(5, 1);
       assert.deepEqual([shared.tick, shared.x, room.state.awaited], [tick, x, ""]);
       clock.mock.mockImplementation(() => endsAt);

@@ -71,7 +71,7 @@ describe("views in a room", () => {
     const second = await (await connection()).join(go, first.id);
     await until(() => first.canMove);
     await first.move({ x: 0, y: 0 });
-    const { machine } = roomOf(first.id).runner;
+    const { machine } = roomOf(first.id).driver.match;
     await until(() => second.canMove && !first.canMove);
     assert.deepEqual([first.view, second.view], [machine.view(0), machine.view(1)]);
     assert.deepEqual([first.view!.own, second.view!.own], [{ corner: [[0]] }, null]);
@@ -114,13 +114,18 @@ describe("views in a room", () => {
     assert.equal(other.rooms[0].state.phase, "playing");
   });
 
-  it("log one that fails on the last move, whose stored result stands", async () => {
+  it("abort their match if one fails on the last move, and store no result that nobody saw", async () => {
     const { id, rooms } = await startedMatch(server.url, "narrow", 1);
-    await rooms[0].request("move", { move: { add: 300 } });
+    await assert.rejects(rooms[0].request("move", { move: { add: 300 } }));
     await until(() => rooms[0].state.phase === "over");
     assert.match(loggedFor(id), /shared\.total is 300, which does not fit/);
     const { outcome } = await (await fetch(`${server.url}/api/matches/${id}`)).json();
-    assert.deepEqual([outcome.winners, [...rooms[0].state.outcome.winners]], [[0], [0]]);
+    assert.deepEqual([outcome.reason, rooms[0].state.outcome.reason], ["aborted", "aborted"]);
+    const replay = await (await fetch(`${server.url}/api/matches/${id}/replay`)).text();
+    assert.equal(
+      JSON.parse(replay.trim().split("\n").at(-1)!).shared.total,
+      rooms[0].state.shared.total,
+    );
   });
 
   it("end their match alone when the encoder throws", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { connect, newGuest } from "../../client/net/connection.ts";
 import { tictactoe } from "../../games/index.ts";
-import { roomOf, useServer } from "../support/rooms.ts";
+import { roomOf, take, useServer } from "../support/rooms.ts";
 import { scripted } from "../support/scripted.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
@@ -26,8 +26,8 @@ describe("waits in a room", () => {
   }
 
   function passDeadline(id: string) {
-    const { runner } = roomOf(id);
-    return runner.enqueue(() => runner.take({ type: "timeout" }));
+    const { driver } = roomOf(id);
+    return take(driver, { type: "timeout" });
   }
 
   it("tell nobody else who is awaited in secret, or that anyone has moved", async () => {
@@ -57,8 +57,7 @@ describe("waits in a room", () => {
       return { asides, awaited, number, secretWait, next: watcher.state.wait };
     }
     const nobody = await night([]);
-    // A released client, which knows nothing of secret waits, is left free to move.
-    assert.equal(nobody.awaited, "anyone");
+    assert.equal(nobody.awaited, "");
     assert.deepEqual(await night([0]), nobody);
     assert.deepEqual(await night([0, 1]), nobody);
   });

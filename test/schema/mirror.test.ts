@@ -28,7 +28,7 @@ describe("the mirror", () => {
     const random = seededRandom("mirror", seed);
     const { id, guests, rooms } = await startedMatch(server.url, "jumble", 2, { seed: `${seed}` });
     const watcher = await sdkGuest(server.url);
-    const { machine } = roomOf(id).runner;
+    const { machine } = roomOf(id).driver.match;
     // The views at each patch, by the count of stirs left and of seats.
     const shown = new Map();
     const stamp = (shared, seats) => `${shared.stirs} ${seats.map(({ out }) => +!!out).join("")}`;
@@ -92,7 +92,7 @@ describe("the mirror", () => {
     const settings = { seed: "slow", options: { padding: 60_000 } };
     const { id, rooms } = await startedMatch(server.url, "jumble", 2, settings);
     const local = localMatch(jumble, { ...settings, seats: 2 });
-    const sent = roomOf(id).sockets[1].client.ref as any;
+    const sent = roomOf(id).driver.match.visitors[1].client.ref as any;
     const expected: unknown[] = [];
     const seen: unknown[] = [];
     rooms[1].onStateChange(() => seen.push(decoded(rooms[1], "1")));

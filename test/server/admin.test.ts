@@ -40,7 +40,7 @@ describe("the admin port", () => {
   it("shows no secret of a live match, and logs none, nor any token", async () => {
     const seed = "a-seed-to-keep";
     const { id, guests, rooms } = await startedMatch(server.url, "blackjack", 2, { seed });
-    const { record, machine } = server.service.roomServices.rooms.get(id)!.runner;
+    const { record, machine } = server.service.roomServices.rooms.get(id)!.driver.match;
     const seen = await admin.json(`/monitor/api/room?roomId=${id}`);
     assert.deepEqual(seen.state.shared, rooms[0].state.shared.toJSON());
     assert.ok(rooms[0].state.own.has("0") && !("own" in seen.state));
@@ -128,7 +128,7 @@ describe("the admin port", () => {
     const { id } = await startedMatch(server.url, "tictactoe", 2);
     await startedMatch(server.url, "tictactoe", 2);
     const { clock, rooms } = server.service.roomServices;
-    rooms.get(id)!.runner.usage.add(clock.now() - 30_000, clock.now());
+    rooms.get(id)!.driver.usage.add(clock.now() - 30_000, clock.now());
     const [, busiest] = (await admin.text("/")).split("Busiest in this process");
     const [, first, share] = /<code>(.+?)<\/code>.*?([\d.]+)%/s.exec(busiest)!;
     assert.deepEqual([first, Number(share) > 25], [id, true]);

@@ -52,6 +52,7 @@ export const race = defineGame({
       return { wait: [world.turn], ms: world.ms || undefined };
     },
   }),
+  pace: ({ ms }) => (ms === 0 ? undefined : ms < 3_600_000 ? "live" : "slow"),
   bot: {
     paceMs: 0,
     move({ shared }) {

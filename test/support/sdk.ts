@@ -68,7 +68,7 @@ export async function refusalOf(attempt: Promise<unknown>): Promise<string> {
     () => assert.fail("it was accepted"),
     (cause) => cause,
   );
-  return error.reason ?? error.message;
+  return error.reason?.message ?? error.reason ?? error.message;
 }
 
 /** A socket in a match that sends nothing by itself, not even the SDK's confirmation of its join. */

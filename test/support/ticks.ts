@@ -1,19 +1,30 @@
-import { TickRoom } from "../../rooms/tick-room.ts";
+import { Driver } from "../../match/driver.ts";
+import { roomOf } from "./rooms.ts";
 
-/** Call it in a `describe`: tick rooms then take a step when told to, and not by the clock. */
+/** Call it in a `describe`: real-time matches then take a tick when told to, and not by the clock. */
 export function useHandTicks() {
-  const steps = new Map<string, () => void>();
+  let restore: () => void;
   before(() => {
-    TickRoom.prototype.setFixedTimestep = function (step) {
-      // The step is taken at once, however long this turn of the event loop has lasted.
-      this.runner.turn = () => undefined;
-      steps.set(this.roomId, step as () => void);
-      // A room with no timer of its own has each patch move its clock.
-      this.setTimestep(() => {}, 1e9);
+    const { send } = Driver.prototype;
+    Driver.prototype.send = function (event) {
+      if (event.type === "open") {
+        let ticks = false;
+        Object.defineProperty(this.match, "nextTickAt", {
+          enumerable: true,
+          get: () => (ticks ? Number.MAX_SAFE_INTEGER : undefined),
+          set: (at) => void (ticks = at !== undefined),
+        });
+      }
+      send.call(this, event);
     };
+    restore = () => void (Driver.prototype.send = send);
   });
-  after(() => Reflect.deleteProperty(TickRoom.prototype, "setFixedTimestep"));
+  after(() => restore());
+  /** Resolves once the ticks are shown. */
   return (id: string, count = 1) => {
-    for (let step = 0; step < count; step++) steps.get(id)!();
+    const room = roomOf(id);
+    const ticks = Array.from({ length: count }, (_, ahead) => room.gather(ahead));
+    for (const inputs of ticks) room.driver.send({ type: "inputs", inputs });
+    return room.driver.ask({ type: "due" });
   };
 }

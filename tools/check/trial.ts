@@ -5,7 +5,6 @@ import { copyOf, notPlain, sameData, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/text/complaint.ts";
-import { Runaway } from "../../rules/runaway.ts";
 import { type MatchState, type Viewer } from "../../rules/state.ts";
 import { readMove } from "../../rules/move.ts";
 import { runOf } from "../../rules/flow/replay.ts";
@@ -64,10 +63,6 @@ export class Trial {
     this.steps.push(step);
     const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
     const refusal = this.#apply(machine, step);
-    if (machine.fault?.error instanceof Runaway) {
-      const message = `The game's code does not return: look for a loop.\n${traceOf(machine.fault.error)}`;
-      throw new Fault("endless", message, true);
-    }
     if (machine.fault) throw new Fault("throws", traceOf(machine.fault.error));
     if (before !== undefined) this.#expectUnshared(before);
     if (refusal !== undefined) {
@@ -153,7 +148,7 @@ export class Trial {
   #apply(machine: Machine, step: Step): string | undefined {
     const refusal = watched(() => machine.apply({ ...step }));
     if (machine !== this.machine) machine.takeEmitted();
-    return refusal;
+    return refusal?.message;
   }
 
   #expectUnshared(twinBefore: string): void {

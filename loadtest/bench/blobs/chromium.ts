@@ -37,7 +37,7 @@ async function trial(
   await page.goto(`${server.url}/play/${game}`);
   await page.waitForFunction(() => (globalThis as { drawn?: Drawn[] }).drawn?.length);
   const room = matchMaker.getLocalRoomById(page.url().split("/").at(-1)!) as MatchRoom;
-  const world = room.runner.machine.state.world as { blobs: Blob[] };
+  const world = room.driver.match.machine.state.world as { blobs: Blob[] };
   Object.assign(world.blobs[0], start, { id: -1 });
   await sleep(1500);
   await page.evaluate("drawn.length = 0");

@@ -44,10 +44,8 @@ async function answer(question: Question): Promise<Table | number> {
   }
   if (question.type === "remember") {
     const room = matchMaker.getLocalRoomById(question.match) as MatchRoom;
-    await room.runner.enqueue(() => {
-      rememberOtherCopies(room.runner.machine.state.world as World);
-      room.runner.touch();
-    });
+    rememberOtherCopies(room.driver.match.machine.state.world as World);
+    await room.driver.ask({ type: "refresh" });
   }
   const { user, system } = process.cpuUsage();
   return user + system;

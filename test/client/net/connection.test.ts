@@ -15,7 +15,9 @@ describe("the client library", () => {
   const person = async () =>
     connect({ url: server.url, token: (await newGuest(server.url)).token });
   const cut = (id: string, seat: number) =>
-    (roomOf(id).sockets.find((socket) => socket.seat === seat)!.client.ref as any).terminate();
+    (
+      roomOf(id).driver.match.visitors.find((socket) => socket.seat === seat)!.client.ref as any
+    ).terminate();
 
   async function pair(options = {}) {
     const people = [await person(), await person()];
@@ -42,8 +44,8 @@ describe("the client library", () => {
   it("salts the shuffle by itself, after it has seen the commitment", async () => {
     const { first, second } = await pair();
     await until(() => first.witness?.salt && second.witness?.salt);
-    const { state, runner } = roomOf(first.id);
-    const { machine } = runner;
+    const { state, driver } = roomOf(first.id);
+    const { machine } = driver.match;
     assert.equal(first.witness!.commitment, state.commitment);
     const salts = machine.state.salts.map(({ salt }) => salt);
     assert.deepEqual(new Set(salts), new Set([first.witness!.salt, second.witness!.salt]));

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { mock } from "node:test";
 import { connect, newGuest } from "../../../client/index.ts";
 import { race } from "../../support/games.ts";
-import { roomOf, useServer } from "../../support/rooms.ts";
-import { refusalOf, startedMatch } from "../../support/sdk.ts";
+import { roomOf, take, useServer } from "../../support/rooms.ts";
+import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 
 describe("a client's move and its wait", () => {
@@ -27,10 +27,10 @@ describe("a client's move and its wait", () => {
     mock.method(roomServices, "identify", (token, context) =>
       away.then(() => identify(token, context)),
     );
-    (room.sockets[0].client.ref as any).terminate();
+    (room.driver.match.visitors[0].client.ref as any).terminate();
     const late = first.move({ add: 3 });
 
-    await room.runner.enqueue(() => room.runner.take({ type: "timeout" }));
+    await take(room.driver, { type: "timeout" });
     await until(() => second.canMove);
     await second.move({ add: 1 });
     reconnect();
@@ -41,12 +41,10 @@ describe("a client's move and its wait", () => {
     assert.equal(second.codeOf((await second.move({ add: 1 }))!), "notYourTurn");
   });
 
-  it("gets a sentence alone as its refusal, unless it asked for codes", async () => {
+  it("gets a code and a sentence as its refusal, with the stock SDK too", async () => {
     const { rooms } = await startedMatch(server.url, "race", 2);
-    const early = () => refusalOf(rooms[1].request("move", { move: { add: 1 } }));
-    assert.equal(await early(), "It is not your turn.");
-    await rooms[1].request("hello", { codes: true });
-    assert.deepEqual(await early(), { code: "notYourTurn", message: "It is not your turn." });
+    const { reason } = await rooms[1].request("move", { move: { add: 1 } }).catch((error) => error);
+    assert.deepEqual(reason, { code: "notYourTurn", message: "It is not your turn." });
   });
 
   it("has a countdown that no step of the date moves, here or on the server", async () => {

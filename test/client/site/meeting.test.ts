@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { roomOf } from "../../support/rooms.ts";
+import { roomOf, take } from "../../support/rooms.ts";
 import { until } from "../../support/until.ts";
 import { button, cubeMatch, sees, useSite } from "./site.ts";
 
@@ -43,7 +43,7 @@ describe("meeting on the site", () => {
       await page.goBack();
     }
     assert.equal(ids.size, 1);
-    await until(() => roomOf([...ids][0]).sockets.length === 0);
+    await until(() => roomOf([...ids][0]).driver.match.visitors.length === 0);
     const waiting = await (await site.guest("Wes")).joinOrCreate("tictactoe");
     await page.getByRole("link", { name: /Resume/ }).click();
     await until(() => waiting.state.phase === "playing");
@@ -96,8 +96,8 @@ describe("meeting on the site", () => {
     await sees(page, "Starting in");
 
     await host.request("resign");
-    const { runner } = roomOf(host.roomId);
-    await runner.enqueue(() => runner.take({ type: "leave", seat: 2, reason: "away" }));
+    const { driver } = roomOf(host.roomId);
+    await take(driver, { type: "leave", seat: 2, reason: "away" });
     await sees(page, "You were away for too long");
     await button(page, "End the match").click();
     await until(() => host.state.phase === "over");

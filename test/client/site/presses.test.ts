@@ -4,7 +4,7 @@ import { blobs } from "../../../examples/blobs/game.ts";
 import { SIZE } from "../../../examples/blobs/rules.ts";
 import { blackjack, nuggets, wolf } from "../../../games/index.ts";
 import { cardName } from "../../../games/blackjack/view/card-face.ts";
-import { roomOf } from "../../support/rooms.ts";
+import { roomOf, take } from "../../support/rooms.ts";
 import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 import { button, drawn, patient, sees, useSite } from "./site.ts";
@@ -24,8 +24,8 @@ describe("the games on the site", function () {
     const page = await site.newPage(guests[0], PHONE);
     await page.goto(`/m/${id}`);
     await drawn(page);
-    const { runner } = roomOf(id);
-    return { id, page, rooms, runner, state: runner.machine.state as any };
+    const { driver } = roomOf(id);
+    return { id, page, rooms, driver, state: driver.match.machine.state as any };
   }
 
   it("take a double tap on Insure for one move, and keep the result until the last card", async () => {
@@ -70,8 +70,8 @@ describe("the games on the site", function () {
   });
 
   it("check the salt of whoever salted last, after a rematch", async () => {
-    const { id, page, runner } = await play("blackjack", 1, { rules: "casino" });
-    await runner.halt("stopped");
+    const { id, page, driver } = await play("blackjack", 1, { rules: "casino" });
+    await take(driver, { type: "halt", reason: "stopped" });
     await button(page, "Rematch").click();
     await until(() => !page.url().includes(id));
     await drawn(page);
@@ -82,12 +82,11 @@ describe("the games on the site", function () {
 
   it("ask before Q quits Nuggets, then let the leaver watch, and rewind the minimap", async () => {
     const mapText = `${".".repeat(20)}#\n${" ".repeat(20)}#\n${".".repeat(20)}#\n`;
-    const { id, page, rooms, runner, state } = await play("nuggets", 2, { mapText });
+    const { id, page, rooms, driver, state } = await play("nuggets", 2, { mapText });
     await page.keyboard.press("q");
     await button(page, "Cancel").click();
     const walk = async (keys: string) => {
-      for (const key of keys)
-        await runner.enqueue(() => runner.take({ type: "move", seat: 0, move: { key } }));
+      for (const key of keys) await take(driver, { type: "move", seat: 0, move: { key } });
     };
     await walk("LJKh");
     const late = await (await site.guest("Late")).joinById(id);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../../../games/index.ts";
 import { localMatch } from "../../../rules/testing.ts";
-import { roomOf } from "../../support/rooms.ts";
+import { roomOf, take as takeStep } from "../../support/rooms.ts";
 import type { SdkGuest } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 import { layoutFaults } from "./layout-faults.ts";
@@ -72,10 +72,9 @@ describe("every screen size", function () {
     if (seats + bots < rooms[0].state.maxSeats) await rooms[0].request("start");
     const page = await open(`/m/${id}`, guests[0]);
     await drawn(page);
-    const { runner } = roomOf(id);
-    const take = async (step) =>
-      assert.equal(await runner.enqueue(() => runner.take(step)), undefined);
-    return { page, rooms, runner, take };
+    const { driver } = roomOf(id);
+    const take = async (step) => assert.equal(await takeStep(driver, step), undefined);
+    return { page, rooms, driver, take };
   }
 
   async function visit(page: Page, scene: string, sizes = SIZES) {
@@ -149,13 +148,14 @@ describe("every screen size", function () {
       for (let seat = 0; seat < 6; seat++) match.move(seat, { action: "bet", amount: 50 });
       return match.moves(0).some(({ action }) => action === "split");
     });
-    const { page, runner, take } = await play("blackjack", 6, options, { seed });
+    const { page, driver, take } = await play("blackjack", 6, options, { seed });
     const move = (seat, action, amount?) => take({ type: "move", seat, move: { action, amount } });
     await visit(page, "blackjack-betting", [...SIZES, [960, 600]]);
     for (let seat = 0; seat < 6; seat++) await move(seat, "bet", 50);
     await page.locator(".bj-split[aria-disabled=false]").waitFor();
     await visit(page, "blackjack-play");
-    while (runner.machine.state.wait) await move(runner.machine.state.wait.seats[0], "stand");
+    while (driver.match.machine.state.wait)
+      await move(driver.match.machine.state.wait.seats[0], "stand");
     await visitTheEnd(page, "blackjack");
   });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { tictactoe } from "../../../games/index.ts";
 import { PHONE } from "../../support/browser.ts";
-import { roomOf } from "../../support/rooms.ts";
+import { roomOf, take } from "../../support/rooms.ts";
 import { until } from "../../support/until.ts";
 import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
 
@@ -46,9 +46,9 @@ describe("waits on the site", function () {
     for (const guest of guests.slice(1)) rooms.push(await guest.joinById(id));
     await rooms[0].request("start");
     await until(() => rooms[0].state.phase === "playing");
-    const { runner } = roomOf(id);
-    const world = runner.machine.state.world as any;
-    const passDeadline = () => runner.enqueue(() => runner.take({ type: "timeout" }));
+    const { driver } = roomOf(id);
+    const world = driver.match.machine.state.world as any;
+    const passDeadline = () => take(driver, { type: "timeout" });
     const [first, mate] = [world.roles.indexOf("wolf"), world.roles.lastIndexOf("wolf")];
     const [sleeper, prey] = [world.roles.indexOf("villager"), world.roles.lastIndexOf("villager")];
     const [wolf, villager] = await Promise.all(
@@ -100,7 +100,7 @@ describe("waits on the site", function () {
     await passDeadline();
     await sees(wolf, `Player ${first}, a wolf, was banished.`);
     await rooms[mate].request("resign");
-    if (runner.machine.state.phase !== "over") await passDeadline();
+    if (driver.match.machine.state.phase !== "over") await passDeadline();
     await sees(villager, "Your team wins");
     await sees(wolf, "The village wins");
     assert.ok(await wolf.getByLabel("Say to pack").isDisabled());

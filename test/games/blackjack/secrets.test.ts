@@ -124,7 +124,7 @@ describe("Blackjack's secrets, on the wire", () => {
     const title = seed ? "a chosen seed" : "the server's secret";
     it(`neither the world nor ${title} is in a join, patch, listing, refusal, log, monitor page or live replay`, async () => {
       const { id, rooms } = await startedMatch(server.url, "planted", 2, { ...CASINO, seed });
-      const { machine, record } = (matchMaker.getLocalRoomById(id) as any).runner;
+      const { machine, record } = (matchMaker.getLocalRoomById(id) as any).driver.match;
       const { world, random } = machine.state;
       assert.equal(world.sleeve, PLANTED);
       await move(rooms[0], "bet", 777);

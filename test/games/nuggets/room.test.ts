@@ -23,7 +23,7 @@ const TWO_ROOMS = `
 const SECRET_WALL = "+-+-+|+-+-+";
 
 const press = (room, key) => room.request("move", { move: { key } });
-const machineOf = (id) => (matchMaker.getLocalRoomById(id) as any).runner.machine;
+const machineOf = (id) => (matchMaker.getLocalRoomById(id) as any).driver.match.machine;
 /** Once this resolves, every frame sent before it has arrived. */
 const drained = (rooms) => Promise.all(rooms.map((room) => room.request("hello")));
 

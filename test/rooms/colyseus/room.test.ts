@@ -29,7 +29,7 @@ describe("the private parts of Colyseus's room", () => {
   it("pass every frame through `_onMessage`", async () => {
     assert.equal(typeof (Room.prototype as any)._onMessage, "function");
     const { id, rooms } = await startedMatch(server.url, "race", 2);
-    const take = mock.method(roomOf(id).sockets[0].messages, "take");
+    const take = mock.method(roomOf(id).driver.match.visitors[0].messages, "take");
     await rooms[0].request("hello");
     assert.equal(take.mock.callCount(), 1);
   });
@@ -75,12 +75,12 @@ describe("the private parts of Colyseus's room", () => {
   });
 
   it("time fixed steps by `clock.now`, so that they go on when the date steps back", async () => {
-    const { runner } = roomOf((await startedMatch(server.url, "counter", 1)).id);
-    await until(() => runner.machine.state.turns > 0);
+    const { driver } = roomOf((await startedMatch(server.url, "counter", 1)).id);
+    await until(() => driver.match.machine.state.turns > 0);
     const date = Date.now;
     mock.method(Date, "now", () => date() - 3_600_000);
-    const { turns } = runner.machine.state;
-    await until(() => runner.machine.state.turns > turns + 3);
+    const { turns } = driver.match.machine.state;
+    await until(() => driver.match.machine.state.turns > turns + 3);
   });
 
   it("encode patches and full states into the serializer's buffers", async () => {
@@ -93,7 +93,7 @@ describe("the private parts of Colyseus's room", () => {
 
   it("send all through `raw`, to a `ws` socket whose stream can be written to", async () => {
     const { id, rooms } = await startedMatch(server.url, "race", 2);
-    const { client } = roomOf(id).sockets[0];
+    const { client } = roomOf(id).driver.match.visitors[0];
     const write = mock.method((client.ref as any)._socket, "write");
     const send = mock.method(client.ref as any, "send");
     await rooms[0].request("move", { move: { add: 1 } });
@@ -105,7 +105,7 @@ describe("the private parts of Colyseus's room", () => {
     const [ann, bob] = [await sdkGuest(server.url), await sdkGuest(server.url)];
     const { roomId } = await ann.create("race");
     const socket = await rawSocket(server.url, bob.token, roomId);
-    const client: any = roomOf(roomId).sockets[1].client;
+    const client: any = roomOf(roomId).driver.match.visitors[1].client;
     const before = client._enqueuedMessages?.length ?? 0;
     client.send("event", {});
     assert.equal(client._enqueuedMessages.length, before + 1);

@@ -51,7 +51,7 @@ describe("the private parts of Colyseus's transport and matchmaker", () => {
       sdk.auth.token = token;
       await assert.rejects(sdk.joinById(roomId), { code: 418, message: "Not here." });
       assert.deepEqual(seen, [{ process: matchMaker.processId, room: roomId }]);
-      assert.equal(roomOf(roomId).sockets[0].client.ref.readyState, WebSocket.OPEN);
+      assert.equal(roomOf(roomId).driver.match.visitors[0].client.ref.readyState, WebSocket.OPEN);
     } finally {
       transport.shutdown();
       http.close();
@@ -66,7 +66,7 @@ describe("the private parts of Colyseus's transport and matchmaker", () => {
 
   it("create a room under a given id, in a process that listens on its own channel", async () => {
     await createRoomHere("race", "chosen");
-    assert.equal(roomOf("chosen").runner.record.id, "chosen");
+    assert.equal(roomOf("chosen").driver.match.record.id, "chosen");
     const channels = await matchMaker.presence.channels(`${PROCESS_CHANNEL}*`);
     assert.ok(channels.includes(PROCESS_CHANNEL + matchMaker.processId));
   });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { BUILT_IN_GAMES } from "../../../server/loader/catalog.ts";
 import { CLOSE_CODES } from "../../../schema/protocol.ts";
 import { jumble, race } from "../../support/games.ts";
-import { roomOf, useServer } from "../../support/rooms.ts";
+import { roomOf, take, useServer } from "../../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 
@@ -23,7 +23,7 @@ describe("the start of a match", () => {
       await room.leave();
       return room;
     });
-    await until(() => roomOf(roomId).sockets.length === 0);
+    await until(() => roomOf(roomId).driver.match.visitors.length === 0);
     return { first, roomId, room: await second.joinById(roomId) };
   }
 
@@ -84,13 +84,13 @@ describe("the start of a match", () => {
     const early = rooms[0].request("move", { move: { key: "h" } });
     assert.equal(await refusalOf(early), "The match has not started.");
     for (const room of rooms) {
-      const { runner } = roomOf(room.roomId);
+      const { driver } = roomOf(room.roomId);
       await until(() => {
-        if (runner.countdown.before) assert.equal(runner.machine.state.turns, 0);
-        return runner.machine.state.turns > 0;
+        if (driver.match.countdown) assert.equal(driver.match.machine.state.turns, 0);
+        return driver.match.machine.state.turns > 0;
       });
       await until(() => room.state.awaited === "anyone" && room.state.heldFor === "");
-      await runner.halt("stopped");
+      await take(driver, { type: "halt", reason: "stopped" });
     }
   });
 });
@@ -103,8 +103,8 @@ describe("a match that is lost on time", () => {
     for (let turn = 0; turn < moves; turn++) {
       await rooms[turn % 2].request("move", { move: { x: turn, y: 0, z: 0 } });
     }
-    const { runner } = roomOf(id);
-    await runner.enqueue(() => runner.take({ type: "timeout" }));
+    const { driver } = roomOf(id);
+    await take(driver, { type: "timeout" });
     const { rated, seats, outcome } = (await server.service.store.summary(id))!;
     assert.equal(outcome!.reason, "timeout");
     return [rated, ...seats.map(({ ratingChange }) => ratingChange !== undefined)];

@@ -72,7 +72,9 @@ describe("an application's hooks", () => {
 
       await Promise.all([room, await sdk("ann").joinById(id)].map((r) => r.request("rematch")));
       const rematch = await until(() => room.state.rematch);
-      const again = roomOf(rematch).runner.machine.state.seats.map(({ data }: any) => data.asked);
+      const again = roomOf(rematch).driver.match.machine.state.seats.map(
+        ({ data }: any) => data.asked,
+      );
       assert.deepEqual(again.sort(), [3, 4]);
       const opened = await open("decks", ["cat", "dan"]);
       assert.equal((await http("dan").turn(opened)).view.own.data.player, "dan");
@@ -115,7 +117,7 @@ describe("an application's hooks", () => {
       assert.ok(Math.abs(first.deadline - Date.now() - 86_400_000) < 60_000);
 
       const polling = http("bob").turn(id, 60);
-      await until(() => roomOf(id).sockets.some(({ http }) => http?.polls.size));
+      await until(() => roomOf(id).driver.match.visitors.some(({ http }) => http?.polls));
       await sdk("ann").joinById(id);
       await http("ann").move(id, { add: 1 });
       await polling;

@@ -68,7 +68,8 @@ describe("a guest who leaves matches of bots behind", () => {
     for (const _ of [0, 1]) await room.request("addBot", { level: "hard" });
     return room;
   }
-  const outcomeOf = (id) => server.service.roomServices.rooms.get(id)?.runner.machine.state.outcome;
+  const outcomeOf = (id) =>
+    server.service.roomServices.rooms.get(id)?.driver.match.machine.state.outcome;
 
   it("delays no stranger's bot, and a ban ends those matches alone", async () => {
     const [leaver, stranger] = [await sdkGuest(server.url), await sdkGuest(server.url)];
@@ -87,7 +88,7 @@ describe("a guest who leaves matches of bots behind", () => {
     assert.ok(left.every((id) => outcomeOf(id) === undefined));
 
     const { roomId: bystander } = await botsOnly(stranger);
-    const player = server.service.roomServices.rooms.get(left[0]).runner.record.creator;
+    const player = server.service.roomServices.rooms.get(left[0]).driver.match.record.creator;
     assert.ok((await adminAt(server.adminUrl).act("ban", { player, reason: "" })).ok);
     await until(() => left.every((id) => outcomeOf(id)?.reason === "stopped"));
     writeFileSync(gate, "");

@@ -1,3 +1,4 @@
+import { take } from "../../support/rooms.ts";
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -67,8 +68,7 @@ describe("a process of a cluster", () => {
         return socket.close();
       }
       const room = server.service.roomServices.rooms.get(roomId)!;
-      if (n % 2 === 0)
-        await room.runner.enqueue(() => room.runner.take({ type: "join", player: id, name }));
+      if (n % 2 === 0) await take(room.driver, { type: "join", player: id, name });
       if (n % 3 === 0) await room.halt("stopped");
     }
     async function run(count: number) {

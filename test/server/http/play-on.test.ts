@@ -22,7 +22,7 @@ describe("playing on from a replay", () => {
     const response = await fetch(`${server.url}/api/matches/${id}/play-on`, request);
     return { status: response.status, ...(await response.json()) };
   }
-  const stateOf = (id) => server.service.roomServices.rooms.get(id).runner.machine.state;
+  const stateOf = (id) => server.service.roomServices.rooms.get(id).driver.match.machine.state;
   const replayOf = async (id) =>
     parseReplayFile(await (await fetch(`${server.url}/api/matches/${id}/replay`)).text());
 

@@ -32,7 +32,7 @@ const night = defineGame({
 });
 
 const pollsIn = (id: string) =>
-  roomOf(id).sockets.reduce((sum, { http }) => sum + (http?.polls.size ?? 0), 0);
+  roomOf(id).driver.match.visitors.reduce((sum, { http }) => sum + (http?.polls ?? 0), 0);
 
 describe("a seat over HTTP", () => {
   const server = useServer({
@@ -59,7 +59,7 @@ describe("a seat over HTTP", () => {
     await bob.move(id, { add: 1 });
     assert.deepEqual((await end).outcome, { winners: [1], reason: "goal" });
 
-    roomOf(id).retire();
+    roomOf(id).driver.send({ type: "retire" });
     await until(async () => !(await ann.call("GET", `/matches/${id}`)).open);
     assert.deepEqual((await ann.turn(id, 60)).outcome, { winners: [1], reason: "goal" });
     assert.equal((await ann.move(id, { add: 1 })).reason, "matchOver");

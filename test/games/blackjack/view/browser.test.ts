@@ -60,7 +60,7 @@ describe("Blackjack in Chromium", function () {
     const cards = phone.getByRole("group", { name: "Your cards" }).getByRole("img");
     return until(async () => {
       const shown = await cards.evaluateAll((all) => all.map((card) => card.ariaLabel));
-      const [hand] = roomOf(phone).runner.machine.state.world.players[seat].hands;
+      const [hand] = roomOf(phone).driver.match.machine.state.world.players[seat].hands;
       return shown.join() === hand.cards.map(cardName).join();
     }, 60_000);
   }
@@ -120,7 +120,7 @@ describe("Blackjack in Chromium", function () {
 
     assert.equal(await checkShuffle(phones[1]), "It all checks out.");
     await phones[1].getByText("Your salt went into the key.").waitFor();
-    const { shoe } = roomOf(table).runner.machine.state.world;
+    const { shoe } = roomOf(table).driver.match.machine.state.world;
     await phones[1].getByText(`Shoe 1: ${shoe.dealt} of 312 cards dealt`).waitFor();
     assert.equal(await phones[1].locator(".bj-evidence .bj-small").count(), 312);
 
@@ -138,7 +138,7 @@ describe("Blackjack in Chromium", function () {
       }
       await until(() => idOf(table) !== id && phones.every((each) => idOf(each) === idOf(table)));
       await usable(table, "Start").waitFor();
-      await until(() => roomOf(table).sockets.length === 4);
+      await until(() => roomOf(table).driver.match.visitors.length === 4);
       assert.equal(roomOf(table).state.phase, "lobby");
     }
 

@@ -62,11 +62,11 @@ describe("Wolf in Chromium", function () {
       await page.addInitScript(FEW_FRAMES);
       await page.goto(`${server.url}/m/${id}`);
       const seats = pages.push(page);
-      await soon(() => room.runner.machine.state.seats.length === seats);
+      await soon(() => room.driver.match.machine.state.seats.length === seats);
     }
     await pages[0].getByRole("button", { name: /^Start/ }).click();
     for (const page of pages) await page.waitForSelector(".wolf-playing");
-    return { pages, world: room.runner.machine.state.world as World };
+    return { pages, world: room.driver.match.machine.state.world as World };
   }
 
   async function hold(page: Page, key: string, done: () => unknown) {

@@ -1,0 +1,110 @@
+// A match's time stands still while its players cannot use it. Its deadline is in that time.
+import { seatsIn } from "../rules/state.ts";
+import { LONG_WAIT_MS } from "./lobby.ts";
+import { take, timeOf, touch, whenOf, type Match } from "./match.ts";
+import { isHere } from "./visitors.ts";
+
+/** A deadline that is noticed later than this was held up by the server's own work. */
+const LATE_MS = 25;
+/** After such a stall, how long the moves that came meanwhile are given to be read. */
+const CATCH_UP_MS = 250;
+const SKIP_AFTER_MS = 20_000;
+
+/** Stops the match's time or lets it run, as the match now stands. */
+export function regulateTime(match: Match): void {
+  const isHeld = match.countdown !== undefined || (match.unseen && match.hold) !== undefined;
+  const stands = match.stalled || isHeld || (match.trouble !== undefined && isKeptOut(match));
+  if (stands === (match.stoppedAt !== undefined)) return;
+  if (!stands) match.origin += match.now - match.stoppedAt!;
+  match.stoppedAt = stands ? match.now : undefined;
+  touch(match);
+}
+
+/** Whether the trouble may be what keeps an awaited person from moving. A pause awaits nobody. */
+function isKeptOut(match: Match): boolean {
+  const { state } = match.machine;
+  if (state.wait?.dueAt === undefined) return false;
+  // The answer shows, so in a secret wait it must not depend on who is awaited.
+  const awaited = state.wait.secret ? seatsIn(state) : state.wait.seats;
+  if (awaited === "anyone") return match.trouble === "store";
+  return awaited.some((seat) => {
+    const { player, bot } = state.seats[seat];
+    // Each request over HTTP comes anew, and so may fail where a socket that is open does not.
+    const hasSocket = match.visitors.some((each) => !each.http && each.seat === seat);
+    return !bot && (match.trouble === "store" || !hasSocket || !isHere(match, player));
+  });
+}
+
+/** The last `ms` count against nobody, as far as they lie after the last step. */
+export function giveBack(match: Match, ms: number): void {
+  if (match.machine.state.wait?.dueAt === undefined) return;
+  match.origin += Math.max(0, Math.min(ms, timeOf(match) - match.machine.state.at));
+  touch(match);
+}
+
+/** The server has become unwell, or well again. Trouble begins `unnoticedMs` before it is noticed. */
+export function noteHealth(match: Match, trouble: Match["trouble"], unnoticedMs: number): void {
+  if (trouble === match.trouble) return;
+  const ran = match.stoppedAt === undefined;
+  match.trouble = trouble;
+  regulateTime(match);
+  if (ran && match.stoppedAt !== undefined) giveBack(match, unnoticedMs);
+  if (trouble) return;
+  // It may be what kept players away, so their time begins again.
+  match.awaySince = {};
+  if (match.aloneSince !== undefined) match.aloneSince = timeOf(match);
+  touch(match);
+}
+
+/** When the wait or the countdown ends. While time stands still: when it would, if time ran on now. */
+export function endsAt(match: Match): number | undefined {
+  if (match.countdown) return match.countdown.endsAt;
+  const dueAt = match.machine.state.wait?.dueAt;
+  if (dueAt === undefined || (match.unseen && match.hold)) return undefined;
+  return match.now + dueAt - timeOf(match);
+}
+
+export function deadlineAt(match: Match): number | undefined {
+  const { catchUp, machine } = match;
+  const at = whenOf(match, machine.state.wait?.dueAt);
+  if (at === undefined || catchUp?.serial !== machine.state.wait!.serial) return at;
+  return Math.max(at, catchUp.until);
+}
+
+export function passDeadline(match: Match): void {
+  const { serial } = match.machine.state.wait!;
+  // Timers run before sockets are read, and a move that arrived in time may be waiting there.
+  if (match.now - deadlineAt(match)! > LATE_MS && match.catchUp?.serial !== serial) {
+    match.catchUp = { serial, until: match.now + CATCH_UP_MS };
+  } else take(match, { type: "timeout" });
+}
+
+/** When a wait need run no longer, because all whom it awaits are away while others sit there. */
+export function skipAt(match: Match): number | undefined {
+  const { state } = match.machine;
+  const { wait } = state;
+  // A secret wait that ended early would tell whom it had awaited.
+  if (wait?.dueAt === undefined || wait.secret || wait.seats === "anyone") return undefined;
+  let since = -Infinity;
+  for (const seat of wait.seats) {
+    const { player } = state.seats[seat];
+    if (!Object.hasOwn(match.awaySince, player)) return undefined;
+    since = Math.max(since, match.awaySince[player]);
+  }
+  const playsOn = "timeout" in match.machine.rules && !state.clock && wait.ms! < LONG_WAIT_MS;
+  const afterMs = match.game.skipAfterMs ?? (playsOn ? SKIP_AFTER_MS : undefined);
+  const isWaitedFor = state.seats.some(({ player, out }) => !out && isHere(match, player));
+  if (afterMs === undefined || since === -Infinity || !isWaitedFor || match.trouble)
+    return undefined;
+  return whenOf(match, since + afterMs);
+}
+
+/** To the rules and the journal, a skip is a deadline that has passed. */
+export function skip(match: Match): void {
+  const ms = Math.max(0, match.machine.state.wait!.dueAt! - timeOf(match));
+  match.origin -= ms;
+  // Nobody has been away for any longer because of it.
+  const later = Object.entries(match.awaySince).map(([player, since]) => [player, since + ms]);
+  match.awaySince = Object.fromEntries(later) as Match["awaySince"];
+  take(match, { type: "timeout" });
+}

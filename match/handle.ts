@@ -1,0 +1,257 @@
+// The only way into a match: an event and the time go in, and effects come out.
+import type { Inputs, Seat } from "../rules/contract.ts";
+import type { Step } from "../rules/journal.ts";
+import { seatOf } from "../rules/state.ts";
+import { Refusal } from "../rules/text/refusal.ts";
+import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
+import { startOf } from "../rules/undo/undo.ts";
+import { onlyBotsPlay } from "../rules/waits/only-bots.ts";
+import { arrive, expect, expectNoMore, followAccount } from "./arrival.ts";
+import { noteThought, wakeBots } from "./bots.ts";
+import { say } from "./chat.ts";
+import { giveBack, noteHealth, regulateTime } from "./deadline.ts";
+import { hasCome, passDue, sleepAt } from "./due.ts";
+import { considerHold, considerStart, countDown, paceOf } from "./lobby.ts";
+import { abort, take, touch } from "./match.ts";
+import type { Asker, Effect, Match, Player, Showing, Visitor } from "./match.ts";
+import { askRematch, noteRematch, watchVotes } from "./rematch.ts";
+import { recallReminders } from "./reminders.ts";
+import { REQUESTS, type RequestName } from "./requests.ts";
+import { admitsSpectators, isRated, seatFor, watchesOn } from "./roster.ts";
+import { sight, type Sight } from "./sight.ts";
+import type { Write } from "./stored.ts";
+import { regulateTicks, tick, ticked, ticksPerPatch } from "./ticks.ts";
+import { dismiss, noteAbsence, noteAttendance } from "./visitors.ts";
+import { takeWrite } from "./write.ts";
+
+/** A commit that takes longer than this has kept the players waiting, and counts against nobody. */
+const SLOW_COMMIT_MS = 250;
+
+/** These may run the game's code and change what is shown, so none comes while a commit is under way. */
+export type Event = { asker?: Asker } & (
+  | { type: "open"; steps: readonly Step[]; visitors: readonly Visitor[] }
+  | { type: "arrive"; visitor: Visitor; data?: unknown; salts?: boolean; returning?: boolean }
+  | { type: "leave"; visitor: Visitor }
+  | { type: "ask"; visitor: Visitor; name: RequestName; body: unknown }
+  | { type: "inputs"; inputs: Inputs }
+  | { type: "due" }
+  | { type: "thought"; seat: Seat; job: number; found?: { move: unknown } }
+  | { type: "rematched"; made: { id: string } | Refused }
+  | { type: "account"; account: Required<Player> }
+  /** From the operator. */
+  | { type: "step"; step: Step }
+  | { type: "remove"; player: string }
+  /** The game's code has thrown elsewhere or, with `stopped`, has had to be stopped. */
+  | { type: "fault"; error: unknown; stopped?: boolean }
+  /** Something that the match is shown with has changed, such as the operator's notice. */
+  | { type: "refresh" }
+  | { type: "stopping" }
+  /** A finished match need linger no longer. */
+  | { type: "retire" }
+  /** Ends a run of events. It gives the commit and the showing for them all. */
+  | { type: "settle" }
+);
+
+/** These run none of the game's code, and may come at any time. */
+export type Notice = { asker?: Asker } & (
+  | { type: "expect"; player: string; holdsSeat: boolean }
+  | { type: "cancel"; player: string }
+  | { type: "chat"; visitor: Visitor; body: unknown }
+  /** A visitor's `http` has changed. */
+  | { type: "attend" }
+  | { type: "health"; trouble: Match["trouble"]; unnoticedMs: number }
+  /** The process has not run for so long. */
+  | { type: "suspended"; ms: number }
+  | { type: "stalled" }
+  | { type: "committed"; write: Write }
+);
+
+export function handle(match: Match, event: Event | Notice, now: number): Effect[] {
+  const effects: Effect[] = (match.effects = []);
+  match.now = now;
+  let refusal: Refused | undefined;
+  try {
+    refusal = dispatch(match, event) ?? undefined;
+  } catch (error) {
+    const isAnswer = error instanceof Refusal && event.asker !== undefined;
+    refusal = isAnswer ? refused(error.message, error.code) : REFUSALS.gameFailed;
+    if (!isAnswer) abort(match, error);
+  }
+  const isAnswered = !refusal && event.type === "ask" && event.name === "rematch";
+  if (event.asker && !isAnswered)
+    effects.push({ type: "answer", asker: event.asker, reply: { refusal } });
+  return effects;
+}
+
+function dispatch(match: Match, event: Event | Notice): Refused | undefined | void {
+  switch (event.type) {
+    case "ask":
+      if (event.name === "rematch") return askRematch(match, event.visitor, event.asker!);
+      return REQUESTS[event.name](match, event.visitor, event.body);
+    case "settle":
+      return settle(match);
+    case "committed":
+      return noteCommit(match, event.write);
+    case "inputs":
+      return tick(match, event.inputs);
+    case "due":
+      ticked(match);
+      return passDue(match);
+    case "open":
+      return open(match, event.steps, event.visitors);
+    case "expect":
+      return expect(match, event.player, event.holdsSeat);
+    case "cancel":
+      return expectNoMore(match, ({ player }) => player === event.player);
+    case "arrive":
+      return arrive(match, event.visitor, event);
+    case "leave":
+      if (match.visitors.includes(event.visitor)) touch(match);
+      return void (match.visitors = match.visitors.filter((each) => each !== event.visitor));
+    case "attend":
+      return noteAttendance(match);
+    case "chat":
+      return say(match, event.visitor, event.body);
+    case "thought":
+      return noteThought(match, event.seat, event.job, event.found);
+    case "rematched":
+      return noteRematch(match, event.made);
+    case "account":
+      return followAccount(match, event.account);
+    case "step":
+      return take(match, event.step);
+    case "remove":
+      return remove(match, event.player);
+    case "fault":
+      match.blind ||= event.stopped === true;
+      return abort(match, event.error);
+    case "health":
+      return noteHealth(match, event.trouble, event.unnoticedMs);
+    case "suspended":
+      return giveBack(match, event.ms);
+    case "stalled":
+      match.stalled = true;
+      regulateTime(match);
+      return giveBack(match, match.now - match.committingSince!);
+    case "stopping":
+      return void (match.stopping = true);
+    case "retire":
+      return void (match.ended && (match.closing = "finished"));
+    case "refresh":
+      return touch(match);
+  }
+}
+
+/** `visitors` are the seats over HTTP, which are here from the start. */
+function open(match: Match, steps: readonly Step[], visitors: readonly Visitor[]): void {
+  const { machine } = match;
+  if (!match.blind) match.pace = paceOf(match.game, match.record.header.options);
+  if (match.created) recallReminders(match, match.wokenAt !== undefined);
+  for (const step of steps) {
+    take(
+      match,
+      step.type === "start" ? { ...step, ...startOf(machine.rules, isRated(match)) } : step,
+    );
+  }
+  match.visitors = visitors;
+  const resumes = match.created || machine.state.resumed;
+  if (resumes && match.isRealTime && machine.state.phase === "playing")
+    countDown(match, "recovery");
+}
+
+function remove(match: Match, player: string): void {
+  const seat = seatOf(match.machine.state, player);
+  dismiss(match, (visitor) => visitor.player.id === player, "removed");
+  if (seat !== undefined) take(match, { type: "leave", seat, reason: "removed" });
+}
+
+function noteCommit(match: Match, write: Write): void {
+  const tookMs = match.now - match.committingSince!;
+  match.committingSince = undefined;
+  match.created = true;
+  match.length += write.entries.length;
+  match.ended ||= write.ending !== undefined;
+  if (match.stalled) {
+    match.stalled = false;
+    if (match.isRealTime && !match.ended) countDown(match, "recovery");
+    regulateTime(match);
+    regulateTicks(match);
+    touch(match);
+  } else if (tookMs > SLOW_COMMIT_MS && !match.machine.state.wait?.secret) {
+    // In a secret wait, a deadline that moved would tell everyone of a move.
+    giveBack(match, tookMs);
+  }
+}
+
+function settle(match: Match): void {
+  const { machine } = match;
+  if (machine.state.phase === "lobby") considerStart(match);
+  if (machine.state.phase !== "lobby" && (match.countdown ?? match.unseen ?? match.hold)) {
+    considerHold(match);
+  }
+  if (match.changed === "seats") {
+    if (!admitsSpectators(match)) dismiss(match, ({ spectating }) => spectating, "removed");
+    noteAbsence(match);
+    watchVotes(match);
+  }
+  noteAttendance(match);
+  regulateTime(match);
+  const isShown = match.changed !== "nothing" || match.unshownTicks >= ticksPerPatch(match);
+  const showing = look(match, isShown);
+  regulateTicks(match);
+  if (machine.state.phase === "over") match.finishedAt ??= match.now;
+  // Not in the batch that opens it, whose caller is about to use it.
+  if (match.settledAt > -Infinity && hasCome(match, sleepAt(match))) match.closing = "asleep";
+  match.settledAt = match.now;
+
+  // Ticks are stored just before they are shown.
+  const write =
+    isShown || !match.isRealTime || match.chatToStore || match.stopping
+      ? takeWrite(match)
+      : undefined;
+  if (write) {
+    match.committingSince = match.now;
+    match.effects.push({ type: "commit", write });
+  }
+  if (showing) match.effects.push({ type: "show", showing });
+}
+
+/** Asks the game's code for all that follows from its steps. If that throws, the match is aborted. */
+function look(match: Match, isShown: boolean): Showing | undefined {
+  if (!match.blind) {
+    try {
+      if (!match.isRealTime && !match.countdown) wakeBots(match);
+      return isShown ? showingOf(match, sight(match, "public")) : undefined;
+    } catch (error) {
+      abort(match, error);
+    }
+  }
+  match.bots = [];
+  const wait = { awaited: [], mine: false, secret: false, number: 0, dueAt: undefined };
+  const blank: Sight = {
+    seat: undefined,
+    eyes: "public",
+    view: undefined,
+    wait,
+    takeback: {},
+    channels: undefined,
+  };
+  return isShown || match.changed !== "nothing" ? showingOf(match, blank, true) : undefined;
+}
+
+function showingOf(match: Match, open: Sight, isBlank = false): Showing {
+  const sights = match.visitors.map((visitor): [Visitor, Sight] => {
+    const seat = seatFor(match, visitor);
+    if (isBlank) return [visitor, { ...open, seat }];
+    const withMoves = visitor.needsMoves && !match.isRealTime;
+    const looking = { open, withMoves, watchesOn: seat !== undefined && watchesOn(match, seat) };
+    return [visitor, sight(match, seat ?? "spectator", looking)];
+  });
+  const { rules, state } = match.machine;
+  const mayEnd = !isBlank && state.phase === "playing" && !match.record.standing;
+  const onlyBots = mayEnd && onlyBotsPlay(rules, state.seats, () => open.view!.shared);
+  const seatsChanged = match.changed === "seats";
+  match.changed = "nothing";
+  match.unshownTicks = 0;
+  return { open, sights, events: match.machine.takeEmitted(), onlyBots, seatsChanged };
+}

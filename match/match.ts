@@ -1,0 +1,331 @@
+// A match's whole life, as data. `handle` changes it, and nothing else does.
+import type { BotTask } from "../bots/bot.ts";
+import type { Game, Pace } from "../rooms/game.ts";
+import type { Channel } from "../rules/channels.ts";
+import { isRealTime, type Seat } from "../rules/contract.ts";
+import type { Step } from "../rules/journal.ts";
+import type { Machine } from "../rules/machine.ts";
+import type { Emitted } from "../rules/referee.ts";
+import { seatsIn, type SeatState } from "../rules/state.ts";
+import type { Refused } from "../rules/text/refusals.ts";
+import type { ChatLine, Dismissal, PageState } from "../schema/protocol.ts";
+import type { RoomLimits } from "./limits.ts";
+import type { Sight } from "./sight.ts";
+import type { MatchRecord, OpenMatch, StoredLine, Write } from "./stored.ts";
+
+export interface Player {
+  id: string;
+  name: string;
+  /** For a guest whose name is in the store: tokens of an earlier generation are revoked. */
+  generation?: number;
+}
+
+/** Someone who has come to a match, through a socket or over HTTP. An adapter may add fields. */
+export interface Visitor {
+  readonly player: Player;
+  readonly spectating: boolean;
+  /**
+   * Over HTTP: its requests under way, the long polls among them, when the last one ended, and the
+   * number of the last wait that it was told of.
+   */
+  readonly http?: { requests: number; polls: number; idleSince: number; sentWait: number };
+  /** Its client has no copy of the rules, so its sight lists its moves. */
+  readonly needsMoves?: boolean;
+  /** Absent for any client but the site. */
+  page?: PageState;
+  /** As it was last shown them. */
+  seat?: Seat;
+  channels?: Channel[];
+}
+
+export interface Reply {
+  refusal?: Refused;
+  value?: unknown;
+}
+
+/** Stands for whoever is to get a reply. The match only hands it back. */
+export type Asker = (reply: Reply) => void;
+
+/** What each visitor is to be shown, and what anyone may. */
+export interface Showing {
+  open: Sight;
+  sights: [Visitor, Sight][];
+  events: Emitted[];
+  /** No person has anything left to do, so one of them may end the match. */
+  onlyBots: boolean;
+  /** False after most moves and ticks. */
+  seatsChanged: boolean;
+}
+
+export interface RematchPlan {
+  players: Pick<SeatState, "player" | "name" | "bot">[];
+  starts: MatchRecord["starts"];
+}
+
+/** What the match wants done. None but `say` and `log` may happen before the last `commit` has. */
+export type Effect =
+  | { type: "commit"; write: Write }
+  | { type: "show"; showing: Showing }
+  | { type: "answer"; asker: Asker; reply: Reply }
+  | { type: "think"; seat: Seat; job: number; task: BotTask }
+  /** With `last`, it first hears its answer. */
+  | { type: "dismiss"; visitor: Visitor; why: Dismissal; last?: true }
+  | { type: "say"; line: ChatLine; to: Visitor[] }
+  | { type: "rematch"; plan: RematchPlan }
+  | { type: "fault"; error: unknown };
+
+/** A bot's seat, from being awaited until its move has been tried. */
+export interface BotJob {
+  readonly number: number;
+  /** The wait and the position that it was begun in. */
+  readonly serial: number;
+  readonly secret: boolean;
+  readonly position: string;
+  /** Its search goes on while the position changes. */
+  readonly persists: boolean;
+  readonly notBefore: number;
+  /** A search is "running", and then has "found" its move, or was "dropped". */
+  readonly search?: "running" | "found" | "dropped";
+  readonly move?: unknown;
+}
+
+export interface BotSeat {
+  readonly memory: object;
+  readonly job?: BotJob;
+  /** The position in which it had nothing to do, and the wait in which it last began a search. */
+  readonly idleAt?: string;
+  readonly searchedIn?: number;
+}
+
+/** A stored match, played up to its last entry by the game that it is played by. */
+export interface Recovered extends OpenMatch, Loaded {}
+
+interface Loaded {
+  game: Game;
+  machine: Machine;
+  /** What the game's `warmUp` returned. */
+  warmed?: unknown;
+}
+
+/** A match to take up again, or a new one with its first steps. */
+export type Opening =
+  | Recovered
+  | (Loaded & { record: MatchRecord; steps: Step[]; address?: string });
+
+/**
+ * A moment is by the process's clock, unless it says "match time": that is the clock less `origin`, and
+ * stands still while nobody can play. Lists and records are replaced and never changed, so that a
+ * shallow copy is a savepoint.
+ */
+export interface Match {
+  readonly record: MatchRecord;
+  readonly limits: RoomLimits;
+  readonly game: Game;
+  readonly machine: Machine;
+  readonly isRealTime: boolean;
+  /** Undefined if the game does not say. */
+  pace: Pace | undefined;
+  /** From the clock to the date. */
+  readonly dateOffset: number;
+  /** Of the event that is being handled, and of the last that was settled. */
+  now: number;
+  settledAt: number;
+  effects: Effect[];
+  /** What has changed since it was last shown. */
+  changed: "nothing" | "play" | "seats";
+  /** Its game's code has had to be stopped, and is not called again. */
+  blind: boolean;
+  /** Once it has asked to be let go of. */
+  closing: "asleep" | "finished" | undefined;
+  /** Its process is stopping, and the next write keeps all that would otherwise be played again. */
+  stopping: boolean;
+
+  readonly epoch: number;
+  /** How many entries are committed, and whether the match and its outcome are. */
+  length: number;
+  created: boolean;
+  ended: boolean;
+  /** What the next write holds. Only `steps` grows in place. */
+  steps: Step[];
+  chatToStore: Write["chat"];
+  rosterChanged: boolean;
+  sinceSnapshot: number;
+  stepsPerSnapshot: number;
+  committingSince: number | undefined;
+
+  origin: number;
+  /** Since when match time stands still. */
+  stoppedAt: number | undefined;
+  /** A commit has failed, and is being repeated. */
+  stalled: boolean;
+  trouble: "store" | "redis" | undefined;
+  /** A deadline found the server behind, and waits until then for the moves that came meanwhile. */
+  catchUp: { serial: number; until: number } | undefined;
+  nextTickAt: number | undefined;
+  unshownTicks: number;
+
+  visitors: readonly Visitor[];
+  /** Those who have been promised a place, and have yet to come. */
+  expected: readonly { player: string; until: number; seated: boolean }[];
+  /** In match time: since when each absent person has been away, and since when nobody has come. */
+  awaySince: Readonly<Record<string, number>>;
+  aloneSince: number | undefined;
+  /** Since when this room has had nobody. */
+  emptySince: number | undefined;
+  /** The journal's length when the match woke, until somebody comes. */
+  wokenAt: number | undefined;
+  finishedAt: number | undefined;
+
+  /** The host has asked for the start. */
+  asked: boolean;
+  salters: readonly string[];
+  /** Until when the lobby waits for each of these. One that has passed is waited for no more. */
+  patience: Readonly<Partial<Record<"loading" | "salts" | "pictures" | "host", number>>>;
+  /** Whom the start, or the first turn, is waiting for. */
+  hold: { reason: "players" | "loading"; seats: Seat[] } | undefined;
+  /** Nobody can move meanwhile. It has no end until every page has drawn the match. */
+  countdown: { before: "start" | "recovery"; endsAt?: number } | undefined;
+  /** The people who have not been seen since a start that did not wait for them, and until when they may come. */
+  unseen: { players: readonly string[]; until: number } | undefined;
+
+  bots: readonly (BotSeat | undefined)[];
+  botJobs: number;
+  chat: readonly StoredLine[];
+  rematch: Readonly<{
+    votes: readonly string[];
+    id?: string;
+    /** Those who wait for the next match, while it is being made. */
+    askers?: readonly Asker[];
+    /** When the votes are counted again, after somebody has left. */
+    recountAt?: number;
+  }>;
+  /** Undefined unless the application is to hear of turns. By seat: the wait, and when to tell of it. */
+  reminders: readonly ({ wait: number; at: number | "told" | "looking" } | undefined)[] | undefined;
+}
+
+export interface MatchSettings {
+  limits: RoomLimits;
+  now: number;
+  date: number;
+  reminds?: boolean;
+}
+
+const NONE: readonly never[] = [];
+const NOTHING = {};
+const NO_REMATCH = { votes: NONE };
+
+/** Bounds what recovery must play again: ten seconds of a real-time match. */
+export const STEPS_PER_SNAPSHOT = 300;
+
+export function createMatch(
+  opening: Opening,
+  { limits, now, date, reminds }: MatchSettings,
+): Match {
+  const { record, game, machine } = opening;
+  const stored = "epoch" in opening ? opening : undefined;
+  const length = stored ? (stored.snapshot?.entries ?? 0) + stored.entries.length : 0;
+  return {
+    record,
+    limits,
+    game,
+    machine,
+    isRealTime: isRealTime(game.rules),
+    pace: undefined,
+    dateOffset: date - now,
+    now,
+    settledAt: -Infinity,
+    effects: [],
+    changed: "seats",
+    blind: false,
+    closing: undefined,
+    stopping: false,
+    epoch: stored?.epoch ?? 1,
+    length,
+    created: stored !== undefined,
+    ended: stored?.result !== undefined,
+    steps: [],
+    chatToStore: undefined,
+    rosterChanged: false,
+    sinceSnapshot: stored?.entries.length ?? 0,
+    stepsPerSnapshot: STEPS_PER_SNAPSHOT,
+    committingSince: undefined,
+    origin: now - Math.max(machine.state.at, stored?.at ?? 0),
+    stoppedAt: undefined,
+    stalled: false,
+    trouble: undefined,
+    catchUp: undefined,
+    nextTickAt: undefined,
+    unshownTicks: 0,
+    visitors: NONE,
+    expected: NONE,
+    awaySince: NOTHING,
+    aloneSince: stored?.aloneSince,
+    emptySince: now,
+    wokenAt: stored?.aloneSince === undefined ? undefined : length,
+    finishedAt: undefined,
+    asked: false,
+    salters: NONE,
+    patience: NOTHING,
+    hold: undefined,
+    countdown: undefined,
+    unseen: undefined,
+    bots: NONE,
+    botJobs: 0,
+    chat: stored?.chat ?? NONE,
+    rematch: stored?.rematch === undefined ? NO_REMATCH : { votes: NONE, id: stored.rematch },
+    reminders: reminds && !isRealTime(game.rules) ? NONE : undefined,
+  };
+}
+
+/** Returns the function that undoes all that is done to the match from now on, finished or not. */
+export function savepoint(match: Match): () => void {
+  const saved = { ...match };
+  const { length } = match.steps;
+  const rewind = match.machine.savepoint();
+  return () => {
+    Object.assign(match, saved).steps.length = length;
+    rewind();
+  };
+}
+
+/** The match's own time. */
+export function timeOf({ stoppedAt, now, origin }: Match): number {
+  return (stoppedAt ?? now) - origin;
+}
+
+/** When a moment of match time comes, unless that time stands still. */
+export function whenOf({ stoppedAt, origin }: Match, at: number | undefined): number | undefined {
+  return stoppedAt === undefined && at !== undefined ? origin + at : undefined;
+}
+
+/** Has the seats shown again, even if no step is taken. */
+export function touch(match: Match): void {
+  match.changed = "seats";
+}
+
+/** Gives a step to the machine of play and, unless that refuses it, to the journal. */
+export function take(match: Match, step: Step): Refused | undefined {
+  const { machine } = match;
+  const isTick = step.type === "tick";
+  const seated = seatsIn(machine.state).length;
+  const at = Math.floor(Math.max(machine.state.at, timeOf(match)));
+  const refusal = machine.apply(isTick ? step : { ...step, at });
+  if (refusal) return refusal;
+  match.steps.push(machine.taken!);
+  if (machine.fault) match.effects.push({ type: "fault", error: machine.fault.error });
+
+  const { state } = machine;
+  const isRoutine = isTick || step.type === "move" || step.type === "timeout";
+  if (!isRoutine || state.phase === "over" || seatsIn(state).length !== seated) {
+    match.rosterChanged = true;
+    touch(match);
+  } else if (isTick) match.unshownTicks++;
+  else if (match.changed === "nothing") match.changed = "play";
+  return undefined;
+}
+
+/** For a game's code that throws outside a step, as in a view or a bot. A result that stands is kept. */
+export function abort(match: Match, error: unknown): void {
+  match.effects.push({ type: "fault", error });
+  take(match, { type: "halt", reason: "aborted" });
+}

@@ -1,0 +1,81 @@
+// What becomes of a seat, or a match, that people stay away from.
+import type { Halt } from "../rules/journal.ts";
+import { seatOf } from "../rules/state.ts";
+import { isNeglected } from "../rules/waits/lateness.ts";
+import { promisedSeats } from "./arrival.ts";
+import { isFindable } from "./lobby.ts";
+import { take, whenOf, type Match } from "./match.ts";
+import { dismiss, isPlaying } from "./visitors.ts";
+
+/** How long a seat is kept for someone who is away. */
+function graceMs({ game, record, machine, limits, pace }: Match): number | undefined {
+  const { phase } = machine.state;
+  if (phase !== "lobby") return phase === "playing" ? game.awayMs : undefined;
+  return isFindable(record) && pace !== "slow" ? limits.lobbyAwayMs : undefined;
+}
+
+/** When the next absent player loses their seat. */
+export function unseatAt(match: Match): number | undefined {
+  const ms = graceMs(match);
+  // An outage may be what keeps players away.
+  if (ms === undefined || match.trouble) return undefined;
+  const since = Math.min(...Object.values(match.awaySince));
+  return since === Infinity ? undefined : whenOf(match, since + ms);
+}
+
+export function unseat(match: Match): void {
+  const [[player]] = Object.entries(match.awaySince).sort(([, a], [, b]) => a - b);
+  const { [player]: _, ...others } = match.awaySince;
+  match.awaySince = others;
+  // A hidden page is connected, and is told when it is looked at again.
+  dismiss(match, (visitor) => isPlaying(visitor, player), "unseated");
+  const seat = seatOf(match.machine.state, player);
+  if (seat !== undefined) take(match, { type: "leave", seat, reason: "away" });
+}
+
+/** When a match that nobody comes to is given up. */
+export function abandonAt(match: Match): number | undefined {
+  const { aloneSince: since, record, limits, machine } = match;
+  const { state } = machine;
+  if (since === undefined || record.standing || state.phase === "over" || match.trouble) {
+    return undefined;
+  }
+  if (state.phase === "lobby") {
+    // Nobody holds a seat or hosts, so nobody will come back.
+    const isUnused = state.seats.length + promisedSeats(match) === 0 && !record.creatorWatches;
+    const keptMs = match.pace === "live" ? limits.abandonMs : limits.invitationMs;
+    return whenOf(match, since + (isUnused ? Math.min(limits.emptyMs, keptMs) : keptMs));
+  }
+  const hasPeople = state.seats.some(({ bot, out }) => !bot && !out);
+  if (match.isRealTime || !hasPeople) return whenOf(match, since + limits.abandonMs);
+  if (state.wait?.dueAt === undefined)
+    return whenOf(match, Math.max(since, state.at) + limits.keepMs);
+  // Only as a deadline passes, so that no time is taken from a player who has seen it running.
+  const isGivenUp = isNeglected(state) && state.at >= since + limits.abandonMs;
+  return isGivenUp ? whenOf(match, state.at) : undefined;
+}
+
+export function overlongAt(match: Match): number | undefined {
+  const { phase, startedAt = 0 } = match.machine.state;
+  if (phase !== "playing") return undefined;
+  if (match.isRealTime) return whenOf(match, startedAt + match.limits.matchMs);
+  return match.length >= match.limits.matchEntries ? match.settledAt : undefined;
+}
+
+export function halt(match: Match, reason: Halt): void {
+  take(match, { type: "halt", reason });
+}
+
+/** When the room of a finished match closes. */
+export function retireAt({
+  ended,
+  finishedAt,
+  visitors,
+  emptySince,
+  limits,
+}: Match): number | undefined {
+  if (!ended || finishedAt === undefined) return undefined;
+  const isEmpty = visitors.length === 0 && emptySince !== undefined;
+  const emptied = isEmpty ? Math.max(emptySince, finishedAt) + limits.emptyMs : Infinity;
+  return Math.min(emptied, finishedAt + limits.lingerMs);
+}

@@ -1,0 +1,134 @@
+// The one guard around a game's code. A timeout of `node:vm` stops whatever runs on the thread: a
+// loop, a recursion, a regular expression, a package. It starts a thread each time, so all the work
+// that is waiting shares one.
+import { url as inspectorUrl } from "node:inspector";
+import { createContext, Script } from "node:vm";
+import type { Guard, Guarded } from "../match/services.ts";
+import type { Scheduler } from "./scheduler.ts";
+
+/** Work that is cut off after the first is undone, and tried again alone, with the second. */
+const LIMITS_MS = { first: 1000, again: 2000 };
+/** The limit is in wall time. A try in which the process got less than this share of it was paused. */
+const RUNNING_SHARE = 0.25;
+const MAX_TRIES = 6;
+/** No more work is begun after this long, so that sockets are read and timers ring. */
+const SLICE_MS = 8;
+
+export class Runaway extends Error {
+  override name = "Runaway";
+}
+
+interface Job {
+  work: Guarded<unknown>;
+  /** Owners take turns: each one's next job has the next number. */
+  turn: number;
+  tries: number;
+  /** Set once the work has returned or thrown. */
+  settle?: () => void;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** `running` hears which match's work is beginning, and undefined when none is under way. */
+export function createGuard(
+  scheduler: Scheduler,
+  running?: (match: string | undefined) => void,
+): Guard {
+  const script = new Script("run()");
+  const context = createContext({ run: runJobs });
+  const lastTurns = new Map<string, number>();
+  let jobs: Job[] = [];
+  let turn = 0;
+
+  /** It may be cut off anywhere, so it changes nothing but `settle`. */
+  function runJobs(): void {
+    const ends = scheduler.now() + SLICE_MS;
+    const hasTime = (): boolean => scheduler.now() < ends;
+    for (const job of jobs) {
+      if (job !== jobs[0] && (job.tries > 0 || !hasTime())) return;
+      running?.(job.work.match);
+      try {
+        const value = job.work.run(hasTime);
+        job.settle = () => job.resolve(value);
+      } catch (error) {
+        job.settle = () => job.reject(error);
+      }
+      if (job.tries > 0) return;
+    }
+  }
+
+  function drain(): void {
+    jobs.sort((a, b) => a.turn - b.turn);
+    const isRetry = jobs[0].tries > 0;
+    const limitMs = isRetry ? LIMITS_MS.again : LIMITS_MS.first;
+    const usage = isRetry ? process.cpuUsage() : undefined;
+    let isCutOff = false;
+    try {
+      // At a breakpoint, time passes too.
+      script.runInContext(context, { timeout: inspectorUrl() ? undefined : limitMs });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      isCutOff = true;
+    }
+    running?.(undefined);
+    const unfinished = jobs.find(({ settle }) => !settle);
+    if (isCutOff && unfinished) cutOff(unfinished, unfinished === jobs[0] ? usage : undefined);
+    const all = jobs;
+    jobs = all.filter(({ settle }) => !settle);
+    for (const job of all) {
+      if (job.settle) turn = Math.max(turn, job.turn);
+      job.settle?.();
+    }
+    if (jobs.length > 0) schedule();
+    else lastTurns.clear();
+  }
+
+  function cutOff(job: Job, usage: NodeJS.CpuUsage | undefined): void {
+    job.work.undo?.();
+    // Behind those who have waited meanwhile.
+    job.turn++;
+    const { user = 0, system = 0 } = usage ? process.cpuUsage(usage) : {};
+    const ran = (user + system) / 1000 > RUNNING_SHARE * LIMITS_MS.again;
+    if (++job.tries < MAX_TRIES && !ran) return;
+    const error = new Runaway(`The game's code did not return within ${LIMITS_MS.again / 1000} s.`);
+    job.settle = () => job.reject(error);
+  }
+
+  function schedule(): void {
+    // Once all sockets have been read, so that their work shares the timeout.
+    setImmediate(() => void scheduler.run("the games' code", drain));
+  }
+
+  return <Value>(work: Guarded<Value>) =>
+    new Promise<Value>((resolve, reject) => {
+      const own = Math.max(turn, (lastTurns.get(work.owner) ?? -1) + 1);
+      lastTurns.set(work.owner, own);
+      if (jobs.push({ work, turn: own, tries: 0, resolve, reject }) === 1) schedule();
+    });
+}
+
+/** Runs a generator under the guard, a few steps at a time. One that is cut off begins anew. */
+export async function inSteps<Result>(
+  guard: Guard,
+  { owner, match }: Pick<Guarded<unknown>, "owner" | "match">,
+  begin: () => Iterator<unknown, Result>,
+): Promise<Result> {
+  let steps: Iterator<unknown, Result> | undefined;
+  let cutOffs = 0;
+  function run(hasTime: () => boolean): IteratorResult<unknown, Result> {
+    if (cutOffs > 1) throw new Runaway("The game's code did not return within a second.");
+    steps ??= begin();
+    for (;;) {
+      const next = steps.next();
+      if (next.done || !hasTime()) return next;
+    }
+  }
+  function undo(): void {
+    steps = undefined;
+    cutOffs++;
+  }
+  for (;;) {
+    const next = await guard({ owner, match, run, undo });
+    if (next.done) return next.value;
+  }
+}
