@@ -4,7 +4,9 @@ import type { MatchSummary } from "../../schema/api.ts";
 import {
   CLOSE_CODES,
   FRAME_BYTES,
+  PROTOCOL,
   REFUSED,
+  TOKEN_REVOKED,
   type Hello,
   type PageState,
 } from "../../schema/protocol.ts";
@@ -16,7 +18,12 @@ import { ServerClock } from "./server-clock.ts";
 export type { Endpoint, JoinError };
 
 /** All but the first two are final. */
-export type LinkState = "online" | "reconnecting" | keyof typeof CLOSE_CODES | "closed";
+export type LinkState =
+  | "online"
+  | "reconnecting"
+  | keyof typeof CLOSE_CODES
+  | "outdated"
+  | "closed";
 
 interface CodedRefusal {
   code: RefusalCode;
@@ -32,8 +39,10 @@ interface LinkListener {
 }
 
 const NOT_FOUND = 404;
+/** The library and the server speak different protocols. */
+export const OUTDATED = 426;
 const ROOM_NOT_LISTED = 522;
-const FINAL_CODES = new Set<number>([...Object.values(REFUSED), NOT_FOUND]);
+const FINAL_CODES = new Set<number>([...Object.values(REFUSED), NOT_FOUND, OUTDATED]);
 /** Often for the two seconds that a restart or a takeover takes, and then once a second. */
 const RETRY_MS = [50, 150, ...new Array<number>(10).fill(250), 500, 500, 1000];
 /** How long a first join waits for a match that is being recovered. */
@@ -112,7 +121,7 @@ export class Link {
         await room.request(type, body, { timeout: ANSWER_MS });
         return undefined;
       } catch (error) {
-        const { name, reason } = error as { name: string; reason: CodedRefusal | string };
+        const { name, reason } = error as { name: string; reason: CodedRefusal };
         if (name === "rejected") return this.#noteRefusal(reason);
         if (!repeatable) return NO_ANSWER;
         if (room === this.#room) await this.ping();
@@ -153,9 +162,7 @@ export class Link {
     this.#endProbe?.();
   }
 
-  /** Colyseus's own refusals, and those of a server before 1.1, have no code. */
-  #noteRefusal(refusal: CodedRefusal | string): string {
-    if (typeof refusal === "string") return refusal;
+  #noteRefusal(refusal: CodedRefusal): string {
     if (this.codes.size >= REMEMBERED_CODES) this.codes.clear();
     this.codes.set(refusal.message, refusal.code);
     return refusal.message;
@@ -243,10 +250,15 @@ export class Link {
     this.#listener.opened(room);
     let hello: Hello;
     try {
-      hello = await room.request<object, Hello>("hello", { codes: true }, { timeout: ANSWER_MS });
+      hello = await room.request<undefined, Hello>("hello", undefined, { timeout: ANSWER_MS });
     } catch {
       hangUp(room);
       throw new JoinError(UNAVAILABLE, NO_ANSWER);
+    }
+    if (hello.protocol !== PROTOCOL) {
+      this.#room = undefined;
+      hangUp(room);
+      throw mismatchWith(hello);
     }
     this.#spectate = hello.spectating;
     this.#greeted = true;
@@ -277,7 +289,7 @@ export class Link {
     this.#retry(attempt, Infinity).catch((error: JoinError) => {
       if (this.state !== "reconnecting") return;
       this.refusal = error;
-      this.#become(error.code === NOT_FOUND ? "finished" : "removed");
+      this.#become(stateAfter(error));
     });
   }
 
@@ -304,6 +316,21 @@ export class Link {
   }
 
   readonly #check = (): void => void this.ping();
+}
+
+function mismatchWith({ protocol }: Hello): JoinError {
+  const message =
+    protocol > PROTOCOL
+      ? "The server has a newer Roomwright than this client. Reload the page, or upgrade the client."
+      : "The server has an older Roomwright than this client. Upgrade the server.";
+  return new JoinError(OUTDATED, message);
+}
+
+/** What becomes of a link that the server will not take back. */
+function stateAfter({ code, message }: JoinError): LinkState {
+  if (code === NOT_FOUND) return "finished";
+  if (code === OUTDATED) return "outdated";
+  return message === TOKEN_REVOKED ? "signedOut" : "removed";
 }
 
 /** Such a request would fail, or cost the socket, each time that it was repeated. */

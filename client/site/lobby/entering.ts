@@ -5,6 +5,7 @@ import { connect, type Connection, type MatchSettings } from "../../net/connecti
 import type { BrowserGame } from "../match/browser-game.ts";
 import type { LiveMatch, NamedRules } from "../../net/live-match.ts";
 import { codeOf } from "../data/api.ts";
+import { keepingCurrent } from "../data/reloading.ts";
 import { asGuest } from "../identity/identity.ts";
 import { levelIn } from "../parts/level.tsx";
 import { toast } from "../shell/messages.tsx";
@@ -44,7 +45,9 @@ async function enter(
   game: BrowserGame,
   how: (server: Connection) => Promise<LiveMatch>,
 ): Promise<LiveMatch> {
-  const match = await asGuest(({ token }) => how(connect({ url: ROOT, token, page: true })));
+  const match = await keepingCurrent(
+    asGuest(({ token }) => how(connect({ url: ROOT, token, page: true }))),
+  );
   keepWitness(match);
   joinedWith.set(match, game);
   return match;

@@ -43,6 +43,8 @@ interface Ending {
 
 const ENDINGS: Partial<Record<LiveMatch["link"], Ending>> = {
   replaced: { text: "Another window has taken your place in this match.", retry: "Take it back" },
+  signedOut: { text: "You were signed out of this device.", retry: "Open the match again" },
+  outdated: { text: "The site has been updated. Reload this page to play on." },
   removed: { text: "You were removed from this match." },
   unseated: {
     text: "This page stayed hidden while others waited, so your seat was given up.",

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
-import { Client } from "@colyseus/sdk";
+import { Client, Room } from "@colyseus/sdk";
 import { connect, newGuest } from "../../../client/index.ts";
 import { freePort } from "../../../loadtest/faults/services.ts";
+import { PROTOCOL } from "../../../schema/protocol.ts";
 import { race } from "../../support/games.ts";
 import { httpAs } from "../../support/http.ts";
 import { useServer } from "../../support/rooms.ts";
@@ -104,6 +105,40 @@ describe("joining with the client library", () => {
     await until(() => match.link !== "online");
     await until(() => match.link !== "reconnecting");
     assert.deepEqual([match.link, answers], ["online", []]);
+  });
+
+  it("says plainly that it cannot speak to a server, at first or after a deploy", async () => {
+    const { join } = await seated();
+    const gate = holdFirstSocket();
+    gate.asked++;
+    const match = await join();
+    let protocol: number | undefined = PROTOCOL + 1;
+    const { request } = Room.prototype;
+    mock.method(Room.prototype, "request", async function (this: Room, ...parts) {
+      return { ...(await request.apply(this, parts)), protocol };
+    });
+    gate.rooms[0].connection.close();
+    await until(() => match.link === "outdated");
+    assert.match(match.linkRefusal!.message, /newer Roomwright than this client/);
+    protocol = undefined;
+    await assert.rejects(join(), { name: "JoinError", code: 426, message: /older Roomwright/ });
+    assert.deepEqual(
+      gate.rooms.map(({ connection }) => connection.isOpen),
+      [false, false, false],
+    );
+  });
+
+  it("knows that it was signed out, whether or not it was connected then", async () => {
+    const [online, offline] = [await seated(), await seated()];
+    const gate = holdFirstSocket();
+    gate.asked++;
+    const matches = [await online.join(), await offline.join()];
+    await online.http.call("POST", "/me/revoke");
+    const { id } = await offline.http.call("GET", "/me");
+    // Past the news that would close its socket.
+    await server.service.store.revoke({ id, name: "", generation: 0 }, "receipt");
+    gate.rooms[1].connection.close();
+    await until(() => matches.every(({ link }) => link === "signedOut"));
   });
 
   it("tells a socket that does not open from a refusal", async () => {

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { PROTOCOL } from "../../../schema/protocol.ts";
 import { buildSite } from "../../support/browser.ts";
 import { httpAs } from "../../support/http.ts";
 import { sdkAs } from "../../support/sdk.ts";
 import { testServer } from "../../support/server.ts";
 import { tempFolder } from "../../support/temp-folder.ts";
+import { until } from "../../support/until.ts";
 import { button, cubeMatch, drawn, sees, useSite } from "./site.ts";
 
 describe("who a browser is, and what it may see", function () {
@@ -72,6 +74,40 @@ describe("who a browser is, and what it may see", function () {
       player.click("text=Download"),
     ]);
     assert.match(readFileSync(await download.path(), "utf8"), /"deck":\["secret"\]/);
+  });
+
+  it("is told at the table that it was signed out", async () => {
+    const guests = [await site.guest("Fay"), await site.guest("Gus")];
+    const { id } = await cubeMatch(guests, 1);
+    const page = await site.newPage(guests[0]);
+    await page.goto(`/m/${id}`);
+    await drawn(page);
+    await httpAs(site.server.url, guests[0].token).call("POST", "/me/revoke");
+    await sees(page, "You were signed out of this device.");
+  });
+
+  it("reloads once for a server that speaks a newer protocol", async () => {
+    const page = await site.newPage();
+    // In MessagePack, a small number is its own byte.
+    await page.addInitScript(`WebSocket = class extends WebSocket {
+      constructor(...parts) {
+        super(...parts);
+        this.addEventListener("message", ({ data }) => {
+          const bytes = new Uint8Array(data);
+          const at = new TextDecoder("latin1").decode(bytes).indexOf("protocol");
+          if (at >= 0) bytes[bytes.indexOf(${PROTOCOL}, at)]++;
+        });
+      }
+    }`);
+    let loads = 0;
+    page.on("request", (request) => void (loads += Number(request.isNavigationRequest())));
+    await page.goto(`/m/${await site.server.openMatch("oneleft")}`, { waitUntil: "commit" });
+    await until(() => loads === 2);
+    await page.waitForFunction(
+      () => (performance.getEntriesByType("navigation")[0] as any).type === "reload",
+    );
+    await sees(page, "The server has a newer Roomwright");
+    assert.equal(loads, 2);
   });
 
   it("works behind an application's login, for those who are signed in", async () => {
