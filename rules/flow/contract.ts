@@ -30,15 +30,21 @@ interface Choosing<Choice> {
   label?(choice: NoInfer<Choice>, seat: Seat): string;
 }
 
+interface Shaped<Answer> {
+  shape: ZodType<Answer>;
+  /** Answers for `check` to try, as they are sent, such as the right guess. No player sees them. */
+  samples?(seat: Seat): readonly unknown[];
+}
+
 type PickOne<Choice, Pass = never> = Choosing<Choice> & Asking<Choice | Pass> & { count?: never };
 type PickSeveral<Choice, Pass = never> = Choosing<Choice> &
   Asking<Choice[] | Pass> & { count: number | ((seat: Seat) => number) };
-type FreeAnswer<Answer, Pass = never> = Asking<Answer | Pass> & { shape: ZodType<Answer> };
+type FreeAnswer<Answer, Pass = never> = Asking<Answer | Pass> & Shaped<Answer>;
 /** No random value of a shape makes sense as a player's word or bid. */
 type NeededAnswer<Answer> = FreeAnswer<Answer> & Required<Pick<Asking<Answer>, "otherwise">>;
 
 /** Any question, as the rules wrote it. */
-export type QuestionRules = Partial<PickSeveral<unknown> & { shape: ZodType }>;
+export type QuestionRules = Partial<PickSeveral<unknown> & Shaped<unknown>>;
 
 type Seats = readonly Seat[];
 type Each<Answer> = Flow<Record<Seat, Answer>>;

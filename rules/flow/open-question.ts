@@ -13,7 +13,7 @@ import type { Request } from "./request.ts";
 const MAX_CHOICES = 10_000;
 /** A random value of a shape may fail its refinements. */
 const TRIES_AT_A_SHAPE = 100;
-const KEYS = "choices count shape title label ms secret otherwise undoable".split(" ");
+const KEYS = "choices count shape title label ms secret otherwise undoable samples".split(" ");
 const PASSED = Symbol();
 
 /** A request at which a round stands, and the answers that it has so far. */

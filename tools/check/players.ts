@@ -147,6 +147,8 @@ function guess(trial: Trial, awaited: Seat[], random: Random): boolean {
 /** Any answer to a flow's open question, a free one included. */
 function answerTo({ machine }: Trial, seat: Seat, random: Random): unknown {
   const open = runOf(machine.state.world)!.open!;
+  const samples = open.request.question.samples?.(seat) ?? [];
+  if (samples.length > 0 && random.int(2) === 0) return { answer: random.pick(samples) };
   const { choices, canPass } = open.bare(seat);
   const answer =
     choices || (canPass && random.int(2) === 0) ? undefined : open.randomAnswer(seat, random);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runCli } from "../../support/server.ts";
 import { tempFolder } from "../../support/temp-folder.ts";
@@ -30,6 +30,16 @@ describe("check, on how much it saw", function () {
 
   it("plays most matches of a long game to their end", () => {
     assert.match(report, /endings: out of guesses 7, resigned 1\n/);
+  });
+
+  it("reaches the rest by a free answer's samples", async () => {
+    const source = readFileSync(join(cwd, "game.ts"), "utf8");
+    const sampled = source.replace("ms: 1000", 'samples: () => ["an echo"]');
+    writeFileSync(join(cwd, "sampled.ts"), sampled);
+    assert.match(
+      await checked("sampled.ts", 1),
+      /solved \d.*\n   never ended by: "out of guesses"\n/,
+    );
   });
 
   it("says the same on one thread", async () => {
