@@ -30,7 +30,7 @@ export interface Visitor {
    */
   readonly http?: { requests: number; polls: number; idleSince: number; sentWait: number };
   /** Its client has no copy of the rules, so its sight lists its moves. */
-  readonly needsMoves?: boolean;
+  needsMoves?: boolean;
   /** Absent for any client but the site. */
   page?: PageState;
   /** As it was last shown them. */

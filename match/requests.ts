@@ -115,6 +115,13 @@ export const REQUESTS = {
     return undefined;
   },
 
+  /** From a client that lacks the rules, and so cannot work out its legal moves. */
+  listMoves(match, visitor) {
+    visitor.needsMoves = true;
+    touch(match);
+    return undefined;
+  },
+
   start(match, visitor) {
     const refusal = unlessHost(match, visitor, "start the match") ?? match.machine.whyNoStart();
     match.asked ||= !refusal;

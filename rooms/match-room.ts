@@ -112,7 +112,6 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ve
       client,
       player,
       spectating,
-      needsMoves: settings.moves,
       page: settings.page,
       openedAt: services.clock.now(),
       waiting: 0,

@@ -7,7 +7,7 @@ import { tableShape } from "../match/text.ts";
 import { versionOf } from "../rules/contract.ts";
 import { sameData } from "../rules/data.ts";
 import { hashData } from "../rules/fairness.ts";
-import { SEMANTICS, type Header, type Step } from "../rules/journal.ts";
+import { SEMANTICS, type Step } from "../rules/journal.ts";
 import { Machine } from "../rules/machine.ts";
 import { parseOptions } from "../rules/options.ts";
 import { Refusal } from "../rules/text/refusal.ts";
@@ -15,14 +15,13 @@ import { PAGE_STATES } from "../schema/protocol.ts";
 import type { Game } from "./game.ts";
 import { inSteps } from "./guard.ts";
 import { newSecret } from "./ids.ts";
-import type { RoomServices } from "./services.ts";
+import type { NewMatch, RoomServices } from "./services.ts";
 
 const MAX_SEED_LENGTH = 200;
 
 export const joinShape = z.object({
   spectate: z.boolean().optional(),
   salt: z.boolean().optional(),
-  moves: z.boolean().optional(),
   page: z.enum(PAGE_STATES).optional(),
 });
 
@@ -34,23 +33,6 @@ export const createShape = joinShape.extend({
 });
 
 export type CreateSettings = z.infer<typeof createShape>;
-
-/** What a new match is to be. */
-export interface NewMatch extends Pick<
-  CreateSettings,
-  "options" | "private" | "table" | "seed" | "spectate"
-> {
-  game: Game;
-  /** Absent for a match that the application opens. */
-  creator?: string;
-  address?: string;
-  /** Its seats, and its start if that is not to wait. People get their seat data first. */
-  steps?: Step[];
-  /** It takes its options as another match stored them, and perhaps that match's semantics. */
-  like?: Pick<Header, "options"> & { semantics?: number | undefined };
-  /** What differs from the record of a match that a player creates. */
-  terms?(range: Machine["range"]): Partial<MatchRecord>;
-}
 
 /** Table and options make one key: with two, a player who names no table would match any. */
 export function matchmakingKey(settings: CreateSettings, options: unknown): string {

@@ -5,6 +5,8 @@ import type { Driver } from "../match/driver.ts";
 import type { Reply, Visitor } from "../match/match.ts";
 import type { Quota } from "../match/rate-limit.ts";
 import { REQUESTS, type RequestName } from "../match/requests.ts";
+import { isRealTime } from "../rules/contract.ts";
+import { inputShapeOf } from "../rules/real-time/inputs.ts";
 import { REFUSALS } from "../rules/text/refusals.ts";
 import { PROTOCOL, type Hello } from "../schema/protocol.ts";
 import { findCompany } from "./company.ts";
@@ -66,9 +68,10 @@ const HANDLERS: Record<string, Handler> = {
   hello({ driver: { match }, services }, { player, spectating, seat }) {
     const now = Math.round(services.clock.now() + match.dateOffset);
     const chat = historyFor(match, seat);
-    return {
-      value: { protocol: PROTOCOL, player: player.id, spectating, now, chat } satisfies Hello,
-    };
+    const value: Hello = { protocol: PROTOCOL, player: player.id, spectating, now, chat };
+    const { rules } = match.machine;
+    if (isRealTime(rules)) value.input = inputShapeOf(rules);
+    return { value };
   },
 
   async rename(room, socket, body) {

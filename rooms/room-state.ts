@@ -8,7 +8,6 @@ import { throughJson } from "../rules/data.ts";
 import { commitmentTo } from "../rules/fairness.ts";
 import type { LogLine } from "../rules/flow/question.ts";
 import type { Viewer } from "../rules/state.ts";
-import { takesDrawOffers } from "../rules/waits/draw-offers.ts";
 import { banksIn, matchSchema, SeatSchema, type Envelope } from "../schema/envelope.ts";
 import { Mirror } from "../schema/mirror.ts";
 import { ASIDE, type Aside } from "../schema/protocol.ts";
@@ -58,8 +57,7 @@ export class RoomState {
   update(showing: Showing, notice: string): void {
     const { open, sights, seatsChanged, onlyBots } = showing;
     if (seatsChanged) this.#updateSeats(notice);
-    if (seatsChanged || onlyBots !== this.state.offers.endsWith("finish"))
-      this.#updateOffers(onlyBots);
+    this.state.onlyBots = onlyBots;
     this.#updateWait(open);
     this.#fixed ??= throughJson(open.view?.fixed);
     for (const [visitor, sight] of sights) if (isSocket(visitor)) this.#tell(visitor, sight, open);
@@ -144,19 +142,6 @@ export class RoomState {
       const teams = outcome.teams && JSON.stringify(outcome.teams);
       new Mirror(state.outcome).update({ halted: false, ...outcome, teams }, "outcome");
     }
-  }
-
-  #updateOffers(finish: boolean): void {
-    const { rules, state } = this.#match.machine;
-    const offers = {
-      undo: state.undo,
-      draws: takesDrawOffers(rules),
-      standIn: "standIn" in rules,
-      finish,
-    };
-    this.state.offers = Object.entries(offers)
-      .flatMap(([name, is]) => (is ? name : []))
-      .join(" ");
   }
 
   #updateWait({ wait: { awaited, number, secret } }: Sight): void {

@@ -4,7 +4,7 @@ import type { Showing } from "../match/match.ts";
 import { ticksPerPatch } from "../match/ticks.ts";
 import { TICK_MS, TICKS_PER_SECOND } from "../rules/contract.ts";
 import type { Inputs, Lagged, TickRules } from "../rules/contract.ts";
-import { inputShapeOf } from "../rules/real-time/inputs.ts";
+import { clampInput, inputShapeOf } from "../rules/real-time/inputs.ts";
 import { MAX_LAG_TICKS } from "../rules/real-time/rewind.ts";
 import { keepStamps, stampPatch } from "./colyseus/stamps.ts";
 import { MatchRoom } from "./match-room.ts";
@@ -25,7 +25,7 @@ export class TickRoom extends MatchRoom {
     this.#base = match.machine.state.turns - 1;
     // Clients read the rate from here. The timer that it starts does nothing.
     this.patchRate = ticksPerPatch(match) * TICK_MS;
-    const sanitize = inputShapeOf(rules as TickRules).clamp;
+    const sanitize = clampInput.bind(undefined, inputShapeOf(rules as TickRules));
     this.#inputs = this.defineInput(schema.input!, { tickRate: TICKS_PER_SECOND, sanitize });
     keepStamps(this);
   }

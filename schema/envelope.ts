@@ -56,8 +56,8 @@ const ENVELOPE = {
   /** The version of the rules that this match is played by, and their build. */
   version: t.uint16().default(0),
   build: t.string().default(""),
-  /** Which of "undo", "draws", "standIn" and "finish" the match has just now, with spaces between. */
-  offers: t.string().default(""),
+  /** Whether bots alone are still playing, so that a player may end the match. */
+  onlyBots: t.boolean().default(false),
   /** The game's public options, in JSON. */
   options: t.string().default(""),
   table: t.string().default(""),

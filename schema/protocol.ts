@@ -1,6 +1,7 @@
 // What a socket carries beside the state: replies, messages and close codes. The HTTP API is in api.ts.
 
 import type { LogLine, Question } from "../rules/flow/question.ts";
+import type { InputShape } from "../rules/real-time/inputs.ts";
 import type { Takeback } from "../rules/undo/undo.ts";
 
 /** Raised when a client library and a server of different releases can no longer play together. */
@@ -30,7 +31,7 @@ export interface Aside {
   /** In a flow: the log up to the line numbered `after` stands, and `lines` follow it. */
   log?: { after: number; lines: readonly LogLine[] };
   takeback?: Takeback;
-  /** For a socket that joined with `moves`. */
+  /** For a socket that has asked for `listMoves`. */
   moves?: unknown[];
   canMove?: boolean;
   /** The number of the wait that this belongs to. */
@@ -46,6 +47,8 @@ export interface Hello {
   /** The server's clock, in milliseconds since 1970. */
   now: number;
   chat: ChatLine[];
+  /** Only in real time. */
+  input?: InputShape;
 }
 
 /** What a page of the site says of itself, so that no match starts unseen. */

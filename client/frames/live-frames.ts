@@ -1,5 +1,5 @@
 import type { Seat, TickRules, View } from "../../rules/contract.ts";
-import { inputShapeOf } from "../../rules/real-time/inputs.ts";
+import { clampInput, type InputShape } from "../../rules/real-time/inputs.ts";
 import { smoothNumbers, type Smooth } from "../../rules/real-time/smooth.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import type { InputStream, Sending } from "../view/match.ts";
@@ -14,6 +14,7 @@ export interface Feed extends InputStream<object> {
   /** The server's time at the latest patch, in ticks. It need not be whole, nor start at 0. */
   readonly tick: number;
   readonly ticksPerPatch: number;
+  readonly shape: InputShape;
   /** The serial of the last input sent. */
   readonly sent: number;
   /** An input that was sent and is not confirmed. */
@@ -37,7 +38,8 @@ const MAX_UNCONFIRMED = 30;
 
 /** The frames of a real-time match over one connection, and the inputs that they pace. No DOM. */
 export class LiveFrames {
-  readonly #rules: TickRules;
+  /** Absent if they are private. */
+  readonly #rules: TickRules | undefined;
   readonly #smooth: Smooth;
   readonly #match: Followed;
   readonly #feed: Feed;
@@ -55,7 +57,7 @@ export class LiveFrames {
 
   /** The match must have started. */
   constructor(
-    { rules, smooth = [] }: { rules: TickRules; smooth?: Smooth },
+    { rules, smooth = [] }: { rules?: TickRules; smooth?: Smooth },
     match: Followed,
     feed: Feed,
     nowMs: number,
@@ -70,7 +72,7 @@ export class LiveFrames {
     this.#prediction = new Prediction(
       {
         smooth,
-        predict: (view, input) => rules.predict?.(view, match.seat!, input),
+        predict: (view, input) => rules?.predict?.(view, match.seat!, input),
         interpolated: (number) => this.#timeline.at(number, this.#tick),
       },
       match.view!,
@@ -104,7 +106,7 @@ export class LiveFrames {
     this.#amend = amend;
     if (this.#pacer) return this.#pacer.want(input);
     // An axis that travels as a whole number cannot be averaged.
-    const { axes } = inputShapeOf(this.#rules);
+    const { axes } = this.#feed.shape;
     const halves = this.#feed.carried(Object.fromEntries(axes.map((axis) => [axis, 0.5])));
     const fine = axes.filter((axis) => (halves as Record<string, number>)[axis] === 0.5);
     this.#pacer = new InputPacer(fine, input);
@@ -129,7 +131,7 @@ export class LiveFrames {
   readonly #paced: Paced = {
     ready: () => this.#match.canMove && this.#feed.sent - this.#feed.confirmed < MAX_UNCONFIRMED,
     lead: (input, share) => {
-      if (this.#rules.predict)
+      if (this.#rules?.predict)
         this.#prediction.lead(this.#feed.sent + 1, this.#received(input), share);
     },
     send: (paced, ticksAgo) => {
@@ -148,10 +150,9 @@ export class LiveFrames {
   }
 
   #predict(serial: number): void {
-    if (!this.#rules.predict || !this.#match.canMove) return;
+    if (!this.#rules?.predict || !this.#match.canMove) return;
     if (this.#prediction.unconfirmed >= MAX_UNCONFIRMED) return;
-    const input = this.#feed.carried(this.#feed.at(serial) ?? {});
-    inputShapeOf(this.#rules).clamp(input);
+    const input = this.#received(this.#feed.at(serial) ?? {});
     // The server skips an input of the wrong shape too.
     const { data } = this.#rules.input.safeParse(input);
     if (data) this.#prediction.add(serial, data);
@@ -159,15 +160,19 @@ export class LiveFrames {
 
   /** With its defaults filled in and its numbers clamped. Throws if it has the wrong shape. */
   #inRange(given: object): object {
-    const input = { ...inputShapeOf(this.#rules).defaults, ...given };
-    inputShapeOf(this.#rules).clamp(input);
-    return parseOrRefuse("input", this.#rules.input, input);
+    const { shape } = this.#feed;
+    const input: Record<string, unknown> = { ...shape.defaults, ...given };
+    clampInput(shape, input);
+    if (this.#rules) return parseOrRefuse("input", this.#rules.input, input);
+    const missing = Object.keys(shape.defaults).find((name) => input[name] === undefined);
+    if (missing) throw new TypeError(`The input lacks its ${missing}.`);
+    return input;
   }
 
   /** The input as the server's rules will get it. */
   #received(input: object): object {
     const carried = this.#feed.carried(input);
-    inputShapeOf(this.#rules).clamp(carried);
+    clampInput(this.#feed.shape, carried);
     return carried;
   }
 }

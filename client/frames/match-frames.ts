@@ -1,4 +1,10 @@
-import { isRealTime, TICK_MS, type Rules, type View } from "../../rules/contract.ts";
+import {
+  isRealTime,
+  TICK_MS,
+  type Rules,
+  type TickRules,
+  type View,
+} from "../../rules/contract.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import { LiveFrames, type Amend, type Feed, type Followed } from "./live-frames.ts";
 import { MovePrediction } from "./move-prediction.ts";
@@ -12,7 +18,7 @@ const UNDRAWN_MS = 100;
  */
 export class MatchFrames {
   readonly #match: Followed;
-  readonly #edition: () => { rules: Rules; smooth?: Smooth } | undefined;
+  readonly #edition: () => { rules?: Rules; smooth?: Smooth };
   #feed: Feed | undefined;
   #live: LiveFrames | undefined;
   #moves: MovePrediction | undefined;
@@ -21,8 +27,8 @@ export class MatchFrames {
   #drawnAtMs = -Infinity;
   #ended = false;
 
-  /** `edition` gives the version of the game that the match is played by, if the client has it. */
-  constructor(match: Followed, edition: () => { rules: Rules; smooth?: Smooth } | undefined) {
+  /** `edition` gives as much as the client has of the game that the match is played by. */
+  constructor(match: Followed, edition: () => { rules?: Rules; smooth?: Smooth }) {
     this.#match = match;
     this.#edition = edition;
   }
@@ -45,11 +51,10 @@ export class MatchFrames {
 
   frame(nowMs: number): View | undefined {
     const { view } = this.#match;
-    const rules = this.#edition()?.rules;
+    const rules = this.#edition().rules;
     this.#drawnAtMs = performance.now();
-    if (!view || !rules) return view;
-    if (isRealTime(rules)) return this.#liveFrames()!.frame(nowMs);
-    if (!rules.predict) return view;
+    if (view && this.#feed) return this.#liveFrames()!.frame(nowMs);
+    if (!view || !rules?.predict || isRealTime(rules)) return view;
     this.#moves ??= new MovePrediction((copy, move) =>
       rules.predict!(copy, this.#match.seat!, move),
     );
@@ -59,7 +64,7 @@ export class MatchFrames {
   /** A move is on its way. Returns the function to call once it has its answer. */
   moving(move: unknown): (refused: boolean) => void {
     const { view, canMove } = this.#match;
-    const rules = this.#edition()?.rules;
+    const rules = this.#edition().rules;
     const parsed =
       this.#moves && canMove && rules && !isRealTime(rules) && rules.move.safeParse(move);
     const settle = parsed && parsed.success ? this.#moves!.add(parsed.data, view!) : undefined;
@@ -83,8 +88,8 @@ export class MatchFrames {
   }
 
   #liveFrames(): LiveFrames | undefined {
-    const { rules, smooth } = this.#edition() ?? {};
-    if (this.#live || !this.#match.view || !rules || !isRealTime(rules)) return this.#live;
+    const { rules, smooth } = this.#edition() as { rules?: TickRules; smooth?: Smooth };
+    if (this.#live || !this.#match.view) return this.#live;
     this.#live = new LiveFrames({ rules, smooth }, this.#match, this.#feed!, performance.now());
     if (this.#steering) this.#live.steer(...this.#steering);
     return this.#live;

@@ -1,7 +1,7 @@
 import type { OptionsOf, Rules } from "../../rules/contract.ts";
 import type { Guest } from "../../schema/api.ts";
 import { Endpoint, type Token } from "./endpoint.ts";
-import { LiveMatch, type NamedRules } from "./live-match.ts";
+import { LiveMatch, type NamedGame } from "./live-match.ts";
 
 interface JoinSettings {
   /** Watches, or hosts, without a seat. */
@@ -21,14 +21,17 @@ export interface MatchSettings<R extends Rules = Rules> extends JoinSettings {
 
 /** Each method rejects with a `JoinError` that says why. Of two joins at once, the later stays. */
 export interface Connection {
-  create<R extends Rules>(game: NamedRules<R>, settings?: MatchSettings<R>): Promise<LiveMatch<R>>;
+  create<R extends Rules>(
+    game: string | NamedGame<R>,
+    settings?: MatchSettings<R>,
+  ): Promise<LiveMatch<R>>;
   /** Joins a match that is waiting with the same table and options, or creates one. */
   quickMatch<R extends Rules>(
-    game: NamedRules<R>,
+    game: string | NamedGame<R>,
     settings?: MatchSettings<R>,
   ): Promise<LiveMatch<R>>;
   join<R extends Rules>(
-    game: NamedRules<R>,
+    game: string | NamedGame<R>,
     id: string,
     settings?: JoinSettings,
   ): Promise<LiveMatch<R>>;
@@ -47,14 +50,20 @@ export function connect({ url, token, page }: ConnectSettings): Connection {
   const endpoint = new Endpoint(url, token, page);
   function matchmaking(method: "create" | "joinOrCreate"): Connection["create"] {
     return (game, { signal, ...settings } = {}) =>
-      LiveMatch.open(endpoint, game, (link) => link.create(method, game.name, settings, signal));
+      LiveMatch.open(endpoint, named(game), (link) =>
+        link.create(method, named(game).name, settings, signal),
+      );
   }
   return {
     create: matchmaking("create"),
     quickMatch: matchmaking("joinOrCreate"),
     join: (game, id, { spectate = false, signal } = {}) =>
-      LiveMatch.open(endpoint, game, (link) => link.join(id, spectate, signal)),
+      LiveMatch.open(endpoint, named(game), (link) => link.join(id, spectate, signal)),
   };
+}
+
+function named<R extends Rules>(game: string | NamedGame<R>): NamedGame<R> {
+  return typeof game === "string" ? { name: game } : game;
 }
 
 /** A new identity. Keep its token: it is the only key to the player's seats and ratings. */

@@ -15,8 +15,6 @@ import { encodedSize, hangUp, isOpen } from "./colyseus/room.ts";
 import { JoinError, UNAVAILABLE, type Endpoint } from "./endpoint.ts";
 import { ServerClock } from "./server-clock.ts";
 
-export type { Endpoint, JoinError };
-
 /** All but the first two are final. */
 export type LinkState =
   | "online"
@@ -35,6 +33,8 @@ interface LinkListener {
   opened(room: Room): void;
   /** Its state is complete. */
   greeted(room: Room, hello: Hello): void;
+  /** Whether the server must list the legal moves. It is asked after `greeted`. */
+  needsMoves(): boolean;
   changed(): void;
 }
 
@@ -248,13 +248,12 @@ export class Link {
     room.onLeave((code) => this.#dropped(room, code));
     room.onStateChange(() => (this.#heard = true));
     this.#listener.opened(room);
-    let hello: Hello;
-    try {
-      hello = await room.request<undefined, Hello>("hello", undefined, { timeout: ANSWER_MS });
-    } catch {
-      hangUp(room);
-      throw new JoinError(UNAVAILABLE, NO_ANSWER);
-    }
+    const ask = <Reply>(type: string): Promise<Reply> =>
+      room.request<undefined, Reply>(type, undefined, { timeout: ANSWER_MS }).catch(() => {
+        hangUp(room);
+        throw new JoinError(UNAVAILABLE, NO_ANSWER);
+      });
+    const hello = await ask<Hello>("hello");
     if (hello.protocol !== PROTOCOL) {
       this.#room = undefined;
       hangUp(room);
@@ -264,6 +263,7 @@ export class Link {
     this.#greeted = true;
     this.#clock.set(hello.now);
     this.#listener.greeted(room, hello);
+    if (this.#listener.needsMoves()) await ask("listMoves");
     if (this.state === "reconnecting") this.#become("online");
   }
 

@@ -1,15 +1,8 @@
 import type { Room } from "@colyseus/sdk";
-import {
-  editionOf,
-  isRealTime,
-  type EventOf,
-  type FixedOf,
-  type MoveOf,
-} from "../../rules/contract.ts";
+import { editionOf, type EventOf, type FixedOf, type MoveOf } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
 import type { LogLine, Question } from "../../rules/flow/question.ts";
 import type { RefusalCode } from "../../rules/text/refusals.ts";
-import { inputShapeOf } from "../../rules/real-time/inputs.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
@@ -28,7 +21,8 @@ import { readView } from "../../schema/read.ts";
 import type { Amend } from "../frames/live-frames.ts";
 import { MatchFrames } from "../frames/match-frames.ts";
 import { openInputStream } from "./colyseus/input-stream.ts";
-import { Link, type Endpoint, type JoinError, type LinkState } from "./link.ts";
+import type { Endpoint, JoinError } from "./endpoint.ts";
+import { Link, type LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { awaitedIn, outcomeIn } from "./read-envelope.ts";
 import type {
@@ -45,13 +39,15 @@ const LOG_LINES = 200;
 /** The server remembers this many move ids, so no more may be in doubt at once. */
 const MAX_UNANSWERED_MOVES = 64;
 
-/** What a client needs of a game. One from `defineGame` will do. */
-export interface NamedRules<R extends Rules = Rules> {
+/** What a client needs of a game: its name. With its rules, the client can also predict. */
+export interface NamedGame<R extends Rules = Rules> {
   name: string;
-  rules: R;
+  rules?: R;
   smooth?: Smooth;
-  earlier?: NamedRules[];
+  earlier?: NamedGame[];
 }
+
+type Edition = NamedGame & { rules: Rules; earlier?: Edition[] };
 
 interface LiveSeat extends SeatInfo {
   level: string;
@@ -71,11 +67,11 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   witness: Witness | undefined;
   inputs: InputStream<MoveOf<R>> | undefined;
 
-  readonly #game: NamedRules<R>;
+  readonly #game: NamedGame<R>;
   readonly #link: Link;
   readonly #changes = new Listeners();
   readonly #events = new Listeners<EventOf<R>>();
-  readonly #frames = new MatchFrames(this, () => editionOf<NamedRules>(this.#game, this.version));
+  readonly #frames = new MatchFrames(this, () => this.#edition);
   readonly #salt = randomHex(16);
   readonly #idPrefix = randomHex(4);
   #state!: State;
@@ -91,11 +87,12 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   #canMove: boolean | undefined;
   #options: Partial<OptionsOf<R>> | undefined;
 
-  private constructor(endpoint: Endpoint, game: NamedRules<R>) {
+  private constructor(endpoint: Endpoint, game: NamedGame<R>) {
     this.#game = game;
     this.#link = new Link(endpoint, {
       opened: (room) => this.#listenTo(room),
       greeted: (room, hello) => this.#greet(room, hello),
+      needsMoves: () => !this.#rules,
       changed: () => this.#changed(),
     });
   }
@@ -103,7 +100,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   /** @internal */
   static async open<R extends Rules>(
     endpoint: Endpoint,
-    game: NamedRules<R>,
+    game: NamedGame<R>,
     enter: (link: Link) => Promise<void>,
   ): Promise<LiveMatch<R>> {
     const match = new LiveMatch(endpoint, game);
@@ -131,9 +128,9 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   get build(): string {
     return this.#state.build;
   }
-  /** @internal What the page may offer a player, by rules that it need not have. */
-  offers(what: "undo" | "draws" | "standIn" | "finish"): boolean {
-    return this.#state.offers.split(" ").includes(what);
+  /** @internal Whether `finish` would end the match. */
+  get onlyBots(): boolean {
+    return this.#state.onlyBots;
   }
   get table(): string {
     return this.#state.table;
@@ -370,9 +367,15 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#events.add(listener);
   }
 
-  /** The rules that this match is played by, if this client has them. */
+  /** It has rules only if they are of the version that the match is played by. */
+  get #edition(): Partial<NamedGame> {
+    const { rules, smooth } = this.#game;
+    const known = rules && editionOf(this.#game as Edition, this.version);
+    return known ?? { smooth };
+  }
+
   get #rules(): Rules | undefined {
-    return editionOf<NamedRules>(this.#game, this.version)?.rules;
+    return this.#edition.rules;
   }
 
   /** Undefined unless this client has a part in the play, and can be heard. */
@@ -413,9 +416,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     this.#spectating = hello.spectating;
     this.#state = room.state as State;
     this.#addChat(hello.chat);
-    const { rules } = editionOf<NamedRules>(this.#game, this.version) ?? this.#game;
-    if (isRealTime(rules)) {
-      const feed = openInputStream(room, inputShapeOf(rules).optional);
+    if (hello.input) {
+      const feed = openInputStream(room, hello.input);
       this.inputs = feed as InputStream<unknown>;
       this.#frames.connected(feed);
     }

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { TickRules } from "../contract.ts";
 
-/** What a server and a predicting client both need to know of a game's input. */
+/** What a server and a predicting client both need to know of a game's input. It is plain data. */
 export interface InputShape {
-  /** Brings an input's numbers into the ranges that the rules give them. NaN counts as 0. */
-  clamp(input: object): void;
+  numbers: { name: string; min: number; max: number }[];
   /** The declared defaults, and false for a boolean that needs a value and has none. */
   defaults: object;
   /** The fields that an input may lack. */
@@ -18,6 +17,14 @@ const shapes = new WeakMap<TickRules, InputShape>();
 export function inputShapeOf(rules: TickRules): InputShape {
   if (!shapes.has(rules)) shapes.set(rules, readShape(rules));
   return shapes.get(rules)!;
+}
+
+/** Brings an input's numbers into their ranges. NaN counts as 0. */
+export function clampInput({ numbers }: InputShape, input: object): void {
+  const values = input as Record<string, number>;
+  for (const { name, min, max } of numbers) {
+    values[name] = Math.max(min, Math.min(max, values[name] || 0));
+  }
 }
 
 function readShape({ input: shape }: TickRules): InputShape {
@@ -35,12 +42,7 @@ function readShape({ input: shape }: TickRules): InputShape {
   });
   return {
     defaults: Object.fromEntries(defaults) as object,
-    clamp(input) {
-      const values = input as Record<string, number>;
-      for (const { name, min, max } of numbers) {
-        values[name] = Math.max(min, Math.min(max, values[name] || 0));
-      }
-    },
+    numbers: numbers.map(({ name, min, max }) => ({ name, min, max })),
     optional: Object.keys(properties).filter((name) => !required.includes(name)),
     axes: numbers.filter(({ isAxis }) => isAxis).map(({ name }) => name),
   };

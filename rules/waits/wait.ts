@@ -29,7 +29,12 @@ export function legalMoves(rules: Rules, view: View, seat: Seat, awaited: boolea
   const turns = rules as TurnRules;
   if (!awaited && !turns.anytime) return [];
   const moves = turns.moves?.(view, seat) ?? [];
-  return awaited ? moves : moves.filter((move) => turns.anytime!(move));
+  return awaited ? moves : moves.filter((move) => isAnytime(turns, move));
+}
+
+/** `anytime` is given a move as `play` would get it. */
+function isAnytime(rules: TurnRules, listed: unknown): boolean {
+  return rules.anytime!(rules.move.safeParse(listed).data ?? listed);
 }
 
 /**
@@ -57,7 +62,7 @@ export function whyIllegal(
 export function turnMoves(rules: Rules, view: View, seat: Seat): unknown[] {
   const turns = rules as TurnRules;
   const moves = turns.moves?.(view, seat) ?? [];
-  return turns.anytime ? moves.filter((move) => !turns.anytime!(move)) : moves;
+  return turns.anytime ? moves.filter((move) => !isAnytime(turns, move)) : moves;
 }
 
 /** Whether the seat is awaited and has something to do. Rules that list no moves are believed. */
@@ -70,7 +75,9 @@ export function canMove(
 ): boolean {
   const { moves, anytime } = rules as TurnRules;
   if (!awaited || view.question || !moves) return awaited;
-  return (listed ?? moves(view, seat)).some((move) => !anytime?.(move));
+  return (listed ?? moves(view, seat)).some(
+    (move) => !anytime || !isAnytime(rules as TurnRules, move),
+  );
 }
 
 /** A wait as a flow may give it. */

@@ -12,7 +12,9 @@ export function useHandTicks() {
         Object.defineProperty(this.match, "nextTickAt", {
           enumerable: true,
           get: () => (ticks ? Number.MAX_SAFE_INTEGER : undefined),
-          set: (at) => void (ticks = at !== undefined),
+          set(at) {
+            ticks = at !== undefined;
+          },
         });
       }
       send.call(this, event);

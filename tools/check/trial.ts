@@ -272,7 +272,7 @@ export class Trial {
     if (typeof read === "string") return read;
     // To look each listed move up in the list would take the square of their number.
     const judge = isListed ? { ...rules, moves: undefined } : rules;
-    return whyIllegal(judge, view, seat, read.move, read.kept);
+    return whyIllegal(judge, view, seat, read.move, read.kept)?.message;
   }
 }
 

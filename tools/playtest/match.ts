@@ -90,7 +90,8 @@ class BotTable implements Table, Players {
 
   take(step: Step): true {
     const refusal = this.machine.apply(step);
-    if (refusal !== undefined) throw new Error(`${JSON.stringify(step)} is refused: ${refusal}`);
+    if (refusal !== undefined)
+      throw new Error(`${JSON.stringify(step)} is refused: ${refusal.message}`);
     this.steps.push(step);
     this.machine.takeEmitted();
     if (this.machine.fault) throw this.machine.fault.error;

@@ -1,24 +1,25 @@
 import type { Schema } from "@colyseus/schema";
 import type { Room } from "@colyseus/sdk";
 import { TICK_MS } from "../../../rules/contract.ts";
+import type { InputShape } from "../../../rules/real-time/inputs.ts";
 import type { SchemaClass } from "../../../schema/envelope.ts";
 import { fieldsOf } from "../../../schema/fields.ts";
 import type { Feed } from "../../frames/live-frames.ts";
 import { releaseInputClass } from "./reflection.ts";
 
-/** `optional` names the fields that an input may lack. */
-export function openInputStream(room: Room, optional: string[] = []): Feed {
+export function openInputStream(room: Room, shape: InputShape): Feed {
   const handle = room.input<Schema>();
   releaseInputClass(room, handle.data);
   const fields = fieldsOf(handle.data.constructor as SchemaClass);
   // The SDK sends what has changed, so a field that an input leaves out would keep its last value.
-  const absent = Object.fromEntries(optional.map((name) => [name, undefined]));
+  const absent = Object.fromEntries(shape.optional.map((name) => [name, undefined]));
   const { clock } = room;
   let drawnAt = 0;
   // The SDK stamps an input with its guess at the server's time, less half a round trip. Replacing
   // the guess makes that the very moment that was drawn.
   clock.serverNow = () => drawnAt + clock.smoothedRtt() / 2;
   return {
+    shape,
     send(input, ticksBehind = 0) {
       drawnAt = clock.lastServerTime() - ticksBehind * TICK_MS;
       Object.assign(handle.data, absent, input);

@@ -8,7 +8,7 @@ import type { BrowserGame } from "../match/browser-game.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView, Page } from "../../view/match.ts";
 import { genericView } from "../generic-view/index.tsx";
-import { loadGame, loadView, withRules } from "../match/load-game.ts";
+import { loadGame, loadView } from "../match/load-game.ts";
 import { SeatToken } from "../match/seats.tsx";
 import { Surface } from "../match/surface.tsx";
 import { TurnBar } from "../match/turn-bar.tsx";
@@ -94,10 +94,7 @@ function Seats(loaded: Loaded): VNode {
   useTitle("All seats", info.title);
   const [round, setRound] = useState(0);
   const [asData, setAsData] = useState(false);
-  const { value: table, error } = useLoad(
-    (unwanted) => openTable(info, withRules(game), unwanted),
-    [round],
-  );
+  const { value: table, error } = useLoad((unwanted) => openTable(info, game, unwanted), [round]);
   function begin(plan: Plan): void {
     keep(info, { plan });
     setRound(round + 1);

@@ -1,7 +1,7 @@
 import type { GameInfo, Guest, MatchSummary } from "../../../schema/api.ts";
 import { seatRange, parseOptions } from "../../../rules/options.ts";
 import { connect, newGuest } from "../../net/connection.ts";
-import type { LiveMatch, NamedRules } from "../../net/live-match.ts";
+import type { LiveMatch, NamedGame } from "../../net/live-match.ts";
 import { api } from "../data/api.ts";
 import { ROOT } from "../shell/router.ts";
 
@@ -44,7 +44,7 @@ function keyOf({ name }: GameInfo): string {
 /** Takes every seat of the remembered match or, if that is gone, of a new one. */
 export async function openTable(
   info: GameInfo,
-  game: NamedRules,
+  game: NamedGame,
   unwanted: AbortSignal,
 ): Promise<Table> {
   const { plan, id, guests: known } = recall(info);
@@ -70,12 +70,16 @@ export async function openTable(
     ([key]) => key in (info.options.properties as object),
   );
   const options = Object.fromEntries(offered);
-  const { min, max } = seatRange(game.rules, parseOptions(game.rules, options));
-  const count = Math.max(min, 1, Math.min(plan.seats, max));
-  const guests = await Promise.all(
-    Array.from({ length: count }, (_, seat) => newGuest(ROOT, `Seat ${seat}`)),
-  );
-  hold(await as(guests[0]).create(game, { options, seed: plan.seed || undefined, private: true }));
+  const first = await newGuest(ROOT, "Seat 0");
+  const host = await as(first).create(game, {
+    options,
+    seed: plan.seed || undefined,
+    private: true,
+  });
+  hold(host);
+  const count = Math.max(host.minSeats, 1, Math.min(plan.seats, host.maxSeats));
+  const others = Array.from({ length: count - 1 }, (_, seat) => newGuest(ROOT, `Seat ${seat + 1}`));
+  const guests = [first, ...(await Promise.all(others))];
   for (const guest of guests.slice(1)) hold(await as(guest).join(game, matches[0].id));
   if (count < max) await matches[0].hosting!.start();
   keep(info, { plan, id: matches[0].id, guests });

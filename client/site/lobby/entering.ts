@@ -3,14 +3,14 @@ import type { GameInfo } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
 import { connect, type Connection, type MatchSettings } from "../../net/connection.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
-import type { LiveMatch, NamedRules } from "../../net/live-match.ts";
+import type { LiveMatch, NamedGame } from "../../net/live-match.ts";
 import { codeOf } from "../data/api.ts";
 import { keepingCurrent } from "../data/reloading.ts";
 import { asGuest } from "../identity/identity.ts";
 import { levelIn } from "../parts/level.tsx";
 import { toast } from "../shell/messages.tsx";
 import { navigate, ROOT } from "../shell/router.ts";
-import { loadGame, loadView, preload, withRules } from "../match/load-game.ts";
+import { loadGame, loadView, preload } from "../match/load-game.ts";
 import { keepSearch, pendingSearch } from "./searches.ts";
 import { keepWitness } from "../match/witness.ts";
 
@@ -55,7 +55,7 @@ async function enter(
 
 async function findOrCreate(
   server: Connection,
-  game: NamedRules,
+  game: NamedGame,
   how: Plan["how"],
   settings: MatchSettings,
 ): Promise<LiveMatch> {
@@ -87,7 +87,7 @@ export async function begin(
   const waitingIn = wish && (await pendingSearch(wish));
   if (unwanted.aborted) return;
   if (waitingIn) return navigate(`m/${waitingIn}?quick`, { replace });
-  const match = await enter(game, (server) => findOrCreate(server, withRules(game), how, settings));
+  const match = await enter(game, (server) => findOrCreate(server, game, how, settings));
   if (wish) keepSearch(wish, match.id);
   if (how === "bots" && !unwanted.aborted) {
     match.tellPageState("ready");
@@ -123,7 +123,7 @@ export async function startWithBots(
 /** Takes a seat, or watches if there is none to take. */
 export async function join(game: BrowserGame, id: string, spectate: boolean): Promise<LiveMatch> {
   try {
-    return await enter(game, (server) => server.join(withRules(game), id, { spectate }));
+    return await enter(game, (server) => server.join(game, id, { spectate }));
   } catch (error) {
     if (spectate || codeOf(error) !== REFUSED.noSeat) throw error;
     const match = await join(game, id, true);

@@ -47,7 +47,7 @@ export function ChatField({ match, onSend }: { match: LiveMatch; onSend(): void 
     if (!canSend || draft.trim() === "") return;
     setDrafts({ ...drafts, [readers]: "" });
     onSend();
-    const refusal = await match.say(draft, shown === COMMON ? undefined : shown.name);
+    const refusal = await match.say(draft, shown === COMMON ? "" : shown.name);
     if (refusal === undefined) return;
     toast(refusal);
     setDrafts((since) => ({ ...since, [readers]: since[readers] || draft }));

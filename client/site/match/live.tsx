@@ -78,7 +78,7 @@ export function Live(props: LiveProps): VNode {
         <>
           <Warnings match={match} />
           <HoldUp match={match} />
-          <OutOfPlay match={told} game={game} />
+          <OutOfPlay match={match} />
           <UndoRequest match={match} />
           {match.seeded && !over && (phase === "lobby" || !fills) && (
             <p class="banner">

@@ -1,6 +1,5 @@
 import { versionOf } from "../../../rules/contract.ts";
 import { traitsOf } from "../../../rules/traits.ts";
-import type { NamedRules } from "../../net/live-match.ts";
 import type { GameInfo, MatchSummary } from "../../../schema/api.ts";
 import type { BrowserGame } from "./browser-game.ts";
 import type { GameView } from "../../view/match.ts";
@@ -54,12 +53,6 @@ export async function loadGameOf(match: MatchSummary): Promise<BrowserGame | und
   const game = versions.find((each) => each.version === version);
   if (game && isKept) kept.add(game);
   return game;
-}
-
-/** The game as the client library takes it. */
-export function withRules({ rules, ...game }: BrowserGame): NamedRules {
-  if (rules) return { ...game, rules };
-  throw new Error("This page cannot load the rules of this match.");
 }
 
 export async function loadView(game: BrowserGame): Promise<GameView> {

@@ -1,9 +1,6 @@
 import type { VNode } from "preact";
-import type { Rules } from "../../../rules/contract.ts";
-import { onlyBotsPlay } from "../../../rules/waits/only-bots.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { RequestButton } from "../parts/request-button.tsx";
-import type { BrowserGame } from "./browser-game.ts";
 
 /** By the reason for which a seat is out. Of the others, a player knows already. */
 export const LOST_SEAT: Record<string, string | undefined> = {
@@ -13,8 +10,8 @@ export const LOST_SEAT: Record<string, string | undefined> = {
 };
 
 /** For a player who has nothing left to do in a match: why, and the way out. */
-export function OutOfPlay({ match, game }: { match: LiveMatch; game: BrowserGame }): VNode {
-  const { phase, seat, seats, view } = match;
+export function OutOfPlay({ match }: { match: LiveMatch }): VNode {
+  const { phase, seat, seats } = match;
   const out = seat === undefined ? "" : seats[seat].out;
   // A result that is lost on time says so itself.
   const lost = (phase === "playing" || out === "away") && LOST_SEAT[out];
@@ -22,7 +19,7 @@ export function OutOfPlay({ match, game }: { match: LiveMatch; game: BrowserGame
   return (
     <div role="status">
       {lost && <p class="banner">{lost}</p>}
-      {mayEnd && view && onlyBotsPlay(game.rules ?? ({} as Rules), seats, () => view.shared) && (
+      {mayEnd && match.onlyBots && (
         <p class="banner">
           Only bots are still playing.
           <RequestButton send={() => match.finish()}>End the match</RequestButton>

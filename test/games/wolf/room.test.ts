@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { openInputStream } from "../../../client/net/colyseus/input-stream.ts";
+import { inputShapeOf } from "../../../rules/real-time/inputs.ts";
 import { BANKED_INPUTS } from "../../../match/input-budget.ts";
 import { wolf } from "../../../games/wolf/game.ts";
 import { turnBetween } from "../../../games/wolf/rules/angles.ts";
@@ -22,7 +23,7 @@ describe("a Wolf room", () => {
     const options = { mapText: "0 900 900", practice: true };
     const { id, rooms } = await startedMatch(server.url, "wolf", 1, { options, seed: "1" });
     const [room] = rooms;
-    const stream = openInputStream(room);
+    const stream = openInputStream(room, inputShapeOf(wolf.rules));
     const me = room.state.shared.players.get("0");
     const from = me.toJSON();
     const shots = new Set();
@@ -30,7 +31,7 @@ describe("a Wolf room", () => {
       // It idles at first, to fill its bank.
       for (let copy = 0; copy < copies && tick >= 12; copy++) stream.send(input);
       await new Promise((resolve) => room.ping(resolve));
-      step(id);
+      await step(id);
       if (tick % 12 === 11) await room.request("rename", { name: `At ${tick}` });
       shots.add(me.shot.firedAt);
     }
@@ -70,7 +71,7 @@ describe("a Wolf room", () => {
     const child = await spawnServer();
     const options = { enemies: 20, practice: true };
     const { id, guests, rooms } = await startedMatch(child.url, "wolf", 1, { options });
-    const stream = openInputStream(rooms[0]);
+    const stream = openInputStream(rooms[0], inputShapeOf(wolf.rules));
     const seen = new Map<number, Shared>();
     rooms[0].onStateChange(({ shared }) => {
       seen.set(shared.tick, shared.toJSON());
