@@ -1,5 +1,4 @@
 import type { GameInfo, Guest, MatchSummary } from "../../../schema/api.ts";
-import { seatRange, parseOptions } from "../../../rules/options.ts";
 import { connect, newGuest } from "../../net/connection.ts";
 import type { LiveMatch, NamedGame } from "../../net/live-match.ts";
 import { api } from "../data/api.ts";
@@ -81,7 +80,7 @@ export async function openTable(
   const others = Array.from({ length: count - 1 }, (_, seat) => newGuest(ROOT, `Seat ${seat + 1}`));
   const guests = [first, ...(await Promise.all(others))];
   for (const guest of guests.slice(1)) hold(await as(guest).join(game, matches[0].id));
-  if (count < max) await matches[0].hosting!.start();
+  if (count < host.maxSeats) await matches[0].hosting!.start();
   keep(info, { plan, id: matches[0].id, guests });
   return { matches, replaced: Boolean(summary && summary.outcome?.halted) };
 }
