@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { matchMaker } from "@colyseus/core";
 import { Piscina } from "piscina";
 import { botTask, think } from "../../bots/bot.ts";
 import { localMatch } from "../../rules/local-match.ts";
@@ -127,6 +128,27 @@ describe("a game file", function () {
       );
     });
 
+    it("with private rules is played and replayed by a page that never gets them", async () => {
+      const above = 'const ANSWER = "harpsichord";';
+      const file = write({ "game.ts": adding("ANSWER.length - 8", { above }) });
+      server = await testServer({ games: [file], site });
+      const page = await browser.newPage();
+      const fetched: Promise<string>[] = [];
+      page.on("response", (response) => fetched.push(response.text().catch(() => "")));
+      await page.goto(`${server.url}/play/adding`);
+      await page.getByRole("button", { name: "add" }).click();
+      await page.locator(".generic-view dd", { hasText: "3" }).waitFor();
+      await page.getByRole("button", { name: "add" }).press("Enter");
+      await page.getByText("You win").first().waitFor();
+      await page.goto(`${page.url()}?replay&t=0`);
+      await page.locator(".generic-view dd", { hasText: "0" }).waitFor();
+      await page.getByLabel("Seen by").selectOption("0");
+      await page.getByRole("button", { name: "Play", exact: true }).click();
+      await page.locator(".generic-view dd", { hasText: "6" }).waitFor();
+      assert.equal(await page.getByRole("button", { name: "Check this" }).count(), 0);
+      assert.doesNotMatch((await Promise.all(fetched)).join(), /harpsichord/);
+    });
+
     it("plays on across deploys, each match with the rules and the view of its own build", async () => {
       const drawing = (word: string) => `import { h } from "roomwright/client";
         export default { mount(element, match) {
@@ -151,7 +173,7 @@ describe("a game file", function () {
 
       await server.stop();
       server = await testServer({ games: [next], data, site, port });
-      await until(() => server!.service.roomServices.rooms.get(id)?.sockets.length, 60_000);
+      await until(() => matchMaker.getLocalRoomById(id)?.clients.length, 60_000);
       await button("By 2: 2").press("Enter");
       await button("By 2: 4").press("Space");
       await page.getByText("You win").first().waitFor();

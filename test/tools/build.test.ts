@@ -19,7 +19,7 @@ import { runCli } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { tictactoe } from "../../games/index.ts";
 
-const partOf = (files: Record<string, string>) => buildServerPart(writeFiles(files), new Set());
+const partOf = (files: Record<string, string>) => buildServerPart(writeFiles(files));
 
 /** Builds a game beside `code`, and gives the function `probe` that the code declares. */
 async function probeOf(code: string, files = {}) {

@@ -1,15 +1,19 @@
 import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, resolve } from "node:path";
 import { build, preprocessCSS, type Plugin, type ResolvedConfig, type Rolldown } from "vite";
+import type { Game } from "../../rooms/game.ts";
 import { BOOT_VARIABLE } from "../../server/dev/reload.ts";
 import { LENT, type BrowserPart } from "../../server/loader/build.ts";
 import { isAuthors, targetOf } from "./imports.ts";
-import { INJECTED, rewrite, RUNTIME } from "./rewrite.ts";
+import { arePublic, privateListing, publicListing } from "./listing.ts";
+import { privacyPlugin } from "./privacy.ts";
+import { INJECTED, rewrite } from "./rewrite.ts";
+import type { RulesGraph } from "./server-part.ts";
 import { SCRIPT_FILE } from "./syntax.ts";
 
 const ENTRY = "virtual:games";
 
-function gamePlugin(file: string, rules: ReadonlySet<string>): Plugin {
+function gamePlugin(file: string, listing: string): Plugin {
   return {
     name: "roomwright",
     enforce: "pre",
@@ -22,17 +26,17 @@ function gamePlugin(file: string, rules: ReadonlySet<string>): Plugin {
       if (!target || "file" in target) return target?.file;
       return { id: target.lent, external: true, moduleSideEffects: false };
     },
-    load(id) {
-      if (id !== `\0${ENTRY}`) return undefined;
-      return `import * as exported from ${JSON.stringify(file)};
-        import { freezeConstants } from "${RUNTIME}";
-        freezeConstants();
-        export default Object.values(exported);`;
-    },
-    transform(source, id) {
-      if (!rules.has(id) || !SCRIPT_FILE.test(id)) return null;
-      return rewrite(id, source, isAuthors(id));
-    },
+    load: (id) => (id === `\0${ENTRY}` ? listing : undefined),
+  };
+}
+
+/** Rules that a browser plays must go exactly as on the server. */
+function publicPlugin({ modules }: RulesGraph): Plugin {
+  return {
+    name: "roomwright:public",
+    enforce: "pre",
+    transform: (source, id) =>
+      modules.has(id) && SCRIPT_FILE.test(id) ? rewrite(id, source, isAuthors(id)) : null,
   };
 }
 
@@ -60,12 +64,23 @@ function inputsPlugin(inputs: Set<string>): Plugin {
   };
 }
 
-/** `rules` are the modules of the server part. Adds the files that it reads to `inputs`. */
+/** Adds the files that it reads to `inputs`. */
 export async function buildBrowserPart(
   file: string,
-  rules: ReadonlySet<string>,
+  games: Game[],
+  graph: RulesGraph,
   inputs: Set<string>,
 ): Promise<BrowserPart> {
+  if (!arePublic(games)) {
+    const listing = await privateListing(file, games);
+    const part = await bundle(file, listing, [inputsPlugin(inputs), privacyPlugin(file, graph)]);
+    // The author's own pages get the rules, once it is known that they could do without.
+    if (!(BOOT_VARIABLE in process.env)) return part;
+  }
+  return bundle(file, publicListing(file), [inputsPlugin(inputs), publicPlugin(graph)]);
+}
+
+async function bundle(file: string, listing: string, plugins: Plugin[]): Promise<BrowserPart> {
   const { output } = (await build({
     root: dirname(file),
     base: "./",
@@ -73,7 +88,7 @@ export async function buildBrowserPart(
     envDir: false,
     publicDir: false,
     logLevel: "silent",
-    plugins: [inputsPlugin(inputs), gamePlugin(file, rules)],
+    plugins: [...plugins, gamePlugin(file, listing)],
     build: {
       write: false,
       assetsDir: "games",

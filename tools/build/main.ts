@@ -5,9 +5,10 @@ import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import type { Compiled, CompileJob, Products } from "../../server/loader/compile.ts";
+import { evaluate } from "../../server/loader/evaluate.ts";
 import { PACKAGE_ROOT } from "../../server/package.ts";
 import { buildHooks } from "./hooks.ts";
-import { buildServerPart } from "./server-part.ts";
+import { buildServerPart, emptyGraph } from "./server-part.ts";
 
 const HERE = dirname(fileURLToPath(import.meta.url));
 /** Another compiler makes other builds. */
@@ -32,10 +33,13 @@ async function make(
   inputs: Set<string>,
 ): Promise<Products[keyof Products]> {
   if (kind === "hooks") return buildHooks(file, inputs).catch(failing("it does not compile"));
-  const part = await buildServerPart(file, inputs).catch(failing("it does not compile"));
+  const graph = { ...emptyGraph(), modules: inputs };
+  const part = await buildServerPart(file, graph).catch(failing("it does not compile"));
   if (kind === "rules") return part;
   const { buildBrowserPart } = await import("./browser-part.ts");
-  const browser = await buildBrowserPart(file, new Set(inputs), inputs).catch(
+  const { games } = await evaluate(part);
+  const rules = { ...graph, modules: new Set(inputs) };
+  const browser = await buildBrowserPart(file, games, rules, inputs).catch(
     failing("it does not compile for browsers"),
   );
   return { ...part, browser };

@@ -5,7 +5,7 @@ import { idOf, INTERFACE, type ServerPart } from "../../server/loader/build.ts";
 import { HOST, SERVER_MODULES } from "../../server/loader/evaluate.ts";
 import { isAuthors, targetOf } from "./imports.ts";
 import { INJECTED, rewrite, RUNTIME, type Edit } from "./rewrite.ts";
-import { SCRIPT_FILE, type Node } from "./syntax.ts";
+import { parse, SCRIPT_FILE, type Node } from "./syntax.ts";
 
 const ENTRY = "\0entry";
 const LENT = "\0lent:";
@@ -41,7 +41,20 @@ function markViews(module: string, root: string): Edit {
   };
 }
 
-function gamePlugin(file: string, modules: Set<string>): Plugin {
+/** The files that the rules are made of. */
+export interface RulesGraph {
+  modules: Set<string>;
+  /** Those that a module of the author's imports, */
+  imported: Set<string>;
+  /** and those of them that it imports only so that they run. */
+  run: Set<string>;
+}
+
+export function emptyGraph(): RulesGraph {
+  return { modules: new Set(), imported: new Set(), run: new Set() };
+}
+
+function gamePlugin(file: string, graph: RulesGraph): Plugin {
   return {
     name: "roomwright",
     async resolveId(name, importer) {
@@ -61,24 +74,30 @@ function gamePlugin(file: string, modules: Set<string>): Plugin {
           freezeConstants();
           ${HOST}.provide(exported);`;
       }
-      modules.add(id);
+      graph.modules.add(id);
       if (!DRAWING.test(id.replace(/\?.*/, ""))) return undefined;
       throw new Error(`A server cannot load ${id}: import styles and pictures from the view.`);
     },
-    transform(source, id) {
+    async transform(source, id) {
       if (!SCRIPT_FILE.test(id) || /tools[\\/]build[\\/]runtime/.test(id)) return null;
+      for (const node of (isAuthors(id) && parse(id, source)?.body) || []) {
+        if (node.type !== "ImportDeclaration" || node.importKind === "type") continue;
+        const target = (await this.resolve(node.source.value, id))?.id ?? "";
+        graph.imported.add(target);
+        if (node.specifiers.length === 0) graph.run.add(target);
+      }
       return rewrite(id, source, isAuthors(id), markViews(id, dirname(file)));
     },
   };
 }
 
-/** Adds the file of each module of the rules to `modules`, also if it fails. */
-export async function buildServerPart(file: string, modules: Set<string>): Promise<ServerPart> {
+/** Fills in `graph`, as far as it comes. */
+export async function buildServerPart(file: string, graph = emptyGraph()): Promise<ServerPart> {
   const { output } = await build({
     input: ENTRY,
     cwd: dirname(file),
     platform: "node",
-    plugins: [gamePlugin(file, modules)],
+    plugins: [gamePlugin(file, graph)],
     transform: { target: "node20", inject: INJECTED, define: { "import.meta": `${HOST}.meta` } },
     // The same rules get the same name on every machine, whatever their comments say.
     experimental: { attachDebugInfo: "none" },

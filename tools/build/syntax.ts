@@ -86,6 +86,16 @@ export function namesIn(root: Node): Set<string> {
   return names;
 }
 
+/** The variables that a pattern declares. */
+export function boundBy(node: Node | null): string[] {
+  if (node?.type === "Identifier") return [node.name];
+  if (node?.type === "ArrayPattern") return node.elements.flatMap(boundBy);
+  if (node?.type === "ObjectPattern") return node.properties.flatMap(boundBy);
+  if (node?.type === "Property") return boundBy(node.value);
+  if (node?.type === "AssignmentPattern") return boundBy(node.left);
+  return node?.type === "RestElement" ? boundBy(node.argument) : [];
+}
+
 /** A module's statements, without their `export`. */
 export function statementsOf({ body }: ESTree.Program): Node[] {
   return body.map((each) => (each.type === "ExportNamedDeclaration" && each.declaration) || each);

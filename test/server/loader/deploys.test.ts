@@ -21,7 +21,7 @@ import { until } from "../../support/until.ts";
 
 /** The folder of a build, whose view is only a name. */
 async function built(source: string, view = "view") {
-  const part = await buildServerPart(writeFiles({ "game.ts": source }), new Set());
+  const part = await buildServerPart(writeFiles({ "game.ts": source }));
   const entry = `games/${view}-${part.id}.js`;
   const folder = tempFolder();
   writeBuild(folder, { ...part, browser: { entry, files: new Map([[entry, Buffer.from(view)]]) } });
@@ -160,6 +160,17 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
       const pool = createBotPool(pino({ level: "silent" }));
       const task = { view: { shared: {} }, seat: 0, level: "easy", seed: [] };
       assert.equal(await pool.think(game, task)!.finally(() => pool.stop()), "old");
+    });
+
+    it("plays on from an old match, and shows its film, by that match's rules", async () => {
+      await deploy(await built(adding(2)));
+      const old = await begin(3);
+      await deploy(await built(adding(1)));
+      const film = await me().call("GET", `/matches/${old}/film?from=2`);
+      assert.equal(film[0].view.shared.total, 4);
+      const { id } = await me().call("POST", `/matches/${old}/play-on`, { step: 1, seat: 0 });
+      await until(async () => (await me().move(id, "add")).status === 200, 30_000);
+      assert.equal(await totalOf(id), 4);
     });
 
     it("adds to the store little more than what has changed", async () => {

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { evaluate } from "../../server/loader/evaluate.ts";
+import { buildBrowserPart } from "../../tools/build/browser-part.ts";
+import { buildServerPart, emptyGraph } from "../../tools/build/server-part.ts";
+import { adding, writeFiles } from "../support/game-files.ts";
+
+const VIEW = 'view: () => import("./view.ts"),';
+
+/** All that a browser could fetch of a game whose rules use `ANSWER`. */
+async function sent(above: string, view: string, { game = VIEW, rules = "", files = {} } = {}) {
+  const source = adding("ANSWER.length", { above, game, rules });
+  const file = writeFiles({ "game.ts": source, "view.ts": view, ...files });
+  const graph = emptyGraph();
+  const { games } = await evaluate(await buildServerPart(file, graph));
+  return [...(await buildBrowserPart(file, games, graph, new Set())).files.values()].join("\n");
+}
+
+const PLAIN = 'const ANSWER = "harpsichord";';
+const using = (names: string, from = "./game.ts") =>
+  `import { ${names} } from "${from}"; export default { mount: () => [${names}] };`;
+
+describe("the browser part of a build", function () {
+  this.timeout(120_000);
+
+  it("has no rules, unless they are said to be public or they predict", async () => {
+    const view = 'import type { game } from "./game.ts"; export default { mount: () => "drawn" };';
+    const text = await sent(PLAIN, view);
+    assert.match(text, /drawn/);
+    assert.doesNotMatch(text, /harpsichord|total|lent\/roomwright/);
+    assert.match(await sent(PLAIN, view, { game: `${VIEW} publicRules: true` }), /total/);
+    assert.match(await sent(PLAIN, view, { rules: "predict() {}" }), /total/);
+  });
+
+  it("has what the view imports from the game file, and nothing else of it", async () => {
+    const above = `
+      import raw from "./riddles.json"; import words from "words"; import { deck } from "./deck.ts";
+      import { CELLS } from "./board.ts";
+      const seen = new Map();
+      const RIDDLES = raw.map((each) => each.toUpperCase()).concat(words, deck, CELLS, "harpsichord");
+      const { 0: ANSWER, ...REST } = RIDDLES;
+      export const [WIDTH, HEIGHT] = [7771, 6661];
+      export const label = (cell: number) => (seen.set(cell, 1), "cell " + WIDTH * cell);
+      export default z.enum(["sackbut"]);`;
+    const files = {
+      "riddles.json": '["harpsichord"]',
+      "deck.ts": 'export const deck = []; for (const card of ["dulcimer"]) deck.push(card);',
+      "board.ts": 'export const CELLS = []; for (const name of ["corner"]) CELLS.push(name);',
+      "node_modules/words/index.js": 'module.exports = ["theorbo"]',
+    };
+    const view = `import { CELLS } from "./board.ts"; console.log(CELLS); ${using("HEIGHT, label")}`;
+    const text = await sent(above, view, { files });
+    for (const part of [/7771/, /6661/, /cell /, /corner/]) assert.match(text, part);
+    assert.doesNotMatch(text, /harpsichord|dulcimer|theorbo|sackbut|total/);
+  });
+
+  const REFUSED: [string, string, string, RegExp, object?][] = [
+    [
+      "imports the game",
+      PLAIN,
+      using("game"),
+      /view\.ts:1: import { game } from[^]*needs the rules of game\.ts/,
+    ],
+    [
+      "imports a function that uses the rules",
+      `${PLAIN} export const seats = () => game.rules.seats;`,
+      using("seats"),
+      /import { seats }[^]*needs the rules/,
+    ],
+    [
+      "imports from a game file that fills a table as it loads",
+      'export const WIDTH = [7];\nconst ANSWER = [];\nANSWER.push("harpsichord");',
+      using("WIDTH"),
+      /import { WIDTH }[^]*game\.ts:5 would run with it/,
+    ],
+    [
+      "would bring along a module that runs for the rules",
+      'import "./more.ts"; import { ANSWER } from "./all.ts"; export const WIDTH = [7];',
+      using("WIDTH"),
+      /import { WIDTH }[^]*more\.ts:1 would run with it/,
+      {
+        files: {
+          "all.ts": "export const ANSWER = [];",
+          "more.ts": 'import { ANSWER } from "./all.ts"; ANSWER.push("harpsichord");',
+        },
+      },
+    ],
+    [
+      "is written into the game",
+      PLAIN,
+      "",
+      /cannot be told from its rules/,
+      { game: "view: async () => ({ default: { mount() {} } })" },
+    ],
+    [
+      "shares its file with a public game",
+      `${PLAIN} export const open = defineGame({ name: "open", publicRules: true, rules: turnRules({
+        seats: 1, move: z.int(), setup: () => ({}), shared: () => ({}), play() {}, next: () => ({ wait: [0] }) }) });`,
+      "export default {}",
+      /"open" are public, and would take those of "adding" with them/,
+    ],
+  ];
+  for (const [what, above, view, cause, more] of REFUSED) {
+    it(`is refused, with the cause, if a private game's view ${what}`, () =>
+      assert.rejects(sent(above, view, more), cause));
+  }
+});
