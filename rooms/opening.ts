@@ -1,7 +1,7 @@
 // The one way in which a match comes to be, whoever asks for it.
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
-import type { Opening } from "../match/match.ts";
+import type { Opening, RematchPlan } from "../match/match.ts";
 import type { MatchRecord } from "../match/stored.ts";
 import { tableShape } from "../match/text.ts";
 import { versionOf } from "../rules/contract.ts";
@@ -65,6 +65,28 @@ export async function openingOf(
     return data === undefined ? step : { ...step, data };
   });
   return { ...made, game, address, steps: await Promise.all(withData) };
+}
+
+/** The match that follows `last`, by the game as it now is. Rejects with a `Refusal` if none can. */
+export async function rematchOf(
+  services: RoomServices,
+  game: Game | undefined,
+  last: MatchRecord,
+  { players, starts }: RematchPlan,
+): Promise<NewMatch> {
+  const { id, header, creator, creatorWatches, table, ratable } = last;
+  const { options } = header;
+  const run = (): boolean => game?.rules.options?.safeParse(options).success !== false;
+  if (!game || !(await services.guard({ owner: creator, run }))) {
+    throw new Refusal("The game has changed since this match. Begin a new one.");
+  }
+  return {
+    game,
+    creator,
+    like: { options },
+    steps: players.map(({ bot, ...who }) => ({ type: "join", ...who, ...(bot && { bot }) })),
+    terms: () => ({ creatorWatches, private: last.private, table, ratable, starts, rematchOf: id }),
+  };
 }
 
 /** It only fills caches, so whatever it throws is left for `prepare` or the rules to throw again. */

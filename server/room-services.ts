@@ -3,13 +3,11 @@ import type { Opening } from "../match/match.ts";
 import { createRoomHere } from "../rooms/colyseus/matchmaker.ts";
 import { createGuard } from "../rooms/guard.ts";
 import { newId } from "../rooms/ids.ts";
-import { openingOf } from "../rooms/opening.ts";
+import { openingOf, rematchOf } from "../rooms/opening.ts";
 import { Scheduler } from "../rooms/scheduler.ts";
 import { NoSuchRoom, Unanswered } from "../rooms/services.ts";
 import type { Application, Log, OpenRoom, Player, RoomServices } from "../rooms/services.ts";
 import { systemTime } from "../rooms/system-time.ts";
-import type { Step } from "../rules/journal.ts";
-import { Refusal } from "../rules/text/refusal.ts";
 import { addressKeyOfRequest } from "./http/address-limits.ts";
 import { within } from "./within.ts";
 import type { BotPool } from "./bots/pool.ts";
@@ -89,33 +87,9 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
       return id;
     },
     resume: open,
-    async rematch(last, { players, starts }) {
+    async rematch(last, plan) {
       const { game } = catalog.get(last.header.game) ?? {};
-      const { options } = last.header;
-      const run = (): boolean =>
-        game?.rules.options?.safeParse(options).success ?? game !== undefined;
-      if (!(await services.guard({ owner: last.creator, run }))) {
-        throw new Refusal("The game has changed since this match. Begin a new one.");
-      }
-      const { creator, creatorWatches, table, ratable } = last;
-      return services.create({
-        game: game!,
-        creator,
-        like: { options },
-        steps: players.map(({ bot, ...who }): Step => ({
-          type: "join",
-          ...who,
-          ...(bot && { bot }),
-        })),
-        terms: () => ({
-          creatorWatches,
-          private: last.private,
-          table,
-          ratable,
-          starts,
-          rematchOf: last.id,
-        }),
-      });
+      return services.create(await rematchOf(services, game, last, plan));
     },
     async call(id, method, args, ms = CALL_MS) {
       if ((await services.wake(id)) === "closed") throw new NoSuchRoom(id);

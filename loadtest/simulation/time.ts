@@ -32,15 +32,22 @@ export class VirtualTime implements Time {
 
   /** Rings all that is due within `ms`. The promises of each timer settle before the next rings. */
   async pass(ms: number): Promise<void> {
+    await this.passUntil(() => false, ms);
+  }
+
+  /** The same, but stops as soon as `isDone`. Gives whether it is. */
+  async passUntil(isDone: () => unknown, ms: number): Promise<boolean> {
     const end = this.#now + ms;
-    await settle();
-    while ((this.#events.at(-1)?.at ?? Infinity) <= end) {
+    for (await settle(); !isDone(); await settle()) {
+      if ((this.#events.at(-1)?.at ?? Infinity) > end) {
+        this.#now = Math.max(this.#now, end);
+        return false;
+      }
       const { at, ring } = this.#events.pop()!;
       this.#now = Math.max(this.#now, at);
       ring();
-      await settle();
     }
-    this.#now = Math.max(this.#now, end);
+    return true;
   }
 
   /** Time passes and no timer rings, as while the thread is busy. */

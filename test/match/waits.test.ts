@@ -1,69 +1,42 @@
 import assert from "node:assert/strict";
-import { VirtualTime } from "../../loadtest/simulation/time.ts";
-import { ROOM_LIMITS } from "../../match/limits.ts";
-import { sleep } from "../../rooms/system-time.ts";
-import { Runner } from "../../match/driver.ts";
+import { endsAt } from "../../match/deadline.ts";
+import { timeOf } from "../../match/match.ts";
+import { sleep } from "../../match/services.ts";
 import { banksAt } from "../../rules/waits/clock.ts";
-import { Machine } from "../../rules/machine.ts";
-import { parseOptions } from "../../rules/options.ts";
 import { scripted } from "../support/scripted.ts";
+import { virtualServer } from "../support/virtual.ts";
 
 /** Seats "a" and "b" are people, and the third is a bot if one is given. */
-async function running(options, { bot, commitMs = 0, recover, ...more }: any = {}) {
-  const time = new VirtualTime();
-  const stored: any[] = [];
-  const quiet = () => {};
-  const append = async ({ entries }) => (
-    await sleep(time, commitMs),
-    stored.push(...entries),
-    "committed"
-  );
-  const services: any = {
-    clock: time,
-    limits: ROOM_LIMITS,
-    log: { info: quiet, warn: quiet, error: assert.fail },
-    journal: { append },
-    holdsLease: () => true,
-    trouble: () => more.trouble,
-    storeIsAway: () => false,
-    think: () => sleep(time, 1000).then(() => "move"),
-  };
-  const game = { ...scripted, bot };
-  const header = {
-    game: "scripted",
-    version: 1,
-    options: parseOptions(game.rules, options),
-    secret: "",
-  };
-  const record: any = { id: "m", createdAt: 0, header };
-  const machine = new Machine(game.rules, header);
-  machine.replay(recover?.entries ?? []);
-  const opening = recover ? { record, epoch: 2, game, machine, ...recover } : { record, steps: [] };
-  const isConnected = (player) => player !== more.absent;
-  const audience = { beforeCommit: quiet, show: quiet, stalled: quiet, fenced: quiet, isConnected };
-  const runner = new Runner(services, game, opening, audience);
-  const joins: any[] = ["a", "b", "c"].map((player) => ({ type: "join", player, name: player }));
-  if (bot) joins[2].bot = "easy";
-  void runner.open(recover ? [] : [...joins, { type: "start" }]);
-  await time.pass(commitMs);
-  const move = (player, move) => void runner.move(player, { move });
-  return { time, runner, stored, move, world: () => runner.machine.state.world as any };
+async function running(options, { bot, commitMs = 0, outage, absent }: any = {}) {
+  const server = virtualServer({ think: () => sleep(server.time, 1000).then(() => "move") });
+  const people = ["a", "b", ...(bot ? [] : ["c"])];
+  const guests = people.map((name) => server.guest(name));
+  const steps: any[] = guests.map(({ id, name }) => ({ type: "join", player: id, name }));
+  if (bot) steps.push({ type: "join", player: "c", name: "c", bot: "easy" });
+  steps.push({ type: "start" });
+  const id = await server.create({ game: { ...scripted, bot }, options, steps });
+  const lines = {};
+  for (const { name, joinById } of guests) if (name !== absent) lines[name] = await joinById(id);
+  Object.assign(server.health, { commitMs, outage });
+  const match = () => server.matchOf(id);
+  const move = (player, move) => void lines[player].ask("move", { move });
+  return { ...server, match, move, world: () => match().machine.state.world as any };
 }
 
-describe("the runner's waits", () => {
+describe("a match's waits", () => {
   const night = (wait, ms = 5000) => ({ waits: [{ wait, ms, secret: true }, { wait: [2] }] });
 
   it("keep a secret deadline where it is, however slowly a move is stored", async () => {
-    const { time, runner, move } = await running(night([0]), { commitMs: 800 });
-    const { endsAt } = runner;
+    const { time, match, move } = await running(night([0]), { commitMs: 800 });
+    const ends = endsAt(match());
     move("a", "move");
     await time.pass(2000);
-    assert.equal(runner.endsAt, endsAt);
+    assert.equal(endsAt(match()), ends);
   });
 
   it("excuse a secret deadline in an outage alike, whoever is awaited", async () => {
     for (const wait of [[0], [1]]) {
-      const { time, world } = await running(night(wait), { trouble: "redis", absent: "a" });
+      const { time, world } = await running(night(wait), { outage: "redis", absent: "a" });
       await time.pass(6000);
       assert.equal(world().step, 0);
     }
@@ -102,14 +75,12 @@ describe("the runner's waits", () => {
       clock: { bankMs: 10_000, incrementMs: 1000 },
       waits: [{ wait: [0] }, { wait: [1] }],
     };
-    const first = await running(options);
-    await first.time.pass(4000);
-    first.move("a", "move");
-    await first.time.pass(1);
-    const { time, runner, world } = await running(options, {
-      recover: { entries: first.stored, at: 7000 },
-    });
-    assert.deepEqual(banksAt(runner.machine.state, runner.now), [7000, 7000, 10_000]);
+    const { time, match, move, restart, world } = await running(options);
+    await time.pass(4000 - time.now());
+    move("a", "move");
+    await time.pass(3000);
+    await restart(60_000);
+    assert.deepEqual(banksAt(match().machine.state, timeOf(match())), [7000, 7000, 10_000]);
     await time.pass(6990);
     assert.equal(world().log.length, 1);
     await time.pass(20);
