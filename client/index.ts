@@ -1,7 +1,7 @@
 export { readView } from "../schema/read.ts";
 export { connect, newGuest, type Connection, type MatchSettings } from "./net/connection.ts";
 export { h } from "./view/elements.ts";
-export { JoinError } from "./net/endpoint.ts";
+export { JoinError } from "./net/join-error.ts";
 export type { LinkState } from "./net/link.ts";
 export type { LiveMatch } from "./net/live-match.ts";
 export {

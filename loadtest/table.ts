@@ -2,8 +2,9 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Room, SeatReservation } from "@colyseus/sdk";
 import { newGuest } from "../client/net/connection.ts";
-import { Endpoint, JoinError } from "../client/net/endpoint.ts";
-import type { Link } from "../client/net/link.ts";
+import { Endpoint } from "../client/net/endpoint.ts";
+import { JoinError } from "../client/net/join-error.ts";
+import { SocketLink } from "../client/net/socket-link.ts";
 import { LiveMatch } from "../client/net/live-match.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Fixture, Plan } from "./plan.ts";
@@ -183,14 +184,18 @@ export class Table {
     });
   }
 
-  async #enter(index: number, enter: (link: Link) => Promise<void>): Promise<LiveMatch> {
+  async #enter(index: number, enter: (link: SocketLink) => Promise<void>): Promise<LiveMatch> {
     const { plan, recorder } = this.#hall;
     const join = { since: performance.now() };
     this.#joining.add(join);
     try {
       const token = (this.#tokens[index] ??= (await newGuest(plan.url)).token);
       const endpoint = new CountingEndpoint(plan.url, token, recorder);
-      const match = await LiveMatch.open(endpoint, this.#fixture.game, enter);
+      const match = await LiveMatch.open(
+        this.#fixture.game,
+        (listener) => new SocketLink(endpoint, listener),
+        enter,
+      );
       this.#connections.add(match);
       recorder.sample.joins++;
       recorder.sample.join.push(performance.now() - join.since);

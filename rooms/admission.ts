@@ -10,7 +10,7 @@ import { REFUSED } from "../schema/protocol.ts";
 import { matchmakingMethodOf } from "./colyseus/patches.ts";
 import type { Game } from "./game.ts";
 import { newId } from "./ids.ts";
-import { createShape, joinShape, matchmakingKey, type CreateSettings } from "./opening.ts";
+import { createShape, joinShape, matchmakingKey, type CreateSettings } from "./record.ts";
 import type { RoomServices } from "./services.ts";
 
 /** A client's settings once `admit` has checked them and added what only the server may say. */

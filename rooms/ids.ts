@@ -1,11 +1,11 @@
-import { randomBytes } from "node:crypto";
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 
 export function newSecret(): string {
-  return randomBytes(32).toString("hex");
+  return bytesToHex(randomBytes(32));
 }
 
 /** 72 random bits in letters and digits, since a private match's id is its password. */
 export function newId(): string {
-  const id = randomBytes(9).toString("base64url");
-  return /[-_]/.test(id) ? newId() : id;
+  const id = btoa(String.fromCharCode(...randomBytes(9)));
+  return /[+/]/.test(id) ? newId() : id;
 }

@@ -1,17 +1,14 @@
 // A socket's requests, on their way to its match.
 import { CloseCode, type Client } from "@colyseus/core";
-import { historyFor } from "../match/chat.ts";
 import type { Driver } from "../match/driver.ts";
 import type { Reply, Visitor } from "../match/match.ts";
 import type { Quota } from "../match/rate-limit.ts";
 import { REQUESTS, type RequestName } from "../match/requests.ts";
-import { isRealTime } from "../rules/contract.ts";
-import { inputShapeOf } from "../rules/real-time/inputs.ts";
 import { REFUSALS } from "../rules/text/refusals.ts";
-import { PROTOCOL, type Hello } from "../schema/protocol.ts";
 import { findCompany } from "./company.ts";
 import type { RoomServices } from "./services.ts";
 import type { Socket } from "./socket.ts";
+import { helloFor } from "./telling.ts";
 
 /** Requests of one socket that may wait for their batch. */
 export const MAX_WAITING = 256;
@@ -65,14 +62,9 @@ const HANDLERS: Record<string, Handler> = {
     ]),
   ),
 
-  hello({ driver: { match }, services }, { player, spectating, seat }) {
-    const now = Math.round(services.clock.now() + match.dateOffset);
-    const chat = historyFor(match, seat);
-    const value: Hello = { protocol: PROTOCOL, player: player.id, spectating, now, chat };
-    const { rules } = match.machine;
-    if (isRealTime(rules)) value.input = inputShapeOf(rules);
-    return { value };
-  },
+  hello: ({ driver, services }, socket) => ({
+    value: helloFor(driver.match, socket, services.clock.now()),
+  }),
 
   async rename(room, socket, body) {
     const reply = await ask(room, socket, "rename", body);

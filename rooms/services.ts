@@ -2,37 +2,16 @@ import type { AuthContext } from "@colyseus/core";
 import type { Driver } from "../match/driver.ts";
 import type { Opening, Player, Recovered } from "../match/match.ts";
 import type { DriverServices } from "../match/services.ts";
-import type { MatchRecord } from "../match/stored.ts";
-import type { Halt, Header, Step } from "../rules/journal.ts";
-import type { Machine } from "../rules/machine.ts";
+import type { Halt } from "../rules/journal.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import type { Turn } from "../schema/api.ts";
 import type { Envelope } from "../schema/envelope.ts";
 import type { Game } from "./game.ts";
+import type { NewMatch } from "./record.ts";
 import type { Scheduler } from "./scheduler.ts";
 
 export type { Log, Meter } from "../match/services.ts";
 export type { Player };
-
-/** What a new match is to be. */
-export interface NewMatch {
-  game: Game;
-  options?: unknown;
-  private?: boolean;
-  table?: string;
-  seed?: string;
-  /** Its creator takes no seat. */
-  spectate?: boolean;
-  /** Absent for a match that the application opens. */
-  creator?: string;
-  address?: string;
-  /** Its seats, and its start if that is not to wait. People get their seat data first. */
-  steps?: Step[];
-  /** It takes its options as another match stored them, and perhaps that match's semantics. */
-  like?: Pick<Header, "options"> & { semantics?: number | undefined };
-  /** What differs from the record of a match that a player creates. */
-  terms?(range: Machine["range"]): Partial<MatchRecord>;
-}
 
 /** What the HTTP API asks of the room that holds a seat. */
 export interface SeatRequest {

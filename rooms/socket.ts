@@ -1,10 +1,10 @@
 import type { Client } from "@colyseus/core";
 import type { Visitor } from "../match/match.ts";
 import type { Quota } from "../match/rate-limit.ts";
-import type { LogLine } from "../rules/flow/question.ts";
+import type { Told } from "./telling.ts";
 
 /** A visitor with a Colyseus client. */
-export interface Socket extends Visitor, Quota {
+export interface Socket extends Visitor, Quota, Told {
   readonly client: Client;
   /** By the process's clock. */
   readonly openedAt: number;
@@ -12,10 +12,8 @@ export interface Socket extends Visitor, Quota {
   waiting: number;
   /** A watcher's messages that wait for the thread. */
   unread?: number;
-  /** What it has been sent outside the state: `fixed`, its last aside in JSON, and the log's last line. */
+  /** Whether it has been sent the views' `fixed`. */
   hasFixed?: boolean;
-  aside?: string;
-  logLine?: LogLine;
 }
 
 export function isSocket(visitor: Visitor): visitor is Socket {

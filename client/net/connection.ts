@@ -1,7 +1,9 @@
 import type { OptionsOf, Rules } from "../../rules/contract.ts";
 import type { Guest } from "../../schema/api.ts";
 import { Endpoint, type Token } from "./endpoint.ts";
+import type { LinkListener } from "./link.ts";
 import { LiveMatch, type NamedGame } from "./live-match.ts";
+import { SocketLink } from "./socket-link.ts";
 
 interface JoinSettings {
   /** Watches, or hosts, without a seat. */
@@ -48,9 +50,10 @@ interface ConnectSettings {
 
 export function connect({ url, token, page }: ConnectSettings): Connection {
   const endpoint = new Endpoint(url, token, page);
+  const linkFor = (listener: LinkListener): SocketLink => new SocketLink(endpoint, listener);
   function matchmaking(method: "create" | "joinOrCreate"): Connection["create"] {
     return (game, { signal, ...settings } = {}) =>
-      LiveMatch.open(endpoint, named(game), (link) =>
+      LiveMatch.open(named(game), linkFor, (link) =>
         link.create(method, named(game).name, settings, signal),
       );
   }
@@ -58,7 +61,7 @@ export function connect({ url, token, page }: ConnectSettings): Connection {
     create: matchmaking("create"),
     quickMatch: matchmaking("joinOrCreate"),
     join: (game, id, { spectate = false, signal } = {}) =>
-      LiveMatch.open(endpoint, named(game), (link) => link.join(id, spectate, signal)),
+      LiveMatch.open(named(game), linkFor, (link) => link.join(id, spectate, signal)),
   };
 }
 

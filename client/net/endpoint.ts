@@ -1,16 +1,6 @@
 import { Client, type SeatReservation, type Room } from "@colyseus/sdk";
 import { refusalIn } from "./http-refusal.ts";
-
-/** Why a match could not be created or joined. `code` is an HTTP status. */
-export class JoinError extends Error {
-  override name = "JoinError";
-  readonly code: number;
-
-  constructor(code: number, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
+import { JoinError } from "./join-error.ts";
 
 export type Token = string | (() => string | Promise<string>);
 

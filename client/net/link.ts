@@ -1,361 +1,63 @@
-import { CloseCode, type SeatReservation, type Room } from "@colyseus/sdk";
-import type { RefusalCode } from "../../rules/text/refusals.ts";
-import type { MatchSummary } from "../../schema/api.ts";
-import {
-  CLOSE_CODES,
-  FRAME_BYTES,
-  PROTOCOL,
-  REFUSED,
-  TOKEN_REVOKED,
-  type Hello,
-  type PageState,
-} from "../../schema/protocol.ts";
-import { releaseStateClasses } from "./colyseus/reflection.ts";
-import { encodedSize, hangUp, isOpen } from "./colyseus/room.ts";
-import { JoinError, UNAVAILABLE, type Endpoint } from "./endpoint.ts";
-import { ServerClock } from "./server-clock.ts";
+// What joins a `LiveMatch` to its match: a socket, or a match that runs in the same program.
+import type { Seat, View } from "../../rules/contract.ts";
+import type { Refused } from "../../rules/text/refusals.ts";
+import type { Envelope } from "../../schema/envelope.ts";
+import type { Aside, ChatLine, Dismissal, Hello, PageState } from "../../schema/protocol.ts";
+import type { Feed } from "../frames/live-frames.ts";
+import type { JoinError } from "./join-error.ts";
 
 /** All but the first two are final. */
-export type LinkState =
-  | "online"
-  | "reconnecting"
-  | keyof typeof CLOSE_CODES
-  | "outdated"
-  | "closed";
+export type LinkState = "online" | "reconnecting" | Dismissal | "outdated" | "closed";
 
-interface CodedRefusal {
-  code: RefusalCode;
-  message: string;
+export const NOT_CONNECTED: Refused = {
+  code: "refused",
+  message: "You are no longer connected to this match.",
+};
+export const NOT_PLAIN: Refused = {
+  code: "refused",
+  message: "That cannot be sent: it is not plain data.",
+};
+
+export interface Link {
+  readonly state: LinkState;
+  /** Why the link could not come back, if the server said. */
+  readonly refusal?: JoinError;
+  /** Sent with every join, if this is a page of the site. */
+  page?: PageState;
+  /** The time that deadlines are given in, in milliseconds since 1970. */
+  serverNow(): number;
+  /** Resolves to undefined or to the refusal. An unanswered request is sent again if `repeatable`. */
+  request(type: string, body: unknown, repeatable: boolean): Promise<Refused | undefined>;
+  /** The reply to a request that is asked once, or undefined if there is none. */
+  query<Reply>(type: string): Promise<Reply | undefined>;
+  /** The round trip in milliseconds; undefined if there is no answer. */
+  ping(): Promise<number | undefined>;
+  close(): void;
 }
 
-interface LinkListener {
-  /** A new socket, before anything has come through it. */
-  opened(room: Room): void;
+/** A match as one connection has it. Its parts change in place. */
+export interface Greeting {
+  id: string;
+  hello: Hello;
+  state: Envelope;
+  /** Plain data for the client in this seat, or undefined before the start. */
+  views(seat: Seat | undefined): Pick<View, "shared" | "own"> | undefined;
+  /** Only in real time. */
+  feed?: Feed;
+}
+
+export interface LinkListener {
+  /** A new connection, before anything has come through it. */
+  opened(): void;
   /** Its state is complete. */
-  greeted(room: Room, hello: Hello): void;
+  greeted(greeting: Greeting): void;
   /** Whether the server must list the legal moves. It is asked after `greeted`. */
   needsMoves(): boolean;
+  aside(aside: Aside): void;
+  fixed(fixed: unknown): void;
+  event(event: unknown): void;
+  chat(line: ChatLine): void;
+  patched(): void;
+  /** The link's own state has changed. */
   changed(): void;
-}
-
-const NOT_FOUND = 404;
-/** The library and the server speak different protocols. */
-export const OUTDATED = 426;
-const ROOM_NOT_LISTED = 522;
-const FINAL_CODES = new Set<number>([...Object.values(REFUSED), NOT_FOUND, OUTDATED]);
-/** Often for the two seconds that a restart or a takeover takes, and then once a second. */
-const RETRY_MS = [50, 150, ...new Array<number>(10).fill(250), 500, 500, 1000];
-/** How long a first join waits for a match that is being recovered. */
-const FIRST_JOIN_MS = 15_000;
-const REMEMBERED_CODES = 1000;
-const SILENCE_MS = 10_000;
-const ANSWER_MS = 10_000;
-const NO_ANSWER = "The server did not answer. Try again.";
-/** Enough for the code, the number and the type in front of a request's body. */
-const HEADER_BYTES = 32;
-
-/** A connection to one match that comes back by itself, through `joinById` and the same token. */
-export class Link {
-  state: LinkState = "reconnecting";
-  /** The codes of recent refusals, by their sentences. */
-  readonly codes = new Map<string, RefusalCode>();
-  /** Why the link could not come back, if the server said. */
-  refusal: JoinError | undefined;
-  /** Sent with every join, if this is a page of the site. */
-  page: PageState | undefined;
-
-  readonly #clock = new ServerClock(() => this.#setClock());
-  readonly #endpoint: Endpoint;
-  readonly #listener: LinkListener;
-  #room: Room | undefined;
-  #id = "";
-  #spectate = false;
-  #waiting: (() => void)[] = [];
-  #greeted = false;
-  #heard = false;
-  /** A join that was given up may yet get through, and replace this link's own newer socket. */
-  #hasStray = false;
-  #probing: Promise<number | undefined> | undefined;
-  #endProbe: ((ms?: number) => void) | undefined;
-  #heartbeat: ReturnType<typeof setInterval> | undefined;
-
-  constructor(endpoint: Endpoint, listener: LinkListener) {
-    this.#endpoint = endpoint;
-    this.#listener = listener;
-    if (endpoint.page) this.page = "loading";
-  }
-
-  /** Rejects with a `JoinError`, or the signal's reason. */
-  create(
-    method: "create" | "joinOrCreate",
-    game: string,
-    settings: object,
-    signal?: AbortSignal,
-  ): Promise<void> {
-    const enter = (): Promise<void> => this.#enter(method, game, settings);
-    return this.#begin(method === "create" ? enter() : this.#endpoint.inTurn(game, enter), signal);
-  }
-
-  /** Rejects with a `JoinError`, or the signal's reason. */
-  join(id: string, spectate: boolean, signal?: AbortSignal): Promise<void> {
-    [this.#id, this.#spectate] = [id, spectate];
-    const deadline = Date.now() + FIRST_JOIN_MS;
-    const joining = (): Promise<void> => this.#retry(() => this.#enterById(), deadline);
-    return this.#begin(this.#endpoint.inTurn(id, joining), signal);
-  }
-
-  /** The server's time, in milliseconds since 1970. */
-  serverNow(): number {
-    return this.#clock.now();
-  }
-
-  /** Resolves to undefined or to the refusal. An unanswered request is sent again if `repeatable`. */
-  async request(type: string, body: unknown, repeatable: boolean): Promise<string | undefined> {
-    for (;;) {
-      if (this.state === "reconnecting") await new Promise<void>((go) => this.#waiting.push(go));
-      if (this.state !== "online") return "You are no longer connected to this match.";
-      const room = this.#room!;
-      const unsendable = whyUnsendable(room, body);
-      if (unsendable !== undefined) return unsendable;
-      try {
-        await room.request(type, body, { timeout: ANSWER_MS });
-        return undefined;
-      } catch (error) {
-        const { name, reason } = error as { name: string; reason: CodedRefusal };
-        if (name === "rejected") return this.#noteRefusal(reason);
-        if (!repeatable) return NO_ANSWER;
-        if (room === this.#room) await this.ping();
-      }
-    }
-  }
-
-  /** The reply to a request that is asked once, or undefined if there is none. */
-  async query<Reply>(type: string): Promise<Reply | undefined> {
-    if (this.state !== "online") return undefined;
-    const asking = this.#room!.request<undefined, Reply>(type, undefined, { timeout: ANSWER_MS });
-    return asking.catch(() => undefined);
-  }
-
-  /** The round trip in milliseconds. A socket that does not answer is given up for a new one. */
-  ping(): Promise<number | undefined> {
-    const room = this.#room;
-    if (!room || this.state !== "online") return Promise.resolve(undefined);
-    this.#probing ??= new Promise<number | undefined>((resolve) => {
-      this.#heard = false;
-      const timer = setTimeout(() => {
-        if (!this.#heard || !isOpen(room)) this.#dropped(room, CloseCode.ABNORMAL_CLOSURE);
-        resolve(undefined);
-      }, ANSWER_MS / 2);
-      this.#endProbe = (ms) => {
-        clearTimeout(timer);
-        resolve(ms);
-      };
-      room.ping(this.#endProbe);
-    }).finally(() => (this.#probing = undefined));
-    return this.#probing;
-  }
-
-  close(): void {
-    if (this.state === "online" || this.state === "reconnecting") this.#become("closed");
-    if (this.#room) hangUp(this.#room);
-    this.#room = undefined;
-    this.#endProbe?.();
-  }
-
-  #noteRefusal(refusal: CodedRefusal): string {
-    if (this.codes.size >= REMEMBERED_CODES) this.codes.clear();
-    this.codes.set(refusal.message, refusal.code);
-    return refusal.message;
-  }
-
-  async #begin(joining: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
-    let cancel!: () => void;
-    const cancelled = new Promise<void>((resolve) => {
-      cancel = () => resolve(this.close());
-    });
-    if (signal?.aborted) cancel();
-    signal?.addEventListener("abort", cancel);
-    try {
-      await Promise.race([joining, cancelled]);
-    } finally {
-      signal?.removeEventListener("abort", cancel);
-    }
-    signal?.throwIfAborted();
-    if (!this.#greeted) {
-      throw new JoinError(REFUSED.noSeat, `The server closed the connection (${this.state}).`);
-    }
-    this.#keepAlive();
-  }
-
-  /** One try. A link that has been closed meanwhile takes no further step. */
-  async #enter(method: string, target: string, settings: object): Promise<void> {
-    // React's StrictMode cancels its first join in the same task, and that one should take no seat.
-    await Promise.resolve();
-    if (this.state !== "reconnecting") return;
-    const reservation = await this.#ask<SeatReservation>(
-      `/matchmake/${method}/${encodeURIComponent(target)}`,
-      { ...settings, salt: true, page: this.page },
-    );
-    if (this.state !== "reconnecting") return;
-    await this.#adopt(await this.#open(reservation));
-  }
-
-  async #enterById(): Promise<void> {
-    try {
-      await this.#enter("joinById", this.#id, { spectate: this.#spectate });
-    } catch (error) {
-      if ((error as JoinError).code !== ROOM_NOT_LISTED) throw error;
-      const summary = await this.#ask<MatchSummary>(`/api/matches/${encodeURIComponent(this.#id)}`);
-      throw summary.open === false
-        ? new JoinError(NOT_FOUND, "The match is over.")
-        : new JoinError(UNAVAILABLE, "No server has this match just now. Try again.");
-    }
-  }
-
-  async #retry(attempt: () => Promise<void>, deadline: number): Promise<void> {
-    for (let failures = 0; this.state === "reconnecting"; failures++) {
-      try {
-        return await attempt();
-      } catch (error) {
-        if (FINAL_CODES.has((error as JoinError).code) || Date.now() > deadline) throw error;
-      }
-      // Spread out, since all the clients of a dead process come back together.
-      const ms = RETRY_MS[Math.min(failures, RETRY_MS.length - 1)] * (0.5 + Math.random() / 2);
-      await new Promise((resume) => setTimeout(resume, ms));
-    }
-  }
-
-  #ask<Answer>(path: string, body?: object): Promise<Answer> {
-    const patience = new AbortController();
-    return inTime(this.#endpoint.ask(path, body, patience.signal), () => patience.abort());
-  }
-
-  #open(reservation: SeatReservation): Promise<Room> {
-    const opening = this.#endpoint.open(reservation);
-    return inTime(opening, () => {
-      this.#hasStray = true;
-      opening.then(discard, () => {});
-    });
-  }
-
-  async #adopt(room: Room): Promise<void> {
-    // The SDK's own reconnection needs the process that it lost, and gives up on a young room.
-    room.reconnection.enabled = false;
-    releaseStateClasses(room);
-    if (this.state === "closed") return hangUp(room);
-    this.#id = room.roomId;
-    this.#room = room;
-    room.onLeave((code) => this.#dropped(room, code));
-    room.onStateChange(() => (this.#heard = true));
-    this.#listener.opened(room);
-    const ask = <Reply>(type: string): Promise<Reply> =>
-      room.request<undefined, Reply>(type, undefined, { timeout: ANSWER_MS }).catch(() => {
-        hangUp(room);
-        throw new JoinError(UNAVAILABLE, NO_ANSWER);
-      });
-    const hello = await ask<Hello>("hello");
-    if (hello.protocol !== PROTOCOL) {
-      this.#room = undefined;
-      hangUp(room);
-      throw mismatchWith(hello);
-    }
-    this.#spectate = hello.spectating;
-    this.#greeted = true;
-    this.#clock.set(hello.now);
-    this.#listener.greeted(room, hello);
-    if (this.#listener.needsMoves()) await ask("listMoves");
-    if (this.state === "reconnecting") this.#become("online");
-  }
-
-  async #setClock(): Promise<void> {
-    const hello = await this.query<Hello>("hello");
-    if (!hello) return;
-    this.#clock.set(hello.now);
-    this.#listener.changed();
-  }
-
-  #dropped(room: Room, code: number): void {
-    if (room !== this.#room) return;
-    this.#room = undefined;
-    hangUp(room);
-    // A request that found this socket closing waits for the probe before it is sent again.
-    this.#endProbe?.();
-    const farewell = Object.entries(CLOSE_CODES).find(([, each]) => each === code)?.[0];
-    if (farewell === "replaced" && this.#hasStray) this.#hasStray = false;
-    else if (farewell) return this.#become(farewell as LinkState);
-    if (this.state !== "online") return;
-    this.#become("reconnecting");
-    const attempt = (): Promise<void> => this.#endpoint.inTurn(this.#id, () => this.#enterById());
-    this.#retry(attempt, Infinity).catch((error: JoinError) => {
-      if (this.state !== "reconnecting") return;
-      this.refusal = error;
-      this.#become(stateAfter(error));
-    });
-  }
-
-  #become(state: LinkState): void {
-    this.state = state;
-    if (state !== "reconnecting") for (const go of this.#waiting.splice(0)) go();
-    if (state !== "reconnecting" && state !== "online") {
-      clearInterval(this.#heartbeat);
-      globalThis.document?.removeEventListener("visibilitychange", this.#check);
-      globalThis.removeEventListener?.("online", this.#check);
-    }
-    this.#listener.changed();
-  }
-
-  // A phone that wakes up, or changes networks, holds a dead socket that reports nothing.
-  #keepAlive(): void {
-    if (this.state !== "online" && this.state !== "reconnecting") return;
-    this.#heartbeat = setInterval(() => {
-      if (!this.#heard) this.#check();
-      this.#heard = false;
-    }, SILENCE_MS);
-    globalThis.document?.addEventListener("visibilitychange", this.#check);
-    globalThis.addEventListener?.("online", this.#check);
-  }
-
-  readonly #check = (): void => void this.ping();
-}
-
-function mismatchWith({ protocol }: Hello): JoinError {
-  const message =
-    protocol > PROTOCOL
-      ? "The server has a newer Roomwright than this client. Reload the page, or upgrade the client."
-      : "The server has an older Roomwright than this client. Upgrade the server.";
-  return new JoinError(OUTDATED, message);
-}
-
-/** What becomes of a link that the server will not take back. */
-function stateAfter({ code, message }: JoinError): LinkState {
-  if (code === NOT_FOUND) return "finished";
-  if (code === OUTDATED) return "outdated";
-  return message === TOKEN_REVOKED ? "signedOut" : "removed";
-}
-
-/** Such a request would fail, or cost the socket, each time that it was repeated. */
-function whyUnsendable(room: Room, body: unknown): string | undefined {
-  try {
-    if (encodedSize(room, body) + HEADER_BYTES <= FRAME_BYTES) return undefined;
-    return `That is too large: a request can have at most ${FRAME_BYTES} bytes.`;
-  } catch {
-    return "That cannot be sent: it is not plain data.";
-  }
-}
-
-function discard(room: Room): void {
-  room.reconnection.enabled = false;
-  releaseStateClasses(room);
-  hangUp(room);
-}
-
-/** A server that is paused, or a network that has gone silent, would be waited on for ever. */
-function inTime<Answer>(asking: Promise<Answer>, giveUp: () => void): Promise<Answer> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => {
-      reject(new JoinError(UNAVAILABLE, NO_ANSWER));
-      giveUp();
-    }, ANSWER_MS);
-    asking.finally(() => clearTimeout(timer)).then(resolve, reject);
-  });
 }

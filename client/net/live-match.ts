@@ -1,4 +1,3 @@
-import type { Room } from "@colyseus/sdk";
 import { editionOf, type EventOf, type FixedOf, type MoveOf } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
 import type { LogLine, Question } from "../../rules/flow/question.ts";
@@ -8,21 +7,12 @@ import type { Witness } from "../../rules/replay/check.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import type { Takeback } from "../../rules/undo/undo.ts";
 import { canMove, legalMoves } from "../../rules/waits/wait.ts";
-import { banksIn, SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
-import {
-  ASIDE,
-  type Aside,
-  type ChatLine,
-  type HeldFor,
-  type Hello,
-  type PageState,
-} from "../../schema/protocol.ts";
-import { readView } from "../../schema/read.ts";
+import { banksIn, type Envelope } from "../../schema/envelope.ts";
+import type { Aside, ChatLine, HeldFor, PageState } from "../../schema/protocol.ts";
 import type { Amend } from "../frames/live-frames.ts";
 import { MatchFrames } from "../frames/match-frames.ts";
-import { openInputStream } from "./colyseus/input-stream.ts";
-import type { Endpoint, JoinError } from "./endpoint.ts";
-import { Link, type LinkState } from "./link.ts";
+import type { JoinError } from "./join-error.ts";
+import type { Greeting, Link, LinkListener, LinkState } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { awaitedIn, outcomeIn } from "./read-envelope.ts";
 import type {
@@ -36,6 +26,7 @@ import type {
 
 const CHAT_LINES = 200;
 const LOG_LINES = 200;
+const REMEMBERED_CODES = 1000;
 /** The server remembers this many move ids, so no more may be in doubt at once. */
 const MAX_UNANSWERED_MOVES = 64;
 
@@ -53,8 +44,6 @@ interface LiveSeat extends SeatInfo {
   level: string;
   wantsRematch: boolean;
 }
-
-type State = Envelope & { shared: object; own: Map<string, object> };
 
 /** A match being played. It reconnects by itself, and sends an unanswered move again. */
 export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
@@ -74,7 +63,12 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   readonly #frames = new MatchFrames(this, () => this.#edition);
   readonly #salt = randomHex(16);
   readonly #idPrefix = randomHex(4);
-  #state!: State;
+  /** The codes of recent refusals, by their sentences. */
+  readonly #codes = new Map<string, RefusalCode>();
+  #state!: Envelope;
+  #views!: Greeting["views"];
+  /** False from a new connection's opening until its state is complete. */
+  #isGreeted = false;
   #spectating = false;
   #fixed: FixedOf<R> | undefined;
   #aside: Aside = {};
@@ -87,24 +81,32 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   #canMove: boolean | undefined;
   #options: Partial<OptionsOf<R>> | undefined;
 
-  private constructor(endpoint: Endpoint, game: NamedGame<R>) {
+  private constructor(game: NamedGame<R>, linkFor: (listener: LinkListener) => Link) {
     this.#game = game;
-    this.#link = new Link(endpoint, {
-      opened: (room) => this.#listenTo(room),
-      greeted: (room, hello) => this.#greet(room, hello),
+    this.#link = linkFor({
+      opened: () => void ([this.#isGreeted, this.#aside, this.#log] = [false, {}, []]),
+      greeted: (greeting) => this.#greet(greeting),
       needsMoves: () => !this.#rules,
+      aside: (aside) => this.#hearAside(aside),
+      fixed: (fixed) => void (this.#fixed ??= fixed as FixedOf<R>),
+      event: (event) => this.#events.tell(event as EventOf<R>),
+      chat: (line) => {
+        this.#addChat([line]);
+        if (this.#isGreeted) this.#changes.tell();
+      },
+      patched: () => void (this.#isGreeted && this.#changed(true)),
       changed: () => this.#changed(),
     });
   }
 
   /** @internal */
-  static async open<R extends Rules>(
-    endpoint: Endpoint,
+  static async open<R extends Rules, L extends Link>(
     game: NamedGame<R>,
-    enter: (link: Link) => Promise<void>,
+    linkFor: (listener: LinkListener) => L,
+    enter: (link: L) => Promise<void>,
   ): Promise<LiveMatch<R>> {
-    const match = new LiveMatch(endpoint, game);
-    await enter(match.#link);
+    const match = new LiveMatch(game, linkFor);
+    await enter(match.#link as L);
     return match;
   }
 
@@ -199,11 +201,9 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   get view(): ShownView<R> | undefined {
-    const state = this.#state;
-    if (this.#view || !state.started) return this.#view;
-    // A seat that is out may have been given the spectators' view beside its own.
-    const own = state.own.get(SPECTATOR_KEY) ?? state.own.get(String(this.seat));
-    const view = { shared: readView(state.shared), own: readView(own) } as ShownView<R>;
+    if (this.#view) return this.#view;
+    const view = this.#views(this.seat) as ShownView<R> | undefined;
+    if (!view) return undefined;
     if (this.#fixed !== undefined) view.fixed = this.#fixed;
     if (this.#aside.question) view.question = this.#aside.question;
     if (this.#log.length > 0) view.log = this.#log;
@@ -220,7 +220,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   undo(agree?: boolean): Promise<string | undefined> {
     const body = { wait: this.#state.wait, ...(agree !== undefined && { agree }) };
-    return this.#link.request("undo", body, false);
+    return this.#request("undo", body, false);
   }
 
   frame(nowMs = performance.now()): ShownView<R> | undefined {
@@ -265,8 +265,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   get hosting(): Hosting | undefined {
     if (this.host !== this.player) return undefined;
     return {
-      start: () => this.#link.request("start", undefined, false),
-      addBot: (level) => this.#link.request("addBot", { level }, false),
+      start: () => this.#request("start", undefined, false),
+      addBot: (level) => this.#request("addBot", { level }, false),
       removeSeat: (seat) => this.removeSeat(seat),
       rematch: () => this.rematch(),
     };
@@ -298,7 +298,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     const wait = this.canMove || this.link !== "online" ? this.#state.wait : undefined;
     const answered = this.#frames.moving(move);
     this.#unanswered++;
-    const refusal = await this.#link.request("move", { move, id, wait }, true);
+    const refusal = await this.#request("move", { move, id, wait }, true);
     this.#unanswered--;
     answered(refusal !== undefined);
     return refusal;
@@ -306,32 +306,32 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   /** Without a channel, it goes to the first of `channels`. */
   say(text: string, channel?: string): Promise<string | undefined> {
-    return this.#link.request("chat", { text, ...(channel !== undefined && { channel }) }, false);
+    return this.#request("chat", { text, ...(channel !== undefined && { channel }) }, false);
   }
 
   rename(name: string): Promise<string | undefined> {
-    return this.#link.request("rename", { name }, true);
+    return this.#request("rename", { name }, true);
   }
 
   resign(): Promise<string | undefined> {
-    return this.#link.request("resign", undefined, false);
+    return this.#request("resign", undefined, false);
   }
 
   /** Votes for a rematch. `rematchId` appears once it is agreed. */
   rematch(): Promise<string | undefined> {
-    return this.#link.request("rematch", undefined, true);
+    return this.#request("rematch", undefined, true);
   }
 
   /** Ends a match in which only bots are still playing. */
   finish(): Promise<string | undefined> {
-    return this.#link.request("finish", undefined, false);
+    return this.#request("finish", undefined, false);
   }
 
   /** @internal */
   tellPageState(state: PageState): void {
     if (state === this.#link.page) return;
     this.#link.page = state;
-    void this.#link.request("page", { state }, true);
+    void this.#request("page", { state }, true);
   }
 
   /** @internal Gives up this seat for one in another lobby, if one waits. Resolves to its id. */
@@ -341,12 +341,12 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   /** For the host in the lobby, and for a host without a seat at any time. */
   removeSeat(seat: Seat): Promise<string | undefined> {
-    return this.#link.request("removeSeat", { seat, player: this.seats[seat]?.player }, false);
+    return this.#request("removeSeat", { seat, player: this.seats[seat]?.player }, false);
   }
 
   /** The code of a refusal that one of this match's methods has just given. */
   codeOf(refusal: string): RefusalCode {
-    return this.#link.codes.get(refusal) ?? "refused";
+    return this.#codes.get(refusal) ?? "refused";
   }
 
   /** The round trip in milliseconds; undefined if there is no answer. */
@@ -385,46 +385,39 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#state.seats[seat].out ? undefined : awaited === "anyone" || awaited.includes(seat);
   }
 
-  #listenTo(room: Room): void {
-    this.#aside = {};
-    this.#log = [];
-    room.onMessage(ASIDE, (aside: Aside) => {
-      this.#aside = aside;
-      const { log } = aside;
-      if (log) {
-        const kept = this.#log.filter(({ number }) => number <= log.after);
-        this.#log = [...kept, ...log.lines].slice(-LOG_LINES);
-      }
-      // One for a new wait is followed by its patch.
-      const isCurrent = aside.during === this.#state?.wait;
-      if (this.#state === room.state && isCurrent) this.#changed();
-    });
-    room.onMessage("fixed", (fixed: FixedOf<R>) => (this.#fixed ??= fixed));
-    room.onMessage("event", (event: EventOf<R>) => this.#events.tell(event));
-    room.onMessage("chat", (line: ChatLine) => {
-      this.#addChat([line]);
-      if (this.#state === room.state) this.#changes.tell();
-    });
-    room.onStateChange((state) => {
-      if (this.#state === state) this.#changed(true);
-    });
+  async #request(type: string, body: unknown, repeatable: boolean): Promise<string | undefined> {
+    const refusal = await this.#link.request(type, body, repeatable);
+    if (!refusal) return undefined;
+    if (this.#codes.size >= REMEMBERED_CODES) this.#codes.clear();
+    this.#codes.set(refusal.message, refusal.code);
+    return refusal.message;
   }
 
-  #greet(room: Room, hello: Hello): void {
-    this.id = room.roomId;
+  #hearAside(aside: Aside): void {
+    this.#aside = aside;
+    const { log } = aside;
+    if (log) {
+      const kept = this.#log.filter(({ number }) => number <= log.after);
+      this.#log = [...kept, ...log.lines].slice(-LOG_LINES);
+    }
+    // One for a new wait is followed by its patch.
+    if (this.#isGreeted && aside.during === this.#state.wait) this.#changed();
+  }
+
+  #greet({ id, hello, state, views, feed }: Greeting): void {
+    this.id = id;
     this.player = hello.player;
     this.#spectating = hello.spectating;
-    this.#state = room.state as State;
+    this.#state = state;
+    this.#views = views;
+    this.#isGreeted = true;
     this.#addChat(hello.chat);
-    if (hello.input) {
-      const feed = openInputStream(room, hello.input);
-      this.inputs = feed as InputStream<unknown>;
-      this.#frames.connected(feed);
-    }
+    this.inputs = feed as typeof this.inputs;
+    if (feed) this.#frames.connected(feed);
     if (this.phase !== "lobby") return;
     const witness = (this.witness ??= { commitment: this.#state.commitment });
     // The salt goes out only now that the commitment has come in.
-    void this.#link.request("salt", { salt: this.#salt }, true).then((refusal) => {
+    void this.#request("salt", { salt: this.#salt }, true).then((refusal) => {
       if (refusal !== undefined) return;
       witness.salt = this.#salt;
       this.#changes.tell();

@@ -4,7 +4,8 @@ import type { OpenMatch } from "../../match/stored.ts";
 import type { Game } from "../../rooms/game.ts";
 import { openingOf } from "../../rooms/opening.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
-import type { NewMatch, RoomServices } from "../../rooms/services.ts";
+import type { NewMatch } from "../../rooms/record.ts";
+import type { RoomServices } from "../../rooms/services.ts";
 import { hashData } from "../../rules/fairness.ts";
 import { Machine } from "../../rules/machine.ts";
 

@@ -1,5 +1,5 @@
 import { PROTOCOL } from "../../../schema/protocol.ts";
-import { OUTDATED } from "../../net/link.ts";
+import { OUTDATED } from "../../net/socket-link.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { codeOf } from "./api.ts";
 

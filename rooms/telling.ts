@@ -1,0 +1,166 @@
+// What a client is told beside its view, through a socket or in the same page. It runs in browsers too.
+import { historyFor } from "../match/chat.ts";
+import { endsAt } from "../match/deadline.ts";
+import type { Match, Showing, Visitor } from "../match/match.ts";
+import { admitsSpectators, hostOf, isRated } from "../match/roster.ts";
+import type { Sight } from "../match/sight.ts";
+import { isHere } from "../match/visitors.ts";
+import { isRealTime } from "../rules/contract.ts";
+import { commitmentTo } from "../rules/fairness.ts";
+import type { LogLine } from "../rules/flow/question.ts";
+import { inputShapeOf } from "../rules/real-time/inputs.ts";
+import { SeatSchema, type Envelope } from "../schema/envelope.ts";
+import { Mirror } from "../schema/mirror.ts";
+import { PROTOCOL, type Aside, type Hello } from "../schema/protocol.ts";
+import { publicOptionsOf } from "./game.ts";
+
+/** The most that the state's `deadline` holds: 49 days. */
+const MAX_DEADLINE = 0xffff_ffff;
+
+/** Keeps an envelope equal to what anyone may know of a match. */
+export class EnvelopeWriter {
+  readonly #match: Match;
+  readonly #state: Envelope;
+  readonly #seats: Mirror[] = [];
+
+  constructor(match: Match, state: Envelope) {
+    const { game, record, machine } = match;
+    this.#match = match;
+    this.#state = Object.assign(state, {
+      openedAt: Math.round(match.now + match.dateOffset),
+      minSeats: machine.range.min,
+      maxSeats: machine.range.max,
+      version: record.header.version,
+      build: game.build ?? "",
+      options: JSON.stringify(publicOptionsOf(game, record.header.options)),
+      table: record.table,
+      private: record.private,
+      seeded: record.header.seed !== undefined,
+      commitment: commitmentTo(record.header.secret),
+    });
+  }
+
+  update({ open, seatsChanged, onlyBots }: Showing, notice = ""): void {
+    if (seatsChanged) this.#updateSeats(notice);
+    this.#state.onlyBots = onlyBots;
+    this.#updateWait(open);
+  }
+
+  /** The part that changes slowly: seats, host and outcome. */
+  #updateSeats(notice: string): void {
+    const state = this.#state;
+    const match = this.#match;
+    const { game, record, machine, countdown, hold, rematch } = match;
+    const { phase, seats, outcome } = machine.state;
+    const host = hostOf(match);
+    state.phase = phase;
+    state.host = host;
+    state.rated = isRated(match);
+    // A screen that hosts the match is part of the table.
+    state.spectators = match.visitors.filter(
+      ({ spectating, player }) => spectating && !(record.creatorWatches && player.id === host),
+    ).length;
+    state.rematch = rematch.id ?? "";
+    state.stalled = match.stalled;
+    state.notice = notice;
+    state.watchable = admitsSpectators(match) && game.spectators?.max !== 0;
+    const count = countdown?.before === "start" ? "countdown" : "recovery";
+    state.heldFor = phase === "over" ? "" : countdown?.endsAt ? count : (hold?.reason ?? "");
+    state.heldBy = (phase !== "over" && hold?.seats.join(" ")) || "";
+
+    while (this.#seats.length > seats.length) {
+      this.#seats.pop();
+      state.seats.pop();
+    }
+    seats.forEach(({ player, name, bot, out }, seat) => {
+      if (seat === this.#seats.length) {
+        state.seats.push(new SeatSchema());
+        this.#seats.push(new Mirror(state.seats[seat]));
+      }
+      this.#seats[seat].update({
+        player,
+        name,
+        connected: bot !== undefined || isHere(match, player),
+        bot: bot !== undefined,
+        level: bot ?? "",
+        out: out ?? "",
+        wantsRematch: rematch.votes.includes(player),
+      });
+    });
+
+    if (outcome && state.secret === "") {
+      state.secret = record.header.secret;
+      const teams = outcome.teams && JSON.stringify(outcome.teams);
+      new Mirror(state.outcome).update({ halted: false, ...outcome, teams }, "outcome");
+    }
+  }
+
+  #updateWait({ wait: { awaited, number, secret } }: Sight): void {
+    const state = this.#state;
+    const match = this.#match;
+    const { phase, clock, wait } = match.machine.state;
+    const named = match.isRealTime || awaited === "anyone" ? "anyone" : awaited.join(" ");
+    state.awaited = phase !== "playing" || match.countdown ? "" : named;
+    state.wait = number;
+    if (secret || state.secretWait) state.secretWait = secret;
+    if (clock) {
+      state.banks = clock.banks.join(" ");
+      state.waitMs = wait?.dueAt === undefined ? 0 : wait.dueAt - wait.since;
+    }
+    const at = endsAt(match);
+    if (at === undefined) return void (state.deadline = 0);
+    const ends = Math.round(at + match.dateOffset);
+    // Four bytes reach only so far from `openedAt`, which moves for a deadline beyond that.
+    if (ends <= state.openedAt || ends - state.openedAt > MAX_DEADLINE) state.openedAt = ends - 1;
+    state.deadline = ends - state.openedAt;
+  }
+}
+
+/** What one client was last told aside, in JSON, and the last line of the log that it has. */
+export interface Told {
+  aside?: string;
+  logLine?: LogLine;
+}
+
+/** The rest of a client's sight, or undefined if it has that already. It counts as told from then on. */
+export function takeAside(told: Told, sight: Sight, open: Sight): Aside | undefined {
+  const { wait, channels, view, takeback, moves, canMove } = sight;
+  const aside: Aside = {};
+  if (wait.secret) aside.wait = { number: wait.number, awaited: wait.mine };
+  if (channels) {
+    aside.channels = channels.map(({ name, readers }) => ({
+      name,
+      private: readers !== "everyone",
+    }));
+  }
+  if (view?.question) aside.question = view.question;
+  if (takeback.undo ?? takeback.askedBy !== undefined) aside.takeback = takeback;
+  if (moves?.length || canMove) Object.assign(aside, { moves, canMove });
+
+  const text = JSON.stringify(aside);
+  const log = (view ?? open.view)?.log ?? [];
+  if (view && log.at(-1) !== told.logLine) aside.log = logAfter(log, told.logLine);
+  else if (text === (told.aside ?? "{}")) return undefined;
+  told.aside = text;
+  told.logLine = log.at(-1);
+  return { ...aside, during: wait.number };
+}
+
+/** All of it if the socket's last line is gone, as after an undo. */
+function logAfter(log: readonly LogLine[], known: LogLine | undefined): Aside["log"] {
+  const index = known ? log.indexOf(known) : -1;
+  return { after: log[index]?.number ?? 0, lines: log.slice(index + 1) };
+}
+
+/** `now` is by the match's clock. */
+export function helloFor(match: Match, { player, spectating, seat }: Visitor, now: number): Hello {
+  const { rules } = match.machine;
+  return {
+    protocol: PROTOCOL,
+    player: player.id,
+    spectating,
+    now: Math.round(now + match.dateOffset),
+    chat: historyFor(match, seat),
+    ...(isRealTime(rules) && { input: inputShapeOf(rules) }),
+  };
+}
