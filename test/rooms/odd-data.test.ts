@@ -135,7 +135,6 @@ describe("data that JSON or the wire cannot carry", () => {
         await Promise.all(Array.from({ length: 160 }, () => act("nothing")));
       }
     }
-    assert.match(server.logs.join(""), /world\.kept is an instance of Set/);
     await server.stop();
     await start();
     for (const [index, { id, guest }] of matches.entries()) {

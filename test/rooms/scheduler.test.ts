@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { Rounds } from "../../rooms/match/rounds.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
-import { systemTime } from "../../rooms/system-time.ts";
 import { workLog } from "../support/work-log.ts";
 
 describe("the scheduler", () => {
@@ -47,20 +45,5 @@ describe("the scheduler", () => {
     };
     await Promise.all([assert.rejects(failing, /broken/), later("b"), later("c")]);
     assert.deepEqual(log.turns(), ["first", "b", "c"]);
-  });
-
-  it("is given a long queue of moves as several rounds, in their order", async () => {
-    const rounds = new Rounds(
-      { ...systemTime, now: log.now },
-      {
-        turn: () => undefined,
-        run: (work) => work() ?? undefined,
-        commit: () => (log.work("commit", 0), Promise.resolve(true)),
-        publish: () => false,
-      },
-    );
-    const moves = [..."abcde"].map((name) => rounds.add(() => (log.work(name, 10), name)));
-    assert.deepEqual(await Promise.all(moves), [..."abcde"]);
-    assert.equal(log.names().join(" "), "a commit b c commit d e commit");
   });
 });

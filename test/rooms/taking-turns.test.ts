@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { createGuard } from "../../rooms/guard.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
+import { systemTime } from "../../rooms/system-time.ts";
 import { defineGame, tickRules, turnRules, z } from "../../rooms/index.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { httpGuest } from "../support/http.ts";
@@ -23,10 +25,7 @@ describe("costly work that one guest asks for at once", () => {
       move: z.object({}),
       setup: () => ({ moves: 0 }),
       shared: (world) => (spend("shared"), world),
-      moves: () => (
-        spend("moves"),
-        [costly === "write" ? { toJSON: () => (spend("write"), {}) } : {}]
-      ),
+      moves: () => (spend("moves"), [{}]),
       unlisted: () => true,
       play: (world) => void (spend("play"), world.moves++),
       next: () => ({ wait: [0] }),
@@ -54,6 +53,8 @@ describe("costly work that one guest asks for at once", () => {
     const scheduler = new Scheduler(log);
     Object.assign(server.service.roomServices, { scheduler, guard: createGuard(scheduler) });
   });
+
+  afterEach(() => mock.restoreAll());
 
   const times = <Result>(work: (n: number) => Promise<Result>) =>
     Promise.all(Array.from({ length: COUNT }, (_, n) => work(n)));
@@ -147,9 +148,9 @@ describe("costly work that one guest asks for at once", () => {
     const watchers = await times(async () =>
       (await sdkGuest(server.url)).joinById(roomId, { spectate: true }),
     );
-    const { chat } = roomOf(roomId);
-    const say = chat.say.bind(chat);
-    chat.say = (line) => (spend("say"), say(line));
+    const room = roomOf(roomId);
+    const say = room.say.bind(room);
+    room.say = (line, to) => (spend("say"), say(line, to));
     await expectSpread("say", () => times((n) => watchers[n].request("chat", { text: "hi" })));
   });
 
@@ -159,33 +160,34 @@ describe("costly work that one guest asks for at once", () => {
     costly = "shared";
     log.clear();
     await moveInAll().finally(() => (costly = ""));
-    assert.equal(log.turns().length, 2 * COUNT, "each match has a turn to move, and one to show");
+    assert.equal(log.turns().length, COUNT, "each match has a turn of its own");
   });
 
-  it("long polls that one patch releases", async () => {
+  it("long polls that one patch releases, which share one list of moves", async () => {
     const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
     const { id } = await ann.create("slow");
     const polls = times(() => ann.turn(id, 30));
     await until(() => roomOf(id).driver.match.visitors[0].http!.polls === COUNT);
-    const { driver } = roomOf(id);
     costly = "moves";
-    await take(driver, { type: "join", player: bob.id, name: "Bob" });
+    await take(roomOf(id).driver, { type: "join", player: bob.id, name: "Bob" });
     assert.ok((await polls).every(({ canMove }) => canMove));
     costly = "";
-    // An answer asks for the moves twice.
-    assert.deepEqual(log.turns().slice(-COUNT), Array(COUNT).fill("moves moves"));
+    assert.deepEqual(log.names(), ["moves"]);
   });
 
-  it("the writing of their answers", async () => {
-    const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
-    const { id } = await ann.create("slow");
-    const polls = times(() => ann.turn(id, 30));
-    await until(() => roomOf(id).driver.match.visitors[0].http!.polls === COUNT);
-    const { driver } = roomOf(id);
-    await expectSpread("write", async () => {
-      await take(driver, { type: "join", player: bob.id, name: "Bob" });
-      await polls;
-    });
+  it("the reading and the writing of their answers", async () => {
+    for (const name of ["read", "write"]) {
+      const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
+      const { id } = await ann.create("slow");
+      const polls = times(() => ann.turn(id, 30));
+      await until(() => roomOf(id).driver.match.visitors[0].http!.polls === COUNT);
+      const { driver, shown } = roomOf(id);
+      shown.viewAsSent = () => (spend("read"), { shared: { toJSON: () => (spend("write"), {}) } });
+      await expectSpread(name, async () => {
+        await take(driver, { type: "join", player: bob.id, name: "Bob" });
+        await polls;
+      });
+    }
   });
 
   it("the journal of a match that wakes, or that is played on from", async () => {
@@ -195,8 +197,7 @@ describe("costly work that one guest asks for at once", () => {
     const { limits } = roomServices;
     const before = { ...limits };
     Object.assign(limits, { sleepMs: 1, httpAwayMs: 1 });
-    roomOf(ids[0]).runner.timers.cancel("sleep");
-    for (const socket of roomOf(ids[0]).driver.match.visitors.slice()) socket.close(0);
+    roomOf(ids[0]).driver.send({ type: "refresh" });
     await until(() => !roomOf(ids[0]));
     Object.assign(limits, before);
     await expectSpread("play", () => ann.turn(ids[0]));
@@ -207,9 +208,32 @@ describe("costly work that one guest asks for at once", () => {
     await expectSpread("play", () => ann.call("POST", `/matches/${ids[0]}/play-on`, body));
   });
 
-  it("the ticks of many matches", async () => {
+  it("a long queue of moves, as several batches in their order", async () => {
+    const { ann, ids } = await duels();
+    const { driver } = roomOf(ids[0]);
+    const { journal } = server.service.roomServices;
+    const append = journal.append.bind(journal);
+    mock.method(journal, "append", (write) => {
+      if (write.id === ids[0]) log.work(write.entries.map(({ id }) => id).join(""), 0);
+      return append(write);
+    });
+    const began = systemTime.now();
+    // Each move seems to take 10 ms.
+    mock.method(systemTime, "now", () => began + 10 * driver.match.machine.state.turns);
+    await Promise.all([..."abcde"].map((id) => moveAs(driver, ann.id, { move: {}, id })));
+    assert.deepEqual(log.names(), ["ab", "cd", "e"]);
+  });
+
+  it("the ticks of many matches, which do not catch up", async () => {
     const guest = await sdkGuest(server.url);
     const rooms = await times(() => guest.create("ticking"));
+    const [now, before] = [systemTime.now.bind(systemTime), log.now()];
+    mock.method(systemTime, "now", () => now() + log.now() - before);
+    // A match learns from its first costly tick.
+    costly = "step";
+    const turnsOf = ({ roomId }) => roomOf(roomId).driver.match.machine.state.turns;
+    const known = rooms.map((room) => turnsOf(room) + 1);
+    await until(() => rooms.every((room, n) => turnsOf(room) > known[n]));
     await expectSpread("step", () => until(() => log.names().length >= 3 * COUNT));
     await times((n) => rooms[n].request("resign"));
   });

@@ -8,6 +8,7 @@ import { systemTime } from "../../rooms/system-time.ts";
 import { defineGame } from "../../rooms/game.ts";
 import { BANKED_INPUTS } from "../../match/input-budget.ts";
 import { tickRules } from "../../rules/index.ts";
+import { inputShapeOf } from "../../rules/real-time/inputs.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
 import { sdkGuest, startedMatch, type TestRoom } from "../support/sdk.ts";
@@ -70,6 +71,7 @@ describe("a tick room", () => {
   it("catches up on a hitch by at most five steps, and never runs ahead of the clock", async () => {
     const began = performance.now();
     const { id } = await startedMatch(server.url, "cart", 1);
+    await until(() => worldOf(id).tick > 2);
     let [run, longest] = [0, 0];
     onStep = () => {
       longest = Math.max(longest, ++run);
@@ -84,8 +86,6 @@ describe("a tick room", () => {
 
   describe("stepped by hand", () => {
     const step = useHandTicks();
-    let disk: "working" | "stuck";
-    beforeEach(() => (disk = "working"));
 
     async function started() {
       const { id, guests, rooms } = await startedMatch(server.url, "cart", 1);
@@ -93,16 +93,14 @@ describe("a tick room", () => {
     }
 
     function controlsOf(room: TestRoom) {
-      const stream = openInputStream<object>(room);
+      const stream = openInputStream(room, inputShapeOf(cart.rules));
       /** For each tick, sends so many inputs and then lets the room take its step. */
       async function play(ticks: number, count = 0, input = {}, ticksBehind = 0) {
         for (let tick = 0; tick < ticks; tick++) {
           for (let i = 0; i < count; i++)
             stream.send({ push: 1, crash: false, ...input }, ticksBehind);
           await drained(room);
-          step(room.roomId);
-          // These steps come faster than a disk's commits, which would stop the ticking.
-          await until(() => disk === "stuck" || roomOf(room.roomId).runner.writer.uncommitted < 20);
+          await step(room.roomId);
           await drained(room);
         }
       }
@@ -113,7 +111,6 @@ describe("a tick room", () => {
     function holdCommits() {
       const { journal } = server.service.roomServices;
       const append = journal.append.bind(journal);
-      disk = "stuck";
       let release!: () => void;
       const released = new Promise<void>((resolve) => (release = resolve));
       mock.method(journal, "append", (write) => released.then(() => append(write)));
@@ -177,7 +174,7 @@ describe("a tick room", () => {
       await play(1, 1, {}, 3);
       assert.equal(shared.lag, 3);
       // Four steps whose patches are still on their way to the client.
-      step(id, 4);
+      await step(id, 4);
       await play(1, 1, {}, 3);
       assert.equal(shared.lag, 7);
       await play(1, 1, {}, 40);
@@ -209,24 +206,30 @@ describe("a tick room", () => {
       await until(() => room.state.outcome.reason === "aborted");
     });
 
-    it("stops ticking while a second is uncommitted, and drops the inputs of that time", async () => {
+    it("shows no tick before its commit, and drops the inputs that pile up meanwhile", async () => {
       const { id, room, stream, play, shared } = await started();
       const release = holdCommits();
-      await play(50, 1);
-      assert.deepEqual([shared.tick, shared.x, stream.confirmed], [30, 30, 50]);
-      release();
-      await until(() => (step(id), worldOf(id).tick > 30));
+      const held = play(1, 1);
+      await until(() => worldOf(id).tick === 1);
+      for (let count = 1; count < 50; count++) stream.send({ push: 1, crash: false });
       await drained(room);
-      assert.equal(shared.x, 30);
+      assert.deepEqual([shared.tick, shared.x, stream.confirmed], [0, 0, 0]);
+      release();
+      await held;
+      await play(3);
+      assert.deepEqual([shared.tick, shared.x, stream.confirmed], [4, 2, 50]);
     });
 
     it("shows an outcome only after its commit, and leaves a replay that checks", async () => {
       const { id, room, play } = await started();
       await play(GOAL - 1, 1);
       const release = holdCommits();
-      await play(3, 1);
+      const last = play(1, 1);
+      await until(() => worldOf(id).x === GOAL);
+      await drained(room);
       assert.deepEqual([worldOf(id).x, room.state.phase], [GOAL, "playing"]);
       release();
+      await last;
       await until(() => room.state.phase === "over");
       const file = await (await fetch(`${server.url}/api/matches/${id}/replay`)).text();
       const replay = parseReplayFile(file);
@@ -243,11 +246,14 @@ describe("a tick room", () => {
       const ends = room.state.openedAt + room.state.deadline;
       assert.ok(ends >= from + 2998 && ends <= Date.now() + 3002);
       const { tick, x } = shared;
-      const { endsAt } = roomOf(room.roomId).driver.match;
-      const clock = mock.method(systemTime, "now", () => endsAt - 1);
+      const { endsAt } = roomOf(room.roomId).driver.match.countdown;
+      // With no time passing, the rate of patches would never allow another.
+      let now = endsAt - 900;
+      const clock = mock.method(systemTime, "now", () => (now = Math.min(now + 1, endsAt - 1)));
       await play(5, 1);
       assert.deepEqual([shared.tick, shared.x, room.state.awaited], [tick, x, ""]);
-      clock.mock.mockImplementation(() => endsAt);
+      clock.mock.mockImplementation(() => (now = Math.max(now + 1, endsAt)));
+      await play(1);
       await play(2, 1);
       assert.deepEqual([shared.tick, shared.x], [tick + 2, x + 2]);
       assert.deepEqual([room.state.deadline, room.state.awaited], [0, "anyone"]);
@@ -267,17 +273,18 @@ describe("a tick room", () => {
 
     it("tells the players when commits fail, and counts down once they work again", async () => {
       const match = await started();
-      disk = "stuck";
+      await match.play(30, 1);
       const failing = mock.method(server.service.roomServices.journal, "append", () =>
         Promise.reject(new Error("disk full")),
       );
-      await match.play(40, 1);
+      const held = match.play(1, 1);
       await until(() => match.room.state.stalled);
+      assert.equal(match.shared.tick, 30);
       const from = Date.now();
       failing.mock.restore();
-      await until(() => (step(match.id), !match.room.state.stalled));
-      assert.equal(match.shared.tick, 30);
-      disk = "working";
+      await held;
+      await until(() => !match.room.state.stalled && match.room.state.deadline);
+      assert.equal(match.shared.tick, 31);
       await countsDown(match, from);
     });
   });
