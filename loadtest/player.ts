@@ -1,5 +1,5 @@
 import type { LiveMatch } from "../client/net/live-match.ts";
-import type { InputStream } from "../client/view/match.ts";
+import type { Feed } from "../client/frames/live-frames.ts";
 import { think } from "../bots/bot.ts";
 import { TICKS_PER_SECOND, type View } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
@@ -62,7 +62,8 @@ export class Player {
   readonly #memory = {};
   /** Moves or inputs, oldest first. */
   #unconfirmed: { number: number; dueAt: number; sentAt: number }[] = [];
-  #stream: InputStream<unknown> | undefined;
+  /** `steer` would predict and smooth for a picture that nobody draws. */
+  #stream: Feed | undefined;
   #timer: NodeJS.Timeout | undefined;
   #changes = 0;
   #resting = false;
@@ -171,7 +172,7 @@ export class Player {
 
   readonly #tick = (dueAt: number): void => {
     const input = this.#choose();
-    const number = input === undefined ? undefined : this.#stream?.send(input);
+    const number = input === undefined ? undefined : this.#stream?.send(input as object);
     if (number) this.#unconfirmed.push({ number, dueAt, sentAt: performance.now() });
     this.#at(Math.max(dueAt + TICK_MS, performance.now() - MAX_CATCH_UP_MS), this.#tick);
   };
@@ -186,6 +187,6 @@ export class Player {
     }
     // The rest will never be confirmed: the match has ended or paused, or the socket is gone.
     if (!match.canMove || match.inputs !== this.#stream) this.#unconfirmed = [];
-    this.#stream = match.inputs;
+    this.#stream = match.inputs as Feed | undefined;
   }
 }

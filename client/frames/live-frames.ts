@@ -10,18 +10,20 @@ import { Prediction } from "./prediction.ts";
 import { Timeline } from "./timeline.ts";
 
 /** One connection's inputs, and the timing of its patches. */
-export interface Feed extends InputStream<object> {
+export interface Feed extends InputStream {
+  /**
+   * Sends one tick's input, and returns its serial, counted from 1; or 0 if the socket is closed.
+   * `ticksBehind` is how much older than the view the picture was, and becomes part of its `lag`.
+   */
+  send(input: object, ticksBehind?: number): number;
   /** The server's time at the latest patch, in ticks. It need not be whole, nor start at 0. */
   readonly tick: number;
   readonly ticksPerPatch: number;
   readonly shape: InputShape;
   /** The serial of the last input sent. */
   readonly sent: number;
-  /** An input that was sent and is not confirmed. */
-  at(serial: number): object | undefined;
   /** An input with its numbers as the wire would round them. */
   carried(input: object): object;
-  onSend(listener: (serial: number) => void): void;
 }
 
 /** What frames follow of a live match. */
@@ -78,8 +80,6 @@ export class LiveFrames {
       match.view!,
     );
     this.hear(nowMs);
-    for (let serial = feed.confirmed + 1; serial <= feed.sent; serial++) this.#predict(serial);
-    feed.onSend((serial) => this.#predict(serial));
   }
 
   /** Call it at each patch, at once: the time of arrival steers the playhead. */
@@ -139,8 +139,9 @@ export class LiveFrames {
       const ticksBehind = this.#latestTick - this.#tick + ticksAgo;
       const { view } = this.#prediction;
       const input = this.#amend?.({ ...paced }, { serial, ticksBehind, view }) ?? paced;
-      this.#prediction.endLead(serial, this.#received(input));
-      this.#feed.send(input, Math.round(ticksBehind));
+      const received = this.#received(input);
+      this.#prediction.endLead(serial, received);
+      if (this.#feed.send(input, Math.round(ticksBehind))) this.#predict(serial, received);
     },
   };
 
@@ -149,10 +150,8 @@ export class LiveFrames {
     this.#prediction.endLead(this.#feed.sent + 1);
   }
 
-  #predict(serial: number): void {
-    if (!this.#rules?.predict || !this.#match.canMove) return;
-    if (this.#prediction.unconfirmed >= MAX_UNCONFIRMED) return;
-    const input = this.#received(this.#feed.at(serial) ?? {});
+  #predict(serial: number, input: object): void {
+    if (!this.#rules?.predict) return;
     // The server skips an input of the wrong shape too.
     const { data } = this.#rules.input.safeParse(input);
     if (data) this.#prediction.add(serial, data);

@@ -40,10 +40,6 @@ export class Prediction {
     this.#numbers = smoothNumbers(view, match.smooth);
   }
 
-  get unconfirmed(): number {
-    return this.#unconfirmed.length;
-  }
-
   /** The player has wanted this for a share of the tick whose input will have this serial. */
   lead(serial: number, input: object, share: number): void {
     for (const [key, step] of this.#steps(serial, this.#after(this.view, [input]).numbers)) {

@@ -54,7 +54,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   chat: readonly ChatLine[] = [];
   /** What this client saw and sent before the start, if it was there. */
   witness: Witness | undefined;
-  inputs: InputStream<MoveOf<R>> | undefined;
+  inputs: InputStream | undefined;
 
   readonly #game: NamedGame<R>;
   readonly #link: Link;
@@ -412,7 +412,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     this.#views = views;
     this.#isGreeted = true;
     this.#addChat(hello.chat);
-    this.inputs = feed as typeof this.inputs;
+    this.inputs = feed;
     if (feed) this.#frames.connected(feed);
     if (this.phase !== "lobby") return;
     const witness = (this.witness ??= { commitment: this.#state.commitment });

@@ -75,17 +75,12 @@ export interface ShownMatch<R extends Rules = Rules> {
   onChange(listener: () => void): () => void;
   onEvent(listener: (event: EventOf<R>) => void): () => void;
   /** For a live real-time match, while it is connected. A new connection has a new stream. */
-  readonly inputs?: InputStream<MoveOf<R>>;
+  readonly inputs?: InputStream;
   /** For a live match whose host this client is. */
   readonly hosting?: Hosting;
 }
 
-export interface InputStream<Input> {
-  /**
-   * Sends one tick's input, and returns its number, counted from 1; or 0 if the socket is closed.
-   * `ticksBehind` is how much older than `view` the picture was, and becomes part of its `lag`.
-   */
-  send(input: Input, ticksBehind?: number): number;
+export interface InputStream {
   /** The number of the last input that `view` includes. */
   readonly confirmed: number;
   readonly roundTripMs: number;

@@ -59,7 +59,8 @@ async function play(game, settings, turns = Infinity) {
       const task = { view: match.view, seat, level: "medium", seed: [id, machine.state.turns] };
       if (match.canMove && !isRealTime(game.rules))
         await match.move(think(game, task, memories[seat]));
-      else if (sentAt < machine.state.turns) match.inputs?.send(think(game, task, memories[seat]));
+      else if (match.inputs && sentAt < machine.state.turns)
+        match.steer(think(game, task, memories[seat]));
     }
     sentAt = machine.state.turns;
     return seats[0].outcome || machine.state.turns >= turns;

@@ -91,7 +91,7 @@ describe("views in a room", () => {
   it("follow inputs whose schema comes from their zod shape", async () => {
     const match = await (await connection()).create(drift);
     await until(() => match.canMove);
-    match.inputs!.send({ dx: 0.1, gear: 70_000, horn: true, lamp: "on" });
+    match.steer({ dx: 0.1, gear: 70_000, horn: true, lamp: "on" });
     await until(() => match.view!.shared.last);
     assert.deepEqual(match.view!.shared.last, { dx: 0.1, gear: 300, horn: true, lamp: "on" });
     match.leave();

@@ -1,6 +1,7 @@
 // A real-time match, a link and a client's frames on a simulated clock, so that a seed repeats a run.
 import { LiveFrames } from "../../client/frames/live-frames.ts";
 import { Listeners } from "../../client/net/listeners.ts";
+import { clampInput, inputShapeOf } from "../../rules/real-time/inputs.ts";
 import { InputBudget } from "../../match/input-budget.ts";
 import { TICK_MS } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
@@ -42,22 +43,22 @@ export function rehearsal(game: any, plan: Plan = {}) {
   const [up, down] = [pipe(), pipe()];
 
   const sent: { at: number; input: any }[] = [];
-  const [sends, changes] = [new Listeners<number>(), new Listeners()];
+  const changes = new Listeners();
   const inputs = {
     confirmed: 0,
     sent: 0,
     tick: 0,
     ticksPerPatch,
+    shape: inputShapeOf(game.rules),
     roundTripMs,
     send(input: object, ticksBehind = 0) {
       const drawn = inputs.tick - ticksBehind;
-      up.send(() => waiting.push({ input, drawn }));
-      sends.tell((inputs.sent = sent.push({ at: now, input })));
-      return inputs.sent;
+      const received = { ...input };
+      clampInput(inputs.shape, received);
+      up.send(() => waiting.push({ input: received, drawn }));
+      return (inputs.sent = sent.push({ at: now, input }));
     },
-    at: (serial: number) => sent[serial - 1].input,
     carried: (input: object) => ({ ...input }),
-    onSend: (listener: (serial: number) => void) => void sends.add(listener),
   };
   const seat = plan.spectate ? undefined : 0;
   const page = {

@@ -38,7 +38,6 @@ export function openInputStream(room: Room, shape: InputShape): Feed {
     get sent() {
       return handle.sentCount;
     },
-    at: (serial) => handle.at(serial)?.toJSON(),
     carried(input) {
       const values: Record<string, unknown> = { ...input };
       for (const { name, item } of fields) {
@@ -49,6 +48,5 @@ export function openInputStream(room: Room, shape: InputShape): Feed {
       }
       return values;
     },
-    onSend: (listener) => void handle.onSend(listener),
   };
 }

@@ -34,7 +34,7 @@ const GRAIN = 32;
  * as they were drawn: each view starts it afresh, and the unconfirmed inputs run again.
  */
 export class Gunner {
-  readonly stream: InputStream<Input>;
+  readonly stream: InputStream;
   shot!: Shot;
   /** How far the player has turned since the last input. */
   unsentTurn = 0;
@@ -52,7 +52,7 @@ export class Gunner {
   #told = { hit: true, ready: true };
   #cues: Cue[] = [];
 
-  constructor(stream: InputStream<Input>, seat: Seat, map: WolfMap, timeline: Timeline) {
+  constructor(stream: InputStream, seat: Seat, map: WolfMap, timeline: Timeline) {
     this.stream = stream;
     this.#seat = seat;
     this.#walls = wallsOf(map);

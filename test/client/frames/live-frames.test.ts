@@ -108,16 +108,18 @@ describe("frames at 150 ms of round trip with jitter", () => {
     });
   }
 
-  it("apply an input that is sent by hand at once, as the server will take it", () => {
-    const { page, xs, world } = rehearse(line(), {});
+  it("apply an amended input at once, as the server will take it", () => {
+    const { page, xs, world } = rehearse(line(), { roundTripMs: 300 });
     xs(1);
-    page.inputs.send({ dx: 1, right: false });
-    assert.equal(page.frame().shared.runners[0].x, SPEED);
+    const inputs = [
+      { dx: 1, right: false },
+      { dx: 40, right: false },
+    ];
+    page.steer({}, (idle) => inputs.shift() ?? idle);
+    xs(0.1);
     assert.equal(page.view.shared.runners[0].x, 0);
-    assert.deepEqual(new Set(xs(1)), new Set([SPEED]));
-    assert.equal(world.runners[0].x, SPEED);
-    page.inputs.send({ dx: 40, right: false });
-    assert.equal(page.frame().shared.runners[0].x, 2 * SPEED);
+    assert.deepEqual(new Set(xs(1)), new Set([2 * SPEED]));
+    assert.equal(world.runners[0].x, 2 * SPEED);
   });
 
   it("ease a correction out, and show a jump at once", () => {

@@ -49,15 +49,25 @@ describe("frames over real sockets, with added latency", () => {
     return match as LiveMatch<any>;
   }
 
-  it("show inputs sent by hand before the server has them, and let an optional field lapse", async () => {
+  it("show inputs before the server has them, and let an optional field lapse", async () => {
     const match = await started(line);
     assert.ok((await match.ping())! >= 105);
-    match.inputs!.send({ dx: 1, jump: true });
-    assert.deepEqual(drawn(match), { x: 5, jumps: 1 });
-    const last = match.inputs!.send({ dx: 9 });
+    const inputs = [{ dx: 1, jump: true }, { dx: 9 }];
+    const predicted: unknown[] = [];
+    let last = 0;
+    match.steer({ dx: 0 }, (idle, { serial, view }) => {
+      if (inputs.length > 0) last = serial;
+      predicted.push(structuredClone(view.shared.runners[0]));
+      return inputs.shift() ?? idle;
+    });
+    match.frame(performance.now() + 110);
+    assert.deepEqual(predicted.slice(1, 3), [
+      { x: 5, jumps: 1 },
+      { x: 10, jumps: 1 },
+    ]);
     assert.deepEqual(drawn(match), { x: 10, jumps: 1 });
     assert.deepEqual(match.view!.shared.runners, [{ x: 0, jumps: 0 }]);
-    await until(() => match.inputs!.confirmed === last);
+    await until(() => match.inputs!.confirmed >= last);
     assert.deepEqual(match.view!.shared.runners, [{ x: 10, jumps: 1 }]);
     assert.deepEqual(drawn(match), { x: 10, jumps: 1 });
   });
@@ -83,7 +93,7 @@ describe("frames over real sockets, with added latency", () => {
     await until(() => drawn(watcher).x % 5 !== 0);
 
     for (const each of [match, late]) each.steer({});
-    const { runners } = roomOf(match.id).runner.machine.state.world as any;
+    const { runners } = roomOf(match.id).driver.match.machine.state.world as any;
     const agrees = (each) =>
       [0, 1].every((seat) => Math.abs(drawn(each, seat).x - runners[seat].x) < 1e-6);
     await until(() => matches.every(agrees));

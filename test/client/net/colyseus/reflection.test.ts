@@ -23,7 +23,8 @@ describe("the schema classes that the SDK makes at a join", () => {
     const again = await connection.join(wolf, first.id);
     try {
       const input = { forward: 1, strafe: 0, turn: 0, fire: false };
-      await until(() => again.inputs!.send(input) && again.inputs!.confirmed > 0);
+      again.steer(input);
+      await until(() => again.inputs!.confirmed > 0);
       assert.deepEqual(registered(), before);
     } finally {
       again.leave();
