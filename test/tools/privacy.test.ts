@@ -53,6 +53,11 @@ describe("the browser part of a build", function () {
     assert.doesNotMatch(text, /harpsichord|dulcimer|theorbo|sackbut|total/);
   });
 
+  it("is refused if a view imports what the site does not lend", async () => {
+    assert.match(await sent(PLAIN, using("h", "roomwright/client")), /lent\/client/);
+    await assert.rejects(sent(PLAIN, using("withNames", "roomwright/client")), /has no withNames/);
+  });
+
   const REFUSED: [string, string, string, RegExp, object?][] = [
     [
       "imports the game",

@@ -4,14 +4,34 @@ import { build, preprocessCSS, type Plugin, type ResolvedConfig, type Rolldown }
 import type { Game } from "../../rooms/game.ts";
 import { BOOT_VARIABLE } from "../../server/dev/reload.ts";
 import { LENT, type BrowserPart } from "../../server/loader/build.ts";
+import { SERVER_MODULES } from "../../server/loader/evaluate.ts";
+import { entryPoints } from "../../server/package.ts";
 import { isAuthors, targetOf } from "./imports.ts";
 import { arePublic, privateListing, publicListing } from "./listing.ts";
 import { privacyPlugin } from "./privacy.ts";
 import { INJECTED, rewrite } from "./rewrite.ts";
 import type { RulesGraph } from "./server-part.ts";
-import { SCRIPT_FILE } from "./syntax.ts";
+import { parse, SCRIPT_FILE } from "./syntax.ts";
 
 const ENTRY = "virtual:games";
+
+/** The bundler cannot see into what the site lends, and a browser would fail on a missing name. */
+async function checkBorrowed(code: string): Promise<null> {
+  for (const node of parse("chunk.js", code)?.body ?? []) {
+    if (node.type !== "ImportDeclaration") continue;
+    const lent = (["roomwright", "roomwright/client"] as const).find(
+      (name) => node.source.value === `../${LENT[name]}`,
+    );
+    if (!lent) continue;
+    const exported = (SERVER_MODULES[lent] ?? (await import(entryPoints()[lent]))) as object;
+    for (const each of node.specifiers) {
+      if (each.type !== "ImportSpecifier" || each.imported.type !== "Identifier") continue;
+      const { name } = each.imported;
+      if (!(name in exported)) throw new Error(`"${lent}" has no ${name} for a browser to import.`);
+    }
+  }
+  return null;
+}
 
 function gamePlugin(file: string, listing: string): Plugin {
   return {
@@ -27,6 +47,7 @@ function gamePlugin(file: string, listing: string): Plugin {
       return { id: target.lent, external: true, moduleSideEffects: false };
     },
     load: (id) => (id === `\0${ENTRY}` ? listing : undefined),
+    renderChunk: (code) => (code.includes("../lent/") ? checkBorrowed(code) : null),
   };
 }
 

@@ -14,7 +14,8 @@ const DRAWING =
 
 /** An import that leads nowhere would otherwise be left for run time. */
 export function failOnMissingImport(_level: string, log: { code?: string; message: string }): void {
-  if (log.code === "UNRESOLVED_IMPORT") throw new Error(log.message);
+  if (log.code !== "UNRESOLVED_IMPORT") return;
+  throw new Error(log.message.replace(", treating it as an external dependency", ""));
 }
 
 function lentModule(name: string): string {
