@@ -2,39 +2,51 @@ import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../rules/cont
 import { isRealTime } from "../rules/contract.ts";
 import { keyOfLabels } from "../rules/fairness.ts";
 import { someMovesFor } from "../rules/flow/question.ts";
-import { randomMoveFrom } from "../rules/imagine.ts";
 import type { Level } from "../rules/journal.ts";
 import type { Machine } from "../rules/machine.ts";
 import { randomFrom, type Random } from "../rules/random.ts";
 import { isOpen } from "../rules/secrets.ts";
 import { settled } from "../rules/mistakes.ts";
-import { initialState, type MatchState } from "../rules/state.ts";
-import { turnMoves } from "../rules/waits/wait.ts";
+import { initialState, isAwaited, type MatchState } from "../rules/state.ts";
+import { banksAt, onTheClock } from "../rules/waits/clock.ts";
+import { legalMoves, turnMoves } from "../rules/waits/wait.ts";
 import { MAX_MOVES } from "./playout.ts";
 import { searchMove, type SearchLimits } from "./search.ts";
+import { chancesOf, drawnByChance, shortlistOf } from "./weights.ts";
 
 /** A bot that thinks longer than this is taken to be stuck, and its match is aborted. */
 export const MAX_THINK_MS = 120_000;
 
 export const DEFAULT_PACE_MS = 600;
 
-export interface BotTurn {
+/** Of the time to a deadline, the wait for a thread included. */
+const DEADLINE_SHARE = 1 / 2;
+/** A bank is to last as if so many moves were still to come. */
+const MOVES_AHEAD = 40;
+
+export interface BotTurn<R extends Rules = Rules> {
   seat: Seat;
   level: Level;
   /** The bot's own generator. It tells nothing of the match's. */
   random: Random;
   /** This seat's object from its last turn, to key a cache with. It may be new at any turn. */
   memory: object;
+  /** The legal moves: out of turn, only those that need no turn. */
+  moves(): MoveOf<R>[];
+  /** The stock bot's choice. Undefined if it would pass. */
+  search(): MoveOf<R> | undefined;
 }
 
 /** A bot gets a view and never the world, so it cannot cheat. It must not change the view. */
 export interface Bot<R extends Rules = Rules> {
   /**
    * The move to make, or in a real-time game this tick's input. With nothing to do it returns
-   * undefined, and is asked again once the match has changed.
+   * undefined, and is asked again once its moves have changed. Default: `turn.search()`.
    */
-  move(view: ViewOf<R>, turn: BotTurn): MoveOf<R> | undefined;
-  /** A searching bot thinks in a worker thread. Bound it by nodes, not time, so games repeat. */
+  move?(view: ViewOf<R>, turn: BotTurn<R>): MoveOf<R> | undefined;
+  /** How likely a sensible player is to make a move, beside the others: from 0 up. It guides the stock bot. */
+  weight?(view: ViewOf<R>, move: MoveOf<R>, seat: Seat): number;
+  /** For a `move` with a long search of its own, which then runs in a worker thread. */
   searches?: boolean;
   /** The least time that a move takes, so that people can follow. Default: 600. */
   paceMs?: number | Record<Level, number>;
@@ -47,9 +59,11 @@ export interface BotTask {
   level: Level;
   /** The key of the bot's generator, or labels to make one from. Never the match's own key. */
   seed: string | (string | number)[];
-  /** Until the deadline, if there is one. */
-  msLeft?: number;
-  /** For the stock bot, which scrambles it before each playout: the match without its random key. */
+  /** The seat is not awaited, and need not move. */
+  mayPass?: boolean;
+  /** The most that the move should take, if the match has a deadline or a clock. */
+  thinkMs?: number;
+  /** For the stock bot, which scrambles it before each playout: see `knownTo`. */
   state?: MatchState;
 }
 
@@ -59,16 +73,22 @@ export interface Playable {
 }
 
 export function hasBot({ rules, bot }: Playable): boolean {
-  return bot === undefined ? !isRealTime(rules) && rules.moves !== undefined : bot !== false;
+  if (bot === false) return false;
+  return bot?.move !== undefined || (!isRealTime(rules) && rules.moves !== undefined);
+}
+
+/** Whether the stock bot makes all its bots' moves. */
+export function isStock({ bot }: Playable): boolean {
+  return !bot || !bot.move;
 }
 
 /** Whether its bots play differently at each level. The stock bot does so only where it may search. */
 export function hasLevels(game: Playable): boolean {
   const { scramble, own, secrets } = game.rules;
-  return hasBot(game) && (Boolean(game.bot) || scramble !== undefined || !(secrets ?? own));
+  return hasBot(game) && (!isStock(game) || scramble !== undefined || !(secrets ?? own));
 }
 
-export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: Level): BotTask {
+export function botTask(game: Playable, machine: Machine, seat: Seat, level: Level): BotTask {
   const { state, rules } = machine;
   const view = machine.view(seat)!;
   const labels = [state.random.key, seat, state.turns];
@@ -81,20 +101,37 @@ export function botTask({ bot }: Playable, machine: Machine, seat: Seat, level: 
       return keyOfLabels(labels);
     },
   };
-  if (state.wait?.dueAt !== undefined) task.msLeft = state.wait.dueAt - state.at;
-  if (!bot && state.wait && (rules.scramble || isOpen(rules, state)))
-    task.state = withoutKey(state);
-  return task;
+  if (!state.wait) return task;
+  if (!isAwaited(state, seat)) task.mayPass = true;
+  task.thinkMs = thinkMsOf(state, seat);
+  const get = (): MatchState | undefined =>
+    rules.scramble || isOpen(rules, state) ? knownTo(state, seat) : undefined;
+  if (isStock(game) || (game.bot as Bot).searches) return Object.assign(task, { state: get() });
+  // A quick bot may never ask for it.
+  return Object.defineProperty(task, "state", { get, enumerable: true });
 }
 
-/** Only what a playout needs, so that nothing which is added to the state reaches a bot unseen. */
-function withoutKey(state: MatchState): MatchState {
+/** The most that a bot should take over its move, whether it thinks or only keeps its pace. */
+export function thinkMsOf(state: MatchState, seat: Seat): number | undefined {
+  const { at, wait, clock } = state;
+  if (wait?.dueAt === undefined) return undefined;
+  const most = (wait.dueAt - at) * DEADLINE_SHARE;
+  if (!onTheClock(state).includes(seat)) return most;
+  const bank = banksAt(state, at)![seat];
+  return Math.min(most, bank / MOVES_AHEAD + clock!.incrementMs * DEADLINE_SHARE);
+}
+
+/**
+ * The match without its random key and other seats' data. It names only what a playout needs, so
+ * that nothing which is added to the state reaches a bot unseen.
+ */
+export function knownTo(state: MatchState, seat: Seat): MatchState {
   const { legacy, phase, world, flow, wait, clock, turns, at, startedAt } = state;
-  const seats = state.seats.map(({ name, takenAs = name, out, data }) => ({
+  const seats = state.seats.map(({ name, takenAs = name, out, data }, each) => ({
     player: "",
     name: takenAs,
     out,
-    data,
+    data: each === seat ? data : undefined,
     moveIds: [],
   }));
   return {
@@ -112,19 +149,51 @@ function withoutKey(state: MatchState): MatchState {
   };
 }
 
-/** Whether the task is long enough to keep off the event loop. */
-export function needsThread({ bot }: Playable, task: BotTask): boolean {
-  return bot ? bot.searches === true : task.state !== undefined;
+/** Whether the task is known to be long enough to keep off the event loop. */
+export function needsThread(game: Playable, task: BotTask): boolean {
+  return isStock(game) ? task.state !== undefined : (game.bot as Bot).searches === true;
+}
+
+/** What `thinkBriefly` gives in place of a move that takes a search. */
+export const NEEDS_THREAD = Symbol("needs a thread");
+
+/** For the event loop: a bot that calls for a search is stopped there, to be asked again in a thread. */
+export function thinkBriefly(game: Playable, task: BotTask, memory?: object): unknown {
+  let isStopped = false;
+  try {
+    const move = moveOf(game, task, memory, () => {
+      isStopped = true;
+      throw NEEDS_THREAD;
+    });
+    return isStopped ? NEEDS_THREAD : move;
+  } catch (error) {
+    if (isStopped) return NEEDS_THREAD;
+    throw error;
+  }
 }
 
 /** The game's own bot or, without one, the stock bot. Undefined if it has nothing to do. */
 export function think(
   game: Playable,
   task: BotTask,
-  memory: object = {},
+  memory?: object,
   limits?: SearchLimits,
 ): unknown {
-  const { view, seat, level, state } = task;
+  return moveOf(game, task, memory, (rules, shortlist, search) =>
+    searchMove(rules, shortlist, { ...limits, ...search }),
+  );
+}
+
+function moveOf(
+  game: Playable,
+  task: BotTask,
+  memory: object = {},
+  search: typeof searchMove,
+): unknown {
+  const { rules, bot } = game;
+  if (bot === false) throw new TypeError("this game has turned its bots off");
+  if (!hasBot(game)) throw new TypeError("this game has no bot: give it one, or list its moves");
+  const { view, seat, level } = task;
   let random: Random | undefined;
   const turn: BotTurn = {
     seat,
@@ -133,18 +202,35 @@ export function think(
     get random() {
       return (random ??= randomOf(task));
     },
+    moves: () => legalMoves(rules, view, seat, !task.mayPass),
+    search: () => stockMove(game, task, turn.random, search),
   };
-  if (game.bot) return settled("The bot's move", game.bot.move(view, turn));
-  if (game.bot === false) throw new TypeError("this game has turned its bots off");
-  if (!hasBot(game)) throw new TypeError("this game has no bot: give it one, or list its moves");
-  const rules = game.rules as TurnRules;
-  if (!state) return randomMoveFrom(rules, view, seat, turn.random);
-  const { question } = view;
-  const moves = question
-    ? someMovesFor(question, turn.random, MAX_MOVES)
-    : turnMoves(rules, view, seat);
-  if (moves.length <= 1) return moves[0];
-  return searchMove(rules, moves, { ...limits, state, seat, level, random: turn.random });
+  return bot?.move ? settled("The bot's move", bot.move(view, turn)) : turn.search();
+}
+
+function stockMove(
+  game: Playable,
+  task: BotTask,
+  random: Random,
+  search: typeof searchMove,
+): unknown {
+  const { rules, bot } = game as { rules: TurnRules; bot?: Bot };
+  if (isRealTime(game.rules)) throw new TypeError("turn.search() needs a turn-based game.");
+  const { view, seat, level, mayPass } = task;
+  const moves = mayPass
+    ? legalMoves(rules, view, seat, false)
+    : view.question
+      ? someMovesFor(view.question, random, MAX_MOVES)
+      : turnMoves(rules, view, seat);
+  if (moves.length === 0) return undefined;
+  const weight = bot?.weight?.bind(bot);
+  const chances = weight && chancesOf(weight, view, seat, moves);
+  const shortlist = chances ? shortlistOf(moves, chances, level, random) : { moves };
+  if (shortlist.moves.length === 1 && !mayPass) return shortlist.moves[0];
+  const { state } = task;
+  const found = state && search(rules, shortlist, { state, seat, level, random, weight, mayPass });
+  if (found !== undefined || mayPass) return found;
+  return chances ? drawnByChance(moves, chances, random) : random.pick(moves);
 }
 
 function randomOf({ seed }: BotTask): Random {

@@ -7,6 +7,8 @@ const MAX_GROUP = 8;
 
 interface Candidate {
   record: MoveRecord;
+  /** The lead that it is granted before any playout. */
+  headStart: number;
 }
 
 interface Trials<Entry> {
@@ -33,8 +35,8 @@ export function bestByHalving<Entry extends Candidate>(
 ): Entry {
   const leads = new Map<MoveRecord, number>();
   const leadOf = (record: MoveRecord): number => leads.get(record) ?? 0;
-  const meritOf = ({ record }: Entry): number =>
-    (record.parts ?? []).reduce((sum, part) => sum + leadOf(part), leadOf(record));
+  const meritOf = ({ record, headStart }: Entry): number =>
+    (record.parts ?? []).reduce((sum, part) => sum + leadOf(part), headStart + leadOf(record));
 
   function compare(group: Entry[]): void {
     const seed = seedFrom(random);

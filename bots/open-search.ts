@@ -1,10 +1,11 @@
 import type { Seat } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import type { MoveRecord } from "./move-table.ts";
-import type { Imagination, Playout, Turn } from "./playout.ts";
+import type { Imagination, Playout, Decision } from "./playout.ts";
 import { isDecisive, resultsOf } from "./rewards.ts";
 import { MIN_PLAYOUTS, QUICK_PICKS, Searcher, type SearchTask } from "./searcher.ts";
 import { proofFrom, provenValue, type Proof, type TreeNode } from "./tree.ts";
+import { drawnByChance, type Shortlist } from "./weights.ts";
 
 /** The work that a move may take. A node is one move played through the game's own rules. */
 const NODES: Record<Level, number> = { easy: 150, medium: 8000, hard: 200_000 };
@@ -25,7 +26,7 @@ export class OpenSearch {
     this.#seats = task.state.seats.length;
   }
 
-  best(legal: unknown[]): unknown {
+  best({ moves: legal, chances }: Shortlist): unknown {
     const { seat, level, random } = this.#task;
     const shared = this.#shared;
     const budget = NODES[level];
@@ -38,11 +39,12 @@ export class OpenSearch {
     shared.nodes = Math.min(shared.nodes, budget / 2);
 
     const root: TreeNode = { visits: 0, reward: 0, children: new Map() };
-    const turn = { seat, moves, sealed: false };
-    const records = this.#searcher.recordsOf(turn);
+    const chanceOf = (move: unknown): number => chances![legal.indexOf(move)];
+    const decision = { seat, moves, chances: chances && moves.map(chanceOf), sealed: false };
+    const records = this.#searcher.recordsOf(decision);
     while (!root.proof && (root.visits < MIN_PLAYOUTS || shared.nodes < budget)) {
       if (root.visits > 0 && !this.#searcher.hasTime()) break;
-      this.#playOut(root, turn, records);
+      this.#playOut(root, decision, records);
     }
     const merits = records.map((record) => this.#meritOf(root.children!.get(record), record));
     return moves[merits.indexOf(merits.reduce((a, b) => Math.max(a, b)))];
@@ -59,7 +61,7 @@ export class OpenSearch {
     return this.#searcher.attempt((playout) => {
       for (const [seat, move] of line) {
         playout.play(seat, move);
-        playout.nextTurn();
+        playout.nextDecision();
       }
       return this.#proofOf(playout)?.results[this.#task.seat];
     });
@@ -73,7 +75,7 @@ export class OpenSearch {
     const isRefuted = (move: unknown): boolean | undefined =>
       this.#searcher.attempt((playout) => {
         playout.play(seat, move);
-        const next = playout.nextTurn();
+        const next = playout.nextDecision();
         if (!next || next.seat === seat || !playout.certain) return false;
         return next.moves.some(
           (reply) =>
@@ -89,32 +91,33 @@ export class OpenSearch {
   }
 
   /** Walks down to a new node, plays on from there, and credits every move with the result. */
-  #playOut(root: TreeNode, first: Turn, firstRecords: MoveRecord[]): void {
+  #playOut(root: TreeNode, first: Decision, firstRecords: MoveRecord[]): void {
     const path: { parent: TreeNode; node: TreeNode; seat: Seat; rivals?: MoveRecord[] }[] = [];
     const made = new Map<MoveRecord, Seat>();
     const result = this.#searcher.attempt((playout) => {
       let parent = root;
-      for (let turn: Turn | undefined = first; turn;) {
-        const { seat, moves, sealed } = turn;
+      for (let decision: Decision | undefined = first; decision;) {
+        const { seat, moves, sealed } = decision;
         if (sealed && seat !== this.#task.seat) {
           // In the tree it could answer what the others have just played, which it cannot see.
-          this.#playQuickly(playout, turn, made, true);
-          turn = playout.nextTurn();
+          this.#playQuickly(playout, decision, made, true);
+          decision = playout.nextDecision();
           continue;
         }
-        const records = turn === first ? firstRecords : this.#searcher.recordsOf(turn);
+        const records = decision === first ? firstRecords : this.#searcher.recordsOf(decision);
         const children = (parent.children ??= new Map<MoveRecord, TreeNode>());
-        const index = this.#searcher.select(children, records, seat);
+        const index = this.#searcher.select(children, records, decision);
         const node = children.get(records[index]) ?? { visits: 0, reward: 0 };
         children.set(records[index], node);
         path.push({ parent, node, seat, rivals: playout.certain ? records : undefined });
         made.set(records[index], seat);
         if (node.proof) return node.proof.results;
         playout.play(seat, moves[index]);
-        turn = node.visits > 0 ? playout.nextTurn() : playout.nextQuickTurn(QUICK_PICKS);
+        decision =
+          node.visits > 0 ? playout.nextDecision() : playout.nextQuickDecision(QUICK_PICKS);
         node.proof = this.#proofOf(playout);
-        for (; turn && node.visits === 0; turn = playout.nextQuickTurn(QUICK_PICKS)) {
-          this.#playQuickly(playout, turn, made, false);
+        for (; decision && node.visits === 0; decision = playout.nextQuickDecision(QUICK_PICKS)) {
+          this.#playQuickly(playout, decision, made, false);
         }
         parent = node;
       }
@@ -135,12 +138,18 @@ export class OpenSearch {
   }
 
   /** Plays the move that has done best so far, or a random one. */
-  #playQuickly(playout: Playout, turn: Turn, made: Map<MoveRecord, Seat>, tries: boolean): void {
-    const { seat, moves } = turn;
+  #playQuickly(
+    playout: Playout,
+    decision: Decision,
+    made: Map<MoveRecord, Seat>,
+    tries: boolean,
+  ): void {
+    const { seat, moves, chances } = decision;
+    const { random } = this.#task;
     let [move] = moves;
     if (moves.length > 1) {
-      move = this.#task.random.pick(moves);
-      if (tries) move = this.#searcher.mostPromising(turn, move);
+      move = chances ? drawnByChance(moves, chances, random) : random.pick(moves);
+      if (tries && !chances) move = this.#searcher.mostPromising(decision, move);
       made.set(this.#searcher.table.recordOf(seat, move), seat);
     }
     playout.play(seat, move);

@@ -3,14 +3,19 @@ import { copier, randomMove, someMoves } from "../rules/imagine.ts";
 import { randomFrom, type Random } from "../rules/random.ts";
 import { Referee } from "../rules/referee.ts";
 import { isOpen } from "../rules/secrets.ts";
-import { seatsIn, type FinalOutcome, type MatchState } from "../rules/state.ts";
+import { seatsIn, viewOf, type FinalOutcome, type MatchState } from "../rules/state.ts";
+import { chancesOf, type Weight } from "./weights.ts";
 
 /** An imagined match that runs longer counts as a draw, so that endless games can be searched. */
 export const MAX_PLAYOUT_STEPS = 1000;
 /** Of more ways to pick several, a sample of this many is looked at. */
 export const MAX_MOVES = 300;
+/** Where a game can tell good picks from bad, a playout looks at no fewer than this. */
+const WEIGHED_PICKS = 32;
 /** Listing this many legal moves costs about as much as playing one. */
 const LISTED_PER_NODE = 8;
+/** Making a view and weighing its moves costs about as much as playing this many. */
+const NODES_PER_WEIGHING = 1;
 /** Copying a match of this many characters does too. */
 const CHARACTERS_PER_NODE = 100;
 /** Where anyone may move until a deadline, that comes first in one of so many imagined turns. */
@@ -22,6 +27,7 @@ export interface Imagination {
   /** Whose knowledge the playouts start from. */
   seat: Seat;
   hasSecrets: boolean;
+  weight: Weight | undefined;
   /** Chooses moves. */
   random: Random;
   /** The imagined matches draw from one stream, which tells nothing of the real one. */
@@ -35,9 +41,12 @@ export interface Imagination {
 
 export function imagine(
   rules: TurnRules,
-  state: MatchState,
-  seat: Seat,
-  random: Random,
+  {
+    state,
+    seat,
+    random,
+    weight,
+  }: { state: MatchState; seat: Seat; random: Random; weight?: Weight },
 ): Imagination {
   const key = Array.from({ length: 32 }, () => random.int(256).toString(16).padStart(2, "0"));
   const dice = { key: key.join(""), position: 0 };
@@ -48,6 +57,7 @@ export function imagine(
     rules,
     seat,
     hasSecrets,
+    weight,
     random,
     dice,
     draw: randomFrom(dice),
@@ -83,9 +93,12 @@ class SilentReferee extends Referee {
   override readonly emit = (): void => {};
 }
 
-export interface Turn {
+/** A point of a playout at which a seat chooses a move. */
+export interface Decision {
   seat: Seat;
   moves: unknown[];
+  /** For each move, if the game weighs them. */
+  chances?: number[];
   /** Others who move in the same wait do not see this move, nor it theirs. */
   sealed: boolean;
 }
@@ -141,38 +154,43 @@ export class Playout {
   }
 
   /** Lets pauses pass, and says who moves then. Undefined if the playout has gone far enough. */
-  nextTurn(mostPicksOf = (_seat: Seat): number => MAX_MOVES): Turn | undefined {
-    const { rules, random } = this.#shared;
-    return this.#next(false, (seat) => {
-      const moves = someMoves(rules, this.#state.world, seat, random, mostPicksOf(seat));
-      this.#shared.nodes += moves.length / LISTED_PER_NODE;
-      if (moves.length === 0) return undefined;
-      return { seat, moves, sealed: this.#sealedWait === this.#state.wait!.serial };
-    });
+  nextDecision(mostPicksOf = (_seat: Seat): number => MAX_MOVES): Decision | undefined {
+    return this.#next(false, (seat) =>
+      this.#decisionOf(seat, mostPicksOf(seat), this.#sealedWait === this.#state.wait!.serial),
+    );
   }
 
   /** The same for the end of a playout, which stops as soon as `standing` has something to say. */
-  nextQuickTurn(most: number): Turn | undefined {
-    const { rules, random } = this.#shared;
-    return this.#next(true, (seat) => {
-      const moves = someMoves(rules, this.#state.world, seat, random, most);
-      this.#shared.nodes += moves.length / LISTED_PER_NODE;
-      return moves.length === 0 ? undefined : { seat, moves, sealed: false };
-    });
+  nextQuickDecision(most: number): Decision | undefined {
+    return this.#next(true, (seat) => this.#decisionOf(seat, most, false));
+  }
+
+  #decisionOf(seat: Seat, mostPicks: number, sealed: boolean): Decision | undefined {
+    const shared = this.#shared;
+    const { rules, random, weight } = shared;
+    const { world } = this.#state;
+    const most = weight ? Math.max(mostPicks, WEIGHED_PICKS) : mostPicks;
+    const moves = someMoves(rules, world, seat, random, most);
+    shared.nodes += moves.length / LISTED_PER_NODE;
+    if (moves.length === 0) return undefined;
+    if (!weight || moves.length === 1) return { seat, moves, sealed };
+    shared.nodes += NODES_PER_WEIGHING;
+    const chances = chancesOf(weight, viewOf(rules, world, seat), seat, moves);
+    return { seat, moves, chances, sealed };
   }
 
   get #drew(): boolean {
     return this.#shared.dice.position !== this.#start.drawn;
   }
 
-  #next(hasty: boolean, turnOf: (seat: Seat) => Turn | undefined): Turn | undefined {
+  #next(hasty: boolean, decisionOf: (seat: Seat) => Decision | undefined): Decision | undefined {
     const state = this.#state;
     while (state.wait && state.turns - this.#start.turns < MAX_PLAYOUT_STEPS) {
       if (this.#isRoundOver(hasty)) break;
       this.#noteSealing();
       for (const seat of this.#movers()) {
-        const turn = turnOf(seat);
-        if (turn) return turn;
+        const decision = decisionOf(seat);
+        if (decision) return decision;
       }
       if (state.wait.dueAt === undefined) break;
       this.#shared.nodes++;

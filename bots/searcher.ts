@@ -3,9 +3,10 @@ import type { Level } from "../rules/journal.ts";
 import type { Random } from "../rules/random.ts";
 import type { MatchState } from "../rules/state.ts";
 import { credit, MoveTable, promiseOf, type MoveRecord } from "./move-table.ts";
-import { Playout, type Imagination, type Turn } from "./playout.ts";
+import { Playout, type Imagination, type Decision } from "./playout.ts";
 import { rewarder, Spread, type Rewarder } from "./rewards.ts";
 import type { TreeNode } from "./tree.ts";
+import type { Weight } from "./weights.ts";
 
 /** However long a game's playouts are, a move gets this many. */
 export const MIN_PLAYOUTS = 8;
@@ -27,6 +28,9 @@ export interface SearchTask extends SearchLimits {
   seat: Seat;
   level: Level;
   random: Random;
+  weight?: Weight;
+  /** The seat is not awaited, and need not move. */
+  mayPass?: boolean;
 }
 
 /** Runs the playouts of one search, with or without secrets, and keeps what they have taught. */
@@ -59,7 +63,7 @@ export class Searcher {
     }
   }
 
-  recordsOf({ seat, moves }: Turn): MoveRecord[] {
+  recordsOf({ seat, moves }: Decision): MoveRecord[] {
     return moves.map((move) => this.table.recordOf(seat, move));
   }
 
@@ -72,7 +76,7 @@ export class Searcher {
   }
 
   /** The move that has done best so far, wherever it came. `favourite` wins a tie. */
-  mostPromising({ seat, moves }: Turn, favourite: unknown): unknown {
+  mostPromising({ seat, moves }: Decision, favourite: unknown): unknown {
     const usual = this.#spreads[seat].mean;
     let [best, highest] = [favourite, promiseOf(this.table.recordOf(seat, favourite), usual)];
     for (const move of moves) {
@@ -85,18 +89,24 @@ export class Searcher {
   }
 
   /** The move whose value is highest, once the little-tried ones are given the benefit of the doubt. */
-  select(children: Map<MoveRecord, TreeNode>, records: MoveRecord[], seat: Seat): number {
+  select(
+    children: Map<MoveRecord, TreeNode>,
+    records: MoveRecord[],
+    { seat, chances }: Decision,
+  ): number {
     const nodes = records.map((record) => children.get(record));
     const total = nodes.reduce((sum, node) => sum + (node?.visits ?? 0), 0);
-    const curiosity = (EXPLORATION * this.deviationOf(seat) * Math.sqrt(1 + total)) / nodes.length;
+    const curiosity = EXPLORATION * this.deviationOf(seat) * Math.sqrt(1 + total);
     const offset = this.#shared.random.int(nodes.length);
     let [best, highest] = [0, -Infinity];
     for (let count = 0; count < nodes.length; count++) {
       const index = (offset + count) % nodes.length;
       const node = nodes[index];
+      const chance = chances?.[index] ?? 1 / nodes.length;
       const bound = node?.proof
         ? node.proof.results[seat]
-        : this.valueOf(node, records[index], seat) + curiosity / (1 + (node?.visits ?? 0));
+        : this.valueOf(node, records[index], seat) +
+          (chance * curiosity) / (1 + (node?.visits ?? 0));
       if (bound <= highest) continue;
       highest = bound;
       best = index;

@@ -175,7 +175,7 @@ function expectSound(game: Declared): void {
   const { name, rules, smooth, earlier = [], spectators = {}, bot } = game;
   expectKeys("it", game, KEYS);
   expectKeys("its spectators", spectators, ["live", "max", "whileRated", "leavers"]);
-  if (bot) expectKeys("its bot", bot, ["move", "searches", "paceMs"]);
+  if (bot) expectKeys("its bot", bot, ["move", "weight", "searches", "paceMs"]);
   if (typeof name !== "string" || !/^[a-z][a-z0-9-]{0,31}$/.test(name)) {
     throw new TypeError("the name must be up to 32 lower-case letters, digits and hyphens");
   }

@@ -20,8 +20,8 @@ const LIMITS = {
 };
 /** On a busy server, matches that nobody attends share one thread more once they have waited this long. */
 const STARVING_MS = 5000;
-/** Of the time to the deadline, the wait for a thread included. */
-const SEARCHING_SHARE = 0.5;
+/** Well before a bot is taken to be stuck. */
+const MAX_SEARCH_MS = MAX_THINK_MS / 2;
 const DEPOSIT_MS = 1;
 const ANYBODY: Patrons = { present: () => [""], creator: "" };
 const IDLE_THREAD_MS = 60_000;
@@ -123,7 +123,7 @@ export function createBotPool(log: Log, limits = LIMITS): BotPool {
       dispatch();
       // The view shares objects with a world that moves on while the job waits.
       const copy = structuredClone(task);
-      const until = sharedNow() + Math.min(task.msLeft ?? Infinity, MAX_THINK_MS) * SEARCHING_SHARE;
+      const until = sharedNow() + Math.min(task.thinkMs ?? Infinity, MAX_SEARCH_MS);
       const shared = shareGame(game);
       if (!shared) return Promise.resolve().then(() => thinkUntil(game, copy, until));
       const job = { ...shared, task: copy, until };

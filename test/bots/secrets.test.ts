@@ -102,12 +102,26 @@ describe("the stock bot cannot cheat", () => {
   it("is never given the match's key or secret, and a game's own bot never the world", () => {
     const game = guessing({});
     const machine = started(game);
-    const stock = botTask(game, machine, 0, "hard");
-    const own = botTask({ ...game, bot: { move: () => 0 } }, machine, 0, "hard");
-    assert.ok(stock.state);
-    assert.equal(own.state, undefined);
-    for (const task of [stock, own]) {
-      assert.doesNotMatch(JSON.stringify(task), new RegExp(`${machine.state.random.key}|"ab"`));
+    const task = botTask(game, machine, 0, "hard");
+    assert.ok(task.state);
+    assert.doesNotMatch(JSON.stringify(task), new RegExp(`${machine.state.random.key}|"ab"`));
+    const given = think({ ...game, bot: { move: (...all) => all } }, task);
+    assert.doesNotMatch(JSON.stringify(given), /secret/);
+  });
+
+  it("guesses another seat's data no better than chance, and knows its own", async () => {
+    for (const owner of [0, 1]) {
+      const game = guessing({
+        next: ({ guess }, match) =>
+          guess < 0 ? { wait: [0] } : { winners: [guess === match.seatData(owner) ? 0 : 1] },
+      });
+      let won = 0;
+      for (let index = 0; index < 80; index++) {
+        const match = localMatch(game, { seed: `${index}`, seatData: { [owner]: index % 4 } });
+        won += Number((await match.botMove(0, "medium")) === index % 4);
+      }
+      if (owner === 0) assert.equal(won, 80);
+      else assertChance(shareOf(won, 80), 1 / 4);
     }
   });
 });

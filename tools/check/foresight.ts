@@ -1,6 +1,7 @@
 // Finds a secret that outlives `scramble`. Take two matches that a seat cannot tell apart, and play
 // on in many of the copies that its bot would make of each. If the copies of one always come to show
 // one thing, and those of the other always another, the bot knows which match it is in.
+import { knownTo } from "../../bots/bot.ts";
 import type { Seat } from "../../rules/contract.ts";
 import { copyOf, sameData } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
@@ -20,18 +21,16 @@ interface Future {
   world: unknown;
   /** What the seat is shown after each step. */
   sights: unknown[];
-  read: Set<Seat>;
 }
 
 /** Returns a function that plays on in one more copy, always with the same draws and moves. */
 function futuresOf(line: Line, seat: Seat, ahead: Step[], label: string): () => Future {
   const { rules, state } = line;
-  const seats = state.seats.map((each) => ({ ...each, data: each.data }));
-  const copy = copier(rules, { ...state, seats }, seat);
+  const copy = copier(rules, knownTo(state, seat), seat);
   const scrambles = seededRandom("copies", label);
   return () => {
     const other = new Line(rules, copy(scrambles), seededRandom("draws ahead"));
-    const future: Future = { world: copyOf(other.state.world), sights: [], read: other.read };
+    const future: Future = { world: copyOf(other.state.world), sights: [] };
     const planned = ahead.filter((step) => step.type === "move");
     const choices = seededRandom("moves ahead");
     // The moves that were really made are tried first, since they did bring the secret out.
@@ -42,7 +41,7 @@ function futuresOf(line: Line, seat: Seat, ahead: Step[], label: string): () => 
       return any !== undefined && other.take({ type: "move", seat: mover, move: any });
     };
     while (future.sights.length < STEPS_AHEAD && other.state.phase === "playing") {
-      const awaited = [...seats.keys()].filter((each) => isAwaited(other.state, each));
+      const awaited = [...state.seats.keys()].filter((each) => isAwaited(other.state, each));
       if (!choices.shuffle(awaited).some(move) && !other.take({ type: "timeout" })) break;
       future.sights.push(other.sight(seat));
     }
@@ -82,19 +81,8 @@ export function foreseen(
   );
 }
 
-/** With no other data to compare: the bot reads what the match has not, and so no view has shown. */
-export function foreseenData(line: Line, seat: Seat, ahead: Step[]): string | undefined {
-  const known = new Set([seat, ...line.read]);
-  const owner = [...futuresOf(line, seat, ahead, "data")().read].find((each) => !known.has(each));
-  if (owner === undefined) return undefined;
-  return `match.seatData(${owner}) is a secret that outlives scramble(), so a bot in seat ${seat} knows it. The rules first read it during play. ${COPY_DATA}`;
-}
-
-const COPY_DATA = "Copy it into the world in setup(), and redraw it there.";
-
 function secretOf(states: MatchState[], kept: Change[], differsIn: string): [string, string] {
   if (kept.length > 0) return [placesOf(kept), "Redraw it in scramble()."];
-  if (differsIn.startsWith("match.seatData")) return [differsIn, COPY_DATA];
   const [one, other] = states.map(({ flow }) => JSON.parse(flow?.start.world ?? "{}") as unknown);
   const taken = [...changesOf(one, other)].find(
     ({ keys, one: value }) => !sameData(valueAt(states[0].world, keys), value),

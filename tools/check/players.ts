@@ -1,4 +1,4 @@
-import { hasBot } from "../../bots/bot.ts";
+import { hasBot, isStock } from "../../bots/bot.ts";
 import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { randomMoveFor } from "../../rules/flow/question.ts";
@@ -36,18 +36,20 @@ export function arriving({ subject: { seatData }, header, machine }: Trial): Ste
 
 /** The levels that are quick enough to ask thousands of times. */
 export function quickLevels({ subject: { game } }: Trial): readonly Level[] {
-  return game.bot && !game.bot.searches ? LEVELS : ["easy"];
+  return !isStock(game) && !game.bot!.searches ? LEVELS : ["easy"];
 }
 
 /** Returns a function that takes one more step of the trial, and says whether it found one to take. */
 export function playersOf(trial: Trial, manner: Manner): () => boolean {
   const unruly = manner !== "orderly";
   const { machine, subject } = trial;
-  const { rules, bot } = subject.game;
+  const { rules } = subject.game;
   const random = seededRandom("players", trial.header.seed ?? "");
   const timing = seededRandom("timing", trial.header.seed ?? "");
   const level = random.pick(quickLevels(trial));
-  const botShare = hasBot(subject.game) ? random.pick(bot ? OWN_BOT_SHARES : STOCK_BOT_SHARES) : 0;
+  const botShare = hasBot(subject.game)
+    ? random.pick(isStock(subject.game) ? STOCK_BOT_SHARES : OWN_BOT_SHARES)
+    : 0;
   const held: object[] = [];
   const oneIn = (count: number): boolean => random.int(count) === 0;
   const isLate = (): boolean => trial.steps.length >= PLAYFUL_STEPS;
@@ -107,8 +109,9 @@ export function playersOf(trial: Trial, manner: Manner): () => boolean {
     move(seat) {
       const view = machine.view(seat)!;
       const moves = view.question ? [answerTo(trial, seat, random)] : turnMoves(rules, view, seat);
-      const asksBot = (bot && (isLate() || moves.length === 0)) || random.float() < botShare;
-      let move = asksBot ? trial.botMove(seat, level) : undefined;
+      const asksBot =
+        (!isStock(subject.game) && (isLate() || moves.length === 0)) || random.float() < botShare;
+      let move = asksBot ? trial.botMove(seat, level, "easy") : undefined;
       if (move === undefined && moves.length > 0) move = random.pick(moves);
       if (move === undefined) {
         const { moves: lists, unlisted } = rules as TurnRules;
@@ -121,9 +124,9 @@ export function playersOf(trial: Trial, manner: Manner): () => boolean {
 
     inputs(seat) {
       // A good bot may keep a match of survival going for ever.
-      const asksBot = bot && !isLate() && botShare > (seat % 2) / 2;
+      const asksBot = hasBot(subject.game) && !isLate() && botShare > (seat % 2) / 2;
       if (asksBot || oneIn(TICKS_PER_INPUT)) {
-        const given = asksBot ? trial.botMove(seat, level) : subject.sample(random);
+        const given = asksBot ? trial.botMove(seat, level, "easy") : subject.sample(random);
         if (asksBot && given === undefined) return undefined;
         held[seat] = (isRealTime(rules) && rules.input.safeParse(given).data) || held[seat];
       }

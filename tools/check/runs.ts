@@ -122,11 +122,11 @@ function moversOf({ machine, awaited }: Trial): Seat[] {
 /** Lets the bots that made a step make it again, so that their memory is as it was on the server. */
 function remindBots(trial: Trial, step: Step): void {
   const { bot } = trial.subject.game;
-  if (!bot || bot.searches) return;
+  if (!bot?.move || bot.searches) return;
   for (const seat of moversOf(trial)) {
     const level = trial.machine.state.seats[seat].bot;
     const moved = step.type === "tick" || (step.type === "move" && step.seat === seat);
-    if (level && moved) trial.botMove(seat, level);
+    if (level && moved) trial.botMove(seat, level, "easy");
   }
 }
 

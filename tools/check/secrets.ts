@@ -11,7 +11,7 @@ import type { Random } from "../../rules/random.ts";
 import { tellsNoSecret } from "../../rules/undo/undoable.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { differenceOf, Fault, shown } from "./fault.ts";
-import { foreseen, foreseenData } from "./foresight.ts";
+import { foreseen } from "./foresight.ts";
 import { follow, historyOf, lineAt, type History, type Line } from "./history.ts";
 import type { Seen } from "./seen.ts";
 import type { Trial } from "./trial.ts";
@@ -68,12 +68,6 @@ export function auditSecrets({ subject, header, steps }: Trial, effort = 1): voi
   if (!moments.some(({ isSearched, canUndoNext }) => isSearched || canUndoNext)) return;
 
   const random = seededRandom("twins", header.seed ?? "");
-  const seats = [...moments[0].sights.keys()];
-  if (moments[0].isSearched && rules.scramble && !game.bot && seatData.length < 2) {
-    const seat = random.pick(seats);
-    const secret = unlessThrown(seen, () => foreseenData(lineAt(history, 0)!, seat, history.steps));
-    if (secret) throw new Fault("scramble", secret);
-  }
   for (let round = 0; round < effort; round++) {
     const alike: { twin: Twin; seat: Seat; until: number }[] = [];
     for (let count = 0; count < TWINS; count++) {

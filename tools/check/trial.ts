@@ -1,4 +1,4 @@
-import { botTask, needsThread, think } from "../../bots/bot.ts";
+import { botTask, NEEDS_THREAD, needsThread, think, thinkBriefly } from "../../bots/bot.ts";
 import { channelsOf } from "../../rules/channels.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
 import { copyOf, notPlain, sameData, throughJson } from "../../rules/data.ts";
@@ -88,8 +88,8 @@ export class Trial {
     return (this.machine.rules as TurnRules).moves?.(this.machine.view(seat)!, seat) ?? [];
   }
 
-  /** The move of the bot that a server would seat, which the rules must accept, or undefined. */
-  botMove(seat: Seat, level: Level): unknown {
+  /** The move of the bot that a server would seat, which the rules must accept, or undefined. It searches at `searchLevel`. */
+  botMove(seat: Seat, level: Level, searchLevel = level): unknown {
     const { machine } = this;
     const { game } = this.subject;
     const who = `The ${level} bot in seat ${seat}`;
@@ -98,10 +98,14 @@ export class Trial {
     let move: unknown;
     try {
       const task = botTask(game, machine, seat, level);
-      // A thread is given a copy of the task, keeps no memory, and sends back a copy of the move.
       move = needsThread(game, task)
-        ? structuredClone(think(game, structuredClone(task), {}, { onFault }))
-        : think(game, task, (this.#memories[seat] ??= {}));
+        ? NEEDS_THREAD
+        : thinkBriefly(game, task, (this.#memories[seat] ??= {}));
+      if (move === NEEDS_THREAD) {
+        // A thread is given a copy of the task, keeps no memory, and sends back a copy of the move.
+        const sent = structuredClone({ ...task, level: searchLevel });
+        move = structuredClone(think(game, sent, {}, { onFault }));
+      }
     } catch (error) {
       throw new Fault("bot", `${who} throws ${traceOf(error)}`);
     }

@@ -3,7 +3,7 @@
 import { Command } from "commander";
 import { rules as hearts } from "../../../examples/hearts/game.ts";
 import { liarsDice } from "../../../examples/liars-dice/game.ts";
-import type { Playable } from "../../../bots/bot.ts";
+import { think, type Playable } from "../../../bots/bot.ts";
 import type { TurnRules, View } from "../../../rules/contract.ts";
 import { randomMoveFrom } from "../../../rules/imagine.ts";
 import {
@@ -44,12 +44,7 @@ const flags = new Command("npm run bench -- stock-bot")
 const atRandom: Opponent = (view, seat, random) =>
   randomMoveFrom(hearts as Rules as TurnRules, view, seat, random);
 const ownMedium: Opponent = (view, seat, random) =>
-  (liarsDice as Playable & { bot: object }).bot.move(view, {
-    seat,
-    level: "medium",
-    random,
-    memory: {},
-  });
+  think(liarsDice as Playable, { view, seat, level: "medium", seed: [random.float()] });
 
 const HEARTS = { rules: hearts as Rules, seats: 4, level: "hard" as const, target: 0.25 };
 const DICE = { rules: liarsDice.rules as Rules, seats: 2, level: "hard" as const, target: 0.5 };

@@ -8,7 +8,7 @@ import { seededRandom } from "../../../rules/index.ts";
 import { stepsOf } from "../../../rules/journal.ts";
 import { Machine } from "../../../rules/machine.ts";
 import { parseReplayFile } from "../../../rules/replay/file.ts";
-import { bot } from "../../../games/wolf/bot.ts";
+import { think, type Playable } from "../../../bots/bot.ts";
 import { distanceBetween, type Point } from "../../../games/wolf/rules/geometry.ts";
 import { SHIPPED_MAPS } from "../../../games/wolf/rules/maps.ts";
 import type { World } from "../../../games/wolf/rules/world.ts";
@@ -25,8 +25,8 @@ const random = seededRandom("traffic");
 /** Runs as a bot would, but holds its fire, so that the enemies stay as many. */
 function flee(player: Player, deltaMs: number): Intent {
   const { view, seat } = player.match;
-  const turn = { seat: seat!, level: "medium" as const, random, memory: player };
-  const input = bot.move({ ...view!, own: undefined }, turn)!;
+  const task = { view: { ...view!, own: undefined }, seat: seat!, seed: [random.float()] };
+  const input = think(wolf as Playable, { ...task, level: "medium" }, player) as Intent;
   // The view is some ticks old, so turning by all that the bot asks would overshoot.
   return { ...input, turn: (input.turn * deltaMs) / TICK_MS / 4, fire: false };
 }

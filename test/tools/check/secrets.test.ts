@@ -21,7 +21,7 @@ function checked(name: keyof typeof games, seatData: unknown[] = []) {
 describe("check, on what rules declare of their secrets", function () {
   this.timeout(120_000);
 
-  for (const [name, what, kind, message, seatData] of [
+  for (const [name, what, kind, message] of [
     [
       "stacked",
       "a pile that scramble forgot",
@@ -48,19 +48,6 @@ describe("check, on what rules declare of their secrets", function () {
       /^world\.pile .* secrets: false\.$/,
     ],
     [
-      "smuggling",
-      "seatData that is first read in play",
-      "scramble",
-      /^match\.seatData\(\d\) is a secret/,
-    ],
-    [
-      "smuggling",
-      "seatData that decides the match",
-      "scramble",
-      /^match\.seatData\(0\) is a secret .* foresees/,
-      [true, false],
-    ],
-    [
       "peeking",
       "a marked answer that turns a card",
       "undo",
@@ -74,7 +61,7 @@ describe("check, on what rules declare of their secrets", function () {
     ],
   ] as const) {
     it(`names ${what}, and again from the journal`, () => {
-      const { subject, run } = checked(name, [...(seatData ?? [])]);
+      const { subject, run } = checked(name);
       assert.equal(run.fault?.kind, kind);
       assert.match(run.fault.message, message);
       assert.equal(playJournal(subject, run, kind).fault?.message, run.fault.message);
@@ -90,6 +77,10 @@ describe("check, on what rules declare of their secrets", function () {
       assert.deepEqual([run.fault, notes], [undefined, []]);
     });
   }
+
+  it("passes seatData that is first read in play, since no bot's copy has another seat's", () => {
+    assert.equal(checked("smuggling", [true, false]).run.fault, undefined);
+  });
 
   it("says that undo was never on offer", () => {
     assert.match(checked("unmarked").notes.join(), /^Undo was never on offer/);
