@@ -25,6 +25,8 @@ export interface MatchRecord {
   starts: "full" | "arrived" | "seated" | "asked";
   /** The match is never abandoned for want of players. */
   standing?: true;
+  /** It never ends, and its journal is cut. If it is `ratable`, its scores go on the board. */
+  arena?: true;
   /** The match whose players agreed on this one. */
   rematchOf?: string;
 }
@@ -79,6 +81,12 @@ export interface Write {
   /** Present whenever the phase, a seat or a name has changed. `left` seats are out. */
   roster?: { phase: Phase; seats: (SeatSummary & { left: boolean })[] };
   snapshot?: Snapshot;
+  /** With `snapshot`: the entries that it stands for are deleted, so it is the only copy. */
+  cut?: true;
+  /** What people scored whose lives in an arena end with these entries. */
+  scores?: { player: string; name: string; score: number }[];
+  /** With `scores`: the game's rules say that a lower score is the better one. */
+  lowestWins?: boolean;
   /** Present in the last write, which also has the roster. It updates the ratings if `rated`. */
   ending?: {
     result: Result;
