@@ -30,7 +30,7 @@ function wake(match: Match, seat: Seat, level: Level): void {
   const bot = match.bots[seat];
   const position = positionOf(machine.state);
   if (bot?.idleAt === position) return;
-  const pace = game.bot?.paceMs ?? DEFAULT_PACE_MS;
+  const pace = match.direction ? 0 : (game.bot?.paceMs ?? DEFAULT_PACE_MS);
   const limitMs = ((wait!.dueAt ?? Infinity) - at) / 2;
   const job: BotJob = {
     number: ++match.botJobs,
@@ -109,7 +109,8 @@ function stillHolds(match: Match, seat: Seat, { number, position, move }: BotJob
 /** In a real-time match: adds each bot's input for the next tick. */
 export function addBotInputs(match: Match, inputs: Inputs): void {
   const { game, machine } = match;
-  machine.state.seats.forEach(({ bot, out }, seat) => {
+  machine.state.seats.forEach(({ out }, seat) => {
+    const bot = levelOf(match, seat);
     if (!bot || out) return;
     if (!match.bots[seat]) change(match, seat, {});
     const input = think(game, botTask(game, machine, seat, bot), match.bots[seat]!.memory);
@@ -118,8 +119,8 @@ export function addBotInputs(match: Match, inputs: Inputs): void {
   });
 }
 
-function levelOf({ machine: { rules, state } }: Match, seat: Seat): Level | undefined {
-  return state.seats[seat].bot ?? standInFor(rules, state.seats[seat]);
+function levelOf({ machine: { rules, state }, direction }: Match, seat: Seat): Level | undefined {
+  return direction?.bots[seat] ?? state.seats[seat].bot ?? standInFor(rules, state.seats[seat]);
 }
 
 function change(match: Match, seat: Seat, parts: Partial<BotSeat>): void {

@@ -13,11 +13,19 @@ const SKIP_AFTER_MS = 20_000;
 /** Stops the match's time or lets it run, as the match now stands. */
 export function regulateTime(match: Match): void {
   const isHeld = match.countdown !== undefined || (match.unseen && match.hold) !== undefined;
-  const stands = match.stalled || isHeld || (match.trouble !== undefined && isKeptOut(match));
+  const stands =
+    match.stalled ||
+    isHeld ||
+    isStopped(match) ||
+    (match.trouble !== undefined && isKeptOut(match));
   if (stands === (match.stoppedAt !== undefined)) return;
   if (!stands) match.origin += match.now - match.stoppedAt!;
   match.stoppedAt = stands ? match.now : undefined;
   touch(match);
+}
+
+function isStopped({ direction, machine }: Match): boolean {
+  return direction?.stopped === true && machine.state.wait?.seats.length !== 0;
 }
 
 /** Whether the trouble may be what keeps an awaited person from moving. A pause awaits nobody. */
@@ -60,7 +68,7 @@ export function noteHealth(match: Match, trouble: Match["trouble"], unnoticedMs:
 export function endsAt(match: Match): number | undefined {
   if (match.countdown) return match.countdown.endsAt;
   const dueAt = match.machine.state.wait?.dueAt;
-  if (dueAt === undefined || (match.unseen && match.hold)) return undefined;
+  if (dueAt === undefined || (match.unseen && match.hold) || isStopped(match)) return undefined;
   return match.now + dueAt - timeOf(match);
 }
 

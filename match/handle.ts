@@ -9,11 +9,11 @@ import { onlyBotsPlay } from "../rules/waits/only-bots.ts";
 import { arrive, expect, expectNoMore, followAccount } from "./arrival.ts";
 import { noteThought, wakeBots } from "./bots.ts";
 import { say } from "./chat.ts";
-import { giveBack, noteHealth, regulateTime } from "./deadline.ts";
+import { giveBack, noteHealth, regulateTime, skip } from "./deadline.ts";
 import { hasCome, passDue, sleepAt } from "./due.ts";
 import { considerHold, considerStart, countDown, paceOf } from "./lobby.ts";
 import { abort, take, touch } from "./match.ts";
-import type { Asker, Effect, Match, Player, Showing, Visitor } from "./match.ts";
+import type { Asker, Direction, Effect, Match, Player, Showing, Visitor } from "./match.ts";
 import { askRematch, noteRematch, watchVotes } from "./rematch.ts";
 import { recallReminders } from "./reminders.ts";
 import { REQUESTS, type RequestName } from "./requests.ts";
@@ -41,6 +41,9 @@ export type Event = { asker?: Asker } & (
   /** From the operator. */
   | { type: "step"; step: Step }
   | { type: "remove"; player: string }
+  /** From the dev page. */
+  | { type: "direct"; direction: Direction }
+  | { type: "skip" }
   /** The game's code has thrown elsewhere or, with `stopped`, has had to be stopped. */
   | { type: "fault"; error: unknown; stopped?: boolean }
   /** Something that the match is shown with has changed, such as the operator's notice. */
@@ -122,6 +125,14 @@ function dispatch(match: Match, event: Event | Notice): Refused | undefined | vo
       return take(match, event.step);
     case "remove":
       return remove(match, event.player);
+    case "direct":
+      match.direction = event.direction;
+      match.countdown = undefined;
+      match.bots = [];
+      return touch(match);
+    case "skip":
+      if (match.machine.state.wait?.dueAt === undefined) return refused("No deadline is pending.");
+      return skip(match);
     case "fault":
       match.blind ||= event.stopped === true;
       return abort(match, event.error);

@@ -3,7 +3,7 @@ import type { BotTask } from "../bots/bot.ts";
 import type { Game, Pace } from "../rooms/game.ts";
 import type { Channel } from "../rules/channels.ts";
 import { isRealTime, type Seat } from "../rules/contract.ts";
-import type { Step } from "../rules/journal.ts";
+import type { Level, Step } from "../rules/journal.ts";
 import type { Machine } from "../rules/machine.ts";
 import type { Emitted } from "../rules/referee.ts";
 import { seatsIn, type SeatState } from "../rules/state.ts";
@@ -95,6 +95,14 @@ export interface BotSeat {
   /** The position in which it had nothing to do, and the wait in which it last began a search. */
   readonly idleAt?: string;
   readonly searchedIn?: number;
+}
+
+/** What the author has asked of a match on the dev page. It is not stored. */
+export interface Direction {
+  /** No tick comes and no seat runs out of time. A wait that awaits nobody still ends. */
+  stopped: boolean;
+  /** By seat, a bot that plays for it without delay. */
+  bots: readonly (Level | null)[];
 }
 
 /** A stored match, played up to its last entry by the game that it is played by. */
@@ -190,6 +198,7 @@ export interface Match {
 
   bots: readonly (BotSeat | undefined)[];
   botJobs: number;
+  direction: Direction | undefined;
   chat: readonly StoredLine[];
   rematch: Readonly<{
     votes: readonly string[];
@@ -271,6 +280,7 @@ export function createMatch(
     unseen: undefined,
     bots: NONE,
     botJobs: 0,
+    direction: undefined,
     chat: stored?.chat ?? NONE,
     rematch: stored?.rematch === undefined ? NO_REMATCH : { votes: NONE, id: stored.rematch },
     reminders: reminds && !isRealTime(game.rules) ? NONE : undefined,

@@ -1,5 +1,6 @@
 import type { Inputs, Lagged, Seat } from "./contract.ts";
 import { copyOf, sameData } from "./data.ts";
+import type { Change } from "./edit.ts";
 import type { Entropy } from "./fairness.ts";
 
 export const LEVELS = ["easy", "medium", "hard"] as const;
@@ -51,6 +52,8 @@ type Act =
   | { type: "leave"; seat: Seat; reason: LeaveReason }
   /** Ends the match as it stands, since only bots are still playing. */
   | { type: "finish" }
+  /** The author changes the world by hand, on the dev page or in a scene. The wait stays as it is. */
+  | { type: "edit"; changes: Change[] }
   | { type: "halt"; reason: Halt };
 
 /** The match's time: milliseconds since it was created, less those in which no server ran it. */

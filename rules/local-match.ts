@@ -3,7 +3,8 @@ import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./con
 import type { EventOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
 import { banksAt } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
-import { entriesOf, SEMANTICS, type Entry, type Header, type Level, type Step } from "./journal.ts";
+import { entriesOf, SEMANTICS, stepsOf } from "./journal.ts";
+import type { Entry, Header, Level, Step } from "./journal.ts";
 import { Machine } from "./machine.ts";
 import { parseOptions } from "./options.ts";
 import { parseOrRefuse } from "./text/complaint.ts";
@@ -29,6 +30,8 @@ interface LocalSettings<R extends Rules> {
   seed?: string;
   /** By seat, what the rules read as `match.seatData(seat)`. */
   seatData?: Record<Seat, unknown>;
+  /** Goes on from the end of another match's `journal`, with its options, seats and draws. */
+  journal?: { header: Header; entries: readonly Entry[] };
 }
 
 type LocalInput<R extends Rules> = Partial<MoveOf<R>> & { lag?: number };
@@ -86,7 +89,7 @@ export function localMatch<R extends Rules>(
     );
   const playable = game as { rules: Rules; bot?: Bot };
   const parsed = parseOptions(rules, settings.options) as OptionsOf<R>;
-  const header: Header = {
+  const header: Header = settings.journal?.header ?? {
     game: game.name ?? "local",
     version: versionOf(rules),
     semantics: SEMANTICS,
@@ -126,9 +129,17 @@ export function localMatch<R extends Rules>(
     };
   }
 
-  const count = settings.seats ?? Math.max(1, machine.range.min);
-  for (let seat = 0; seat < count; seat++) insist(joining());
-  insist(startOf(rules));
+  if (settings.journal) {
+    for (const step of stepsOf(settings.journal.entries)) {
+      machine.retake(step);
+      if (machine.fault) throw machine.fault.error;
+      steps.push(step);
+    }
+  } else {
+    const count = settings.seats ?? Math.max(1, machine.range.min);
+    for (let seat = 0; seat < count; seat++) insist(joining());
+    insist(startOf(rules));
+  }
 
   return {
     move: (seat, move) => attempt({ type: "move", seat, move }),

@@ -9,6 +9,7 @@ import {
   type View,
 } from "./contract.ts";
 import { copyOf } from "./data.ts";
+import { withChanges } from "./edit.ts";
 import { keyFrom } from "./fairness.ts";
 import { isFlow, standInFor } from "./flow/contract.ts";
 import {
@@ -247,9 +248,20 @@ export class Machine {
       case "finish":
         if (state.phase === "lobby") return REFUSALS.notStarted;
         return void this.#play.finishEarly();
+      case "edit":
+        return this.#edit(step);
       case "halt":
         return void haltMatch(state, step.reason, this.#scoresAtHalt(step.reason));
     }
+  }
+
+  #edit({ changes }: StepOf<"edit">): Refused | undefined {
+    const { state } = this;
+    if (state.phase === "lobby") return REFUSALS.notStarted;
+    const world = withChanges(state.world, changes);
+    if (world === undefined) return refused("The world has no such place.");
+    state.world = world;
+    return void this.#newReferee(state);
   }
 
   /** The scores that the rules give a match which is ended early. A copy is asked, so nothing moves. */

@@ -48,7 +48,12 @@ export function checkReplay(rules: Rules, replay: Replay, witness?: Witness): Fi
     const machine = new Machine(rules, header);
     machine.replay(entries);
     const played = throughJson(resultOf(machine));
-    note("entries", true, `The rules accept all ${entries.length} entries.`, "");
+    note(
+      "entries",
+      !entries.some(({ type }) => type === "edit"),
+      `The rules accept all ${entries.length} entries.`,
+      "The world was edited by hand during the match.",
+    );
     note(
       "outcome",
       sameData(played.outcome, result.outcome),

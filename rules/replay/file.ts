@@ -108,6 +108,10 @@ const openingShape = z.object({
   commitment: z.string(),
 });
 
+export const changesShape = z.array(
+  z.object({ path: z.array(z.string()), value: z.unknown().optional() }),
+);
+
 const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("join"),
@@ -143,6 +147,7 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("timeout"), at }),
   z.object({ type: z.literal("leave"), seat, reason: z.enum(["resigned", "away", "removed"]), at }),
   z.object({ type: z.literal("finish"), at }),
+  z.object({ type: z.literal("edit"), changes: changesShape, at }),
   z.object({ type: z.literal("undo"), seat, agree: z.boolean().optional(), at }),
   z.object({ type: z.literal("halt"), reason: z.enum(HALTS), at }),
   z.object({

@@ -50,7 +50,7 @@ export function outlineOf(player: ReplayPlayer): Outline {
   };
 }
 
-export function stillOf(player: ReplayPlayer, eyes: Eyes): Still {
+export function stillOf(player: Pick<ReplayPlayer, "state" | "view">, eyes: Eyes): Still {
   const { state } = player;
   // Before joining, a latecomer saw only what is public.
   const seat = eyes !== "spectator" && eyes in state.seats ? eyes : undefined;
