@@ -65,6 +65,8 @@ export class Driver {
   #isBusy = false;
   #isDue = false;
   #faultLogged = false;
+  /** How long the last tick took. */
+  #tickMs = 0;
   #timerAt = Infinity;
   #cancelTimer: (() => void) | undefined;
 
@@ -167,7 +169,8 @@ export class Driver {
     const { clock, holdsLease } = this.#services;
     this.#isDue = false;
     this.checkHealth();
-    const owed = ticksOwed(this.match, clock.now());
+    // A match whose ticks are slow must not hold the thread for several at once.
+    const owed = Math.min(ticksOwed(this.match, clock.now()), Math.ceil(BATCH_MS / this.#tickMs));
     for (let ahead = 0; ahead < owed; ahead++) {
       const inputs = this.#adapter.gather(ahead);
       if (holdsLease()) this.#queue.push({ type: "inputs", inputs });
@@ -193,7 +196,10 @@ export class Driver {
         else if (event.asker) effects.push({ type: "answer", asker: event.asker, reply: {} });
         const then = now;
         now = clock.now();
-        if (event.type === "inputs") meter?.tick(match.game.name, now - then);
+        if (event.type === "inputs") {
+          this.#tickMs = now - then;
+          meter?.tick(match.game.name, this.#tickMs);
+        }
         count++;
       }
       effects.push(...handle(match, SETTLE, now));
