@@ -38,7 +38,7 @@ export const nameShape: z.ZodType<string> = line("A name")
 export const tableShape: z.ZodType<string> = line("A table's name")
   .refine((text) => text === "" || isVisible(text), says("Enter a table name that others can see."))
   .refine(
-    (text) => Buffer.byteLength(text) <= MAX_TABLE_BYTES,
+    (text) => new TextEncoder().encode(text).length <= MAX_TABLE_BYTES,
     `it can have at most ${MAX_TABLE_BYTES} bytes`,
   );
 
