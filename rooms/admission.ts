@@ -50,7 +50,7 @@ export async function admit(
       const options = parseOptions(game.rules, admitted.options);
       return [
         matchmakingKey(admitted, options),
-        !!admitted.table || paceOf(game, options) === "slow",
+        !!admitted.table || "arena" in game.rules || paceOf(game, options) === "slow",
       ];
     };
     const [key, maySleep] = await refusingAsBad(() => services.guard({ owner: player.id, run }));

@@ -91,6 +91,7 @@ export const matchSummaryShape = z
     version: z.int(),
     build: z.string().optional().describe("The build of the rules with which it began."),
     phase: z.enum(["lobby", "playing", "over"]),
+    arena: z.literal(true).optional().describe("An arena never ends, and has no replay."),
     open: z
       .boolean()
       .describe("Whether the match can be joined. A finished one closes when all have left."),

@@ -6,9 +6,12 @@ import type { Database } from "./sql.ts";
 
 export type Verdict = "committed" | "fenced";
 
+/** A room's write, and whether the application is to be told of its `scores`. */
+export type StoredWrite = Write & { announcesScores?: boolean };
+
 /** A write, with its entries as the JSON array that is stored. */
 export interface Append {
-  write: Write;
+  write: StoredWrite;
   json: string;
 }
 
@@ -49,8 +52,8 @@ const PROBE_MS = 1000;
 /** A commit of 25 moves costs about twice what a commit of one does, so a busy store gathers them. */
 const GATHER_MS = 1;
 
-function waitsForSync({ unsynced, record, ending, sleep }: Write): boolean {
-  return !unsynced || (record ?? ending ?? sleep) !== undefined;
+function waitsForSync({ unsynced, record, ending, sleep, scores }: Write): boolean {
+  return !unsynced || (record ?? ending ?? sleep ?? scores) !== undefined;
 }
 
 /** Gathers the writes of one turn of the event loop, or of the last commit's wait, into one commit. */

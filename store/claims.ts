@@ -6,6 +6,7 @@ import { SNAPSHOT_FORMAT } from "../rules/machine.ts";
 import type { Result } from "../rules/replay/file.ts";
 import { Damage, entriesIn, parseOr, parseStored, type Run } from "./journal.ts";
 import { setAside } from "./set-aside.ts";
+import { expectWhole } from "./snapshots.ts";
 import { query, type Work } from "./sql.ts";
 import type { Claimed } from "./store.ts";
 
@@ -37,21 +38,25 @@ interface ClaimedRow {
   /** The snapshot, and how many entries it stands for. */
   state: string | null;
   covered: number;
+  format: number;
+  cut: number | null;
+  checksum: number | null;
   /** The runs from the one in which the snapshot ends, a line each: first, checksum and entries. */
   runs: string | null;
 }
 
 /**
  * Reads the matches that this process has just claimed. It takes one statement, because a process
- * that takes over is at its busiest. A snapshot of another format is passed over.
+ * that takes over is at its busiest. A snapshot of another format is passed over, unless it is the
+ * only copy.
  */
 export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
   const rows = yield* query<ClaimedRow>(
     `SELECT id, record::text AS record, result::text AS result, epoch, length, origin, alone_since,
-       aside, rematch, chat::text AS chat, state::text AS state, covered,
+       aside, rematch, chat::text AS chat, state::text AS state, covered, format, cut, checksum,
        runs::text AS runs
      FROM (SELECT o.id, m.record, m.result, o.epoch, o.length, o.origin, o.alone_since, s.state,
-             m.rematch, coalesce(s.entries, 0) AS covered,
+             m.rematch, coalesce(s.entries, 0) AS covered, s.format, s.cut, s.checksum,
              (SELECT string_agg(line, ',' ORDER BY number) FROM chat WHERE match_id = o.id) AS chat,
              (SELECT 1 FROM set_aside WHERE match_id = o.id) AS aside,
              (SELECT string_agg(first || ' ' || coalesce(checksum, -1) || ' ' || entries, $4
@@ -60,7 +65,7 @@ export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
                 SELECT coalesce(max(first), 0) FROM journal
                 WHERE match_id = o.id AND first <= coalesce(s.entries, 0))) AS runs
            FROM open_matches o JOIN matches m ON m.id = o.id
-           LEFT JOIN snapshots s ON s.match_id = o.id AND s.format = $3
+           LEFT JOIN snapshots s ON s.match_id = o.id AND (s.format = $3 OR s.cut = 1)
            WHERE o.owner = $1 AND o.claim = $2 AND o.owner <> 'asleep') c`,
     owner,
     mark,
@@ -81,14 +86,15 @@ export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
 }
 
 function matchOf(row: ClaimedRow, now: number): Claimed {
-  const { epoch, state, covered, result, origin, alone_since: aloneSince } = row;
+  const { epoch, state, format, covered, result, origin, alone_since: aloneSince } = row;
   const runs = row.runs?.split(/\n(?=\d+ -?\d+ )/).map(runOf) ?? [];
-  const start = Math.min(runs[0]?.first ?? 0, covered);
+  if (row.cut) expectWhole(state!, row.checksum);
+  const start = row.cut && !runs[0] ? covered : Math.min(runs[0]?.first ?? 0, covered);
   return {
     record: recordOf(row.record),
     epoch,
     entries: entriesIn(runs, start, row.length).slice(covered - start),
-    ...(state !== null && { snapshot: { format: SNAPSHOT_FORMAT, entries: covered, state } }),
+    ...(state !== null && { snapshot: { format, entries: covered, state } }),
     ...(result !== null && { result: parseStored<Result>(result, "the result") }),
     ...(origin !== null && { at: now - origin }),
     ...(aloneSince !== null && { aloneSince }),

@@ -47,9 +47,11 @@ export async function openFinished(
     ),
   );
   if (!row) return undefined;
+  const record = JSON.parse(row.record) as MatchRecord;
+  if (record.arena) return undefined;
   const last = row.last ?? -1;
   return {
-    record: JSON.parse(row.record) as MatchRecord,
+    record,
     result: JSON.parse(row.result) as Result,
     short: last < READ_ENTRIES && (row.size ?? 0) < SHORT_CHARACTERS,
     pages: pagesOf(database, id, last),

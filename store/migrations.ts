@@ -143,6 +143,10 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
       `CREATE TABLE build_pieces (hash TEXT PRIMARY KEY, bytes TEXT NOT NULL)`,
       `ALTER TABLE matches ADD COLUMN build TEXT`,
       `CREATE INDEX matches_by_build ON matches (build)`,
+
+      // See snapshots.ts.
+      `ALTER TABLE snapshots ADD COLUMN checksum BIGINT`,
+      `ALTER TABLE snapshots ADD COLUMN cut INTEGER NOT NULL DEFAULT 0`,
     ];
   },
 ];

@@ -1,16 +1,18 @@
 // The calls that the application has yet to hear, in the table `calls`. A row is written with the
-// commit that causes it: one for a match's end, and one for each player's latest reminder. A row
-// that has been heard has no `due_at`, and stays while its match could still repeat that commit.
+// commit that causes it: one for a match's end, one for each score in an arena, and one for each
+// player's latest reminder. A reminder that has been heard has no `due_at`, and stays while its
+// match could still repeat that commit.
 
 import type { Reminder } from "../match/stored.ts";
-import type { MatchEndEvent, TurnEvent } from "../server/application/hooks.ts";
+import type { MatchEndEvent, ScoreEvent, TurnEvent } from "../server/application/hooks.ts";
 import { query, queryOne, type Database, type Work } from "./sql.ts";
 
-export type StoredHook = "onTurn" | "onMatchEnd";
+export type StoredHook = "onTurn" | "onMatchEnd" | "onScore";
 
 export interface Call {
   match: string;
-  /** Empty for a match's end. */
+  hook: StoredHook;
+  /** Empty for a match's end. A score's has a space, which no player's id has. */
   player: string;
   /** The hook's argument, as JSON. */
   event: string;
@@ -39,6 +41,10 @@ const DROP = `DELETE FROM calls WHERE match_id = $1 AND player = $2`;
 /** The row holds the whole event, since the match may be pruned before it is delivered. */
 export function* announceEnd(event: MatchEndEvent): Work {
   yield* query(ADD, event.id, "", "onMatchEnd", JSON.stringify(event), 0);
+}
+
+export function* announceScore(event: ScoreEvent): Work {
+  yield* query(ADD, event.id, `life ${event.life}`, "onScore", JSON.stringify(event), 0);
 }
 
 /** The same reminder at the same length of the journal is a repeat, and changes nothing. */
@@ -86,7 +92,7 @@ export function outboxIn(database: Database, locking: string): Outbox {
              SELECT match_id, player ${due} ORDER BY due_at LIMIT $4 ${locking})
            UPDATE calls SET attempts = attempts + 1, due_at = $3
            WHERE (match_id, player) IN (SELECT match_id, player FROM due)
-           RETURNING match_id AS "match", player, event::text AS event, entries, attempts`,
+           RETURNING match_id AS "match", hook, player, event::text AS event, entries, attempts`,
           hook,
           now,
           until,
@@ -96,7 +102,7 @@ export function outboxIn(database: Database, locking: string): Outbox {
     },
     postpone: (call, until) => change(schedule(call, until)),
     settle: (call) =>
-      change(call.player === "" ? query(DROP, call.match, "") : schedule(call, null)),
+      change(call.hook === "onTurn" ? schedule(call, null) : query(DROP, call.match, call.player)),
     release: (hook) =>
       change(query(`UPDATE calls SET due_at = 0 WHERE hook = $1 AND due_at > 0`, hook)),
     async size(hook) {

@@ -1,3 +1,4 @@
+import type { Write } from "../match/stored.ts";
 import { sidesOf } from "../rules/outcome.ts";
 import type { FinalOutcome } from "../rules/state.ts";
 import type { SeatSummary } from "../schema/api.ts";
@@ -10,12 +11,21 @@ const POINTS_PER_SKILL = 40;
 /** A leaderboard lists a rating once it has met this many different players. */
 const OPPONENTS_TO_BE_LISTED = 3;
 
-interface RatedMatch {
+const KEEP_RECORDS = `
+  highest = CASE WHEN s.highest IS NULL OR excluded.highest > s.highest
+    THEN excluded.highest ELSE s.highest END,
+  lowest = CASE WHEN s.lowest IS NULL OR excluded.lowest < s.lowest
+    THEN excluded.lowest ELSE s.lowest END`;
+
+interface Board {
   game: string;
+  lowestWins: boolean;
+}
+
+interface RatedMatch extends Board {
   roster: (SeatSummary & { left: boolean })[];
   outcome: FinalOutcome;
   places: (number | null)[];
-  lowestWins: boolean;
 }
 
 interface Before extends Skill {
@@ -69,10 +79,33 @@ function playedToTheEnd({ roster }: RatedMatch, seat: number): boolean {
   return !roster[seat].left && (stayed > 1 || roster.length === 1);
 }
 
-function* noteDirection({ game, lowestWins }: RatedMatch): Work {
+function* noteDirection({ game, lowestWins }: Board): Work {
   yield* lowestWins
     ? query(`INSERT INTO lowest_wins (game) VALUES ($1) ON CONFLICT (game) DO NOTHING`, game)
     : query(`DELETE FROM lowest_wins WHERE game = $1`, game);
+}
+
+/** Adds one life in an arena to its player's standing. It counts as a match, and moves no rating. */
+export function* addScore(
+  board: Board,
+  { player, name, score }: NonNullable<Write["scores"]>[number],
+): Work {
+  yield* noteDirection(board);
+  yield* query(
+    `INSERT INTO standings AS s
+       (player, game, name, mu, sigma, rating, met, highest, lowest, matches, wins)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, 1, 0)
+     ON CONFLICT (player, game) DO UPDATE SET
+       name = excluded.name, matches = s.matches + 1, ${KEEP_RECORDS}`,
+    player,
+    board.game,
+    name,
+    NEWCOMER.mu,
+    NEWCOMER.sigma,
+    ratingOf(NEWCOMER),
+    NEWCOMER.met,
+    score,
+  );
 }
 
 /** Adds a rated match to its players' standings, and gives the change of rating by seat. */
@@ -113,10 +146,7 @@ export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
        ON CONFLICT (player, game) DO UPDATE SET
          name = excluded.name, mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating,
          met = excluded.met, matches = s.matches + 1, wins = s.wins + excluded.wins,
-         highest = CASE WHEN s.highest IS NULL OR excluded.highest > s.highest
-           THEN excluded.highest ELSE s.highest END,
-         lowest = CASE WHEN s.lowest IS NULL OR excluded.lowest < s.lowest
-           THEN excluded.lowest ELSE s.lowest END`,
+         ${KEEP_RECORDS}`,
       roster[seat].player,
       game,
       roster[seat].name,

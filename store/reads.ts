@@ -38,6 +38,7 @@ function summaryOf(row: MatchRow): MatchSummary {
     game: record.header.game,
     version: record.header.version,
     ...(record.header.build !== undefined && { build: record.header.build }),
+    ...(record.arena && { arena: true }),
     phase: row.phase,
     open: row.epoch !== null,
     private: record.private,

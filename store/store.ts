@@ -3,6 +3,7 @@ import type { Result } from "../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../match/stored.ts";
 import type { MatchSummary, Ranking } from "../schema/api.ts";
 import type { Allowance, Creator } from "./allowance.ts";
+import type { StoredWrite, Verdict } from "./batches.ts";
 import type { Builds } from "./builds.ts";
 import type { FinishedPages } from "./finished.ts";
 import type { Outbox } from "./outbox.ts";
@@ -36,7 +37,7 @@ export interface FinishedMatch {
 /** What anyone may look up, and the name under which it stands. */
 export interface Records extends Players {
   summary(id: string): Promise<MatchSummary | undefined>;
-  /** Undefined while the match is not over. */
+  /** Undefined while the match is not over, and for an arena. */
   finished(id: string): Promise<FinishedMatch | undefined>;
   /** The same, for a journal that may be too long to hold at once. */
   finishedPages(id: string): Promise<FinishedPages | undefined>;
@@ -134,6 +135,7 @@ export interface Sleepers {
 
 /** One contract for SQLite and PostgreSQL. Appends of many rooms share a transaction. */
 export interface Store extends Journal, Records, Upkeep, Sleepers, SetAsideMatches {
+  append(write: StoredWrite): Promise<Verdict>;
   /**
    * Takes over matches that are awake and whose owner is gone, and raises their epoch: all of them, or among
    * several processes a fair share. One call at a time. A match is open until

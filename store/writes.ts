@@ -5,8 +5,9 @@ import { charge, overAllowance, type Allowance } from "./allowance.ts";
 import type { Append, Verdict } from "./batches.ts";
 import { turnOf } from "./clock.ts";
 import { addRun } from "./journal.ts";
-import { announceEnd, dropReminders, remind } from "./outbox.ts";
-import { rateMatch } from "./ratings.ts";
+import { announceEnd, announceScore, dropReminders, remind } from "./outbox.ts";
+import { addScore, rateMatch } from "./ratings.ts";
+import { dropSnapshot, keepSnapshot } from "./snapshots.ts";
 import { query, queryOne, type Work } from "./sql.ts";
 
 /** A row of `open_matches`. */
@@ -24,8 +25,9 @@ export class Gap extends Error {
 
 /** Whether a write only adds entries, as nearly all do. Each database has a fast path for these. */
 export function isPlain(write: Write): boolean {
-  const { entries, record, roster, snapshot, ending, sleep, chat, reminders } = write;
-  const more = record ?? roster ?? snapshot ?? ending ?? sleep ?? chat ?? reminders?.length;
+  const { entries, record, roster, snapshot, ending, sleep, chat, reminders, scores } = write;
+  const more =
+    record ?? roster ?? snapshot ?? ending ?? sleep ?? chat ?? scores ?? reminders?.length;
   return entries.length > 0 && !more;
 }
 
@@ -74,22 +76,25 @@ export function* applyWrite({ write, json }: Append, writer: Writer): Work<Verdi
     Buffer.byteLength(json),
   );
   if (write.entries.length > 0) yield* addRun(id, write.first, json);
-  if (snapshot) {
-    yield* query(
-      `INSERT INTO snapshots (match_id, format, entries, state) VALUES ($1, $2, $3, $4)
-       ON CONFLICT (match_id) DO UPDATE SET
-         format = excluded.format, entries = excluded.entries, state = excluded.state`,
-      id,
-      snapshot.format,
-      snapshot.entries,
-      snapshot.state,
-    );
-  }
+  if (snapshot) yield* keepSnapshot(id, snapshot, write.cut);
+  if (write.scores) yield* keepScores(write, length);
   for (const reminder of write.reminders ?? []) yield* remind(id, length, reminder);
   if (ending) yield* end(id, roster!, ending, started);
   else if (roster && !created) yield* reseat(id, roster);
   if (sleep) yield* putToSleep(id, sleep);
   return "committed";
+}
+
+function* keepScores(write: Append["write"], length: number): Work {
+  const { id, scores = [], lowestWins = false, announcesScores } = write;
+  const { header, ratable, creator } = JSON.parse(yield* recordOf(id)) as MatchRecord;
+  const { game, seed } = header;
+  const isPractice = seed !== undefined && creator !== "";
+  for (const [index, scored] of scores.entries()) {
+    if (ratable) yield* addScore({ game, lowestWins }, scored);
+    if (!announcesScores || isPractice) continue;
+    yield* announceScore({ id, life: `${id}.${length}.${index}`, game, ...scored, rated: ratable });
+  }
 }
 
 /** The epoch rises, so that no write of the room that has closed can follow. */
@@ -178,8 +183,8 @@ function summariesOf({ seats }: Roster): MatchSummary["seats"] {
   return seats.map(({ player, name, bot }) => ({ player, name, bot }));
 }
 
-function ratedSoFar({ ratable }: MatchRecord, { seats }: Roster): number {
-  return Number(ratable && !seats.some((seat) => seat.bot));
+function ratedSoFar({ ratable, arena }: MatchRecord, { seats }: Roster): number {
+  return Number(ratable && !arena && !seats.some((seat) => seat.bot));
 }
 
 function membersOf({ creator, creatorWatches }: MatchRecord, { seats }: Roster): Set<string> {
@@ -219,7 +224,7 @@ function* end(
   const record = JSON.parse(recordJson) as MatchRecord;
   const seats = summariesOf(roster);
   const { game } = record.header;
-  const rated = ending.rated && places !== undefined;
+  const rated = ending.rated && !record.arena && places !== undefined;
   if (rated) {
     const changes = yield* rateMatch({ game, roster: roster.seats, outcome, places, lowestWins });
     for (const [seat, change] of changes) seats[seat].ratingChange = change;
@@ -240,7 +245,7 @@ function* end(
     yield* announceEnd({ id, game, seats, outcome: outcome as MatchEndEvent["outcome"], rated });
   }
   yield* query(`DELETE FROM members WHERE match_id = $1`, id);
-  if (!started) return;
+  if (!started || record.arena) return;
   for (const player of new Set(seats.filter((seat) => !seat.bot).map((seat) => seat.player))) {
     yield* query(
       `INSERT INTO histories (player, ended_at, match_id, private) VALUES ($1, $2, $3, $4)`,
@@ -256,5 +261,5 @@ function* end(
 export function* closeMatch(id: string, epoch: number): Work {
   const text = `DELETE FROM open_matches WHERE id = $1 AND epoch = $2 AND ended = 1 RETURNING id`;
   const closed = yield* query(text, id, epoch);
-  if (closed.length > 0) yield* query(`DELETE FROM snapshots WHERE match_id = $1`, id);
+  if (closed.length > 0) yield* dropSnapshot(id);
 }

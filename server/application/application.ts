@@ -32,7 +32,7 @@ export function hooksIn(given: Hooks, owner: string): Hooks {
 }
 
 export function connectHooks(hooks: Hooks, store: Store, limits: HookLimits, log: Logger): Hooked {
-  const { identify, seatData, onTurn, onMatchEnd } = hooks;
+  const { identify, seatData, onTurn, onMatchEnd, onScore } = hooks;
   const { joinHookMs, hookMs } = limits;
   const calls = new HookCalls(log);
   for (const name of HOOK_NAMES) if (hooks[name]) calls.counts.set(name, { ok: 0, failed: 0 });
@@ -44,6 +44,7 @@ export function connectHooks(hooks: Hooks, store: Store, limits: HookLimits, log
   }
   if (onTurn) serve("onTurn", onTurn);
   if (onMatchEnd) serve("onMatchEnd", onMatchEnd);
+  if (onScore) serve("onScore", onScore);
   return {
     store: callers.size > 0 ? announcing(store, callers) : store,
     identify: identify && ownLogin(identify, calls, joinHookMs),
@@ -67,17 +68,19 @@ export function connectHooks(hooks: Hooks, store: Store, limits: HookLimits, log
 }
 
 function announcing(store: Store, callers: Map<StoredHook, OutboxCalls>): Store {
-  const [turns, ends] = [callers.get("onTurn"), callers.get("onMatchEnd")];
-  const announced = ends !== undefined;
+  const announced = callers.has("onMatchEnd");
   return {
     ...store,
     append(write) {
-      if (write.ending) {
-        const ending = { ...write.ending, announced };
-        return store.append({ ...write, ending }).finally(() => ends?.look());
-      }
-      const appended = store.append(write);
-      return write.reminders ? appended.finally(() => turns?.look()) : appended;
+      const { ending, reminders, scores } = write;
+      if (!(ending ?? reminders ?? scores)) return store.append(write);
+      const marked = { ...write, announcesScores: callers.has("onScore") };
+      if (ending) marked.ending = { ...ending, announced };
+      return store.append(marked).finally(() => {
+        if (ending) callers.get("onMatchEnd")?.look();
+        if (reminders) callers.get("onTurn")?.look();
+        if (scores) callers.get("onScore")?.look();
+      });
     },
     endSetAside: (id, reason) => store.endSetAside(id, reason, announced),
   };

@@ -33,6 +33,19 @@ export interface MatchEndEvent {
   rated: boolean;
 }
 
+export interface ScoreEvent {
+  /** The arena. */
+  id: string;
+  /** Names the life that has ended. It is the same in a repeated call, and in no other. */
+  life: string;
+  game: string;
+  player: string;
+  name: string;
+  score: number;
+  /** Whether it counted for the leaderboard. */
+  rated: boolean;
+}
+
 /** Each may return a promise. One that throws or hangs holds up no match. */
 export interface Hooks {
   /** Takes the place of guest tokens. Undefined refuses the request. */
@@ -49,9 +62,11 @@ export interface Hooks {
    * match that was played on from a replay, or whose seed a client chose.
    */
   onMatchEnd?(match: MatchEndEvent): unknown;
+  /** A person's life in an arena has ended with a score. Called like `onMatchEnd`. */
+  onScore?(score: ScoreEvent): unknown;
 }
 
-export const HOOK_NAMES = ["identify", "seatData", "onTurn", "onMatchEnd"] as const;
+export const HOOK_NAMES = ["identify", "seatData", "onTurn", "onMatchEnd", "onScore"] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
 
 export interface OpenSettings {

@@ -45,12 +45,14 @@ export function replayRoute(store: Store): Route {
     refusals: {
       403: FOR_ITS_PLAYERS,
       404: "There is no such match.",
-      409: "The match is not over.",
+      409: "The match is not over, or is an arena.",
     },
     async handle({ player, params: { id }, request, response }) {
       const match = await journalFor(player, id, store);
       if (!match) {
-        if (!(await store.summary(id))) throw new ServerError(404, "There is no such match.");
+        const summary = await store.summary(id);
+        if (!summary) throw new ServerError(404, "There is no such match.");
+        if (summary.arena) throw new ServerError(409, "An arena has no replay.");
         throw new ServerError(409, "The match is not over, and its replay would show its secrets.");
       }
       if (request.method === "HEAD") return void asFile(response, match.record).end();

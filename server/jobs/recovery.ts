@@ -74,11 +74,12 @@ export function createRecovery({ services, store, library, moderation }: Recover
     const { id, header } = match.record;
     const game = await library.gameOf({ id, ...header }, match);
     const isRuledAnew = header.build !== undefined && header.build !== game.build;
-    if (isRuledAnew) return underNewRules(owner, game, match);
+    // An arena has no journal to play again, and goes on from its snapshot.
+    if (isRuledAnew && !match.record.arena) return underNewRules(owner, game, match);
     try {
       return await inTurns(owner, game, match);
     } catch (error) {
-      if (!match.snapshot) throw error;
+      if (!match.snapshot || match.record.arena) throw error;
       // A snapshot is only a cache, and may itself be what is damaged.
       const entries = await store.journalOf(id);
       return inTurns(owner, game, { ...match, snapshot: undefined, entries });

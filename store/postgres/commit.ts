@@ -39,11 +39,12 @@ function* appendPlain({ appends, synced, now }: Batch): Work<Set<string>> {
  * two processes cannot deadlock.
  */
 function* lock(appends: Append[]): Work {
-  const players = appends.flatMap(({ write: { record, ending, roster } }) => [
+  const players = appends.flatMap(({ write: { record, ending, roster, scores = [] } }) => [
     ...(record?.creator ? [record.creator] : []),
     ...(ending?.rated ? roster!.seats.map((seat) => seat.player) : []),
+    ...scores.map(({ player }) => player),
   ]);
-  const ending = appends.flatMap(({ write }) => (write.ending ? [write.id] : []));
+  const ending = appends.flatMap(({ write }) => ((write.ending ?? write.cut) ? [write.id] : []));
   if (players.length + ending.length > 0) {
     yield* query(
       `SELECT pg_advisory_xact_lock(1, key) FROM (

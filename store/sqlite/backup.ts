@@ -11,6 +11,7 @@ import { join } from "node:path";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { Damage, entriesIn, parseStored, type Run } from "../journal.ts";
 import { checkVersion } from "../migrations.ts";
+import { expectWhole } from "../snapshots.ts";
 import { query, queryOne, type Work } from "../sql.ts";
 import { connect } from "./connection.ts";
 import { DATABASE_FILE, giveToFolderOwner, isStore, makeFolder } from "./file.ts";
@@ -58,11 +59,23 @@ interface MatchRow {
   length: number | null;
 }
 
+/** The entry with which a journal must begin. Throws `Damage` for a damaged only copy. */
+function* firstKept(id: string, runs: Run[]): Work<number> {
+  const only = yield* queryOne<{ entries: number; state: string; checksum: number }>(
+    `SELECT entries, state::text AS state, checksum FROM snapshots WHERE match_id = $1 AND cut = 1`,
+    id,
+  );
+  if (!only) return 0;
+  expectWhole(only.state, only.checksum);
+  return Math.min(only.entries, runs[0]?.first ?? Infinity);
+}
+
 /** Reads every journal to its end, without bringing the store up to date. */
 function* examine(file: string): Work<Copy> {
   const [{ quick_check }] = yield* query<{ quick_check: string }>(`PRAGMA store.quick_check`);
   if (quick_check !== "ok") throw new Error(quick_check);
-  const checksum = (yield* checkVersion(file)) > 1 ? "checksum" : "NULL AS checksum";
+  const version = yield* checkVersion(file);
+  const checksum = version > 1 ? "checksum" : "NULL AS checksum";
   const unfiled = yield* readIntake();
   const copy: Copy = { matches: 0, damaged: [] };
   for (let last = ""; ;) {
@@ -87,7 +100,7 @@ function* examine(file: string): Work<Copy> {
       }
       try {
         parseStored(record, "the record");
-        entriesIn(runs, 0, length ?? 0);
+        entriesIn(runs, version > 2 ? yield* firstKept(id, runs) : 0, length ?? 0);
       } catch (error) {
         if (!(error instanceof Damage)) throw error;
         copy.damaged.push({ id, reason: error.message });

@@ -5,6 +5,7 @@ import type { Write } from "../../match/stored.ts";
 import { until } from "../support/until.ts";
 import type { Claimed, Store, StoreSettings } from "../../store/store.ts";
 import { keepsAllowances } from "./allowances.ts";
+import { keepsArenas } from "./arenas.ts";
 import { keepsBuilds } from "./builds.ts";
 import { keepsTheOutbox } from "./outbox.ts";
 import { keepsResults } from "./results.ts";
@@ -34,6 +35,7 @@ export function keepsTheStoreContract(fresh: () => Promise<Open>) {
   describe("in its builds", () => keepsBuilds(() => store, restart));
   describe("in results", () => keepsResults(() => store));
   describe("in allowances", () => keepsAllowances(() => store, restart));
+  describe("in arenas", () => keepsArenas(() => store, restart));
   describe("in its outbox", () => keepsTheOutbox(() => store, restart));
 
   it("gives an open match to the next process, under a higher epoch and with the same key", async () => {

@@ -12,7 +12,7 @@ import { needs } from "../support/programs.ts";
 import { until } from "../support/until.ts";
 import { keepsTheStoreContract } from "./contract.ts";
 import { buildNamed } from "./builds.ts";
-import { creation, ending, move, moveAt } from "./writes.ts";
+import { arenaCreation, creation, cutAt, ending, move, moveAt } from "./writes.ts";
 
 describe("the PostgreSQL store", () => {
   needs("postgres", "initdb");
@@ -306,6 +306,8 @@ describe("the PostgreSQL store", () => {
       await sqlite.append(creation("live"));
       await sqlite.append({ ...moveAt("live", 0), snapshot });
       await sqlite.append(moveAt("live", 1));
+      await sqlite.append(arenaCreation("pond"));
+      await sqlite.append(cutAt("pond", 0));
       await sqlite.ban({ player: "eve", reason: "spam", at: 1 });
       await sqlite.builds.keep(buildNamed("a"), 1);
       const contents = async (store: Store) => [
@@ -326,13 +328,22 @@ describe("the PostgreSQL store", () => {
       await assert.rejects(moveToPostgres(data, database), /A server is running/);
       await early.shutdown();
 
-      assert.equal(await moveToPostgres(data, database), 251);
+      assert.equal(await moveToPostgres(data, database), 252);
       await assert.rejects(moveToPostgres(data, database), /already has matches/);
       const moved = await open();
       assert.deepEqual(await contents(moved), before);
-      assert.deepEqual(await moved.claim(), [
-        { record: creation("live").record, epoch: 2, snapshot, entries: [move(1)] },
-      ]);
+      assert.deepEqual(
+        (await moved.claim()).sort((a, b) => a.record.id.localeCompare(b.record.id)),
+        [
+          { record: creation("live").record, epoch: 2, snapshot, entries: [move(1)] },
+          {
+            record: arenaCreation("pond").record,
+            epoch: 2,
+            snapshot: cutAt("pond", 0).snapshot,
+            entries: [],
+          },
+        ],
+      );
     });
   });
 });

@@ -9,7 +9,7 @@ import { openStore } from "../../store/open.ts";
 import { connect } from "../../store/sqlite/connection.ts";
 import { DATABASE_FILE } from "../../store/sqlite/file.ts";
 import { keepsTheStoreContract } from "./contract.ts";
-import { creation, move, moveAt } from "./writes.ts";
+import { arenaCreation, creation, cutAt, move, moveAt } from "./writes.ts";
 
 describe("the SQLite store", () => {
   let data: string;
@@ -92,6 +92,35 @@ describe("the SQLite store", () => {
     const restored = await openStore({ data: folder });
     assert.deepEqual((await restored.claim())[0].entries, [move(0)]);
     assert.deepEqual(restored.tokenKey, live.tokenKey);
+    await restored.shutdown();
+  });
+
+  it("restores a cut journal, and finds damage to its snapshot, which is the only copy", async () => {
+    const live = await openStore({ data });
+    for (const id of ["cut", "flawed", "played"]) {
+      await live.append(arenaCreation(id));
+      await live.append(cutAt(id, 0));
+    }
+    await live.append(moveAt("played", 1));
+    await live.shutdown();
+    const sqlite = connect(join(data, DATABASE_FILE));
+    sqlite.exec(`UPDATE snapshots SET state = '{"after":9}' WHERE match_id = 'flawed'`);
+    sqlite.close();
+    const [file, folder] = [`${data}.backup`, `${data}-restored`];
+    const damaged = [{ id: "flawed", reason: "the snapshot is damaged" }];
+    assert.deepEqual(backUp(data, file).damaged, damaged);
+    assert.deepEqual(restore(file, folder).damaged, damaged);
+
+    const restored = await openStore({ data: folder });
+    const { snapshot } = cutAt("cut", 0);
+    assert.deepEqual(
+      (await restored.claim()).map((match) => [match.record.id, match.snapshot, match.entries]),
+      [
+        ["cut", snapshot, []],
+        ["played", snapshot, [move(1)]],
+      ],
+    );
+    assert.equal((await restored.setAsideMatches(9))[0].reason, damaged[0].reason);
     await restored.shutdown();
   });
 

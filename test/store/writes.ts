@@ -1,5 +1,6 @@
 import type { MatchRecord, Write } from "../../match/stored.ts";
 import type { Entry } from "../../rules/journal.ts";
+import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
 import type { Store } from "../../store/store.ts";
 
@@ -35,6 +36,16 @@ export function creation(id: string, players = ["ann", "bob"], more: Partial<Mat
 
 export function moveAt(id: string, first: number, epoch = 1): Write {
   return { id, epoch, first, entries: [move(first)] };
+}
+
+export function arenaCreation(id: string, more: Partial<MatchRecord> = {}) {
+  return creation(id, undefined, { arena: true, ...more });
+}
+
+/** One more entry, and a snapshot that takes the place of the whole journal. */
+export function cutAt(id: string, first: number) {
+  const snapshot = { format: SNAPSHOT_FORMAT, entries: first + 1, state: `{"after":${first}}` };
+  return { ...moveAt(id, first), snapshot, cut: true as const };
 }
 
 interface How extends Partial<NonNullable<Write["ending"]>> {
