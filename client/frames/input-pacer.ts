@@ -1,9 +1,7 @@
-import { TICK_MS } from "../../rules/contract.ts";
-
 type Fields = Record<string, unknown>;
 
-/** As many as the server lets a seat bank. The rest of a longer frame is lost, not sent in a burst. */
-const MAX_INPUTS_PER_FRAME = 6;
+/** As much as the server lets a seat bank. The rest of a longer frame is lost, not sent in a burst. */
+const MAX_FRAME_MS = 200;
 /** After a frame this long the page was frozen or hidden, and the player held nothing meanwhile. */
 const FROZEN_MS = 600;
 
@@ -24,12 +22,14 @@ export interface Paced {
  */
 export class InputPacer {
   readonly #axes: readonly string[];
+  readonly #tickMs: number;
   #wanted: Fields;
   #share = 0;
   #pressed: Fields = {};
   #sums: Record<string, number> = {};
 
-  constructor(axes: readonly string[], wanted: object) {
+  constructor(tickMs: number, axes: readonly string[], wanted: object) {
+    this.#tickMs = tickMs;
     this.#axes = axes;
     this.#wanted = { ...wanted };
     this.#notePresses();
@@ -42,7 +42,7 @@ export class InputPacer {
 
   /** What is wanted now counts for all of the time that has passed. */
   advance(elapsedMs: number, paced: Paced): void {
-    let left = elapsedMs > FROZEN_MS ? 1 : Math.min(elapsedMs / TICK_MS, MAX_INPUTS_PER_FRAME);
+    let left = elapsedMs > FROZEN_MS ? 1 : Math.min(elapsedMs, MAX_FRAME_MS) / this.#tickMs;
     while (left > 0 && paced.ready()) {
       const share = Math.min(left, 1 - this.#share);
       left -= share;

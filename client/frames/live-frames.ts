@@ -18,6 +18,7 @@ export interface Feed extends InputStream {
   send(input: object, ticksBehind?: number): number;
   /** The server's time at the latest patch, in ticks. It need not be whole, nor start at 0. */
   readonly tick: number;
+  readonly tickMs: number;
   readonly ticksPerPatch: number;
   readonly shape: InputShape;
   /** The serial of the last input sent. */
@@ -35,8 +36,8 @@ export interface Followed {
 
 export type Amend = (input: object, sending: Sending<View>) => object;
 
-/** With this many unconfirmed, the link is dead, and the player stands until it is back. */
-const MAX_UNCONFIRMED = 30;
+/** With this much play unconfirmed, the link is dead, and the player stands until it is back. */
+const MAX_UNCONFIRMED_MS = 1000;
 
 /** The frames of a real-time match over one connection, and the inputs that they pace. No DOM. */
 export class LiveFrames {
@@ -45,6 +46,7 @@ export class LiveFrames {
   readonly #smooth: Smooth;
   readonly #match: Followed;
   readonly #feed: Feed;
+  readonly #maxUnconfirmed: number;
   readonly #timeline: Timeline;
   readonly #playhead: Playhead;
   readonly #prediction: Prediction;
@@ -69,8 +71,9 @@ export class LiveFrames {
     this.#match = match;
     this.#feed = feed;
     this.#nowMs = nowMs;
-    this.#timeline = new Timeline(feed.ticksPerPatch);
-    this.#playhead = livePlayhead(feed.ticksPerPatch);
+    this.#maxUnconfirmed = Math.round(MAX_UNCONFIRMED_MS / feed.tickMs);
+    this.#timeline = new Timeline(feed.tickMs, feed.ticksPerPatch);
+    this.#playhead = livePlayhead(feed.tickMs, feed.ticksPerPatch);
     this.#prediction = new Prediction(
       {
         smooth,
@@ -90,7 +93,7 @@ export class LiveFrames {
     if (afresh) this.#timeline.clear();
     if (tick !== this.#latestTick) this.#playhead.heard(tick, nowMs, afresh);
     this.#latestTick = tick;
-    this.#coming = [...this.#coming.slice(-MAX_UNCONFIRMED), { tick, confirmed }];
+    this.#coming = [...this.#coming.slice(-this.#maxUnconfirmed), { tick, confirmed }];
     const jumped = this.#timeline.add(smoothNumbers(view!, this.#smooth), tick);
     if (!canMove) this.#dropTick();
     // The server ignores the inputs of a seat that cannot move.
@@ -109,7 +112,7 @@ export class LiveFrames {
     const { axes } = this.#feed.shape;
     const halves = this.#feed.carried(Object.fromEntries(axes.map((axis) => [axis, 0.5])));
     const fine = axes.filter((axis) => (halves as Record<string, number>)[axis] === 0.5);
-    this.#pacer = new InputPacer(fine, input);
+    this.#pacer = new InputPacer(this.#feed.tickMs, fine, input);
   }
 
   /** Lets time pass, and sends the inputs that fall due. */
@@ -129,7 +132,8 @@ export class LiveFrames {
   }
 
   readonly #paced: Paced = {
-    ready: () => this.#match.canMove && this.#feed.sent - this.#feed.confirmed < MAX_UNCONFIRMED,
+    ready: () =>
+      this.#match.canMove && this.#feed.sent - this.#feed.confirmed < this.#maxUnconfirmed,
     lead: (input, share) => {
       if (this.#rules?.predict)
         this.#prediction.lead(this.#feed.sent + 1, this.#received(input), share);

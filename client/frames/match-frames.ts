@@ -1,10 +1,4 @@
-import {
-  isRealTime,
-  TICK_MS,
-  type Rules,
-  type TickRules,
-  type View,
-} from "../../rules/contract.ts";
+import { isRealTime, type Rules, type TickRules, type View } from "../../rules/contract.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import { LiveFrames, type Amend, type Feed, type Followed } from "./live-frames.ts";
 import { MovePrediction } from "./move-prediction.ts";
@@ -84,7 +78,7 @@ export class MatchFrames {
       const now = performance.now();
       if (now - this.#drawnAtMs < UNDRAWN_MS || globalThis.document?.hidden) return;
       this.#liveFrames()?.advance(now);
-    }, TICK_MS);
+    }, this.#feed.tickMs);
   }
 
   #liveFrames(): LiveFrames | undefined {

@@ -1,22 +1,24 @@
 import type { View } from "../../rules/contract.ts";
 import { smoothNumbers, type Smooth } from "../../rules/real-time/smooth.ts";
 import { drawn } from "./drawing.ts";
-import { replayPlayhead } from "./playhead.ts";
+import { replayPlayhead, type Playhead } from "./playhead.ts";
 import { Timeline } from "./timeline.ts";
 
 /** A declared `jump` is meant for patches, and a replay has none. This is their default distance. */
-const TICKS_PER_PATCH = 2;
+const PATCH_MS = 1000 / 15;
 
 /** The frames of a replay, whose views come at any speed and in any order. */
 export class ReplayFrames {
   readonly #smooth: Smooth;
-  readonly #timeline = new Timeline(TICKS_PER_PATCH);
-  readonly #playhead = replayPlayhead();
+  readonly #timeline: Timeline;
+  readonly #playhead: Playhead;
   #view: View | undefined;
   #nowMs = 0;
 
-  constructor(smooth: Smooth = []) {
+  constructor(smooth: Smooth = [], tickMs = PATCH_MS) {
     this.#smooth = smooth;
+    this.#timeline = new Timeline(tickMs, Math.max(1, Math.round(PATCH_MS / tickMs)));
+    this.#playhead = replayPlayhead(tickMs);
   }
 
   /** `jumped` says that play did not lead to this view, so nothing moves on its way there. */

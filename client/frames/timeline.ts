@@ -8,7 +8,7 @@ interface Track {
 }
 
 /** Far more than a playhead is ever behind. */
-const KEPT_TICKS = 60;
+const KEPT_MS = 2000;
 /**
  * Without a declared `jump`, a number has jumped if it moved this many times faster than any has
  * kept up. A seat that catches up after a stall stays below it.
@@ -18,10 +18,12 @@ const JUMP_FACTOR = 10;
 /** The recent values of each smooth number, and what lies between them. */
 export class Timeline {
   readonly #ticksPerPatch: number;
+  readonly #keptTicks: number;
   #tracks = new Map<string, Track>();
   #topSpeed = 0;
 
-  constructor(ticksPerPatch: number) {
+  constructor(tickMs: number, ticksPerPatch: number) {
+    this.#keptTicks = KEPT_MS / tickMs;
     this.#ticksPerPatch = ticksPerPatch;
   }
 
@@ -54,7 +56,7 @@ export class Timeline {
       if (jumped.has(thing)) samples.length = 0;
       if (samples.at(-1)?.tick === tick) samples.pop();
       samples.push({ tick, value });
-      while (samples[1]?.tick < tick - KEPT_TICKS) samples.shift();
+      while (samples[1]?.tick < tick - this.#keptTicks) samples.shift();
       tracks.set(key, track);
     }
     this.#tracks = tracks;

@@ -48,6 +48,7 @@ export function rehearsal(game: any, plan: Plan = {}) {
     confirmed: 0,
     sent: 0,
     tick: 0,
+    tickMs: TICK_MS,
     ticksPerPatch,
     shape: inputShapeOf(game.rules),
     roundTripMs,

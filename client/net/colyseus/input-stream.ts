@@ -14,14 +14,16 @@ export function openInputStream(room: Room, shape: InputShape): Feed {
   // The SDK sends what has changed, so a field that an input leaves out would keep its last value.
   const absent = Object.fromEntries(shape.optional.map((name) => [name, undefined]));
   const { clock } = room;
+  const tickMs = TICK_MS;
   let drawnAt = 0;
   // The SDK stamps an input with its guess at the server's time, less half a round trip. Replacing
   // the guess makes that the very moment that was drawn.
   clock.serverNow = () => drawnAt + clock.smoothedRtt() / 2;
   return {
     shape,
+    tickMs,
     send(input, ticksBehind = 0) {
-      drawnAt = clock.lastServerTime() - ticksBehind * TICK_MS;
+      drawnAt = clock.lastServerTime() - ticksBehind * tickMs;
       Object.assign(handle.data, absent, input);
       return handle.send();
     },
@@ -32,9 +34,9 @@ export function openInputStream(room: Room, shape: InputShape): Feed {
       return clock.smoothedRtt();
     },
     get tick() {
-      return clock.lastServerTime() / TICK_MS;
+      return clock.lastServerTime() / tickMs;
     },
-    ticksPerPatch: Math.max(1, Math.round((clock.patchInterval?.() ?? 0) / TICK_MS)),
+    ticksPerPatch: Math.max(1, Math.round((clock.patchInterval?.() ?? 0) / tickMs)),
     get sent() {
       return handle.sentCount;
     },

@@ -4,6 +4,7 @@ import type { Replay } from "../../../rules/replay/file.ts";
 import type { Eyes, Outline, Still } from "../../../rules/replay/film.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
 import type { SeatInfo, ShownMatch } from "../../view/match.ts";
+import { TICK_MS } from "../../../rules/contract.ts";
 import { ReplayFrames } from "../../frames/replay-frames.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
 import { cell } from "../data/cell.ts";
@@ -49,7 +50,7 @@ export class ShownReplay implements ShownMatch {
   #waiting = false;
 
   constructor({ smooth }: BrowserGame, replay: Replay, reel: Reel) {
-    this.#frames = new ReplayFrames(smooth);
+    this.#frames = new ReplayFrames(smooth, TICK_MS);
     this.id = replay.id;
     this.commitment = replay.commitment;
     this.seeded = replay.header.seed !== undefined;

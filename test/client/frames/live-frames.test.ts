@@ -245,7 +245,7 @@ describe("a replay's frames", () => {
 
   it("move in every frame at any speed, rest on the last view, and jump with a seek", () => {
     for (const speed of [0.5, 1, 8]) {
-      const frames = new ReplayFrames(["shared.x"]);
+      const frames = new ReplayFrames(["shared.x"], TICK_MS);
       const xAt = (now: number) => (frames.frame(now) as any).shared.x;
       let tick = 0;
       frames.hear(viewAt(0), 0, true, 0);
