@@ -7,7 +7,13 @@ import type { Machine } from "../rules/machine.ts";
 import { randomFrom, type Random } from "../rules/random.ts";
 import { isOpen } from "../rules/secrets.ts";
 import { settled } from "../rules/mistakes.ts";
-import { initialState, isAwaited, type MatchState } from "../rules/state.ts";
+import {
+  initialState,
+  packState,
+  unpackState,
+  isAwaited,
+  type MatchState,
+} from "../rules/state.ts";
 import { banksAt, onTheClock } from "../rules/waits/clock.ts";
 import { legalMoves, turnMoves } from "../rules/waits/wait.ts";
 import { MAX_MOVES } from "./playout.ts";
@@ -63,7 +69,7 @@ export interface BotTask {
   mayPass?: boolean;
   /** The most that the move should take, if the match has a deadline or a clock. */
   thinkMs?: number;
-  /** For the stock bot, which scrambles it before each playout: see `knownTo`. */
+  /** For the stock bot, which scrambles it before each playout: see `knownTo`. It is packed. */
   state?: MatchState;
 }
 
@@ -105,7 +111,7 @@ export function botTask(game: Playable, machine: Machine, seat: Seat, level: Lev
   if (!isAwaited(state, seat)) task.mayPass = true;
   task.thinkMs = thinkMsOf(state, seat);
   const get = (): MatchState | undefined =>
-    rules.scramble || isOpen(rules, state) ? knownTo(state, seat) : undefined;
+    rules.scramble || isOpen(rules, state) ? packState(rules, knownTo(state, seat)) : undefined;
   if (isStock(game) || (game.bot as Bot).searches) return Object.assign(task, { state: get() });
   // A quick bot may never ask for it.
   return Object.defineProperty(task, "state", { get, enumerable: true });
@@ -227,7 +233,7 @@ function stockMove(
   const chances = weight && chancesOf(weight, view, seat, moves);
   const shortlist = chances ? shortlistOf(moves, chances, level, random) : { moves };
   if (shortlist.moves.length === 1 && !mayPass) return shortlist.moves[0];
-  const { state } = task;
+  const state = task.state && unpackState(rules, task.state);
   const found = state && search(rules, shortlist, { state, seat, level, random, weight, mayPass });
   if (found !== undefined || mayPass) return found;
   return chances ? drawnByChance(moves, chances, random) : random.pick(moves);

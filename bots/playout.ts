@@ -3,7 +3,7 @@ import { copier, randomMove, someMoves } from "../rules/imagine.ts";
 import { randomFrom, type Random } from "../rules/random.ts";
 import { Referee } from "../rules/referee.ts";
 import { isOpen } from "../rules/secrets.ts";
-import { seatsIn, viewOf, type FinalOutcome, type MatchState } from "../rules/state.ts";
+import { packState, seatsIn, viewOf, type FinalOutcome, type MatchState } from "../rules/state.ts";
 import { chancesOf, type Weight } from "./weights.ts";
 
 /** An imagined match that runs longer counts as a draw, so that endless games can be searched. */
@@ -50,7 +50,8 @@ export function imagine(
 ): Imagination {
   const key = Array.from({ length: 32 }, () => random.int(256).toString(16).padStart(2, "0"));
   const dice = { key: key.join(""), position: 0 };
-  const copyNodes = 1 + JSON.stringify([state.world, state.flow]).length / CHARACTERS_PER_NODE;
+  const copyNodes =
+    1 + JSON.stringify([packState(rules, state).world, state.flow]).length / CHARACTERS_PER_NODE;
   const copy = imaginedBy(rules, state, seat);
   const hasSecrets = !isOpen(rules, state);
   return {

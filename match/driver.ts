@@ -10,7 +10,7 @@ import { handle, type Event, type Notice } from "./handle.ts";
 import { createMatch, savepoint } from "./match.ts";
 import type { Effect, Match, Opening, Reply, Showing, Visitor } from "./match.ts";
 import { RateLimit } from "./rate-limit.ts";
-import { sleep, type DriverServices } from "./services.ts";
+import { logStay, sleep, type DriverServices } from "./services.ts";
 import type { Write } from "./stored.ts";
 import { ticksOwed } from "./ticks.ts";
 import { Usage } from "./usage.ts";
@@ -304,6 +304,8 @@ export class Driver {
         return void this.#openRematch(effect);
       case "fault":
         return this.#logFault(effect.error);
+      case "stays":
+        return logStay(this.#services.log, this.match.record.id, effect);
       case "commit":
     }
   }

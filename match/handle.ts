@@ -22,7 +22,7 @@ import { sight, type Sight } from "./sight.ts";
 import type { Write } from "./stored.ts";
 import { regulateTicks, tick, ticked, ticksPerPatch } from "./ticks.ts";
 import { dismiss, noteAbsence, noteAttendance } from "./visitors.ts";
-import { takeWrite } from "./write.ts";
+import { isOutgrown, seal, takeWrite } from "./write.ts";
 
 /** A commit that takes longer than this has kept the players waiting, and counts against nobody. */
 const SLOW_COMMIT_MS = 250;
@@ -208,18 +208,21 @@ function settle(match: Match): void {
   noteAttendance(match);
   regulateTime(match);
   const isShown = match.changed !== "nothing" || match.unshownTicks >= ticksPerPatch(match);
-  const showing = look(match, isShown);
+  // Ticks are stored just before they are shown.
+  const stores = isShown || !match.isRealTime || match.chatToStore || match.stopping;
+  if (stores) seal(match);
+  const showing = isOutgrown(match) ? undefined : look(match, isShown);
   regulateTicks(match);
   if (machine.state.phase === "over") match.finishedAt ??= match.now;
   // Not in the batch that opens it, whose caller is about to use it.
   if (match.settledAt > -Infinity && hasCome(match, sleepAt(match))) match.closing = "asleep";
+  // Its players come back by themselves, to a room of the new build.
+  if (isOutgrown(match)) match.closing = machine.state.outcome ? "finished" : "asleep";
+  if (machine.upgrades.failed) match.effects.push({ type: "stays", ...machine.upgrades.failed });
+  machine.upgrades.failed = undefined;
   match.settledAt = match.now;
 
-  // Ticks are stored just before they are shown.
-  const write =
-    isShown || !match.isRealTime || match.chatToStore || match.stopping
-      ? takeWrite(match)
-      : undefined;
+  const write = stores ? takeWrite(match) : undefined;
   if (write) {
     match.committingSince = match.now;
     match.effects.push({ type: "commit", write });
@@ -232,7 +235,9 @@ function look(match: Match, isShown: boolean): Showing | undefined {
   if (!match.blind) {
     try {
       if (!match.isRealTime && !match.countdown) wakeBots(match);
-      return isShown ? showingOf(match, sight(match, "public")) : undefined;
+      return isShown
+        ? match.machine.looking(() => showingOf(match, sight(match, "public")))
+        : undefined;
     } catch (error) {
       abort(match, error);
     }

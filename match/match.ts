@@ -3,6 +3,7 @@ import type { BotTask } from "../bots/bot.ts";
 import type { Game, Pace } from "../rooms/game.ts";
 import type { Channel } from "../rules/channels.ts";
 import { isRealTime, type Seat } from "../rules/contract.ts";
+import { DigestBudget } from "../rules/digest.ts";
 import type { Level, Step } from "../rules/journal.ts";
 import type { Machine } from "../rules/machine.ts";
 import type { Emitted } from "../rules/referee.ts";
@@ -72,7 +73,8 @@ export type Effect =
   | { type: "dismiss"; visitor: Visitor; why: Dismissal; last?: true }
   | { type: "say"; line: ChatLine; to: Visitor[] }
   | { type: "rematch"; plan: RematchPlan }
-  | { type: "fault"; error: unknown };
+  | { type: "fault"; error: unknown }
+  | { type: "stays"; build: string; message: string };
 
 /** A bot's seat, from being awaited until its move has been tried. */
 export interface BotJob {
@@ -106,7 +108,12 @@ export interface Direction {
 }
 
 /** A stored match, played up to its last entry by the game that it is played by. */
-export interface Recovered extends OpenMatch, Loaded {}
+export interface Recovered extends OpenMatch, Loaded {
+  /** The steps by which it has just moved onto later builds. They are not yet stored. */
+  upgrades?: Step[];
+  /** The builds that it could not move onto, and why. */
+  stays?: { build: string; message: string }[];
+}
 
 interface Loaded {
   game: Game;
@@ -155,6 +162,7 @@ export interface Match {
   ended: boolean;
   /** What the next write holds. Only `steps` grows in place. */
   steps: Step[];
+  readonly digests: DigestBudget;
   chatToStore: Write["chat"];
   rosterChanged: boolean;
   sinceSnapshot: number;
@@ -252,7 +260,8 @@ export function createMatch(
     length,
     created: stored !== undefined,
     ended: stored?.result !== undefined,
-    steps: [],
+    steps: [...(stored?.upgrades ?? NONE)],
+    digests: new DigestBudget(),
     chatToStore: undefined,
     rosterChanged: false,
     sinceSnapshot: stored?.entries.length ?? 0,

@@ -24,6 +24,14 @@ export interface Log {
   error(fields: object, message: string): void;
 }
 
+export function logStay(
+  log: Log,
+  match: string,
+  { build, message }: { build: string; message: string },
+): void {
+  log.error({ match, build }, `the match stays on its build, since the upgrade fails: ${message}`);
+}
+
 /** Told of each thing that an operator may want counted. It is on the hot path. */
 export interface Meter {
   moves(game: string, count: number): void;

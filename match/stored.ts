@@ -80,6 +80,8 @@ export interface Write {
   address?: string;
   /** Present whenever the phase, a seat or a name has changed. `left` seats are out. */
   roster?: { phase: Phase; seats: (SeatSummary & { left: boolean })[] };
+  /** The build that the match has moved onto. */
+  build?: string;
   snapshot?: Snapshot;
   /** With `snapshot`: the entries that it stands for are deleted, so it is the only copy. */
   cut?: true;

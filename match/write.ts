@@ -1,12 +1,12 @@
 // What a match puts into the store.
-import { notPlain } from "../rules/data.ts";
 import { entriesOf } from "../rules/journal.ts";
 import { SNAPSHOT_FORMAT } from "../rules/machine.ts";
 import { placesOf } from "../rules/outcome.ts";
+import { pack } from "../rules/pack.ts";
 import { resultOf } from "../rules/replay/file.ts";
 import { due } from "./due.ts";
 import { sleepsAt } from "./listing.ts";
-import { STEPS_PER_SNAPSHOT, timeOf, type Match } from "./match.ts";
+import { abort, STEPS_PER_SNAPSHOT, timeOf, type Match } from "./match.ts";
 import { takeReminders } from "./reminders.ts";
 import { isRated } from "./roster.ts";
 import type { Write } from "./stored.ts";
@@ -15,6 +15,26 @@ import type { Write } from "./stored.ts";
 const STEPS_PER_SNAPSHOT_ASLEEP = 32;
 /** Moves come as fast as a player likes, so a large world gets fewer: this many bytes a move. */
 const SNAPSHOT_BYTES_PER_MOVE = 100;
+
+/** Gives the last step its digest, if one is due. A world that cannot be kept aborts the match. */
+export function seal(match: Match): void {
+  const { steps, machine, digests } = match;
+  const { rules, state } = machine;
+  if (steps.length === 0 || match.blind || state.outcome?.halted) return;
+  try {
+    const isLast = state.phase === "over" || match.stopping || isOutgrown(match);
+    const digest = digests.after(steps.length, rules, state, isLast);
+    if (digest !== undefined) match.steps = steps.with(-1, { ...steps.at(-1)!, digest });
+  } catch (error) {
+    // Before 2.0 a world could hold anything, and its journal alone rebuilt it.
+    if (!state.legacy) abort(match, error);
+  }
+}
+
+/** Whether a flow has moved onto another build, whose room may need another schema and other bots. */
+export function isOutgrown({ game, machine }: Match): boolean {
+  return game.rules !== machine.rules;
+}
 
 /** Takes all that is not yet stored. Undefined if there is nothing. */
 export function takeWrite(match: Match): Write | undefined {
@@ -38,6 +58,8 @@ export function takeWrite(match: Match): Write | undefined {
 
   if (!match.created) write.record = record;
   if (chatToStore) write.chat = chatToStore;
+  const hasMoved = isOutgrown(match) || steps.some(({ type }) => type === "upgrade");
+  if (hasMoved) write.build = state.upgraded!.to;
   if (reminders) write.reminders = reminders;
   if (
     match.isRealTime &&
@@ -48,15 +70,16 @@ export function takeWrite(match: Match): Write | undefined {
     write.unsynced = true;
   }
   if (falls) {
-    const wakes = due(match);
+    const wakes = isOutgrown(match) ? match.now : due(match);
     const wakeAt = wakes === undefined ? undefined : wakes - match.origin;
-    write.sleep = { wakeAt, aloneSince: match.aloneSince!, table: sleepsAt(match) };
+    write.sleep = { wakeAt, aloneSince: match.aloneSince ?? timeOf(match), table: sleepsAt(match) };
   }
   if (match.ended) return write;
   if (match.rosterChanged) write.roster = rosterOf(match);
   match.rosterChanged = false;
   if (state.phase === "over") write.ending = endingOf(match);
   else if (
+    hasMoved ||
     match.sinceSnapshot >= (falls || isKept ? STEPS_PER_SNAPSHOT_ASLEEP : match.stepsPerSnapshot)
   ) {
     write.snapshot = takeSnapshot(match, write.first + write.entries.length);
@@ -89,12 +112,17 @@ function endingOf(match: Match): Write["ending"] {
   };
 }
 
-/** A world that JSON would change gets none: its journal rebuilds it exactly, if more slowly. */
 function takeSnapshot(match: Match, entries: number): Write["snapshot"] {
   const { machine } = match;
   match.sinceSnapshot = 0;
-  if (notPlain(machine.state.world ?? null, "world")) return undefined;
-  const state = machine.snapshot();
+  let state: string;
+  try {
+    // Without a snapshot, a journal is only slower to rebuild. The next digest tells of the cause.
+    if (machine.state.legacy) pack(machine.rules, machine.state.world);
+    state = machine.snapshot();
+  } catch {
+    return undefined;
+  }
   const bytes = match.isRealTime ? 0 : state.length;
   match.stepsPerSnapshot = Math.max(STEPS_PER_SNAPSHOT, bytes / SNAPSHOT_BYTES_PER_MOVE);
   return { format: SNAPSHOT_FORMAT, entries, state };

@@ -5,6 +5,7 @@ import { url as inspectorUrl } from "node:inspector";
 import { createContext, Script } from "node:vm";
 import type { Guard, Guarded } from "../match/services.ts";
 import type { Scheduler } from "./scheduler.ts";
+import { leaveMoment } from "../rules/ambient.ts";
 
 /** Work that is cut off after the first is undone, and tried again alone, with the second. */
 const LIMITS_MS = { first: 1000, again: 2000 };
@@ -69,6 +70,7 @@ export function createGuard(
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
       isCutOff = true;
+      leaveMoment();
     }
     running?.(undefined);
     const unfinished = jobs.find(({ settle }) => !settle);

@@ -92,13 +92,39 @@ export interface SeatRange {
 // Taken from a method, so that its parameter is bivariant like those of the other functions.
 type SeatsOf<Options> = { range(options: Options): SeatRange }["range"];
 
+/** A class whose instances the world may hold. */
+export interface KeptClass {
+  of: { readonly prototype: object };
+  /** All that the instance is, as data that a world may hold. */
+  save(instance: object): unknown;
+  restore(saved: unknown): object;
+}
+
+/** The same as a game writes it, so that `save` and `restore` need no annotations. */
+type GivenClass<Instance> = {
+  of: { readonly prototype: Instance };
+  save(instance: Instance): unknown;
+  // What `save` returned, which the compiler cannot carry over within one list.
+  // oxlint-disable-next-line typescript/no-explicit-any
+  restore(saved: any): NoInfer<Instance>;
+};
+
+/** Gives each item of `classes` the type of its own instances. */
+export interface WithClasses<Instances extends unknown[]> {
+  classes?: { [Index in keyof Instances]: GivenClass<Instances[Index]> };
+}
+
 export interface BaseRules<Options, World, Shared, Own, Fixed, Event> {
-  /** Stored with each match; 1 by default. Raise it when a journal would play out differently. */
+  /** Only binds the matches that a release before 2.0 stored. Default: 1. */
   version?: number;
   /** Give every option a default. The lobby draws its form from this. */
   options?: ZodType<Options>;
   seats: number | SeatsOf<Options>;
-  /** Makes the world at the start, after the lobby: plain data that survives JSON. */
+  /** The classes whose instances the world may hold. Add new ones at the end. */
+  classes?: readonly KeptClass[];
+  /** Moves running matches onto these rules, and changes their worlds to fit. A second run changes nothing. */
+  upgrade?(world: World): void;
+  /** Makes the world at the start, after the lobby. */
   setup(options: Options, match: Match<Event>): World;
   /** Called for every seat, and may return a refusal. Without it there are no latecomers. */
   join?(world: World, seat: Seat, match: Match<Event>): string | void;
@@ -194,7 +220,7 @@ export type NoOptions = Record<string, never>;
 
 export const BASE_KEYS = [
   ..."version options seats setup join leave shared own spectator fixed chat".split(" "),
-  ..."secrets scramble bestScore done finish".split(" "),
+  ..."secrets scramble bestScore done finish classes upgrade".split(" "),
 ];
 const TURN_KEYS = [
   ...BASE_KEYS,
@@ -214,8 +240,13 @@ export function turnRules<
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
   Listed = Move[],
+  Instances extends unknown[] = [],
 >(
-  rules: TurnRules<Options, World, Shared, Own, Move, Fixed, Event, MoveList<Move, Listed>>,
+  rules: Omit<
+    TurnRules<Options, World, Shared, Own, Move, Fixed, Event, MoveList<Move, Listed>>,
+    "classes"
+  > &
+    WithClasses<Instances>,
 ): TurnRules<Options, World, Shared, Own, Move, Fixed, Event> {
   expectKeys("turnRules()", rules, TURN_KEYS);
   return rules as TurnRules<Options, World, Shared, Own, Move, Fixed, Event>;
@@ -230,11 +261,13 @@ export function tickRules<
   Own = undefined,
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
+  Instances extends unknown[] = [],
 >(
-  rules: TickRules<Options, World, Shared, Own, Input, Fixed, Event>,
+  rules: Omit<TickRules<Options, World, Shared, Own, Input, Fixed, Event>, "classes"> &
+    WithClasses<Instances>,
 ): TickRules<Options, World, Shared, Own, Input, Fixed, Event> {
   expectKeys("tickRules()", rules, TICK_KEYS);
-  return rules;
+  return rules as TickRules<Options, World, Shared, Own, Input, Fixed, Event>;
 }
 
 export function isRealTime(rules: Rules): rules is TickRules {

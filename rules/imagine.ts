@@ -5,6 +5,7 @@ import { flowCopier } from "./flow/copy.ts";
 import { randomMoveFor, someMovesFor } from "./flow/question.ts";
 import { runOf } from "./flow/replay.ts";
 import type { Redraw } from "./flow/unseen.ts";
+import { parse, stringify } from "./pack.ts";
 import type { Random } from "./random.ts";
 import { viewOf, type MatchState } from "./state.ts";
 import { turnMoves } from "./waits/wait.ts";
@@ -23,7 +24,7 @@ export function copier(
   const imagineFlow = isFlow(rules)
     ? flowCopier(rules as FlowDefinition, state, seat, redraw)
     : undefined;
-  const world = imagineFlow ? "" : JSON.stringify(state.world);
+  const world = imagineFlow ? "" : stringify(rules, state.world, state.legacy);
   const { wait, clock } = state;
   return (random) => {
     const copy: MatchState = {
@@ -35,7 +36,7 @@ export function copier(
     };
     if (imagineFlow) imagineFlow(copy, random);
     else {
-      copy.world = JSON.parse(world);
+      copy.world = parse(rules, world);
       rules.scramble?.(copy.world, seat, random);
     }
     return copy;

@@ -1,4 +1,6 @@
 // What a game's rules and bots may use.
+import "./ambient.ts";
+
 export type { Bot, BotTurn } from "../bots/bot.ts";
 export { tickRules, TICKS_PER_SECOND, turnRules } from "./contract.ts";
 export type {
@@ -26,4 +28,4 @@ export { timeControl } from "./waits/time-control.ts";
 export type { Takeback } from "./undo/undo.ts";
 export { remember, rewind } from "./real-time/rewind.ts";
 export type { SmoothPath } from "./real-time/smooth.ts";
-export { atan2, cos, sin } from "./real-time/trig.ts";
+export { atan2, cos, sin } from "./trig.ts";

@@ -54,11 +54,15 @@ type Act =
   | { type: "finish" }
   /** The author changes the world by hand, on the dev page or in a scene. The wait stays as it is. */
   | { type: "edit"; changes: Change[] }
+  /** The match moves onto the rules of a later build: at once or, in a flow, when its round is over. */
+  | { type: "upgrade"; build: string }
   | { type: "halt"; reason: Halt };
 
-/** The match's time: milliseconds since it was created, less those in which no server ran it. */
 interface Stamp {
+  /** The match's time: milliseconds since it was created, less those in which no server ran it. */
   at?: number;
+  /** That of the state which it led to. Some entries have one: see digest.ts. */
+  digest?: number;
 }
 
 /** A field that the input lacks is null. */
@@ -86,6 +90,11 @@ export type Step = (Act | { type: "tick"; inputs: Inputs }) &
     wait?: number;
   };
 
+/** For a journal that is to be played by other rules than its own. */
+export function withoutDigests(entries: readonly Entry[]): Entry[] {
+  return entries.map(({ digest: _, ...entry }) => entry);
+}
+
 /** Packs each unbroken run of ticks into one entry. */
 export function entriesOf(steps: readonly Step[]): Entry[] {
   const entries: Entry[] = [];
@@ -93,8 +102,9 @@ export function entriesOf(steps: readonly Step[]): Entry[] {
   steps.forEach((step, index) => {
     if (step.type !== "tick") return void entries.push(step);
     run.push(step.inputs);
-    if (steps[index + 1]?.type === "tick") return;
-    entries.push(packed(run));
+    const { digest } = step;
+    if (steps[index + 1]?.type === "tick" && digest === undefined) return;
+    entries.push(digest === undefined ? packed(run) : { ...packed(run), digest });
     run = [];
   });
   return entries;
@@ -146,7 +156,8 @@ export function* stepsOf(entries: Iterable<Entry>): Generator<Step> {
         inputs = { ...inputs, [seat]: rows.map((row) => inputOf(entry.fields, row)) };
         if (rows.length === 0) delete inputs[seat];
       }
-      yield { type: "tick", inputs };
+      const digest = tick === entry.count - 1 ? entry.digest : undefined;
+      yield digest === undefined ? { type: "tick", inputs } : { type: "tick", inputs, digest };
     }
   }
 }

@@ -3,6 +3,7 @@ import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./con
 import type { EventOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
 import { banksAt } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
+import { DigestBudget } from "./digest.ts";
 import { entriesOf, SEMANTICS, stepsOf } from "./journal.ts";
 import type { Entry, Header, Level, Step } from "./journal.ts";
 import { Machine } from "./machine.ts";
@@ -99,6 +100,8 @@ export function localMatch<R extends Rules>(
   };
   const machine = new Machine(rules, header);
   const steps: Step[] = [];
+  /** Only to find a world that cannot be kept. */
+  const digests = new DigestBudget();
   const memories: object[] = [];
   let advancedTo = 0;
   const time = (): number => Math.max(advancedTo, machine.state.at);
@@ -110,6 +113,7 @@ export function localMatch<R extends Rules>(
     if (refusal) return refusal.message;
     steps.push(throughJson(machine.taken!));
     if (machine.fault) throw machine.fault.error;
+    digests.after(1, rules, machine.state);
     return undefined;
   }
 

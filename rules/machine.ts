@@ -1,3 +1,4 @@
+import { looking } from "./ambient.ts";
 import {
   isRealTime,
   TICK_MS,
@@ -8,7 +9,8 @@ import {
   type TurnRules,
   type View,
 } from "./contract.ts";
-import { copyOf } from "./data.ts";
+import { copyOf, throughJson } from "./data.ts";
+import { digestOf } from "./digest.ts";
 import { withChanges } from "./edit.ts";
 import { keyFrom } from "./fairness.ts";
 import { isFlow, standInFor } from "./flow/contract.ts";
@@ -26,17 +28,23 @@ import { isMissed, noteLateness, notePassedOver } from "./waits/lateness.ts";
 import { isNoShow, noteMoves } from "./waits/no-show.ts";
 import { fingerprintOf, readMove } from "./move.ts";
 import { seatRange } from "./options.ts";
+import { pack, unpack } from "./pack.ts";
 import { resumeAt } from "./position.ts";
 import { endMatch, haltMatch, Referee, type Emitted } from "./referee.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
-import { initialState, seatOf, seatsIn, viewOf, type MatchState, type Viewer } from "./state.ts";
-import { chargeMarks, takeUndo, watchForUndo, whyNoUndo } from "./undo/undo.ts";
+import { initialState, seatOf, seatsIn, snapshotOf, unpackState, viewOf } from "./state.ts";
+import type { MatchState, Viewer } from "./state.ts";
+import { chargeMarks, takeUndo, forget, watchForUndo, whyNoUndo } from "./undo/undo.ts";
+import { Upgrades, type Builds } from "./upgrade.ts";
 
 /** Seats in the life of one match, those that went out included. */
 const MAX_SEATS = 250;
 const REMEMBERED_MOVE_IDS = 64;
 /** Bounds the work of rolling back a step that threw. */
 const STEPS_PER_CHECKPOINT = 1024;
+/** A large world gets fewer checkpoints, so that each costs a step no more than this. */
+const CHARACTERS_PER_STEP = 100;
+const DIVERGED = refused("leads to another state than the one that was played");
 /** Snapshots are a cache: those of another format are ignored, and the journal is played instead. */
 export const SNAPSHOT_FORMAT = 3;
 
@@ -44,28 +52,43 @@ type StepOf<Type> = Extract<Step, { type: Type }>;
 
 /** The match state machine. Live play, recovery, replays and tests all feed it the same steps. */
 export class Machine {
-  readonly rules: Rules;
   readonly header: Header;
-  readonly range: SeatRange;
+  /** The rules of every build that it may be played by. */
+  readonly upgrades: Upgrades;
+  range!: SeatRange;
   state: MatchState;
   /** What the game's code threw, if that is how the match ended. */
   fault: { error: unknown } | undefined;
   /** The last step that was taken, as the journal keeps it. */
   taken: Step | undefined;
 
-  #referee: Referee | undefined;
+  #referee!: Referee;
   // Rules change the world in place. The last snapshot and the steps since then can roll that back.
   #checkpoint: string | undefined;
   #sinceCheckpoint: Step[] = [];
 
-  constructor(rules: Rules, header: Header, snapshot?: string) {
+  /** `rules` are those that the match began with. */
+  constructor(rules: Rules, header: Header, snapshot?: string, builds?: Builds) {
     if ((header.semantics ?? 0) > SEMANTICS)
       throw new Error("its journal needs a newer Roomwright");
-    this.rules = rules;
     this.header = header;
-    this.range = seatRange(rules, header.options);
+    this.upgrades = new Upgrades(rules, header, builds);
     this.#checkpoint = snapshot;
     this.state = this.#atCheckpoint();
+  }
+
+  get rules(): Rules {
+    return this.upgrades.rulesOf(this.state);
+  }
+
+  /** Another machine of the same match, which stands at a snapshot. */
+  fork(snapshot = snapshotOf(this.rules, this.state)): Machine {
+    return new Machine(this.upgrades.first, this.header, snapshot, this.upgrades.builds);
+  }
+
+  /** Runs the game's code that only looks, such as its views. */
+  looking<Value>(run: () => Value): Value {
+    return looking(this.#referee, run);
   }
 
   /**
@@ -76,10 +99,9 @@ export class Machine {
   apply(step: Step, isStored = false): Refused | undefined {
     if (this.state.phase === "over") return REFUSALS.matchOver;
     try {
-      const refusal = this.#take(step, isStored);
+      const refusal = this.looking(() => this.#take(step, isStored));
       if (refusal !== undefined) return refusal;
-      if (this.#sinceCheckpoint.length + 1 >= STEPS_PER_CHECKPOINT) this.snapshot();
-      else this.#sinceCheckpoint.push(this.taken!);
+      this.#sinceCheckpoint.push(this.taken!);
     } catch (error) {
       const { taken } = this;
       this.fault = { error };
@@ -87,24 +109,47 @@ export class Machine {
       this.taken = taken;
       haltMatch(this.state, "aborted");
     }
-    return undefined;
+    const most = Math.max(
+      STEPS_PER_CHECKPOINT,
+      (this.#checkpoint?.length ?? 0) / CHARACTERS_PER_STEP,
+    );
+    try {
+      if (this.#sinceCheckpoint.length % Math.ceil(most) === Math.ceil(most) - 1) this.snapshot();
+      if (step.digest === undefined || step.digest === digestOf(this.rules, this.state).digest)
+        return undefined;
+    } catch {
+      // Whoever makes the digests finds a world that cannot be kept, and ends the match for it.
+      if (step.digest === undefined) return undefined;
+    }
+    return DIVERGED;
   }
 
-  /** Takes entries that were accepted once. Throws if one is refused now. */
+  /** Takes entries that were accepted once. Throws, and names the entry, if one is refused or leads elsewhere. */
   replay(entries: Iterable<Entry>): void {
-    for (const step of stepsOf(entries)) this.retake(step);
+    for (const _ of this.replaying(entries));
   }
 
-  /** The same for one step. */
-  retake(step: Step): void {
+  /** The same, with a pause before each step. `first` is the number of the first entry, from 0. */
+  *replaying(entries: Iterable<Entry>, first = 0): Generator<void, void> {
+    for (const entry of entries) {
+      first++;
+      for (const step of stepsOf([entry])) {
+        yield;
+        this.retake(step, `entry ${first} (${entry.type})`);
+      }
+    }
+  }
+
+  /** The same for one step, whose events it gives. */
+  retake(step: Step, name = `a ${step.type} entry`): Emitted[] {
     const refusal = this.apply(step, true);
-    if (refusal !== undefined)
-      throw new Error(`a ${step.type} entry is refused: ${refusal.message}`);
-    this.takeEmitted();
+    if (refusal === DIVERGED) throw new Error(`${name} ${refusal.message}`);
+    if (refusal) throw new Error(`${name} is refused: ${refusal.message}`);
+    return this.takeEmitted();
   }
 
   snapshot(): string {
-    this.#checkpoint = JSON.stringify(this.state);
+    this.#checkpoint = snapshotOf(this.rules, this.state);
     this.#sinceCheckpoint = [];
     return this.#checkpoint;
   }
@@ -130,7 +175,7 @@ export class Machine {
   /** Undefined if the match has not started. The view may share objects with the world. */
   view(viewer: Viewer): View | undefined {
     const { world } = this.state;
-    return world === undefined ? undefined : viewOf(this.rules, world, viewer);
+    return world === undefined ? undefined : this.looking(() => viewOf(this.rules, world, viewer));
   }
 
   /** Whether the seat has had a move with this id accepted, and if so whether it was this move. */
@@ -167,11 +212,7 @@ export class Machine {
 
   /** The events of the steps taken since the last call. */
   takeEmitted(): Emitted[] {
-    return this.#referee?.emitted.splice(0) ?? [];
-  }
-
-  get #play(): Referee {
-    return (this.#referee ??= new Referee(this.rules, this.state));
+    return this.#referee.emitted.splice(0);
   }
 
   #take(step: Step, isStored: boolean): Refused | undefined {
@@ -198,7 +239,7 @@ export class Machine {
     if (state.undo) chargeMarks(state, at - before);
     state.at = at;
     const noteForUndo = state.undo && watchForUndo(this.rules as TurnRules, state, taken, move);
-    const [wait, awaited] = [state.wait?.number, state.wait?.seats];
+    const [wait, awaited, build] = [state.wait?.number, state.wait?.seats, state.upgraded?.to];
     const refusal = this.#dispatch(taken, move);
     if (refusal !== undefined) {
       state.at = before;
@@ -206,6 +247,7 @@ export class Machine {
       return refusal;
     }
     noteForUndo?.();
+    if (state.undo && state.upgraded?.to !== build) forget(state.undo);
     if (noShow) state.noShow = true;
     else noteMoves(state, step);
     if (awaited) notePassedOver(state, step, wait!, awaited);
@@ -221,10 +263,10 @@ export class Machine {
       case "tick":
         if (state.phase !== "playing" || !isRealTime(this.rules))
           return refused("The match does not tick.");
-        return void this.#play.tick(asJournaled(step.inputs));
+        return void this.#referee.tick(asJournaled(step.inputs));
       case "timeout":
         if (state.wait?.dueAt === undefined) return refused("No deadline is pending.");
-        return void this.#play.expire();
+        return void this.#referee.expire();
       case "undo":
         return void this.#takeBack(step);
       case "join":
@@ -233,7 +275,7 @@ export class Machine {
         if (state.phase === "lobby") return void this.#leaveLobby(step);
         if (state.seats[step.seat].out !== undefined)
           return refused("You are already out of this match.", "seatOut");
-        return void this.#play.leave(step.seat, step.reason);
+        return void this.#referee.leave(step.seat, step.reason);
       case "rename":
         if (state.phase !== "lobby") state.seats[step.seat].takenAs ??= state.seats[step.seat].name;
         return void (state.seats[step.seat].name = step.name);
@@ -247,9 +289,11 @@ export class Machine {
         return this.#start(step);
       case "finish":
         if (state.phase === "lobby") return REFUSALS.notStarted;
-        return void this.#play.finishEarly();
+        return void this.#referee.finishEarly();
       case "edit":
         return this.#edit(step);
+      case "upgrade":
+        return this.#upgrade(step.build);
       case "halt":
         return void haltMatch(state, step.reason, this.#scoresAtHalt(step.reason));
     }
@@ -258,9 +302,17 @@ export class Machine {
   #edit({ changes }: StepOf<"edit">): Refused | undefined {
     const { state } = this;
     if (state.phase === "lobby") return REFUSALS.notStarted;
-    const world = withChanges(state.world, changes);
+    const world = withChanges(pack(this.rules, state.world), changes);
     if (world === undefined) return refused("The world has no such place.");
-    state.world = world;
+    state.world = unpack(this.rules, world);
+    return void this.#newReferee(state);
+  }
+
+  #upgrade(build: string): Refused | undefined {
+    const { state } = this;
+    const refusal = this.upgrades.take(state, build);
+    if (refusal || state.upgraded!.to !== build) return refusal;
+    this.range = seatRange(this.rules, this.header.options);
     return void this.#newReferee(state);
   }
 
@@ -269,7 +321,7 @@ export class Machine {
     const { rules, state } = this;
     const isAsked = reason === "stopped" && state.phase === "playing" && !state.legacy;
     if (!isAsked || !(rules.finish ?? rules.join)) return undefined;
-    const copy = new Machine(rules, this.header, JSON.stringify(state));
+    const copy = this.fork();
     copy.apply({ type: "finish" });
     return copy.state.outcome?.scores;
   }
@@ -288,7 +340,7 @@ export class Machine {
       ...(state.phase === "playing" && { late: true }),
       moveIds: [],
     });
-    return state.phase === "playing" ? this.#play.joinLate() : undefined;
+    return state.phase === "playing" ? this.#referee.joinLate() : undefined;
   }
 
   #leaveLobby({ seat, reason }: StepOf<"leave">): void {
@@ -309,11 +361,11 @@ export class Machine {
     state.phase = "playing";
     if (undo) state.undo = { marks: [], trail: [], undone: 0, declined: [] };
     if (from) {
-      resumeAt(state, from);
+      resumeAt(this.rules, state, from);
       return void this.#newReferee(state);
     }
     // A copy, since a world may keep its options and change them.
-    return void this.#play.start(structuredClone(this.header.options));
+    return void this.#newReferee(state).start(throughJson(this.header.options));
   }
 
   /** Gives the move as the rules get it, and notes it in `taken` as the journal keeps it. */
@@ -328,7 +380,7 @@ export class Machine {
       // Before 2.0, `refuse` took the place of `moves`.
       const move = copyOf(step.move);
       const judge = rules.refuse ? { ...rules, moves: undefined } : rules;
-      return this.#play.refusal(seat, move, move, judge) ?? { move };
+      return this.#referee.refusal(seat, move, move, judge) ?? { move };
     }
     const read = readMove(rules, state, step.move);
     if (typeof read === "string") return refused(read, "badRequest");
@@ -337,7 +389,7 @@ export class Machine {
       return REFUSALS.staleMove;
     }
     this.taken = { type: "move", seat, move: kept, id, at };
-    return this.#play.refusal(seat, move, kept) ?? read;
+    return this.#referee.refusal(seat, move, kept) ?? read;
   }
 
   #move({ seat, id, move: kept }: StepOf<"move">, move: unknown): void {
@@ -349,7 +401,7 @@ export class Machine {
         mover.prints.shift();
       }
     }
-    this.#play.play(seat, move);
+    this.#referee.play(seat, move);
   }
 
   #whyNoUndo(step: StepOf<"undo">, ranMs: number, isTrusted: boolean): Refused | undefined {
@@ -368,15 +420,23 @@ export class Machine {
     if (state.turns !== turns) this.#newReferee(state);
   }
 
-  /** For a state whose world has come from JSON. A flow has no view until its round has been played again. */
-  #newReferee(state: MatchState): void {
-    const isRunning = isFlow(this.rules) && state.world !== undefined;
-    this.#referee = isRunning ? new Referee(this.rules, state) : undefined;
+  /** For a state whose world is new. A flow's round is played again. */
+  #newReferee(state: MatchState): Referee {
+    const referee = new Referee(this.upgrades.rulesOf(state), state);
+    referee.betweenRounds = () => {
+      const changed = this.upgrades.takePending(state);
+      if (changed) this.range = seatRange(changed.rules, this.header.options);
+      return changed;
+    };
+    return (this.#referee = referee);
   }
 
   #atCheckpoint(): MatchState {
-    const state = this.#checkpoint ? (JSON.parse(this.#checkpoint) as MatchState) : initialState();
+    const kept = this.#checkpoint ? (JSON.parse(this.#checkpoint) as MatchState) : initialState();
+    const rules = this.upgrades.rulesOf(kept);
+    const state = unpackState(rules, kept);
     if (this.header.semantics === undefined) state.legacy = true;
+    this.range = seatRange(rules, this.header.options);
     this.#newReferee(state);
     return state;
   }
@@ -384,7 +444,7 @@ export class Machine {
   #rollBack(): void {
     this.state = this.#atCheckpoint();
     try {
-      for (const step of this.#sinceCheckpoint) this.#take(step, true);
+      for (const step of this.#sinceCheckpoint) this.looking(() => this.#take(step, true));
       this.takeEmitted();
     } catch {
       // Rules that are not deterministic may fail on a step they once took.

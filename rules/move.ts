@@ -1,6 +1,6 @@
 // A move has three forms: as it was sent, as the journal keeps it, and as the rules get it.
 import type { TurnRules } from "./contract.ts";
-import { copyOf, notPlain, sameData } from "./data.ts";
+import { copyOf, notPlain, sameData, throughJson } from "./data.ts";
 import type { MatchState } from "./state.ts";
 import { complaint, sentence } from "./text/complaint.ts";
 
@@ -19,8 +19,9 @@ export function readMove(rules: TurnRules, state: MatchState, sent: unknown): Re
   // recursive one would overflow the stack, which lets a player abort the match.
   const flaw = notPlain(sent ?? null, "move", MAX_MOVE_DEPTH);
   if (flaw !== undefined) return sentence(`Bad move: ${flaw.replace(/^move\./, "")}.`);
-  const copy = copyOf(sent);
-  const parsed = rules.move.safeParse(sent);
+  // As the journal will give it back, down to the sign of a 0 and a field that is undefined.
+  const copy = throughJson(sent);
+  const parsed = rules.move.safeParse(copyOf(copy));
   if (!parsed.success) return complaint("move", parsed.error);
   const move = parsed.data;
   if (state.legacy) return { move, kept: copyOf(move) };

@@ -1,6 +1,7 @@
 import { isRecord } from "./data.ts";
 import type { Position } from "./journal.ts";
-import type { MatchState } from "./state.ts";
+import { unpack, type Keeping } from "./pack.ts";
+import { packState, type MatchState } from "./state.ts";
 
 /**
  * With the times of the match that it was taken from. Journals keep it for good, so unlike a
@@ -8,8 +9,13 @@ import type { MatchState } from "./state.ts";
  */
 type Kept = Pick<MatchState, "world" | "flow" | "wait" | "clock" | "turns" | "at" | "startedAt">;
 
-export function positionOf(from: MatchState, match: string, step: number): Position {
-  const { seats, world, flow, wait, clock, turns, at, startedAt } = from;
+export function positionOf(
+  rules: Keeping,
+  from: MatchState,
+  match: string,
+  step: number,
+): Position {
+  const { seats, world, flow, wait, clock, turns, at, startedAt } = packState(rules, from);
   const out = seats.map((seat) => seat.out ?? null);
   return {
     match,
@@ -25,7 +31,7 @@ function withoutOffers(world: unknown): unknown {
 }
 
 /** Puts a match that is starting at the position. Whoever is awaited gets the wait's whole time. */
-export function resumeAt(state: MatchState, position: Position): void {
+export function resumeAt(rules: Keeping, state: MatchState, position: Position): void {
   const { at, startedAt = 0, ...parts } = structuredClone(position.state) as Kept;
   const taken = state.seats.values();
   state.seats = position.out.map((out, seat) =>
@@ -33,7 +39,7 @@ export function resumeAt(state: MatchState, position: Position): void {
       ? taken.next().value!
       : { player: `absent-${seat}`, name: "Empty seat", bot: "easy", out, moveIds: [] },
   );
-  Object.assign(state, parts, { resumed: true });
+  Object.assign(state, parts, { resumed: true, world: unpack(rules, parts.world) });
   const { wait } = state;
   const shift = state.at - (wait?.since ?? at);
   state.startedAt = startedAt + shift;

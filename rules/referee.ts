@@ -1,5 +1,6 @@
 import type { GameEvent, Match, Outcome, Rules, Seat, TurnRules, Wait } from "./contract.ts";
 import { isRealTime, TICK_MS, type Inputs, type TickRules } from "./contract.ts";
+import { acting, type Moment } from "./ambient.ts";
 import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
 import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
@@ -24,13 +25,16 @@ export interface Emitted {
 }
 
 /** Runs a game's functions on a started match, and keeps its waits. They may throw. */
-export class Referee implements Match {
+export class Referee implements Match, Moment {
   seats: readonly Seat[];
   readonly random: Random;
   /** Grows until the caller empties it. */
   readonly emitted: Emitted[] = [];
 
-  readonly #rules: Rules;
+  /** In a flow: asked between two rounds for other rules to go on with, and their world. */
+  betweenRounds: (() => { rules: Rules; world: unknown } | undefined) | undefined;
+
+  #rules: Rules;
   readonly #state: MatchState;
   /** Seats that are out, but whose `leave` has yet to run. */
   readonly #leaving: Seat[] = [];
@@ -64,6 +68,21 @@ export class Referee implements Match {
     return isRealTime(this.#rules) ? turns * TICK_MS : at - startedAt;
   }
 
+  get legacy(): boolean {
+    return this.#state.legacy === true;
+  }
+
+  get seed(): string {
+    return `${this.#state.random.key} ${this.#state.turns}`;
+  }
+
+  /** For a flow's run, which calls it once a round is over. */
+  changeRules(): { rules: Rules; world: unknown } | undefined {
+    const changed = this.betweenRounds?.();
+    if (changed) this.#rules = changed.rules;
+    return changed;
+  }
+
   start(options: unknown): void {
     const state = this.#state;
     state.startedAt = state.at;
@@ -71,10 +90,10 @@ export class Referee implements Match {
     if (!state.legacy) expectNoAsync({ ...this.#rules, round: undefined });
     const clock = (this.#rules as TurnRules).clock?.(options);
     if (clock) startClock(state, clock);
-    state.world = this.#returned("setup", this.#rules.setup(options, this));
+    state.world = this.#act("setup", () => this.#rules.setup(options, this));
     if (state.world === undefined) throw new TypeError("setup() returned no world");
     for (const seat of this.seats) {
-      if (typeof this.#rules.join?.(state.world, seat, this) !== "string") continue;
+      if (typeof this.#offer(seat) !== "string") continue;
       // The world never took this seat in, so it is not told of its leaving.
       state.seats[seat].out = "refused";
       this.seats = seatsIn(state);
@@ -90,7 +109,7 @@ export class Referee implements Match {
     const emitted = this.emitted.length;
     this.seats = seatsIn(state);
     const seat = state.seats.length - 1;
-    const refusal = this.#run ? this.#run.join(seat) : this.#rules.join?.(state.world, seat, this);
+    const refusal = this.#run ? this.#run.join(seat) : this.#offer(seat);
     if (typeof refusal !== "string") {
       state.clock?.banks.push(state.clock.bankMs);
       return void this.#settle(state.wait?.seats === "anyone" && !state.wait.secret);
@@ -122,7 +141,7 @@ export class Referee implements Match {
     const rules = this.#rules as TurnRules;
     const isTurn = !rules.anytime?.(move);
     state.turns++;
-    this.#returned("play", rules.play(state.world, seat, move, this));
+    this.#act("play", () => rules.play(state.world, seat, move, this));
     this.#settle(isTurn && this.#asked !== "keep" && this.#stopAwaiting(seat, true));
   }
 
@@ -154,7 +173,8 @@ export class Referee implements Match {
 
   finishEarly(): void {
     const rules = this.#rules;
-    if (rules.finish) return this.#finish(rules.finish(this.#state.world, this));
+    if (rules.finish)
+      return this.#finish(this.#act("finish", () => rules.finish!(this.#state.world, this)));
     if (!rules.join) return haltMatch(this.#state, "stopped");
     // Rules that take latecomers give their own result once they are deserted.
     for (const seat of this.seats) this.#takeOut(seat, "stopped");
@@ -164,16 +184,23 @@ export class Referee implements Match {
   tick(inputs: Inputs): void {
     this.#state.turns++;
     const { world } = this.#state;
-    const outcome = this.#returned("step", (this.#rules as TickRules).step(world, inputs, this));
+    const outcome = this.#act("step", () => (this.#rules as TickRules).step(world, inputs, this));
     if (outcome) this.#finish(outcome);
     else this.#settle(false);
   }
 
   #timeOut(seat: Seat): void {
-    this.#returned("timeout", (this.#rules as TurnRules).timeout?.(this.#state.world, seat, this));
+    this.#act("timeout", () => (this.#rules as TurnRules).timeout?.(this.#state.world, seat, this));
   }
 
-  #returned<Value>(name: string, value: Value): Value {
+  #offer(seat: Seat): string | void {
+    return this.#act("join", () => this.#rules.join?.(this.#state.world, seat, this));
+  }
+
+  /** Calls one of the functions that may change the world. A flow's run sees to its own draws. */
+  #act<Value>(name: string, call: () => Value): Value {
+    const isRuns = this.#run && name !== "finish";
+    const value = isRuns ? call() : acting(this, this.random, call);
     return this.#state.legacy ? value : settled(name, value);
   }
 
@@ -232,8 +259,8 @@ export class Referee implements Match {
       if (!deserted && (!waitEnded || isRealTime(rules))) return;
       // A deserted game is asked once more, so that it can give its own result and scores.
       const next = isRealTime(rules)
-        ? rules.step(state.world, {}, this)
-        : this.#returned("next", rules.next(state.world, this));
+        ? this.#act("step", () => rules.step(state.world, {}, this))
+        : this.#act("next", () => rules.next(state.world, this));
       if (next && "winners" in next) return this.#finish(next);
       if (deserted && reason === "stopped" && !state.legacy) return haltMatch(state, reason);
       if (deserted) return this.#finish({ winners: [], reason });
@@ -256,7 +283,7 @@ export class Referee implements Match {
     let waitEnded = false;
     for (let seat; (seat = this.#leaving.shift()) !== undefined;) {
       if (this.#run) this.#run.leave(seat);
-      else this.#returned("leave", rules.leave?.(state.world, seat, this));
+      else this.#act("leave", () => rules.leave?.(state.world, seat, this));
       if (standInFor(rules, state.seats[seat])) continue;
       waitEnded = this.#stopAwaiting(seat) || waitEnded;
     }
@@ -300,7 +327,10 @@ export class Referee implements Match {
       const moves = isAgain ? turnMoves(rules, viewOf(rules, world, seat), seat) : undefined;
       if (!moves) this.#timeOut(seat);
       else if (moves.length === 0) return false;
-      else rules.play(world, seat, rules.move.parse(this.random.pick(moves)), this);
+      else
+        this.#act("play", () =>
+          rules.play(world, seat, rules.move.parse(this.random.pick(moves)), this),
+        );
     }
     this.#asked = undefined;
     return true;

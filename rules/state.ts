@@ -1,9 +1,11 @@
+import { aside } from "./ambient.ts";
 import type { Clock, Outcome, Rules, Seat, View } from "./contract.ts";
 import { throughJson } from "./data.ts";
 import { isFlow } from "./flow/contract.ts";
 import type { FlowRecord } from "./flow/record.ts";
 import type { Level, MoveId, Step } from "./journal.ts";
 import { settled } from "./mistakes.ts";
+import { pack, stringify, unpack, type Keeping } from "./pack.ts";
 import type { RandomState } from "./random.ts";
 
 export type Phase = "lobby" | "playing" | "over";
@@ -103,12 +105,14 @@ export interface UndoState {
   declined: Seat[];
 }
 
-/** All that a journal builds, as plain data. A snapshot is this in JSON. */
+/** All that a journal builds. Apart from its world, it is plain data. */
 export interface MatchState {
   /** The match began before 2.0, and its entries mean what they did then. */
   legacy?: true;
   /** It began at a position of another match. */
   resumed?: true;
+  /** The build that it has moved onto, and those that a flow moves onto once its round is over. */
+  upgraded?: { to?: string; pending?: string[] };
   phase: Phase;
   seats: SeatState[];
   /** Those whose seat in the lobby was taken from them. */
@@ -147,6 +151,24 @@ export function initialState(): MatchState {
   };
 }
 
+/** The state as plain data, which may share objects with it. Throws if its world cannot be kept. */
+export function packState(rules: Keeping, state: MatchState): MatchState {
+  const { world, legacy } = state;
+  if (world === undefined) return state;
+  return {
+    ...state,
+    world: legacy ? JSON.parse(stringify(rules, world, true)) : pack(rules, world),
+  };
+}
+
+export function unpackState(rules: Keeping, packed: MatchState): MatchState {
+  return packed.world === undefined ? packed : { ...packed, world: unpack(rules, packed.world) };
+}
+
+export function snapshotOf(rules: Keeping, state: MatchState): string {
+  return JSON.stringify(packState(rules, state));
+}
+
 export function seatsIn(state: MatchState): Seat[] {
   const seats: Seat[] = [];
   for (let seat = 0; seat < state.seats.length; seat++) {
@@ -182,18 +204,31 @@ export type Viewer = Seat | "spectator" | "public";
 
 export function ownOf(rules: Rules, world: unknown, viewer: Viewer): unknown {
   if (viewer === "public") return undefined;
-  if (viewer === "spectator") return settled("spectator", rules.spectator?.(world));
-  return settled("own", rules.own?.(world, viewer));
+  if (viewer === "spectator")
+    return settled(
+      "spectator",
+      aside(viewer, () => rules.spectator?.(world)),
+    );
+  return (
+    rules.own &&
+    settled(
+      "own",
+      aside(viewer, () => rules.own!(world, viewer)),
+    )
+  );
 }
 
 export function sharedOf(rules: Rules, world: unknown): unknown {
-  return settled("shared", rules.shared(world));
+  return settled(
+    "shared",
+    aside("shared", () => rules.shared(world)),
+  );
 }
 
 /** The view may share objects with the world: copy it before keeping or changing it. */
 export function viewOf(rules: Rules, world: unknown, viewer: Viewer): View {
   const view = { shared: sharedOf(rules, world), own: ownOf(rules, world, viewer) } as View;
-  if (rules.fixed) view.fixed = rules.fixed(world);
+  if (rules.fixed) view.fixed = aside("fixed", () => rules.fixed!(world));
   if (!isFlow(rules)) return view;
   return Object.assign(
     view,

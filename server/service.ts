@@ -102,7 +102,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   });
   const guests = await createGuests(store, (account) => publishAccount(account, log));
   const bots = createBotPool(log);
-  const projector = createProjector(log);
+  const projector = createProjector(log, library);
   const moderation = createModeration(store);
   const identify: Identify = async (token, context) =>
     moderation.screen(await (hooks.identify ?? guests.verify)(token, context));

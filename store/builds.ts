@@ -41,6 +41,10 @@ export interface Builds {
   having(edition: string, limit: number): Promise<string[]>;
   /** The build that a match began with, or has been bound to. */
   of(match: string): Promise<string | undefined>;
+  /** The build that a match has moved onto, if any. */
+  upgradeOf(match: string): Promise<string | undefined>;
+  /** The builds of a game that have `upgrade`, with numbers above one and up to another. Oldest first. */
+  upgrading(game: string, above: number, upTo: number): Promise<string[]>;
   /** For a match of a release before 2.0, which named none. The first binding holds. */
   bind(match: string, build: string): Promise<void>;
   /** Deletes the builds and views that nothing needs, and that nobody has offered since `before`. */
@@ -173,6 +177,18 @@ export function buildsIn(database: Database): Builds {
     async of(match) {
       const text = `SELECT build FROM matches WHERE id = $1`;
       return (await database.run(queryOne<{ build: string }>(text, match)))?.build ?? undefined;
+    },
+    async upgradeOf(match) {
+      const text = `SELECT upgraded FROM matches WHERE id = $1`;
+      return (
+        (await database.run(queryOne<{ upgraded: string }>(text, match)))?.upgraded ?? undefined
+      );
+    },
+    async upgrading(game, above, upTo) {
+      const text = `SELECT id FROM builds WHERE upgrades = 1 AND editions LIKE $1
+        AND number > $2 AND number <= $3 ORDER BY number`;
+      const rows = await database.run(query<{ id: string }>(text, `%"${game} %`, above, upTo));
+      return rows.map(({ id }) => id);
     },
     async bind(match, build) {
       const text = `UPDATE matches SET build = $2 WHERE id = $1 AND build IS NULL`;

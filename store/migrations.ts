@@ -142,6 +142,7 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
       `CREATE INDEX build_files_by_name ON build_files (name)`,
       `CREATE TABLE build_pieces (hash TEXT PRIMARY KEY, bytes TEXT NOT NULL)`,
       `ALTER TABLE matches ADD COLUMN build TEXT`,
+      `ALTER TABLE matches ADD COLUMN upgraded TEXT`,
       `CREATE INDEX matches_by_build ON matches (build)`,
 
       // See snapshots.ts.

@@ -27,7 +27,15 @@ export class Gap extends Error {
 export function isPlain(write: Write): boolean {
   const { entries, record, roster, snapshot, ending, sleep, chat, reminders, scores } = write;
   const more =
-    record ?? roster ?? snapshot ?? ending ?? sleep ?? chat ?? scores ?? reminders?.length;
+    write.build ??
+    record ??
+    roster ??
+    snapshot ??
+    ending ??
+    sleep ??
+    chat ??
+    scores ??
+    reminders?.length;
   return entries.length > 0 && !more;
 }
 
@@ -76,6 +84,7 @@ export function* applyWrite({ write, json }: Append, writer: Writer): Work<Verdi
     Buffer.byteLength(json),
   );
   if (write.entries.length > 0) yield* addRun(id, write.first, json);
+  if (write.build) yield* query(`UPDATE matches SET upgraded = $2 WHERE id = $1`, id, write.build);
   if (snapshot) yield* keepSnapshot(id, snapshot, write.cut);
   if (write.scores) yield* keepScores(write, length);
   for (const reminder of write.reminders ?? []) yield* remind(id, length, reminder);

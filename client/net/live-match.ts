@@ -1,5 +1,6 @@
 import { editionOf, type EventOf, type FixedOf, type MoveOf } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
+import { sameData } from "../../rules/data.ts";
 import type { LogLine, Question } from "../../rules/flow/question.ts";
 import type { RefusalCode } from "../../rules/text/refusals.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
@@ -69,6 +70,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   #views!: Greeting["views"];
   /** False from a new connection's opening until its state is complete. */
   #isGreeted = false;
+  #firstBuild: string | undefined;
   #spectating = false;
   #fixed: FixedOf<R> | undefined;
   #aside: Aside = {};
@@ -88,7 +90,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
       greeted: (greeting) => this.#greet(greeting),
       needsMoves: () => !this.#rules,
       aside: (aside) => this.#hearAside(aside),
-      fixed: (fixed) => void (this.#fixed ??= fixed as FixedOf<R>),
+      fixed: (fixed) => void (sameData(fixed, this.#fixed) || (this.#fixed = fixed as FixedOf<R>)),
       event: (event) => this.#events.tell(event as EventOf<R>),
       chat: (line) => {
         this.#addChat([line]);
@@ -367,10 +369,11 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#events.add(listener);
   }
 
-  /** It has rules only if they are of the version that the match is played by. */
+  /** It has rules only if they are of the match's version, and the match has not been upgraded since. */
   get #edition(): Partial<NamedGame> {
     const { rules, smooth } = this.#game;
-    const known = rules && editionOf(this.#game as Edition, this.version);
+    const isOwn = rules && this.build === this.#firstBuild;
+    const known = isOwn ? editionOf(this.#game as Edition, this.version) : undefined;
     return known ?? { smooth };
   }
 
@@ -411,6 +414,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     this.#state = state;
     this.#views = views;
     this.#isGreeted = true;
+    this.#firstBuild ??= this.build;
     this.#addChat(hello.chat);
     this.inputs = feed;
     if (feed) this.#frames.connected(feed);

@@ -1,5 +1,6 @@
 import type { Seat } from "../contract.ts";
-import { sameData, throughJson } from "../data.ts";
+import { sameWorld } from "../digest.ts";
+import { parse, stringify } from "../pack.ts";
 import type { Random } from "../random.ts";
 import type { MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
@@ -19,7 +20,8 @@ export function flowCopier(
 ): (copy: MatchState, random: Random) => void {
   const [record, sealed] = withoutSealed(state.flow!, seat);
   const { world: replayed } = replayRound(rules, state, record);
-  const isRigged = !sameData(replayed, state.world);
+  const rigged =
+    !sameWorld(rules, replayed, state.world) && stringify(rules, state.world, state.legacy);
   // What two runs have in common belongs to the game's module, and must never be changed.
   const constants = new Set(partsOf(replayed).keys());
   const awaitedAgain = sealed.filter((other) => state.seats[other].out === undefined);
@@ -31,10 +33,10 @@ export function flowCopier(
     const round = isStocked ? random.pick(rounds) : rounds[rounds.push(redraw()) - 1];
     const run = replayRound(rules, state, round);
     const { world } = run;
-    if (isRigged) overwrite(world, throughJson(state.world as object));
+    if (rigged) overwrite(rules, world, parse(rules, rigged) as object);
     keepingParts(world, constants, () => rules.scramble?.(world, seat, random));
     const now = round.inputs.at(-1)?.now ?? round.start.now;
-    run.record.inputs.push({ type: "scramble", world: JSON.stringify(world), now });
+    run.record.inputs.push({ type: "scramble", world: stringify(rules, world, state.legacy), now });
     adopt(copy, run);
     copy.wait!.seats = [...(copy.wait!.seats as Seat[]), ...awaitedAgain];
   };
@@ -49,7 +51,7 @@ function atOnce<Result>(steps: Iterator<void, Result>): Result {
 
 type Part = Record<string, unknown>;
 
-/** Every array and object inside, parents first, with the place where it is. */
+/** Every array and plain object inside, parents first, with the place where it is. */
 function partsOf(
   parent: object,
   parts = new Map<Part, [parent: Part, key: string]>(),
@@ -58,7 +60,8 @@ function partsOf(
   let keys: string[] | undefined;
   for (let index = 0; index < values.length; index++) {
     const value = values[index] as Part | null;
-    if (typeof value !== "object" || value === null) continue;
+    if (typeof value !== "object" || value === null || parts.has(value)) continue;
+    if (!Array.isArray(value) && Object.getPrototypeOf(value) !== Object.prototype) continue;
     parts.set(value, [parent as Part, (keys ??= Object.keys(parent))[index]]);
     partsOf(value, parts);
   }
@@ -76,7 +79,7 @@ function keepingParts(world: object, constants: Set<Part>, change: () => void): 
   const kept = new Set<object>([world]);
   for (const [old, [parent, key]] of before) {
     const fresh = parent[key] as Part;
-    if (!kept.has(parent) || constants.has(old)) continue;
+    if (!kept.has(parent) || constants.has(old) || Object.isFrozen(old)) continue;
     if (fresh !== old) {
       const isReplaced = after.has(fresh) && !before.has(fresh) && !after.has(old);
       if (!isReplaced || Array.isArray(fresh) !== Array.isArray(old)) continue;

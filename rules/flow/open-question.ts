@@ -19,12 +19,15 @@ const PASSED = Symbol();
 /** A request at which a round stands, and the answers that it has so far. */
 export class OpenQuestion {
   readonly request: Request;
+  readonly #look: <Value>(run: () => Value) => Value;
   readonly #answers = new Map<Seat, unknown>();
   #first: { seat: Seat; answer: unknown } | undefined;
   #jsonShape: Record<string, unknown> | undefined;
 
-  constructor(request: Request) {
+  /** `look` runs those of the question's functions that must move no generator. */
+  constructor(request: Request, look: <Value>(run: () => Value) => Value) {
     this.request = request;
+    this.#look = look;
   }
 
   /** Whether the other seats need not answer. */
@@ -92,9 +95,12 @@ export class OpenQuestion {
   /** The question without its words and its shape, which is all that the rules and bots need. */
   bare(seat: Seat): Question {
     const { name, kind, question } = this.request;
-    const count = typeof question.count === "function" ? question.count(seat) : question.count;
-    const choices = question.shape ? undefined : question.choices!(seat);
-    return { name, choices, count, canPass: kind === "askFirst" };
+    return this.#look(() => ({
+      name,
+      choices: question.shape ? undefined : question.choices!(seat),
+      count: typeof question.count === "function" ? question.count(seat) : question.count,
+      canPass: kind === "askFirst",
+    }));
   }
 
   describe(seat: Seat): Question {
@@ -132,15 +138,17 @@ export class OpenQuestion {
 
   /** The rules get their own objects back, so that `indexOf` finds them. */
   #meaningOf(seat: Seat, answer: unknown): unknown {
-    const { shape, count, choices } = this.request.question;
+    const { shape, count } = this.request.question;
     if (shape) return shape.parse(throughJson(answer));
     if (count === undefined) {
       if (typeof answer !== "object") return answer;
-      return choices!(seat).find((choice) => sameData(choice, answer)) ?? throughJson(answer);
+      return (
+        this.bare(seat).choices!.find((choice) => sameData(choice, answer)) ?? throughJson(answer)
+      );
     }
     const values = answer as unknown[];
     if (values.every((value) => typeof value !== "object")) return [...values];
-    return picked(choices!(seat), values) ?? throughJson(values);
+    return picked(this.bare(seat).choices!, values) ?? throughJson(values);
   }
 
   /** What the `yield*` returns. Whoever has not answered takes `otherwise` only now. */

@@ -1,21 +1,23 @@
-import type { GameEvent, Seat } from "../contract.ts";
-import { sameData, throughJson } from "../data.ts";
+import type { GameEvent, Rules, Seat } from "../contract.ts";
+import { throughJson } from "../data.ts";
+import { sameWorld } from "../digest.ts";
+import { parse, stringify, type Keeping } from "../pack.ts";
 import { randomWith, type Random } from "../random.ts";
 import { isAwaited, nameOf, seatsIn, type MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
 import type { FlowRecord, Input } from "./record.ts";
 import { Run, type Host } from "./run.ts";
 
-// In a browser, a game's bundle has its own copy of this module, and the site runs its replays.
-const RUNS = Symbol.for("roomwright.runs");
-const runs = ((globalThis as { [RUNS]?: WeakMap<object, Run> })[RUNS] ??= new WeakMap());
+const runs = new WeakMap<object, Run>();
 
 /** The run whose generator works on this very world. A copy of the world has none. */
 export function runOf(world: unknown): Run | undefined {
   return runs.get(world as object);
 }
 
-type Referee = Omit<Host, "seatCount" | "isAwaited" | "legacy">;
+type Referee = Omit<Host, "seatCount" | "isAwaited" | "key" | "changeRules"> & {
+  changeRules(): { rules: Rules; world: unknown } | undefined;
+};
 
 /**
  * Gives a started match its run, and that run its referee. For a state that came from JSON it plays
@@ -46,6 +48,14 @@ function hostOf(state: MatchState, referee: Referee): Host {
     seatData,
     name,
     legacy: state.legacy === true,
+    key: state.random.key,
+    changeRules(run) {
+      const { rules, world } = referee.changeRules() ?? {};
+      if (!rules) return undefined;
+      run.world = world as object;
+      adopt(state, run);
+      return rules as Rules & FlowDefinition;
+    },
     get now() {
       return referee.now;
     },
@@ -61,7 +71,12 @@ function first(rules: FlowDefinition, state: MatchState, host: Host): Run {
   if (typeof world !== "object" || world === null) {
     throw new TypeError("setup() must return an object, which round() then changes.");
   }
-  const start = { world: JSON.stringify(world), table: seatsIn(state), left: [], now: host.now };
+  const start = {
+    world: stringify(rules, world, state.legacy),
+    table: seatsIn(state),
+    left: [],
+    now: host.now,
+  };
   return new Run(rules, world, start, host);
 }
 
@@ -74,10 +89,14 @@ function resumed(rules: FlowDefinition, state: MatchState): Run {
   }
   const run = replayRound(rules, state, record);
   // They differ only if a test has rigged the world, or `check` has scrambled it.
-  if (!sameData(run.world, state.world)) {
+  if (!sameWorld(rules, run.world, state.world)) {
     const now = record.inputs.at(-1)?.now ?? record.start.now;
-    run.record.inputs.push({ type: "scramble", world: JSON.stringify(state.world), now });
-    overwrite(run.world, state.world as object);
+    run.record.inputs.push({
+      type: "scramble",
+      world: stringify(rules, state.world, state.legacy),
+      now,
+    });
+    overwrite(rules, run.world, state.world as object);
   }
   run.checksQuestions = true;
   return run;
@@ -101,7 +120,7 @@ export function replayRound(
   variation: Variation = {},
 ): Run {
   const host = playback(state, record, variation);
-  const run = new Run(rules, JSON.parse(record.start.world) as object, record.start, host);
+  const run = new Run(rules, parse(rules, record.start.world) as object, record.start, host);
   run.checksQuestions = false;
   function next(): void {
     run.next();
@@ -115,7 +134,7 @@ export function replayRound(
     if (input.type === "move") run.move(input.seat, input.move);
     else if (input.type === "next") next();
     else if (input.type === "scramble") {
-      overwrite(run.world, JSON.parse(input.world) as object);
+      overwrite(rules, run.world, parse(rules, input.world) as object);
       run.record.inputs.push(input);
     } else run[input.type](input.seat);
   }
@@ -146,6 +165,8 @@ function playback(
     now: start.now,
     seatCount: state.seats.length,
     legacy: state.legacy === true,
+    key: state.random.key,
+    changeRules: () => undefined,
     name: (seat) => nameOf(state, seat),
     seatData: (seat) => throughJson(state.seats[seat]?.data),
     emit: (event, to) => variation.emit?.(event, to),
@@ -156,8 +177,9 @@ function playback(
 }
 
 /** Makes one world equal to another, and keeps those of its parts that already are. */
-export function overwrite(world: object, source: object): void {
+export function overwrite(rules: Keeping, world: object, source: object): void {
   const [target, wanted] = [world, source] as Record<string, unknown>[];
   for (const key in target) if (!(key in wanted)) delete target[key];
-  for (const key in wanted) if (!sameData(target[key], wanted[key])) target[key] = wanted[key];
+  for (const key in wanted)
+    if (!sameWorld(rules, target[key], wanted[key])) target[key] = wanted[key];
 }

@@ -1,4 +1,4 @@
-import { BASE_KEYS, type GameEvent, type NoOptions } from "../contract.ts";
+import { BASE_KEYS, type GameEvent, type NoOptions, type WithClasses } from "../contract.ts";
 import { expectKeys } from "../mistakes.ts";
 import type { FlowDefinition, FlowRules } from "./contract.ts";
 import { flowMove, movesFor, refusalOf } from "./question.ts";
@@ -14,15 +14,17 @@ export function flowRules<
   Own = undefined,
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
+  Instances extends unknown[] = [],
 >(
-  definition: FlowDefinition<Options, World, Shared, Own, Fixed, Event>,
+  definition: Omit<FlowDefinition<Options, World, Shared, Own, Fixed, Event>, "classes"> &
+    WithClasses<Instances>,
 ): FlowRules<Options, World, Shared, Own, Fixed, Event> {
   if (typeof definition.round !== "function") {
     throw new TypeError("flowRules() needs a generator: write *round(world, match) { … }");
   }
   expectKeys("flowRules()", definition, FLOW_KEYS);
   return {
-    ...(definition as Omit<typeof definition, "leave">),
+    ...(definition as Omit<FlowDefinition<Options, World, Shared, Own, Fixed, Event>, "leave">),
     move: flowMove,
     moves: ({ question }) => (question ? movesFor(question) : []),
     refuse: ({ question }, _seat, move) =>

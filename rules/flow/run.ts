@@ -1,6 +1,8 @@
+import { acting, looking, type Moment } from "../ambient.ts";
 import type { GameEvent, Match, Outcome, Seat } from "../contract.ts";
 import { throughJson } from "../data.ts";
 import { nearestToWinner } from "../outcome.ts";
+import { stringify } from "../pack.ts";
 import type { NextWait } from "../waits/wait.ts";
 import { randomWith, type Random } from "../random.ts";
 import type { FlowDefinition, FlowMatch, QuestionRules } from "./contract.ts";
@@ -22,19 +24,23 @@ export interface Host extends Pick<
 > {
   readonly seatCount: number;
   readonly legacy: boolean;
+  /** That of the match's generator. */
+  readonly key: string;
   isAwaited(seat: Seat): boolean;
+  /** Between two rounds: other rules to go on with, and their world. */
+  changeRules(run: Run): FlowDefinition | undefined;
 }
 
 /** Runs the rounds of one match, and records all that the present one has been told. */
-export class Run {
-  readonly world: object;
+export class Run implements Moment {
+  world: object;
   readonly record: FlowRecord;
   host: Host;
   open: OpenQuestion | undefined;
   /** Off in a match that is only played again or imagined, to save the time. */
   checksQuestions = true;
 
-  readonly #rules: FlowDefinition;
+  #rules: FlowDefinition;
   readonly #match: FlowMatch;
   readonly #random: Random;
   #round: Generator | undefined;
@@ -66,6 +72,19 @@ export class Run {
 
   get table(): readonly Seat[] {
     return this.#table;
+  }
+
+  get now(): number {
+    return this.host.now;
+  }
+
+  get legacy(): boolean {
+    return this.host.legacy;
+  }
+
+  /** It stays while a question is open, and is the same when the round is played again. */
+  get seed(): string {
+    return `${this.host.key} ${this.record.start.now} ${this.#length}`;
   }
 
   move(seat: Seat, given: FlowMove): void {
@@ -145,9 +164,12 @@ export class Run {
   }
 
   #beginRound(): Generator {
-    const { record, world } = this;
+    const { record } = this;
+    if (record.rounds > 0) this.#rules = this.host.changeRules(this) ?? this.#rules;
+    const { world } = this;
     const start = { table: this.#table, left: this.#left, now: this.host.now };
-    if (record.rounds > 0) record.start = { world: JSON.stringify(world), ...start };
+    if (record.rounds > 0)
+      record.start = { world: stringify(this.#rules, world, this.legacy), ...start };
     record.inputs = [];
     record.draws = [];
     this.#length = 0;
@@ -164,7 +186,7 @@ export class Run {
     }
     const { ms, secret } = request.question;
     const wait = request.seats.filter((seat) => this.#canAnswer(seat));
-    this.open = new OpenQuestion(request);
+    this.open = new OpenQuestion(request, (run) => looking(this, run));
     if (this.checksQuestions) this.open.check(this.host.seatCount, wait, this.host.legacy);
     if (request.kind === "askFirst" && secret === undefined && !this.host.legacy) {
       // Who is asked would tell who holds the card, and so would a question that is left out.
@@ -200,9 +222,11 @@ export class Run {
   /** Runs a function of the game that may change things, and then sees off whoever went out. */
   #act<Value>(run: () => Value): Value {
     this.#mayAct = true;
-    const value = run();
+    const value = acting(this, this.#random, run);
     for (let seat; (seat = this.#leaving.shift()) !== undefined;) {
-      const outcome = this.#rules.leave?.(this.world, seat, this.#match);
+      const outcome = acting(this, this.#random, () =>
+        this.#rules.leave?.(this.world, seat, this.#match),
+      );
       if (!outcome || !Array.isArray(outcome.winners)) continue;
       this.#outcome ??= outcome;
       this.host.endWait();

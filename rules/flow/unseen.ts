@@ -2,6 +2,7 @@
 // answers, and answers and draws that so far live only in the generator's variables.
 import type { Seat } from "../contract.ts";
 import { sameData } from "../data.ts";
+import { stringify } from "../pack.ts";
 import type { Random } from "../random.ts";
 import type { MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
@@ -54,7 +55,18 @@ export function* findUnseen(
       waiting({ world, table, open, record: { log } }) {
         const { name, seats } = open!.request;
         const question = seats.includes(seat) && open!.describe(seat);
-        see(JSON.stringify([world, table, log.at(-1), log.at(-2), name, seats, question, heard]));
+        see(
+          JSON.stringify([
+            stringify(rules, world, state.legacy),
+            table,
+            log.at(-1),
+            log.at(-2),
+            name,
+            seats,
+            question,
+            heard,
+          ]),
+        );
         heard.length = 0;
       },
     });

@@ -1,7 +1,8 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { z } from "zod";
-import { canonicalJson, throughJson } from "../data.ts";
+import { canonicalJson, notPlain, throughJson } from "../data.ts";
+import { hashOf } from "../digest.ts";
 import { hashData, commitmentTo } from "../fairness.ts";
 import { HALTS, LEVELS, SEMANTICS, type Entry, type Header } from "../journal.ts";
 import type { Machine } from "../machine.ts";
@@ -36,10 +37,12 @@ export interface Replay {
 }
 
 export function resultOf(machine: Machine): Result {
-  const { outcome, world } = machine.state;
+  const { outcome, world, legacy } = machine.state;
   const result: Result = { outcome: outcome!, world: "" };
   try {
-    result.world = hashData(world);
+    result.world = hashData(
+      legacy || !notPlain(world, "") ? world : hashOf(machine.rules, world).hash,
+    );
     result.shared = throughJson(machine.view("public")?.shared);
   } catch {
     // The match may have been aborted for this very fault; its outcome must still be stored.
@@ -92,7 +95,7 @@ export function makeReplayFile(match: Omit<Replay, "commitment" | "digest">): st
 
 const seat = z.int().min(0);
 const inputValue = z.union([z.number(), z.boolean(), z.string(), z.null()]);
-const at = z.number().optional();
+const stamp = { at: z.number().optional(), digest: z.int().optional() };
 
 const openingShape = z.object({
   roomwright: z.int().min(1),
@@ -120,10 +123,10 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
     bot: z.enum(LEVELS).optional(),
     data: z.unknown().optional(),
     http: z.literal(true).optional(),
-    at,
+    ...stamp,
   }),
-  z.object({ type: z.literal("rename"), seat, name: z.string(), at }),
-  z.object({ type: z.literal("salt"), player: z.string(), salt: z.string(), at }),
+  z.object({ type: z.literal("rename"), seat, name: z.string(), ...stamp }),
+  z.object({ type: z.literal("salt"), player: z.string(), salt: z.string(), ...stamp }),
   z.object({
     type: z.literal("start"),
     undo: z.literal(true).optional(),
@@ -135,27 +138,33 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
         state: z.looseObject({}),
       })
       .optional(),
-    at,
+    ...stamp,
   }),
   z.object({
     type: z.literal("move"),
     seat,
     move: z.unknown(),
     id: z.union([z.number(), z.string()]).optional(),
-    at,
+    ...stamp,
   }),
-  z.object({ type: z.literal("timeout"), at }),
-  z.object({ type: z.literal("leave"), seat, reason: z.enum(["resigned", "away", "removed"]), at }),
-  z.object({ type: z.literal("finish"), at }),
-  z.object({ type: z.literal("edit"), changes: changesShape, at }),
-  z.object({ type: z.literal("undo"), seat, agree: z.boolean().optional(), at }),
-  z.object({ type: z.literal("halt"), reason: z.enum(HALTS), at }),
+  z.object({ type: z.literal("timeout"), ...stamp }),
+  z.object({
+    type: z.literal("leave"),
+    seat,
+    reason: z.enum(["resigned", "away", "removed"]),
+    ...stamp,
+  }),
+  z.object({ type: z.literal("finish"), ...stamp }),
+  z.object({ type: z.literal("edit"), changes: changesShape, ...stamp }),
+  z.object({ type: z.literal("undo"), seat, agree: z.boolean().optional(), ...stamp }),
+  z.object({ type: z.literal("upgrade"), build: z.string(), ...stamp }),
+  z.object({ type: z.literal("halt"), reason: z.enum(HALTS), ...stamp }),
   z.object({
     type: z.literal("ticks"),
     count: z.int().min(1),
     fields: z.array(z.string()),
     changes: z.array(z.tuple([z.int(), seat], z.array(inputValue))),
-    at,
+    ...stamp,
   }),
 ]);
 

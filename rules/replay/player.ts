@@ -4,10 +4,13 @@ import { stepsOf, type Entry, type Header, type Step } from "../journal.ts";
 import { Machine } from "../machine.ts";
 import type { Emitted } from "../referee.ts";
 import { copyOfView, viewOf, type MatchState, type Viewer } from "../state.ts";
+import { buildsNamedIn, type Builds } from "../upgrade.ts";
 
 interface Journal {
   header: Header;
   entries: readonly Entry[];
+  /** Those that its `upgrade` entries name. */
+  builds?: Builds;
 }
 
 export interface PlayedMove {
@@ -30,8 +33,8 @@ export class ReplayPlayer {
   readonly length: number;
 
   readonly #rules: Rules;
-  /** The same without `fixed`, which is asked for once. */
-  readonly #unfixed: Rules;
+  /** The builds that the match moved onto. The last one's view draws it all. */
+  readonly #builds: string[];
   readonly #steps: Step[];
   readonly #startedAt: number | undefined;
   readonly #stepsPerSnapshot: number;
@@ -43,12 +46,12 @@ export class ReplayPlayer {
   #machine: Machine;
   #position = 0;
 
-  constructor(rules: Rules, { header, entries }: Journal) {
+  constructor(rules: Rules, { header, entries, builds }: Journal) {
     const steps = [...stepsOf(entries)];
     // A match that never started is shown as it ended.
     const lobby = steps.findIndex(({ type }) => type === "start") + 1 || steps.length;
     this.#rules = rules;
-    this.#unfixed = { ...rules, fixed: undefined };
+    this.#builds = buildsNamedIn(entries);
     this.#steps = steps.slice(lobby);
     this.#startedAt = steps[lobby - 1]?.at;
     this.length = this.#steps.length;
@@ -56,11 +59,11 @@ export class ReplayPlayer {
       MIN_STEPS_PER_SNAPSHOT,
       Math.ceil(this.length / MAX_SNAPSHOTS),
     );
-    this.#scout = new Machine(rules, header);
-    for (const step of steps.slice(0, lobby)) take(this.#scout, step);
+    this.#scout = new Machine(rules, header, undefined, builds);
+    for (const step of steps.slice(0, lobby)) this.#scout.retake(step);
     this.#snapshots = [this.#scout.snapshot()];
-    this.#machine = new Machine(rules, header, this.#snapshots[0]);
-    this.#fixed = throughJson(this.#scout.view("public")?.fixed);
+    this.#machine = this.#scout.fork(this.#snapshots[0]);
+    this.#fixed = throughJson(this.#viewOf("public", true)?.fixed);
   }
 
   get position(): number {
@@ -104,22 +107,35 @@ export class ReplayPlayer {
 
   /** A copy, but for `fixed`, which is always the same object. */
   view(viewer: Viewer): View | undefined {
-    const { world } = this.state;
-    if (world === undefined) return undefined;
-    return { ...copyOfView(viewOf(this.#unfixed, world, viewer)), fixed: this.#fixed };
+    const view = this.#viewOf(viewer, false);
+    return view && { ...copyOfView(view), fixed: this.#fixed };
+  }
+
+  #viewOf(viewer: Viewer, withFixed: boolean): View | undefined {
+    const machine = this.#machine;
+    const { state, upgrades } = machine;
+    if (state.world === undefined) return undefined;
+    const seenIn = (each: MatchState): View => {
+      const rules = upgrades.rulesOf(each);
+      return viewOf(withFixed ? rules : { ...rules, fixed: undefined }, each.world, viewer);
+    };
+    return machine.looking(() => {
+      const ahead = upgrades.ahead(this.#builds, state);
+      return { ...seenIn(state), ...(ahead && seenIn(ahead)) };
+    });
   }
 
   /** Takes the next step, if there is one, and returns its events. */
   step(): Emitted[] {
     if (this.#position === this.length) return [];
-    return take(this.#machine, this.#steps[this.#position++]);
+    return this.#machine.retake(this.#steps[this.#position++]);
   }
 
   /** Prepares so many more steps. A long match can so be prepared a little at a time. */
   prepare(steps: number): void {
     const end = Math.min(this.length, this.#prepared + steps);
     while (this.#prepared < end) {
-      take(this.#scout, this.#steps[this.#prepared++]);
+      this.#scout.retake(this.#steps[this.#prepared++]);
       if (this.#prepared % this.#stepsPerSnapshot === 0) {
         this.#snapshots.push(this.#scout.snapshot());
       }
@@ -133,7 +149,7 @@ export class ReplayPlayer {
     const snapshotAt = index * this.#stepsPerSnapshot;
     if (target < this.#position || snapshotAt > this.#position) {
       this.prepare(snapshotAt - this.#prepared);
-      this.#machine = new Machine(this.#rules, this.#scout.header, this.#snapshots[index]);
+      this.#machine = this.#scout.fork(this.#snapshots[index]);
       this.#position = snapshotAt;
     }
     while (this.#position < target) this.step();
@@ -141,16 +157,13 @@ export class ReplayPlayer {
 }
 
 /** The state after each step from the start of play. It is one object that changes in place. */
-export function* statesOf(rules: Rules, { header, entries }: Journal): Generator<MatchState> {
-  const machine = new Machine(rules, header);
+export function* statesOf(
+  rules: Rules,
+  { header, entries, builds }: Journal,
+): Generator<MatchState> {
+  const machine = new Machine(rules, header, undefined, builds);
   for (const step of stepsOf(entries)) {
-    take(machine, step);
+    machine.retake(step);
     if (machine.state.world !== undefined) yield machine.state;
   }
-}
-
-function take(machine: Machine, step: Step): Emitted[] {
-  const refusal = machine.apply(step, true);
-  if (refusal !== undefined) throw new Error(`a ${step.type} entry is refused: ${refusal.message}`);
-  return machine.takeEmitted();
 }

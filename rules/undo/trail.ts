@@ -4,7 +4,13 @@ import type { TurnRules } from "../contract.ts";
 import type { Step } from "../journal.ts";
 import { moveIn } from "../move.ts";
 import { Referee } from "../referee.ts";
-import type { MatchState, TrailPlace, UndoState } from "../state.ts";
+import {
+  packState,
+  unpackState,
+  type MatchState,
+  type TrailPlace,
+  type UndoState,
+} from "../state.ts";
 
 /** A leg lasts until its copy has cost each step no more than this many characters, */
 const CHARACTERS_PER_STEP = 50;
@@ -14,10 +20,11 @@ const LEG_STEPS = { least: 16, most: 1024 };
 type Position = Pick<MatchState, "world" | "flow" | "wait" | "clock" | "random">;
 
 /** Where the match stands now. */
-export function placeOnTrail({ undo, world, flow, wait, clock, random }: MatchState): TrailPlace {
-  const { trail } = undo!;
+export function placeOnTrail(rules: TurnRules, state: MatchState): TrailPlace {
+  const { trail } = state.undo!;
   let leg = trail.at(-1);
   if (!leg || leg.closed) {
+    const { world, flow, wait, clock, random } = packState(rules, state);
     const from = JSON.stringify({ world, flow, wait, clock, random } satisfies Position);
     trail.push((leg = { number: (leg?.number ?? 0) + 1, from, steps: [] }));
   }
@@ -44,7 +51,7 @@ export function trimTrail({ trail, marks }: UndoState, jumped: boolean): void {
 /** A copy of the match as it stood at a place. Its seats are the present ones. */
 export function stateAt(rules: TurnRules, now: MatchState, place: TrailPlace): MatchState {
   const { from, steps } = now.undo!.trail.find(({ number }) => number === place.leg)!;
-  const state: MatchState = { ...now, ...(JSON.parse(from) as Position) };
+  const state: MatchState = unpackState(rules, { ...now, ...(JSON.parse(from) as Position) });
   const referee = new Referee(rules, state);
   for (const step of steps.slice(0, place.steps)) {
     state.at = step.at!;

@@ -130,7 +130,7 @@ export function watchForUndo(
   const isSafe = tellsNoSecret(rules, state, seat, move);
   // Release 1.1.0 could take back any move, and its journals hold such undos.
   const marks = seat !== undefined && (legacy || (isSafe && !isOffer));
-  const place = marks ? placeOnTrail(state) : undefined;
+  const place = marks ? placeOnTrail(rules, state) : undefined;
   const [drawn, seatCount] = [random.position, seatsIn(state).length];
   const msLeft = wait.ms === undefined ? undefined : wait.since + wait.ms - at;
 
@@ -168,7 +168,7 @@ function noteMover(undo: UndoState, seat: Seat, isOffer: boolean): void {
   if (undo.request) delete undo.request;
 }
 
-function forget(undo: UndoState): void {
+export function forget(undo: UndoState): void {
   undo.marks = [];
   undo.trail = [];
   delete undo.request;

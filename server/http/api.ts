@@ -254,12 +254,15 @@ function matchRoutes({ store, catalog, library, newestListings }: ApiParts): Rou
       name: "getModule",
       summary: "The module that draws a match: the newest that was built with its rules.",
       token: "optional",
-      answer: z.object({ module: z.string().optional().describe("Relative to the site's root.") }),
+      answer: z.object({
+        module: z.string().optional().describe("Relative to the site's root."),
+        build: z.string().optional().describe("The build that the match is played by now."),
+      }),
       refusals: { 404: "There is no such match.", 409: "This server does not have its rules." },
       async handle({ params }) {
         const summary = await store.summary(params.id);
         if (!summary) throw new ServerError(404, "There is no such match.");
-        return { module: await library.moduleOf(summary).catch(refuseNoBuild) };
+        return library.moduleOf(summary).catch(refuseNoBuild);
       },
     }),
     replayRoute(store),

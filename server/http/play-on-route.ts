@@ -66,9 +66,8 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
     const current = await library.gameOf({ id, ...record.header }).catch(() => undefined);
     const game = current && editionOf(current, record.header.version);
     if (!game) throw new ServerError(409, "This server no longer has the rules of that match.");
-    // A room begins every new match with the present build.
     await inSteps(services.guard, { owner: player.id }, () => warmUp(game, record.header.options));
-    return { record, game, state: await stateAt(game.rules, match, step, nextTurn) };
+    return { record, ...(await positionAt(game, library, match, step, nextTurn)) };
   }
 
   return route({
@@ -107,7 +106,7 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
         throw new ServerError(409, `Seat ${seat} has nothing left to do at that moment.`);
       }
       if (seats.length > 1 && !hasBot(game)) throw new ServerError(409, "This game has no bot.");
-      if (notPlain(state.world, "world"))
+      if (state.legacy && notPlain(state.world, "world"))
         throw new ServerError(409, "This game's world cannot be stored.");
 
       const scrambled = await inSteps(services.guard, { owner: player.id }, () =>
@@ -115,7 +114,7 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
       );
       const steps: Step[] = [
         ...joinings(state, seat, player, level),
-        { type: "start", from: throughJson(positionOf(scrambled, id, step)) },
+        { type: "start", from: throughJson(positionOf(game.rules, scrambled, id, step)) },
       ];
       const { options, semantics } = original.header;
       gone.throwIfAborted();
@@ -152,22 +151,32 @@ async function reaches(
   return false;
 }
 
-async function stateAt(
-  rules: Rules,
+/** The state at that step, and the game that the match was then played by. */
+async function positionAt(
+  first: Game,
+  library: Library,
   { record, pages }: FinishedPages,
   step: number,
   nextTurn: NextTurn,
-): Promise<MatchState> {
-  const machine = new Machine(rules, record.header);
+): Promise<{ game: Game; state: MatchState }> {
+  const games = [first];
+  const builds = new Map<string, Rules>();
+  const machine = new Machine(first.rules, record.header, undefined, builds);
   let taken = -1;
   for await (const page of pages) {
+    for (const game of await library.namedIn(first.name, page)) {
+      games.push(game);
+      builds.set(game.build!, game.rules);
+    }
     for (const each of stepsOf(page)) {
       const turn = nextTurn();
       if (turn) await turn;
       if (machine.apply(each, true) !== undefined)
         throw new ServerError(409, "That match's journal does not play.");
       machine.takeEmitted();
-      if (machine.state.phase === "playing" && ++taken === step) return machine.state;
+      const { state, rules } = machine;
+      if (state.phase !== "playing" || ++taken !== step) continue;
+      return { game: games.find((game) => game.rules === rules)!, state };
     }
   }
   throw new ServerError(409, OVER_BY_THEN);

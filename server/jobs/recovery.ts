@@ -2,11 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
 import type { Recovered } from "../../match/match.ts";
 import { rebuild } from "../../match/rebuild.ts";
+import { logStay } from "../../match/services.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import type { Log, RoomServices } from "../../rooms/services.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Moderation } from "../admin/moderation.ts";
 import { editionOf } from "../../rules/contract.ts";
+import { withoutDigests } from "../../rules/journal.ts";
 import { resultOf } from "../../rules/replay/file.ts";
 import type { Game } from "../../rooms/game.ts";
 import { inSteps } from "../../rooms/guard.ts";
@@ -46,20 +48,20 @@ export function createRecovery({ services, store, library, moderation }: Recover
   /** Why each of these cannot be opened, until the store has been told. */
   const unopened = new Map<Claimed, string>();
 
-  function inTurns(owner: string, game: Game, match: OpenMatch): Promise<Recovered> {
+  async function inTurns(owner: string, game: Game, match: OpenMatch): Promise<Recovered> {
     const { id, header } = match.record;
+    const later = library.development ? undefined : await library.laterThan(game, match);
     return inSteps(services.guard, { owner, match: id }, function* () {
       const warmed = yield* warmUp(game, header.options);
-      return { ...(yield* rebuild(game, match)), warmed };
+      return { ...(yield* rebuild(game, match, later)), warmed };
     });
   }
 
   /** Only in development, where the journal is played again under the rules that were just saved. */
   async function underNewRules(owner: string, game: Game, match: Claimed): Promise<Recovered> {
     const { id, header } = match.record;
-    const entries = await store.journalOf(id);
-    const whole = { ...match, snapshot: undefined, entries };
-    const recovered = await inTurns(owner, game, whole);
+    const entries = withoutDigests(await store.journalOf(id));
+    const recovered = await inTurns(owner, game, { ...match, snapshot: undefined, entries });
     const own = editionOf(await library.load(header.build!, header.game), header.version)!;
     const { world } = resultOf(recovered.machine);
     if (
@@ -73,7 +75,7 @@ export function createRecovery({ services, store, library, moderation }: Recover
   async function rebuilt(owner: string, match: Claimed): Promise<Recovered> {
     const { id, header } = match.record;
     const game = await library.gameOf({ id, ...header }, match);
-    const isRuledAnew = header.build !== undefined && header.build !== game.build;
+    const isRuledAnew = library.development && header.build !== undefined;
     // An arena has no journal to play again, and goes on from its snapshot.
     if (isRuledAnew && !match.record.arena) return underNewRules(owner, game, match);
     try {
@@ -93,6 +95,7 @@ export function createRecovery({ services, store, library, moderation }: Recover
       // A match can leave and come back, and Colyseus would take the new room away with the old.
       for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 5) await sleep(5);
       await services.resume(recovered);
+      for (const stay of recovered.stays ?? []) logStay(services.log, id, stay);
     } catch (error) {
       // A process that stops lets go of all its matches anyway.
       if (isStopping()) return;

@@ -1,8 +1,11 @@
 // Finds the code of any match: that of this process's own builds, or of one that the store keeps.
+import type { Later } from "../../match/rebuild.ts";
 import type { Guard } from "../../match/services.ts";
 import { inSteps } from "../../rooms/guard.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import { editionOf, versionOf } from "../../rules/contract.ts";
+import type { Entry } from "../../rules/journal.ts";
+import { buildsNamedIn } from "../../rules/upgrade.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { BuildToKeep } from "../../store/builds.ts";
@@ -33,8 +36,14 @@ export interface Library {
   load(build: string, name: string): Promise<Game>;
   /** The game that a match began with. `open` is the match, if it has just been claimed. */
   gameOf(match: MatchName, open?: OpenMatch): Promise<Game>;
-  /** The module that draws a match, if there is any. */
-  moduleOf(match: MatchName): Promise<string | undefined>;
+  /** The games of the builds that a journal has moved onto. */
+  namedIn(name: string, entries: Iterable<Entry>, snapshot?: string): Promise<Game[]>;
+  /** The same, and those that a match which began with `first` has yet to move onto. */
+  laterThan(first: Game, match: OpenMatch): Promise<Later>;
+  /** The module that draws a match, if there is any, and the build that it was made with. */
+  moduleOf(match: MatchName): Promise<{ module?: string; build?: string }>;
+  /** Every match is played by the present rules, whatever its journal says. */
+  readonly development: boolean;
   /** A file that a browser asks for. */
   file(name: string): Promise<Uint8Array | undefined>;
   /** Keeps this process's builds from being pruned for another day. */
@@ -157,17 +166,37 @@ export async function openLibrary(parts: LibraryParts): Promise<Library> {
     return bindings.get(match.id);
   }
 
+  function namedIn(name: string, entries: Iterable<Entry>, snapshot?: string): Promise<Game[]> {
+    return Promise.all(buildsNamedIn(entries, snapshot).map((build) => load(build, name)));
+  }
+
   return {
     load,
+    development,
+    namedIn,
+    async laterThan(first, { entries, snapshot, result }) {
+      const { name } = first;
+      const named = await namedIn(name, entries, snapshot?.state);
+      const reached = Math.max(
+        ...[first, ...named].map(({ buildNumber = Infinity }) => buildNumber),
+      );
+      const newest = catalog.get(name)?.game.buildNumber ?? 0;
+      const ids =
+        result || reached >= newest ? [] : await store.builds.upgrading(name, reached, newest);
+      const loads = await Promise.allSettled(ids.map((build) => load(build, name)));
+      const games = loads.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+      return { named, offered: games.filter(({ rules }) => rules.upgrade) };
+    },
     async gameOf(match, open) {
       const build = await buildOf(match, open);
       return build === undefined ? catalog.get(match.game)!.game : load(build, match.game);
     },
     async moduleOf(match) {
       const present = catalog.get(match.game);
-      const build = await buildOf(match);
-      if (build === undefined || build === present!.game.build) return present!.info.module;
-      return (await store.builds.find(build))?.view ?? undefined;
+      const first = await buildOf(match);
+      const build = first && ((await store.builds.upgradeOf(match.id)) ?? first);
+      if (!build || build === present!.game.build) return { module: present!.info.module, build };
+      return { module: (await store.builds.find(build))?.view ?? undefined, build };
     },
     async file(name) {
       const files = offerings.map(({ build }) => build?.browser?.files.get(name));

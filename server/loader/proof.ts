@@ -1,7 +1,7 @@
 // Whether some rules play a stored match as its own did, for a match that names no build.
 import type { OpenMatch } from "../../match/stored.ts";
 import { hashData } from "../../rules/fairness.ts";
-import { stepsOf, type Entry, type Header } from "../../rules/journal.ts";
+import type { Entry, Header } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { resultOf } from "../../rules/replay/file.ts";
 import type { Game } from "../../rooms/game.ts";
@@ -36,19 +36,13 @@ export async function proofOf(
 /** Pauses before each step, so that others can have the thread. */
 export function* agrees({ rules }: Game, proof: Proof): Generator<void, boolean> {
   const { header, entries, snapshot, world } = proof;
-  function* play(machine: Machine, part: Entry[]): Generator<void, Machine> {
-    for (const step of stepsOf(part)) {
-      yield;
-      machine.retake(step);
-    }
-    return machine;
-  }
   try {
     const covered = snapshot?.entries ?? 0;
-    const machine = yield* play(new Machine(rules, header), entries.slice(0, covered));
+    const machine = new Machine(rules, header);
+    yield* machine.replaying(entries.slice(0, covered));
     const kept = snapshot && new Machine(rules, header, snapshot.state).state.world;
     if (snapshot && hashData(kept) !== hashData(machine.state.world)) return false;
-    yield* play(machine, entries.slice(covered));
+    yield* machine.replaying(entries.slice(covered));
     return !world || resultOf(machine).world === world;
   } catch {
     return false;

@@ -3,6 +3,7 @@ import { ServerError } from "@colyseus/core";
 import type { Piscina } from "piscina";
 import type { Game } from "../../rooms/game.ts";
 import type { FinishedPages } from "../../store/finished.ts";
+import type { Library } from "../loader/library.ts";
 import { shareGame } from "../loader/threads.ts";
 import type { Logger } from "../log.ts";
 import { siblingModule, threadEntry } from "../package.ts";
@@ -20,22 +21,33 @@ export interface Projector {
   stop(): Promise<void>;
 }
 
-async function sourceOf(game: Game, { record, pages }: FinishedPages): Promise<Job["source"]> {
+async function sourceOf(
+  game: Game,
+  { record, pages }: FinishedPages,
+  library: Library,
+): Promise<Job["source"]> {
   const shared = shareGame(game);
   if (!shared) throw new ServerError(409, "Only a game that is built can be played here.");
   const texts: string[] = [];
+  const later: Game[] = [];
   let characters = 0;
   for await (const page of pages) {
     characters += texts[texts.push(JSON.stringify(page)) - 1].length;
     if (characters > MAX_JOURNAL_CHARACTERS) {
       throw new ServerError(409, "This match is too long for the server to play again.");
     }
+    later.push(...(await library.namedIn(game.name, page)));
     await nextTurn();
   }
-  return { game: shared, header: record.header, pages: texts };
+  return {
+    game: shared,
+    header: record.header,
+    pages: texts,
+    later: later.map((each) => shareGame(each)!),
+  };
 }
 
-export function createProjector(log: Logger): Projector {
+export function createProjector(log: Logger, library: Library): Projector {
   let starting: Promise<Piscina<Job, string | undefined>> | undefined;
 
   async function start(): Promise<Piscina<Job, string | undefined>> {
@@ -64,7 +76,7 @@ export function createProjector(log: Logger): Projector {
       const { id } = match.record;
       const job = { key: `${id} ${game.build}`, wish };
       const ready = await run(job, id);
-      return ready ?? (await run({ ...job, source: await sourceOf(game, match) }, id))!;
+      return ready ?? (await run({ ...job, source: await sourceOf(game, match, library) }, id))!;
     },
     stop: async () => (await starting)?.destroy(),
   };

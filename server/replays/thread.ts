@@ -23,7 +23,7 @@ export interface Job {
   /** Without one, the job is for the outline. */
   wish?: Wish;
   /** Sent only once the thread has said that it lacks them. Each page is entries in JSON. */
-  source?: { game: SharedGame; header: Header; pages: string[] };
+  source?: { game: SharedGame; later: SharedGame[]; header: Header; pages: string[] };
 }
 
 const kept = new Map<string, ReplayPlayer>();
@@ -66,7 +66,9 @@ export default async function work({ key, wish, source }: Job): Promise<string |
   if (!player) {
     if (!source) return undefined;
     const entries = source.pages.flatMap((page) => JSON.parse(page) as Entry[]);
-    player = new ReplayPlayer((await takeGame(source.game)).rules, { ...source, entries });
+    const [first, ...later] = await Promise.all([source.game, ...source.later].map(takeGame));
+    const builds = new Map(later.map(({ build, rules }) => [build!, rules]));
+    player = new ReplayPlayer(first.rules, { ...source, entries, builds });
   }
   const answer = wish ? pageOf(player, wish) : JSON.stringify(outlineOf(player));
   kept.set(key, player);

@@ -11,13 +11,10 @@ const PLANTED = pathOf("test/fixtures/planted.ts");
 
 /** The game, the kind of its fault, what the report says, and the fewest moves that show it. */
 const PLANTS: [string, string, RegExp, number][] = [
-  ["random", "nondeterministic", /Math\.random\(\).*\n.*planted\.ts:\d+/, 2],
-  ["clock", "nondeterministic", /Date\.now\(\)/, 0],
-  ["sine", "nondeterministic", /Math\.sin\(\)/, 1],
   ["counted", "nondeterministic", /world\.id is \d+ in one run and \d+ in another/, 1],
   ["sharing", "nondeterministic", /changed world\.pile in another/, 1],
-  ["set", "snapshot", /world\.seen is an instance of Set/, 2],
-  ["alias", "snapshot", /world\.same\.n is 1, but 0/, 1],
+  ["function", "snapshot", /world\.then is a function/, 2],
+  ["forgetful", "snapshot", /world\.total is \d+, but \d+ if the match goes on from a snapshot/, 2],
   ["throwing", "throws", /TypeError: Cannot read .*\n.*planted\.ts:\d+/, 3],
   ["endless", "endless", /not over after 300 steps/, 0],
   ["stuck", "endless", /Seat 0 is awaited, but moves\(\) offers it nothing/, 2],

@@ -89,7 +89,10 @@ describe("the match state machine", () => {
     });
     const machine = machineAfter(game, localMatch(game));
     const before = machine.snapshot();
-    assert.equal(machine.apply({ type: "join", player: "late", name: "L" }), "Come back later.");
+    assert.equal(
+      machine.apply({ type: "join", player: "late", name: "L" })?.message,
+      "Come back later.",
+    );
     assert.equal(machine.snapshot(), before);
     assert.deepEqual(machine.takeEmitted(), []);
   });

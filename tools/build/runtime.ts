@@ -59,5 +59,10 @@ export function freezeConstants(): void {
   const caches = constants.filter(({ value, isFilled }) => isFilled && holdsNothing(value));
   const spared = new Set(caches.map(({ value }) => value));
   const values = constants.splice(0).map(({ value }) => value);
-  for (const value of plainWithin(values, spared)) Object.freeze(value);
+  const frozen = plainWithin(values, spared);
+  // So that a constant which a world holds is that very object again after a snapshot.
+  for (const value of frozen) {
+    if ("setup" in value) Reflect.set(value, Symbol.for("roomwright.constants"), frozen);
+  }
+  for (const value of frozen) Object.freeze(value);
 }

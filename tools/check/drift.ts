@@ -3,7 +3,7 @@ import { copyOf } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { Machine } from "../../rules/machine.ts";
 import { smoothNumbers } from "../../rules/real-time/smooth.ts";
-import { seatsIn } from "../../rules/state.ts";
+import { snapshotOf, seatsIn } from "../../rules/state.ts";
 import { shown } from "./fault.ts";
 import type { Subject } from "./subject.ts";
 
@@ -108,7 +108,7 @@ export class DriftWatch {
   #missesAlone(seat: Seat, inputs: NonNullable<Inputs[Seat]>, path: string): boolean {
     const { rules, header, state } = this.#machine;
     const random = seededRandom("drift", state.turns);
-    const json = JSON.stringify(state);
+    const json = snapshotOf(rules, state);
     const valueAfter = (from: string, own: Inputs): unknown => {
       const fork = new Machine(rules, header, from);
       fork.apply({ type: "tick", inputs: own });

@@ -7,7 +7,8 @@ import { copyOf, sameData } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { copier, randomMove } from "../../rules/imagine.ts";
 import type { Step } from "../../rules/journal.ts";
-import { isAwaited, type MatchState } from "../../rules/state.ts";
+import { pack } from "../../rules/pack.ts";
+import { isAwaited, packState, type MatchState } from "../../rules/state.ts";
 import { changesOf, shown, valueAt, type Change } from "./fault.ts";
 import { Line } from "./history.ts";
 
@@ -30,7 +31,7 @@ function futuresOf(line: Line, seat: Seat, ahead: Step[], label: string): () => 
   const scrambles = seededRandom("copies", label);
   return () => {
     const other = new Line(rules, copy(scrambles), seededRandom("draws ahead"));
-    const future: Future = { world: copyOf(other.state.world), sights: [] };
+    const future: Future = { world: copyOf(pack(rules, other.state.world)), sights: [] };
     const planned = ahead.filter((step) => step.type === "move");
     const choices = seededRandom("moves ahead");
     // The moves that were really made are tried first, since they did bring the secret out.
@@ -57,7 +58,7 @@ export function foreseen(
   differsIn: string,
 ): string | undefined {
   const [one, other] = lines.map((line, index) => futuresOf(line, seat, ahead, `${index}`));
-  const states = lines.map(({ state }) => state);
+  const states = lines.map(({ rules, state }) => packState(rules, state));
   let kept = [...changesOf(states[0].world, states[1].world)];
   let shows: Change[] | undefined;
   for (let count = 0; count < COPIES; count++) {

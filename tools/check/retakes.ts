@@ -8,7 +8,8 @@ import { runOf } from "../../rules/flow/replay.ts";
 import type { Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import type { Emitted } from "../../rules/referee.ts";
-import { isAwaited, type MatchState } from "../../rules/state.ts";
+import { pack } from "../../rules/pack.ts";
+import { isAwaited, snapshotOf, type MatchState } from "../../rules/state.ts";
 import { waitSeenBy } from "../../rules/waits/wait.ts";
 import { changesOf, shown, type Change } from "./fault.ts";
 import { nameOf, scrambled, sightOf, type Viewer } from "./leaks.ts";
@@ -34,13 +35,20 @@ interface Take {
   emitted: Emitted[];
   /** The number of the last line of a flow's log before the step. */
   logged: number;
+  /** Packed, so that it compares as plain data. */
+  world: unknown;
   /** `next` drew random numbers, so its wait may differ for no secret's sake. */
   waitIsDrawn?: boolean;
 }
 
 export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): string | undefined {
   const earlier = JSON.parse(taken.before) as MatchState;
-  const real: Take = { state: machine.state, emitted: taken.emitted, logged: lastLineOf(earlier) };
+  const real: Take = {
+    state: machine.state,
+    world: pack(machine.rules, machine.state.world),
+    emitted: taken.emitted,
+    logged: lastLineOf(earlier),
+  };
   const report = (other: Take, leak: [string, unknown, unknown] | undefined): string | undefined =>
     leak && looksAlike(machine, other.state, viewer, leak[0] !== LOG && leak[0] !== TITLE)
       ? `${leak[0]} tells ${nameOf(viewer)} a secret: ${shown(leak[1])}, but ${shown(leak[2])} in a match that differs only in what scramble() hides. ${ADVICE}`
@@ -91,12 +99,13 @@ function retake(
   const machine: Machine = new Machine(
     { ...rules, next } as TurnRules,
     reseeded,
-    JSON.stringify(start),
+    snapshotOf(rules, start),
   );
   if (machine.apply({ ...step }) !== undefined || machine.state.phase !== "playing")
     return undefined;
   return {
     state: machine.state,
+    world: pack(rules, machine.state.world),
     emitted: machine.takeEmitted(),
     logged: lastLineOf(start),
     waitIsDrawn,
@@ -138,7 +147,7 @@ function inEvents(real: Take, other: Take, viewer: Viewer): [string, unknown, un
   const [one, then] = [toldOf(real, viewer), toldOf(other, viewer)];
   // Words may well tell how a challenge went. They leak when they spell out what is still hidden.
   const spellsOut = (key: string): boolean =>
-    [...changesOf(real.state.world, other.state.world)].some(
+    [...changesOf(real.world, other.world)].some(
       (change) => repeats(String(one[key]), change.one) && repeats(String(then[key]), change.other),
     );
   const what = Object.keys(one).find(
@@ -158,7 +167,7 @@ function echoesWorld(
   for (let draw = 0; draw < DRAWS && suspects?.length !== 0; draw++) {
     const other = redraw(draw);
     if (!other) continue;
-    const inWorld = [...changesOf(real.state.world, other.state.world)];
+    const inWorld = [...changesOf(real.world, other.world)];
     const changes = [...changesOf(told(real), told(other))];
     const isEcho = ({ one, other: then }: Change): boolean =>
       inWorld.some((change) => repeats(one, change.one) && repeats(then, change.other));
@@ -197,15 +206,16 @@ function looksAlike(
   if (!sameData(one, then)) return false;
   const hidden = new Set<string>();
   for (const each of [state, other]) {
-    const json = JSON.stringify(each);
+    const json = snapshotOf(machine.rules, each);
     for (let draw = 0; draw < SCRAMBLES; draw++) {
       const { world } = scrambled(machine, json, viewer, draw);
-      for (const change of changesOf(each.world, world)) hidden.add(pathOf(change));
+      for (const change of changesOf(pack(rules, each.world), pack(rules, world)))
+        hidden.add(pathOf(change));
     }
   }
   const isHidden = (path: string): boolean =>
     [...hidden].some((secret) => path.startsWith(secret) || secret.startsWith(path));
-  const changes = [...changesOf(state.world, other.world)];
+  const changes = [...changesOf(pack(rules, state.world), pack(rules, other.world))];
   return changes.length > 0 && changes.map(pathOf).every(isHidden);
 }
 

@@ -11,7 +11,7 @@ import { auditSecrets } from "./secrets.ts";
 import { expectStorable } from "./stored.ts";
 import type { Subject } from "./subject.ts";
 import { Trial } from "./trial.ts";
-import { patiently, repeat, Starved, thoughtfully } from "./tripwires.ts";
+import { patiently, repeat, Starved, thoughtfully } from "./patience.ts";
 
 /** A journal that is known for a fault with secrets gets so many times the usual audit. */
 const AUDITS = 4;

@@ -1,5 +1,6 @@
 import { entriesOf, stepsOf } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
+import { pack } from "../../rules/pack.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import { makeReplayFile, parseReplayFile, resultOf } from "../../rules/replay/file.ts";
 import { differenceOf, Fault } from "./fault.ts";
@@ -24,7 +25,11 @@ export function expectStorable({ header, machine, steps }: Trial): void {
   } catch (error) {
     throw new Fault("journal", `Its replay file cannot be read: ${messageOf(error)}`);
   }
-  const difference = differenceOf(machine.state.world, again.state.world, "world");
+  const difference = differenceOf(
+    pack(machine.rules, machine.state.world),
+    pack(machine.rules, again.state.world),
+    "world",
+  );
   if (!difference) return;
   const { path, one, other } = difference;
   throw new Fault("journal", `${path} is ${one} in play, but ${other} in the replay.`);

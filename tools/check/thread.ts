@@ -7,7 +7,6 @@ import { playJournal, playMatch, type Run } from "./runs.ts";
 import type { Seen } from "./seen.ts";
 import { shrink } from "./shrink.ts";
 import { subjectOf, type Settings, type Subject } from "./subject.ts";
-import { layTripwires } from "./tripwires.ts";
 
 export interface Job {
   game: SharedGame;
@@ -28,7 +27,6 @@ export interface Share {
   failed?: Failure & { index: number };
 }
 
-layTripwires();
 await startCoverage();
 
 async function subjectFor({ game, settings }: Job): Promise<Subject> {

@@ -1,11 +1,12 @@
 import { botTask, NEEDS_THREAD, needsThread, think, thinkBriefly } from "../../bots/bot.ts";
 import { channelsOf } from "../../rules/channels.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
-import { copyOf, notPlain, sameData, throughJson } from "../../rules/data.ts";
+import { copyOf, sameData, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/text/complaint.ts";
-import { type MatchState, type Viewer } from "../../rules/state.ts";
+import { sameWorld } from "../../rules/digest.ts";
+import { snapshotOf, unpackState, type MatchState, type Viewer } from "../../rules/state.ts";
 import { readMove } from "../../rules/move.ts";
 import { runOf } from "../../rules/flow/replay.ts";
 import { takebackOf } from "../../rules/undo/undo.ts";
@@ -17,7 +18,6 @@ import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
 import { leakInView, noteRedrawn, scrambled } from "./leaks.ts";
 import { leakInStep, type Taken } from "./retakes.ts";
 import type { Subject } from "./subject.ts";
-import { watched } from "./tripwires.ts";
 import { Wire } from "./wire.ts";
 
 /** Every position up to here is inspected, and after it one in so many. */
@@ -59,7 +59,7 @@ export class Trial {
   take(step: Step): boolean {
     const { machine } = this;
     const inspects = this.steps.length < EARLY_STEPS || this.steps.length % LATE_STRIDE === 0;
-    const before = inspects || step.type === "join" ? JSON.stringify(this.#twin.state) : undefined;
+    const before = inspects || step.type === "join" ? jsonOf(this.#twin) : undefined;
     this.steps.push(step);
     const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
     const refusal = this.#apply(machine, step);
@@ -118,9 +118,7 @@ export class Trial {
   inspect(): void {
     const { state } = this.machine;
     if (state.world === undefined) return;
-    const lost = notPlain(state.world, "world");
-    if (lost) this.#report("snapshot", `${lost}, which JSON cannot keep. Use plain data.`);
-    const json = JSON.stringify(state);
+    const json = jsonOf(this.machine);
     this.#expectFollowers(json);
     this.#inspectViews(json);
     this.#expectUnchanged(json, "impure", "shared(), own(), spectator() or fixed() was called");
@@ -150,34 +148,34 @@ export class Trial {
   }
 
   #apply(machine: Machine, step: Step): string | undefined {
-    const refusal = watched(() => machine.apply({ ...step }));
+    const refusal = machine.apply({ ...step });
     if (machine !== this.machine) machine.takeEmitted();
     return refusal?.message;
   }
 
   #expectUnshared(twinBefore: string): void {
-    const difference = changeSince(twinBefore, this.#twin.state);
+    const difference = changeSince(twinBefore, this.#twin);
     if (!difference) return;
     const message = `A step in one match changed ${difference.path} in another. Make it anew in setup(), not once for the module.`;
     throw new Fault("nondeterministic", message, true);
   }
 
   #expectUnchanged(before: string, kind: FaultKind, cause: string): void {
-    const difference = changeSince(before, this.machine.state);
+    const difference = changeSince(before, this.machine);
     if (!difference) return;
     const { path, one, other } = difference;
     throw new Fault(kind, `${cause}, and ${path} went from ${one} to ${other}.`);
   }
 
   #expectFollowers(json: string): void {
-    const again = changeSince(json, this.#twin.state);
+    const again = changeSince(json, this.#twin);
     if (again) {
       const message = `${again.path} is ${again.one} in one run and ${again.other} in another. Keep all state in the world.`;
       throw new Fault("nondeterministic", message);
     }
-    const restored = changeSince(json, this.#restored.state);
+    const restored = changeSince(json, this.#restored);
     if (!restored) return;
-    const message = `${restored.path} is ${restored.one}, but ${restored.other} if the match goes on from a snapshot. Is one object in the world twice, or compared by identity?`;
+    const message = `${restored.path} is ${restored.one}, but ${restored.other} if the match goes on from a snapshot. Does save() leave something out, or is an object outside the world compared by identity?`;
     this.#report("snapshot", message);
   }
 
@@ -198,12 +196,12 @@ export class Trial {
   #inspectViews(json: string): void {
     const { rules, state } = this.machine;
     for (const viewer of this.#viewers) {
-      // Only the game's own code is watched: the mirror may read a clock.
-      const view = watched(() => this.machine.view(viewer)!);
+      const view = this.machine.view(viewer)!;
       this.#tolerating(() => this.#carry(viewer, view));
-      if (viewer !== "spectator" && rules.scramble) watched(() => this.#expectNoLeak(json, viewer));
+      if (viewer !== "spectator" && rules.scramble)
+        this.machine.looking(() => this.#expectNoLeak(json, viewer));
     }
-    for (const seat of state.seats.keys()) watched(() => channelsOf(rules, state, seat));
+    for (const seat of state.seats.keys()) channelsOf(rules, state, seat);
   }
 
   #carry(viewer: Viewer, view: View): void {
@@ -223,7 +221,7 @@ export class Trial {
   #expectNoLeak(json: string, viewer: Seat | "public"): void {
     const { machine, subject } = this;
     const other = scrambled(machine, json, viewer);
-    subject.seen.scrambled ||= !sameData(other.world, machine.state.world);
+    subject.seen.scrambled ||= !sameWorld(machine.rules, other.world, machine.state.world);
     noteRedrawn(subject.seen.ownFields, machine, other, viewer);
     const leak = leakInView(machine, other, viewer);
     if (leak) this.#report("leak", leak);
@@ -235,7 +233,7 @@ export class Trial {
     if (!rules.scramble || state.phase !== "playing") return;
     if (!state.wait && taken.emitted.length === 0) return;
     for (const viewer of ["public" as const, ...state.seats.keys()]) {
-      const leak = watched(() => leakInStep(machine, taken, viewer));
+      const leak = machine.looking(() => leakInStep(machine, taken, viewer));
       if (leak) this.#report("leak", leak);
     }
   }
@@ -280,9 +278,21 @@ export class Trial {
   }
 }
 
-function changeSince(json: string, state: MatchState): ReturnType<typeof differenceOf> {
-  const now = JSON.stringify(state);
+function jsonOf({ rules, state }: Machine): string {
+  try {
+    return snapshotOf(rules, state);
+  } catch (error) {
+    throw new Fault("snapshot", traceOf(error));
+  }
+}
+
+function changeSince(json: string, machine: Machine): ReturnType<typeof differenceOf> {
+  const now = jsonOf(machine);
   if (now === json) return undefined;
   const [before, after] = [json, now].map((text) => JSON.parse(text) as MatchState);
+  // Equal objects that a module's cache gave may be one in this run, and two in that.
+  if (sameWorld(machine.rules, unpackState(machine.rules, before).world, machine.state.world)) {
+    after.world = before.world;
+  }
   return differenceOf(before.world, after.world, "world") ?? differenceOf(before, after, "");
 }

@@ -6,6 +6,8 @@ import type { Traits } from "../../../rules/traits.ts";
 export interface BrowserGame {
   name: string;
   version: number;
+  /** Known once it has been loaded for a match. */
+  build?: string;
   /** Absent where the rules stay on the server. */
   rules?: Rules;
   traits: Traits;

@@ -9,6 +9,7 @@ import { Help } from "../parts/game-parts.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { useLoad } from "../data/loading.ts";
 import { RatingChange } from "../parts/match-list.tsx";
+import { revisit } from "../shell/router.ts";
 import { useTitle } from "../shell/status.tsx";
 import { Actions, type LiveProps } from "./actions.tsx";
 import { isCalled, useAlerts, useTransition } from "./alerts.ts";
@@ -45,6 +46,9 @@ export function Live(props: LiveProps): VNode {
   const onDrawn = useReadiness(match, view);
   useSearch(match, quick || match.table !== "");
   useFollowRematch(match);
+  // The match has moved onto another build, which has its own view.
+  const isOutgrown = game.build !== undefined && match.build !== game.build;
+  useEffect(() => void (isOutgrown && revisit()), [isOutgrown]);
   // On a phone the lobby's buttons may be far below where the game and its result show.
   useTransition(phase, () => scrollTo(0, 0));
   const lastLine = useChatLines(match).findLast(({ player }) => player !== match.player);

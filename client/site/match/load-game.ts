@@ -44,13 +44,19 @@ export async function loadGame({ name, module }: GameInfo, version?: number): Pr
 export async function loadGameOf(match: MatchSummary): Promise<BrowserGame | undefined> {
   const { id, game: name, version } = match;
   const token = await readersToken();
-  const { module } = await api<{ module?: string }>(`matches/${id}/module`, { token });
+  const { module, build } = await api<{ module?: string; build?: string }>(`matches/${id}/module`, {
+    token,
+  });
   const isKept = module !== (await gameInfo(name)).module;
-  const versions = await loadVersions(name, module).catch((error: unknown) => {
+  const versions = await loadVersions(name, module).catch((error: unknown): BrowserGame[] => {
     if (isKept) return [{ name, version, traits: {} }];
     throw error;
   });
-  const game = versions.find((each) => each.version === version);
+  const isUpgraded = build !== undefined && match.build !== undefined && build !== match.build;
+  const game = isUpgraded
+    ? versions[0]
+    : (versions.find((each) => each.version === version) ?? versions[0]);
+  if (game) game.build = build;
   if (game && isKept) kept.add(game);
   return game;
 }

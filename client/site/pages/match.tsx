@@ -47,7 +47,7 @@ async function openReplay(
 ): Promise<VNode> {
   markSeen(summary.id);
   const info = (await listGames()).find(({ name }) => name === summary.game);
-  const game = await loadGameOf(summary).catch((error: unknown) => {
+  let game = await loadGameOf(summary).catch((error: unknown) => {
     if (codeOf(error) !== 409) throw error;
   });
   if (!info || !game) {
@@ -66,6 +66,8 @@ async function openReplay(
     return <StoredResult summary={summary} title={info.title} why={replay} withheld />;
   }
   if (!replay.entries.some(({ type }) => type === "start")) return <ClosedTable game={info} />;
+  // Only the server has the rules of every build that it was played by.
+  if (replay.entries.some(({ type }) => type === "upgrade")) game = { ...game, rules: undefined };
   try {
     const reel = game.rules ? playedReel(game.rules, replay) : await fetchedReel(summary.id);
     const match = new ShownReplay(game, replay, reel);

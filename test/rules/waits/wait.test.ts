@@ -62,7 +62,7 @@ describe("waits", () => {
   it("refuse a move that was chosen for an earlier one, unless it may be made at any time", () => {
     const anyone = { wait: "anyone" };
     const machine = replayed(start([{ wait: [0] }, anyone, anyone, anyone, { wait: [0] }]));
-    const move = (move, wait) => machine.apply({ type: "move", seat: 0, move, wait });
+    const move = (move, wait) => machine.apply({ type: "move", seat: 0, move, wait })?.message;
     assert.equal(move("move", 1), undefined);
     assert.match(move("move", 1)!, /too late/);
     assert.equal(move("whisper", 1) ?? move("move", 2) ?? move("end", 2), undefined);

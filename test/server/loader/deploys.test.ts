@@ -58,6 +58,80 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
     afterEach(() => server?.stop());
     after(() => postgres?.remove());
 
+    const JOKERS = `upgrade(world: any) { world.jokers ??= world.total + 10 },`;
+    const worldOf = async (id: string) => (await me().turn(id)).view.shared;
+
+    it("moves a match through each build with an upgrade, never back, and replays across", async () => {
+      const old = await built(adding(1));
+      const next = await built(adding(2, { rules: JOKERS }));
+      await deploy(old);
+      const [id, sleeper] = [await begin(), await begin()];
+      await deploy(old, { limits: { sleepMs: 1, httpAwayMs: 1 } });
+      await until(async () => (await server!.service.store.countAsleep()) === 2);
+      await deploy(next);
+      assert.deepEqual(await worldOf(id), { total: 1, jokers: 11 });
+      await me().move(id, "add");
+      await deploy(old);
+      assert.equal(await moduleOf(id), next.entry);
+      assert.deepEqual(await worldOf(id), { total: 3, jokers: 11 });
+
+      await deploy(await built(adding(5)));
+      await me().move(sleeper, "add");
+      assert.deepEqual(await worldOf(sleeper), { total: 3, jokers: 11 });
+      for (let move = 0; move < 2; move++) await me().move(id, "add");
+      const stills = await (
+        await fetch(new URL(`/api/matches/${id}/film?from=0`, server!.url))
+      ).json();
+      assert.deepEqual(
+        stills.map(({ view }) => view.shared.total),
+        [0, 1, 1, 3, 5, 7],
+      );
+      assert.equal(stills[0].view.shared.jokers, 10, "the last build's view can draw it all");
+    });
+
+    it("leaves a match where it is if the upgrade throws or repeats, and says why", async () => {
+      await deploy(await built(adding(1)));
+      const id = await begin();
+      for (const [body, why] of [
+        ["world.total++", /already upgraded/],
+        [`world.total = 5; throw new Error("no jokers")`, /no jokers/],
+      ] as const) {
+        await deploy(await built(adding(3, { rules: `upgrade(world) { ${body} },` })));
+        assert.equal(await totalOf(id), 1);
+        assert.ok(server!.logs.some((line) => line.includes(id) && why.test(line)));
+      }
+    });
+
+    it("moves a flow between its rounds, with its constants the very ones again", async () => {
+      const flow = (step: number, more = "") => `
+        import { defineGame, flowRules } from "roomwright";
+        const COINS = [{ worth: 1 }, { worth: 1 }];
+        export const game = defineGame({ name: "adding", rules: flowRules({
+          seats: 1,
+          setup: () => ({ total: 0, coin: COINS[1] }),
+          shared: ({ total, coin }) => ({ total, place: COINS.indexOf(coin) }),
+          *round(world, match) {
+            for (const name of ["first", "second"]) {
+              yield* match.ask(0, name, { choices: () => ["add"] });
+              world.total += ${step};
+            }
+          },
+          ${more}
+        }) });`;
+      const add = (id: string) => me().move(id, { answer: "add" });
+      await deploy(await built(flow(1)));
+      const id = await begin(0);
+      await add(id);
+      const next = await built(flow(10, "upgrade() {}"));
+      await deploy(next);
+      await add(id);
+      assert.deepEqual(await worldOf(id), { total: 2, place: 1 });
+      await add(id);
+      await deploy(next);
+      assert.deepEqual(await worldOf(id), { total: 12, place: 1 });
+      assert.equal(await moduleOf(id), next.entry);
+    });
+
     it("leaves a match its own rules, awake or asleep, and unloads them once it sleeps", async () => {
       const [old, next] = [
         await built(adding(2, { above: `const kind = "${kind}"; export { kind };` })),

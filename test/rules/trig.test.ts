@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
-import { atan2, cos, seededRandom, sin } from "../../../rules/index.ts";
-import { useBrowser } from "../../support/browser.ts";
-import { addModule } from "../../support/bundle.ts";
+import { runInNewContext } from "node:vm";
+import { EXACT } from "../../rules/maths.ts";
+import { atan2, cos, seededRandom, sin } from "../../rules/index.ts";
+import { useBrowser } from "../support/browser.ts";
+import { addModule } from "../support/bundle.ts";
 
+const stock = runInNewContext("Math");
 const random = seededRandom("angles");
 const draw = (scale: number) => (2 * random.float() - 1) * scale;
 const angles = [1e-9, 1, 7, 1000, 1e6].flatMap((scale) =>
@@ -14,7 +17,11 @@ const pairs = angles.map((y) => [y, random.pick(angles)]);
 describe("deterministic trigonometry", () => {
   it("is within 1e-15 of the engine's", () => {
     for (const [y, x] of pairs) {
-      const errors = [sin(y) - Math.sin(y), cos(y) - Math.cos(y), atan2(y, x) - Math.atan2(y, x)];
+      const errors = [
+        sin(y) - stock.sin(y),
+        cos(y) - stock.cos(y),
+        atan2(y, x) - stock.atan2(y, x),
+      ];
       assert.ok(
         errors.every((error) => Math.abs(error) < 1e-15),
         `${y}, ${x}: ${errors.join()}`,
@@ -33,13 +40,16 @@ describe("deterministic trigonometry", () => {
   describe("in Chromium", () => {
     const browser = useBrowser();
 
-    it("gives the same bits as in Node", async () => {
+    it("gives the same bits as in Node, as does all the maths", async () => {
       const page = await browser.newPage();
-      await addModule(page, new URL("../../../rules/real-time/trig.ts", import.meta.url), "trig");
+      await addModule(page, new URL("../../rules/maths.ts", import.meta.url), "maths");
       const inPage = await page.evaluate<string>(
-        `JSON.stringify(${JSON.stringify(pairs)}.map(([y, x]) => [trig.sin(y), trig.cos(y), trig.atan2(y, x)]))`,
+        `JSON.stringify(${JSON.stringify(pairs)}.map(([y, x]) => Object.values(maths.EXACT).map((each) => each(y, x))))`,
       );
-      assert.equal(inPage, JSON.stringify(pairs.map(([y, x]) => [sin(y), cos(y), atan2(y, x)])));
+      assert.equal(
+        inPage,
+        JSON.stringify(pairs.map(([y, x]) => Object.values(EXACT).map((each) => each(y, x)))),
+      );
     });
   });
 });

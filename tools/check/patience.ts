@@ -1,6 +1,6 @@
 import { createContext, Script } from "node:vm";
 import { MAX_THINK_MS } from "../../bots/bot.ts";
-import { traceOf } from "../../server/loader/evaluate.ts";
+import { leaveMoment } from "../../rules/ambient.ts";
 import { Fault } from "./fault.ts";
 
 /** A single step that takes this much CPU time, and has not returned, never will. */
@@ -9,62 +9,6 @@ const FIRST_PATIENCE_MS = 1000;
 const MAX_PATIENCE_MS = 60_000;
 /** So many quick steps share one watchdog, which costs a thread. */
 const STEPS_PER_WATCH = 16;
-const INEXACT = "sin cos tan asin acos atan atan2 hypot pow exp log log2 log10 cbrt".split(" ");
-
-type Methods = Record<string, (...args: unknown[]) => unknown>;
-
-let armed = false;
-let tripped: Fault | undefined;
-
-function trip(what: string, advice: string): void {
-  if (!armed || tripped) return;
-  const frames = traceOf(new Error("")).split("\n").slice(1, 3);
-  tripped = new Fault("nondeterministic", [`They call ${what}. ${advice}`, ...frames].join("\n"));
-}
-
-function wire(owner: object, name: string, called: (result: unknown) => void): void {
-  const stock = (owner as Methods)[name];
-  (owner as Methods)[name] = (...args) => {
-    const result = stock.apply(owner, args);
-    called(result);
-    return result;
-  };
-}
-
-/** Two runs a moment apart on one engine may agree by luck, so the sources are watched too. */
-export function layTripwires(): void {
-  const noClock = "Give a wait its ms, or count ticks.";
-  wire(Math, "random", () => trip("Math.random()", "Use match.random."));
-  wire(performance, "now", () => trip("performance.now()", noClock));
-  wire(Date, "now", () => trip("Date.now()", noClock));
-  globalThis.Date = new Proxy(Date, {
-    construct(target, args, newTarget) {
-      if (args.length === 0) trip("new Date()", noClock);
-      return Reflect.construct(target, args, newTarget) as Date;
-    },
-  });
-  for (const name of INEXACT) {
-    wire(Math, name, (result) => {
-      if (Number.isInteger(result)) return;
-      trip(
-        `Math.${name}()`,
-        "Its last bits differ between engines: import sin, cos and atan2 from roomwright, or use integers or a table.",
-      );
-    });
-  }
-}
-
-/** Runs rules, and throws a `Fault` if they touched a tripwire. */
-export function watched<Value>(run: () => Value): Value {
-  [armed, tripped] = [true, undefined];
-  try {
-    const value = run();
-    if (tripped) throw tripped;
-    return value;
-  } finally {
-    armed = false;
-  }
-}
 
 // Only a script's time limit can interrupt a loop on this thread.
 const caller = new Script("run()");
@@ -83,7 +27,7 @@ function within<Value>(timeout: number, run: () => Value): Value | typeof TIMED_
     return caller.runInContext(Object.assign(context, { run }), limits) as Value;
   } catch (error) {
     if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    armed = false;
+    leaveMoment();
     return TIMED_OUT;
   }
 }
