@@ -1,0 +1,73 @@
+// What the dev page and its routes say to each other. A position counts steps since the start.
+import type { Seat } from "../rules/contract.ts";
+import type { Change } from "../rules/edit.ts";
+import type { Level } from "../rules/journal.ts";
+import type { Still } from "../rules/replay/film.ts";
+
+export interface Plan {
+  seats: number;
+  options: Record<string, unknown>;
+  /** Empty for a new shuffle each time. */
+  seed: string;
+}
+
+/** Where a new branch comes from. */
+export type Source =
+  | ({ from: "plan" } & Plan)
+  | { from: "scene"; name: string }
+  | { from: "replay"; text: string }
+  /** A position of another, with its world changed, or played on by bots for so many steps. */
+  | { from: "branch"; id: string; at: number; changes?: Change[]; ahead?: number };
+
+/** What the author may do to a branch that is in play. */
+export type Act =
+  | { type: "direct"; stopped: boolean; bots: (Level | null)[] }
+  | { type: "bot"; seat: Seat; level: Level }
+  | { type: "tick" }
+  | { type: "skip" }
+  | { type: "edit"; changes: Change[] };
+
+export interface Opened {
+  /** Absent if the match is over, or the rules do not get to its end. */
+  room?: { id: string; tokens: string[] };
+  /** The rules have changed, and the same steps now lead to another world. */
+  differs: boolean;
+}
+
+/** One step, or a run of ticks, and the position that it leads to. */
+export interface Row {
+  at: number;
+  seat?: Seat;
+  text: string;
+}
+
+/** The step after the last position that the rules reach. */
+export interface Fault {
+  step: string;
+  kind: "throws" | "refused" | "aborted";
+  detail: string;
+}
+
+export interface Moment {
+  at: number;
+  /** The last position that the rules reach. Rows may go on beyond it. */
+  end: number;
+  fault?: Fault;
+  /** Those around `at`. */
+  rows: Row[];
+  /** As JSON data, here and one step before. */
+  world: unknown;
+  before: unknown;
+  msLeft?: number;
+  isOver: boolean;
+  options: Record<string, unknown>;
+  /** By seat. A text is what its view threw. */
+  stills: (Still | string)[];
+}
+
+export interface SceneList {
+  file: string;
+  scenes: { name: string; fault?: string }[];
+  /** Why the file gives none. */
+  fault?: string;
+}
