@@ -28,6 +28,8 @@ interface ServiceParts {
   limits: Limits;
   application: Application;
   waking(): Pick<RoomServices, "wake" | "wakeTable">;
+  /** Hears which match's code is running. */
+  running?: (match: string | undefined) => void;
   redisTrouble?: () => string | undefined;
 }
 
@@ -51,7 +53,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     ...application,
     clock: systemTime,
     scheduler,
-    guard: createGuard(scheduler),
+    guard: createGuard(scheduler, parts.running),
     journal: store,
     limits,
     rooms,

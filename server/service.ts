@@ -34,6 +34,7 @@ import { securityHeaders, siteRoutes } from "./http/site.ts";
 import { openStore } from "../store/open.ts";
 import type { Store, StoreSettings } from "../store/store.ts";
 import { createWaking, type Waking } from "./jobs/waking.ts";
+import { startWitness } from "./jobs/witness.ts";
 
 export interface ServiceSettings extends Omit<StoreSettings, "allowance">, LimitSettings {
   games: GameSource[];
@@ -90,10 +91,11 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   });
   const hooks = connectHooks(settings.hooks ?? {}, opened, limits, log);
   const { store } = hooks;
+  const lasting = (settings.data ?? settings.database) !== undefined;
   const library = await openLibrary({
     catalog,
     store,
-    lasting: (settings.data ?? settings.database) !== undefined,
+    lasting,
     development: settings.devBoot !== undefined,
     guard: () => services.guard,
   }).catch(async (error: unknown) => {
@@ -107,6 +109,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
   const identify: Identify = async (token, context) =>
     moderation.screen(await (hooks.identify ?? guests.verify)(token, context));
   const { redisTrouble } = settings;
+  const witness = lasting ? startWitness(settings, log) : undefined;
   const services = createRoomServices({
     store,
     catalog,
@@ -115,6 +118,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     identify,
     limits,
     redisTrouble,
+    running: witness?.running,
     application: hooks.forRooms,
     waking: () => waking,
   });
@@ -183,6 +187,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       devBoot = boot;
     },
     async recover() {
+      await witness?.ready;
       stopFollowing = await followAccounts(services.rooms);
       stopJobs = await startBackgroundJobs({
         ...settings,
@@ -203,6 +208,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       for (const name of catalog.keys()) matchMaker.removeRoomType(name);
       await Promise.all([bots.stop(), projector.stop()]);
       await hooks.stop();
+      witness?.stop();
       await store.shutdown();
     },
   };

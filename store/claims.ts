@@ -32,6 +32,7 @@ interface ClaimedRow {
   origin: number | null;
   alone_since: number | null;
   aside: number | null;
+  kills: number;
   rematch: string | null;
   /** The chat's lines with commas between. */
   chat: string | null;
@@ -54,11 +55,12 @@ export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
   const rows = yield* query<ClaimedRow>(
     `SELECT id, record::text AS record, result::text AS result, epoch, length, origin, alone_since,
        aside, rematch, chat::text AS chat, state::text AS state, covered, format, cut, checksum,
-       runs::text AS runs
+       kills, runs::text AS runs
      FROM (SELECT o.id, m.record, m.result, o.epoch, o.length, o.origin, o.alone_since, s.state,
              m.rematch, coalesce(s.entries, 0) AS covered, s.format, s.cut, s.checksum,
              (SELECT string_agg(line, ',' ORDER BY number) FROM chat WHERE match_id = o.id) AS chat,
              (SELECT 1 FROM set_aside WHERE match_id = o.id) AS aside,
+             (SELECT count(*) FROM kills WHERE match_id = o.id) AS kills,
              (SELECT string_agg(first || ' ' || coalesce(checksum, -1) || ' ' || entries, $4
                                 ORDER BY first)
               FROM journal WHERE match_id = o.id AND first >= (
@@ -87,6 +89,7 @@ export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
 
 function matchOf(row: ClaimedRow, now: number): Claimed {
   const { epoch, state, format, covered, result, origin, alone_since: aloneSince } = row;
+  if (row.kills > 1) throw new Damage("its code has twice run a process out of memory");
   const runs = row.runs?.split(/\n(?=\d+ -?\d+ )/).map(runOf) ?? [];
   if (row.cut) expectWhole(state!, row.checksum);
   const start = row.cut && !runs[0] ? covered : Math.min(runs[0]?.first ?? 0, covered);

@@ -148,6 +148,10 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
       // See snapshots.ts.
       `ALTER TABLE snapshots ADD COLUMN checksum BIGINT`,
       `ALTER TABLE snapshots ADD COLUMN cut INTEGER NOT NULL DEFAULT 0`,
+
+      // See kills.ts.
+      `CREATE TABLE kills (
+        match_id TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (match_id, mark)) ${keyOnly}`,
     ];
   },
 ];

@@ -21,6 +21,7 @@ const TABLES = {
   bans: ["player"],
   chat: ["match_id", "number"],
   set_aside: ["match_id"],
+  kills: ["match_id", "mark"],
   calls: ["match_id", "player"],
   spending: ["day", "payer"],
   lowest_wins: ["game"],

@@ -1,0 +1,48 @@
+// The guard cannot stop code that runs the process out of memory, and nothing runs after that. So a
+// thread watches which match's code is running, and tells the store beforehand.
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import type { Log } from "../../match/services.ts";
+import type { StorePlace } from "../../store/kills.ts";
+import { siblingModule, threadEntry } from "../package.ts";
+
+const MAX_ID_BYTES = 128;
+
+/** What the two threads share. */
+export interface Watch {
+  place: StorePlace;
+  /** The number of the call that is under way, or 0, and the length of its match's id. */
+  call: Int32Array;
+  id: Uint8Array;
+}
+
+export interface Witness {
+  /** Says which match's code is beginning, or that none is running. It only writes to memory. */
+  running(match: string | undefined): void;
+  /** Resolves once the thread is watching, or has failed. */
+  ready: Promise<unknown>;
+  stop(): void;
+}
+
+export function startWitness({ data, database }: StorePlace, log: Log): Witness {
+  const call = new Int32Array(new SharedArrayBuffer(8));
+  const id = Buffer.from(new SharedArrayBuffer(MAX_ID_BYTES));
+  const { filename, argv } = threadEntry(siblingModule("./witness-thread", import.meta.url));
+  const workerData: Watch = { place: { data, database }, call, id };
+  const thread = new Worker(filename, { argv, workerData });
+  thread.on("error", (error) => log.warn({ err: error }, "cannot watch the games' use of memory"));
+  const ready = once(thread, "message").catch(() => {});
+  void ready.then(() => thread.unref());
+  let calls = 0;
+  return {
+    ready,
+    running(match) {
+      Atomics.store(call, 0, 0);
+      if (match === undefined) return;
+      call[1] = id.write(match);
+      Atomics.store(call, 0, (calls = (calls % 0x7fff_ffff) + 1));
+    },
+    // It ends by itself, since a thread that is cut off in native code can take the process along.
+    stop: () => thread.postMessage("stop"),
+  };
+}
