@@ -8,6 +8,7 @@ import { newGuest } from "../../client/net/connection.ts";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
 import { LIMITS, parseLimits } from "../../server/limits.ts";
 import { heapUsed } from "../support/heap.ts";
+import { roomOf } from "../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { testServer, type TestServer } from "../support/server.ts";
 import { until } from "../support/until.ts";
@@ -32,7 +33,7 @@ describe("limits", () => {
     const path = `${seat.processId}/${seat.roomId}?sessionId=${seat.sessionId}`;
     const socket = new WebSocket(`ws://127.0.0.1:${server.port}/${path}`).on("error", () => {});
     await once(socket, "message");
-    return { socket, room: server.service.roomServices.rooms.get(seat.roomId)! };
+    return { socket, room: roomOf(seat.roomId) };
   }
 
   it("fit a party of 26 behind one address", async () => {
@@ -115,12 +116,12 @@ describe("limits", () => {
   });
 
   it("end a match that has too many entries, or is too old", async () => {
-    await serve({ limits: { matchEntries: 4 } });
+    await serve({ limits: { matchEntries: 5 } });
     const { rooms } = await startedMatch(server.url, "tictactoe", 2);
     for (const x of [0, 1]) await rooms[x].request("move", { move: { x, y: 0, z: 0 } });
     await until(() => rooms[0].state.outcome.reason === "overlong");
     server.service.roomServices.limits.matchMs = 1;
-    const id = await server.openMatch("tictactoe");
+    const { id } = await startedMatch(server.url, "wolf", 1);
     await until(
       async () => (await server.service.store.summary(id))!.outcome?.reason === "overlong",
     );
@@ -142,7 +143,7 @@ describe("limits", () => {
       const bare = await bareSocket();
       const heap = heapUsed();
       await Promise.all([offend(bare), other.move()]);
-      await until(() => bare.room.sockets.length === 0);
+      await until(() => bare.room.driver.match.visitors.length === 0);
       bare.socket.terminate();
       assert.ok(heapUsed() - heap < 8_000_000);
       await other.finish();
@@ -170,7 +171,7 @@ describe("limits", () => {
           }
           // The system's own buffers hold some megabytes before the server's backlog grows.
           const event = "x".repeat(confirms ? 50_000 : 100);
-          for (let sent = 0; room.sockets.length > 0; sent++) {
+          for (let sent = 0; room.driver.match.visitors.length > 0; sent++) {
             assert.ok(sent < 2000, "it is still connected");
             room.broadcast("event", event);
             await new Promise(setImmediate);

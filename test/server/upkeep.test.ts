@@ -8,6 +8,7 @@ import { tictactoe } from "../../games/index.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import { prune } from "../../store/prune.ts";
 import { needs } from "../support/programs.ts";
+import { roomOf } from "../support/rooms.ts";
 import { startedMatch } from "../support/sdk.ts";
 import { runCli, spawnServer, testServer, type TestServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
@@ -47,20 +48,18 @@ describe("the store's upkeep", () => {
   afterEach(() => server?.stop());
 
   it("lets nobody lose on time or by absence while the store is away", async () => {
-    server = await testServer({ limits: { abandonMs: 50 } });
-    const { store, roomServices } = server.service;
+    server = await testServer({ limits: { keepMs: 50 } });
+    const { store } = server.service;
     const timed = await startedMatch(server.url, "tictactoe", 2, { options: { turnSeconds: 1 } });
     const left = await startedMatch(server.url, "oneleft", 2, { options: { turnSeconds: 0 } });
     const { trouble } = store;
     store.trouble = () => "away";
     await Promise.all(left.rooms.map((room) => room.leave()));
     const { state } = timed.rooms[0];
-    const { deadline } = state;
-    await until(() => state.deadline > deadline);
-    assert.deepEqual(
-      [state.phase, roomServices.rooms.get(left.id)!.state.phase],
-      ["playing", "playing"],
-    );
+    const { match } = roomOf(timed.id).driver;
+    const dueAt = performance.now() + 1000;
+    await until(() => match.stoppedAt !== undefined && performance.now() > dueAt);
+    assert.deepEqual([state.phase, roomOf(left.id).state.phase], ["playing", "playing"]);
     store.trouble = trouble;
     await until(() => state.phase === "over");
     await until(async () => (await store.summary(left.id))!.outcome);

@@ -86,6 +86,8 @@ describe("behind an application's login", () => {
   const site = tempFolder();
   writeFileSync(join(site, "index.html"), '<base href="./" />');
   const server = useServer({
+    // Only a game that a build holds can be filmed.
+    games: [new URL("../../support/games.ts", import.meta.url)],
     site,
     hooks: {
       identify: ({ token }) => (token?.startsWith("user") ? { id: token, name: token } : undefined),

@@ -40,7 +40,7 @@ describe("a guest", () => {
     const { id, guests, rooms } = await startedMatch(server.url, "race", 2);
     const renamed = await api("PATCH", "me", guests[0].token, { name: "Eve" });
     const fresh = await api("POST", "me/revoke", guests[0].token);
-    await until(() => rooms[0].closed === CLOSE_CODES.replaced);
+    await until(() => rooms[0].closed === CLOSE_CODES.signedOut);
     assert.equal(await refusalOf(guests[0].joinById(id)), TOKEN_REVOKED);
     assert.equal((await api("POST", "me/revoke", renamed.token)).error, TOKEN_REVOKED);
     const again = await api("PATCH", "me", fresh.token, { name: "Eva" });
