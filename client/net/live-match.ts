@@ -55,7 +55,6 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   chat: readonly ChatLine[] = [];
   /** What this client saw and sent before the start, if it was there. */
   witness: Witness | undefined;
-  inputs: InputStream | undefined;
 
   readonly #game: NamedGame<R>;
   readonly #link: Link;
@@ -68,6 +67,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   readonly #codes = new Map<string, RefusalCode>();
   #state!: Envelope;
   #views!: Greeting["views"];
+  #inputs: InputStream | undefined;
   /** False from a new connection's opening until its state is complete. */
   #isGreeted = false;
   #firstBuild: string | undefined;
@@ -255,6 +255,10 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return (this.#canMove ??= canMove(rules, this.view as View, this.seat!, true));
   }
 
+  get inputs(): InputStream | undefined {
+    return this.link === "online" ? this.#inputs : undefined;
+  }
+
   /** Where this client may write in the chat. Undefined while all share one chat. */
   get channels(): Aside["channels"] {
     return this.#aside.channels;
@@ -416,7 +420,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     this.#isGreeted = true;
     this.#firstBuild ??= this.build;
     this.#addChat(hello.chat);
-    this.inputs = feed;
+    this.#inputs = feed;
     if (feed) this.#frames.connected(feed);
     if (this.phase !== "lobby") return;
     const witness = (this.witness ??= { commitment: this.#state.commitment });
@@ -436,7 +440,6 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   #changed(patched = false): void {
     this.#view = this.#seats = this.#canMove = undefined;
-    if (this.link !== "online") this.inputs = undefined;
     if (this.link !== "online" && this.link !== "reconnecting") this.#frames.end();
     try {
       if (patched) this.#frames.patched();
