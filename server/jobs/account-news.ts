@@ -19,8 +19,10 @@ export async function followAccounts(rooms: RoomServices["rooms"]): Promise<() =
     for (const { driver } of rooms.values()) {
       const { visitors, machine } = driver.match;
       const isSeated = machine.state.seats.some(({ player }) => player === account.id);
-      const isHere = visitors.some(({ player }) => player.id === account.id);
-      if (isSeated || isHere) driver.send({ type: "account", account });
+      const theirs = visitors.filter(({ player }) => player.id === account.id);
+      // A line of chat does not wait for the match's next batch.
+      for (const { player } of theirs) player.name = account.name;
+      if (isSeated || theirs.length > 0) driver.send({ type: "account", account });
     }
   }
   await presence.subscribe(TOPIC, hear);
