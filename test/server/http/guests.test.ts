@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { CLOSE_CODES, TOKEN_REVOKED } from "../../../schema/protocol.ts";
 import { playOn } from "../../store/writes.ts";
-import { useServer } from "../../support/rooms.ts";
+import { roomOf, useServer } from "../../support/rooms.ts";
 import { refusalOf, sdkAs, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 
 describe("a guest", () => {
-  const server = useServer();
+  const server = useServer({ limits: { sleepMs: 20 } });
   async function api(method: string, path: string, token?: string, body?: object) {
     const headers = token ? { authorization: `Bearer ${token}` } : undefined;
     const url = `${server.url}/api/${path}`;
@@ -49,6 +49,33 @@ describe("a guest", () => {
     assert.equal(room.state.seats[0].name, "Eva");
   });
 
+  it("who has signed out other devices is renamed in play, in a sleeping match and in a rematch", async () => {
+    const first = await sdkGuest(server.url, "Ann");
+    const ann = sdkAs(server.url, await api("POST", "me/revoke", first.token));
+    const bob = await sdkGuest(server.url);
+    async function duel() {
+      const own = await ann.create("race");
+      const other = await bob.joinById(own.roomId);
+      await until(() => own.state.phase === "playing");
+      return [own, other];
+    }
+    const [playing, sleeping, finished] = [await duel(), await duel(), await duel()];
+    await Promise.all(sleeping.map((room) => room.leave()));
+    await until(() => !roomOf(sleeping[0].roomId));
+    await finished[0].request("resign");
+
+    for (const name of ["Anna", "Anne"]) {
+      await api("PATCH", "me", ann.token, { name });
+      await until(() => playing[1].state.seats[0].name === name);
+      await playing[0].request("hello");
+    }
+    assert.equal((await ann.joinById(sleeping[0].roomId)).state.seats[0].name, "Anne");
+    await Promise.all(finished.map((room) => room.request("rematch")));
+    const { state } = await bob.joinById(await until(() => finished[1].state.rematch));
+    assert.equal(state.seats.find(({ player }) => player === ann.id).name, "Anne");
+    assert.equal(playing[0].closed, undefined);
+  });
+
   it("gets a revocation's lost reply again by its key, which a thief of the token lacks", async () => {
     const { token } = await sdkGuest(server.url);
     const key = "a secret of the owner's";
@@ -69,7 +96,7 @@ describe("a guest", () => {
   it("has a page from their first seat on, without their private matches", async () => {
     const { guests, rooms } = await startedMatch(server.url, "race", 2, { private: true });
     const { id } = guests[1];
-    const bare = { id, name: "P1", standings: [], history: [] };
+    const bare = { id, name: "P1", standings: [], history: [], older: false };
     assert.deepEqual(await api("GET", `players/${id}`), bare);
     await rooms[0].request("resign");
     assert.deepEqual(await api("GET", `players/${id}`), bare);

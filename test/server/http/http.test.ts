@@ -55,7 +55,7 @@ describe("the HTTP routes", () => {
       .split("\n")
       .map((line) => JSON.parse(line));
     const types = lines.map(({ type, roomwright }) => type ?? roomwright);
-    assert.deepEqual(types, [1, "join", "join", "start", "move", "result"]);
+    assert.deepEqual(types, [2, "join", "join", "start", "move", "result"]);
   });
 
   it("let only listed origins read their answers", async () => {
