@@ -11,6 +11,11 @@ export const LONGEST_BEAT_MS = 3000;
 export interface StoreClock {
   now(): number;
   beat(serving: boolean): Promise<void>;
+  /**
+   * No earlier than the true reading, for a write: whatever that lagged would be taken from players.
+   * A process that has missed its beats must `read`, since others may have wound the clock.
+   */
+  latest(read: () => Promise<number>): Promise<number>;
 }
 
 export interface Beat {
@@ -24,16 +29,25 @@ export function* readClock(): Work<number> {
 }
 
 /** `advance` stores a beat, and gives the clock's new reading. */
-export function storeClock(reading: number, advance: (beat: Beat) => Promise<number>): StoreClock {
+export function storeClock(
+  reading: number,
+  advance: (beat: Beat) => Promise<number>,
+  time: { now(): number } = performance,
+): StoreClock {
   let beatAt = -Infinity;
   function sinceBeat(): number {
-    const ms = Math.round(performance.now() - beatAt);
+    const ms = Math.round(time.now() - beatAt);
     return ms > LONGEST_BEAT_MS ? 0 : ms;
   }
   return {
     now: () => reading + sinceBeat(),
+    async latest(read) {
+      if (time.now() - beatAt <= LONGEST_BEAT_MS) return reading + sinceBeat();
+      const stored = await read();
+      return stored > reading ? stored + BEAT_MS : reading;
+    },
     async beat(serving) {
-      const began = performance.now();
+      const began = time.now();
       try {
         reading = await advance({ serving, servedMs: serving ? sinceBeat() : 0 });
         beatAt = serving ? began : -Infinity;

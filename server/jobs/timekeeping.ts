@@ -7,7 +7,7 @@ import type { Store } from "../../store/store.ts";
  * with no room follow the store's clock, which then stands still. Rooms have clocks of their own,
  * which each match stops for itself.
  */
-export function keepTime(services: RoomServices, store: Store): () => Promise<void> {
+export function keepTime(services: RoomServices, store: Pick<Store, "beat">): () => Promise<void> {
   let beatAt = services.clock.now();
   return async () => {
     const now = services.clock.now();

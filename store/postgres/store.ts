@@ -112,7 +112,8 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   const batches = batchesOf({
     database: writer,
     async commit(appends, synced) {
-      const batch = { appends, synced, owner, now: clock.now(), allowance };
+      const now = await clock.latest(() => writer.run(readClock()));
+      const batch = { appends, synced, owner, now, allowance };
       const verdicts = await commitToPostgres(writer, batch).catch((error: unknown) => {
         for (const { write } of appends) if (write.record) strays.set(write.id, write.epoch);
         const [{ write }] = appends;
