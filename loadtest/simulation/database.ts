@@ -1,43 +1,77 @@
 import type { OpenMatch, Write } from "../../match/stored.ts";
 import type { Verdict } from "../../store/batches.ts";
 import { loadClaimed, type Claim } from "../../store/claims.ts";
+import { BEAT_MS, LONGEST_BEAT_MS, type Beat } from "../../store/clock.ts";
 import { query, type Work } from "../../store/sql.ts";
 import { openSqlite } from "../../store/sqlite/file.ts";
 import { applyWrite, closeMatch } from "../../store/writes.ts";
 import type { Ledger, StoredMatch } from "../faults/checker.ts";
 import type { VirtualTime } from "./time.ts";
 
+/**
+ * Each breaks one safeguard: a takeover fences nobody out, moves have no ids, no time is given back
+ * after an outage, or sockets miss what they are told beside the state.
+ */
+export const SABOTAGES = ["fence", "repeat", "clock", "aside"] as const;
+export type Sabotage = (typeof SABOTAGES)[number];
+
 export const LEASE_MS = 4000;
 
 /**
  * The store of a simulated cluster: the server's own statements on SQLite in memory. Only the
- * leases are kept here, since PostgreSQL times them by its own clock.
+ * leases and the heartbeats are kept here, since PostgreSQL times them by its own clock.
  */
 export class SharedDatabase {
   readonly #sqlite = openSqlite(undefined);
   readonly #time: VirtualTime;
-  readonly #fences: boolean;
+  readonly #sabotage: Sabotage | undefined;
   readonly #leases = new Map<string, number>();
+  readonly #heartbeats = new Map<string, number>();
+  #clock = { ms: 0, beatAt: -Infinity };
   #claims = 0;
+  /** By match, when each of its entries was committed. */
+  readonly committedAt = new Map<string, number[]>();
 
-  constructor(time: VirtualTime, fences: boolean) {
+  constructor(time: VirtualTime, sabotage?: Sabotage) {
     this.#time = time;
-    this.#fences = fences;
+    this.#sabotage = sabotage;
   }
 
-  append(write: Write, owner: string): Verdict {
-    return this.#sqlite.transact(
-      applyWrite({ write, json: JSON.stringify(write.entries) }, { owner, now: this.#time.now() }),
-    );
+  /** `now` is the store's clock, as the writer reads it. */
+  append(write: Write, owner: string, now: number): Verdict {
+    const json = JSON.stringify(write.entries);
+    const verdict = this.#sqlite.transact(applyWrite({ write, json }, { owner, now }));
+    const times = this.committedAt.get(write.id) ?? [];
+    const length = verdict === "committed" ? write.first + write.entries.length : 0;
+    while (times.length < length) times.push(this.#time.now());
+    this.committedAt.set(write.id, times);
+    return verdict;
+  }
+
+  /** As `store/postgres/clock.ts` has it. */
+  beat({ serving, servedMs }: Beat, owner: string): number {
+    const now = this.#time.now();
+    const { ms, beatAt } = this.#clock;
+    const counts = now - beatAt <= (servedMs > 0 ? LONGEST_BEAT_MS : BEAT_MS);
+    if (serving) this.#clock = { ms: ms + (counts ? Math.round(now - beatAt) : 0), beatAt: now };
+    this.#heartbeats.set(owner, this.#clock.ms);
+    return this.#clock.ms;
+  }
+
+  get reading(): number {
+    return this.#clock.ms;
   }
 
   close(id: string, epoch: number): void {
     this.#sqlite.transact(closeMatch(id, epoch));
   }
 
-  /** Renews the owner's lease, and gives the epoch of each match that is still its own. */
-  renew(owner: string): Map<string, number> {
+  renew(owner: string): void {
     this.#leases.set(owner, this.#time.now() + LEASE_MS);
+  }
+
+  /** Of each match that is the owner's. */
+  epochsOf(owner: string): Map<string, number> {
     const text = `SELECT id, epoch FROM open_matches WHERE owner = $1`;
     const rows = this.#sqlite.run(query<{ id: string; epoch: number }>(text, owner));
     return new Map(rows.map(({ id, epoch }) => [id, epoch]));
@@ -47,33 +81,57 @@ export class SharedDatabase {
     return this.#sqlite.run(work);
   }
 
-  newClaim(owner: string): Claim {
-    return { owner, mark: String(++this.#claims), now: this.#time.now() };
+  release(owner: string): void {
+    this.#leases.delete(owner);
   }
 
-  /** Takes over every match that is awake, and whose owner has no lease. */
-  claim(owner: string): OpenMatch[] {
-    const claim = this.newClaim(owner);
-    const living = [...this.#leases]
-      .filter(([, until]) => until >= claim.now)
-      .map(([name]) => name);
-    const taken = this.run(
-      query(
-        `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + $3
-         WHERE owner <> 'asleep' AND owner NOT IN (SELECT value FROM json_each($4)) RETURNING id`,
-        owner,
-        claim.mark,
-        Number(this.#fences),
-        JSON.stringify(living),
-      ),
-    );
-    for (const [name, until] of this.#leases) if (until < claim.now) this.#leases.delete(name);
-    return taken.length > 0 ? this.run(loadClaimed(claim)).matches : [];
+  endLapsedLeases(): void {
+    for (const [owner, until] of this.#leases) if (until < this.#time.now()) this.release(owner);
+  }
+
+  newClaim(owner: string, now: number): Claim {
+    return { owner, mark: String(++this.#claims), now };
+  }
+
+  /** Takes over every match that is awake and whose owner has no lease, as of its last heartbeat. */
+  claim(owner: string, now: number): OpenMatch[] {
+    const claim = this.newClaim(owner, now);
+    const text = `SELECT DISTINCT owner FROM open_matches WHERE owner <> 'asleep'`;
+    const owners = this.run(query<{ owner: string }>(text)).map((row) => row.owner);
+    const dead = owners.filter((name) => !this.#leases.has(name));
+    for (const name of dead) {
+      this.run(
+        query(
+          `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + $3, alone_since = NULL,
+             origin = origin + $4 WHERE owner = $5`,
+          owner,
+          claim.mark,
+          Number(this.#sabotage !== "fence"),
+          this.#sabotage === "clock" ? 0 : now - (this.#heartbeats.get(name) ?? now),
+          name,
+        ),
+      );
+    }
+    return dead.length > 0 ? this.run(loadClaimed(claim)).matches : [];
   }
 
   isOver(id: string): boolean {
     const text = `SELECT 1 FROM matches WHERE id = $1 AND result IS NOT NULL`;
-    return this.#sqlite.run(query(text, id)).length > 0;
+    return this.run(query(text, id)).length > 0;
+  }
+
+  countOpen(): number {
+    return this.run(query(`SELECT 1 FROM open_matches`)).length;
+  }
+
+  rematchOf(id: string): string | undefined {
+    const text = `SELECT rematch FROM matches WHERE id = $1`;
+    return this.run(query<{ rematch: string | null }>(text, id))[0]?.rematch ?? undefined;
+  }
+
+  chatOf(id: string): string[] {
+    const text = `SELECT line ->> 'text' AS text FROM chat WHERE match_id = $1 ORDER BY number`;
+    return this.run(query<{ text: string }>(text, id)).map((line) => line.text);
   }
 
   ledger(): Ledger {

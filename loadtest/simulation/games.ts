@@ -1,5 +1,5 @@
-// Small games that between them use every kind of wait, chance and ticks.
-import { defineGame, tickRules, turnRules, z, type Game } from "../../rooms/index.ts";
+// Small games that between them use every kind of wait, pace and absence, chance, undo and ticks.
+import { defineGame, flowRules, tickRules, turnRules, z, type Game } from "../../rooms/index.ts";
 
 /** No two moves of a run are alike, so one that counts twice cannot pass for the next. */
 const move = z.object({ serial: z.int() });
@@ -8,6 +8,7 @@ const move = z.object({ serial: z.int() });
 const dice = turnRules({
   seats: 2,
   move,
+  undo: true,
   setup: () => ({ totals: [0, 0], step: 0 }),
   shared: (world) => world,
   play: (world, seat, _move, { random }) => void (world.totals[seat] += 1 + random.int(6)),
@@ -21,16 +22,22 @@ const dice = turnRules({
   },
 });
 
-/** All three answer at once, eight times. */
+export const PAIR = [0, 1];
+
+/** All three answer at once, eight times, and every third time in secret. Two of them can whisper. */
 const quiz = turnRules({
   seats: 3,
   move,
   setup: () => ({ question: 0, answers: [] as number[] }),
-  shared: (world) => world,
-  play: (world, _seat, { serial }) => void world.answers.push(serial),
+  shared: ({ question }) => ({ question }),
+  own: ({ answers }, seat) => ({ mine: answers.filter((each) => each === seat).length }),
+  chat: (_world, seat) => ({ all: "everyone", pair: PAIR.includes(seat) ? PAIR : undefined }),
+  play: (world, seat) => void world.answers.push(seat),
   timeout() {},
   next: (world, { seats }) =>
-    world.question++ < 8 ? { wait: seats, ms: 2000 } : { winners: [world.answers.length % 3] },
+    world.question++ < 8
+      ? { wait: seats, ms: 2000, secret: world.question % 3 === 0 }
+      : { winners: [world.answers.length % 3] },
 });
 
 /** Anyone may move at any time, so only its id keeps a repeated move from counting again. */
@@ -54,9 +61,39 @@ const tug = tickRules({
   },
 });
 
+/** A flow with listed moves, a log, a fixed part and time banks. */
+const bids = flowRules({
+  seats: 2,
+  clock: () => ({ bankMs: 6000, incrementMs: 1000 }),
+  setup: (_options, { random }) => ({ lots: random.shuffle([1, 2, 3, 4, 5]), won: [0, 0], lot: 0 }),
+  shared: ({ lot }) => ({ lot }),
+  own: ({ won }, seat) => ({ won: won[seat] }),
+  fixed: ({ lots }) => ({ lots }),
+  *round(world, match) {
+    const choices = (): number[] => [1, 2, 3];
+    const offers = yield* match.askEach(match.seats, "bid", { choices, ms: 4000 });
+    const best = offers[1] > offers[0] ? 1 : 0;
+    world.won[best] += world.lots[world.lot++];
+    match.log(`${match.name(best)} takes the lot`);
+    if (world.lot === world.lots.length) return { winners: [best], scores: world.won };
+  },
+});
+
+const bot = { move: () => ({ serial: 0 }), paceMs: 300 };
+
 export const GAMES = [
-  defineGame({ name: "dice", rules: dice }),
-  defineGame({ name: "quiz", rules: quiz }),
-  defineGame({ name: "grab", rules: grab }),
-  defineGame({ name: "tug", rules: tug }),
+  defineGame({ name: "dice", rules: dice, bot, pace: "live", skipAfterMs: Infinity }),
+  defineGame({ name: "quiz", rules: quiz, bot, skipAfterMs: 1000 }),
+  defineGame({ name: "grab", rules: grab, bot, pace: "slow", awayMs: 3000 }),
+  defineGame({
+    name: "bids",
+    rules: bids,
+    bot: { ...bot, move: () => ({ answer: 2 }) },
+    pace: "slow",
+  }),
+  defineGame({ name: "tug", rules: tug, bot: { move: () => ({ pull: true }) } }),
 ] as Game[];
+
+export function gameNamed(name: string): Game {
+  return GAMES.find((game) => game.name === name)!;
+}

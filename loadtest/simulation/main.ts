@@ -2,6 +2,7 @@
 
 import { Command, Option } from "commander";
 import { wholeNumber } from "../../server/cli/flags.ts";
+import { SABOTAGES } from "./database.ts";
 import { simulate, type SimulationPlan } from "./run.ts";
 
 const SHOWN_FINDINGS = 20;
@@ -11,19 +12,16 @@ const plan = new Command("npm run simulate --")
   .option("--seed <text>", "fixes the whole run", "1")
   .option("--faults <n>", "how many", wholeNumber(1, 100_000), 10_000)
   .addOption(
-    new Option("--sabotage <what>", "break a safeguard, so that the run must fail").choices([
-      "fence",
-      "repeat",
-    ]),
+    new Option("--sabotage <what>", "break a safeguard, so that the run must fail").choices(
+      SABOTAGES,
+    ),
   )
   .parse()
   .opts<SimulationPlan>();
 
-const { findings, matches, moves, takeovers, fenced, wakes, digest } = await simulate(plan);
-console.log(
-  `${plan.faults} faults: ${matches} matches, ${moves} acknowledged moves, ${takeovers} takeovers, ` +
-    `${fenced} rooms fenced out, ${wakes} wakes. Digest ${digest.slice(0, 16)}.`,
-);
+const { findings, counts, digest } = await simulate(plan);
+const tally = Object.entries(counts).map(([what, count]) => `${what} ${count}`);
+console.log(`${plan.faults} faults: ${tally.join(", ")}. Digest ${digest.slice(0, 16)}.`);
 for (const finding of findings.slice(0, SHOWN_FINDINGS)) console.log(finding);
 console.log(
   findings.length > 0

@@ -35,6 +35,8 @@ export class VirtualRoom implements Adapter, Venue {
   /** Resolves once the match is stored and shown, or the room has closed. */
   readonly opened: Promise<unknown>;
   moving = false;
+  /** The journal's length at the last showing. */
+  shownAt = 0;
 
   readonly #watcher: Watcher;
   readonly #serializer = new ScratchSerializer();
@@ -96,6 +98,7 @@ export class VirtualRoom implements Adapter, Venue {
   }
 
   show(showing: Showing): void {
+    this.shownAt = this.driver.match.length;
     this.shown.update(showing, this.services.notice);
     this.#patch();
     for (const [visitor, sight] of showing.sights)

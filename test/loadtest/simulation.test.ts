@@ -3,25 +3,29 @@ import { simulate } from "../../loadtest/simulation/run.ts";
 
 describe("the simulation", () => {
   it("finds nothing lost, doubled or wrongly shown through faults of every kind", async () => {
-    const report = await simulate({ seed: "test", faults: 400 });
-    assert.deepEqual(report.findings, []);
-    assert.ok(report.moves > 1000 && report.takeovers > 100 && report.fenced > 20);
-    assert.ok(report.wakes > 50 && report.racedSleep > 0 && report.racedWake > 10);
+    const { findings, counts } = await simulate({ seed: "test", faults: 300 });
+    assert.deepEqual(findings, []);
+    assert.ok(counts.moves > 1000 && counts.takeovers > 100 && counts.fenced > 20);
+    assert.ok(counts.wakes > 50 && counts.racedSleep > 0 && counts.racedWake > 10);
+    for (const [what, count] of Object.entries(counts)) assert.ok(count > 0, `no ${what}`);
   });
 
   it("repeats a run exactly from its seed", async () => {
-    const digestOf = async (seed: string) => (await simulate({ seed, faults: 40 })).digest;
-    assert.equal(await digestOf("a"), await digestOf("a"));
-    assert.notEqual(await digestOf("a"), await digestOf("b"));
+    const digestOf = async (seed: string) => (await simulate({ seed, faults: 15 })).digest;
+    const digest = await digestOf("a");
+    assert.equal(await digestOf("a"), digest);
+    assert.notEqual(await digestOf("b"), digest);
   });
 
-  it("fails when a takeover fences nobody out", async () => {
-    const { findings } = await simulate({ seed: "test", faults: 200, sabotage: "fence" });
-    assert.match(findings.join("\n"), /is not in its replay/);
-  });
-
-  it("fails when a repeated move is taken for a new one", async () => {
-    const { findings } = await simulate({ seed: "test", faults: 100, sabotage: "repeat" });
-    assert.match(findings.join("\n"), /moves acknowledged and the journal has/);
-  });
+  for (const [sabotage, faults, when, finding] of [
+    ["fence", 100, "a takeover fences nobody out", /is not in its replay/],
+    ["repeat", 60, "a repeated move is taken for a new one", /acknowledged and the journal has/],
+    ["clock", 100, "an outage counts against players", /ms outside outages/],
+    ["aside", 10, "a socket is told less than a program", /a seat over HTTP differ/],
+  ] as const) {
+    it(`fails when ${when}`, async () => {
+      const { findings } = await simulate({ seed: "test", faults, sabotage });
+      assert.match(findings.join("\n"), finding);
+    });
+  }
 });

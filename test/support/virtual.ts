@@ -22,7 +22,7 @@ export type VirtualServer = ReturnType<typeof virtualServer>;
 /** `services` replaces some of the rooms' services, such as `think` or `reminds`. */
 export function virtualServer({ limits = {}, ...services }: any = {}) {
   const time = new VirtualTime();
-  const database = new SharedDatabase(time, true);
+  const database = new SharedDatabase(time);
   const run = async (work) => database.run(work) as any;
   /** Set these to make the store slow or failing, or the server unwell. */
   const health = { commitMs: 0, fails: false, outage: undefined as undefined | "store" | "redis" };
@@ -41,7 +41,7 @@ export function virtualServer({ limits = {}, ...services }: any = {}) {
       async append(write) {
         if (health.commitMs > 0) await sleep(time, health.commitMs);
         if (health.fails) throw new Error("disk full");
-        const verdict = database.append(write, OWNER);
+        const verdict = database.append(write, OWNER, time.now());
         writes.push(write);
         return verdict;
       },
@@ -77,7 +77,7 @@ export function virtualServer({ limits = {}, ...services }: any = {}) {
   }
 
   async function claim(id: string, condition: string) {
-    const taken = database.newClaim(OWNER);
+    const taken = database.newClaim(OWNER, time.now());
     const text = `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + 1 WHERE id = $3`;
     database.run(query(`${text} AND ${condition}`, OWNER, taken.mark, id));
     for (const match of database.run(loadClaimed(taken)).matches)

@@ -1,0 +1,62 @@
+import { LONGEST_BEAT_MS } from "../../store/clock.ts";
+import { LEASE_MS } from "./database.ts";
+import type { Network } from "./network.ts";
+import type { SimulatedProcess } from "./process.ts";
+import { witnessed } from "./world.ts";
+
+/** Gives the function that strikes once. `start` makes a new process. */
+export function faultsOf(network: Network, start: () => SimulatedProcess): () => void {
+  const { world, processes } = network;
+  const { time, random } = world;
+  const long = (): number => LEASE_MS + random.int(6000);
+
+  /** A shorter silence than the longest beat is no outage. */
+  function noteOutage({ held }: SimulatedProcess, ms: number): void {
+    for (const id of ms > LONGEST_BEAT_MS ? held : [])
+      witnessed(world, id).outages.push({ from: time.now(), until: time.now() + ms });
+  }
+
+  function replace(index: number, ms: number): void {
+    const old = processes[index];
+    time.after(ms, () => void (processes[index] === old && (processes[index] = start())));
+  }
+
+  function crash(index: number, downMs = 200 + random.int(2000)): void {
+    if (processes[index].dead) return;
+    noteOutage(processes[index], Infinity);
+    processes[index].crash();
+    replace(index, downMs);
+  }
+
+  const ofOne: ((index: number) => void)[] = [
+    crash,
+    (index) => void processes[index].stop().then(() => replace(index, random.int(2000))),
+    (index) => processes[index].breakDatabase("unreachable", random.int(800)),
+    (index) => processes[index].breakDatabase("answers lost", random.int(800)),
+    (index) => {
+      const ms = long();
+      noteOutage(processes[index], ms);
+      processes[index].breakDatabase("unreachable", ms);
+    },
+    (index) => {
+      const ms = random.int(2) * LEASE_MS + random.int(2000);
+      noteOutage(processes[index], ms);
+      processes[index].freeze(ms);
+    },
+    () => void network.repeats++,
+  ];
+
+  const ofAll: ((ms: number) => void)[] = [
+    (ms) => {
+      world.outages.push({ from: time.now(), until: time.now() + ms });
+      world.storeAwayUntil = Math.max(world.storeAwayUntil, time.now() + ms);
+    },
+    (ms) => processes.forEach((_, index) => crash(index, ms + random.int(500))),
+    (ms) => void (world.redisAwayUntil = time.now() + ms),
+  ];
+
+  return () => {
+    if (random.int(20) === 0) random.pick(ofAll)(long());
+    else random.pick(ofOne)(random.int(processes.length));
+  };
+}
