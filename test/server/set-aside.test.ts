@@ -65,7 +65,8 @@ describe("a match that cannot be rebuilt", () => {
 
   it("is played from its journal if only its snapshot is damaged", async () => {
     await changeStore(
-      `INSERT INTO snapshots VALUES ('${match.id}', ${SNAPSHOT_FORMAT}, 3, '{"pha')`,
+      `INSERT INTO snapshots (match_id, format, entries, state)
+       VALUES ('${match.id}', ${SNAPSHOT_FORMAT}, 3, '{"pha')`,
     );
     await deploy(race);
     assert.equal((await rejoin()).state.shared.total, 3);

@@ -1,7 +1,7 @@
 import { botTask, NEEDS_THREAD, needsThread, think, thinkBriefly } from "../../bots/bot.ts";
 import { channelsOf } from "../../rules/channels.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
-import { copyOf, sameData, throughJson } from "../../rules/data.ts";
+import { copyOf, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/text/complaint.ts";
