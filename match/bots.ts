@@ -1,16 +1,26 @@
 // The seats that bots hold.
-import { botTask, DEFAULT_PACE_MS, needsThread, think } from "../bots/bot.ts";
+import {
+  botTask,
+  DEFAULT_PACE_MS,
+  isStock,
+  NEEDS_THREAD,
+  needsThread,
+  think,
+  thinkBriefly,
+  thinkMsOf,
+  type BotTask,
+} from "../bots/bot.ts";
 import type { Inputs, Seat, TickRules, TurnRules } from "../rules/contract.ts";
 import { standInFor } from "../rules/flow/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { readMove } from "../rules/move.ts";
 import { isAwaited, seatsIn, type MatchState } from "../rules/state.ts";
-import { whyIllegal } from "../rules/waits/wait.ts";
+import { legalMoves, whyIllegal } from "../rules/waits/wait.ts";
 import { take, type BotJob, type BotSeat, type Match } from "./match.ts";
 
 const BUSY_RETRY_MS = 500;
 
-/** In a turn-based match: sets each bot that is awaited to work. */
+/** In a turn-based match: sets each bot that has a legal move to work. */
 export function wakeBots(match: Match): void {
   const { state } = match.machine;
   for (let seat = 0; seat < state.seats.length; seat++) {
@@ -20,32 +30,53 @@ export function wakeBots(match: Match): void {
     const job = match.bots[seat]?.job;
     const isStale = job && (!state.wait || (job.secret && job.serial !== state.wait.serial));
     if (isStale) change(match, seat, { job: undefined, searchedIn: undefined });
-    if ((!job || isStale) && isAwaited(state, seat)) wake(match, seat, level);
+    if (job && !isStale && (job.offered === undefined || !isAwaited(state, seat))) continue;
+    const offered = isAwaited(state, seat) ? undefined : offeredTo(match, seat);
+    const passedOn = match.bots[seat]?.passedOn;
+    if (offered !== "" && (offered === undefined || offered !== passedOn))
+      wake(match, seat, level, offered);
+    else if (offered === "" && passedOn) change(match, seat, { passedOn: undefined });
   }
 }
 
-function wake(match: Match, seat: Seat, level: Level): void {
+/** What a seat may do out of turn, in JSON. Empty for nothing. */
+function offeredTo({ machine }: Match, seat: Seat): string {
+  const { rules, state } = machine;
+  const isOpen = state.wait?.turn !== undefined || (rules as TurnRules).anytime !== undefined;
+  if (!isOpen || !state.wait || (state.seats[seat].out && !standInFor(rules, state.seats[seat])))
+    return "";
+  const view = machine.view(seat)!;
+  const moves = view.actions ?? legalMoves(rules, view, seat, false);
+  return moves.length > 0 ? JSON.stringify(moves) : "";
+}
+
+function wake(match: Match, seat: Seat, level: Level, offered: string | undefined): void {
   const { game, machine } = match;
-  const { at, wait } = machine.state;
+  const { wait } = machine.state;
   const bot = match.bots[seat];
   const position = positionOf(machine.state);
   if (bot?.idleAt === position) return;
   const pace = match.direction ? 0 : (game.bot?.paceMs ?? DEFAULT_PACE_MS);
-  const limitMs = ((wait!.dueAt ?? Infinity) - at) / 2;
+  const limitMs = thinkMsOf(machine.state, seat) ?? Infinity;
   const job: BotJob = {
     number: ++match.botJobs,
     serial: wait!.serial,
     secret: wait!.secret === true,
     position,
+    offered,
     // A second search in one wait runs on, or a stream of `anytime` moves could use up the bot's time.
     persists: bot?.searchedIn === wait!.serial,
     notBefore: match.now + Math.min(typeof pace === "number" ? pace : pace[level], limitMs),
   };
   // A quick bot looks when it moves, since others may move first.
-  const task = game.bot && !game.bot.searches ? undefined : botTask(game, machine, seat, level);
-  if (!task || !needsThread(game, task)) return change(match, seat, { job });
+  const task = (isStock(game) || game.bot?.searches) && botTask(game, machine, seat, level);
+  if (task && needsThread(game, task)) search(match, seat, job, task);
+  else change(match, seat, { job });
+}
+
+function search(match: Match, seat: Seat, job: BotJob, task: BotTask): void {
   change(match, seat, { job: { ...job, search: "running" }, searchedIn: job.serial });
-  match.effects.push({ type: "think", seat, job: job.number, task });
+  match.effects.push({ type: "think", seat, job: job.number, task: { ...task } });
 }
 
 /** Whether the move that this search finds would still be looked at. */
@@ -84,16 +115,27 @@ export function moveBots(match: Match): void {
     if (!job || job.search === "running" || job.notBefore > match.now) continue;
     const isUsable = !job.search || (job.search === "found" && stillHolds(match, seat, job));
     change(match, seat, { job: undefined });
-    if (!isUsable || !isAwaited(machine.state, seat)) continue;
-    const move = job.search
-      ? job.move
-      : think(game, botTask(game, machine, seat, levelOf(match, seat)!), bot.memory);
-    if (move === undefined) {
-      change(match, seat, { idleAt: positionOf(machine.state) });
+    const { offered } = job;
+    const isAsked = isAwaited(machine.state, seat)
+      ? offered === undefined
+      : offered === offeredTo(match, seat);
+    if (!isUsable || !isAsked) continue;
+    const task = job.search ? undefined : botTask(game, machine, seat, levelOf(match, seat)!);
+    const move = task ? thinkBriefly(game, task, bot.memory) : job.move;
+    if (move === NEEDS_THREAD) {
+      search(match, seat, { ...job, position: positionOf(machine.state) }, task!);
       continue;
     }
-    const refusal = take(match, { type: "move", seat, move });
-    if (refusal) throw new Error(`the bot in seat ${seat} is refused: ${refusal.message}`);
+    const refusal = move !== undefined && take(match, { type: "move", seat, move });
+    // Out of turn, a bot that gives the move for its own turn has passed.
+    if (refusal && offered === undefined)
+      throw new Error(`the bot in seat ${seat} is refused: ${refusal.message}`);
+    if (refusal === undefined) continue;
+    change(
+      match,
+      seat,
+      offered === undefined ? { idleAt: positionOf(machine.state) } : { passedOn: offered },
+    );
   }
 }
 

@@ -6,6 +6,7 @@ import { Refusal } from "../rules/text/refusal.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
 import { startOf } from "../rules/undo/undo.ts";
 import { onlyBotsPlay } from "../rules/waits/only-bots.ts";
+import { noteActions } from "./actions.ts";
 import { arrive, expect, expectNoMore, followAccount } from "./arrival.ts";
 import { noteThought, wakeBots } from "./bots.ts";
 import { say } from "./chat.ts";
@@ -269,5 +270,7 @@ function showingOf(match: Match, open: Sight, isBlank = false): Showing {
   const seatsChanged = match.changed === "seats";
   match.changed = "nothing";
   match.unshownTicks = 0;
-  return { open, sights, events: match.machine.takeEmitted(), onlyBots, seatsChanged };
+  for (const [, seen] of sights) noteActions(match, seen);
+  const shown = match.machine.takeShown();
+  return { open, sights, shown, events: match.machine.takeEmitted(), onlyBots, seatsChanged };
 }

@@ -5,6 +5,7 @@ import type { Channel } from "../rules/channels.ts";
 import { isRealTime, type Seat } from "../rules/contract.ts";
 import { DigestBudget } from "../rules/digest.ts";
 import type { Level, Step } from "../rules/journal.ts";
+import type { Shown } from "../rules/log.ts";
 import type { Machine } from "../rules/machine.ts";
 import type { Emitted } from "../rules/referee.ts";
 import { seatsIn, type SeatState } from "../rules/state.ts";
@@ -52,10 +53,18 @@ export interface Showing {
   open: Sight;
   sights: [Visitor, Sight][];
   events: Emitted[];
+  /** The views along the way, for `stepsFor`. */
+  shown: Shown[];
   /** No person has anything left to do, so one of them may end the match. */
   onlyBots: boolean;
   /** False after most moves and ticks. */
   seatsChanged: boolean;
+}
+
+/** Each action that a seat has been shown in a turn: in JSON, and the first wait in which it was so. */
+export interface SeenActions {
+  turn: number | undefined;
+  actions: ReadonlyMap<string, { text: string; since: number }>;
 }
 
 export interface RematchPlan {
@@ -86,6 +95,8 @@ export interface BotJob {
   /** Its search goes on while the position changes. */
   readonly persists: boolean;
   readonly notBefore: number;
+  /** Out of turn: the moves that it has, in JSON. */
+  readonly offered?: string;
   /** A search is "running", and then has "found" its move, or was "dropped". */
   readonly search?: "running" | "found" | "dropped";
   readonly move?: unknown;
@@ -97,6 +108,8 @@ export interface BotSeat {
   /** The position in which it had nothing to do, and the wait in which it last began a search. */
   readonly idleAt?: string;
   readonly searchedIn?: number;
+  /** The moves that it last passed over out of turn, in JSON. */
+  readonly passedOn?: string;
 }
 
 /** What the author has asked of a match on the dev page. It is not stored. */
@@ -204,6 +217,7 @@ export interface Match {
   /** The people who have not been seen since a start that did not wait for them, and until when they may come. */
   unseen: { players: readonly string[]; until: number } | undefined;
 
+  seenActions: readonly (SeenActions | undefined)[];
   bots: readonly (BotSeat | undefined)[];
   botJobs: number;
   direction: Direction | undefined;
@@ -287,6 +301,7 @@ export function createMatch(
     hold: undefined,
     countdown: undefined,
     unseen: undefined,
+    seenActions: NONE,
     bots: NONE,
     botJobs: 0,
     direction: undefined,

@@ -1,5 +1,5 @@
 // The application hears of each person who is awaited and not looking, once for each wait.
-import { isAwaited } from "../rules/state.ts";
+import { isAwaited, type PendingWait } from "../rules/state.ts";
 import { endsAt } from "./deadline.ts";
 import type { Match } from "./match.ts";
 import type { Reminder } from "./stored.ts";
@@ -10,12 +10,17 @@ const GRACE_MS = 3000;
 
 type Noted = NonNullable<Match["reminders"]>[number];
 
+/** A turn of many actions is one wait to its player. */
+function askingOf({ number, turn }: PendingWait): number {
+  return turn === undefined ? number : -turn;
+}
+
 /** For a match that is taken up again. It told of its wait before it fell asleep, if it did. */
 export function recallReminders(match: Match, slept: boolean): void {
   const { state } = match.machine;
   match.reminders &&= state.seats.map((_, seat) =>
     isAwaited(state, seat)
-      ? { wait: state.wait!.number, at: slept ? "told" : "looking" }
+      ? { wait: askingOf(state.wait!), at: slept ? "told" : "looking" }
       : undefined,
   );
 }
@@ -33,7 +38,7 @@ export function takeReminders(match: Match): Reminder[] | undefined {
   const news: Reminder[] = [];
   match.reminders = state.seats.map(({ player, bot, out }, seat): Noted => {
     const last = reminders[seat];
-    const wait = !bot && !out && isAwaited(state, seat) ? state.wait!.number : undefined;
+    const wait = !bot && !out && isAwaited(state, seat) ? askingOf(state.wait!) : undefined;
     const known = last?.wait === wait ? last : undefined;
     if (known?.at === "told") return known;
     const isWatched = wait === undefined || isLooking(match, player);

@@ -7,6 +7,7 @@ import { parseOrRefuse } from "../rules/text/complaint.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
 import { onlyBotsPlay } from "../rules/waits/only-bots.ts";
 import { PAGE_STATES } from "../schema/protocol.ts";
+import { isUnchanged } from "./actions.ts";
 import { maySalt, promisedSeats } from "./arrival.ts";
 import { botJoining } from "./bot-seat.ts";
 import { take, touch, type Match, type Visitor } from "./match.ts";
@@ -46,13 +47,9 @@ export const REQUESTS = {
     // A program that has not heard of a later wait is answering the one that it missed.
     const isBehind =
       visitor.http && passedOver !== undefined && visitor.http.sentWait <= passedOver;
-    return take(match, {
-      type: "move",
-      seat,
-      move,
-      id,
-      wait: wait ?? (isBehind ? passedOver : undefined),
-    });
+    const chosenIn = wait ?? (isBehind ? passedOver : undefined);
+    const stands = chosenIn !== undefined && isUnchanged(match, seat, move, chosenIn);
+    return take(match, { type: "move", seat, move, id, wait: stands ? undefined : chosenIn });
   },
 
   undo(match, visitor, body) {

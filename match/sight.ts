@@ -2,7 +2,7 @@ import { channelsOf, type Channel } from "../rules/channels.ts";
 import type { Seat, View } from "../rules/contract.ts";
 import { isFlow } from "../rules/flow/contract.ts";
 import type { Machine } from "../rules/machine.ts";
-import { ownOf, sharedOf, type Viewer } from "../rules/state.ts";
+import { ownOf, sharedOf, withLog, type Viewer } from "../rules/state.ts";
 import { takebackOf, type Takeback } from "../rules/undo/undo.ts";
 import { canMove, legalMoves, waitSeenBy, type SeenWait } from "../rules/waits/wait.ts";
 
@@ -56,6 +56,7 @@ export function sight(
     view = { shared, own: ownOf(rules, world, eyes) } as View;
     if (rules.fixed) view.fixed = open ? open.view!.fixed : rules.fixed(world);
     if (isFlow(rules)) Object.assign(view, rules.flowView(world, seat));
+    withLog(view, state);
   }
   const wait = waitSeenBy(state, viewer);
   const seen: Sight = {

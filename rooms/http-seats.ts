@@ -89,8 +89,8 @@ export class HttpSeats {
     const { driver, services, shown } = this.#room;
     const { match } = driver;
     const { phase, outcome, seats } = match.machine.state;
-    const { question, log } = view ?? {};
-    const rest = throughJson({ moves, asked: { question, log } });
+    const { question, actions, log } = view ?? {};
+    const rest = throughJson({ moves, asked: { question, actions, log } });
     const turn = { phase, seat: seat!, out: seats[seat!].out, canMove, wait: wait.number };
     const ends = endsAt(match);
     return () => {

@@ -2,6 +2,8 @@ import type { Match, Showing } from "../match/match.ts";
 import type { Sight } from "../match/sight.ts";
 import type { View } from "../rules/contract.ts";
 import { throughJson } from "../rules/data.ts";
+import { stepsFor } from "../rules/log.ts";
+import { declaredIn } from "../schema/fields.ts";
 import type { Viewer } from "../rules/state.ts";
 import { banksIn, matchSchema, type Envelope } from "../schema/envelope.ts";
 import { ASIDE } from "../schema/protocol.ts";
@@ -40,7 +42,8 @@ export class RoomState {
     const { open, sights } = showing;
     this.#envelope.update(showing, notice);
     this.#fixed ??= throughJson(open.view?.fixed);
-    for (const [visitor, sight] of sights) if (isSocket(visitor)) this.#tell(visitor, sight, open);
+    for (const [visitor, sight] of sights)
+      if (isSocket(visitor)) this.#tell(visitor, sight, showing);
     this.#views.update(showing);
   }
 
@@ -79,10 +82,13 @@ export class RoomState {
    * Tells a socket the rest of its sight, if that has changed. These are messages, since one filtered
    * field in the state would have every game's patches encoded once for each client.
    */
-  #tell(socket: Socket, sight: Sight, open: Sight): void {
+  #tell(socket: Socket, sight: Sight, { open, shown }: Showing): void {
     if (this.#fixed !== undefined && !socket.hasFixed) socket.client.send("fixed", this.#fixed);
     socket.hasFixed = this.#fixed !== undefined;
-    const aside = takeAside(socket, sight, open);
+    const last = shown.length > 0 ? this.#views.read(sight.eyes) : undefined;
+    const { schema } = this.#match.game;
+    const steps = last && stepsFor(shown, sight.eyes, last, (view) => declaredIn(schema, view));
+    const aside = takeAside(socket, sight, open, steps);
     if (aside) socket.client.send(ASIDE, aside);
   }
 }

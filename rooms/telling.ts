@@ -8,6 +8,7 @@ import { isHere } from "../match/visitors.ts";
 import { isRealTime } from "../rules/contract.ts";
 import { commitmentTo } from "../rules/fairness.ts";
 import type { LogLine } from "../rules/flow/question.ts";
+import type { ShownStep } from "../rules/log.ts";
 import { inputShapeOf } from "../rules/real-time/inputs.ts";
 import { SeatSchema, type Envelope } from "../schema/envelope.ts";
 import { Mirror } from "../schema/mirror.ts";
@@ -123,7 +124,12 @@ export interface Told {
 }
 
 /** The rest of a client's sight, or undefined if it has that already. It counts as told from then on. */
-export function takeAside(told: Told, sight: Sight, open: Sight): Aside | undefined {
+export function takeAside(
+  told: Told,
+  sight: Sight,
+  open: Sight,
+  steps: ShownStep[] = [],
+): Aside | undefined {
   const { wait, channels, view, takeback, moves, canMove } = sight;
   const aside: Aside = {};
   if (wait.secret) aside.wait = { number: wait.number, awaited: wait.mine };
@@ -134,13 +140,15 @@ export function takeAside(told: Told, sight: Sight, open: Sight): Aside | undefi
     }));
   }
   if (view?.question) aside.question = view.question;
+  if (view?.actions) Object.assign(aside, { actions: view.actions, turn: wait.turn });
   if (takeback.undo ?? takeback.askedBy !== undefined) aside.takeback = takeback;
   if (moves?.length || canMove) Object.assign(aside, { moves, canMove });
 
   const text = JSON.stringify(aside);
   const log = (view ?? open.view)?.log ?? [];
   if (view && log.at(-1) !== told.logLine) aside.log = logAfter(log, told.logLine);
-  else if (text === (told.aside ?? "{}")) return undefined;
+  else if (text === (told.aside ?? "{}") && steps.length === 0) return undefined;
+  if (steps.length > 0) aside.steps = steps;
   told.aside = text;
   told.logLine = log.at(-1);
   return { ...aside, during: wait.number };

@@ -1,5 +1,5 @@
 import type { ZodType } from "zod";
-import type { LogLine, Question } from "./flow/question.ts";
+import type { Action, LogLine, Question } from "./flow/question.ts";
 import { expectKeys } from "./mistakes.ts";
 import type { MoveList } from "./move-list.ts";
 import type { Random } from "./random.ts";
@@ -18,7 +18,9 @@ export interface View<Shared = unknown, Own = unknown, Fixed = unknown> {
   fixed: Fixed;
   /** In a flow: what this seat is being asked. */
   question?: Question;
-  /** In a flow: the latest lines of `match.log`. */
+  /** In a flow's turn: what this seat can do now, whoever's turn it is. */
+  actions?: readonly Action[];
+  /** The latest lines of `match.log`. */
   log?: readonly LogLine[];
 }
 
@@ -80,6 +82,10 @@ export interface Match<Event = GameEvent> {
   after(seat: Seat): Seat;
   /** Takes a seat out of the match. `leave` is called once the running function has returned. */
   out(seat: Seat): void;
+  /** Adds a line to the log that everyone reads. */
+  log(text: string): void;
+  /** Notes the views as they are now, with no wait. Whoever's differs gets it, in `onStep`. */
+  show(label: string): void;
   /** Sends plain data to one seat, or to everyone, after the commit. It is not sent again. */
   emit(event: Event, to?: Seat): void;
 }

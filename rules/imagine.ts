@@ -2,7 +2,7 @@
 import type { Seat, TurnRules, View } from "./contract.ts";
 import { isFlow, type FlowDefinition } from "./flow/contract.ts";
 import { flowCopier } from "./flow/copy.ts";
-import { randomMoveFor, someMovesFor } from "./flow/question.ts";
+import { randomMoveFor } from "./flow/question.ts";
 import { runOf } from "./flow/replay.ts";
 import type { Redraw } from "./flow/unseen.ts";
 import { parse, stringify } from "./pack.ts";
@@ -52,14 +52,14 @@ export function someMoves(
   most: number,
 ): unknown[] {
   const open = runOf(world)?.open;
-  if (open) return someMovesFor(open.bare(seat), random, most);
+  if (open) return open.someMoves(seat, random, most);
   return turnMoves(rules, viewOf(rules, world, seat), seat);
 }
 
 /** One of an awaited seat's legal moves, or undefined if it has none. */
 export function randomMove(rules: TurnRules, world: unknown, seat: Seat, random: Random): unknown {
   const open = runOf(world)?.open;
-  if (open) return randomMoveFor(open.bare(seat), random);
+  if (open) return open.randomMove(seat, random);
   return randomMoveFrom(rules, viewOf(rules, world, seat), seat, random);
 }
 

@@ -19,7 +19,7 @@ export type { EventOf, OwnOf, SharedOf, WorldOf } from "./contract.ts";
 export { withDrawOffers } from "./waits/draw-offers.ts";
 export { seededRandom } from "./fairness.ts";
 export type { Flow, FlowMatch, FlowRules } from "./flow/contract.ts";
-export type { FlowMove, LogLine, Question } from "./flow/question.ts";
+export type { Action, FlowMove, LogLine, Question } from "./flow/question.ts";
 export { flowRules } from "./flow/rules.ts";
 export type { Level } from "./journal.ts";
 export type { Random } from "./random.ts";

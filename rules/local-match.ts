@@ -42,7 +42,7 @@ type LocalInput<R extends Rules> = Partial<MoveOf<R>> & { lag?: number };
 export interface LocalMatch<R extends Rules> {
   /** Undefined, or the refusal. */
   move(seat: Seat, move: MoveOf<R>): string | undefined;
-  /** The legal moves: out of turn, only the `anytime` ones. */
+  /** The legal moves: out of turn, only the `anytime` ones and the seat's actions. */
   moves(seat: Seat): MoveOf<R>[];
   /** Whether the seat is awaited and has something to do. */
   canMove(seat: Seat): boolean;

@@ -26,13 +26,22 @@ import {
 } from "./journal.ts";
 import { isMissed, noteLateness, notePassedOver } from "./waits/lateness.ts";
 import { isNoShow, noteMoves } from "./waits/no-show.ts";
+import type { Shown } from "./log.ts";
 import { fingerprintOf, readMove } from "./move.ts";
 import { seatRange } from "./options.ts";
 import { pack, unpack } from "./pack.ts";
 import { resumeAt } from "./position.ts";
 import { endMatch, haltMatch, Referee, type Emitted } from "./referee.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
-import { initialState, seatOf, seatsIn, snapshotOf, unpackState, viewOf } from "./state.ts";
+import {
+  initialState,
+  seatOf,
+  seatsIn,
+  snapshotOf,
+  unpackState,
+  viewOf,
+  withLog,
+} from "./state.ts";
 import type { MatchState, Viewer } from "./state.ts";
 import { chargeMarks, takeUndo, forget, watchForUndo, whyNoUndo } from "./undo/undo.ts";
 import { Upgrades, type Builds } from "./upgrade.ts";
@@ -140,12 +149,12 @@ export class Machine {
     }
   }
 
-  /** The same for one step, whose events it gives. */
-  retake(step: Step, name = `a ${step.type} entry`): Emitted[] {
+  /** The same for one step. It gives what that step showed, and its events. */
+  retake(step: Step, name = `a ${step.type} entry`): { shown: Shown[]; emitted: Emitted[] } {
     const refusal = this.apply(step, true);
     if (refusal === DIVERGED) throw new Error(`${name} ${refusal.message}`);
     if (refusal) throw new Error(`${name} is refused: ${refusal.message}`);
-    return this.takeEmitted();
+    return { shown: this.takeShown(), emitted: this.takeEmitted() };
   }
 
   snapshot(): string {
@@ -175,7 +184,12 @@ export class Machine {
   /** Undefined if the match has not started. The view may share objects with the world. */
   view(viewer: Viewer): View | undefined {
     const { world } = this.state;
-    return world === undefined ? undefined : this.looking(() => viewOf(this.rules, world, viewer));
+    return world === undefined
+      ? undefined
+      : withLog(
+          this.looking(() => viewOf(this.rules, world, viewer)),
+          this.state,
+        );
   }
 
   /** Whether the seat has had a move with this id accepted, and if so whether it was this move. */
@@ -210,8 +224,14 @@ export class Machine {
     return undefined;
   }
 
+  /** What `match.show` has noted since the last call of this or of `takeEmitted`. */
+  takeShown(): Shown[] {
+    return this.#referee.shown!.splice(0);
+  }
+
   /** The events of the steps taken since the last call. */
   takeEmitted(): Emitted[] {
+    this.#referee.shown!.length = 0;
     return this.#referee.emitted.splice(0);
   }
 
@@ -423,6 +443,7 @@ export class Machine {
   /** For a state whose world is new. A flow's round is played again. */
   #newReferee(state: MatchState): Referee {
     const referee = new Referee(this.upgrades.rulesOf(state), state);
+    referee.shown = [];
     referee.betweenRounds = () => {
       const changed = this.upgrades.takePending(state);
       if (changed) this.range = seatRange(changed.rules, this.header.options);

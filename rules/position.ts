@@ -7,7 +7,10 @@ import { packState, type MatchState } from "./state.ts";
  * With the times of the match that it was taken from. Journals keep it for good, so unlike a
  * snapshot it must stay readable when the state changes its form.
  */
-type Kept = Pick<MatchState, "world" | "flow" | "wait" | "clock" | "turns" | "at" | "startedAt">;
+type Kept = Pick<
+  MatchState,
+  "world" | "flow" | "log" | "wait" | "clock" | "turns" | "at" | "startedAt"
+>;
 
 export function positionOf(
   rules: Keeping,
@@ -15,13 +18,22 @@ export function positionOf(
   match: string,
   step: number,
 ): Position {
-  const { seats, world, flow, wait, clock, turns, at, startedAt } = packState(rules, from);
+  const { seats, world, flow, log, wait, clock, turns, at, startedAt } = packState(rules, from);
   const out = seats.map((seat) => seat.out ?? null);
   return {
     match,
     step,
     out,
-    state: { world: withoutOffers(world), flow, wait, clock, turns, at, startedAt } satisfies Kept,
+    state: {
+      world: withoutOffers(world),
+      flow,
+      log,
+      wait,
+      clock,
+      turns,
+      at,
+      startedAt,
+    } satisfies Kept,
   };
 }
 

@@ -7,6 +7,7 @@ import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
 import type { FlowMove } from "./flow/question.ts";
 import { attachRun } from "./flow/replay.ts";
 import type { Run } from "./flow/run.ts";
+import { Shown, withLine } from "./log.ts";
 import { expectKeys, expectNoAsync, settled } from "./mistakes.ts";
 import { finalOutcome, ordered } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
@@ -18,6 +19,8 @@ import { beginWait, canMove, turnMoves, whyIllegal } from "./waits/wait.ts";
 const OUTCOME_KEYS = ["winners", "reason", "scores", "teams", "ranks"];
 /** Rules that await only leavers so many times in a row will never get to a player. */
 const MAX_ABSENT_TURNS = 1000;
+/** Of the views that are shown between two patches. Any later ones are left out. */
+const MAX_SHOWN = 100;
 
 export interface Emitted {
   event: GameEvent;
@@ -30,6 +33,8 @@ export class Referee implements Match, Moment {
   readonly random: Random;
   /** Grows until the caller empties it. */
   readonly emitted: Emitted[] = [];
+  /** The same. Without it, `show` does nothing. */
+  shown: Shown[] | undefined;
 
   /** In a flow: asked between two rounds for other rules to go on with, and their world. */
   betweenRounds: (() => { rules: Rules; world: unknown } | undefined) | undefined;
@@ -58,6 +63,11 @@ export class Referee implements Match, Moment {
   // A copy, since the world moves on before it is sent. One that cannot travel throws in its step.
   readonly emit = (event: GameEvent, to?: Seat): void =>
     void this.emitted.push({ event: throughJson(event), to });
+  readonly log = (text: string): void => void (this.#state.log = withLine(this.#state.log, text));
+  readonly show = (label: string): void => {
+    if (!this.shown || this.shown.length >= MAX_SHOWN || this.#state.world === undefined) return;
+    this.shown.push(new Shown(this.#rules, this.#state, label));
+  };
   readonly endWait = (): void => void (this.#asked = "end");
   readonly keepWaiting = (): void => void (this.#asked ??= "keep");
   readonly name = (seat: Seat): string => nameOf(this.#state, seat);
@@ -106,7 +116,7 @@ export class Referee implements Match, Moment {
   joinLate(): Refused | undefined {
     const state = this.#state;
     const { position } = state.random;
-    const emitted = this.emitted.length;
+    const [emitted, shown, { log }] = [this.emitted.length, this.shown?.length, state];
     this.seats = seatsIn(state);
     const seat = state.seats.length - 1;
     const refusal = this.#run ? this.#run.join(seat) : this.#offer(seat);
@@ -118,6 +128,8 @@ export class Referee implements Match, Moment {
     state.seats.pop();
     state.random.position = position;
     this.emitted.length = emitted;
+    this.shown?.splice(shown!);
+    if (state.log) state.log = log;
     this.seats = seatsIn(state);
     return refused(refusal);
   }
@@ -129,8 +141,9 @@ export class Referee implements Match, Moment {
     sent = move,
     rules = this.#rules as TurnRules,
   ): Refused | undefined {
-    if (!isAwaited(this.#state, seat) && !rules.anytime?.(move)) return REFUSALS.notYourTurn;
-    if (this.#run) return this.#run.open!.refusal(seat, move as FlowMove);
+    const awaited = isAwaited(this.#state, seat);
+    if (this.#run?.open) return this.#run.open.refusal(seat, move as FlowMove, awaited);
+    if (!awaited && !rules.anytime?.(move)) return REFUSALS.notYourTurn;
     if (!rules.refuse && !rules.moves) return undefined;
     return whyIllegal(rules, viewOf(rules, this.#state.world, seat), seat, move, sent);
   }
@@ -142,7 +155,9 @@ export class Referee implements Match, Moment {
     const isTurn = !rules.anytime?.(move);
     state.turns++;
     this.#act("play", () => rules.play(state.world, seat, move, this));
-    this.#settle(isTurn && this.#asked !== "keep" && this.#stopAwaiting(seat, true));
+    this.#settle(
+      isTurn && this.#asked !== "keep" && this.#stopAwaiting(seat, !this.#run?.isMidTurn(seat)),
+    );
   }
 
   /** The deadline passes: for all who are awaited, or just for those whose banks are empty. */

@@ -2,6 +2,7 @@ import { aside } from "./ambient.ts";
 import type { Clock, Outcome, Rules, Seat, View } from "./contract.ts";
 import { throughJson } from "./data.ts";
 import { isFlow } from "./flow/contract.ts";
+import type { LogLine } from "./flow/question.ts";
 import type { FlowRecord } from "./flow/record.ts";
 import type { Level, MoveId, Step } from "./journal.ts";
 import { settled } from "./mistakes.ts";
@@ -48,6 +49,8 @@ export interface PendingWait {
   dueAt?: number;
   /** Counts the waits of the match, so that a new one can be told from the last. */
   serial: number;
+  /** In a flow: the same for all the waits between the actions of one turn. */
+  turn?: number;
   /** What a move names. Unlike `serial`, it stays while one `"anyone"` follows another. */
   number: number;
 }
@@ -125,6 +128,8 @@ export interface MatchState {
   world?: unknown;
   /** In a flow: all that it takes to play the present round again. */
   flow?: FlowRecord;
+  /** The latest lines of `match.log`. A flow has its own. */
+  log?: readonly LogLine[];
   /** Present if moves can be taken back. */
   undo?: UndoState;
   wait?: PendingWait;
@@ -236,9 +241,15 @@ export function viewOf(rules: Rules, world: unknown, viewer: Viewer): View {
   );
 }
 
+/** The view as a client has it: with the log, which the rules' own functions do not get. */
+export function withLog(view: View, { log }: MatchState): View {
+  return log ? Object.assign(view, { log }) : view;
+}
+
 /** A copy of all but `fixed`. */
 export function copyOfView(view: View): View {
   const copy = { ...view, shared: throughJson(view.shared), own: throughJson(view.own) };
   if (view.question) copy.question = throughJson(view.question);
+  if (view.actions) copy.actions = throughJson(view.actions);
   return copy;
 }

@@ -174,6 +174,11 @@ export const turnShape = z
         own: z.unknown().optional(),
         fixed: z.unknown().optional(),
         question: z.unknown().optional().describe("In a flow: what the seat is being asked."),
+        actions: z
+          .array(z.unknown())
+          .readonly()
+          .optional()
+          .describe("In a flow's turn: what the seat can do."),
         log: z.array(z.unknown()).readonly().optional(),
       })
       .optional()

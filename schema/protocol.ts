@@ -1,6 +1,7 @@
 // What a socket carries beside the state: replies, messages and close codes. The HTTP API is in api.ts.
 
-import type { LogLine, Question } from "../rules/flow/question.ts";
+import type { ShownStep } from "../rules/log.ts";
+import type { Action, LogLine, Question } from "../rules/flow/question.ts";
 import type { InputShape } from "../rules/real-time/inputs.ts";
 import type { Takeback } from "../rules/undo/undo.ts";
 
@@ -28,7 +29,12 @@ export interface Aside {
   channels?: { name: string; private: boolean }[];
   /** In a flow: what this socket is being asked. */
   question?: Question;
-  /** In a flow: the log up to the line numbered `after` stands, and `lines` follow it. */
+  /** In a flow's turn: what this socket can do, and a number that stays while that turn does. */
+  actions?: readonly Action[];
+  turn?: number;
+  /** The views along the way to the patch that follows. */
+  steps?: ShownStep[];
+  /** The log up to the line numbered `after` stands, and `lines` follow it. */
   log?: { after: number; lines: readonly LogLine[] };
   takeback?: Takeback;
   /** For a socket that has asked for `listMoves`. */

@@ -208,6 +208,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     if (!view) return undefined;
     if (this.#fixed !== undefined) view.fixed = this.#fixed;
     if (this.#aside.question) view.question = this.#aside.question;
+    if (this.#aside.actions) view.actions = this.#aside.actions;
     if (this.#log.length > 0) view.log = this.#log;
     return (this.#view = view);
   }
@@ -241,7 +242,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   get wait(): number {
-    return this.#state.wait;
+    const { turn } = this.#aside;
+    return turn === undefined ? this.#state.wait : -turn;
   }
 
   get secretWait(): boolean {
@@ -301,7 +303,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     const id = this.#idPrefix + (this.#moveCount++).toString(36);
     // As of now, so that a move which is held up is not taken for the answer to a later question.
     // A move made out of turn was chosen for no wait that this client has seen.
-    const wait = this.canMove || this.link !== "online" ? this.#state.wait : undefined;
+    const isAsked = this.canMove || this.#aside.actions !== undefined;
+    const wait = isAsked || this.link !== "online" ? this.#state.wait : undefined;
     const answered = this.#frames.moving(move);
     this.#unanswered++;
     const refusal = await this.#request("move", { move, id, wait }, true);

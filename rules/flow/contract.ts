@@ -2,12 +2,22 @@ import type { ZodType } from "zod";
 import type { BaseRules, Clock, GameEvent, Match, Outcome, Rules, Seat } from "../contract.ts";
 import type { TurnRules, View } from "../contract.ts";
 import type { Level } from "../journal.ts";
-import type { FlowMove } from "./question.ts";
+import type { ActionMoveOf, Actions } from "./actions.ts";
+import type { ActionMove, FlowMove } from "./question.ts";
 
 declare const waiting: unique symbol;
 
+/** What a round yields. It carries the moves of a turn's actions up to the type of the rules. */
+export interface Waiting<Taking> {
+  readonly [waiting]: Taking;
+}
+
 /** A part of the rules that asks and pauses, and in the end gives a value. `yield*` runs it. */
-export type Flow<Value = void> = Generator<{ readonly [waiting]: true }, Value, unknown>;
+export type Flow<Value = void, Taking = ActionMove> = Generator<Waiting<Taking>, Value, unknown>;
+
+/** How many choices make an answer. */
+export type Count = Size | ((seat: Seat) => Size);
+type Size = number | readonly [least: number, most: number];
 
 interface Asking<Answer> {
   /** The question in words. */
@@ -22,6 +32,8 @@ interface Asking<Answer> {
   undoable?: boolean;
   /** The answer of a seat that is late or gone. Default: a random choice, or a pass where that is allowed. */
   otherwise?(seat: Seat): NoInfer<Answer>;
+  /** Why this answer is not allowed. Only its seat is told. */
+  refuse?(answer: NoInfer<Exclude<Answer, undefined>>, seat: Seat): string | false | undefined;
 }
 
 interface Choosing<Choice> {
@@ -38,7 +50,7 @@ interface Shaped<Answer> {
 
 type PickOne<Choice, Pass = never> = Choosing<Choice> & Asking<Choice | Pass> & { count?: never };
 type PickSeveral<Choice, Pass = never> = Choosing<Choice> &
-  Asking<Choice[] | Pass> & { count: number | ((seat: Seat) => number) };
+  Asking<Choice[] | Pass> & { count: Count };
 type FreeAnswer<Answer, Pass = never> = Asking<Answer | Pass> & Shaped<Answer>;
 /** No random value of a shape makes sense as a player's word or bid. */
 type NeededAnswer<Answer> = FreeAnswer<Answer> & Required<Pick<Asking<Answer>, "otherwise">>;
@@ -47,8 +59,9 @@ type NeededAnswer<Answer> = FreeAnswer<Answer> & Required<Pick<Asking<Answer>, "
 export type QuestionRules = Partial<PickSeveral<unknown> & Shaped<unknown>>;
 
 type Seats = readonly Seat[];
-type Each<Answer> = Flow<Record<Seat, Answer>>;
-type First<Answer> = Flow<{ seat: Seat; answer: Answer } | undefined>;
+type One<Answer> = Flow<Answer, never>;
+type Each<Answer> = One<Record<Seat, Answer>>;
+type First<Answer> = One<{ seat: Seat; answer: Answer } | undefined>;
 
 /** What a flow may ask of the match that runs it. */
 export interface FlowMatch<Event = GameEvent> extends Omit<
@@ -61,13 +74,21 @@ export interface FlowMatch<Event = GameEvent> extends Omit<
   from(seat: Seat): Seat[];
   /** Whether the seat's player has resigned, stayed away or been removed. */
   hasLeft(seat: Seat): boolean;
-  /** Adds a line to the log that everyone reads. */
-  log(text: string): void;
-  pause(ms: number): Flow;
+  pause(ms: number): One<void>;
 
-  ask<const C>(seat: Seat, name: string, question: PickSeveral<C>): Flow<C[]>;
-  ask<Answer>(seat: Seat, name: string, question: NeededAnswer<Answer>): Flow<Answer>;
-  ask<const C>(seat: Seat, name: string, question: PickOne<C>): Flow<C>;
+  /**
+   * The seat takes actions in any order, until one `ends` its turn, and gives that one's name. When
+   * time is up, the first such action is taken.
+   */
+  turn<const Choices, Counts>(
+    seat: Seat,
+    actions: Actions<Choices, Counts>,
+    settings?: { ms?: number },
+  ): Flow<keyof Choices | undefined, ActionMoveOf<Choices, Counts>>;
+
+  ask<const C>(seat: Seat, name: string, question: PickSeveral<C>): One<C[]>;
+  ask<Answer>(seat: Seat, name: string, question: NeededAnswer<Answer>): One<Answer>;
+  ask<const C>(seat: Seat, name: string, question: PickOne<C>): One<C>;
 
   /** All answers by seat. They stay sealed until the last is in. */
   askEach<const C>(seats: Seats, name: string, question: PickSeveral<C>): Each<C[]>;
@@ -87,9 +108,10 @@ export interface FlowDefinition<
   Own = unknown,
   Fixed = unknown,
   Event = GameEvent,
+  Yielded extends Waiting<ActionMove> = Waiting<ActionMove>,
 > extends Omit<BaseRules<Options, World, Shared, Own, Fixed, Event>, "leave"> {
   /** Called again and again until it returns an outcome. What outlives it is in the world. */
-  round(world: World, match: FlowMatch<Event>): Flow<Outcome | void>;
+  round(world: World, match: FlowMatch<Event>): Generator<Yielded, Outcome | void, unknown>;
   /** A seat went out, for any reason, and is no longer at the table. An outcome ends the match. */
   leave?(world: World, seat: Seat, match: FlowMatch<Event>): Outcome | void;
   /** A bot of this level plays on for whoever leaves, and `leave` is not called for them. */
@@ -110,11 +132,14 @@ export type FlowRules<
   Own = unknown,
   Fixed = unknown,
   Event = GameEvent,
-> = TurnRules<Options, World, Shared, Own, FlowMove, Fixed, Event> &
+  Taking = ActionMove,
+> = TurnRules<Options, World, Shared, Own, FlowMove<Taking>, Fixed, Event> &
   Pick<FlowDefinition<Options, World, Shared, Own, Fixed, Event>, "round" | "standIn"> & {
     /** @internal The parts of a view that come from the running round. */
-    flowView(world: World, seat: Seat | undefined): Pick<View, "question" | "log">;
+    flowView(world: World, seat: Seat | undefined): Pick<View, "question" | "actions" | "log">;
   };
+
+export type TakingOf<Yielded extends Waiting<ActionMove>> = Yielded[typeof waiting];
 
 export function isFlow(rules: Rules): rules is FlowRules {
   return "round" in rules;

@@ -1,41 +1,76 @@
 import { z, type ZodType } from "zod";
 import { MAX_WAIT_MS } from "../waits/clock.ts";
-import type { Seat } from "../contract.ts";
+import type { Seat, View } from "../contract.ts";
 import { sameData, throughJson } from "../data.ts";
 import { expectKeys, expectNoAsync } from "../mistakes.ts";
 import type { Random } from "../random.ts";
 import { complaint } from "../text/complaint.ts";
-import { refused, type Refused } from "../text/refusals.ts";
+import { REFUSALS, refused, type Refused } from "../text/refusals.ts";
 import { samplerOf } from "../samples.ts";
-import { picked, randomPick, refusalOf, type FlowMove, type Question } from "./question.ts";
+import {
+  answersTo,
+  picked,
+  randomMoveFor,
+  randomPick,
+  rangeOf,
+  refusalOf,
+  someMovesFor,
+} from "./question.ts";
+import type { FlowMove, Question } from "./question.ts";
 import type { Request } from "./request.ts";
 
 const MAX_CHOICES = 10_000;
 /** A random value of a shape may fail its refinements. */
 const TRIES_AT_A_SHAPE = 100;
-const KEYS = "choices count shape title label ms secret otherwise undoable samples".split(" ");
+/** Of the lists that `refuse` allows, so many are shown. */
+const MAX_SHOWN_PICKS = 64;
+export const QUESTION_KEYS =
+  "choices count shape title label refuse otherwise undoable samples".split(" ");
+const KEYS = [...QUESTION_KEYS, "ms", "secret"];
 const PASSED = Symbol();
 
-/** A request at which a round stands, and the answers that it has so far. */
-export class OpenQuestion {
+/** Runs those of the game's functions that must move no generator. */
+export type Look = <Value>(run: () => Value) => Value;
+
+/** What a round stands at. */
+export interface Open {
   readonly request: Request;
-  readonly #look: <Value>(run: () => Value) => Value;
+  /** Whether the other seats need not answer. */
+  readonly isDecided: boolean;
+  /** Throws a sentence if the rules asked what cannot be asked. */
+  check(seatCount: number, awaited: readonly Seat[], legacy: boolean): void;
+  /** Whether the seat can no longer answer, as when its choices went with a player who left. */
+  isStuck(seat: Seat): boolean;
+  shown(seat: Seat, isAwaited: boolean): Pick<View, "question" | "actions">;
+  /** For a bot to weigh: all that are listed, or `most` random ones if a pick of several has more. */
+  someMoves(seat: Seat, random: Random, most: number): FlowMove[];
+  randomMove(seat: Seat, random: Random): FlowMove | undefined;
+  /** Any move with an answer, a free one too. With `like`, it takes the same action. */
+  anyMove(seat: Seat, random: Random, like?: FlowMove): FlowMove | undefined;
+  isUndoable(move: FlowMove): boolean;
+  refusal(seat: Seat, move: FlowMove, isAwaited: boolean): Refused | undefined;
+  /** Takes a legal move, and keeps nothing of it that the world could change. */
+  take(seat: Seat, move: FlowMove): void;
+  /** What the `yield*` returns. Whoever has not answered takes `otherwise` only now. */
+  close(random: Random): unknown;
+}
+
+/** A question or a pause, and the answers that it has so far. */
+export class OpenQuestion implements Open {
+  readonly request: Request;
+  readonly #look: Look;
   readonly #answers = new Map<Seat, unknown>();
   #first: { seat: Seat; answer: unknown } | undefined;
-  #jsonShape: Record<string, unknown> | undefined;
 
-  /** `look` runs those of the question's functions that must move no generator. */
-  constructor(request: Request, look: <Value>(run: () => Value) => Value) {
+  constructor(request: Request, look: Look) {
     this.request = request;
     this.#look = look;
   }
 
-  /** Whether the other seats need not answer. */
   get isDecided(): boolean {
     return this.#first !== undefined;
   }
 
-  /** Throws a sentence if the rules asked what cannot be asked. */
   check(seatCount: number, awaited: readonly Seat[], legacy: boolean): void {
     const { request } = this;
     const { choices, shape, ms, secret } = request.question;
@@ -60,90 +95,148 @@ export class OpenQuestion {
     if (choices && typeof choices !== "function") {
       throw request.mistake("needs its choices as a function: write choices: () => […]");
     }
-    for (const seat of request.seats) {
-      if (Number.isInteger(seat) && seat >= 0 && seat < seatCount) continue;
-      throw request.mistake(`is put to ${JSON.stringify(seat)}, which is not a seat`);
-    }
+    request.expectSeats(request.seats, seatCount);
     if (choices) for (const seat of awaited) this.#checkChoices(seat);
   }
 
   #checkChoices(seat: Seat): void {
+    // A seat that can only pass is asked all the same: to skip it would tell what it lacks.
+    if (this.hasAnswer(seat) || this.request.kind === "askFirst") return;
+    const question = this.bare(seat);
+    const { length } = question.choices!;
+    throw this.request.mistake(
+      length === 0
+        ? `has no choices for seat ${seat}: ask only a seat that has some`
+        : `asks seat ${seat} to pick ${rangeOf(question)[0]} of only ${length} choices`,
+    );
+  }
+
+  /** Whether the seat has choices enough. Throws if they, or their count, make no sense. */
+  hasAnswer(seat: Seat): boolean {
     const { request } = this;
-    const { choices, count, canPass } = this.bare(seat);
+    const question = this.bare(seat);
+    const { choices, count = 1 } = question;
     if (!Array.isArray(choices)) throw request.mistake(`has no array of choices for seat ${seat}`);
     if (choices.length > MAX_CHOICES) {
       throw request.mistake(`has over ${MAX_CHOICES} choices for seat ${seat}: give it a shape`);
     }
-    if (count !== undefined && !(Number.isInteger(count) && count >= 0)) {
-      throw request.mistake(`has a count of ${JSON.stringify(count)}: give a whole number`);
+    const [least, most] = typeof count === "object" ? count : [count, count];
+    if (!(Number.isInteger(least) && least >= 0 && most >= least && Math.floor(most) === most)) {
+      const advice = "give a whole number, or [least, most]";
+      throw request.mistake(`has a count of ${JSON.stringify(count)}: ${advice}`);
     }
-    // A seat that can only pass is asked all the same: to skip it would tell what it lacks.
-    if (canPass || choices.length >= (count ?? 1)) return;
-    throw request.mistake(
-      choices.length === 0
-        ? `has no choices for seat ${seat}: ask only a seat that has some`
-        : `asks seat ${seat} to pick ${count} of only ${choices.length} choices`,
-    );
+    return choices.length >= least;
   }
 
-  /** Whether the seat can no longer answer, as when its choices went with a player who left. */
   isStuck(seat: Seat): boolean {
-    const { choices, count = 1, canPass } = this.bare(seat);
-    return choices !== undefined && !canPass && choices.length < count;
+    const { kind, question } = this.request;
+    return question.choices !== undefined && kind !== "askFirst" && !this.hasAnswer(seat);
   }
 
-  /** The question without its words and its shape, which is all that the rules and bots need. */
-  bare(seat: Seat): Question {
+  /** The question without its words and its shape. A single choice that `refuse` forbids is left out. */
+  bare(seat: Seat, isSifted = true): Question {
     const { name, kind, question } = this.request;
-    return this.#look(() => ({
-      name,
-      choices: question.shape ? undefined : question.choices!(seat),
-      count: typeof question.count === "function" ? question.count(seat) : question.count,
-      canPass: kind === "askFirst",
-    }));
+    return this.#look(() => {
+      const count = typeof question.count === "function" ? question.count(seat) : question.count;
+      let choices = question.shape ? undefined : question.choices?.(seat);
+      if (question.refuse && count === undefined && isSifted) {
+        choices = choices?.filter((choice) => !this.objection(seat, choice));
+      }
+      return { name, choices, count, canPass: kind === "askFirst" };
+    });
+  }
+
+  /** The same, with all that it takes to list its moves. */
+  listed(seat: Seat): Question {
+    const question = this.bare(seat);
+    if (!this.request.question.refuse || question.count === undefined) return question;
+    const allowed = answersTo(question).filter((pick) => !this.objection(seat, pick));
+    const stride = Math.ceil(allowed.length / MAX_SHOWN_PICKS);
+    return { ...question, picks: allowed.filter((_, i) => i % stride === 0) as unknown[][] };
   }
 
   describe(seat: Seat): Question {
     const { title, label, shape } = this.request.question;
-    const { name, choices, count, canPass } = this.bare(seat);
-    return {
+    const question = this.listed(seat);
+    const { name, choices, count, picks, canPass } = question;
+    return this.#look(() => ({
       name,
       ...(title !== undefined && { title: typeof title === "function" ? title(seat) : title }),
       ...(choices && { choices }),
       ...(choices && label && { labels: choices.map((choice) => String(label(choice, seat))) }),
-      ...(choices && count !== undefined && { count }),
-      ...(shape && { shape: (this.#jsonShape ??= jsonShapeOf(shape)) }),
+      ...(choices &&
+        count !== undefined && { count: typeof count === "number" ? count : rangeOf(question) }),
+      ...(picks && { picks }),
+      ...(shape && { shape: jsonShapeOf(shape) }),
       canPass,
-    };
+    }));
   }
 
-  refusal(seat: Seat, move: FlowMove): Refused | undefined {
-    const { shape } = this.request.question;
-    if (!shape || !("answer" in move)) {
-      const message = refusalOf(this.bare(seat), move);
-      return message === undefined ? undefined : refused(message);
+  shown(seat: Seat, isAwaited: boolean): Pick<View, "question"> {
+    return isAwaited ? { question: this.describe(seat) } : {};
+  }
+
+  someMoves(seat: Seat, random: Random, most: number): FlowMove[] {
+    return someMovesFor(this.listed(seat), random, most);
+  }
+
+  randomMove(seat: Seat, random: Random): FlowMove | undefined {
+    return randomMoveFor(this.listed(seat), random);
+  }
+
+  anyMove(seat: Seat, random: Random): FlowMove | undefined {
+    const samples = this.request.question.samples?.(seat) ?? [];
+    const isSample = samples.length > 0 && random.int(2) === 0;
+    const answer = isSample ? random.pick(samples) : this.#randomAnswer(seat, random);
+    return answer === undefined ? undefined : { answer };
+  }
+
+  isUndoable(): boolean {
+    return this.request.question.undoable === true;
+  }
+
+  refusal(seat: Seat, move: FlowMove, isAwaited = true): Refused | undefined {
+    if (!isAwaited) return REFUSALS.notYourTurn;
+    const { shape, refuse } = this.request.question;
+    if (!shape || !("answer" in move) || "action" in move) {
+      const message = refusalOf(
+        "otherwise" in move ? this.listed(seat) : this.bare(seat, false),
+        move,
+      );
+      if (message !== undefined) return refused(message);
+    } else {
+      const { error } = shape.safeParse(move.answer);
+      if (error) return refused(complaint("answer", error), "badRequest");
     }
-    const { error } = shape.safeParse(move.answer);
-    return error && refused(complaint("answer", error), "badRequest");
+    return refuse && "answer" in move
+      ? this.objection(seat, this.meaningOf(seat, move.answer))
+      : undefined;
   }
 
-  /** Takes a legal move, and keeps nothing of it that the world could change. */
+  /** What the rules' own `refuse` has against an answer. */
+  objection(seat: Seat, answer: unknown): Refused | undefined {
+    const { question } = this.request;
+    const message = question.refuse && this.#look(() => question.refuse!(answer as never, seat));
+    return typeof message === "string" ? refused(message) : undefined;
+  }
+
   take(seat: Seat, move: FlowMove): void {
     if ("pass" in move) return void this.#answers.set(seat, PASSED);
     if (!("answer" in move)) return;
-    const answer = this.#meaningOf(seat, move.answer);
+    const answer = this.meaningOf(seat, move.answer);
     this.#answers.set(seat, answer);
     if (this.request.kind === "askFirst") this.#first ??= { seat, answer };
   }
 
   /** The rules get their own objects back, so that `indexOf` finds them. */
-  #meaningOf(seat: Seat, answer: unknown): unknown {
+  meaningOf(seat: Seat, answer: unknown): unknown {
     const { shape, count } = this.request.question;
     if (shape) return shape.parse(throughJson(answer));
     if (count === undefined) {
       if (typeof answer !== "object") return answer;
       return (
-        this.bare(seat).choices!.find((choice) => sameData(choice, answer)) ?? throughJson(answer)
+        this.bare(seat, false).choices!.find((choice) => sameData(choice, answer)) ??
+        throughJson(answer)
       );
     }
     const values = answer as unknown[];
@@ -151,7 +244,6 @@ export class OpenQuestion {
     return picked(this.bare(seat).choices!, values) ?? throughJson(values);
   }
 
-  /** What the `yield*` returns. Whoever has not answered takes `otherwise` only now. */
   close(random: Random): unknown {
     const { kind, seats, question } = this.request;
     const answers = this.#answers;
@@ -164,13 +256,13 @@ export class OpenQuestion {
       return this.#first;
     }
     if (kind === "pause") return undefined;
-    if (kind === "ask") return this.#answerOf(seats[0], random);
+    if (kind === "ask") return this.answerOf(seats[0], random);
     const all: Record<Seat, unknown> = {};
-    for (const seat of seats) all[seat] = this.#answerOf(seat, random);
+    for (const seat of seats) all[seat] = this.answerOf(seat, random);
     return all;
   }
 
-  #answerOf(seat: Seat, random: Random): unknown {
+  answerOf(seat: Seat, random: Random): unknown {
     if (this.#answers.has(seat)) return this.#answers.get(seat);
     const { question } = this.request;
     return question.otherwise ? question.otherwise(seat) : this.#random(seat, random);
@@ -178,31 +270,38 @@ export class OpenQuestion {
 
   /** Only a match from before 2.0 has a shape with no `otherwise`. */
   #random(seat: Seat, random: Random): unknown {
-    const { shape } = this.request.question;
-    const answer = this.randomAnswer(seat, random);
-    if (!shape) return answer;
-    if (answer !== undefined) return shape.parse(answer);
+    const { shape, refuse } = this.request.question;
+    const answer = this.#randomAnswer(seat, random);
+    if (answer !== undefined) return shape ? shape.parse(answer) : answer;
+    if (!shape && (!refuse || this.isStuck(seat))) return undefined;
     throw this.request.mistake(`has no answer for seat ${seat}: give it otherwise`);
   }
 
   /** As a client would send it. A seat that is gone may have too few choices, or none. */
-  randomAnswer(seat: Seat, random: Random): unknown {
+  #randomAnswer(seat: Seat, random: Random): unknown {
     const { shape } = this.request.question;
     if (!shape) {
-      const { choices = [], count } = this.bare(seat);
-      if (count === undefined && choices.length === 0) return undefined;
-      return randomPick(choices, count && Math.min(count, choices.length), random);
+      const question = this.listed(seat);
+      const { choices, count, picks } = question;
+      const isEmpty = picks ? picks.length === 0 : count === undefined && !choices?.length;
+      return isEmpty ? undefined : randomPick(question, random);
     }
     const sample = samplerOf(shape);
     for (let tries = 0; tries < TRIES_AT_A_SHAPE; tries++) {
       const answer = sample(random);
-      if (shape.safeParse(answer).success) return answer;
+      const { success, data } = shape.safeParse(answer);
+      if (success && !this.objection(seat, data)) return answer;
     }
     return undefined;
   }
 }
 
+const jsonShapes = new WeakMap<ZodType, Record<string, unknown>>();
+
 function jsonShapeOf(shape: ZodType): Record<string, unknown> {
-  const { $schema: _, ...json } = z.toJSONSchema(shape, { io: "input", unrepresentable: "any" });
-  return throughJson(json);
+  if (!jsonShapes.has(shape)) {
+    const { $schema: _, ...json } = z.toJSONSchema(shape, { io: "input", unrepresentable: "any" });
+    jsonShapes.set(shape, throughJson(json));
+  }
+  return jsonShapes.get(shape)!;
 }

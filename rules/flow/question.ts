@@ -10,11 +10,18 @@ export interface Question {
   choices?: readonly unknown[];
   /** One for each choice. */
   labels?: readonly string[];
-  /** The answer is a list of this many choices, in any order. */
-  count?: number;
+  /** The answer is a list of this many choices, or of from least to most, in any order. */
+  count?: number | readonly [least: number, most: number];
+  /** Where the rules refuse some lists: a few that they allow. */
+  picks?: readonly unknown[][];
   /** The JSON Schema of a free answer. Such a question has no choices. */
   shape?: Record<string, unknown>;
   canPass: boolean;
+}
+
+/** What a seat may do in a turn. With neither choices nor a shape, it is a plain button. */
+export interface Action extends Question {
+  ends?: true;
 }
 
 export interface LogLine {
@@ -24,62 +31,99 @@ export interface LogLine {
 }
 
 /** `otherwise` leaves a free answer to the rules, which is all that a stock bot can do there. */
-export type FlowMove = { answer: unknown } | { pass: true } | { otherwise: true };
+export type FlowMove<Taking = ActionMove> =
+  | { answer: unknown }
+  | { pass: true }
+  | { otherwise: true }
+  | Taking;
+
+export interface ActionMove {
+  action: string;
+  answer?: unknown;
+}
 
 export const flowMove = z
   .object({
+    action: z.string().optional(),
     answer: z.unknown().optional(),
     pass: z.literal(true).optional(),
     otherwise: z.literal(true).optional(),
   })
   .refine(
-    (move) => Object.values(move).filter((value) => value !== undefined).length === 1,
-    "send { answer } or { pass: true }",
+    ({ action, answer, pass, otherwise }) =>
+      [action ?? answer, pass, otherwise].filter((value) => value !== undefined).length === 1,
+    "send { answer }, { action, answer } or { pass: true }",
   ) as ZodType<FlowMove>;
 
 /** A pick of several may have more combinations than there is memory. */
 const MAX_LISTED_PICKS = 1000;
 
+/** The least and the most choices that a pick can have. */
+export function rangeOf({ choices = [], count = 1 }: Question): [least: number, most: number] {
+  return typeof count === "number"
+    ? [count, count]
+    : [count[0], Math.min(count[1], choices.length)];
+}
+
 /** The legal moves, each once. Of a pick of several, the first thousand; of a free answer, none. */
 export function movesFor(question: Question): FlowMove[] {
-  const { choices = [], count, canPass } = question;
-  const kinds = [...byValue(choices).values()];
-  const answers = count === undefined ? kinds.map(([first]) => first) : picksOf(kinds, count);
-  const moves = answers.map((answer): FlowMove => ({ answer }));
-  return canPass ? [...moves, { pass: true }] : moves;
+  const moves = answersTo(question).map((answer): FlowMove => ({ answer }));
+  return question.canPass ? [...moves, { pass: true }] : moves;
+}
+
+/** The same for a turn's actions. */
+export function movesOfActions(actions: readonly Action[]): FlowMove[] {
+  return actions.flatMap((each): FlowMove[] => {
+    const action = each.name;
+    if (!each.choices) return each.shape ? [] : [{ action }];
+    return answersTo(each).map((answer) => ({ action, answer }));
+  });
+}
+
+export function answersTo(question: Question): readonly unknown[] {
+  if (question.picks) return question.picks;
+  const kinds = [...byValue(question.choices ?? []).values()];
+  if (question.count === undefined) return kinds.map(([first]) => first);
+  const [least, most] = rangeOf(question);
+  const picks: unknown[][] = [];
+  // Each size has its share, so that the largest picks are listed too.
+  for (let size = least; size <= most && picks.length < MAX_LISTED_PICKS; size++) {
+    picks.push(...picksOf(kinds, size, (MAX_LISTED_PICKS - picks.length) / (most - size + 1)));
+  }
+  return picks;
 }
 
 /** The moves for a bot to weigh: all, or `most` random ones if a pick of several has more. */
 export function someMovesFor(question: Question, random: Random, most: number): FlowMove[] {
-  const { choices, count, canPass } = question;
-  if (!choices) return [{ otherwise: true }];
-  if (count !== undefined && !hasMorePicks(choices.length, count, most)) return movesFor(question);
+  const { choices, count, picks, canPass } = question;
+  if (!choices || (picks?.length === 0 && !canPass)) return [{ otherwise: true }];
+  if (picks ?? (count !== undefined && !hasMorePicks(question, most))) return movesFor(question);
   const moves: FlowMove[] =
     count === undefined
       ? choices.map((answer) => ({ answer }))
-      : Array.from({ length: most }, () => ({ answer: randomPick(choices, count, random) }));
+      : Array.from({ length: most }, () => ({ answer: randomPick(question, random) }));
   if (canPass) moves.push({ pass: true });
   return moves;
 }
 
 /** A pass is as likely as any one choice. Undefined if there is no move. */
 export function randomMoveFor(question: Question, random: Random): FlowMove | undefined {
-  const { choices, count, canPass } = question;
-  if (!choices) return { otherwise: true };
-  if (choices.length < (count ?? 1)) return canPass ? { pass: true } : undefined;
+  const { choices, picks, canPass } = question;
+  if (!choices || (picks?.length === 0 && !canPass)) return { otherwise: true };
+  const isShort = picks?.length === 0 || choices.length < rangeOf(question)[0];
+  if (isShort) return canPass ? { pass: true } : undefined;
   if (canPass && random.int(choices.length + 1) === 0) return { pass: true };
-  return { answer: randomPick(choices, count, random) };
+  return { answer: randomPick(question, random) };
 }
 
-/** One choice or, with a count, a list of so many. */
-export function randomPick(
-  choices: readonly unknown[],
-  count: number | undefined,
-  random: Random,
-): unknown {
-  if (count === undefined) return random.pick(choices);
+/** One choice or, with a count, a list of so many: fewer if there are no more. */
+export function randomPick(question: Question, random: Random): unknown {
+  const { choices = [], count, picks } = question;
+  if (picks ?? count === undefined) return random.pick(picks ?? choices);
+  const [least, most] = rangeOf(question);
+  const size = least < most ? least + random.int(most - least + 1) : least;
   const rest = [...choices];
-  return Array.from({ length: count }, () => {
+  return Array.from({ length: Math.min(size, rest.length) }, () => {
     const index = random.int(rest.length);
     const choice = rest[index];
     rest[index] = rest[rest.length - 1];
@@ -88,12 +132,26 @@ export function randomPick(
   });
 }
 
-/** Why the move does not answer the question. A free answer is left to its zod shape. */
+/** Why the move is none of those that a view shows. A free answer is left to its zod shape. */
+export function refusalIn({ question, actions }: Asked, move: FlowMove): string | undefined {
+  if (!("action" in move)) return question ? refusalOf(question, move) : "It is not your turn.";
+  const action = actions?.find(({ name }) => name === move.action);
+  if (!action) return "That action is not open to you now.";
+  return action.choices && refusalOf(action, { answer: move.answer });
+}
+
+interface Asked {
+  question?: Question;
+  actions?: readonly Action[];
+}
+
+/** The same for one question. */
 export function refusalOf(question: Question, move: FlowMove): string | undefined {
-  const { choices, count, canPass } = question;
+  const { choices, count, picks, canPass } = question;
+  if ("action" in move) return "Answer the question first.";
   if (!("answer" in move) || move.answer === undefined) {
     if ("pass" in move && move.pass) return canPass ? undefined : "You cannot pass now.";
-    return choices ? "Pick from the choices." : undefined;
+    return choices && picks?.length !== 0 ? "Pick from the choices." : undefined;
   }
   const { answer } = move;
   if (!choices) return undefined;
@@ -102,7 +160,10 @@ export function refusalOf(question: Question, move: FlowMove): string | undefine
       ? undefined
       : "That is not one of the choices.";
   }
-  if (!Array.isArray(answer) || answer.length !== count) return `Pick exactly ${count}.`;
+  const [least, most] = rangeOf(question);
+  if (!Array.isArray(answer) || answer.length < least || answer.length > most) {
+    return least >= most ? `Pick exactly ${least}.` : `Pick from ${least} to ${most}.`;
+  }
   return picked(choices, answer) ? undefined : "Pick only from the choices, and none twice.";
 }
 
@@ -128,7 +189,7 @@ function byValue(choices: readonly unknown[]): Map<string, unknown[]> {
 }
 
 /** Steps through the picks as an odometer does, and skips those that only swap equal choices. */
-function picksOf(kinds: unknown[][], count: number): unknown[][] {
+function picksOf(kinds: unknown[][], count: number, most: number): unknown[][] {
   const items = kinds.flat();
   const nextKind: number[] = [];
   for (const kind of kinds) {
@@ -138,7 +199,7 @@ function picksOf(kinds: unknown[][], count: number): unknown[][] {
   if (count > items.length) return [];
   const places = Array.from({ length: count }, (_, place) => place);
   const picks: unknown[][] = [];
-  while (picks.push(places.map((place) => items[place])) < MAX_LISTED_PICKS) {
+  while (picks.push(places.map((place) => items[place])) < Math.floor(most)) {
     const turns = places.findLastIndex((place, i) => nextKind[place] + count - i <= items.length);
     if (turns < 0) break;
     const from = nextKind[places[turns]];
@@ -147,10 +208,16 @@ function picksOf(kinds: unknown[][], count: number): unknown[][] {
   return picks;
 }
 
-function hasMorePicks(choices: number, count: number, most: number): boolean {
-  let picks = count <= choices ? 1 : 0;
-  for (let i = 0; i < Math.min(count, choices - count) && picks <= most; i++) {
-    picks = (picks * (choices - i)) / (i + 1);
+function hasMorePicks(question: Question, limit: number): boolean {
+  const choices = question.choices!.length;
+  const [least, most] = rangeOf(question);
+  let total = 0;
+  for (let count = least; count <= most && total <= limit; count++) {
+    let picks = count <= choices ? 1 : 0;
+    for (let i = 0; i < Math.min(count, choices - count) && picks <= limit; i++) {
+      picks = (picks * (choices - i)) / (i + 1);
+    }
+    total += picks;
   }
-  return picks > most;
+  return total > limit;
 }

@@ -16,7 +16,8 @@ export interface RoundStart {
 export type Input = { now: number } & (
   | { type: "move"; seat: Seat; move: FlowMove }
   | { type: "join" | "leave"; seat: Seat }
-  | { type: "next" }
+  /** In a turn with a clock: what was left of the wait's `ms`. */
+  | { type: "next"; msLeft?: number }
   | { type: "scramble"; world: string }
 );
 

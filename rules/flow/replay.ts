@@ -15,7 +15,10 @@ export function runOf(world: unknown): Run | undefined {
   return runs.get(world as object);
 }
 
-type Referee = Omit<Host, "seatCount" | "isAwaited" | "key" | "changeRules"> & {
+type Referee = Omit<
+  Host,
+  "seatCount" | "isAwaited" | "key" | "changeRules" | "isPlaying" | "msLeft"
+> & {
   changeRules(): { rules: Rules; world: unknown } | undefined;
 };
 
@@ -44,6 +47,7 @@ function hostOf(state: MatchState, referee: Referee): Host {
     random,
     out,
     emit: (event, to) => referee.emit(event, to),
+    show: (label) => referee.show(label, state.world as object),
     endWait,
     seatData,
     name,
@@ -58,6 +62,13 @@ function hostOf(state: MatchState, referee: Referee): Host {
     },
     get now() {
       return referee.now;
+    },
+    get isPlaying() {
+      return state.phase === "playing";
+    },
+    get msLeft() {
+      const { ms, since = 0 } = state.wait ?? {};
+      return ms === undefined ? undefined : Math.max(0, since + ms - state.at);
     },
     get seatCount() {
       return state.seats.length;
@@ -108,6 +119,7 @@ export interface Variation {
   draw?(index: number, recorded: number, below?: number): number;
   input?(index: number, recorded: Input, run: Run): Input;
   emit?(event: GameEvent, to?: Seat): void;
+  show?(label: string, world: object): void;
   /** Called at each wait. */
   waiting?(run: Run): void;
 }
@@ -131,6 +143,7 @@ export function replayRound(
   for (let index = 0; index < record.inputs.length; index++) {
     const input = variation.input?.(index, record.inputs[index], run) ?? record.inputs[index];
     host.now = input.now;
+    host.msLeft = input.type === "next" ? input.msLeft : undefined;
     if (input.type === "move") run.move(input.seat, input.move);
     else if (input.type === "next") next();
     else if (input.type === "scramble") {
@@ -152,7 +165,7 @@ function playback(
   state: MatchState,
   { start, draws }: FlowRecord,
   variation: Variation,
-): Host & { now: number } {
+): Host & { now: number; msLeft: number | undefined } {
   let drawn = 0;
   function draw(below?: number): number {
     const index = drawn++;
@@ -170,6 +183,9 @@ function playback(
     name: (seat) => nameOf(state, seat),
     seatData: (seat) => throughJson(state.seats[seat]?.data),
     emit: (event, to) => variation.emit?.(event, to),
+    show: (label, world) => variation.show?.(label, world),
+    isPlaying: true,
+    msLeft: undefined,
     out() {},
     endWait() {},
     isAwaited: () => false,

@@ -4,7 +4,7 @@ import type { QuestionRules } from "./contract.ts";
 
 /** What `ask` and its like return. Under `yield*` it yields itself once, and returns the answer. */
 export class Request implements IterableIterator<Request, unknown, unknown> {
-  readonly kind: "ask" | "askEach" | "askFirst" | "pause";
+  readonly kind: "ask" | "askEach" | "askFirst" | "pause" | "turn" | "action";
   readonly seats: readonly Seat[];
   readonly name: string;
   readonly question: QuestionRules;
@@ -36,9 +36,18 @@ export class Request implements IterableIterator<Request, unknown, unknown> {
   // oxlint-disable-next-line unicorn/no-thenable
   then(): void {}
 
+  expectSeats(seats: readonly Seat[], seatCount: number): void {
+    for (const seat of seats) {
+      if (Number.isInteger(seat) && seat >= 0 && seat < seatCount) continue;
+      throw this.mistake(`is put to ${JSON.stringify(seat)}, which is not a seat`);
+    }
+  }
+
   /** An error whose sentence begins with this request's name. */
   mistake(rest: string, cause?: unknown): TypeError {
-    const subject = this.kind === "pause" ? "A pause" : `The question "${this.name}"`;
+    const { kind, name } = this;
+    const named = `The ${kind === "action" ? kind : "question"} "${name}"`;
+    const subject = kind === "pause" || kind === "turn" ? `A ${kind}` : named;
     return new TypeError(`${subject} ${rest}.`, cause === undefined ? {} : { cause });
   }
 }

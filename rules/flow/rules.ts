@@ -1,7 +1,7 @@
 import { BASE_KEYS, type GameEvent, type NoOptions, type WithClasses } from "../contract.ts";
 import { expectKeys } from "../mistakes.ts";
-import type { FlowDefinition, FlowRules } from "./contract.ts";
-import { flowMove, movesFor, refusalOf } from "./question.ts";
+import type { FlowDefinition, FlowRules, TakingOf, Waiting } from "./contract.ts";
+import { flowMove, movesFor, movesOfActions, refusalIn, type ActionMove } from "./question.ts";
 import { runOf } from "./replay.ts";
 
 const FLOW_KEYS = [...BASE_KEYS, "round", "standIn", "clock", "undo", "standing"];
@@ -15,20 +15,22 @@ export function flowRules<
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
   Instances extends unknown[] = [],
+  Yielded extends Waiting<ActionMove> = Waiting<ActionMove>,
 >(
-  definition: Omit<FlowDefinition<Options, World, Shared, Own, Fixed, Event>, "classes"> &
+  definition: Omit<FlowDefinition<Options, World, Shared, Own, Fixed, Event, Yielded>, "classes"> &
     WithClasses<Instances>,
-): FlowRules<Options, World, Shared, Own, Fixed, Event> {
+): FlowRules<Options, World, Shared, Own, Fixed, Event, TakingOf<Yielded>>;
+export function flowRules(definition: FlowDefinition): FlowRules {
   if (typeof definition.round !== "function") {
     throw new TypeError("flowRules() needs a generator: write *round(world, match) { … }");
   }
   expectKeys("flowRules()", definition, FLOW_KEYS);
   return {
-    ...(definition as Omit<FlowDefinition<Options, World, Shared, Own, Fixed, Event>, "leave">),
+    ...(definition as Omit<FlowDefinition, "leave">),
     move: flowMove,
-    moves: ({ question }) => (question ? movesFor(question) : []),
-    refuse: ({ question }, _seat, move) =>
-      question ? refusalOf(question, move) : "It is not your turn.",
+    moves: ({ question, actions = [] }) =>
+      question ? movesFor(question) : movesOfActions(actions),
+    refuse: (view, _seat, move) => refusalIn(view, move),
     unlisted: () => true,
     play: (world, seat, move) => runOf(world)!.move(seat, move),
     // Whoever has not answered takes `otherwise` when the wait ends.
@@ -37,7 +39,7 @@ export function flowRules<
     flowView(world, seat) {
       const { open, host, record } = runOf(world) ?? {};
       return {
-        ...(seat !== undefined && host?.isAwaited(seat) && { question: open!.describe(seat) }),
+        ...(seat !== undefined && host?.isPlaying && open?.shown(seat, host.isAwaited(seat))),
         ...(record?.log.length && { log: record.log }),
       };
     },

@@ -1,21 +1,23 @@
 import { acting, looking, type Moment } from "../ambient.ts";
 import type { GameEvent, Match, Outcome, Seat } from "../contract.ts";
 import { throughJson } from "../data.ts";
+import { withLine } from "../log.ts";
+import { settled } from "../mistakes.ts";
 import { nearestToWinner } from "../outcome.ts";
 import { stringify } from "../pack.ts";
 import type { NextWait } from "../waits/wait.ts";
 import { randomWith, type Random } from "../random.ts";
+import type { ActionRules } from "./actions.ts";
 import type { FlowDefinition, FlowMatch, QuestionRules } from "./contract.ts";
-import { OpenQuestion } from "./open-question.ts";
+import { OpenQuestion, type Look, type Open } from "./open-question.ts";
+import { OpenTurn, type Taken } from "./open-turn.ts";
 import type { FlowMove } from "./question.ts";
 import type { FlowRecord, RoundStart } from "./record.ts";
 import { endless, isGenerator, notAGenerator, notWaitedFor, Request, starless } from "./request.ts";
 
-/** Questions and pauses in one round. It bounds the work of playing a round again. */
+/** Questions, turns and pauses in one round. It bounds the work of playing a round again. */
 export const MAX_ROUND_LENGTH = 10_000;
 const MAX_IDLE_ROUNDS = 1000;
-const LOG_LINES = 50;
-const LOG_LINE_LENGTH = 300;
 
 /** The match around a flow: its referee or, while a round is played again, its record. */
 export interface Host extends Pick<
@@ -26,6 +28,10 @@ export interface Host extends Pick<
   readonly legacy: boolean;
   /** That of the match's generator. */
   readonly key: string;
+  readonly isPlaying: boolean;
+  /** What is left of the wait's `ms`. */
+  readonly msLeft: number | undefined;
+  show(label: string, world: object): void;
   isAwaited(seat: Seat): boolean;
   /** Between two rounds: other rules to go on with, and their world. */
   changeRules(run: Run): FlowDefinition | undefined;
@@ -36,7 +42,7 @@ export class Run implements Moment {
   world: object;
   readonly record: FlowRecord;
   host: Host;
-  open: OpenQuestion | undefined;
+  open: Open | undefined;
   /** Off in a match that is only played again or imagined, to save the time. */
   checksQuestions = true;
 
@@ -50,6 +56,11 @@ export class Run implements Moment {
   /** Seats that are off the table, but whose `leave` has yet to run. */
   readonly #leaving: Seat[] = [];
   #outcome: Outcome | undefined;
+  /** The turns under way, outermost first, and each one's place in the round. */
+  readonly #turns: { turn: OpenTurn; place: number }[] = [];
+  /** Those whose clocks run in the present wait, and how long that was to last. */
+  #timed: { turns: OpenTurn[]; ms: number } | undefined;
+  readonly #look: Look = (run) => looking(this, run);
   /** The latest request, until the round yields it. */
   #made: Request | undefined;
   /** What `choices` or `title` drew or did could not be played again. */
@@ -95,6 +106,11 @@ export class Run implements Moment {
     if (this.open!.isDecided) this.host.endWait();
   }
 
+  /** Whether the seat's last move leaves it in its turn, so that its bank gains nothing yet. */
+  isMidTurn(seat: Seat): boolean {
+    return this.#turns.some(({ turn }) => turn.seat === seat && !turn.isEnding);
+  }
+
   /** Returns the refusal of the game's `join`, if there is one. */
   join(seat: Seat): string | void {
     const table = this.#table;
@@ -122,7 +138,12 @@ export class Run implements Moment {
 
   /** Runs on from the end of a wait to the next one. */
   next(): NextWait | Outcome {
-    if (this.#round) this.record.inputs.push({ type: "next", now: this.host.now });
+    const { now, msLeft = 0 } = this.host;
+    if (this.#round) this.record.inputs.push({ type: "next", now, ...(this.#timed && { msLeft }) });
+    for (const turn of this.#timed?.turns ?? []) {
+      turn.msLeft = Math.max(0, turn.msLeft! - this.#timed!.ms + msLeft);
+    }
+    this.#timed = undefined;
     const { rounds } = this.record;
     let unanswered: Request | undefined;
     while (!this.#isOver()) {
@@ -180,14 +201,32 @@ export class Run implements Moment {
 
   /** Opens the question. Returns its wait, or undefined if nobody is there to answer. */
   #put(request: Request): NextWait | undefined {
-    if (++this.#length > MAX_ROUND_LENGTH) {
-      const limit = `${MAX_ROUND_LENGTH} questions and pauses`;
-      throw request.mistake(`comes after ${limit} in one round: return from round() more often`);
-    }
-    const { ms, secret } = request.question;
+    const { turn, place } = (request.kind === "turn" && this.#turns.at(-1)) || {};
+    if (!turn && ++this.#length > MAX_ROUND_LENGTH) throw tooLong(request);
     const wait = request.seats.filter((seat) => this.#canAnswer(seat));
-    this.open = new OpenQuestion(request, (run) => looking(this, run));
+    this.open = turn ?? new OpenQuestion(request, this.#look);
     if (this.checksQuestions) this.open.check(this.host.seatCount, wait, this.host.legacy);
+    const next = turn
+      ? wait.length > 0 && { wait, turn: this.record.rounds * MAX_ROUND_LENGTH + place! }
+      : this.#waitFor(request, wait);
+    return next ? this.#withinTurns(next, request) : undefined;
+  }
+
+  /** A turn's clock runs while its seat alone is awaited. Once it has run out, nothing waits for that seat. */
+  #withinTurns(next: NextWait, { seats, question }: Request): NextWait | undefined {
+    if (this.#turns.length === 0 || seats.length !== 1 || question.secret) return next;
+    const turns = this.#turns.flatMap(({ turn }) =>
+      turn.seat === seats[0] && turn.msLeft !== undefined ? turn : [],
+    );
+    if (turns.length === 0) return next;
+    const left = Math.min(...turns.map(({ msLeft }) => msLeft!));
+    if (left === 0) return undefined;
+    this.#timed = { turns, ms: Math.min(left, next.ms ?? left) };
+    return { ...next, ms: this.#timed.ms };
+  }
+
+  #waitFor(request: Request, wait: Seat[]): NextWait | undefined {
+    const { ms, secret } = request.question;
     if (request.kind === "askFirst" && secret === undefined && !this.host.legacy) {
       // Who is asked would tell who holds the card, and so would a question that is left out.
       if (wait.length > 0) return { wait, ms, secret: true, prompt: true };
@@ -237,7 +276,7 @@ export class Run implements Moment {
 
   #acting(what: string): Host {
     if (this.#mayAct) return this.host;
-    const rest = `uses ${what} in choices, count, title or label: do that before asking`;
+    const rest = `uses ${what} in choices, count, title, label, when or refuse: do that before asking`;
     throw this.open?.request.mistake(rest) ?? new TypeError(`${what} is used outside round().`);
   }
 
@@ -256,6 +295,28 @@ export class Run implements Moment {
     if (this.#made) throw notWaitedFor(this.#made);
     const distinct = seats.length > 1 ? [...new Set(seats)] : [...seats];
     return (this.#made = new Request(kind, distinct, name, question)) as never;
+  }
+
+  /** `request` is made at the call, so that a turn which is not waited for is noticed. */
+  *#turn(request: Request, actions: Record<string, ActionRules>): Generator<Request, unknown> {
+    const turn = new OpenTurn(request, actions, this.#look, (seat) => this.#canAnswer(seat));
+    const place = ++this.#length;
+    if (place > MAX_ROUND_LENGTH) throw tooLong(request);
+    this.#turns.push({ turn, place });
+    for (;;) {
+      const taken = (yield* request) as Taken | undefined;
+      let done = taken && settled("do", taken.rules.do?.(taken.answer, taken.seat));
+      if (isGenerator(done) || done instanceof Request) done = yield* done as Request;
+      if (Array.isArray((done as Outcome | undefined)?.winners)) this.#outcome ??= done as Outcome;
+      if (this.#made) throw notWaitedFor(this.#made);
+      // Players decide how many actions there are, so only the turn itself counts towards the round.
+      this.#length = place;
+      if (!taken || (taken.rules.ends && !this.#outcome)) {
+        this.#turns.pop();
+        return taken?.name;
+      }
+      this.#made = request;
+    }
   }
 
   #makeMatch(): FlowMatch {
@@ -282,12 +343,12 @@ export class Run implements Moment {
         this.#takeOff(seat);
       },
       emit: (event: GameEvent, to) => this.#acting("match.emit").emit(event, to),
+      show: (label) => this.#acting("match.show").show(label, this.world),
+      turn: (seat, actions, settings) =>
+        this.#turn(this.#request("turn", [seat], "turn", settings), actions as never) as never,
       log: (text) => {
         this.#acting("match.log");
-        const { log } = this.record;
-        const number = (log.at(-1)?.number ?? 0) + 1;
-        const line = { number, text: String(text).slice(0, LOG_LINE_LENGTH) };
-        this.record.log = [...log.slice(1 - LOG_LINES), line];
+        this.record.log = withLine(this.record.log, text);
       },
       pause: (ms) => this.#request("pause", [], "", { ms }),
       ask: (seat: Seat, name: string, rules: object) => this.#request("ask", [seat], name, rules),
@@ -297,4 +358,9 @@ export class Run implements Moment {
         this.#request("askFirst", seats, name, rules),
     };
   }
+}
+
+function tooLong(request: Request): TypeError {
+  const limit = `${MAX_ROUND_LENGTH} questions and pauses`;
+  return request.mistake(`comes after ${limit} in one round: return from round() more often`);
 }

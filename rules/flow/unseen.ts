@@ -52,9 +52,10 @@ export function* findUnseen(
     return replayRound(rules, state, record, {
       ...variation,
       emit: (event, to = seat) => void (to === seat && heard.push(event)),
+      show: (label, world) => void heard.push(label, stringify(rules, world, state.legacy)),
       waiting({ world, table, open, record: { log } }) {
         const { name, seats } = open!.request;
-        const question = seats.includes(seat) && open!.describe(seat);
+        const question = open!.shown(seat, seats.includes(seat));
         see(
           JSON.stringify([
             stringify(rules, world, state.legacy),
@@ -87,8 +88,8 @@ export function* findUnseen(
   function withAnswer(input: Input, run: Run, unlike?: unknown): Input {
     if (input.type !== "move") return input;
     for (let tries = 0; tries < TRIES_AT_ANOTHER_ANSWER; tries++) {
-      const move = { answer: run.open!.randomAnswer(input.seat, random) };
-      if (move.answer !== undefined && !sameData(move, unlike)) return { ...input, move };
+      const move = run.open!.anyMove(input.seat, random, input.move);
+      if (move && !sameData(move, unlike)) return { ...input, move };
     }
     throw DIFFERS;
   }

@@ -1,9 +1,10 @@
 import { isRealTime, TICKS_PER_SECOND, type Rules, type Seat, type View } from "../contract.ts";
 import { throughJson } from "../data.ts";
 import { stepsOf, type Entry, type Header, type Step } from "../journal.ts";
+import type { Shown } from "../log.ts";
 import { Machine } from "../machine.ts";
 import type { Emitted } from "../referee.ts";
-import { copyOfView, viewOf, type MatchState, type Viewer } from "../state.ts";
+import { copyOfView, viewOf, withLog, type MatchState, type Viewer } from "../state.ts";
 import { buildsNamedIn, type Builds } from "../upgrade.ts";
 
 interface Journal {
@@ -31,6 +32,8 @@ const UNSTAMPED_DELAY_MS = 600;
  */
 export class ReplayPlayer {
   readonly length: number;
+  /** What `match.show` noted in the last step that was taken. */
+  shown: Shown[] = [];
 
   readonly #rules: Rules;
   /** The builds that the match moved onto. The last one's view draws it all. */
@@ -121,14 +124,16 @@ export class ReplayPlayer {
     };
     return machine.looking(() => {
       const ahead = upgrades.ahead(this.#builds, state);
-      return { ...seenIn(state), ...(ahead && seenIn(ahead)) };
+      return withLog({ ...seenIn(state), ...(ahead && seenIn(ahead)) }, state);
     });
   }
 
   /** Takes the next step, if there is one, and returns its events. */
   step(): Emitted[] {
     if (this.#position === this.length) return [];
-    return this.#machine.retake(this.#steps[this.#position++]);
+    const { shown, emitted } = this.#machine.retake(this.#steps[this.#position++]);
+    this.shown = shown;
+    return emitted;
   }
 
   /** Prepares so many more steps. A long match can so be prepared a little at a time. */

@@ -17,15 +17,15 @@ const CHARACTERS_PER_STEP = 50;
 /** within these bounds, of which the upper one bounds the work of an undo. */
 const LEG_STEPS = { least: 16, most: 1024 };
 
-type Position = Pick<MatchState, "world" | "flow" | "wait" | "clock" | "random">;
+type Position = Pick<MatchState, "world" | "flow" | "log" | "wait" | "clock" | "random">;
 
 /** Where the match stands now. */
 export function placeOnTrail(rules: TurnRules, state: MatchState): TrailPlace {
   const { trail } = state.undo!;
   let leg = trail.at(-1);
   if (!leg || leg.closed) {
-    const { world, flow, wait, clock, random } = packState(rules, state);
-    const from = JSON.stringify({ world, flow, wait, clock, random } satisfies Position);
+    const { world, flow, log, wait, clock, random } = packState(rules, state);
+    const from = JSON.stringify({ world, flow, log, wait, clock, random } satisfies Position);
     trail.push((leg = { number: (leg?.number ?? 0) + 1, from, steps: [] }));
   }
   return { leg: leg.number, steps: leg.steps.length };
@@ -51,7 +51,11 @@ export function trimTrail({ trail, marks }: UndoState, jumped: boolean): void {
 /** A copy of the match as it stood at a place. Its seats are the present ones. */
 export function stateAt(rules: TurnRules, now: MatchState, place: TrailPlace): MatchState {
   const { from, steps } = now.undo!.trail.find(({ number }) => number === place.leg)!;
-  const state: MatchState = unpackState(rules, { ...now, ...(JSON.parse(from) as Position) });
+  const state: MatchState = unpackState(rules, {
+    ...now,
+    log: undefined,
+    ...(JSON.parse(from) as Position),
+  });
   const referee = new Referee(rules, state);
   for (const step of steps.slice(0, place.steps)) {
     state.at = step.at!;

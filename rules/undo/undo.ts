@@ -84,10 +84,10 @@ export function takeUndo(rules: TurnRules, state: MatchState, seat: Seat, agree?
 function goBack(rules: TurnRules, state: MatchState, seat: Seat): void {
   const undo = state.undo!;
   const [mark] = undo.marks.splice(undo.marks.lastIndexOf(lastMark(undo, seat)!));
-  const { world, flow, wait, clock } = stateAt(rules, state, mark);
+  const { world, flow, log, wait, clock } = stateAt(rules, state, mark);
   const { serial, number } = state.wait!;
   const usedMs = mark.at - wait!.since;
-  Object.assign(state, { world, flow, clock });
+  Object.assign(state, { world, flow, log, clock });
   state.wait = { ...wait!, since: state.at - usedMs, serial: serial + 1, number: number + 1 };
   if (!state.legacy) {
     // The others get their time back. What has run on the seat's own clock is gone.

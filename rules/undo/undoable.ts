@@ -1,4 +1,5 @@
 import type { Seat, TurnRules } from "../contract.ts";
+import type { FlowMove } from "../flow/question.ts";
 import { runOf } from "../flow/replay.ts";
 import { isOpen } from "../secrets.ts";
 import type { MatchState } from "../state.ts";
@@ -13,13 +14,14 @@ export function tellsNoSecret(
   seat: Seat | undefined,
   move: unknown,
 ): boolean {
-  const request = runOf(state.world)?.open?.request;
+  const open = runOf(state.world)?.open;
+  const request = open?.request;
   if (!request) return (seat !== undefined && rules.undoable?.(move)) || isOpen(rules, state);
   if (request.kind === "askEach" && request.seats.length > 1) {
     // The answers stay sealed until the last, which opens them all.
     return state.wait!.seats.length > 1;
   }
-  if (request.question.undoable || rules.secrets === false) return true;
+  if ((move && open!.isUndoable(move as FlowMove)) || rules.secrets === false) return true;
   // A draw, or another seat's answer, may so far be only in a variable of the round.
   const { draws, inputs } = state.flow!;
   const isOwn = inputs.every((input) => input.type !== "move" || input.seat === seat);

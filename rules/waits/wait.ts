@@ -14,22 +14,25 @@ export interface SeenWait {
   secret: boolean;
   /** What a move names as the wait that it answers; 0 while there is none. */
   number: number;
+  /** See `PendingWait`. */
+  turn?: number;
   /** The match's time at which the deadline passes. */
   dueAt: number | undefined;
 }
 
 export function waitSeenBy(state: MatchState, viewer: Viewer): SeenWait {
-  const { seats = [], secret = false, number = 0, dueAt } = state.wait ?? {};
+  const { seats = [], secret = false, number = 0, dueAt, turn } = state.wait ?? {};
   const mine = typeof viewer === "number" && isAwaited(state, viewer);
-  return { awaited: !secret ? seats : mine ? [viewer] : [], mine, secret, number, dueAt };
+  const seen = { awaited: !secret ? seats : mine ? [viewer] : [], mine, secret, number, dueAt };
+  return turn === undefined ? seen : { ...seen, turn };
 }
 
-/** What a seat that is still in may do: out of turn, only its `anytime` moves. */
+/** What a seat that is still in may do: out of turn, only its `anytime` moves and its actions. */
 export function legalMoves(rules: Rules, view: View, seat: Seat, awaited: boolean): unknown[] {
   const turns = rules as TurnRules;
-  if (!awaited && !turns.anytime) return [];
+  if (!awaited && !turns.anytime && !view.actions) return [];
   const moves = turns.moves?.(view, seat) ?? [];
-  return awaited ? moves : moves.filter((move) => isAnytime(turns, move));
+  return awaited || view.actions ? moves : moves.filter((move) => isAnytime(turns, move));
 }
 
 /** `anytime` is given a move as `play` would get it. */
@@ -74,14 +77,14 @@ export function canMove(
   listed?: unknown[],
 ): boolean {
   const { moves, anytime } = rules as TurnRules;
-  if (!awaited || view.question || !moves) return awaited;
+  if (!awaited || view.question || view.actions || !moves) return awaited;
   return (listed ?? moves(view, seat)).some(
     (move) => !anytime || !isAnytime(rules as TurnRules, move),
   );
 }
 
 /** A wait as a flow may give it. */
-export type NextWait = Wait & Pick<PendingWait, "prompt">;
+export type NextWait = Wait & Pick<PendingWait, "prompt" | "turn">;
 
 const WAIT_KEYS = ["wait", "ms", "secret"];
 
@@ -91,7 +94,7 @@ export function beginWait(
   seatsIn: readonly Seat[],
   next: NextWait | undefined,
 ): PendingWait {
-  const { wait, ms, secret, prompt } = next ?? {};
+  const { wait, ms, secret, prompt, turn } = next ?? {};
   if (wait !== "anyone" && !Array.isArray(wait)) {
     throw new TypeError("next() must return { wait } or { winners }, each with a list of seats");
   }
@@ -118,6 +121,7 @@ export function beginWait(
   const number = goesOn ? last.number : (last?.number ?? 0) + 1;
   const pending: PendingWait = { seats, ms, since: state.at, dueAt: undefined, serial, number };
   if (secret) pending.secret = true;
+  if (turn !== undefined) pending.turn = turn;
   if (prompt) {
     pending.prompt = true;
     // No bank runs in secret, and a match with a clock must not wait for ever.

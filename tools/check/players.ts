@@ -1,7 +1,6 @@
 import { hasBot, isStock } from "../../bots/bot.ts";
 import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
-import { randomMoveFor } from "../../rules/flow/question.ts";
 import { runOf } from "../../rules/flow/replay.ts";
 import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
@@ -150,11 +149,8 @@ function guess(trial: Trial, awaited: Seat[], random: Random): boolean {
 /** Any answer to a flow's open question, a free one included. */
 function answerTo({ machine }: Trial, seat: Seat, random: Random): unknown {
   const open = runOf(machine.state.world)!.open!;
-  const samples = open.request.question.samples?.(seat) ?? [];
-  if (samples.length > 0 && random.int(2) === 0) return { answer: random.pick(samples) };
-  const { choices, canPass } = open.bare(seat);
-  const answer =
-    choices || (canPass && random.int(2) === 0) ? undefined : open.randomAnswer(seat, random);
-  if (answer !== undefined) return { answer };
-  return !choices && canPass ? { pass: true } : randomMoveFor(open.bare(seat), random);
+  const isFree = open.request.kind === "turn" || open.request.question.shape !== undefined;
+  const passes = open.request.kind === "askFirst" && random.int(2) === 0;
+  if (isFree && passes) return { pass: true };
+  return (isFree && open.anyMove(seat, random)) || open.randomMove(seat, random);
 }

@@ -1,4 +1,5 @@
 import type { View } from "../../rules/contract.ts";
+import { rangeOf } from "../../rules/flow/question.ts";
 import { inWords, traitsOf } from "./declared.ts";
 
 /** Different moves that one match, or one variant, keeps count of. Later ones are left out. */
@@ -70,9 +71,12 @@ function answering(question: NonNullable<View["question"]>, move: unknown): Deci
   const names = choices.map((choice, index) => `${name}: ${labels?.[index] ?? inWords(choice)}`);
   const picked = (count === undefined ? [answer] : ((answer ?? []) as unknown[])).map(inWords);
   const passing = `${name}: pass`;
-  let width = choices.length === 0 ? 0 : 1;
-  for (let taken = 0; taken < (count ?? 1); taken++)
-    width = (width * (choices.length - taken)) / (taken + 1);
+  const [least, most] = rangeOf(question);
+  let width = 0;
+  for (let size = 0, picks = Math.min(1, choices.length); size <= most; size++) {
+    if (size >= least) width += picks;
+    picks = (picks * (choices.length - size)) / (size + 1);
+  }
   return {
     offered: canPass ? [...names, passing] : names,
     chosen: pass ? [passing] : names.filter((_, index) => picked.includes(inWords(choices[index]))),

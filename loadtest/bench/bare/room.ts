@@ -14,6 +14,8 @@ export function matchFor(room: Room, seed: string): Match & { seats: number[] } 
     random: randomFrom({ key: keyFrom({ secret: "", seed }, []), position: 0 }),
     now: 0,
     endWait() {},
+    log() {},
+    show() {},
     keepWaiting() {},
     name: String,
     seatData() {},

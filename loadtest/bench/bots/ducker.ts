@@ -17,7 +17,7 @@ function danger(card: number): number {
 export function ducker(view: View): unknown {
   const { choices, count } = view.question!;
   const worstFirst = (choices as number[]).toSorted((a, b) => danger(b) - danger(a));
-  if (count !== undefined) return { answer: worstFirst.slice(0, count) };
+  if (count !== undefined) return { answer: worstFirst.slice(0, count as number) };
   const trick = (view.shared as { trick: { card: number }[] }).trick.map(({ card }) => card);
   const safest = worstFirst.at(-1)!;
   if (trick.length === 0) return { answer: safest };

@@ -37,7 +37,7 @@ describe("a flow's question", () => {
     assert.equal(match.move(0, { answer: "a" }), "It is not your turn.");
     assert.equal(match.move(1, { answer: "c" }), "That is not one of the choices.");
     assert.equal(match.move(1, { pass: true }), "You cannot pass now.");
-    assert.match(match.move(1, {} as any)!, /send \{ answer \} or \{ pass: true \}/);
+    assert.match(match.move(1, {} as any)!, /answer \} or \{ pass: true \}/);
     assert.equal(match.move(1, { answer: "b" }), undefined);
     assert.deepEqual(match.world.notes, ["b"]);
   });
