@@ -92,7 +92,10 @@ export type Step = (Act | { type: "tick"; inputs: Inputs }) &
 
 /** For a journal that is to be played by other rules than its own. */
 export function withoutDigests(entries: readonly Entry[]): Entry[] {
-  return entries.map(({ digest: _, ...entry }) => entry);
+  return entries.map((stored) => {
+    const { digest: _, ...entry } = stored;
+    return entry;
+  });
 }
 
 /** Packs each unbroken run of ticks into one entry. */

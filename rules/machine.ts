@@ -13,7 +13,7 @@ import { copyOf, throughJson } from "./data.ts";
 import { digestOf } from "./digest.ts";
 import { withChanges } from "./edit.ts";
 import { keyFrom } from "./fairness.ts";
-import { isFlow, standInFor } from "./flow/contract.ts";
+import { standInFor } from "./flow/contract.ts";
 import {
   asJournaled,
   SEMANTICS,
