@@ -58,6 +58,7 @@ export function noteHealth(match: Match, trouble: Match["trouble"], unnoticedMs:
   regulateTime(match);
   if (ran && match.stoppedAt !== undefined) giveBack(match, unnoticedMs);
   if (trouble) return;
+  match.timeChanged = true;
   // It may be what kept players away, so their time begins again.
   match.awaySince = {};
   if (match.aloneSince !== undefined) match.aloneSince = timeOf(match);

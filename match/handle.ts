@@ -140,6 +140,7 @@ function dispatch(match: Match, event: Event | Notice): Refused | undefined | vo
     case "health":
       return noteHealth(match, event.trouble, event.unnoticedMs);
     case "suspended":
+      match.timeChanged = true;
       return giveBack(match, event.ms);
     case "stalled":
       match.stalled = true;

@@ -178,6 +178,8 @@ export interface Match {
   readonly digests: DigestBudget;
   chatToStore: Write["chat"];
   rosterChanged: boolean;
+  /** An outage has put the deadline back, and a takeover would not know. */
+  timeChanged: boolean;
   sinceSnapshot: number;
   stepsPerSnapshot: number;
   committingSince: number | undefined;
@@ -278,6 +280,7 @@ export function createMatch(
     digests: new DigestBudget(),
     chatToStore: undefined,
     rosterChanged: false,
+    timeChanged: false,
     sinceSnapshot: stored?.entries.length ?? 0,
     stepsPerSnapshot: STEPS_PER_SNAPSHOT,
     committingSince: undefined,

@@ -43,7 +43,9 @@ export function takeWrite(match: Match): Write | undefined {
   const reminders = takeReminders(match);
   const falls = closing === "asleep";
   const isKept = match.stopping && !match.ended && match.sinceSnapshot > STEPS_PER_SNAPSHOT_ASLEEP;
-  const hasNews = steps.length > 0 || !match.created || chatToStore || reminders;
+  const isPutBack = match.timeChanged && state.wait?.dueAt !== undefined;
+  match.timeChanged = false;
+  const hasNews = steps.length > 0 || !match.created || chatToStore || reminders || isPutBack;
   if (!hasNews && !falls && !isKept) return undefined;
   const write: Write = {
     id: record.id,

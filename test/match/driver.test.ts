@@ -104,6 +104,18 @@ describe("a driver", () => {
     assert.deepEqual(world(), { step: 2, answers: ["0 at 1"] });
   });
 
+  it("stores the time that an outage has given back, so that a crash does not take it again", async () => {
+    const { time, setOutage, restart, msLeft } = await running();
+    setOutage("store");
+    await time.pass(8000);
+    setOutage(undefined);
+    await time.pass(100);
+    const left = msLeft();
+    await restart();
+    assert.ok(left > 9000);
+    assert.equal(msLeft(), left);
+  });
+
   it("plays on through deadlines and pauses while Redis is away", async () => {
     const { time, setOutage, world } = await running();
     setOutage("redis");
