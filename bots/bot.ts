@@ -155,6 +155,11 @@ export function knownTo(state: MatchState, seat: Seat): MatchState {
   };
 }
 
+/** How long a search may go on: well before its bot is taken to be stuck. */
+export function searchMs({ thinkMs = Infinity }: BotTask): number {
+  return Math.min(thinkMs, MAX_THINK_MS / 2);
+}
+
 /** Whether the task is known to be long enough to keep off the event loop. */
 export function needsThread(game: Playable, task: BotTask): boolean {
   return isStock(game) ? task.state !== undefined : (game.bot as Bot).searches === true;

@@ -11,8 +11,9 @@ import { REFUSALS, refused } from "../rules/text/refusals.ts";
 import type { Turn } from "../schema/api.ts";
 import { ask } from "./requests.ts";
 import type { RoomState } from "./room-state.ts";
-import { joinStatusOf, letIn } from "./seating.ts";
+import { letIn } from "./seating.ts";
 import type { RoomServices, SeatReply, SeatRequest } from "./services.ts";
+import { joinStatusOf } from "./telling.ts";
 
 interface HttpSeat extends Visitor, Quota {
   readonly http: NonNullable<Visitor["http"]>;

@@ -3,21 +3,9 @@ import { whyNoSeat } from "../match/arrival.ts";
 import type { Driver } from "../match/driver.ts";
 import type { Visitor } from "../match/match.ts";
 import { seatOf } from "../rules/state.ts";
-import { REFUSALS, type RefusalCode, type Refused } from "../rules/text/refusals.ts";
-import { REFUSED } from "../schema/protocol.ts";
+import { REFUSALS, type Refused } from "../rules/text/refusals.ts";
 import type { RoomServices } from "./services.ts";
-
-const STATUSES: Partial<Record<RefusalCode, number>> = {
-  removed: REFUSED.forbidden,
-  noSpectators: REFUSED.forbidden,
-  stalled: 503,
-  matchMoved: 503,
-};
-
-/** The status with which a join is refused. */
-export function joinStatusOf({ code }: Refused): number {
-  return STATUSES[code] ?? REFUSED.noSeat;
-}
+import { joinStatusOf } from "./telling.ts";
 
 /** Lets a visitor in, or says why not. Throws a `ServerError` if the application gives them no seat. */
 export async function letIn(

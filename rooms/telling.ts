@@ -10,9 +10,10 @@ import { commitmentTo } from "../rules/fairness.ts";
 import type { LogLine } from "../rules/flow/question.ts";
 import type { ShownStep } from "../rules/log.ts";
 import { inputShapeOf } from "../rules/real-time/inputs.ts";
+import type { RefusalCode, Refused } from "../rules/text/refusals.ts";
 import { SeatSchema, type Envelope } from "../schema/envelope.ts";
 import { Mirror } from "../schema/mirror.ts";
-import { PROTOCOL, type Aside, type Hello } from "../schema/protocol.ts";
+import { PROTOCOL, REFUSED, type Aside, type Hello } from "../schema/protocol.ts";
 import { publicOptionsOf } from "./game.ts";
 
 /** The most that the state's `deadline` holds: 49 days. */
@@ -158,6 +159,18 @@ export function takeAside(
 function logAfter(log: readonly LogLine[], known: LogLine | undefined): Aside["log"] {
   const index = known ? log.indexOf(known) : -1;
   return { after: log[index]?.number ?? 0, lines: log.slice(index + 1) };
+}
+
+const STATUSES: Partial<Record<RefusalCode, number>> = {
+  removed: REFUSED.forbidden,
+  noSpectators: REFUSED.forbidden,
+  stalled: 503,
+  matchMoved: 503,
+};
+
+/** The status with which a join is refused. */
+export function joinStatusOf({ code }: Refused): number {
+  return STATUSES[code] ?? REFUSED.noSeat;
 }
 
 /** `now` is by the match's clock. */

@@ -20,6 +20,7 @@ export function entryPoints(): Record<string, string> {
     roomwright: own("./index"),
     "roomwright/client": own("../client/index"),
     "roomwright/games": own("../games/index"),
+    "roomwright/local": own("../client/local/index"),
     "roomwright/pixi": own("../client/view/pixi"),
     "roomwright/react": own("../client/react"),
     "roomwright/testing": own("../rules/testing"),

@@ -17,14 +17,13 @@ import { openInputStream } from "./colyseus/input-stream.ts";
 import { releaseStateClasses } from "./colyseus/reflection.ts";
 import { encodedSize, hangUp, isOpen } from "./colyseus/room.ts";
 import { UNAVAILABLE, type Endpoint } from "./endpoint.ts";
-import { JoinError } from "./join-error.ts";
+import { JoinError, NOT_FOUND } from "./join-error.ts";
 import { NOT_CONNECTED, NOT_PLAIN, type Greeting } from "./link.ts";
 import type { Link, LinkListener, LinkState } from "./link.ts";
 import { ServerClock } from "./server-clock.ts";
 
 type State = Envelope & { shared: object; own: Map<string, object> };
 
-const NOT_FOUND = 404;
 /** The library and the server speak different protocols. */
 export const OUTDATED = 426;
 const ROOM_NOT_LISTED = 522;

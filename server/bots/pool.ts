@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
-import { MAX_THINK_MS, type BotTask } from "../../bots/bot.ts";
+import { MAX_THINK_MS, searchMs, type BotTask } from "../../bots/bot.ts";
 import type { Game } from "../../rooms/game.ts";
 import type { Log } from "../../rooms/services.ts";
 import { FairQueue, type Patrons, type Ticket } from "./queue.ts";
@@ -20,8 +20,6 @@ const LIMITS = {
 };
 /** On a busy server, matches that nobody attends share one thread more once they have waited this long. */
 const STARVING_MS = 5000;
-/** Well before a bot is taken to be stuck. */
-const MAX_SEARCH_MS = MAX_THINK_MS / 2;
 const DEPOSIT_MS = 1;
 const ANYBODY: Patrons = { present: () => [""], creator: "" };
 const IDLE_THREAD_MS = 60_000;
@@ -123,7 +121,7 @@ export function createBotPool(log: Log, limits = LIMITS): BotPool {
       dispatch();
       // The view shares objects with a world that moves on while the job waits.
       const copy = structuredClone(task);
-      const until = sharedNow() + Math.min(task.thinkMs ?? Infinity, MAX_SEARCH_MS);
+      const until = sharedNow() + searchMs(task);
       const shared = shareGame(game);
       if (!shared) return Promise.resolve().then(() => thinkUntil(game, copy, until));
       const job = { ...shared, task: copy, until };

@@ -1,0 +1,104 @@
+import { ROOM_LIMITS } from "../../match/limits.ts";
+import type { Opening } from "../../match/match.ts";
+import { rebuild } from "../../match/rebuild.ts";
+import type { DriverServices, Log } from "../../match/services.ts";
+import type { OpenMatch } from "../../match/stored.ts";
+import type { Game } from "../../rooms/game.ts";
+import { newId } from "../../rooms/ids.ts";
+import { following, newMatch, type NewMatch } from "../../rooms/record.ts";
+import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
+import { JoinError, NOT_FOUND } from "../net/join-error.ts";
+import { Thinker } from "./bots.ts";
+import { Clock } from "./clock.ts";
+import { Store, type Saves } from "./store.ts";
+import { Table } from "./table.ts";
+
+/** A finished match keeps nobody else from a room, so it stays for as long as its players do. */
+const LIMITS = { ...ROOM_LIMITS, lingerMs: Infinity };
+
+const LOG: Log = {
+  info() {},
+  warn: (fields, message) => console.warn(`Roomwright: ${message}.`, fields),
+  error: (fields, message) => console.error(`Roomwright: ${message}.`, fields),
+};
+
+type StartWorker = (() => Worker) | undefined;
+
+/** Stands in for a server: one store, one clock, and a table for each match that somebody is at. */
+export class Host {
+  readonly store: Store;
+  readonly clock = new Clock();
+  readonly #tables = new Map<string, Table>();
+
+  constructor(saves: Saves | undefined) {
+    this.store = new Store(saves);
+    if (globalThis.document) this.clock.pauseWhileHidden(document);
+  }
+
+  /** Throws a `Refusal` for bad options. */
+  create(wanted: NewMatch, worker: StartWorker): Table {
+    const { game, steps = [] } = wanted;
+    const birth = { id: newId(), createdAt: this.clock.date(), maps: game.maps?.shipped ?? {} };
+    const { record, machine } = newMatch(wanted, birth);
+    return this.#open({ record: { ...record, ratable: false }, machine, game, steps }, worker);
+  }
+
+  /** Throws a `JoinError`. A match that cannot go on is forgotten. */
+  find(game: Game, id: string, worker: StartWorker): Table {
+    const open = this.#tables.get(id);
+    if (open?.driver.match.game.name === game.name) return open;
+    const stored = this.store.claim(game.name, id);
+    try {
+      if (!stored) throw new Error("it is over, or was not played here");
+      return this.#open(rebuilt(game, stored), worker);
+    } catch (error) {
+      this.store.forget(game.name, id);
+      throw new JoinError(NOT_FOUND, `The match cannot go on: ${messageOf(error)}.`);
+    }
+  }
+
+  forget(game: string, id: string): void {
+    this.#tables.get(id)?.closed("finished");
+    this.store.forget(game, id);
+  }
+
+  #open(opening: Opening, worker: StartWorker): Table {
+    const { id } = opening.record;
+    const journal = this.store.journalOf(opening);
+    const thinker = new Thinker(worker);
+    const services: DriverServices = {
+      clock: this.clock,
+      journal,
+      limits: LIMITS,
+      log: LOG,
+      guard: async (work) => work.run(() => true),
+      holdsLease: () => true,
+      outage: () => undefined,
+      think: (game, task, wanted) => thinker.think(game, task, wanted),
+      rematch: async (last, plan) => {
+        const next = this.create(following(last, opening.game, plan), worker);
+        await next.opened;
+        next.close();
+        return next.driver.match.record.id;
+      },
+    };
+    const table = new Table(services, opening, () => {
+      this.#tables.delete(id);
+      thinker.stop();
+      void journal.close(id, table.driver.match.epoch);
+    });
+    this.#tables.set(id, table);
+    return table;
+  }
+}
+
+function rebuilt(game: Game, stored: OpenMatch): Opening {
+  const { record, snapshot } = stored;
+  const isAlien = snapshot !== undefined && snapshot.format !== SNAPSHOT_FORMAT;
+  if (isAlien || record.header.build !== game.build) throw new Error("the game has changed");
+  for (const steps = rebuild(game, stored); ;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}

@@ -1,0 +1,2 @@
+export { thinkFor } from "./bots.ts";
+export { connect, type LocalConnection } from "./connection.ts";

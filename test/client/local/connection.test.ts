@@ -1,0 +1,238 @@
+import assert from "node:assert/strict";
+import { mock } from "node:test";
+import { connect as overSockets, newGuest } from "../../../client/index.ts";
+import { connect } from "../../../client/local/index.ts";
+import { MAX_UNFINISHED } from "../../../client/local/store.ts";
+import * as builtIn from "../../../games/index.ts";
+import { defineGame, tickRules, z } from "../../../rooms/index.ts";
+import { auction } from "../../rules/flow/games.ts";
+import { jumble, race } from "../../support/games.ts";
+import { useServer } from "../../support/rooms.ts";
+import { until } from "../../support/until.ts";
+
+const walk = defineGame({
+  name: "walk",
+  rules: tickRules({
+    seats: 2,
+    input: z.object({ dx: z.number().min(-1).max(1) }),
+    setup: () => ({ at: [0, 0], ticks: 0 }),
+    shared: (world) => world,
+    step(world, inputs) {
+      world.ticks++;
+      for (const seat of [0, 1]) for (const { dx } of inputs[seat] ?? []) world.at[seat] += dx;
+    },
+    predict: ({ shared }, seat, { dx }) => void (shared.at[seat] += dx),
+  }),
+  bot: { move: () => ({ dx: -1 }) },
+  smooth: ["shared.at.*"],
+});
+
+/** Each call of `page` is the same browser after a reload, or in another tab. */
+function browser() {
+  const items = new Map<string, string>();
+  const page = () => ({
+    getItem: (key: string) => items.get(key) ?? null,
+    setItem: (key: string, text: string) => void items.set(key, text),
+    removeItem: (key: string) => void items.delete(key),
+  });
+  return { items, page };
+}
+
+describe("local play", () => {
+  const open: any[] = [];
+  const kept = async (joining: Promise<any>) => open[open.push(await joining) - 1];
+  afterEach(() => {
+    for (const match of open.splice(0)) match.leave();
+    mock.restoreAll();
+  });
+
+  async function againstBot(game: any, storage = browser().page(), settings = {}) {
+    const match = await kept(connect({ storage }).quickMatch(game, { table: "mine", ...settings }));
+    while (match.seats.length < Math.max(2, match.minSeats)) await match.hosting.addBot("easy");
+    if (match.phase === "lobby") await match.hosting.start();
+    assert.equal(match.phase, "playing");
+    return match;
+  }
+
+  async function seated(game: any, count: number, settings = {}, storage = browser().page()) {
+    const seats = [await kept(connect({ storage, name: "0" }).create(game, settings))];
+    while (seats.length < count)
+      seats.push(await kept(connect({ storage, name: `${seats.length}` }).join(game, seats[0].id)));
+    await until(() => seats[0].phase === "playing");
+    return seats;
+  }
+
+  it("plays a bot to the end, with refusals, events and a rematch, and keeps nothing after", async () => {
+    const { items, page } = browser();
+    const storage = page();
+    const match = await againstBot(race, storage, { options: { goal: 6 } });
+    const events: unknown[] = [];
+    match.onEvent((event) => events.push(event));
+    assert.equal(await match.move({ add: 4 }), "Add 1, 2 or 3.");
+    assert.match(await match.move({ add: new Map() }), /not plain data/);
+    assert.equal(await match.move({ add: 3 }), undefined);
+    await until(() => match.canMove);
+    assert.deepEqual([match.view.shared.total, events], [4, [{ type: "added" }]]);
+    await match.move({ add: 2 });
+    assert.deepEqual([match.outcome.winners, match.rated, items.size], [[0], false, 0]);
+    assert.equal(match.codeOf(await match.move({ add: 1 })), "matchOver");
+
+    await match.rematch();
+    const next = await kept(connect({ storage }).join(race, match.rematchId));
+    await until(() => next.canMove);
+    assert.deepEqual([next.seat, next.options.goal, next.view.shared.total], [1, 6, 1]);
+  });
+
+  it("gives each person of a flow their own question, and all the log and the chat", async () => {
+    const seats = await seated(auction, 3);
+    await seats[1].move({ answer: 3 });
+    assert.deepEqual(
+      seats.map(({ question }) => question !== undefined),
+      [true, false, true],
+    );
+    await Promise.all([seats[0].move({ answer: 1 }), seats[2].move({ answer: 2 })]);
+    assert.deepEqual(seats[1].view.log, [{ number: 1, text: "1 bids most" }]);
+    await seats[2].say("well bid");
+    assert.deepEqual([seats[0].chat[0].name, seats[0].chat[0].text], ["2", "well bid"]);
+  });
+
+  it("takes a match up after a reload, beyond a snapshot too, and ends the tab that had it", async () => {
+    const { items, page } = browser();
+    const before = await kept(connect({ storage: page() }).quickMatch(jumble, { table: "mine" }));
+    await before.hosting.start();
+    for (let batch = 0; batch < 7; batch++)
+      await Promise.all(Array.from({ length: 50 }, () => before.move({ changes: 1 })));
+    await before.say("hello");
+    assert.ok(JSON.parse(items.get(`roomwright.local.jumble.${before.id}`)!).entries.length < 100);
+
+    const again = connect({ storage: page() });
+    assert.deepEqual(again.unfinished(jumble), [{ id: before.id, people: ["Player"] }]);
+    const after = await kept(again.quickMatch(jumble, { table: "MINE" }));
+    assert.deepEqual([after.id, after.view, after.chat], [before.id, before.view, before.chat]);
+    assert.ok(await before.move({ changes: 20 }));
+    assert.equal(before.link, "replaced");
+    assert.equal(await after.move({ changes: 1 }), undefined);
+    assert.equal(after.view.shared.stirs, 1_000_000 - 351);
+
+    again.forget(jumble, after.id);
+    assert.deepEqual([after.link, items.size], ["finished", 0]);
+  });
+
+  it("steps a real-time game with its bot, counts each input once, and resumes it", async () => {
+    const { page } = browser();
+    const match = await againstBot(walk, page());
+    match.steer({ dx: 5 });
+    await until(() => match.frame() && match.inputs.confirmed >= 5);
+    match.steer(undefined);
+    await until(() => match.inputs.confirmed === match.inputs.sent);
+    const { at, ticks } = match.view.shared;
+    assert.deepEqual(at, [match.inputs.sent, -ticks]);
+    match.leave();
+    const after = await kept(connect({ storage: page() }).join(walk, match.id));
+    assert.deepEqual([after.view.shared, after.heldFor], [{ at, ticks }, "recovery"]);
+  });
+
+  it("lets a deadline pass, but not while it is paused or closed", async () => {
+    const storage = browser().page();
+    const slow = await againstBot(race, storage, { options: { ms: 600_000 } });
+    const resume = connect({ storage }).pause();
+    const msLeft = slow.msLeft();
+    const [hasty] = await seated(race, 2, { options: { ms: 30 } });
+    await until(() => hasty.view.shared.total >= 2);
+    assert.equal(slow.msLeft(), msLeft);
+    resume();
+    await until(() => slow.msLeft() < msLeft);
+
+    slow.leave();
+    const now = performance.now.bind(performance);
+    mock.method(performance, "now", () => now() + 3_600_000);
+    const back = await kept(connect({ storage }).join(race, slow.id));
+    assert.ok(back.canMove && back.msLeft() > 500_000);
+  });
+
+  it("says why it cannot begin, and begins anew where a saved match cannot go on", async () => {
+    const { items, page } = browser();
+    const local = connect({ storage: page() });
+    await assert.rejects(local.create("race"), { code: 400, message: /needs its rules/ });
+    await assert.rejects(local.create(race, { options: { goal: 0 } }), {
+      code: 400,
+      message: /goal/,
+    });
+    await assert.rejects(local.join(race, "nothing"), { code: 404 });
+    await assert.rejects(local.create(race, { signal: AbortSignal.abort() }), {
+      name: "AbortError",
+    });
+    assert.equal(items.size, 0);
+
+    const first = await againstBot(race, page());
+    await assert.rejects(connect({ storage: page(), name: "Late" }).join(race, first.id), {
+      code: 409,
+    });
+    const rebuilt = { ...race, build: "another" };
+    await assert.rejects(local.join(rebuilt, first.id), { code: 404, message: /game has changed/ });
+    const second = await againstBot(race, page());
+    items.set(`roomwright.local.race.${second.id}`, '{"record":');
+    assert.notEqual((await againstBot(race, page())).id, second.id);
+  });
+
+  it("keeps only the latest matches, and plays on when the storage is full", async () => {
+    const { items, page } = browser();
+    const storage = page();
+    for (let count = 0; count <= MAX_UNFINISHED; count++)
+      (await connect({ storage }).create(race)).leave();
+    assert.equal(items.size, MAX_UNFINISHED + 1);
+
+    const match = await againstBot(race, storage);
+    const warn = mock.method(console, "warn", () => {});
+    storage.setItem = () => assert.fail("full");
+    assert.equal(await match.move({ add: 3 }), undefined);
+    await until(() => match.view.shared.total === 4);
+    assert.match(warn.mock.calls[0].arguments[0], /cannot be saved/);
+    await assert.rejects(connect({ storage: page() }).join(race, match.id), { code: 404 });
+  });
+
+  it("aborts a match whose code throws, or whose view could not travel, and says why", async () => {
+    const logged = mock.method(console, "error", () => {});
+    const match = await againstBot(race, undefined, { options: { fault: "play" } });
+    await match.move({ add: 2 });
+    assert.equal(match.outcome.reason, "aborted");
+    const shared = ({ total }) => ({ total, seen: total ? new Set() : [] });
+    const odd = await againstBot(defineGame({ name: "odd", rules: { ...race.rules, shared } }));
+    await odd.move({ add: 2 });
+    await until(() => odd.outcome?.reason === "aborted");
+    const [thrown, misfit] = logged.mock.calls.map((call) => call.arguments[1].err.message);
+    assert.equal(thrown, "planted in play");
+    assert.match(misfit, /shared\.seen/);
+  });
+
+  describe("beside a server", () => {
+    const games = Object.values(builtIn);
+    const server = useServer({ games });
+
+    for (const game of games) {
+      it(`shows ${game.name} as a socket does, for the same seed`, async () => {
+        const { token } = await newGuest(server.url, "Player");
+        const connections = [overSockets({ url: server.url, token }), connect({ storage: false })];
+        const [remote, local] = await Promise.all(
+          connections.map(async (connection) => {
+            const match = await kept(connection.create(game, { seed: "same" }));
+            const first = new Promise((resolve) =>
+              match.onChange(
+                () => match.view && resolve([match.view, match.awaited, match.moves()]),
+              ),
+            );
+            await match.hosting.addBot("easy");
+            if (match.maxSeats > 2) await match.hosting.start();
+            return first;
+          }),
+        );
+        // A declared schema may round a number to 32 bits.
+        const rounded = (data) =>
+          JSON.parse(JSON.stringify(data), (_key, value) =>
+            typeof value === "number" ? Math.fround(value) : value,
+          );
+        assert.deepEqual(rounded(local), rounded(remote));
+      });
+    }
+  });
+});
