@@ -13,6 +13,9 @@ const lent = {
   [LENT["@colyseus/schema"]]: "@colyseus/schema",
 };
 
+/** The worker of local play. It is built with the site, since it must share what the site lends. */
+const unhashed = { ...lent, "bots.js": source("client/site/local/worker.ts") };
+
 export default defineConfig({
   root: source("client/site"),
   // Every address is relative to the page's <base>, so the site works under any path.
@@ -26,10 +29,10 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     rolldownOptions: {
-      input: { index: source("client/site/index.html"), ...lent },
+      input: { index: source("client/site/index.html"), ...unhashed },
       preserveEntrySignatures: "exports-only",
       output: {
-        entryFileNames: ({ name }) => (name in lent ? name : "assets/[name]-[hash].js"),
+        entryFileNames: ({ name }) => (name in unhashed ? name : "assets/[name]-[hash].js"),
       },
     },
   },

@@ -213,6 +213,10 @@ function isGame(value: unknown): value is Game {
   return typeof game?.name === "string" && typeof game.rules?.setup === "function" && !!game.schema;
 }
 
+export function hasPublicRules({ publicRules, rules }: Game): boolean {
+  return publicRules === true || rules.predict !== undefined;
+}
+
 export function publicOptionsOf(game: Game, options: unknown): Record<string, unknown> {
   const all = Object.entries(options as object);
   const shown = game.publicOptions ?? openOptionsOf(game.rules);

@@ -38,6 +38,7 @@ export const gameInfoShape = z
       .describe("How many bots a player meets at `/play/:game`; absent if the game has no bot."),
     levels: z.boolean().describe("Whether its bots play differently at each level."),
     tableScreen: z.boolean(),
+    publicRules: z.boolean().describe("Whether browsers get the rules, and so can play it alone."),
     leaderboard: z.enum(["rating", "score"]),
     bestScore: z.enum(["highest", "lowest"]).optional().describe("Which way scores go."),
     scoreUnit: z.string().optional().describe("What a score counts, in the plural."),

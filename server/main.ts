@@ -70,9 +70,11 @@ program
 
 program
   .command("build")
-  .description("compile a game file ahead, for serve --game DIR")
+  .description("compile a game file ahead, for serve --game DIR or a static host")
   .argument("<file>")
-  .option("--out <dir>", "the folder of the build", "build")
+  .option("--static", "make a site that plays it with no server, for any static host")
+  .option("--out <dir>", 'the folder to write (default: "build", or "static")')
+  .addOption(new Option("--site <dir>", "another build of the site").hideHelp())
   .action(async (file: string, flags) =>
     (await import("../tools/build/command.ts")).buildCommand(file, flags),
   );

@@ -17,6 +17,7 @@ type PageModule = Promise<{ default: (props: PageProps) => VNode }>;
 const PAGES = new Map<string, () => PageModule>([
   ["dev", () => import("./dev/page.tsx")],
   ["g", () => import("./pages/game.tsx")],
+  ["local", () => import("./local/page.tsx")],
   ["m", () => import("./pages/match.tsx")],
   ["p", () => import("./pages/player.tsx")],
   ["play", () => import("./pages/play.tsx")],
@@ -31,6 +32,7 @@ function LazyPage({ load, ...props }: PageProps & { load(): PageModule }): VNode
 function Page({ path, query }: Route): VNode {
   const [error] = useErrorBoundary((thrown) => console.error(thrown));
   if (error) return <Pending error={error} />;
+  if (brand.standalone) return <LazyPage load={PAGES.get("local")!} id="" query={query} />;
   if (path.length === 0) {
     if (!brand.frontGame) return <FrontPage />;
     return (
@@ -52,7 +54,7 @@ export function App(): VNode {
     <>
       <header>
         <Masthead />
-        {current.path[0] !== "m" && <Notices />}
+        {!brand.standalone && !["m", "local"].includes(current.path[0]) && <Notices />}
       </header>
       <main ref={main} tabIndex={-1}>
         <Page key={current.visit} {...current} />

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Router, static as serveFiles, type RequestHandler } from "express";
 import helmet from "helmet";
+import type { GameInfo } from "../../schema/api.ts";
 import { escaped, previewTags, type Previewer } from "./link-previews.ts";
 import type { Site } from "./site-settings.ts";
 
@@ -9,6 +10,7 @@ const PAGES = [
   "/",
   "/m/:match",
   "/play/:game",
+  "/local/:game",
   "/g/:game",
   "/p/:player",
   "/dev/:game",
@@ -50,11 +52,18 @@ export function securityHeaders(anySocket: boolean, framers: string[] = []): Req
 }
 
 /** The page with the author's name, logo and styles, which its script reads from these tags. */
-function branded(html: string, { name, logo, style, frontGame }: Site): string {
+export function branded(
+  html: string,
+  { name, logo, style, frontGame }: Site,
+  standalone?: GameInfo,
+): string {
   const meta = (key: string, value?: string): string =>
     value === undefined ? "" : `<meta name="${key}" content="${escaped(value)}" />`;
   const tags =
-    meta("application-name", name) + meta("logo", logo && LOGO) + meta("front-game", frontGame);
+    meta("application-name", name) +
+    meta("logo", logo && LOGO) +
+    meta("front-game", frontGame) +
+    meta("standalone", JSON.stringify(standalone));
   return (
     html
       .replace(

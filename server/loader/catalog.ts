@@ -3,7 +3,7 @@ import { hasBot, hasLevels } from "../../bots/bot.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
-import type { Game } from "../../rooms/game.ts";
+import { hasPublicRules, type Game } from "../../rooms/game.ts";
 import type { GameInfo } from "../../schema/api.ts";
 import type { Build } from "./build.ts";
 import { BUILT_IN_GAMES, BUILT_IN_NAMES, builtInPath, openGameFiles } from "./game-file.ts";
@@ -138,6 +138,7 @@ export function describe(game: Game, maps: string[]): GameInfo {
     bots: hasBot(game) ? bots : undefined,
     levels: hasLevels(game),
     tableScreen: game.tableScreen ?? false,
+    publicRules: hasPublicRules(game),
     leaderboard: game.leaderboard ?? "rating",
     bestScore: game.rules.bestScore,
     scoreUnit: game.scoreUnit,

@@ -1,7 +1,7 @@
 // The entry of a browser part: a module whose default export lists the file's games.
 import { dirname, resolve } from "node:path";
 import { inspect } from "node:util";
-import type { Game } from "../../rooms/game.ts";
+import { hasPublicRules, type Game } from "../../rooms/game.ts";
 import { versionOf } from "../../rules/contract.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import { traitsOf } from "../../rules/traits.ts";
@@ -10,9 +10,7 @@ import { RUNTIME } from "./rewrite.ts";
 
 /** Throws a `Refusal` if only some are, since a browser gets the whole file or none of it. */
 export function arePublic(games: Game[]): boolean {
-  const open = games.filter(
-    (game) => game.publicRules === true || game.rules.predict !== undefined,
-  );
+  const open = games.filter(hasPublicRules);
   const closed = games.find((game) => !open.includes(game));
   if (!closed || open.length === 0) return !closed;
   throw new Refusal(

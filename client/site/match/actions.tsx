@@ -42,6 +42,37 @@ function NewOpponents({ info }: { info: GameInfo }): VNode {
   );
 }
 
+export function Resign({ match }: { match: LiveMatch }): VNode | null {
+  const [asking, setAsking] = useState(false);
+  const { phase, seat, seats } = match;
+  if (phase !== "playing" || seat === undefined || seats[seat].out) return null;
+  function resign(): void {
+    setAsking(false);
+    report(match.resign());
+  }
+  return (
+    <>
+      <button class="button" onClick={() => setAsking(true)}>
+        <Icon name="flag" />
+        Resign
+      </button>
+      {asking && (
+        <Confirm
+          title="Resign this match?"
+          no="Keep playing"
+          yes="Yes, resign"
+          onYes={resign}
+          onClose={() => setAsking(false)}
+        >
+          {match.watchable
+            ? "You can stay and watch, but you cannot come back in."
+            : "You cannot come back in. You can stay and follow the scores, but nobody may watch a rated match of this game until it is over."}
+        </Confirm>
+      )}
+    </>
+  );
+}
+
 export function Actions({
   match,
   info,
@@ -50,15 +81,10 @@ export function Actions({
   page,
   invites,
 }: LiveProps & { invites: boolean }): VNode {
-  const [dialog, setDialog] = useState<"rename" | "resign" | "invite">();
+  const [dialog, setDialog] = useState<"rename" | "invite">();
   const close = (): void => setDialog(undefined);
   const { phase, seat } = match;
   const over = phase === "over";
-  const canResign = phase === "playing" && seat !== undefined && match.seats[seat].out === "";
-  function resign(): void {
-    close();
-    report(match.resign());
-  }
   async function leave(): Promise<void> {
     if (seat !== undefined && match.link === "online") await match.resign();
     navigate("./");
@@ -78,12 +104,7 @@ export function Actions({
         </button>
       )}
       <OfferDraw match={match} traits={game.traits} />
-      {canResign && (
-        <button class="button" onClick={() => setDialog("resign")}>
-          <Icon name="flag" />
-          Resign
-        </button>
-      )}
+      <Resign match={match} />
       {phase === "lobby" && (
         <button class="button" onClick={() => void leave()}>
           <Icon name="back" />
@@ -99,19 +120,6 @@ export function Actions({
         <Dialog title="Invite someone" onClose={close}>
           <Invitation match={match} page={page} />
         </Dialog>
-      )}
-      {dialog === "resign" && canResign && (
-        <Confirm
-          title="Resign this match?"
-          no="Keep playing"
-          yes="Yes, resign"
-          onYes={resign}
-          onClose={close}
-        >
-          {match.watchable
-            ? "You can stay and watch, but you cannot come back in."
-            : "You cannot come back in. You can stay and follow the scores, but nobody may watch a rated match of this game until it is over."}
-        </Confirm>
       )}
     </div>
   );

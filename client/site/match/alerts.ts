@@ -36,11 +36,16 @@ function warn(): void {
 }
 
 /** Tells a player who is looking elsewhere what needs them. `heard` is the last line of another's. */
-export function useAlerts(match: LiveMatch, view: GameView, heard: ChatLine | undefined): void {
+export function useAlerts(
+  match: LiveMatch,
+  view: GameView,
+  heard: ChatLine | undefined,
+  byName = false,
+): void {
   const myTurn = isMyTurn(match);
 
   useTransition(match.phase, () => {
-    const { headline, detail = "" } = standingOf(match, view);
+    const { headline, detail = "" } = standingOf(match, view, byName);
     if (match.phase === "over") return announce(`${headline}. ${detail}`);
     announce("The match has started.");
     playAlert({ pitch: 523, ms: 120 }, { pitch: 784, ms: 220, afterMs: 110 });

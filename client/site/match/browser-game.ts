@@ -10,6 +10,8 @@ export interface BrowserGame {
   build?: string;
   /** Absent where the rules stay on the server. */
   rules?: Rules;
+  /** They come with the rules. */
+  maps?: { shipped: Record<string, string> };
   traits: Traits;
   smooth?: Smooth;
   /** Loads the module whose default export is a `GameView`. */

@@ -51,13 +51,15 @@ interface SeatsProps {
   match: ShownMatch;
   view?: GameView;
   traits?: Traits;
+  /** Its people have no pages of their own. */
+  unlinked?: boolean;
   /** What stands at the end of a seat's row. */
   extra?(seat: Seat): ComponentChildren;
   /** Rows after the last seat. */
   children?: ComponentChildren;
 }
 
-export function Seats({ match, view, traits, extra, children }: SeatsProps): VNode {
+export function Seats({ match, view, traits, unlinked, extra, children }: SeatsProps): VNode {
   const awaited = awaitedSeats(match);
   const { outcome } = match;
   const teams = outcome?.teams ?? [];
@@ -71,7 +73,7 @@ export function Seats({ match, view, traits, extra, children }: SeatsProps): VNo
         >
           <SeatToken seat={seat} color={view?.seatColor?.(match, seat)} />
           <span class="who">
-            {info.bot || match.phase !== "over" ? (
+            {info.bot || unlinked || match.phase !== "over" ? (
               <bdi>{info.name}</bdi>
             ) : (
               <a href={`p/${encodeURIComponent(info.player)}`}>

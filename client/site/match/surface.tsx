@@ -4,6 +4,8 @@ import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import type { GameView, Mounted, Page, ShownMatch } from "../../view/match.ts";
 import { genericView, mountGenericView } from "../generic-view/index.tsx";
+import { confirm } from "../shell/confirm.tsx";
+import { announce, toast } from "../shell/messages.tsx";
 import { DeadEnd } from "../shell/status.tsx";
 import { oneMovePerPress } from "./double-press.ts";
 import { resultHeld } from "./held-result.ts";
@@ -100,6 +102,11 @@ function mountIn(
     element.remove();
     resultHeld.set(false);
   };
+}
+
+/** What the site offers a view. */
+export function pageWith(invitation: Page["invitation"]): Page {
+  return { invitation, announce, toast, confirm, holdResult: (held) => resultHeld.set(held) };
 }
 
 interface SurfaceProps {

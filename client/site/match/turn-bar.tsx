@@ -9,15 +9,17 @@ export function isMyTurn(match: ShownMatch): boolean {
   return match.canMove && awaitedSeats(match).includes(match.seat!);
 }
 
-/** How the match stands, in a few words. */
+/** How the match stands, in a few words. `byName` is for a screen on which "you" could be anyone. */
 export function standingOf(
   match: ShownMatch,
   view?: GameView,
+  byName = false,
 ): { headline: string; detail?: string } {
   const { outcome, seats, seat, live } = match;
-  if (outcome) return resultText(outcome, seats, live ? seat : undefined, view?.reasons);
+  if (outcome) return resultText(outcome, seats, live && !byName ? seat : undefined, view?.reasons);
   if (match.phase === "lobby") return { headline: "Waiting to start" };
-  if (isMyTurn(match)) return { headline: "Your turn" };
+  if (isMyTurn(match))
+    return { headline: byName ? `${shortName(seats[seat!].name)}, your turn` : "Your turn" };
   const watching = live && (seat === undefined || seats[seat]?.out !== "");
   const detail = watching ? "You are watching" : undefined;
   if (match.secretWait && live) return { headline: "Secret moves", detail };
@@ -34,13 +36,15 @@ export function standingOf(
 export function TurnBar({
   match,
   view,
+  byName,
   children,
 }: {
   match: ShownMatch;
   view: GameView;
+  byName?: boolean;
   children?: ComponentChildren;
 }): VNode {
-  const { headline, detail } = standingOf(match, view);
+  const { headline, detail } = standingOf(match, view, byName);
   const mine = isMyTurn(match);
   const named = match.outcome?.winners ?? (mine ? [match.seat!] : awaitedSeats(match));
   return (

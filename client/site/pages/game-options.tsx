@@ -1,5 +1,8 @@
 import type { VNode } from "preact";
+import type { SeatRange } from "../../../rules/contract.ts";
+import { parseOptions, seatRange } from "../../../rules/options.ts";
 import type { GameInfo } from "../../../schema/api.ts";
+import type { BrowserGame } from "../match/browser-game.ts";
 import { optionsOf } from "../text/options.ts";
 import { OptionField } from "./option-field.tsx";
 import { Preview } from "./option-preview.tsx";
@@ -27,6 +30,28 @@ export function optionsIn(game: GameInfo, { values, prefersListedMap }: Draft): 
     return format === "textarea" ? !isBlank(values[key]) : values[key] !== undefined;
   });
   return Object.fromEntries(used.map(({ key }) => [key, values[key]]));
+}
+
+/** How many can play with these options. Undefined without the rules, and for bad options. */
+export function rangeFor(game: BrowserGame | undefined, options: Options): SeatRange | undefined {
+  try {
+    return game?.rules && seatRange(game.rules, parseOptions(game.rules, options));
+  } catch {
+    return undefined;
+  }
+}
+
+let carried: Draft | undefined;
+
+/** Hands what has been entered to the form of the next page. */
+export function carryDraft(draft: Draft): void {
+  carried = draft;
+}
+
+export function takeDraft(): Draft {
+  const draft = carried ?? { values: {} };
+  carried = undefined;
+  return draft;
 }
 
 interface Props {

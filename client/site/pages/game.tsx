@@ -3,11 +3,10 @@ import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo, Ranking } from "../../../schema/api.ts";
 import type { PageProps } from "../shell/router.ts";
 import { api, gameInfo } from "../data/api.ts";
-import { Help, Picture } from "../parts/game-parts.tsx";
+import { Help, Intro } from "../parts/game-parts.tsx";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { seatRangeText } from "../text/wording.ts";
 import { NewMatch } from "./new-match.tsx";
 import { PublicMatches } from "./public-matches.tsx";
 
@@ -59,18 +58,7 @@ export function Game({ game, children }: { game: GameInfo; children?: ComponentC
   useTitle(game.title);
   return (
     <div class="page game-page">
-      <div class="intro">
-        <Picture game={game} />
-        <div class="stack">
-          <h1>{game.title}</h1>
-          <p>{game.description}</p>
-          <ul class="tags">
-            <li>{seatRangeText(game.players)}</li>
-            {game.realTime && <li>Real time</li>}
-            {game.bots !== undefined && <li>Bots</li>}
-          </ul>
-        </div>
-      </div>
+      <Intro game={game} />
       {children}
       <div class="columns">
         <NewMatch game={game} />

@@ -5,12 +5,12 @@ import { REFUSED } from "../../../schema/protocol.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import { handOver, join, joinedWith, takeArriving } from "../lobby/entering.ts";
 import { ClosedTable } from "../lobby/closed-table.tsx";
-import { resultHeld } from "../match/held-result.ts";
 import { Live } from "../match/live.tsx";
 import { loadGameOf, loadView } from "../match/load-game.ts";
 import { LOST_SEAT } from "../match/out-of-play.tsx";
 import { StillAtTheTable } from "../match/rematch.tsx";
 import { markSeen } from "../match/seen-results.ts";
+import { pageWith } from "../match/surface.tsx";
 import { isSearch } from "../lobby/searches.ts";
 import { loadReplay } from "../replay/load-replay.ts";
 import { StoredResult } from "../replay/stored-result.tsx";
@@ -20,16 +20,14 @@ import { ShownReplay } from "../replay/shown-replay.ts";
 import { api, codeOf, gameInfo, listGames, shareable, siteInfo } from "../data/api.ts";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
-import { confirm } from "../shell/confirm.tsx";
-import { announce, toast } from "../shell/messages.tsx";
+import { toast } from "../shell/messages.tsx";
 import { route, type PageProps } from "../shell/router.ts";
 import { DeadEnd, HomeLink, Pending } from "../shell/status.tsx";
 import type { Page } from "../../view/match.ts";
 import { messageOf } from "../../../rules/text/refusal.ts";
 
 export async function pageFor(id: string): Promise<Page> {
-  const invitation = shareable(`m/${id}`, await siteInfo());
-  return { invitation, announce, toast, confirm, holdResult: (held) => resultHeld.set(held) };
+  return pageWith(shareable(`m/${id}`, await siteInfo()));
 }
 
 function lostSeatIn({ entries }: Replay, { seats }: MatchSummary): boolean {

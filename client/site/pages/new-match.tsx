@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { parseOptions, seatRange } from "../../../rules/options.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import { useLoad } from "../data/loading.ts";
 import type { Plan } from "../lobby/entering.ts";
@@ -8,7 +7,7 @@ import { loadGame } from "../match/load-game.ts";
 import { playsAtOnce, useStarter } from "../lobby/starter.ts";
 import { Icon, type IconName } from "../parts/icon.tsx";
 import { botLevel, LevelChoice } from "../parts/level.tsx";
-import { GameOptions, optionsIn, type Draft } from "./game-options.tsx";
+import { carryDraft, GameOptions, optionsIn, rangeFor, type Draft } from "./game-options.tsx";
 import { OptionField } from "./option-field.tsx";
 
 /** Whatever its letters, a name of this length is within the server's limit. */
@@ -16,16 +15,9 @@ const MAX_TABLE_LENGTH = 80;
 const MAX_SEED_LENGTH = 200;
 
 /** Whether these options leave room for one player only. Bad ones are refused elsewhere. */
-function useAlone(game: GameInfo, options: object): boolean {
+function useAlone(game: GameInfo, options: Record<string, unknown>): boolean {
   const { value: loaded } = useLoad(() => loadGame(game), []);
-  try {
-    return (
-      (loaded?.rules ? seatRange(loaded.rules, parseOptions(loaded.rules, options)) : game.seats)
-        .max === 1
-    );
-  } catch {
-    return false;
-  }
+  return (rangeFor(loaded, options) ?? game.seats).max === 1;
 }
 
 function showOpened({ target }: Event): void {
@@ -133,6 +125,12 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
               ? button("quick", "bolt", "Meet at this table")
               : button("quick", "bolt", "Quick match", seed !== "")}
             {game.tableScreen && button("screen", "screen", "Host on this screen")}
+            {game.publicRules && !game.realTime && (
+              <a class="button" href={`local/${game.name}`} onClick={() => carryDraft(draft)}>
+                <Icon name="again" />
+                Pass and play
+              </a>
+            )}
           </div>
         )}
       </div>

@@ -1,3 +1,5 @@
+import type { GameInfo } from "../../../schema/api.ts";
+
 function given(name: string): string | undefined {
   return document.querySelector<HTMLMetaElement>(`meta[name="${name}"]`)?.content;
 }
@@ -10,4 +12,6 @@ export const brand = {
   isNamed: ownName !== undefined,
   logo: given("logo"),
   frontGame: given("front-game"),
+  /** The one game of a site that has no server. */
+  standalone: (JSON.parse(given("standalone") ?? "null") ?? undefined) as GameInfo | undefined,
 };

@@ -15,7 +15,7 @@ export function Masthead(): VNode {
         <Doorway />
         <span>{brand.name}</span>
       </a>
-      {guest && (
+      {guest && !brand.standalone && (
         <a class="me" href={`p/${guest.id}`} title="Your ratings and matches">
           <bdi>{guest.name}</bdi>
         </a>

@@ -1,4 +1,5 @@
 import { cell } from "../data/cell.ts";
+import { brand } from "./brand.ts";
 
 /** The site's root, which ends in a slash. Behind a proxy it has a path of its own. */
 export const ROOT = new URL(".", document.baseURI).href;
@@ -35,6 +36,11 @@ export function urlOf(path: string): string {
   return new URL(path, ROOT).href;
 }
 
+/** The address of the current page, less its fragment. */
+export function pageItself(): string {
+  return location.href.split("#")[0];
+}
+
 export function navigate(path: string, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", urlOf(path));
   scrollTo(0, 0);
@@ -57,6 +63,8 @@ export function followLinks(): void {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (event.altKey || event.button !== 0) return;
     event.preventDefault();
-    navigate(link.href, { replace: link.href === location.href });
+    // A static host has just this one page.
+    const to = brand.standalone ? pageItself() : link.href;
+    navigate(to, { replace: to === location.href });
   });
 }
