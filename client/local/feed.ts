@@ -1,7 +1,7 @@
 import { InputBudget } from "../../match/input-budget.ts";
 import type { Match } from "../../match/match.ts";
 import { ticksPerPatch } from "../../match/ticks.ts";
-import type { Lagged, TickRules } from "../../rules/contract.ts";
+import { TICK_MS, type Lagged, type TickRules } from "../../rules/contract.ts";
 import { clampInput, inputShapeOf, type InputShape } from "../../rules/real-time/inputs.ts";
 import { MAX_LAG_TICKS } from "../../rules/real-time/rewind.ts";
 import type { Feed } from "../frames/live-frames.ts";
@@ -10,6 +10,7 @@ import type { Feed } from "../frames/live-frames.ts";
 export class LocalFeed implements Feed {
   readonly shape: InputShape;
   readonly ticksPerPatch: number;
+  readonly tickMs = TICK_MS;
   readonly roundTripMs = 0;
   tick = 0;
   sent = 0;

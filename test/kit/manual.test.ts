@@ -81,6 +81,11 @@ describe("the manual", function () {
     assert.match(run.stdout + run.stderr, /^ok nim: no fault/);
   });
 
+  it("has a program that plays with no server, and then ends", () => {
+    const { status, stdout, stderr } = node(...tsx, "offline.ts");
+    assert.match(`${status} ${stdout}`, /^0 Seat [01] wins\.\n$/, stderr);
+  });
+
   it("shows what check prints for the tutorial's planted fault", async () => {
     const source = read("examples/connect-four/game.ts");
     writeFileSync(join(cwd, "game.ts"), source.replace("= seat + 1", "= seat - 1"));

@@ -10,6 +10,7 @@ const PAGES = [
   "docs/waits",
   "docs/flow",
   "docs/bots",
+  "docs/local-play",
   "docs/real-time",
   "docs/reference",
   "docs/application",

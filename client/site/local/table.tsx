@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { shortName } from "../../../rules/text/short-name.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView, Page } from "../../view/match.ts";
@@ -19,6 +19,7 @@ import { TurnBar } from "../match/turn-bar.tsx";
 import { offersUndo, UndoButton, UndoRequest } from "../match/undo.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { RequestButton } from "../parts/request-button.tsx";
+import { toast } from "../shell/messages.tsx";
 import { Pending, useTitle } from "../shell/status.tsx";
 import { useHolder, type Holding } from "./holder.ts";
 import { goTo, type Playing } from "./party.ts";
@@ -69,6 +70,8 @@ function Board({
   const again = async (): Promise<string | undefined> =>
     (await Promise.all(party.map((each) => each.rematch()))).find(Boolean);
   const passesOn = !over && others.length > 0 && (match.secretWait || match.awaited === "anyone");
+  // Such a view leaves no room for the bar that says whose turn it is.
+  useLayoutEffect(() => void (isShared && fills && toast(`${nameOf(match)} has the device.`)), []);
   useAlerts(told, view, undefined, isShared);
   return (
     <Frame

@@ -45,8 +45,9 @@ const FILES = {
         own: (_world, seat) => ({ word: ["apple", "pear"][seat] }),
         moves: () => [1],
         play: (world) => void world.left--,
+        timeout() {},
         next: ({ left }) =>
-          left === 0 ? { winners: [1] } : { wait: [left === 3 ? 0 : 1], secret: left === 1 },
+          left === 0 ? { winners: [1] } : { wait: [left === 3 ? 0 : 1], secret: left === 1, ms: 600_000 },
       }),
       view: () => import("./view.ts"),
     });`,
@@ -122,7 +123,7 @@ describe("play at one device", () => {
     await press(page, "Pass to Ben");
     await press(page, "I am Ben");
     await press(page, "Take 1");
-    await sees(page, "Ben wins");
+    await sees(page, "0 left pear");
   });
 
   describe("as a static site", () => {
