@@ -53,12 +53,16 @@ export async function readLedger(database: string): Promise<Ledger> {
   };
 }
 
+/** Gives a machine that can play these entries from their start. */
+type Replayer = (header: Header, entries: Entry[]) => Machine;
+
+/** For matches that all stay on one build. */
+export function replayerOf(games: { name: string; rules: Rules }[]): Replayer {
+  return (header) => new Machine(games.find(({ name }) => name === header.game)!.rules, header);
+}
+
 /** A sentence for each broken promise. */
-export function check(
-  ledger: Ledger,
-  transcripts: Transcript[],
-  rules: Record<string, Rules>,
-): string[] {
+export function check(ledger: Ledger, transcripts: Transcript[], replayer: Replayer): string[] {
   const played = new Map<string, Transcript[]>();
   for (const told of transcripts) played.set(told.match, [...(played.get(told.match) ?? []), told]);
   const stored = new Set(ledger.matches.map(({ id }) => id));
@@ -67,14 +71,18 @@ export function check(
     .map((id) => `${id}: the match is lost`);
   for (const match of ledger.matches.filter(({ id }) => played.has(id))) {
     const told = played.get(match.id)!;
-    for (const finding of checkMatch(match, told, rules[match.header.game])) {
+    for (const finding of checkMatch(match, told, replayer)) {
       findings.push(`${match.header.game} ${match.id}: ${finding}`);
     }
   }
   return [...findings, ...checkRatings(ledger)];
 }
 
-function* checkMatch(match: StoredMatch, told: Transcript[], rules: Rules): Generator<string> {
+function* checkMatch(
+  match: StoredMatch,
+  told: Transcript[],
+  replayer: Replayer,
+): Generator<string> {
   const entries: Entry[] = [];
   for (const run of match.runs) {
     if (run.first !== entries.length)
@@ -102,7 +110,7 @@ function* checkMatch(match: StoredMatch, told: Transcript[], rules: Rules): Gene
   if (!match.outcome) return yield "it never ended";
   if (match.outcome.halted) yield `it was cut short as ${match.outcome.reason}`;
   try {
-    const machine = new Machine(rules, match.header);
+    const machine = replayer(match.header, entries);
     machine.replay(entries);
     if (!sameData(machine.state.outcome, match.outcome)) yield "its journal gives another result";
   } catch (error) {

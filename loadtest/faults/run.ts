@@ -8,7 +8,7 @@ import { fixturesOf, type Plan } from "../plan.ts";
 import { newRecorder } from "../player.ts";
 import { Table, type Hall } from "../table.ts";
 import { emptySample } from "../tally.ts";
-import { check, readLedger, type Ledger, type Transcript } from "./checker.ts";
+import { check, readLedger, replayerOf, type Ledger, type Transcript } from "./checker.ts";
 import { deploy, type Deployment, type LogLine } from "./deployment.ts";
 import { ask, startPostgres, startRedis, type Service } from "./services.ts";
 import { witness } from "./witness.ts";
@@ -93,10 +93,13 @@ export async function runFaults(settings: FaultSettings): Promise<FaultReport> {
     await Promise.race([playing, sleep(PATIENCE_MS, undefined, { ref: false })]);
 
     const ledger = await readLedger(postgres.url);
-    const rules = Object.fromEntries(games.map((game) => [game.name, game.rules]));
     const played = ledger.matches.filter(({ id }) => transcripts.some(({ match }) => match === id));
     return {
-      findings: [...stalls, ...check(ledger, transcripts, rules), ...crashesIn(site.logs)],
+      findings: [
+        ...stalls,
+        ...check(ledger, transcripts, replayerOf(games)),
+        ...crashesIn(site.logs),
+      ],
       matches: played.length,
       ratedMatches: played.filter(({ rated }) => rated).length,
       moves: moves(),

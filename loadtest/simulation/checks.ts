@@ -3,13 +3,12 @@ import { outcomeIn } from "../../client/net/read-envelope.ts";
 import type { Game } from "../../rooms/game.ts";
 import { canonicalJson, throughJson } from "../../rules/data.ts";
 import type { Entry } from "../../rules/journal.ts";
-import { Machine } from "../../rules/machine.ts";
 import { isAwaited, type MatchState, type Viewer } from "../../rules/state.ts";
 import { waitSeenBy } from "../../rules/waits/wait.ts";
 import type { Turn } from "../../schema/api.ts";
 import { banksIn } from "../../schema/envelope.ts";
 import type { StoredMatch } from "../faults/checker.ts";
-import { gameNamed } from "./games.ts";
+import { gameIn, machineFor, takesMatches } from "./builds.ts";
 import type { Line } from "./line.ts";
 import { witnessed, type Span, type World } from "./world.ts";
 
@@ -78,8 +77,8 @@ export function* checkLife(world: World, match: StoredMatch): Generator<string> 
 
 /** A replay must pass through all that was ever shown, and find nobody late or away too soon. */
 function* checkReplay(world: World, { id, header }: StoredMatch, all: Entry[]): Generator<string> {
-  const game = gameNamed(header.game);
-  const machine = new Machine(game.rules, header);
+  const game = gameIn(header.build!, header.game);
+  const machine = machineFor(header, all);
   const { sightings, seenAt, outages } = witnessed(world, id);
   const times = world.database.committedAt.get(id)!;
   /** The entry that set the deadline, and how long it gave. */
@@ -120,7 +119,14 @@ function* checkReplay(world: World, { id, header }: StoredMatch, all: Entry[]): 
       if (phase === "playing")
         yield* checkTime("away", since ?? times[0], times[index], game.awayMs!);
     }
+    const from = machine.state.upgraded?.to ?? header.build;
     machine.replay([entry]);
+    const to = machine.state.upgraded?.to ?? header.build;
+    world.counts.upgrades += Number(to !== from);
+    // A lobby has no world, by which an upgrade could be found wanting.
+    const isSound = takesMatches(Number(to)) || phase === "lobby";
+    if (to !== from && !(isSound && Number(to) > Number(from)))
+      yield `it moved from build ${from} to ${to}`;
     const next = machine.state.wait?.dueAt;
     if (next !== undefined && next !== dueAt) set = { index, ms: next - machine.state.at };
   }

@@ -35,6 +35,11 @@ export class SharedDatabase {
   constructor(time: VirtualTime, sabotage?: Sabotage) {
     this.#time = time;
     this.#sabotage = sabotage;
+    if (sabotage !== "fence") return;
+    const undo = `UPDATE open_matches SET epoch = old.epoch WHERE id = old.id`;
+    this.run(
+      query(`CREATE TRIGGER unfenced AFTER UPDATE OF epoch ON open_matches BEGIN ${undo}; END`),
+    );
   }
 
   /** `now` is the store's clock, as the writer reads it. */
@@ -70,11 +75,9 @@ export class SharedDatabase {
     this.#leases.set(owner, this.#time.now() + LEASE_MS);
   }
 
-  /** Of each match that is the owner's. */
-  epochsOf(owner: string): Map<string, number> {
-    const text = `SELECT id, epoch FROM open_matches WHERE owner = $1`;
-    const rows = this.#sqlite.run(query<{ id: string; epoch: number }>(text, owner));
-    return new Map(rows.map(({ id, epoch }) => [id, epoch]));
+  holdOf(id: string): { owner: string; epoch: number } | undefined {
+    const text = `SELECT owner, epoch FROM open_matches WHERE id = $1`;
+    return this.run(query<{ owner: string; epoch: number }>(text, id))[0];
   }
 
   run<Value>(work: Work<Value>): Value {
@@ -102,11 +105,10 @@ export class SharedDatabase {
     for (const name of dead) {
       this.run(
         query(
-          `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + $3, alone_since = NULL,
-             origin = origin + $4 WHERE owner = $5`,
+          `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + 1, alone_since = NULL,
+             origin = origin + $3 WHERE owner = $4`,
           owner,
           claim.mark,
-          Number(this.#sabotage !== "fence"),
           this.#sabotage === "clock" ? 0 : now - (this.#heartbeats.get(name) ?? now),
           name,
         ),

@@ -8,6 +8,7 @@ import { witnessed } from "./world.ts";
 export function faultsOf(network: Network, start: () => SimulatedProcess): () => void {
   const { world, processes } = network;
   const { time, random } = world;
+  let newest = 0;
   const long = (): number => LEASE_MS + random.int(6000);
 
   /** A shorter silence than the longest beat is no outage. */
@@ -28,16 +29,28 @@ export function faultsOf(network: Network, start: () => SimulatedProcess): () =>
     replace(index, downMs);
   }
 
+  function cutOff(index: number): void {
+    const ms = long();
+    noteOutage(processes[index], ms);
+    processes[index].breakDatabase("unreachable", ms);
+  }
+
+  function restart(index: number): void {
+    void processes[index].stop().then(() => replace(index, random.int(2000)));
+  }
+
+  /** One process after another, so that two builds serve side by side. Now and then it goes back. */
+  function deploy(): void {
+    world.deployed = random.int(4) === 0 ? Math.max(0, newest - 1) : ++newest;
+    for (const index of processes.keys()) time.after(index * 3000, () => restart(index));
+  }
+
   const ofOne: ((index: number) => void)[] = [
     crash,
-    (index) => void processes[index].stop().then(() => replace(index, random.int(2000))),
+    restart,
     (index) => processes[index].breakDatabase("unreachable", random.int(800)),
     (index) => processes[index].breakDatabase("answers lost", random.int(800)),
-    (index) => {
-      const ms = long();
-      noteOutage(processes[index], ms);
-      processes[index].breakDatabase("unreachable", ms);
-    },
+    cutOff,
     (index) => {
       const ms = random.int(2) * LEASE_MS + random.int(2000);
       noteOutage(processes[index], ms);
@@ -55,8 +68,14 @@ export function faultsOf(network: Network, start: () => SimulatedProcess): () =>
     (ms) => void (world.redisAwayUntil = time.now() + ms),
   ];
 
+  // The fence matters only to a process that outlives its lease, so no other fault gets in the way.
+  if (world.sabotage === "fence")
+    return () =>
+      void (processes.some(({ outage }) => outage) || cutOff(random.int(processes.length)));
+
   return () => {
     if (random.int(20) === 0) random.pick(ofAll)(long());
+    else if (random.int(20) === 0) deploy();
     else random.pick(ofOne)(random.int(processes.length));
   };
 }

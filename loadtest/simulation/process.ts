@@ -6,15 +6,16 @@ import { rematchOf } from "../../rooms/opening.ts";
 import type { NewMatch } from "../../rooms/record.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import type { Inputs } from "../../rules/contract.ts";
+import { messageOf } from "../../rules/text/refusal.ts";
 import { keepTime } from "../../server/jobs/timekeeping.ts";
 import { loadClaimed, type Claim } from "../../store/claims.ts";
 import { BEAT_MS, storeClock, type StoreClock } from "../../store/clock.ts";
 import { sleepersIn } from "../../store/sleepers.ts";
 import { query, type Work } from "../../store/sql.ts";
 import type { Sleepers } from "../../store/store.ts";
+import { gameIn, laterThan } from "./builds.ts";
 import { pictureOf } from "./checks.ts";
 import { LEASE_MS } from "./database.ts";
-import { gameNamed } from "./games.ts";
 import { VirtualRoom } from "./room.ts";
 import { rebuilt, seededOpening, virtualServices } from "./services.ts";
 import { witnessed, type World } from "./world.ts";
@@ -26,7 +27,7 @@ const WAKE_MS = 500;
 const LIMITS = {
   ...ROOM_LIMITS,
   sleepMs: 100,
-  emptyMs: 3000,
+  emptyMs: 8000,
   lobbyAwayMs: 3000,
   loadingMs: 2000,
   httpAwayMs: 2000,
@@ -48,6 +49,8 @@ export class SimulatedProcess {
   readonly falling = new Set<string>();
   /** Its timers wait while it is frozen, and never ring once it is dead. */
   readonly clock: Time;
+  /** The build that it serves. */
+  readonly build: number;
   dead = false;
 
   readonly #world: World;
@@ -70,6 +73,7 @@ export class SimulatedProcess {
     const { time, database, sabotage } = world;
     this.#world = world;
     this.#owner = owner;
+    this.build = world.deployed;
     this.clock = {
       now: () => time.now(),
       date: () => time.date(),
@@ -97,7 +101,9 @@ export class SimulatedProcess {
       holdsLease: () => this.holdsLease,
       outage: () => (sabotage === "clock" ? undefined : this.outage),
       rematch: async (last, plan) =>
-        this.create(await rematchOf(this.#services, gameNamed(last.header.game), last, plan)),
+        this.create(
+          await rematchOf(this.#services, gameIn(this.build, last.header.game), last, plan),
+        ),
     });
     const run = <Value>(work: Work<Value>): Promise<Value> => this.#ask(() => database.run(work));
     this.#sleepers = sleepersIn({
@@ -125,8 +131,8 @@ export class SimulatedProcess {
 
   /** The matches for which it has a room, and which the store has not given to another. */
   get held(): string[] {
-    const epochs = this.#world.database.epochsOf(this.#owner);
-    return [...this.rooms.keys()].filter((id) => epochs.has(id));
+    const { database } = this.#world;
+    return [...this.rooms.keys()].filter((id) => database.holdOf(id)?.owner === this.#owner);
   }
 
   /** Rejects unless it is known to be stored. It never settles if the process dies meanwhile. */
@@ -259,10 +265,9 @@ export class SimulatedProcess {
     if (!this.holdsLease && this.#heldUntil > 0) this.#steadyFrom = time.now() + LEASE_MS;
     const isSteady = time.now() >= this.#steadyFrom;
     database.renew(this.#owner);
-    const epochs = database.epochsOf(this.#owner);
     for (const [id, room] of isSteady ? [] : this.rooms) {
       const { created, epoch } = room.driver.match;
-      if (created && epochs.get(id) !== epoch) this.#surrender(room);
+      if (created && database.holdOf(id)?.epoch !== epoch) this.#surrender(room);
     }
     this.#heldUntil = time.now() + LEASE_MS;
     for (const mark of this.#brokenClaims.splice(0)) {
@@ -285,6 +290,13 @@ export class SimulatedProcess {
     const former = this.rooms.get(match.record.id);
     if (former && former.driver.match.epoch > match.epoch) return;
     if (former) this.#surrender(former);
-    this.#open(rebuilt(gameNamed(match.record.header.game), match));
+    const { build, game } = match.record.header;
+    try {
+      const opening = rebuilt(gameIn(build!, game), match, laterThan(match, this.build));
+      this.#world.counts.refusedUpgrades += opening.stays!.length;
+      this.#open(opening);
+    } catch (error) {
+      this.#world.findings.push(`${game} ${match.record.id}: ${messageOf(error)}`);
+    }
   }
 }

@@ -3,10 +3,10 @@ import type { Game } from "../../rooms/game.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { hashData, seededRandom } from "../../rules/fairness.ts";
 import { check } from "../faults/checker.ts";
+import { gameIn, gamesIn, machineFor } from "./builds.ts";
 import { checkLife } from "./checks.ts";
 import { SharedDatabase, type Sabotage } from "./database.ts";
 import { faultsOf } from "./faults.ts";
-import { GAMES } from "./games.ts";
 import { send, type Network } from "./network.ts";
 import { Person } from "./player.ts";
 import { SimulatedProcess } from "./process.ts";
@@ -46,6 +46,7 @@ export async function simulate(plan: SimulationPlan): Promise<SimulationReport> 
     time,
     random,
     database,
+    deployed: 0,
     storeAwayUntil: 0,
     redisAwayUntil: 0,
     outages: [],
@@ -59,9 +60,9 @@ export async function simulate(plan: SimulationPlan): Promise<SimulationReport> 
   const network: Network = { world, processes, repeats: 0, serial: 0 };
   const strike = faultsOf(network, start);
   let isStriking = true;
-  let busyTables = GAMES.length;
+  let busyTables = gamesIn(0).length;
 
-  for (const game of GAMES) {
+  for (const game of gamesIn(0)) {
     void keepTableBusy(network, game, () => isStriking).then(() => busyTables--);
   }
   for (let fault = 0; fault < faults; fault++) {
@@ -74,8 +75,7 @@ export async function simulate(plan: SimulationPlan): Promise<SimulationReport> 
 
   const ledger = database.ledger();
   const transcripts = [...world.witnessed.values()].flatMap((seen) => seen.transcripts);
-  const rules = Object.fromEntries(GAMES.map((game) => [game.name, game.rules]));
-  const findings = [...world.findings, ...check(ledger, transcripts, rules)];
+  const findings = [...world.findings, ...check(ledger, transcripts, machineFor)];
   for (const match of ledger.matches) {
     for (const finding of checkLife(world, match))
       findings.push(`${match.header.game} ${match.id}: ${finding}`);
@@ -100,7 +100,11 @@ async function keepTableBusy(network: Network, game: Game, goesOn: () => boolean
     const players = others.slice(0, (game.rules.seats as number) - Number(random.int(8) === 0));
     const program = isRealTime(game.rules) ? undefined : players[random.int(2 * players.length)];
     const process = random.pick(processes);
-    const wanted = { game, creator: players[0].id, private: random.int(4) === 0 };
+    const wanted = {
+      game: gameIn(process.build, game.name),
+      creator: players[0].id,
+      private: random.int(4) === 0,
+    };
     let id = await send(world, process, () => process.create(wanted).catch(() => undefined));
     for (; id !== undefined; id = goesOn() ? database.rematchOf(id) : undefined) {
       const match = id;

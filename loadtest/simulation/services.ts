@@ -1,5 +1,5 @@
 import type { Opening, Recovered } from "../../match/match.ts";
-import { rebuild } from "../../match/rebuild.ts";
+import { rebuild, type Later } from "../../match/rebuild.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import type { Game } from "../../rooms/game.ts";
 import { openingOf } from "../../rooms/opening.ts";
@@ -40,8 +40,8 @@ export async function seededOpening(
   return { ...opening, record: { ...opening.record, header }, machine };
 }
 
-export function rebuilt(game: Game, match: OpenMatch): Recovered {
-  const steps = rebuild(game, match);
+export function rebuilt(game: Game, match: OpenMatch, later?: Later): Recovered {
+  const steps = rebuild(game, match, later);
   for (;;) {
     const next = steps.next();
     if (next.done) return next.value;

@@ -11,6 +11,8 @@ export interface World {
   time: VirtualTime;
   random: Random;
   database: SharedDatabase;
+  /** The build that a process starts with. */
+  deployed: number;
   storeAwayUntil: number;
   /** Until when nobody can join, or ask over HTTP. */
   redisAwayUntil: number;
@@ -70,6 +72,8 @@ const COUNTED = [
   "undos",
   "rematches",
   "seatsLost",
+  "upgrades",
+  "refusedUpgrades",
   "takeovers",
   "fenced",
   "wakes",

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { check, type StoredMatch } from "../../loadtest/faults/checker.ts";
+import { check, replayerOf, type StoredMatch } from "../../loadtest/faults/checker.ts";
 import { runFaults, type FaultReport } from "../../loadtest/faults/run.ts";
 import * as games from "../../games/index.ts";
 import { needs } from "../support/programs.ts";
@@ -20,7 +20,7 @@ describe("a short fault run", function () {
   });
 
   describe("has a checker that finds", () => {
-    const rules = Object.fromEntries(Object.values(games).map((game) => [game.name, game.rules]));
+    const replayer = replayerOf(Object.values(games) as any);
     const moveRun = ({ runs }: StoredMatch) =>
       runs.findLast(({ entries }) => entries.some(({ type }) => type === "move"))!;
     const damages: [string, RegExp, (match: StoredMatch) => unknown][] = [
@@ -39,7 +39,7 @@ describe("a short fault run", function () {
         )!;
         damage(ledger.matches.find(({ id }) => id === match)!);
         const told = report.transcripts.filter((transcript) => transcript.match === match);
-        assert.match(check(ledger, told, rules).join("\n"), finding);
+        assert.match(check(ledger, told, replayer).join("\n"), finding);
       });
     }
   });
