@@ -74,8 +74,9 @@ export function faultsOf(network: Network, start: () => SimulatedProcess): () =>
       void (processes.some(({ outage }) => outage) || cutOff(random.int(processes.length)));
 
   return () => {
-    if (random.int(20) === 0) random.pick(ofAll)(long());
-    else if (random.int(20) === 0) deploy();
+    const draw = random.int(20);
+    if (draw === 0) random.pick(ofAll)(long());
+    else if (draw === 1) deploy();
     else random.pick(ofOne)(random.int(processes.length));
   };
 }
