@@ -17,11 +17,10 @@ import { sameData } from "../rules/data.ts";
 import type { Halt } from "../rules/journal.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Refused } from "../rules/text/refusals.ts";
-import type { Envelope } from "../schema/envelope.ts";
+import type { EnvelopeData } from "../schema/envelope.ts";
 import { CLOSE_CODES, REFUSED, type ChatLine, type Dismissal } from "../schema/protocol.ts";
 import { refusingAsBad, type Admitted } from "./admission.ts";
 import { disownListing, dropReservations, patchRoom, shareHandlers } from "./colyseus/patches.ts";
-import { ScratchSerializer } from "./colyseus/serializer.ts";
 import { guardOutput } from "./colyseus/socket.ts";
 import { holdSeat } from "./company.ts";
 import type { Game } from "./game.ts";
@@ -38,7 +37,7 @@ const NEVER_MS = 0x7fff_ffff;
 const SHUTDOWN_GRACE_MS = 5000;
 
 /** Joins a match to Colyseus: sockets come in, and its sights go out as patches. */
-export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Venue, Adapter {
+export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom, Venue, Adapter {
   override autoDispose = false;
   override patchRate = NEVER_MS;
 
@@ -76,6 +75,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ve
     const driver = (this.driver = new Driver(services, opening, this));
     this.warmed = opening.warmed;
     this.shown = new RoomState(driver.match);
+    this.setSerializer(this.shown.serializer);
     this.state = this.shown.state;
     shareHandlers(this, MESSAGES);
     const { creator, spectate } = settings;
@@ -143,11 +143,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ve
     this.driver.close();
   }
 
-  override setSerializer(): void {
-    super.setSerializer(new ScratchSerializer());
-  }
-
-  /** Only `show` patches: a patch without its mirror would confirm inputs that it does not hold. */
+  /** Only `show` patches: a patch without its views would confirm inputs that it does not hold. */
   override broadcastPatch(): boolean {
     return false;
   }
@@ -192,7 +188,7 @@ export class MatchRoom extends Room<{ state: Envelope }> implements OpenRoom, Ve
 
   // The driver calls the rest.
 
-  /** Mirrors and patches, in one synchronous step. */
+  /** Compares and patches, in one synchronous step. */
   show(showing: Showing): void {
     const { match } = this.driver;
     try {

@@ -5,36 +5,31 @@ import { throughJson } from "../rules/data.ts";
 import { stepsFor } from "../rules/log.ts";
 import { declaredIn } from "../schema/fields.ts";
 import type { Viewer } from "../rules/state.ts";
-import { banksIn, matchSchema, type Envelope } from "../schema/envelope.ts";
+import { banksIn, type EnvelopeData } from "../schema/envelope.ts";
 import { ASIDE } from "../schema/protocol.ts";
-import { readView } from "../schema/read.ts";
-import { Views } from "./colyseus/views.ts";
-import type { Game } from "./game.ts";
+import { PatchSerializer } from "./colyseus/serializer.ts";
 import type { Inspection } from "./services.ts";
 import { isSocket, type Socket } from "./socket.ts";
 import { EnvelopeWriter, takeAside } from "./telling.ts";
-
-const stateClasses = new WeakMap<Game, new () => Envelope>();
+import { Patches } from "./wire/patches.ts";
 
 /** Keeps a room's Colyseus state, and what its sockets are told beside it, equal to the sights. */
 export class RoomState {
-  readonly state: Envelope;
+  readonly state: EnvelopeData;
+  readonly serializer: PatchSerializer;
 
   readonly #match: Match;
-  readonly #views: Views;
+  readonly #patches: Patches;
   readonly #envelope: EnvelopeWriter;
   /** The part of the views that each socket is sent once. */
   #fixed: unknown;
 
   constructor(match: Match) {
-    const { game } = match;
     this.#match = match;
-    if (!stateClasses.has(game)) {
-      stateClasses.set(game, matchSchema(game.schema.shared, game.schema.own));
-    }
-    this.state = new (stateClasses.get(game)!)();
-    this.#envelope = new EnvelopeWriter(match, this.state);
-    this.#views = new Views(game, this.state);
+    this.#envelope = new EnvelopeWriter(match);
+    this.state = this.#envelope.state;
+    this.#patches = new Patches(match.game, this.state);
+    this.serializer = new PatchSerializer(this.#patches);
   }
 
   /** Once for each patch. Throws a `Misfit`, but only after all else is up to date. */
@@ -42,20 +37,22 @@ export class RoomState {
     const { open, sights } = showing;
     this.#envelope.update(showing, notice);
     this.#fixed ??= throughJson(open.view?.fixed);
-    for (const [visitor, sight] of sights)
-      if (isSocket(visitor)) this.#tell(visitor, sight, showing);
-    this.#views.update(showing);
+    for (const [visitor, sight] of sights) {
+      if (!isSocket(visitor)) continue;
+      this.serializer.reveal(visitor.client, sight.eyes);
+      this.#tell(visitor, sight, showing);
+    }
+    this.#patches.update(showing);
   }
 
   /** Throws what `update` would. */
   check(showing: Showing): void {
-    this.#views.check(showing);
+    this.#patches.check(showing);
   }
 
   /** Just what a socket with these eyes has been sent. */
   viewAsSent(eyes: Viewer): View | undefined {
-    const view = this.#views.read(eyes);
-    return view && { ...view, fixed: this.#fixed };
+    return this.state.started ? { ...this.#patches.read(eyes), fixed: this.#fixed } : undefined;
   }
 
   banks(msLeft: number | undefined): number[] | undefined {
@@ -63,9 +60,7 @@ export class RoomState {
   }
 
   inspect(now: number): Inspection {
-    const { shared } = this.state as Envelope & { shared: object };
-    const all = { ...this.state.toJSON(), shared: readView(shared) };
-    const { own: _secrets, ...open } = all as typeof all & { own: unknown };
+    const { shared } = this.#patches.read("public");
     return {
       clients: this.#match.visitors.map((visitor) => ({
         sessionId: isSocket(visitor) ? visitor.client.sessionId : `http-${visitor.player.id}`,
@@ -74,18 +69,15 @@ export class RoomState {
         spectating: visitor.spectating,
         elapsedTime: isSocket(visitor) ? Math.round(now - visitor.openedAt) : 0,
       })),
-      state: open,
+      state: throughJson({ ...this.state, shared }),
     };
   }
 
-  /**
-   * Tells a socket the rest of its sight, if that has changed. These are messages, since one filtered
-   * field in the state would have every game's patches encoded once for each client.
-   */
+  /** Tells a socket the rest of its sight, if that has changed. */
   #tell(socket: Socket, sight: Sight, { open, shown }: Showing): void {
     if (this.#fixed !== undefined && !socket.hasFixed) socket.client.send("fixed", this.#fixed);
     socket.hasFixed = this.#fixed !== undefined;
-    const last = shown.length > 0 ? this.#views.read(sight.eyes) : undefined;
+    const last = shown.length > 0 ? this.#patches.read(sight.eyes) : undefined;
     const { schema } = this.#match.game;
     const steps = last && stepsFor(shown, sight.eyes, last, (view) => declaredIn(schema, view));
     const aside = takeAside(socket, sight, open, steps);

@@ -5,7 +5,7 @@ import type { DriverServices } from "../match/services.ts";
 import type { Halt } from "../rules/journal.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import type { Turn } from "../schema/api.ts";
-import type { Envelope } from "../schema/envelope.ts";
+import type { EnvelopeData } from "../schema/envelope.ts";
 import type { Game } from "./game.ts";
 import type { NewMatch } from "./record.ts";
 import type { Scheduler } from "./scheduler.ts";
@@ -34,7 +34,7 @@ export interface Inspection {
     spectating: boolean;
     elapsedTime: number;
   }[];
-  state: ReturnType<Envelope["toJSON"]>;
+  state: EnvelopeData;
 }
 
 /** What any process may ask of a match's room. Arguments and results are plain data. */

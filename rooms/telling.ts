@@ -6,29 +6,31 @@ import { admitsSpectators, hostOf, isRated } from "../match/roster.ts";
 import type { Sight } from "../match/sight.ts";
 import { isHere } from "../match/visitors.ts";
 import { isRealTime } from "../rules/contract.ts";
+import { copyOf } from "../rules/data.ts";
 import { commitmentTo } from "../rules/fairness.ts";
 import type { LogLine } from "../rules/flow/question.ts";
 import type { ShownStep } from "../rules/log.ts";
 import { inputShapeOf } from "../rules/real-time/inputs.ts";
 import type { RefusalCode, Refused } from "../rules/text/refusals.ts";
-import { SeatSchema, type Envelope } from "../schema/envelope.ts";
-import { Mirror } from "../schema/mirror.ts";
+import { Envelope, type EnvelopeData } from "../schema/envelope.ts";
 import { PROTOCOL, REFUSED, type Aside, type Hello } from "../schema/protocol.ts";
 import { publicOptionsOf } from "./game.ts";
 
 /** The most that the state's `deadline` holds: 49 days. */
 const MAX_DEADLINE = 0xffff_ffff;
 
+const BLANK = new Envelope().toJSON();
+
 /** Keeps an envelope equal to what anyone may know of a match. */
 export class EnvelopeWriter {
-  readonly #match: Match;
-  readonly #state: Envelope;
-  readonly #seats: Mirror[] = [];
+  readonly state: EnvelopeData;
 
-  constructor(match: Match, state: Envelope) {
+  readonly #match: Match;
+
+  constructor(match: Match) {
     const { game, record, machine } = match;
     this.#match = match;
-    this.#state = Object.assign(state, {
+    this.state = Object.assign(copyOf(BLANK), {
       openedAt: Math.round(match.now + match.dateOffset),
       minSeats: machine.range.min,
       maxSeats: machine.range.max,
@@ -44,13 +46,13 @@ export class EnvelopeWriter {
 
   update({ open, seatsChanged, onlyBots }: Showing, notice = ""): void {
     if (seatsChanged) this.#updateSeats(notice);
-    this.#state.onlyBots = onlyBots;
+    this.state.onlyBots = onlyBots;
     this.#updateWait(open);
   }
 
   /** The part that changes slowly: seats, host and outcome. */
   #updateSeats(notice: string): void {
-    const state = this.#state;
+    const { state } = this;
     const match = this.#match;
     const { game, record, machine, countdown, hold, rematch } = match;
     const { phase, seats, outcome } = machine.state;
@@ -70,35 +72,26 @@ export class EnvelopeWriter {
     state.heldFor = phase === "over" ? "" : countdown?.endsAt ? count : (hold?.reason ?? "");
     state.heldBy = (phase !== "over" && hold?.seats.join(" ")) || "";
 
-    while (this.#seats.length > seats.length) {
-      this.#seats.pop();
-      state.seats.pop();
-    }
-    seats.forEach(({ player, name, bot, out }, seat) => {
-      if (seat === this.#seats.length) {
-        state.seats.push(new SeatSchema());
-        this.#seats.push(new Mirror(state.seats[seat]));
-      }
-      this.#seats[seat].update({
-        player,
-        name,
-        connected: bot !== undefined || isHere(match, player),
-        bot: bot !== undefined,
-        level: bot ?? "",
-        out: out ?? "",
-        wantsRematch: rematch.votes.includes(player),
-      });
-    });
+    state.seats = seats.map(({ player, name, bot, out }) => ({
+      player,
+      name,
+      connected: bot !== undefined || isHere(match, player),
+      bot: bot !== undefined,
+      level: bot ?? "",
+      out: out ?? "",
+      wantsRematch: rematch.votes.includes(player),
+    }));
 
     if (outcome && state.secret === "") {
       state.secret = record.header.secret;
       const teams = outcome.teams && JSON.stringify(outcome.teams);
-      new Mirror(state.outcome).update({ halted: false, ...outcome, teams }, "outcome");
+      const { winners, reason, scores = {}, halted = false, ranks } = outcome;
+      state.outcome = { winners, reason, scores, halted, teams, ranks };
     }
   }
 
   #updateWait({ wait: { awaited, number, secret } }: Sight): void {
-    const state = this.#state;
+    const { state } = this;
     const match = this.#match;
     const { phase, clock, wait } = match.machine.state;
     const named = match.isRealTime || awaited === "anyone" ? "anyone" : awaited.join(" ");

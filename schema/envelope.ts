@@ -3,7 +3,7 @@ import "./numbers.ts";
 
 export type SchemaClass = new () => Schema;
 
-export const SeatSchema = schema(
+const SeatSchema = schema(
   {
     player: t.string().default(""),
     name: t.string().default(""),
@@ -54,7 +54,7 @@ const ENVELOPE = {
   /** The player who may start the match and add bots. */
   host: t.string().default(""),
   /** The version of the rules that this match is played by, and their build. */
-  version: t.uint16().default(0),
+  version: t.number().default(0),
   build: t.string().default(""),
   /** Whether bots alone are still playing, so that a player may end the match. */
   onlyBots: t.boolean().default(false),
@@ -94,6 +94,9 @@ export const Envelope = schema(ENVELOPE, "Envelope");
 
 export type Envelope = SchemaType<typeof Envelope>;
 
+/** An envelope as plain data, which is how a server and a local match keep it. */
+export type EnvelopeData = ReturnType<Envelope["toJSON"]>;
+
 /** The key in `own` under which admitted spectators find their view. */
 export const SPECTATOR_KEY = "spectator";
 
@@ -101,10 +104,8 @@ const NoOwn = schema({}, "NoOwn");
 
 /** The state of one game's rooms: the envelope, `shared`, and `own` by seat number. */
 export function matchSchema(shared: SchemaClass, own?: SchemaClass): new () => Envelope {
-  // Without a filtered field, one encoding of a patch serves every client.
-  const owns = own ? t.map(own).view() : t.map(NoOwn);
   // Not `Envelope.extend`: Colyseus would describe every game's schemas to each client that joins.
-  return schema({ ...ENVELOPE, shared: t.ref(shared), own: owns }, "Match");
+  return schema({ ...ENVELOPE, shared: t.ref(shared), own: t.map(own ?? NoOwn) }, "Match");
 }
 
 export function numbersIn(text: string): number[] {
@@ -112,7 +113,10 @@ export function numbersIn(text: string): number[] {
 }
 
 /** What each time bank holds when `msLeft` of the wait is left. Without that, none is running. */
-export function banksIn(state: Envelope, msLeft: number | undefined): number[] | undefined {
+export function banksIn(
+  state: Pick<Envelope, "banks" | "awaited" | "waitMs">,
+  msLeft: number | undefined,
+): number[] | undefined {
   if (!state.banks) return undefined;
   const running =
     state.awaited === "anyone" || msLeft === undefined ? [] : numbersIn(state.awaited);

@@ -1,60 +1,108 @@
-import { schema, t, type SchemaType } from "@colyseus/schema";
+import { Metadata, Schema, type ArraySchema, type DefinitionType } from "@colyseus/schema";
 
-/**
- * Carries any JSON value, as a tree whose nodes are the entries of one map of strings. A change
- * costs the nodes that it touches, and makes no Colyseus object, whose id others could count.
- *
- * An entry's key is the node's id, then `"name":` for a member of an object. Its value is the id of
- * the next sibling, if there is one, then the node's kind and body. Ids are in base 36.
- */
-export const Json = schema({ $json: t.map("string") }, "Json");
-export type Json = SchemaType<typeof Json>;
+/** The most members that an object keeps in fields of its own. A schema has room for 63 fields. */
+export const SLOTS = 14;
 
-export const ROOT_ID = "0";
+/** A slot is four fields: a number, what to add to that number, a value as JSON, and a node. */
+export const LANES = { number: 0, drift: 1, json: 2, node: 3 } as const;
 
-/**
- * The body of a `leaf` is JSON. That of the others is the id of their first child, if any. The
- * children of a `text` are the pieces of a string, and those of a `bulk` the pieces of its JSON.
- */
-export const KINDS = { leaf: "=", array: "[", object: "{", text: "+", bulk: "#" } as const;
-export type Kind = (typeof KINDS)[keyof typeof KINDS];
+/** A node has at most one of these fields, given by index. With none, it is the value in slot 0. */
+export const FORMS = {
+  /** An object whose members are in the slots. */
+  $names: 56,
+  /** An array of numbers. */
+  numbers: 57,
+  /** An array of values as JSON. */
+  texts: 58,
+  /** A long string, in pieces as JSON. */
+  pieces: 59,
+  /** An array of nodes. */
+  items: 60,
+  /** An object, as nodes that each have a `key`. */
+  members: 61,
+} as const;
 
-interface Entry {
-  label: string;
-  next: string;
-  kind: string;
-  body: string;
+export const KEY_FIELD = 62;
+
+const SLOT_FIELDS = Array.from({ length: SLOTS }, (_, slot) =>
+  ["n", "d", "j", "c"].map((lane) => `${lane}${slot}`),
+);
+
+/** Carries any JSON value, as a tree of nodes like itself. docs/schemas.md has the format. */
+export class Json extends Schema {
+  declare $names?: string;
+  declare numbers?: ArraySchema<number>;
+  declare texts?: ArraySchema<string>;
+  declare pieces?: ArraySchema<string>;
+  declare items?: ArraySchema<Json>;
+  declare members?: ArraySchema<Json>;
+  declare key?: string;
 }
+
+const LANE_TYPES: DefinitionType[] = ["number", "int8", "string", Json];
+
+// `schema()` cannot declare a class that holds itself.
+Metadata.setFields(Json, {
+  ...Object.fromEntries(
+    SLOT_FIELDS.flatMap((names) => names.map((name, lane) => [name, LANE_TYPES[lane]])),
+  ),
+  $names: "string",
+  numbers: { array: "number" },
+  texts: { array: "string" },
+  pieces: { array: "string" },
+  items: { array: Json },
+  members: { array: Json },
+  key: "string",
+});
 
 /** The value that a decoded `Json` holds, as a fresh copy. */
-export function readJson({ $json }: Json): unknown {
-  const entries = new Map<string, Entry>();
-  $json.forEach((value, key) => {
-    const labelAt = idLength(key);
-    const kindAt = idLength(value);
-    entries.set(key.slice(0, labelAt), {
-      label: key.slice(labelAt),
-      next: value.slice(0, kindAt),
-      kind: value[kindAt],
-      body: value.slice(kindAt + 1),
-    });
-  });
-  const root = entries.get(ROOT_ID);
-  return root && JSON.parse(textOf(root, entries));
+export function readJson(node: Json): unknown {
+  const { $names, numbers, texts, pieces, items, members } = node;
+  if ($names !== undefined) return readRecord(node, $names);
+  if (numbers) return numbers.toArray();
+  if (texts) return parseAll(texts);
+  if (pieces) return parseAll(pieces).join("");
+  if (items) return items.toArray().map(readJson);
+  if (!members) return readSlot(node, 0);
+  return Object.fromEntries(
+    members.toArray().map((each) => [JSON.parse(each.key!), readJson(each)]),
+  );
 }
 
-function idLength(text: string): number {
-  return text.search(/\W|$/);
+function parseAll(texts: ArraySchema<string>): unknown[] {
+  return JSON.parse(`[${texts.toArray().join()}]`) as unknown[];
 }
 
-function textOf({ kind, body }: Entry, entries: Map<string, Entry>): string {
-  if (kind === KINDS.leaf) return body;
-  const parts: string[] = [];
-  for (let child = entries.get(body); child; child = entries.get(child.next)) {
-    parts.push(child.label + textOf(child, entries));
+function readSlot(node: Json, slot: number): unknown {
+  const fields = node as unknown as Record<string, unknown>;
+  const names = SLOT_FIELDS[slot];
+  const number = fields[names[LANES.number]] as number | undefined;
+  if (number !== undefined) return number + ((fields[names[LANES.drift]] as number) ?? 0);
+  const json = fields[names[LANES.json]] as string | undefined;
+  if (json !== undefined) return JSON.parse(json);
+  const child = fields[names[LANES.node]] as Json | undefined;
+  return child && readJson(child);
+}
+
+interface Shape {
+  names: string[];
+  /** It has each name as its own, so that assigning to "__proto__" in a copy is harmless. */
+  blank: Record<string, unknown>;
+}
+
+const MAX_SHAPES = 1000;
+const shapes = new Map<string, Shape>();
+
+function readRecord(node: Json, text: string): object {
+  let shape = shapes.get(text);
+  if (!shape) {
+    if (shapes.size === MAX_SHAPES) shapes.clear();
+    const names = JSON.parse(`[${text}]`) as string[];
+    shape = { names, blank: Object.fromEntries(names.map((name) => [name, null])) };
+    shapes.set(text, shape);
   }
-  if (kind === KINDS.array) return `[${parts.join()}]`;
-  if (kind === KINDS.object) return `{${parts.join()}}`;
-  const text = `"${parts.map((part) => part.slice(1, -1)).join("")}"`;
-  return kind === KINDS.text ? text : (JSON.parse(text) as string);
+  const { names, blank } = shape;
+  const record = { ...blank };
+  for (let slot = 0; slot < names.length; slot++) record[names[slot]] = readSlot(node, slot);
+  return record;
 }

@@ -1,7 +1,7 @@
 // What joins a `LiveMatch` to its match: a socket, or a match that runs in the same program.
 import type { Seat, View } from "../../rules/contract.ts";
 import type { Refused } from "../../rules/text/refusals.ts";
-import type { Envelope } from "../../schema/envelope.ts";
+import type { EnvelopeData } from "../../schema/envelope.ts";
 import type { Aside, ChatLine, Dismissal, Hello, PageState } from "../../schema/protocol.ts";
 import type { Feed } from "../frames/live-frames.ts";
 import type { JoinError } from "./join-error.ts";
@@ -39,7 +39,7 @@ export interface Link {
 export interface Greeting {
   id: string;
   hello: Hello;
-  state: Envelope;
+  state: EnvelopeData;
   /** Plain data for the client in this seat, or undefined before the start. */
   views(seat: Seat | undefined): Pick<View, "shared" | "own"> | undefined;
   /** Only in real time. */

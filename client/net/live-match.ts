@@ -5,10 +5,11 @@ import type { LogLine, Question } from "../../rules/flow/question.ts";
 import type { RefusalCode } from "../../rules/text/refusals.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import type { Witness } from "../../rules/replay/check.ts";
+import { throughJson } from "../../rules/data.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import type { Takeback } from "../../rules/undo/undo.ts";
 import { canMove, legalMoves } from "../../rules/waits/wait.ts";
-import { banksIn, type Envelope } from "../../schema/envelope.ts";
+import { banksIn, type EnvelopeData } from "../../schema/envelope.ts";
 import type { Aside, ChatLine, HeldFor, PageState } from "../../schema/protocol.ts";
 import type { Amend } from "../frames/live-frames.ts";
 import { MatchFrames } from "../frames/match-frames.ts";
@@ -65,7 +66,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   readonly #idPrefix = randomHex(4);
   /** The codes of recent refusals, by their sentences. */
   readonly #codes = new Map<string, RefusalCode>();
-  #state!: Envelope;
+  #state!: EnvelopeData;
   #views!: Greeting["views"];
   #inputs: InputStream | undefined;
   /** False from a new connection's opening until its state is complete. */
@@ -193,7 +194,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   get seats(): readonly LiveSeat[] {
-    return (this.#seats ??= this.#state.seats.toJSON() as LiveSeat[]);
+    return (this.#seats ??= throughJson(this.#state.seats) as LiveSeat[]);
   }
 
   get seat(): Seat | undefined {

@@ -1,11 +1,12 @@
 import type { Seat } from "../../rules/contract.ts";
+import { throughJson } from "../../rules/data.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
-import { numbersIn, type Envelope } from "../../schema/envelope.ts";
+import { numbersIn, type EnvelopeData } from "../../schema/envelope.ts";
 import type { Aside } from "../../schema/protocol.ts";
 
 /** Who is awaited, as far as the client in `seat` knows. */
 export function awaitedIn(
-  state: Envelope,
+  state: EnvelopeData,
   aside: Aside,
   seat: Seat | undefined,
 ): Seat[] | "anyone" {
@@ -15,8 +16,8 @@ export function awaitedIn(
     : [];
 }
 
-export function outcomeIn(state: Envelope): FinalOutcome {
-  const { winners, reason, scores, teams, ranks, halted } = state.outcome.toJSON();
+export function outcomeIn(state: EnvelopeData): FinalOutcome {
+  const { winners, reason, scores, teams, ranks, halted } = throughJson(state.outcome);
   return {
     winners,
     reason,

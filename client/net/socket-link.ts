@@ -1,7 +1,7 @@
 import { CloseCode, type SeatReservation, type Room } from "@colyseus/sdk";
 import { refused, type Refused } from "../../rules/text/refusals.ts";
 import type { MatchSummary } from "../../schema/api.ts";
-import { SPECTATOR_KEY, type Envelope } from "../../schema/envelope.ts";
+import { SPECTATOR_KEY, type EnvelopeData } from "../../schema/envelope.ts";
 import {
   ASIDE,
   CLOSE_CODES,
@@ -22,7 +22,7 @@ import { NOT_CONNECTED, NOT_PLAIN, type Greeting } from "./link.ts";
 import type { Link, LinkListener, LinkState } from "./link.ts";
 import { ServerClock } from "./server-clock.ts";
 
-type State = Envelope & { shared: object; own: Map<string, object> };
+type State = EnvelopeData & { shared: object; own: Map<string, object> };
 
 /** The library and the server speak different protocols. */
 export const OUTDATED = 426;

@@ -43,7 +43,7 @@ export function differences(line: Line, turn: Turn, date: number): string[] {
     // Each rounds for itself.
     msLeft: Math.abs(msLeft! - turn.msLeft!) <= 1 ? turn.msLeft : msLeft,
     banks: banksIn(state, turn.msLeft),
-    outcome: state.phase === "over" ? outcomeIn(state) : undefined,
+    outcome: state.phase === "over" ? outcomeIn(state.toJSON()) : undefined,
   };
   return Object.entries(socket).flatMap(([field, value]) => {
     const [own, other] = [value, turn[field as keyof Turn]].map(textOf);

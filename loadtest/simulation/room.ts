@@ -3,7 +3,6 @@ import { willSpectate } from "../../match/arrival.ts";
 import { Driver, type Adapter } from "../../match/driver.ts";
 import type { Opening, Player, Showing, Visitor } from "../../match/match.ts";
 import { Quotas } from "../../match/rate-limit.ts";
-import { ScratchSerializer } from "../../rooms/colyseus/serializer.ts";
 import { HttpSeats } from "../../rooms/http-seats.ts";
 import type { CreateSettings } from "../../rooms/record.ts";
 import type { Caller, Venue } from "../../rooms/requests.ts";
@@ -39,7 +38,6 @@ export class VirtualRoom implements Adapter, Venue {
   shownAt = 0;
 
   readonly #watcher: Watcher;
-  readonly #serializer = new ScratchSerializer();
   readonly #lines = new Map<Visitor, Line>();
   #sessions = 0;
 
@@ -49,7 +47,6 @@ export class VirtualRoom implements Adapter, Venue {
     this.quotas = new Quotas(services.limits);
     this.driver = new Driver(services, opening, this);
     this.shown = new RoomState(this.driver.match);
-    this.#serializer.reset(this.shown.state);
     this.http = new HttpSeats(this);
     const steps = "steps" in opening ? opening.steps : [];
     this.opened = this.driver.ask({ type: "open", steps, visitors: this.http.restore(steps) });
@@ -58,7 +55,7 @@ export class VirtualRoom implements Adapter, Venue {
   /** Resolves to a line that has the whole state, or to why there is none. */
   async join(player: Player, settings: CreateSettings = {}): Promise<Line | Refused> {
     const { driver, services } = this;
-    const line = new Line(player.id, String(this.#sessions++), this.#serializer.handshake());
+    const line = new Line(player.id, String(this.#sessions++), this.shown.serializer.handshake());
     const { client } = line;
     const socket: Socket = {
       client,
@@ -74,7 +71,7 @@ export class VirtualRoom implements Adapter, Venue {
     const refusal = await letIn(services, driver, socket, { salts: settings.salt });
     if (refusal) return (this.#lines.delete(socket), refusal);
     client.state = ClientState.JOINED;
-    client.raw(this.#serializer.getFullState(client));
+    client.raw(this.shown.serializer.getFullState(client));
     return line;
   }
 
@@ -136,6 +133,6 @@ export class VirtualRoom implements Adapter, Venue {
   }
 
   #patch(): void {
-    this.#serializer.applyPatches(Array.from(this.#lines.values(), ({ client }) => client));
+    this.shown.serializer.applyPatches(Array.from(this.#lines.values(), ({ client }) => client));
   }
 }

@@ -1,42 +1,85 @@
-import { SchemaSerializer, type Client } from "@colyseus/core";
-import type { Schema } from "@colyseus/schema";
+import {
+  ClientState,
+  Protocol,
+  ProtocolModifier,
+  type Client,
+  type Serializer,
+} from "@colyseus/core";
+import type { Viewer } from "../../rules/state.ts";
+import type { Copy, Patches } from "../wire/patches.ts";
 
-/** The largest state or patch. Pages that no encoding has touched take no memory. */
-const SCRATCH_BYTES = 16 * 1024 * 1024;
+type Timing = Parameters<Serializer<unknown>["getFullState"]>[1];
 
-const scratch = new Uint8Array(SCRATCH_BYTES);
-const handshakes = new WeakMap<object, Uint8Array>();
+/** Colyseus keeps the number of a client's last input that was played to itself. */
+type Playing = Client & { _inputBuffer?: { ackSeq: number } };
 
-/** Whether the next encoding, in any room, will overwrite these bytes. */
-export function isScratch(bytes: Uint8Array): boolean {
-  return bytes.buffer === scratch.buffer;
+/** The time and that number, as two `uint32`. */
+const TIMING_BYTES = 8;
+
+/** Hands a room's patches to its clients, in the frames of Colyseus's own `SchemaSerializer`. */
+export class PatchSerializer implements Serializer<unknown> {
+  readonly id = "schema";
+
+  readonly #patches: Patches;
+
+  constructor(patches: Patches) {
+    this.#patches = patches;
+  }
+
+  /** From the next patch or full state on, the client is sent the `own` of these eyes. */
+  reveal(client: Client, eyes: Viewer): void {
+    copyOf(client).eyes = eyes;
+  }
+
+  reset(): void {}
+
+  handshake(): Uint8Array {
+    return this.#patches.handshake();
+  }
+
+  getFullState(client?: Client, timing?: Timing): Uint8Array {
+    const parts = this.#patches.whole(client ? copyOf(client) : newCopy());
+    return frameOf(Protocol.ROOM_STATE, parts, client, timing);
+  }
+
+  applyPatches(clients: Client[], _state?: unknown, timing?: Timing): boolean {
+    this.#patches.flush((patchFor) => {
+      for (const client of clients) {
+        if (client.state !== ClientState.JOINED) continue;
+        for (const parts of patchFor(copyOf(client))) {
+          // An empty patch would tell this client that another seat's private view has changed.
+          if (!timing && parts.every(({ length }) => length === 0)) continue;
+          client.raw(frameOf(Protocol.ROOM_STATE_PATCH, parts, client, timing));
+        }
+      }
+    });
+    return true;
+  }
 }
 
-/**
- * Encodes into one large buffer for the whole process. Colyseus gives each room two of 16 kB, and
- * cuts off the full state of a client with a view once it outgrows them.
- */
-export class ScratchSerializer extends SchemaSerializer<Schema> {
-  #fullStateCode = 0;
+const copies = new WeakMap<Client, Copy>();
 
-  override reset(state: Schema): void {
-    super.reset(state);
-    this.#fullStateCode = this.fullEncodeBuffer[0];
-    this.fullEncodeBuffer = this.encoder.sharedBuffer = scratch;
-  }
+function newCopy(): Copy {
+  return { eyes: "public", own: undefined };
+}
 
-  override getFullState(
-    client?: Client,
-    timing?: Parameters<SchemaSerializer<Schema>["getFullState"]>[1],
-  ): Uint8Array {
-    this.needFullEncode = true;
-    scratch[0] = this.#fullStateCode;
-    return super.getFullState(client, timing);
-  }
+function copyOf(client: Client): Copy {
+  let copy = copies.get(client);
+  if (!copy) copies.set(client, (copy = newCopy()));
+  return copy;
+}
 
-  override handshake(): Uint8Array {
-    const type = this.encoder.state.constructor;
-    if (!handshakes.has(type)) handshakes.set(type, Uint8Array.from(super.handshake()));
-    return handshakes.get(type)!;
+function frameOf(code: number, parts: Uint8Array[], client?: Playing, timing?: Timing): Buffer {
+  let offset = timing ? 1 + TIMING_BYTES : 1;
+  const frame = Buffer.allocUnsafe(parts.reduce((sum, { length }) => sum + length, offset));
+  frame[0] = timing ? code | ProtocolModifier.TIMED : code;
+  if (timing) {
+    frame.writeUInt32LE(timing.sNow >>> 0, 1);
+    frame.writeUInt32LE((client?._inputBuffer?.ackSeq ?? 0) >>> 0, 5);
   }
+  for (const part of parts) {
+    if (part.length > 0) frame.set(part, offset);
+    offset += part.length;
+  }
+  return frame;
 }

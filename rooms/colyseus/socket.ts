@@ -1,7 +1,6 @@
 import type { Duplex } from "node:stream";
-import { Protocol, type Client } from "@colyseus/core";
+import { type Client } from "@colyseus/core";
 import type { DriverServices } from "../../match/services.ts";
-import { isScratch } from "./serializer.ts";
 
 /** A socket of `ws`. Another transport's may have none of this. */
 interface RawSocket {
@@ -51,8 +50,8 @@ export function deferNextMessage(client: Client): void {
 }
 
 /**
- * Takes over what a client is sent. Colyseus has no hook for that, no limit on what it queues, and
- * hands the transport its live buffer. This reaches the client's `raw` and `enqueueRaw`, its
+ * Takes over what a client is sent. Colyseus has no hook for that, and no limit on what it
+ * queues. This reaches the client's `raw` and `enqueueRaw`, its
  * `_enqueuedMessages`, and the stream inside its `ws` socket.
  */
 export function guardOutput(
@@ -67,8 +66,6 @@ export function guardOutput(
 
   // Everything that a client is sent passes through here.
   client.raw = (bytes, options, done) => {
-    // An empty patch would tell this client that another seat's private view has changed.
-    if (bytes.length === 1 && bytes[0] === Protocol.ROOM_STATE_PATCH) return;
     if ((raw.bufferedAmount ?? 0) > limits.backlogBytes) return raw.terminate?.();
     // A patch, its events and a reply then leave in one system call.
     if (stream?.writableCorked === 0) {
@@ -79,7 +76,7 @@ export function guardOutput(
     if (stream && raw.readyState === OPEN && bytes.length <= SHORT_FRAME_BYTES) {
       return void stream.write(shortFrame(bytes), done && ((error) => done(error ?? undefined)));
     }
-    transport.raw.call(client, isScratch(bytes) ? Buffer.from(bytes) : bytes, options, done);
+    transport.raw.call(client, bytes, options, done);
   };
 
   // Until a client confirms its join, Colyseus holds back its messages, and without limit.

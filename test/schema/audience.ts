@@ -1,63 +1,79 @@
 import { ClientState } from "@colyseus/core";
 import { Reflection } from "@colyseus/schema";
-import { ScratchSerializer } from "../../rooms/colyseus/serializer.ts";
-import { Views } from "../../rooms/colyseus/views.ts";
-import { matchSchema } from "../../schema/envelope.ts";
+import { PatchSerializer } from "../../rooms/colyseus/serializer.ts";
+import { Patches } from "../../rooms/wire/patches.ts";
+import { Envelope } from "../../schema/envelope.ts";
 import { Json } from "../../schema/json.ts";
 import { readView } from "../../schema/read.ts";
 
-/** A room's state, views and serializer, with clients that decode as the SDK does, and no sockets. */
-export function audience(schema: any = { shared: Json, own: Json }, seats = 2) {
-  const state = new (matchSchema(schema.shared, schema.own))();
-  const serializer = new ScratchSerializer();
-  serializer.reset(state);
-  const views = new Views({ schema } as any, state);
-  const rules = {
-    shared: (world) => world.shared,
-    own: (world, seat) => world.own[seat],
-    spectator: (world) => world.own.spectator,
-  };
-  const readers: any[] = [];
+type Eyes = number | "spectator";
+
+/** A room's patches and serializer, with clients that decode as the SDK does, and no sockets. */
+export function audience(schema: any = { shared: Json, own: Json }) {
+  const rules: any = { own: schema.own, spectator: schema.own };
+  const envelope = new Envelope().toJSON();
+  const patches = new Patches({ rules, schema }, envelope);
+  const serializer = new PatchSerializer(patches);
+  const readers: { client: any; viewer: Eyes }[] = [];
   const joining: (() => void)[] = [];
+  const showingOf = (shared: unknown, own: object): any => ({
+    open: { view: { shared } },
+    sights: readers.map(({ viewer }) => [{}, { eyes: viewer, view: { own: own[viewer] } }]),
+  });
+  serializer.applyPatches([]);
 
   return {
+    envelope,
+
     /** The client takes the full state after the next patch, or before it if it is `early`. */
-    join(viewer: number | "spectator", early = false) {
+    join(viewer: Eyes, early = false) {
       const decoder = Reflection.decode<any>(serializer.handshake());
       const frames: Buffer[] = [];
       const raw = (bytes: Uint8Array) => {
-        if (bytes.length > 1) frames.push(Buffer.from(bytes));
+        frames.push(Buffer.from(bytes));
         decoder.decode(bytes, { offset: 1 });
       };
       const client: any = { state: ClientState.JOINING, raw };
-      const spectating = viewer === "spectator";
-      const reader = { client, spectating, seat: spectating ? undefined : viewer };
+      const reader = { client, viewer };
       const confirm = () => {
         client.state = ClientState.JOINED;
         raw(serializer.getFullState(client));
       };
       readers.push(reader);
-      if (early) {
-        views.update({ rules, state: {} } as any, [reader] as any);
-        confirm();
-      } else joining.push(confirm);
+      serializer.reveal(client, viewer);
+      if (early) confirm();
+      else joining.push(confirm);
       return {
         viewer,
         frames,
         state: decoder.state,
+        structures: () => decoder.root.refs.size,
         view: (): any => ({
           shared: readView(decoder.state.shared),
-          own: readView(decoder.state.own?.get(String(viewer))),
+          own: readView(decoder.state.own.get(String(reader.viewer))),
         }),
+        become: (eyes: Eyes) => serializer.reveal(client, (reader.viewer = eyes)),
         leave: () => void readers.splice(readers.indexOf(reader), 1),
       };
     },
 
     show(shared: unknown, own: object = {}) {
-      const machine = { rules, state: { world: { shared, own }, seats: Array(seats).fill({}) } };
-      views.update(machine as any, readers);
-      serializer.applyPatches(readers.map(({ client }) => client));
+      try {
+        patches.update(showingOf(shared, own));
+      } finally {
+        serializer.applyPatches(readers.map(({ client }) => client));
+      }
       for (const confirm of joining.splice(0)) confirm();
+    },
+
+    check: (shared: unknown, own: object = {}) => patches.check(showingOf(shared, own)),
+    read: (viewer: Eyes) => patches.read(viewer),
+
+    /** How many structures a client that joined now would hold. */
+    count(viewer: Eyes) {
+      const { structures, leave } = this.join(viewer, true);
+      leave();
+      return structures();
     },
   };
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { alignByContent } from "../../rooms/wire/align.ts";
 import { seededRandom } from "../../rules/fairness.ts";
-import { align } from "../../schema/align.ts";
 import { read } from "../kit/manual.ts";
 import { audience } from "./audience.ts";
 
@@ -111,23 +111,53 @@ describe("a view without a schema", () => {
 
   it("searches a list that has all changed in time that follows its length", () => {
     let comparisons = 0;
-    align(filled(128, Number), filled(128, String), () => (comparisons++, false));
+    alignByContent(128, 128, () => (comparisons++, false));
     assert.ok(comparisons < 16 * 128, `${comparisons} comparisons`);
   });
 
-  describe("that has more than 5,000 values", () => {
+  it("sends a stroke in at most twice its JSON, however large the picture", () => {
+    const room = audience();
+    const client = room.join(0);
+    const ink: unknown[] = [];
+    room.show({ ink });
+    for (let count = 0; count < 600; count++) {
+      const points = filled(random.pick([2, 8, 100]), () => random.int(1000));
+      ink.push({ color: count % 8, points });
+      room.show({ ink });
+      assert.ok(client.frames.at(-1)!.length <= 2 * JSON.stringify(ink.at(-1)).length);
+    }
+    assert.deepEqual(client.view().shared, { ink });
+  });
+
+  it("follows things by their id as they move, change places, come and go", () => {
+    const things = filled(60, (id) => ({ kind: "mote", x: 1000 + 70 * id, y: 5000 - id, id }));
+    const moved = things.map((thing) => ({ ...thing, x: thing.x + 2, y: thing.y - 3 }));
+    const after = [moved[50], ...moved.slice(1, 50), ...moved.slice(51), { ...moved[0], id: 99 }];
+    const bytes = costOf({ things }, { things: after });
+    assert.ok(bytes <= 8 * things.length, `${bytes} bytes`);
+  });
+
+  it("does not send a large member again when its object gains a key", () => {
+    assert.ok(costOf({ turn: 0, ...lists }, { winner: 1, turn: 0, ...lists }) <= 120);
+  });
+
+  describe("that is large", () => {
     const units = (count: number) => filled(count, (id) => ({ id, x: 7 * id, name: '"😀\ud800' }));
 
-    it("goes in bulk until it has half as many, and arrives exactly all along", () => {
+    it("arrives exactly as it grows and shrinks", () => {
       const room = audience();
       const client = room.join(0);
-      const inBulk = [1249, 1250, 5000, 625, 624, 1249, 3000, 0].map((count) => {
+      for (const count of [1249, 5000, 625, 3000, 0]) {
         room.show(units(count), { 0: units(count) });
         assert.deepEqual(client.view(), { shared: units(count), own: units(count) });
-        assert.ok(client.state.shared.$json.size <= 5000);
-        return client.state.shared.$json.get("0").startsWith("#");
-      });
-      assert.deepEqual(inBulk, [false, true, true, true, false, false, true, false]);
+      }
+    });
+
+    it("sends one change in 2,000 items in at most 40 bytes", () => {
+      for (const items of [units(2000), units(2000).map(({ x, name }) => ({ x, name }))]) {
+        const after = items.with(1500, { ...items[1500], x: 123_456.789 });
+        assert.ok(costOf({ items }, { items: after }) <= 40);
+      }
     });
 
     for (const [name, list] of Object.entries<unknown[]>({
@@ -139,7 +169,7 @@ describe("a view without a schema", () => {
         assert.equal(costOf(list, structuredClone(list)), 0);
         for (const after of [list.with(2500, 123_456), list.toSpliced(4000, 0, list[7]).slice(1)]) {
           const bytes = costOf(list, after);
-          assert.ok(bytes <= 1500, `${bytes} bytes`);
+          assert.ok(bytes <= 150, `${bytes} bytes`);
         }
       });
     }
@@ -157,5 +187,7 @@ describe("a view without a schema", () => {
     assert.equal(readByHand(client.state.own.get("0")), undefined);
     room.show(lists);
     assert.deepEqual(readByHand(client.state.shared), lists);
+    for (const x of [1000, 990]) room.show({ x, words: ["a", true], more: {} });
+    assert.deepEqual(readByHand(client.state.shared), { x: 990, words: ["a", true], more: {} });
   });
 });

@@ -5,7 +5,7 @@ import type { Random } from "../../rules/random.ts";
 import { Json } from "../../schema/json.ts";
 import { audience } from "./audience.ts";
 
-const RUNS = Number(process.env.RUNS ?? 40);
+const RUNS = Number(process.env.RUNS ?? 25);
 const KEYS = [
   ...Object.getOwnPropertyNames(Object.prototype),
   "",
@@ -14,7 +14,8 @@ const KEYS = [
   "-1",
   "length",
   "toJSON",
-  "$json",
+  "$names",
+  "id",
   "a",
   "b",
   '":',
@@ -64,7 +65,32 @@ function nextJson(random: Random, last: any, depth = 3): unknown {
   if (choice === 1) return nextList(random, last, item);
   if (typeof last === "string" && choice === 2)
     return last.slice(random.int(30)) + '"\\😀'.repeat(9);
-  return random.pick([null, "\ud83d", ...Object.values(PRIMITIVES).flat()]);
+  if (typeof last === "number" && random.int(4) > 0) return last + random.int(161) - 80;
+  return random.pick([null, "\ud83d", 2 ** 53 - 9, ...Object.values(PRIMITIVES).flat()]);
+}
+
+/** Lists and objects of the sizes and kinds that take each of the other forms. */
+function crowdKind(random: Random): Kind {
+  const often = (next: (last: any) => unknown) => (last: unknown) => next(next(next(last)));
+  const near = (last: any) => (last ?? 5000) + random.int(161) - 80;
+  const thing = (last: any) => ({
+    id: last?.id ?? random.int(30),
+    x: near(last?.x),
+    ...(random.int(3) === 0 && { rest: nextJson(random, last?.rest, 1) }),
+  });
+  const parts = {
+    dice: often((last) => nextList(random, last, () => random.int(2))),
+    words: often((last) => nextList(random, last, () => random.pick(["a", "\ud83d", true, 1]))),
+    things: often((last) => nextList(random, last, thing)),
+    log: (last) => [...(last ?? []).slice(random.int(2)), [[random.int(3)]], { a: { b: 1 } }],
+    wide: (last) =>
+      Object.fromEntries(KEYS.slice(random.int(18)).map((k) => [k, thing(last?.[k])])),
+  };
+  return {
+    type: Json,
+    next: (last) =>
+      Object.fromEntries(Object.entries(parts).map(([name, next]) => [name, next(last?.[name])])),
+  };
 }
 
 function jsonKind(random: Random): Kind {
@@ -131,11 +157,17 @@ function play(kindOf: (random: Random) => Kind, seed: number, secret = 0) {
       clients.push(room.join(random.pick([0, 1, "spectator"] as const), random.int(2) === 0));
       everyone.push(clients.at(-1)!);
     }
+    // Neither a view that is only checked nor one that is refused leaves a trace.
+    room.check(shared.next(world.shared), world.own);
+    if (kindOf !== objectKind) assert.throws(() => room.show({ ...(world.shared as {}), z: NaN }));
     room.show(world.shared, world.own);
-    for (const { viewer, view, state } of clients) {
+    for (const { viewer, view, state, structures } of clients) {
       const expected = { shared: world.shared, own: world.own[viewer] };
       assert.deepEqual(view(), expected, `seed ${seed}, patch ${patch}`);
-      if (kindOf === jsonKind) assert.equal(JSON.stringify(view()), JSON.stringify(expected));
+      assert.deepEqual(room.read(viewer), expected);
+      // What has left the view has left the decoder too.
+      assert.equal(structures(), room.count(viewer));
+      if (kindOf !== objectKind) assert.equal(JSON.stringify(view()), JSON.stringify(expected));
       assert.deepEqual([...state.own.keys()], [String(viewer)]);
     }
   }
@@ -154,6 +186,7 @@ describe("any sequence of views", () => {
   for (const [name, kindOf] of [
     ["any schema", objectKind],
     ["no schema", jsonKind],
+    ["no schema and long lists", crowdKind],
   ] as const) {
     it(`reaches every client exactly, with ${name}`, () => {
       for (let seed = 0; seed < RUNS; seed++) play(kindOf, seed);

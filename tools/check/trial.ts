@@ -77,7 +77,7 @@ export class Trial {
     const emitted = machine.takeEmitted();
     this.#noteSeen();
     if (inspects || !followed || machine.state.phase === "over") this.inspect();
-    else this.#mirrorViews();
+    else this.#carryViews();
     const drift = drifted?.();
     if (drift) this.#report("drift", drift);
     if (before !== undefined) this.#inspectStep({ before, step, emitted });
@@ -185,8 +185,8 @@ export class Trial {
     return rules.spectator ? [...viewers, "spectator"] : viewers;
   }
 
-  /** A server mirrors every position, and any view that does not fit aborts its match. */
-  #mirrorViews(): void {
+  /** A server sends every position, and any view that does not fit aborts its match. */
+  #carryViews(): void {
     if (this.machine.state.world === undefined) return;
     for (const viewer of this.#viewers) {
       this.#tolerating(() => this.#carry(viewer, this.machine.view(viewer)!));

@@ -1,28 +1,25 @@
-import { Decoder, Encoder } from "@colyseus/schema";
+import { Decoder, type Schema } from "@colyseus/schema";
+import { idsFrom, ROOT_ID } from "../../rooms/wire/draft.ts";
+import { Misfit } from "../../rooms/wire/misfit.ts";
+import { Sent } from "../../rooms/wire/sent.ts";
 import { isRecord } from "../../rules/data.ts";
 import { Json } from "../../schema/json.ts";
-import { Mirror } from "../../schema/mirror.ts";
-import { Misfit } from "../../schema/misfit.ts";
 import { readView } from "../../schema/read.ts";
 import { fieldsOf } from "../../schema/fields.ts";
 import type { SchemaClass } from "../../schema/envelope.ts";
 import { differenceOf, Fault } from "./fault.ts";
 
-const patch = new Uint8Array(16 * 1024 * 1024);
-
-/** One view's way to a client: the rooms' mirror, then Colyseus's encoder and decoder. */
+/** One view's way to a client: the rooms' patches, then Colyseus's decoder. */
 export class Wire {
   readonly #type: SchemaClass;
-  readonly #mirror: Mirror;
-  readonly #encoder: Encoder;
+  readonly #sent: Sent;
   readonly #decoder: Decoder;
 
   constructor(type: SchemaClass, appendOnly?: string[]) {
-    const state = new type();
     this.#type = type;
-    this.#encoder = new Encoder(state);
-    this.#mirror = new Mirror(state, appendOnly);
-    this.#decoder = new Decoder(new type());
+    this.#sent = new Sent(type, idsFrom(ROOT_ID, 1), appendOnly);
+    // As a client's own classes do, it starts with no defaults.
+    this.#decoder = new Decoder((type as typeof Schema).initializeForDecoder());
   }
 
   /** Throws a `Fault` unless the client ends up with exactly this view. */
@@ -30,12 +27,10 @@ export class Wire {
     const stray = undeclared(view, this.#type, name);
     if (stray) throw new Fault("schema", `${stray} is in the view but not in the schema.`);
     try {
-      this.#mirror.update(view, name);
+      this.#decoder.decode(this.#sent.update(view, name));
     } catch (error) {
       throw error instanceof Misfit ? new Fault("schema", `${error.message}.`) : error;
     }
-    this.#decoder.decode(this.#encoder.encode({ offset: 0 }, undefined, patch));
-    this.#encoder.discardChanges();
     const difference = differenceOf(view, readView(this.#decoder.state as object), name);
     if (!difference) return;
     const { path, one, other } = difference;
@@ -48,7 +43,7 @@ export class Wire {
 
 function adviceOn(value: string): string {
   if (value === "null") return "No schema carries null: use undefined.";
-  if (value === "undefined") return "Give the field a value, or take away its default.";
+  if (value === "undefined") return "Give the field a value, or make it optional().";
   if (!Number.isNaN(Number(value))) return "t.number() carries any number exactly.";
   return "Is the array in appendOnly?";
 }

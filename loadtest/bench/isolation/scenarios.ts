@@ -312,8 +312,8 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
 
-  "fine-view": changes(999, "the most that travel value by value"),
-  view: changes(5000, "in bulk"),
+  "fine-view": changes(999, "a large view"),
+  view: changes(5000, "a very large one"),
   "largest-view": changes(6400, "near the limit"),
 
   undo: {

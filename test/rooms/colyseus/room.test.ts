@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { mock } from "node:test";
-import { matchMaker, Protocol, Room } from "@colyseus/core";
+import { matchMaker, Room } from "@colyseus/core";
 import { disownListing, dropReservations } from "../../../rooms/colyseus/patches.ts";
-import { isScratch } from "../../../rooms/colyseus/serializer.ts";
 import { defineGame, tickRules, z } from "../../../rooms/index.ts";
 import { race } from "../../support/games.ts";
 import { roomOf, useServer } from "../../support/rooms.ts";
@@ -81,14 +80,6 @@ describe("the private parts of Colyseus's room", () => {
     mock.method(Date, "now", () => date() - 3_600_000);
     const { turns } = driver.match.machine.state;
     await until(() => driver.match.machine.state.turns > turns + 3);
-  });
-
-  it("encode patches and full states into the serializer's buffers", async () => {
-    const { id } = await startedMatch(server.url, "race", 2);
-    const serializer = (roomOf(id) as any)._serializer;
-    const state = serializer.getFullState();
-    assert.deepEqual([isScratch(state), state[0]], [true, Protocol.ROOM_STATE]);
-    assert.ok(isScratch(serializer.encoder.encode()));
   });
 
   it("send all through `raw`, to a `ws` socket whose stream can be written to", async () => {

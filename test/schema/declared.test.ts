@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { schema, t } from "@colyseus/schema";
-import { Mirror } from "../../schema/mirror.ts";
 import { throughJson } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { localMatch } from "../../rules/local-match.ts";
@@ -8,12 +7,13 @@ import { jumble } from "../support/games.ts";
 import { roomOf, useServer } from "../support/rooms.ts";
 import { sdkGuest, startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
+import { audience } from "./audience.ts";
 
 function decoded({ state }, key: string) {
   return { shared: state.shared.toJSON(), own: state.own.get(key)?.toJSON() };
 }
 
-describe("the mirror", () => {
+describe("a view with a schema", () => {
   const server = useServer();
   const complaints: unknown[] = [];
   const { warn, error } = console;
@@ -112,11 +112,51 @@ describe("the mirror", () => {
 
   it("copies only declared fields, and names a value that would wrap", () => {
     const Row = schema({ cells: t.array("uint8") }, "Row");
-    const mirror = new Mirror(new (schema({ rows: t.array(Row) }, "Grid"))());
-    mirror.update({ rows: [{ cells: [1], deck: [7] }], secret: 1 });
-    assert.deepEqual(mirror.target.toJSON(), { rows: [{ cells: [1] }] });
-    assert.throws(() => mirror.update({ rows: [{ cells: [1, 300] }] }, "shared"), {
+    const room = audience({ shared: schema({ rows: t.array(Row) }, "Grid") });
+    const client = room.join(0);
+    room.show({ rows: [{ cells: [1], deck: [7] }], secret: 1 });
+    assert.deepEqual(client.state.shared.toJSON(), { rows: [{ cells: [1] }] });
+    assert.throws(() => room.show({ rows: [{ cells: [1, 300] }] }), {
       message: "shared.rows[0].cells[1] is 300, which does not fit its schema (uint8)",
     });
+  });
+
+  it("rounds a quantized field as the library does", () => {
+    const Dial = schema({ turn: t.quantized({ min: 0, max: 1, bits: 8 }), next: t.uint8() });
+    const room = audience({ shared: Dial });
+    const client = room.join(0);
+    for (const turn of [0.3, 0.7]) {
+      room.show({ turn, next: 7 });
+      const expected = { turn: new Dial({ turn }).turn, next: 7 };
+      assert.deepEqual([client.view().shared, room.read(0).shared], [expected, expected]);
+    }
+  });
+
+  it("gives a client whose eyes change the new view, and keeps a seat's beside the spectators'", () => {
+    const room = audience();
+    const client = room.join(0);
+    const own = { 0: { a: [{}] }, 1: [[1], { b: 2 }], spectator: { c: { d: [] } } };
+    const keys = ([0, 1, "spectator", 1] as const).map((eyes) => {
+      client.become(eyes);
+      room.show({}, own);
+      assert.deepEqual(client.view().own, own[eyes]);
+      return [...client.state.own.keys()].join();
+    });
+    assert.deepEqual(keys, ["0", "1", "1,spectator", "1"]);
+  });
+
+  it("shows a seat's next player no trace of the last one's view", () => {
+    const framesAfter = (x: number) => {
+      const room = audience();
+      room.envelope.seats = [{ player: "ann" } as any];
+      const first = room.join(0);
+      room.show({}, { 0: { x } });
+      first.leave();
+      room.envelope.seats = [{ player: "bob" } as any];
+      const { frames } = room.join(0);
+      room.show({}, { 0: { x: 1000 } });
+      return frames;
+    };
+    assert.deepEqual(framesAfter(990), framesAfter(1010));
   });
 });
