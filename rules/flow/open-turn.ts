@@ -53,6 +53,11 @@ export class OpenTurn implements Open {
     );
   }
 
+  /** Of all its actions, open or not. */
+  get names(): string[] {
+    return [...this.#actions.keys()];
+  }
+
   get isDecided(): boolean {
     return this.#taken !== undefined;
   }

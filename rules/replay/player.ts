@@ -132,7 +132,11 @@ export class ReplayPlayer {
   step(): Emitted[] {
     if (this.#position === this.length) return [];
     const { shown, emitted } = this.#machine.retake(this.#steps[this.#position++]);
-    this.shown = shown;
+    const { state, upgrades } = this.#machine;
+    // A view that was made for later rules could not draw what these show.
+    const isOutdated =
+      shown.length > 0 && this.#machine.looking(() => upgrades.ahead(this.#builds, state));
+    this.shown = isOutdated ? [] : shown;
     return emitted;
   }
 

@@ -1,5 +1,5 @@
 // Plays finished matches for browsers that lack their rules.
-import { outlineOf, stillOf, type Eyes, type SentStill } from "../../rules/replay/film.ts";
+import { outlineOf, shownTo, stillOf, type Eyes, type SentStill } from "../../rules/replay/film.ts";
 import type { Entry, Header } from "../../rules/journal.ts";
 import { ReplayPlayer } from "../../rules/replay/player.ts";
 import { takeGame, type SharedGame } from "../loader/threads.ts";
@@ -42,10 +42,12 @@ function pageOf(player: ReplayPlayer, { from, eyes }: Wish): string {
   do {
     const emitted = first + stills.length === 0 ? [] : player.step();
     const { view, ...still } = stillOf(player, eyes);
+    const steps = first + stills.length === 0 ? [] : shownTo(player, eyes);
     const sent: SentStill = {
       ...still,
       view: view && { ...view, fixed: undefined },
       emitted: emitted.filter(({ to }) => to === undefined || to === still.seat),
+      ...(steps.length > 0 && { steps }),
       ...(player.position < player.length && { delayMs: player.delayMs }),
     };
     characters += stills[stills.push(JSON.stringify(sent)) - 1].length;
