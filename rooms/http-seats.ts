@@ -21,6 +21,8 @@ interface HttpSeat extends Visitor, Quota {
   readonly polls: Set<(forGood: boolean) => void>;
   /** As it was last shown, even while a later batch awaits its commit. */
   turn?: () => Turn;
+  /** The actions out of turn that it has been told of, in JSON. Others end a long poll. */
+  offered?: string;
 }
 
 interface Room {
@@ -158,7 +160,10 @@ export class HttpSeats {
         if (others) await others;
         if (driver.stopped || !seat.turn) return { gone: true };
         const turn = seat.turn();
-        if (isLast || turn.canMove || turn.phase === "over") {
+        const offered = turn.canMove ? undefined : JSON.stringify(turn.view?.actions);
+        const isNews = offered !== undefined && offered !== seat.offered;
+        seat.offered = offered;
+        if (isLast || turn.canMove || isNews || turn.phase === "over") {
           // A poll that nobody is left to read has told the program nothing.
           if (turn.canMove) seat.http.sentWait = turn.wait;
           return { turn };

@@ -4,7 +4,8 @@ import type { DriverServices } from "../../match/services.ts";
 import { EnvelopeWriter, takeAside, type Told } from "../../rooms/telling.ts";
 import type { Inputs, View } from "../../rules/contract.ts";
 import { copyOf, notPlain } from "../../rules/data.ts";
-import { Envelope } from "../../schema/envelope.ts";
+import { stepsFor } from "../../rules/log.ts";
+import type { EnvelopeData } from "../../schema/envelope.ts";
 import type { ChatLine, Dismissal } from "../../schema/protocol.ts";
 import type { LinkListener } from "../net/link.ts";
 import type { LocalFeed } from "./feed.ts";
@@ -21,7 +22,7 @@ export interface Guest extends Visitor, Told {
 /** Joins a match to those who play it in the same program. It is open while any of them is there. */
 export class Table implements Adapter {
   readonly driver: Driver;
-  readonly state = new Envelope();
+  readonly state: EnvelopeData;
   /** Resolves once the match is stored, and can be entered. */
   readonly opened: Promise<unknown>;
 
@@ -31,7 +32,8 @@ export class Table implements Adapter {
 
   constructor(services: DriverServices, opening: Opening, onClose: () => void) {
     this.driver = new Driver(services, opening, this);
-    this.#envelope = new EnvelopeWriter(this.driver.match, this.state);
+    this.#envelope = new EnvelopeWriter(this.driver.match);
+    this.state = this.#envelope.state;
     this.#onClose = onClose;
     const steps = "steps" in opening ? opening.steps : [];
     this.opened = this.driver.ask({ type: "open", steps, visitors: [] });
@@ -63,7 +65,12 @@ export class Table implements Adapter {
     for (const [guest, sight] of sights) {
       if (!guest.views && open.view?.fixed !== undefined)
         guest.listener.fixed(copyOf(open.view.fixed));
-      const aside = takeAside(guest, sight, open);
+      const aside = takeAside(
+        guest,
+        sight,
+        open,
+        guest.views && stepsFor(showing.shown, sight.eyes, guest.views),
+      );
       if (aside) guest.listener.aside(copyOf(aside));
     }
     this.#envelope.update(showing);

@@ -110,7 +110,9 @@ export class Person {
     const { time } = this.#network.world;
     const plays = !this.#spectate && line.state.started;
     if (plays)
-      transcriptOf(this.#network, this.#id, line.player).outcomes.push(outcomeIn(line.state.toJSON()));
+      transcriptOf(this.#network, this.#id, line.player).outcomes.push(
+        outcomeIn(line.state.toJSON()),
+      );
     if (plays && !this.#oneIn(3)) {
       await this.#ask("rematch");
       const until = time.now() + PATIENCE_MS;
