@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createCipheriv, createHash } from "node:crypto";
 import { blackjack } from "../../../games/blackjack/game.ts";
 import { basicStrategy } from "../../../games/blackjack/bot.ts";
+import { digestOf as digestOfState } from "../../../rules/digest.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { Machine } from "../../../rules/machine.ts";
 import { checkReplay } from "../../../rules/replay/check.ts";
@@ -22,7 +23,8 @@ function playedMatch() {
   const shoes = new Set();
   function take(entry) {
     assert.equal(machine.apply(entry), undefined);
-    entries.push(entry);
+    // Without it, a hit that takes the very card that the dealer would have drawn can go unnoticed.
+    entries.push({ ...entry, digest: digestOfState(rules, machine.state).digest });
   }
   SALTS.forEach((salt, seat) => {
     take({ type: "join", player: `p${seat}`, name: `Seat ${seat}` });
