@@ -1,6 +1,7 @@
 // `npm run screenshots [SCENE...]` plays real matches on a server of its own, and photographs them
 // into docs/images/. The players are the games' bots, seated as guests. It needs Chromium.
 import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import type { BrowserContextOptions, Page } from "playwright-core";
 import { connect, newGuest } from "../client/net/connection.ts";
 import type { LiveMatch } from "../client/net/live-match.ts";
@@ -17,7 +18,7 @@ import { arenaOf } from "../games/wolf/rules/arena.ts";
 import type { World } from "../games/wolf/rules/world.ts";
 import type { Guest } from "../schema/api.ts";
 import { buildSite, DESKTOP, launchChromium, PHONE } from "../test/support/browser.ts";
-import { testServer } from "../test/support/server.ts";
+import { spawnServer, testServer } from "../test/support/server.ts";
 import { until } from "../test/support/until.ts";
 
 const QUALITY = 85;
@@ -196,6 +197,25 @@ const SCENES: Record<string, () => Promise<void>> = {
     const phone = await open(path, SHARP_PHONE);
     await phone.getByRole("button", { name: "Top-down" }).click();
     await photograph(phone, "wolf-phone");
+  },
+
+  async "dev-page"() {
+    const game = fileURLToPath(new URL("../examples/connect-four/game.ts", import.meta.url));
+    const flags = ["--dev", "--no-built-in-games", "--game", game, "--site", await buildSite()];
+    const own = await spawnServer({ flags });
+    try {
+      const page = await browser.newPage(DESKTOP);
+      page.setDefaultTimeout(PATIENCE_MS);
+      await page.goto(`${own.url}/dev/connect-four`);
+      await page.getByRole("button", { name: "Scenes" }).click();
+      await page.getByRole("button", { name: "One from a diagonal" }).click();
+      await page.getByText("10 / 10").waitFor();
+      await page.getByRole("slider").fill("8");
+      await page.getByRole("slider").blur();
+      await photograph(page, "dev-page");
+    } finally {
+      await own.stop();
+    }
   },
 
   /** The five games in one picture, from the files of the other scenes. */

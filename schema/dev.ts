@@ -17,7 +17,7 @@ export type Source =
   | { from: "scene"; name: string }
   | { from: "replay"; text: string }
   /** A position of another, with its world changed, or played on by bots for so many steps. */
-  | { from: "branch"; id: string; at: number; changes?: Change[]; ahead?: number };
+  | { from: "branch"; id: string; at: number; change?: Change; ahead?: number };
 
 /** What the author may do to a branch that is in play. */
 export type Act =
@@ -25,7 +25,7 @@ export type Act =
   | { type: "bot"; seat: Seat; level: Level }
   | { type: "tick" }
   | { type: "skip" }
-  | { type: "edit"; changes: Change[] };
+  | { type: "edit"; change: Change };
 
 export interface Opened {
   /** Absent if the match is over, or the rules do not get to its end. */
@@ -55,7 +55,7 @@ export interface Moment {
   fault?: Fault;
   /** Those around `at`. */
   rows: Row[];
-  /** As JSON data, here and one step before. */
+  /** Packed, here and one step before. */
   world: unknown;
   before: unknown;
   msLeft?: number;
@@ -70,4 +70,31 @@ export interface SceneList {
   scenes: { name: string; fault?: string }[];
   /** Why the file gives none. */
   fault?: string;
+}
+
+/** What a part of a packed world stands for, unless it is plain data: see rules/pack.ts. */
+export function tagOf(value: unknown): string | undefined {
+  return (value as { $kept?: string } | null | undefined)?.$kept;
+}
+
+const NO_OBJECTS = ["same", "undefined", "number", "bigint", "hole"];
+
+interface Placed {
+  path: string[];
+  value: object;
+  /** The number by which a "same" names it. */
+  index?: number;
+}
+
+/** Every object and list of a packed world, in order. */
+export function objectsIn(world: unknown): Placed[] {
+  const found: Placed[] = [];
+  let count = 0;
+  function visit(value: unknown, path: string[]): void {
+    if (typeof value !== "object" || value === null) return;
+    found.push({ path, value, ...(!NO_OBJECTS.includes(tagOf(value)!) && { index: count++ }) });
+    for (const [key, part] of Object.entries(value)) visit(part, [...path, key]);
+  }
+  visit(world, []);
+  return found;
 }

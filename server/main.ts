@@ -26,7 +26,7 @@ program
   .option("--game <file>", "also serve the games of this file or build (repeatable)", another)
   .option("--no-built-in-games", "serve only the games of --game")
   .option("--hooks <file>", "call the hooks that this module exports, such as onMatchEnd")
-  .option("--dev", "restart and reload on save, and show all seats at /dev/GAME")
+  .option("--dev", "reload on save, and serve the dev page at /dev/GAME")
   .option("--latency <ms>", "with --dev: add this to every round trip", wholeNumber(0, 2000))
   .option("--jitter <ms>", "with --dev: vary each way by up to this", wholeNumber(0, 500))
   .option("--maps <dir>", "also offer the maps in this folder")

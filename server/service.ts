@@ -49,7 +49,7 @@ export interface ServiceSettings extends Omit<StoreSettings, "allowance">, Limit
   /** A string is the folder of another build. */
   site?: SiteSettings | string | false;
   publicAddress?: string;
-  /** In development: pages reload when a server with another boot id answers. */
+  /** In development: the dev page works, and pages reload when a server with another boot id answers. */
   devBoot?: string;
 }
 
@@ -141,6 +141,14 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     store,
     hooks.identify && ((request) => senderOf(request, services)),
   );
+  const workshop =
+    devBoot === undefined
+      ? Router()
+      : (await import("../tools/dev/routes.ts")).devRoutes(
+          services,
+          catalog,
+          settings.data ?? "data",
+        );
   const router = Router()
     .use(
       securityHeaders(
@@ -153,6 +161,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       const cause = services.trouble();
       response.status(cause ? 503 : 200).json({ ok: !cause, trouble: cause });
     })
+    .use("/api/dev", workshop)
     .use(
       "/api",
       apiRoutes({

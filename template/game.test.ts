@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { localMatch } from "roomwright/testing";
+import { oneHoldFromTheGoal } from "./game.scenes.ts";
 import { game } from "./game.ts";
 
 test("an empty pot cannot be held", () => {
@@ -15,6 +16,12 @@ test("holding banks the pot and passes the turn", () => {
   match.move(0, { action: "hold" });
   assert.deepEqual(match.view(1).shared.scores, [12, 0, 0]);
   assert.deepEqual(match.awaited, [1]);
+});
+
+test("banking the goal wins", () => {
+  const match = oneHoldFromTheGoal();
+  match.move(0, { action: "hold" });
+  assert.deepEqual(match.outcome?.winners, [0]);
 });
 
 test("bots play to the goal", async () => {

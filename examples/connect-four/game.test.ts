@@ -1,16 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { localMatch } from "roomwright/testing";
-import { connectFour } from "./game.ts";
-
-function after(columns: number[]) {
-  const match = localMatch(connectFour);
-  columns.forEach((column, turn) => assert.equal(match.move(turn % 2, { column }), undefined));
-  return match;
-}
+import { after, oneFromADiagonal } from "./game.scenes.ts";
 
 test("four on a diagonal win", () => {
-  const match = after([0, 1, 1, 2, 2, 3, 2, 3, 3, 6, 3]);
+  const match = oneFromADiagonal();
+  assert.equal(match.move(0, { column: 3 }), undefined);
   assert.deepEqual(match.outcome, { winners: [0], reason: "four in a row" });
 });
 

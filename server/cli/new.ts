@@ -82,7 +82,7 @@ function fill(folder: string, name: string, kind: string): void {
       start: "roomwright serve --game game.ts",
       build: "roomwright build game.ts --out build",
       check: "roomwright check game.ts",
-      test: "tsc && tsx --test game.test.ts && roomwright check game.ts",
+      test: "tsc && tsx --test *.test.ts && roomwright check game.ts",
     },
     dependencies: { roomwright: `file:vendor/${pack(join(folder, "vendor"))}` },
     devDependencies: {

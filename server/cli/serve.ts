@@ -74,7 +74,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   if (server.adminUrl) console.log(`For the operator: ${server.adminUrl}`);
   for (const { info } of flags.dev && flags.site !== false ? catalog.values() : []) {
     if (!BUILT_IN_NAMES.includes(info.name))
-      console.log(`All seats of ${info.title}: ${server.url}/dev/${info.name}`);
+      console.log(`The dev page of ${info.title}: ${server.url}/dev/${info.name}`);
   }
 }
 

@@ -20,6 +20,8 @@ export interface Products {
   /** With no browser part. */
   rules: Build;
   game: Build;
+  /** A file of scenes, which also borrows "roomwright/testing". */
+  scenes: Build;
   /** The source of an ES module. */
   hooks: string;
 }

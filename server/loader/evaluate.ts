@@ -43,8 +43,7 @@ export const SERVER_MODULES: Record<string, object> = {
 export interface Loaded {
   part: ServerPart;
   games: Game[];
-  /** What else the file exports, for a message. */
-  names: string[];
+  exported: object;
 }
 
 const byGame = new WeakMap<Game, Loaded>();
@@ -70,8 +69,11 @@ export function loadedBuilds(): string[] {
   return [...byId].flatMap(([id, loaded]) => (loaded.deref() ? id : []));
 }
 
-/** Throws a `Refusal` that goes on from "the build: ". */
-export async function evaluate(given: ServerPart): Promise<Loaded> {
+/** Throws a `Refusal` that goes on from "the build: ". `lent` are more modules for it to borrow. */
+export async function evaluate(
+  given: ServerPart,
+  lent: Record<string, object> = {},
+): Promise<Loaded> {
   const { id, script, map, file } = given;
   if (given.interface !== INTERFACE) {
     throw new Refusal(
@@ -79,12 +81,12 @@ export async function evaluate(given: ServerPart): Promise<Loaded> {
     );
   }
   const part = { id, interface: INTERFACE, script, map, file };
-  const loaded: Loaded = { part, games: [], names: [] };
+  const loaded: Loaded = { part, games: [], exported: {} };
   byId.set(id, new WeakRef(loaded));
   forget.register(loaded, id);
   let exported: object;
   try {
-    exported = await run(part);
+    exported = await run(part, { ...SERVER_MODULES, ...lent });
   } catch (error) {
     throw new Refusal(`it throws when loaded.\n${traceOf(error)}`);
   }
@@ -95,15 +97,18 @@ export async function evaluate(given: ServerPart): Promise<Loaded> {
   }
   return Object.assign(loaded, {
     games: gamesIn(exported).map(edition),
-    names: Object.keys(exported),
+    exported,
   });
 }
 
-async function run({ id, script, file = join(process.cwd(), id) }: ServerPart): Promise<object> {
+async function run(
+  { id, script, file = join(process.cwd(), id) }: ServerPart,
+  modules: Record<string, object>,
+): Promise<object> {
   const require = createRequire(file);
   let exported!: object;
   const host: Host = {
-    lend: (name) => SERVER_MODULES[name] ?? require(name),
+    lend: (name) => modules[name] ?? require(name),
     take(name) {
       if (name in roomwright) return roomwright[name as keyof typeof roomwright];
       throw new Error(`This Roomwright has no ${name}. Upgrade it.`);

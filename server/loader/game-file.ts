@@ -74,12 +74,12 @@ export async function openGameFiles(paths: string[], drawn: boolean): Promise<Ga
   for (const path of paths) {
     const index = files.indexOf(path);
     const build = index < 0 ? readBuild(path) : productOf(path, compiled[index]);
-    const { games, names } = await evaluate(build).catch((error: unknown) => {
+    const { games, exported } = await evaluate(build).catch((error: unknown) => {
       throw new Refusal(`${shownPath(path)}: ${messageOf(error)}`);
     });
     if (games.length === 0) {
       throw new Refusal(
-        `${shownPath(path)}: it exports no game (it exports ${names.join(", ") || "nothing"}). Export what defineGame() returns.`,
+        `${shownPath(path)}: it exports no game (it exports ${Object.keys(exported).join(", ") || "nothing"}). Export what defineGame() returns.`,
       );
     }
     opened.push({ path, build, games });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { localMatch } from "roomwright/testing";
+import { lastPrize } from "./game.scenes.ts";
 import { game } from "./game.ts";
 
 test("bids stay sealed until the last is in, and the highest takes the prize", () => {
@@ -16,6 +17,12 @@ test("a card cannot be bid twice", () => {
   const match = localMatch(game);
   for (const seat of [0, 1]) match.move(seat, { answer: 3 });
   assert.notEqual(match.move(0, { answer: 3 }), undefined);
+});
+
+test("the last prize ends the match", () => {
+  const match = lastPrize();
+  for (const seat of [0, 1]) match.move(seat, match.moves(seat)[0]);
+  assert.equal(match.outcome?.reason, "most points");
 });
 
 test("bots play to the last prize", async () => {

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { localMatch } from "roomwright/testing";
+import { nextToTheStar } from "./game.scenes.ts";
 import { game } from "./game.ts";
 
 test("running onto the star scores", () => {
-  const match = localMatch(game);
-  Object.assign(match.world.runners[0], { x: 100, y: 100 });
-  match.world.star = { x: 135, y: 100 };
+  const match = nextToTheStar();
   match.step({ 0: { dx: 1, dy: 0 } });
   assert.deepEqual(match.view(1).shared.runners[0], { x: 107, y: 100, score: 1 });
 });

@@ -16,10 +16,12 @@ describe("serve --dev", function () {
       "app/view.ts": 'import text from "./glow.glsl?raw"; export default { mount: () => text };',
       "app/glow.glsl": "dim",
       "app/notes.ts": "",
+      "app/site.css": "",
       "lib/step.ts": "export const STEP = 1;",
     });
     const save = (name: string, text: string) => writeFileSync(join(dirname(file), name), text);
     const flags = ["--dev", "--no-built-in-games", "--game", file, "--site", await buildSite()];
+    flags.push("--site-style", join(dirname(file), "site.css"));
     const server = await spawnServer({ flags });
     const starts = () => server.stdout.split("Roomwright is at").length - 1;
     const get = (path: string) => fetch(`${server.url}/${path}`).then((answer) => answer.text());
@@ -34,6 +36,11 @@ describe("serve --dev", function () {
       assert.notEqual(redrawn.module, first.module);
       assert.match(await get(redrawn.module), /view-/);
       assert.doesNotMatch(server.stdout, /notes\.ts/);
+
+      const drawn = await get("dev/boot.txt");
+      save("site.css", "body { color: red }");
+      await until(async () => (await get("dev/boot.txt")) !== drawn, 120_000);
+      assert.equal(starts(), 1);
 
       save("../lib/step.ts", 'export { STEP } from "./new.ts";');
       await until(async () => /Could not resolve/.test(await get("").catch(String)), 120_000);

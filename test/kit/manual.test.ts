@@ -89,6 +89,7 @@ describe("the manual", function () {
   it("shows what check prints for the tutorial's planted fault", async () => {
     const source = read("examples/connect-four/game.ts");
     writeFileSync(join(cwd, "game.ts"), source.replace("= seat + 1", "= seat - 1"));
+    writeFileSync(join(cwd, "game.scenes.ts"), read("examples/connect-four/game.scenes.ts"));
     const { stdout } = await runCli(["check", "game.ts"], {}, cwd);
     assert.equal(/```text\n([^]*?)```/.exec(read("docs/tutorial.md"))![1], stdout);
   });

@@ -127,7 +127,7 @@ describe("the installed package", function () {
   it("passes the new game's types, tests and check, with every entry point typed", async () => {
     cpSync(join(ROOT, "test/fixtures/kit/typos.ts"), join(project, "typos.ts"));
     const output = await run(project, "npm", "test");
-    assert.match(output, /pass 3\b/);
+    assert.match(output, /pass 4\b/);
     assert.match(output, /ok dice-run: no fault in \d+ match/);
   });
 

@@ -34,8 +34,9 @@ async function make(
 ): Promise<Products[keyof Products]> {
   if (kind === "hooks") return buildHooks(file, inputs).catch(failing("it does not compile"));
   const graph = { ...emptyGraph(), modules: inputs };
-  const part = await buildServerPart(file, graph).catch(failing("it does not compile"));
-  if (kind === "rules") return part;
+  const lent = kind === "scenes" ? ["roomwright/testing"] : [];
+  const part = await buildServerPart(file, graph, lent).catch(failing("it does not compile"));
+  if (kind !== "game") return part;
   const { buildBrowserPart } = await import("./browser-part.ts");
   const { games } = await evaluate(part);
   const rules = { ...graph, modules: new Set(inputs) };

@@ -55,7 +55,7 @@ export function emptyGraph(): RulesGraph {
   return { modules: new Set(), imported: new Set(), run: new Set() };
 }
 
-function gamePlugin(file: string, graph: RulesGraph): Plugin {
+function gamePlugin(file: string, graph: RulesGraph, lent: string[]): Plugin {
   return {
     name: "roomwright",
     async resolveId(name, importer) {
@@ -63,7 +63,7 @@ function gamePlugin(file: string, graph: RulesGraph): Plugin {
       // Its one import is for a `require`, which the host gives.
       if (importer === RUNTIME_MODULE_ID)
         return { id: name, external: true, moduleSideEffects: false };
-      if (isBuiltin(name)) return LENT + name;
+      if (isBuiltin(name) || lent.includes(name)) return LENT + name;
       const target = await targetOf(this, name, importer);
       return target && ("lent" in target ? LENT + target.lent : target.file);
     },
@@ -92,13 +92,17 @@ function gamePlugin(file: string, graph: RulesGraph): Plugin {
   };
 }
 
-/** Fills in `graph`, as far as it comes. */
-export async function buildServerPart(file: string, graph = emptyGraph()): Promise<ServerPart> {
+/** Fills in `graph`, as far as it comes. `lent` are more modules that it is to borrow. */
+export async function buildServerPart(
+  file: string,
+  graph = emptyGraph(),
+  lent: string[] = [],
+): Promise<ServerPart> {
   const { output } = await build({
     input: ENTRY,
     cwd: dirname(file),
     platform: "node",
-    plugins: [gamePlugin(file, graph)],
+    plugins: [gamePlugin(file, graph, lent)],
     transform: { target: "node20", inject: INJECTED, define: { "import.meta": `${HOST}.meta` } },
     // The same rules get the same name on every machine, whatever their comments say.
     experimental: { attachDebugInfo: "none" },

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Piscina } from "piscina";
 import { editionOf } from "../../rules/contract.ts";
-import { entriesOf, stepsOf, type Entry } from "../../rules/journal.ts";
+import { entriesOf, stepsOf } from "../../rules/journal.ts";
 import { printable } from "../../rules/text/printable.ts";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { makeReplayFile } from "../../rules/replay/file.ts";
@@ -13,6 +13,8 @@ import { shellWord } from "../../server/cli/flags.ts";
 import { readReplay } from "../../server/cli/replay.ts";
 import { siblingModule } from "../../server/package.ts";
 import { poolOf } from "../pool.ts";
+import { scenesOf } from "../scenes/load.ts";
+import { inWords } from "../words.ts";
 import { FAULTS, shown, type FaultKind } from "./fault.ts";
 import { plannerOf } from "./plans.ts";
 import { notesOn, together, unreached } from "./seen.ts";
@@ -94,10 +96,14 @@ async function checkGames(
 ): Promise<boolean> {
   const byBuild = new Map<string, Share[]>();
   let passed = true;
-  for (const { game, maps } of offerings) {
+  for (const offering of offerings) {
+    const { game, maps } = offering;
     // Options that the game refuses are refused here, in its own words.
     plannerOf({ ...settings, game }, maps)(0);
-    const job = { game: shareGame(game)!, maps, settings };
+    // A scene has options of its own.
+    const staged = settings.options === undefined ? await scenesOf(offering) : [];
+    const scenes = staged.filter((scene) => "steps" in scene);
+    const job = { game: shareGame(game)!, maps, settings, scenes };
     const next = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
     const length = Math.min(pool.maxThreads, settings.matches);
     const shares = await Promise.all(
@@ -113,12 +119,21 @@ async function checkGames(
       passed = false;
       continue;
     }
+    // Only now, since a fault of the rules breaks scenes too, and has the better report.
+    const broken = staged.find((scene) => "fault" in scene);
+    if (broken) {
+      say(`FAILED ${game.name}: the scene ${broken.name} ${broken.fault}`);
+      passed = false;
+      continue;
+    }
     const seen = together(shares.map((share) => share.seen));
     const { matches, steps } = seen;
     const cut = matches < settings.matches ? `, all that fit in --seconds ${settings.seconds}` : "";
     say(
       `ok ${game.name}: no fault in ${matches} ${matches === 1 ? "match" : "matches"} (${steps} steps${cut})`,
     );
+    if (seen.scenes.size > 0)
+      say(`Also from the scenes: ${[...seen.scenes].sort().join(", ")}.`, "   ");
     for (const note of notesOn(game, seen, settings.seatData.length > 0)) say(note, "   ");
     byBuild.set(job.game.build, [...(byBuild.get(job.game.build) ?? []), ...shares]);
   }
@@ -164,25 +179,6 @@ function printFault({ header, steps, fault }: Failure): void {
   entries.slice(hidden).forEach((entry, index) => {
     say(`  ${String(hidden + index + 1).padStart(4)}  ${inWords(entry)}`);
   });
-}
-
-function inWords(entry: Entry): string {
-  switch (entry.type) {
-    case "join":
-      return `${entry.name} joins`;
-    case "start":
-      return "The match starts";
-    case "move":
-      return `Seat ${entry.seat} plays ${shown(entry.move)}`;
-    case "timeout":
-      return "The deadline passes";
-    case "leave":
-      return `Seat ${entry.seat} goes out (${entry.reason})`;
-    case "ticks":
-      return `Ticks: ${entry.count}, with ${entry.changes.length} changes of input`;
-    default:
-      return shown(entry);
-  }
 }
 
 function printCommand({ header, steps, fault }: Failure, target: string, flags: CheckFlags): void {

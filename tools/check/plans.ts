@@ -3,6 +3,7 @@ import { versionOf } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
+import type { Scene } from "../scenes/load.ts";
 import type { Plan } from "./runs.ts";
 import type { Subject } from "./subject.ts";
 import { samplerOf } from "../../rules/samples.ts";
@@ -12,14 +13,18 @@ const MAX_SEATS = 6;
 const STEPS_WITH_DRAWN_OPTIONS = 500;
 const MATCHES_PER_PROBE = 25;
 const MATCHES_PER_QUITTER = 8;
+/** Shares no factor with the others, so that scenes get players of every manner. */
+const MATCHES_PER_SCENE = 7;
 
 /**
  * Plans the matches of a check by number. Every third has options drawn from their shape, unless
- * they are given, and every second has unruly players. Few of those may give the match up.
+ * they are given, and every second has unruly players. Few of those may give the match up. Each
+ * scene begins one of the first matches, and they take turns at some of the rest.
  */
 export function plannerOf(
   { game, seed, options: fixed }: Pick<Subject, "game" | "seed" | "options">,
   maps: Record<string, string>,
+  scenes: Scene[] = [],
 ): (index: number) => Plan {
   const { rules } = game;
   const draw = rules.options && fixed === undefined ? samplerOf(rules.options) : undefined;
@@ -31,6 +36,18 @@ export function plannerOf(
 
   return (index) => {
     const random = seededRandom("plan", seed, index);
+    const manner =
+      index % MATCHES_PER_QUITTER === 3 ? "quitting" : index % 2 === 1 ? "unruly" : "orderly";
+    const takesTurn = index % MATCHES_PER_SCENE === 0 && index > 0;
+    const scene =
+      scenes[index - 1] ?? (takesTurn && scenes[(index / MATCHES_PER_SCENE) % scenes.length]);
+    if (scene)
+      return {
+        header: scene.header,
+        seats: 0,
+        manner,
+        scene: { ...scene, seed: `${seed}-${index}` },
+      };
     let drawn: unknown;
     if (draw && index % 3 === 2) {
       const given = draw(random) as Record<string, unknown>;
@@ -55,8 +72,7 @@ export function plannerOf(
         seed: `${seed}-${index}`,
       },
       seats: fewest + random.int(most - fewest + 1),
-      manner:
-        index % MATCHES_PER_QUITTER === 3 ? "quitting" : index % 2 === 1 ? "unruly" : "orderly",
+      manner,
       cutAt: drawn === undefined ? undefined : STEPS_WITH_DRAWN_OPTIONS,
       probeAt: index % MATCHES_PER_PROBE === 1 ? random.float() : undefined,
     };

@@ -39,19 +39,23 @@ export function quickLevels({ subject: { game } }: Trial): readonly Level[] {
 }
 
 /** Returns a function that takes one more step of the trial, and says whether it found one to take. */
-export function playersOf(trial: Trial, manner: Manner): () => boolean {
+export function playersOf(
+  trial: Trial,
+  manner: Manner,
+  seed = trial.header.seed ?? "",
+): () => boolean {
   const unruly = manner !== "orderly";
   const { machine, subject } = trial;
   const { rules } = subject.game;
-  const random = seededRandom("players", trial.header.seed ?? "");
-  const timing = seededRandom("timing", trial.header.seed ?? "");
+  const random = seededRandom("players", seed);
+  const timing = seededRandom("timing", seed);
   const level = random.pick(quickLevels(trial));
   const botShare = hasBot(subject.game)
     ? random.pick(isStock(subject.game) ? STOCK_BOT_SHARES : OWN_BOT_SHARES)
     : 0;
   const held: object[] = [];
   const oneIn = (count: number): boolean => random.int(count) === 0;
-  const isLate = (): boolean => trial.steps.length >= PLAYFUL_STEPS;
+  const isLate = (): boolean => trial.age >= PLAYFUL_STEPS;
 
   function mischief(): boolean {
     const { state } = machine;

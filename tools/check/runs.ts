@@ -29,6 +29,8 @@ export interface Plan {
   header: Header;
   seats: number;
   manner: Manner;
+  /** It goes on from these steps, with players who choose by this seed. */
+  scene?: { name: string; steps: Step[]; seed: string };
   /** Where to stop without calling the match endless. */
   cutAt?: number;
   /** How far through the match, from 0 to 1, every level of the bot is asked, however slow. */
@@ -49,9 +51,9 @@ function run(subject: Subject, header: Header, drive: (trial: Trial) => void): R
   return { header, steps: trial.steps, fault, reason: trial.machine.state.outcome?.reason };
 }
 
-function playOn(trial: Trial, manner: Manner, cutAt = Infinity): void {
+function playOn(trial: Trial, manner: Manner, cutAt = Infinity, seed?: string): void {
   const { machine, steps, subject } = trial;
-  const step = playersOf(trial, manner);
+  const step = playersOf(trial, manner, seed);
   const isPlaying = (): boolean => machine.state.phase === "playing";
   repeat(() => isPlaying() && steps.length < Math.min(cutAt, subject.maxSteps) && step());
   if (!isPlaying() || steps.length >= cutAt) return;
@@ -73,11 +75,11 @@ export function playMatch(subject: Subject, plan: Plan): Run {
   return probed.fault ? probed : played;
 }
 
-function playPlan(subject: Subject, { header, seats, manner, cutAt }: Plan): Run {
+function playPlan(subject: Subject, { header, seats, manner, cutAt, scene }: Plan): Run {
   return run(subject, header, (trial) => {
     for (let seat = 0; seat < seats; seat++) trial.take(arriving(trial));
-    patiently(() => trial.take(startOf(trial.machine.rules)));
-    playOn(trial, manner, cutAt);
+    patiently(() => (scene ? trial.skipTo(scene.steps) : trial.take(startOf(trial.machine.rules))));
+    playOn(trial, manner, cutAt, scene?.seed);
     thoughtfully(() => auditSecrets(trial));
   });
 }

@@ -13,6 +13,8 @@ export interface Seen {
   steps: number;
   endings: Map<string, number>;
   questions: Set<string>;
+  /** Those that a match has begun from. */
+  scenes: Set<string>;
   /** Whether `scramble` has ever changed a world. */
   scrambled: boolean;
   /** Whether `predict` has ever changed a view. */
@@ -33,6 +35,7 @@ export function nothingSeen(): Seen {
     steps: 0,
     endings: new Map(),
     questions: new Set(),
+    scenes: new Set(),
     scrambled: false,
     predicted: false,
     undoOffered: false,
@@ -50,7 +53,7 @@ export function together(parts: Seen[]): Seen {
     all.imaginedFault ??= part.imaginedFault;
     for (const key of ["scrambled", "predicted", "undoOffered", "readsSeatData"] as const)
       all[key] ||= part[key];
-    for (const key of ["questions", "smoothed"] as const)
+    for (const key of ["questions", "scenes", "smoothed"] as const)
       for (const each of part[key]) all[key].add(each);
     for (const [why, count] of part.endings)
       all.endings.set(why, (all.endings.get(why) ?? 0) + count);

@@ -1,5 +1,6 @@
 import type { Header, Step } from "../../rules/journal.ts";
 import { takeGame, type SharedGame } from "../../server/loader/threads.ts";
+import type { Scene } from "../scenes/load.ts";
 import { coverageOf, startCoverage, type Coverage } from "./coverage.ts";
 import type { FaultKind } from "./fault.ts";
 import { plannerOf } from "./plans.ts";
@@ -12,6 +13,7 @@ export interface Job {
   game: SharedGame;
   maps: Record<string, string>;
   settings: Settings;
+  scenes?: Scene[];
 }
 
 /** A run with a fault, as plain data. */
@@ -45,14 +47,16 @@ function failureOf({ header, steps, fault }: Run): Failure | undefined {
 async function play(job: Job & { next: Int32Array }): Promise<Share> {
   const subject = await subjectFor(job);
   const { seen, matches, seconds } = subject;
-  const planOf = plannerOf(subject, job.maps);
+  const planOf = plannerOf(subject, job.maps, job.scenes);
   const deadline = performance.now() + 1000 * seconds;
   let failed: Share["failed"];
   for (let index; (index = Atomics.add(job.next, 0, 1)) < matches;) {
-    const run = playMatch(subject, planOf(index));
+    const plan = planOf(index);
+    const run = playMatch(subject, plan);
+    if (plan.scene) seen.scenes.add(plan.scene.name);
     const ending = run.reason ?? "unfinished";
     seen.matches++;
-    seen.steps += run.steps.length;
+    seen.steps += run.steps.length - (plan.scene?.steps.length ?? 0);
     seen.endings.set(ending, (seen.endings.get(ending) ?? 0) + 1);
     if (run.fault) failed = { ...failureOf(run)!, index };
     if (failed || performance.now() >= deadline) Atomics.store(job.next, 0, matches);
@@ -62,7 +66,7 @@ async function play(job: Job & { next: Int32Array }): Promise<Share> {
 
 async function shorten(job: Job & { failed: Failure }): Promise<Failure> {
   const subject = await subjectFor(job);
-  return failureOf(shrink(subject, job.failed, plannerOf(subject, job.maps)))!;
+  return failureOf(shrink(subject, job.failed, plannerOf(subject, job.maps, job.scenes)))!;
 }
 
 async function replay(job: Job & { run: Run; kind: string }): Promise<Failure | undefined> {

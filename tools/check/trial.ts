@@ -40,6 +40,7 @@ export class Trial {
   readonly #memories: object[] = [];
   readonly #drift: DriftWatch;
   #fixed: unknown;
+  #skipped = 0;
 
   constructor(subject: Subject, header: Header) {
     const { rules } = subject.game;
@@ -55,10 +56,25 @@ export class Trial {
     return awaitedAt(this);
   }
 
+  /** How many steps have been taken since it began. */
+  get age(): number {
+    return this.steps.length - this.#skipped;
+  }
+
+  /** Begins at the end of these steps, which are known to play. */
+  skipTo(steps: Step[]): void {
+    for (const step of steps) {
+      this.#skipped = this.steps.push(step);
+      for (const machine of [this.machine, this.#twin, this.#restored]) machine.retake(step);
+    }
+    this.#noteSeen();
+    this.inspect();
+  }
+
   /** Says whether the step was accepted. */
   take(step: Step): boolean {
     const { machine } = this;
-    const inspects = this.steps.length < EARLY_STEPS || this.steps.length % LATE_STRIDE === 0;
+    const inspects = this.age < EARLY_STEPS || this.steps.length % LATE_STRIDE === 0;
     const before = inspects || step.type === "join" ? jsonOf(this.#twin) : undefined;
     this.steps.push(step);
     const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
@@ -80,7 +96,7 @@ export class Trial {
     else this.#carryViews();
     const drift = drifted?.();
     if (drift) this.#report("drift", drift);
-    if (before !== undefined) this.#inspectStep({ before, step, emitted });
+    if (before !== undefined && step.type !== "edit") this.#inspectStep({ before, step, emitted });
     return true;
   }
 

@@ -30,11 +30,14 @@ interface DevFlags {
   host: string;
   hooks?: string;
   site?: string | boolean;
+  siteStyle?: string;
+  siteLogo?: string;
 }
 
 /**
- * Runs the server in a child process, and again when its rules or hooks are saved: matches come back
- * from their journals as after any restart. A saved view only reloads the pages. Resolves to the function that stops it all.
+ * Runs the server in a child process, and again when its rules or hooks are saved: matches come
+ * back from their journals. A saved view or style only reloads the pages. Resolves to the function
+ * that stops it all.
  */
 export async function supervise(
   flags: DevFlags,
@@ -44,6 +47,7 @@ export async function supervise(
   const files = paths.filter(isSourceFile);
   const folders = paths.filter((path) => !files.includes(path));
   const hooks = flags.hooks === undefined ? [] : [resolve(flags.hooks)].filter(isSourceFile);
+  const ofSite = [flags.siteStyle, flags.siteLogo].flatMap((file) => (file ? resolve(file) : []));
   // So that what is compiled here is what the server would compile, and it finds that ready.
   process.env[BOOT_VARIABLE] = "";
   // Settles the port once, so that open pages find every later server.
@@ -88,7 +92,7 @@ export async function supervise(
     const all = [...builds, ...modules];
     const faulty = all.some(({ fault }) => fault !== undefined);
     const manifests = folders.map((folder) => join(folder, "build.json"));
-    sources.follow([...all.flatMap(({ inputs }) => inputs), ...manifests], faulty);
+    sources.follow([...all.flatMap(({ inputs }) => inputs), ...manifests, ...ofSite], faulty);
     if (faulty) return undefined;
     const products = all.map((each) => (each.fault === undefined ? each.product : ""));
     return JSON.stringify(products.map((each) => (typeof each === "string" ? each : each.id)));

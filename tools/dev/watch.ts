@@ -4,7 +4,9 @@ import { FROM_SOURCES, PACKAGE_ROOT } from "../../server/package.ts";
 
 /** An editor's save is several events. */
 const SETTLE_MS = 80;
-const FRAMEWORK = "rules match bots schema rooms store server client vite.config.ts".split(" ");
+const FRAMEWORK = "rules match bots schema rooms store server tools client vite.config.ts".split(
+  " ",
+);
 
 export interface Change {
   file: string;
