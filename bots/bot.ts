@@ -1,4 +1,4 @@
-import type { MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../rules/contract.ts";
+import type { InputOf, MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../rules/contract.ts";
 import { isRealTime } from "../rules/contract.ts";
 import { keyOfLabels } from "../rules/fairness.ts";
 import { someMovesFor } from "../rules/flow/question.ts";
@@ -41,6 +41,8 @@ export interface BotTurn<R extends Rules = Rules> {
   moves(): MoveOf<R>[];
   /** The stock bot's choice. Undefined if it would pass. */
   search(): MoveOf<R> | undefined;
+  /** In real time: gives a command, just before this tick. One that the rules refuse is dropped. */
+  command(move: MoveOf<R>): void;
 }
 
 /** A bot gets a view and never the world, so it cannot cheat. It must not change the view. */
@@ -49,7 +51,7 @@ export interface Bot<R extends Rules = Rules> {
    * The move to make, or in a real-time game this tick's input. With nothing to do it returns
    * undefined, and is asked again once its moves have changed. Default: `turn.search()`.
    */
-  move?(view: ViewOf<R>, turn: BotTurn<R>): MoveOf<R> | undefined;
+  move?(view: ViewOf<R>, turn: BotTurn<R>): InputOf<R> | undefined;
   /** How likely a sensible player is to make a move, beside the others: from 0 up. It guides the stock bot. */
   weight?(view: ViewOf<R>, move: MoveOf<R>, seat: Seat): number;
   /** For a `move` with a long search of its own, which then runs in a worker thread. */
@@ -65,6 +67,8 @@ export interface BotTask {
   level: Level;
   /** The key of the bot's generator, or labels to make one from. Never the match's own key. */
   seed: string | (string | number)[];
+  /** The commands that the bot has given while it thought. */
+  commands?: unknown[];
   /** The seat is not awaited, and need not move. */
   mayPass?: boolean;
   /** The most that the move should take, if the match has a deadline or a clock. */
@@ -214,6 +218,10 @@ function moveOf(
       return (random ??= randomOf(task));
     },
     moves: () => legalMoves(rules, view, seat, !task.mayPass),
+    command(move) {
+      if (!isRealTime(rules) || !rules.move) throw new TypeError("This game takes no commands.");
+      (task.commands ??= []).push(move);
+    },
     search: () => stockMove(game, task, turn.random, search),
   };
   return bot?.move ? settled("The bot's move", bot.move(view, turn)) : turn.search();

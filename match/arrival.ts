@@ -1,6 +1,7 @@
 // Coming to a match: the promise of a place, and then a seat or a place to watch from.
-import { seatOf, seatsIn, type SeatState } from "../rules/state.ts";
+import { heldSeatOf, seatOf, seatsIn, type SeatState } from "../rules/state.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
+import { enter, seatsOf } from "./arena.ts";
 import { take, touch, type Match, type Player, type Visitor } from "./match.ts";
 import { admitsSpectators, hostOf, unseating, wasRemoved } from "./roster.ts";
 import { dismiss, isPlaying } from "./visitors.ts";
@@ -14,16 +15,22 @@ export function promisedSeats({ expected }: Match): number {
   return expected.filter(({ seated }) => seated).length;
 }
 
+/** How many seats nobody else can have. An arena's bots give way. */
+export function takenSeats(match: Match): number {
+  return (match.record.arena ? seatsOf(match, "people") : seatsIn(match.machine.state)).length;
+}
+
 /** Keeps the match awake for a player who is about to come and, if asked, holds them a seat. */
 export function expect(match: Match, player: string, holdsSeat: boolean): Refused | undefined {
-  const { state, range } = match.machine;
+  const { rules, state, range } = match.machine;
   const known = match.expected.find((each) => each.player === player);
   // The join itself tells a removed player why not. To refuse here would have matchmaking try again.
-  const needsSeat = holdsSeat && seatOf(state, player) === undefined && !wasRemoved(match, player);
+  const needsSeat =
+    holdsSeat && heldSeatOf(rules, state, player) === undefined && !wasRemoved(match, player);
   if (needsSeat && !known?.seated) {
     const refusal = match.machine.whyNoSeat();
     if (refusal) return refusal;
-    if (seatsIn(state).length + promisedSeats(match) >= range.max) return REFUSALS.matchFull;
+    if (takenSeats(match) + promisedSeats(match) >= range.max) return REFUSALS.matchFull;
   }
   const seated = needsSeat || known?.seated === true;
   const others = match.expected.filter((each) => each !== known);
@@ -85,10 +92,10 @@ export function maySalt(match: Match, player: string): boolean {
 
 function seat(match: Match, { player, http }: Visitor, data: unknown): Refused | undefined {
   const { id, name } = player;
-  if (seatOf(match.machine.state, id) === undefined) {
+  if (heldSeatOf(match.machine.rules, match.machine.state, id) === undefined) {
     const terms = { ...(data !== undefined && { data }), ...(http && { http: true as const }) };
-    const refusal =
-      whyNoSeat(match, id) ?? take(match, { type: "join", player: id, name, ...terms });
+    const joining = { type: "join", player: id, name, ...terms } as const;
+    const refusal = whyNoSeat(match, id) ?? (match.record.arena ? enter : take)(match, joining);
     if (refusal) return refusal;
   }
   followName(match, player);

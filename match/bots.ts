@@ -153,9 +153,16 @@ export function addBotInputs(match: Match, inputs: Inputs): void {
   const { game, machine } = match;
   machine.state.seats.forEach(({ out }, seat) => {
     const bot = levelOf(match, seat);
-    if (!bot || out) return;
+    if (!bot || out || machine.state.phase !== "playing") return;
     if (!match.bots[seat]) change(match, seat, {});
-    const input = think(game, botTask(game, machine, seat, bot), match.bots[seat]!.memory);
+    const task = botTask(game, machine, seat, bot);
+    const input = think(game, task, match.bots[seat]!.memory);
+    for (const move of task.commands ?? []) {
+      // Another's command may have come first, so only one that could never count is a mistake.
+      const refusal = take(match, { type: "move", seat, move });
+      if (refusal?.code === "badRequest")
+        throw new Error(`the bot in seat ${seat}: ${refusal.message}`);
+    }
     if (input === undefined) return;
     inputs[seat] = [{ ...(game.rules as TickRules).input.parse(input), lag: 0 }];
   });

@@ -16,6 +16,7 @@ export function regulateTime(match: Match): void {
   const stands =
     match.stalled ||
     isHeld ||
+    (match.record.arena === true && match.emptySince !== undefined) ||
     isStopped(match) ||
     (match.trouble !== undefined && isKeptOut(match));
   if (stands === (match.stoppedAt !== undefined)) return;

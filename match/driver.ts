@@ -83,8 +83,12 @@ export class Driver {
   send(event: Event): void {
     if (this.stopped) return event.asker?.(MOVED);
     this.#queue.push(event);
-    if (!this.#isBusy) void this.#run();
+    if (!this.#isBusy && this.#isUrgent(event)) void this.#run();
   }
+
+  /** A command waits for the next tick, so that no number of them adds a patch to it. */
+  readonly #isUrgent = (event: Event): boolean =>
+    this.match.nextTickAt === undefined || event.type !== "ask" || event.name !== "move";
 
   /** The same, and resolves once the event is committed and shown. */
   ask(event: Event): Promise<Reply> {
@@ -143,7 +147,7 @@ export class Driver {
   async #run(): Promise<void> {
     const { clock, scheduler } = this.#services;
     this.#isBusy = true;
-    while (!this.stopped && (this.#queue.length > 0 || this.#isDue)) {
+    while (!this.stopped && (this.#isDue || this.#queue.some(this.#isUrgent))) {
       const waitMs = this.match.nextTickAt ? 0 : this.#patches.waitMs(clock.now());
       if (waitMs > 0) await sleep(clock, Math.ceil(waitMs));
       if (this.#isDue) this.#queueDue();
@@ -159,7 +163,8 @@ export class Driver {
       this.#queue.splice(0, count);
       this.#performAll(effects);
       if (closing) return this.#letGo(closing);
-      if (this.match.changed !== "nothing" && this.#queue.length === 0) this.#queue.push(SETTLE);
+      if (this.match.changed !== "nothing" && !this.#queue.some(this.#isUrgent))
+        this.#queue.push(SETTLE);
     }
     this.#isBusy = false;
     this.#arm();

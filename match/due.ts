@@ -1,4 +1,5 @@
 // Everything that happens to a match because time has passed.
+import { emptiesAt, empty } from "./arena.ts";
 import { expectNoMore } from "./arrival.ts";
 import { botsAt, moveBots } from "./bots.ts";
 import { deadlineAt, passDeadline, skip, skipAt } from "./deadline.ts";
@@ -38,6 +39,7 @@ const MOMENTS: Moment[] = [
   },
   { at: botsAt, pass: moveBots },
   ...WAKING,
+  { at: emptiesAt, pass: empty },
   { at: skipAt, pass: skip },
   { at: (match) => match.nextTickAt },
   { at: patienceAt, pass: touch },
@@ -73,10 +75,11 @@ export function hasCome({ now }: Match, at: number | undefined): boolean {
 /** When a match that nobody is at falls asleep. A bot that is awaited moves first. */
 export function sleepAt(match: Match): number | undefined {
   const { emptySince, wokenAt, limits, machine } = match;
-  if (emptySince === undefined || match.isRealTime || machine.state.phase === "over")
-    return undefined;
+  const { arena } = match.record;
+  if (emptySince === undefined || machine.state.phase === "over") return undefined;
+  if (arena ? emptiesAt(match) !== undefined : match.isRealTime) return undefined;
   const isBusy = match.expected.length > 0 || match.bots.some((bot) => bot?.job);
-  if (isBusy || match.trouble || match.stoppedAt !== undefined) return undefined;
+  if (isBusy || match.trouble || (!arena && match.stoppedAt !== undefined)) return undefined;
   const at = emptySince + Math.max(limits.sleepMs, wokenAt === undefined ? 0 : ARRIVAL_MS);
   const wokenForIt = wokenAt === match.length + match.steps.length;
   const leftMs = (firstOf(WAKING, match) ?? Infinity) - Math.max(at, match.now);

@@ -7,6 +7,7 @@ import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
 import { startOf } from "../rules/undo/undo.ts";
 import { onlyBotsPlay } from "../rules/waits/only-bots.ts";
 import { noteActions } from "./actions.ts";
+import { regulateBots } from "./arena.ts";
 import { arrive, expect, expectNoMore, followAccount } from "./arrival.ts";
 import { noteThought, wakeBots } from "./bots.ts";
 import { say } from "./chat.ts";
@@ -203,6 +204,7 @@ function settle(match: Match): void {
     considerHold(match);
   }
   if (match.changed === "seats") {
+    if (match.record.arena) regulateBots(match);
     if (!admitsSpectators(match)) dismiss(match, ({ spectating }) => spectating, "removed");
     noteAbsence(match);
     watchVotes(match);
@@ -211,7 +213,12 @@ function settle(match: Match): void {
   regulateTime(match);
   const isShown = match.changed !== "nothing" || match.unshownTicks >= ticksPerPatch(match);
   // Ticks are stored just before they are shown.
-  const stores = isShown || !match.isRealTime || match.chatToStore || match.stopping;
+  const stores =
+    isShown ||
+    !match.isRealTime ||
+    match.chatToStore ||
+    match.stopping ||
+    match.stoppedAt !== undefined;
   if (stores) seal(match);
   const showing = isOutgrown(match) ? undefined : look(match, isShown);
   regulateTicks(match);
@@ -261,7 +268,7 @@ function showingOf(match: Match, open: Sight, isBlank = false): Showing {
   const sights = match.visitors.map((visitor): [Visitor, Sight] => {
     const seat = seatFor(match, visitor);
     if (isBlank) return [visitor, { ...open, seat }];
-    const withMoves = visitor.needsMoves && !match.isRealTime;
+    const withMoves = visitor.needsMoves;
     const looking = { open, withMoves, watchesOn: seat !== undefined && watchesOn(match, seat) };
     return [visitor, sight(match, seat ?? "spectator", looking)];
   });
@@ -271,6 +278,7 @@ function showingOf(match: Match, open: Sight, isBlank = false): Showing {
   const seatsChanged = match.changed === "seats";
   match.changed = "nothing";
   match.unshownTicks = 0;
+  if (match.reseated.length > 0) match.reseated = [];
   for (const [, seen] of sights) noteActions(match, seen);
   const shown = match.machine.takeShown();
   return { open, sights, shown, events: match.machine.takeEmitted(), onlyBots, seatsChanged };

@@ -1,7 +1,6 @@
 import { publicOptionsOf } from "../rooms/game.ts";
-import { seatsIn } from "../rules/state.ts";
 import type { ListedMatch } from "../schema/api.ts";
-import { promisedSeats } from "./arrival.ts";
+import { promisedSeats, takenSeats } from "./arrival.ts";
 import { isIdle } from "./lobby.ts";
 import type { Match } from "./match.ts";
 import { admitsSpectators, isRated } from "./roster.ts";
@@ -20,8 +19,9 @@ function isWelcoming(match: Match): boolean {
   const promised = promisedSeats(match);
   // Strangers are sent only to a lobby where someone is waiting. A named table is a meeting place.
   const isWaiting = match.visitors.length + promised > 0 || match.pace === "slow";
-  const invites = record.table !== "" || (state.phase === "lobby" && isWaiting && !isIdle(match));
-  const hasRoom = !machine.whyNoSeat() && seatsIn(state).length + promised < range.max;
+  const invites =
+    record.table !== "" || record.arena || (state.phase === "lobby" && isWaiting && !isIdle(match));
+  const hasRoom = !machine.whyNoSeat() && takenSeats(match) + promised < range.max;
   return record.matchmakingKey !== "" && invites && hasRoom;
 }
 
@@ -39,7 +39,10 @@ export function listingOf(match: Match): Listing {
   const { state, range } = machine;
   const listing: Listing = {
     private: !isWelcoming(match),
-    metadata: { key: record.matchmakingKey, filled: 0 },
+    metadata: {
+      key: record.matchmakingKey,
+      filled: record.arena ? takenSeats(match) + promisedSeats(match) : 0,
+    },
   };
   const isSeen = match.visitors.length > 0 || (state.phase === "lobby" && match.pace === "slow");
   if (record.private || state.phase === "over" || !isSeen) return listing;

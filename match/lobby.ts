@@ -33,6 +33,7 @@ export function isIdle({ patience, now }: Match): boolean {
 export function considerStart(match: Match): void {
   const { state, range } = match.machine;
   if (state.seats.length < range.min) match.asked = false;
+  else if (match.record.arena) return void take(match, startOf(match.machine.rules));
   const isDue = match.asked || startsByItself(match);
   const isLive = isDue && match.pace === "live";
   const away = isLive ? seatsWhere(match, (player) => !isReady(match, player, "hidden")) : [];
@@ -108,6 +109,7 @@ function awaitedUnseen(match: Match, unseen: NonNullable<Match["unseen"]>): Seat
 
 /** Holds the match for three seconds, so that nobody is ahead for seeing it first. */
 export function countDown(match: Match, before: "start" | "recovery"): void {
+  if (match.record.arena) return;
   match.countdown = { before, endsAt: match.now + COUNTDOWN_MS };
   touch(match);
 }

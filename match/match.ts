@@ -2,7 +2,7 @@
 import type { BotTask } from "../bots/bot.ts";
 import type { Game, Pace } from "../rooms/game.ts";
 import type { Channel } from "../rules/channels.ts";
-import { isRealTime, type Seat } from "../rules/contract.ts";
+import { isRealTime, type Inputs, type Seat } from "../rules/contract.ts";
 import { DigestBudget } from "../rules/digest.ts";
 import type { Level, Step } from "../rules/journal.ts";
 import type { Shown } from "../rules/log.ts";
@@ -177,6 +177,7 @@ export interface Match {
   steps: Step[];
   readonly digests: DigestBudget;
   chatToStore: Write["chat"];
+  scores: Write["scores"];
   rosterChanged: boolean;
   /** An outage has put the deadline back, and a takeover would not know. */
   timeChanged: boolean;
@@ -194,6 +195,10 @@ export interface Match {
   catchUp: { serial: number; until: number } | undefined;
   nextTickAt: number | undefined;
   unshownTicks: number;
+  /** What the latest tick was given. */
+  lastInputs: Inputs;
+  /** An arena's seats that have changed hands since it was last shown. */
+  reseated: readonly Seat[];
 
   visitors: readonly Visitor[];
   /** Those who have been promised a place, and have yet to come. */
@@ -247,7 +252,7 @@ const NONE: readonly never[] = [];
 const NOTHING = {};
 const NO_REMATCH = { votes: NONE };
 
-/** Bounds what recovery must play again: ten seconds of a real-time match. */
+/** Bounds what recovery must play again: ten seconds of a real-time match at the usual rate. */
 export const STEPS_PER_SNAPSHOT = 300;
 
 export function createMatch(
@@ -279,6 +284,7 @@ export function createMatch(
     steps: [...(stored?.upgrades ?? NONE)],
     digests: new DigestBudget(),
     chatToStore: undefined,
+    scores: undefined,
     rosterChanged: false,
     timeChanged: false,
     sinceSnapshot: stored?.entries.length ?? 0,
@@ -291,6 +297,8 @@ export function createMatch(
     catchUp: undefined,
     nextTickAt: undefined,
     unshownTicks: 0,
+    lastInputs: NOTHING,
+    reseated: NONE,
     visitors: NONE,
     expected: NONE,
     awaySince: NOTHING,
@@ -352,11 +360,16 @@ export function take(match: Match, step: Step): Refused | undefined {
   if (machine.fault) match.effects.push({ type: "fault", error: machine.fault.error });
 
   const { state } = machine;
+  for (const { seat, score } of match.record.arena ? machine.takeScores() : NONE) {
+    const { player, name, bot } = state.seats[seat];
+    if (!bot) match.scores = [...(match.scores ?? []), { player, name, score }];
+  }
   const isRoutine = isTick || step.type === "move" || step.type === "timeout";
   if (!isRoutine || state.phase === "over" || seatsIn(state).length !== seated) {
     match.rosterChanged = true;
     touch(match);
   } else if (isTick) match.unshownTicks++;
+  else if (match.isRealTime && step.type === "move" && state.seats[step.seat].bot) return undefined;
   else if (match.changed === "nothing") match.changed = "play";
   return undefined;
 }

@@ -2,15 +2,17 @@
 import type { Halt } from "../rules/journal.ts";
 import { seatOf } from "../rules/state.ts";
 import { isNeglected } from "../rules/waits/lateness.ts";
+import { awayMsOf } from "./arena.ts";
 import { promisedSeats } from "./arrival.ts";
 import { isFindable } from "./lobby.ts";
 import { take, whenOf, type Match } from "./match.ts";
 import { dismiss, isPlaying } from "./visitors.ts";
 
 /** How long a seat is kept for someone who is away. */
-function graceMs({ game, record, machine, limits, pace }: Match): number | undefined {
+function graceMs(match: Match): number | undefined {
+  const { record, machine, limits, pace } = match;
   const { phase } = machine.state;
-  if (phase !== "lobby") return phase === "playing" ? game.awayMs : undefined;
+  if (phase !== "lobby") return phase === "playing" ? awayMsOf(match) : undefined;
   return isFindable(record) && pace !== "slow" ? limits.lobbyAwayMs : undefined;
 }
 
@@ -57,7 +59,7 @@ export function abandonAt(match: Match): number | undefined {
 
 export function overlongAt(match: Match): number | undefined {
   const { phase, startedAt = 0 } = match.machine.state;
-  if (phase !== "playing") return undefined;
+  if (phase !== "playing" || match.record.arena) return undefined;
   if (match.isRealTime) return whenOf(match, startedAt + match.limits.matchMs);
   return match.length >= match.limits.matchEntries ? match.settledAt : undefined;
 }

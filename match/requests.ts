@@ -43,7 +43,8 @@ export const REQUESTS = {
     // Its stand-in, if it has one, is a bot.
     if (phase === "playing" && out !== undefined) return REFUSALS.seatOut;
     if (match.countdown) return REFUSALS.notStarted;
-    if (moved >= SEAT_SHARE * limits.matchEntries && seats.length > 1) return REFUSALS.tooManyMoves;
+    if (moved >= SEAT_SHARE * limits.matchEntries && seats.length > 1 && !match.record.arena)
+      return REFUSALS.tooManyMoves;
     // A program that has not heard of a later wait is answering the one that it missed.
     const isBehind =
       visitor.http && passedOver !== undefined && visitor.http.sentWait <= passedOver;
@@ -129,6 +130,7 @@ export const REQUESTS = {
     const { level } = parseOrRefuse("bot", addBotBody, body ?? {});
     const { game, machine } = match;
     if (!hasBot(game)) return refused("This game has no bot.");
+    if (match.record.arena) return refused("An arena seats its own bots.");
     const refusal = unlessHost(match, visitor, "add a bot") ?? machine.whyNoSeat();
     if (refusal) return refusal;
     // Otherwise a host who is losing could make the match unrated.

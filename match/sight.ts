@@ -1,8 +1,8 @@
 import { channelsOf, type Channel } from "../rules/channels.ts";
-import type { Seat, View } from "../rules/contract.ts";
+import { isRealTime, type Seat, type View } from "../rules/contract.ts";
 import { isFlow } from "../rules/flow/contract.ts";
 import type { Machine } from "../rules/machine.ts";
-import { ownOf, sharedOf, withLog, type Viewer } from "../rules/state.ts";
+import { ownOf, sentSharedOf, viewOf, withLog, type Viewer } from "../rules/state.ts";
 import { takebackOf, type Takeback } from "../rules/undo/undo.ts";
 import { canMove, legalMoves, waitSeenBy, type SeenWait } from "../rules/waits/wait.ts";
 
@@ -52,7 +52,7 @@ export function sight(
   const eyes = watchesOn ? "spectator" : isKept ? "public" : viewer;
   let view: View | undefined;
   if (world !== undefined) {
-    const shared = open ? open.view!.shared : sharedOf(rules, world);
+    const shared = open ? open.view!.shared : sentSharedOf(rules, world);
     view = { shared, own: ownOf(rules, world, eyes) } as View;
     if (rules.fixed) view.fixed = open ? open.view!.fixed : rules.fixed(world);
     if (isFlow(rules)) Object.assign(view, rules.flowView(world, seat));
@@ -70,6 +70,11 @@ export function sight(
   if (!withMoves) return seen;
   const plays =
     phase === "playing" && seat !== undefined && !state.seats[seat].out && !match.countdown;
+  if (isRealTime(rules)) {
+    seen.moves =
+      plays && rules.moves ? legalMoves(rules, viewOf(rules, world, seat), seat, true) : [];
+    return seen;
+  }
   seen.moves = plays ? legalMoves(rules, view!, seat, wait.mine) : [];
   seen.canMove = plays && canMove(rules, view!, seat, wait.mine, seen.moves);
   return seen;

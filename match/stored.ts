@@ -19,8 +19,10 @@ export interface MatchRecord {
   table: string;
   /** Equal for matches that `joinOrCreate` may swap for each other; empty for none. */
   matchmakingKey: string;
-  /** Public, unseeded, hosted from a seat and with default options: rated unless a bot joins. */
+  /** Public, unseeded, hosted from a seat and with options that its game rates: rated unless a bot joins. */
   ratable: boolean;
+  /** The rating that it counts for. Absent for that of the default options. */
+  kind?: string;
   /** Besides the host's asking: when seats are full, all who hold one have come, or enough are held. */
   starts: "full" | "arrived" | "seated" | "asked";
   /** The match is never abandoned for want of players. */

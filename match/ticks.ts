@@ -1,32 +1,32 @@
 // The fixed steps of a real-time match.
-import { TICK_MS, TICKS_PER_SECOND, type Inputs, type TickRules } from "../rules/contract.ts";
+import { tickMsOf, type Inputs, type TickRules } from "../rules/contract.ts";
 import { addBotInputs } from "./bots.ts";
 import { take, type Match } from "./match.ts";
 
 const DEFAULT_PATCHES_PER_SECOND = 15;
 /** A match that is further behind than this slows down. */
-const MAX_TICKS_OWED = 5;
+const MAX_OWED_MS = 170;
 
 export function ticksPerPatch({ game }: Pick<Match, "game">): number {
   const { patchesPerSecond = DEFAULT_PATCHES_PER_SECOND } = game;
-  return Math.max(1, Math.round(TICKS_PER_SECOND / patchesPerSecond));
+  return Math.max(1, Math.round(1000 / tickMsOf(game.rules) / patchesPerSecond));
 }
 
 /** Starts or stops the ticking. All matches tick at the same moments, and so share their commits. */
 export function regulateTicks(match: Match): void {
   const ticks = match.isRealTime && match.machine.state.phase === "playing";
   if (!ticks || match.stoppedAt !== undefined) match.nextTickAt = undefined;
-  else match.nextTickAt ??= (Math.floor(match.now / TICK_MS) + 1) * TICK_MS;
+  else match.nextTickAt ??= tickAfter(match);
 }
 
 /** How many `inputs` the match is waiting for. */
-export function ticksOwed({ nextTickAt = Infinity }: Match, now: number): number {
-  return Math.max(0, Math.min(MAX_TICKS_OWED, Math.floor((now - nextTickAt) / TICK_MS) + 1));
+export function ticksOwed({ nextTickAt = Infinity, game }: Match, now: number): number {
+  const tickMs = tickMsOf(game.rules);
+  return Math.max(0, Math.floor(Math.min(MAX_OWED_MS, now - nextTickAt + tickMs) / tickMs + 1e-6));
 }
 
 /** Takes one tick with what the seats have sent, less what does not fit the rules' shape. */
 export function tick(match: Match, sent: Inputs): void {
-  const { seats } = match.machine.state;
   if (match.nextTickAt === undefined) return;
   const shape = (match.machine.rules as TickRules).input;
   const inputs: Inputs = {};
@@ -35,14 +35,22 @@ export function tick(match: Match, sent: Inputs): void {
       const { data } = shape.safeParse(input);
       return data ? { ...data, lag } : [];
     });
-    if (taken.length > 0 && seats[seat].out === undefined) inputs[seat] = taken;
+    // Nobody has been told of a seat that has just changed hands, so these are its last holder's.
+    if (taken.length > 0 && !match.reseated.includes(Number(seat))) inputs[seat] = taken;
   }
   addBotInputs(match, inputs);
+  for (const seat in inputs) if (match.machine.state.seats[seat].out) delete inputs[seat];
+  match.lastInputs = inputs;
   take(match, { type: "tick", inputs });
 }
 
 /** Sets the next tick after those that have just been taken or, if it had to be, left out. */
 export function ticked(match: Match): void {
   if (match.nextTickAt === undefined || match.nextTickAt > match.now) return;
-  match.nextTickAt = (Math.floor(match.now / TICK_MS + 1e-6) + 1) * TICK_MS;
+  match.nextTickAt = tickAfter(match);
+}
+
+function tickAfter({ now, game }: Match): number {
+  const tickMs = tickMsOf(game.rules);
+  return (Math.floor(now / tickMs + 1e-6) + 1) * tickMs;
 }

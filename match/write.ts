@@ -1,6 +1,7 @@
 // What a match puts into the store.
 import { entriesOf } from "../rules/journal.ts";
-import { SNAPSHOT_FORMAT } from "../rules/machine.ts";
+import { digestOf } from "../rules/digest.ts";
+import { SNAPSHOT_FORMAT, type Machine } from "../rules/machine.ts";
 import { placesOf } from "../rules/outcome.ts";
 import { pack } from "../rules/pack.ts";
 import { resultOf } from "../rules/replay/file.ts";
@@ -20,8 +21,10 @@ const SNAPSHOT_BYTES_PER_MOVE = 100;
 export function seal(match: Match): void {
   const { steps, machine, digests } = match;
   const { rules, state } = machine;
-  if (steps.length === 0 || match.blind || state.outcome?.halted) return;
+  if (match.blind || state.outcome?.halted) return;
   try {
+    if (match.record.arena && isSnapshotDue(match, steps.length)) expectRestorable(machine);
+    if (steps.length === 0) return;
     const isLast = state.phase === "over" || match.stopping || isOutgrown(match);
     const digest = digests.after(steps.length, rules, state, isLast);
     if (digest !== undefined) match.steps = steps.with(-1, { ...steps.at(-1)!, digest });
@@ -29,6 +32,28 @@ export function seal(match: Match): void {
     // Before 2.0 a world could hold anything, and its journal alone rebuilt it.
     if (!state.legacy) abort(match, error);
   }
+}
+
+/** An arena's snapshot becomes the only copy. */
+function expectRestorable(machine: Machine): void {
+  const [kept, restored] = [machine, machine.fork()].map(
+    ({ rules, state }) => digestOf(rules, state).digest,
+  );
+  if (kept !== restored) {
+    throw new TypeError("The world is another after save() and restore(): see to its classes.");
+  }
+}
+
+/** With so many more steps. */
+function isSnapshotDue(match: Match, more = 0): boolean {
+  const isLast =
+    match.stopping ||
+    (match.record.arena ? match.stoppedAt !== undefined : match.closing === "asleep");
+  const hasMoved = isOutgrown(match) || match.steps.some(({ type }) => type === "upgrade");
+  return (
+    hasMoved ||
+    match.sinceSnapshot + more >= (isLast ? STEPS_PER_SNAPSHOT_ASLEEP : match.stepsPerSnapshot)
+  );
 }
 
 /** Whether a flow has moved onto another build, whose room may need another schema and other bots. */
@@ -45,6 +70,7 @@ export function takeWrite(match: Match): Write | undefined {
   const isKept = match.stopping && !match.ended && match.sinceSnapshot > STEPS_PER_SNAPSHOT_ASLEEP;
   const isPutBack = match.timeChanged && state.wait?.dueAt !== undefined;
   match.timeChanged = false;
+  const isSnapshot = isSnapshotDue(match, steps.length);
   const hasNews = steps.length > 0 || !match.created || chatToStore || reminders || isPutBack;
   if (!hasNews && !falls && !isKept) return undefined;
   const write: Write = {
@@ -60,14 +86,23 @@ export function takeWrite(match: Match): Write | undefined {
 
   if (!match.created) write.record = record;
   if (chatToStore) write.chat = chatToStore;
-  const hasMoved = isOutgrown(match) || steps.some(({ type }) => type === "upgrade");
-  if (hasMoved) write.build = state.upgraded!.to;
+  if (isOutgrown(match) || steps.some(({ type }) => type === "upgrade"))
+    write.build = state.upgraded!.to;
+  if (match.scores)
+    Object.assign(write, {
+      scores: match.scores,
+      lowestWins: match.machine.rules.bestScore === "lowest",
+    });
+  match.scores = undefined;
   if (reminders) write.reminders = reminders;
   if (
     match.isRealTime &&
     !chatToStore &&
     !match.stopping &&
-    steps.every(({ type }) => type === "tick")
+    !write.scores &&
+    steps.every(
+      (step) => step.type === "tick" || (step.type === "move" && state.seats[step.seat].bot),
+    )
   ) {
     write.unsynced = true;
   }
@@ -80,12 +115,8 @@ export function takeWrite(match: Match): Write | undefined {
   if (match.rosterChanged) write.roster = rosterOf(match);
   match.rosterChanged = false;
   if (state.phase === "over") write.ending = endingOf(match);
-  else if (
-    hasMoved ||
-    match.sinceSnapshot >= (falls || isKept ? STEPS_PER_SNAPSHOT_ASLEEP : match.stepsPerSnapshot)
-  ) {
-    write.snapshot = takeSnapshot(match, write.first + write.entries.length);
-  }
+  else if (isSnapshot) write.snapshot = takeSnapshot(match, write.first + write.entries.length);
+  if (write.snapshot && record.arena) write.cut = true;
   return write;
 }
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { RematchPlan } from "../match/match.ts";
 import type { MatchRecord } from "../match/stored.ts";
 import { tableShape } from "../match/text.ts";
-import { versionOf } from "../rules/contract.ts";
+import { isArena, versionOf } from "../rules/contract.ts";
 import { sameData } from "../rules/data.ts";
 import { hashData } from "../rules/fairness.ts";
 import { SEMANTICS, type Header, type Step } from "../rules/journal.ts";
@@ -126,5 +126,6 @@ function recordOf(wanted: NewMatch, { id, createdAt, maps }: Birth): MatchRecord
     // A host without a seat may stop the match at will, and so could undo any loss.
     ratable: !hidden && !spectate && areDefaults,
     starts: "full",
+    ...(isArena(rules) && { arena: true, standing: true }),
   };
 }

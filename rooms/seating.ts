@@ -2,7 +2,7 @@ import { ServerError } from "@colyseus/core";
 import { whyNoSeat } from "../match/arrival.ts";
 import type { Driver } from "../match/driver.ts";
 import type { Visitor } from "../match/match.ts";
-import { seatOf } from "../rules/state.ts";
+import { heldSeatOf } from "../rules/state.ts";
 import { REFUSALS, type Refused } from "../rules/text/refusals.ts";
 import type { RoomServices } from "./services.ts";
 import { joinStatusOf } from "./telling.ts";
@@ -16,7 +16,7 @@ export async function letIn(
 ): Promise<Refused | undefined> {
   const { match } = driver;
   const player = visitor.player.id;
-  const seat = seatOf(match.machine.state, player);
+  const seat = heldSeatOf(match.machine.rules, match.machine.state, player);
   // They may lose this seat before their batch, and would then take a new one.
   let data = seat === undefined ? undefined : match.machine.state.seats[seat].data;
   let isSent = false;

@@ -5,7 +5,7 @@ import { ticksPerPatch } from "../match/ticks.ts";
 import { TICK_MS, TICKS_PER_SECOND } from "../rules/contract.ts";
 import type { Inputs, Lagged, TickRules } from "../rules/contract.ts";
 import { clampInput, inputShapeOf } from "../rules/real-time/inputs.ts";
-import { MAX_LAG_TICKS } from "../rules/real-time/rewind.ts";
+import { maxLagOf } from "../rules/real-time/rewind.ts";
 import { keepStamps, stampPatch } from "./colyseus/stamps.ts";
 import { MatchRoom } from "./match-room.ts";
 import { isSocket } from "./socket.ts";
@@ -65,5 +65,5 @@ export class TickRoom extends MatchRoom {
 /** 0 for a picture of the latest tick. */
 function lagOf(renderTime: number, latest: number): number {
   if (!(renderTime > 0)) return 0;
-  return Math.max(0, Math.min(MAX_LAG_TICKS, latest - Math.round(renderTime / TICK_MS)));
+  return Math.max(0, Math.min(maxLagOf(TICK_MS), latest - Math.round(renderTime / TICK_MS)));
 }

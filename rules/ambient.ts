@@ -11,6 +11,8 @@ export interface Moment {
   readonly legacy: boolean;
   /** Secret, and the same whenever the match stands here. */
   readonly seed: string;
+  /** In real time. */
+  readonly tickMs?: number;
 }
 
 type Label = string | number;
@@ -44,6 +46,11 @@ export function looking<Value>(at: Moment, run: () => Value): Value {
 /** The same, at the moment that is already under way, if any. Another label gives other numbers. */
 export function aside<Value>(label: Label, run: () => Value): Value {
   return during(moment, label, run);
+}
+
+/** That of the match whose code is running, if any. */
+export function presentTickMs(): number | undefined {
+  return moment?.tickMs;
 }
 
 /** For whoever has cut a game's code off, which skips every `finally`. */

@@ -7,9 +7,10 @@ import type { Random } from "./random.ts";
 /** Numbered from 0 in order of joining. After the start, a number is never reused. */
 export type Seat = number;
 
-/** Real-time games take this many fixed steps a second. */
+/** Real-time games take this many fixed steps a second, unless they give `ticksPerSecond`. */
 export const TICKS_PER_SECOND = 30;
 export const TICK_MS = 1000 / TICKS_PER_SECOND;
+const TICK_RATES = { least: 10, most: 120 };
 
 /** What one seat or spectator may know. `own` and `fixed` exist if the rules define them. */
 export interface View<Shared = unknown, Own = unknown, Fixed = unknown> {
@@ -212,13 +213,32 @@ export interface TickRules<
   Input = object,
   Fixed = unknown,
   Event = GameEvent,
+  Command = unknown,
 > extends BaseRules<Options, World, Shared, Own, Fixed, Event> {
+  /** From 10 to 120. Default: 30. */
+  ticksPerSecond?: number;
+  /** The match never ends: players come and go, and seats are used again. It needs `join`. */
+  arena?: boolean;
+  /** A seat went out, for any reason. In an arena, its score goes to the leaderboard. */
+  leave?(world: World, seat: Seat, match: Match<Event>): { score: number } | void;
+  /** The shape of a command, which counts once and in order, unlike an input. */
+  move?: ZodType<Command>;
+  moves?(view: View<Shared, Own, Fixed>, seat: Seat): NoInfer<Command>[];
+  refuse?(view: View<Shared, Own, Fixed>, seat: Seat, command: Command): string | undefined;
+  /** Carries out a legal command, between two ticks. */
+  play?(world: World, seat: Seat, command: Command, match: Match<Event>): void;
   /** A flat object of numbers, booleans and strings. Numbers are clamped to their `min` and `max`. */
   input: ZodType<Input>;
   step(world: World, inputs: Inputs<Input>, match: Match<Event>): Outcome | void;
-  /** Changes a copy of the seat's view as this input will, so that `frame()` shows it at once. */
-  predict?(view: View<Shared, Own, Fixed>, seat: Seat, input: Input): void;
+  /**
+   * Changes a copy of the seat's view as this input will, so that `frame()` shows it at once. Where
+   * `shared` is the whole world, "step" has the client run `step`, with the others' last inputs held.
+   */
+  predict?: "step" | Predicting<View<Shared, Own, Fixed>, Input>;
 }
+
+// Taken from a method, so that its parameters are bivariant like those of the other functions.
+type Predicting<Seen, Input> = { predict(view: Seen, seat: Seat, input: Input): void }["predict"];
 
 export type Rules = TurnRules | TickRules;
 
@@ -233,7 +253,10 @@ const TURN_KEYS = [
   ..."move moves refuse unlisted anytime play predict timeout next".split(" "),
   ..."clock undo undoable standing drawOffers".split(" "),
 ];
-const TICK_KEYS = [...BASE_KEYS, "input", "step", "predict"];
+const TICK_KEYS = [
+  ...BASE_KEYS,
+  ..."input step predict ticksPerSecond arena move moves refuse play".split(" "),
+];
 
 /** Infers the types of a turn-based game from its rules. */
 export function turnRules<
@@ -267,17 +290,41 @@ export function tickRules<
   Own = undefined,
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
+  const Command = never,
   Instances extends unknown[] = [],
 >(
-  rules: Omit<TickRules<Options, World, Shared, Own, Input, Fixed, Event>, "classes"> &
+  rules: Omit<TickRules<Options, World, Shared, Own, Input, Fixed, Event, Command>, "classes"> &
     WithClasses<Instances>,
-): TickRules<Options, World, Shared, Own, Input, Fixed, Event> {
+): TickRules<Options, World, Shared, Own, Input, Fixed, Event, Command>;
+export function tickRules(rules: TickRules): TickRules {
+  const { ticksPerSecond: rate = TICKS_PER_SECOND, arena, join, move, play, predict } = rules;
+  const { least, most } = TICK_RATES;
+  function mistake(what: string): never {
+    throw new TypeError(`tickRules() ${what}`);
+  }
   expectKeys("tickRules()", rules, TICK_KEYS);
-  return rules as TickRules<Options, World, Shared, Own, Input, Fixed, Event>;
+  if (!(Number.isInteger(rate) && rate >= least && rate <= most)) {
+    mistake(`has ticksPerSecond: ${rate}. Give a whole number from ${least} to ${most}`);
+  }
+  if (arena && !join) mistake("makes an arena, so it needs join(world, seat)");
+  if (!move !== !play || (!move && (rules.moves ?? rules.refuse))) {
+    mistake("needs both move and play for its commands");
+  }
+  if (typeof predict === "string" && predict !== "step")
+    mistake('needs predict as a function, or "step"');
+  return rules;
 }
 
 export function isRealTime(rules: Rules): rules is TickRules {
   return "step" in rules;
+}
+
+export function isArena(rules: Rules): boolean {
+  return (rules as TickRules).arena === true;
+}
+
+export function tickMsOf(rules: Rules): number {
+  return 1000 / ((rules as TickRules).ticksPerSecond ?? TICKS_PER_SECOND);
 }
 
 export function versionOf(rules: Rules): number {
@@ -293,12 +340,18 @@ export type OwnOf<R extends Rules> = Returned<R["own"]>;
 export type FixedOf<R extends Rules> = Returned<R["fixed"]>;
 export type EventOf<R extends Rules> = Parameters<Parameters<R["setup"]>[1]["emit"]>[0];
 export type ViewOf<R extends Rules> = View<SharedOf<R>, OwnOf<R>, FixedOf<R>>;
-/** The move of a turn-based game, or the input of a real-time one. */
-export type MoveOf<R extends Rules> = R extends { move: ZodType<infer Move> }
-  ? Move
-  : R extends { input: ZodType<infer Input> }
-    ? Input
+/** The input of a real-time game, or the move of a turn-based one: what a bot gives. */
+export type InputOf<R extends Rules> = R extends { input: ZodType<infer Input> }
+  ? Input
+  : R extends { move: ZodType<infer Move> }
+    ? Move
     : never;
+/** A move or a command. For a real-time game without commands, its input. */
+export type MoveOf<R extends Rules> = R extends { move?: ZodType<infer Move> }
+  ? [Move] extends [never]
+    ? InputOf<R>
+    : Move
+  : InputOf<R>;
 
 /** The game itself or one of its earlier versions: whichever has the rules of a stored match. */
 export function editionOf<Game extends { rules: Rules; earlier?: Game[] }>(

@@ -15,7 +15,7 @@ export type {
   Wait,
 } from "./contract.ts";
 export type { MoveOf, OptionsOf, Rules, TickRules, TurnRules, ViewOf } from "./contract.ts";
-export type { EventOf, OwnOf, SharedOf, WorldOf } from "./contract.ts";
+export type { EventOf, InputOf, OwnOf, SharedOf, WorldOf } from "./contract.ts";
 export { withDrawOffers } from "./waits/draw-offers.ts";
 export { seededRandom } from "./fairness.ts";
 export type { Flow, FlowMatch, FlowRules } from "./flow/contract.ts";

@@ -41,7 +41,16 @@ export interface Position {
 }
 
 type Act =
-  | { type: "join"; player: string; name: string; bot?: Level; data?: unknown; http?: true }
+  /** In an arena, `into` is the seat: one that is out, or the next new one. */
+  | {
+      type: "join";
+      player: string;
+      name: string;
+      bot?: Level;
+      data?: unknown;
+      http?: true;
+      into?: Seat;
+    }
   | { type: "rename"; seat: Seat; name: string }
   | { type: "salt"; player: string; salt: string }
   | { type: "start"; from?: Position; undo?: true }

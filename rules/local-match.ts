@@ -1,6 +1,6 @@
 import { botTask, think, type Bot } from "../bots/bot.ts";
-import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
-import type { EventOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
+import { isArena, isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
+import type { EventOf, InputOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
 import { banksAt } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
 import { DigestBudget } from "./digest.ts";
@@ -9,7 +9,7 @@ import type { Entry, Header, Level, Step } from "./journal.ts";
 import { Machine } from "./machine.ts";
 import { parseOptions } from "./options.ts";
 import { parseOrRefuse } from "./text/complaint.ts";
-import { copyOfView, isAwaited, seatsIn, type FinalOutcome } from "./state.ts";
+import { copyOfView, isAwaited, seatOf, seatsIn, type FinalOutcome } from "./state.ts";
 import { startOf, takebackOf, type Takeback } from "./undo/undo.ts";
 import { canMove, legalMoves } from "./waits/wait.ts";
 
@@ -35,7 +35,7 @@ interface LocalSettings<R extends Rules> {
   journal?: { header: Header; entries: readonly Entry[] };
 }
 
-type LocalInput<R extends Rules> = Partial<MoveOf<R>> & { lag?: number };
+type LocalInput<R extends Rules> = Partial<InputOf<R>> & { lag?: number };
 
 /** A started match with no server or socket, in which time stands still until it is told to pass.
  * What the game's code throws is thrown on. */
@@ -62,8 +62,8 @@ export interface LocalMatch<R extends Rules> {
   /** Takes back the seat's last move, or asks to. With `agree`, it answers another seat's asking. */
   undo(seat: Seat, agree?: boolean): string | undefined;
   takeback(seat: Seat): Takeback;
-  /** The move that a bot would make. It is not played. */
-  botMove(seat: Seat, level?: Level): Promise<MoveOf<R>>;
+  /** The move or input that a bot would make. It is not played, but its commands are. */
+  botMove(seat: Seat, level?: Level): Promise<InputOf<R>>;
   /** The events since the last call. */
   events(): { event: EventOf<R>; to?: Seat }[];
   /** The seats that may move now. */
@@ -122,8 +122,10 @@ export function localMatch<R extends Rules>(
     if (refusal !== undefined) throw new Error(refusal);
   }
 
-  function joining(): Step {
-    const seat = machine.state.seats.length;
+  function joining(): Step & { type: "join" } {
+    const { seats } = machine.state;
+    const free = isArena(rules) ? seats.findIndex(({ out }) => out) : -1;
+    const seat = free < 0 ? seats.length : free;
     const data = throughJson(settings.seatData?.[seat]);
     return {
       type: "join",
@@ -149,6 +151,9 @@ export function localMatch<R extends Rules>(
     move: (seat, move) => attempt({ type: "move", seat, move }),
     moves(seat) {
       const { state } = machine;
+      if (isRealTime(rules) && state.phase === "playing" && seatsIn(state).includes(seat)) {
+        return legalMoves(rules, machine.view(seat)!, seat, true) as MoveOf<R>[];
+      }
       if (!state.wait || !(seatsIn(state).includes(seat) || isAwaited(state, seat))) return [];
       return legalMoves(rules, machine.view(seat)!, seat, isAwaited(state, seat)) as MoveOf<R>[];
     },
@@ -156,7 +161,10 @@ export function localMatch<R extends Rules>(
       isAwaited(machine.state, seat) && canMove(rules, machine.view(seat)!, seat, true),
     view(seat?: Seat) {
       const seesAll = game.spectators?.live || machine.state.phase === "over";
-      return copyOfView(machine.view(seat ?? (seesAll ? "spectator" : "public"))!) as ViewOf<R>;
+      return copyOfView(
+        machine.view(seat ?? (seesAll ? "spectator" : "public"))!,
+        rules,
+      ) as ViewOf<R>;
     },
     expire: () => attempt({ type: "timeout" }),
     advance(ms) {
@@ -179,13 +187,18 @@ export function localMatch<R extends Rules>(
       }
       insist({ type: "tick", inputs });
     },
-    join: () => attempt(joining()) ?? machine.state.seats.length - 1,
+    join() {
+      const step = joining();
+      return attempt(step) ?? seatOf(machine.state, step.player)!;
+    },
     resign: (seat) => attempt({ type: "leave", seat, reason: "resigned" }),
     undo: (seat, agree) => attempt({ type: "undo", seat, ...(agree !== undefined && { agree }) }),
     takeback: (seat) => takebackOf(machine.state, seat),
     async botMove(seat, level = "medium") {
       const task = botTask(playable, machine, seat, level);
-      return think(playable, task, (memories[seat] ??= {})) as MoveOf<R>;
+      const move = think(playable, task, (memories[seat] ??= {})) as InputOf<R>;
+      for (const command of task.commands ?? []) attempt({ type: "move", seat, move: command });
+      return move;
     },
     events: () => machine.takeEmitted(),
     get awaited() {

@@ -1,8 +1,8 @@
 // What the rules tell of a step beside its result: lines of the log, and views along the way.
-import type { Rules, View } from "./contract.ts";
+import type { Rules, Seat, View } from "./contract.ts";
 import { sameData } from "./data.ts";
 import type { LogLine } from "./flow/question.ts";
-import { ownOf, sharedOf, type MatchState, type Viewer } from "./state.ts";
+import { ownOf, sentSharedOf, type MatchState, type Viewer } from "./state.ts";
 
 const LOG_LINES = 50;
 const TEXT_LENGTH = 300;
@@ -27,10 +27,15 @@ export class Shown {
 
   constructor(rules: Rules, { world, seats }: MatchState, label: string) {
     this.label = String(label).slice(0, TEXT_LENGTH);
-    this.#shared = JSON.stringify(sharedOf(rules, world));
+    this.#shared = JSON.stringify(sentSharedOf(rules, world));
     for (const viewer of ["spectator" as const, ...seats.keys()]) {
       this.#own.set(viewer, JSON.stringify(ownOf(rules, world, viewer)));
     }
+  }
+
+  /** For a seat that has another holder by now. */
+  forget(seat: Seat): void {
+    this.#own.delete(seat);
   }
 
   /** A copy. */

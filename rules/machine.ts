@@ -1,7 +1,8 @@
 import { looking } from "./ambient.ts";
 import {
   isRealTime,
-  TICK_MS,
+  isArena,
+  tickMsOf,
   type Outcome,
   type Rules,
   type Seat,
@@ -34,6 +35,7 @@ import { resumeAt } from "./position.ts";
 import { endMatch, haltMatch, Referee, type Emitted } from "./referee.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 import {
+  heldSeatOf,
   initialState,
   seatOf,
   seatsIn,
@@ -207,6 +209,11 @@ export class Machine {
   whyNoSeat(): Refused | undefined {
     const { state } = this;
     if (state.phase === "over") return REFUSALS.matchOver;
+    if (isArena(this.rules)) {
+      // Its bots give way.
+      const people = state.seats.filter(({ bot, out }) => !bot && !out).length;
+      return people >= Math.min(this.range.max, MAX_SEATS) ? REFUSALS.matchFull : undefined;
+    }
     if (seatsIn(state).length >= this.range.max || state.seats.length >= MAX_SEATS) {
       return REFUSALS.matchFull;
     }
@@ -224,6 +231,11 @@ export class Machine {
     return undefined;
   }
 
+  /** The scores that an arena's `leave` has given, likewise. */
+  takeScores(): Referee["scores"] {
+    return this.#referee.scores.splice(0);
+  }
+
   /** What `match.show` has noted since the last call of this or of `takeEmitted`. */
   takeShown(): Shown[] {
     return this.#referee.shown!.splice(0);
@@ -231,7 +243,7 @@ export class Machine {
 
   /** The events of the steps taken since the last call. */
   takeEmitted(): Emitted[] {
-    this.#referee.shown!.length = 0;
+    this.#referee.shown!.length = this.#referee.scores.length = 0;
     return this.#referee.emitted.splice(0);
   }
 
@@ -240,7 +252,8 @@ export class Machine {
     if ("seat" in step && !(step.seat in state.seats))
       return refused(`There is no seat ${step.seat}.`);
     const before = state.at;
-    const at = step.type === "tick" ? before + TICK_MS : Math.max(before, step.at ?? 0);
+    const at =
+      step.type === "tick" ? before + tickMsOf(this.rules) : Math.max(before, step.at ?? 0);
     const isTrusted = isStored && state.legacy === true;
     this.taken = step.wait === undefined ? step : withoutWait(step);
     let move: unknown;
@@ -346,12 +359,18 @@ export class Machine {
     return copy.state.outcome?.scores;
   }
 
-  #join({ player, name, bot, data, http }: StepOf<"join">): Refused | undefined {
-    const { state } = this;
-    if (seatOf(state, player) !== undefined) return refused("You already have a seat.");
+  #join({ player, name, bot, data, http, into }: StepOf<"join">): Refused | undefined {
+    const { state, rules } = this;
+    if (heldSeatOf(rules, state, player) !== undefined) return refused("You already have a seat.");
     const refusal = this.whyNoSeat();
     if (refusal !== undefined) return refusal;
-    state.seats.push({
+    const free = isArena(rules) ? state.seats.findIndex(({ out }) => out) : -1;
+    const seat = seatOf(state, player) ?? into ?? (free < 0 ? state.seats.length : free);
+    const before = state.seats.at(seat);
+    const isFree = before ? free >= 0 && before.out : seat === state.seats.length;
+    if (!isFree || seatsIn(state).length >= this.range.max) return REFUSALS.matchFull;
+    if (before?.out === "removed" && !before.bot) this.#noteUnseated(before.player, "removed");
+    state.seats[seat] = {
       player,
       name,
       ...(bot && { bot }),
@@ -359,14 +378,18 @@ export class Machine {
       ...(http && { http }),
       ...(state.phase === "playing" && { late: true }),
       moveIds: [],
-    });
-    return state.phase === "playing" ? this.#referee.joinLate() : undefined;
+    };
+    return state.phase === "playing" ? this.#referee.joinLate(seat, before) : undefined;
   }
 
   #leaveLobby({ seat, reason }: StepOf<"leave">): void {
     const { state } = this;
     const [{ player, bot }] = state.seats.splice(seat, 1);
-    if (bot || reason === "resigned") return;
+    if (!bot && reason !== "resigned") this.#noteUnseated(player, reason);
+  }
+
+  #noteUnseated(player: string, reason: "away" | "removed"): void {
+    const { state } = this;
     const others = state.unseated?.filter((each) => each.player !== player) ?? [];
     state.unseated = [...others, { player, reason }].slice(-MAX_SEATS);
   }
@@ -390,9 +413,10 @@ export class Machine {
 
   /** Gives the move as the rules get it, and notes it in `taken` as the journal keeps it. */
   #checkMove(step: StepOf<"move">, isTrusted: boolean): { move: unknown } | Refused {
-    const { rules, state } = this;
+    const { state } = this;
+    const rules = this.rules as TurnRules;
     const { seat, id, at, wait } = step;
-    if (isRealTime(rules)) return refused("This game takes inputs, not moves.");
+    if (!rules.move) return refused("This game takes inputs, not moves.");
     if (state.phase === "lobby") return REFUSALS.notStarted;
     const { out } = state.seats[seat];
     if (out !== undefined && !standInFor(rules, { out })) return REFUSALS.seatOut;
@@ -405,7 +429,7 @@ export class Machine {
     const read = readMove(rules, state, step.move);
     if (typeof read === "string") return refused(read, "badRequest");
     const { move, kept } = read;
-    if (wait !== undefined && wait !== state.wait!.number && !rules.anytime?.(move)) {
+    if (wait !== undefined && state.wait && wait !== state.wait.number && !rules.anytime?.(move)) {
       return REFUSALS.staleMove;
     }
     this.taken = { type: "move", seat, move: kept, id, at };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Rules, SeatRange } from "./contract.ts";
+import { isArena, type Rules, type SeatRange } from "./contract.ts";
 import { isRecord, throughJson } from "./data.ts";
 import { parseOrRefuse } from "./text/complaint.ts";
 import { printable } from "./text/printable.ts";
@@ -25,7 +25,8 @@ function badOptions(why: string): Refusal {
 
 export function seatRange(rules: Rules, options: unknown): SeatRange {
   const { seats } = rules;
-  return typeof seats === "number" ? { min: seats, max: seats } : seats(options);
+  const range = typeof seats === "number" ? { min: seats, max: seats } : seats(options);
+  return isArena(rules) ? { ...range, min: 1 } : range;
 }
 
 type Shape = z.core.JSONSchema.JSONSchema;

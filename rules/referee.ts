@@ -1,8 +1,9 @@
 import type { GameEvent, Match, Outcome, Rules, Seat, TurnRules, Wait } from "./contract.ts";
-import { isRealTime, TICK_MS, type Inputs, type TickRules } from "./contract.ts";
+import { isArena, isRealTime, tickMsOf, type Inputs, type TickRules } from "./contract.ts";
 import { acting, type Moment } from "./ambient.ts";
 import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./waits/clock.ts";
-import { throughJson } from "./data.ts";
+import { isRecord, throughJson } from "./data.ts";
+import { sameWorld } from "./digest.ts";
 import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
 import type { FlowMove } from "./flow/question.ts";
 import { attachRun } from "./flow/replay.ts";
@@ -13,7 +14,7 @@ import { finalOutcome, ordered } from "./outcome.ts";
 import { randomFrom, type Random } from "./random.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 import { hasLeft, isAwaited, nameOf, seatsIn, viewOf } from "./state.ts";
-import type { FinalOutcome, MatchState } from "./state.ts";
+import type { FinalOutcome, MatchState, SeatState } from "./state.ts";
 import { beginWait, canMove, turnMoves, whyIllegal } from "./waits/wait.ts";
 
 const OUTCOME_KEYS = ["winners", "reason", "scores", "teams", "ranks"];
@@ -36,6 +37,8 @@ export class Referee implements Match, Moment {
   /** The same. Without it, `show` does nothing. */
   shown: Shown[] | undefined;
 
+  /** What an arena's `leave` has given, until the caller takes it. */
+  readonly scores: { seat: Seat; score: number }[] = [];
   /** In a flow: asked between two rounds for other rules to go on with, and their world. */
   betweenRounds: (() => { rules: Rules; world: unknown } | undefined) | undefined;
 
@@ -75,7 +78,11 @@ export class Referee implements Match, Moment {
 
   get now(): number {
     const { turns, at, startedAt = 0 } = this.#state;
-    return isRealTime(this.#rules) ? turns * TICK_MS : at - startedAt;
+    return isRealTime(this.#rules) ? turns * this.tickMs : at - startedAt;
+  }
+
+  get tickMs(): number {
+    return tickMsOf(this.#rules);
   }
 
   get legacy(): boolean {
@@ -108,24 +115,35 @@ export class Referee implements Match, Moment {
       state.seats[seat].out = "refused";
       this.seats = seatsIn(state);
     }
+    if (
+      this.#rules.predict === "step" &&
+      !sameWorld(this.#rules, this.#rules.shared(state.world), state.world)
+    ) {
+      throw new TypeError('predict: "step" needs all the world: write shared: (world) => world');
+    }
     this.#attachRun();
     this.#settle(true);
   }
 
-  /** Offers the newest seat to the rules, and takes it away again if they refuse. */
-  joinLate(): Refused | undefined {
+  /** Offers a seat that has just been taken to the rules. If they refuse, it goes back to `before`. */
+  joinLate(seat = this.#state.seats.length - 1, before?: SeatState): Refused | undefined {
     const state = this.#state;
+    // What is on its way to the seat's last holder is not for this one.
+    if (before) {
+      this.emitted.splice(0, Infinity, ...this.emitted.filter(({ to }) => to !== seat));
+      for (const shown of this.shown ?? []) shown.forget(seat);
+    }
     const { position } = state.random;
     const [emitted, shown, { log }] = [this.emitted.length, this.shown?.length, state];
     this.seats = seatsIn(state);
-    const seat = state.seats.length - 1;
     const refusal = this.#run ? this.#run.join(seat) : this.#offer(seat);
     if (typeof refusal !== "string") {
       state.clock?.banks.push(state.clock.bankMs);
       return void this.#settle(state.wait?.seats === "anyone" && !state.wait.secret);
     }
     this.#asked = undefined;
-    state.seats.pop();
+    if (before) state.seats[seat] = before;
+    else state.seats.pop();
     state.random.position = position;
     this.emitted.length = emitted;
     this.shown?.splice(shown!);
@@ -141,7 +159,7 @@ export class Referee implements Match, Moment {
     sent = move,
     rules = this.#rules as TurnRules,
   ): Refused | undefined {
-    const awaited = isAwaited(this.#state, seat);
+    const awaited = isRealTime(rules) || isAwaited(this.#state, seat);
     if (this.#run?.open) return this.#run.open.refusal(seat, move as FlowMove, awaited);
     if (!awaited && !rules.anytime?.(move)) return REFUSALS.notYourTurn;
     if (!rules.refuse && !rules.moves) return undefined;
@@ -153,7 +171,8 @@ export class Referee implements Match, Moment {
     const state = this.#state;
     const rules = this.#rules as TurnRules;
     const isTurn = !rules.anytime?.(move);
-    state.turns++;
+    // In real time, turns are ticks, and a command comes between two.
+    if (!isRealTime(rules)) state.turns++;
     this.#act("play", () => rules.play(state.world, seat, move, this));
     this.#settle(
       isTurn && this.#asked !== "keep" && this.#stopAwaiting(seat, !this.#run?.isMidTurn(seat)),
@@ -200,6 +219,11 @@ export class Referee implements Match, Moment {
     this.#state.turns++;
     const { world } = this.#state;
     const outcome = this.#act("step", () => (this.#rules as TickRules).step(world, inputs, this));
+    if (outcome && isArena(this.#rules)) {
+      throw new TypeError(
+        "step() returns an outcome, but an arena never ends: use match.out(seat)",
+      );
+    }
     if (outcome) this.#finish(outcome);
     else this.#settle(false);
   }
@@ -266,6 +290,7 @@ export class Referee implements Match, Moment {
       waitEnded = this.#seeOff() || waitEnded;
       if (this.#asked === "end") waitEnded = this.#stopAwaitingAll() || waitEnded;
       this.#asked = undefined;
+      if (isArena(rules)) return;
       const reason = this.#lastOut === undefined ? undefined : state.seats[this.#lastOut].out;
       if (reason !== undefined && !rules.join && this.seats.length <= 1) {
         return this.#finish({ winners: [...this.seats], reason });
@@ -298,7 +323,11 @@ export class Referee implements Match, Moment {
     let waitEnded = false;
     for (let seat; (seat = this.#leaving.shift()) !== undefined;) {
       if (this.#run) this.#run.leave(seat);
-      else this.#act("leave", () => rules.leave?.(state.world, seat, this));
+      else
+        this.#noteScore(
+          seat,
+          this.#act("leave", () => rules.leave?.(state.world, seat, this)),
+        );
       if (standInFor(rules, state.seats[seat])) continue;
       waitEnded = this.#stopAwaiting(seat) || waitEnded;
     }
@@ -308,6 +337,13 @@ export class Referee implements Match, Moment {
       if (this.#isStuck(seat)) waitEnded = this.#stopAwaiting(seat) || waitEnded;
     }
     return waitEnded;
+  }
+
+  #noteScore(seat: Seat, left: unknown): void {
+    if (!isArena(this.#rules) || !isRecord(left) || left.score === undefined) return;
+    if (!Number.isFinite(left.score))
+      throw new TypeError("leave() gives a score that is no number");
+    this.scores.push({ seat, score: left.score as number });
   }
 
   /** Whether an awaited seat has been left with nothing to do, and no deadline will see to it. */

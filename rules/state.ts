@@ -1,12 +1,12 @@
 import { aside } from "./ambient.ts";
-import type { Clock, Outcome, Rules, Seat, View } from "./contract.ts";
+import { isArena, type Clock, type Outcome, type Rules, type Seat, type View } from "./contract.ts";
 import { throughJson } from "./data.ts";
 import { isFlow } from "./flow/contract.ts";
 import type { LogLine } from "./flow/question.ts";
 import type { FlowRecord } from "./flow/record.ts";
 import type { Level, MoveId, Step } from "./journal.ts";
 import { settled } from "./mistakes.ts";
-import { pack, stringify, unpack, type Keeping } from "./pack.ts";
+import { pack, parse, stringify, unpack, type Keeping } from "./pack.ts";
 import type { RandomState } from "./random.ts";
 
 export type Phase = "lobby" | "playing" | "over";
@@ -198,6 +198,12 @@ export function seatOf(state: MatchState, player: string): Seat | undefined {
   return seat < 0 ? undefined : seat;
 }
 
+/** The player's seat, unless that is in an arena and out: whoever comes back there gets a new one. */
+export function heldSeatOf(rules: Rules, state: MatchState, player: string): Seat | undefined {
+  const seat = seatOf(state, player);
+  return seat !== undefined && isArena(rules) && state.seats[seat].out ? undefined : seat;
+}
+
 export function isAwaited(state: MatchState, seat: Seat): boolean {
   const awaited = state.wait?.seats;
   if (awaited === undefined || !(seat in state.seats)) return false;
@@ -230,6 +236,12 @@ export function sharedOf(rules: Rules, world: unknown): unknown {
   );
 }
 
+/** As it travels. A whole world does so packed. */
+export function sentSharedOf(rules: Rules, world: unknown): unknown {
+  const shared = sharedOf(rules, world);
+  return rules.predict === "step" ? pack(rules, shared) : shared;
+}
+
 /** The view may share objects with the world: copy it before keeping or changing it. */
 export function viewOf(rules: Rules, world: unknown, viewer: Viewer): View {
   const view = { shared: sharedOf(rules, world), own: ownOf(rules, world, viewer) } as View;
@@ -247,8 +259,10 @@ export function withLog(view: View, { log }: MatchState): View {
 }
 
 /** A copy of all but `fixed`. */
-export function copyOfView(view: View): View {
-  const copy = { ...view, shared: throughJson(view.shared), own: throughJson(view.own) };
+export function copyOfView(view: View, rules?: Rules): View {
+  const isWorld = rules?.predict === "step";
+  const shared = isWorld ? parse(rules, stringify(rules, view.shared)) : throughJson(view.shared);
+  const copy = { ...view, shared, own: throughJson(view.own) };
   if (view.question) copy.question = throughJson(view.question);
   if (view.actions) copy.actions = throughJson(view.actions);
   return copy;

@@ -1,6 +1,6 @@
 // Moving a running match onto the rules of a later build.
 import { aside } from "./ambient.ts";
-import { isRealTime, type Rules } from "./contract.ts";
+import { isArena, isRealTime, tickMsOf, type Rules } from "./contract.ts";
 import { sameData } from "./data.ts";
 import { isFlow } from "./flow/contract.ts";
 import { hashOf } from "./digest.ts";
@@ -119,7 +119,8 @@ export function buildsNamedIn(entries: Iterable<Entry>, snapshot?: string): stri
 }
 
 function kindOf(rules: Rules): string {
-  return isRealTime(rules) ? "tickRules" : isFlow(rules) ? "flowRules" : "turnRules";
+  if (!isRealTime(rules)) return isFlow(rules) ? "flowRules" : "turnRules";
+  return `${isArena(rules) ? "an arena" : "tickRules"} at ${Math.round(1000 / tickMsOf(rules))} ticks a second`;
 }
 
 function expectSameKind(from: Rules, to: Rules): void {

@@ -77,7 +77,10 @@ export class LiveFrames {
     this.#prediction = new Prediction(
       {
         smooth,
-        predict: (view, input) => rules?.predict?.(view, match.seat!, input),
+        predict: (view, input) =>
+          typeof rules?.predict === "function"
+            ? rules.predict(view, match.seat!, input)
+            : undefined,
         interpolated: (number) => this.#timeline.at(number, this.#tick),
       },
       match.view!,

@@ -3,7 +3,8 @@ import type { Match } from "../../match/match.ts";
 import { ticksPerPatch } from "../../match/ticks.ts";
 import { TICK_MS, type Lagged, type TickRules } from "../../rules/contract.ts";
 import { clampInput, inputShapeOf, type InputShape } from "../../rules/real-time/inputs.ts";
-import { MAX_LAG_TICKS } from "../../rules/real-time/rewind.ts";
+import { tickMsOf } from "../../rules/contract.ts";
+import { maxLagOf } from "../../rules/real-time/rewind.ts";
 import type { Feed } from "../frames/live-frames.ts";
 
 /** One visitor's inputs, on their way to a match in the same program. Its sender limits how many wait. */
@@ -48,7 +49,7 @@ export class LocalFeed implements Feed {
       .slice(0, take)
       .map(({ input, drawn }) => ({
         ...input,
-        lag: Math.max(0, Math.min(MAX_LAG_TICKS, latest - drawn)),
+        lag: Math.max(0, Math.min(maxLagOf(tickMsOf(this.#match.game.rules)), latest - drawn)),
       }));
   }
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import type { TickRules } from "../contract.ts";
+import { tickMsOf, type TickRules } from "../contract.ts";
 
 /** What a server and a predicting client both need to know of a game's input. It is plain data. */
 export interface InputShape {
+  tickMs: number;
   numbers: { name: string; min: number; max: number }[];
   /** The declared defaults, and false for a boolean that needs a value and has none. */
   defaults: object;
@@ -27,8 +28,10 @@ export function clampInput({ numbers }: InputShape, input: object): void {
   }
 }
 
-function readShape({ input: shape }: TickRules): InputShape {
-  const { properties = {}, required = [] } = z.toJSONSchema(shape, { unrepresentable: "any" });
+function readShape(rules: TickRules): InputShape {
+  const { properties = {}, required = [] } = z.toJSONSchema(rules.input, {
+    unrepresentable: "any",
+  });
   const numbers = Object.entries(properties).flatMap(([name, field]) => {
     if (typeof field !== "object" || (field.type !== "number" && field.type !== "integer"))
       return [];
@@ -41,6 +44,7 @@ function readShape({ input: shape }: TickRules): InputShape {
     return [[name, field.default ?? (field.type === "boolean" ? false : undefined)]];
   });
   return {
+    tickMs: tickMsOf(rules),
     defaults: Object.fromEntries(defaults) as object,
     numbers: numbers.map(({ name, min, max }) => ({ name, min, max })),
     optional: Object.keys(properties).filter((name) => !required.includes(name)),

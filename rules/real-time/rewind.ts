@@ -1,16 +1,20 @@
+import { presentTickMs } from "../ambient.ts";
+import { TICK_MS } from "../contract.ts";
 import { copyOf } from "../data.ts";
 
-/** 400 ms: the largest `lag` that an input can have. */
-export const MAX_LAG_TICKS = 12;
+const MAX_LAG_MS = 400;
 
-const KEPT = MAX_LAG_TICKS + 1;
+/** The largest `lag` that an input can have. */
+export function maxLagOf(tickMs = presentTickMs() ?? TICK_MS): number {
+  return Math.round(MAX_LAG_MS / tickMs);
+}
 
 /**
  * Keeps a copy of `moment`, such as the places of all targets, as it was at the end of `tick`.
  * `history` is an array in the world. Call it in `setup` for tick 0, and at the end of each `step`.
  */
 export function remember<Moment>(history: Moment[], tick: number, moment: Moment): void {
-  history[tick % KEPT] = copyOf(moment);
+  history[tick % (maxLagOf() + 1)] = copyOf(moment);
 }
 
 /**
@@ -22,6 +26,7 @@ export function rewind<Moment>(
   latest: number,
   lag: number,
 ): { moment: Moment; tick: number } {
-  const tick = Math.max(0, latest - Math.min(lag, MAX_LAG_TICKS));
-  return { moment: history[tick % KEPT], tick };
+  const most = maxLagOf();
+  const tick = Math.max(0, latest - Math.min(lag, most));
+  return { moment: history[tick % (most + 1)], tick };
 }

@@ -12,8 +12,8 @@ import type { FinalOutcome } from "../state.ts";
 
 /** Format 2 has a header with `semantics`, which an earlier release would pass over. */
 const FORMAT = 2;
-/** The longest match, a day, at 30 ticks a second. */
-const MAX_TICKS = 2_592_000;
+/** The longest match, a day, at 120 ticks a second. */
+const MAX_TICKS = 10_368_000;
 
 /** How a match ended, as its server saw it. */
 export interface Result {
@@ -123,6 +123,7 @@ const entryShape: z.ZodType<Entry> = z.discriminatedUnion("type", [
     bot: z.enum(LEVELS).optional(),
     data: z.unknown().optional(),
     http: z.literal(true).optional(),
+    into: seat.optional(),
     ...stamp,
   }),
   z.object({ type: z.literal("rename"), seat, name: z.string(), ...stamp }),

@@ -45,10 +45,12 @@ export interface Outline {
   played: (PlayedMove & { labelled?: object })[];
   undos: ReturnType<ReplayPlayer["undos"]>;
   fixed?: unknown;
+  /** Only in real time. */
+  tickMs?: number;
 }
 
 export function outlineOf(player: ReplayPlayer): Outline {
-  const { length, position } = player;
+  const { length, position, tickMs } = player;
   let played: Outline["played"] = player.moves();
   if (player.state.flow && played.length <= MAX_LISTED) {
     played = played.map((each) => ({ ...each, labelled: labelled(player, each) }));
@@ -56,6 +58,7 @@ export function outlineOf(player: ReplayPlayer): Outline {
   }
   return {
     length,
+    tickMs,
     played,
     undos: player.undos(),
     fixed: player.view("public")?.fixed,

@@ -1,4 +1,4 @@
-import { isRealTime, TICKS_PER_SECOND, type Rules, type Seat, type View } from "../contract.ts";
+import { isRealTime, tickMsOf, type Rules, type Seat, type View } from "../contract.ts";
 import { throughJson } from "../data.ts";
 import { stepsOf, type Entry, type Header, type Step } from "../journal.ts";
 import type { Shown } from "../log.ts";
@@ -73,6 +73,11 @@ export class ReplayPlayer {
     return this.#position;
   }
 
+  /** Undefined unless the match is in real time. */
+  get tickMs(): number | undefined {
+    return isRealTime(this.#rules) ? tickMsOf(this.#rules) : undefined;
+  }
+
   /** Seeking up to here is quick. */
   get prepared(): number {
     return this.#prepared;
@@ -87,7 +92,7 @@ export class ReplayPlayer {
   get delayMs(): number {
     const step = this.#steps[this.#position];
     if (!step) return Infinity;
-    if (isRealTime(this.#rules)) return step.type === "tick" ? 1000 / TICKS_PER_SECOND : 0;
+    if (isRealTime(this.#rules)) return step.type === "tick" ? tickMsOf(this.#rules) : 0;
     const since = this.#position === 0 ? this.#startedAt : this.#steps[this.#position - 1].at;
     if (since === undefined || step.at === undefined) return UNSTAMPED_DELAY_MS;
     const most = step.type === "timeout" ? MAX_DELAY_MS.timeout : MAX_DELAY_MS.move;
@@ -111,7 +116,7 @@ export class ReplayPlayer {
   /** A copy, but for `fixed`, which is always the same object. */
   view(viewer: Viewer): View | undefined {
     const view = this.#viewOf(viewer, false);
-    return view && { ...copyOfView(view), fixed: this.#fixed };
+    return view && { ...copyOfView(view, this.#machine.rules), fixed: this.#fixed };
   }
 
   #viewOf(viewer: Viewer, withFixed: boolean): View | undefined {

@@ -77,7 +77,7 @@ export function canMove(
   listed?: unknown[],
 ): boolean {
   const { moves, anytime } = rules as TurnRules;
-  if (!awaited || view.question || view.actions || !moves) return awaited;
+  if (!awaited || view.question || view.actions || !moves || "step" in rules) return awaited;
   return (listed ?? moves(view, seat)).some(
     (move) => !anytime || !isAnytime(rules as TurnRules, move),
   );

@@ -6,7 +6,6 @@ import { z } from "zod";
 import { openInputStream } from "../../client/net/colyseus/input-stream.ts";
 import { systemTime } from "../../rooms/system-time.ts";
 import { defineGame } from "../../rooms/game.ts";
-import { BANKED_INPUTS } from "../../match/input-budget.ts";
 import { tickRules } from "../../rules/index.ts";
 import { inputShapeOf } from "../../rules/real-time/inputs.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
@@ -55,6 +54,9 @@ const cart = defineGame({
 const drained = (room: TestRoom) => new Promise((resolve) => room.ping(resolve));
 const roomOf = (id: string): any => matchMaker.getLocalRoomById(id);
 const worldOf = (id: string) => roomOf(id).driver.match.machine.state.world;
+
+/** Those of 200 ms. */
+const BANKED_INPUTS = 6;
 
 describe("a tick room", () => {
   let server: TestServer;

@@ -49,6 +49,7 @@ export class DriftWatch {
     const seat = seats[Math.floor(machine.state.turns / TICKS_PER_SEAT) % seats.length];
     const own = inputs[seat];
     if (machine.state.phase !== "playing" || !own?.length) return undefined;
+    if (machine.rules.predict === "step") return undefined;
     if (!machine.rules.predict && !this.#subject.game.smooth) return undefined;
     const forecast = this.#forecast(machine, seat, own);
     return () => (isIn(machine, seat) ? this.#compare(seat, own, forecast) : undefined);
@@ -58,8 +59,9 @@ export class DriftWatch {
     const { shared, own, fixed } = machine.view(seat)!;
     const view = { shared: copyOf(shared), own: copyOf(own), fixed };
     const before = fieldsOf(view);
+    const rules = machine.rules as TickRules;
     for (const { lag: _, ...input } of inputs)
-      (machine.rules as TickRules).predict?.(view, seat, input);
+      if (rules.predict !== "step") rules.predict?.(view, seat, input);
     const numbers = [...smoothNumbers(view, this.#subject.game.smooth ?? []).values()];
     for (const { rule } of numbers) this.#subject.seen.smoothed.add(rule.path);
     const smooth = numbers.map(({ key }) => key.replace(/(?<=[^.])#[^.]*/g, ""));

@@ -90,7 +90,7 @@ export function* notesOn(
     yield "Undo was never on offer. Mark the moves that show no secret as undoable, or write secrets: false.";
   if (seen.readsSeatData && !hasData)
     yield "The rules read seatData, and no seat had any. Give some with --seat-data.";
-  if (isRealTime(rules) && rules.predict && !seen.predicted)
+  if (isRealTime(rules) && typeof rules.predict === "function" && !seen.predicted)
     yield "predict() never changed a view. It must change the one that it is given, in place.";
   for (const given of smooth) {
     const path = typeof given === "string" ? given : given.path;

@@ -1,4 +1,4 @@
-import { isRealTime, TICKS_PER_SECOND } from "../../rules/contract.ts";
+import { isRealTime, tickMsOf } from "../../rules/contract.ts";
 import { isFlow } from "../../rules/flow/contract.ts";
 import type { Game } from "../../rooms/game.ts";
 import { leadOf, meanOf, shareOf, type Estimate, type Share } from "../report/shares.ts";
@@ -94,7 +94,7 @@ export function variantReport(
   const ended = even.filter(({ outcome }) => !outcome.halted);
   const seats = [...new Array<undefined>(variant.seats).keys()];
   const scores = ended.flatMap(({ outcome }) => Object.values(outcome.scores ?? {}));
-  const ticks = isRealTime(game.rules) ? TICKS_PER_SECOND : 1;
+  const ticks = isRealTime(game.rules) ? 1000 / tickMsOf(game.rules) : 1;
   const faults = [...even, ...skill].flatMap(({ fault }) => fault ?? []);
   const seatReports = seats.map((seat) => ({
     seat,

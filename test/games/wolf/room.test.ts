@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { openInputStream } from "../../../client/net/colyseus/input-stream.ts";
 import { inputShapeOf } from "../../../rules/real-time/inputs.ts";
-import { BANKED_INPUTS } from "../../../match/input-budget.ts";
 import { wolf } from "../../../games/wolf/game.ts";
 import { turnBetween } from "../../../games/wolf/rules/angles.ts";
 import { distanceBetween } from "../../../games/wolf/rules/geometry.ts";
@@ -12,6 +11,9 @@ import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { spawnServer, testServer, type TestServer } from "../../support/server.ts";
 import { useHandTicks } from "../../support/ticks.ts";
 import { until } from "../../support/until.ts";
+
+/** Those of 200 ms. */
+const BANKED_INPUTS = 6;
 
 describe("a Wolf room", () => {
   const step = useHandTicks();
