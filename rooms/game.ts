@@ -79,7 +79,7 @@ export interface Game<R extends Rules = Rules> {
   prepare?(options: OptionsOf<R>, maps: Record<string, string>): OptionsOf<R>;
   /**
    * Fills the game's own caches for these options, in steps between which other matches go on. A
-   * server runs it before `prepare`, and holds what it returns while the match's room is open.
+   * server runs it before `prepare`, and holds what it returns while the match runs or anyone is in its lobby.
    */
   warmUp?(options: OptionsOf<R>): Iterator<unknown, unknown>;
   /**

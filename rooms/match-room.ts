@@ -9,7 +9,7 @@ import {
 import { willSpectate } from "../match/arrival.ts";
 import { Driver, type Adapter } from "../match/driver.ts";
 import { listingOf, type Listing } from "../match/listing.ts";
-import type { Player, Showing, Visitor } from "../match/match.ts";
+import type { Match, Player, Showing, Visitor } from "../match/match.ts";
 import { Quotas } from "../match/rate-limit.ts";
 import { hostOf } from "../match/roster.ts";
 import type { Inputs } from "../rules/contract.ts";
@@ -24,8 +24,9 @@ import { disownListing, dropReservations, patchRoom, shareHandlers } from "./col
 import { guardOutput } from "./colyseus/socket.ts";
 import { holdSeat } from "./company.ts";
 import type { Game } from "./game.ts";
+import { inSteps } from "./guard.ts";
 import { HttpSeats } from "./http-seats.ts";
-import { openingOf } from "./opening.ts";
+import { openingOf, warmUp } from "./opening.ts";
 import { MESSAGES, type Caller, type Venue } from "./requests.ts";
 import { RoomState } from "./room-state.ts";
 import { joinErrorOf, letIn } from "./seating.ts";
@@ -56,6 +57,8 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
   /** Until the match is stored and shown. A stored match that cannot be shown leaves the cause here. */
   #opening: { misfit?: unknown } | undefined = {};
   #closed = false;
+  /** Present once `warmed` has been let go of. It has the work of warming up again, once that has begun. */
+  #cold: { warming?: Promise<void> } | undefined;
 
   constructor(services: RoomServices, game: Game) {
     super();
@@ -119,6 +122,7 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     };
     guardOutput(client, services);
     client.userData = { room: this, socket } satisfies Caller;
+    if (this.#cold) await this.#warmAgain();
     const refusal = await letIn(services, driver, socket, { salts: settings.salt });
     if (refusal) throw joinErrorOf(refusal);
     if (!this.clients.includes(client)) this.onLeave(client);
@@ -166,7 +170,8 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     return held;
   }
 
-  overHttp(request: SeatRequest): Promise<SeatReply> {
+  async overHttp(request: SeatRequest): Promise<SeatReply> {
+    if (this.#cold) await this.#warmAgain();
     return this.#httpSeats.answer(request);
   }
 
@@ -203,6 +208,8 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
         if (!isSocket(visitor)) this.#http!.show(visitor, sight);
       }
       if (showing.seatsChanged) this.#relist();
+      if (this.warmed !== undefined && isDeserted(match))
+        [this.warmed, this.#cold] = [undefined, {}];
     }
     for (const { event, to } of showing.events) {
       const hearers = match.visitors.filter(({ seat }) => (to ?? seat) === seat);
@@ -251,6 +258,14 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     return (this.#http ??= new HttpSeats(this));
   }
 
+  #warmAgain(): Promise<void> {
+    const { owner, match } = this.driver;
+    const steps = (): Iterator<unknown, unknown> => warmUp(match.game, match.record.header.options);
+    return (this.#cold!.warming ??= inSteps(this.services.guard, { owner }, steps)
+      .then((warmed) => void (this.warmed = warmed))
+      .finally(() => (this.#cold = undefined)));
+  }
+
   #patch(): void {
     try {
       super.broadcastPatch();
@@ -293,6 +308,11 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     if (!this.#opening) void this.disconnect(code);
     this.driver.close();
   }
+}
+
+/** Such a lobby may wait for minutes, and what its game has built for it may take megabytes. */
+function isDeserted({ machine, visitors, expected }: Match): boolean {
+  return machine.state.phase === "lobby" && visitors.length + expected.length === 0;
 }
 
 patchRoom(MatchRoom.prototype);

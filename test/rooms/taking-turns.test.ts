@@ -89,6 +89,16 @@ describe("costly work that one guest asks for at once", () => {
     roomServices.allowNewMatch = allowNewMatch;
   });
 
+  it("the steps of a warm-up again, when somebody comes to a lobby that had let go of it", async () => {
+    const guest = await sdkGuest(server.url);
+    const first = await guest.create("slow");
+    const room = roomOf(first.roomId);
+    await first.leave();
+    await until(() => room.warmed === undefined);
+    await expectSpread("warmUp", () => guest.joinById(first.roomId));
+    assert.equal(room.warmed, "the cache");
+  });
+
   it("the steps of a warm-up, whose result the room holds and whose failure stops nothing", async () => {
     const [page, program] = [await sdkGuest(server.url), await httpGuest(server.url)];
     await expectSpread("warmUp", () => program.create("slow"));

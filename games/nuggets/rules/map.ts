@@ -140,3 +140,13 @@ export function writeMap({ terrain, cols }: NuggetsMap): string {
     .map((line) => `${line.trimEnd()}\n`)
     .join("");
 }
+
+/** A map's text less the blanks that nobody could see: its margins, and all but one of a run of rows. */
+export function withoutPadding(text: string): string {
+  const rows = text
+    .replace(/^\n+/, "")
+    .replace(/\n{3,}/g, "\n\n")
+    .split("\n");
+  const margin = Math.min(...rows.filter(Boolean).map((row) => row.search(/\S/)));
+  return rows.map((row) => row.slice(margin)).join("\n");
+}

@@ -1,5 +1,5 @@
 import { Refusal, seededRandom } from "roomwright";
-import { readTypedMap, writeMap, type NuggetsMap } from "./map.ts";
+import { readMap, readTypedMap, withoutPadding, writeMap, type NuggetsMap } from "./map.ts";
 import { DRAWN_MAPS } from "./maps.ts";
 import { GENERATED, type Options } from "./rules.ts";
 import { look, noFinds } from "./sight.ts";
@@ -14,7 +14,7 @@ const SAMPLES = 12;
 /** Puts the map's text in the options, so that a match outlives the file. Refuses a bad map. */
 export function prepare({ map, mapText }: Options, maps: Record<string, string>): Options {
   if (mapText !== undefined) {
-    const pasted = readTypedMap(mapText);
+    const pasted = readPasted(mapText);
     Array.from(expectAffordable(pasted));
     return { map: "custom", mapText: writeMap(pasted) };
   }
@@ -27,7 +27,12 @@ export function prepare({ map, mapText }: Options, maps: Record<string, string>)
 
 /** Reads a map and tries it in steps, so that `prepare` finds that done. */
 export function* warmUp({ mapText }: Options): Generator<void, void> {
-  if (mapText !== undefined) yield* expectAffordable(readTypedMap(mapText));
+  if (mapText !== undefined) yield* expectAffordable(readPasted(mapText));
+}
+
+/** It is read as it was given first, so that a refusal names the place that its author sees. */
+function readPasted(text: string): NuggetsMap {
+  return readMap(withoutPadding(writeMap(readTypedMap(text))));
 }
 
 /** The last terrain that passed. */

@@ -78,6 +78,11 @@ export function parseMap(text: string, name = "map"): WolfMap {
   };
 }
 
+/** The file of a map, with no padding and no wall twice. */
+export function writeMap({ width, height, walls }: WolfMap): string {
+  return [[walls.length, width, height], ...walls].map((row) => `${row.join(" ")}\n`).join("");
+}
+
 function rowsOf(text: string, name: string): Row[] {
   const rows: Row[] = [];
   for (const [index, content] of text.split(/\r\n|\r|\n/).entries()) {

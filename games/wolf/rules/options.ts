@@ -2,7 +2,7 @@ import { Refusal, z } from "roomwright";
 import { buildFloor, builtFloor, playableMap } from "./arena.ts";
 import type { Floor } from "./floor.ts";
 import { lengthOf } from "./geometry.ts";
-import { MAX_MAP_LENGTH, parseMap, type WolfMap } from "./map.ts";
+import { MAX_MAP_LENGTH, parseMap, writeMap, type WolfMap } from "./map.ts";
 import { MAX_ENEMIES } from "./tuning.ts";
 import { wallsOf } from "./walls.ts";
 
@@ -39,8 +39,11 @@ export function prepareOptions(given: Options, maps: Record<string, string>): Op
   const mapText = mapTextOf(given, maps);
   const named = mapText === maps[given.map];
   if (!named) expectAffordable(parseMap(mapText));
-  playableMap(mapText, named ? given.map : "map");
-  return { ...given, map: named ? given.map : "custom", mapText };
+  const map = playableMap(mapText, named ? given.map : "map");
+  if (named) return { ...given, mapText };
+  const written = writeMap(map);
+  // Walls that had to be moved may take more digits than they were given with.
+  return { ...given, map: "custom", mapText: written.length < mapText.length ? written : mapText };
 }
 
 /** Builds the floor of a pasted map, which is most of the cost of creating and starting a match. */

@@ -148,6 +148,20 @@ describe("a pasted Nuggets map", () => {
     assert.equal(prepare({ map: "hall" }, { hall: chequered }).map, "hall");
   });
 
+  it("is stored without its margins and blank rows, but refused by the place where it was typed", () => {
+    const room = "+---+\n|...|\n+---+\n";
+    const padded =
+      `${"\n".repeat(50)}${room}${"\n".repeat(50)} ${room.replaceAll("\n", "\n ")}`.replace(
+        /^/gm,
+        " ".repeat(300),
+      );
+    assert.equal(
+      prepare({ map: "", mapText: padded }, {}).mapText,
+      `${room}\n +---+\n |...|\n +---+\n`,
+    );
+    assert.throws(() => prepare({ map: "", mapText: "\n\n  .x" }, {}), /map:3:4: "x"/);
+  });
+
   it("is not looked at to the end for that", () => {
     const map = readMap(chequered);
     assert.ok(look(map, 0, noFinds(map), undefined, 1000) < 10_000);

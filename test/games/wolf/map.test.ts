@@ -163,3 +163,23 @@ describe("Wolf's map reader", () => {
     assert.ok(played > 100 && played < 500, `${played} were played`);
   });
 });
+
+describe("a pasted Wolf map, as it is stored", () => {
+  const stored = (mapText: string) =>
+    wolf.prepare!(wolf.rules.options!.parse({ mapText }), {}).mapText;
+
+  it("has no padding and no wall twice", () => {
+    const padded = `${"\n".repeat(9000)}${PLAIN.replaceAll(" ", " ".repeat(999))}10.000 20 110 20`;
+    assert.equal(stored(padded), PLAIN);
+  });
+
+  it("reads as the same map, and is never longer than it was", () => {
+    for (const text of ["1 300 200\n-0.7 0.1 90.3 -1.1", "9   300 200\n-5 5 90   5\n"]) {
+      assert.ok(stored(text).length <= text.length);
+      assert.deepEqual(
+        { ...parseMap(stored(text)), warnings: [] },
+        { ...parseMap(text), warnings: [] },
+      );
+    }
+  });
+});
