@@ -7,10 +7,16 @@ import { parseOptions } from "../rules/options.ts";
 import { parseOrRefuse } from "../rules/text/complaint.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { REFUSED } from "../schema/protocol.ts";
-import { matchmakingMethodOf } from "./colyseus/patches.ts";
+import { divert, matchmakingMethodOf } from "./colyseus/matchmaker.ts";
 import type { Game } from "./game.ts";
 import { newId } from "./ids.ts";
-import { createShape, joinShape, matchmakingKey, type CreateSettings } from "./record.ts";
+import {
+  createShape,
+  joinShape,
+  keyOfTable,
+  matchmakingKey,
+  type CreateSettings,
+} from "./record.ts";
 import type { RoomServices } from "./services.ts";
 
 /** A client's settings once `admit` has checked them and added what only the server may say. */
@@ -40,12 +46,20 @@ export async function admit(
   const admitted: Admitted = await refusingAsBad(async () =>
     parseOrRefuse("settings", shape, settings),
   );
+  const isQuick = method === "joinOrCreate" || method === "join";
+  if (isQuick && admitted.table && !admitted.spectate) {
+    const own = (await services.tablesOf(player.id)).find(
+      (record) =>
+        record.header.game === game.name && keyOfTable(record) === matchmakingKey(admitted),
+    );
+    if (own) divert(context, own.id);
+  }
   if (method !== "joinById") {
     admitted.creator = player.id;
     admitted.address = services.addressOf(context);
     await services.allowNewMatch(player, admitted.address);
   }
-  if (method === "joinOrCreate" || method === "join") {
+  if (isQuick) {
     const run = (): [key: string, maySleep: boolean] => {
       const options = parseOptions(game.rules, admitted.options);
       return [

@@ -30,12 +30,18 @@ export const createShape = joinShape.extend({
 
 export type CreateSettings = z.infer<typeof createShape>;
 
-/** Table and options make one key: with two, a player who names no table would match any. */
-export function matchmakingKey(settings: CreateSettings, options: unknown): string {
+/** Those whose keys are equal meet: at a named table whatever their options, elsewhere only with the same. */
+export function matchmakingKey(settings: CreateSettings, options?: unknown): string {
   // By way of capitals, so that "ß" meets "SS" and both Greek sigmas meet.
   const table = (settings.table ?? "").toLowerCase().toUpperCase().normalize("NFC");
   const privacy = settings.seed ?? settings.private ?? false;
-  return privacy !== false && !table ? "" : hashData([table, privacy, options]);
+  if (table) return hashData([table, privacy]);
+  return privacy === false ? hashData([table, privacy, options]) : "";
+}
+
+/** The key of a match's named table. A rematch is at that table too, though matchmaking cannot fill it. */
+export function keyOfTable({ table, private: hidden, header: { seed } }: MatchRecord): string {
+  return matchmakingKey({ table, private: hidden, seed });
 }
 
 /** What a new match is to be. */

@@ -2,6 +2,7 @@ import type { AuthContext } from "@colyseus/core";
 import type { Driver } from "../match/driver.ts";
 import type { Opening, Player, Recovered } from "../match/match.ts";
 import type { DriverServices } from "../match/services.ts";
+import type { MatchRecord } from "../match/stored.ts";
 import type { Halt } from "../rules/journal.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import type { Turn } from "../schema/api.ts";
@@ -90,6 +91,8 @@ export interface RoomServices extends DriverServices, Application {
    * just now. The room may fall asleep again at any moment: a caller who finds it so asks again.
    */
   wake(id: string): Promise<Whereabouts>;
+  /** The unfinished matches at named tables in which this player has a seat, newest first. */
+  tablesOf(player: string): Promise<MatchRecord[]>;
   /** Wakes a match that sleeps at this table, if there is one. */
   wakeTable(table: string): Promise<void>;
   /**

@@ -104,6 +104,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
       }) as never;
     },
     wake: (id) => parts.waking().wake(id),
+    tablesOf: (player) => store.tablesOf(player),
     wakeTable: (table) => parts.waking().wakeTable(table),
     takeOpening: (id) => openings.get(id),
   };

@@ -68,6 +68,18 @@ function* matchRow(id: string): Work<MatchRow | undefined> {
   return yield* queryOne<MatchRow>(`${MATCHES} WHERE m.id = $1`, id);
 }
 
+function* tablesOf(player: string): Work<MatchRecord[]> {
+  const rows = yield* query<MatchRow>(
+    `${MATCHES} JOIN members p ON p.match_id = m.id
+     WHERE p.player = $1 AND m.record NOT LIKE '%"table":"","matchmakingKey"%'
+     ORDER BY m.created_at DESC`,
+    player,
+  );
+  return rows
+    .filter((row) => readable(row)[0]?.seats.some((seat) => seat.player === player))
+    .map(({ record }) => JSON.parse(record) as MatchRecord);
+}
+
 function* leaderboard(game: string, by: "rating" | "score", limit: number): Work<Ranking[]> {
   const lowestWins = yield* queryOne(`SELECT 1 FROM lowest_wins WHERE game = $1`, game);
   const board = by === "rating" ? BOARDS.rating : lowestWins ? BOARDS.lowest : BOARDS.highest;
@@ -109,6 +121,7 @@ export function recordsIn(database: Database): Records {
           limit,
         ),
       ),
+    tablesOf: (player) => database.run(tablesOf(keyOf(player))),
     historyOf: (player, { withPrivate, before = Infinity, limit }) =>
       summaries(
         query(

@@ -48,6 +48,8 @@ export interface Records extends Players {
     player: string,
     page: { withPrivate: boolean; before?: number; limit: number },
   ): Promise<MatchSummary[]>;
+  /** The unfinished matches at named tables in which this player has a seat, newest first. */
+  tablesOf(player: string): Promise<MatchRecord[]>;
   rankingsOf(player: string): Promise<Ranking[]>;
   /** It leaves out the banned, ratings that have met too few opponents, and those with no score. */
   leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Ranking[]>;

@@ -1,4 +1,5 @@
 import type { Journal, OpenMatch, Write } from "../../match/stored.ts";
+import { keyOfTable } from "../../rooms/record.ts";
 
 /** As much of `localStorage` as is used. */
 export type Saves = Pick<Storage, "getItem" | "setItem" | "removeItem">;
@@ -54,9 +55,9 @@ export class Store {
     const { record, snapshot, entries = [], at, chat, epoch = 1 } = from;
     const {
       id,
-      matchmakingKey,
       header: { game },
     } = record;
+    const matchmakingKey = record.table ? keyOfTable(record) : record.matchmakingKey;
     const find = (): Listed | undefined => this.list(game).find((each) => each.id === id);
     const isFenced = (): boolean => (find()?.epoch ?? epoch) > epoch;
     let listed = find() ?? { id, epoch, matchmakingKey, phase: "lobby", seats: [] };

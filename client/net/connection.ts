@@ -15,7 +15,7 @@ interface JoinSettings {
 export interface MatchSettings<R extends Rules = Rules> extends JoinSettings {
   options?: Partial<OptionsOf<R>>;
   private?: boolean;
-  /** Those who give the same name meet. */
+  /** Those who give the same name and privacy meet, with the first comer's options. */
   table?: string;
   /** Fixes every random draw. The match is then private and unrated. */
   seed?: string;
@@ -27,7 +27,7 @@ export interface Connection {
     game: string | NamedGame<R>,
     settings?: MatchSettings<R>,
   ): Promise<LiveMatch<R>>;
-  /** Joins a match that is waiting with the same table and options, or creates one. */
+  /** Joins a match that is waiting at the same table or, with none, with the same options; or creates one. */
   quickMatch<R extends Rules>(
     game: string | NamedGame<R>,
     settings?: MatchSettings<R>,

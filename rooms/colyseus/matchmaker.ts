@@ -47,11 +47,26 @@ function isUnreachable(error: unknown): boolean {
   return / is (already full|not available)\.$/.test((error as Error).message);
 }
 
+const diversions = new WeakMap<AuthContext, string>();
+
+/** Colyseus does not tell `onAuth` which method was called, but the request's address does. */
+export function matchmakingMethodOf(context: AuthContext): string {
+  if (diversions.has(context)) return "joinById";
+  const url = (context.req as { url?: string } | undefined)?.url ?? "";
+  return /\/matchmake\/(\w+)\//.exec(url)?.[1] ?? "create";
+}
+
+/** From within `onAuth`, which cannot choose the room: has the request join this match by its id. */
+export function divert(context: AuthContext, id: string): never {
+  diversions.set(context, id);
+  throw new ServerError(409, "You have a seat in a match at this table.");
+}
+
 /** A silent process costs each try two seconds, so this allows it two. */
 const RETRY_WITHIN_MS = 3000;
 
 /**
- * Has `joinById` wake a match that it finds no room for, and try again. Colyseus has no hook for
+ * Has `joinById` wake a match that it finds no room for, and try again, and follows `divert`. Colyseus has no hook for
  * that, and an application that mounts Roomwright also serves Colyseus's own route, which calls
  * the same controller. The function returned undoes it.
  */
@@ -64,6 +79,8 @@ export function wakeOnJoin(wake: (id: string) => Promise<string>): () => void {
       try {
         return (await invoke(method, id, settings, context)) as unknown;
       } catch (error) {
+        const diverted = method !== "joinById" && diversions.get(context!);
+        if (diverted) return controller.invokeMethod("joinById", diverted, settings, context);
         const missing = (error as Error).message === `room "${id}" not found`;
         const retries = method === "joinById" && (missing || isUnreachable(error));
         if (!retries || performance.now() > until || (await wake(id)) === "closed") throw error;

@@ -1,6 +1,6 @@
 // What Roomwright needs of Colyseus's `Room` and cannot get through its public interface.
 import { isAscii } from "node:buffer";
-import { CloseCode, Protocol, Room, type AuthContext, type Client } from "@colyseus/core";
+import { CloseCode, Protocol, Room, type Client } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
 import type { Player } from "../../match/match.ts";
 import { readInTurn } from "./reading.ts";
@@ -54,12 +54,6 @@ export function shareHandlers(
   if (shared) return void (emitter.events = shared);
   for (const type in handlers) room.onMessage(type, handlers[type] as () => unknown);
   handlerTables.set(handlers, emitter.events);
-}
-
-/** Colyseus does not tell `onAuth` which method was called, but the request's address does. */
-export function matchmakingMethodOf(context: AuthContext): string {
-  const url = (context.req as { url?: string } | undefined)?.url ?? "";
-  return /\/matchmake\/(\w+)\//.exec(url)?.[1] ?? "create";
 }
 
 /** A type must be short and ASCII, since the decoder writes to the console about bad UTF-8. */

@@ -35,6 +35,35 @@ describe("matchmaking", () => {
     assert.equal(await idOf("den", "1"), seeded);
   });
 
+  it("seats those at a named table by the first comer's options", async () => {
+    const first = await quick({ table: "porch", options: { goal: 4 } });
+    assert.notEqual((await quick({ table: "porch", private: true })).roomId, first.roomId);
+    const second = await quick({ table: "porch", options: { goal: 9 } });
+    await until(() => second.state.phase === "playing");
+    assert.deepEqual([second.roomId, JSON.parse(second.state.options).goal], [first.roomId, 4]);
+  });
+
+  it("takes a player back to their match at a table, and its rematch, and nobody else", async () => {
+    const [ann, ben] = [await sdkGuest(server.url), await sdkGuest(server.url)];
+    const atTable = (guest, table = "study") => guest.joinOrCreate("race", { table });
+    const { roomId } = await atTable(ann);
+    const other = await atTable(ben);
+    await until(() => other.state.phase === "playing");
+    const back = await atTable(ann, "STUDY");
+    assert.equal(back.roomId, roomId);
+    assert.notEqual((await atTable(ann, "cellar")).roomId, roomId);
+    const lobby = (await quick({ table: "study" })).roomId;
+    assert.notEqual(lobby, roomId);
+
+    await back.request("resign");
+    await other.request("rematch");
+    const { id } = await back.request("rematch");
+    const next = await atTable(ben);
+    assert.equal(next.roomId, id);
+    await next.request("resign");
+    assert.equal((await atTable(ben)).roomId, lobby);
+  });
+
   it("neither lists a private or seeded match nor sends strangers to it", async () => {
     const options = { goal: 12 };
     const create = async (settings) =>

@@ -76,7 +76,8 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
             schema={{
               type: "string",
               title: "Table name",
-              description: "People who give the same name, options and privacy meet.",
+              description:
+                "People who give the same name and privacy meet. The first to come sets the options.",
               maxLength: MAX_TABLE_LENGTH,
             }}
             value={typedTable}

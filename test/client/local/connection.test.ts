@@ -78,7 +78,8 @@ describe("local play", () => {
     assert.equal(match.codeOf(await match.move({ add: 1 })), "matchOver");
 
     await match.rematch();
-    const next = await kept(connect({ storage }).join(race, match.rematchId));
+    const next = await kept(connect({ storage }).quickMatch(race, { table: "mine" }));
+    assert.equal(next.id, match.rematchId);
     await until(() => next.canMove);
     assert.deepEqual([next.seat, next.options.goal, next.view.shared.total], [1, 6, 1]);
   });
