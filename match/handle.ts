@@ -1,5 +1,6 @@
 // The only way into a match: an event and the time go in, and effects come out.
 import type { Inputs, Seat } from "../rules/contract.ts";
+import { expectUntouched } from "../rules/digest.ts";
 import type { Step } from "../rules/journal.ts";
 import { seatOf } from "../rules/state.ts";
 import { Refusal } from "../rules/text/refusal.ts";
@@ -219,8 +220,8 @@ function settle(match: Match): void {
     match.chatToStore ||
     match.stopping ||
     match.stoppedAt !== undefined;
-  if (stores) seal(match);
-  const showing = isOutgrown(match) ? undefined : look(match, isShown);
+  const digest = stores ? seal(match) : undefined;
+  const showing = isOutgrown(match) ? undefined : look(match, isShown, digest);
   regulateTicks(match);
   if (machine.state.phase === "over") match.finishedAt ??= match.now;
   // Not in the batch that opens it, whose caller is about to use it.
@@ -240,13 +241,16 @@ function settle(match: Match): void {
 }
 
 /** Asks the game's code for all that follows from its steps. If that throws, the match is aborted. */
-function look(match: Match, isShown: boolean): Showing | undefined {
+function look(match: Match, isShown: boolean, digest?: number): Showing | undefined {
   if (!match.blind) {
     try {
       if (!match.isRealTime && !match.countdown) wakeBots(match);
-      return isShown
-        ? match.machine.looking(() => showingOf(match, sight(match, "public")))
+      const { machine } = match;
+      const showing = isShown
+        ? machine.looking(() => showingOf(match, sight(match, "public")))
         : undefined;
+      if (digest !== undefined) expectUntouched(machine.rules, machine.state, digest);
+      return showing;
     } catch (error) {
       abort(match, error);
     }

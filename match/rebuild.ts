@@ -1,7 +1,7 @@
 import { editionOf, versionOf } from "../rules/contract.ts";
 import type { Step } from "../rules/journal.ts";
 import { Machine } from "../rules/machine.ts";
-import { endMatch } from "../rules/referee.ts";
+import { endMatch } from "../rules/ending.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Game } from "../rooms/game.ts";
 import type { Recovered } from "./match.ts";

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { hasBot } from "../bots/bot.ts";
 import { LEVELS } from "../rules/journal.ts";
+import { recallMove } from "../rules/move.ts";
 import { seatOf } from "../rules/state.ts";
 import { parseOrRefuse } from "../rules/text/complaint.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
@@ -37,7 +38,7 @@ export const REQUESTS = {
     const { phase, seats } = machine.state;
     const seat = seatFor(match, visitor);
     if (seat === undefined) return REFUSALS.noSeat;
-    const known = machine.recall(seat, id, move);
+    const known = recallMove(machine, seat, id, move);
     if (known) return known === "same" ? undefined : REFUSALS.reusedId;
     const { out, moved = 0, passedOver } = seats[seat];
     // Its stand-in, if it has one, is a bot.

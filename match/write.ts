@@ -18,19 +18,20 @@ const STEPS_PER_SNAPSHOT_ASLEEP = 32;
 const SNAPSHOT_BYTES_PER_MOVE = 100;
 
 /** Gives the last step its digest, if one is due. A world that cannot be kept aborts the match. */
-export function seal(match: Match): void {
+export function seal(match: Match): number | undefined {
   const { steps, machine, digests } = match;
   const { rules, state } = machine;
-  if (match.blind || state.outcome?.halted) return;
+  // Before 2.0 a world could hold anything, and its journal alone rebuilt it.
+  if (match.blind || state.legacy || state.outcome?.halted) return undefined;
   try {
     if (match.record.arena && isSnapshotDue(match, steps.length)) expectRestorable(machine);
-    if (steps.length === 0) return;
+    if (steps.length === 0) return undefined;
     const isLast = state.phase === "over" || match.stopping || isOutgrown(match);
     const digest = digests.after(steps.length, rules, state, isLast);
     if (digest !== undefined) match.steps = steps.with(-1, { ...steps.at(-1)!, digest });
+    return digest;
   } catch (error) {
-    // Before 2.0 a world could hold anything, and its journal alone rebuilt it.
-    if (!state.legacy) abort(match, error);
+    return void abort(match, error);
   }
 }
 

@@ -5,9 +5,9 @@ import { pack, unwrap, type Keeping } from "./pack.ts";
 import type { MatchState } from "./state.ts";
 
 /** Each step earns the work of digesting about so many values, which is a few per cent of its own. */
-const VALUES_PER_STEP = 150;
+const VALUES_PER_STEP = 300;
 /** And so does the opening of a match. */
-const FIRST_VALUES = 3000;
+const FIRST_VALUES = 6000;
 const VALUES_PER_OBJECT = 4;
 const LETTERS_PER_VALUE = 8;
 
@@ -102,6 +102,14 @@ export function digestOf(rules: Keeping, state: MatchState): { digest: number; w
   return { digest: mix(mix(hash, state.random.position), awaited) >>> 3, work };
 }
 
+/** Call it once the views have been made, with the digest from before. */
+export function expectUntouched(rules: Keeping, state: MatchState, digest: number): void {
+  if (digestOf(rules, state).digest === digest) return;
+  throw new TypeError(
+    "A view, a question or a bot has changed the world. Look for sort(), reverse() or splice(), and use toSorted() and its kin.",
+  );
+}
+
 /** Decides how often a match's digests are made: at each step of a small world, seldom for a large one. */
 export class DigestBudget {
   #credit = FIRST_VALUES;
@@ -111,7 +119,8 @@ export class DigestBudget {
     this.#credit = Math.min(FIRST_VALUES, this.#credit + steps * VALUES_PER_STEP);
     if (state.world === undefined || (this.#credit < 0 && !isForced)) return undefined;
     const { digest, work } = digestOf(rules, state);
-    this.#credit -= work;
+    // It is made twice: see `expectUntouched`.
+    this.#credit -= 2 * work;
     return digest;
   }
 }

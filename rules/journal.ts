@@ -99,6 +99,8 @@ export type Step = (Act | { type: "tick"; inputs: Inputs }) &
     wait?: number;
   };
 
+export type StepOf<Type> = Extract<Step, { type: Type }>;
+
 /** For a journal that is to be played by other rules than its own. */
 export function withoutDigests(entries: readonly Entry[]): Entry[] {
   return entries.map((stored) => {

@@ -1,5 +1,5 @@
 import { botTask, think, type Bot } from "../bots/bot.ts";
-import { isArena, isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
+import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
 import type { EventOf, InputOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
 import { banksAt } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
@@ -8,6 +8,7 @@ import { entriesOf, SEMANTICS, stepsOf } from "./journal.ts";
 import type { Entry, Header, Level, Step } from "./journal.ts";
 import { Machine } from "./machine.ts";
 import { parseOptions } from "./options.ts";
+import { nextSeat } from "./seats.ts";
 import { parseOrRefuse } from "./text/complaint.ts";
 import { copyOfView, isAwaited, seatOf, seatsIn, type FinalOutcome } from "./state.ts";
 import { startOf, takebackOf, type Takeback } from "./undo/undo.ts";
@@ -123,9 +124,7 @@ export function localMatch<R extends Rules>(
   }
 
   function joining(): Step & { type: "join" } {
-    const { seats } = machine.state;
-    const free = isArena(rules) ? seats.findIndex(({ out }) => out) : -1;
-    const seat = free < 0 ? seats.length : free;
+    const seat = nextSeat(machine);
     const data = throughJson(settings.seatData?.[seat]);
     return {
       type: "join",

@@ -1,65 +1,39 @@
 import { looking } from "./ambient.ts";
-import {
-  isRealTime,
-  isArena,
-  tickMsOf,
-  type Outcome,
-  type Rules,
-  type Seat,
-  type SeatRange,
-  type TurnRules,
-  type View,
-} from "./contract.ts";
+import { isRealTime, tickMsOf } from "./contract.ts";
+import type { Outcome, Rules, SeatRange, TurnRules, View } from "./contract.ts";
 import { copyOf, throughJson } from "./data.ts";
 import { digestOf } from "./digest.ts";
 import { withChanges } from "./edit.ts";
+import { endMatch, haltMatch } from "./ending.ts";
 import { keyFrom } from "./fairness.ts";
 import { standInFor } from "./flow/contract.ts";
-import {
-  asJournaled,
-  SEMANTICS,
-  stepsOf,
-  type Entry,
-  type Halt,
-  type Header,
-  type MoveId,
-  type Step,
-} from "./journal.ts";
-import { isMissed, noteLateness, notePassedOver } from "./waits/lateness.ts";
-import { isNoShow, noteMoves } from "./waits/no-show.ts";
+import { asJournaled, SEMANTICS, stepsOf } from "./journal.ts";
+import type { Entry, Halt, Header, Step, StepOf } from "./journal.ts";
 import type { Shown } from "./log.ts";
-import { fingerprintOf, readMove } from "./move.ts";
+import { readMove, rememberMove } from "./move.ts";
 import { seatRange } from "./options.ts";
 import { pack, unpack } from "./pack.ts";
 import { resumeAt } from "./position.ts";
-import { endMatch, haltMatch, Referee, type Emitted } from "./referee.ts";
-import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
-import {
-  heldSeatOf,
-  initialState,
-  seatOf,
-  seatsIn,
-  snapshotOf,
-  unpackState,
-  viewOf,
-  withLog,
-} from "./state.ts";
+import { Referee, type Emitted } from "./referee.ts";
+import { addSalt, leaveLobby, rename, takeSeat, whyNoSeat, whyNoStart } from "./seats.ts";
+import { initialState, snapshotOf, unpackState, viewOf, withLog } from "./state.ts";
 import type { MatchState, Viewer } from "./state.ts";
-import { chargeMarks, takeUndo, forget, watchForUndo, whyNoUndo } from "./undo/undo.ts";
+import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
+import { chargeMarks, forget, takeUndo, watchForUndo, whyNoUndo } from "./undo/undo.ts";
 import { Upgrades, type Builds } from "./upgrade.ts";
+import { isMissed, noteLateness, notePassedOver } from "./waits/lateness.ts";
+import { isNoShow, noteMoves } from "./waits/no-show.ts";
 
-/** Seats in the life of one match, those that went out included. */
-const MAX_SEATS = 250;
-const REMEMBERED_MOVE_IDS = 64;
 /** Bounds the work of rolling back a step that threw. */
 const STEPS_PER_CHECKPOINT = 1024;
 /** A large world gets fewer checkpoints, so that each costs a step no more than this. */
 const CHARACTERS_PER_STEP = 100;
 const DIVERGED = refused("leads to another state than the one that was played");
-/** Snapshots are a cache: those of another format are ignored, and the journal is played instead. */
+/**
+ * Snapshots are a cache: those of another format are ignored, and the journal is played instead. An
+ * arena's is the only copy, so a later format must bring a way to read this one.
+ */
 export const SNAPSHOT_FORMAT = 3;
-
-type StepOf<Type> = Extract<Step, { type: Type }>;
 
 /** The match state machine. Live play, recovery, replays and tests all feed it the same steps. */
 export class Machine {
@@ -120,19 +94,16 @@ export class Machine {
       this.taken = taken;
       haltMatch(this.state, "aborted");
     }
-    const most = Math.max(
-      STEPS_PER_CHECKPOINT,
-      (this.#checkpoint?.length ?? 0) / CHARACTERS_PER_STEP,
-    );
+    const room = Math.ceil((this.#checkpoint?.length ?? 0) / CHARACTERS_PER_STEP);
+    const isDue = this.#sinceCheckpoint.length % Math.max(STEPS_PER_CHECKPOINT, room) === 0;
     try {
-      if (this.#sinceCheckpoint.length % Math.ceil(most) === Math.ceil(most) - 1) this.snapshot();
-      if (step.digest === undefined || step.digest === digestOf(this.rules, this.state).digest)
-        return undefined;
+      if (isDue && !this.fault) this.snapshot();
+      if (step.digest === undefined) return undefined;
+      return step.digest === digestOf(this.rules, this.state).digest ? undefined : DIVERGED;
     } catch {
       // Whoever makes the digests finds a world that cannot be kept, and ends the match for it.
-      if (step.digest === undefined) return undefined;
+      return step.digest === undefined ? undefined : DIVERGED;
     }
-    return DIVERGED;
   }
 
   /** Takes entries that were accepted once. Throws, and names the entry, if one is refused or leads elsewhere. */
@@ -167,11 +138,8 @@ export class Machine {
 
   /** Returns the function that takes the match back to where it is now, from however broken a state. */
   savepoint(): () => void {
-    const [checkpoint, steps, { length }] = [
-      this.#checkpoint,
-      this.#sinceCheckpoint,
-      this.#sinceCheckpoint,
-    ];
+    const [checkpoint, steps] = [this.#checkpoint, this.#sinceCheckpoint];
+    const { length } = steps;
     const { fault } = this;
     const { outcome } = this.state;
     return () => {
@@ -186,57 +154,25 @@ export class Machine {
   /** Undefined if the match has not started. The view may share objects with the world. */
   view(viewer: Viewer): View | undefined {
     const { world } = this.state;
-    return world === undefined
-      ? undefined
-      : withLog(
-          this.looking(() => viewOf(this.rules, world, viewer)),
-          this.state,
-        );
-  }
-
-  /** Whether the seat has had a move with this id accepted, and if so whether it was this move. */
-  recall(seat: Seat, id: MoveId | undefined, sent: unknown): "same" | "other" | undefined {
-    const { moveIds, prints } = this.state.seats[seat];
-    const index = id === undefined ? -1 : moveIds.lastIndexOf(id);
-    if (index < 0) return undefined;
-    const read = readMove(this.rules as TurnRules, this.state, sent);
-    return typeof read !== "string" && fingerprintOf(read.kept) === prints![index]
-      ? "same"
-      : "other";
+    if (world === undefined) return undefined;
+    return this.looking(() => withLog(viewOf(this.rules, world, viewer), this.state));
   }
 
   /** Why a new player could not take a seat now, short of asking the game's own `join`. */
   whyNoSeat(): Refused | undefined {
-    const { state } = this;
-    if (state.phase === "over") return REFUSALS.matchOver;
-    if (isArena(this.rules)) {
-      // Its bots give way.
-      const people = state.seats.filter(({ bot, out }) => !bot && !out).length;
-      return people >= Math.min(this.range.max, MAX_SEATS) ? REFUSALS.matchFull : undefined;
-    }
-    if (seatsIn(state).length >= this.range.max || state.seats.length >= MAX_SEATS) {
-      return REFUSALS.matchFull;
-    }
-    return state.phase === "playing" && !this.rules.join ? REFUSALS.alreadyStarted : undefined;
+    return whyNoSeat(this);
   }
 
   whyNoStart(): Refused | undefined {
-    const { state, range } = this;
-    if (state.phase !== "lobby") return REFUSALS.alreadyStarted;
-    if (state.seats.length < range.min) {
-      return refused(
-        `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`,
-      );
-    }
-    return undefined;
+    return whyNoStart(this);
   }
 
-  /** The scores that an arena's `leave` has given, likewise. */
+  /** What an arena's `leave` has given since the last call of this or of `takeEmitted`. */
   takeScores(): Referee["scores"] {
     return this.#referee.scores.splice(0);
   }
 
-  /** What `match.show` has noted since the last call of this or of `takeEmitted`. */
+  /** What `match.show` has noted, likewise. */
   takeShown(): Shown[] {
     return this.#referee.shown!.splice(0);
   }
@@ -292,7 +228,8 @@ export class Machine {
     const { state } = this;
     switch (step.type) {
       case "move":
-        return void this.#move(step, move);
+        if (step.id !== undefined) rememberMove(state.seats[step.seat], step.id, step.move);
+        return void this.#referee.play(step.seat, move);
       case "tick":
         if (state.phase !== "playing" || !isRealTime(this.rules))
           return refused("The match does not tick.");
@@ -305,19 +242,14 @@ export class Machine {
       case "join":
         return this.#join(step);
       case "leave":
-        if (state.phase === "lobby") return void this.#leaveLobby(step);
+        if (state.phase === "lobby") return void leaveLobby(state, step);
         if (state.seats[step.seat].out !== undefined)
           return refused("You are already out of this match.", "seatOut");
         return void this.#referee.leave(step.seat, step.reason);
       case "rename":
-        if (state.phase !== "lobby") state.seats[step.seat].takenAs ??= state.seats[step.seat].name;
-        return void (state.seats[step.seat].name = step.name);
+        return void rename(state, step);
       case "salt":
-        if (state.phase !== "lobby")
-          return refused("The match has started, so its shuffle is fixed.");
-        if (state.salts.some(({ player }) => player === step.player))
-          return refused("You have already sent your salt.");
-        return void state.salts.push({ player: step.player, salt: step.salt });
+        return addSalt(state, step);
       case "start":
         return this.#start(step);
       case "finish":
@@ -359,39 +291,16 @@ export class Machine {
     return copy.state.outcome?.scores;
   }
 
-  #join({ player, name, bot, data, http, into }: StepOf<"join">): Refused | undefined {
+  #join(step: StepOf<"join">): Refused | undefined {
     const { state, rules } = this;
-    if (heldSeatOf(rules, state, player) !== undefined) return refused("You already have a seat.");
-    const refusal = this.whyNoSeat();
-    if (refusal !== undefined) return refusal;
-    const free = isArena(rules) ? state.seats.findIndex(({ out }) => out) : -1;
-    const seat = seatOf(state, player) ?? into ?? (free < 0 ? state.seats.length : free);
-    const before = state.seats.at(seat);
-    const isFree = before ? free >= 0 && before.out : seat === state.seats.length;
-    if (!isFree || seatsIn(state).length >= this.range.max) return REFUSALS.matchFull;
-    if (before?.out === "removed" && !before.bot) this.#noteUnseated(before.player, "removed");
-    state.seats[seat] = {
-      player,
-      name,
-      ...(bot && { bot }),
-      ...(data !== undefined && { data }),
-      ...(http && { http }),
-      ...(state.phase === "playing" && { late: true }),
-      moveIds: [],
-    };
-    return state.phase === "playing" ? this.#referee.joinLate(seat, before) : undefined;
-  }
-
-  #leaveLobby({ seat, reason }: StepOf<"leave">): void {
-    const { state } = this;
-    const [{ player, bot }] = state.seats.splice(seat, 1);
-    if (!bot && reason !== "resigned") this.#noteUnseated(player, reason);
-  }
-
-  #noteUnseated(player: string, reason: "away" | "removed"): void {
-    const { state } = this;
-    const others = state.unseated?.filter((each) => each.player !== player) ?? [];
-    state.unseated = [...others, { player, reason }].slice(-MAX_SEATS);
+    const taken = takeSeat(this, step);
+    if ("code" in taken) return taken;
+    if (state.phase !== "playing") return undefined;
+    const before = state.legacy ? undefined : digestOf(rules, state).digest;
+    const refusal = this.#referee.joinLate(taken.seat, taken.before);
+    // The journal will not have this step, so whatever `join` did before it refused must go.
+    if (refusal && !state.legacy && digestOf(rules, state).digest !== before) this.#rollBack();
+    return refusal;
   }
 
   #start({ from, undo }: StepOf<"start">): Refused | undefined {
@@ -434,18 +343,6 @@ export class Machine {
     }
     this.taken = { type: "move", seat, move: kept, id, at };
     return this.#referee.refusal(seat, move, kept) ?? read;
-  }
-
-  #move({ seat, id, move: kept }: StepOf<"move">, move: unknown): void {
-    const mover = this.state.seats[seat];
-    if (id !== undefined) {
-      (mover.prints ??= []).push(fingerprintOf(kept));
-      if (mover.moveIds.push(id) > REMEMBERED_MOVE_IDS) {
-        mover.moveIds.shift();
-        mover.prints.shift();
-      }
-    }
-    this.#referee.play(seat, move);
   }
 
   #whyNoUndo(step: StepOf<"undo">, ranMs: number, isTrusted: boolean): Refused | undefined {

@@ -1,4 +1,5 @@
 // Mistakes that JavaScript lets pass, and that would quietly change a game.
+import { isRecord } from "./data.ts";
 
 /** Throws if a key of `given` is not among `known`, since a misspelt key would just be ignored. */
 export function expectKeys(what: string, given: object, known: readonly string[]): void {
@@ -21,6 +22,15 @@ export function settled<Value>(name: string, value: Value): Value {
   // Its rejection would end the process.
   value.catch(() => {});
   throw isAsync(name);
+}
+
+/** Throws if the game's function `name` returned a copy of the world, which would just be ignored. */
+export function expectInPlace(name: string, returned: unknown, world: unknown): void {
+  if (returned === world || !isRecord(returned) || !isRecord(world)) return;
+  const keys = Object.keys(world);
+  const isPart = Object.values(world).includes(returned);
+  if (isPart || keys.length === 0 || !keys.every((key) => key in returned)) return;
+  throw new TypeError(`${name}() returns a new world: change the one that it is given, in place`);
 }
 
 function isAsync(name: string): TypeError {

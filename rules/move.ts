@@ -1,10 +1,12 @@
 // A move has three forms: as it was sent, as the journal keeps it, and as the rules get it.
-import type { TurnRules } from "./contract.ts";
+import type { Rules, Seat, TurnRules } from "./contract.ts";
 import { copyOf, notPlain, sameData, throughJson } from "./data.ts";
-import type { MatchState } from "./state.ts";
+import type { MoveId } from "./journal.ts";
+import type { MatchState, SeatState } from "./state.ts";
 import { complaint, sentence } from "./text/complaint.ts";
 
 const MAX_MOVE_DEPTH = 32;
+const REMEMBERED_MOVE_IDS = 64;
 
 export interface ReadMove {
   /** For the rules. */
@@ -36,8 +38,30 @@ export function moveIn(rules: TurnRules, state: MatchState, kept: unknown): unkn
   return state.legacy ? copyOf(kept) : rules.move.parse(copyOf(kept));
 }
 
+/** Notes the id of a move that the seat has had accepted, so that a repeat counts once. */
+export function rememberMove(mover: SeatState, id: MoveId, kept: unknown): void {
+  (mover.prints ??= []).push(fingerprintOf(kept));
+  if (mover.moveIds.push(id) <= REMEMBERED_MOVE_IDS) return;
+  mover.moveIds.shift();
+  mover.prints.shift();
+}
+
+/** Whether the seat has had a move with this id accepted, and if so whether it was this move. */
+export function recallMove(
+  { rules, state }: { rules: Rules; state: MatchState },
+  seat: Seat,
+  id: MoveId | undefined,
+  sent: unknown,
+): "same" | "other" | undefined {
+  const { moveIds, prints } = state.seats[seat];
+  const index = id === undefined ? -1 : moveIds.lastIndexOf(id);
+  if (index < 0) return undefined;
+  const read = readMove(rules as TurnRules, state, sent);
+  return typeof read !== "string" && fingerprintOf(read.kept) === prints![index] ? "same" : "other";
+}
+
 /** Tells one move from another under the same id, whatever the order of its keys. */
-export function fingerprintOf(data: unknown): number {
+function fingerprintOf(data: unknown): number {
   if (typeof data !== "object" || data === null) return hashOf(JSON.stringify(data ?? null));
   let sum = Array.isArray(data) ? 1 : 2;
   for (const key in data) {

@@ -1,23 +1,22 @@
 import type { GameEvent, Match, Outcome, Rules, Seat, TurnRules, Wait } from "./contract.ts";
 import { isArena, isRealTime, tickMsOf, type Inputs, type TickRules } from "./contract.ts";
 import { acting, type Moment } from "./ambient.ts";
-import { banksAt, dueAtOf, outOfTime, startClock, stopClock } from "./waits/clock.ts";
+import { dueAtOf, outOfTime, startClock, stopClock } from "./waits/clock.ts";
 import { isRecord, throughJson } from "./data.ts";
 import { sameWorld } from "./digest.ts";
+import { finishMatch, haltMatch } from "./ending.ts";
 import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
 import type { FlowMove } from "./flow/question.ts";
 import { attachRun } from "./flow/replay.ts";
 import type { Run } from "./flow/run.ts";
 import { Shown, withLine } from "./log.ts";
-import { expectKeys, expectNoAsync, settled } from "./mistakes.ts";
-import { finalOutcome, ordered } from "./outcome.ts";
+import { expectInPlace, expectNoAsync, settled } from "./mistakes.ts";
 import { randomFrom, type Random } from "./random.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 import { hasLeft, isAwaited, nameOf, seatsIn, viewOf } from "./state.ts";
-import type { FinalOutcome, MatchState, SeatState } from "./state.ts";
+import type { MatchState, SeatState } from "./state.ts";
 import { beginWait, canMove, turnMoves, whyIllegal } from "./waits/wait.ts";
 
-const OUTCOME_KEYS = ["winners", "reason", "scores", "teams", "ranks"];
 /** Rules that await only leavers so many times in a row will never get to a player. */
 const MAX_ABSENT_TURNS = 1000;
 /** Of the views that are shown between two patches. Any later ones are left out. */
@@ -173,7 +172,8 @@ export class Referee implements Match, Moment {
     const isTurn = !rules.anytime?.(move);
     // In real time, turns are ticks, and a command comes between two.
     if (!isRealTime(rules)) state.turns++;
-    this.#act("play", () => rules.play(state.world, seat, move, this));
+    const returned: unknown = this.#act("play", () => rules.play(state.world, seat, move, this));
+    if (returned && !state.legacy) expectInPlace("play", returned, state.world);
     this.#settle(
       isTurn && this.#asked !== "keep" && this.#stopAwaiting(seat, !this.#run?.isMidTurn(seat)),
     );
@@ -395,25 +395,6 @@ export class Referee implements Match, Moment {
   }
 
   #finish(given: Outcome): void {
-    const state = this.#state;
-    const outcome = finalOutcome(given, state.seats.length);
-    if (state.legacy) return endMatch(state, outcome);
-    expectKeys("The outcome", given, OUTCOME_KEYS);
-    // Whoever is the last to go from a table of several has outlasted the others.
-    const last = this.seats.length === 0 && state.seats.length > 1 ? this.#lastOut : undefined;
-    const seats = state.seats.map((each, seat) => (seat === last ? {} : each));
-    endMatch(state, ordered(outcome, seats, this.#rules.bestScore));
+    finishMatch(this.#rules, this.#state, given, this.#lastOut);
   }
-}
-
-/** Ends a match with no result. */
-export function haltMatch(state: MatchState, reason: string, scores?: Outcome["scores"]): void {
-  endMatch(state, { winners: [], reason, halted: true, ...(scores && { scores }) });
-}
-
-export function endMatch(state: MatchState, outcome: FinalOutcome): void {
-  state.phase = "over";
-  state.outcome = outcome;
-  if (state.clock) state.clock.banks = banksAt(state, state.at)!;
-  delete state.wait;
 }

@@ -1,7 +1,7 @@
 // The types of `match.turn`, by which each action's answer is inferred with no annotation.
 import type { ZodType } from "zod";
 import type { Seat } from "../contract.ts";
-import type { Count, QuestionRules } from "./contract.ts";
+import type { Count, QuestionRules } from "./asking.ts";
 
 /** Any action, as the rules wrote it. */
 export interface ActionRules extends Omit<QuestionRules, "ms" | "secret"> {

@@ -1,8 +1,8 @@
-import type { ZodType } from "zod";
 import type { BaseRules, Clock, GameEvent, Match, Outcome, Rules, Seat } from "../contract.ts";
 import type { TurnRules, View } from "../contract.ts";
 import type { Level } from "../journal.ts";
 import type { ActionMoveOf, Actions } from "./actions.ts";
+import type { FreeAnswer, NeededAnswer, PickOne, PickSeveral } from "./asking.ts";
 import type { ActionMove, FlowMove } from "./question.ts";
 
 declare const waiting: unique symbol;
@@ -14,49 +14,6 @@ export interface Waiting<Taking> {
 
 /** A part of the rules that asks and pauses, and in the end gives a value. `yield*` runs it. */
 export type Flow<Value = void, Taking = ActionMove> = Generator<Waiting<Taking>, Value, unknown>;
-
-/** How many choices make an answer. */
-export type Count = Size | ((seat: Seat) => Size);
-type Size = number | readonly [least: number, most: number];
-
-interface Asking<Answer> {
-  /** The question in words. */
-  title?: string | ((seat: Seat) => string);
-  ms?: number;
-  /**
-   * Nobody learns who is asked, and the question always lasts its `ms`. `askFirst` hides who is asked
-   * anyway, unless this is false.
-   */
-  secret?: boolean;
-  /** In a game with secrets: the answer shows nobody one, and so can be taken back. */
-  undoable?: boolean;
-  /** The answer of a seat that is late or gone. Default: a random choice, or a pass where that is allowed. */
-  otherwise?(seat: Seat): NoInfer<Answer>;
-  /** Why this answer is not allowed. Only its seat is told. */
-  refuse?(answer: NoInfer<Exclude<Answer, undefined>>, seat: Seat): string | false | undefined;
-}
-
-interface Choosing<Choice> {
-  /** Plain data. It is called whenever the choices are needed, so it changes and draws nothing. */
-  choices(seat: Seat): readonly Choice[];
-  label?(choice: NoInfer<Choice>, seat: Seat): string;
-}
-
-interface Shaped<Answer> {
-  shape: ZodType<Answer>;
-  /** Answers for `check` to try, as they are sent, such as the right guess. No player sees them. */
-  samples?(seat: Seat): readonly unknown[];
-}
-
-type PickOne<Choice, Pass = never> = Choosing<Choice> & Asking<Choice | Pass> & { count?: never };
-type PickSeveral<Choice, Pass = never> = Choosing<Choice> &
-  Asking<Choice[] | Pass> & { count: Count };
-type FreeAnswer<Answer, Pass = never> = Asking<Answer | Pass> & Shaped<Answer>;
-/** No random value of a shape makes sense as a player's word or bid. */
-type NeededAnswer<Answer> = FreeAnswer<Answer> & Required<Pick<Asking<Answer>, "otherwise">>;
-
-/** Any question, as the rules wrote it. */
-export type QuestionRules = Partial<PickSeveral<unknown> & Shaped<unknown>>;
 
 type Seats = readonly Seat[];
 type One<Answer> = Flow<Answer, never>;

@@ -1,6 +1,6 @@
 // What a round yields, and the sentences for the ways in which that goes wrong.
 import type { Seat } from "../contract.ts";
-import type { QuestionRules } from "./contract.ts";
+import type { QuestionRules } from "./asking.ts";
 
 /** What `ask` and its like return. Under `yield*` it yields itself once, and returns the answer. */
 export class Request implements IterableIterator<Request, unknown, unknown> {

@@ -13,7 +13,7 @@ const PLANTED = pathOf("test/fixtures/planted.ts");
 const PLANTS: [string, string, RegExp, number][] = [
   ["counted", "nondeterministic", /world\.id is \d+ in one run and \d+ in another/, 1],
   ["sharing", "nondeterministic", /changed world\.pile in another/, 1],
-  ["function", "snapshot", /world\.then is a function/, 2],
+  ["function", "snapshot", /world\.later is a function/, 2],
   ["unsaved", "snapshot", /world\.total is \d+, but \d+ if the match goes on from a snapshot/, 2],
   ["throwing", "throws", /TypeError: Cannot read .*\n.*planted\.ts:\d+/, 3],
   ["endless", "endless", /not over after 300 steps/, 0],

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { turnRules } from "../../rules/contract.ts";
 import { localMatch } from "../../rules/local-match.ts";
 import { Machine } from "../../rules/machine.ts";
+import { recallMove } from "../../rules/move.ts";
 import { jumble, race } from "../support/games.ts";
 
 /** Everyone moves at once, round after round. */
@@ -101,10 +102,10 @@ describe("the match state machine", () => {
     const live = machineAfter(jumble, localMatch(jumble, { seats: 2 }));
     for (let id = 0; id < 70; id++) live.apply({ type: "move", seat: 0, move: { changes: 1 }, id });
     const machine = new Machine(jumble.rules, live.header, live.snapshot());
-    const known = [5, 6, 69, "69"].map((id) => machine.recall(0, id, { changes: 1 }));
+    const known = [5, 6, 69, "69"].map((id) => recallMove(machine, 0, id, { changes: 1 }));
     assert.deepEqual(known, [undefined, "same", "same", undefined]);
-    assert.equal(machine.recall(1, 69, { changes: 1 }), undefined);
-    assert.equal(machine.recall(0, 69, { changes: 5 }), "other");
+    assert.equal(recallMove(machine, 1, 69, { changes: 1 }), undefined);
+    assert.equal(recallMove(machine, 0, 69, { changes: 5 }), "other");
   });
 
   for (const fault of ["play", "next", "timeout"]) {

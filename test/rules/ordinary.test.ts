@@ -154,6 +154,28 @@ describe("rules in ordinary JavaScript", () => {
   });
 });
 
+describe("what would leave a trace that no journal has", () => {
+  it("ends the match at once, if a view does it", async () => {
+    const sorting = tally({ setup: () => ({ hand: [3, 1] }), shared: ({ hand }) => hand.sort() });
+    const server = virtualServer();
+    const { rooms } = await server.startedMatch(sorting, 1);
+    assert.equal(rooms[0].state.outcome.reason, "aborted");
+    assert.match(String(server.errors[0]), /has changed the world/);
+  });
+
+  it("is undone, if join does it and then refuses", () => {
+    const join = (world, seat) => (world.total++, seat > 0 ? "Too late." : undefined);
+    const match = localMatch(tally({ seats: () => ({ min: 1, max: 2 }), join }));
+    match.move(0, 5);
+    assert.deepEqual([match.join(), match.world.total], ["Too late.", 6]);
+  });
+
+  it("is an error, if play returns it as a new world", () => {
+    const reducing = tally({ play: (world, _seat, add) => ({ ...world, total: add }) });
+    assert.throws(() => localMatch(reducing).move(0, 1), /returns a new world/);
+  });
+});
+
 describe("a journal's digests", () => {
   it("name the entry at which a match goes another way", async () => {
     let bonus = 0;

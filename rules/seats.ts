@@ -1,0 +1,91 @@
+// Taking and giving up seats, as far as no function of the game is asked.
+import { isArena, type Rules, type Seat, type SeatRange } from "./contract.ts";
+import type { StepOf } from "./journal.ts";
+import { heldSeatOf, seatOf, seatsIn, type MatchState, type SeatState } from "./state.ts";
+import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
+
+/** Seats in the life of one match, those that went out included. An arena uses its seats again. */
+const MAX_SEATS = 250;
+
+interface Table {
+  rules: Rules;
+  state: MatchState;
+  range: SeatRange;
+}
+
+export function whyNoSeat({ rules, state, range }: Table): Refused | undefined {
+  if (state.phase === "over") return REFUSALS.matchOver;
+  if (isArena(rules)) {
+    // Its bots give way.
+    const people = state.seats.filter(({ bot, out }) => !bot && !out).length;
+    return people >= Math.min(range.max, MAX_SEATS) ? REFUSALS.matchFull : undefined;
+  }
+  if (seatsIn(state).length >= range.max || state.seats.length >= MAX_SEATS) {
+    return REFUSALS.matchFull;
+  }
+  return state.phase === "playing" && !rules.join ? REFUSALS.alreadyStarted : undefined;
+}
+
+export function whyNoStart({ state, range }: Table): Refused | undefined {
+  if (state.phase !== "lobby") return REFUSALS.alreadyStarted;
+  if (state.seats.length >= range.min) return undefined;
+  return refused(
+    `This match needs ${range.min} ${range.min === 1 ? "player" : "players"} to start.`,
+  );
+}
+
+/** The seat that a newcomer gets, unless their entry names one. */
+export function nextSeat({ rules, state }: Table): Seat {
+  const free = isArena(rules) ? state.seats.findIndex(({ out }) => out) : -1;
+  return free < 0 ? state.seats.length : free;
+}
+
+/** Gives the seat, and what it was before if it is used again. */
+export function takeSeat(
+  table: Table,
+  { player, name, bot, data, http, into }: StepOf<"join">,
+): { seat: Seat; before?: SeatState } | Refused {
+  const { rules, state, range } = table;
+  if (heldSeatOf(rules, state, player) !== undefined) return refused("You already have a seat.");
+  const refusal = whyNoSeat(table);
+  if (refusal) return refusal;
+  const seat = seatOf(state, player) ?? into ?? nextSeat(table);
+  const before = state.seats.at(seat);
+  const isFree = before ? isArena(rules) && before.out : seat === state.seats.length;
+  if (!isFree || seatsIn(state).length >= range.max) return REFUSALS.matchFull;
+  if (before?.out === "removed" && !before.bot) noteUnseated(state, before.player, "removed");
+  state.seats[seat] = {
+    player,
+    name,
+    ...(bot && { bot }),
+    ...(data !== undefined && { data }),
+    ...(http && { http }),
+    ...(state.phase === "playing" && { late: true }),
+    moveIds: [],
+  };
+  return { seat, before };
+}
+
+/** The seats after it move up. */
+export function leaveLobby(state: MatchState, { seat, reason }: StepOf<"leave">): void {
+  const [{ player, bot }] = state.seats.splice(seat, 1);
+  if (!bot && reason !== "resigned") noteUnseated(state, player, reason);
+}
+
+function noteUnseated(state: MatchState, player: string, reason: "away" | "removed"): void {
+  const others = state.unseated?.filter((each) => each.player !== player) ?? [];
+  state.unseated = [...others, { player, reason }].slice(-MAX_SEATS);
+}
+
+export function rename({ phase, seats }: MatchState, { seat, name }: StepOf<"rename">): void {
+  if (phase !== "lobby") seats[seat].takenAs ??= seats[seat].name;
+  seats[seat].name = name;
+}
+
+export function addSalt(state: MatchState, { player, salt }: StepOf<"salt">): Refused | undefined {
+  if (state.phase !== "lobby") return refused("The match has started, so its shuffle is fixed.");
+  if (state.salts.some((each) => each.player === player)) {
+    return refused("You have already sent your salt.");
+  }
+  return void state.salts.push({ player, salt });
+}
