@@ -221,6 +221,11 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     this.shown.check(showing);
   }
 
+  /** Whether a view is over half its limit, so that a move might take it past that. */
+  isNearLimit(): boolean {
+    return this.shown.isNearLimit();
+  }
+
   say(line: ChatLine, to: Visitor[]): void {
     this.#tell("chat", line, to);
   }

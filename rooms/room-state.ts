@@ -50,6 +50,10 @@ export class RoomState {
     this.#patches.check(showing);
   }
 
+  isNearLimit(): boolean {
+    return this.#patches.isNearLimit();
+  }
+
   /** Just what a socket with these eyes has been sent. */
   viewAsSent(eyes: Viewer): View | undefined {
     return this.state.started ? { ...this.#patches.read(eyes), fixed: this.#fixed } : undefined;

@@ -16,7 +16,7 @@ import {
   writeString,
 } from "./draft.ts";
 import { layoutOf, misfit, type Layout, type Nested } from "./layout.ts";
-import { Misfit } from "./misfit.ts";
+import { Misfit } from "../../schema/misfit.ts";
 
 type Plain = Record<string, unknown>;
 

@@ -2,7 +2,7 @@
 // each change to the server's record of what clients hold, so that it can be taken back whole.
 import { encode, OPERATION } from "@colyseus/schema";
 import "../../schema/numbers.ts";
-import { Misfit } from "./misfit.ts";
+import { TooLarge } from "../../schema/misfit.ts";
 
 /** The largest state or patch. Pages that no draft has touched take no memory. */
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -49,7 +49,7 @@ export function draft(root: number, pool: Ids, write: () => boolean): Uint8Array
   let stands = false;
   try {
     const wanted = write();
-    if (out.offset > MAX_BYTES) throw new Misfit(` takes more than ${MAX_BYTES} bytes`);
+    if (out.offset > MAX_BYTES) throw new TooLarge(` takes more than ${MAX_BYTES} bytes`);
     stands = wanted;
     return stands && out.offset > 0 ? copyOut() : NO_BYTES;
   } finally {

@@ -11,7 +11,7 @@ import {
   writeNumber,
   writeString,
 } from "./draft.ts";
-import { Misfit } from "./misfit.ts";
+import { Misfit } from "../../schema/misfit.ts";
 
 /** The form of a node that is the value in its first slot. */
 export const LEAF = -1;

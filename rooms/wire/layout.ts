@@ -1,7 +1,7 @@
 import { getEncodeDescriptor, encode } from "@colyseus/schema";
 import type { SchemaClass } from "../../schema/envelope.ts";
 import { fieldsOf, type Field } from "../../schema/fields.ts";
-import { Misfit } from "./misfit.ts";
+import { Misfit } from "../../schema/misfit.ts";
 
 /** A type such as "uint8". */
 export interface Primitive {

@@ -116,6 +116,12 @@ export class Patches {
     }
   }
 
+  isNearLimit(): boolean {
+    if (this.#shared.isNearLimit) return true;
+    if (this.#owns) for (const { sent } of this.#owns.values()) if (sent.isNearLimit) return true;
+    return false;
+  }
+
   /** What clients with these eyes hold. */
   read(eyes: Viewer): Pick<View, "shared" | "own"> {
     return { shared: this.#shared.read(), own: this.#owns?.get(eyes)?.sent.read() };

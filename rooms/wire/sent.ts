@@ -5,7 +5,7 @@ import { newStruct, patchStruct, readStruct, writeStruct, type Struct } from "./
 import { draft, out, type Ids } from "./draft.ts";
 import { Node, readNode, writeNode } from "./json-node.ts";
 import { become, patchNode } from "./json-patch.ts";
-import { Misfit } from "./misfit.ts";
+import { Misfit, TooLarge } from "../../schema/misfit.ts";
 
 /** The most that a view without a schema may take as JSON. It bounds how long one keeps the thread. */
 const MAX_CHARS = 250_000;
@@ -34,6 +34,11 @@ export class Sent {
     this.#ids = ids;
     this.#appendOnly = appendOnly;
     this.#root = type === Json ? new Node(this.id, 0) : newStruct(type, this.id);
+  }
+
+  /** Whether the view was over half its limit when it was last measured. */
+  get isNearLimit(): boolean {
+    return this.#chars > MAX_CHARS / 2;
   }
 
   /** The patch to this view. Throws a `Misfit` that starts with `name`, having changed nothing. */
@@ -93,9 +98,10 @@ export class Sent {
       throw flaw === undefined ? error : new Misfit(`${flaw}, which JSON cannot carry`);
     }
     const bound = this.#chars + CHARS_A_BYTE * out.offset;
-    const chars = bound > MAX_CHARS ? JSON.stringify(view).length : bound;
+    const isUnsure = bound > (this.isNearLimit ? MAX_CHARS : MAX_CHARS / 2);
+    const chars = isUnsure ? JSON.stringify(view).length : bound;
     if (chars <= MAX_CHARS) return chars;
-    throw new Misfit(
+    throw new TooLarge(
       ` takes ${chars} characters as JSON, and may take ${MAX_CHARS}. Put what never changes in fixed()`,
     );
   }

@@ -67,6 +67,7 @@ export function audience(schema: any = { shared: Json, own: Json }) {
     },
 
     check: (shared: unknown, own: object = {}) => patches.check(showingOf(shared, own)),
+    isNearLimit: () => patches.isNearLimit(),
     read: (viewer: Eyes) => patches.read(viewer),
 
     /** How many structures a client that joined now would hold. */

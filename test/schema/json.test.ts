@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { alignByContent } from "../../rooms/wire/align.ts";
 import { seededRandom } from "../../rules/fairness.ts";
+import { TooLarge } from "../../schema/misfit.ts";
 import { read } from "../kit/manual.ts";
 import { audience } from "./audience.ts";
 
@@ -102,6 +103,9 @@ describe("a view without a schema", () => {
     const room = audience();
     const client = room.join(0);
     const longest = "x".repeat(249_998);
+    const nearLimit = [124_000, 126_000].map((n) => (room.show("x".repeat(n)), room.isNearLimit()));
+    assert.deepEqual(nearLimit, [false, true]);
+    assert.throws(() => room.check(`${longest}x`), TooLarge);
     room.show(longest);
     assert.throws(() => room.show(`${longest}x`), /shared takes 250001 characters as JSON/);
     assert.throws(() => room.show({ [longest]: 1 }), /may take 250000/);

@@ -1,6 +1,6 @@
 import { Decoder, type Schema } from "@colyseus/schema";
 import { idsFrom, ROOT_ID } from "../../rooms/wire/draft.ts";
-import { Misfit } from "../../rooms/wire/misfit.ts";
+import { Misfit } from "../../schema/misfit.ts";
 import { Sent } from "../../rooms/wire/sent.ts";
 import { isRecord } from "../../rules/data.ts";
 import { Json } from "../../schema/json.ts";

@@ -7,3 +7,6 @@ export class Misfit extends Error {
     return this;
   }
 }
+
+/** A view that is larger than one may be. */
+export class TooLarge extends Misfit {}
