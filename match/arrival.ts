@@ -1,4 +1,6 @@
 // Coming to a match: the promise of a place, and then a seat or a place to watch from.
+import type { Seat } from "../rules/contract.ts";
+import type { Step } from "../rules/journal.ts";
 import { heldSeatOf, seatOf, seatsIn, type SeatState } from "../rules/state.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
 import { enter, seatsOf } from "./arena.ts";
@@ -52,10 +54,27 @@ export function willSpectate({ game, machine }: Match, player: string, asked = f
   return asked && (seatOf(machine.state, player) === undefined || !game.rules.spectator);
 }
 
+/**
+ * The newest bot's seat, which whoever comes by the match's link gets if no other is to be had. An
+ * application that opens a match has chosen who plays it.
+ */
+function botSeatFor(match: Match): Seat | undefined {
+  const { machine, record } = match;
+  if (record.arena || record.creator === "" || machine.state.phase === "over") return undefined;
+  return machine.whyNoSeat() && seatsOf(match, "bots").at(-1);
+}
+
+function takeSeat(match: Match, joining: Step & { type: "join" }): Refused | undefined {
+  const into = botSeatFor(match);
+  if (into === undefined) return (match.record.arena ? enter : take)(match, joining);
+  match.bots = match.bots.map((bot, each) => (each === into ? undefined : bot));
+  return take(match, { ...joining, into });
+}
+
 /** Why a player who has no seat would get none, short of asking the game's own `join`. */
 export function whyNoSeat(match: Match, player: string): Refused | undefined {
   if (wasRemoved(match, player)) return REFUSALS.removed;
-  const refusal = match.machine.whyNoSeat();
+  const refusal = botSeatFor(match) === undefined ? match.machine.whyNoSeat() : undefined;
   return refusal && unseating(match, player) === "away"
     ? refused(LOST_SEAT, refusal.code)
     : refusal;
@@ -95,7 +114,7 @@ function seat(match: Match, { player, http }: Visitor, data: unknown): Refused |
   if (heldSeatOf(match.machine.rules, match.machine.state, id) === undefined) {
     const terms = { ...(data !== undefined && { data }), ...(http && { http: true as const }) };
     const joining = { type: "join", player: id, name, ...terms } as const;
-    const refusal = whyNoSeat(match, id) ?? (match.record.arena ? enter : take)(match, joining);
+    const refusal = whyNoSeat(match, id) ?? takeSeat(match, joining);
     if (refusal) return refusal;
   }
   followName(match, player);

@@ -7,7 +7,8 @@ type Played = Pick<Match, "game" | "record" | "machine">;
 
 export function isRated({ game, record, machine }: Played): boolean {
   const { outcome, seats, noShow } = machine.state;
-  if (!record.ratable || record.arena || seats.some(({ bot }) => bot)) return false;
+  if (!record.ratable || record.arena || seats.some(({ bot, wasBot }) => bot ?? wasBot))
+    return false;
   if (!outcome) return true;
   // Someone who never came to the board loses no rating by that, and gives none away.
   if (outcome.halted || noShow) return false;

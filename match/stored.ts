@@ -81,7 +81,7 @@ export interface Write {
   /** With `record`: the creator's address, whose budget of stored bytes the match counts against. */
   address?: string;
   /** Present whenever the phase, a seat or a name has changed. `left` seats are out. */
-  roster?: { phase: Phase; seats: (SeatSummary & { left: boolean })[] };
+  roster?: { phase: Phase; seats: (SeatSummary & { left: boolean; wasBot?: true })[] };
   /** The build that the match has moved onto. */
   build?: string;
   snapshot?: Snapshot;

@@ -122,11 +122,12 @@ export function takeWrite(match: Match): Write | undefined {
 }
 
 function rosterOf({ machine: { state } }: Match): Write["roster"] {
-  const seats = state.seats.map(({ player, name, bot, out }) => ({
+  const seats = state.seats.map(({ player, name, bot, wasBot, out }) => ({
     player,
     name,
     bot: bot !== undefined,
     left: out !== undefined,
+    ...(wasBot && { wasBot }),
   }));
   return { phase: state.phase, seats };
 }

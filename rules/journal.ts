@@ -41,7 +41,7 @@ export interface Position {
 }
 
 type Act =
-  /** In an arena, `into` is the seat: one that is out, or the next new one. */
+  /** In an arena, `into` is the seat: one that is out, or the next new one. Elsewhere it is a bot's. */
   | {
       type: "join";
       player: string;

@@ -1,5 +1,5 @@
 import { looking } from "./ambient.ts";
-import { isRealTime, tickMsOf } from "./contract.ts";
+import { isArena, isRealTime, tickMsOf } from "./contract.ts";
 import type { Outcome, Rules, SeatRange, TurnRules, View } from "./contract.ts";
 import { copyOf, throughJson } from "./data.ts";
 import { digestOf } from "./digest.ts";
@@ -15,7 +15,7 @@ import { seatRange } from "./options.ts";
 import { pack, unpack } from "./pack.ts";
 import { resumeAt } from "./position.ts";
 import { Referee, type Emitted } from "./referee.ts";
-import { addSalt, leaveLobby, rename, takeSeat, whyNoSeat, whyNoStart } from "./seats.ts";
+import { addSalt, leaveLobby, rename, takeOver, takeSeat, whyNoSeat, whyNoStart } from "./seats.ts";
 import { initialState, snapshotOf, unpackState, viewOf, withLog } from "./state.ts";
 import type { MatchState, Viewer } from "./state.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
@@ -293,6 +293,7 @@ export class Machine {
 
   #join(step: StepOf<"join">): Refused | undefined {
     const { state, rules } = this;
+    if (step.into !== undefined && !isArena(rules)) return takeOver(state, step);
     const taken = takeSeat(this, step);
     if ("code" in taken) return taken;
     if (state.phase !== "playing") return undefined;

@@ -6,6 +6,7 @@ import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 
 /** Seats in the life of one match, those that went out included. An arena uses its seats again. */
 const MAX_SEATS = 250;
+const HAS_SEAT = refused("You already have a seat.");
 
 interface Table {
   rules: Rules;
@@ -46,7 +47,7 @@ export function takeSeat(
   { player, name, bot, data, http, into }: StepOf<"join">,
 ): { seat: Seat; before?: SeatState } | Refused {
   const { rules, state, range } = table;
-  if (heldSeatOf(rules, state, player) !== undefined) return refused("You already have a seat.");
+  if (heldSeatOf(rules, state, player) !== undefined) return HAS_SEAT;
   const refusal = whyNoSeat(table);
   if (refusal) return refusal;
   const seat = seatOf(state, player) ?? into ?? nextSeat(table);
@@ -64,6 +65,19 @@ export function takeSeat(
     moveIds: [],
   };
   return { seat, before };
+}
+
+/** A person takes a seat over from its bot. The rules are not told, and the seat plays on as it stands. */
+export function takeOver(state: MatchState, { player, name, http, data, into }: StepOf<"join">): Refused | undefined {
+  const held = state.seats.at(into!);
+  if (seatOf(state, player) !== undefined) return HAS_SEAT;
+  if (!held?.bot || held.out !== undefined) return refused("No bot is playing that seat.");
+  const { bot: _, takenAs = held.name, ...kept } = held;
+  // What the rules have read of the seat, its name and its data, must not change under them.
+  const terms =
+    state.phase === "lobby" ? data !== undefined && { data } : { takenAs, wasBot: true as const };
+  state.seats[into!] = { ...kept, player, name, ...(http && { http }), ...terms };
+  return undefined;
 }
 
 /** The seats after it move up. */

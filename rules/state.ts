@@ -17,6 +17,8 @@ export interface SeatState {
   /** The name with which it was taken, if its player has been renamed since the start. */
   takenAs?: string;
   bot?: Level;
+  /** A bot played it for a part of the match. */
+  wasBot?: true;
   /** What the application journaled with the seat. */
   data?: unknown;
   /** The seat was taken over HTTP, so it counts as present without a socket. */

@@ -193,7 +193,7 @@ function summariesOf({ seats }: Roster): MatchSummary["seats"] {
 }
 
 function ratedSoFar({ ratable, arena }: MatchRecord, { seats }: Roster): number {
-  return Number(ratable && !arena && !seats.some((seat) => seat.bot));
+  return Number(ratable && !arena && !seats.some(({ bot, wasBot }) => bot || wasBot));
 }
 
 function membersOf({ creator, creatorWatches }: MatchRecord, { seats }: Roster): Set<string> {

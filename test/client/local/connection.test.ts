@@ -166,6 +166,7 @@ describe("local play", () => {
     assert.equal(items.size, 0);
 
     const first = await againstBot(race, page());
+    await kept(connect({ storage: page(), name: "Friend" }).join(race, first.id));
     await assert.rejects(connect({ storage: page(), name: "Late" }).join(race, first.id), {
       code: 409,
     });
