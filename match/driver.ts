@@ -1,9 +1,9 @@
-import type { Inputs } from "../rules/contract.ts";
 import { isRecord } from "../rules/data.ts";
 import type { MoveId } from "../rules/journal.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { REFUSALS, refused } from "../rules/text/refusals.ts";
-import type { ChatLine, Dismissal } from "../schema/protocol.ts";
+import { TooLarge } from "../schema/misfit.ts";
+import type { Adapter } from "./adapter.ts";
 import { isWanted } from "./bots.ts";
 import { due } from "./due.ts";
 import { handle, type Event, type Notice } from "./handle.ts";
@@ -28,22 +28,6 @@ const MAX_TIMER_MS = 0x7fff_ffff;
 const DUE: Event = { type: "due" };
 const SETTLE: Event = { type: "settle" };
 const MOVED: Reply = { refusal: REFUSALS.matchMoved };
-
-/** Whatever carries a match to its visitors: a room, the simulation or a page. */
-export interface Adapter {
-  /** Throws if a view cannot travel. */
-  show(showing: Showing): void;
-  /** Throws if `show` would. It is asked before a result is stored. */
-  check?(showing: Showing): void;
-  dismiss(visitor: Visitor, why: Dismissal): void;
-  say(line: ChatLine, to: Visitor[]): void;
-  /** What the seats have sent for a tick, which is so many after the last that was taken. */
-  gather(ahead: number): Inputs;
-  /** A commit has failed, and is being repeated. The next `show` follows its success. */
-  stalled(): void;
-  /** The driver does nothing more. After "falling" comes "asleep", once the store has the match. */
-  closed(why: "falling" | "asleep" | "finished" | "fenced"): void;
-}
 
 /**
  * Runs a match's effects. It works in batches: handle all that is queued, wait for the commit, show
@@ -88,12 +72,12 @@ export class Driver {
 
   /** A command waits for the next tick, so that no number of them adds a patch to it. */
   readonly #isUrgent = (event: Event): boolean =>
-    this.match.nextTickAt === undefined || event.type !== "ask" || event.name !== "move";
+    this.match.nextTickAt === undefined || !isMove(event);
 
   /** The same, and resolves once the event is committed and shown. */
   ask(event: Event): Promise<Reply> {
     // A repeat of a move that waits for its batch or its commit must not be told that it failed.
-    if (this.match.stalled && event.type === "ask" && event.name === "move" && !this.knows(event)) {
+    if (this.match.stalled && isMove(event) && !this.knows(event)) {
       return Promise.resolve({ refusal: REFUSALS.stalled });
     }
     return new Promise((asker) => this.send(Object.assign(event, { asker })));
@@ -188,6 +172,7 @@ export class Driver {
     const { clock, guard, meter } = this.#services;
     const { match } = this;
     let undo: (() => void) | undefined;
+    let most = Infinity;
     const run = (): { effects: Effect[]; count: number } => {
       const effects: Effect[] = [];
       let count = 0;
@@ -196,6 +181,7 @@ export class Driver {
       const began = clock.now();
       let now = began;
       for (const event of this.#queue) {
+        if (count === most) break;
         if (event.type !== "inputs" && event !== DUE && now - began > BATCH_MS) break;
         if (event.type !== "settle") effects.push(...handle(match, event, now));
         else if (event.asker) effects.push({ type: "answer", asker: event.asker, reply: {} });
@@ -223,6 +209,19 @@ export class Driver {
         if (!error) return batch;
         rewind();
         fault = { type: "fault", ...error };
+        if (error.error instanceof TooLarge && this.#queue.slice(0, batch.count).some(isMove)) {
+          // Taken one by one, they show which move it was. The next rewind has less to play again.
+          match.machine.snapshot();
+          if (batch.count === 1)
+            this.#queue[0] = {
+              type: "refuse",
+              asker: this.#queue[0].asker,
+              refusal: REFUSALS.tooLarge,
+            };
+          most = 1;
+          continue;
+        }
+        most = Infinity;
       } catch (error) {
         rewind();
         fault = { type: "fault", error, stopped: true };
@@ -234,7 +233,8 @@ export class Driver {
   /** A result that its players cannot be shown is taken back, as any other step would be aborted. */
   #whyNotStored(effects: Effect[]): { error: unknown } | undefined {
     const { outcome } = this.match.machine.state;
-    if (!outcome || outcome.halted || this.match.ended) return undefined;
+    if (outcome?.halted || this.match.ended) return undefined;
+    if (!outcome && !this.#adapter.isNearLimit?.()) return undefined;
     try {
       for (const effect of effects) {
         if (effect.type === "fault") return { error: effect.error };
@@ -394,6 +394,10 @@ export class Driver {
     const fields = { match: this.match.record.id, game: this.match.game.name, err: error };
     this.#services.log.error(fields, "the game's code threw; the match is aborted");
   }
+}
+
+function isMove(event: Event): event is Event & { type: "ask" } {
+  return event.type === "ask" && event.name === "move";
 }
 
 function isFirst(effect: Effect): boolean {

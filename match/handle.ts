@@ -51,6 +51,8 @@ export type Event = { asker?: Asker } & (
   | { type: "fault"; error: unknown; stopped?: boolean }
   /** Something that the match is shown with has changed, such as the operator's notice. */
   | { type: "refresh" }
+  /** Stands in for a request that cannot be granted. */
+  | { type: "refuse"; refusal: Refused }
   | { type: "stopping" }
   /** A finished match need linger no longer. */
   | { type: "retire" }
@@ -148,6 +150,8 @@ function dispatch(match: Match, event: Event | Notice): Refused | undefined | vo
       match.stalled = true;
       regulateTime(match);
       return giveBack(match, match.now - match.committingSince!);
+    case "refuse":
+      return event.refusal;
     case "stopping":
       return void (match.stopping = true);
     case "retire":

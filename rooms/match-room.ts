@@ -7,7 +7,8 @@ import {
   type Client,
 } from "@colyseus/core";
 import { willSpectate } from "../match/arrival.ts";
-import { Driver, type Adapter } from "../match/driver.ts";
+import type { Adapter } from "../match/adapter.ts";
+import { Driver } from "../match/driver.ts";
 import { listingOf, type Listing } from "../match/listing.ts";
 import type { Match, Player, Showing, Visitor } from "../match/match.ts";
 import { Quotas } from "../match/rate-limit.ts";

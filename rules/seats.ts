@@ -68,7 +68,10 @@ export function takeSeat(
 }
 
 /** A person takes a seat over from its bot. The rules are not told, and the seat plays on as it stands. */
-export function takeOver(state: MatchState, { player, name, http, data, into }: StepOf<"join">): Refused | undefined {
+export function takeOver(
+  state: MatchState,
+  { player, name, http, data, into }: StepOf<"join">,
+): Refused | undefined {
   const held = state.seats.at(into!);
   if (seatOf(state, player) !== undefined) return HAS_SEAT;
   if (!held?.bot || held.out !== undefined) return refused("No bot is playing that seat.");

@@ -1,4 +1,5 @@
-import { Driver, type Adapter } from "../../match/driver.ts";
+import type { Adapter } from "../../match/adapter.ts";
+import { Driver } from "../../match/driver.ts";
 import type { Opening, Showing, Visitor } from "../../match/match.ts";
 import type { DriverServices } from "../../match/services.ts";
 import { EnvelopeWriter, takeAside, type Told } from "../../rooms/telling.ts";

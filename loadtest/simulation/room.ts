@@ -1,6 +1,7 @@
 import { ClientState } from "@colyseus/core";
 import { willSpectate } from "../../match/arrival.ts";
-import { Driver, type Adapter } from "../../match/driver.ts";
+import type { Adapter } from "../../match/adapter.ts";
+import { Driver } from "../../match/driver.ts";
 import type { Opening, Player, Showing, Visitor } from "../../match/match.ts";
 import { Quotas } from "../../match/rate-limit.ts";
 import { HttpSeats } from "../../rooms/http-seats.ts";
@@ -101,6 +102,10 @@ export class VirtualRoom implements Adapter, Venue {
     for (const [visitor, sight] of showing.sights)
       if (!isSocket(visitor)) this.http.show(visitor, sight);
     this.#watcher.shown?.(showing);
+  }
+
+  isNearLimit(): boolean {
+    return this.shown.isNearLimit();
   }
 
   check(showing: Showing): void {

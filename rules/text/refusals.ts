@@ -22,6 +22,7 @@ const SENTENCES = {
   needsSocket: "A real-time game is played over a socket, not over HTTP.",
   unanswered: "The match has not answered. Ask again: a move with an id counts only once.",
   tooManyMoves: "You have made as many moves as one player may in one match.",
+  tooLarge: "That move would make the game too large to show.",
   stalled: "The server cannot save moves just now. Try again in a moment.",
   matchMoved: "The match has left this server. Join it again.",
   removed: "You were removed from this match.",
