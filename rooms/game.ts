@@ -8,6 +8,7 @@ import type { SchemaClass } from "../schema/envelope.ts";
 import type { Misfits } from "../schema/fit.ts";
 import { inputSchemaOf } from "../schema/input.ts";
 import { Json } from "../schema/json.ts";
+import { defaultsOf, expectRated, type Rated } from "./rated.ts";
 
 export interface GameSchemas {
   shared: SchemaClass;
@@ -101,6 +102,8 @@ export interface Game<R extends Rules = Rules> {
   smooth?: Smooth;
   /** The lobby offers to host the match on a shared screen, without a seat. */
   tableScreen?: boolean;
+  /** The options that a rated match may change, and the ratings that they lead to. Default: none. */
+  rated?: Rated<OptionsOf<R>>;
   /** What ranks players. Default: their rating. */
   leaderboard?: "rating" | "score";
   /** What the outcome's scores count, in the plural, such as "kills". */
@@ -132,9 +135,10 @@ type PathIn<R extends Rules> = PathFrom<"shared", SharedOf<R>> | PathFrom<"own",
 
 type Definition<R extends Rules, Shared, Own, Input> = Omit<
   Game<R>,
-  "schema" | "publicOptions" | "bot" | "bySeat" | "seatFields"
+  "schema" | "publicOptions" | "rated" | "bot" | "bySeat" | "seatFields"
 > & {
   bot?: Bot<R> | false;
+  rated?: Rated<OptionsOf<R>> & { options: readonly (keyof OptionsOf<R> & string)[] };
   bySeat?: PathIn<R>[];
   seatFields?: PathIn<R>[];
   publicOptions?: (keyof OptionsOf<R> & string)[];
@@ -166,7 +170,7 @@ type Declared = Omit<Game, "schema"> & { schema?: GameSchemas };
 const KEYS = [
   ..."name rules schema title description help picture view smooth patchesPerSecond".split(" "),
   ..."bySeat seatFields".split(" "),
-  ..."bot bots players solo spectators tableScreen leaderboard scoreUnit".split(" "),
+  ..."bot bots players solo spectators tableScreen rated leaderboard scoreUnit".split(" "),
   ..."publicOptions publicRules maps prepare warmUp pace awayMs skipAfterMs".split(" "),
   ..."earlier build buildNumber".split(" "),
 ];
@@ -180,6 +184,7 @@ function expectSound(game: Declared): void {
     throw new TypeError("the name must be up to 32 lower-case letters, digits and hyphens");
   }
   if (!rules) throw new TypeError("give it rules, from turnRules(), flowRules() or tickRules()");
+  if (game.rated) expectRated(game.rated, defaultsOf(rules));
   if (smooth !== undefined) expectSmooth(smooth);
   for (const key of ["bySeat", "seatFields"] as const) {
     const paths = game[key] ?? [];

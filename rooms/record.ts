@@ -4,7 +4,6 @@ import type { RematchPlan } from "../match/match.ts";
 import type { MatchRecord } from "../match/stored.ts";
 import { tableShape } from "../match/text.ts";
 import { isArena, versionOf } from "../rules/contract.ts";
-import { sameData } from "../rules/data.ts";
 import { hashData } from "../rules/fairness.ts";
 import { SEMANTICS, type Header, type Step } from "../rules/journal.ts";
 import { Machine } from "../rules/machine.ts";
@@ -12,6 +11,7 @@ import { parseOptions } from "../rules/options.ts";
 import { PAGE_STATES } from "../schema/protocol.ts";
 import type { Game } from "./game.ts";
 import { newSecret } from "./ids.ts";
+import { defaultsOf, ratingFor } from "./rated.ts";
 
 const MAX_SEED_LENGTH = 200;
 
@@ -111,7 +111,7 @@ function recordOf(wanted: NewMatch, { id, createdAt, maps }: Birth): MatchRecord
   const prepared = like ? chosen : game.prepare?.(structuredClone(chosen), maps);
   const semantics = like && "semantics" in like ? like.semantics : SEMANTICS;
   const hidden = wanted.private === true || seed !== undefined;
-  const areDefaults = !rules.options || sameData(chosen, rules.options.safeParse({}).data);
+  const rating = ratingFor(game.rated, chosen, defaultsOf(rules));
   return {
     id,
     createdAt,
@@ -130,7 +130,8 @@ function recordOf(wanted: NewMatch, { id, createdAt, maps }: Birth): MatchRecord
     table: wanted.table ?? "",
     matchmakingKey: like ? "" : matchmakingKey(wanted, chosen),
     // A host without a seat may stop the match at will, and so could undo any loss.
-    ratable: !hidden && !spectate && areDefaults,
+    ratable: !hidden && !spectate && rating !== undefined,
+    ...rating,
     starts: "full",
     ...(isArena(rules) && { arena: true, standing: true }),
   };

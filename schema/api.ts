@@ -39,6 +39,9 @@ export const gameInfoShape = z
     levels: z.boolean().describe("Whether its bots play differently at each level."),
     tableScreen: z.boolean(),
     publicRules: z.boolean().describe("Whether browsers get the rules, and so can play it alone."),
+    kinds: z
+      .array(z.string())
+      .describe("The names of its ratings. The first is that of the default options."),
     leaderboard: z.enum(["rating", "score"]),
     bestScore: z.enum(["highest", "lowest"]).optional().describe("Which way scores go."),
     scoreUnit: z.string().optional().describe("What a score counts, in the plural."),
@@ -115,6 +118,7 @@ export type MatchSummary = z.infer<typeof matchSummaryShape>;
 export const rankingShape = z
   .object({
     game: z.string(),
+    kind: z.string().optional().describe("Which of the game's ratings. Absent for its first."),
     player: z.string(),
     name: z.string(),
     rating: z.number().describe("A cautious estimate of skill. A new player has 1000."),

@@ -90,20 +90,28 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
   (dialect) => {
     const keyOnly = dialect === "sqlite" ? "WITHOUT ROWID" : "";
     return [
-      // The opponents so far, as JSON, until they are enough for the leaderboard. Then it is null,
-      // as it is for all whom earlier releases listed.
-      `ALTER TABLE standings ADD COLUMN met TEXT`,
-      `DROP INDEX standings_by_rating`,
-      `CREATE INDEX standings_by_rating ON standings (game, rating DESC, player) WHERE met IS NULL`,
-      `ALTER TABLE standings ADD COLUMN highest DOUBLE PRECISION`,
-      `ALTER TABLE standings ADD COLUMN lowest DOUBLE PRECISION`,
+      // `kind` is empty for the rating of a game's default options. `met` has the opponents so far, as
+      // JSON, until they are enough for the leaderboard. Then it is null, as it is for all whom earlier
+      // releases listed.
+      `CREATE TABLE new_standings (
+        player TEXT NOT NULL, game TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+        mu DOUBLE PRECISION NOT NULL, sigma DOUBLE PRECISION NOT NULL, rating INTEGER NOT NULL,
+        met TEXT, highest DOUBLE PRECISION, lowest DOUBLE PRECISION,
+        matches INTEGER NOT NULL, wins INTEGER NOT NULL,
+        CONSTRAINT standings_key PRIMARY KEY (player, game, kind)) ${keyOnly}`,
       // Earlier releases stored 0 for no score, which nobody could beat where the lowest wins.
-      `UPDATE standings SET highest = best, lowest = nullif(best, 0)`,
-      `DROP INDEX standings_by_best`,
-      `ALTER TABLE standings DROP COLUMN best`,
-      `CREATE INDEX standings_by_highest ON standings (game, highest DESC, player)
+      `INSERT INTO new_standings
+         (player, game, kind, name, mu, sigma, rating, highest, lowest, matches, wins)
+       SELECT player, game, '', name, mu, sigma, rating, best, nullif(best, 0), matches, wins
+       FROM standings`,
+      `DROP TABLE standings`,
+      `ALTER TABLE new_standings RENAME TO standings`,
+      `CREATE INDEX standings_by_rating ON standings (game, kind, rating DESC, player)
+        WHERE met IS NULL`,
+      `CREATE INDEX standings_by_highest ON standings (game, kind, highest DESC, player)
         WHERE highest IS NOT NULL`,
-      `CREATE INDEX standings_by_lowest ON standings (game, lowest, player) WHERE lowest IS NOT NULL`,
+      `CREATE INDEX standings_by_lowest ON standings (game, kind, lowest, player)
+        WHERE lowest IS NOT NULL`,
       // The games whose rules said so in their last rated match.
       `CREATE TABLE lowest_wins (game TEXT PRIMARY KEY) ${keyOnly}`,
 

@@ -19,6 +19,8 @@ const KEEP_RECORDS = `
 
 interface Board {
   game: string;
+  /** Empty for that of the game's default options. */
+  kind: string;
   lowestWins: boolean;
 }
 
@@ -93,9 +95,9 @@ export function* addScore(
   yield* noteDirection(board);
   yield* query(
     `INSERT INTO standings AS s
-       (player, game, name, mu, sigma, rating, met, highest, lowest, matches, wins)
-     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, 1, 0)
-     ON CONFLICT (player, game) DO UPDATE SET
+       (player, game, name, mu, sigma, rating, met, highest, lowest, matches, wins, kind)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, 1, 0, $9)
+     ON CONFLICT (player, game, kind) DO UPDATE SET
        name = excluded.name, matches = s.matches + 1, ${KEEP_RECORDS}`,
     player,
     board.game,
@@ -105,12 +107,13 @@ export function* addScore(
     ratingOf(NEWCOMER),
     NEWCOMER.met,
     score,
+    board.kind,
   );
 }
 
 /** Adds a rated match to its players' standings, and gives the change of rating by seat. */
 export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
-  const { game, roster, outcome, places } = match;
+  const { game, kind, roster, outcome, places } = match;
   // A player who left and came back is judged once, by the later seat.
   const isJudged = (seat: number): boolean =>
     !roster[seat].bot &&
@@ -123,8 +126,8 @@ export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
   const seats = teams.flat();
   const before: Before[] = [];
   for (const seat of seats) {
-    const text = `SELECT mu, sigma, met FROM standings WHERE player = $1 AND game = $2`;
-    before.push((yield* queryOne<Before>(text, roster[seat].player, game)) ?? NEWCOMER);
+    const text = `SELECT mu, sigma, met FROM standings WHERE player = $1 AND game = $2 AND kind = $3`;
+    before.push((yield* queryOne<Before>(text, roster[seat].player, game, kind)) ?? NEWCOMER);
   }
   const contested = sides.length > 1;
   const after = contested
@@ -141,9 +144,9 @@ export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
     const opponents = sides.filter((side) => !side.includes(seat)).flat();
     yield* query(
       `INSERT INTO standings AS s
-         (player, game, name, mu, sigma, rating, met, highest, lowest, matches, wins)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, $10)
-       ON CONFLICT (player, game) DO UPDATE SET
+         (player, game, name, mu, sigma, rating, met, highest, lowest, matches, wins, kind)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, $10, $11)
+       ON CONFLICT (player, game, kind) DO UPDATE SET
          name = excluded.name, mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating,
          met = excluded.met, matches = s.matches + 1, wins = s.wins + excluded.wins,
          ${KEEP_RECORDS}`,
@@ -160,6 +163,7 @@ export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
       score,
       playedToTheEnd(match, seat) ? score : null,
       Number(outcome.winners.includes(seat)),
+      kind,
     );
     if (contested) changes.set(seat, ratingOf(after[i]) - ratingOf(before[i]));
   }

@@ -21,7 +21,7 @@ interface MatchRow {
 const MATCHES = `SELECT m.record::text AS record, m.phase, m.seats::text AS seats, m.rated,
     m.ended_at, m.result::text AS result, m.rematch, o.epoch
   FROM matches m LEFT JOIN open_matches o ON o.id = m.id`;
-const RANKINGS = `SELECT game, player, coalesce(p.name, s.name) AS name, rating, matches, wins,
+const RANKINGS = `SELECT game, kind, player, coalesce(p.name, s.name) AS name, rating, matches, wins,
     CASE WHEN game IN (SELECT game FROM lowest_wins) THEN lowest ELSE highest END AS best
   FROM standings s LEFT JOIN players p ON p.id = s.player`;
 /** Whom each kind of leaderboard lists, and in what order. Each has an index. */
@@ -80,14 +80,25 @@ function* tablesOf(player: string): Work<MatchRecord[]> {
     .map(({ record }) => JSON.parse(record) as MatchRecord);
 }
 
-function* leaderboard(game: string, by: "rating" | "score", limit: number): Work<Ranking[]> {
+function* rankings(where: string, ...values: (string | number)[]): Work<Ranking[]> {
+  const rows = yield* query<Ranking>(`${RANKINGS} WHERE ${where}`, ...values);
+  return rows.map(({ kind, ...ranking }) => (kind ? { ...ranking, kind } : ranking));
+}
+
+function* leaderboard(
+  game: string,
+  by: "rating" | "score",
+  limit: number,
+  kind = "",
+): Work<Ranking[]> {
   const lowestWins = yield* queryOne(`SELECT 1 FROM lowest_wins WHERE game = $1`, game);
   const board = by === "rating" ? BOARDS.rating : lowestWins ? BOARDS.lowest : BOARDS.highest;
-  return yield* query<Ranking>(
-    `${RANKINGS} WHERE game = $1 AND NOT EXISTS (SELECT 1 FROM bans WHERE player = s.player)
+  return yield* rankings(
+    `game = $1 AND kind = $3 AND NOT EXISTS (SELECT 1 FROM bans WHERE player = s.player)
      AND ${board}, player LIMIT $2`,
     game,
     limit,
+    kind,
   );
 }
 
@@ -136,7 +147,7 @@ export function recordsIn(database: Database): Records {
       ),
     ...playersIn(database),
     rankingsOf: (player) =>
-      database.run(query<Ranking>(`${RANKINGS} WHERE player = $1 ORDER BY game`, keyOf(player))),
-    leaderboard: (game, by, limit) => database.run(leaderboard(keyOf(game), by, limit)),
+      database.run(rankings(`player = $1 ORDER BY game, kind`, keyOf(player))),
+    leaderboard: (game, by, limit, kind) => database.run(leaderboard(keyOf(game), by, limit, kind)),
   };
 }

@@ -52,7 +52,12 @@ export interface Records extends Players {
   tablesOf(player: string): Promise<MatchRecord[]>;
   rankingsOf(player: string): Promise<Ranking[]>;
   /** It leaves out the banned, ratings that have met too few opponents, and those with no score. */
-  leaderboard(game: string, by: "rating" | "score", limit: number): Promise<Ranking[]>;
+  leaderboard(
+    game: string,
+    by: "rating" | "score",
+    limit: number,
+    kind?: string,
+  ): Promise<Ranking[]>;
 }
 
 export interface Waiting {

@@ -96,11 +96,11 @@ export function* applyWrite({ write, json }: Append, writer: Writer): Work<Verdi
 
 function* keepScores(write: Append["write"], length: number): Work {
   const { id, scores = [], lowestWins = false, announcesScores } = write;
-  const { header, ratable, creator } = JSON.parse(yield* recordOf(id)) as MatchRecord;
+  const { header, ratable, kind = "", creator } = JSON.parse(yield* recordOf(id)) as MatchRecord;
   const { game, seed } = header;
   const isPractice = seed !== undefined && creator !== "";
   for (const [index, scored] of scores.entries()) {
-    if (ratable) yield* addScore({ game, lowestWins }, scored);
+    if (ratable) yield* addScore({ game, kind, lowestWins }, scored);
     if (!announcesScores || isPractice) continue;
     yield* announceScore({ id, life: `${id}.${length}.${index}`, game, ...scored, rated: ratable });
   }
@@ -235,7 +235,14 @@ function* end(
   const { game } = record.header;
   const rated = ending.rated && !record.arena && places !== undefined;
   if (rated) {
-    const changes = yield* rateMatch({ game, roster: roster.seats, outcome, places, lowestWins });
+    const changes = yield* rateMatch({
+      game,
+      kind: record.kind ?? "",
+      roster: roster.seats,
+      outcome,
+      places,
+      lowestWins,
+    });
     for (const [seat, change] of changes) seats[seat].ratingChange = change;
   }
   const [seatsJson, resultJson] = [JSON.stringify(seats), JSON.stringify(result)];

@@ -114,12 +114,27 @@ function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
       path: "/leaderboards/:game",
       name: "getLeaderboard",
       summary: `The top ${PAGE} of a game.`,
+      query: z.object({
+        kind: z.string().optional().describe("One of the game's `kinds`. Default: its first."),
+      }),
       answer: z.array(shapes.rankingShape),
-      refusals: { 404: "There is no such game." },
-      handle({ params }) {
+      refusals: { 404: "There is no such game, or it has no such kind of rating." },
+      handle({ params, query }) {
         const info = catalog.get(params.game)?.info;
         if (!info) throw new ServerError(404, "There is no such game.");
-        return store.leaderboard(info.name, info.leaderboard, PAGE);
+        const { kind = info.kinds[0] } = query;
+        if (!info.kinds.includes(kind)) {
+          throw new ServerError(
+            404,
+            `There is no such kind. Choose from: ${info.kinds.join(", ")}.`,
+          );
+        }
+        return store.leaderboard(
+          info.name,
+          info.leaderboard,
+          PAGE,
+          kind === info.kinds[0] ? undefined : kind,
+        );
       },
     }),
   ];

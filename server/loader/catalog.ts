@@ -4,6 +4,7 @@ import { isRealTime } from "../../rules/contract.ts";
 import { seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import { hasPublicRules, type Game } from "../../rooms/game.ts";
+import { kindsOf } from "../../rooms/rated.ts";
 import type { GameInfo } from "../../schema/api.ts";
 import type { Build } from "./build.ts";
 import { BUILT_IN_GAMES, BUILT_IN_NAMES, builtInPath, openGameFiles } from "./game-file.ts";
@@ -139,6 +140,7 @@ export function describe(game: Game, maps: string[]): GameInfo {
     levels: hasLevels(game),
     tableScreen: game.tableScreen ?? false,
     publicRules: hasPublicRules(game),
+    kinds: kindsOf(game.rated, defaults.data),
     leaderboard: game.leaderboard ?? "rating",
     bestScore: game.rules.bestScore,
     scoreUnit: game.scoreUnit,

@@ -17,7 +17,7 @@ const TABLES = {
   snapshots: ["match_id"],
   members: ["match_id", "player"],
   histories: ["player", "ended_at", "match_id"],
-  standings: ["player", "game"],
+  standings: ["player", "game", "kind"],
   bans: ["player"],
   chat: ["match_id", "number"],
   set_aside: ["match_id"],

@@ -75,6 +75,23 @@ export function keepsResults(store: () => Store) {
     ]);
   });
 
+  it("keeps a rating and a board for each kind", async () => {
+    const playKind = (id, score, kind?) =>
+      playOn(
+        store(),
+        id,
+        { players: ["ann", "bob"], outcome: { winners: [kind ? 1 : 0], scores: { 0: score } } },
+        { kind },
+      );
+    await playKind("a", 5);
+    await playKind("b", 9, "blitz");
+    const [usual, blitz] = await store().rankingsOf("ann");
+    assert.deepEqual([usual.kind, usual.wins, blitz.kind, blitz.wins], [undefined, 1, "blitz", 0]);
+    assert.equal(blitz.rating, (await ranking("bob")).rating);
+    assert.deepEqual(await board("score"), ["ann 5"]);
+    assert.deepEqual(await store().leaderboard("duel", "score", 9, "blitz"), [blitz]);
+  });
+
   it("gives whoever left a winning team none of its gain", async () => {
     const outcome = {
       winners: [0],

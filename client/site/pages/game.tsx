@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo, Ranking } from "../../../schema/api.ts";
 import type { PageProps } from "../shell/router.ts";
@@ -7,11 +8,15 @@ import { Help, Intro } from "../parts/game-parts.tsx";
 import { identity } from "../identity/identity.ts";
 import { useLoad } from "../data/loading.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
+import { capitalized } from "../text/wording.ts";
 import { NewMatch } from "./new-match.tsx";
 import { PublicMatches } from "./public-matches.tsx";
 
-function Leaderboard({ game }: { game: GameInfo }): VNode {
-  const { value: rankings, error } = useLoad(() => api<Ranking[]>(`leaderboards/${game.name}`), []);
+function Rankings({ game, kind }: { game: GameInfo; kind: string }): VNode {
+  const { value: rankings, error } = useLoad(
+    () => api<Ranking[]>(`leaderboards/${game.name}?kind=${encodeURIComponent(kind)}`),
+    [kind],
+  );
   if (!rankings) return <p class="empty">{error ? messageOf(error) : "Looking…"}</p>;
   if (rankings.length === 0) {
     return (
@@ -53,6 +58,29 @@ function Leaderboard({ game }: { game: GameInfo }): VNode {
   );
 }
 
+function Leaderboard({ game }: { game: GameInfo }): VNode {
+  const [kind, setKind] = useState(game.kinds[0]);
+  return (
+    <section class="stack">
+      <div class="board-heading">
+        <h2>Leaderboard</h2>
+        {game.kinds.length > 1 && (
+          <select
+            aria-label="Kind of rating"
+            value={kind}
+            onChange={(event) => setKind(event.currentTarget.value)}
+          >
+            {game.kinds.map((each) => (
+              <option value={each}>{capitalized(each)}</option>
+            ))}
+          </select>
+        )}
+      </div>
+      <Rankings game={game} kind={kind} />
+    </section>
+  );
+}
+
 /** `children` stand between the game's picture and its form. */
 export function Game({ game, children }: { game: GameInfo; children?: ComponentChildren }): VNode {
   useTitle(game.title);
@@ -68,10 +96,7 @@ export function Game({ game, children }: { game: GameInfo; children?: ComponentC
             <Help game={game} />
           </section>
           <PublicMatches games={[game]} />
-          <section class="stack">
-            <h2>Leaderboard</h2>
-            <Leaderboard game={game} />
-          </section>
+          <Leaderboard game={game} />
         </div>
       </div>
     </div>

@@ -13,12 +13,12 @@ import { MatchRow } from "../parts/match-list.tsx";
 import { toast } from "../shell/messages.tsx";
 import { RenameDialog } from "../identity/rename.tsx";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { counted } from "../text/wording.ts";
+import { capitalized, counted } from "../text/wording.ts";
 import { GiveIdentity, TakeIdentity } from "../identity/identity-link.tsx";
 import { fetchProfile, Played } from "./played.tsx";
 
 function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode {
-  const { rating, best, matches, wins } = ranking;
+  const { rating, best, matches, wins, kind = game.kinds[0] } = ranking;
   const byScore = game.leaderboard === "score";
   const most = game.bestScore === "lowest" ? "fewest" : "most";
   return (
@@ -27,6 +27,7 @@ function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode 
       game={game}
       title={game.title}
       notes={[
+        (game.kinds.length > 1 || ranking.kind !== undefined) && capitalized(kind),
         counted(matches, "match", "matches"),
         byScore ? `${most} ${game.scoreUnit ?? "points"}` : counted(wins, "win"),
       ]}
@@ -74,7 +75,7 @@ function Player({ profile, games }: { profile: Profile; games: GameInfo[] }): VN
   useTitle(shortName(name, Infinity));
   const ratings = profile.standings.flatMap((ranking) => {
     const game = games.find((each) => each.name === ranking.game);
-    return game ? [<Rating key={game.name} ranking={ranking} game={game} />] : [];
+    return game ? [<Rating ranking={ranking} game={game} />] : [];
   });
   return (
     <div class="page">
