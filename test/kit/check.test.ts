@@ -39,7 +39,6 @@ const PLANTS: [string, string, RegExp, number][] = [
   ["blinking", "schema", /shared\.x is 300/, 0],
   ["stumbling", "bot", /The hard bot in seat 0 plays \{"add":0\}, which is refused/, 0],
   ["shoving", "bot", /plays \{"push":7\}, which is refused/, 0],
-  ["signed", "journal", /world\.negative is true in play, but false in the replay/, 1],
 ];
 
 describe("roomwright check", function () {
@@ -67,6 +66,9 @@ describe("roomwright check", function () {
       assert.match(reportOn("tactful"), /^ok tactful: /);
       assert.match(reportOn("careless"), /^ok [^]*never changed another seat's own\.bet\. /);
     });
+
+    it("passes a game that can tell -0 from 0, since its moves come as the journal keeps them", () =>
+      assert.match(reportOn("signed"), /^ok /));
 
     it("passes games whose bots sometimes have nothing to do", () => {
       for (const game of ["shedding", "idling"]) assert.match(reportOn(game), /^ok /);
