@@ -28,6 +28,22 @@ export function idsFrom(next: number, step: number): Ids {
   return { next, step, spare: [], spares: 0 };
 }
 
+/**
+ * For what is drafted apart from `pool`'s views, but sent in the same patch. It takes new ids from
+ * `pool`, and none of its spares, which that very patch may have freed.
+ */
+export function beside(pool: Ids): Ids {
+  return {
+    ...idsFrom(pool.next, pool.step),
+    get next() {
+      return pool.next;
+    },
+    set next(id) {
+      pool.next = id;
+    },
+  };
+}
+
 /** What a draft has written so far. One runs at a time, and never waits. */
 export const out = { bytes: Buffer.allocUnsafeSlow(MAX_BYTES), offset: 0 };
 

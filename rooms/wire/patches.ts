@@ -13,6 +13,7 @@ import { fieldsOf } from "../../schema/fields.ts";
 import { readView } from "../../schema/read.ts";
 import type { Game, GameSchemas } from "../game.ts";
 import {
+  beside,
   clearItems,
   draft,
   editItem,
@@ -70,7 +71,7 @@ export class Patches {
   readonly #rules: Game["rules"];
   readonly #schema: GameSchemas;
   readonly #ids = publicIds();
-  readonly #envelope = new Sent(Envelope, this.#ids);
+  readonly #envelope = new Sent(Envelope, beside(this.#ids));
   readonly #shared: Sent;
   #sharedPatch = NO_BYTES;
   /** The id of the map `own`. */
