@@ -14,11 +14,13 @@ import type { Game } from "../../rooms/game.ts";
 import { inSteps } from "../../rooms/guard.ts";
 import { warmUp } from "../../rooms/opening.ts";
 import { agrees } from "../loader/proof.ts";
-import type { Library } from "../loader/library.ts";
+import { NoBuild, type Library } from "../loader/library.ts";
 import type { Claimed, Store } from "../../store/store.ts";
 
 const DISPOSAL_MS = 2000;
 const EXPIRED_AT_ONCE = 200;
+const FIND_TRIES = 120;
+const FIND_AGAIN_MS = 500;
 
 export interface Recovery {
   /** Opens a room for each of these matches, or sets it aside. One that fails stops no other. */
@@ -44,13 +46,27 @@ export function isStopping(): boolean {
   return matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
 }
 
+/** A build that the store could not give just now is no reason to set a match aside. */
+async function found<Value>(find: () => Promise<Value>): Promise<Value> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await find();
+    } catch (error) {
+      if (error instanceof NoBuild || tries === FIND_TRIES || isStopping()) throw error;
+      await sleep(FIND_AGAIN_MS);
+    }
+  }
+}
+
 export function createRecovery({ services, store, library, moderation }: RecoveryParts): Recovery {
   /** Why each of these cannot be opened, until the store has been told. */
   const unopened = new Map<Claimed, string>();
 
   async function inTurns(owner: string, game: Game, match: OpenMatch): Promise<Recovered> {
     const { id, header } = match.record;
-    const later = library.development ? undefined : await library.laterThan(game, match);
+    const later = library.development
+      ? undefined
+      : await found(() => library.laterThan(game, match));
     return inSteps(services.guard, { owner, match: id }, function* () {
       const warmed = yield* warmUp(game, header.options);
       return { ...(yield* rebuild(game, match, later)), warmed };
@@ -74,7 +90,7 @@ export function createRecovery({ services, store, library, moderation }: Recover
 
   async function rebuilt(owner: string, match: Claimed): Promise<Recovered> {
     const { id, header } = match.record;
-    const game = await library.gameOf({ id, ...header }, match);
+    const game = await found(() => library.gameOf({ id, ...header }, match));
     const isRuledAnew = library.development && header.build !== undefined;
     // An arena has no journal to play again, and goes on from its snapshot.
     if (isRuledAnew && !match.record.arena) return underNewRules(owner, game, match);

@@ -183,8 +183,13 @@ export async function openLibrary(parts: LibraryParts): Promise<Library> {
       const newest = catalog.get(name)?.game.buildNumber ?? 0;
       const ids =
         result || reached >= newest ? [] : await store.builds.upgrading(name, reached, newest);
-      const loads = await Promise.allSettled(ids.map((build) => load(build, name)));
-      const games = loads.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+      const loads = ids.map((build) =>
+        load(build, name).catch((error: unknown) => {
+          if (error instanceof NoBuild) return [];
+          throw error;
+        }),
+      );
+      const games = (await Promise.all(loads)).flat();
       return { named, offered: games.filter(({ rules }) => rules.upgrade) };
     },
     async gameOf(match, open) {

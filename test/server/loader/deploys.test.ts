@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { mock } from "node:test";
 import { pino } from "pino";
 import { createBotPool } from "../../../server/bots/pool.ts";
 import { ask, startPostgres } from "../../../loadtest/faults/services.ts";
@@ -57,6 +58,16 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
     });
     afterEach(() => server?.stop());
     after(() => postgres?.remove());
+
+    it("waits for a build that the store cannot give just now", async () => {
+      await deploy(await built(adding(2)), { limits: { sleepMs: 1, httpAwayMs: 1 } });
+      const id = await begin();
+      await until(async () => (await server!.service.store.countAsleep()) === 1);
+      await deploy(await built(adding(1)));
+      const find = mock.method(server!.service.store.builds, "find");
+      find.mock.mockImplementationOnce(() => Promise.reject(new Error("connection lost")));
+      assert.equal(await totalOf(id), 2);
+    });
 
     const JOKERS = `upgrade(world: any) { world.jokers ??= world.total + 10 },`;
     const worldOf = async (id: string) => (await me().turn(id)).view.shared;
