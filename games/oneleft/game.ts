@@ -19,6 +19,7 @@ export const oneleft = defineGame({
   publicRules: true,
   bot,
   pace: (options) => timeControl.pace(options),
+  rated: timeControl.rated,
   // The puzzle is not timed, unless its player asks for that.
   prepare(options) {
     const untimed =

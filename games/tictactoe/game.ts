@@ -19,6 +19,7 @@ export const tictactoe = defineGame({
   publicRules: true,
   bot,
   pace: (options) => timeControl.pace(options),
+  rated: timeControl.rated,
   players: { min: 1, max: 8 },
   schema: { shared: TicTacToeBoard },
 });

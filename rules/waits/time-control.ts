@@ -4,6 +4,8 @@ import type { Clock } from "../contract.ts";
 const BANKS = ["1+1", "3+2", "5+3", "10+5", "30+20"] as const;
 const DAYS = ["1 day", "3 days", "7 days", "14 days"] as const;
 
+const TURN_SECONDS = 60;
+
 const options = {
   clock: z
     .enum(["per turn", ...BANKS, ...DAYS])
@@ -21,7 +23,7 @@ const options = {
     .int()
     .min(0)
     .max(3600)
-    .default(60)
+    .default(TURN_SECONDS)
     .meta({
       title: "Seconds per turn",
       description: "Unless there is a bank, or days. 0 for no clock.",
@@ -33,6 +35,13 @@ const options = {
 interface Chosen {
   clock?: string;
   turnSeconds: number;
+}
+
+function hasBank(least: number, below: number): (chosen: Chosen) => boolean {
+  return ({ clock = "" }) => {
+    const minutes = Number.parseInt(clock);
+    return clock.includes("+") && minutes >= least && minutes < below;
+  };
 }
 
 /** The usual choice of a board game: seconds per turn, a time bank, or days per move. */
@@ -51,6 +60,20 @@ export const timeControl = {
   pace({ clock = "per turn", turnSeconds }: Chosen): "live" | "slow" {
     const isLive = clock === "per turn" ? turnSeconds > 0 : clock.includes("+");
     return isLive ? "live" : "slow";
+  },
+
+  /** The game's `rated`. Of the seconds per turn, only the default counts. */
+  rated: {
+    options: ["clock", "turnSeconds"] as const,
+    kinds: {
+      "per turn": ({ clock = "per turn", turnSeconds }: Chosen): boolean =>
+        clock === "per turn" && turnSeconds === TURN_SECONDS,
+      bullet: hasBank(0, 3),
+      blitz: hasBank(3, 10),
+      rapid: hasBank(10, 30),
+      classical: hasBank(30, Infinity),
+      daily: ({ clock = "" }: Chosen): boolean => clock.includes("day"),
+    },
   },
 
   /** How long one turn may take; 0 if there is no limit, or only the bank's. */

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { tictactoe } from "../../games/index.ts";
 import { defineGame } from "../../rooms/game.ts";
+import { defaultsOf, ratingFor } from "../../rooms/rated.ts";
 import { race } from "../support/games.ts";
 import { useServer } from "../support/rooms.ts";
 import { startedMatch } from "../support/sdk.ts";
@@ -56,6 +58,18 @@ describe("a game that names its rated options", () => {
     const status = async (kind) =>
       (await fetch(`${server.url}/api/leaderboards/timed?kind=${kind}`)).status;
     assert.deepEqual(await Promise.all(["standard", "fast", "open"].map(status)), [200, 200, 404]);
+  });
+
+  it("has a kind for each of the usual time controls", () => {
+    const { rated, rules } = tictactoe;
+    const rating = (options) => ratingFor(rated, rules.options!.parse(options), defaultsOf(rules));
+    const clocks = ["per turn", "1+1", "3+2", "5+3", "10+5", "30+20", "1 day", "14 days"];
+    assert.equal(
+      clocks.map((clock) => rating({ clock })!.kind ?? "first").join(" "),
+      "first bullet blitz blitz rapid classical daily daily",
+    );
+    assert.deepEqual(rating({ clock: "1+1", turnSeconds: 5 }), { kind: "bullet" });
+    assert.deepEqual([rating({ turnSeconds: 0 }), rating({ size: 3 })], [undefined, undefined]);
   });
 
   it("is refused for an option that it lacks, or a kind that is no function", () => {
