@@ -39,7 +39,7 @@ export class RoomState {
     this.#fixed ??= throughJson(open.view?.fixed);
     for (const [visitor, sight] of sights) {
       if (!isSocket(visitor)) continue;
-      this.serializer.reveal(visitor.client, sight.eyes);
+      this.serializer.reveal(visitor.client, sight);
       this.#tell(visitor, sight, showing);
     }
     this.#patches.update(showing);
@@ -84,7 +84,9 @@ export class RoomState {
     const last = shown.length > 0 ? this.#patches.read(sight.eyes) : undefined;
     const { schema } = this.#match.game;
     const steps = last && stepsFor(shown, sight.eyes, last, (view) => declaredIn(schema, view));
-    const aside = takeAside(socket, sight, open, steps);
+    // Whether it can undo is in the state.
+    const rest = sight.takeback.undo ? { ...sight, takeback: {} } : sight;
+    const aside = takeAside(socket, rest, open, steps);
     if (aside) socket.client.send(ASIDE, aside);
   }
 }

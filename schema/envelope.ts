@@ -88,7 +88,12 @@ const ENVELOPE = {
   heldFor: t.string().default(""),
   /** The seats that the start waits for, with spaces between them. */
   heldBy: t.string().default(""),
+  /** For this client alone, an index of `UNDOS`. It changes at every move, and a message costs 45 bytes. */
+  undo: t.uint8().optional(),
 };
+
+/** Whether a seat can take its last move back. */
+export const UNDOS = [undefined, "free", "consent"] as const;
 
 export const Envelope = schema(ENVELOPE, "Envelope");
 

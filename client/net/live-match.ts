@@ -9,7 +9,7 @@ import { throughJson } from "../../rules/data.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import type { Takeback } from "../../rules/undo/undo.ts";
 import { canMove, legalMoves } from "../../rules/waits/wait.ts";
-import { banksIn, type EnvelopeData } from "../../schema/envelope.ts";
+import { banksIn, UNDOS, type EnvelopeData } from "../../schema/envelope.ts";
 import type { Aside, ChatLine, HeldFor, PageState } from "../../schema/protocol.ts";
 import type { Amend } from "../frames/live-frames.ts";
 import { MatchFrames } from "../frames/match-frames.ts";
@@ -219,7 +219,9 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   get takeback(): Takeback {
-    return (this.link === "online" && this.#aside.takeback) || {};
+    if (this.link !== "online") return {};
+    const undo = UNDOS[this.#state.undo ?? 0];
+    return undo ? { undo } : (this.#aside.takeback ?? {});
   }
 
   undo(agree?: boolean): Promise<string | undefined> {

@@ -59,7 +59,7 @@ export class Person {
     const { takeback = {}, canMove, moves } = line.aside;
     const told = transcriptOf(this.#network, this.#id, this.#player.id);
     if (takeback.mustAnswer) await this.#undo({ agree: !this.#oneIn(3) });
-    else if (takeback.undo && this.#oneIn(8)) await this.#undo({});
+    else if (line.state.undo && this.#oneIn(8)) await this.#undo({});
     else if (this.#oneIn(300)) await this.#ask("resign");
     else if ((canMove || this.#oneIn(10)) && !room.driver.match.isRealTime) {
       await makeMove(this.#network, told, { moves, wait: line.state.wait }, async (body) =>

@@ -5,7 +5,8 @@ import {
   type Client,
   type Serializer,
 } from "@colyseus/core";
-import type { Viewer } from "../../rules/state.ts";
+import type { Sight } from "../../match/sight.ts";
+import { UNDOS } from "../../schema/envelope.ts";
 import type { Copy, Patches } from "../wire/patches.ts";
 
 type Timing = Parameters<Serializer<unknown>["getFullState"]>[1];
@@ -26,9 +27,11 @@ export class PatchSerializer implements Serializer<unknown> {
     this.#patches = patches;
   }
 
-  /** From the next patch or full state on, the client is sent the `own` of these eyes. */
-  reveal(client: Client, eyes: Viewer): void {
-    copyOf(client).eyes = eyes;
+  /** From the next patch or full state on, the client is sent its own part of this sight. */
+  reveal(client: Client, { eyes, takeback }: Pick<Sight, "eyes" | "takeback">): void {
+    const copy = copyOf(client);
+    copy.eyes = eyes;
+    copy.undo = UNDOS.indexOf(takeback.undo);
   }
 
   reset(): void {}
@@ -60,7 +63,7 @@ export class PatchSerializer implements Serializer<unknown> {
 const copies = new WeakMap<Client, Copy>();
 
 function newCopy(): Copy {
-  return { eyes: "public", own: undefined };
+  return { eyes: "public", own: undefined, undo: 0, sentUndo: 0 };
 }
 
 function copyOf(client: Client): Copy {

@@ -6,6 +6,7 @@ import {
   Envelope,
   matchSchema,
   SPECTATOR_KEY,
+  UNDOS,
   type EnvelopeData,
   type SchemaClass,
 } from "../../schema/envelope.ts";
@@ -42,6 +43,9 @@ export interface Copy {
   eyes: Viewer;
   /** The one that it was last sent. */
   own: Own | undefined;
+  /** The state's `undo` as it should have it, and as it was last sent. */
+  undo: number;
+  sentUndo: number;
 }
 
 /** The parts of one frame's body. */
@@ -56,6 +60,9 @@ const spectatorIds = (): Ids => idsFrom(2, 4);
 /** They follow the envelope's fields. */
 const SHARED_FIELD = fieldsOf(Envelope).length;
 const OWN_FIELD = SHARED_FIELD + 1;
+
+const UNDO_FIELD = fieldsOf(Envelope).findIndex(({ name }) => name === "undo");
+const UNDO_PATCHES = UNDOS.map((_, undo) => Uint8Array.of(OPERATION.ADD | UNDO_FIELD, undo));
 
 const handshakes = new WeakMap<GameSchemas, Uint8Array>();
 const defaults = new WeakMap<SchemaClass, unknown>();
@@ -147,7 +154,8 @@ export class Patches {
       writeNumber(this.#ownsId);
     });
     copy.own = this.#owns?.get(copy.eyes);
-    return [links, this.#envelope.whole(), this.#shared.whole(), ...this.#entry(copy.own)];
+    const undo = UNDO_PATCHES[(copy.sentUndo = copy.undo)];
+    return [undo, links, this.#envelope.whole(), this.#shared.whole(), ...this.#entry(copy.own)];
   }
 
   /** `send` must ask for the frames of every client that has had its full state. */
@@ -163,9 +171,10 @@ export class Patches {
 
   #framesFor(copy: Copy, envelope: Uint8Array): Parts[] {
     const [before, own] = [copy.own, this.#owns?.get(copy.eyes)];
-    if (own === before) return [[envelope, this.#sharedPatch, own?.patch ?? NO_BYTES]];
+    const undo = copy.undo === copy.sentUndo ? NO_BYTES : UNDO_PATCHES[(copy.sentUndo = copy.undo)];
+    if (own === before) return [[undo, envelope, this.#sharedPatch, own?.patch ?? NO_BYTES]];
     copy.own = own;
-    const patch = [envelope, this.#sharedPatch, ...this.#entry(own)];
+    const patch = [undo, envelope, this.#sharedPatch, ...this.#entry(own)];
     // A seat that watches on keeps its last view. Any other's ids must be dropped before they recur.
     if (!before || (own?.key === SPECTATOR_KEY && before.key !== SPECTATOR_KEY)) return [patch];
     return [[this.#write(() => clearItems(this.#ownsId))], patch];

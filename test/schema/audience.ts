@@ -40,7 +40,7 @@ export function audience(schema: any = { shared: Json, own: Json }) {
         raw(serializer.getFullState(client));
       };
       readers.push(reader);
-      serializer.reveal(client, viewer);
+      serializer.reveal(client, { eyes: viewer, takeback: {} });
       if (early) confirm();
       else joining.push(confirm);
       return {
@@ -52,7 +52,8 @@ export function audience(schema: any = { shared: Json, own: Json }) {
           shared: readView(decoder.state.shared),
           own: readView(decoder.state.own.get(String(reader.viewer))),
         }),
-        become: (eyes: Eyes) => serializer.reveal(client, (reader.viewer = eyes)),
+        become: (eyes: Eyes, takeback = {}) =>
+          serializer.reveal(client, { eyes: (reader.viewer = eyes), takeback }),
         leave: () => void readers.splice(readers.indexOf(reader), 1),
       };
     },

@@ -145,6 +145,16 @@ describe("a view with a schema", () => {
     assert.deepEqual(keys, ["0", "1", "1,spectator", "1"]);
   });
 
+  it("tells a client alone whether it can undo, in two bytes", () => {
+    const room = audience();
+    const [mover, other] = [room.join(0), room.join(1)];
+    room.show({});
+    mover.become(0, { undo: "consent" });
+    room.show({});
+    assert.deepEqual([mover.state.undo, mover.frames[1].length], [2, 3]);
+    assert.deepEqual([other.state.undo, other.frames.length], [0, 1]);
+  });
+
   it("shows a seat's next player no trace of the last one's view", () => {
     const framesAfter = (x: number) => {
       const room = audience();
