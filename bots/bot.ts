@@ -27,6 +27,8 @@ export const DEFAULT_PACE_MS = 600;
 
 /** Of the time to a deadline, the wait for a thread included. */
 const DEADLINE_SHARE = 1 / 2;
+/** In a turn of many actions, one deadline is for all of them. */
+const TURN_SHARE = 1 / 10;
 /** A bank is to last as if so many moves were still to come. */
 const MOVES_AHEAD = 40;
 
@@ -125,7 +127,7 @@ export function botTask(game: Playable, machine: Machine, seat: Seat, level: Lev
 export function thinkMsOf(state: MatchState, seat: Seat): number | undefined {
   const { at, wait, clock } = state;
   if (wait?.dueAt === undefined) return undefined;
-  const most = (wait.dueAt - at) * DEADLINE_SHARE;
+  const most = (wait.dueAt - at) * (wait.turn === undefined ? DEADLINE_SHARE : TURN_SHARE);
   if (!onTheClock(state).includes(seat)) return most;
   const bank = banksAt(state, at)![seat];
   return Math.min(most, bank / MOVES_AHEAD + clock!.incrementMs * DEADLINE_SHARE);

@@ -20,8 +20,8 @@ export type {
   ShownMatch,
   ShownView,
 } from "./view/match.ts";
-export { createPacer } from "./view/pacer.ts";
 export { piece, type Piece, type PieceChoice } from "./view/pieces/piece.ts";
 export { createPieces, type Pieces } from "./view/pieces/pieces.ts";
 export { playSound, type Tone } from "./view/sound.ts";
 export { createStage, type Stage } from "./view/stage.ts";
+export type { Step } from "./view/steps.ts";

@@ -1,7 +1,8 @@
 import { editionOf, type EventOf, type FixedOf, type MoveOf } from "../../rules/contract.ts";
 import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
-import type { LogLine, Question } from "../../rules/flow/question.ts";
+import type { Action, LogLine, Question } from "../../rules/flow/question.ts";
+import type { ShownStep } from "../../rules/log.ts";
 import type { RefusalCode } from "../../rules/text/refusals.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import type { Witness } from "../../rules/replay/check.ts";
@@ -25,6 +26,7 @@ import type {
   ShownMatch,
   ShownView,
 } from "../view/match.ts";
+import { Steps, type Present, type StepListener } from "../view/steps.ts";
 
 const CHAT_LINES = 200;
 const LOG_LINES = 200;
@@ -62,6 +64,10 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   readonly #changes = new Listeners();
   readonly #events = new Listeners<EventOf<R>>();
   readonly #frames = new MatchFrames(this, () => this.#edition);
+  readonly #steps = new Steps(
+    () => this.#present(),
+    () => this.#changes.tell(),
+  );
   readonly #salt = randomHex(16);
   readonly #idPrefix = randomHex(4);
   /** The codes of recent refusals, by their sentences. */
@@ -76,6 +82,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   #fixed: FixedOf<R> | undefined;
   #aside: Aside = {};
   #log: readonly LogLine[] = [];
+  /** They are played once the patch that ends them has come. */
+  #shown: ShownStep[] = [];
   #moveCount = 0;
   #unanswered = 0;
   // Plain copies of the state, made when first asked for after each patch.
@@ -87,7 +95,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   private constructor(game: NamedGame<R>, linkFor: (listener: LinkListener) => Link) {
     this.#game = game;
     this.#link = linkFor({
-      opened: () => void ([this.#isGreeted, this.#aside, this.#log] = [false, {}, []]),
+      opened: () =>
+        void ([this.#isGreeted, this.#aside, this.#log, this.#shown] = [false, {}, [], []]),
       greeted: (greeting) => this.#greet(greeting),
       needsMoves: () => !this.#rules,
       aside: (aside) => this.#hearAside(aside),
@@ -121,7 +130,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#link.refusal;
   }
   get phase(): Phase {
-    return this.#state.phase as Phase;
+    const phase = this.#state.phase as Phase;
+    return phase === "over" && !this.caughtUp ? "playing" : phase;
   }
   get host(): string {
     return this.#state.host;
@@ -215,7 +225,17 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   get question(): Question | undefined {
-    return this.canMove ? this.view?.question : undefined;
+    const question = this.canMove ? this.view?.question : undefined;
+    return question && this.#steps.allows(question) ? question : undefined;
+  }
+
+  get actions(): readonly Action[] {
+    const actions = this.#isAwaited === undefined ? [] : (this.#aside.actions ?? []);
+    return actions.filter((action) => this.#steps.allows(action));
+  }
+
+  get caughtUp(): boolean {
+    return !this.#steps.behind;
   }
 
   get takeback(): Takeback {
@@ -241,7 +261,9 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   get awaited(): readonly Seat[] | "anyone" {
-    return awaitedIn(this.#state, this.#aside, this.seat);
+    if (!this.#steps.holdsWait) return awaitedIn(this.#state, this.#aside, this.seat);
+    const { awaited } = this.#steps.behind!;
+    return awaited === "anyone" ? [] : awaited.filter((seat) => seat !== this.seat);
   }
 
   get wait(): number {
@@ -254,6 +276,10 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   get canMove(): boolean {
+    return this.#hasMove && !this.#steps.holdsWait;
+  }
+
+  get #hasMove(): boolean {
     if (!this.#isAwaited) return false;
     const rules = this.#rules;
     if (!rules) return this.inputs !== undefined || this.#aside.canMove === true;
@@ -295,7 +321,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   moves(): MoveOf<R>[] {
     const [rules, awaited] = [this.#rules, this.#isAwaited];
-    if (awaited === undefined) return [];
+    if (awaited === undefined || this.#steps.holdsWait) return [];
     if (!rules) return (this.#aside.moves ?? []) as MoveOf<R>[];
     return legalMoves(rules, this.view as View, this.seat!, awaited) as MoveOf<R>[];
   }
@@ -306,7 +332,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     const id = this.#idPrefix + (this.#moveCount++).toString(36);
     // As of now, so that a move which is held up is not taken for the answer to a later question.
     // A move made out of turn was chosen for no wait that this client has seen.
-    const isAsked = this.canMove || this.#aside.actions !== undefined;
+    const isAsked = this.#hasMove || this.#aside.actions !== undefined;
     const wait = isAsked || this.link !== "online" ? this.#state.wait : undefined;
     const answered = this.#frames.moving(move);
     this.#unanswered++;
@@ -379,6 +405,22 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     return this.#events.add(listener);
   }
 
+  onStep(listener: StepListener<ShownView<R>>): () => void {
+    return this.#steps.add(listener as StepListener);
+  }
+
+  /** @internal */
+  playMissedSteps(): void {
+    this.#steps.playMissed();
+    this.#changes.tell();
+  }
+
+  #present(): Present {
+    const awaited = awaitedIn(this.#state, this.#aside, this.seat);
+    const isPressed = this.#hasMove && this.msLeft() !== undefined;
+    return { view: this.view as View, wait: this.wait, awaited, isPressed };
+  }
+
   /** It has rules only if they are of the match's version, and the match has not been upgraded since. */
   get #edition(): Partial<NamedGame> {
     const { rules, smooth } = this.#game;
@@ -393,8 +435,10 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   /** Undefined unless this client has a part in the play, and can be heard. */
   get #isAwaited(): boolean | undefined {
-    const { seat, awaited } = this;
-    if (seat === undefined || this.link !== "online" || this.phase !== "playing") return undefined;
+    const { seat } = this;
+    if (seat === undefined || this.link !== "online" || this.#state.phase !== "playing")
+      return undefined;
+    const awaited = awaitedIn(this.#state, this.#aside, seat);
     return this.#state.seats[seat].out ? undefined : awaited === "anyone" || awaited.includes(seat);
   }
 
@@ -408,7 +452,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
 
   #hearAside(aside: Aside): void {
     this.#aside = aside;
-    const { log } = aside;
+    const { log, steps = [] } = aside;
+    this.#shown.push(...steps);
     if (log) {
       const kept = this.#log.filter(({ number }) => number <= log.after);
       this.#log = [...kept, ...log.lines].slice(-LOG_LINES);
@@ -449,6 +494,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     if (this.link !== "online" && this.link !== "reconnecting") this.#frames.end();
     try {
       if (patched) this.#frames.patched();
+      if (this.#isGreeted) this.#steps.follow(patched ? this.#shown.splice(0) : [], !patched);
     } finally {
       this.#changes.tell();
     }

@@ -12,9 +12,16 @@ export interface Asking {
   moveFor(answer: unknown): unknown;
 }
 
-function askingsOf({ question, wait }: ShownMatch): Asking[] {
-  if (!question) return [];
-  return [{ key: JSON.stringify([wait, question]), question, moveFor: (answer) => ({ answer }) }];
+function askingsOf({ question, actions, wait }: ShownMatch): Asking[] {
+  const askings = actions.map((action): Asking => ({
+    key: JSON.stringify([wait, action]),
+    question: action,
+    isAction: true,
+    moveFor: (answer) => ({ action: action.name, answer }),
+  }));
+  if (!question) return askings;
+  const key = JSON.stringify([wait, question]);
+  return [{ key, question, moveFor: (answer) => ({ answer }) }, ...askings];
 }
 
 export function isReconnecting(match: ShownMatch): boolean {

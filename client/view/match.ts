@@ -1,8 +1,9 @@
 import type { EventOf, FixedOf, MoveOf, OptionsOf, OwnOf, Rules } from "../../rules/contract.ts";
 import type { Seat, SharedOf, View } from "../../rules/contract.ts";
-import type { Question } from "../../rules/flow/question.ts";
+import type { Action, Question } from "../../rules/flow/question.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import type { Takeback } from "../../rules/undo/undo.ts";
+import type { StepListener } from "./steps.ts";
 
 export interface SeatInfo {
   player: string;
@@ -61,19 +62,30 @@ export interface ShownMatch<R extends Rules = Rules> {
   msLeft(): number | undefined;
   /** The milliseconds in each seat's time bank; undefined if the match has no clock. */
   banks?(): number[] | undefined;
-  /** The legal moves: out of turn, only the `anytime` ones. */
+  /** The legal moves: out of turn, only `anytime` ones and actions. */
   moves(): MoveOf<R>[];
   /** Resolves to undefined once the move counts and shows in `view`, or to its refusal. */
   move(move: MoveOf<R>): Promise<string | undefined>;
   /** In a flow: what this client is being asked. Answer it with `move({ answer })`. */
   readonly question?: Question;
+  /** In a flow's turn: the actions that are open to this client. Take one with `move({ action, answer })`. */
+  readonly actions: readonly Action[];
   /** In a live match: whether this seat can undo, and who is asking to. The page has buttons for both. */
   readonly takeback?: Takeback;
   /** Takes back this seat's last move, or asks to. With `agree`, it answers another seat's asking. */
   undo?(agree?: boolean): Promise<string | undefined>;
-  /** Both return the function that stops listening. */
+  /** False while `onStep` has steps to play. */
+  readonly caughtUp: boolean;
+  /** Each returns the function that stops listening. */
   onChange(listener: () => void): () => void;
   onEvent(listener: (event: EventOf<R>) => void): () => void;
+  /**
+   * Hears each view that the rules noted with `match.show`, and then the last, in order. If it
+   * returns a promise, the next step, a new question and the result wait for it. `view` does not.
+   */
+  onStep(listener: StepListener<ShownView<R>>): () => void;
+  /** @internal Plays the steps that came just before anyone listened. */
+  playMissedSteps?(): void;
   /** For a live real-time match, while it is connected. A new connection has a new stream. */
   readonly inputs?: InputStream;
   /** For a live match whose host this client is. */
@@ -116,8 +128,6 @@ export interface Page {
   toast(text: string): void;
   /** Asks before a step that cannot be undone. Resolves to whether the player pressed `action`. */
   confirm(question: string, action: string): Promise<boolean>;
-  /** While this is on, the page does not say who won: the view is still showing the last move. */
-  holdResult(held: boolean): void;
 }
 
 export interface Mounted {

@@ -13,7 +13,15 @@ export const isHeart = (card: number) => suit(card) === 3;
 export const points = (card: number) => (card === QUEEN_OF_SPADES ? 13 : isHeart(card) ? 1 : 0);
 export const nameOf = (card: number) => RANKS[card % 13] + SUITS[suit(card)];
 
-export function newDeal(deck: number[]) {
+/** The play that takes the trick so far. */
+export function bestOf(trick: Play[]): Play | undefined {
+  const followed = trick.filter(({ card }) => suit(card) === suit(trick[0].card));
+  return followed.sort((a, b) => b.card - a.card)[0];
+}
+
+/** With no generator, the hands are empty. */
+export function newDeal(random?: Random) {
+  const deck = random?.shuffle([...DECK]) ?? [];
   const hands = [0, 1, 2, 3].map((seat) => deck.slice(13 * seat, 13 * seat + 13));
   return {
     hands,

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { localMatch } from "roomwright/testing";
-import { beatsBetween } from "./beats.ts";
 import { DECK, nameOf } from "./cards.ts";
 import { hearts } from "./game.ts";
 
@@ -89,18 +88,4 @@ test("whoever takes every point shoots the moon, and the others get 26", () => {
   while (!match.outcome) match.expire();
   assert.deepEqual([match.outcome.winners, match.world.scores], [[0], [0, 26, 26, 26]]);
   assert.equal(match.view().log?.at(-1)?.text, "\u2068Seat 0\u2069 shoots the moon");
-});
-
-test("the table shows one card at a time, and jumps if it missed a trick", () => {
-  const match = dealt(MIXED);
-  const table = () => ({ ...match.view(0).shared, ...match.view(0).own });
-  const start = table();
-  play(match, "2♣ A♣ A♦ Q♣");
-  const full = table();
-  play(match, "J♣ A♥");
-  const shown = beatsBetween(full, table())!.map(({ kind, table }) => [kind, table.trick.length]);
-  assert.equal(shown.join(" "), "collect,0 card,1 card,2");
-  assert.deepEqual(beatsBetween(start, full)![1].table.held, [12, 12, 13, 13]);
-  assert.equal(beatsBetween(start, table()), undefined);
-  assert.equal(beatsBetween(full, start), undefined);
 });

@@ -1,7 +1,9 @@
-import { piece, playSound, type Page, type ShownMatch } from "roomwright/client";
-import type { Table } from "./beats.ts";
+import { piece, playSound, type Page, type ShownMatch, type ShownView } from "roomwright/client";
 import { isHeart, suit, SUITS, TWO_OF_CLUBS } from "./cards.ts";
 import { face } from "./faces.ts";
+import type { rules } from "./rules.ts";
+
+export type Table = ShownView<typeof rules>["shared"] & { hand: number[] };
 
 function whyNot({ trick, hand }: Table, card: number): string {
   if (!trick[0]) {
@@ -12,7 +14,7 @@ function whyNot({ trick, hand }: Table, card: number): string {
   return `${isHeart(card) ? "No hearts" : "No queen of spades"} on the first trick.`;
 }
 
-/** The player's own cards. `question` is the one that is open, once the table has caught up. */
+/** The player's own cards. `question` is the one that is open. */
 export function drawHand(
   table: Table,
   question: ShownMatch["question"],

@@ -1,15 +1,20 @@
-import { createPacer, createPieces, h, piece, playSound } from "roomwright/client";
-import { seatColor, seatName, seatSymbol, type GameView } from "roomwright/client";
-import { beatsBetween, bestOf, cardsHeld, type Beat, type Table } from "./beats.ts";
-import { nameOf, points, QUEEN_OF_SPADES } from "./cards.ts";
+import { createPieces, h, piece, playSound } from "roomwright/client";
+import { seatColor, seatName, seatSymbol, type GameView, type ShownView } from "roomwright/client";
+import { bestOf, points, QUEEN_OF_SPADES } from "./cards.ts";
 import { face, spoken } from "./faces.ts";
-import { drawHand } from "./hand.ts";
+import { drawHand, type Table } from "./hand.ts";
 import { createLookBack } from "./look-back.ts";
 import type { rules } from "./rules.ts";
 import "./view.css";
 
 /** Clockwise from the player's own side, which is the order of play. */
 const SIDES = ["south", "west", "north", "east"];
+
+const cardsHeld = ({ held }: Table) => held.reduce((sum, count) => sum + count, 0);
+const tableOf = ({ shared, own }: ShownView<typeof rules>): Table => ({
+  ...shared,
+  hand: own?.hand ?? [],
+});
 
 export default {
   mount(element, match, page) {
@@ -26,7 +31,7 @@ export default {
     element.append(h("div", "hearts-table", felt));
     piece(middle, { id: "middle", faceDown: true });
     const pieces = createPieces(felt, match, page.toast);
-    let beat: Beat | undefined;
+    let shown = tableOf(match.view!);
     /** The cards that were passed to the player, until the first is played. */
     let received: number[] = [];
 
@@ -47,7 +52,7 @@ export default {
       );
       piece(plates[seat], { id: `seat ${seat}`, faceDown: true });
       const isAwaited = match.awaited !== "anyone" && match.awaited.includes(seat);
-      plates[seat].classList.toggle("awaited", pacer.caughtUp && isAwaited);
+      plates[seat].classList.toggle("awaited", isAwaited);
     }
 
     function scoreSheet({ taken, scores, deals }: Table): Node[] {
@@ -63,28 +68,26 @@ export default {
 
     function drawTrick({ trick: plays }: Table) {
       const laid = plays.map(({ seat, card }) => {
-        const shown = piece(face("div", card), { id: card, from: `seat ${seat}` });
-        shown.classList.add(sideOf(seat));
-        shown.classList.toggle("best", plays.length === 4 && bestOf(plays)!.seat === seat);
-        return shown;
+        const played = piece(face("div", card), { id: card, from: `seat ${seat}` });
+        played.classList.add(sideOf(seat));
+        played.classList.toggle("best", plays.length === 4 && bestOf(plays)!.seat === seat);
+        return played;
       });
       trick.replaceChildren(...laid);
     }
 
     function draw() {
-      const { table } = beat!;
-      const question = pacer.caughtUp ? match.question : undefined;
+      const [table, { question }] = [shown, match];
       for (const seat of plates.keys()) drawPlate(table, seat);
       drawTrick(table);
       hand.replaceChildren(...drawHand(table, match.live ? question : undefined, received, page));
-      if (cardsHeld(table) + table.trick.length > 0) {
+      if (cardsHeld(table) + table.trick.length > 0 || !match.caughtUp) {
         note.replaceChildren(question?.name === "pass" ? h("h2", "", question.title!) : "");
       } else if (!note.querySelector(".sheet")) note.replaceChildren(...scoreSheet(table));
       const lead = table.trick.length === 0 ? "Your lead" : "Your turn";
       const standing = `Deal ${table.deals} · ${table.broken ? "hearts broken" : `to ${table.target}`}`;
       status.textContent = question?.name === "play" && match.live ? lead : standing;
       status.classList.toggle("mine", question?.name === "play");
-      page.holdResult(!pacer.caughtUp);
     }
 
     function tellCard({ trick: plays }: Table) {
@@ -111,38 +114,28 @@ export default {
       past.keep(cards.length > 0 ? "Last trick" : "", h("div", "sheet played", ...cards));
     }
 
-    function show(next: Beat) {
-      const { kind, table } = next;
-      if (kind === "card") tellCard(table);
-      if (kind === "collect") tellTrick(table);
-      if (kind === "collect" || kind === "jump") keepLastTrick(table);
-      if (kind === "deal") past.keep("Last deal", ...scoreSheet(beat!.table));
-      if (kind === "pass") {
-        received = table.hand.filter((card) => !beat!.table.hand.includes(card));
+    const stopSteps = match.onStep(({ label, to, jumped }) => {
+      const [before, table] = [shown, (shown = tableOf(to))];
+      if (label === "card") tellCard(table);
+      if (label === "trick") tellTrick(table);
+      if (label === "trick" || jumped) keepLastTrick(table);
+      if (!jumped && table.deals > before.deals) past.keep("Last deal", ...scoreSheet(before));
+      if (label === "pass") {
+        received = table.hand.filter((card) => !before.hand.includes(card));
         page.announce(`You get the ${received.map(spoken).join(", ")}.`);
-      } else if (kind !== "card" || table.hand.length < 13) received = [];
-      beat = next;
-      void pieces.glide(draw);
-    }
-
-    const jump = (table: Table): Beat => ({ kind: "jump", table });
-    const pacer = createPacer({ between: beatsBetween, jump, show });
-    function follow() {
-      const { shared, own } = match.view!;
-      pacer.follow({ ...shared, hand: own?.hand ?? [] });
-      void pieces.glide(draw);
-    }
-    follow();
-    const stop = match.onChange(follow);
+      } else if (jumped || table.hand.length < 13) received = [];
+      return pieces.glide(draw);
+    });
+    const stop = match.onChange(() => void pieces.glide(draw));
+    keepLastTrick(shown);
+    draw();
     return {
       destroy() {
         stop();
-        pacer.destroy();
+        stopSteps();
         pieces.destroy();
       },
     };
   },
-  notation: (move) =>
-    "answer" in move ? [move.answer as number].flat().map(nameOf).join(" ") : "",
   reasons: { "fewest points": "With the fewest points" },
 } satisfies GameView<typeof rules>;

@@ -116,7 +116,7 @@ describe("the installed package", function () {
     const reference = readFileSync(join(ROOT, "docs/reference.md"), "utf8");
     assert.deepEqual(names.trim().split("\n"), [
       "Refusal TICKS_PER_SECOND atan2 cos defineGame flowRules mount remember rewind schema seededRandom serve sin t tickRules timeControl turnRules withDrawOffers z",
-      "JoinError connect createPacer createPieces createStage h isForThePage newGuest piece playSound prefersReducedMotion readView seatColor seatName seatSymbol",
+      "JoinError connect createPieces createStage h isForThePage newGuest piece playSound prefersReducedMotion readView seatColor seatName seatSymbol",
       "blackjack nuggets oneleft tictactoe wolf",
       "localMatch",
     ]);

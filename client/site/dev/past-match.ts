@@ -1,12 +1,14 @@
-import type { Seat } from "../../../rules/contract.ts";
+import type { Rules, Seat, View } from "../../../rules/contract.ts";
 import type { Still } from "../../../rules/replay/film.ts";
-import type { ShownMatch } from "../../view/match.ts";
+import type { ShownMatch, ShownView } from "../../view/match.ts";
+import { Steps, type StepListener } from "../../view/steps.ts";
 import { cell } from "../data/cell.ts";
 
 /** A position of the timeline through one seat's eyes. To a view it is a replay that stands still. */
 export class PastMatch implements ShownMatch {
   readonly live = false;
   readonly canMove = false;
+  readonly caughtUp = true;
   readonly commitment = "";
   readonly seeded = false;
   readonly id: string;
@@ -16,6 +18,10 @@ export class PastMatch implements ShownMatch {
   view: ShownMatch["view"];
 
   readonly #changes = cell(undefined);
+  readonly #steps = new Steps(
+    () => ({ view: this.view as View, awaited: this.awaited }),
+    () => {},
+  );
   #still!: Still;
 
   constructor(id: string, seat: Seat, options: ShownMatch["options"]) {
@@ -36,6 +42,7 @@ export class PastMatch implements ShownMatch {
     // A view may count on `fixed` being the same object throughout.
     const fixed: unknown = this.view?.fixed;
     this.view = { ...still.view, ...(fixed !== undefined && { fixed }) } as ShownMatch["view"];
+    this.#steps.follow([], true);
     this.#changes.set(undefined);
   }
 
@@ -50,6 +57,9 @@ export class PastMatch implements ShownMatch {
   }
   get question(): ShownMatch["question"] {
     return this.view?.question;
+  }
+  get actions(): ShownMatch["actions"] {
+    return this.view?.actions ?? [];
   }
   get outcome(): ShownMatch["outcome"] {
     return this.#still.outcome;
@@ -73,6 +83,9 @@ export class PastMatch implements ShownMatch {
   }
   onChange(listener: () => void): () => void {
     return this.#changes.onChange(listener);
+  }
+  onStep(listener: StepListener<ShownView<Rules>>): () => void {
+    return this.#steps.add(listener as StepListener);
   }
   onEvent(): () => void {
     return () => {};

@@ -25,7 +25,7 @@ function Board(props: { match: ShownMatch; view: GameView; info: GameInfo }): VN
   useChanges(match);
   const page = useMemo<Page>(() => {
     const invitation = { url: location.href, reachable: false };
-    return { invitation, announce, toast, confirm, holdResult() {} };
+    return { invitation, announce, toast, confirm };
   }, []);
   return (
     <>

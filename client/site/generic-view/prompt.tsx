@@ -20,6 +20,10 @@ function waitingFor(match: ShownMatch): string {
   return awaited.length > 0 ? `Waiting for ${namesOf(awaited)}` : "Waiting";
 }
 
+function titleOf({ title, name }: Asking["question"]): string {
+  return title ?? keyInWords(name);
+}
+
 /** The means to answer one asking or, with none, to make a move. What is entered lasts as it does. */
 function Answer(props: Props & { asking?: Asking; moves: unknown[] }): VNode {
   const { match, page, asking, moves } = props;
@@ -47,8 +51,21 @@ function Answer(props: Props & { asking?: Asking; moves: unknown[] }): VNode {
       Pass
     </button>
   );
+  const title = question && titleOf(question);
+  const isButton = question && !question.shape && !question.choices;
   return (
-    <fieldset key={accepted} disabled={!match.live} onInput={() => setRefusal("")}>
+    <fieldset
+      key={accepted}
+      class={isButton ? "plain" : undefined}
+      disabled={!match.live}
+      onInput={() => setRefusal("")}
+    >
+      {asking?.isAction && !isButton && <legend>{title}</legend>}
+      {isButton && (
+        <button class="button" onClick={() => answering.send(undefined, title!)}>
+          {title}
+        </button>
+      )}
       {question?.shape && (
         <FreeAnswer {...answering} shape={question.shape}>
           {pass}
@@ -78,7 +95,7 @@ export function Prompt({ match, page }: Props): VNode | null {
   }
   const { canMove, moves } = offer.current;
   const [first] = askings as (Asking | undefined)[];
-  const asked = first && (first.question.title ?? keyInWords(first.question.name));
+  const asked = first && !first.isAction ? titleOf(first.question) : undefined;
   useLayoutEffect(() => {
     if (asked && match.live) page.announce(asked);
   }, [first?.key]);

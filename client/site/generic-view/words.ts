@@ -34,8 +34,15 @@ export function inWords(data: unknown, nested = false): string {
   return nested ? `(${parts.join(", ")})` : parts.join(", ");
 }
 
-/** A flow's `{ answer }` and `{ pass: true }` lose their wrapping. */
+function isOfAction(key: string): boolean {
+  return key === "action" || key === "answer";
+}
+
+/** A flow's `{ action, answer }`, `{ answer }` and `{ pass: true }` lose their wrapping. */
 export function moveInWords(move: unknown): string {
+  if (isRecord(move) && typeof move.action === "string" && Object.keys(move).every(isOfAction)) {
+    return [spaced(move.action), ...("answer" in move ? [inWords(move.answer)] : [])].join(": ");
+  }
   if (!isRecord(move) || Object.keys(move).length !== 1) return inWords(move);
   if (move.pass === true) return "pass";
   return inWords("answer" in move ? move.answer : move);

@@ -11,7 +11,6 @@ import { useAlerts, useTransition } from "../match/alerts.ts";
 import { Warnings } from "../match/connection.tsx";
 import { DrawOffer, OfferDraw } from "../match/draw-offer.tsx";
 import { Frame, Heading } from "../match/frame.tsx";
-import { useUnspoiled } from "../match/held-result.ts";
 import { OutOfPlay } from "../match/out-of-play.tsx";
 import { Seats, SeatToken } from "../match/seats.tsx";
 import { Surface } from "../match/surface.tsx";
@@ -59,10 +58,9 @@ function Board({
   handTo,
   onDrawn,
 }: TableProps & Holding & { onDrawn(): void }): VNode {
-  const told = useUnspoiled(match);
-  const over = told.phase === "over";
+  const over = match.phase === "over";
   const isShared = party.length > 1;
-  const fills = view.fillsWindow?.(told) === true;
+  const fills = view.fillsWindow?.(match) === true;
   // The generic view has this button among its own.
   const undo = offersUndo(game.traits, match) && view !== genericView && (
     <UndoButton match={match} />
@@ -72,10 +70,10 @@ function Board({
   const passesOn = !over && others.length > 0 && (match.secretWait || match.awaited === "anyone");
   // Such a view leaves no room for the bar that says whose turn it is.
   useLayoutEffect(() => void (isShared && fills && toast(`${nameOf(match)} has the device.`)), []);
-  useAlerts(told, view, undefined, isShared);
+  useAlerts(match, view, undefined, isShared);
   return (
     <Frame
-      match={told}
+      match={match}
       fills={fills}
       above={
         <>
@@ -83,7 +81,7 @@ function Board({
           <OutOfPlay match={match} />
           <UndoRequest match={match} />
           {(over || passesOn || !fills) && (
-            <TurnBar match={told} view={view} byName={isShared}>
+            <TurnBar match={match} view={view} byName={isShared}>
               {undo}
               <DrawOffer match={match} traits={game.traits} />
               {passesOn && (
@@ -107,7 +105,7 @@ function Board({
         <section class="panel">
           <Heading info={info} options={match.options} tags={[isShared && "Pass and play"]} />
           <Seats
-            match={told}
+            match={match}
             view={view}
             traits={game.traits}
             unlinked

@@ -18,7 +18,6 @@ import { ClosedTable } from "../lobby/closed-table.tsx";
 import { ConnectionMeter, LeftLobby, Warnings } from "./connection.tsx";
 import { DrawOffer } from "./draw-offer.tsx";
 import { Frame, Heading } from "./frame.tsx";
-import { useUnspoiled } from "./held-result.ts";
 import { Lobby } from "../lobby/lobby.tsx";
 import { NextMatch } from "./next-match.tsx";
 import { OutOfPlay } from "./out-of-play.tsx";
@@ -34,12 +33,11 @@ import { offersUndo, UndoButton, UndoRequest } from "./undo.tsx";
 export function Live(props: LiveProps): VNode {
   const { match, info, game, view, page, quick } = props;
   useChanges(match);
-  const told = useUnspoiled(match);
-  const { phase } = told;
+  const { phase } = match;
   const over = phase === "over";
   const myTurn = isMyTurn(match);
   useTitle(
-    isCalled(match) ? "Ready to start" : (myTurn || over) && standingOf(told).headline,
+    isCalled(match) ? "Ready to start" : (myTurn || over) && standingOf(match).headline,
     info.title,
   );
 
@@ -52,7 +50,7 @@ export function Live(props: LiveProps): VNode {
   // On a phone the lobby's buttons may be far below where the game and its result show.
   useTransition(phase, () => scrollTo(0, 0));
   const lastLine = useChatLines(match).findLast(({ player }) => player !== match.player);
-  useAlerts(told, view, lastLine);
+  useAlerts(match, view, lastLine);
   useEffect(() => void (over && markSeen(match.id)), [over]);
 
   const { value: summary } = useLoad(
@@ -68,14 +66,14 @@ export function Live(props: LiveProps): VNode {
   if (phase === "lobby" && match.link !== "online" && match.link !== "reconnecting") {
     return <LeftLobby match={match} />;
   }
-  const fills = drawn && view.fillsWindow?.(told) === true;
+  const fills = drawn && view.fillsWindow?.(match) === true;
   // The generic view has this button among its own.
   const undo = offersUndo(game.traits, match) && view !== genericView && (
     <UndoButton match={match} />
   );
   return (
     <Frame
-      match={told}
+      match={match}
       fills={fills}
       unread={lastLine?.at}
       above={
@@ -90,7 +88,7 @@ export function Live(props: LiveProps): VNode {
             </p>
           )}
           {(over || (phase === "playing" && !fills)) && (
-            <TurnBar match={told} view={view}>
+            <TurnBar match={match} view={view}>
               {undo}
               <DrawOffer match={match} traits={props.game.traits} />
               {!info.realTime && <NextMatch match={match} />}
@@ -124,7 +122,7 @@ export function Live(props: LiveProps): VNode {
               <Help game={info} />
             ) : (
               <Seats
-                match={told}
+                match={match}
                 view={view}
                 traits={game.traits}
                 extra={(seat) => (

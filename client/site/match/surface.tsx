@@ -8,7 +8,6 @@ import { confirm } from "../shell/confirm.tsx";
 import { announce, toast } from "../shell/messages.tsx";
 import { DeadEnd } from "../shell/status.tsx";
 import { oneMovePerPress } from "./double-press.ts";
-import { resultHeld } from "./held-result.ts";
 
 /** A browser may never restore a context. A new canvas gets a new one. */
 const RESTORE_PATIENCE_MS = 1500;
@@ -100,13 +99,12 @@ function mountIn(
     if (mounted) destroy(mounted);
     else void started.then(() => destroy());
     element.remove();
-    resultHeld.set(false);
   };
 }
 
 /** What the site offers a view. */
 export function pageWith(invitation: Page["invitation"]): Page {
-  return { invitation, announce, toast, confirm, holdResult: (held) => resultHeld.set(held) };
+  return { invitation, announce, toast, confirm };
 }
 
 interface SurfaceProps {
@@ -130,10 +128,12 @@ export function Surface({ view, match, page, info, onSettled, children }: Surfac
   useLayoutEffect(() => {
     if (failure) return undefined;
     return mountIn(parent.current!, {
-      mount(element, ended) {
+      async mount(element, ended) {
         const shown = oneMovePerPress(match, ended);
         if (plain || view === genericView) return mountGenericView(element, shown, page, info);
-        return view.mount(element, shown, page);
+        const mounted = await view.mount(element, shown, page);
+        match.playMissedSteps?.();
+        return mounted;
       },
       isStock: plain || view === genericView,
       onSettled,

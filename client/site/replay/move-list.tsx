@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Seat } from "../../../rules/contract.ts";
+import { MAX_LISTED } from "../../../rules/replay/film.ts";
 import type { GameView } from "../../view/match.ts";
+import { genericView } from "../generic-view/index.tsx";
+import { moveInWords } from "../generic-view/words.ts";
 import { Icon } from "../parts/icon.tsx";
 import { SeatToken } from "../match/seats.tsx";
 import type { ShownReplay } from "./shown-replay.ts";
-
-/** A longer match is for the slider. */
-const MAX_LISTED = 1000;
 
 interface Row {
   position: number;
@@ -18,11 +18,12 @@ interface Row {
 }
 
 function rowsOf({ played, undos }: ShownReplay, view: GameView): Row[] {
-  if (!view.notation || played.length > MAX_LISTED) return [];
-  const moves = played.map(({ move, ...row }, index) => ({
+  const hasOwnWords = view.notation !== undefined && view !== genericView;
+  if (!(view.notation || played[0]?.labelled) || played.length > MAX_LISTED) return [];
+  const moves = played.map(({ move, labelled, ...row }, index) => ({
     ...row,
     number: index + 1,
-    text: view.notation!(move as never),
+    text: labelled && !hasOwnWords ? moveInWords(labelled) : view.notation!(move as never),
   }));
   const takebacks = undos.map(({ agree, ...row }) => ({
     ...row,

@@ -1,7 +1,8 @@
 import type { Rules } from "../../../rules/contract.ts";
+import type { ShownStep } from "../../../rules/log.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
-import { outlineOf, stillOf } from "../../../rules/replay/film.ts";
+import { outlineOf, shownTo, stillOf } from "../../../rules/replay/film.ts";
 import type { Eyes, Outline, SentStill, Still } from "../../../rules/replay/film.ts";
 import { ReplayPlayer } from "../../../rules/replay/player.ts";
 import { api } from "../data/api.ts";
@@ -22,6 +23,8 @@ export interface Reel {
   readonly delayMs: number;
   /** Only where the browser plays the rules. */
   readonly world?: unknown;
+  /** What the rules showed on their way here, if a step has led here. */
+  readonly steps: readonly ShownStep[];
   still(): Still;
   /** Undefined if the next position has yet to arrive. */
   step(): Emitted[] | undefined;
@@ -42,6 +45,9 @@ export function playedReel(rules: Rules, replay: Replay): Reel {
     },
     get world() {
       return player.state.world;
+    },
+    get steps() {
+      return shownTo(player, seenBy);
     },
     still: () => stillOf(player, seenBy),
     step: () => player.step(),
@@ -94,6 +100,9 @@ export async function fetchedReel(id: string): Promise<Reel> {
     },
     get delayMs() {
       return shown.delayMs ?? Infinity;
+    },
+    get steps() {
+      return structuredClone(shown.steps ?? []);
     },
     // A copy, since a view may keep what it is given, and change it.
     still: () => ({

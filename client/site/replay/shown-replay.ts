@@ -1,10 +1,17 @@
-import type { GameEvent, Seat } from "../../../rules/contract.ts";
+import {
+  TICK_MS,
+  type GameEvent,
+  type Rules,
+  type Seat,
+  type View,
+} from "../../../rules/contract.ts";
+import type { ShownStep } from "../../../rules/log.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import type { Eyes, Outline, Still } from "../../../rules/replay/film.ts";
 import type { FinalOutcome, Phase } from "../../../rules/state.ts";
-import type { SeatInfo, ShownMatch } from "../../view/match.ts";
-import { TICK_MS } from "../../../rules/contract.ts";
+import type { SeatInfo, ShownMatch, ShownView } from "../../view/match.ts";
+import { Steps, type StepListener } from "../../view/steps.ts";
 import { ReplayFrames } from "../../frames/replay-frames.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
 import { cell } from "../data/cell.ts";
@@ -42,6 +49,10 @@ export class ShownReplay implements ShownMatch {
   readonly #frames: ReplayFrames;
   readonly #changes = cell(undefined);
   readonly #events = cell<GameEvent>({ type: "" });
+  readonly #steps = new Steps(
+    () => ({ view: this.view as View, awaited: this.#still.awaited }),
+    () => this.#changes.set(undefined),
+  );
   #owedMs = 0;
   #frame = 0;
   #lastFrameAt: number | undefined;
@@ -67,11 +78,11 @@ export class ShownReplay implements ShownMatch {
   }
 
   get phase(): Phase {
-    return this.#still.phase;
+    return this.caughtUp ? this.#still.phase : "playing";
   }
 
   get awaited(): ShownMatch["awaited"] {
-    return this.#still.awaited;
+    return (this.#steps.behind ?? this.#still).awaited;
   }
 
   get secretWait(): boolean {
@@ -79,11 +90,19 @@ export class ShownReplay implements ShownMatch {
   }
 
   get question(): ShownMatch["question"] {
-    return this.view?.question;
+    return this.caughtUp ? this.view?.question : undefined;
+  }
+
+  get actions(): ShownMatch["actions"] {
+    return (this.caughtUp && this.view?.actions) || [];
+  }
+
+  get caughtUp(): boolean {
+    return !this.#steps.behind;
   }
 
   get outcome(): FinalOutcome | undefined {
-    return this.#still.outcome;
+    return this.caughtUp ? this.#still.outcome : undefined;
   }
 
   frame(nowMs = performance.now()): ShownMatch["view"] {
@@ -116,6 +135,10 @@ export class ShownReplay implements ShownMatch {
     return this.#events.onChange(() => listener(this.#events.get()));
   }
 
+  onStep(listener: StepListener<ShownView<Rules>>): () => void {
+    return this.#steps.add(listener as StepListener);
+  }
+
   lookThrough(eyes: Eyes): void {
     this.#wantedEyes = eyes;
     this.seek(this.target ?? this.position);
@@ -145,7 +168,7 @@ export class ShownReplay implements ShownMatch {
     this.playing = false;
     this.#guarded(() => {
       const emitted = by === 1 && this.target === undefined && this.#reel.step();
-      if (emitted) this.#show(emitted);
+      if (emitted) this.#show(emitted, this.#reel.steps);
       else this.seek((this.target ?? this.position) + by);
     });
   }
@@ -197,7 +220,13 @@ export class ShownReplay implements ShownMatch {
     const from = reel.position;
     const until = performance.now() + SLICE_MS;
     const emitted: Emitted[] = [];
+    const noted: ShownStep[] = [];
     this.#owedMs += ms;
+    // At normal speed, the next move waits for the view. Faster, the view must jump to keep up.
+    if (!this.caughtUp && this.speed <= 1) {
+      this.#owedMs = Math.min(this.#owedMs, reel.delayMs);
+      return;
+    }
     while (this.#owedMs >= reel.delayMs) {
       this.#owedMs -= reel.delayMs;
       const events = reel.step();
@@ -206,15 +235,16 @@ export class ShownReplay implements ShownMatch {
         break;
       }
       emitted.push(...events);
+      noted.push(...reel.steps);
       // A device that cannot keep up plays slower, and builds up no debt.
       if (performance.now() > until) this.#owedMs = 0;
     }
     if (reel.position === this.length) this.playing = false;
-    if (reel.position > from || !this.playing) this.#show(emitted);
+    if (reel.position > from || !this.playing) this.#show(emitted, noted);
   }
 
   /** Only play brings `emitted`. Without it, the replay has jumped. */
-  #show(emitted?: Emitted[]): void {
+  #show(emitted?: Emitted[], noted: readonly ShownStep[] = []): void {
     const { seats, seat, view, turns } = (this.#still = this.#reel.still());
     this.seats = seats.map(({ player, name, bot, out = "" }) => ({
       player,
@@ -228,6 +258,7 @@ export class ShownReplay implements ShownMatch {
     this.view = view as ShownMatch["view"];
     this.world = this.eyes === "spectator" ? this.#reel.world : undefined;
     this.#frames.hear(this.view, turns, !emitted, performance.now());
+    this.#steps.follow(noted, !emitted || (this.playing && !this.caughtUp));
     this.#changes.set(undefined);
     for (const { event, to } of emitted ?? []) {
       if (to === undefined || to === this.seat) this.#events.set(event);

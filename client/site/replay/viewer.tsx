@@ -7,7 +7,6 @@ import type { BrowserGame } from "../match/browser-game.ts";
 import { prefersReducedMotion } from "../../view/look.ts";
 import type { GameView, Page } from "../../view/match.ts";
 import { Frame, Heading } from "../match/frame.tsx";
-import { useUnspoiled } from "../match/held-result.ts";
 import { Seats } from "../match/seats.tsx";
 import { Surface } from "../match/surface.tsx";
 import { TurnBar } from "../match/turn-bar.tsx";
@@ -54,7 +53,6 @@ export function ReplayViewer(props: ViewerProps): VNode {
   const { match, replay, summary, info, game, view, page, query, linked } = props;
   const [sharing, setSharing] = useState(false);
   useChanges(match);
-  const told = useUnspoiled(match);
   useTitle("Replay", info.title);
   useLayoutEffect(() => {
     const moment = wholeNumber(query.get("t"));
@@ -73,7 +71,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
   const result = resultText(replay.result.outcome, summary.seats, undefined, view.reasons);
   return (
     <Frame
-      match={told}
+      match={match}
       above={
         <>
           {match.fault !== undefined && (
@@ -86,7 +84,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
               <bdi>{summary.seats[match.eyes].name}</bdi> has not joined yet.
             </p>
           )}
-          <TurnBar match={told} view={view}>
+          <TurnBar match={match} view={view}>
             {props.children}
           </TurnBar>
         </>
@@ -108,10 +106,10 @@ export function ReplayViewer(props: ViewerProps): VNode {
             />
             <Seats
               view={view}
-              match={told}
+              match={match}
               traits={game.traits}
               extra={(seat) =>
-                told.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
+                match.outcome && <RatingChange by={summary.seats[seat]?.ratingChange} />
               }
             />
             <p class="hint">

@@ -1,4 +1,4 @@
-import type { Random, Seat } from "roomwright";
+import type { Match, Seat } from "roomwright";
 import { BEST_SCORE, isNatural, pointsOf, scoreOf, type Card } from "./cards.ts";
 import { insuranceCost } from "./moves.ts";
 import { draw, shoeForNextRound } from "./shoe.ts";
@@ -8,28 +8,36 @@ const DEALER_STANDS_ON = 17;
 const NATURAL_PAYS = 3 / 2;
 const INSURANCE_PAYS = 2;
 
-export function clearTable(world: World, random: Random): void {
+/** What a round needs of its match. It shows each card by itself, so that screens can deal it. */
+export type Dealer = Pick<Match, "random" | "show">;
+
+export function clearTable(world: World, match: Dealer): void {
   world.round++;
-  world.shoe = shoeForNextRound(world.shoe, random);
+  world.stage = world.rules === "party" ? "playing" : "betting";
+  world.shoe = shoeForNextRound(world.shoe, match.random);
   world.dealer = [];
   for (const player of world.players) {
     player.hands = [];
     player.insurance = player.gain = 0;
   }
+  match.show("clear");
 }
 
 /** A card to each seat, the dealer's up card, a second to each seat, the hole card. */
-export function deal(world: World, seats: readonly Seat[], random: Random): void {
+export function deal(world: World, seats: readonly Seat[], match: Dealer): void {
+  world.stage = "playing";
   const hands = seats.map((seat) => stake(world.players[seat], world.bets[seat], []));
   world.bets.fill(0);
   world.dealtIn &&= [...new Set([...world.dealtIn, ...seats])];
-  for (const hand of hands) hit(world, hand, random);
-  world.dealer.push(draw(world.shoe, random));
-  for (const hand of hands) hit(world, hand, random);
-  world.hole = draw(world.shoe, random);
+  for (const hand of hands) hit(world, hand, match, "deal");
+  world.dealer.push(draw(world.shoe, match.random));
+  match.show("deal");
+  for (const hand of hands) hit(world, hand, match, "deal");
+  world.hole = draw(world.shoe, match.random);
+  match.show("deal");
 }
 
-export function playMove(world: World, seat: Seat, move: Move, random: Random): void {
+export function playMove(world: World, seat: Seat, move: Move, match: Dealer): void {
   const player = world.players[seat];
   const hand = openHand(player)!;
   switch (move.action) {
@@ -43,7 +51,7 @@ export function playMove(world: World, seat: Seat, move: Move, random: Random): 
     case "decline":
       break;
     case "hit":
-      hit(world, hand, random);
+      hit(world, hand, match);
       break;
     case "stand":
       hand.done = true;
@@ -51,13 +59,14 @@ export function playMove(world: World, seat: Seat, move: Move, random: Random): 
     case "double":
       player.chips -= hand.bet;
       hand.bet *= 2;
-      hit(world, hand, random);
+      hit(world, hand, match);
       hand.done = true;
       break;
     case "split": {
       const other = stake(player, hand.bet, hand.cards.splice(1), player.hands.indexOf(hand) + 1);
+      hand.score = other.score = scoreOf(hand.cards);
       for (const half of [hand, other]) {
-        hit(world, half, random);
+        hit(world, half, match);
         if (pointsOf(half.cards[0]) === 1) half.done = true;
       }
     }
@@ -69,12 +78,19 @@ export function dealerHasNatural({ dealer, hole }: World): boolean {
 }
 
 /** Turns the hole card, plays the dealer's hand if any result hangs on it, and pays. */
-export function settle(world: World, random: Random): void {
-  const { dealer, players } = world;
+export function settle(world: World, match: Dealer): void {
+  if (world.hole !== null) {
+    playDealer(world, world.hole, match);
+    for (const player of world.players) pay(world, player);
+  }
   world.stage = "settled";
-  if (world.hole === null) return;
-  dealer.push(world.hole);
+}
+
+function playDealer(world: World, hole: Card, match: Dealer): void {
+  const { dealer, players } = world;
+  dealer.push(hole);
   world.hole = null;
+  match.show("dealer");
 
   const contested = players.some(
     (player) =>
@@ -82,8 +98,10 @@ export function settle(world: World, random: Random): void {
       !hasPaidNatural(world, player) &&
       player.hands.some(({ score }) => score <= BEST_SCORE),
   );
-  while (contested && scoreOf(dealer) < DEALER_STANDS_ON) dealer.push(draw(world.shoe, random));
-  for (const player of players) pay(world, player);
+  while (contested && scoreOf(dealer) < DEALER_STANDS_ON) {
+    dealer.push(draw(world.shoe, match.random));
+    match.show("dealer");
+  }
 }
 
 function stake(player: Player, bet: number, cards: Card[], index = 0): Hand {
@@ -93,10 +111,11 @@ function stake(player: Player, bet: number, cards: Card[], index = 0): Hand {
   return hand;
 }
 
-function hit(world: World, hand: Hand, random: Random): void {
-  hand.cards.push(draw(world.shoe, random));
+function hit(world: World, hand: Hand, match: Dealer, label = "hit"): void {
+  hand.cards.push(draw(world.shoe, match.random));
   hand.score = scoreOf(hand.cards);
   hand.done = hand.score >= BEST_SCORE;
+  match.show(label);
 }
 
 function hasPaidNatural({ rules }: World, { hands }: Player): boolean {

@@ -89,10 +89,10 @@ export const rules = turnRules({
     players[seat].chips < MIN_BET &&
     (stage === "settled" || players[seat].hands.length === 0),
 
-  finish(world, { seats, random }) {
+  finish(world, match) {
     // Every hand still in play stays as it is.
-    settle(world, random);
-    return outcomeOf(world, seats);
+    settle(world, match);
+    return outcomeOf(world, match.seats);
   },
 
   scramble(world, seat, random) {
@@ -111,7 +111,7 @@ export const rules = turnRules({
   refuse: ({ shared }, seat, given) => whyNot(shared, seat, given),
   unlisted: ({ action }) => action === "bet",
   bestScore: "highest",
-  play: (world, seat, given, { random }) => playMove(world, seat, given, random),
+  play: playMove,
 
   // A seat that lets the time pass sits the round out, declines insurance, or stands.
   timeout(world, seat) {
@@ -139,12 +139,11 @@ function ableToPlay(world: World, { seats }: Match): Seat[] {
 }
 
 function beginRound(world: World, match: Match): Wait | Outcome {
-  clearTable(world, match.random);
+  clearTable(world, match);
   if (world.rules === "party") {
-    deal(world, match.seats, match.random);
+    deal(world, match.seats, match);
     return nextHand(world, match);
   }
-  world.stage = "betting";
   return { wait: ableToPlay(world, match), ms: DECISION_MS };
 }
 
@@ -152,7 +151,7 @@ function closeBets(world: World, match: Match): Wait | Outcome {
   const { players, bets, dealer } = world;
   const bettors = match.seats.filter((seat) => bets[seat] > 0);
   if (bettors.length === 0) return endRound(world, match);
-  deal(world, bettors, match.random);
+  deal(world, bettors, match);
 
   // The offer depends on the up card alone, so neither it nor its length hints at the hole card.
   if (pointsOf(dealer[0]) !== 1) return peek(world, match);
@@ -174,7 +173,7 @@ function nextHand(world: World, match: Match): Wait | Outcome {
 }
 
 function endRound(world: World, match: Match): Wait | Outcome {
-  settle(world, match.random);
+  settle(world, match);
   return ending(world, match) ?? { wait: [], ms: PAUSE_MS };
 }
 

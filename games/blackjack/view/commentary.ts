@@ -6,10 +6,12 @@ import { isYou, type Match, type Moment } from "./moment.ts";
 
 /** Gives each beat its sound, and tells a screen reader what has changed once the cards are down. */
 export function createCommentary(match: Match, page: Page): (moment: Moment) => void {
+  let heard: Shared | undefined;
   let said = new Set<string>();
   return (moment) => {
-    if (moment.kind === "card") playSound({ ms: 70, volume: 0.08 });
-    if (moment.kind === "result") playResult(match, moment.table);
+    if (moment.table !== heard && moment.kind === "card") playSound({ ms: 70, volume: 0.08 });
+    if (moment.table !== heard && moment.kind === "result") playResult(match, moment.table);
+    heard = moment.table;
     if (moment.dealing) return;
     const lines = [...describe(match, moment.table), `${headline(match, moment)}.`];
     const news = lines.filter((line) => !said.has(line));

@@ -1,9 +1,8 @@
 import { ACTIONS } from "./controls.ts";
 import type { Card } from "../rules/cards.ts";
 import type { Blackjack } from "../rules/rules.ts";
-import type { Shared } from "../rules/table.ts";
-import { createPacer, h, type GameView, type Mounted, type Page } from "roomwright/client";
-import { beatsBetween, jumpTo, type Beat } from "./beats.ts";
+import { h, type GameView, type Mounted, type Page } from "roomwright/client";
+import { beatOf, type Beat } from "./beats.ts";
 import { pageFont } from "./card-face.ts";
 import { createCommentary, describe } from "./commentary.ts";
 import { throwConfetti } from "./confetti.ts";
@@ -36,42 +35,38 @@ async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mou
   if (match.seat !== undefined) screens.add(mountControls(root, match, page, match.seat));
 
   let beat: Beat | undefined;
+  let mayCheer = false;
   let seconds: number | undefined;
   /** By round, since the screen may be a round behind the match. */
   const holes = new Map<number, Card>();
   const present = (): Moment | undefined =>
-    beat && { ...beat, caughtUp: pacer.caughtUp, hole: holes.get(beat.table.round) };
+    beat && { ...beat, caughtUp: match.caughtUp, hole: holes.get(beat.table.round) };
   function draw(): void {
     const moment = present();
     seconds = moment && secondsLeft(match, moment);
     const lines = moment ? [...describe(match, moment.table), headline(match, moment)] : [];
     summary.textContent = lines.join(" ");
     for (const screen of screens) screen.draw(moment);
-    page.holdResult(!pacer.caughtUp);
   }
 
   const comment = createCommentary(match, page);
-  const pacer = createPacer({ between: beatsBetween, jump: jumpTo, show });
-  function show(next: Beat): void {
-    beat = next;
-    draw();
-    comment(present()!);
-    const cheers = match.outcome?.winners.some((seat) => seat === (match.seat ?? seat));
-    if (cheers && next.kind === "result" && pacer.caughtUp) throwConfetti(felt);
-  }
-
-  let sawLobby = false;
-  function follow(): void {
-    const table = match.view?.shared;
+  function show(next: Beat): Promise<void> | undefined {
     const { world } = match;
     if (world && world.dealer.length > 0) holes.set(world.round, world.hole ?? world.dealer[1]);
-    if (!table) beat = undefined;
-    else {
-      if (!beat) pacer.follow(sawLobby || isFirstDeal(table) ? emptied(table) : table, true);
-      pacer.follow(table);
-    }
-    sawLobby = !table;
+    beat = next;
+    mayCheer = next.kind === "result";
     draw();
+    comment(present()!);
+    return next.staysMs ? new Promise((resolve) => setTimeout(resolve, next.staysMs)) : undefined;
+  }
+
+  function follow(): void {
+    if (!match.view) beat = undefined;
+    draw();
+    if (match.caughtUp && beat) comment(present()!);
+    if (!mayCheer || !match.outcome?.winners.some((seat) => seat === (match.seat ?? seat))) return;
+    mayCheer = false;
+    throwConfetti(felt);
   }
 
   // Phones never load Pixi. The window may change its kind while the table is loading.
@@ -93,8 +88,10 @@ async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mou
   await fit();
   SMALL.addEventListener("change", refit);
 
+  const stopSteps = match.onStep((step) => show(beatOf(step)));
   const stopFollowing = match.onChange(follow);
-  follow();
+  if (match.view) void show({ table: match.view.shared, kind: "jump", dealing: false });
+  else draw();
   const clock = setInterval(() => {
     const moment = present();
     if (moment && secondsLeft(match, moment) !== seconds) draw();
@@ -108,23 +105,11 @@ async function mount(parent: HTMLElement, match: Match, page: Page): Promise<Mou
       stopFollowing();
       clearInterval(clock);
       letSleep?.();
-      pacer.destroy();
+      stopSteps();
       for (const screen of screens) screen.destroy();
       root.remove();
     },
   };
-}
-
-/** A seat's view is mounted only after the first deal, and should still show it card by card. */
-function isFirstDeal({ round, stage, players }: Shared): boolean {
-  const hands = players.flatMap((player) => player.hands);
-  return round === 1 && stage !== "settled" && hands.every(({ cards }) => cards.length === 2);
-}
-
-function emptied(table: Shared): Shared {
-  const players = table.players.map((player) => ({ ...player, hands: [], firstRound: 0 }));
-  const dealer = { cards: [], score: 0, hole: false };
-  return { ...table, round: 0, stage: "settled", dealer, players };
 }
 
 /** Browsers offer wake locks over HTTPS only. Without one, a phone sleeps and then rejoins. */

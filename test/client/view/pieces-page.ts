@@ -14,6 +14,7 @@ const match: any = {
   live: true,
   wait: 1,
   legal: [],
+  actions: [],
   moves: () => match.legal,
   move: async (move) => (sent.push(move), match.refusal),
   onChange: (listener) => (listeners.add(listener), () => listeners.delete(listener)),

@@ -100,7 +100,8 @@ describe("Blackjack by party rules", () => {
 
   it("gives 20 seconds a decision, then stands the hand, and pauses 3 seconds", () => {
     const match = party("T T 9 8");
-    const next = () => blackjack.rules.next(structuredClone(match.world), { seats: [0] });
+    const next = () =>
+      blackjack.rules.next(structuredClone(match.world), { seats: [0], show() {} });
     assert.deepEqual(next(), { wait: [0], ms: 20_000 });
     match.world.players[0].hands[0].done = true;
     assert.deepEqual(next(), { wait: [], ms: 3_000 });

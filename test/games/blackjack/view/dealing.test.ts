@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { beatsBetween, jumpTo } from "../../../../games/blackjack/view/beats.ts";
+import { beatOf } from "../../../../games/blackjack/view/beats.ts";
 import {
   layHands,
   MAX_WIDTH,
@@ -8,20 +8,33 @@ import {
 } from "../../../../games/blackjack/view/layout.ts";
 import { blackjack } from "../../../../games/blackjack/game.ts";
 import { seededRandom } from "../../../../rules/index.ts";
+import { Steps } from "../../../../client/view/steps.ts";
+import { shownTo } from "../../../../rules/replay/film.ts";
+import { ReplayPlayer } from "../../../../rules/replay/player.ts";
 import { localMatch } from "../../../../rules/testing.ts";
 
-/** The table before and after each step of a match of random legal play. */
-function* steps(rules) {
+/** The beats of a match of random legal play, as a replay's screen gets them. */
+function beatsOf(rules) {
   const match = localMatch(blackjack, { seats: 4, options: { rules, rounds: 100 }, seed: rules });
   const random = seededRandom("dealing");
   while (!match.outcome) {
-    const before = match.view().shared;
     const [seat] = match.awaited;
     if (seat === undefined) match.expire();
-    else if (before.stage === "betting") match.move(seat, { action: "bet", amount: 3 });
+    else if (match.world.stage === "betting") match.move(seat, { action: "bet", amount: 3 });
     else match.move(seat, random.pick(match.moves(seat)));
-    yield [before, match.view().shared];
   }
+  const player = new ReplayPlayer(blackjack.rules, match.journal);
+  const steps = new Steps(
+    () => ({ view: player.view("public"), awaited: [] }),
+    () => {},
+  );
+  const beats = [{ table: player.view("public")!.shared, kind: "jump" }] as any[];
+  steps.add((step: any) => void beats.push(beatOf(step)));
+  while (player.position < player.length) {
+    player.step();
+    steps.follow(shownTo(player, "spectator"));
+  }
+  return beats;
 }
 
 const handsOn = ({ players }) => players.flatMap(({ hands }) => hands);
@@ -36,31 +49,23 @@ function cardsOn(table) {
 describe("Blackjack's dealing, on a screen", () => {
   for (const rules of ["party", "casino"]) {
     it(`shows one card at a time and the result last, under ${rules} rules`, () => {
-      for (const [from, to] of steps(rules)) {
-        const beats = beatsBetween(from, to)!;
-        assert.equal(beats.at(-1)!.table, to);
-        let count = cardsOn(from);
-        for (const { kind, table } of beats) {
-          assert.notEqual(kind, "jump");
-          assert.equal(cardsOn(table), kind === "clear" ? 0 : count + Number(kind === "card"));
-          count = cardsOn(table);
-          if (table === to) continue;
-          assert.ok(handsOn(table).every(({ result }) => result === ""));
-          const wins = ({ players }) => players.map((player) => player.wins);
-          assert.deepEqual(wins(table), wins(from));
-        }
+      const beats = beatsOf(rules);
+      const wins = ({ players }) => players.map((player) => player.wins);
+      for (const [index, { kind, table, dealing }] of beats.slice(1).entries()) {
+        const before = beats[index].table;
+        assert.notEqual(kind, "jump");
+        assert.equal(
+          cardsOn(table),
+          kind === "clear" ? 0 : cardsOn(before) + Number(kind === "card"),
+        );
+        if (!dealing) continue;
+        assert.notEqual(table.stage, "settled");
+        assert.ok(handsOn(table).every(({ result }) => result === ""));
+        assert.deepEqual(wins(table), wins(before));
       }
+      assert.equal(beats.at(-1).kind, "result");
     });
   }
-
-  it("jumps when a replay goes back, or a phone has slept through a round", () => {
-    const all = [...steps("party")];
-    const kinds = (from, to) => (beatsBetween(from, to) ?? [jumpTo(to)]).map(({ kind }) => kind);
-    for (const [from, to] of all.filter(([a, b]) => cardsOn(a) !== cardsOn(b))) {
-      assert.deepEqual(kinds(to, from), ["jump"]);
-    }
-    assert.deepEqual(kinds(all[0][0], all[40][1]), ["jump"]);
-  });
 
   it("keeps the longest hands within their seat's width", () => {
     for (const width of [MIN_WIDTH, MAX_WIDTH]) {
