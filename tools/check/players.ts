@@ -101,6 +101,22 @@ export function playersOf(
     throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
   }
 
+  /** Now and then a seat takes an action in another's turn, as its bot would or at random. */
+  function actOutOfTurn(): boolean {
+    if (machine.state.wait?.turn === undefined || isLate() || !oneIn(3)) return false;
+    const { awaited } = trial;
+    const others = seatsIn(machine.state).filter(
+      (seat) => !awaited.includes(seat) && machine.view(seat)!.actions,
+    );
+    if (others.length === 0) return false;
+    const seat = random.pick(others);
+    const move =
+      random.float() < botShare
+        ? trial.botMove(seat, level, "easy")
+        : answerTo(trial, seat, random);
+    return move !== undefined && trial.take({ type: "move", seat, move });
+  }
+
   const players: Players = {
     order(awaited) {
       const { wait } = machine.state;
@@ -111,7 +127,8 @@ export function playersOf(
 
     move(seat) {
       const view = machine.view(seat)!;
-      const moves = view.question ? [answerTo(trial, seat, random)] : turnMoves(rules, view, seat);
+      const answer = (view.question ?? view.actions) && answerTo(trial, seat, random);
+      const moves = answer ? [answer] : turnMoves(rules, view, seat);
       const asksBot =
         (!isStock(subject.game) && (isLate() || moves.length === 0)) || random.float() < botShare;
       let move = asksBot ? trial.botMove(seat, level, "easy") : undefined;
@@ -122,6 +139,10 @@ export function playersOf(
         return Array.from({ length: tries }).some(() => guess(trial, [seat], random));
       }
       if (trial.take({ type: "move", seat, move, at: afterThinking() })) return true;
+      // The rules may well refuse a free answer that was made up.
+      if (move === answer) move = runOf(machine.state.world)!.open!.randomMove(seat, random);
+      if (move === undefined) return false;
+      if (answer && trial.take({ type: "move", seat, move })) return true;
       throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
     },
 
@@ -140,7 +161,8 @@ export function playersOf(
     },
   };
 
-  return () => (unruly && !isLate() && mischief()) || interject() || advance(trial, players);
+  return () =>
+    (unruly && !isLate() && mischief()) || interject() || actOutOfTurn() || advance(trial, players);
 }
 
 /** Tries a move that only has the right shape, as a hostile client may. */

@@ -1,11 +1,12 @@
 // Finds leaks in waits and events, which no view shows. A step is taken again with other secrets.
 // Where that leads to the same view, and to a world that differs only in what `scramble` hides from
-// the viewer, the viewer must be told the same of the wait, and get the same events, log and title.
+// the viewer, the viewer must be told the same of the wait, and get the same events, shown steps, log and title.
 import type { TurnRules, View } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
 import { hashData } from "../../rules/fairness.ts";
 import { runOf } from "../../rules/flow/replay.ts";
 import type { Step } from "../../rules/journal.ts";
+import { stepsFor, type Shown, type ShownStep } from "../../rules/log.ts";
 import { Machine } from "../../rules/machine.ts";
 import type { Emitted } from "../../rules/referee.ts";
 import { pack } from "../../rules/pack.ts";
@@ -19,6 +20,7 @@ const SCRAMBLES = 12;
 /** An event that repeats a secret in so many draws does not do so by chance. */
 const DRAWS = 40;
 const [LOG, TITLE] = ["The log", "The question's title"];
+const [LABELS, VIEWS] = ["A label of match.show()", "A view that match.show() notes"];
 /** What `match.name` gives. */
 const NAME = /\u2068.*?\u2069/g;
 
@@ -27,11 +29,14 @@ export interface Taken {
   /** The state before it, in JSON. */
   before: string;
   step: Step;
+  shown: Shown[];
   emitted: Emitted[];
 }
 
 interface Take {
   state: MatchState;
+  /** The labels and views that reach the viewer. */
+  steps: ShownStep[];
   emitted: Emitted[];
   /** The number of the last line of a flow's log before the step. */
   logged: number;
@@ -41,9 +46,17 @@ interface Take {
   waitIsDrawn?: boolean;
 }
 
+type StepsIn = (shown: Shown[]) => ShownStep[];
+
+const NO_VIEW = { shared: undefined, own: undefined };
+
 export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): string | undefined {
   const earlier = JSON.parse(taken.before) as MatchState;
+  // Both takes begin from the same view, or they are not compared.
+  const last = (): ShownStep["view"] => machine.fork(taken.before).view(viewer) ?? NO_VIEW;
+  const stepsIn: StepsIn = (shown) => (shown.length > 0 ? stepsFor(shown, viewer, last()) : []);
   const real: Take = {
+    steps: stepsIn(taken.shown),
     state: machine.state,
     world: pack(machine.rules, machine.state.world),
     emitted: taken.emitted,
@@ -54,16 +67,21 @@ export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): stri
       ? `${leak[0]} tells ${nameOf(viewer)} a secret: ${shown(leak[1])}, but ${shown(leak[2])} in a match that differs only in what scramble() hides. ${ADVICE}`
       : undefined;
 
+  const drew = real.state.random.position !== earlier.random.position;
   const start =
     earlier.world !== undefined && scrambled(machine, taken.before, viewer, earlier.turns);
-  const swapped = start && retake(machine, taken.step, start);
+  const swapped = start && retake(machine, taken.step, start, stepsIn);
+  // Cards may be shown and then shuffled away, which leaves no secret.
+  if (swapped && drew)
+    for (const [index, { view }] of real.steps.entries())
+      if (swapped.steps[index]) swapped.steps[index].view = view;
   const leak = swapped && report(swapped, inWait(real, swapped) ?? inEvents(real, swapped, viewer));
-  if (leak || real.state.random.position === earlier.random.position) return leak || undefined;
+  if (leak || !drew) return leak || undefined;
 
   // The secrets that this very step draws. Its other draws, such as a public die, differ too.
   const redraw = (draw: number): Take | undefined => {
     const random = { ...earlier.random, key: hashData([earlier.random.key, draw]) };
-    return retake(machine, taken.step, { ...earlier, random }, draw);
+    return retake(machine, taken.step, { ...earlier, random }, stepsIn, draw);
   };
   const redrawn = redraw(0);
   if (!redrawn) return undefined;
@@ -85,6 +103,7 @@ function retake(
   { rules, header }: Machine,
   step: Step,
   start: MatchState,
+  stepsIn: StepsIn,
   draw = 0,
 ): Take | undefined {
   let waitIsDrawn = false;
@@ -106,6 +125,7 @@ function retake(
   return {
     state: machine.state,
     world: pack(rules, machine.state.world),
+    steps: stepsIn(machine.takeShown()),
     emitted: machine.takeEmitted(),
     logged: lastLineOf(start),
     waitIsDrawn,
@@ -126,19 +146,23 @@ function inWait(...takes: [Take, Take]): [string, unknown, unknown] | undefined 
   return index < 0 ? undefined : [...one[index], other[index][1]];
 }
 
-function lastLineOf({ flow }: MatchState): number {
-  return flow?.log.at(-1)?.number ?? 0;
+function lastLineOf({ flow, log }: MatchState): number {
+  return (flow?.log ?? log)?.at(-1)?.number ?? 0;
 }
 
 /** What the step told the viewer beside its view. A flow makes its words once, so no view shows them change. */
-function toldOf({ state, emitted, logged }: Take, viewer: Viewer): Record<string, unknown> {
+function toldOf({ state, steps, emitted, logged }: Take, viewer: Viewer): Record<string, unknown> {
   const { title } = runOf(state.world)?.open?.request.question ?? {};
   const isAsked = viewer !== "public" && isAwaited(state, viewer);
   return {
     "An event": emitted
       .filter(({ to }) => to === undefined || to === viewer)
       .map(({ event }) => event),
-    [LOG]: state.flow?.log.flatMap(({ number, text }) => (number > logged ? text : [])),
+    [VIEWS]: steps.map(({ view }) => view),
+    [LABELS]: steps.map(({ label }) => label),
+    [LOG]: (state.flow?.log ?? state.log)?.flatMap(({ number, text }) =>
+      number > logged ? text : [],
+    ),
     [TITLE]: isAsked && typeof title === "string" ? title : undefined,
   };
 }

@@ -15,6 +15,9 @@ export interface Seen {
   questions: Set<string>;
   /** Those that a match has begun from. */
   scenes: Set<string>;
+  /** The actions of the turns that were opened, and those of them that were taken. */
+  actions: Set<string>;
+  taken: Set<string>;
   /** Whether `scramble` has ever changed a world. */
   scrambled: boolean;
   /** Whether `predict` has ever changed a view. */
@@ -36,6 +39,8 @@ export function nothingSeen(): Seen {
     endings: new Map(),
     questions: new Set(),
     scenes: new Set(),
+    actions: new Set(),
+    taken: new Set(),
     scrambled: false,
     predicted: false,
     undoOffered: false,
@@ -53,7 +58,7 @@ export function together(parts: Seen[]): Seen {
     all.imaginedFault ??= part.imaginedFault;
     for (const key of ["scrambled", "predicted", "undoOffered", "readsSeatData"] as const)
       all[key] ||= part[key];
-    for (const key of ["questions", "scenes", "smoothed"] as const)
+    for (const key of ["questions", "actions", "taken", "scenes", "smoothed"] as const)
       for (const each of part[key]) all[key].add(each);
     for (const [why, count] of part.endings)
       all.endings.set(why, (all.endings.get(why) ?? 0) + count);
@@ -103,12 +108,14 @@ export function* notesOn(
   }
 }
 
-/** The questions, endings and lines of one build that no thread has reached. */
+/** The questions, actions, endings and lines of one build that no thread has reached. */
 export function* unreached(coverages: Coverage[], seen: Seen): Generator<string> {
   const [{ questions, endings, missed }] = coverages;
   const listed = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");
   const unasked = questions.filter((name) => !seen.questions.has(name));
   if (unasked.length > 0) yield `never asked: ${listed(unasked)}`;
+  const untaken = [...seen.actions].filter((name) => !seen.taken.has(name));
+  if (untaken.length > 0) yield `never taken: ${listed(untaken.sort())}`;
   const unended = endings.filter((reason) => !seen.endings.has(reason));
   if (unended.length > 0) yield `never ended by: ${listed(unended)}`;
 

@@ -8,6 +8,8 @@ import { complaint } from "../../rules/text/complaint.ts";
 import { sameWorld } from "../../rules/digest.ts";
 import { snapshotOf, unpackState, type MatchState, type Viewer } from "../../rules/state.ts";
 import { readMove } from "../../rules/move.ts";
+import type { OpenTurn } from "../../rules/flow/open-turn.ts";
+import type { ActionMove } from "../../rules/flow/question.ts";
 import { runOf } from "../../rules/flow/replay.ts";
 import { takebackOf } from "../../rules/undo/undo.ts";
 import { awaitedAt } from "../table.ts";
@@ -90,13 +92,14 @@ export class Trial {
     const followed = [this.#twin, this.#restored].every(
       (other) => this.#apply(other, step) === undefined && !other.fault,
     );
-    const emitted = machine.takeEmitted();
-    this.#noteSeen();
+    const [steps, emitted] = [machine.takeShown(), machine.takeEmitted()];
+    this.#noteSeen(step);
     if (inspects || !followed || machine.state.phase === "over") this.inspect();
     else this.#carryViews();
     const drift = drifted?.();
     if (drift) this.#report("drift", drift);
-    if (before !== undefined && step.type !== "edit") this.#inspectStep({ before, step, emitted });
+    if (before !== undefined && step.type !== "edit")
+      this.#inspectStep({ before, step, shown: steps, emitted });
     return true;
   }
 
@@ -142,11 +145,17 @@ export class Trial {
     this.#restored = new Machine(this.machine.rules, this.header, json);
   }
 
-  #noteSeen(): void {
+  #noteSeen(step?: Step): void {
     const { state } = this.machine;
     const { seen } = this.subject;
-    const question = runOf(state.world)?.open?.request.name;
-    if (question) seen.questions.add(question);
+    const open = runOf(state.world)?.open;
+    if (open?.request.kind === "turn")
+      for (const name of (open as OpenTurn).names) seen.actions.add(name);
+    else if (open?.request.name) seen.questions.add(open.request.name);
+    if (step?.type === "move" && state.flow) {
+      const { action } = step.move as Partial<ActionMove>;
+      if (action !== undefined) seen.taken.add(action);
+    }
     seen.undoOffered ||= state.seats.some((_, seat) => takebackOf(state, seat).undo);
   }
 

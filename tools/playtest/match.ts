@@ -6,7 +6,7 @@ import { entriesOf, type Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import type { Random } from "../../rules/random.ts";
 import { makeReplayFile, resultOf } from "../../rules/replay/file.ts";
-import { type FinalOutcome } from "../../rules/state.ts";
+import { isAwaited, seatsIn, type FinalOutcome } from "../../rules/state.ts";
 import { turnMoves } from "../../rules/waits/wait.ts";
 import type { Game } from "../../rooms/game.ts";
 import { advance, joining, type Players, type Table } from "../table.ts";
@@ -49,6 +49,7 @@ class BotTable implements Table, Players {
   readonly #game: Game;
   readonly #fixture: Fixture;
   readonly #random: Random;
+  readonly #askedOf: (string | undefined)[] = [];
   readonly #memories: object[] = [];
   /** The match's time of each seat's latest move. */
   readonly #movedAt: number[] = [];
@@ -74,7 +75,7 @@ class BotTable implements Table, Players {
       for (let count = 0; !machine.state.outcome; count++) {
         if (count >= maxSteps)
           return this.#halt("overlong", `It was not over after ${maxSteps} steps.`);
-        if (!advance(this, this))
+        if (!this.#actOutOfTurn() && !advance(this, this))
           return this.#halt("stopped", "No bot had a move, and the wait had no deadline.");
       }
       return undefined;
@@ -112,6 +113,23 @@ class BotTable implements Table, Players {
     const { since, dueAt = Infinity } = this.machine.state.wait!;
     const paceMs = Math.max(1, Math.floor(Math.min(DEFAULT_PACE_MS, (dueAt - since) / 2)));
     return Math.max(since, this.#movedAt[seat] ?? 0) + paceMs;
+  }
+
+  /** As on a server, a bot that has passed is asked again only once its actions have changed. */
+  #actOutOfTurn(): boolean {
+    const { machine } = this;
+    const { state } = machine;
+    if (state.wait?.turn === undefined) return false;
+    return seatsIn(state).some((seat) => {
+      const actions = isAwaited(state, seat)
+        ? undefined
+        : JSON.stringify(machine.view(seat)!.actions);
+      if (actions === this.#askedOf[seat]) return false;
+      this.#askedOf[seat] = actions;
+      if (!actions || this.#fixture.players[seat] === "random") return false;
+      const move = this.#botMove(seat);
+      return move !== undefined && this.take({ type: "move", seat, move });
+    });
   }
 
   order(awaited: Seat[]): Seat[] {

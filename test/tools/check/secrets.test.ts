@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { Game } from "../../../rooms/game.ts";
 import { plannerOf } from "../../../tools/check/plans.ts";
 import { playJournal, playMatch } from "../../../tools/check/runs.ts";
-import { notesOn } from "../../../tools/check/seen.ts";
+import { notesOn, unreached } from "../../../tools/check/seen.ts";
 import { subjectOf } from "../../../tools/check/subject.ts";
 import * as games from "../../fixtures/secretive.ts";
 
@@ -48,6 +48,24 @@ describe("check, on what rules declare of their secrets", function () {
       /^world\.pile .* secrets: false\.$/,
     ],
     [
+      "flashing",
+      "a secret that only a shown step has",
+      "leak",
+      /^A view that match\.show\(\) notes tells/,
+    ],
+    [
+      "dealing",
+      "a shown step with a secret that is just drawn",
+      "leak",
+      /^A view that match\.show/,
+    ],
+    [
+      "hinting",
+      "a step's label that follows a secret",
+      "leak",
+      /^A label of match\.show\(\) tells/,
+    ],
+    [
       "peeking",
       "a marked answer that turns a card",
       "undo",
@@ -70,6 +88,7 @@ describe("check, on what rules declare of their secrets", function () {
 
   for (const [name, what] of [
     ["fair", "a whole scramble, and a mark on a harmless answer"],
+    ["discreet", "steps that show a public die, and a label that reaches nobody"],
     ["hidden", "a move that is transformed, and a leftover that never matters"],
   ] as const) {
     it(`passes ${what}`, () => {
@@ -80,6 +99,13 @@ describe("check, on what rules declare of their secrets", function () {
 
   it("passes seatData that is first read in play, since no bot's copy has another seat's", () => {
     assert.equal(checked("smuggling", [true, false]).run.fault, undefined);
+  });
+
+  it("takes a turn's actions, out of turn and free ones too, and names those that it never could", () => {
+    const { subject, run } = checked("bartering");
+    assert.equal(run.fault, undefined);
+    const notes = unreached([{ questions: [], endings: [], missed: [] }], subject.seen);
+    assert.deepEqual([...notes], ['never taken: "retire"']);
   });
 
   it("says that undo was never on offer", () => {
