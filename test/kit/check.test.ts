@@ -135,8 +135,8 @@ describe("roomwright check", function () {
 
   it("passes the five games and the examples", async () => {
     const cwd = tempFolder();
-    const examples = ["connect-four", "liars-dice", "rookery", "werewolf"].map((name) =>
-      pathOf(`examples/${name}/game.ts`),
+    const examples = ["big-top", "connect-four", "liars-dice", "rookery", "waggle", "werewolf"].map(
+      (name) => pathOf(`examples/${name}/game.ts`),
     );
     const lines = ["roomwright/games", ...examples].map(
       (from) => `export * from ${JSON.stringify(from)};`,
@@ -144,7 +144,7 @@ describe("roomwright check", function () {
     writeFileSync(join(cwd, "all.ts"), lines.join("\n"));
     const run = await runCli(["check", "all.ts", "--matches", "2", "--seconds", "600"], {}, cwd);
     assert.equal(run.code, 0, run.stdout + run.stderr);
-    assert.equal(run.stdout.match(/^ok .*: no fault in 2 matches/gm)?.length, 9);
+    assert.equal(run.stdout.match(/^ok .*: no fault in 2 matches/gm)?.length, 11);
     assert.doesNotMatch(run.stdout, /Leaks were not looked for/);
   });
 

@@ -47,15 +47,22 @@ describe("the manual", function () {
   });
 
   it("passes its tests and those of the examples", () => {
-    const examples = ["blobs", "connect-four", "hearts", "liars-dice", "rookery", "werewolf"].map(
-      (name) => join(ROOT, "examples", name, "game.test.ts"),
-    );
+    const examples = [
+      "big-top",
+      "blobs",
+      "connect-four",
+      "hearts",
+      "liars-dice",
+      "rookery",
+      "waggle",
+      "werewolf",
+    ].map((name) => join(ROOT, "examples", name, "game.test.ts"));
     const script = ["./tug.test.ts", "./blitz.test.ts", "./prizes.test.ts", ...examples].map(
       (file) => `await import(${JSON.stringify(file)});`,
     );
     const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
     assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass 30\b/);
+    assert.match(stdout, /pass 37\b/);
   });
 
   it("has a real-time game that passes check", async () => {
@@ -74,6 +81,12 @@ describe("the manual", function () {
     );
     const run = await runCli(["check", "waits.js", "--matches", "4"], {}, cwd);
     assert.equal(run.stdout.match(/^ok /gm)?.length, 4, run.stdout + run.stderr);
+  });
+
+  it("has a turn of many actions that passes check, with each action taken", async () => {
+    const run = await runCli(["check", "gems.ts", "--matches", "4"], {}, cwd);
+    assert.match(run.stdout + run.stderr, /^ok gems: no fault/);
+    assert.doesNotMatch(run.stdout, /never taken/);
   });
 
   it("has a game in the README that passes check", async () => {

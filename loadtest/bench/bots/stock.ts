@@ -1,9 +1,11 @@
 // Plays the stock bot in games with secrets, with the seats rotated, and times its moves.
 // npm run bench -- stock-bot [--matches 200] [--only TEXT] [--one-deal] [--progress]
 import { Command } from "commander";
+import { bigTop } from "../../../examples/big-top/game.ts";
+import { moneyMove } from "../../../examples/big-top/money-player.ts";
 import { rules as hearts } from "../../../examples/hearts/game.ts";
 import { liarsDice } from "../../../examples/liars-dice/game.ts";
-import { think, type Playable } from "../../../bots/bot.ts";
+import { think, type Bot, type Playable } from "../../../bots/bot.ts";
 import type { TurnRules, View } from "../../../rules/contract.ts";
 import { randomMoveFrom } from "../../../rules/imagine.ts";
 import {
@@ -26,6 +28,8 @@ type Opponent = Level | ((view: View, seat: Seat, random: Random) => unknown);
 interface Pairing {
   name: string;
   rules: Rules;
+  /** Its weights, if the game has any. */
+  bot?: Bot;
   seats: number;
   level: Level;
   opponent: Opponent;
@@ -48,6 +52,7 @@ const ownMedium: Opponent = (view, seat, random) =>
 
 const HEARTS = { rules: hearts as Rules, seats: 4, level: "hard" as const, target: 0.25 };
 const DICE = { rules: liarsDice.rules as Rules, seats: 2, level: "hard" as const, target: 0.5 };
+const CIRCUS = { ...DICE, rules: bigTop.rules as Rules, bot: bigTop.bot as Bot };
 const PAIRINGS: Pairing[] = [
   { ...HEARTS, name: "Hearts: hard against random", opponent: atRandom, target: 0.85 },
   { ...HEARTS, name: "Hearts: hard against duckers", opponent: ducker },
@@ -61,6 +66,8 @@ const PAIRINGS: Pairing[] = [
   },
   { ...DICE, name: "Liar's Dice: hard against medium", opponent: "medium" },
   { ...DICE, name: "Liar's Dice: medium against easy", level: "medium", opponent: "easy" },
+  { ...CIRCUS, name: "Big Top: hard against money", opponent: moneyMove as Opponent },
+  { ...CIRCUS, name: "Big Top: medium against easy", level: "medium", opponent: "easy" },
 ];
 
 function longestOf(times: number[]): number {
@@ -76,14 +83,22 @@ function figuresOf(scores: number[][], times: number[]): string[] {
   ];
 }
 
-async function rowOf({ name, rules, seats, level, opponent, target }: Pairing): Promise<string> {
+async function rowOf({
+  name,
+  rules,
+  bot,
+  seats,
+  level,
+  opponent,
+  target,
+}: Pairing): Promise<string> {
   const isShort = flags.oneDeal && rules === HEARTS.rules;
   const times: number[] = [];
   const scores: [own: number[], others: number[]] = [[], []];
   let won = 0;
   for (let index = 0; index < flags.matches; index++) {
     const match = localMatch(
-      { rules },
+      { rules, bot },
       { seats, seed: `stock-${index}`, options: isShort ? { target: 1 } : {} },
     );
     const random = seededRandom("opponent", index);
