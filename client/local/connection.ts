@@ -1,7 +1,7 @@
 import { nameShape } from "../../match/text.ts";
 import type { Game } from "../../rooms/game.ts";
 import { createShape, matchmakingKey, type CreateSettings } from "../../rooms/record.ts";
-import type { Rules } from "../../rules/contract.ts";
+import { isArena, type Rules } from "../../rules/contract.ts";
 import { parseOptions } from "../../rules/options.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
@@ -11,7 +11,7 @@ import { JoinError } from "../net/join-error.ts";
 import { LiveMatch, type NamedGame } from "../net/live-match.ts";
 import { Host } from "./host.ts";
 import { LocalLink } from "./link.ts";
-import type { Saves } from "./store.ts";
+import type { Listed, Saves } from "./store.ts";
 import type { Table } from "./table.ts";
 
 interface LocalSettings {
@@ -88,7 +88,7 @@ export function connect(settings: LocalSettings = {}): LocalConnection {
     const own = alike.filter(
       ({ seats }) => wanted.table && seats.some(({ player, left }) => player === creator && !left),
     );
-    const lobbies = alike.filter(({ phase }) => phase === "lobby");
+    const lobbies = alike.filter(({ phase }) => phase === "lobby" || isArena(game.rules));
     return [...[...own, ...lobbies].map(({ id }) => found(game, id)), made(game, wanted)];
   }
 
@@ -97,13 +97,16 @@ export function connect(settings: LocalSettings = {}): LocalConnection {
     quickMatch: (game, asked = {}) => enter(game, asked, waiting),
     join: (game, id, asked = {}) => enter(game, asked, (played) => [found(played, id)]),
     unfinished: (game) =>
-      host.store.list(nameOf(game)).map(({ id, seats }) => ({
-        id,
-        people: seats.flatMap(({ player, bot }) => (bot ? [] : player.slice(PERSON.length))),
-      })),
+      host.store.list(nameOf(game)).map((each) => ({ id: each.id, people: peopleIn(each) })),
     forget: (game, id) => host.forget(nameOf(game), id),
     pause: () => host.clock.pause(),
   };
+}
+
+/** In an arena, the seat of its one person may have gone to a bot. */
+function peopleIn({ seats, creator }: Listed): string[] {
+  const ids = seats.flatMap(({ player, bot }) => (bot ? [] : player));
+  return (ids.length > 0 ? ids : [creator]).map((id) => id.slice(PERSON.length));
 }
 
 function nameOf(game: string | { name: string }): string {

@@ -1,9 +1,8 @@
 import { InputBudget } from "../../match/input-budget.ts";
 import type { Match } from "../../match/match.ts";
 import { ticksPerPatch } from "../../match/ticks.ts";
-import { TICK_MS, type Lagged, type TickRules } from "../../rules/contract.ts";
+import { tickMsOf, type Lagged, type TickRules } from "../../rules/contract.ts";
 import { clampInput, inputShapeOf, type InputShape } from "../../rules/real-time/inputs.ts";
-import { tickMsOf } from "../../rules/contract.ts";
 import { maxLagOf } from "../../rules/real-time/rewind.ts";
 import type { Feed } from "../frames/live-frames.ts";
 
@@ -11,14 +10,14 @@ import type { Feed } from "../frames/live-frames.ts";
 export class LocalFeed implements Feed {
   readonly shape: InputShape;
   readonly ticksPerPatch: number;
-  readonly tickMs = TICK_MS;
+  readonly tickMs: number;
   readonly roundTripMs = 0;
   tick = 0;
   sent = 0;
   confirmed = 0;
 
   readonly #match: Match;
-  readonly #budget = new InputBudget();
+  readonly #budget: InputBudget;
   /** Each with the tick that was drawn when it was made. */
   #waiting: { input: object; drawn: number }[] = [];
   #wasHeld = true;
@@ -26,6 +25,8 @@ export class LocalFeed implements Feed {
   constructor(match: Match) {
     this.#match = match;
     this.shape = inputShapeOf(match.machine.rules as TickRules);
+    this.tickMs = tickMsOf(match.machine.rules);
+    this.#budget = new InputBudget(this.tickMs);
     this.ticksPerPatch = ticksPerPatch(match);
   }
 
@@ -49,7 +50,7 @@ export class LocalFeed implements Feed {
       .slice(0, take)
       .map(({ input, drawn }) => ({
         ...input,
-        lag: Math.max(0, Math.min(maxLagOf(tickMsOf(this.#match.game.rules)), latest - drawn)),
+        lag: Math.max(0, Math.min(maxLagOf(this.tickMs), latest - drawn)),
       }));
   }
 

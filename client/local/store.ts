@@ -9,6 +9,7 @@ export interface Listed {
   id: string;
   /** The latest to take the match up has the highest. */
   epoch: number;
+  creator: string;
   matchmakingKey: string;
   phase: string;
   seats: { player: string; name: string; bot: boolean; left: boolean }[];
@@ -60,7 +61,14 @@ export class Store {
     const matchmakingKey = record.table ? keyOfTable(record) : record.matchmakingKey;
     const find = (): Listed | undefined => this.list(game).find((each) => each.id === id);
     const isFenced = (): boolean => (find()?.epoch ?? epoch) > epoch;
-    let listed = find() ?? { id, epoch, matchmakingKey, phase: "lobby", seats: [] };
+    let listed = find() ?? {
+      id,
+      epoch,
+      creator: record.creator,
+      matchmakingKey,
+      phase: "lobby",
+      seats: [],
+    };
     let match: OpenMatch = { record, epoch, snapshot, entries, at, chat };
     let savedAt = -Infinity;
     let isOver = false;
@@ -126,12 +134,15 @@ function keyOf(name: string): string {
 }
 
 function withWrite(match: OpenMatch, { entries, snapshot, time, chat }: Write): OpenMatch {
-  const lines = [...(match.chat ?? []), ...(chat?.add ?? [])];
+  // A line may be written again, with fewer readers.
+  const lines = new Map(
+    [...(match.chat ?? []), ...(chat?.add ?? [])].map((line) => [line.number, line]),
+  );
   return {
     ...match,
     snapshot: snapshot ?? match.snapshot,
     entries: snapshot ? [] : [...match.entries, ...entries],
     at: time?.at,
-    chat: lines.filter(({ number }) => !chat?.drop.includes(number)),
+    chat: [...lines.values()].filter(({ number }) => !chat?.drop.includes(number)),
   };
 }

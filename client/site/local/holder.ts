@@ -20,6 +20,10 @@ export interface Holding {
   uncover(): void;
 }
 
+export function isIn({ seat, seats }: LiveMatch): boolean {
+  return seat !== undefined && !seats[seat].out;
+}
+
 /** A flow's questions and log may be for one seat alone. */
 function hasSecrets(rules: Rules, { secretWait }: LiveMatch): boolean {
   return secretWait || (rules.secrets ?? (rules.own !== undefined || isFlow(rules)));
@@ -45,8 +49,7 @@ export function useHolder(party: LiveMatch[], rules: Rules): Holding {
     setHeld({ holder: person, covered: hasSecrets(rules, person), takenIn: wait });
 
   const next = nextOf(round);
-  const keeps =
-    takenIn === holder.wait && !next?.takeback.mustAnswer && !holder.seats[holder.seat!].out;
+  const keeps = takenIn === holder.wait && !next?.takeback.mustAnswer && isIn(holder);
   const due = covered || keeps || next === holder ? undefined : next;
   useLayoutEffect(() => {
     const timer = due && setTimeout(() => handTo(due), HANDOVER_MS);
@@ -57,7 +60,7 @@ export function useHolder(party: LiveMatch[], rules: Rules): Holding {
   return {
     holder,
     covered,
-    others: round.slice(1).filter(({ seat, seats }) => !seats[seat!].out),
+    others: round.slice(1).filter(isIn),
     handTo: (person) => handTo(person, person.wait),
     uncover: () => setHeld({ ...held, covered: false }),
   };

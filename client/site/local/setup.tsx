@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { SeatRange } from "../../../rules/contract.ts";
+import { isArena, type SeatRange } from "../../../rules/contract.ts";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import { MAX_NAME_LENGTH } from "../../../match/text.ts";
 import { connect } from "../../local/connection.ts";
@@ -24,10 +24,17 @@ const typedNames = storedCell("names", (stored) =>
   Array.isArray(stored) ? stored.map((name) => (typeof name === "string" ? name : "")) : [],
 );
 
+/** An arena seats its own. */
+function addsBots({ info, game }: Playing): boolean {
+  return info.bots !== undefined && !isArena(game.rules!);
+}
+
 /** As near to what was asked as the seats allow. A real-time game has one keyboard, and so one person. */
-function fitted({ info }: Playing, asked: Counts, { min, max }: SeatRange): Counts {
-  const hasBot = info.bots !== undefined;
-  const people = info.realTime ? 1 : Math.min(max, Math.max(asked.people, hasBot ? 1 : min));
+function fitted(playing: Playing, asked: Counts, { min, max }: SeatRange): Counts {
+  const hasBot = addsBots(playing);
+  const people = playing.info.realTime
+    ? 1
+    : Math.min(max, Math.max(asked.people, hasBot ? 1 : min));
   return { people, bots: hasBot ? Math.min(max - people, Math.max(asked.bots, min - people)) : 0 };
 }
 
@@ -139,7 +146,7 @@ export function Setup({ problem, ...playing }: Playing & { problem?: string }): 
                 Add a player
               </button>
             )}
-            {info.bots !== undefined && hasRoom && (
+            {addsBots(playing) && hasRoom && (
               <button
                 type="button"
                 class="button"

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { isArena } from "../../../rules/contract.ts";
 import { shortName } from "../../../rules/text/short-name.ts";
 import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView, Page } from "../../view/match.ts";
@@ -19,8 +20,9 @@ import { offersUndo, UndoButton, UndoRequest } from "../match/undo.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { RequestButton } from "../parts/request-button.tsx";
 import { toast } from "../shell/messages.tsx";
+import { revisit } from "../shell/router.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
-import { useHolder, type Holding } from "./holder.ts";
+import { isIn, useHolder, type Holding } from "./holder.ts";
 import { goTo, type Playing } from "./party.ts";
 
 interface TableProps extends Playing {
@@ -78,7 +80,15 @@ function Board({
       above={
         <>
           <Warnings match={match} />
-          <OutOfPlay match={match} />
+          {!isArena(game.rules!) && <OutOfPlay match={match} />}
+          {isArena(game.rules!) && !over && !isIn(match) && (
+            <p class="banner" role="status">
+              You are out.
+              <button class="button primary" onClick={revisit}>
+                Play again
+              </button>
+            </p>
+          )}
           <UndoRequest match={match} />
           {(over || passesOn || !fills) && (
             <TurnBar match={match} view={view} byName={isShared}>

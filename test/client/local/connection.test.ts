@@ -27,6 +27,25 @@ const walk = defineGame({
   smooth: ["shared.at.*"],
 });
 
+const pen = defineGame({
+  name: "pen",
+  rules: tickRules({
+    arena: true,
+    ticksPerSecond: 100,
+    seats: () => ({ min: 1, max: 3 }),
+    input: z.object({ dx: z.number() }),
+    move: z.literal("shout"),
+    setup: () => ({ ms: 0, shouts: 0 }),
+    shared: (world) => world,
+    join() {},
+    leave() {},
+    play: (world) => void world.shouts++,
+    step: (world) => void (world.ms += 10),
+  }),
+  bot: { move: () => ({ dx: 0 }) },
+  bots: 3,
+});
+
 /** Each call of `page` is the same browser after a reload, or in another tab. */
 function browser() {
   const items = new Map<string, string>();
@@ -131,6 +150,23 @@ describe("local play", () => {
     match.leave();
     const after = await kept(connect({ storage: page() }).join(walk, match.id));
     assert.deepEqual([after.view.shared, after.heldFor], [{ at, ticks }, "recovery"]);
+  });
+
+  it("runs an arena at its own rate, takes commands, and gives a new life after a reload", async () => {
+    const { page } = browser();
+    const first = await kept(connect({ storage: page() }).quickMatch(pen));
+    await until(() => first.view?.shared.ms > 0 && first.seats.length === 3);
+    assert.deepEqual([first.inputs.tickMs, first.phase], [10, "playing"]);
+    assert.equal(await first.move("shout"), undefined);
+    assert.equal(first.view.shared.shouts, 1);
+    await first.resign();
+    await until(() => first.seats.filter(({ bot, out }) => bot && !out).length === 3);
+    first.leave();
+
+    const again = connect({ storage: page() });
+    assert.deepEqual(again.unfinished(pen), [{ id: first.id, people: ["Player"] }]);
+    const next = await kept(again.quickMatch(pen));
+    assert.deepEqual([next.id, next.view.shared.shouts, next.canMove], [first.id, 1, true]);
   });
 
   it("lets a deadline pass, but not while it is paused or closed", async () => {
