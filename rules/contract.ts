@@ -117,7 +117,7 @@ type GivenClass<Instance> = {
 };
 
 /** Gives each item of `classes` the type of its own instances. */
-export interface WithClasses<Instances extends unknown[]> {
+export interface WithClasses<Instances extends readonly unknown[]> {
   classes?: { [Index in keyof Instances]: GivenClass<Instances[Index]> };
 }
 
@@ -269,7 +269,7 @@ export function turnRules<
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
   Listed = Move[],
-  Instances extends unknown[] = [],
+  Instances extends readonly unknown[] = [],
 >(
   rules: Omit<
     TurnRules<Options, World, Shared, Own, Move, Fixed, Event, MoveList<Move, Listed>>,
@@ -291,7 +291,7 @@ export function tickRules<
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
   const Command = never,
-  Instances extends unknown[] = [],
+  Instances extends readonly unknown[] = [],
 >(
   rules: Omit<TickRules<Options, World, Shared, Own, Input, Fixed, Event, Command>, "classes"> &
     WithClasses<Instances>,

@@ -14,7 +14,7 @@ export function flowRules<
   Own = undefined,
   Fixed = undefined,
   Event extends GameEvent = GameEvent,
-  Instances extends unknown[] = [],
+  Instances extends readonly unknown[] = [],
   Yielded extends Waiting<ActionMove> = Waiting<ActionMove>,
 >(
   definition: Omit<FlowDefinition<Options, World, Shared, Own, Fixed, Event, Yielded>, "classes"> &
