@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command } from "commander";
 import { wholeNumber } from "../../server/cli/flags.ts";
+import { arena } from "./arena.ts";
 import { blobs } from "./blobs/cost.ts";
 import { hardMaps } from "./hard-maps.ts";
 import { idle } from "./idle.ts";
@@ -35,6 +36,7 @@ const BENCHES: Record<string, Bench> = {
   "sleep-cluster": asleepInCluster,
   listings,
   soak,
+  arena,
 };
 
 /** Each is a script in this folder that prints its own results and has its own flags. */

@@ -79,8 +79,7 @@ export function* checkLife(world: World, match: StoredMatch): Generator<string> 
 function* checkReplay(world: World, { id, header }: StoredMatch, all: Entry[]): Generator<string> {
   const game = gameIn(header.build!, header.game);
   const machine = machineFor(header, all);
-  const { sightings, seenAt, outages } = witnessed(world, id);
-  const times = world.database.committedAt.get(id)!;
+  const { sightings, seenAt, outages, committedAt: times } = witnessed(world, id);
   /** The entry that set the deadline, and how long it gave. */
   let set = { index: 0, ms: 0 };
 
@@ -109,7 +108,9 @@ function* checkReplay(world: World, { id, header }: StoredMatch, all: Entry[]): 
     const isOwed = dueAt !== undefined && isOwedTime(game, machine.state);
     if (entry.type === "move" && isOwed) {
       const ms = entry.at! - machine.state.at - UNNOTICED_MS;
-      yield* checkTime("charged for a move", times[index - 1], times[index], ms);
+      // An upgrade is stamped with the time of the entry before it.
+      const last = all.findLastIndex(({ type }, at) => at < index && type !== "upgrade");
+      yield* checkTime("charged for a move", times[last], times[index], ms);
     } else if (entry.type === "timeout") {
       if (entry.at! < dueAt!) return yield "a deadline passed twice, or before its time";
       if (isOwed) yield* checkTime("late", times[set.index], times[index], set.ms);

@@ -29,8 +29,6 @@ export class SharedDatabase {
   readonly #heartbeats = new Map<string, number>();
   #clock = { ms: 0, beatAt: -Infinity };
   #claims = 0;
-  /** By match, when each of its entries was committed. */
-  readonly committedAt = new Map<string, number[]>();
 
   constructor(time: VirtualTime, sabotage?: Sabotage) {
     this.#time = time;
@@ -45,12 +43,7 @@ export class SharedDatabase {
   /** `now` is the store's clock, as the writer reads it. */
   append(write: Write, owner: string, now: number): Verdict {
     const json = JSON.stringify(write.entries);
-    const verdict = this.#sqlite.transact(applyWrite({ write, json }, { owner, now }));
-    const times = this.committedAt.get(write.id) ?? [];
-    const length = verdict === "committed" ? write.first + write.entries.length : 0;
-    while (times.length < length) times.push(this.#time.now());
-    this.committedAt.set(write.id, times);
-    return verdict;
+    return this.#sqlite.transact(applyWrite({ write, json }, { owner, now }));
   }
 
   /** As `store/postgres/clock.ts` has it. */

@@ -91,7 +91,13 @@ export class SimulatedProcess {
       journal: {
         append: async (write) => {
           const now = await clock.latest(() => this.#ask(() => database.reading));
-          return this.#ask(() => database.append(write, owner, now));
+          return this.#ask(() => {
+            const verdict = database.append(write, owner, now);
+            const { committedAt } = witnessed(world, write.id);
+            const length = verdict === "committed" ? write.first + write.entries.length : 0;
+            while (committedAt.length < length) committedAt.push(time.now());
+            return verdict;
+          });
         },
         close: async (id, epoch) => database.close(id, epoch),
       },

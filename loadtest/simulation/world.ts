@@ -34,6 +34,8 @@ export interface Witnessed {
   transcripts: Transcript[];
   /** What a viewer was shown when the journal had so many entries. */
   sightings: { entries: number; viewer: Viewer; picture: string }[];
+  /** When each entry was committed. */
+  committedAt: number[];
   /** The lines of chat that were acknowledged. */
   said: string[];
   undos: number;
@@ -49,6 +51,7 @@ export function witnessed(world: World, id: string): Witnessed {
   const known = world.witnessed.get(id) ?? {
     transcripts: [],
     sightings: [],
+    committedAt: [],
     said: [],
     undos: 0,
     rematches: new Set(),
