@@ -92,9 +92,13 @@ function* checkMatch(
 
   for (const { player, moves, unanswered, outcomes } of told) {
     const seat = match.seats.findIndex((each) => each.player === player);
-    const stored = entries.flatMap((entry) =>
-      entry.type === "move" && entry.seat === seat ? [entry.move] : [],
+    // A bot may have had the seat before.
+    const taken = entries.findLastIndex(
+      (entry) => entry.type === "join" && entry.player === player,
     );
+    const stored = entries
+      .slice(taken + 1)
+      .flatMap((entry) => (entry.type === "move" && entry.seat === seat ? [entry.move] : []));
     if (seat < 0) yield `${player} has lost their seat`;
     if (!sameData(stored, moves) && !sameData(stored, [...moves, unanswered])) {
       const same = moves.findIndex((move, i) => !sameData(move, stored[i]));
