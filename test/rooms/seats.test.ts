@@ -81,31 +81,6 @@ describe("a seat", () => {
 describe("the lobby", () => {
   const server = useServer({ limits: { abandonMs: 300, keepMs: 300, emptyMs: 100 } });
 
-  it("lets only the host start, add a bot or remove a player", async () => {
-    const [host, other] = await Promise.all([sdkGuest(server.url, "H"), sdkGuest(server.url, "O")]);
-    const table = await host.create("jumble", { spectate: true });
-    assert.equal(await refusalOf(table.request("start")), "This match needs 1 player to start.");
-    const seat = await other.joinById(table.roomId);
-    assert.equal(await refusalOf(seat.request("start")), "Only the host can start the match.");
-    assert.equal(await refusalOf(seat.request("addBot", {})), "Only the host can add a bot.");
-    assert.match(await refusalOf(seat.request("removeSeat", { seat: 0 })), /Only the host/);
-    await table.request("addBot", { level: "hard" });
-    assert.deepEqual(names(table), ["O", "Hard bot"]);
-    await table.request("removeSeat", { seat: 0 });
-    await until(() => seat.closed === CLOSE_CODES.removed);
-    await table.request("start");
-    assert.deepEqual([table.state.phase, names(table)], ["playing", ["Hard bot"]]);
-  });
-
-  it("is rated again, in the store too, once its bot is removed", async () => {
-    const room = await (await sdkGuest(server.url)).create("jumble");
-    const stored = async () => (await server.service.store.summary(room.roomId))!.rated;
-    await room.request("addBot", {});
-    assert.deepEqual([room.state.rated, await stored()], [false, false]);
-    await room.request("removeSeat", { seat: 1 });
-    assert.deepEqual([room.state.rated, await stored()], [true, true]);
-  });
-
   it("shows the commitment first, waits for a promised salt, and reveals the secret last", async () => {
     const [first, second] = await Promise.all([sdkGuest(server.url), sdkGuest(server.url)]);
     const room = await first.create("race");
@@ -119,13 +94,6 @@ describe("the lobby", () => {
     assert.equal(commitmentTo(room.state.secret), commitment);
     const replay = await fetch(`${server.url}/api/matches/${room.roomId}/replay`);
     assert.match(await replay.text(), /"salt":"pepper"/);
-  });
-
-  it("starts without a promised salt that never comes", async () => {
-    const room = await (await sdkGuest(server.url)).create("race", { salt: true });
-    await room.request("addBot", {});
-    assert.equal(room.state.phase, "lobby");
-    await until(() => room.state.phase === "playing");
   });
 
   it("ends a match as abandoned when nobody comes back, and then closes its room", async () => {

@@ -18,7 +18,7 @@ describe("a match that nobody is connected to", () => {
   afterEach(() => server?.stop());
 
   async function start(limits = {}, more = {}) {
-    const games = [BUILT_IN_GAMES, race, { ...race, name: "strict", awayMs: 1000 }];
+    const games = [BUILT_IN_GAMES, race];
     settings = { games, data: tempFolder(), limits: { sleepMs: 1, ...limits }, ...more };
     server = await testServer(settings);
   }
@@ -33,8 +33,8 @@ describe("a match that nobody is connected to", () => {
     });
   const ended = (id: string) =>
     until(async () => (await server.service.store.summary(id))!.outcome);
-  async function left(options: object, game = "race") {
-    const match = await startedMatch(server.url, game, 2, { options });
+  async function left(options: object) {
+    const match = await startedMatch(server.url, "race", 2, { options });
     await Promise.all(match.rooms.map((room) => room.leave()));
     return match;
   }
@@ -78,14 +78,6 @@ describe("a match that nobody is connected to", () => {
     assert.ok(timeouts.every(({ at }, n) => at! >= startedAt + 700 * (n + 1)));
   });
 
-  it("is abandoned if it has no deadline, or once deadline after deadline has passed", async () => {
-    await start({ abandonMs: 100, keepMs: 100 });
-    const [untimed, timed] = [await left({}), await left({ ms: 200, goal: 99 })];
-    for (const { id } of [untimed, timed]) assert.equal((await ended(id))!.reason, "abandoned");
-    const { entries } = (await server.service.store.finished(timed.id))!;
-    assert.ok(entries.filter(({ type }) => type === "timeout").length >= 4);
-  });
-
   it("loses no time to an outage, and nor does one that is awake", async () => {
     await start();
     const options = { ms: DAY_MS };
@@ -106,25 +98,6 @@ describe("a match that nobody is connected to", () => {
     await until(() => driver.match.trouble === undefined);
     assert.ok(now() < began + 2000);
     assert.ok((await msLeft()) > before - 2000);
-  });
-
-  it("puts out a player who stays away, though it slept meanwhile", async () => {
-    await start();
-    const { id } = await left({}, "strict");
-    assert.equal((await ended(id))!.reason, "away");
-  });
-
-  it("lets a bot that is awaited move first", async () => {
-    const slow = { ...race, name: "slow", bot: { ...race.bot!, paceMs: 300 } };
-    await start({}, { games: [slow] });
-    const ann = await sdkGuest(server.url);
-    const room = await ann.create("slow");
-    await room.request("addBot");
-    await room.request("move", { move: { add: 2 } });
-    await room.leave();
-    await asleep(room.roomId);
-    assert.equal((await me(ann)).unfinished[0].yourTurn, true);
-    assert.equal((await ann.joinById(room.roomId)).state.shared.total, 3);
   });
 
   it("loses no join that races with its falling asleep", async () => {

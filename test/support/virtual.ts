@@ -13,6 +13,7 @@ import { rematchOf } from "../../rooms/opening.ts";
 import { loadClaimed } from "../../store/claims.ts";
 import { recordsIn } from "../../store/reads.ts";
 import { query } from "../../store/sql.ts";
+import { turnsOf } from "../../store/turns.ts";
 
 const PATIENCE_MS = 400 * 86_400_000;
 const OWNER = "test";
@@ -152,6 +153,8 @@ export function virtualServer({ limits = {}, ...services }: any = {}) {
     guest,
     /** Opens a match as the application does, from a `NewMatch`. */
     create: (wanted) => settled(create(wanted)),
+    turnsOf: (player: string) => database.run(turnsOf(player, time.now())),
+    driverOf: (id: string) => rooms.get(id)!.driver,
     matchOf: (id: string) => rooms.get(id)!.driver.match,
     entriesOf: (id: string): any[] => writes.flatMap((w) => (w.id === id ? w.entries : [])),
 

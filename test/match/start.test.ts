@@ -1,29 +1,23 @@
 import assert from "node:assert/strict";
-import { BUILT_IN_GAMES } from "../../../server/loader/catalog.ts";
-import { CLOSE_CODES } from "../../../schema/protocol.ts";
-import { jumble, race } from "../../support/games.ts";
-import { roomOf, take, useServer } from "../../support/rooms.ts";
-import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
-import { until } from "../../support/until.ts";
+import { nuggets, tictactoe, wolf } from "../../games/index.ts";
+import { race } from "../support/games.ts";
+import { refusalOf } from "../support/sdk.ts";
+import { virtualServer } from "../support/virtual.ts";
 
 const SHORT = { options: { ms: 60_000 } };
 const hold = ({ state }) => [state.phase, state.heldFor, state.heldBy];
 
 describe("the start of a match", () => {
-  const server = useServer({
-    games: [race, jumble, BUILT_IN_GAMES],
-    limits: { loadingMs: 3000, lobbyAwayMs: 1500 },
-  });
-  const guest = () => sdkGuest(server.url);
+  let guest, startedMatch, until, matchOf;
+  beforeEach(() => ({ guest, startedMatch, until, matchOf } = virtualServer()));
 
   /** The first sits down and goes, and then the second comes. */
   async function comeLate(settings) {
-    const [first, second] = [await guest(), await guest()];
-    const { roomId } = await first.create("race", settings).then(async (room) => {
+    const [first, second] = [guest(), guest()];
+    const { roomId } = await first.create(race, settings).then(async (room) => {
       await room.leave();
       return room;
     });
-    await until(() => roomOf(roomId).driver.match.visitors.length === 0);
     return { first, roomId, room: await second.joinById(roomId) };
   }
 
@@ -42,13 +36,13 @@ describe("the start of a match", () => {
   it("frees an empty chair at a named table, and tells its player who comes back", async () => {
     const { first, roomId, room } = await comeLate({ ...SHORT, table: "den", private: true });
     await until(() => room.state.seats.length === 1);
-    await (await guest()).joinById(roomId);
+    await guest().joinById(roomId);
     assert.match(await refusalOf(first.joinById(roomId)), /^You were away while others waited/);
   });
 
   it("waits for a page that is loading, and for one that is hidden", async () => {
-    const page = await (await guest()).create("race", { ...SHORT, private: true, page: "hidden" });
-    const other = await (await guest()).joinById(page.roomId);
+    const page = await guest().create(race, { ...SHORT, private: true, page: "hidden" });
+    const other = await guest().joinById(page.roomId);
     assert.deepEqual(hold(other), ["lobby", "players", "0"]);
     await page.request("page", { state: "loading" });
     assert.deepEqual(hold(page), ["lobby", "loading", "0"]);
@@ -59,21 +53,21 @@ describe("the start of a match", () => {
   it("gives up on a page that never loads, and on a hidden one at a public table", async () => {
     const pages = [];
     for (const page of ["loading", "hidden"]) {
-      pages.push(await (await guest()).create("race", { ...SHORT, page }));
-      await (await guest()).joinById(pages.at(-1).roomId);
+      pages.push(await guest().create(race, { ...SHORT, page }));
+      await guest().joinById(pages.at(-1).roomId);
     }
     await until(() => pages[0].state.phase === "playing");
-    await until(() => pages[1].closed === CLOSE_CODES.unseated);
+    await until(() => pages[1].closed === "unseated");
   });
 
   it("counts down before a race only if a page is in it, and holds moves and bots meanwhile", async () => {
-    const plain = await startedMatch(server.url, "wolf", 1);
+    const plain = await startedMatch(wolf, 1);
     assert.deepEqual([plain.rooms[0].state.heldFor, plain.rooms[0].state.awaited], ["", "anyone"]);
     await plain.rooms[0].request("resign");
 
     const rooms = [];
-    for (const game of ["nuggets", "wolf"]) {
-      const room = await (await guest()).create(game, { page: "ready" });
+    for (const game of [nuggets, wolf]) {
+      const room = await guest().create(game, { page: "ready" });
       await room.request("addBot", {});
       await room.request("start");
       assert.deepEqual(hold(room), ["playing", "loading", "0"]);
@@ -84,28 +78,25 @@ describe("the start of a match", () => {
     const early = rooms[0].request("move", { move: { key: "h" } });
     assert.equal(await refusalOf(early), "The match has not started.");
     for (const room of rooms) {
-      const { driver } = roomOf(room.roomId);
+      const match = matchOf(room.roomId);
       await until(() => {
-        if (driver.match.countdown) assert.equal(driver.match.machine.state.turns, 0);
-        return driver.match.machine.state.turns > 0;
+        if (match.countdown) assert.equal(match.machine.state.turns, 0);
+        return match.machine.state.turns > 0;
       });
       await until(() => room.state.awaited === "anyone" && room.state.heldFor === "");
-      await take(driver, { type: "halt", reason: "stopped" });
     }
   });
 });
 
 describe("a match that is lost on time", () => {
-  const server = useServer({ games: [BUILT_IN_GAMES] });
-
   async function ratingsAfter(moves: number) {
-    const { id, rooms } = await startedMatch(server.url, "tictactoe", 2);
+    const { startedMatch, until, store } = virtualServer();
+    const { id, rooms } = await startedMatch(tictactoe, 2);
     for (let turn = 0; turn < moves; turn++) {
       await rooms[turn % 2].request("move", { move: { x: turn, y: 0, z: 0 } });
     }
-    const { driver } = roomOf(id);
-    await take(driver, { type: "timeout" });
-    const { rated, seats, outcome } = (await server.service.store.summary(id))!;
+    await until(() => rooms[0].state.phase === "over");
+    const { rated, seats, outcome } = (await store.summary(id))!;
     assert.equal(outcome!.reason, "timeout");
     return [rated, ...seats.map(({ ratingChange }) => ratingChange !== undefined)];
   }
