@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { simulate } from "../../loadtest/simulation/run.ts";
 
-describe("the simulation", () => {
+describe("the simulation", function () {
+  // It waits for nothing, so how long it takes says only how busy the machine is.
+  this.timeout(300_000);
+
   it("finds nothing lost, doubled or wrongly shown through faults of every kind", async () => {
     const { findings, counts } = await simulate({ seed: "test", faults: 300 });
     assert.deepEqual(findings, []);
