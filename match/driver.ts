@@ -187,6 +187,7 @@ export class Driver {
         else if (event.asker) effects.push({ type: "answer", asker: event.asker, reply: {} });
         const then = now;
         now = clock.now();
+        match.workedMs += now - then;
         if (event.type === "inputs") {
           this.#tickMs = now - then;
           meter?.tick(match.game.name, this.#tickMs);

@@ -183,6 +183,9 @@ export interface Match {
   timeChanged: boolean;
   sinceSnapshot: number;
   stepsPerSnapshot: number;
+  /** How long the steps since the snapshot took, as the driver has told, and how long they may. */
+  workedMs: number;
+  workPerSnapshotMs: number;
   committingSince: number | undefined;
 
   origin: number;
@@ -254,6 +257,8 @@ const NO_REMATCH = { votes: NONE };
 
 /** Bounds what recovery must play again: ten seconds of a real-time match at the usual rate. */
 export const STEPS_PER_SNAPSHOT = 300;
+/** The same where steps are slow. */
+export const WORK_PER_SNAPSHOT_MS = 250;
 
 export function createMatch(
   opening: Opening,
@@ -289,6 +294,8 @@ export function createMatch(
     timeChanged: false,
     sinceSnapshot: stored?.entries.length ?? 0,
     stepsPerSnapshot: STEPS_PER_SNAPSHOT,
+    workedMs: 0,
+    workPerSnapshotMs: WORK_PER_SNAPSHOT_MS,
     committingSince: undefined,
     origin: now - Math.max(machine.state.at, stored?.at ?? 0),
     stoppedAt: undefined,

@@ -7,7 +7,7 @@ import { pack } from "../rules/pack.ts";
 import { resultOf } from "../rules/replay/file.ts";
 import { due } from "./due.ts";
 import { sleepsAt } from "./listing.ts";
-import { abort, STEPS_PER_SNAPSHOT, timeOf, type Match } from "./match.ts";
+import { abort, STEPS_PER_SNAPSHOT, timeOf, WORK_PER_SNAPSHOT_MS, type Match } from "./match.ts";
 import { takeReminders } from "./reminders.ts";
 import { isRated } from "./roster.ts";
 import type { Write } from "./stored.ts";
@@ -16,6 +16,8 @@ import type { Write } from "./stored.ts";
 const STEPS_PER_SNAPSHOT_ASLEEP = 32;
 /** Moves come as fast as a player likes, so a large world gets fewer: this many bytes a move. */
 const SNAPSHOT_BYTES_PER_MOVE = 100;
+/** And so many for each millisecond that its steps take, which is a few per cent of that. */
+const SNAPSHOT_BYTES_PER_MS = 1000;
 
 /** Gives the last step its digest, if one is due. A world that cannot be kept aborts the match. */
 export function seal(match: Match): number | undefined {
@@ -53,6 +55,7 @@ function isSnapshotDue(match: Match, more = 0): boolean {
   const hasMoved = isOutgrown(match) || match.steps.some(({ type }) => type === "upgrade");
   return (
     hasMoved ||
+    match.workedMs > match.workPerSnapshotMs ||
     match.sinceSnapshot + more >= (isLast ? STEPS_PER_SNAPSHOT_ASLEEP : match.stepsPerSnapshot)
   );
 }
@@ -149,7 +152,7 @@ function endingOf(match: Match): Write["ending"] {
 
 function takeSnapshot(match: Match, entries: number): Write["snapshot"] {
   const { machine } = match;
-  match.sinceSnapshot = 0;
+  match.sinceSnapshot = match.workedMs = 0;
   let state: string;
   try {
     // Without a snapshot, a journal is only slower to rebuild. The next digest tells of the cause.
@@ -160,5 +163,6 @@ function takeSnapshot(match: Match, entries: number): Write["snapshot"] {
   }
   const bytes = match.isRealTime ? 0 : state.length;
   match.stepsPerSnapshot = Math.max(STEPS_PER_SNAPSHOT, bytes / SNAPSHOT_BYTES_PER_MOVE);
+  match.workPerSnapshotMs = Math.max(WORK_PER_SNAPSHOT_MS, state.length / SNAPSHOT_BYTES_PER_MS);
   return { format: SNAPSHOT_FORMAT, entries, state };
 }

@@ -213,7 +213,7 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     async stop() {
       stopWakingOnJoin();
       stopFollowing?.();
-      await stopJobs?.();
+      await Promise.all([stopJobs?.(), recovery.stop()]);
       for (const name of catalog.keys()) matchMaker.removeRoomType(name);
       await Promise.all([bots.stop(), projector.stop()]);
       await hooks.stop();

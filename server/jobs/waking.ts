@@ -25,6 +25,7 @@ export function createWaking(services: RoomServices, store: Store, recovery: Rec
 
   /** Undefined while the match has an owner and no room that can be reached. */
   async function look(id: string): Promise<Whereabouts | undefined> {
+    await recovery.hurry(id);
     if (isHere(id)) return "here";
     const found = await store.wake(id);
     if (found === "closed") return found;
@@ -38,6 +39,7 @@ export function createWaking(services: RoomServices, store: Store, recovery: Rec
       return listing && listing.processId !== matchMaker.processId ? "elsewhere" : undefined;
     }
     await recovery.open([found]);
+    await recovery.hurry(id);
     return isHere(id) ? "here" : undefined;
   }
 
