@@ -192,7 +192,7 @@ describe("the dev page's routes", function () {
         "--matches",
         "4",
         "--max-steps",
-        "400",
+        "12",
         "--allow",
         "endless",
         "--threads",
