@@ -23,6 +23,8 @@ export type Source =
 export type Act =
   | { type: "direct"; stopped: boolean; bots: (Level | null)[] }
   | { type: "bot"; seat: Seat; level: Level }
+  /** In an arena: a new life for a seat that is out. */
+  | { type: "enter"; seat: Seat }
   | { type: "tick" }
   | { type: "skip" }
   | { type: "edit"; change: Change };
@@ -61,7 +63,7 @@ export interface Moment {
   msLeft?: number;
   isOver: boolean;
   options: Record<string, unknown>;
-  /** By seat. A text is what its view threw. */
+  /** By seat, with `shared` as it travels. A text is what its view threw. */
   stills: (Still | string)[];
 }
 

@@ -31,7 +31,7 @@ export function joining(seat: Seat, more?: Partial<Step & { type: "join" }>): St
   return { type: "join", player: `player-${seat}`, name: `Seat ${seat}`, ...more };
 }
 
-export function awaitedAt({ machine: { state } }: Table): Seat[] {
+export function awaitedAt({ machine: { state } }: Pick<Table, "machine">): Seat[] {
   return [...state.seats.keys()].filter((seat) => isAwaited(state, seat));
 }
 

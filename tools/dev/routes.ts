@@ -8,7 +8,7 @@ import type { Event } from "../../match/handle.ts";
 import type { Match } from "../../match/match.ts";
 import { openingOf } from "../../rooms/opening.ts";
 import type { RoomServices } from "../../rooms/services.ts";
-import { isRealTime } from "../../rules/contract.ts";
+import { isArena, isRealTime } from "../../rules/contract.ts";
 import type { Change } from "../../rules/edit.ts";
 import { LEVELS, stepsOf, type Step } from "../../rules/journal.ts";
 import { changesShape, parseReplayFile } from "../../rules/replay/file.ts";
@@ -21,7 +21,7 @@ import type { Catalog, Offering } from "../../server/loader/catalog.ts";
 import { shownPath } from "../../server/loader/game-file.ts";
 import { scenesFileOf, scenesOf } from "../scenes/load.ts";
 import { joining } from "../table.ts";
-import { botMove, botTick, playAhead } from "./bot-steps.ts";
+import { askBot, botTick, playAhead } from "./bot-steps.ts";
 import { branchFiles } from "./branch-files.ts";
 import { Branches, type Branch } from "./branches.ts";
 import type { Act, SceneList, Source } from "../../schema/dev.ts";
@@ -60,6 +60,7 @@ const sourceShape: z.ZodType<Source> = z.discriminatedUnion("from", [
 const actShape: z.ZodType<Act> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("direct"), stopped: z.boolean(), bots: z.array(level.nullable()) }),
   z.object({ type: z.literal("bot"), seat: position, level }),
+  z.object({ type: z.literal("enter"), seat: position }),
   z.object({ type: z.literal("tick") }),
   z.object({ type: z.literal("skip") }),
   z.object({ type: z.literal("edit"), change: changesShape.element }),
@@ -140,25 +141,33 @@ export function devRoutes(services: RoomServices, catalog: Catalog, data: string
     }
   }
 
-  async function eventFor({ timeline }: Branch, match: Match, act: Act): Promise<Event> {
+  /** Only the last must not be refused. */
+  async function eventsFor({ timeline }: Branch, match: Match, act: Act): Promise<Event[]> {
     const { state, rules } = match.machine;
+    const taking = (...steps: Step[]): Event[] => steps.map((step) => ({ type: "step", step }));
+    if ("seat" in act && !(act.seat in state.seats))
+      throw new Refusal(`There is no seat ${act.seat}.`);
     switch (act.type) {
       case "direct":
-        return { type: "direct", direction: { stopped: act.stopped, bots: act.bots } };
+        return [{ type: "direct", direction: { stopped: act.stopped, bots: act.bots } }];
       case "skip":
-        return act;
+        return [act];
       case "edit":
-        return { type: "step", step: await tried(timeline, Infinity, act.change) };
+        return taking(await tried(timeline, Infinity, act.change));
       case "tick":
-        return { type: "step", step: await botTick(services, match, match.direction?.bots ?? []) };
+        if (!isRealTime(rules)) throw new Refusal("This game does not tick.");
+        return taking(...(await botTick(services, match, match.direction?.bots ?? [])));
+      case "enter": {
+        if (!isArena(rules)) throw new Refusal("Only an arena gives a seat a new life.");
+        const { player, name, data } = state.seats[act.seat];
+        return taking({ type: "join", player, name, data, into: act.seat });
+      }
       case "bot": {
-        const { seat } = act;
         if (isRealTime(rules)) throw new Refusal("This game takes inputs, not moves.");
-        if (!(seat in state.seats)) throw new Refusal(`There is no seat ${seat}.`);
         const wait = state.wait?.number;
-        const move = await botMove(services, match, seat, act.level);
-        if (move === undefined) throw new Refusal(`The bot finds no move for seat ${seat}.`);
-        return { type: "step", step: { type: "move", seat, move, wait } };
+        const { move } = await askBot(services, match, act);
+        if (move === undefined) throw new Refusal(`The bot finds no move for seat ${act.seat}.`);
+        return taking({ type: "move", seat: act.seat, move, wait });
       }
     }
   }
@@ -183,7 +192,8 @@ export function devRoutes(services: RoomServices, catalog: Catalog, data: string
       const act = parseOrRefuse("request", actShape, body);
       const branch = branches.find(params.id);
       const driver = branches.driverOf(branch);
-      const { refusal } = await driver.ask(await eventFor(branch, driver.match, act));
+      const events = await eventsFor(branch, driver.match, act);
+      const { refusal } = (await Promise.all(events.map((event) => driver.ask(event)))).at(-1)!;
       if (refusal) throw new Refusal(refusal.message);
       // A single tick is otherwise committed only with the next.
       await driver.ask({ type: "refresh" });

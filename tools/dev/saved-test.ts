@@ -1,6 +1,7 @@
 // Writes a position into the author's project, as a scene and a test that starts from it.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
+import { notPlain } from "../../rules/data.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
 import type { Machine } from "../../rules/machine.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
@@ -119,12 +120,15 @@ function attemptOf(step: Step): string {
 
 function checksOf(machine: Machine): string[] {
   const { outcome } = machine.state;
-  const awaited = awaitedAt({ machine, take: () => false });
+  const { shared } = machine.view("public")!;
+  const awaited = awaitedAt({ machine });
   return [
     outcome
       ? `assert.deepEqual(match.outcome?.winners, ${literal(outcome.winners)});`
       : `assert.deepEqual(match.awaited, ${literal(awaited)});`,
-    `assert.deepEqual(match.view().shared, ${literal(machine.view("public")!.shared, 2)});`,
+    ...(notPlain(shared, "")
+      ? []
+      : [`assert.deepEqual(match.view().shared, ${literal(shared, 2)});`]),
   ];
 }
 

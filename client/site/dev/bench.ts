@@ -1,7 +1,8 @@
 // The state of the dev page: one branch, the place on its timeline, and a connection for each seat.
-import type { Seat } from "../../../rules/contract.ts";
+import type { Rules, Seat } from "../../../rules/contract.ts";
 import type { Change } from "../../../rules/edit.ts";
 import type { Level } from "../../../rules/journal.ts";
+import { unpack } from "../../../rules/pack.ts";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import type { Act, Moment, Opened, Source } from "../../../schema/dev.ts";
@@ -47,6 +48,7 @@ export class Bench {
   differs = false;
   /** Why the last thing that the author asked for was not done. */
   refusal: string | undefined;
+  readonly rules: Rules | undefined;
 
   readonly #changes = cell(undefined);
   readonly #unwanted: AbortSignal;
@@ -58,8 +60,9 @@ export class Bench {
   #isStale = false;
   #isFetching = false;
 
-  private constructor(info: GameInfo, id: string, unwanted: AbortSignal) {
+  private constructor(info: GameInfo, { rules }: NamedGame, id: string, unwanted: AbortSignal) {
     this.info = info;
+    this.rules = rules;
     this.id = id;
     this.#unwanted = unwanted;
     ({ stopped: this.stopped, bots: this.bots } = recall(info));
@@ -71,7 +74,7 @@ export class Bench {
     id: string,
     unwanted: AbortSignal,
   ): Promise<Bench> {
-    const bench = new Bench(info, id, unwanted);
+    const bench = new Bench(info, game, id, unwanted);
     const { room, differs } = await post<Opened>(`branches/${id}/room`);
     const joins = room?.tokens.map((token) => connect({ url: ROOT, token }).join(game, room.id));
     // A seat whose player was removed gets no connection, and is shown as in the past.
@@ -211,6 +214,8 @@ export class Bench {
     if (isOurs && address !== location.href) history.replaceState(null, "", address);
     moment.stills.forEach((still, seat) => {
       if (typeof still === "string") return;
+      if (this.rules?.predict === "step")
+        still.view!.shared = unpack(this.rules, still.view!.shared);
       (this.#past[seat] ??= new PastMatch(this.id, seat, moment.options)).show(still);
     });
     this.#changes.set(undefined);
@@ -229,6 +234,8 @@ export class Bench {
     if (!this.info.realTime) return match;
 
     // Every seat's view hears the same keys.
+    const move: ShownMatch["move"] = async (made) =>
+      this.steered === seat ? match.move(made) : undefined;
     let wanted: Parameters<ShownMatch["steer"]> = [undefined];
     const pass = (): void =>
       this.steered === seat ? match.steer(...wanted) : match.steer(undefined);
@@ -239,7 +246,8 @@ export class Bench {
     }
     return new Proxy(match, {
       get(target, key) {
-        const value: unknown = key === "steer" ? steer : Reflect.get(target, key);
+        const value: unknown =
+          key === "steer" ? steer : key === "move" ? move : Reflect.get(target, key);
         return typeof value === "function" ? (value.bind(target) as unknown) : value;
       },
     });

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Seat } from "../../../rules/contract.ts";
+import { isArena, type Seat } from "../../../rules/contract.ts";
 import { LEVELS, type Level } from "../../../rules/journal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
 import type { GameView, Page, ShownMatch } from "../../view/match.ts";
@@ -75,6 +75,8 @@ export function SeatPane({ bench, seat, view }: PaneProps): VNode {
   const { info } = bench;
   const match = bench.matchOf(seat);
   const hasKeys = info.realTime && bench.steered === seat;
+  const isOut = typeof match !== "string" && match.seats[seat]?.out;
+  const mayEnter = isOut && bench.isInPlay && bench.rules && isArena(bench.rules);
   return (
     <section
       aria-label={`Seat ${seat}`}
@@ -87,6 +89,11 @@ export function SeatPane({ bench, seat, view }: PaneProps): VNode {
         <h2>
           <SeatToken seat={seat} /> Seat {seat}
         </h2>
+        {mayEnter && (
+          <button class="button" onClick={() => void bench.act({ type: "enter", seat })}>
+            New life
+          </button>
+        )}
         {info.realTime && (
           <button class="button" aria-pressed={hasKeys} onClick={() => bench.steer(seat)}>
             Keys

@@ -1,3 +1,4 @@
+import { diffArrays } from "diff";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { sameData } from "../../../rules/data.ts";
@@ -55,10 +56,40 @@ function textOf(value: unknown, world: unknown): string {
   return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text;
 }
 
+function isFlatList(value: unknown): value is unknown[] {
+  return Array.isArray(value) && !value.some(isWhole);
+}
+
+/** A card that leaves a hand has not changed those after it. */
+function itemsOf(
+  now: unknown[],
+  then: unknown[],
+): { index: string; value: unknown; before: unknown }[] {
+  const runs = diffArrays(then, now, { comparator: sameData, maxEditLength: PAGE }) ?? [
+    { value: now, added: true, removed: false },
+  ];
+  let [kept, gone] = [0, 0];
+  return runs.flatMap(({ value: items, added, removed }) =>
+    items.map((item) => ({
+      index: removed ? `gone ${gone++}` : String(kept++),
+      value: removed ? undefined : item,
+      before: added ? undefined : item,
+    })),
+  );
+}
+
 /** The parts of a whole, with those that the last step took away. A Map's go by their keys. */
 function partsOf({ bench, path, value, before }: PartProps): PartProps[] {
   const [now, then] = [value, before].map((each) => (isWhole(each) ? insideOf(each) : {}));
   const base = tagOf(value) === undefined ? path : [...path, "value"];
+  if (isFlatList(now) && isFlatList(then) && now.length !== then.length) {
+    return itemsOf(now, then).map(({ index, ...item }) => ({
+      bench,
+      name: "",
+      path: [...base, index],
+      ...item,
+    }));
+  }
   return Object.keys({ ...(now as object), ...(then as object) }).map((key) => {
     const [part, old] = [partOf(now, key), partOf(then, key)];
     const own = { bench, name: key, path: [...base, key], value: part, before: old };
@@ -171,7 +202,7 @@ function Whole(props: PartProps): VNode {
   const parts = all.filter(
     (part, index) => index < shown || (index < 20 * PAGE && !sameData(part.value, part.before)),
   );
-  const isFlat = isList && !inside.some(isWhole);
+  const isFlat = isFlatList(inside);
 
   return (
     <>

@@ -1,6 +1,6 @@
 import { writeFiles } from "../../support/game-files.ts";
 
-/** Three games with private rules and a file of scenes, in a folder of their own. */
+/** Four games with private rules and a file of scenes, in a folder of their own. */
 export const devProject = (play = "world.total += add;") =>
   writeFiles({
     "game.ts": `
@@ -53,6 +53,21 @@ export const devProject = (play = "world.total += add;") =>
           },
         }),
         bot: { move: () => ({ go: true }) },
+      });
+      export const pit = defineGame({
+        name: "pit",
+        rules: tickRules({
+          arena: true,
+          seats: () => ({ min: 1, max: 4 }),
+          input: z.object({ go: z.boolean().default(false) }),
+          move: z.literal("jump"),
+          setup: () => ({ lives: 0 }),
+          shared: (world) => world,
+          join: (world) => void world.lives++,
+          play: (_world, seat, _move, match) => match.out(seat),
+          step() {},
+        }),
+        bot: { move: (_view, turn) => void turn.command("jump") },
       });`,
     "game.scenes.ts": `
       import { localMatch } from "roomwright/testing";

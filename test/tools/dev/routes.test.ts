@@ -145,6 +145,16 @@ describe("the dev page's routes", function () {
     assert.deepEqual((await branch(3, { ahead: 10 })).seats[0].view.shared.at, [10, 13]);
   });
 
+  it("takes a bot's command with its tick, and gives an arena's seat a new life", async () => {
+    const { seats, act, look } = await open("pit");
+    await act({ type: "direct", stopped: true, bots: [null, "easy"] });
+    assert.equal(await act({ type: "tick" }), undefined);
+    await until(() => seats[0].seats[1].out);
+    assert.equal(await act({ type: "enter", seat: 1 }), undefined);
+    await until(() => seats[1].view.shared.lives === 3 && !seats[1].seats[1].out);
+    assert.equal((await look()).end, 3);
+  });
+
   it("opens a scene with what it has rigged, and names one that fails", async () => {
     const { look } = await open("race", { from: "scene", name: "nearlyThere" });
     const { world, rows } = await look();
