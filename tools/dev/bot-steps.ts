@@ -107,7 +107,8 @@ export async function playAhead(
     const levels = state.seats.map(() => (hasBot(game) ? LEVEL : null));
     if (isRealTime(rules)) return botTick(services, position, levels, memories);
     const hurried = performance.now() - began > (SEARCHING_MS * (steps.length + 1)) / count;
-    for (const seat of awaitedAt(position)) {
+    // Where anyone may move, the first seat would make every move.
+    for (const seat of seededRandom("order", steps.length).shuffle(awaitedAt(position))) {
       const memory = (memories[seat] ??= {});
       const { move } = await askBot(services, position, { seat, level: LEVEL, memory, hurried });
       if (move !== undefined) return [{ type: "move", seat, move }];

@@ -42,7 +42,7 @@ export class Bench {
   cursor: number | undefined;
   stopped: boolean;
   bots: (Level | null)[];
-  /** In real time: the one seat that the keys steer. */
+  /** In a race: the one seat that the keys steer. */
   steered: Seat = 0;
   /** Under the rules that were just saved, the same steps lead to another world. */
   differs = false;
@@ -102,6 +102,11 @@ export class Bench {
   get isInPlay(): boolean {
     const { fault, isOver, at, end } = this.moment;
     return this.#hasRoom && this.cursor === undefined && at === end && !fault && !isOver;
+  }
+
+  /** All seats can act at once, so one key would move them all. */
+  get isRace(): boolean {
+    return this.info.realTime || this.#live.some((match) => match?.awaited === "anyone");
   }
 
   /** A text is what the seat's view threw. */
@@ -231,15 +236,14 @@ export class Bench {
       this.#direct();
       this.#refresh();
     });
-    if (!this.info.realTime) return match;
 
     // Every seat's view hears the same keys.
     const move: ShownMatch["move"] = async (made) =>
-      this.steered === seat ? match.move(made) : undefined;
+      this.isRace && this.steered !== seat ? undefined : match.move(made);
     let wanted: Parameters<ShownMatch["steer"]> = [undefined];
     const pass = (): void =>
       this.steered === seat ? match.steer(...wanted) : match.steer(undefined);
-    this.onChange(pass);
+    if (this.info.realTime) this.onChange(pass);
     function steer(...given: typeof wanted): void {
       wanted = given;
       pass();

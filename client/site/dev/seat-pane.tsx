@@ -74,16 +74,18 @@ function BotControls({
 export function SeatPane({ bench, seat, view }: PaneProps): VNode {
   const { info } = bench;
   const match = bench.matchOf(seat);
-  const hasKeys = info.realTime && bench.steered === seat;
+  const hasKeys = bench.isRace && bench.steered === seat;
   const isOut = typeof match !== "string" && match.seats[seat]?.out;
   const mayEnter = isOut && bench.isInPlay && bench.rules && isArena(bench.rules);
+  function takeKeys({ target }: Event): void {
+    if ((target as Element).closest(".surface")) bench.steer(seat);
+  }
   return (
     <section
       aria-label={`Seat ${seat}`}
       data-steered={hasKeys || undefined}
-      onPointerDownCapture={(event) => {
-        if (info.realTime && !(event.target instanceof HTMLSelectElement)) bench.steer(seat);
-      }}
+      onPointerDownCapture={takeKeys}
+      onFocusIn={takeKeys}
     >
       <header>
         <h2>
@@ -94,7 +96,7 @@ export function SeatPane({ bench, seat, view }: PaneProps): VNode {
             New life
           </button>
         )}
-        {info.realTime && (
+        {bench.isRace && (
           <button class="button" aria-pressed={hasKeys} onClick={() => bench.steer(seat)}>
             Keys
           </button>
