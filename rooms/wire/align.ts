@@ -85,34 +85,40 @@ export function alignByKey(
   old: readonly { key: unknown }[],
   keys: readonly unknown[],
 ): number[] | undefined {
-  let first = 0;
-  const shorter = Math.min(old.length, keys.length);
-  while (first < shorter && old[first].key === keys[first]) first++;
-  if (first === keys.length && first === old.length) return undefined;
+  let next = 0;
+  while (next < old.length && next < keys.length && old[next].key === keys[next]) next++;
+  if (next === keys.length && next === old.length) return undefined;
+  // Most keep their order, so only those that are passed over need looking up.
   const from = new Array<number>(keys.length);
-  for (let index = 0; index < first; index++) from[index] = index;
-  let [oldEnd, end] = [old.length, keys.length];
-  while (first < Math.min(oldEnd, end) && old[oldEnd - 1].key === keys[end - 1]) {
-    from[--end] = --oldEnd;
+  const passed = new Map<unknown, number>();
+  for (let index = 0; index < next; index++) from[index] = index;
+  for (let index = next; index < keys.length; index++) {
+    const end = Math.min(old.length, next + RUN);
+    let at = next;
+    while (at < end && old[at].key !== keys[index]) at++;
+    from[index] = at < end ? at : NEW;
+    if (at === end) continue;
+    for (; next < at; next++) passed.set(old[next].key, next);
+    next++;
   }
-  const places = new Map<unknown, number>();
-  for (let index = first; index < oldEnd; index++) places.set(old[index].key, index);
-  const taken = new Uint8Array(oldEnd);
-  for (let index = first; index < end; index++) {
-    const place = places.get(keys[index]) ?? NEW;
-    from[index] = place === NEW || taken[place] ? NEW : place;
-    if (place !== NEW) taken[place] = 1;
+  for (; next < old.length; next++) passed.set(old[next].key, next);
+  for (let index = 0; index < keys.length && passed.size > 0; index++) {
+    if (from[index] !== NEW) continue;
+    from[index] = passed.get(keys[index]) ?? NEW;
+    passed.delete(keys[index]);
   }
   return from;
 }
 
-/** The most old items that can stay where they are, as a longest rising subsequence of `from`. */
-export function staying(from: readonly number[]): number[] {
+/** The most of these old items that can stay where they are: a longest rising subsequence. */
+export function staying(from: number[]): number[] {
+  let rising = 1;
+  while (rising < from.length && from[rising - 1] < from[rising]) rising++;
+  if (rising >= from.length) return from;
   /** For each length, where the rising subsequence of that length with the least end ends. */
   const ends: number[] = [];
   const previous = new Array<number>(from.length);
   from.forEach((old, index) => {
-    if (old === NEW) return;
     let high = ends.length;
     let low = high > 0 && from[ends[high - 1]] < old ? high : 0;
     while (low < high) {

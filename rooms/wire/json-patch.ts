@@ -54,6 +54,7 @@ export function patchNode(node: Node, value: unknown): void {
     if (isPlainObject(value)) return patchMembers(node, value);
   } else if (form === LEAF) {
     if (value !== undefined && shows(node.values[0], value)) return;
+    if (patchDrift(node, 0, value)) return;
     if (isSimple(value)) return patchSlot(node, 0, value);
   } else if (form === FORMS.pieces) {
     if (value === node.text) return;
@@ -106,28 +107,31 @@ function patchRecord(node: Node, members: Members): void {
     const value = members[name];
     if (value === undefined) continue;
     if (name !== names[slot]) return rename(node, members);
-    if (value !== values[slot]) patchSlot(node, slot, value);
+    if (value !== values[slot] && !patchDrift(node, slot, value)) patchSlot(node, slot, value);
     slot++;
   }
   if (slot < names.length) rename(node, members);
 }
 
+/** A whole number that stays near the one last sent in full takes one byte. False for any other value. */
+function patchDrift(node: Node, slot: number, given: unknown): boolean {
+  const { values } = node;
+  const held = values[slot];
+  if (!Number.isSafeInteger(given) || !Number.isSafeInteger(held)) return false;
+  const bases = (node.bases ??= values.map(() => undefined));
+  const known = bases[slot];
+  const drift = (given as number) - (known ?? (held as number));
+  if (drift < -0x80 || drift > 0x7f) return false;
+  if (known === undefined) put(bases, slot, held as number);
+  put(values, slot, given);
+  writeDrift(node.id, slot, drift);
+  return true;
+}
+
 function patchSlot(node: Node, slot: number, given: unknown): void {
   const { values } = node;
   const held = values[slot];
-  if (Number.isSafeInteger(given) && Number.isSafeInteger(held)) {
-    // A whole number that stays near the one last sent in full takes one byte.
-    const bases = (node.bases ??= new Array<number | undefined>(values.length).fill(undefined));
-    const base = bases[slot] ?? (held as number);
-    const drift = (given as number) - base;
-    if (drift >= -0x80 && drift < 0x80) {
-      if (bases[slot] === undefined) put(bases, slot, base);
-      put(values, slot, given);
-      return writeDrift(node.id, slot, drift);
-    }
-  } else if (held instanceof Node && !isSimple(given)) {
-    return patchNode(held, given);
-  }
+  if (held instanceof Node && !isSimple(given)) return patchNode(held, given);
   const value = slotValue(given, node.depth + 1);
   if (held instanceof Node) release(held);
   if (laneOf(value) === laneOf(held)) deleteDrift(node, slot);
@@ -194,16 +198,18 @@ function patchAligned(
   keys?: readonly unknown[],
 ): void {
   const old = node.values as Node[];
-  const nodes = from.map((at, index) =>
-    at === NEW ? keyed(newItem(node, items[index]), keys?.[index]) : old[at],
-  );
-  const stays = staying(from);
+  const nodes: Node[] = [];
+  const kept: number[] = [];
+  for (let index = 0; index < from.length; index++) {
+    const at = from[index];
+    if (at !== NEW) kept.push(at);
+    nodes.push(at === NEW ? keyed(newItem(node, items[index]), keys?.[index]) : old[at]);
+  }
+  const stays = staying(kept);
   if (stays.length < Math.max(old.length, nodes.length)) {
-    const kept = new Uint8Array(old.length);
-    for (const at of from) if (at !== NEW) kept[at] = 1;
-    for (let at = 0; at < old.length; at++) if (!kept[at]) release(old[at]);
     // An item that moves is taken out and put back, and a decoder keeps what it held.
-    rearrange(node, stays, nodes);
+    const moves = stays === kept ? undefined : new Set(kept);
+    for (const at of rearrange(node, stays, nodes)) if (!moves?.has(at)) release(old[at]);
   }
   for (let index = first; index < end; index++) {
     if (from[index] !== NEW) {
@@ -245,22 +251,22 @@ function patchPrimitives(node: Node, items: readonly unknown[]): void {
   rearrange(node, stays, items.slice());
 }
 
-/** Removes all of a list's values but those at the rising indexes `stays`, and inserts the rest. */
-function rearrange(node: Node, stays: readonly number[], values: unknown[]): void {
+/** Makes a list hold `values`, keeping those at the rising indexes `stays`. Returns the other indexes. */
+function rearrange(node: Node, stays: readonly number[], values: unknown[]): number[] {
   const { list, values: old } = node;
-  if (stays.length === 0 && old.length > 1) {
-    clearItems(list);
-  } else if (stays.length < old.length) {
-    for (let at = 0, next = 0; at < old.length; at++) {
-      if (at === stays[next]) next++;
-      else editItem(list, OPERATION.DELETE, at);
-    }
-    closeGaps();
+  const removed: number[] = [];
+  for (let at = 0, next = 0; at < old.length; at++) {
+    if (next < stays.length && at === stays[next]) next++;
+    else removed.push(at);
   }
+  if (stays.length === 0 && old.length > 1) clearItems(list);
+  else for (const at of removed) editItem(list, OPERATION.DELETE, at);
+  if (removed.length > 0) closeGaps();
   // A decoder inserts no value in front of an equal one, so each that stays takes the first place it can.
   for (let index = 0, next = 0; index < values.length; index++) {
     if (next < stays.length && old[stays[next]] === values[index]) next++;
     else writeItem(node, OPERATION.ADD, index, values[index]);
   }
   change(node, "values", values);
+  return removed;
 }
