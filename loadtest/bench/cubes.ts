@@ -29,10 +29,10 @@ export const SCRIPT: Point[] = (() => {
 export function openCubes(
   rig: Rig,
   count: number,
-  options = {},
+  settings = {},
   game = "tictactoe",
 ): Promise<Room[][]> {
-  return inFlight(count, JOINS_IN_FLIGHT, () => rig.match(game, 2, { options }));
+  return inFlight(count, JOINS_IN_FLIGHT, () => rig.match(game, 2, settings));
 }
 
 /** Plays the script's moves from `first` to before `end`, going round the matches. */

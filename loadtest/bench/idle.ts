@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LIMITS } from "../../server/limits.ts";
 import { openCubes, playCubes } from "./cubes.ts";
-import { Rig, withRigs, type Kind } from "./rig.ts";
+import { bothRigs, Rig, withRigs, type Kind } from "./rig.ts";
 import { compare, interleave, type Bench } from "./rows.ts";
 
 /** One lap of the server's pings. */
@@ -9,21 +9,36 @@ const IDLE_MS = LIMITS.silentMs / 2;
 /** Each lap needs new processes, since a heap that has grown does not shrink to what it was. */
 const MAX_LAPS = 3;
 
+/** A clock that is running, and does not run out. */
+const LONG_CLOCK = { options: { turnSeconds: 3600 } };
+
+/** The first matches of a process also compile its code, so those after them are counted. */
+export const heap: Bench = (settings) =>
+  withRigs(bothRigs(settings), async (rigs) => {
+    const count = settings.short ? 20 : 200;
+    const trials = rigs.map((rig) => async () => {
+      const before = await rig.ask("memory");
+      await playCubes(await openCubes(rig, count, LONG_CLOCK), 0, 2);
+      return { kB: (1000 * ((await rig.ask("memory")).heapMB - before.heapMB)) / count };
+    });
+    const results = await interleave(trials, Math.min(2, settings.laps));
+    const work = "What an idle two-player match adds to the heap";
+    return [compare(results, "kB", { work, unit: "kB", baseline: "bare", target: 1.5 })];
+  });
+
 export const idle: Bench = async (settings) => {
   const count = settings.short ? 20 : 2000;
 
   const trial = (kind: Kind) => () =>
     withRigs([Rig.start(kind, settings)], async ([rig]) => {
       const empty = await rig.ask("memory");
-      // A clock that is running, and does not run out.
-      await playCubes(await openCubes(rig, count, { turnSeconds: 3600 }), 0, 2);
+      await playCubes(await openCubes(rig, count, LONG_CLOCK), 0, 2);
       const full = await rig.ask("memory");
       const waitMs = kind === "bare" || settings.short ? 1 : IDLE_MS;
       const { cpuUs, wallMs } = await rig.measure(() => sleep(waitMs));
       return {
         residentMB: full.residentMB,
         eachKB: (1000 * (full.residentMB - empty.residentMB)) / count,
-        heapKB: (1000 * (full.heapMB - empty.heapMB)) / count,
         percent: cpuUs / wallMs / 10,
       };
     });
@@ -44,12 +59,6 @@ export const idle: Bench = async (settings) => {
       unit: "kB",
       baseline,
       target: 1.25,
-    }),
-    compare(results, "heapKB", {
-      work: "What each adds to the heap",
-      unit: "kB",
-      baseline,
-      target: 1.4,
     }),
     {
       work: `${work}: processor`,

@@ -1,20 +1,23 @@
 // `npm run bench`: Roomwright beside its baselines, as a Markdown table on standard output.
 
 import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command } from "commander";
 import { wholeNumber } from "../../server/cli/flags.ts";
-import { arena } from "./arena.ts";
+import { arena } from "./arena/visitors.ts";
+import { arenaTick } from "./arena/pair.ts";
 import { blobs } from "./blobs/cost.ts";
+import { examples } from "./costs/examples.ts";
+import { kinds, sizes } from "./costs/kinds.ts";
 import { hardMaps } from "./hard-maps.ts";
-import { idle } from "./idle.ts";
+import { heap, idle } from "./idle.ts";
 import { listings } from "./listings.ts";
 import { move } from "./move.ts";
 import { nuggets } from "./nuggets/patches.ts";
 import { replays } from "./replays.ts";
 import { isMissed, markdownOf, TABLE_HEAD, type Bench, type Settings } from "./rows.ts";
 import { scale } from "./scale.ts";
-import { schemaless } from "./schemaless.ts";
 import { asleep, asleepInCluster } from "./sleep.ts";
 import { soak } from "./soak.ts";
 import { store } from "./store.ts";
@@ -22,8 +25,12 @@ import { wolf } from "./wolf/match.ts";
 
 /** Each gives rows of the table. */
 const BENCHES: Record<string, Bench> = {
+  "arena-tick": arenaTick,
   move,
-  schemaless,
+  heap,
+  sizes,
+  kinds,
+  examples,
   idle,
   nuggets,
   wolf,
@@ -59,7 +66,18 @@ const SCRIPTS: Record<string, string> = {
 /** The other scripts run from the sources. */
 const COMPILED = ["isolation", "stock-bot"];
 
-const USUAL = ["move", "schemaless", "idle", "nuggets", "wolf", "scale", "store", "bot-latency"];
+/** The table of costs. */
+const USUAL = [
+  "arena-tick",
+  "move",
+  "heap",
+  "sizes",
+  "nuggets",
+  "wolf",
+  "kinds",
+  "examples",
+  "blobs",
+];
 
 function runScript(name: string, flags: string[]): void {
   const source = COMPILED.includes(name)
@@ -70,26 +88,49 @@ function runScript(name: string, flags: string[]): void {
   }
 }
 
-async function printTable(names: string[], settings: Settings): Promise<void> {
+/** Prints each row as it comes, and returns all that it has printed. */
+async function printTable(names: string[], settings: Settings): Promise<string> {
+  const lines: string[] = [];
+  function print(line: string): void {
+    lines.push(line);
+    console.log(line);
+  }
   const machine = `${availableParallelism()} × ${cpus()[0]?.model}, load ${loadavg()[0].toFixed(1)}`;
   const terms = `commits ${settings.fsync ? "synced" : "not synced"}${settings.short ? ", --short" : ""}`;
-  console.log(`Node ${process.versions.node}, ${machine}; ${terms}. Median (lowest–highest).\n`);
-  console.log(TABLE_HEAD);
+  print(`Node ${process.versions.node}, ${machine}; ${terms}. Median (lowest–highest).\n`);
+  print(TABLE_HEAD);
   for (const name of names) {
-    const rows = await BENCHES[name](settings);
-    // The targets are for the default settings.
-    if (!settings.fsync || settings.short) for (const row of rows) delete row.target;
-    console.log(rows.map(markdownOf).join("\n"));
-    if (rows.some(isMissed)) process.exitCode = 1;
+    try {
+      const rows = await BENCHES[name](settings);
+      // The targets are for the default settings.
+      if (!settings.fsync || settings.short) for (const row of rows) delete row.target;
+      print(rows.map(markdownOf).join("\n"));
+      if (rows.some(isMissed)) process.exitCode = 1;
+    } catch (error) {
+      console.error(error);
+      print(`| \`${name}\` | **failed** | | | |`);
+      process.exitCode = 1;
+    }
   }
+  return lines.join("\n");
+}
+
+function writeToManual(table: string): void {
+  const page = "docs/performance.md";
+  const between = /(?<=<!-- costs -->\n)[^]*(?=<!-- \/costs -->)/;
+  writeFileSync(
+    page,
+    readFileSync(page, "utf8").replace(between, () => `\n${table}\n\n`),
+  );
 }
 
 const program = new Command("npm run bench --")
   .argument("[names...]", "the benchmarks to run", USUAL)
-  .option("--rounds, --laps <n>", "how often each side is measured", wholeNumber(1, 100), 5)
+  .option("--rounds, --laps <n>", "how often each side is measured", wholeNumber(1, 100), 3)
   .option("--no-fsync", "leave Roomwright's commits unsynced, to see what syncing costs")
   .option("--short", "a light load, only to show that the benchmarks run", false)
   .option("--profile", "print where each server's time goes", false)
+  .option("--write", "put the table in docs/performance.md", false)
   .addHelpText(
     "after",
     `\nIn the table: ${Object.keys(BENCHES).join(", ")}.\nWith flags of their own, after their name: ${Object.keys(SCRIPTS).join(", ")}.`,
@@ -104,9 +145,12 @@ if (Object.hasOwn(SCRIPTS, first)) {
   const scripts = names.filter((name) => Object.hasOwn(SCRIPTS, name));
   const unknown = names.find((name) => !inTable.includes(name) && !scripts.includes(name));
   if (unknown !== undefined) program.error(`There is no benchmark "${unknown}". Try --help.`);
-  await printTable(inTable, program.opts());
+  const table = await printTable(inTable, program.opts());
+  if (program.opts().write) writeToManual(table);
   for (const name of scripts) {
     console.log(`\n${name}:`);
     runScript(name, []);
   }
+  // A client whose server has gone would try to come back for ever.
+  process.exit();
 }

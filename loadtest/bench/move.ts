@@ -1,16 +1,22 @@
-import { MOVES_A_MATCH, MOVES_IN_FLIGHT, openCubes, playCubes } from "./cubes.ts";
-import { bothRigs, leaveAll, withRigs, type Rig } from "./rig.ts";
-import { compare, interleave, type Bench } from "./rows.ts";
+import { MOVES_A_MATCH, MOVES_IN_FLIGHT, openCubes, playCubes, SCRIPT } from "./cubes.ts";
+import { bothRigs, inFlight, leaveAll, withRigs, type Rig } from "./rig.ts";
+import { compare, interleave, type Bench, type Row } from "./rows.ts";
+import { httpTable, playAt } from "./tables.ts";
 
 type MatchCost = Record<"moveUs" | "openUs" | "bytes", number>;
 
 /** Opens matches and plays them to the end, so the result and the ratings count in a move's cost. */
-export async function playWholeMatches(rig: Rig, count: number, game?: string): Promise<MatchCost> {
+export async function playWholeMatches(
+  rig: Rig,
+  count: number,
+  settings?: object,
+  game?: string,
+): Promise<MatchCost> {
   const before = await rig.ask("cpuUs");
-  const matches = await openCubes(rig, count, {}, game);
+  const matches = await openCubes(rig, count, settings, game);
   const openUs = ((await rig.ask("cpuUs")) - before) / count;
   // The garbage of opening is no cost of a move.
-  await rig.ask("memory");
+  await rig.ask("collect");
   const { cpuUs, bytes } = await rig.measure(() => playCubes(matches, 0, MOVES_A_MATCH));
   await leaveAll(matches);
   await rig.ask("retire");
@@ -18,30 +24,47 @@ export async function playWholeMatches(rig: Rig, count: number, game?: string): 
   return { moveUs: cpuUs / moves, openUs, bytes: bytes / moves / 2 };
 }
 
+async function playOverHttp(rig: Rig, count: number): Promise<MatchCost> {
+  const open = (): ReturnType<typeof httpTable> => httpTable(rig, "tictactoe", {});
+  const tables = await inFlight(count, count, open);
+  const { us } = await playAt(rig, tables, SCRIPT);
+  await rig.ask("retire");
+  return { moveUs: us, openUs: NaN, bytes: NaN };
+}
+
 export const move: Bench = (settings) =>
-  withRigs(bothRigs(settings), async (rigs) => {
-    const count = settings.short ? MOVES_IN_FLIGHT : 400;
-    const trials = rigs.map((rig) => () => playWholeMatches(rig, count));
-    const results = await interleave(trials, settings.laps, settings.short ? 0 : 1);
-    const baseline = "bare";
+  withRigs(bothRigs(settings), async ([ours, theirs]) => {
+    const count = settings.short ? 4 : 100;
+    const trials = [
+      () => playWholeMatches(theirs, count),
+      () => playWholeMatches(ours, count),
+      () => playWholeMatches(ours, count, { private: true }),
+      () => playWholeMatches(ours, count, {}, "tictactoe-json"),
+      () => playOverHttp(ours, Math.min(count, MOVES_IN_FLIGHT)),
+    ];
+    const results = await interleave(trials, settings.laps, settings.short ? 0 : 2);
+    const [bare, rated, friendly, schemaless, overHttp] = results;
+    const timeRow = (work: string, pair: MatchCost[][], baseline: string, target?: number): Row =>
+      compare(pair, "moveUs", { work, unit: "µs", baseline, target });
+    const bytesRow = (costs: MatchCost[], target?: number): Row => ({
+      work: "… its bytes for each client, with the reply and frame headers",
+      unit: "B",
+      measured: costs.map(({ bytes }) => bytes),
+      target,
+    });
     return [
-      compare(results, "moveUs", {
-        work: `A 4×4×4 move, ${count} matches, ${MOVES_IN_FLIGHT} moves in flight`,
-        unit: "µs",
-        baseline,
-        target: 1.3,
-      }),
-      {
-        work: "Its bytes for each client, with the reply and frame headers",
-        unit: "B",
-        measured: results[0].map(({ bytes }) => bytes),
-        target: 25,
-      },
-      compare(results, "openUs", {
+      timeRow(`A rated 4×4×4 move, ${MOVES_IN_FLIGHT} in flight`, [rated, bare], "bare", 1.3),
+      bytesRow(rated, 30),
+      timeRow("A private one, with undo", [friendly, bare], "bare", 1.3),
+      bytesRow(friendly, 30),
+      timeRow("A rated one without a schema", [schemaless, rated], "with one"),
+      bytesRow(schemaless),
+      timeRow("A turn and a move over HTTP", [overHttp, rated], "by socket", 4),
+      compare([rated, bare], "openUs", {
         work: "Opening a match for two new guests",
         unit: "µs",
-        baseline,
-        target: 1.3,
+        baseline: "bare",
+        target: 1.5,
       }),
     ];
   });

@@ -50,7 +50,9 @@ function placeOf(url: string): string {
   if (name) return name;
   if (/^node:(net|internal\/stream)/.test(url)) return "sockets";
   if (url.startsWith("node:")) return url.startsWith("node:inspector") ? "node:inspector" : "Node";
-  return `${/\/(rules|rooms|server\/store|server|loadtest)\//.exec(url)?.[1] ?? url}/`;
+  return (
+    /\/dist\/(rooms\/wire\/|\w+\/)/.exec(url)?.[1] ?? (url.startsWith("build:") ? "the game" : url)
+  );
 }
 
 function shares(hits: Map<string, number>): string {

@@ -14,7 +14,8 @@ export interface RigSettings {
   fsync: boolean;
   profile: boolean;
   server: Pick<ServerSettings, "database" | "redis" | "rateLimits" | "limits"> & {
-    gameFile?: string;
+    /** URLs. The server builds them, as `serve` does. */
+    gameFiles?: string[];
   };
 }
 
@@ -22,6 +23,8 @@ interface Served {
   http: Server;
   /** Closes the rooms of finished matches, which would otherwise close during the next lap. */
   retire?(): Promise<void>;
+  /** Ends the matches that are still being played. */
+  halt?(): Promise<void>;
 }
 
 /** Freed pages go back to the system from another thread. */
@@ -38,17 +41,20 @@ async function serveRoomwright(): Promise<Served> {
   const { rules } = await import("../../games/tictactoe/rules/rules.ts");
   const { BLOB_GAMES } = await import("./blobs/games.ts");
   const games = [...BLOB_GAMES, BUILT_IN_GAMES, defineGame({ name: "tictactoe-json", rules })];
-  if (own.gameFile) games.push(new URL(own.gameFile));
+  for (const file of own.gameFiles ?? []) games.push(new URL(file));
   const place = { host: "127.0.0.1", port: 0, data, fsync, rateLimits: false };
   const server = await startServer({ ...place, ...own, games, log: createLog("warn") });
+  const rooms = async (): Promise<MatchRoom[]> =>
+    (await matchMaker.query()).flatMap(
+      ({ roomId }) => (matchMaker.getLocalRoomById(roomId) as MatchRoom | undefined) ?? [],
+    );
   return {
     http: server.colyseus.transport.server as Server,
     async retire() {
-      for (const { roomId } of await matchMaker.query()) {
-        (matchMaker.getLocalRoomById(roomId) as MatchRoom | undefined)?.driver.send({
-          type: "retire",
-        });
-      }
+      for (const room of await rooms()) room.driver.send({ type: "retire" });
+    },
+    async halt() {
+      await Promise.all((await rooms()).map((room) => room.halt("stopped")));
     },
   };
 }
@@ -85,6 +91,14 @@ const answers = {
   async retire(): Promise<true> {
     await served.retire?.();
     await sleep(RELEASE_MS);
+    return true;
+  },
+  async halt(): Promise<true> {
+    await served.halt?.();
+    return true;
+  },
+  collect(): true {
+    gc!();
     return true;
   },
   /** After full collections. */

@@ -2,6 +2,7 @@ import { fork, type ChildProcess } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { Client, type Room } from "@colyseus/sdk";
 import { newGuest } from "../../client/net/connection.ts";
 import { siblingModule } from "../../server/package.ts";
@@ -28,6 +29,11 @@ process.on("exit", () => folders.forEach((each) => rmSync(each, { recursive: tru
 export function dataFolder(): string {
   folders.push(mkdtempSync(join(tmpdir(), "roomwright-bench-")));
   return folders.at(-1)!;
+}
+
+/** The URL of a file of the project, from whose root the benchmarks are run. */
+export function sourceOf(path: string): string {
+  return pathToFileURL(path).href;
 }
 
 /** A server in a process of its own, so that its processor time and its memory are its alone. */
@@ -72,13 +78,21 @@ export class Rig {
     return { cpuUs: (await this.ask("end")) - cpuUs, ...rest };
   }
 
-  /** A started match: a room of the stock SDK for each seat, with its state. */
-  async match(game: string, players: number, settings: object): Promise<Room[]> {
+  /** A new match: a room of the stock SDK for each player, with its state. */
+  async enter(game: string, players: number, settings: object): Promise<Room[]> {
     const rooms = [await this.#enter((client) => client.create(game, settings))];
+    while (rooms.length < players) rooms.push(await this.join(rooms[0].roomId));
+    return rooms;
+  }
+
+  join(id: string): Promise<Room> {
+    return this.#enter((client) => client.joinById(id));
+  }
+
+  /** The same as `enter`, and started. */
+  async match(game: string, players: number, settings: object): Promise<Room[]> {
+    const rooms = await this.enter(game, players, settings);
     const [host] = rooms;
-    while (rooms.length < players) {
-      rooms.push(await this.#enter((client) => client.joinById(host.roomId)));
-    }
     const { maxSeats = 0 } = host.state as { maxSeats?: number };
     if (players < maxSeats) await host.request("start");
     return rooms;

@@ -18,11 +18,11 @@ export const scale: Bench = (settings) =>
       return { us: (await rig.measure(() => playCubes(matches, first, end))).cpuUs / moves };
     };
 
-    const many = await openCubes(crowded, 10 * few, OPTIONS);
+    const many = await openCubes(crowded, 10 * few, { options: OPTIONS });
     const trials = [
       (lap: number) => timed(crowded, many, lap * MOVES_A_LAP),
       async () => {
-        const matches = await openCubes(usual, few, OPTIONS);
+        const matches = await openCubes(usual, few, { options: OPTIONS });
         const cost = await timed(usual, matches, 0);
         await Promise.all(matches.map(([host]) => host.request("resign")));
         await usual.ask("retire");

@@ -23,9 +23,15 @@ describe("the benchmarks", () => {
     assert.equal(isMissed({ ...row, measured: [NaN, NaN, NaN] }), true);
   });
 
-  it("play whole matches on both servers, at no more than 25 bytes a move and 2 for its wait's number", async () => {
-    const [cost, bytes] = await move({ laps: 1, short: true, fsync: false, profile: false });
+  it("play whole matches on both servers, at no more than 27 bytes a move, and 30 with undo", async () => {
+    const [cost, bytes, , withUndo] = await move({
+      laps: 1,
+      short: true,
+      fsync: false,
+      profile: false,
+    });
     assert.ok(cost.measured[0] > 0 && cost.baseline!.measured[0] > 0);
     assert.ok(bytes.measured[0] > 10 && bytes.measured[0] <= 27, `${bytes.measured[0]} bytes`);
+    assert.ok(withUndo.measured[0] <= 30, `${withUndo.measured[0]} bytes with undo`);
   });
 });

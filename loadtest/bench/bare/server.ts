@@ -4,6 +4,7 @@ import type { Server as HttpServer } from "node:http";
 import { Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { NuggetsRoom } from "./nuggets.ts";
+import { ReefRoom } from "./reef.ts";
 import { TicTacToeRoom } from "./tictactoe.ts";
 import { WolfRoom } from "./wolf.ts";
 
@@ -15,6 +16,7 @@ export async function serveBare(): Promise<{ http: HttpServer }> {
   const server = new Server({ transport, greet: false, gracefullyShutdown: false });
   server.define("tictactoe", TicTacToeRoom);
   server.define("nuggets", NuggetsRoom);
+  server.define("reef", ReefRoom);
   server.define("wolf", WolfRoom);
   await server.listen(0, "127.0.0.1");
   return { http: transport.server as HttpServer };

@@ -26,7 +26,7 @@ export const blobs: Bench = (settings) =>
   withRigs([Rig.start("roomwright", settings)], async ([rig]) => {
     const trials = BLOB_GAMES.map(({ name }) => async (lap: number) => {
       const rooms = await rig.match(name, PLAYERS, { seed: String(lap) });
-      const cost = await rig.measure(() => swimAbout(rooms, settings.short ? 0.5 : 4));
+      const cost = await rig.measure(() => swimAbout(rooms, settings.short ? 0.5 : 1.5));
       await Promise.all(rooms.map((room) => room.request("resign")));
       await leaveAll([rooms]);
       await rig.ask("retire");

@@ -22,7 +22,7 @@ export interface Scenario {
   note?(watched: Watched): string;
 }
 
-const OWN_GAMES = { gameFile: siblingModule("./games", import.meta.url) };
+const OWN_GAMES = { gameFiles: [siblingModule("./games", import.meta.url)] };
 const PLAY_MS = 2000;
 const SCATTERED = "the longest walls, scattered";
 const STACKED = "the most stacked walls";

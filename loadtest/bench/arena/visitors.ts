@@ -1,6 +1,6 @@
 // Whether an arena stays as small and as quick to recover, however many have passed through it.
-import { runArena, type ArenaStage } from "../simulation/arena.ts";
-import type { Row, Settings } from "./rows.ts";
+import { runArena, type ArenaStage } from "../../simulation/arena.ts";
+import type { Row, Settings } from "../rows.ts";
 
 const FIGURES: [keyof ArenaStage, work: string, unit: string, target: number][] = [
   ["heapBytes", "the heap", "B", 1.05],
