@@ -196,7 +196,6 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
       devBoot = boot;
     },
     async recover() {
-      await witness?.ready;
       stopFollowing = await followAccounts(services.rooms);
       stopJobs = await startBackgroundJobs({
         ...settings,

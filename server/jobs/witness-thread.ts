@@ -31,7 +31,6 @@ async function blameDuring(number: number, match: string): Promise<void> {
 }
 
 parentPort!.once("message", () => (watch.isOn = false));
-parentPort!.postMessage("ready");
 
 let [seen, before, latest] = [0, 0, process.memoryUsage.rss()];
 let suspect = { match: "", until: 0 };

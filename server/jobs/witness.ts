@@ -1,6 +1,5 @@
 // The guard cannot stop code that runs the process out of memory, and nothing runs after that. So a
 // thread watches which match's code is running, and tells the store beforehand.
-import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import type { Log } from "../../match/services.ts";
 import type { StorePlace } from "../../store/kills.ts";
@@ -19,8 +18,6 @@ export interface Watch {
 export interface Witness {
   /** Says which match's code is beginning, or that none is running. It only writes to memory. */
   running(match: string | undefined): void;
-  /** Resolves once the thread is watching, or has failed. */
-  ready: Promise<unknown>;
   stop(): void;
 }
 
@@ -31,11 +28,9 @@ export function startWitness({ data, database }: StorePlace, log: Log): Witness 
   const workerData: Watch = { place: { data, database }, call, id };
   const thread = new Worker(filename, { argv, workerData });
   thread.on("error", (error) => log.warn({ err: error }, "cannot watch the games' use of memory"));
-  const ready = once(thread, "message").catch(() => {});
-  void ready.then(() => thread.unref());
+  thread.unref();
   let calls = 0;
   return {
-    ready,
     running(match) {
       Atomics.store(call, 0, 0);
       if (match === undefined) return;
