@@ -14,6 +14,7 @@ import type { Inputs, Seat, TickRules, TurnRules } from "../rules/contract.ts";
 import { standInFor } from "../rules/flow/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { readMove } from "../rules/move.ts";
+import { inputShapeOf, roundInput } from "../rules/real-time/inputs.ts";
 import { isAwaited, seatsIn, type MatchState } from "../rules/state.ts";
 import { legalMoves, whyIllegal } from "../rules/waits/wait.ts";
 import { take, type BotJob, type BotSeat, type Match } from "./match.ts";
@@ -164,7 +165,10 @@ export function addBotInputs(match: Match, inputs: Inputs): void {
         throw new Error(`the bot in seat ${seat}: ${refusal.message}`);
     }
     if (input === undefined) return;
-    inputs[seat] = [{ ...(game.rules as TickRules).input.parse(input), lag: 0 }];
+    const rules = game.rules as TickRules;
+    const parsed = { ...rules.input.parse(input), lag: 0 };
+    roundInput(inputShapeOf(rules), parsed);
+    inputs[seat] = [parsed];
   });
 }
 

@@ -4,7 +4,8 @@ import { tickMsOf, type TickRules } from "../contract.ts";
 /** What a server and a predicting client both need to know of a game's input. It is plain data. */
 export interface InputShape {
   tickMs: number;
-  numbers: { name: string; min: number; max: number }[];
+  /** A number with a `scale` is rounded to whole parts of it. */
+  numbers: { name: string; min: number; max: number; scale?: number }[];
   /** The declared defaults, and false for a boolean that needs a value and has none. */
   defaults: object;
   /** The fields that an input may lack. */
@@ -13,6 +14,10 @@ export interface InputShape {
   axes: string[];
 }
 
+/** A fraction keeps so many steps within its range, and so many decimals. */
+const STEPS = 100_000;
+const LEAST_DECIMALS = 4;
+
 const shapes = new WeakMap<TickRules, InputShape>();
 
 export function inputShapeOf(rules: TickRules): InputShape {
@@ -20,12 +25,27 @@ export function inputShapeOf(rules: TickRules): InputShape {
   return shapes.get(rules)!;
 }
 
-/** Brings an input's numbers into their ranges. NaN counts as 0. */
-export function clampInput({ numbers }: InputShape, input: object): void {
+/** Brings an input's numbers into their ranges, and rounds them. NaN counts as 0. */
+export function clampInput(shape: InputShape, input: object): void {
   const values = input as Record<string, number>;
-  for (const { name, min, max } of numbers) {
+  for (const { name, min, max } of shape.numbers) {
     values[name] = Math.max(min, Math.min(max, values[name] || 0));
   }
+  roundInput(shape, input);
+}
+
+export function roundInput({ numbers }: InputShape, input: object): void {
+  const values = input as Record<string, number | undefined>;
+  for (const { name, min, max, scale } of numbers) {
+    const given = values[name];
+    if (!scale || !given || Number.isInteger(given)) continue;
+    values[name] = Math.max(min, Math.min(max, Math.round(given * scale) / scale));
+  }
+}
+
+/** A mouse gives 16 digits, and the journal would keep them all. */
+function scaleFor(range: number): number {
+  return 10 ** Math.max(LEAST_DECIMALS, Math.ceil(Math.log10(STEPS / range)));
 }
 
 function readShape(rules: TickRules): InputShape {
@@ -37,7 +57,8 @@ function readShape(rules: TickRules): InputShape {
       return [];
     const { minimum: min = -Number.MAX_VALUE, maximum: max = Number.MAX_VALUE } = field;
     const stepped = field.type === "integer" || field.multipleOf || field.enum;
-    return { name, min, max, isAxis: !stepped && min === -1 && max === 1 };
+    const scale = stepped || min === max ? undefined : scaleFor(max - min);
+    return { name, min, max, scale, isAxis: !stepped && min === -1 && max === 1 };
   });
   const defaults = Object.entries(properties).flatMap(([name, field]) => {
     if (typeof field !== "object" || !required.includes(name)) return [];
@@ -46,7 +67,7 @@ function readShape(rules: TickRules): InputShape {
   return {
     tickMs: tickMsOf(rules),
     defaults: Object.fromEntries(defaults) as object,
-    numbers: numbers.map(({ name, min, max }) => ({ name, min, max })),
+    numbers: numbers.map(({ isAxis: _, ...number }) => number),
     optional: Object.keys(properties).filter((name) => !required.includes(name)),
     axes: numbers.filter(({ isAxis }) => isAxis).map(({ name }) => name),
   };

@@ -5,6 +5,7 @@ import { tickRules } from "../../../rules/contract.ts";
 import { entriesOf, type Step } from "../../../rules/journal.ts";
 import { localMatch } from "../../../rules/local-match.ts";
 import { Machine } from "../../../rules/machine.ts";
+import { clampInput, inputShapeOf } from "../../../rules/real-time/inputs.ts";
 import { remember, rewind } from "../../../rules/real-time/rewind.ts";
 import { makeReplayFile, parseReplayFile, resultOf } from "../../../rules/replay/file.ts";
 
@@ -105,5 +106,26 @@ describe("rewind", () => {
       );
     }
     assert.equal(history.length, 13);
+  });
+});
+
+describe("a player's input", () => {
+  it("keeps few digits of a fraction, its range, and every whole or stepped number", () => {
+    const input = z.object({
+      axis: z.number().min(-1).max(1),
+      turn: z.number().min(0).max(Math.PI),
+      free: z.number(),
+      large: z.number(),
+      stepped: z.number().multipleOf(1 / 64),
+    });
+    const given = { axis: 1 / 3, turn: 4, free: 1234.56789, large: 2 ** 60, stepped: 1 / 64 };
+    clampInput(inputShapeOf({ ...meddler, input } as any), given);
+    assert.deepEqual(given, {
+      axis: 0.33333,
+      turn: 3.14159,
+      free: 1234.5679,
+      large: 2 ** 60,
+      stepped: 1 / 64,
+    });
   });
 });
