@@ -87,7 +87,7 @@ export function following(
   game: Game,
   { players, starts }: RematchPlan,
 ): NewMatch {
-  const { creator, creatorWatches, table, ratable } = last;
+  const { creator, creatorWatches, table, ratable, kind } = last;
   return {
     game,
     creator,
@@ -98,6 +98,7 @@ export function following(
       private: last.private,
       table,
       ratable,
+      kind,
       starts,
       rematchOf: last.id,
     }),

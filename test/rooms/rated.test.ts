@@ -7,7 +7,9 @@ import { useServer } from "../support/rooms.ts";
 import { startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
 
-const withRated = (name: string, rated) => defineGame({ ...race, name, rated } as any);
+// A rematch has the options as they were prepared, which are not those that were chosen.
+const prepare = (options) => ({ ...options, goal: options.goal + 1 });
+const withRated = (name: string, rated) => defineGame({ ...race, name, rated, prepare } as any);
 const isFast = ({ ms }) => ms > 0 && ms < 100_000;
 
 describe("a game that names its rated options", () => {
