@@ -73,7 +73,7 @@ function grab({ number, more }: Edition): unknown {
   return defineGame({ name: "grab", rules, bot, pace: "slow", awayMs: 3000 });
 }
 
-/** A flow with listed moves, a log, a fixed part and time banks. */
+/** A flow with listed moves, a turn that others may join in, a log, a fixed part and time banks. */
 function bids({ number, more }: Edition): unknown {
   const rules = flowRules({
     seats: 2,
@@ -94,11 +94,28 @@ function bids({ number, more }: Edition): unknown {
       const best = offers[1] > offers[0] ? 1 : 0;
       world.won[best] += world.lots[world.lot++] + number;
       match.log(`${match.name(best)} takes the lot`);
+      match.show("sold");
+      yield* match.turn(
+        best,
+        {
+          cheer: { by: match.seats, choices, do: (cheer, seat) => void (world.won[seat] += cheer) },
+          end: { ends: true },
+        },
+        { ms: 1500 },
+      );
       if (world.lot === world.lots.length) return { winners: [best], scores: world.won };
     },
   });
-  const bidder = { ...bot, move: () => ({ answer: 2 }) };
-  return defineGame({ name: "bids", rules, bot: bidder, pace: "slow" });
+  return defineGame({
+    name: "bids",
+    rules,
+    bot: {
+      ...bot,
+      move: (_view, turn) =>
+        turn.moves().find((each) => !("action" in each) || each.action === "end"),
+    },
+    pace: "slow",
+  });
 }
 
 function tug({ number, more }: Edition): unknown {

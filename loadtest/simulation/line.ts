@@ -55,8 +55,8 @@ export class Line {
     const { started, shared, own } = this.state;
     if (!started) return undefined;
     const [mine] = own?.values() ?? [];
-    const { question } = this.aside;
-    return { shared: readView(shared), own: readView(mine), fixed: this.#fixed, question };
+    const { question, actions } = this.aside;
+    return { shared: readView(shared), own: readView(mine), fixed: this.#fixed, question, actions };
   }
 
   hear(type: string, sent: unknown): void {
