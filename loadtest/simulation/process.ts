@@ -168,6 +168,8 @@ export class SimulatedProcess {
 
   /** As on SIGTERM: it commits what is under way, and gives up its lease. */
   async stop(): Promise<void> {
+    // A frozen process hears of it only once it runs again.
+    await sleep(this.clock, 1);
     const stopping = Array.from(this.rooms.values(), (room) =>
       room.driver.ask({ type: "stopping" }),
     );
