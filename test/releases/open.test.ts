@@ -56,6 +56,7 @@ for (const [release, kind] of STORES) {
       server = await testServer(await copyOfStore());
       // Read at once, before any clock runs on.
       for (const { id } of facts.unfinished) {
+        await server.service.roomServices.wake(id);
         const { machine } = roomOf(id).driver.match;
         recovered.set(id, {
           turns: machine.state.turns,
