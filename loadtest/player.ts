@@ -1,13 +1,12 @@
 import type { LiveMatch } from "../client/net/live-match.ts";
 import type { Feed } from "../client/frames/live-frames.ts";
 import { think } from "../bots/bot.ts";
-import { TICKS_PER_SECOND, type View } from "../rules/contract.ts";
+import type { View } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Fixture } from "./plan.ts";
 import { countError, type Sample } from "./tally.ts";
 
-const TICK_MS = 1000 / TICKS_PER_SECOND;
 /** A real client that stalls for longer than this skips the ticks that it missed. */
 const MAX_CATCH_UP_MS = 200;
 /** Of the logarithm of a think time: one in twenty is over twice the mean. */
@@ -107,7 +106,7 @@ export class Player {
     this.#eager &&= this.match.phase === "lobby";
     if (this.#timer || !this.match.canMove) return;
     const now = performance.now();
-    if (thinkMs === undefined) this.#at(now + Math.random() * TICK_MS, this.#tick);
+    if (thinkMs === undefined) this.#at(now + Math.random() * this.#stream!.tickMs, this.#tick);
     else if (eager) this.#at(now + Math.random() * Math.min(thinkMs, FIRST_THINK_MS), this.#move);
     else this.#think(now);
   }
@@ -174,7 +173,10 @@ export class Player {
     const input = this.#choose();
     const number = input === undefined ? undefined : this.#stream?.send(input as object);
     if (number) this.#unconfirmed.push({ number, dueAt, sentAt: performance.now() });
-    this.#at(Math.max(dueAt + TICK_MS, performance.now() - MAX_CATCH_UP_MS), this.#tick);
+    this.#at(
+      Math.max(dueAt + this.#stream!.tickMs, performance.now() - MAX_CATCH_UP_MS),
+      this.#tick,
+    );
   };
 
   #confirmInputs(): void {

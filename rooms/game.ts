@@ -1,6 +1,6 @@
 import type { Bot } from "../bots/bot.ts";
 import { isRealTime, versionOf } from "../rules/contract.ts";
-import type { MoveOf, OptionsOf, OwnOf, Rules, SeatRange, SharedOf } from "../rules/contract.ts";
+import type { InputOf, OptionsOf, OwnOf, Rules, SeatRange, SharedOf } from "../rules/contract.ts";
 import { expectKeys } from "../rules/mistakes.ts";
 import { openOptionsOf } from "../rules/options.ts";
 import { expectSmooth, type Smooth } from "../rules/real-time/smooth.ts";
@@ -121,7 +121,7 @@ type SchemasOf<R extends Rules, Shared, Own, Input> = {
 type MisfitsOf<R extends Rules, Shared, Own, Input> =
   | Misfits<Shared, SharedOf<R>, "shared">
   | ([OwnOf<R>] extends [undefined] ? never : Misfits<Own, OwnOf<R>, "own">)
-  | (SchemaClass extends Input ? never : Misfits<Input, MoveOf<R>, "input">);
+  | (SchemaClass extends Input ? never : Misfits<Input, InputOf<R>, "input">);
 
 // The compiler opens its message with a missing property's name, so that name is the sentence.
 type Fitted<Schemas, Misfit extends string> = [Misfit] extends [never]

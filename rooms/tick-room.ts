@@ -2,11 +2,13 @@ import type { InputAPI } from "@colyseus/core";
 import { InputBudget } from "../match/input-budget.ts";
 import type { Showing } from "../match/match.ts";
 import { ticksPerPatch } from "../match/ticks.ts";
-import { TICK_MS, TICKS_PER_SECOND } from "../rules/contract.ts";
+import { tickMsOf } from "../rules/contract.ts";
 import type { Inputs, Lagged, TickRules } from "../rules/contract.ts";
 import { clampInput, inputShapeOf } from "../rules/real-time/inputs.ts";
 import { maxLagOf } from "../rules/real-time/rewind.ts";
+import { HELD, type Held } from "../schema/held.ts";
 import { keepStamps, stampPatch } from "./colyseus/stamps.ts";
+import { HeldInputs } from "./held-inputs.ts";
 import { MatchRoom } from "./match-room.ts";
 import { isSocket } from "./socket.ts";
 
@@ -15,18 +17,26 @@ export class TickRoom extends MatchRoom {
   #inputs!: InputAPI<object>;
   /** The match's ticks before the one that this room's clock counts from. */
   #base = 0;
+  #tickMs!: number;
   #wasHeld = true;
+  /** Only where clients run `step` themselves. */
+  #others: HeldInputs | undefined;
   readonly #budgets: InputBudget[] = [];
 
   protected override opened(): void {
     const { match } = this.driver;
     const { rules, schema } = match.game;
+    const tickMs = (this.#tickMs = tickMsOf(rules));
+    if (rules.predict === "step") this.#others = new HeldInputs();
     // An input whose stamp is 0 has none.
     this.#base = match.machine.state.turns - 1;
     // Clients read the rate from here. The timer that it starts does nothing.
-    this.patchRate = ticksPerPatch(match) * TICK_MS;
+    this.patchRate = ticksPerPatch(match) * tickMs;
     const sanitize = clampInput.bind(undefined, inputShapeOf(rules as TickRules));
-    this.#inputs = this.defineInput(schema.input!, { tickRate: TICKS_PER_SECOND, sanitize });
+    this.#inputs = this.defineInput(schema.input!, {
+      tickRate: Math.round(1000 / tickMs),
+      sanitize,
+    });
     keepStamps(this);
   }
 
@@ -36,7 +46,8 @@ export class TickRoom extends MatchRoom {
     if (this.#wasHeld)
       for (const { sessionId } of this.clients) this.#inputs.get(sessionId).clear();
     this.#wasHeld = nextTickAt === undefined;
-    stampPatch(this, Math.round((machine.state.turns - this.#base) * TICK_MS));
+    stampPatch(this, Math.round((machine.state.turns - this.#base) * this.#tickMs));
+    if (this.#others) this.#tellOthers(this.#others, showing);
     super.show(showing);
   }
 
@@ -48,11 +59,12 @@ export class TickRoom extends MatchRoom {
       const { seat } = visitor;
       if (seat === undefined || !isSocket(visitor)) continue;
       const stream = this.#inputs.get(visitor.client.sessionId);
-      const { take, lapse } = (this.#budgets[seat] ??= new InputBudget()).spend(stream.size);
+      const budget = (this.#budgets[seat] ??= new InputBudget(this.#tickMs));
+      const { take, lapse } = budget.spend(stream.size);
       const taken: Lagged<object>[] = [];
       for (let count = 0; count < take; count++) {
         const input = (stream.next() as { toJSON(): object }).toJSON();
-        taken.push({ ...input, lag: lagOf(stream.renderTime, latest) });
+        taken.push({ ...input, lag: lagOf(stream.renderTime, latest, this.#tickMs) });
       }
       stream.take(lapse);
       this.services.meter?.moves(match.game.name, take);
@@ -60,10 +72,20 @@ export class TickRoom extends MatchRoom {
     }
     return inputs;
   }
+
+  #tellOthers(others: HeldInputs, { sights }: Showing): void {
+    const { machine, lastInputs } = this.driver.match;
+    others.note(lastInputs, machine.state.turns * this.#tickMs);
+    for (const [visitor, { seat }] of sights) {
+      if (seat === undefined || !isSocket(visitor)) continue;
+      const news = others.newsFor(visitor, seat);
+      if (news) visitor.client.send(HELD, [this.#base, news] satisfies Held);
+    }
+  }
 }
 
 /** 0 for a picture of the latest tick. */
-function lagOf(renderTime: number, latest: number): number {
+function lagOf(renderTime: number, latest: number, tickMs: number): number {
   if (!(renderTime > 0)) return 0;
-  return Math.max(0, Math.min(maxLagOf(TICK_MS), latest - Math.round(renderTime / TICK_MS)));
+  return Math.max(0, Math.min(maxLagOf(tickMs), latest - Math.round(renderTime / tickMs)));
 }

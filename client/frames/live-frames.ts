@@ -3,10 +3,11 @@ import { clampInput, type InputShape } from "../../rules/real-time/inputs.ts";
 import { smoothNumbers, type Smooth } from "../../rules/real-time/smooth.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import type { InputStream, Sending } from "../view/match.ts";
-import { drawn } from "./drawing.ts";
+import { copyOfView, drawn } from "./drawing.ts";
 import { InputPacer, type Paced } from "./input-pacer.ts";
 import { livePlayhead, type Playhead } from "./playhead.ts";
-import { Prediction } from "./prediction.ts";
+import { Prediction, type Predicted } from "./prediction.ts";
+import { stepping } from "./stepping.ts";
 import { Timeline } from "./timeline.ts";
 
 /** One connection's inputs, and the timing of its patches. */
@@ -21,6 +22,8 @@ export interface Feed extends InputStream {
   readonly tickMs: number;
   readonly ticksPerPatch: number;
   readonly shape: InputShape;
+  /** With `predict: "step"`: what `tick` is short of the match's own count, and the others' inputs. */
+  readonly held: { base: number; inputs: Record<Seat, object | undefined> };
   /** The serial of the last input sent. */
   readonly sent: number;
   /** An input with its numbers as the wire would round them. */
@@ -31,6 +34,7 @@ export interface Feed extends InputStream {
 export interface Followed {
   readonly view: View | undefined;
   readonly seat: Seat | undefined;
+  readonly seats: readonly { name: string; out: string }[];
   readonly canMove: boolean;
 }
 
@@ -77,10 +81,8 @@ export class LiveFrames {
     this.#prediction = new Prediction(
       {
         smooth,
-        predict: (view, input) =>
-          typeof rules?.predict === "function"
-            ? rules.predict(view, match.seat!, input)
-            : undefined,
+        after: rules?.predict === "step" ? this.#stepping(rules) : this.#predicting(rules?.predict),
+        movesAll: rules?.predict === "step",
         interpolated: (number) => this.#timeline.at(number, this.#tick),
       },
       match.view!,
@@ -151,6 +153,25 @@ export class LiveFrames {
       if (this.#feed.send(input, Math.round(ticksBehind))) this.#predict(serial, received);
     },
   };
+
+  #stepping(rules: TickRules): Predicted["after"] {
+    const { held, tickMs } = this.#feed;
+    return stepping(rules, () => ({
+      seat: this.#match.seat!,
+      seats: this.#match.seats,
+      ticks: held.base + Math.round(this.#feed.tick),
+      tickMs,
+      held: held.inputs,
+    }));
+  }
+
+  #predicting(predict: Exclude<TickRules["predict"], "step">): Predicted["after"] {
+    return (from, inputs) => {
+      const view = copyOfView(from);
+      for (const input of inputs) predict?.call(this.#rules, view, this.#match.seat!, { ...input });
+      return view;
+    };
+  }
 
   #dropTick(): void {
     this.#pacer?.restart();

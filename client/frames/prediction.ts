@@ -1,9 +1,14 @@
 import type { View } from "../../rules/contract.ts";
+import { sameData } from "../../rules/data.ts";
 import { change, smoothNumbers } from "../../rules/real-time/smooth.ts";
 import type { Smooth, SmoothNumber } from "../../rules/real-time/smooth.ts";
-import { copyOfView } from "./drawing.ts";
 
 type Numbers = Map<string, SmoothNumber>;
+
+interface Foreseen {
+  view: View;
+  numbers: Numbers;
+}
 
 /** A correction is gone after this long, and half of it in a fifth of the time. */
 const CORRECTION_MS = 270;
@@ -13,7 +18,10 @@ const NEGLIGIBLE = 1e-9;
 /** What a prediction needs to know of the match. */
 export interface Predicted {
   smooth: Smooth;
-  predict(view: View, input: object): void;
+  /** A new view, which follows from these inputs. */
+  after(view: View, inputs: object[]): View;
+  /** An input moves the whole world on, so that all is drawn in the same moment. */
+  movesAll: boolean;
   /** Where a number would be drawn just now if it were not predicted. */
   interpolated(number: SmoothNumber): number;
 }
@@ -33,6 +41,8 @@ export class Prediction {
   /** How far the input in the making has moved each number so far. */
   readonly #lead = new Map<string, number>();
   readonly #errors = new Map<string, { size: number; leftMs: number }>();
+  /** The last answer of `#next`, which is asked in each frame and twice more at a tick's end. */
+  #ahead: { from: View; input: object; next: Foreseen } | undefined;
 
   constructor(match: Predicted, view: View) {
     this.#match = match;
@@ -42,7 +52,7 @@ export class Prediction {
 
   /** The player has wanted this for a share of the tick whose input will have this serial. */
   lead(serial: number, input: object, share: number): void {
-    for (const [key, step] of this.#steps(serial, this.#after(this.view, [input]).numbers)) {
+    for (const [key, step] of this.#steps(serial, this.#next(input).numbers)) {
       this.#lead.set(key, (this.#lead.get(key) ?? 0) + step * share);
     }
   }
@@ -50,14 +60,14 @@ export class Prediction {
   /** The lead ends. What it showed beyond this input, or short of it, is eased out. */
   endLead(serial: number, input?: object): void {
     if (this.#lead.size === 0) return;
-    const steps = input && this.#steps(serial, this.#after(this.view, [input]).numbers);
+    const steps = input && this.#steps(serial, this.#next(input).numbers);
     for (const [key, lead] of this.#lead) this.#ease(key, lead - (steps?.get(key) ?? 0));
     this.#lead.clear();
   }
 
   /** An input has been sent. It shows in full at once. */
   add(serial: number, input: object): void {
-    const { view, numbers } = this.#after(this.view, [input]);
+    const { view, numbers } = this.#next(input);
     this.#steps(serial, numbers);
     this.#unconfirmed.push({ serial, input });
     [this.view, this.#numbers] = [view, numbers];
@@ -101,9 +111,16 @@ export class Prediction {
     return value + (this.#lead.get(key) ?? 0) + this.#errorOf(key);
   }
 
-  #after(from: View, inputs: object[]): { view: View; numbers: Numbers } {
-    const view = inputs.length > 0 ? copyOfView(from) : from;
-    for (const input of inputs) this.#match.predict(view, { ...input });
+  #next(input: object): Foreseen {
+    const from = this.view;
+    if (this.#ahead?.from !== from || !sameData(this.#ahead.input, input)) {
+      this.#ahead = { from, input, next: this.#after(from, [input]) };
+    }
+    return this.#ahead.next;
+  }
+
+  #after(from: View, inputs: object[]): Foreseen {
+    const view = inputs.length > 0 ? this.#match.after(from, inputs) : from;
     return { view, numbers: smoothNumbers(view, this.#match.smooth) };
   }
 
@@ -112,7 +129,7 @@ export class Prediction {
     const steps = new Map<string, number>();
     for (const [key, { value, rule }] of after) {
       const before = this.#numbers.get(key);
-      if (before?.value === value) continue;
+      if (before?.value === value && !this.#match.movesAll) continue;
       if (before && !this.#changedBy.has(key)) this.#ease(key, this.#behind(before));
       this.#changedBy.set(key, serial);
       const step = before && change(rule, before.value, value);

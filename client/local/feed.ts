@@ -11,6 +11,7 @@ export class LocalFeed implements Feed {
   readonly shape: InputShape;
   readonly ticksPerPatch: number;
   readonly tickMs: number;
+  readonly held: Feed["held"] = { base: 0, inputs: {} };
   readonly roundTripMs = 0;
   tick = 0;
   sent = 0;
@@ -60,6 +61,9 @@ export class LocalFeed implements Feed {
     if (this.#wasHeld) this.#waiting = [];
     this.#wasHeld = this.#match.nextTickAt === undefined;
     this.tick = this.#match.machine.state.turns;
+    for (const [seat] of this.#match.machine.state.seats.entries()) {
+      this.held.inputs[seat] = this.#match.lastInputs[seat]?.at(-1);
+    }
     this.confirmed = this.sent - this.#waiting.length;
   }
 }

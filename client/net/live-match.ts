@@ -1,9 +1,10 @@
 import { editionOf, type EventOf, type FixedOf, type MoveOf } from "../../rules/contract.ts";
-import type { OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
+import type { InputOf, OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
 import type { Action, LogLine, Question } from "../../rules/flow/question.ts";
 import type { ShownStep } from "../../rules/log.ts";
 import type { RefusalCode } from "../../rules/text/refusals.ts";
+import { unpack } from "../../rules/pack.ts";
 import type { Smooth } from "../../rules/real-time/smooth.ts";
 import type { Witness } from "../../rules/replay/check.ts";
 import { throughJson } from "../../rules/data.ts";
@@ -217,6 +218,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
     if (this.#view) return this.#view;
     const view = this.#views(this.seat) as ShownView<R> | undefined;
     if (!view) return undefined;
+    const rules = this.#rules;
+    if (rules?.predict === "step") view.shared = unpack(rules, view.shared) as typeof view.shared;
     if (this.#fixed !== undefined) view.fixed = this.#fixed;
     if (this.#aside.question) view.question = this.#aside.question;
     if (this.#aside.actions) view.actions = this.#aside.actions;
@@ -254,8 +257,8 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
   }
 
   steer(
-    input: Partial<MoveOf<R>> | undefined,
-    amend?: (input: MoveOf<R>, sending: Sending<ShownView<R>>) => MoveOf<R>,
+    input: Partial<InputOf<R>> | undefined,
+    amend?: (input: InputOf<R>, sending: Sending<ShownView<R>>) => InputOf<R>,
   ): void {
     this.#frames.steer(input, amend as Amend | undefined);
   }

@@ -13,7 +13,8 @@ import {
   type PageState,
 } from "../../schema/protocol.ts";
 import { readView } from "../../schema/read.ts";
-import { openInputStream } from "./colyseus/input-stream.ts";
+import type { Feed } from "../frames/live-frames.ts";
+import { followHeldInputs, openInputStream } from "./colyseus/input-stream.ts";
 import { releaseStateClasses } from "./colyseus/reflection.ts";
 import { encodedSize, hangUp, isOpen } from "./colyseus/room.ts";
 import { UNAVAILABLE, type Endpoint } from "./endpoint.ts";
@@ -218,6 +219,7 @@ export class SocketLink implements Link {
     this.#room = room;
     room.onLeave((code) => this.#dropped(room, code));
     this.#listenTo(room);
+    const held = followHeldInputs(room);
     const ask = <Reply>(type: string): Promise<Reply> =>
       room.request<undefined, Reply>(type, undefined, { timeout: ANSWER_MS }).catch(() => {
         hangUp(room);
@@ -232,7 +234,7 @@ export class SocketLink implements Link {
     this.#spectate = hello.spectating;
     this.#greeted = true;
     this.#clock.set(hello.now);
-    this.#listener.greeted(greetingOf(room, hello));
+    this.#listener.greeted(greetingOf(room, hello, held));
     if (this.#listener.needsMoves()) await ask("listMoves");
     if (this.state === "reconnecting") this.#become("online");
   }
@@ -301,7 +303,7 @@ export class SocketLink implements Link {
   readonly #check = (): void => void this.ping();
 }
 
-function greetingOf(room: Room, hello: Hello): Greeting {
+function greetingOf(room: Room, hello: Hello, held: Feed["held"]): Greeting {
   const state = room.state as State;
   return {
     id: room.roomId,
@@ -313,7 +315,7 @@ function greetingOf(room: Room, hello: Hello): Greeting {
       const own = state.own.get(SPECTATOR_KEY) ?? state.own.get(String(seat));
       return { shared: readView(state.shared), own: readView(own) };
     },
-    feed: hello.input && openInputStream(room, hello.input),
+    feed: hello.input && openInputStream(room, hello.input, held),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { EventOf, FixedOf, MoveOf, OptionsOf, OwnOf, Rules } from "../../rules/contract.ts";
-import type { Seat, SharedOf, View } from "../../rules/contract.ts";
+import type { InputOf, Seat, SharedOf, View } from "../../rules/contract.ts";
 import type { Action, Question } from "../../rules/flow/question.ts";
 import type { FinalOutcome, Phase } from "../../rules/state.ts";
 import type { Takeback } from "../../rules/undo/undo.ts";
@@ -47,8 +47,8 @@ export interface ShownMatch<R extends Rules = Rules> {
    * each input as it leaves, for what adds up, such as the movement of a mouse.
    */
   steer(
-    input: Partial<MoveOf<R>> | undefined,
-    amend?: (input: MoveOf<R>, sending: Sending<ShownView<R>>) => MoveOf<R>,
+    input: Partial<InputOf<R>> | undefined,
+    amend?: (input: InputOf<R>, sending: Sending<ShownView<R>>) => InputOf<R>,
   ): void;
   /** In a secret wait: this seat alone, or nobody. */
   readonly awaited: readonly Seat[] | "anyone";

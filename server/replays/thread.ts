@@ -1,5 +1,7 @@
 // Plays finished matches for browsers that lack their rules.
 import { outlineOf, shownTo, stillOf, type Eyes, type SentStill } from "../../rules/replay/film.ts";
+import type { Rules } from "../../rules/contract.ts";
+import { pack } from "../../rules/pack.ts";
 import type { Entry, Header } from "../../rules/journal.ts";
 import { ReplayPlayer } from "../../rules/replay/player.ts";
 import { takeGame, type SharedGame } from "../loader/threads.ts";
@@ -26,10 +28,16 @@ export interface Job {
   source?: { game: SharedGame; later: SharedGame[]; header: Header; pages: string[] };
 }
 
-const kept = new Map<string, ReplayPlayer>();
+interface Playing {
+  player: ReplayPlayer;
+  /** Those of the last build, which make the views. */
+  rules: Rules;
+}
+
+const kept = new Map<string, Playing>();
 
 /** In JSON. It is empty while the match has yet to be played up to there. */
-function pageOf(player: ReplayPlayer, { from, eyes }: Wish): string {
+function pageOf({ player, rules }: Playing, { from, eyes }: Wish): string {
   const until = performance.now() + SLICE_MS;
   const first = Math.min(from, player.length);
   while (player.prepared < first) {
@@ -45,7 +53,11 @@ function pageOf(player: ReplayPlayer, { from, eyes }: Wish): string {
     const steps = first + stills.length === 0 ? [] : shownTo(player, eyes);
     const sent: SentStill = {
       ...still,
-      view: view && { ...view, fixed: undefined },
+      view: view && {
+        ...view,
+        shared: rules.predict === "step" ? pack(rules, view.shared) : view.shared,
+        fixed: undefined,
+      },
       emitted: emitted.filter(({ to }) => to === undefined || to === still.seat),
       ...(steps.length > 0 && { steps }),
       ...(player.position < player.length && { delayMs: player.delayMs }),
@@ -62,18 +74,19 @@ function pageOf(player: ReplayPlayer, { from, eyes }: Wish): string {
 
 /** Gives JSON, or undefined to ask for the `source`. */
 export default async function work({ key, wish, source }: Job): Promise<string | undefined> {
-  let player = kept.get(key);
+  let playing = kept.get(key);
   // It stays out if the rules throw, which may leave it halfway through a step.
   kept.delete(key);
-  if (!player) {
+  if (!playing) {
     if (!source) return undefined;
     const entries = source.pages.flatMap((page) => JSON.parse(page) as Entry[]);
     const [first, ...later] = await Promise.all([source.game, ...source.later].map(takeGame));
     const builds = new Map(later.map(({ build, rules }) => [build!, rules]));
-    player = new ReplayPlayer(first.rules, { ...source, entries, builds });
+    const player = new ReplayPlayer(first.rules, { ...source, entries, builds });
+    playing = { player, rules: (later.at(-1) ?? first).rules };
   }
-  const answer = wish ? pageOf(player, wish) : JSON.stringify(outlineOf(player));
-  kept.set(key, player);
+  const answer = wish ? pageOf(playing, wish) : JSON.stringify(outlineOf(playing.player));
+  kept.set(key, playing);
   if (kept.size > KEPT) kept.delete(kept.keys().next().value!);
   return answer;
 }

@@ -3,7 +3,8 @@ import { LiveFrames } from "../../client/frames/live-frames.ts";
 import { Listeners } from "../../client/net/listeners.ts";
 import { clampInput, inputShapeOf } from "../../rules/real-time/inputs.ts";
 import { InputBudget } from "../../match/input-budget.ts";
-import { TICK_MS } from "../../rules/contract.ts";
+import { HeldInputs } from "../../rooms/held-inputs.ts";
+import { tickMsOf } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { localMatch } from "../../rules/local-match.ts";
 
@@ -26,8 +27,10 @@ export function rehearsal(game: any, plan: Plan = {}) {
   const { options, seats, roundTripMs = 0, jitterMs = 0, fps = 60, rewinds = true } = plan;
   const match: any = localMatch(game, { options, seats });
   const random = seededRandom("link");
-  const budget = new InputBudget();
-  const ticksPerPatch = 30 / (game.patchesPerSecond ?? 15);
+  const tickMs = tickMsOf(game.rules);
+  const budget = new InputBudget(tickMs);
+  const held = new HeldInputs();
+  const ticksPerPatch = Math.max(1, Math.round(1000 / tickMs / (game.patchesPerSecond ?? 15)));
   const waiting: { input: object; drawn: number }[] = [];
   let [now, ticks, nextFrameAt, stalledUntil, consumed] = [0, 0, 5, 0, 0];
 
@@ -48,7 +51,8 @@ export function rehearsal(game: any, plan: Plan = {}) {
     confirmed: 0,
     sent: 0,
     tick: 0,
-    tickMs: TICK_MS,
+    tickMs,
+    held: { base: 0, inputs: {} },
     ticksPerPatch,
     shape: inputShapeOf(game.rules),
     roundTripMs,
@@ -64,7 +68,9 @@ export function rehearsal(game: any, plan: Plan = {}) {
   const seat = plan.spectate ? undefined : 0;
   const page = {
     seat,
-    seats: [],
+    seats: match.journal.entries
+      .filter(({ type }) => type === "join")
+      .map(({ name }) => ({ name, out: "" })),
     canMove: !plan.spectate,
     inputs,
     view: match.view(seat),
@@ -81,10 +87,17 @@ export function rehearsal(game: any, plan: Plan = {}) {
     const taken = waiting.splice(0, take + lapse).slice(0, take);
     consumed += take + lapse;
     const own = taken.map(({ input, drawn }) => ({ ...input, lag: rewinds ? ticks - drawn : 0 }));
-    match.step({ 0: own, ...plan.others?.(match) });
+    const others = plan.others?.(match) ?? {};
+    match.step({ 0: own, ...others });
     if (++ticks % ticksPerPatch !== 0) return;
     const [view, patch] = [match.view(seat), { confirmed: consumed, tick: ticks }];
+    held.note(
+      Object.fromEntries(Object.entries(others).map(([at, given]) => [at, [given ?? []].flat()])),
+      now,
+    );
+    const changed = held.newsFor(page, 0);
     down.send(() => {
+      Object.assign(inputs.held.inputs, changed);
       page.view = view;
       Object.assign(inputs, patch);
       frames.hear(now);
@@ -103,7 +116,7 @@ export function rehearsal(game: any, plan: Plan = {}) {
     untilFrame(): number {
       for (;;) {
         const [upAt, downAt] = [up, down].map(({ queue }) => queue[0]?.at ?? Infinity);
-        now = Math.min(upAt, downAt, (ticks + 1) * TICK_MS, nextFrameAt);
+        now = Math.min(upAt, downAt, (ticks + 1) * tickMs, nextFrameAt);
         if (now === upAt) up.queue.shift()!.arrive();
         else if (now === downAt) down.queue.shift()!.arrive();
         else if (now === nextFrameAt) break;

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { TICKS_PER_SECOND } from "../../../rules/contract.ts";
 import { isForThePage } from "../../view/look.ts";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { clockText } from "../text/wording.ts";
@@ -8,18 +7,18 @@ import type { ShownReplay } from "./shown-replay.ts";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 
-export function momentText(position: number, realTime: boolean): string {
-  return realTime ? clockText(Math.floor(position / TICKS_PER_SECOND)) : String(position);
+export function momentText(position: number, { tickMs }: ShownReplay): string {
+  return tickMs ? clockText(Math.floor(position / Math.round(1000 / tickMs))) : String(position);
 }
 
-export function Controls({ match, realTime }: { match: ShownReplay; realTime: boolean }): VNode {
+export function Controls({ match }: { match: ShownReplay }): VNode {
   const { length, playing, target } = match;
   const position = target ?? match.position;
-  const [now, end] = [position, length].map((each) => momentText(each, realTime));
+  const [now, end] = [position, length].map((each) => momentText(each, match));
   const toggle = (): void => (match.playing ? match.pause() : match.play());
 
   useLayoutEffect(() => {
-    const stride = realTime ? TICKS_PER_SECOND : 1;
+    const stride = match.tickMs ? Math.round(1000 / match.tickMs) : 1;
     const keys: Record<string, (() => void) | undefined> = {
       " ": toggle,
       ArrowLeft: () => match.step(-stride),

@@ -77,8 +77,8 @@ function PlayOnForm({ match, info, game: { rules, traits } }: PlayOnProps): VNod
     <form class="stack" onSubmit={start}>
       <p>
         A new, unrated match begins at {info.realTime ? "" : "step "}
-        {momentText(match.position, info.realTime)}.
-        {seats.length > 1 && " Bots take the other seats."} {secrets}
+        {momentText(match.position, match)}.{seats.length > 1 && " Bots take the other seats."}{" "}
+        {secrets}
       </p>
       {seats.length > 1 && (
         <>

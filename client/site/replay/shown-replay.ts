@@ -1,10 +1,4 @@
-import {
-  TICK_MS,
-  type GameEvent,
-  type Rules,
-  type Seat,
-  type View,
-} from "../../../rules/contract.ts";
+import { type GameEvent, type Rules, type Seat, type View } from "../../../rules/contract.ts";
 import type { ShownStep } from "../../../rules/log.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
@@ -31,6 +25,8 @@ export class ShownReplay implements ShownMatch {
   readonly canMove = false;
   readonly options: ShownMatch["options"];
   readonly length: number;
+  /** Undefined for a match of turns. */
+  readonly tickMs: number | undefined;
   readonly played: Outline["played"];
   readonly undos: Outline["undos"];
   seats: (SeatInfo & { level?: string })[] = [];
@@ -61,12 +57,13 @@ export class ShownReplay implements ShownMatch {
   #waiting = false;
 
   constructor({ smooth }: BrowserGame, replay: Replay, reel: Reel) {
-    this.#frames = new ReplayFrames(smooth, TICK_MS);
+    this.#frames = new ReplayFrames(smooth, reel.outline.tickMs);
     this.id = replay.id;
     this.commitment = replay.commitment;
     this.seeded = replay.header.seed !== undefined;
     this.options = replay.header.options as ShownMatch["options"];
     this.#reel = reel;
+    this.tickMs = reel.outline.tickMs;
     this.length = reel.outline.length;
     this.played = reel.outline.played;
     this.undos = reel.outline.undos;

@@ -38,7 +38,7 @@ interface Props {
   title: string;
   /** Why the match cannot be shown. */
   why: string;
-  /** Its replay is only for those who played. */
+  /** It has no replay for this player. */
   withheld?: boolean;
 }
 

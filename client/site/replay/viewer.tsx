@@ -89,7 +89,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
           </TurnBar>
         </>
       }
-      below={<Controls match={match} realTime={info.realTime} />}
+      below={<Controls match={match} />}
       side={
         <>
           {" "}
@@ -155,7 +155,7 @@ export function ReplayViewer(props: ViewerProps): VNode {
               <Dialog title="Share this moment" onClose={() => setSharing(false)}>
                 <p>
                   The link opens the replay at {info.realTime ? "" : "step "}
-                  {momentText(position, info.realTime)}, as you see it now.
+                  {momentText(position, match)}, as you see it now.
                 </p>
                 <LinkField
                   label="Link to this moment"
