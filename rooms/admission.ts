@@ -2,6 +2,7 @@ import { ServerError, type AuthContext } from "@colyseus/core";
 import { tableKeyOf } from "../match/listing.ts";
 import { paceOf } from "../match/lobby.ts";
 import type { Player } from "../match/match.ts";
+import { isArena } from "../rules/contract.ts";
 import { isRecord } from "../rules/data.ts";
 import { parseOptions } from "../rules/options.ts";
 import { parseOrRefuse } from "../rules/text/complaint.ts";
@@ -64,7 +65,7 @@ export async function admit(
       const options = parseOptions(game.rules, admitted.options);
       return [
         matchmakingKey(admitted, options),
-        !!admitted.table || "arena" in game.rules || paceOf(game, options) === "slow",
+        !!admitted.table || isArena(game.rules) || paceOf(game, options) === "slow",
       ];
     };
     const [key, maySleep] = await refusingAsBad(() => services.guard({ owner: player.id, run }));

@@ -20,6 +20,7 @@ export const gameInfoShape = z
     description: z.string(),
     help: z.array(z.string()),
     realTime: z.boolean(),
+    arena: z.boolean().describe("Its matches never end, and players come and go."),
     seats: z.object({ min: z.int(), max: z.int() }).describe("With the default options."),
     players: z
       .object({ min: z.int(), max: z.int() })

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { hasBot, hasLevels } from "../../bots/bot.ts";
-import { isRealTime } from "../../rules/contract.ts";
+import { isArena, isRealTime } from "../../rules/contract.ts";
 import { seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import { hasPublicRules, type Game } from "../../rooms/game.ts";
@@ -131,6 +131,7 @@ export function describe(game: Game, maps: string[]): GameInfo {
     description: game.description ?? "",
     help: game.help ?? [],
     realTime: isRealTime(rules),
+    arena: isArena(rules),
     seats,
     players: game.players ?? seats,
     solo: game.solo,
@@ -141,7 +142,7 @@ export function describe(game: Game, maps: string[]): GameInfo {
     tableScreen: game.tableScreen ?? false,
     publicRules: hasPublicRules(game),
     kinds: kindsOf(game.rated, defaults.data),
-    leaderboard: game.leaderboard ?? "rating",
+    leaderboard: isArena(rules) ? "score" : (game.leaderboard ?? "rating"),
     bestScore: game.rules.bestScore,
     scoreUnit: game.scoreUnit,
     bySeat: game.bySeat ?? [],

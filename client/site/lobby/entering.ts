@@ -74,16 +74,18 @@ async function findOrCreate(
 /** Makes or finds a match and goes to its page, unless the player has gone elsewhere by then. */
 export async function begin(
   info: GameInfo,
-  { how, level, ...settings }: Plan,
+  { how: asked, level, ...settings }: Plan,
   { replace = false, unwanted }: { replace?: boolean; unwanted: AbortSignal },
 ): Promise<void> {
+  // An arena has its bots already, and nobody to wait for.
+  const how = info.arena && asked === "bots" ? "quick" : asked;
   const game = await loadGame(info);
   // The view is the largest download. The match's page reports a failure.
   const view = loadView(game).then(preload, () => {});
-  // Against bots there is no lobby in which to wait for it.
-  if (how === "bots") await view;
-  const wish =
-    how === "quick" && !settings.table && JSON.stringify([info.name, settings.options ?? {}]);
+  // Against bots and in an arena there is no lobby in which to wait for it.
+  if (how === "bots" || info.arena) await view;
+  const searches = how === "quick" && !info.arena;
+  const wish = searches && !settings.table && JSON.stringify([info.name, settings.options ?? {}]);
   const waitingIn = wish && (await pendingSearch(wish));
   if (unwanted.aborted) return;
   if (waitingIn) return navigate(`m/${waitingIn}?quick`, { replace });
@@ -95,7 +97,7 @@ export async function begin(
   }
   if (unwanted.aborted) return void match.leave();
   handOver(match);
-  const query = { bots: "", invite: "", quick: "?quick", screen: "?watch" }[how];
+  const query = how === "screen" ? "?watch" : searches ? "?quick" : "";
   navigate(`m/${match.id}${query}`, { replace });
 }
 

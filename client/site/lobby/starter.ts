@@ -28,6 +28,6 @@ export function useStarter(game: GameInfo): Starter {
   return { ...state, start, clear: () => setState(({ busy }) => ({ busy })) };
 }
 
-export function playsAtOnce({ bots, seats }: GameInfo): boolean {
-  return bots !== undefined || seats.min <= 1;
+export function playsAtOnce({ arena, bots, seats }: GameInfo): boolean {
+  return arena || bots !== undefined || seats.min <= 1;
 }

@@ -104,15 +104,15 @@ export function Actions({
         </button>
       )}
       <OfferDraw match={match} traits={game.traits} />
-      <Resign match={match} />
-      {phase === "lobby" && (
+      {!info.arena && <Resign match={match} />}
+      {(phase === "lobby" || info.arena) && (
         <button class="button" onClick={() => void leave()}>
           <Icon name="back" />
           Leave
         </button>
       )}
       {over && seat !== undefined && match.rated && <NewOpponents info={info} />}
-      {over && game.rules && (
+      {over && game.rules && !info.arena && (
         <CheckButton rules={game.rules} view={view} load={() => loadReplay(match.id)} />
       )}
       {dialog === "rename" && <RenameDialog match={match} onClose={close} />}

@@ -19,6 +19,7 @@ import { ConnectionMeter, LeftLobby, Warnings } from "./connection.tsx";
 import { DrawOffer } from "./draw-offer.tsx";
 import { Frame, Heading } from "./frame.tsx";
 import { Lobby } from "../lobby/lobby.tsx";
+import { NextLife } from "./next-life.tsx";
 import { NextMatch } from "./next-match.tsx";
 import { OutOfPlay } from "./out-of-play.tsx";
 import { pathAs, Rematch, useFollowRematch } from "./rematch.tsx";
@@ -80,7 +81,7 @@ export function Live(props: LiveProps): VNode {
         <>
           <Warnings match={match} />
           <HoldUp match={match} />
-          <OutOfPlay match={match} />
+          {!info.arena && <OutOfPlay match={match} />}
           <UndoRequest match={match} />
           {match.seeded && !over && (phase === "lobby" || !fills) && (
             <p class="banner">
@@ -92,7 +93,7 @@ export function Live(props: LiveProps): VNode {
               {undo}
               <DrawOffer match={match} traits={props.game.traits} />
               {!info.realTime && <NextMatch match={match} />}
-              {over && (
+              {over && !info.arena && (
                 <div class="row">
                   <Rematch match={match} />
                   <a class="button" href={pathAs(match, match.id, "replay")}>
@@ -112,7 +113,7 @@ export function Live(props: LiveProps): VNode {
               info={info}
               options={match.options}
               tags={[
-                match.rated ? "Rated" : "Unrated",
+                info.arena ? "Arena" : match.rated ? "Rated" : "Unrated",
                 match.private && "Private",
                 match.seeded && "Chosen seed",
                 match.table !== "" && `Table: ${shortName(match.table, Infinity)}`,
@@ -144,6 +145,7 @@ export function Live(props: LiveProps): VNode {
       {drawn && (
         <Surface view={view} match={match} page={page} info={info} onSettled={onDrawn}>
           <Countdown match={match} />
+          {info.arena && <NextLife match={match} info={info} />}
         </Surface>
       )}
       {stockLobby && <Lobby match={match} info={info} page={page} quick={quick} />}

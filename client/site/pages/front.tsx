@@ -32,7 +32,7 @@ function Card({ game }: { game: GameInfo }): VNode {
         {playsAtOnce(game) && (
           <a class={game.solo ? "button primary half" : "button primary"} href={`play/${name}`}>
             <Icon name="play" />
-            Play now
+            {game.arena ? "Play" : "Play now"}
           </a>
         )}
         {game.solo && (
@@ -51,14 +51,16 @@ function Card({ game }: { game: GameInfo }): VNode {
               <Icon name="friends" />
               Invite friends
             </button>
-            <button
-              class="button"
-              aria-busy={busy === "quick"}
-              onClick={() => start({ how: "quick" })}
-            >
-              <Icon name="bolt" />
-              Quick match
-            </button>
+            {!game.arena && (
+              <button
+                class="button"
+                aria-busy={busy === "quick"}
+                onClick={() => start({ how: "quick" })}
+              >
+                <Icon name="bolt" />
+                Quick match
+              </button>
+            )}
           </>
         )}
       </div>

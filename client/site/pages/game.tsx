@@ -1,62 +1,15 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "../../../rules/text/refusal.ts";
-import type { GameInfo, Ranking } from "../../../schema/api.ts";
+import type { GameInfo } from "../../../schema/api.ts";
 import type { PageProps } from "../shell/router.ts";
-import { api, gameInfo } from "../data/api.ts";
+import { gameInfo } from "../data/api.ts";
 import { Help, Intro } from "../parts/game-parts.tsx";
-import { identity } from "../identity/identity.ts";
+import { Rankings } from "../parts/rankings.tsx";
 import { useLoad } from "../data/loading.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
 import { capitalized } from "../text/wording.ts";
 import { NewMatch } from "./new-match.tsx";
 import { PublicMatches } from "./public-matches.tsx";
-
-function Rankings({ game, kind }: { game: GameInfo; kind: string }): VNode {
-  const { value: rankings, error } = useLoad(
-    () => api<Ranking[]>(`leaderboards/${game.name}?kind=${encodeURIComponent(kind)}`),
-    [kind],
-  );
-  if (!rankings) return <p class="empty">{error ? messageOf(error) : "Looking…"}</p>;
-  if (rankings.length === 0) {
-    return (
-      <p class="empty">
-        Nobody is ranked yet. Public matches with the usual options and no bots count.
-        {game.leaderboard === "rating" && " Meet three different opponents to be listed."}
-      </p>
-    );
-  }
-  const byScore = game.leaderboard === "score";
-  const most = game.bestScore === "lowest" ? "Fewest" : "Most";
-  return (
-    <table class="standings">
-      <thead>
-        <tr>
-          <th>#</th>
-          <th>Player</th>
-          <th>{byScore ? `${most} ${game.scoreUnit ?? "points"}` : "Rating"}</th>
-          <th>Matches</th>
-        </tr>
-      </thead>
-      <tbody>
-        {rankings.map(({ player, name, rating, best, matches }, index) => (
-          <tr key={player} aria-current={player === identity.get()?.id}>
-            <td>{index + 1}</td>
-            <th scope="row">
-              <a href={`p/${player}`}>
-                <bdi>{name}</bdi>
-              </a>
-            </th>
-            <td>
-              <b>{byScore ? best : Math.round(rating)}</b>
-            </td>
-            <td>{matches}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
 
 function Leaderboard({ game }: { game: GameInfo }): VNode {
   const [kind, setKind] = useState(game.kinds[0]);

@@ -45,6 +45,10 @@ async function openReplay(
 ): Promise<VNode> {
   markSeen(summary.id);
   const info = (await listGames()).find(({ name }) => name === summary.game);
+  if (summary.arena) {
+    const title = info?.title ?? summary.game;
+    return <StoredResult {...{ summary, title }} why="This arena has been closed." withheld />;
+  }
   let game = await loadGameOf(summary).catch((error: unknown) => {
     if (codeOf(error) !== 409) throw error;
   });

@@ -67,7 +67,7 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
 
   return (
     <form ref={form} class="panel new-match" onToggleCapture={showOpened}>
-      <h2>New match</h2>
+      <h2>{game.arena ? "Enter the arena" : "New match"}</h2>
       <GameOptions game={game} draft={draft} onChange={setDraft} />
       <details>
         <summary>Table name, privacy and seed</summary>
@@ -115,8 +115,8 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
         )}
         {playsNow && (
           <div class="row spread">
-            {(game.bots ?? 0) > 0 && !alone && <LevelChoice game={game} />}
-            {button("bots", "play", "Play now")}
+            {(game.bots ?? 0) > 0 && !alone && !game.arena && <LevelChoice game={game} />}
+            {button("bots", "play", game.arena ? "Play" : "Play now")}
           </div>
         )}
         {!alone && (
@@ -124,7 +124,7 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
             {button("invite", "friends", "Invite friends")}
             {table
               ? button("quick", "bolt", "Meet at this table")
-              : button("quick", "bolt", "Quick match", seed !== "")}
+              : !game.arena && button("quick", "bolt", "Quick match", seed !== "")}
             {game.tableScreen && button("screen", "screen", "Host on this screen")}
             {game.publicRules && !game.realTime && (
               <a class="button" href={`local/${game.name}`} onClick={() => carryDraft(draft)}>

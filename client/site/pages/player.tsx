@@ -28,7 +28,7 @@ function Rating({ ranking, game }: { ranking: Ranking; game: GameInfo }): VNode 
       title={game.title}
       notes={[
         (game.kinds.length > 1 || ranking.kind !== undefined) && capitalized(kind),
-        counted(matches, "match", "matches"),
+        game.arena ? counted(matches, "life", "lives") : counted(matches, "match", "matches"),
         byScore ? `${most} ${game.scoreUnit ?? "points"}` : counted(wins, "win"),
       ]}
     >

@@ -26,6 +26,7 @@ export function Intro({ game }: { game: GameInfo }): VNode {
         <ul class="tags">
           <li>{seatRangeText(game.players)}</li>
           {game.realTime && <li>Real time</li>}
+          {game.arena && <li>Join any time</li>}
           {game.bots !== undefined && <li>Bots</li>}
         </ul>
       </div>
