@@ -1,4 +1,5 @@
 import type { Inputs, Seat, TickRules, View } from "../../rules/contract.ts";
+import { sameWorld } from "../../rules/digest.ts";
 import { copyOf } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { Machine } from "../../rules/machine.ts";
@@ -49,10 +50,22 @@ export class DriftWatch {
     const seat = seats[Math.floor(machine.state.turns / TICKS_PER_SEAT) % seats.length];
     const own = inputs[seat];
     if (machine.state.phase !== "playing" || !own?.length) return undefined;
-    if (machine.rules.predict === "step") return undefined;
+    if (machine.rules.predict === "step") return () => this.#lackOfWorld(seat);
     if (!machine.rules.predict && !this.#subject.game.smooth) return undefined;
     const forecast = this.#forecast(machine, seat, own);
     return () => (isIn(machine, seat) ? this.#compare(seat, own, forecast) : undefined);
+  }
+
+  /** A client that runs `step` itself cannot drift, provided that it has all that `step` reads. */
+  #lackOfWorld(seat: Seat): string | undefined {
+    const { rules, state } = this.#machine;
+    const view = this.#machine.view(seat)!;
+    const { seen, game } = this.#subject;
+    seen.predicted = true;
+    for (const { rule } of smoothNumbers(view, game.smooth ?? []).values())
+      seen.smoothed.add(rule.path);
+    if (view.shared === state.world || sameWorld(rules, view.shared, state.world)) return undefined;
+    return 'With predict: "step" a client runs step() on shared(), so that must be the whole world.';
   }
 
   #forecast(machine: Machine, seat: Seat, inputs: NonNullable<Inputs[Seat]>): Forecast {

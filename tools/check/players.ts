@@ -4,6 +4,7 @@ import { seededRandom } from "../../rules/fairness.ts";
 import { runOf } from "../../rules/flow/replay.ts";
 import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
+import { samplerOf } from "../../rules/samples.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { legalMoves, turnMoves } from "../../rules/waits/wait.ts";
 import { advance, joining, type Players } from "../table.ts";
@@ -13,6 +14,7 @@ import type { Trial } from "./trial.ts";
 /** After so many steps, the players stop their mischief and try to finish. */
 const PLAYFUL_STEPS = 400;
 const TICKS_PER_INPUT = 10;
+const TICKS_PER_COMMAND = 20;
 const MAX_LAG = 6;
 const GUESSES = 200;
 const MAX_THINKING_MS = 5000;
@@ -54,6 +56,7 @@ export function playersOf(
     ? random.pick(isStock(subject.game) ? STOCK_BOT_SHARES : OWN_BOT_SHARES)
     : 0;
   const held: object[] = [];
+  const drawCommand = isRealTime(rules) && rules.move && samplerOf(rules.move);
   const oneIn = (count: number): boolean => random.int(count) === 0;
   const isLate = (): boolean => trial.age >= PLAYFUL_STEPS;
 
@@ -96,6 +99,18 @@ export function playersOf(
     const move = listed.length > 0 ? random.pick(listed) : subject.sample(random);
     const { success, data } = rules.move.safeParse(structuredClone(move));
     if (!success || !rules.anytime(data)) return false;
+    if (trial.take({ type: "move", seat, move })) return true;
+    if (listed.length === 0) return false;
+    throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
+  }
+
+  /** Now and then a seat of a real-time game gives a command: a listed one, or one of the right shape. */
+  function command(): boolean {
+    const seats = seatsIn(machine.state);
+    if (!drawCommand || seats.length === 0 || !oneIn(TICKS_PER_COMMAND)) return false;
+    const seat = random.pick(seats);
+    const listed = trial.movesOf(seat);
+    const move = listed.length > 0 ? random.pick(listed) : drawCommand(random);
     if (trial.take({ type: "move", seat, move })) return true;
     if (listed.length === 0) return false;
     throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
@@ -162,7 +177,11 @@ export function playersOf(
   };
 
   return () =>
-    (unruly && !isLate() && mischief()) || interject() || actOutOfTurn() || advance(trial, players);
+    (unruly && !isLate() && mischief()) ||
+    interject() ||
+    command() ||
+    actOutOfTurn() ||
+    advance(trial, players);
 }
 
 /** Tries a move that only has the right shape, as a hostile client may. */

@@ -1,5 +1,5 @@
 import { hasBot } from "../../bots/bot.ts";
-import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
+import { isArena, isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
@@ -15,6 +15,8 @@ import { patiently, repeat, Starved, thoughtfully } from "./patience.ts";
 
 /** A journal that is known for a fault with secrets gets so many times the usual audit. */
 const AUDITS = 4;
+/** An arena never ends, so it is played for this long. */
+const ARENA_STEPS = 2000;
 
 /** A match as far as it went, and the fault that stopped it. */
 export interface Run {
@@ -51,8 +53,9 @@ function run(subject: Subject, header: Header, drive: (trial: Trial) => void): R
   return { header, steps: trial.steps, fault, reason: trial.machine.state.outcome?.reason };
 }
 
-function playOn(trial: Trial, manner: Manner, cutAt = Infinity, seed?: string): void {
+function playOn(trial: Trial, manner: Manner, planned = Infinity, seed?: string): void {
   const { machine, steps, subject } = trial;
+  const cutAt = isArena(machine.rules) ? Math.min(planned, ARENA_STEPS, subject.maxSteps) : planned;
   const step = playersOf(trial, manner, seed);
   const isPlaying = (): boolean => machine.state.phase === "playing";
   repeat(() => isPlaying() && steps.length < Math.min(cutAt, subject.maxSteps) && step());
@@ -141,7 +144,7 @@ function reseated(trial: Trial, step: Step): Step {
     const kept = Object.entries(step.inputs).filter(([seat]) => seatsIn(state).includes(+seat));
     return { ...step, inputs: Object.fromEntries(kept) };
   }
-  if (step.type !== "move") return step;
+  if (step.type !== "move" || isRealTime(trial.machine.rules)) return step;
   const { awaited, machine } = trial;
   const { move, anytime } = machine.rules as TurnRules;
   const { success, data } = move.safeParse(structuredClone(step.move));

@@ -6,7 +6,13 @@ import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/text/complaint.ts";
 import { sameWorld } from "../../rules/digest.ts";
-import { snapshotOf, unpackState, type MatchState, type Viewer } from "../../rules/state.ts";
+import {
+  sentSharedOf,
+  snapshotOf,
+  unpackState,
+  type MatchState,
+  type Viewer,
+} from "../../rules/state.ts";
 import { readMove } from "../../rules/move.ts";
 import type { OpenTurn } from "../../rules/flow/open-turn.ts";
 import type { ActionMove } from "../../rules/flow/question.ts";
@@ -235,7 +241,9 @@ export class Trial {
     if (!this.#wires.has(viewer)) {
       this.#wires.set(viewer, new Wire(isPublic ? shared : own!, appendOnly));
     }
-    this.#wires.get(viewer)!.carry(isPublic ? view.shared : view.own, isPublic ? "shared" : "own");
+    const { rules, state } = this.machine;
+    const sent = isPublic ? this.machine.looking(() => sentSharedOf(rules, state.world)) : view.own;
+    this.#wires.get(viewer)!.carry(sent, isPublic ? "shared" : "own");
     if (!isPublic) return;
     const changed = differenceOf(view.fixed, (this.#fixed ??= throughJson(view.fixed)), "fixed");
     if (!changed) return;

@@ -1,5 +1,5 @@
 import { hasBot, hasLevels } from "../../bots/bot.ts";
-import { isRealTime, versionOf, type TurnRules } from "../../rules/contract.ts";
+import { isArena, isRealTime, versionOf, type TurnRules } from "../../rules/contract.ts";
 import { isRecord } from "../../rules/data.ts";
 import { SEMANTICS, type Header, type Level } from "../../rules/journal.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
@@ -52,6 +52,8 @@ export interface Schedule {
 export function scheduleOf(offering: Offering, settings: Settings): Schedule {
   const { game } = offering;
   const { matches, level, seed } = settings;
+  if (isArena(game.rules))
+    throw new Refusal(`${game.name} is an arena, so it has no results to compare.`);
   const listsMoves = isRealTime(game.rules) || (game.rules as TurnRules).moves !== undefined;
   if (level === "random" ? !listsMoves : !hasBot(game)) {
     const advice = listsMoves ? "Give --level random." : "Give its rules moves().";
