@@ -11,17 +11,20 @@ test("a player sees only what is near", () => {
   assert.deepEqual(Object.keys(match.view(2).own.blobs), ["2"]);
 });
 
-test("a heavier blob swallows a lighter one, which starts again", () => {
+test("a heavier blob swallows a lighter one, whose seat is free for the next player", () => {
   const match = localMatch(blobs, { seats: 2 });
   const { 0: hunter, 1: prey } = match.world.blobs;
   Object.assign(hunter, { x: prey.x, y: prey.y, mass: 50 });
   match.step();
   assert.equal(hunter.mass, 62);
-  assert.notEqual(match.world.blobs[1].id, prey.id);
+  assert.deepEqual(Object.keys(match.world.blobs), ["0"]);
+  assert.equal(typeof match.join(), "number");
 });
 
-test("bots play until time is up, and the heaviest wins", async () => {
-  const match = localMatch(blobs, { seats: 2, options: { seconds: 10 } });
-  while (!match.outcome) match.step({ 0: await match.botMove(0, "hard") });
-  assert.deepEqual(match.outcome.winners, [0]);
+test("an upgrade costs mass, and is refused to a blob that lacks it", () => {
+  const match = localMatch(blobs);
+  assert.equal(match.move(0, { buy: "fins" }), "That takes 10 more mass.");
+  match.world.blobs[0].mass = 25;
+  assert.equal(match.move(0, { buy: "fins" }), undefined);
+  assert.deepEqual([match.world.blobs[0].mass, match.view(0).own.kit!.fins], [15, 1]);
 });

@@ -1,6 +1,15 @@
 import { defineGame, type Bot } from "roomwright";
 import { picture } from "./picture.ts";
-import { APPETITE, distance, radiusOf, rules, SIZE, type Point } from "./rules.ts";
+import {
+  APPETITE,
+  distance,
+  radiusOf,
+  rules,
+  SIZE,
+  UPGRADES,
+  whyNot,
+  type Point,
+} from "./rules.ts";
 
 /** How far off it notices other blobs, and how fast it swims. */
 const SKILLS = {
@@ -11,8 +20,11 @@ const SKILLS = {
 
 /** Flees the heavier, chases the lighter, and otherwise makes for the nearest pellet. */
 const bot: Bot<typeof rules> = {
-  move({ own: { blobs, pellets } }, { seat, level }) {
+  move({ own: { blobs, pellets, kit } }, { seat, level, command }) {
     const me = blobs[seat];
+    // Each has a favourite upgrade, and spends at most half of itself on it.
+    const buy = UPGRADES[me.id % UPGRADES.length];
+    if (!whyNot(buy, { ...me, mass: me.mass / 2 }, kit)) command({ buy });
     const { wariness, pace } = SKILLS[level];
     const nearest = (points: Point[]) =>
       points.reduce<Point | undefined>(
@@ -39,15 +51,16 @@ export const blobs = defineGame({
   help: [
     "Your blob swims towards the mouse or your finger. The arrow keys steer too.",
     "Pellets make you heavier and slower. Cover the middle of a smaller blob to swallow it.",
-    "If you are swallowed, you start again. The heaviest blob wins when time is up.",
+    "Spend mass on upgrades with the buttons, or with the keys 1, 2 and 3.",
+    "The pond never closes. The most that you weighed before you were swallowed goes on the board.",
   ],
   picture,
   rules,
   spectators: { live: true },
   smooth: ["own.blobs.*.x", "own.blobs.*.y", { path: "own.blobs.*.mass", jump: Infinity }],
   bot,
-  bots: 19,
-  awayMs: 30_000,
+  bots: 12,
+  awayMs: 10_000,
   scoreUnit: "mass",
   view: () => import("./view.ts"),
 });

@@ -13,7 +13,7 @@ export const colorOf = (index: number, lightness = 62) =>
 /** Draws the pond around the seat's blob, or all of it for a spectator. */
 export function paint(
   canvas: HTMLCanvasElement,
-  { blobs, pellets }: OwnOf<typeof rules>,
+  { blobs, pellets, kit }: OwnOf<typeof rules>,
   { seat, seats }: Pick<ShownMatch, "seat" | "seats">,
 ) {
   const { width, height } = canvas;
@@ -21,7 +21,7 @@ export function paint(
   const me = seat === undefined ? undefined : blobs[seat];
   const eye = me ?? { x: SIZE / 2, y: SIZE / 2 };
   const zoom = me
-    ? Math.max(width, height) / (2 * (sightOf(me.mass) - MARGIN))
+    ? Math.max(width, height) / (2 * (sightOf(me.mass, kit!.eyes) - MARGIN))
     : Math.min(width, height) / (SIZE + GRID);
   const disc = (x: number, y: number, radius: number, color: string) => {
     pen.fillStyle = color;

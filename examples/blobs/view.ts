@@ -1,6 +1,7 @@
 import { createStage, h, isForThePage, seatName, type GameView } from "roomwright/client";
 import { colorOf, paint } from "./paint.ts";
 import type { rules } from "./rules.ts";
+import { createShop } from "./shop.ts";
 import "./view.css";
 
 /** In pixels from the middle: where the blob rests, and where it reaches full speed. */
@@ -10,16 +11,15 @@ const LISTED = 5;
 export default {
   fillsWindow: ({ live, phase }) => live && phase === "playing",
   seatColor: (_match, seat) => colorOf(seat),
-  reasons: { heaviest: "The heaviest blob when time was up" },
 
   mount(element, match, page) {
-    const clock = h("p", "clock");
     const ranking = h("ol");
     const root = element.appendChild(h("div", "blobs"));
     const stage = createStage(root, "The pond, around your blob");
-    root.append(clock, ranking);
     const mounted = new AbortController();
     const { signal } = mounted;
+    const shop = createShop(match, page, signal);
+    root.append(ranking, shop.element);
 
     function point({ offsetX, offsetY }: PointerEvent) {
       const [x, y] = [offsetX - stage.width / 2, offsetY - stage.height / 2];
@@ -50,11 +50,8 @@ export default {
     addEventListener("keyup", press, { signal });
     addEventListener("blur", letGo, { signal });
 
-    let life: number | undefined;
     function showScores() {
-      const { shared, own } = match.view!;
-      const seconds = shared.secondsLeft;
-      clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+      const { shared } = match.view!;
       const ranked = Object.entries(shared.masses).sort(([, a], [, b]) => b - a);
       const rows = ranked.flatMap(([key, mass], rank) => {
         const mine = Number(key) === match.seat;
@@ -63,9 +60,7 @@ export default {
         return rank < LISTED || mine ? h("li", mine ? "mine" : "", ...cells) : [];
       });
       ranking.replaceChildren(...rows);
-      const id = own?.blobs[match.seat ?? ""]?.id;
-      if (match.canMove && life !== undefined && id !== life) page.toast("You were swallowed.");
-      life = id;
+      shop.update();
     }
 
     stage.run({

@@ -58,6 +58,7 @@ const SCRIPTS: Record<string, string> = {
   isolation: "isolation/main",
   "nuggets-keys": "nuggets/keys",
   recovery: "recovery",
+  "scarabs-chromium": "scarabs/chromium",
   "wolf-latency": "wolf/latency",
   "wolf-tick": "wolf/tick",
   "wolf-traffic": "wolf/traffic",

@@ -93,8 +93,8 @@ export class Rig {
   async match(game: string, players: number, settings: object): Promise<Room[]> {
     const rooms = await this.enter(game, players, settings);
     const [host] = rooms;
-    const { maxSeats = 0 } = host.state as { maxSeats?: number };
-    if (players < maxSeats) await host.request("start");
+    const { maxSeats = 0, phase } = host.state as { maxSeats?: number; phase?: string };
+    if (players < maxSeats && phase === "lobby") await host.request("start");
     return rooms;
   }
 

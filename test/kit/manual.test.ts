@@ -54,6 +54,7 @@ describe("the manual", function () {
       "hearts",
       "liars-dice",
       "rookery",
+      "scarabs",
       "waggle",
       "werewolf",
     ].map((name) => join(ROOT, "examples", name, "game.test.ts"));
@@ -62,7 +63,7 @@ describe("the manual", function () {
     );
     const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
     assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass 37\b/);
+    assert.match(stdout, /pass 39\b/);
   });
 
   it("has a real-time game that passes check", async () => {

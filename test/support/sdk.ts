@@ -57,7 +57,8 @@ export async function startedMatch(url: string, game: string, count: number, set
   const rooms = [await guests[0].create(game, settings)];
   const id = rooms[0].roomId;
   for (const guest of guests.slice(1)) rooms.push(await guest.joinById(id));
-  if (count < rooms[0].state.maxSeats) await rooms[0].request("start");
+  if (count < rooms[0].state.maxSeats && rooms[0].state.phase === "lobby")
+    await rooms[0].request("start");
   await until(() => rooms.every((room) => room.state.phase !== "lobby"));
   return { id, guests, rooms };
 }

@@ -142,6 +142,7 @@ export function virtualServer({ limits = {}, ...services }: any = {}) {
 
   return {
     time,
+    database,
     health,
     counts,
     rooms,

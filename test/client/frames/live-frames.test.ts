@@ -2,19 +2,20 @@ import assert from "node:assert/strict";
 import { ReplayFrames } from "../../../client/frames/replay-frames.ts";
 import { blobs } from "../../../examples/blobs/game.ts";
 import { defineGame, seededRandom, tickRules, z } from "../../../rooms/index.ts";
-import { TICK_MS } from "../../../rules/contract.ts";
 import { rehearsal, type Plan } from "../../support/rehearsal.ts";
 
 const SLOW = { roundTripMs: 150, jitterMs: 20 };
 const SPEED = 6;
+const TICK_MS = 1000 / 30;
 
 function run(runner, { dx, right }) {
   runner.x += SPEED * (dx + Number(right));
 }
 
 /** Runners on an endless line, and whatever else a test puts in the world. */
-function line(smooth: any[] = ["shared.runners.*.x"]) {
+function line(smooth: any[] = ["shared.runners.*.x"], ticksPerSecond = 30) {
   const rules = tickRules({
+    ticksPerSecond,
     seats: () => ({ min: 1, max: 4 }),
     input: z.object({
       dx: z.number().min(-1).max(1).default(0),
@@ -68,15 +69,31 @@ describe("frames at 150 ms of round trip with jitter", () => {
     });
   }
 
+  for (const rate of [10, 60, 120]) {
+    it(`move everyone evenly, and lose no input to a stall, at ${rate} ticks a second`, () => {
+      const { steer, play, stall, world, sent } = rehearse(line(undefined, rate), RUNNING);
+      steer({ dx: 1 });
+      play(3);
+      const frames = play(5);
+      for (const seat of [0, 1]) {
+        const steps = strides(frames.map(({ shared }) => shared.runners[seat].x));
+        for (const step of steps) near(step / ((SPEED * rate) / 60), 1, 0.2);
+      }
+      stall(140);
+      play(1);
+      steer(undefined);
+      play(1);
+      near(world.runners[0].x, SPEED * sent.length);
+    });
+  }
+
   it("meet their targets in the example with 20 blobs", async () => {
     const circling = (seat: number, tick: number) => ({
       dx: Math.cos(seat + tick / 40),
       dy: Math.sin(seat + tick / 40),
     });
     const others = ({ world }) =>
-      Object.fromEntries(
-        Array.from({ length: 19 }, (_, i) => [i + 1, circling(i, world.ticksLeft)]),
-      );
+      Object.fromEntries(Array.from({ length: 19 }, (_, i) => [i + 1, circling(i, world.ticks)]));
     const crowd = rehearse(blobs, { seats: 20, others });
     Object.assign(crowd.world.blobs[0], { x: 1200, y: 1200 });
     crowd.play(1);

@@ -138,7 +138,7 @@ describe("the games on the site", function () {
   });
 
   it("stop a blob whose touch is cancelled", async () => {
-    const { page, rooms } = await play("blobs", 2);
+    const { page, rooms, state } = await play("blobs", 2);
     const watcher = await connect({
       url: site.server.url,
       token: (await site.guest("W")).token,
@@ -156,9 +156,9 @@ describe("the games on the site", function () {
     // It rests for a whole second of the match's clock, long before it could reach the far bank.
     const places = new Map<number, number | undefined>();
     await until(() => {
-      const { secondsLeft } = watcher.view!.shared;
-      if (!places.has(secondsLeft)) places.set(secondsLeft, x());
-      return places.has(secondsLeft + 2) && places.get(secondsLeft + 1) === places.get(secondsLeft);
+      const second = Math.floor(state.world.ticks / 30);
+      if (!places.has(second)) places.set(second, x());
+      return places.has(second - 2) && places.get(second - 1) === places.get(second);
     });
     assert.ok(Math.abs(x()! - start) < SIZE / 2 - 50);
     watcher.leave();

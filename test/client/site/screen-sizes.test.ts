@@ -25,16 +25,22 @@ const ESSENTIAL = [
   ".bj-card:last-child canvas, .bj-hand .bj-score, .bj-status:not(:empty)",
   ".nuggets-score, .nuggets-status, .nuggets-pad",
   ".wolf-tally, .wolf-vitals, .wolf-epitaph, .wolf-minimap, .wolf-knob",
-  ".werewolf :is(.claim, .news:not(:empty), .task:not(:empty)), .blobs :is(.clock, ol)",
+  ".werewolf :is(.claim, .news:not(:empty), .task:not(:empty)), .blobs :is(.shop, ol), .scarabs :is(.score, .teams)",
   ".hearts-table .plate, .liars-dice h2, .call",
 ].join();
 /** The least height of a game's picture. */
 const PICTURE_PX = 130;
 const PICTURES = ".bj-felt:has(> *), .nuggets-dungeon, .wolf-root, .cube-main, .peg-game";
 const BUILT_IN = /^(cube|oneleft|blackjack|nuggets|wolf)-/;
-const EXAMPLES = ["werewolf", "hearts", "connect-four", "liars-dice", "rookery", "blobs"].map(
-  (name) => new URL(`../../../examples/${name}/game.ts`, import.meta.url),
-);
+const EXAMPLES = [
+  "werewolf",
+  "hearts",
+  "connect-four",
+  "liars-dice",
+  "rookery",
+  "blobs",
+  "scarabs",
+].map((name) => new URL(`../../../examples/${name}/game.ts`, import.meta.url));
 
 describe("every screen size", function () {
   this.timeout(300_000);
@@ -220,6 +226,7 @@ describe("every screen size", function () {
     ["liars-dice", 4],
     ["rookery", 4],
     ["blobs", 2],
+    ["scarabs", 4],
   ] as const) {
     it(`has room for the example ${game}`, async () => {
       await visit((await play(game, seats)).page, `${game}-play`);

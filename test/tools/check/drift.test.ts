@@ -37,9 +37,17 @@ describe("check, on a game's prediction", function () {
 
   it("passes the real-time example", async () => {
     const game = fileURLToPath(new URL("../../../examples/blobs/game.ts", import.meta.url));
-    const flags = ["--matches", "1", "--options", '{"seconds":10}'];
+    const flags = ["--matches", "1", "--max-steps", "300"];
     const { stdout } = await runCli(["check", game, ...flags], {}, tempFolder());
-    assert.match(stdout, /^ok blobs: no fault in 1 match.*\n.*heaviest 1\n(   never .*\n)*$/);
+    assert.match(stdout, /^ok blobs: no fault in 1 match.*\n.*unfinished 1\n(   never .*\n)*$/);
+  });
+
+  it('passes a physics library under predict: "step", and tries commands', async () => {
+    const game = fileURLToPath(new URL("../../../examples/scarabs/game.ts", import.meta.url));
+    const flags = ["--matches", "1", "--max-steps", "200", "--allow", "endless"];
+    const { stdout } = await runCli(["check", game, ...flags], {}, tempFolder());
+    assert.match(stdout, /^ok scarabs: no fault/);
+    assert.doesNotMatch(stdout, /predict|smooth/);
   });
 
   it("mentions a smooth path that names nothing", () => {
