@@ -165,9 +165,11 @@ function rename(node: Node, members: Members): void {
 }
 
 function patchMembers(node: Node, members: Members): void {
-  const names = namesOf(members);
-  const values = names.map((name) => members[name]);
-  patchByKey(node, values, names);
+  // Looking a member up by a name that is a number is slow, so all are taken at once.
+  const values = Object.values(members);
+  if (!values.includes(undefined)) return patchByKey(node, values, Object.keys(members));
+  const defined = values.filter((value) => value !== undefined);
+  patchByKey(node, defined, namesOf(members));
 }
 
 function patchItems(node: Node, items: readonly unknown[]): void {
