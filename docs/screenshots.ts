@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { BrowserContextOptions, Page } from "playwright-core";
 import { connect, newGuest } from "../client/net/connection.ts";
 import type { LiveMatch } from "../client/net/live-match.ts";
-import type { Game } from "../rooms/game.ts";
+import type { Game } from "../match/game.ts";
 import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../games/index.ts";
 import { think } from "../bots/bot.ts";
 import type { View } from "../rules/contract.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Game } from "../rooms/game.ts";
+import type { Game } from "../match/game.ts";
 import { hasBot } from "../bots/bot.ts";
 import { isRealTime } from "../rules/contract.ts";
 import type { Level } from "../rules/journal.ts";

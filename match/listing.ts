@@ -1,4 +1,4 @@
-import { publicOptionsOf } from "../rooms/game.ts";
+import { publicOptionsOf } from "./game.ts";
 import type { ListedMatch } from "../schema/api.ts";
 import { promisedSeats, takenSeats } from "./arrival.ts";
 import { isIdle } from "./lobby.ts";

@@ -1,5 +1,5 @@
 // When a match starts: once it is due, and its players are there and can see it.
-import type { Game, Pace } from "../rooms/game.ts";
+import type { Game, Pace } from "./game.ts";
 import { isRealTime, type Seat } from "../rules/contract.ts";
 import { sameData } from "../rules/data.ts";
 import { isAwaited } from "../rules/state.ts";

@@ -1,6 +1,6 @@
 // A match's whole life, as data. `handle` changes it, and nothing else does.
 import type { BotTask } from "../bots/bot.ts";
-import type { Game, Pace } from "../rooms/game.ts";
+import type { Game, Pace } from "./game.ts";
 import type { Channel } from "../rules/channels.ts";
 import { isRealTime, type Inputs, type Seat } from "../rules/contract.ts";
 import { DigestBudget } from "../rules/digest.ts";

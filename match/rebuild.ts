@@ -3,7 +3,7 @@ import type { Step } from "../rules/journal.ts";
 import { Machine } from "../rules/machine.ts";
 import { endMatch } from "../rules/ending.ts";
 import { messageOf } from "../rules/text/refusal.ts";
-import type { Game } from "../rooms/game.ts";
+import type { Game } from "./game.ts";
 import type { Recovered } from "./match.ts";
 import type { OpenMatch } from "./stored.ts";
 

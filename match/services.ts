@@ -1,5 +1,5 @@
 import type { BotTask } from "../bots/bot.ts";
-import type { Game } from "../rooms/game.ts";
+import type { Game } from "./game.ts";
 import type { RoomLimits } from "./limits.ts";
 import type { Match, RematchPlan } from "./match.ts";
 import type { Journal, MatchRecord } from "./stored.ts";

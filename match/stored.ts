@@ -65,7 +65,7 @@ export interface Reminder {
   over?: true;
 }
 
-/** One round of one room. All of it is committed, or none. */
+/** One batch of one match. All of it is committed, or none. */
 export interface Write {
   id: string;
   /** The epoch under which the room holds the match; 1 for its creator. */

@@ -9,15 +9,15 @@ import { parseOrRefuse } from "../rules/text/complaint.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { REFUSED } from "../schema/protocol.ts";
 import { divert, matchmakingMethodOf } from "./colyseus/matchmaker.ts";
-import type { Game } from "./game.ts";
-import { newId } from "./ids.ts";
+import type { Game } from "../match/game.ts";
+import { newId } from "../match/ids.ts";
 import {
   createShape,
   joinShape,
   keyOfTable,
   matchmakingKey,
   type CreateSettings,
-} from "./record.ts";
+} from "../match/record.ts";
 import type { RoomServices } from "./services.ts";
 
 /** A client's settings once `admit` has checked them and added what only the server may say. */

@@ -1,7 +1,7 @@
 import { matchMaker, type AuthContext } from "@colyseus/core";
 import { isRealTime } from "../rules/contract.ts";
 import { admit } from "./admission.ts";
-import type { Game } from "./game.ts";
+import type { Game } from "../match/game.ts";
 import type { RoomServices, Player } from "./services.ts";
 import { MatchRoom } from "./match-room.ts";
 import { TickRoom } from "./tick-room.ts";

@@ -13,7 +13,7 @@ import { ask } from "./requests.ts";
 import type { RoomState } from "./room-state.ts";
 import { letIn } from "./seating.ts";
 import type { RoomServices, SeatReply, SeatRequest } from "./services.ts";
-import { joinStatusOf } from "./telling.ts";
+import { joinStatusOf } from "../match/telling.ts";
 
 interface HttpSeat extends Visitor, Quota {
   readonly http: NonNullable<Visitor["http"]>;

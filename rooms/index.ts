@@ -4,4 +4,4 @@ import "../schema/numbers.ts";
 export { schema, t } from "@colyseus/schema";
 export { z } from "zod";
 export * from "../rules/index.ts";
-export { defineGame, type Game } from "./game.ts";
+export { defineGame, type Game } from "../match/game.ts";

@@ -24,7 +24,7 @@ import { refusingAsBad, type Admitted } from "./admission.ts";
 import { disownListing, dropReservations, patchRoom, shareHandlers } from "./colyseus/patches.ts";
 import { guardOutput } from "./colyseus/socket.ts";
 import { holdSeat } from "./company.ts";
-import type { Game } from "./game.ts";
+import type { Game } from "../match/game.ts";
 import { inSteps } from "./guard.ts";
 import { HttpSeats } from "./http-seats.ts";
 import { openingOf, warmUp } from "./opening.ts";

@@ -5,9 +5,9 @@ import type { MatchRecord } from "../match/stored.ts";
 import type { Step } from "../rules/journal.ts";
 import { parseOptions } from "../rules/options.ts";
 import { Refusal } from "../rules/text/refusal.ts";
-import type { Game } from "./game.ts";
+import type { Game } from "../match/game.ts";
 import { inSteps } from "./guard.ts";
-import { following, newMatch, type NewMatch } from "./record.ts";
+import { following, newMatch, type NewMatch } from "../match/record.ts";
 import type { RoomServices } from "./services.ts";
 
 /** Rejects with a `Refusal` for bad options, and with a `ServerError` if the game's code fails. */

@@ -8,7 +8,7 @@ import { REFUSALS } from "../rules/text/refusals.ts";
 import { findCompany } from "./company.ts";
 import type { RoomServices } from "./services.ts";
 import type { Socket } from "./socket.ts";
-import { helloFor } from "./telling.ts";
+import { helloFor } from "../match/telling.ts";
 
 /** Requests of one socket that may wait for their batch. */
 export const MAX_WAITING = 256;

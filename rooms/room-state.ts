@@ -10,7 +10,7 @@ import { ASIDE } from "../schema/protocol.ts";
 import { PatchSerializer } from "./colyseus/serializer.ts";
 import type { Inspection } from "./services.ts";
 import { isSocket, type Socket } from "./socket.ts";
-import { EnvelopeWriter, takeAside } from "./telling.ts";
+import { EnvelopeWriter, takeAside } from "../match/telling.ts";
 import { Patches } from "./wire/patches.ts";
 
 /** Keeps a room's Colyseus state, and what its sockets are told beside it, equal to the sights. */

@@ -5,7 +5,7 @@ import type { Visitor } from "../match/match.ts";
 import { heldSeatOf } from "../rules/state.ts";
 import { REFUSALS, type Refused } from "../rules/text/refusals.ts";
 import type { RoomServices } from "./services.ts";
-import { joinStatusOf } from "./telling.ts";
+import { joinStatusOf } from "../match/telling.ts";
 
 /** Lets a visitor in, or says why not. Throws a `ServerError` if the application gives them no seat. */
 export async function letIn(

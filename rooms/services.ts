@@ -7,8 +7,8 @@ import type { Halt } from "../rules/journal.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import type { Turn } from "../schema/api.ts";
 import type { EnvelopeData } from "../schema/envelope.ts";
-import type { Game } from "./game.ts";
-import type { NewMatch } from "./record.ts";
+import type { Game } from "../match/game.ts";
+import type { NewMatch } from "../match/record.ts";
 import type { Scheduler } from "./scheduler.ts";
 
 export type { Log, Meter } from "../match/services.ts";

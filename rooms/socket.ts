@@ -1,7 +1,7 @@
 import type { Client } from "@colyseus/core";
 import type { Visitor } from "../match/match.ts";
 import type { Quota } from "../match/rate-limit.ts";
-import type { Told } from "./telling.ts";
+import type { Told } from "../match/telling.ts";
 
 /** A visitor with a Colyseus client. */
 export interface Socket extends Visitor, Quota, Told {

@@ -8,7 +8,7 @@ import { finishMatch, haltMatch } from "./ending.ts";
 import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
 import type { FlowMove } from "./flow/question.ts";
 import { attachRun } from "./flow/replay.ts";
-import type { Run } from "./flow/run.ts";
+import type { FlowRun } from "./flow/run.ts";
 import { Shown, withLine } from "./log.ts";
 import { expectInPlace, expectNoAsync, settled } from "./mistakes.ts";
 import { randomFrom, type Random } from "./random.ts";
@@ -49,7 +49,7 @@ export class Referee implements Match, Moment {
   /** What the running function has asked of the wait. */
   #asked: "end" | "keep" | undefined;
   /** The generator of a flow. */
-  #run: Run | undefined;
+  #run: FlowRun | undefined;
 
   constructor(rules: Rules, state: MatchState, random = randomFrom(state.random)) {
     this.#rules = rules;

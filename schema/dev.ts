@@ -4,7 +4,7 @@ import type { Change } from "../rules/edit.ts";
 import type { Level } from "../rules/journal.ts";
 import type { Still } from "../rules/replay/film.ts";
 
-export interface Plan {
+export interface Setup {
   seats: number;
   options: Record<string, unknown>;
   /** Empty for a new shuffle each time. */
@@ -13,7 +13,7 @@ export interface Plan {
 
 /** Where a new branch comes from. */
 export type Source =
-  | ({ from: "plan" } & Plan)
+  | ({ from: "plan" } & Setup)
   | { from: "scene"; name: string }
   | { from: "replay"; text: string }
   /** A position of another, with its world changed, or played on by bots for so many steps. */

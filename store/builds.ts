@@ -116,7 +116,7 @@ function* file(name: string): Work<Uint8Array | undefined> {
   return row && (yield* readPieces(row.pieces));
 }
 
-interface Standing {
+interface BuildUse {
   id: string;
   editions: string;
   upgrades: number;
@@ -125,7 +125,7 @@ interface Standing {
 }
 
 function* unneeded(before: number): Work<string[]> {
-  const builds = yield* query<Standing>(
+  const builds = yield* query<BuildUse>(
     `SELECT id, editions, upgrades, (SELECT 1 FROM matches WHERE build = b.id LIMIT 1) AS named,
        (SELECT max(seen_at) FROM build_files WHERE build = b.id) AS seen_at
      FROM builds b ORDER BY number`,

@@ -1,6 +1,6 @@
 // Searching bots, and both ends of the worker that keeps them off the page's thread.
 import { MAX_THINK_MS, searchMs, think, type BotTask } from "../../bots/bot.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { editionOf, versionOf } from "../../rules/contract.ts";
 
 interface Job {

@@ -7,7 +7,7 @@ interface Timer {
 }
 
 /** Time that can be stopped. While it stands, no timer rings. */
-export class Clock implements Time {
+export class PageTime implements Time {
   readonly #timers = new Set<Timer>();
   readonly #pauses = new Set<object>();
   #lostMs = 0;

@@ -1,6 +1,6 @@
 import { nameShape } from "../../match/text.ts";
-import type { Game } from "../../rooms/game.ts";
-import { createShape, matchmakingKey, type CreateSettings } from "../../rooms/record.ts";
+import type { Game } from "../../match/game.ts";
+import { createShape, matchmakingKey, type CreateSettings } from "../../match/record.ts";
 import { isArena, type Rules } from "../../rules/contract.ts";
 import { parseOptions } from "../../rules/options.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";

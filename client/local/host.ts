@@ -3,14 +3,14 @@ import type { Opening } from "../../match/match.ts";
 import { rebuild } from "../../match/rebuild.ts";
 import type { DriverServices, Log } from "../../match/services.ts";
 import type { OpenMatch } from "../../match/stored.ts";
-import type { Game } from "../../rooms/game.ts";
-import { newId } from "../../rooms/ids.ts";
-import { following, newMatch, type NewMatch } from "../../rooms/record.ts";
+import type { Game } from "../../match/game.ts";
+import { newId } from "../../match/ids.ts";
+import { following, newMatch, type NewMatch } from "../../match/record.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
 import { JoinError, NOT_FOUND } from "../net/join-error.ts";
 import { Thinker } from "./bots.ts";
-import { Clock } from "./clock.ts";
+import { PageTime } from "./clock.ts";
 import { Store, type Saves } from "./store.ts";
 import { Table } from "./table.ts";
 
@@ -28,7 +28,7 @@ type StartWorker = (() => Worker) | undefined;
 /** Stands in for a server: one store, one clock, and a table for each match that somebody is at. */
 export class Host {
   readonly store: Store;
-  readonly clock = new Clock();
+  readonly clock = new PageTime();
   readonly #tables = new Map<string, Table>();
 
   constructor(saves: Saves | undefined) {

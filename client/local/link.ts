@@ -2,7 +2,7 @@ import { willSpectate } from "../../match/arrival.ts";
 import type { Player, Reply } from "../../match/match.ts";
 import type { RequestName } from "../../match/requests.ts";
 import type { Time } from "../../match/services.ts";
-import { helloFor, joinStatusOf } from "../../rooms/telling.ts";
+import { helloFor, joinStatusOf } from "../../match/telling.ts";
 import { copyOf, notPlain } from "../../rules/data.ts";
 import type { Refused } from "../../rules/text/refusals.ts";
 import type { PageState } from "../../schema/protocol.ts";

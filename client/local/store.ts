@@ -1,5 +1,5 @@
 import type { Journal, OpenMatch, Write } from "../../match/stored.ts";
-import { keyOfTable } from "../../rooms/record.ts";
+import { keyOfTable } from "../../match/record.ts";
 
 /** As much of `localStorage` as is used. */
 export type Saves = Pick<Storage, "getItem" | "setItem" | "removeItem">;

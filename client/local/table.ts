@@ -2,7 +2,7 @@ import type { Adapter } from "../../match/adapter.ts";
 import { Driver } from "../../match/driver.ts";
 import type { Opening, Showing, Visitor } from "../../match/match.ts";
 import type { DriverServices } from "../../match/services.ts";
-import { EnvelopeWriter, takeAside, type Told } from "../../rooms/telling.ts";
+import { EnvelopeWriter, takeAside, type Told } from "../../match/telling.ts";
 import type { Inputs, View } from "../../rules/contract.ts";
 import { copyOf, notPlain } from "../../rules/data.ts";
 import { stepsFor } from "../../rules/log.ts";

@@ -29,7 +29,7 @@ const SKILLS: Record<Level, Skill> = {
   hard: { thinkTicks: 5, maxTurn: 90, wobble: 6, lead: 1, wariness: 140, pace: 1 },
 };
 
-interface Plan {
+interface Route {
   madeAt: number;
   /** The enemies at that tick, from which the target's velocity follows. */
   enemies: Sighting[];
@@ -49,7 +49,7 @@ const ELBOW_ROOM = 160;
 const COMPANY = 110;
 const IDLE: Input = { forward: 0, strafe: 0, turn: 0, fire: false };
 
-const plans = new WeakMap<object, Plan>();
+const plans = new WeakMap<object, Route>();
 
 /** A teammate that keeps its distance, stays with the others and shoots the nearest in sight. */
 export const bot: Bot<WolfRules> = {
@@ -93,8 +93,8 @@ function makePlan(
   shared: Shared,
   enemies: Sighting[],
   turn: BotTurn,
-  last: Plan | undefined,
-): Plan {
+  last: Route | undefined,
+): Route {
   const me = shared.players[turn.seat];
   const skill = SKILLS[turn.level];
   const near = enemies

@@ -1,7 +1,7 @@
 // The costliest maps that a guest may paste: how long each holds the server's thread.
 import { nuggets } from "../../games/nuggets/game.ts";
 import { wolf } from "../../games/wolf/game.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { localMatch } from "../../rules/local-match.ts";
 import { seatRange } from "../../rules/options.ts";

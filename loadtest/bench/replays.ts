@@ -1,7 +1,7 @@
 // Downloads of the longest replays: how long they hold the server's thread, and what they keep.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { newId, newSecret } from "../../rooms/ids.ts";
+import { newId, newSecret } from "../../match/ids.ts";
 import type { MatchRecord } from "../../match/stored.ts";
 import { TICKS_PER_SECOND } from "../../rules/contract.ts";
 import type { Entry, Header } from "../../rules/journal.ts";

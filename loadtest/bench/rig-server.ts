@@ -37,7 +37,7 @@ async function serveRoomwright(): Promise<Served> {
   const { BUILT_IN_GAMES } = await import("../../server/loader/catalog.ts");
   const { createLog } = await import("../../server/log.ts");
   const { startServer } = await import("../../server/server.ts");
-  const { defineGame } = await import("../../rooms/game.ts");
+  const { defineGame } = await import("../../match/game.ts");
   const { rules } = await import("../../games/tictactoe/rules/rules.ts");
   const { BLOB_GAMES } = await import("./blobs/games.ts");
   const games = [...BLOB_GAMES, BUILT_IN_GAMES, defineGame({ name: "tictactoe-json", rules })];

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { rules } from "../../games/tictactoe/rules/rules.ts";
-import { newSecret } from "../../rooms/ids.ts";
+import { newSecret } from "../../match/ids.ts";
 import type { Write } from "../../match/stored.ts";
 import { versionOf } from "../../rules/contract.ts";
 import type { Entry } from "../../rules/journal.ts";

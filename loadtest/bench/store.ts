@@ -1,4 +1,4 @@
-import { newId, newSecret } from "../../rooms/ids.ts";
+import { newId, newSecret } from "../../match/ids.ts";
 import type { MatchRecord } from "../../match/stored.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { openStore } from "../../store/open.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as builtIn from "../../games/index.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import type { Random } from "../../rules/random.ts";
 import { LEASE_MS } from "../../store/postgres/lease.ts";

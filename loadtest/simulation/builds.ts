@@ -1,7 +1,7 @@
 // The builds that a run deploys, numbered from 0 as a store would number them.
 import type { Later } from "../../match/rebuild.ts";
 import type { OpenMatch } from "../../match/stored.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { Entry, Header } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { buildsNamedIn } from "../../rules/upgrade.ts";

@@ -1,6 +1,6 @@
 // What the simulation can check beyond the fault run's checker, since it sees every client and moment.
 import { outcomeIn } from "../../client/net/read-envelope.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { canonicalJson, throughJson } from "../../rules/data.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { isAwaited, type MatchState, type Viewer } from "../../rules/state.ts";

@@ -3,7 +3,7 @@ import type { Opening, Showing } from "../../match/match.ts";
 import { sleep, type Time } from "../../match/services.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import { rematchOf } from "../../rooms/opening.ts";
-import type { NewMatch } from "../../rooms/record.ts";
+import type { NewMatch } from "../../match/record.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import type { Inputs } from "../../rules/contract.ts";
 import { messageOf } from "../../rules/text/refusal.ts";

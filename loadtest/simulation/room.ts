@@ -5,7 +5,7 @@ import { Driver } from "../../match/driver.ts";
 import type { Opening, Player, Showing, Visitor } from "../../match/match.ts";
 import { Quotas } from "../../match/rate-limit.ts";
 import { HttpSeats } from "../../rooms/http-seats.ts";
-import type { CreateSettings } from "../../rooms/record.ts";
+import type { CreateSettings } from "../../match/record.ts";
 import type { Caller, Venue } from "../../rooms/requests.ts";
 import { RoomState } from "../../rooms/room-state.ts";
 import { letIn } from "../../rooms/seating.ts";

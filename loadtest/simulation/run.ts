@@ -1,5 +1,5 @@
 import { sleep } from "../../match/services.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { hashData, seededRandom } from "../../rules/fairness.ts";
 import { check } from "../faults/checker.ts";

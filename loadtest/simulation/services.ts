@@ -1,10 +1,10 @@
 import type { Opening, Recovered } from "../../match/match.ts";
 import { rebuild, type Later } from "../../match/rebuild.ts";
 import type { OpenMatch } from "../../match/stored.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { openingOf } from "../../rooms/opening.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
-import type { NewMatch } from "../../rooms/record.ts";
+import type { NewMatch } from "../../match/record.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import { hashData } from "../../rules/fairness.ts";
 import { Machine } from "../../rules/machine.ts";

@@ -12,7 +12,7 @@ import {
 } from "../../schema/envelope.ts";
 import { fieldsOf } from "../../schema/fields.ts";
 import { readView } from "../../schema/read.ts";
-import type { Game, GameSchemas } from "../game.ts";
+import type { Game, GameSchemas } from "../../match/game.ts";
 import {
   beside,
   clearItems,

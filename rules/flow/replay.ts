@@ -6,12 +6,12 @@ import { randomWith, type Random } from "../random.ts";
 import { isAwaited, nameOf, seatsIn, type MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
 import type { FlowRecord, Input } from "./record.ts";
-import { Run, type Host } from "./run.ts";
+import { FlowRun, type Host } from "./run.ts";
 
-const runs = new WeakMap<object, Run>();
+const runs = new WeakMap<object, FlowRun>();
 
 /** The run whose generator works on this very world. A copy of the world has none. */
-export function runOf(world: unknown): Run | undefined {
+export function runOf(world: unknown): FlowRun | undefined {
   return runs.get(world as object);
 }
 
@@ -26,7 +26,7 @@ type Referee = Omit<
  * Gives a started match its run, and that run its referee. For a state that came from JSON it plays
  * the round again, and `state.world` is then another object.
  */
-export function attachRun(rules: FlowDefinition, state: MatchState, referee: Referee): Run {
+export function attachRun(rules: FlowDefinition, state: MatchState, referee: Referee): FlowRun {
   const host = hostOf(state, referee);
   const run =
     runOf(state.world) ?? (state.flow ? resumed(rules, state) : first(rules, state, host));
@@ -35,7 +35,7 @@ export function attachRun(rules: FlowDefinition, state: MatchState, referee: Ref
   return run;
 }
 
-export function adopt(state: MatchState, run: Run): void {
+export function adopt(state: MatchState, run: FlowRun): void {
   state.world = run.world;
   state.flow = run.record;
   runs.set(run.world, run);
@@ -77,7 +77,7 @@ function hostOf(state: MatchState, referee: Referee): Host {
   };
 }
 
-function first(rules: FlowDefinition, state: MatchState, host: Host): Run {
+function first(rules: FlowDefinition, state: MatchState, host: Host): FlowRun {
   const { world } = state;
   if (typeof world !== "object" || world === null) {
     throw new TypeError("setup() must return an object, which round() then changes.");
@@ -88,13 +88,18 @@ function first(rules: FlowDefinition, state: MatchState, host: Host): Run {
     left: [],
     now: host.now,
   };
-  return new Run(rules, world, start, host);
+  return new FlowRun(rules, world, start, host);
 }
 
-function resumed(rules: FlowDefinition, state: MatchState): Run {
+function resumed(rules: FlowDefinition, state: MatchState): FlowRun {
   const record = state.flow!;
   if (state.phase === "over") {
-    const run = new Run(rules, state.world as object, record.start, playback(state, record, {}));
+    const run = new FlowRun(
+      rules,
+      state.world as object,
+      record.start,
+      playback(state, record, {}),
+    );
     Object.assign(run.record, record);
     return run;
   }
@@ -117,11 +122,11 @@ function resumed(rules: FlowDefinition, state: MatchState): Run {
 export interface Variation {
   /** The number to use in place of a recorded draw. `below` is undefined for a float. */
   draw?(index: number, recorded: number, below?: number): number;
-  input?(index: number, recorded: Input, run: Run): Input;
+  input?(index: number, recorded: Input, run: FlowRun): Input;
   emit?(event: GameEvent, to?: Seat): void;
   show?(label: string, world: object): void;
   /** Called at each wait. */
-  waiting?(run: Run): void;
+  waiting?(run: FlowRun): void;
 }
 
 /** A new run that stands where the record ends. Throws if the round does not get there. */
@@ -130,9 +135,9 @@ export function replayRound(
   state: MatchState,
   record: FlowRecord,
   variation: Variation = {},
-): Run {
+): FlowRun {
   const host = playback(state, record, variation);
-  const run = new Run(rules, parse(rules, record.start.world) as object, record.start, host);
+  const run = new FlowRun(rules, parse(rules, record.start.world) as object, record.start, host);
   run.checksQuestions = false;
   function next(): void {
     run.next();

@@ -8,7 +8,7 @@ import type { MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
 import type { FlowRecord, Input } from "./record.ts";
 import { replayRound, type Variation } from "./replay.ts";
-import type { Run } from "./run.ts";
+import type { FlowRun } from "./run.ts";
 
 /** Of a long round's answers and draws, so many at each end are examined. Each costs a replay. */
 const EXAMINED_AT_EACH_END = 64;
@@ -47,7 +47,7 @@ export function* findUnseen(
   const story: string[] = [];
   follow({}, (moment) => void story.push(moment));
 
-  function follow(variation: Variation, see: (moment: string) => void): Run {
+  function follow(variation: Variation, see: (moment: string) => void): FlowRun {
     const heard: unknown[] = [];
     return replayRound(rules, state, record, {
       ...variation,
@@ -85,7 +85,7 @@ export function* findUnseen(
     }
   }
 
-  function withAnswer(input: Input, run: Run, unlike?: unknown): Input {
+  function withAnswer(input: Input, run: FlowRun, unlike?: unknown): Input {
     if (input.type !== "move") return input;
     for (let tries = 0; tries < TRIES_AT_ANOTHER_ANSWER; tries++) {
       const move = run.open!.anyMove(input.seat, random, input.move);

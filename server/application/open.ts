@@ -1,6 +1,6 @@
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
-import { createShape } from "../../rooms/record.ts";
+import { createShape } from "../../match/record.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import type { Step } from "../../rules/journal.ts";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";

@@ -1,5 +1,5 @@
 import type { Server } from "@colyseus/core";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { Hooks, Open } from "./hooks.ts";
 import type { SiteSettings } from "../http/site-settings.ts";
 import type { Limits, SOCKET_LIMITS } from "../limits.ts";

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
 import { MAX_THINK_MS, searchMs, type BotTask } from "../../bots/bot.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { Log } from "../../rooms/services.ts";
 import { FairQueue, type Patrons, type Ticket } from "./queue.ts";
 import { sharedNow, thinkUntil, type Job } from "./thread.ts";

@@ -1,5 +1,5 @@
 import { think, type BotTask } from "../../bots/bot.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { takeGame, type SharedGame } from "../loader/threads.ts";
 
 export interface Job extends SharedGame {

@@ -1,6 +1,6 @@
 import { matchMaker, type ServerOptions } from "@colyseus/core";
 import { PROCESS_CHANNEL } from "../../rooms/colyseus/matchmaker.ts";
-import { newId } from "../../rooms/ids.ts";
+import { newId } from "../../match/ids.ts";
 import { openingOf } from "../../rooms/opening.ts";
 import { refusingAsBad, type Admitted } from "../../rooms/admission.ts";
 import { messageOf } from "../../rules/text/refusal.ts";

@@ -2,7 +2,7 @@ import { createHash, randomInt, randomUUID, subtle } from "node:crypto";
 import { ServerError } from "@colyseus/core";
 import { SignJWT } from "jose/jwt/sign";
 import { jwtVerify } from "jose/jwt/verify";
-import { newId } from "../../rooms/ids.ts";
+import { newId } from "../../match/ids.ts";
 import type { Player } from "../../rooms/services.ts";
 import type { Guest } from "../../schema/api.ts";
 import { REFUSED, TOKEN_REVOKED } from "../../schema/protocol.ts";

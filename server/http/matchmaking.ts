@@ -2,7 +2,7 @@ import { matchMaker, ServerError } from "@colyseus/core";
 import { Router, type Request } from "express";
 import { z } from "zod";
 import { reserveSeat } from "../../rooms/colyseus/matchmaker.ts";
-import { createShape } from "../../rooms/record.ts";
+import { createShape } from "../../match/record.ts";
 import { jsonBody, OPTIONS_BYTES, type Operation } from "./route.ts";
 
 export const MATCHMAKE = {

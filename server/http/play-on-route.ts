@@ -1,7 +1,7 @@
 import { ServerError } from "@colyseus/core";
 import { z } from "zod";
-import type { Game } from "../../rooms/game.ts";
-import { newSecret } from "../../rooms/ids.ts";
+import type { Game } from "../../match/game.ts";
+import { newSecret } from "../../match/ids.ts";
 import type { MatchRecord } from "../../match/stored.ts";
 import { inSteps } from "../../rooms/guard.ts";
 import { warmUp } from "../../rooms/opening.ts";

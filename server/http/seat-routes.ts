@@ -2,7 +2,7 @@ import { ServerError } from "@colyseus/core";
 import { z } from "zod";
 import { MAX_ID_LENGTH } from "../../match/move-request.ts";
 import { addBotBody } from "../../match/requests.ts";
-import { createShape } from "../../rooms/record.ts";
+import { createShape } from "../../match/record.ts";
 import type { Player, RoomServices, SeatRequest } from "../../rooms/services.ts";
 import { isRealTime } from "../../rules/contract.ts";
 import { REFUSALS } from "../../rules/text/refusals.ts";

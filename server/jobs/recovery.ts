@@ -11,7 +11,7 @@ import type { Moderation } from "../admin/moderation.ts";
 import { editionOf } from "../../rules/contract.ts";
 import { withoutDigests } from "../../rules/journal.ts";
 import { resultOf } from "../../rules/replay/file.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { inSteps } from "../../rooms/guard.ts";
 import { warmUp } from "../../rooms/opening.ts";
 import { agrees } from "../loader/proof.ts";

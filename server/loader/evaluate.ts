@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { compileFunction } from "node:vm";
 import * as schema from "@colyseus/schema";
 import * as zod from "zod";
-import { gamesIn, type Game } from "../../rooms/game.ts";
+import { gamesIn, type Game } from "../../match/game.ts";
 import * as roomwright from "../../rooms/index.ts";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { PACKAGE_ROOT } from "../package.ts";

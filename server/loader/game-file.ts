@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { entryPoints, FROM_SOURCES, PACKAGE_ROOT } from "../package.ts";
 import { isBuildFolder, readBuild, type Build } from "./build.ts";
 import { compile, type Compiled } from "./compile.ts";

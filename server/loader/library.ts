@@ -7,7 +7,7 @@ import { editionOf, versionOf } from "../../rules/contract.ts";
 import type { Entry } from "../../rules/journal.ts";
 import { buildsNamedIn } from "../../rules/upgrade.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { BuildToKeep } from "../../store/builds.ts";
 import type { Store } from "../../store/store.ts";
 import type { Build } from "./build.ts";

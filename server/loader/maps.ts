@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { decodeText } from "../../rules/text/text-file.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { Logger } from "../log.ts";
 
 const MAX_MAP_FILE_BYTES = 256 * 1024;

@@ -4,7 +4,7 @@ import { hashData } from "../../rules/fairness.ts";
 import type { Entry, Header } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { resultOf } from "../../rules/replay/file.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { Store } from "../../store/store.ts";
 
 /** A journal, and what its server stored of where it leads. */

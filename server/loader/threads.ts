@@ -1,6 +1,6 @@
 // Hands a game to a worker thread, which has neither the store nor the compiler.
 import { editionOf, versionOf } from "../../rules/contract.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { ServerPart } from "./build.ts";
 import { evaluate, loadedOf, type Loaded } from "./evaluate.ts";
 

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ServerError } from "@colyseus/core";
 import type { Piscina } from "piscina";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { FinishedPages } from "../../store/finished.ts";
 import type { Library } from "../loader/library.ts";
 import { shareGame } from "../loader/threads.ts";

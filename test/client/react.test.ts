@@ -4,7 +4,7 @@ import { renderToString } from "react-dom/server";
 import { z } from "zod";
 import { connect, newGuest } from "../../client/index.ts";
 import { useMatch } from "../../client/react.ts";
-import { defineGame } from "../../rooms/game.ts";
+import { defineGame } from "../../match/game.ts";
 import { turnRules } from "../../rules/contract.ts";
 import { race } from "../support/games.ts";
 import { useServer } from "../support/rooms.ts";

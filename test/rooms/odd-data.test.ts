@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { schema, t } from "@colyseus/schema";
 import { z } from "zod";
-import { defineGame } from "../../rooms/game.ts";
+import { defineGame } from "../../match/game.ts";
 import { turnRules } from "../../rules/contract.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { tictactoe } from "../../games/index.ts";
-import { defineGame } from "../../rooms/game.ts";
-import { defaultsOf, ratingFor } from "../../rooms/rated.ts";
+import { defineGame } from "../../match/game.ts";
+import { defaultsOf, ratingFor } from "../../match/rated.ts";
 import { race } from "../support/games.ts";
 import { useServer } from "../support/rooms.ts";
 import { startedMatch } from "../support/sdk.ts";

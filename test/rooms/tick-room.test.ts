@@ -5,7 +5,7 @@ import { schema, t } from "@colyseus/schema";
 import { z } from "zod";
 import { openInputStream } from "../../client/net/colyseus/input-stream.ts";
 import { systemTime } from "../../rooms/system-time.ts";
-import { defineGame } from "../../rooms/game.ts";
+import { defineGame } from "../../match/game.ts";
 import { tickRules } from "../../rules/index.ts";
 import { inputShapeOf } from "../../rules/real-time/inputs.ts";
 import { checkReplay } from "../../rules/replay/check.ts";

@@ -1,7 +1,7 @@
 // What an author writes without a second thought must be right, or loud.
 import assert from "node:assert/strict";
 import { defineGame, flowRules, turnRules, z } from "../../rooms/index.ts";
-import { publicOptionsOf } from "../../rooms/game.ts";
+import { publicOptionsOf } from "../../match/game.ts";
 import { sameData } from "../../rules/data.ts";
 import { localMatch } from "../../rules/local-match.ts";
 import { Machine } from "../../rules/machine.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import { connect } from "../../store/sqlite/connection.ts";
 import { DATABASE_FILE } from "../../store/sqlite/file.ts";

@@ -1,7 +1,7 @@
 // Tiny games for the framework's own tests.
 import { schema, t } from "@colyseus/schema";
 import { z } from "zod";
-import { defineGame } from "../../rooms/game.ts";
+import { defineGame } from "../../match/game.ts";
 import { turnRules } from "../../rules/contract.ts";
 
 const PLACES = ["none", "setup", "refuse", "play", "timeout", "next", "shared", "bot"] as const;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { turnRules, type Wait } from "../../rules/contract.ts";
-import { defineGame } from "../../rooms/game.ts";
+import { defineGame } from "../../match/game.ts";
 
 /**
  * A game that goes through the waits in its options, and logs what happens. A "whisper" may be made

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, resolve } from "node:path";
 import { build, preprocessCSS, type Plugin, type ResolvedConfig, type Rolldown } from "vite";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { BOOT_VARIABLE } from "../../server/dev/reload.ts";
 import { LENT, type BrowserPart } from "../../server/loader/build.ts";
 import { SERVER_MODULES } from "../../server/loader/evaluate.ts";

@@ -1,7 +1,7 @@
 // The entry of a browser part: a module whose default export lists the file's games.
 import { dirname, resolve } from "node:path";
 import { inspect } from "node:util";
-import { hasPublicRules, type Game } from "../../rooms/game.ts";
+import { hasPublicRules, type Game } from "../../match/game.ts";
 import { versionOf } from "../../rules/contract.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import { traitsOf } from "../../rules/traits.ts";

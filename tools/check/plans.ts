@@ -4,7 +4,7 @@ import { seededRandom } from "../../rules/fairness.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Scene } from "../scenes/load.ts";
-import type { Plan } from "./runs.ts";
+import type { TrialSetup } from "./runs.ts";
 import type { Subject } from "./subject.ts";
 import { samplerOf } from "../../rules/samples.ts";
 
@@ -25,7 +25,7 @@ export function plannerOf(
   { game, seed, options: fixed }: Pick<Subject, "game" | "seed" | "options">,
   maps: Record<string, string>,
   scenes: Scene[] = [],
-): (index: number) => Plan {
+): (index: number) => TrialSetup {
   const { rules } = game;
   const draw = rules.options && fixed === undefined ? samplerOf(rules.options) : undefined;
 

@@ -19,7 +19,7 @@ const AUDITS = 4;
 const ARENA_STEPS = 2000;
 
 /** A match as far as it went, and the fault that stopped it. */
-export interface Run {
+export interface Attempt {
   header: Header;
   steps: Step[];
   fault?: Pick<Fault, "kind" | "message" | "final">;
@@ -27,7 +27,7 @@ export interface Run {
   reason?: string;
 }
 
-export interface Plan {
+export interface TrialSetup {
   header: Header;
   seats: number;
   manner: Manner;
@@ -39,7 +39,7 @@ export interface Plan {
   probeAt?: number;
 }
 
-function run(subject: Subject, header: Header, drive: (trial: Trial) => void): Run {
+function run(subject: Subject, header: Header, drive: (trial: Trial) => void): Attempt {
   const trial = new Trial(subject, header);
   let fault: Fault | undefined;
   try {
@@ -69,7 +69,7 @@ function playOn(trial: Trial, manner: Manner, planned = Infinity, seed?: string)
   throw new Fault("endless", `Played on, it is not over after ${steps.length} ${unit}. ${advice}`);
 }
 
-export function playMatch(subject: Subject, plan: Plan): Run {
+export function playMatch(subject: Subject, plan: TrialSetup): Attempt {
   const played = playPlan(subject, plan);
   if (played.fault || plan.probeAt === undefined || !hasBot(subject.game)) return played;
   const start = played.steps.findIndex(({ type }) => type === "start") + 1;
@@ -78,7 +78,7 @@ export function playMatch(subject: Subject, plan: Plan): Run {
   return probed.fault ? probed : played;
 }
 
-function playPlan(subject: Subject, { header, seats, manner, cutAt, scene }: Plan): Run {
+function playPlan(subject: Subject, { header, seats, manner, cutAt, scene }: TrialSetup): Attempt {
   return run(subject, header, (trial) => {
     for (let seat = 0; seat < seats; seat++) trial.take(arriving(trial));
     patiently(() => (scene ? trial.skipTo(scene.steps) : trial.take(startOf(trial.machine.rules))));
@@ -92,7 +92,7 @@ function playPlan(subject: Subject, { header, seats, manner, cutAt, scene }: Pla
  * that are seated for their next moves. `then` goes on to look for a fault that lies beyond the
  * journal.
  */
-export function playJournal(subject: Subject, { header, steps }: Run, then?: string): Run {
+export function playJournal(subject: Subject, { header, steps }: Attempt, then?: string): Attempt {
   let length: number | undefined;
   const result = run(subject, header, (trial) => {
     const { machine } = trial;

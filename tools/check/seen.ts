@@ -1,7 +1,7 @@
 // What the matches of a check have met, and the sentences for what they have not.
 import { relative } from "node:path";
 import { isRealTime } from "../../rules/contract.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { Coverage } from "./coverage.ts";
 import type { OwnField } from "./leaks.ts";
 

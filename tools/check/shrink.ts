@@ -1,5 +1,5 @@
 import type { Step } from "../../rules/journal.ts";
-import { playJournal, playMatch, type Plan, type Run } from "./runs.ts";
+import { playJournal, playMatch, type TrialSetup, type Attempt } from "./runs.ts";
 import type { Subject } from "./subject.ts";
 
 const SHRINK_MS = 15_000;
@@ -7,7 +7,11 @@ const SHRINK_MS = 15_000;
 const RIVALS = 200;
 
 /** The shortest journal that could be found with a fault of the same kind. */
-export function shrink(subject: Subject, found: Run, planOf: (index: number) => Plan): Run {
+export function shrink(
+  subject: Subject,
+  found: Attempt,
+  planOf: (index: number) => TrialSetup,
+): Attempt {
   const { kind, final } = found.fault!;
   if (final) return found;
   const deadline = performance.now() + SHRINK_MS;
@@ -17,7 +21,7 @@ export function shrink(subject: Subject, found: Run, planOf: (index: number) => 
   const then = kind === "endless" && !ranOn ? undefined : kind;
   let best = found;
 
-  function consider(run: Run): boolean {
+  function consider(run: Attempt): boolean {
     const isBetter = run.fault?.kind === kind && run.steps.length < best.steps.length;
     if (isBetter) best = run;
     return isBetter;

@@ -4,7 +4,7 @@ import type { Scene } from "../scenes/load.ts";
 import { coverageOf, startCoverage, type Coverage } from "./coverage.ts";
 import type { FaultKind } from "./fault.ts";
 import { plannerOf } from "./plans.ts";
-import { playJournal, playMatch, type Run } from "./runs.ts";
+import { playJournal, playMatch, type Attempt } from "./runs.ts";
 import type { Seen } from "./seen.ts";
 import { shrink } from "./shrink.ts";
 import { subjectOf, type Settings, type Subject } from "./subject.ts";
@@ -35,7 +35,7 @@ async function subjectFor({ game, settings }: Job): Promise<Subject> {
   return subjectOf(await takeGame(game), settings);
 }
 
-function failureOf({ header, steps, fault }: Run): Failure | undefined {
+function failureOf({ header, steps, fault }: Attempt): Failure | undefined {
   if (!fault) return undefined;
   return { header, steps, fault: { kind: fault.kind, message: fault.message, final: fault.final } };
 }
@@ -69,7 +69,7 @@ async function shorten(job: Job & { failed: Failure }): Promise<Failure> {
   return failureOf(shrink(subject, job.failed, plannerOf(subject, job.maps, job.scenes)))!;
 }
 
-async function replay(job: Job & { run: Run; kind: string }): Promise<Failure | undefined> {
+async function replay(job: Job & { run: Attempt; kind: string }): Promise<Failure | undefined> {
   return failureOf(playJournal(await subjectFor(job), job.run, job.kind));
 }
 

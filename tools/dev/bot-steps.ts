@@ -1,6 +1,6 @@
 // Steps that bots choose for seats which are not theirs.
 import { botTask, hasBot, NEEDS_THREAD, needsThread, thinkBriefly } from "../../bots/bot.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import type { MatchRecord } from "../../match/stored.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import { isRealTime, type Inputs, type Seat, type TickRules } from "../../rules/contract.ts";

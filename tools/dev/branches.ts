@@ -4,7 +4,7 @@ import { ServerError } from "@colyseus/core";
 import type { Driver } from "../../match/driver.ts";
 import type { MatchRecord, Write } from "../../match/stored.ts";
 import { isAttended } from "../../match/visitors.ts";
-import { newId } from "../../rooms/ids.ts";
+import { newId } from "../../match/ids.ts";
 import { warmUp } from "../../rooms/opening.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import { editionOf } from "../../rules/contract.ts";

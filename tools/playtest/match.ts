@@ -8,7 +8,7 @@ import type { Random } from "../../rules/random.ts";
 import { makeReplayFile, resultOf } from "../../rules/replay/file.ts";
 import { isAwaited, seatsIn, type FinalOutcome } from "../../rules/state.ts";
 import { turnMoves } from "../../rules/waits/wait.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { advance, joining, type Players, type Table } from "../table.ts";
 import { samplerOf } from "../../rules/samples.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";

@@ -1,6 +1,6 @@
 import { isRealTime, tickMsOf } from "../../rules/contract.ts";
 import { isFlow } from "../../rules/flow/contract.ts";
-import type { Game } from "../../rooms/game.ts";
+import type { Game } from "../../match/game.ts";
 import { leadOf, meanOf, shareOf, type Estimate, type Share } from "../report/shares.ts";
 import { declaredTraits } from "./declared.ts";
 import type { Player, Variant } from "./schedule.ts";

@@ -1,10 +1,10 @@
 import type { Level } from "../../../rules/journal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
-import type { Plan } from "../../../schema/dev.ts";
+import type { Setup } from "../../../schema/dev.ts";
 
 /** What a tab remembers across reloads. Which match it shows is in its address. */
 export interface Kept {
-  plan: Plan;
+  plan: Setup;
   stopped: boolean;
   bots: (Level | null)[];
 }

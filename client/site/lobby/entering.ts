@@ -14,7 +14,7 @@ import { loadGame, loadView, preload } from "../match/load-game.ts";
 import { keepSearch, pendingSearch } from "./searches.ts";
 import { keepWitness } from "../match/witness.ts";
 
-export interface Plan {
+export interface Entering {
   how: "bots" | "invite" | "quick" | "screen";
   level?: Level;
   options?: Record<string, unknown>;
@@ -56,7 +56,7 @@ async function enter(
 async function findOrCreate(
   server: Connection,
   game: NamedGame,
-  how: Plan["how"],
+  how: Entering["how"],
   settings: MatchSettings,
 ): Promise<LiveMatch> {
   // Whoever names a table meets those who are at it, whichever button brought them.
@@ -74,7 +74,7 @@ async function findOrCreate(
 /** Makes or finds a match and goes to its page, unless the player has gone elsewhere by then. */
 export async function begin(
   info: GameInfo,
-  { how: asked, level, ...settings }: Plan,
+  { how: asked, level, ...settings }: Entering,
   { replace = false, unwanted }: { replace?: boolean; unwanted: AbortSignal },
 ): Promise<void> {
   // An arena has its bots already, and nobody to wait for.

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo } from "../../../schema/api.ts";
-import type { Plan } from "./entering.ts";
+import type { Entering } from "./entering.ts";
 import { placeInWords } from "../text/wording.ts";
 
 interface Starter {
-  start(plan: Plan): void;
+  start(plan: Entering): void;
   /** How a match is being started, while one is. */
-  busy?: Plan["how"];
+  busy?: Entering["how"];
   refusal?: string;
   /** Takes the refusal away, once what it was about has changed. */
   clear(): void;
@@ -18,7 +18,7 @@ export function useStarter(game: GameInfo): Starter {
   const [state, setState] = useState<Pick<Starter, "busy" | "refusal">>({});
   const page = useMemo(() => new AbortController(), []);
   useLayoutEffect(() => () => page.abort(), []);
-  function start(plan: Plan): void {
+  function start(plan: Entering): void {
     if (state.busy) return;
     setState({ busy: plan.how });
     import("./entering.ts")

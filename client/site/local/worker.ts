@@ -1,6 +1,6 @@
 // Where the bots of a local match search. The worker is named for the module of its game.
 import "../shell/no-eval.ts";
-import { gamesIn } from "../../../rooms/game.ts";
+import { gamesIn } from "../../../match/game.ts";
 import { thinkFor } from "../../local/bots.ts";
 
 import(/* @vite-ignore */ self.name).then(

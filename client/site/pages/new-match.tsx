@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { GameInfo } from "../../../schema/api.ts";
 import { useLoad } from "../data/loading.ts";
-import type { Plan } from "../lobby/entering.ts";
+import type { Entering } from "../lobby/entering.ts";
 import { loadGame } from "../match/load-game.ts";
 import { playsAtOnce, useStarter } from "../lobby/starter.ts";
 import { Icon, type IconName } from "../parts/icon.tsx";
@@ -40,7 +40,7 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
   const usual = table && !alone ? "quick" : playsNow ? "bots" : "invite";
   useLayoutEffect(clear, [draft, typedTable, seed]);
 
-  function begin(how: Plan["how"]): void {
+  function begin(how: Entering["how"]): void {
     if (!form.current!.reportValidity()) return;
     const plan = { how, options, seed: seed || undefined };
     if (how === "bots") start({ ...plan, level: botLevel.get() });
@@ -49,7 +49,7 @@ export function NewMatch({ game }: { game: GameInfo }): VNode {
   }
 
   // Enter in a field presses the form's first submit button.
-  const button = (how: Plan["how"], icon: IconName, text: string, disabled = false): VNode => (
+  const button = (how: Entering["how"], icon: IconName, text: string, disabled = false): VNode => (
     <button
       type={how === usual ? "submit" : "button"}
       class={how === usual ? "button primary" : "button"}

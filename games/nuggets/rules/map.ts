@@ -1,6 +1,6 @@
 import { Refusal } from "roomwright";
 import { columnOf, gridOf, ROOM, rowOf, type Cell, type Grid } from "./grid.ts";
-import { partsOf, type Run } from "./parts.ts";
+import { partsOf, type Stretch } from "./parts.ts";
 
 /** The most that rows × (columns + 1) may be, so that a `DISPLAY` message fits one datagram. */
 export const MAX_AREA = 65_499;
@@ -54,7 +54,7 @@ function survey(rows: number, cols: number, terrain: string): Survey {
   return { terrain, grid, places, others };
 }
 
-function roomSpotsIn({ cells }: Grid, runs: Run[]): Cell[] {
+function roomSpotsIn({ cells }: Grid, runs: Stretch[]): Cell[] {
   const spots: Cell[] = [];
   for (const { start, end } of runs) {
     for (let cell = start; cell < end; cell++) if (cells[cell] === ROOM) spots.push(cell);

@@ -1,7 +1,7 @@
 import type { Cell } from "./grid.ts";
 
 /** Cells side by side in one row, up to but not including `end`. */
-export interface Run {
+export interface Stretch {
   start: Cell;
   end: Cell;
 }
@@ -11,7 +11,7 @@ export interface Run {
  * Groups and their runs are in reading order. It goes by runs, since the largest map has 65,000
  * cells and every other match waits meanwhile.
  */
-export function partsOf(terrain: string, cols: number, pattern: RegExp): Run[][] {
+export function partsOf(terrain: string, cols: number, pattern: RegExp): Stretch[][] {
   const runs = runsOf(terrain, cols, pattern);
   /** Leads from each run towards the first of its group. */
   const earlier = runs.map((_, index) => index);
@@ -33,8 +33,8 @@ export function partsOf(terrain: string, cols: number, pattern: RegExp): Run[][]
     }
   }
 
-  const parts: Run[][] = [];
-  const byFirst = Array<Run[]>(runs.length);
+  const parts: Stretch[][] = [];
+  const byFirst = Array<Stretch[]>(runs.length);
   runs.forEach((run, index) => {
     const first = firstOf(index);
     if (first === index) parts.push((byFirst[first] = [run]));
@@ -43,8 +43,8 @@ export function partsOf(terrain: string, cols: number, pattern: RegExp): Run[][]
   return parts;
 }
 
-function runsOf(terrain: string, cols: number, pattern: RegExp): Run[] {
-  const runs: Run[] = [];
+function runsOf(terrain: string, cols: number, pattern: RegExp): Stretch[] {
+  const runs: Stretch[] = [];
   for (let rowStart = 0; rowStart < terrain.length; rowStart += cols) {
     const line = terrain.slice(rowStart, rowStart + cols);
     for (let found; (found = pattern.exec(line));) {

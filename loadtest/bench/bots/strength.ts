@@ -1,7 +1,7 @@
 // Plays the bots of the two board games against each other and a beginner, and times their moves.
 // npm run bench -- bot-strength [--games 100] [--game NAME] [--json]
 import { parseArgs } from "node:util";
-import type { Game } from "../../../rooms/game.ts";
+import type { Game } from "../../../match/game.ts";
 import { oneleft, tictactoe } from "../../../games/index.ts";
 import { seededRandom, type Level, type Random, type Seat } from "../../../rules/index.ts";
 import { localMatch } from "../../../rules/testing.ts";

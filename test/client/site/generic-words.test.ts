@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { changesInWords } from "../../../client/site/generic-view/words.ts";
-import { defineGame } from "../../../rooms/game.ts";
+import { defineGame } from "../../../match/game.ts";
 import { race } from "../../support/games.ts";
 
 describe("the generic view's own lines", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
-import { defineGame } from "../../../rooms/game.ts";
+import { defineGame } from "../../../match/game.ts";
 import { Refusal, turnRules } from "../../../rules/index.ts";
 import { parseReplayFile } from "../../../rules/replay/file.ts";
 import { createMetrics } from "../../../server/admin/metrics.ts";

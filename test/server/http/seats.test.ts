@@ -3,7 +3,7 @@ import { schema, t } from "@colyseus/schema";
 import { z } from "zod";
 import { connect, newGuest } from "../../../client/net/connection.ts";
 import { wolf } from "../../../games/wolf/game.ts";
-import { defineGame } from "../../../rooms/game.ts";
+import { defineGame } from "../../../match/game.ts";
 import { turnRules } from "../../../rules/contract.ts";
 import { turnShape } from "../../../schema/api.ts";
 import { jumble, race } from "../../support/games.ts";

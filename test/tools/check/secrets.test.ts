@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Game } from "../../../rooms/game.ts";
+import type { Game } from "../../../match/game.ts";
 import { plannerOf } from "../../../tools/check/plans.ts";
 import { playJournal, playMatch } from "../../../tools/check/runs.ts";
 import { notesOn, unreached } from "../../../tools/check/seen.ts";

@@ -1,8 +1,8 @@
 // What is fixed about a new match, on a server or in a page.
 import { z } from "zod";
-import type { RematchPlan } from "../match/match.ts";
-import type { MatchRecord } from "../match/stored.ts";
-import { tableShape } from "../match/text.ts";
+import type { RematchPlan } from "./match.ts";
+import type { MatchRecord } from "./stored.ts";
+import { tableShape } from "./text.ts";
 import { isArena, versionOf } from "../rules/contract.ts";
 import { hashData } from "../rules/fairness.ts";
 import { SEMANTICS, type Header, type Step } from "../rules/journal.ts";

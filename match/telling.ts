@@ -1,10 +1,10 @@
 // What a client is told beside its view, through a socket or in the same page. It runs in browsers too.
-import { historyFor } from "../match/chat.ts";
-import { endsAt } from "../match/deadline.ts";
-import type { Match, Showing, Visitor } from "../match/match.ts";
-import { admitsSpectators, hostOf, isRated } from "../match/roster.ts";
-import type { Sight } from "../match/sight.ts";
-import { isHere } from "../match/visitors.ts";
+import { historyFor } from "./chat.ts";
+import { endsAt } from "./deadline.ts";
+import type { Match, Showing, Visitor } from "./match.ts";
+import { admitsSpectators, hostOf, isRated } from "./roster.ts";
+import type { Sight } from "./sight.ts";
+import { isHere } from "./visitors.ts";
 import { isRealTime } from "../rules/contract.ts";
 import { copyOf } from "../rules/data.ts";
 import { commitmentTo } from "../rules/fairness.ts";
