@@ -23,8 +23,7 @@ export default {
         }),
       );
       prize.textContent = String(shared.prize || "");
-      const latest = log?.at(-1)?.text ?? "Bid a card for this prize.";
-      news.textContent = latest.replace(/@(\d+)/g, (_, seat) => match.seats[seat].name);
+      news.textContent = log?.at(-1)?.text ?? "Bid a card for this prize.";
 
       // The question is there only while this player has to answer it.
       const choices = match.question?.choices ?? [];

@@ -100,12 +100,12 @@ describe("the manual", function () {
     assert.match(`${status} ${stdout}`, /^0 Seat [01] wins\.\n$/, stderr);
   });
 
-  it("shows what check prints for the tutorial's planted fault", async () => {
+  it("shows what check prints for a planted fault", async () => {
     const source = read("examples/connect-four/game.ts");
     writeFileSync(join(cwd, "game.ts"), source.replace("= seat + 1", "= seat - 1"));
     writeFileSync(join(cwd, "game.scenes.ts"), read("examples/connect-four/game.scenes.ts"));
     const { stdout } = await runCli(["check", "game.ts"], {}, cwd);
-    assert.equal(/```text\n([^]*?)```/.exec(read("docs/tutorial.md"))![1], stdout);
+    assert.equal(/```text\n([^]*?)```/.exec(read("docs/testing.md"))![1], stdout);
   });
 
   it("has an application on which its client plays a match", async () => {
