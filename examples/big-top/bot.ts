@@ -8,7 +8,7 @@ export const bot: Bot<typeof rules> = {
     const { action = question?.name, answer } = move as { action?: string; answer?: unknown };
     function worth(name: Name, { cost, coins, fame } = CARDS[name]) {
       if (fame) return fame > 3 || fame + 1 >= supply.Ovation ? cost + 2 : -2;
-      if (coins) return cost - 0.5;
+      if (coins) return coins > 1 ? cost + 0.5 : -0.5;
       return 6 * players[seat].acts < players[seat].cards - 4 ? cost : 1;
     }
     if (action === "play") return kindOf(answer as Card).text!.includes(" act") ? 1e15 : 1e12;
