@@ -24,9 +24,10 @@ export function* perform(world: World, match: FlowMatch, card: Card, times = 1):
     fits?: (card: Card) => boolean,
   ) {
     const choices = () => hand().filter((each) => fits?.(each) ?? true);
-    const { length } = choices();
-    if (length === 0) return [];
-    const count = [Math.min(least, length), Math.min(most, length)] as const;
+    // It asks even if no card fits: to skip the question would tell the others so.
+    if (hand().length === 0) return [];
+    const count = () =>
+      [Math.min(least, choices().length), Math.min(most, choices().length)] as const;
     return yield* match.ask(seat, name, { title, choices, count, label, ms });
   }
 

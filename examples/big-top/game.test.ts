@@ -45,6 +45,13 @@ test("an Encore of a Lion asks the rival twice", () => {
   assert.equal(match.view(0).own.hand.length, 4);
 });
 
+test("an Encore asks even a hand with no act, which would otherwise show", async () => {
+  const { match, cards, play } = holding("Encore", "Penny");
+  play(cards[0]);
+  assert.deepEqual([match.moves(0), await match.botMove(0)], [[{ answer: [] }], { answer: [] }]);
+  assert.equal(match.move(0, { answer: [] }), undefined);
+});
+
 test("the bot beats a player who buys only money and fame", async () => {
   let won = 0;
   for (let index = 0; index < 4; index++) {

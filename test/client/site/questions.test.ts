@@ -10,12 +10,21 @@ const named = (name) => `\u2068${name}\u2069`;
 const KEEP_SOCKET = `window.WebSocket = class extends WebSocket {
   constructor(...parts) { super(...parts); window.socket = this; }
 }`;
+const STALL = new URL("../../fixtures/stall.ts", import.meta.url);
 const PICNIC = new URL("../../fixtures/picnic.ts", import.meta.url);
 
 describe("questions and undo on the site", function () {
   this.timeout(180_000);
   const site = useSite({
-    games: [tictactoe, PICNIC, example("connect-four"), example("hearts"), example("rookery")],
+    games: [
+      tictactoe,
+      PICNIC,
+      example("connect-four"),
+      example("hearts"),
+      example("rookery"),
+      example("big-top"),
+      STALL,
+    ],
   });
 
   async function open(id, guest, screen = PHONE) {
@@ -64,6 +73,49 @@ describe("questions and undo on the site", function () {
     await moves.nth(1).click();
     await sees(page, `Pack two things for ${named("P1")}`);
     assert.ok(await button(page, "figs").isDisabled());
+  });
+
+  it("takes a turn's actions in the generic view, keeps a draft through others, and lists them", async () => {
+    const { id, guests, rooms } = await startedMatch(site.server.url, "stall", 2);
+    const page = await open(id, guests[0]);
+    await page.getByLabel("Price").fill("3");
+    await page.getByRole("group", { name: "Buy" }).getByText("Two apples").tap();
+    await until(() => rooms[1].state.shared.bought === 2);
+    await button(page, "Submit").tap();
+    await until(() => rooms[1].state.shared.price === 3);
+    await button(page, "Shut the stall").tap();
+    await page.getByRole("group", { name: "Accept" }).waitFor();
+    await rooms[1].request("move", { move: { action: "end" } });
+    await page.getByRole("link", { name: "Replay" }).tap();
+    const moves = page.locator(".moves li span:last-child");
+    await moves.first().waitFor();
+    assert.deepEqual(await moves.allInnerTexts(), [
+      "buy: Two apples",
+      "offer: price 3",
+      "Shut the stall",
+      "Shut the stall",
+    ]);
+  });
+
+  it("shows a bought card in the ring before it is cleared, live and in the replay", async () => {
+    const { id, guests, rooms } = await startedMatch(site.server.url, "big-top", 2);
+    const page = await open(id, guests[0]);
+    await page.evaluate(`new MutationObserver(() => {
+      window.rang ||= document.querySelector(".ring")?.textContent.includes("Sweeper");
+    }).observe(document.body, { subtree: true, childList: true })`);
+    const cleared = page.locator(".spent", { hasText: "Sweeper" });
+    await page.locator("[data-legal][data-piece=Sweeper]").tap();
+    await cleared.waitFor();
+    assert.equal(await page.evaluate("window.rang"), true);
+
+    await rooms[1].request("resign");
+    await page.getByRole("link", { name: "Replay" }).tap();
+    await page.locator(".moves").waitFor();
+    await drawn(page);
+    await page.evaluate("window.rang = false");
+    await page.locator(".moves").getByText("buy: Sweeper").tap();
+    await cleared.waitFor();
+    assert.equal(await page.evaluate("window.rang"), true);
   });
 
   it("keeps a pick and a half-typed answer through a reconnection", async () => {

@@ -89,13 +89,13 @@ describe("Blackjack in Chromium", function () {
     const withheld = "[isSecureContext, crypto.subtle, crypto.randomUUID, navigator.wakeLock]";
     assert.deepEqual(await phones[0].evaluate(`${withheld}.filter(Boolean)`), []);
 
-    const { state, sockets } = roomOf(table);
+    const { state, driver } = roomOf(table);
     await table.getByText(`Commitment ${state.commitment.slice(0, 12)}`).waitFor();
     await table.keyboard.press("Space");
     await Promise.all(phones.map(showsItsHand));
 
     await phones[1].context().setOffline(true);
-    sockets.find(({ seat }) => seat === 1)?.client.ref.terminate();
+    driver.match.visitors.find(({ seat }) => seat === 1)?.client.ref.terminate();
     await until(() => !state.seats[1].connected);
     await phones[1].context().setOffline(false);
     await until(() => state.seats[1].connected);
@@ -180,7 +180,7 @@ describe("Blackjack in Chromium", function () {
       ),
     );
     assert.match(tableWhenTold, /20 Lose.*18 Lose.*: 21\..*win the match/);
-    assert.equal(roomOf(page).state.outcome.scores.get("0"), 775);
+    assert.equal(roomOf(page).state.outcome.scores[0], 775);
     assert.equal(await checkShuffle(page), "This does not check out.");
   });
 });
