@@ -71,10 +71,14 @@ export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): stri
   const start =
     earlier.world !== undefined && scrambled(machine, taken.before, viewer, earlier.turns);
   const swapped = start && retake(machine, taken.step, start, stepsIn);
-  // Cards may be shown and then shuffled away, which leaves no secret.
-  if (swapped && drew)
-    for (const [index, { view }] of real.steps.entries())
-      if (swapped.steps[index]) swapped.steps[index].view = view;
+  if (swapped && drew) {
+    // Cards may be shown and then shuffled away, which leaves no secret. So only the labels count.
+    const { steps } = swapped;
+    swapped.steps = real.steps.map(({ label, view }, at) => ({
+      label: steps[at]?.label ?? label,
+      view,
+    }));
+  }
   const leak = swapped && report(swapped, inWait(real, swapped) ?? inEvents(real, swapped, viewer));
   if (leak || !drew) return leak || undefined;
 
@@ -177,7 +181,9 @@ function inEvents(real: Take, other: Take, viewer: Viewer): [string, unknown, un
   const what = Object.keys(one).find(
     (key) => !sameData(one[key], then[key]) && ((key !== LOG && key !== TITLE) || spellsOut(key)),
   );
-  return what === undefined ? undefined : [what, one[what], then[what]];
+  if (what !== VIEWS) return what === undefined ? undefined : [what, one[what], then[what]];
+  const [change] = changesOf(one[what], then[what]);
+  return [`${what}, at ${["steps", ...change.keys].join(".")},`, change.one, change.other];
 }
 
 /** Whether some value in what is told, whenever another draw changes it, changes with one in the world. */

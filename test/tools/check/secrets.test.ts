@@ -51,7 +51,7 @@ describe("check, on what rules declare of their secrets", function () {
       "flashing",
       "a secret that only a shown step has",
       "leak",
-      /^A view that match\.show\(\) notes tells/,
+      /^A view that match\.show\(\) notes, at steps\.0\.shared\.up, tells/,
     ],
     [
       "dealing",

@@ -113,7 +113,7 @@ describe("Blackjack in Chromium", function () {
       await until(() => state.deadline !== shown);
     }
 
-    const { winners } = state.outcome.toJSON();
+    const { winners } = state.outcome;
     await says(table, winners.length > 0 ? "the match" : "Dealer wins the match");
     for (const seat of winners) await says(phones[seat], /You( and .*|, .*)? win the match/);
     const ending = await table.locator(".bj-summary").textContent();
