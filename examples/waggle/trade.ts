@@ -1,6 +1,14 @@
 // Offers, and the panel in which a player makes one.
 import { h, piece, seatName, type ShownMatch } from "roomwright/client";
-import { FLOWERS, grainsOf, inWords, opposite, type Meadow, type Pollen } from "./meadow.ts";
+import {
+  canPay,
+  FLOWERS,
+  grainsOf,
+  inWords,
+  opposite,
+  type Meadow,
+  type Pollen,
+} from "./meadow.ts";
 import { SIGNS } from "./picture.ts";
 import type { rules } from "./rules.ts";
 
@@ -24,7 +32,8 @@ export function offersIn({ offers, seat: playing }: Meadow, match: Match) {
   return offers.flatMap(({ seat, terms, declined }) => {
     const isMine = seat === match.seat;
     const isForMe = [seat, match.seat].includes(playing) && !declined.includes(match.seat!);
-    if (!isMine && !isForMe) return [];
+    const hand = match.view?.own?.hand;
+    if (!isMine && !(isForMe && (!hand || canPay(hand, opposite(terms))))) return [];
     const who = h("bdi", "", isMine ? "You give" : `${seatName(match, seat, 10)} gives`);
     const deal = h("p", "", who, ...grains(opposite(terms)), "for", ...grains(terms));
     const refusals = declined.map((other) => seatName(match, other, 8)).join(", ");
