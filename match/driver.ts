@@ -146,6 +146,8 @@ export class Driver {
       if (this.stopped) break;
       this.#queue.splice(0, count);
       this.#performAll(effects);
+      // The last answers leave before the sockets close.
+      if (closing && effects.some(({ type }) => type === "answer")) await sleep(clock, 0);
       if (closing) return this.#letGo(closing);
       if (this.match.changed !== "nothing" && !this.#queue.some(this.#isUrgent))
         this.#queue.push(SETTLE);

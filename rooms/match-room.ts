@@ -13,6 +13,7 @@ import { listingOf, type Listing } from "../match/listing.ts";
 import type { Match, Player, Showing, Visitor } from "../match/match.ts";
 import { Quotas } from "../match/rate-limit.ts";
 import { hostOf } from "../match/roster.ts";
+import { isOutgrown } from "../match/write.ts";
 import type { Inputs } from "../rules/contract.ts";
 import { sameData } from "../rules/data.ts";
 import type { Halt } from "../rules/journal.ts";
@@ -252,7 +253,10 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     const fields = { match: this.roomId };
     // The listing stays until the store has the match, so that its table is never without either.
     if (why === "falling") return void rooms.delete(this.roomId);
-    if (why === "asleep") log.info(fields, "the match has fallen asleep");
+    if (why === "asleep") {
+      const news = isOutgrown(this.driver.match) ? "moved onto a later build" : "fallen asleep";
+      log.info(fields, `the match has ${news}`);
+    }
     if (why === "fenced") {
       log.warn(fields, "fenced out of the match");
       disownListing(this);

@@ -9,6 +9,11 @@ import { packageVersion } from "./package.ts";
 import { addPlaytestCommand } from "../tools/playtest/flags.ts";
 import { addStoreCommands, keepDaysOption } from "../store/commands.ts";
 
+// Whoever reads the output has had enough, as `head` has after its lines.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 const program = new Command("roomwright")
   .description("An authoritative multiplayer game server.")
   .version(packageVersion(), "--version", "print the version")

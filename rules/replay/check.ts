@@ -18,7 +18,15 @@ export interface Finding {
   text: string;
 }
 
-/** Plays a replay again, and compares all that it claims with what the rules give. */
+/** The match moved onto other rules during play. Only its server has them all, and can play it again. */
+export function isUpgraded({ entries }: Pick<Replay, "entries">): boolean {
+  return entries.some(({ type }) => type === "upgrade");
+}
+
+export const UPGRADED =
+  "The match moved onto newer rules during play. Only its server has both, so its moves were not played again here.";
+
+/** Compares all that a replay claims with what the rules give. One that `isUpgraded` is not played. */
 export function checkReplay(rules: Rules, replay: Replay, witness?: Witness): Finding[] {
   const { header, entries, result } = replay;
   const findings: Finding[] = [];
@@ -44,31 +52,34 @@ export function checkReplay(rules: Rules, replay: Replay, witness?: Witness): Fi
     );
   }
 
-  try {
-    const machine = new Machine(rules, header);
-    machine.replay(entries);
-    const played = throughJson(resultOf(machine));
-    note(
-      "entries",
-      !entries.some(({ type }) => type === "edit"),
-      `The rules accept all ${entries.length} entries.`,
-      "The world was edited by hand during the match.",
-    );
-    note(
-      "outcome",
-      sameData(played.outcome, result.outcome),
-      "They lead to the recorded outcome.",
-      "They lead to another outcome than the recorded one.",
-    );
-    note(
-      "world",
-      played.world === result.world && sameData(played.shared, result.shared),
-      "They lead to the recorded world.",
-      "They lead to another world than the recorded one.",
-    );
-  } catch (error) {
-    note("entries", false, "", `The journal does not play: ${messageOf(error)}`);
+  function playAgain(): void {
+    try {
+      const machine = new Machine(rules, header);
+      machine.replay(entries);
+      const played = throughJson(resultOf(machine));
+      note(
+        "entries",
+        !entries.some(({ type }) => type === "edit"),
+        `The rules accept all ${entries.length} entries.`,
+        "The world was edited by hand during the match.",
+      );
+      note(
+        "outcome",
+        sameData(played.outcome, result.outcome),
+        "They lead to the recorded outcome.",
+        "They lead to another outcome than the recorded one.",
+      );
+      note(
+        "world",
+        played.world === result.world && sameData(played.shared, result.shared),
+        "They lead to the recorded world.",
+        "They lead to another world than the recorded one.",
+      );
+    } catch (error) {
+      note("entries", false, "", `The journal does not play: ${messageOf(error)}`);
+    }
   }
+  if (!isUpgraded(replay)) playAgain();
 
   note(
     "digest",

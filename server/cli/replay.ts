@@ -2,7 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { editionOf } from "../../rules/contract.ts";
 import { printable } from "../../rules/text/printable.ts";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
-import { checkReplay } from "../../rules/replay/check.ts";
+import { checkReplay, isUpgraded, UPGRADED } from "../../rules/replay/check.ts";
 import { parseReplayFile, type Replay } from "../../rules/replay/file.ts";
 import { BUILT_IN_GAMES, loadCatalog } from "../loader/catalog.ts";
 
@@ -28,6 +28,7 @@ export async function replay(file: string, flags: { game?: string[] }): Promise<
   }
   for (const line of lines) console.log(printable(line));
   if (findings.some(({ passed }) => !passed)) throw new Refusal(`${file} fails the check.`);
+  if (isUpgraded(match)) throw new Refusal(`${file} is checked only in part. ${UPGRADED}`);
 }
 
 export async function readReplay(file: string): Promise<Replay> {

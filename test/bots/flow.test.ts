@@ -159,7 +159,7 @@ describe("a flow that starts from a position", () => {
       const first = seated("one");
       for (let count = 0; count < steps; count++) step(first);
       const scrambled = imaginedBy(hearts, first.state, 0)(seededRandom("again"));
-      let second = seated("two", { from: throughJson(positionOf(scrambled, "id", steps)) });
+      let second = seated("two", { from: throughJson(positionOf({}, scrambled, "id", steps)) });
       assert.deepEqual(second.view(0).own, first.view(0).own);
       assert.notDeepEqual(second.view(1).own, first.view(1).own);
       while (!second.state.outcome) {

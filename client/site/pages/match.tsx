@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { isUpgraded } from "../../../rules/replay/check.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
 import { REFUSED } from "../../../schema/protocol.ts";
@@ -69,7 +70,7 @@ async function openReplay(
   }
   if (!replay.entries.some(({ type }) => type === "start")) return <ClosedTable game={info} />;
   // Only the server has the rules of every build that it was played by.
-  if (replay.entries.some(({ type }) => type === "upgrade")) game = { ...game, rules: undefined };
+  if (isUpgraded(replay)) game = { ...game, rules: undefined };
   try {
     const reel = game.rules ? playedReel(game.rules, replay) : await fetchedReel(summary.id);
     const match = new ShownReplay(game, replay, reel);

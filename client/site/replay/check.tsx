@@ -2,7 +2,13 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Rules } from "../../../rules/contract.ts";
 import { messageOf } from "../../../rules/text/refusal.ts";
-import { checkReplay, type Finding, type Witness } from "../../../rules/replay/check.ts";
+import {
+  checkReplay,
+  isUpgraded,
+  UPGRADED,
+  type Finding,
+  type Witness,
+} from "../../../rules/replay/check.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import { statesOf } from "../../../rules/replay/player.ts";
 import type { GameView } from "../../view/match.ts";
@@ -56,6 +62,7 @@ function Verdict({ rules, view, replay }: Omit<CheckProps, "load"> & { replay: R
   useEffect(() => {
     setShuffled(drewRandom(rules, replay));
     setFindings(checkReplay(rules, replay, witness));
+    if (isUpgraded(replay)) return;
     try {
       view.evidence?.(evidence.current!, worldsOf(rules, replay));
     } catch (error) {
@@ -69,7 +76,9 @@ function Verdict({ rules, view, replay }: Omit<CheckProps, "load"> & { replay: R
         {!findings
           ? "Playing the match again…"
           : passed
-            ? "It all checks out."
+            ? isUpgraded(replay)
+              ? "Only a part can be checked."
+              : "It all checks out."
             : "This does not check out."}
       </p>
       {findings && (
@@ -86,7 +95,9 @@ function Verdict({ rules, view, replay }: Omit<CheckProps, "load"> & { replay: R
       {findings && (
         <p>
           {passed
-            ? meaningOf(replay, shuffled, witness)
+            ? isUpgraded(replay)
+              ? UPGRADED
+              : meaningOf(replay, shuffled, witness)
             : "The server's record is not what it promised, or not what these rules give. Download the replay and keep it."}
         </p>
       )}

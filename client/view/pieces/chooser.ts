@@ -66,9 +66,10 @@ export function createChooser(match: ShownMatch): () => OfferOf {
         moves ??= new Set(match.moves().map(canonicalJson));
         return moves.has(canonicalJson(move)) ? { choice, take: () => send(move) } : undefined;
       }
-      const asking = open.find(({ question, isAction }) =>
-        action === undefined ? !isAction : question.name === action,
-      );
+      const asking = open.find(({ question, isAction, key: askingKey }) => {
+        if (action !== undefined) return question.name === action;
+        return !isAction || (choice.confirm && picks.get(askingKey)!.size > 0);
+      });
       return asking?.offerOf(choice, key);
     };
   };

@@ -11,7 +11,7 @@ export interface PieceChoice {
   action?: string;
   /** One of `match.moves()`. */
   move?: unknown;
-  /** Sends a pick of several that has enough, though it could take more. */
+  /** Sends a pick of several that has enough, though it could take more. Without `action`, the one that is begun. */
   confirm?: true;
   /** The id of the piece onto which this one can be dragged, to the same effect. */
   target?: string | number;

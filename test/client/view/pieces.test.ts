@@ -146,6 +146,20 @@ describe("pieces", function () {
     assert.deepEqual(await sent(), [{ answer: ["owl", "owl"] }]);
   });
 
+  it("confirm the pick that is begun, among a turn's actions", async () => {
+    const { call, at, sent } = await open("dom");
+    const hand = [{ id: "owl", choice: { answer: "owl", action: "sell" } }];
+    await call("draw", { hand, bin: [{ id: "done", choice: { confirm: true } }] });
+    const actions = ["burn", "sell"].map((name) => ({
+      name,
+      choices: ["owl", "jay"],
+      count: [0, 2],
+    }));
+    await call("change", { actions });
+    for (const id of ["owl", "done"]) await at(id).click();
+    assert.deepEqual(await sent(), [{ action: "sell", answer: ["owl"] }]);
+  });
+
   it("are lifted where they have several places to go", async () => {
     const { page, call, having, at, sent } = await open("dom");
     const choice = ["deck", "trick", "bin"].map((target) => ({ move: { to: target }, target }));

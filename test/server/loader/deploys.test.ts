@@ -2,10 +2,13 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { mock } from "node:test";
+import { Client } from "@colyseus/sdk";
 import { pino } from "pino";
 import { createBotPool } from "../../../server/bots/pool.ts";
 import { ask, startPostgres } from "../../../loadtest/faults/services.ts";
 import { defineGame, turnRules, z } from "../../../rooms/index.ts";
+import { checkReplay } from "../../../rules/replay/check.ts";
+import { parseReplayFile } from "../../../rules/replay/file.ts";
 import { writeBuild } from "../../../server/loader/build.ts";
 import { loadedBuilds } from "../../../server/loader/evaluate.ts";
 import { openStore } from "../../../store/open.ts";
@@ -97,6 +100,18 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
         stills.map(({ view }) => view.shared.total),
         [0, 1, 1, 3, 5, 7],
       );
+      const file = await (await fetch(new URL(`/api/matches/${id}/replay`, server!.url))).text();
+      const findings = checkReplay(
+        server!.service.catalog.get("adding")!.game.rules,
+        parseReplayFile(file),
+      );
+      assert.deepEqual(
+        findings.map(({ check, passed }) => [check, passed]),
+        [
+          ["commitment", true],
+          ["digest", true],
+        ],
+      );
       assert.equal(stills[0].view.shared.jokers, 10, "the last build's view can draw it all");
     });
 
@@ -135,7 +150,10 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
       await add(id);
       const next = await built(flow(10, "upgrade() {}"));
       await deploy(next);
-      await add(id);
+      const room = await new Client(server!.url, {
+        headers: { authorization: `Bearer ${token}` },
+      }).joinById(id);
+      await room.request("move", { move: { answer: "add" } });
       assert.deepEqual(await worldOf(id), { total: 2, place: 1 });
       await add(id);
       await deploy(next);
