@@ -5,7 +5,7 @@ import { heldSeatOf, seatOf, seatsIn, type SeatState } from "../rules/state.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
 import { enter, seatsOf } from "./arena.ts";
 import { take, touch, type Match, type Player, type Visitor } from "./match.ts";
-import { admitsSpectators, hostOf, unseating, wasRemoved } from "./roster.ts";
+import { admitsSpectators, hostOf, seatFor, unseating, wasRemoved } from "./roster.ts";
 import { dismiss, isPlaying } from "./visitors.ts";
 
 /** As long as Colyseus keeps a reservation. */
@@ -92,9 +92,17 @@ export function arrive(
   const { id } = visitor.player;
   expectNoMore(match, ({ player }) => player === id);
   if (wasRemoved(match, id)) return REFUSALS.removed;
-  if (returning && seatOf(match.machine.state, id) === undefined) return REFUSALS.noSeat;
+  const isSeatless =
+    returning && heldSeatOf(match.machine.rules, match.machine.state, id) === undefined;
+  if (isSeatless && !match.record.arena) return REFUSALS.noSeat;
   if (match.visitors.includes(visitor)) return undefined;
-  const refusal = visitor.spectating ? makeRoomToWatch(match, id) : seat(match, visitor, data);
+  // Whoever's life in an arena is over looks on, while there is room for that.
+  const isCrowded = match.visitors.length >= match.machine.range.max + match.limits.spectators;
+  if (isSeatless && isCrowded) return REFUSALS.matchFull;
+  if (isSeatless) dismiss(match, (old) => isPlaying(old, id), "replaced");
+  const refusal = visitor.spectating
+    ? makeRoomToWatch(match, id)
+    : !isSeatless && seat(match, visitor, data);
   if (refusal) return refusal;
   match.visitors = [...match.visitors, visitor];
   if (salts && match.machine.state.phase === "lobby" && maySalt(match, id)) {
@@ -102,6 +110,15 @@ export function arrive(
   }
   touch(match);
   return undefined;
+}
+
+/** In an arena, whoever means to go is not waited for. */
+export function depart(match: Match, visitor: Visitor, isMeant = false): void {
+  if (!match.visitors.includes(visitor)) return;
+  const seat = isMeant && match.record.arena ? seatFor(match, visitor) : undefined;
+  match.visitors = match.visitors.filter((each) => each !== visitor);
+  if (seat !== undefined) take(match, { type: "leave", seat, reason: "resigned" });
+  touch(match);
 }
 
 /** Salts come from those with a stake in the shuffle. */

@@ -9,7 +9,7 @@ import { startOf } from "../rules/undo/undo.ts";
 import { onlyBotsPlay } from "../rules/waits/only-bots.ts";
 import { noteActions } from "./actions.ts";
 import { regulateBots } from "./arena.ts";
-import { arrive, expect, expectNoMore, followAccount } from "./arrival.ts";
+import { arrive, depart, expect, expectNoMore, followAccount } from "./arrival.ts";
 import { noteThought, wakeBots } from "./bots.ts";
 import { say } from "./chat.ts";
 import { giveBack, noteHealth, regulateTime, skip } from "./deadline.ts";
@@ -34,7 +34,8 @@ const SLOW_COMMIT_MS = 250;
 export type Event = { asker?: Asker } & (
   | { type: "open"; steps: readonly Step[]; visitors: readonly Visitor[] }
   | { type: "arrive"; visitor: Visitor; data?: unknown; salts?: boolean; returning?: boolean }
-  | { type: "leave"; visitor: Visitor }
+  /** Unless it `isMeant`, the connection may only have dropped. */
+  | { type: "leave"; visitor: Visitor; isMeant?: boolean }
   | { type: "ask"; visitor: Visitor; name: RequestName; body: unknown }
   | { type: "inputs"; inputs: Inputs }
   | { type: "due" }
@@ -114,8 +115,7 @@ function dispatch(match: Match, event: Event | Notice): Refused | undefined | vo
     case "arrive":
       return arrive(match, event.visitor, event);
     case "leave":
-      if (match.visitors.includes(event.visitor)) touch(match);
-      return void (match.visitors = match.visitors.filter((each) => each !== event.visitor));
+      return depart(match, event.visitor, event.isMeant);
     case "attend":
       return noteAttendance(match);
     case "chat":

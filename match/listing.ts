@@ -19,8 +19,11 @@ function isWelcoming(match: Match): boolean {
   const promised = promisedSeats(match);
   // Strangers are sent only to a lobby where someone is waiting. A named table is a meeting place.
   const isWaiting = match.visitors.length + promised > 0 || match.pace === "slow";
+  // An arena never ends, so one on an earlier build would give newcomers its rules for good.
   const invites =
-    record.table !== "" || record.arena || (state.phase === "lobby" && isWaiting && !isIdle(match));
+    record.table !== "" ||
+    (record.arena && !match.superseded) ||
+    (state.phase === "lobby" && isWaiting && !isIdle(match));
   const hasRoom = !machine.whyNoSeat() && takenSeats(match) + promised < range.max;
   return record.matchmakingKey !== "" && invites && hasRoom;
 }

@@ -126,6 +126,8 @@ export interface Recovered extends OpenMatch, Loaded {
   upgrades?: Step[];
   /** The builds that it could not move onto, and why. */
   stays?: { build: string; message: string }[];
+  /** New matches get a later build. */
+  superseded?: boolean;
 }
 
 interface Loaded {
@@ -151,6 +153,7 @@ export interface Match {
   readonly game: Game;
   readonly machine: Machine;
   readonly isRealTime: boolean;
+  readonly superseded: boolean;
   /** Undefined if the game does not say. */
   pace: Pace | undefined;
   /** From the clock to the date. */
@@ -273,6 +276,7 @@ export function createMatch(
     game,
     machine,
     isRealTime: isRealTime(game.rules),
+    superseded: stored?.superseded ?? false,
     pace: undefined,
     dateOffset: date - now,
     now,

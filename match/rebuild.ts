@@ -12,6 +12,8 @@ export interface Later {
   named: Game[];
   /** Oldest first. */
   offered: Game[];
+  /** The number of the build that new matches get. */
+  newest?: number;
 }
 
 /**
@@ -21,7 +23,7 @@ export interface Later {
 export function* rebuild(
   current: Game | undefined,
   match: OpenMatch,
-  { named, offered }: Later = { named: [], offered: [] },
+  { named, offered, newest = 0 }: Later = { named: [], offered: [] },
 ): Generator<void, Recovered> {
   const { header } = match.record;
   if (!current) throw new Error(`this server does not have the game ${header.game}`);
@@ -58,5 +60,12 @@ export function* rebuild(
     else upgrades.push(machine.taken!);
   }
   const game = games.get(machine.state.upgraded?.to ?? "") ?? first;
-  return { ...match, game, machine, upgrades, stays };
+  return {
+    ...match,
+    game,
+    machine,
+    upgrades,
+    stays,
+    superseded: (game.buildNumber ?? newest) < newest,
+  };
 }

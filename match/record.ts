@@ -18,6 +18,7 @@ const MAX_SEED_LENGTH = 200;
 export const joinShape = z.object({
   spectate: z.boolean().optional(),
   salt: z.boolean().optional(),
+  returning: z.boolean().optional(),
   page: z.enum(PAGE_STATES).optional(),
 });
 

@@ -125,14 +125,18 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     guardOutput(client, services);
     client.userData = { room: this, socket } satisfies Caller;
     if (this.#cold) await this.#warmAgain();
-    const refusal = await letIn(services, driver, socket, { salts: settings.salt });
+    const refusal = await letIn(services, driver, socket, {
+      salts: settings.salt,
+      returning: settings.returning && match.record.arena,
+    });
     if (refusal) throw joinErrorOf(refusal);
     if (!this.clients.includes(client)) this.onLeave(client);
   }
 
-  override onLeave(client: Client): void {
+  override onLeave(client: Client, code?: number): void {
     const caller = client.userData as Caller | undefined;
-    if (caller) this.driver.send({ type: "leave", visitor: caller.socket });
+    const isMeant = code === CloseCode.CONSENTED;
+    if (caller) this.driver.send({ type: "leave", visitor: caller.socket, isMeant });
   }
 
   /** Finishes the batch in progress and lets go of the match, which stays open in the store. */

@@ -21,7 +21,7 @@ export async function letIn(
   let data = seat === undefined ? undefined : match.machine.state.seats[seat].data;
   let isSent = false;
   try {
-    if (services.seatData && !visitor.spectating && seat === undefined) {
+    if (services.seatData && !visitor.spectating && !terms.returning && seat === undefined) {
       // The hook is asked outside the match's batches, and only if there is a seat to take.
       const refusal = whyNoSeat(match, player);
       if (refusal) return refusal;

@@ -194,6 +194,10 @@ export function localMatch<R extends Rules>(
     undo: (seat, agree) => attempt({ type: "undo", seat, ...(agree !== undefined && { agree }) }),
     takeback: (seat) => takebackOf(machine.state, seat),
     async botMove(seat, level = "medium") {
+      if (!(seat in machine.state.seats))
+        throw new RangeError(
+          `botMove(${seat}): there is no such seat. Give localMatch more seats.`,
+        );
       const task = botTask(playable, machine, seat, level);
       const move = think(playable, task, (memories[seat] ??= {})) as InputOf<R>;
       for (const command of task.commands ?? []) attempt({ type: "move", seat, move: command });

@@ -53,6 +53,8 @@ export interface LinkListener {
   greeted(greeting: Greeting): void;
   /** Whether the server must list the legal moves. It is asked after `greeted`. */
   needsMoves(): boolean;
+  /** Whether this client knows that its player is out. A reconnection must not give them a new life. */
+  isOut(): boolean;
   aside(aside: Aside): void;
   fixed(fixed: unknown): void;
   event(event: unknown): void;

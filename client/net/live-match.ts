@@ -100,6 +100,7 @@ export class LiveMatch<R extends Rules = Rules> implements ShownMatch<R> {
         void ([this.#isGreeted, this.#aside, this.#log, this.#shown] = [false, {}, [], []]),
       greeted: (greeting) => this.#greet(greeting),
       needsMoves: () => !this.#rules,
+      isOut: () => this.id !== "" && this.seats[this.seat ?? -1]?.out !== "",
       aside: (aside) => this.#hearAside(aside),
       fixed: (fixed) => void (sameData(fixed, this.#fixed) || (this.#fixed = fixed as FixedOf<R>)),
       event: (event) => this.#events.tell(event as EventOf<R>),

@@ -135,6 +135,8 @@ export class SocketLink implements Link {
 
   close(): void {
     if (this.state === "online" || this.state === "reconnecting") this.#become("closed");
+    // A page of the site also leaves in order to come back with another build.
+    if (this.#room && isOpen(this.#room) && !this.page) void this.#room.leave();
     if (this.#room) hangUp(this.#room);
     this.#room = undefined;
     this.#endProbe?.();
@@ -174,7 +176,10 @@ export class SocketLink implements Link {
 
   async #enterById(): Promise<void> {
     try {
-      await this.#enter("joinById", this.#id, { spectate: this.#spectate });
+      await this.#enter("joinById", this.#id, {
+        spectate: this.#spectate,
+        returning: this.#listener.isOut(),
+      });
     } catch (error) {
       if ((error as JoinError).code !== ROOM_NOT_LISTED) throw error;
       const summary = await this.#ask<MatchSummary>(`/api/matches/${encodeURIComponent(this.#id)}`);

@@ -190,7 +190,7 @@ export async function openLibrary(parts: LibraryParts): Promise<Library> {
         }),
       );
       const games = (await Promise.all(loads)).flat();
-      return { named, offered: games.filter(({ rules }) => rules.upgrade) };
+      return { named, newest, offered: games.filter(({ rules }) => rules.upgrade) };
     },
     async gameOf(match, open) {
       const build = await buildOf(match, open);

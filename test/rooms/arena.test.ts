@@ -125,6 +125,23 @@ describe("an arena on a server", () => {
     assert.doesNotMatch(JSON.stringify(old.state.own ?? {}), /987654/);
   });
 
+  it("ends a life at once when its player leaves, and gives none by a mere reconnection", async () => {
+    await start();
+    const [keeper, goer, dead] = [await enter(), await enter(), await enter()];
+    const { seat } = goer;
+    goer.leave();
+    await until(() => keeper.seats[seat!].out === "resigned");
+    await dead.move(QUIT);
+    const room = roomOf(dead.id);
+    const socket = room.driver.match.visitors.find(
+      ({ player }) => player.id === dead.player,
+    ) as any;
+    room.kickClient(socket.client.sessionId, 4002);
+    await until(() => dead.link === "reconnecting");
+    await until(() => dead.link === "online");
+    assert.deepEqual([dead.canMove, dead.view!.shared.lives], [false, 3]);
+  });
+
   it("takes its 251st visitor, and those after, in the same few seats", async () => {
     await start();
     const keeper = await enter();

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { mock } from "node:test";
 import { Client } from "@colyseus/sdk";
 import { pino } from "pino";
+import { connect } from "../../../client/net/connection.ts";
 import { createBotPool } from "../../../server/bots/pool.ts";
 import { ask, startPostgres } from "../../../loadtest/faults/services.ts";
 import { defineGame, turnRules, z } from "../../../rooms/index.ts";
@@ -70,6 +71,24 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
       const find = mock.method(server!.service.store.builds, "find");
       find.mock.mockImplementationOnce(() => Promise.reject(new Error("connection lost")));
       assert.equal(await totalOf(id), 2);
+    });
+
+    it("sends newcomers to a new arena, once the last is on an earlier build", async () => {
+      const arena = (size: number) => `
+        import { defineGame, tickRules, z } from "roomwright";
+        export const game = defineGame({ name: "pond", rules: tickRules({
+          arena: true, seats: 4, input: z.object({}), join() {}, step() {},
+          setup: () => ({ size: ${size} }), shared: (world) => world,
+        }) });`;
+      const sizes: unknown[] = [];
+      for (const size of [1, 2]) {
+        await deploy(await built(arena(size)));
+        const match = await connect({ url: server!.url, token }).quickMatch("pond");
+        await until(() => match.view);
+        sizes.push(match.view!.shared);
+        match.leave();
+      }
+      assert.deepEqual(sizes, [{ size: 1 }, { size: 2 }]);
     });
 
     const JOKERS = `upgrade(world: any) { world.jokers ??= world.total + 10 },`;
