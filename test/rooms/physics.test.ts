@@ -41,6 +41,9 @@ describe("a game on a physics library, built as installed", () => {
         await tick(match.id, 900);
         await until(() => shown() === served());
 
+        const held = Object.entries(match.inputs.held.inputs).filter(([, each]) => each);
+        assert.equal(held.length, match.seats.length - 1, "it is told each bot's input");
+
         match.steer(input);
         await until(() => textOf(match.frame().shared) !== shown());
         match.steer(undefined);

@@ -28,7 +28,7 @@ let playedMs = 0;
 while (playedMs < 1000 * seconds) {
   const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
   await page.goto(`${server.url}/play/chase?level=hard`);
-  await page.locator(".teams .lapis").click();
+  await page.waitForFunction(() => "drawn" in globalThis);
   let last: Drawn | undefined;
   while (playedMs < 1000 * seconds && !(await page.locator("[data-phase=over]").count())) {
     await page.waitForTimeout(1000);
