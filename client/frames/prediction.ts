@@ -12,6 +12,8 @@ interface Foreseen {
 
 /** A correction is gone after this long, and half of it in a fifth of the time. */
 const CORRECTION_MS = 270;
+/** While things that touch are eased apart they may be drawn in each other, so that is kept short. */
+const WORLD_CORRECTION_MS = 150;
 /** Less than this is rounding. */
 const NEGLIGIBLE = 1e-9;
 
@@ -34,6 +36,7 @@ export class Prediction {
   view: View;
 
   readonly #match: Predicted;
+  readonly #correctionMs: number;
   #numbers: Numbers;
   #unconfirmed: { serial: number; input: object }[] = [];
   /** For each number that is drawn from here, the last input that changed it. */
@@ -46,6 +49,7 @@ export class Prediction {
 
   constructor(match: Predicted, view: View) {
     this.#match = match;
+    this.#correctionMs = match.movesAll ? WORLD_CORRECTION_MS : CORRECTION_MS;
     this.view = view;
     this.#numbers = smoothNumbers(view, match.smooth);
   }
@@ -144,12 +148,12 @@ export class Prediction {
 
   #ease(key: string, error: number): void {
     if (Math.abs(error) < NEGLIGIBLE) return;
-    this.#errors.set(key, { size: this.#errorOf(key) + error, leftMs: CORRECTION_MS });
+    this.#errors.set(key, { size: this.#errorOf(key) + error, leftMs: this.#correctionMs });
   }
 
   #errorOf(key: string): number {
     const error = this.#errors.get(key);
-    return error ? error.size * (error.leftMs / CORRECTION_MS) ** 3 : 0;
+    return error ? error.size * (error.leftMs / this.#correctionMs) ** 3 : 0;
   }
 }
 
