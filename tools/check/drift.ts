@@ -49,17 +49,18 @@ export class DriftWatch {
     const seats = seatsIn(machine.state);
     const seat = seats[Math.floor(machine.state.turns / TICKS_PER_SEAT) % seats.length];
     const own = inputs[seat];
-    if (machine.state.phase !== "playing" || !own?.length) return undefined;
-    if (machine.rules.predict === "step") return () => this.#lackOfWorld(seat);
+    if (machine.state.phase !== "playing") return undefined;
+    if (machine.rules.predict === "step") return () => this.#lackOfWorld();
+    if (!own?.length) return undefined;
     if (!machine.rules.predict && !this.#subject.game.smooth) return undefined;
     const forecast = this.#forecast(machine, seat, own);
     return () => (isIn(machine, seat) ? this.#compare(seat, own, forecast) : undefined);
   }
 
   /** A client that runs `step` itself cannot drift, provided that it has all that `step` reads. */
-  #lackOfWorld(seat: Seat): string | undefined {
+  #lackOfWorld(): string | undefined {
     const { rules, state } = this.#machine;
-    const view = this.#machine.view(seat)!;
+    const view = this.#machine.view("public")!;
     const { seen, game } = this.#subject;
     seen.predicted = true;
     for (const { rule } of smoothNumbers(view, game.smooth ?? []).values())
