@@ -14,7 +14,7 @@ export default {
 
   mount(element, match, page) {
     const goals = TEAMS.map((team) => h("b", team));
-    const [clock, call, court] = [h("span"), h("p", "call"), h("div", "court")];
+    const [clock, call, court] = [h("span"), h("p", "cry"), h("div", "court")];
     const members = TEAMS.map(() => h("small"));
     const choices = TEAMS.map((team, index) => {
       const onclick = () => match.move({ team }).then((refusal) => refusal && page.toast(refusal));

@@ -75,7 +75,8 @@ describe("every screen size", function () {
     const id = rooms[0].roomId;
     for (const guest of guests.slice(1)) rooms.push(await guest.joinById(id));
     for (let bot = 0; bot < bots; bot++) await rooms[0].request("addBot", { level: "easy" });
-    if (seats + bots < rooms[0].state.maxSeats) await rooms[0].request("start");
+    if (seats + bots < rooms[0].state.maxSeats && rooms[0].state.phase === "lobby")
+      await rooms[0].request("start");
     const page = await open(`/m/${id}`, guests[0]);
     await drawn(page);
     const { driver } = roomOf(id);
