@@ -67,7 +67,7 @@ function readShape(rules: TickRules): InputShape {
   return {
     tickMs: tickMsOf(rules),
     defaults: Object.fromEntries(defaults) as object,
-    numbers: numbers.map(({ isAxis: _, ...number }) => number),
+    numbers: numbers.map(({ name, min, max, scale }) => ({ name, min, max, scale })),
     optional: Object.keys(properties).filter((name) => !required.includes(name)),
     axes: numbers.filter(({ isAxis }) => isAxis).map(({ name }) => name),
   };
