@@ -52,10 +52,10 @@ export async function loadGameOf(match: MatchSummary): Promise<BrowserGame | und
     if (isKept) return [{ name, version, traits: {} }];
     throw error;
   });
-  const isUpgraded = build !== undefined && match.build !== undefined && build !== match.build;
-  const game = isUpgraded
-    ? versions[0]
-    : (versions.find((each) => each.version === version) ?? versions[0]);
+  const named = versions.find((each) => each.version === version);
+  // A build that the match has moved onto need not have the version that it began with.
+  const isUpgraded = build !== undefined && (!named || build !== (match.build ?? build));
+  const game = isUpgraded ? versions[0] : named;
   if (game) game.build = build;
   if (game && isKept) kept.add(game);
   return game;

@@ -9,6 +9,14 @@ import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 import { button, drawn, patient, sees, useSite } from "./site.ts";
 
+/** They would swallow a blob that stands still. */
+async function withoutBots(driver) {
+  const { match } = driver;
+  match.game = { ...match.game, bots: 0 };
+  const bots = match.machine.state.seats.flatMap(({ bot, out }, seat) => (bot && !out ? seat : []));
+  await Promise.all(bots.map((seat) => take(driver, { type: "leave", seat, reason: "resigned" })));
+}
+
 const BLOBS = new URL("../../../examples/blobs/game.ts", import.meta.url);
 const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, deviceScaleFactor: 0.5 };
 
@@ -16,15 +24,16 @@ describe("the games on the site", function () {
   this.timeout(180_000);
   const site = useSite({ games: [patient(blackjack), nuggets, wolf, BLOBS] });
 
-  async function play(game: string, seats: number, options = {}, seed?: string) {
+  async function play(game: string, seats: number, options = {}, seed?: string, prepare?) {
     const { id, guests, rooms } = await startedMatch(site.server.url, game, seats, {
       options,
       seed,
     });
+    const { driver } = roomOf(id);
+    await prepare?.(driver);
     const page = await site.newPage(guests[0], PHONE);
     await page.goto(`/m/${id}`);
     await drawn(page);
-    const { driver } = roomOf(id);
     return { id, page, rooms, driver, state: driver.match.machine.state as any };
   }
 
@@ -138,7 +147,7 @@ describe("the games on the site", function () {
   });
 
   it("stop a blob whose touch is cancelled", async () => {
-    const { page, rooms, state } = await play("blobs", 2);
+    const { page, rooms, state } = await play("blobs", 2, {}, undefined, withoutBots);
     const watcher = await connect({
       url: site.server.url,
       token: (await site.guest("W")).token,

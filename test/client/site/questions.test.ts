@@ -202,7 +202,7 @@ describe("questions and undo on the site", function () {
 
   it("takes a mark off the cube", async () => {
     const guests = [await site.guest("Crosses"), await site.guest("Noughts")];
-    const { id } = await cubeMatch(guests, 2, { options: { clock: "5+3" } });
+    const { id } = await cubeMatch(guests, 2, { options: { clock: "5+3" }, private: true });
     const page = await open(id, guests[1]);
     const mark = page.locator('.cube-layers [aria-label*="You:"]');
     await mark.waitFor();

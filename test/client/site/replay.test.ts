@@ -55,7 +55,7 @@ describe("the replay viewer", () => {
     await page.goto(`/m/${id}`);
     await button(page, "Check this match").click();
     await sees(page, "This does not check out.");
-    await sees(page, "They lead to another world than the recorded one.");
+    await sees(page, "(move) leads to another state than the one that was played");
   });
 });
 
