@@ -84,7 +84,7 @@ export function Live(props: LiveProps): VNode {
           {!info.arena && <OutOfPlay match={match} />}
           <UndoRequest match={match} />
           {match.seeded && !over && (phase === "lobby" || !fills) && (
-            <p class="banner">
+            <p class={phase === "lobby" ? "banner" : "banner if-room"}>
               The creator chose this match's seed, and may know every card and draw.
             </p>
           )}
