@@ -16,6 +16,7 @@ import { inSteps } from "../../rooms/guard.ts";
 import { warmUp } from "../../rooms/opening.ts";
 import { agrees } from "../loader/proof.ts";
 import { NoBuild, type Library } from "../loader/library.ts";
+import { Damage } from "../../store/journal.ts";
 import type { Claimed, Store } from "../../store/store.ts";
 
 const DISPOSAL_MS = 2000;
@@ -73,7 +74,8 @@ async function found<Value>(find: () => Promise<Value>): Promise<Value> {
     try {
       return await find();
     } catch (error) {
-      if (error instanceof NoBuild || tries === FIND_TRIES || isStopping()) throw error;
+      const isFinal = error instanceof NoBuild || error instanceof Damage;
+      if (isFinal || tries === FIND_TRIES || isStopping()) throw error;
       await sleep(FIND_AGAIN_MS);
     }
   }

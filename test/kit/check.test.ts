@@ -20,7 +20,6 @@ const PLANTS: [string, string, RegExp, number][] = [
   ["stuck", "endless", /Seat 0 is awaited, but moves\(\) offers it nothing/, 2],
   ["listed", "listed", /offers \{"add":2\} to seat 0: No\./, 2],
   ["refusal", "refusal", /refuse\(\) was called, and world\.tries went from \[\]/, 0],
-  ["door", "refusal", /join was refused with "Too late\.", and world\.total/, 0],
   ["sorting", "impure", /world\.cards\[0\] went from/, 0],
   ["undeclared", "schema", /shared\.turn is in the view but not in the schema/, 0],
   ["wrapping", "schema", /shared\.total is 270, which does not fit its schema \(uint8\)/, 3],

@@ -14,7 +14,7 @@ import { listen } from "../../server/http/addresses.ts";
 import { entryPoints } from "../../server/package.ts";
 import { useBrowser } from "../support/browser.ts";
 import { race } from "../support/games.ts";
-import { httpAs, httpGuest } from "../support/http.ts";
+import { httpAs, httpDuel } from "../support/http.ts";
 import { needs } from "../support/programs.ts";
 import { useServer } from "../support/rooms.ts";
 import { spawnServer } from "../support/server.ts";
@@ -212,11 +212,7 @@ describe("the manual's bot in Python", () => {
   });
 
   it("stops with the server's sentence if it is refused a seat", async () => {
-    const { id, call } = await httpGuest(server.url).then(async (host) => ({
-      ...host,
-      ...(await host.create("race")),
-    }));
-    await call("POST", `/matches/${id}/bots`);
+    const { id } = await httpDuel(server.url, "race");
     await assert.rejects(run("race", id), { stderr: "The match is full.\n" });
   });
 });

@@ -23,15 +23,16 @@ const folder = join("test/fixtures/releases", version);
 mkdirSync("test/fixtures/releases", { recursive: true });
 mkdirSync(folder);
 
+// With no site, the store keeps no views, which would hold all of Pixi and three.js.
 const data = tempFolder();
 const asleep = await leaveAsleep();
-const server = await testServer({ data });
+const server = await testServer({ data, site: false });
 const { url, service } = server;
 const guests = [await newGuest(url, "Zoë 🎲"), await newGuest(url)];
 
 /** A match with days for a move and a line of chat, whose second player has revoked a token. */
 async function leaveAsleep() {
-  const early = await testServer({ data, limits: { sleepMs: 100 } });
+  const early = await testServer({ data, site: false, limits: { sleepMs: 100 } });
   const options = { clock: "3 days" };
   const { id, guests: players, rooms } = await startedMatch(early.url, "tictactoe", 2, { options });
   await rooms[0].request("move", { move: { x: 0, y: 0, z: 0 } });
@@ -97,7 +98,9 @@ const unfinished = begun.map(({ id, machine: { header, state } }) => ({
 backUp(data, join(folder, "store.db"));
 const postgres = await startPostgres();
 await moveToPostgres(data, postgres.url);
-const dump = execFileSync(program("pg_dump"), ["--no-owner", "--inserts", postgres.url]);
+const dump = execFileSync(program("pg_dump"), ["--no-owner", "--inserts", postgres.url], {
+  maxBuffer: 2 ** 26,
+});
 // Without comments and psql's own commands, so that any client can run it.
 writeFileSync(join(folder, "postgres.sql"), String(dump).replaceAll(/^(--.*|\\.*)?\n/gm, ""));
 await postgres.remove();

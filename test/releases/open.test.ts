@@ -150,7 +150,11 @@ for (const [release, kind] of STORES) {
       assertHolds(await store.rankingsOf(facts.guests[0].id), facts.standings);
       for (const { game, player } of facts.standings) {
         const listed = await store.leaderboard(game, "rating", 50);
-        assert.ok(listed.some((each) => each.player === player));
+        // Since 2.0, one opponent is too few to be listed.
+        assert.equal(
+          listed.some((each) => each.player === player),
+          release.startsWith("1."),
+        );
       }
       assertHolds(await store.bans(), [{ player: "banned", reason: "Flooding" }]);
       assert.equal(await store.notice(), "Back at noon");

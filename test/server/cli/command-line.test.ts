@@ -59,6 +59,6 @@ describe("the command line", () => {
     ]);
     assert.deepEqual([passed.code, failed.code], [0, 1]);
     assert.match(passed.stdout, /won by seat 0 \(resigned\)\n {2}ok +The secret matches/);
-    assert.match(failed.stdout, /FAILED They lead to another world/);
+    assert.match(failed.stdout, /FAILED .* entry 4 \(move\) leads to another state/);
   });
 });
