@@ -16,7 +16,7 @@ function answer(n: number): Entry {
 }
 
 const FINISHED = {
-  round: [1003, answer, { game: "marathon" }],
+  round: [1000, answer, { game: "marathon" }],
   keys: [378_000, key],
   hour: [7200, ticks],
   walk: [4000, walk, { game: "nuggets", options: { map: "", mapText: openRoom(0, MOST_PILLARS) } }],
