@@ -8,7 +8,7 @@ import { Scheduler } from "../rooms/scheduler.ts";
 import { NoSuchRoom, Unanswered } from "../rooms/services.ts";
 import type { Application, Log, OpenRoom, Player, RoomServices } from "../rooms/services.ts";
 import { systemTime } from "../rooms/system-time.ts";
-import { addressKeyOfRequest } from "./http/address-limits.ts";
+import { addressKeyOf } from "./http/address-limits.ts";
 import { within } from "./within.ts";
 import type { BotPool } from "./bots/pool.ts";
 import type { Catalog } from "./loader/catalog.ts";
@@ -60,7 +60,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     log: parts.log,
     notice: "",
     identify: parts.identify,
-    addressOf: ({ req }) => addressKeyOfRequest(req),
+    addressOf: ({ req }) => addressKeyOf(req),
     async allowNewMatch({ id }, address) {
       if (store.trouble() !== undefined) {
         throw new ServerError(503, "The server cannot save matches just now. Try again.");

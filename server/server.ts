@@ -1,4 +1,9 @@
-import { createServer, type Server as HttpServer } from "node:http";
+import {
+  createServer,
+  type IncomingMessage,
+  type Server as HttpServer,
+  type ServerResponse,
+} from "node:http";
 import type { Socket } from "node:net";
 import { matchMaker, Server } from "@colyseus/core";
 import express from "express";
@@ -7,11 +12,9 @@ import { Refusal } from "../rules/text/refusal.ts";
 import type { Guest } from "../schema/api.ts";
 import type { OpenSettings } from "./application/hooks.ts";
 import { listen, localUrl, networkUrl } from "./http/addresses.ts";
-import { createAddressLimiter } from "./http/address-limits.ts";
-import { answerErrors } from "./http/errors.ts";
+import { createAddressLimiter, trustedProxies } from "./http/address-limits.ts";
 import { limitsOf } from "./limits.ts";
 import { createLog, type Logger } from "./log.ts";
-import { matchmakingRoutes } from "./http/matchmaking.ts";
 import { allowOrigins } from "./http/origins.ts";
 import { oneAnswerAtATime } from "./http/pipelining.ts";
 import { createService, type Service, type ServiceSettings } from "./service.ts";
@@ -63,7 +66,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
   const log = settings.log ?? createLog();
   checkSettings(settings);
   const limits = limitsOf(settings);
-  const limiter = createAddressLimiter(limits, log, settings.trustProxy);
+  const limiter = createAddressLimiter(limits, log, trustedProxies(settings.trustProxy));
   const { redis, adminPort, adminPassword, adminHost = "127.0.0.1" } = settings;
   const cluster =
     redis === undefined
@@ -75,29 +78,33 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     suspects: cluster.suspects,
     newestListings: cluster.newestListings,
   };
-  const service = await createService({ ...settings, ...inCluster }, log).catch(async (error) => {
-    await cluster?.stop();
-    throw error;
-  });
+  const service = await createService({ ...settings, ...inCluster }, limiter, log).catch(
+    async (error) => {
+      await cluster?.stop();
+      throw error;
+    },
+  );
 
+  const pages = express().disable("x-powered-by").use(service.pages);
+  const shareWithOrigins = allowOrigins(settings.allowOrigin ?? [], log);
   let open!: () => void;
-  const opened = new Promise<void>((resolve) => (open = resolve));
-  const app = express()
-    .disable("x-powered-by")
-    .use(oneAnswerAtATime())
-    // The port is taken first, so that a clash is found before any match is touched.
-    .use(async (request, _response, next) => {
-      await opened;
-      await service.roomServices.scheduler.run(limiter.keyOf(request), next);
-    })
-    .use(["/api", "/matchmake"], allowOrigins(settings.allowOrigin ?? [], log))
-    .use(
-      limiter.requests,
-      matchmakingRoutes(() => cluster?.trouble() !== undefined),
-      answerErrors(log),
-    )
-    .use(service.router);
-  const http = createServer(HTTP_TIMEOUTS, app).on("connection", (connection: Socket) => {
+  // The port is taken first, so that a clash is found before any match is touched.
+  let opening: Promise<void> | undefined = new Promise<void>((resolve) => (open = resolve)).then(
+    () => (opening = undefined),
+  );
+  function serve(request: IncomingMessage, response: ServerResponse): void {
+    function answer(): void {
+      if (!service.isForApi(request)) pages(request, response);
+      else shareWithOrigins(request, response, () => service.api(request, response));
+    }
+    if (opening) return void opening.then(() => serve(request, response));
+    const turn = service.roomServices.scheduler.turn(limiter.keyOf(request));
+    if (turn) void turn.then(answer);
+    else answer();
+  }
+  const http = createServer(HTTP_TIMEOUTS, (request, response) =>
+    oneAnswerAtATime(request, response, () => serve(request, response)),
+  ).on("connection", (connection: Socket) => {
     if (!limiter.admitsConnection(connection)) connection.destroy();
   });
 
@@ -160,7 +167,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     adminUrl,
     service,
     colyseus,
-    issueGuest: (name) => service.guests.issue(name),
+    issueGuest: async (name) => service.guests.issue(name),
     openMatch: async (game, plan) =>
       (await service.open({ game, players: [], private: false, ...plan })).id,
     stop: () => (stopping ??= stop()),

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { IncomingMessage, RequestListener } from "node:http";
 import { matchMaker } from "@colyseus/core";
 import compression from "compression";
 import { Router } from "express";
@@ -19,6 +20,8 @@ import { RELOAD_TAG, reloadRoutes } from "./dev/reload.ts";
 import { openLibrary, type Library } from "./loader/library.ts";
 import { serveBuildFiles } from "./loader/site-files.ts";
 import { createGuests, type Guests } from "./http/guests.ts";
+import type { AddressLimiter } from "./http/address-limits.ts";
+import { dispatcher } from "./http/dispatch.ts";
 import { answerErrors } from "./http/errors.ts";
 import { linkPreviews } from "./http/link-previews.ts";
 import { senderOf } from "./http/route.ts";
@@ -36,6 +39,8 @@ import type { Store, StoreSettings } from "../store/store.ts";
 import { createWaking, type Waking } from "./jobs/waking.ts";
 import { startWitness } from "./jobs/witness.ts";
 
+const API = /^\/(api|matchmake)([/?]|$)/i;
+
 export interface ServiceSettings extends Omit<StoreSettings, "allowance">, LimitSettings {
   games: GameSource[];
   /** A folder of maps, offered beside those that the games ship. */
@@ -43,8 +48,7 @@ export interface ServiceSettings extends Omit<StoreSettings, "allowance">, Limit
   hooks?: Hooks;
   /** Matches that ended longer ago are deleted. By default all are kept. */
   keepDays?: number;
-  /** Present in a cluster: why Redis cannot be used, while it cannot. */
-  redisTrouble?: () => string | undefined;
+  redisTrouble?: ApiParts["redisTrouble"];
   newestListings?: ApiParts["newestListings"];
   /** A string is the folder of another build. */
   site?: SiteSettings | string | false;
@@ -63,8 +67,10 @@ export interface Service {
   moderation: Moderation;
   hooks: Hooked;
   open: Open;
-  /** The site and its API. */
-  router: Router;
+  /** Whether a request is for `api`. Any other is for `pages`. */
+  isForApi(request: IncomingMessage): boolean;
+  api: RequestListener;
+  pages: Router;
   /** What `GET /api/site` says. */
   siteInfo: Omit<SiteInfo, "notice" | "stalled">;
   /** In development, when only views have changed: builds them again, and has pages reload. */
@@ -75,7 +81,11 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-export async function createService(settings: ServiceSettings, log: Logger): Promise<Service> {
+export async function createService(
+  settings: ServiceSettings,
+  limiter: AddressLimiter,
+  log: Logger,
+): Promise<Service> {
   const mapFolder = settings.maps === undefined ? undefined : { path: settings.maps, log };
   const site = siteOf(settings.site);
   // A checkout whose site is not built has no page to draw a game on.
@@ -102,7 +112,9 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     await store.shutdown();
     throw new Refusal(`The store cannot keep the games' builds: ${messageOf(error)}`);
   });
-  const guests = await createGuests(store, (account) => publishAccount(account, log));
+  const guests = createGuests(store, settings.database === undefined, (account) =>
+    publishAccount(account, log),
+  );
   const bots = createBotPool(log);
   const projector = createProjector(log, library);
   const moderation = createModeration(store);
@@ -149,33 +161,33 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
           catalog,
           settings.data ?? "data",
         );
-  const router = Router()
-    .use(
-      securityHeaders(
-        (settings.publicAddress ?? settings.redisTrouble) !== undefined,
-        site?.allowFrame,
-      ),
-      compression(),
-    )
+  const headers = securityHeaders(
+    (settings.publicAddress ?? redisTrouble) !== undefined,
+    site?.allowFrame,
+  );
+  const routes = apiRoutes({
+    services,
+    store,
+    catalog,
+    library,
+    projector,
+    limits,
+    limiter,
+    redisTrouble,
+    guests: ownGuests,
+    newestListings: settings.newestListings,
+    site: () => siteInfo,
+  });
+  const pages = Router()
+    .use((_request, response, next) => {
+      response.set(headers).removeHeader("X-Powered-By");
+      next();
+    }, compression())
     .get(HEALTH.path, (_request, response) => {
       const cause = services.trouble();
       response.status(cause ? 503 : 200).json({ ok: !cause, trouble: cause });
     })
     .use("/api/dev", workshop)
-    .use(
-      "/api",
-      apiRoutes({
-        services,
-        store,
-        catalog,
-        library,
-        projector,
-        limits,
-        guests: ownGuests,
-        newestListings: settings.newestListings,
-        site: () => siteInfo,
-      }),
-    )
     .use(serveBuildFiles(library.file), devBoot ? reloadRoutes(() => devBoot!) : [])
     .use(site ? siteRoutes(site, previews, devBoot && RELOAD_TAG) : Router())
     .use(answerErrors(log));
@@ -189,7 +201,10 @@ export async function createService(settings: ServiceSettings, log: Logger): Pro
     moderation,
     hooks,
     open: createOpen(services, catalog, moderation),
-    router,
+    isForApi: ({ url = "" }) =>
+      API.test(url) && !(devBoot !== undefined && url.startsWith("/api/dev/")),
+    api: dispatcher(routes, { services, limiter, headers, silentMs: limits.silentMs }),
+    pages,
     siteInfo,
     async redraw(boot) {
       await redrawCatalog(catalog);

@@ -1,9 +1,7 @@
 import { matchMaker, Server } from "@colyseus/core";
 import type { Request, Router } from "express";
 import { Refusal } from "../../rules/text/refusal.ts";
-import { limitRequests } from "../http/address-limits.ts";
-import { answerErrors } from "../http/errors.ts";
-import { matchmakingRoutes } from "../http/matchmaking.ts";
+import { createAddressLimiter } from "../http/address-limits.ts";
 import { oneAnswerAtATime } from "../http/pipelining.ts";
 import { checkLimits, SOCKET_LIMITS } from "../limits.ts";
 import { requireBuilt } from "../loader/catalog.ts";
@@ -29,25 +27,21 @@ export async function mountGames(settings: MountSettings): Promise<MountedGames>
   const hooks = hooksIn(settings, "mount()");
   const { publicAddress } = server.options;
   await matchMaker.onReady;
+  const limiter = createAddressLimiter(limits, log, {
+    addressOf: (request) => (request as Request).ip,
+    trusts: () => false,
+    adviceOn: (proxy) => `name ${proxy} in Express's "trust proxy"`,
+  });
   const service = await createService(
     { games, data, fsync, maps, site, hooks, limits, publicAddress },
+    limiter,
     log,
-  );
-  const requests = limitRequests(
-    limits,
-    (request) => (request as Request).ip,
-    log,
-    (proxy) => `, and name ${proxy} in Express's "trust proxy"`,
   );
   // Matchmaking is below the path too, so that one address is all that a client needs.
-  (app as Router).use(
-    path,
-    oneAnswerAtATime(),
-    requests,
-    matchmakingRoutes(),
-    answerErrors(log),
-    service.router,
-  );
+  (app as Router).use(path, oneAnswerAtATime, (request, response, next) => {
+    if (service.isForApi(request)) service.api(request, response);
+    else service.pages(request, response, next);
+  });
   await service.recover();
   return { open: service.open, stop: () => service.stop() };
 }

@@ -1,134 +1,129 @@
-import type { IncomingMessage } from "node:http";
-import type { Socket } from "node:net";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { isIPv4, type Socket } from "node:net";
 import type { Writable } from "node:stream";
 import { ServerError } from "@colyseus/core";
-import { Router, type RequestHandler, type Response } from "express";
 import { ipKeyGenerator, rateLimit } from "express-rate-limit";
 import ipaddr from "ipaddr.js";
 import proxyaddr from "proxy-addr";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import type { AddressLimits } from "../limits.ts";
 import type { Logger } from "../log.ts";
+import { passing, type Stage } from "./middleware.ts";
 
 const OWN_NETWORKS = new Set(["loopback", "private", "uniqueLocal"]);
+const KEY = Symbol("address key");
+
+type Keyed = IncomingMessage & { [KEY]?: string };
 
 /** The limits that hold for each address. */
 export interface AddressLimiter {
-  requests: Router;
   /** What a request counts against. */
   keyOf(request: IncomingMessage): string;
+  /** Each counts a request, and rejects past its limit. A limit that is lifted has none. */
+  perMinute: Partial<Record<"requests" | "guests" | "matches", Stage>>;
   /** Each counts a connection until it closes, or returns false if its address has too many. */
   admitsConnection(connection: Socket): boolean;
-  admitsSocket(request: IncomingMessage): boolean;
+  /** A long poll counts as a socket, for as long as its response is open. */
+  admitsSocket(request: IncomingMessage, open: Socket | ServerResponse): boolean;
 }
 
-/** `X-Forwarded-For` counts only from the addresses and networks in `proxies`. */
-export function createAddressLimiter(
-  limits: AddressLimits,
-  log: Logger,
-  proxies = ["loopback"],
-): AddressLimiter {
-  let isProxy: (address: string, hop: number) => boolean;
+/** Whose word counts for where a request comes from. */
+export interface Proxies {
+  addressOf(request: IncomingMessage): string | undefined;
+  trusts(address: string): boolean;
+  /** How to have this one trusted. */
+  adviceOn(proxy: string): string;
+}
+
+/** `X-Forwarded-For` counts only from these addresses and networks. */
+export function trustedProxies(proxies = ["loopback"]): Proxies {
   try {
-    isProxy = proxyaddr.compile(proxies.filter((proxy) => proxy !== "none"));
+    const isProxy = proxyaddr.compile(proxies.filter((proxy) => proxy !== "none"));
+    return {
+      addressOf: (request) => proxyaddr(request, isProxy),
+      trusts: (address) => isProxy(address, 0),
+      adviceOn: (proxy) => `add --trust-proxy ${proxy}`,
+    };
   } catch (error) {
     const advice = 'Give an address, a network such as 10.0.0.0/8, "loopback" or "none".';
     throw new Refusal(`--trust-proxy: ${messageOf(error)}. ${advice}`);
   }
-  const addressOf = (request: IncomingMessage): string => proxyaddr(request, isProxy);
-  const connections = openCounter(limits.connectionsPerAddress);
-  const sockets = openCounter(limits.socketsPerAddress);
-  const trust = (proxy: string): string =>
-    isProxy(proxy, 0) ? "" : `, and add --trust-proxy ${proxy}`;
-  return {
-    requests: limitRequests(limits, addressOf, log, trust).get(
-      "/api/matches/:id/turn",
-      (request, response, next) => {
-        if (!request.query.seconds || sockets(keyOf(addressOf(request)), response)) return next();
-        next(new ServerError(429, "Too many sockets and long polls from your address."));
-      },
-    ),
-    keyOf: (request) => keyOf(addressOf(request)),
-    admitsConnection(connection) {
-      const { remoteAddress = "" } = connection;
-      return isProxy(remoteAddress, 0) || connections(keyOf(remoteAddress), connection);
-    },
-    admitsSocket: (request) => sockets(keyOf(addressOf(request)), request.socket),
-  };
 }
 
-/** What the limits count a request against, once it has passed them. */
-export function addressKeyOf(response: Response): string {
-  return response.locals.addressKey as string;
+/** What a request has been counted against, if it came through a limiter. */
+export function addressKeyOf(request: unknown): string | undefined {
+  return (request as Keyed | undefined)?.[KEY];
 }
 
-/** The same for the request that Colyseus's matchmaking was given, if it came through these limits. */
-export function addressKeyOfRequest(request: unknown): string | undefined {
-  return (request as { res?: Response } | undefined)?.res?.locals.addressKey as string | undefined;
-}
-
-/** A limit that is left out does not hold. `trust` ends the advice about a proxy at an address. */
-export function limitRequests(
+/** A limit that is left out does not hold. */
+export function createAddressLimiter(
   limits: Partial<AddressLimits>,
-  addressOf: (request: IncomingMessage) => string | undefined,
   log: Logger,
-  trust: (proxy: string) => string,
-): Router {
+  proxies: Proxies,
+): AddressLimiter {
   let mayWarn = Number.isFinite(
     limits.requestsPerMinute ?? limits.matchesPerMinute ?? limits.guestsPerMinute,
   );
   /** Only a sender on this network is named, so that no visitor can have themselves recommended. */
   function warnOfProxy(request: IncomingMessage): void {
     const { remoteAddress = "" } = request.socket;
-    if (!mayWarn || addressOf(request) !== remoteAddress || !ipaddr.isValid(remoteAddress)) return;
-    const sender = ipaddr.process(remoteAddress);
-    if (!OWN_NETWORKS.has(sender.range())) return;
+    if (!mayWarn || proxies.addressOf(request) !== remoteAddress) return;
+    const sender = ipaddr.isValid(remoteAddress) && ipaddr.process(remoteAddress);
+    if (!sender || !OWN_NETWORKS.has(sender.range())) return;
     mayWarn = false;
     const proxy = sender.toString();
-    const advice = `If it is a proxy, have it set X-Forwarded-For${trust(proxy)}`;
+    const trust = proxies.trusts(proxy) ? "" : `, and ${proxies.adviceOn(proxy)}`;
+    const advice = `If it is a proxy, have it set X-Forwarded-For${trust}`;
     log.warn({}, `all who come through ${proxy} share one address's limits. ${advice}`);
   }
 
-  function perMinute(limit: number | undefined, what: string): RequestHandler {
-    if (limit === undefined || limit === Infinity) return (_request, _response, next) => next();
-    return rateLimit({
-      windowMs: 60_000,
-      limit,
-      keyGenerator: (request) => keyOf(addressOf(request)),
-      validate: false,
-      handler(request, _response, next) {
-        warnOfProxy(request);
-        next(new ServerError(429, `Too many ${what} from your address. Wait a minute.`));
-      },
-    });
+  function keyOf(request: Keyed): string {
+    if (request[KEY] !== undefined) return request[KEY];
+    const address = proxies.addressOf(request) ?? "";
+    const forwarded = request.headers["x-forwarded-for"] as string | undefined;
+    if (forwarded && !forwarded.endsWith(address)) warnOfProxy(request);
+    return (request[KEY] = networkOf(address));
   }
 
-  return Router()
-    .use((request, response, next) => {
-      const address = addressOf(request);
-      const forwarded = request.get("x-forwarded-for");
-      if (forwarded && !forwarded.endsWith(address ?? "")) warnOfProxy(request);
-      response.locals.addressKey = keyOf(address);
-      next();
-    })
-    .use(["/api", "/matchmake"], perMinute(limits.requestsPerMinute, "requests"))
-    .post("/api/guests", perMinute(limits.guestsPerMinute, "new guests"))
-    .post(
-      [
-        "/api/matches",
-        "/api/matches/:id/play-on",
-        "/matchmake/create/:game",
-        "/matchmake/joinOrCreate/:game",
-      ],
-      perMinute(limits.matchesPerMinute, "new matches"),
+  function perMinute(limit = Infinity, what: string): Stage | undefined {
+    if (limit === Infinity) return undefined;
+    return passing(
+      rateLimit({
+        windowMs: 60_000,
+        limit,
+        keyGenerator: keyOf,
+        validate: false,
+        handler(request, _response, next) {
+          warnOfProxy(request);
+          next(new ServerError(429, `Too many ${what} from your address. Wait a minute.`));
+        },
+      }),
     );
+  }
+
+  const connections = openCounter(limits.connectionsPerAddress);
+  const sockets = openCounter(limits.socketsPerAddress);
+  return {
+    keyOf,
+    perMinute: {
+      requests: perMinute(limits.requestsPerMinute, "requests"),
+      guests: perMinute(limits.guestsPerMinute, "new guests"),
+      matches: perMinute(limits.matchesPerMinute, "new matches"),
+    },
+    admitsConnection(connection) {
+      const { remoteAddress = "" } = connection;
+      return proxies.trusts(remoteAddress) || connections(networkOf(remoteAddress), connection);
+    },
+    admitsSocket: (request, open) => sockets(keyOf(request), open),
+  };
 }
 
-function keyOf(address = ""): string {
+function networkOf(address: string): string {
+  if (isIPv4(address)) return address;
   return ipaddr.isValid(address) ? ipKeyGenerator(ipaddr.process(address).toString()) : "";
 }
 
-function openCounter(limit: number): (key: string, connection: Writable) => boolean {
+function openCounter(limit = Infinity): (key: string, connection: Writable) => boolean {
   const counts = new Map<string, number>();
   return (key, connection) => {
     if (limit === Infinity) return true;

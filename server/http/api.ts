@@ -1,5 +1,4 @@
 import { matchMaker, ServerError } from "@colyseus/core";
-import type { Router } from "express";
 import { z } from "zod";
 import { authContextOf } from "../../rooms/colyseus/matchmaker.ts";
 import type { Listing } from "../../match/listing.ts";
@@ -13,12 +12,13 @@ import type { Library } from "../loader/library.ts";
 import type { Projector } from "../replays/projector.ts";
 import { filmRoute, refuseNoBuild } from "./film-route.ts";
 import type { Store } from "../../store/store.ts";
+import type { AddressLimiter } from "./address-limits.ts";
 import { summaryFor } from "./disclosure.ts";
 import type { Guests } from "./guests.ts";
-import { MATCHMAKE } from "./matchmaking.ts";
+import { MATCHMAKE, matchmakingRoute } from "./matchmaking.ts";
 import { playOnRoute } from "./play-on-route.ts";
 import { replayRoute } from "./replay-route.ts";
-import { route, routerOf, type Operation, type Route } from "./route.ts";
+import { route, type Operation, type Route } from "./route.ts";
 import { seatCalls } from "./seat-calls.ts";
 import { seatRoutes } from "./seat-routes.ts";
 import { unfinishedOf } from "./unfinished.ts";
@@ -45,6 +45,9 @@ export interface ApiParts {
   library: Library;
   projector: Projector;
   limits: Limits;
+  limiter: AddressLimiter;
+  /** Present in a cluster: why Redis cannot be used, while it cannot. */
+  redisTrouble?: () => string | undefined;
   /** Absent where the application has its own login. */
   guests?: Guests;
   /** In a cluster, where reading every listing would cost too much: at least these. */
@@ -52,8 +55,8 @@ export interface ApiParts {
   site(): Omit<SiteInfo, "notice" | "stalled">;
 }
 
-/** All that is below `/api`. */
-export function apiRoutes(parts: ApiParts): Router {
+/** All that is below `/api` and `/matchmake`. */
+export function apiRoutes(parts: ApiParts): Route[] {
   let description: object | undefined;
   const all: Route[] = [
     ...siteRoutes(parts),
@@ -64,7 +67,7 @@ export function apiRoutes(parts: ApiParts): Router {
     ...seatRoutes({ ...parts, ask: seatCalls(parts.services, parts.store) }),
     route({
       method: "get",
-      path: "/openapi.json",
+      path: "/api/openapi.json",
       name: "getOpenApi",
       summary: "This description.",
       public: true,
@@ -72,8 +75,7 @@ export function apiRoutes(parts: ApiParts): Router {
       async handle({ request }) {
         // Loaded late, since most servers are never asked.
         const { baseAddressOf, describeApi } = await import("./openapi.ts");
-        const below = routes.map((each) => ({ ...each, path: `/api${each.path}` }));
-        description ??= describeApi([...below, MATCHMAKE, HEALTH]);
+        description ??= describeApi([...routes, MATCHMAKE, HEALTH]);
         return { ...description, servers: [{ url: baseAddressOf(request) }] };
       },
     }),
@@ -82,14 +84,14 @@ export function apiRoutes(parts: ApiParts): Router {
   const routes = all.map((each): Route =>
     parts.guests || each.public ? each : { ...each, token: "needed" },
   );
-  return routerOf(routes, parts.services, parts.limits.silentMs);
+  return [...routes, matchmakingRoute(parts.redisTrouble)];
 }
 
 function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
   return [
     route({
       method: "get",
-      path: "/site",
+      path: "/api/site",
       name: "getSite",
       summary: "The operator's notice, and how the server stands.",
       public: true,
@@ -102,7 +104,7 @@ function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
     }),
     route({
       method: "get",
-      path: "/games",
+      path: "/api/games",
       name: "listGames",
       summary: "The games that this server offers.",
       public: true,
@@ -111,7 +113,7 @@ function siteRoutes({ services, store, catalog, site }: ApiParts): Route[] {
     }),
     route({
       method: "get",
-      path: "/leaderboards/:game",
+      path: "/api/leaderboards/:game",
       name: "getLeaderboard",
       summary: `The top ${PAGE} of a game.`,
       query: z.object({
@@ -150,18 +152,19 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
   return [
     route({
       method: "post",
-      path: "/guests",
+      path: "/api/guests",
       name: "createGuest",
       summary: "A new player, with the token that stands for them.",
       public: true,
       body: z.object({ name: nameShape.optional() }),
+      makes: () => "guests",
       answer: shapes.guestShape,
       refusals: noGuests,
       handle: ({ body }) => guestsOrRefuse().issue(body.name),
     }),
     route({
       method: "get",
-      path: "/me",
+      path: "/api/me",
       name: "getMe",
       summary: "The caller, and their unfinished matches, most urgent first.",
       token: "needed",
@@ -172,7 +175,7 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
     }),
     route({
       method: "patch",
-      path: "/me",
+      path: "/api/me",
       name: "rename",
       summary: "Gives the caller a new name, under all their tokens.",
       token: "needed",
@@ -183,7 +186,7 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
     }),
     route({
       method: "post",
-      path: "/me/revoke",
+      path: "/api/me/revoke",
       name: "revokeTokens",
       summary: "Ends all the caller's tokens, this one too, and gives a new one.",
       token: "unchecked",
@@ -202,7 +205,7 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
     }),
     route({
       method: "get",
-      path: "/players/:id",
+      path: "/api/players/:id",
       name: "getPlayer",
       summary: `A player's ratings, and ${PAGE} of their finished matches.`,
       token: "optional",
@@ -240,7 +243,7 @@ function matchRoutes({ store, catalog, library, newestListings }: ApiParts): Rou
   return [
     route({
       method: "get",
-      path: "/matches",
+      path: "/api/matches",
       name: "listMatches",
       summary: "The newest public matches that are open or being played.",
       query: z.object({ game: z.string().optional() }),
@@ -251,7 +254,7 @@ function matchRoutes({ store, catalog, library, newestListings }: ApiParts): Rou
     }),
     route({
       method: "get",
-      path: "/matches/:id",
+      path: "/api/matches/:id",
       name: "getMatch",
       summary: "Who plays in a match, and how it stands or ended.",
       token: "optional",
@@ -265,7 +268,7 @@ function matchRoutes({ store, catalog, library, newestListings }: ApiParts): Rou
     }),
     route({
       method: "get",
-      path: "/matches/:id/module",
+      path: "/api/matches/:id/module",
       name: "getModule",
       summary: "The module that draws a match: the newest that was built with its rules.",
       token: "optional",

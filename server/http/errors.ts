@@ -1,8 +1,11 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { ServerError } from "@colyseus/core";
 import type { ErrorRequestHandler } from "express";
 import type { RefusalCode, Refused } from "../../rules/text/refusals.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Log } from "../../rooms/services.ts";
+
+export const JSON_TYPE = "application/json; charset=utf-8";
 
 interface BodyError {
   type?: string;
@@ -20,14 +23,24 @@ export class Refusing extends ServerError {
   }
 }
 
-/** Answers every failure as `{ error }`, with the cause if it is the client's and no trace. */
+/** Answers a failure as `{ error }`, with the cause if it is the client's and no trace. */
+export function answerError(
+  log: Log,
+  error: unknown,
+  request: IncomingMessage,
+  response: ServerResponse,
+): void {
+  const [code, message] = explain(error);
+  if (code === 500) log.error({ path: request.url!.split("?")[0], err: error }, "a request failed");
+  if (response.headersSent) return void response.destroy();
+  const text = JSON.stringify({ code, error: message, reason: reasonOf(error, code) });
+  const headers = { "Content-Type": JSON_TYPE, "Content-Length": Buffer.byteLength(text) };
+  response.writeHead(code, headers).end(text);
+}
+
+/** The same for all of an Express application's failures. */
 export function answerErrors(log: Log): ErrorRequestHandler {
-  return (error: unknown, request, response, _next) => {
-    const [status, message] = explain(error);
-    if (status === 500) log.error({ path: request.path, err: error }, "a request failed");
-    if (response.headersSent) return void response.destroy();
-    response.status(status).json({ code: status, error: message, reason: reasonOf(error, status) });
-  };
+  return (error: unknown, request, response, _next) => answerError(log, error, request, response);
 }
 
 function reasonOf(error: unknown, status: number): RefusalCode {

@@ -4,8 +4,8 @@ import { editionOf } from "../../rules/contract.ts";
 import type { Store } from "../../store/store.ts";
 import { NoBuild, type Library } from "../loader/library.ts";
 import type { Projector } from "../replays/projector.ts";
-import { addressKeyOf } from "./address-limits.ts";
 import { FOR_ITS_PLAYERS, journalFor } from "./disclosure.ts";
+import { JSON_TYPE } from "./errors.ts";
 import { hangUpOf, route, type Route } from "./route.ts";
 import { Slots } from "./slots.ts";
 
@@ -28,7 +28,7 @@ export function filmRoute({ store, library, projector }: FilmParts): Route {
   const slots = new Slots(MAX_AT_ONCE);
   return route({
     method: "get",
-    path: "/matches/:id/film",
+    path: "/api/matches/:id/film",
     name: "getFilm",
     summary:
       "A finished match as the server plays it, for a client that lacks its rules: its outline or, with `from`, what is seen at the next positions. An empty list means to ask again.",
@@ -43,8 +43,8 @@ export function filmRoute({ store, library, projector }: FilmParts): Route {
       404: "There is no such finished match.",
       409: "This server cannot play it.",
     },
-    async handle({ player, params: { id }, query: { from, seat }, response }) {
-      const json = await slots.run(addressKeyOf(response), hangUpOf(response), async () => {
+    async handle({ player, address, params: { id }, query: { from, seat }, response }) {
+      const json = await slots.run(address, hangUpOf(response), async () => {
         const match = await journalFor(player, id, store);
         if (!match) throw new ServerError(404, "There is no such finished match.");
         const { header } = match.record;
@@ -54,7 +54,7 @@ export function filmRoute({ store, library, projector }: FilmParts): Route {
         const eyes = seat ?? "spectator";
         return projector.show(game, match, from === undefined ? undefined : { from, eyes });
       });
-      response.type("json").send(json);
+      response.setHeader("Content-Type", JSON_TYPE).end(json);
     },
   });
 }

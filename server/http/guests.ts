@@ -1,12 +1,13 @@
-import { createHash, randomInt, randomUUID, subtle } from "node:crypto";
+import { createHash, randomInt, randomUUID } from "node:crypto";
 import { ServerError } from "@colyseus/core";
-import { SignJWT } from "jose/jwt/sign";
-import { jwtVerify } from "jose/jwt/verify";
+import { createSigner, createVerifier } from "fast-jwt";
 import { newId } from "../../match/ids.ts";
 import type { Player } from "../../rooms/services.ts";
 import type { Guest } from "../../schema/api.ts";
 import { REFUSED, TOKEN_REVOKED } from "../../schema/protocol.ts";
 import type { Account, Players } from "../../store/players.ts";
+
+const MAX_KNOWN = 1000;
 
 const ADJECTIVES =
   "Amber Bold Brisk Calm Clever Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Quiet Rapid Sly Sunny Swift Witty".split(
@@ -22,7 +23,7 @@ const ANIMALS =
  * their first rename or revocation on, and then the store has the last word on both.
  */
 export interface Guests {
-  issue(name?: string): Promise<Guest>;
+  issue(name?: string): Guest;
   /** Throws a `ServerError` that says what is wrong with the token. */
   verify(token: string | undefined): Promise<Player>;
   rename: (player: Player, name: string) => Promise<Guest>;
@@ -34,58 +35,85 @@ export interface Guests {
 }
 
 interface Claims {
+  sub: string;
   name: string;
   /** Absent for the first. */
   generation?: number;
 }
 
-/** `changed` hears of each account that this process has renamed or revoked. */
-export async function createGuests(
+/**
+ * `changed` hears of each account that this process has renamed or revoked. Where no other process
+ * can, a token is not checked again until then.
+ */
+export function createGuests(
   store: Players & { tokenKey: Uint8Array },
+  isSoleWriter: boolean,
   changed: (account: Account) => void,
-): Promise<Guests> {
-  const algorithm = { name: "HMAC", hash: "SHA-256" };
-  const secret = await subtle.importKey("raw", store.tokenKey, algorithm, false, [
-    "sign",
-    "verify",
-  ]);
+): Guests {
+  // Synchronous, since a trip to WebCrypto's threads costs ten times the hash.
+  const key = Buffer.from(store.tokenKey);
+  const header = { alg: "HS256", typ: undefined };
+  const tokenOf = createSigner({ key, algorithm: "HS256", header, noTimestamp: true });
+  const claimsOf = createVerifier({ key, algorithms: ["HS256"] });
 
-  async function sign({ id, name, generation }: Player): Promise<Guest> {
-    const claims = new SignJWT({ name, generation: generation || undefined } satisfies Claims);
-    const token = await claims.setSubject(id).setProtectedHeader({ alg: "HS256" }).sign(secret);
-    return { id, name, token };
+  function sign({ id, name, generation }: Player): Guest {
+    const claims: Claims = { name, generation: generation || undefined, sub: id };
+    return { id, name, token: tokenOf(claims) };
   }
 
   /** What a token says, whether or not it has been revoked. */
-  async function holderOf(token: string | undefined): Promise<Account> {
+  function holderOf(token: string | undefined): Account {
     if (!token) {
       throw new ServerError(REFUSED.badToken, "A token is needed. POST /api/guests gives one.");
     }
-    const { payload } = await jwtVerify<Claims>(token, secret, { algorithms: ["HS256"] }).catch(
-      () => {
-        throw new ServerError(REFUSED.badToken, "That token was not made by this server.");
-      },
-    );
-    return { id: payload.sub!, name: payload.name, generation: payload.generation ?? 0 };
+    try {
+      const { sub, name, generation = 0 } = claimsOf(token) as Claims;
+      return { id: sub, name, generation };
+    } catch {
+      throw new ServerError(REFUSED.badToken, "That token was not made by this server.");
+    }
+  }
+
+  /** The players of tokens that were good when last checked. Any change of an account replaces it. */
+  let known = new Map<string | undefined, Player>();
+  function remember(token: string, player: Player, into = known): Player {
+    if (into.size >= MAX_KNOWN) into.clear();
+    if (isSoleWriter) into.set(token, player);
+    return player;
+  }
+
+  async function check(token: string | undefined): Promise<Player> {
+    const { id, name, generation } = holderOf(token);
+    // A change during the reading leaves this one behind, with whatever is put in it.
+    const before = known;
+    const account = await store.account(id).catch(storeIsAway);
+    if (account && generation < account.generation) {
+      throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
+    }
+    return remember(token!, account ?? { id, name }, before);
+  }
+
+  /** A write that fails may still have happened. */
+  function changing<Result>(write: Promise<Result>): Promise<Result> {
+    return write.catch(storeIsAway).finally(() => (known = new Map()));
   }
 
   return {
-    issue: (name = madeUpName()) => sign({ id: newId(), name }),
-    async verify(token) {
-      const { id, name, generation } = await holderOf(token);
-      const account = await store.account(id).catch(storeIsAway);
-      if (!account) return { id, name };
-      if (generation >= account.generation) return { ...account };
-      throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
+    issue(name = madeUpName()) {
+      const player = { id: newId(), name };
+      const guest = sign(player);
+      remember(guest.token, player);
+      return guest;
     },
+    verify: async (token) => ({ ...(known.get(token) ?? (await check(token))) }),
     async rename(player, name) {
-      changed(await store.rename(player.id, name).catch(storeIsAway));
+      changed(await changing(store.rename(player.id, name)));
       // The caller's own generation, which may have been revoked a moment ago.
       return sign({ ...player, name });
     },
     async revoke(token, key = randomUUID()) {
       const receipt = createHash("sha256").update(key).digest("base64url");
-      const account = await store.revoke(await holderOf(token), receipt).catch(storeIsAway);
+      const account = await changing(store.revoke(holderOf(token), receipt));
       if (!account) throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
       changed(account);
       return sign(account);

@@ -1,6 +1,7 @@
 import type { Request } from "express";
 import { shortName } from "../../rules/text/short-name.ts";
 import type { MatchSummary } from "../../schema/api.ts";
+import { within } from "../within.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { Records } from "../../store/store.ts";
 
@@ -28,7 +29,10 @@ export function linkPreviews(
   }
   return async (request) => {
     const { game, match } = request.params as { game?: string; match?: string };
-    const summary = match === undefined ? undefined : await inTime(summaryOf(match, request));
+    const summary =
+      match === undefined
+        ? undefined
+        : await within(PATIENCE_MS, summaryOf(match, request)).catch(() => undefined);
     const info = catalog.get(summary?.game ?? game ?? "")?.info;
     if (!info) return undefined;
     const title = summary ? titleOf(summary, info.title) : info.title;
@@ -42,13 +46,6 @@ function titleOf({ phase, seats }: MatchSummary, game: string): string {
   if (seats.length > MAX_NAMES) names.push("others");
   const company = new Intl.ListFormat("en-GB").format(names);
   return `${verb} ${game}${company && ` with ${company}`}`;
-}
-
-function inTime<Value>(answer: Promise<Value>): Promise<Value | undefined> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(() => resolve(undefined), PATIENCE_MS);
-    void answer.then(resolve, () => resolve(undefined)).finally(() => clearTimeout(timer));
-  });
 }
 
 /** Text for an element or a quoted attribute. */

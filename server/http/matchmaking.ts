@@ -1,9 +1,8 @@
 import { matchMaker, ServerError } from "@colyseus/core";
-import { Router, type Request } from "express";
 import { z } from "zod";
 import { reserveSeat } from "../../rooms/colyseus/matchmaker.ts";
 import { createShape } from "../../match/record.ts";
-import { jsonBody, OPTIONS_BYTES, type Operation } from "./route.ts";
+import { OPTIONS_BYTES, route, type Operation, type Route } from "./route.ts";
 
 export const MATCHMAKE = {
   method: "post",
@@ -17,20 +16,28 @@ export const MATCHMAKE = {
 } as const satisfies Operation;
 
 /**
- * Colyseus's matchmaking route, served by Express. The stock one takes a body of any size, and lets
- * any origin call it with credentials.
+ * Takes the place of Colyseus's own route, which takes a body of any size, and lets any origin call
+ * it with credentials. The room's admission checks the token and the body.
  */
-export function matchmakingRoutes(isAway: () => boolean = () => false): Router {
-  return Router().post(MATCHMAKE.path, jsonBody(OPTIONS_BYTES), async (request, response) => {
-    if (matchMaker.state !== matchMaker.MatchMakerState.READY) {
-      throw new ServerError(503, "The server is stopping. Try again.");
-    }
-    if (isAway()) throw new ServerError(503, "Matchmaking is away just now. Try again.");
-    const { method, room } = (request as Request<{ method: string; room: string }>).params;
-    // Admission and the limits on new matches read the method from the address as it is spelt.
-    if (!request.url.startsWith(`/matchmake/${method}/`)) {
-      throw new ServerError(404, "There is no such route.");
-    }
-    response.json(await reserveSeat(method, room, request.body, request));
+export function matchmakingRoute(redisTrouble?: () => string | undefined): Route {
+  return route({
+    ...MATCHMAKE,
+    token: "unchecked",
+    body: z.custom<object>(),
+    bodyBytes: OPTIONS_BYTES,
+    makes: ({ method }) => (/^(create|joinOrCreate)$/.test(method) ? "matches" : undefined),
+    handle({ params: { method, room }, body, request }) {
+      if (matchMaker.state !== matchMaker.MatchMakerState.READY) {
+        throw new ServerError(503, "The server is stopping. Try again.");
+      }
+      if (redisTrouble?.() !== undefined) {
+        throw new ServerError(503, "Matchmaking is away just now. Try again.");
+      }
+      // Admission reads the method from the address as it is spelt.
+      if (!request.url!.startsWith(`/matchmake/${method}/`)) {
+        throw new ServerError(404, "There is no such route.");
+      }
+      return reserveSeat(method, room, body, request) as Promise<z.output<typeof MATCHMAKE.answer>>;
+    },
   });
 }

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import {
   OpenApiGeneratorV31,
   type ResponseConfig,
@@ -25,12 +26,17 @@ export function describeApi(operations: Operation[]): object {
  * The site's root as the sender of a request below `/api` sees it. Paths are appended to it, so it
  * has no final slash. The headers need no trust, since only their sender gets the answer.
  */
-export function baseAddressOf(request: Request): string {
+export function baseAddressOf(request: IncomingMessage): string {
+  // An application's Express adds these two.
+  const {
+    headers,
+    protocol = "http",
+    baseUrl = "",
+  } = request as IncomingMessage & Partial<Request>;
   const forwarded = (name: string): string | undefined =>
-    request.get(`x-forwarded-${name}`)?.split(",")[0].trim();
-  const origin = `${forwarded("proto") ?? request.protocol}://${forwarded("host") ?? request.get("host")}`;
-  const prefix = forwarded("prefix")?.replace(/\/$/, "") ?? "";
-  return origin + prefix + request.baseUrl.slice(0, -"/api".length);
+    (headers[`x-forwarded-${name}`] as string | undefined)?.split(",")[0].trim();
+  const origin = `${forwarded("proto") ?? protocol}://${forwarded("host") ?? headers.host}`;
+  return origin + (forwarded("prefix")?.replace(/\/$/, "") ?? "") + baseUrl;
 }
 
 function contentOf(shape: Operation["answer"]): Record<string, { schema: z.ZodType }> {

@@ -1,4 +1,4 @@
-import type { RequestHandler } from "express";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Logger } from "../log.ts";
 
 /** Each origin is logged once, and a client can make up any number of them. */
@@ -14,7 +14,10 @@ export function isOwnOrigin(header: (name: string) => string | undefined): boole
 }
 
 /** Lets the pages of these origins read the answers, and logs any other that tries. */
-export function allowOrigins(given: string[], log: Logger): RequestHandler {
+export function allowOrigins(
+  given: string[],
+  log: Logger,
+): (request: IncomingMessage, response: ServerResponse, next: () => void) => void {
   const origins = new Set(given.map((text) => originIn(text.trim(), log)));
   const logged = new Set<string>();
   return (request, response, next) => {
@@ -22,22 +25,24 @@ export function allowOrigins(given: string[], log: Logger): RequestHandler {
     if (origin === undefined) return next();
     if (!origins.has(origin)) {
       const isNew = logged.size < MAX_LOGGED && !logged.has(origin);
-      if (isNew && isOrigin(origin) && !isOwnOrigin((name) => request.get(name))) {
+      if (isNew && isOrigin(origin) && !isOwnOrigin((name) => request.headers[name] as string)) {
         logged.add(origin);
         const advice = `To let it, add --allow-origin ${origin}`;
         log.warn({ origin }, `a page of another origin may not read its answers. ${advice}`);
       }
       return next();
     }
-    response.vary("Origin").set({
+    const headers = {
+      Vary: "Origin",
       "Access-Control-Allow-Origin": origin,
       // The Colyseus SDK asks with credentials, though tokens travel in a header.
       "Access-Control-Allow-Credentials": "true",
       "Access-Control-Allow-Headers": "Authorization, Content-Type",
       "Access-Control-Allow-Methods": "GET, POST, PATCH, DELETE",
       "Access-Control-Max-Age": "600",
-    });
-    if (request.method === "OPTIONS") response.sendStatus(204);
+    };
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+    if (request.method === "OPTIONS") response.writeHead(204).end();
     else next();
   };
 }

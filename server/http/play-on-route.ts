@@ -22,7 +22,6 @@ import { seatsIn, type MatchState } from "../../rules/state.ts";
 import type { Library } from "../loader/library.ts";
 import type { FinishedPages } from "../../store/finished.ts";
 import type { Store } from "../../store/store.ts";
-import { addressKeyOf } from "./address-limits.ts";
 import { FOR_ITS_PLAYERS, journalFor } from "./disclosure.ts";
 import { hangUpOf, route, type Route } from "./route.ts";
 import { Slots } from "./slots.ts";
@@ -72,11 +71,12 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
 
   return route({
     method: "post",
-    path: "/matches/:id/play-on",
+    path: "/api/matches/:id/play-on",
     name: "playOn",
     summary:
       "Starts an unrated match against bots from a moment of a finished match. What the seat must not know is redrawn.",
     token: "needed",
+    makes: () => "matches",
     body: bodyShape,
     answer: z.object({ id: z.string() }),
     refusals: {
@@ -84,9 +84,8 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
       404: "There is no such finished match.",
       409: "The match cannot go on from there, or with that seat.",
     },
-    async handle({ player, params: { id }, body: { step, seat, level }, response }) {
+    async handle({ player, address, params: { id }, body: { step, seat, level }, response }) {
       const gone = hangUpOf(response);
-      const address = addressKeyOf(response);
       await services.allowNewMatch(player, address);
       if (seeking.has(player.id)) {
         throw new ServerError(429, "Another match is being prepared for you. Wait for that one.");

@@ -1,7 +1,7 @@
+import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ServerError } from "@colyseus/core";
-import type { Response } from "express";
 import type { MatchRecord } from "../../match/stored.ts";
 import { ReplayWriter } from "../../rules/replay/file.ts";
 import type { FinishedPages } from "../../store/finished.ts";
@@ -19,7 +19,10 @@ export function replayRoute(store: Store): Route {
   /** Downloads take turns by the page, so that many cost the thread no more at once than one. */
   let turn: Promise<unknown> = Promise.resolve();
 
-  async function send({ record, result, pages }: FinishedPages, response: Response): Promise<void> {
+  async function send(
+    { record, result, pages }: FinishedPages,
+    response: ServerResponse,
+  ): Promise<void> {
     const writer = new ReplayWriter(record);
     function inTurn(): Promise<string | undefined> {
       const making = turn.then(() => nextPage(pages, writer));
@@ -37,7 +40,7 @@ export function replayRoute(store: Store): Route {
 
   return route({
     method: "get",
-    path: "/matches/:id/replay",
+    path: "/api/matches/:id/replay",
     name: "getReplay",
     summary: "The replay file of a finished match, in JSON Lines.",
     token: "optional",
@@ -74,8 +77,10 @@ export function replayRoute(store: Store): Route {
 
 function ignore(): void {}
 
-function asFile(response: Response, { id, header }: MatchRecord): Response {
-  return response.attachment(`${header.game}-${id}.jsonl`).type("text/plain");
+function asFile(response: ServerResponse, { id, header }: MatchRecord): ServerResponse {
+  return response
+    .setHeader("Content-Disposition", `attachment; filename="${header.game}-${id}.jsonl"`)
+    .setHeader("Content-Type", "text/plain; charset=utf-8");
 }
 
 /** The matches have the thread again after each. */

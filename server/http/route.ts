@@ -1,10 +1,9 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { ServerError } from "@colyseus/core";
-import { json, Router, type Request, type RequestHandler, type Response } from "express";
+import { json, type RequestHandler } from "express";
 import type { z } from "zod";
 import { authContextOf } from "../../rooms/colyseus/matchmaker.ts";
 import type { Player, RoomServices } from "../../rooms/services.ts";
-import { parseOrRefuse } from "../../rules/text/complaint.ts";
-import { FRAME_BYTES, REFUSED } from "../../schema/protocol.ts";
 
 /** Room for the largest map in a game's options. */
 export const OPTIONS_BYTES = 256 * 1024;
@@ -12,7 +11,7 @@ export const OPTIONS_BYTES = 256 * 1024;
 /** What the API's description says of a route. The same shapes validate its requests. */
 export interface Operation {
   method: "get" | "post" | "patch" | "delete";
-  /** With `:name` for each parameter. */
+  /** From the site's root, with `:name` for each parameter. */
   path: string;
   /** Its `operationId`, which generated clients take for the method's name. */
   name: string;
@@ -33,11 +32,13 @@ export interface Operation {
 
 interface Asked<Token, Query, Body> {
   player: Token extends "needed" ? Player : Player | undefined;
+  /** What the limits count the request against. */
+  address: string;
   params: Record<string, string>;
   query: Query;
   body: Body;
-  request: Request;
-  response: Response;
+  request: IncomingMessage;
+  response: ServerResponse;
 }
 
 export interface Route<
@@ -51,6 +52,8 @@ export interface Route<
   body?: Body;
   /** Default: as much as a socket's frame. */
   bodyBytes?: number;
+  /** What it may create, of which an address gets only so many a minute. */
+  makes?(params: Record<string, string>): "guests" | "matches" | undefined;
   answer: Answer;
   /** Returns the JSON, or sends any other answer itself. */
   handle(asked: Asked<Token, z.output<Query>, z.output<Body>>): Answered<Answer>;
@@ -77,7 +80,7 @@ export function jsonBody(bytes: number): RequestHandler {
 
 /** Rejects with a `ServerError` if the request is from nobody who may play here. */
 export function senderOf(
-  request: Request,
+  request: IncomingMessage,
   services: Pick<RoomServices, "identify">,
 ): Promise<Player> {
   const context = authContextOf(request);
@@ -85,61 +88,10 @@ export function senderOf(
 }
 
 /** Its reason is a `ServerError`, so that no failure is logged. */
-export function hangUpOf(response: Response): AbortSignal {
+export function hangUpOf(response: ServerResponse): AbortSignal {
   const controller = new AbortController();
   const abort = (): void => controller.abort(new ServerError(408, "The caller has gone."));
   if (response.destroyed) abort();
   else response.once("close", abort);
   return controller.signal;
-}
-
-/** A refused token is as good as none. One that cannot be checked just now is not. */
-function asNobody(error: unknown): undefined {
-  const code = error instanceof ServerError && error.code;
-  if (code !== REFUSED.badToken && code !== REFUSED.forbidden) throw error;
-}
-
-/** A client that takes nothing of an answer for `silentMs` loses its connection. */
-export function routerOf(
-  routes: Route[],
-  services: Pick<RoomServices, "identify" | "scheduler">,
-  silentMs: number,
-): Router {
-  async function playerOf(request: Request, { token }: Route): Promise<Player | undefined> {
-    if (token === "needed") return senderOf(request, services);
-    return token === "optional" ? senderOf(request, services).catch(asNobody) : undefined;
-  }
-
-  const router = Router().use((_request, response, next) => {
-    response.set("Cache-Control", "no-store");
-    next();
-  });
-  // No id holds anything else, and a database may refuse some characters with an error.
-  router.param("id", (_request, _response, next, id: string) => {
-    next(
-      /^[\x21-\x7e]{1,128}$/.test(id) ? undefined : new ServerError(404, "There is no such id."),
-    );
-  });
-  for (const each of routes) {
-    const parse = each.body ? [jsonBody(each.bodyBytes ?? FRAME_BYTES)] : [];
-    router[each.method](each.path, parse, async (request: Request, response: Response) => {
-      const player = await playerOf(request, each);
-      const answer = await each.handle({
-        player,
-        params: request.params as Record<string, string>,
-        query: each.query ? parseOrRefuse("query", each.query, request.query) : {},
-        body: each.body && parseOrRefuse("request", each.body, request.body ?? {}),
-        request,
-        response,
-      });
-      if (typeof each.answer === "string") return;
-      // Many answers may be ready at once, and writing one can cost more than finding it.
-      await services.scheduler.run(player?.id ?? "anonymous", () => {
-        response.setTimeout(silentMs).json(answer);
-      });
-    });
-  }
-  return router.use(() => {
-    throw new ServerError(404, "There is no such route. GET /api/openapi.json lists them.");
-  });
 }

@@ -10,7 +10,7 @@ import { Refusal } from "../../rules/text/refusal.ts";
 import { turnShape, type Turn } from "../../schema/api.ts";
 import type { Catalog } from "../loader/catalog.ts";
 import type { PollLimits } from "../limits.ts";
-import { addressKeyOf } from "./address-limits.ts";
+import type { AddressLimiter } from "./address-limits.ts";
 import { Refusing } from "./errors.ts";
 import { OPTIONS_BYTES, route, type Route } from "./route.ts";
 import type { AskSeat } from "./seat-calls.ts";
@@ -48,11 +48,12 @@ interface SeatParts {
   services: RoomServices;
   catalog: Catalog;
   limits: PollLimits;
+  limiter: AddressLimiter;
   ask: AskSeat;
 }
 
 /** Lets a program take a seat and play with nothing but HTTP. */
-export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route[] {
+export function seatRoutes({ services, catalog, limits, limiter, ask }: SeatParts): Route[] {
   const pollsOf = new Map<string, number>();
   let polls = 0;
 
@@ -65,7 +66,7 @@ export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route
   ): Route {
     return route({
       method: "post",
-      path: `/matches/:id/${path}`,
+      path: `/api/matches/:id/${path}`,
       name: type,
       summary,
       token: "needed",
@@ -101,19 +102,19 @@ export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route
   return [
     route({
       method: "post",
-      path: "/matches",
+      path: "/api/matches",
       name: "createMatch",
       summary: "Creates a match, with the caller seated as its host.",
       token: "needed",
       body: createBody,
       bodyBytes: OPTIONS_BYTES,
+      makes: () => "matches",
       answer: z.object({ id: z.string() }),
       refusals: { 403: "The application gives the caller no seat.", 404: "There is no such game." },
-      async handle({ player: { id, name }, body, response }) {
+      async handle({ player: { id, name }, address, body }) {
         const game = catalog.get(body.game)?.game;
         if (!game) throw new ServerError(404, "There is no such game. GET /api/games lists them.");
         if (isRealTime(game.rules)) throw new Refusal(REFUSALS.needsSocket);
-        const address = addressKeyOf(response);
         await services.allowNewMatch({ id }, address);
         const steps = [{ type: "join", player: id, name, http: true } as const];
         return { id: await services.create({ ...body, game, creator: id, address, steps }) };
@@ -121,7 +122,7 @@ export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route
     }),
     route({
       method: "post",
-      path: "/matches/:id/join",
+      path: "/api/matches/:id/join",
       name: "join",
       summary: "Takes a seat, or finds the one that the caller has.",
       token: "needed",
@@ -131,7 +132,7 @@ export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route
     }),
     route({
       method: "get",
-      path: "/matches/:id/turn",
+      path: "/api/matches/:id/turn",
       name: "getTurn",
       summary: "What the caller's seat sees and may do.",
       token: "needed",
@@ -146,8 +147,11 @@ export function seatRoutes({ services, catalog, limits, ask }: SeatParts): Route
       }),
       answer: turnShape,
       refusals: { ...NO_MATCH, 403: "The caller has no seat in this match." },
-      async handle({ player, params: { id }, query: { seconds = 0 }, response }) {
+      async handle({ player, params: { id }, query: { seconds = 0 }, request, response }) {
         if (seconds === 0) return (await ask(id, { type: "turn", player }))!;
+        if (!limiter.admitsSocket(request, response)) {
+          throw new ServerError(429, "Too many sockets and long polls from your address.");
+        }
         countPoll(player, 1);
         // So that the room does not take a poll that nobody reads for a player who is listening.
         const hangUp = (): void => void ask(id, { type: "hangUp", player }).catch(() => {});

@@ -1,4 +1,6 @@
 import { readFile } from "node:fs/promises";
+import { IncomingMessage, ServerResponse } from "node:http";
+import { Socket } from "node:net";
 import { join } from "node:path";
 import { Router, static as serveFiles, type RequestHandler } from "express";
 import helmet from "helmet";
@@ -22,8 +24,11 @@ const STYLE = "own/style.css";
 const OWN_DATA = ["'self'", "data:", "blob:"];
 
 /** `anySocket` is for servers whose rooms have public addresses of their own. */
-export function securityHeaders(anySocket: boolean, framers: string[] = []): RequestHandler {
-  return helmet({
+export function securityHeaders(
+  anySocket: boolean,
+  framers: string[] = [],
+): Record<string, string> {
+  const protect = helmet({
     contentSecurityPolicy: {
       useDefaults: false,
       directives: {
@@ -49,6 +54,10 @@ export function securityHeaders(anySocket: boolean, framers: string[] = []): Req
     crossOriginOpenerPolicy: false,
     originAgentCluster: false,
   });
+  // None depends on the request, so they are worked out once.
+  const sample = new ServerResponse(new IncomingMessage(new Socket()));
+  protect(sample.req, sample, () => {});
+  return sample.getHeaders() as Record<string, string>;
 }
 
 /** The page with the author's name, logo and styles, which its script reads from these tags. */

@@ -21,7 +21,7 @@ export function screenSockets(limiter: AddressLimiter, services: RoomServices): 
       warned = true;
       services.log.warn({}, TOKEN_IN_ADDRESS);
     }
-    if (!limiter.admitsSocket(request)) {
+    if (!limiter.admitsSocket(request, request.socket)) {
       return { status: 429, message: "Too many connections from your address." };
     }
     const meant = destinationOf(request);
