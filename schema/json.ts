@@ -28,7 +28,7 @@ const SLOT_FIELDS = Array.from({ length: SLOTS }, (_, slot) =>
   ["n", "d", "j", "c"].map((lane) => `${lane}${slot}`),
 );
 
-/** Carries any JSON value, as a tree of nodes like itself. docs/schemas.md has the format. */
+/** Carries any JSON value, as a tree of nodes like itself. docs/protocol.md has the format. */
 export class Json extends Schema {
   declare $names?: string;
   declare numbers?: ArraySchema<number>;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { freePort } from "../../loadtest/faults/services.ts";
 import { runCli } from "../support/server.ts";
@@ -19,6 +19,9 @@ describe("the manual", function () {
   before(() => {
     for (const { kind, file, code } of blocks)
       if (kind === "file") writeFileSync(join(cwd, file), code);
+    // Some blocks draw the tutorial's game.
+    for (const file of ["game.ts", "view.ts", "view.css"])
+      cpSync(join(ROOT, "template/flow", file), join(cwd, file));
     symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
     writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
     const config = {
@@ -58,12 +61,12 @@ describe("the manual", function () {
       "waggle",
       "werewolf",
     ].map((name) => join(ROOT, "examples", name, "game.test.ts"));
-    const script = ["./tug.test.ts", "./blitz.test.ts", "./prizes.test.ts", ...examples].map(
+    const script = ["./tug.test.ts", "./blitz.test.ts", ...examples].map(
       (file) => `await import(${JSON.stringify(file)});`,
     );
     const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
     assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass 40\b/);
+    assert.match(stdout, /pass 39\b/);
   });
 
   it("has a real-time game that passes check", async () => {

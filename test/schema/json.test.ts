@@ -180,7 +180,7 @@ describe("a view without a schema", () => {
   });
 
   it("is read by the manual's code for other clients", () => {
-    const [, code] = /```js\n(function read[^]*?)```/.exec(read("docs/schemas.md"))!;
+    const [, code] = /```js\n(function read[^]*?)```/.exec(read("docs/protocol.md"))!;
     // oxlint-disable-next-line no-implied-eval
     const readByHand = new Function(`${code}; return read`)();
     const room = audience();
