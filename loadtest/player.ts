@@ -37,6 +37,8 @@ interface Manner {
   recorder: Recorder;
   /** An eager player who may move as the match starts hardly thinks about that move. */
   eager: boolean;
+  /** That of the match's present socket. `steer` would predict for a picture that nobody draws. */
+  feed: () => Feed | undefined;
   send?: Send;
 }
 
@@ -58,22 +60,23 @@ export class Player {
   readonly #level: Level;
   readonly #recorder: Recorder;
   readonly #send: Send;
+  readonly #feed: Manner["feed"];
   readonly #memory = {};
   /** Moves or inputs, oldest first. */
   #unconfirmed: { number: number; dueAt: number; sentAt: number }[] = [];
-  /** `steer` would predict and smooth for a picture that nobody draws. */
   #stream: Feed | undefined;
   #timer: NodeJS.Timeout | undefined;
   #changes = 0;
   #resting = false;
   #eager: boolean;
 
-  constructor(match: LiveMatch, fixture: Fixture, { level, recorder, eager, send }: Manner) {
+  constructor(match: LiveMatch, fixture: Fixture, { level, recorder, eager, feed, send }: Manner) {
     this.match = match;
     this.#fixture = fixture;
     this.#level = level;
     this.#recorder = recorder;
     this.#eager = eager;
+    this.#feed = feed;
     this.#send = send ?? ((move) => match.move(move));
     match.onChange(() => this.#changed());
     this.#changed();
@@ -188,7 +191,8 @@ export class Player {
       sample.moves++;
     }
     // The rest will never be confirmed: the match has ended or paused, or the socket is gone.
-    if (!match.canMove || match.inputs !== this.#stream) this.#unconfirmed = [];
-    this.#stream = match.inputs as Feed | undefined;
+    const feed = match.inputs && this.#feed();
+    if (!match.canMove || feed !== this.#stream) this.#unconfirmed = [];
+    this.#stream = feed;
   }
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Room, SeatReservation } from "@colyseus/sdk";
+import type { Feed } from "../client/frames/live-frames.ts";
 import { newGuest } from "../client/net/connection.ts";
 import { Endpoint } from "../client/net/endpoint.ts";
 import { JoinError } from "../client/net/join-error.ts";
@@ -46,6 +47,8 @@ export class Table {
   /** When each unanswered join began. */
   readonly #joining = new Set<{ since: number }>();
   readonly #connections = new Set<LiveMatch>();
+  /** Each seat's inputs, as its latest socket takes them. */
+  readonly #feeds: (Feed | undefined)[] = [];
   #played = 0;
 
   constructor(hall: Hall, fixture: Fixture) {
@@ -127,7 +130,9 @@ export class Table {
     for (let match = first; ;) {
       const eager = this.#played === 0 && match === first;
       const send = this.#hall.witness?.(match, index);
-      const player = new Player(match, this.#fixture, { level: plan.level, recorder, eager, send });
+      const feed = (): Feed | undefined => this.#feeds[index];
+      const manner = { level: plan.level, recorder, eager, feed, send };
+      const player = new Player(match, this.#fixture, manner);
       this.players.add(player);
       const wanders = await this.#stay(match);
       player.rest();
@@ -193,7 +198,14 @@ export class Table {
       const endpoint = new CountingEndpoint(plan.url, token, recorder);
       const match = await LiveMatch.open(
         this.#fixture.game,
-        (listener) => new SocketLink(endpoint, listener),
+        (listener) =>
+          new SocketLink(endpoint, {
+            ...listener,
+            greeted: (greeting) => {
+              this.#feeds[index] = greeting.feed;
+              listener.greeted(greeting);
+            },
+          }),
         enter,
       );
       this.#connections.add(match);

@@ -9,6 +9,7 @@ import { roomOf } from "../support/rooms.ts";
 import { testServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { useHandTicks } from "../support/ticks.ts";
+import { useLatestFeed } from "../support/feed.ts";
 import { until } from "../support/until.ts";
 
 const LIBRARIES = [
@@ -23,6 +24,7 @@ const LIBRARIES = [
 
 describe("a game on a physics library, built as installed", () => {
   const tick = useHandTicks();
+  const feed = useLatestFeed();
 
   for (const { name, game, file, input } of LIBRARIES) {
     it(`is predicted, goes on from a snapshot and replays to the same end, with ${name}`, async () => {
@@ -41,7 +43,7 @@ describe("a game on a physics library, built as installed", () => {
         await tick(match.id, 900);
         await until(() => shown() === served());
 
-        const held = Object.entries(match.inputs.held.inputs).filter(([, each]) => each);
+        const held = Object.entries(feed().held.inputs).filter(([, each]) => each);
         assert.equal(held.length, match.seats.length - 1, "it is told each bot's input");
 
         match.steer(input);

@@ -1,14 +1,11 @@
-import { type GameEvent, type Rules, type Seat, type View } from "../../../rules/contract.ts";
 import type { ShownStep } from "../../../rules/log.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
-import type { Eyes, Outline, Still } from "../../../rules/replay/film.ts";
-import type { FinalOutcome, Phase } from "../../../rules/state.ts";
-import type { SeatInfo, ShownMatch, ShownView } from "../../view/match.ts";
-import { Steps, type StepListener } from "../../view/steps.ts";
+import type { Eyes, Outline } from "../../../rules/replay/film.ts";
+import type { ShownMatch } from "../../view/match.ts";
 import { ReplayFrames } from "../../frames/replay-frames.ts";
 import type { BrowserGame } from "../match/browser-game.ts";
-import { cell } from "../data/cell.ts";
+import { ReadOnlyMatch } from "./read-only-match.ts";
 import type { Reel } from "./reel.ts";
 
 /** The longest that catching up may keep the page from drawing. */
@@ -17,21 +14,14 @@ const SLICE_MS = 12;
 const MAX_FRAME_MS = 250;
 
 /** A finished match with a play head, as a game's view sees it. */
-export class ShownReplay implements ShownMatch {
-  readonly id: string;
+export class ShownReplay extends ReadOnlyMatch {
   readonly commitment: string;
   readonly seeded: boolean;
-  readonly live = false;
-  readonly canMove = false;
-  readonly options: ShownMatch["options"];
   readonly length: number;
   /** Undefined for a match of turns. */
   readonly tickMs: number | undefined;
   readonly played: Outline["played"];
   readonly undos: Outline["undos"];
-  seats: (SeatInfo & { level?: string })[] = [];
-  seat: Seat | undefined;
-  view: ShownMatch["view"];
   world: unknown;
   eyes: Eyes = "spectator";
   playing = false;
@@ -43,25 +33,17 @@ export class ShownReplay implements ShownMatch {
 
   readonly #reel: Reel;
   readonly #frames: ReplayFrames;
-  readonly #changes = cell(undefined);
-  readonly #events = cell<GameEvent>({ type: "" });
-  readonly #steps = new Steps(
-    () => ({ view: this.view as View, awaited: this.#still.awaited }),
-    () => this.#changes.set(undefined),
-  );
   #owedMs = 0;
   #frame = 0;
   #lastFrameAt: number | undefined;
-  #still!: Still;
   #wantedEyes: Eyes = "spectator";
   #waiting = false;
 
   constructor({ smooth }: BrowserGame, replay: Replay, reel: Reel) {
-    this.#frames = new ReplayFrames(smooth, reel.outline.tickMs);
-    this.id = replay.id;
+    super(replay.id, replay.header.options as ShownMatch["options"], "This is a replay.");
     this.commitment = replay.commitment;
     this.seeded = replay.header.seed !== undefined;
-    this.options = replay.header.options as ShownMatch["options"];
+    this.#frames = new ReplayFrames(smooth, reel.outline.tickMs);
     this.#reel = reel;
     this.tickMs = reel.outline.tickMs;
     this.length = reel.outline.length;
@@ -74,66 +56,8 @@ export class ShownReplay implements ShownMatch {
     return this.#reel.position;
   }
 
-  get phase(): Phase {
-    return this.caughtUp ? this.#still.phase : "playing";
-  }
-
-  get awaited(): ShownMatch["awaited"] {
-    return (this.#steps.behind ?? this.#still).awaited;
-  }
-
-  get secretWait(): boolean {
-    return this.#still.secretWait;
-  }
-
-  get question(): ShownMatch["question"] {
-    return this.caughtUp ? this.view?.question : undefined;
-  }
-
-  get actions(): ShownMatch["actions"] {
-    return (this.caughtUp && this.view?.actions) || [];
-  }
-
-  get caughtUp(): boolean {
-    return !this.#steps.behind;
-  }
-
-  get outcome(): FinalOutcome | undefined {
-    return this.caughtUp ? this.#still.outcome : undefined;
-  }
-
   frame(nowMs = performance.now()): ShownMatch["view"] {
     return this.#frames.frame(nowMs) as ShownMatch["view"];
-  }
-
-  steer(): void {}
-
-  msLeft(): undefined {
-    return undefined;
-  }
-
-  banks(): number[] | undefined {
-    return this.#still.banks;
-  }
-
-  moves(): never[] {
-    return [];
-  }
-
-  async move(): Promise<string> {
-    return "This is a replay.";
-  }
-
-  onChange(listener: () => void): () => void {
-    return this.#changes.onChange(listener);
-  }
-
-  onEvent(listener: (event: GameEvent) => void): () => void {
-    return this.#events.onChange(() => listener(this.#events.get()));
-  }
-
-  onStep(listener: StepListener<ShownView<Rules>>): () => void {
-    return this.#steps.add(listener as StepListener);
   }
 
   lookThrough(eyes: Eyes): void {
@@ -143,7 +67,7 @@ export class ShownReplay implements ShownMatch {
 
   setSpeed(speed: number): void {
     this.speed = speed;
-    this.#changes.set(undefined);
+    this.changes.tell();
   }
 
   /** From the start again, if it is at the end. */
@@ -152,12 +76,12 @@ export class ShownReplay implements ShownMatch {
     this.playing = this.length > 0;
     this.#lastFrameAt = undefined;
     this.#requestFrame();
-    this.#changes.set(undefined);
+    this.changes.tell();
   }
 
   pause(): void {
     this.playing = false;
-    this.#changes.set(undefined);
+    this.changes.tell();
   }
 
   /** A single step forward comes with its events, as in play. */
@@ -174,7 +98,7 @@ export class ShownReplay implements ShownMatch {
     this.target = Math.max(0, Math.min(position, this.length));
     this.#owedMs = 0;
     this.#guarded(() => this.#approach());
-    if (this.target !== undefined) this.#changes.set(undefined);
+    if (this.target !== undefined) this.changes.tell();
   }
 
   close(): void {
@@ -242,24 +166,10 @@ export class ShownReplay implements ShownMatch {
 
   /** Only play brings `emitted`. Without it, the replay has jumped. */
   #show(emitted?: Emitted[], noted: readonly ShownStep[] = []): void {
-    const { seats, seat, view, turns } = (this.#still = this.#reel.still());
-    this.seats = seats.map(({ player, name, bot, out = "" }) => ({
-      player,
-      name,
-      connected: true,
-      bot: bot !== undefined,
-      level: bot,
-      out,
-    }));
-    this.seat = seat;
-    this.view = view as ShownMatch["view"];
+    const still = this.#reel.still();
     this.world = this.eyes === "spectator" ? this.#reel.world : undefined;
-    this.#frames.hear(this.view, turns, !emitted, performance.now());
-    this.#steps.follow(noted, !emitted || (this.playing && !this.caughtUp));
-    this.#changes.set(undefined);
-    for (const { event, to } of emitted ?? []) {
-      if (to === undefined || to === this.seat) this.#events.set(event);
-    }
+    this.#frames.hear(still.view, still.turns, !emitted, performance.now());
+    this.showStill(still, noted, !emitted || (this.playing && !this.caughtUp), emitted);
   }
 
   #guarded(work: () => void): void {
@@ -268,7 +178,7 @@ export class ShownReplay implements ShownMatch {
     } catch (error) {
       this.close();
       this.fault = error;
-      this.#changes.set(undefined);
+      this.changes.tell();
     }
   }
 }

@@ -8,6 +8,7 @@ import { defineGame, tickRules, z } from "../../../rooms/index.ts";
 import { auction } from "../../rules/flow/games.ts";
 import { jumble, race } from "../../support/games.ts";
 import { useServer } from "../../support/rooms.ts";
+import { useLatestFeed } from "../../support/feed.ts";
 import { until } from "../../support/until.ts";
 
 const walk = defineGame({
@@ -58,6 +59,7 @@ function browser() {
 }
 
 describe("local play", () => {
+  const feed = useLatestFeed();
   const open: any[] = [];
   const kept = async (joining: Promise<any>) => open[open.push(await joining) - 1];
   afterEach(() => {
@@ -141,12 +143,13 @@ describe("local play", () => {
   it("steps a real-time game with its bot, counts each input once, and resumes it", async () => {
     const { page } = browser();
     const match = await againstBot(walk, page());
+    assert.deepEqual(Object.keys(match.inputs), ["confirmed", "roundTripMs"]);
     match.steer({ dx: 5 });
     await until(() => match.frame() && match.inputs.confirmed >= 5);
     match.steer(undefined);
-    await until(() => match.inputs.confirmed === match.inputs.sent);
+    await until(() => match.inputs.confirmed === feed().sent);
     const { at, ticks } = match.view.shared;
-    assert.deepEqual(at, [match.inputs.sent, -ticks]);
+    assert.deepEqual(at, [feed().sent, -ticks]);
     match.leave();
     const after = await kept(connect({ storage: page() }).join(walk, match.id));
     assert.deepEqual([after.view.shared, after.heldFor], [{ at, ticks }, "recovery"]);
@@ -156,7 +159,7 @@ describe("local play", () => {
     const { page } = browser();
     const first = await kept(connect({ storage: page() }).quickMatch(pen));
     await until(() => first.view?.shared.ms > 0 && first.seats.length === 3);
-    assert.deepEqual([first.inputs.tickMs, first.phase], [10, "playing"]);
+    assert.deepEqual([feed().tickMs, first.phase], [10, "playing"]);
     assert.equal(await first.move("shout"), undefined);
     assert.equal(first.view.shared.shouts, 1);
     await first.resign();
