@@ -54,6 +54,8 @@ export class Host {
       return this.#open(rebuilt(game, stored), worker);
     } catch (error) {
       this.store.forget(game.name, id);
+      // A quick match goes on to a new one, and shows nobody the error.
+      if (stored) LOG.warn({ match: id }, `a saved match is dropped, since ${messageOf(error)}`);
       throw new JoinError(NOT_FOUND, `The match cannot go on: ${messageOf(error)}.`);
     }
   }
@@ -93,10 +95,25 @@ export class Host {
   }
 }
 
+/**
+ * Another build takes a match up only if it plays all of it to the same end. A snapshot proves
+ * nothing of that, and neither do the steps after the last digest.
+ */
 function rebuilt(game: Game, stored: OpenMatch): Opening {
-  const { record, snapshot } = stored;
-  const isAlien = snapshot !== undefined && snapshot.format !== SNAPSHOT_FORMAT;
-  if (isAlien || record.header.build !== game.build) throw new Error("the game has changed");
+  const { record, snapshot, entries } = stored;
+  const changed = new Error("the game has changed since it was saved");
+  if (snapshot && snapshot.format !== SNAPSHOT_FORMAT) throw changed;
+  if (record.header.build === game.build) return replayed(game, stored);
+  if (snapshot || entries.at(-1)?.digest === undefined) throw changed;
+  try {
+    const header = { ...record.header, build: game.build };
+    return replayed(game, { ...stored, record: { ...record, header } });
+  } catch {
+    throw changed;
+  }
+}
+
+function replayed(game: Game, stored: OpenMatch): Opening {
   for (const steps = rebuild(game, stored); ;) {
     const { done, value } = steps.next();
     if (done) return value;

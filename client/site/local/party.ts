@@ -25,7 +25,7 @@ function connectAs({ module }: GameInfo, people: string[], index: number): Local
   return connect({ name: people[index], worker, page: index === 0 });
 }
 
-/** A saved match goes on only by the build that began it. */
+/** The build tells whether the rules have changed since a match was saved. */
 function built({ game, info }: Playing): BrowserGame & { build?: string } {
   return { ...game, build: info.build };
 }

@@ -62,7 +62,7 @@ export function Setup({ problem, ...playing }: Playing & { problem?: string }): 
   const [asked, setAsked] = useState(
     brand.standalone ? { people: 1, bots: info.bots ?? 0 } : { people: 2, bots: 0 },
   );
-  const [refusal, setRefusal] = useState(problem);
+  const [refusal, setRefusal] = useState<string>();
   const typed = useCell(typedNames);
   const options = optionsIn(info, draft);
   const range = rangeFor(game, options) ?? info.seats;
@@ -96,6 +96,11 @@ export function Setup({ problem, ...playing }: Playing & { problem?: string }): 
   return (
     <div class="page game-page">
       <Intro game={info} />
+      {problem && (
+        <p class="banner" role="alert">
+          {problem}
+        </p>
+      )}
       <Saved {...playing} />
       <div class="columns">
         <form class="panel new-match" onSubmit={begin}>

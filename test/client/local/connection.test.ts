@@ -4,7 +4,8 @@ import { connect as overSockets, newGuest } from "../../../client/index.ts";
 import { connect } from "../../../client/local/index.ts";
 import { MAX_UNFINISHED } from "../../../client/local/store.ts";
 import * as builtIn from "../../../games/index.ts";
-import { defineGame, tickRules, z } from "../../../rooms/index.ts";
+import { STEPS_PER_SNAPSHOT } from "../../../match/match.ts";
+import { defineGame, tickRules, turnRules, z } from "../../../rooms/index.ts";
 import { auction } from "../../rules/flow/games.ts";
 import { jumble, race } from "../../support/games.ts";
 import { useServer } from "../../support/rooms.ts";
@@ -209,11 +210,51 @@ describe("local play", () => {
     await assert.rejects(connect({ storage: page(), name: "Late" }).join(race, first.id), {
       code: 409,
     });
-    const rebuilt = { ...race, build: "another" };
-    await assert.rejects(local.join(rebuilt, first.id), { code: 404, message: /game has changed/ });
     const second = await againstBot(race, page());
     items.set(`roomwright.local.race.${second.id}`, '{"record":');
     assert.notEqual((await againstBot(race, page())).id, second.id);
+  });
+
+  it("goes on under another build only if that plays the whole match to the same world", async () => {
+    const { page } = browser();
+    const counter = (build: string, worth: number) => ({
+      build,
+      ...defineGame({
+        name: "counter",
+        rules: turnRules({
+          seats: 1,
+          move: z.int(),
+          setup: () => ({ sum: 0 }),
+          shared: (world) => world,
+          play: (world, _seat, move) => void (world.sum += worth * move),
+          next: () => ({ wait: [0] }),
+        }),
+      }),
+    });
+    async function played(entering, moves: number) {
+      const match = await entering;
+      await until(() => match.canMove);
+      for (let move = 0; move < moves; move++) assert.equal(await match.move(1), undefined);
+      match.leave();
+      return match;
+    }
+    const join = (game, id: string) => connect({ storage: page() }).join(game, id);
+    const changed = { code: 404, message: /game has changed/ };
+    const warn = mock.method(console, "warn", () => {});
+    try {
+      const { id } = await played(connect({ storage: page() }).create(counter("a", 1)), 3);
+      assert.equal((await played(join(counter("b", 1), id), STEPS_PER_SNAPSHOT)).build, "b");
+      const { view } = await played(join(counter("b", 1), id), 1);
+      assert.equal(view.shared.sum, STEPS_PER_SNAPSHOT + 4);
+      await assert.rejects(join(counter("c", 1), id), changed);
+
+      const short = await played(connect({ storage: page() }).create(counter("a", 1)), 3);
+      await assert.rejects(join(counter("b", 2), short.id), changed);
+      assert.deepEqual(connect({ storage: page() }).unfinished("counter"), []);
+      assert.equal(warn.mock.callCount(), 2);
+    } finally {
+      warn.mock.restore();
+    }
   });
 
   it("keeps only the latest matches, and plays on when the storage is full", async () => {

@@ -99,6 +99,23 @@ describe("play at one device", () => {
     await sees(page, "Ben, your turn");
   });
 
+  it("says so when a saved match cannot go on under new rules", async () => {
+    const page = await site.newPage();
+    await page.goto("/local/heap");
+    await begin(page);
+    await sees(page, "7 left");
+    await page.addInitScript(() => {
+      const key = `roomwright.local.heap.${location.hash.slice(1)}`;
+      const saved = JSON.parse(localStorage.getItem(key)!);
+      Object.assign(saved.record.header, { build: "earlier", options: { size: 5 } });
+      localStorage.setItem(key, JSON.stringify(saved));
+    });
+    await page.reload();
+    await sees(page, "The match cannot go on: the game has changed since it was saved.");
+    await begin(page);
+    await sees(page, "7 left");
+  });
+
   it("covers the screen between players, after a reload too, and names nobody in a secret wait", async () => {
     const page = await site.newPage();
     const words = async () => (await page.content()).match(/apple(?!-)|\bpear/g) ?? [];
