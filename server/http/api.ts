@@ -216,7 +216,7 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
       refusals: { 404: "That player has played no match here." },
       async handle({ player: me, params: { id }, query: { before } }) {
         const withPrivate = me?.id === id;
-        const [standings, history] = await Promise.all([
+        const [rankings, history] = await Promise.all([
           store.rankingsOf(id),
           store.historyOf(id, { withPrivate, before, limit: PAGE + 1 }),
         ]);
@@ -227,7 +227,7 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
         return {
           id,
           name: name ?? "",
-          standings,
+          standings: rankings,
           history: history.slice(0, PAGE),
           older: history.length > PAGE,
         };

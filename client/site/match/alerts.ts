@@ -5,7 +5,7 @@ import type { LiveMatch } from "../../net/live-match.ts";
 import type { GameView } from "../../view/match.ts";
 import { playAlert, playSound } from "../../view/sound.ts";
 import { announce, toast } from "../shell/messages.tsx";
-import { isMyTurn, standingOf } from "./turn-bar.tsx";
+import { isMyTurn, statusOf } from "./turn-bar.tsx";
 
 const WARN_AT_MS = 5000;
 /** A timer that is set for more than 24 days rings at once. */
@@ -45,7 +45,7 @@ export function useAlerts(
   const myTurn = isMyTurn(match);
 
   useTransition(match.phase, () => {
-    const { headline, detail = "" } = standingOf(match, view, byName);
+    const { headline, detail = "" } = statusOf(match, view, byName);
     if (match.phase === "over") return announce(`${headline}. ${detail}`);
     announce("The match has started.");
     playAlert({ pitch: 523, ms: 120 }, { pitch: 784, ms: 220, afterMs: 110 });

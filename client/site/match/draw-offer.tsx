@@ -16,10 +16,7 @@ interface DrawProps {
 }
 
 /** Undefined unless this player can have a say in a draw. */
-function standingOf({
-  match,
-  traits,
-}: DrawProps): { agreed: boolean; offers?: Seat[] } | undefined {
+function drawOf({ match, traits }: DrawProps): { agreed: boolean; offers?: Seat[] } | undefined {
   const { phase, seat, seats, view } = match;
   if (!traits.drawOffers || phase !== "playing" || seats.length < 2) return undefined;
   if (seat === undefined || seats[seat].out) return undefined;
@@ -32,12 +29,12 @@ function sending(match: LiveMatch, draw: DrawMove["draw"]): () => Promise<string
 }
 
 export function OfferDraw(props: DrawProps): VNode | null {
-  const standing = standingOf(props);
-  if (!standing) return null;
+  const draw = drawOf(props);
+  if (!draw) return null;
   return (
-    <RequestButton disabled={standing.offers !== undefined} send={sending(props.match, "offer")}>
+    <RequestButton disabled={draw.offers !== undefined} send={sending(props.match, "offer")}>
       <Icon name="equal" />
-      {standing.agreed ? "Draw offered" : "Offer a draw"}
+      {draw.agreed ? "Draw offered" : "Offer a draw"}
     </RequestButton>
   );
 }
@@ -45,18 +42,15 @@ export function OfferDraw(props: DrawProps): VNode | null {
 /** Another seat's offer, with the answers. It also tells of the fate of this seat's own. */
 export function DrawOffer(props: DrawProps): VNode | null {
   const { match } = props;
-  const standing = standingOf(props);
-  const offering = standing?.agreed ? [] : (standing?.offers ?? []);
+  const draw = drawOf(props);
+  const offering = draw?.agreed ? [] : (draw?.offers ?? []);
   const text = offering.length > 0 && `${namesOf([match.seats[offering[0]]])} offers a draw`;
   useTransition(text, () => {
     if (!text) return;
     announce(`${text}.`);
     playAlert({ pitch: 659, ms: 140 });
   });
-  useTransition(
-    standing?.agreed,
-    () => standing?.agreed === false && toast("No draw: play goes on."),
-  );
+  useTransition(draw?.agreed, () => draw?.agreed === false && toast("No draw: play goes on."));
   if (!text) return null;
   return (
     <div class="row draw-offer" role="group" aria-label="Draw offer">

@@ -28,7 +28,7 @@ import { markSeen } from "./seen-results.ts";
 import { Seats } from "./seats.tsx";
 import { Countdown, HoldUp, useReadiness, useSearch } from "../lobby/starting.tsx";
 import { Surface } from "./surface.tsx";
-import { isMyTurn, standingOf, TurnBar } from "./turn-bar.tsx";
+import { isMyTurn, statusOf, TurnBar } from "./turn-bar.tsx";
 import { offersUndo, UndoButton, UndoRequest } from "./undo.tsx";
 
 export function Live(props: LiveProps): VNode {
@@ -38,7 +38,7 @@ export function Live(props: LiveProps): VNode {
   const over = phase === "over";
   const myTurn = isMyTurn(match);
   useTitle(
-    isCalled(match) ? "Ready to start" : (myTurn || over) && standingOf(match).headline,
+    isCalled(match) ? "Ready to start" : (myTurn || over) && statusOf(match).headline,
     info.title,
   );
 

@@ -10,7 +10,7 @@ export function isMyTurn(match: ShownMatch): boolean {
 }
 
 /** How the match stands, in a few words. `byName` is for a screen on which "you" could be anyone. */
-export function standingOf(
+export function statusOf(
   match: ShownMatch,
   view?: GameView,
   byName = false,
@@ -44,7 +44,7 @@ export function TurnBar({
   byName?: boolean;
   children?: ComponentChildren;
 }): VNode {
-  const { headline, detail } = standingOf(match, view, byName);
+  const { headline, detail } = statusOf(match, view, byName);
   const mine = isMyTurn(match);
   const named = match.outcome?.winners ?? (mine ? [match.seat!] : awaitedSeats(match));
   return (

@@ -32,7 +32,7 @@ export function Rankings({ game, kind = game.kinds[0], top = Infinity }: Props):
   const byScore = game.leaderboard === "score";
   const most = game.bestScore === "lowest" ? "Fewest" : "Most";
   return (
-    <table class="standings">
+    <table class="rankings">
       <thead>
         <tr>
           <th>#</th>
