@@ -1,8 +1,9 @@
 // What builds cost: the start of a server, and a store and a process after many deploys.
 import { cpSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { pino } from "pino";
-import { readBuild } from "../../server/loader/build.ts";
+import { idOf, readBuild, writeBuild, type Build } from "../../server/loader/build.ts";
 import { loadedBuilds } from "../../server/loader/evaluate.ts";
 import { PACKAGE_ROOT } from "../../server/package.ts";
 import { startServer, type RunningServer } from "../../server/server.ts";
@@ -16,9 +17,10 @@ import { interleave, isMissed, markdownOf, TABLE_HEAD, type Row } from "./rows.t
 
 const DEPLOYS = Number(process.argv[2] ?? 200);
 const LAPS = Math.min(9, DEPLOYS);
+const FIRST_EDITION = 100_000;
 
-/** One Left, whose view has Pixi in it. Each edition changes a line of its rules and one of its view. */
-function project(): (edition: number) => Promise<string> {
+/** Builds One Left, whose view has Pixi in it. An edition changes a line of its rules and one of its view. */
+function compiler(): (edition: number) => Promise<Build> {
   const folder = tempFolder();
   cpSync(join(PACKAGE_ROOT, "games/oneleft"), folder, { recursive: true });
   symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(folder, "node_modules"));
@@ -28,13 +30,56 @@ function project(): (edition: number) => Promise<string> {
   const texts = sources.map((file) => readFileSync(file, "utf8"));
   return async (edition) => {
     for (const [index, file] of sources.entries()) {
-      writeFileSync(file, `${texts[index]}\nexport const edition = ${edition};\n`);
+      writeFileSync(file, `${texts[index]}\nexport const edition = "${markOf(edition)}";\n`);
     }
     const out = join(folder, "build");
     const { code, stderr } = await runCli(["build", sources[0], "--out", out]);
     if (code !== 0) throw new Error(stderr);
-    return out;
+    return readBuild(out);
   };
+}
+
+function markOf(edition: number): string {
+  return `edition ${FIRST_EDITION + edition}`;
+}
+
+/** The build with its edition's mark replaced, and new hashes in the names of the `changing` files. */
+function asEdition(build: Build, changing: string[], edition: number): Build {
+  const names = changing.map((path) => basename(path));
+  function edit(text: string): string {
+    return names.reduce(
+      (edited, name, index) => {
+        const hash = idOf(`${edition} ${index}`).slice(0, 8);
+        return edited.replaceAll(name, name.replace(/.{8}(?=\.\w+$)/, hash));
+      },
+      text.replace(/edition \d{6}/g, markOf(edition)),
+    );
+  }
+  const { entry, files } = build.browser!;
+  const edited = [...files].map(([name, bytes]): [string, Uint8Array] => [
+    edit(name),
+    changing.includes(name) ? Buffer.from(edit(Buffer.from(bytes).toString())) : bytes,
+  ]);
+  const script = edit(build.script);
+  const browser = { entry: edit(entry), files: new Map(edited) };
+  return { ...build, id: idOf(script), script, map: edit(build.map), browser };
+}
+
+/**
+ * Compiling takes seconds, so only two editions are. The rest follow from one of them, once the two
+ * are seen to differ in nothing but what `asEdition` changes.
+ */
+async function editions(): Promise<(edition: number) => string> {
+  const compile = compiler();
+  const [one, other] = [await compile(0), await compile(1)];
+  const onlyIn = (build: Build, beside: Build): string[] =>
+    [...build.browser!.files.keys()].filter((name) => !beside.browser!.files.has(name));
+  const made = (edition: number): Build => asEdition(one, onlyIn(one, other), edition);
+  if (!isDeepStrictEqual(made(2), asEdition(other, onlyIn(other, one), 2))) {
+    throw new Error("Two editions differ in more than their mark and their files' names.");
+  }
+  const folder = tempFolder();
+  return (edition) => (writeBuild(folder, made(edition)), folder);
 }
 
 async function start(build: string): Promise<Row> {
@@ -53,7 +98,7 @@ async function start(build: string): Promise<Row> {
   return { work: "A start with `--game DIR`", unit: "s", measured, baseline, target: 1.2 };
 }
 
-async function deploys(build: (edition: number) => Promise<string>): Promise<Row[]> {
+async function deploys(build: (edition: number) => string): Promise<Row[]> {
   const data = tempFolder();
   const limits = { sleepMs: 1, httpAwayMs: 1 };
   const settings = { data, limits, port: 0, host: "127.0.0.1", rateLimits: false };
@@ -63,7 +108,7 @@ async function deploys(build: (edition: number) => Promise<string>): Promise<Row
   const sizes: number[] = [];
   let folder = "";
   for (let edition = 0; edition < DEPLOYS; edition++) {
-    const server = await serve((folder = await build(edition)));
+    const server = await serve((folder = build(edition)));
     const guest = await httpGuest(server.url);
     const players = [{ id: guest.id, name: guest.name }];
     const { id } = await server.service.open({ game: "pegs", players, options: { players: 1 } });
@@ -100,7 +145,7 @@ async function deploys(build: (edition: number) => Promise<string>): Promise<Row
   ];
 }
 
-const build = project();
-const rows = [await start(await build(0)), ...(await deploys(build))];
+const build = await editions();
+const rows = [await start(build(0)), ...(await deploys(build))];
 console.log([TABLE_HEAD, ...rows.map(markdownOf)].join("\n"));
 process.exit(rows.some(isMissed) ? 1 : 0);

@@ -18,6 +18,7 @@ import { nuggets } from "./nuggets/patches.ts";
 import { replays } from "./replays.ts";
 import { isMissed, markdownOf, TABLE_HEAD, type Bench, type Settings } from "./rows.ts";
 import { scale } from "./scale.ts";
+import { scarabs } from "./scarabs/cost.ts";
 import { asleep, asleepInCluster } from "./sleep.ts";
 import { soak } from "./soak.ts";
 import { store } from "./store.ts";
@@ -35,6 +36,7 @@ const BENCHES: Record<string, Bench> = {
   nuggets,
   wolf,
   blobs,
+  scarabs,
   "hard-maps": hardMaps,
   replays,
   scale,
@@ -78,6 +80,7 @@ const USUAL = [
   "kinds",
   "examples",
   "blobs",
+  "scarabs",
 ];
 
 function runScript(name: string, flags: string[]): void {

@@ -1,24 +1,24 @@
 // What the example with 20 players costs a server and a client, without a schema and with one.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "@colyseus/sdk";
-import { TICK_MS, TICKS_PER_SECOND } from "../../../rules/contract.ts";
+import { TICK_MS } from "../../../rules/contract.ts";
 import { leaveAll, Rig, withRigs } from "../rig.ts";
 import { compare, interleave, type Bench } from "../rows.ts";
 import { BLOB_GAMES } from "./games.ts";
 
 const PLAYERS = 20;
 
-/** Everyone swims at full speed, in a wide circle of their own. */
-async function swimAbout(rooms: Room[], seconds: number): Promise<void> {
+/** Everyone goes at full speed, in a wide circle of their own. */
+export async function goInCircles(rooms: Room[], seconds: number, tickMs = TICK_MS): Promise<void> {
   const handles = rooms.map((room) => room.input<{ dx: number; dy: number }>());
   const began = performance.now();
-  for (let tick = 0; tick < seconds * TICKS_PER_SECOND; tick++) {
+  for (let tick = 0; tick < (1000 * seconds) / tickMs; tick++) {
     handles.forEach((handle, seat) => {
       const heading = seat + tick / 60;
       Object.assign(handle.data, { dx: Math.cos(heading), dy: Math.sin(heading) });
       handle.send();
     });
-    await sleep(Math.max(0, began + (tick + 1) * TICK_MS - performance.now()));
+    await sleep(Math.max(0, began + (tick + 1) * tickMs - performance.now()));
   }
 }
 
@@ -26,7 +26,7 @@ export const blobs: Bench = (settings) =>
   withRigs([Rig.start("roomwright", settings)], async ([rig]) => {
     const trials = BLOB_GAMES.map(({ name }) => async (lap: number) => {
       const rooms = await rig.match(name, PLAYERS, { seed: String(lap) });
-      const cost = await rig.measure(() => swimAbout(rooms, settings.short ? 0.5 : 1.5));
+      const cost = await rig.measure(() => goInCircles(rooms, settings.short ? 0.5 : 1.5));
       await Promise.all(rooms.map((room) => room.request("resign")));
       await leaveAll([rooms]);
       await rig.ask("retire");
