@@ -42,10 +42,6 @@ interface Manner {
   send?: Send;
 }
 
-export function isLive({ link }: LiveMatch): boolean {
-  return link === "online" || link === "reconnecting";
-}
-
 /** Log-normal, as people's reaction times are. */
 function thinkTime(meanMs: number): number {
   const normal =

@@ -5,11 +5,12 @@ import type { Feed } from "../client/frames/live-frames.ts";
 import { newGuest } from "../client/net/connection.ts";
 import { Endpoint } from "../client/net/endpoint.ts";
 import { JoinError } from "../client/net/join-error.ts";
+import { isFinal } from "../client/net/link.ts";
 import { SocketLink } from "../client/net/socket-link.ts";
 import { LiveMatch } from "../client/net/live-match.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Fixture, Plan } from "./plan.ts";
-import { isLive, Player, type Recorder, type Send } from "./player.ts";
+import { Player, type Recorder, type Send } from "./player.ts";
 import { countBytes } from "./wire.ts";
 
 const TOO_MANY_REQUESTS = 429;
@@ -168,7 +169,7 @@ export class Table {
         if (match.link !== link && match.link === "reconnecting") recorder.fail("connection lost");
         link = match.link;
         if (link === "flooding") this.#hall.rateLimited("It closed a socket for sending too fast.");
-        const closed = !isLive(match);
+        const closed = isFinal(match.link);
         if (closed && match.phase !== "over") recorder.fail(`the server closed a socket: ${link}`);
         if (closed || signal.aborted || match.phase === "over") end(false);
       };
@@ -242,7 +243,8 @@ async function insist(
   isNeeded: () => boolean,
   ask: () => Promise<string | undefined> | undefined,
 ): Promise<void> {
-  while (isLive(match) && isNeeded() && (await ask()) !== undefined) await sleep(ASK_AGAIN_MS);
+  while (!isFinal(match.link) && isNeeded() && (await ask()) !== undefined)
+    await sleep(ASK_AGAIN_MS);
 }
 
 function start(host: LiveMatch): Promise<void> {

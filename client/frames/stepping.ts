@@ -5,7 +5,7 @@ import { seededRandom } from "../../rules/fairness.ts";
 import { pack, unpack } from "../../rules/pack.ts";
 
 /** What the server has said of the play around the latest view. */
-export interface Surroundings {
+interface Surroundings {
   readonly seat: Seat;
   readonly seats: readonly { name: string; out: string }[];
   /** How many ticks the match has had. */

@@ -7,7 +7,7 @@ import { copyOf, notPlain } from "../../rules/data.ts";
 import type { Refused } from "../../rules/text/refusals.ts";
 import type { PageState } from "../../schema/protocol.ts";
 import { JoinError } from "../net/join-error.ts";
-import { NOT_CONNECTED, NOT_PLAIN } from "../net/link.ts";
+import { isFinal, NOT_CONNECTED, NOT_PLAIN } from "../net/link.ts";
 import type { Link, LinkListener, LinkState } from "../net/link.ts";
 import { LocalFeed } from "./feed.ts";
 import type { Guest, Table } from "./table.ts";
@@ -93,7 +93,7 @@ export class LocalLink implements Link {
   }
 
   #end(state: LinkState): void {
-    if (this.state !== "online" && this.state !== "reconnecting") return;
+    if (isFinal(this.state)) return;
     this.state = state;
     this.#table.release(this.#guest);
     this.#listener.changed();

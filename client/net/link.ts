@@ -6,8 +6,11 @@ import type { Aside, ChatLine, Dismissal, Hello, PageState } from "../../schema/
 import type { Feed } from "../frames/live-frames.ts";
 import type { JoinError } from "./join-error.ts";
 
-/** All but the first two are final. */
 export type LinkState = "online" | "reconnecting" | Dismissal | "outdated" | "closed";
+
+export function isFinal(state: LinkState): boolean {
+  return state !== "online" && state !== "reconnecting";
+}
 
 export const NOT_CONNECTED: Refused = {
   code: "refused",

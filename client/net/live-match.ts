@@ -12,7 +12,7 @@ import { banksIn, UNDOS } from "../../schema/envelope.ts";
 import type { Aside } from "../../schema/protocol.ts";
 import type { Amend, Feed } from "../frames/live-frames.ts";
 import { MatchFrames } from "../frames/match-frames.ts";
-import type { Greeting, Link, LinkListener } from "./link.ts";
+import { isFinal, type Greeting, type Link, type LinkListener } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { awaitedIn, outcomeIn } from "./read-envelope.ts";
 import { randomHex, Visit } from "./visit.ts";
@@ -290,7 +290,7 @@ export class LiveMatch<R extends Rules = Rules> extends Visit implements ShownMa
   #changed(patched = false): void {
     this.#view = this.#canMove = undefined;
     this.forgetSeats();
-    if (this.link !== "online" && this.link !== "reconnecting") this.#frames.end();
+    if (isFinal(this.link)) this.#frames.end();
     try {
       if (patched) this.#frames.patched();
       if (this.#isGreeted) this.#steps.follow(patched ? this.#shown.splice(0) : [], !patched);

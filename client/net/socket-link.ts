@@ -19,7 +19,7 @@ import { releaseStateClasses } from "./colyseus/reflection.ts";
 import { encodedSize, hangUp, isOpen } from "./colyseus/room.ts";
 import { UNAVAILABLE, type Endpoint } from "./endpoint.ts";
 import { JoinError, NOT_FOUND } from "./join-error.ts";
-import { NOT_CONNECTED, NOT_PLAIN, type Greeting } from "./link.ts";
+import { isFinal, NOT_CONNECTED, NOT_PLAIN, type Greeting } from "./link.ts";
 import type { Link, LinkListener, LinkState } from "./link.ts";
 import { ServerClock } from "./server-clock.ts";
 
@@ -134,7 +134,7 @@ export class SocketLink implements Link {
   }
 
   close(): void {
-    if (this.state === "online" || this.state === "reconnecting") this.#become("closed");
+    if (!isFinal(this.state)) this.#become("closed");
     // A page of the site also leaves in order to come back with another build.
     if (this.#room && isOpen(this.#room) && !this.page) void this.#room.leave();
     if (this.#room) hangUp(this.#room);
@@ -286,7 +286,7 @@ export class SocketLink implements Link {
   #become(state: LinkState): void {
     this.state = state;
     if (state !== "reconnecting") for (const go of this.#waiting.splice(0)) go();
-    if (state !== "reconnecting" && state !== "online") {
+    if (isFinal(state)) {
       clearInterval(this.#heartbeat);
       globalThis.document?.removeEventListener("visibilitychange", this.#check);
       globalThis.removeEventListener?.("online", this.#check);
@@ -296,7 +296,7 @@ export class SocketLink implements Link {
 
   // A phone that wakes up, or changes networks, holds a dead socket that reports nothing.
   #keepAlive(): void {
-    if (this.state !== "online" && this.state !== "reconnecting") return;
+    if (isFinal(this.state)) return;
     this.#heartbeat = setInterval(() => {
       if (!this.#heard) this.#check();
       this.#heard = false;

@@ -92,3 +92,10 @@ export function markdownOf(row: Row): string {
   ];
   return `| ${cells.join(" | ")} |`;
 }
+
+/** The one argument of a benchmark that is a script. */
+export function secondsAsked(usual: number): number {
+  const seconds = Number(process.argv[2] ?? usual);
+  if (!(seconds > 0)) throw new RangeError(`${process.argv[2]}: give a number of seconds`);
+  return seconds;
+}

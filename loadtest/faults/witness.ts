@@ -1,5 +1,6 @@
+import { isFinal } from "../../client/net/link.ts";
 import type { LiveMatch } from "../../client/net/live-match.ts";
-import { isLive, type Send } from "../player.ts";
+import type { Send } from "../player.ts";
 import type { Transcript } from "./checker.ts";
 
 /** A hasty player checks the line after this long with no answer, and so leaves a paused process. */
@@ -25,7 +26,7 @@ export function witness(match: LiveMatch, hasty: boolean, begin: (told: Transcri
     clearTimeout(haste);
     if (refusal === undefined) told.moves.push(move);
     // Once the link has ended, the refusal is the library's own, and says nothing of the move.
-    if (refusal === undefined || isLive(match)) delete told.unanswered;
+    if (refusal === undefined || !isFinal(match.link)) delete told.unanswered;
     return refusal;
   };
 }

@@ -47,7 +47,7 @@ const pond = defineGame({
   awayMs: 2000,
 }) as Game;
 
-export interface ArenaPlan {
+interface ArenaPlan {
   visitors: number;
   /** They come in waves over so many days, and it sleeps in between. With 0, one room serves all. */
   days: number;
@@ -67,7 +67,7 @@ export interface ArenaStage {
   heapBytes: number;
 }
 
-export interface ArenaReport {
+interface ArenaReport {
   stages: ArenaStage[];
   /** The lives whose scores were committed, and how often the arena woke. */
   scores: number;

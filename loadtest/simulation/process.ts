@@ -40,7 +40,7 @@ const LIMITS = {
 };
 
 /** How a process's way to the database is broken. A lost answer follows a commit that happened. */
-export type Breakage = "unreachable" | "answers lost";
+type Breakage = "unreachable" | "answers lost";
 
 /** One server process: a would-be owner of matches, with a lease, that faults can strike. */
 export class SimulatedProcess {

@@ -16,7 +16,7 @@ import type { Refused } from "../../rules/text/refusals.ts";
 import type { ChatLine, Dismissal } from "../../schema/protocol.ts";
 import { Line } from "./line.ts";
 
-export interface Watcher {
+interface Watcher {
   shown?(showing: Showing): void;
   gather?(): Inputs;
   closed(why: Parameters<Adapter["closed"]>[0]): void;

@@ -27,7 +27,7 @@ export interface SimulationPlan {
   sabotage?: Sabotage;
 }
 
-export interface SimulationReport {
+interface SimulationReport {
   findings: string[];
   counts: Counts;
   /** Of all that was stored and told. The same seed gives the same digest. */

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import { UNPRINTABLE } from "../../rules/text/printable.ts";
 import { answerErrors } from "../http/errors.ts";
+import { ID } from "../http/route.ts";
 import { createMetrics } from "./metrics.ts";
 import type { Service } from "../service.ts";
 import { passwordGuard, sameSiteGuard } from "./guards.ts";
@@ -15,10 +16,7 @@ import { operatorPages } from "./pages.tsx";
 const BODY_BYTES = 8192;
 const MAX_TEXT_LENGTH = 300;
 
-const id = z
-  .string()
-  .trim()
-  .regex(/^[\x21-\x7e]{1,128}$/, "it is not an id");
+const id = z.string().trim().regex(ID, "it is not an id");
 const line = z
   .string()
   .trim()

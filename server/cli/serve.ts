@@ -79,7 +79,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
 }
 
 /** Stops cleanly on the first signal. A second one ends the process at once, which is safe too. */
-export function onStopSignal(stop: () => Promise<void>): void {
+function onStopSignal(stop: () => Promise<void>): void {
   for (const signal of ["SIGTERM", "SIGINT"]) {
     process.once(signal, () => void stop().then(() => process.exit(0)));
   }

@@ -5,7 +5,7 @@ import type { Presence, RedisClient } from "./redis.ts";
 const MAX_UNHEARD = 3;
 const KEY_SECONDS = 10;
 
-export interface RedisHealth {
+interface RedisHealth {
   /** Why Redis cannot be used, while it cannot. */
   trouble(): string | undefined;
   /** Call it once a second. */

@@ -28,7 +28,7 @@ export interface AddressLimiter {
 }
 
 /** Whose word counts for where a request comes from. */
-export interface Proxies {
+interface Proxies {
   addressOf(request: IncomingMessage): string | undefined;
   trusts(address: string): boolean;
   /** How to have this one trusted. */

@@ -11,12 +11,10 @@ import { FRAME_BYTES, REFUSED } from "../../schema/protocol.ts";
 import type { AddressLimiter } from "./address-limits.ts";
 import { answerError, JSON_TYPE } from "./errors.ts";
 import { passing, type Stage } from "./middleware.ts";
-import { jsonBody, senderOf, type Route } from "./route.ts";
+import { ID, jsonBody, senderOf, type Route } from "./route.ts";
 
 /** A shorter answer arrives within one round trip anyway, and compressing it costs more than a move. */
 const COMPRESSED_FROM = 8192;
-/** No id holds anything else, and a database may refuse some characters with an error. */
-const ID = /^[\x21-\x7e]{1,128}$/;
 
 const compress = passing(
   compression({
@@ -25,7 +23,7 @@ const compress = passing(
   }),
 );
 
-export interface DispatchParts {
+interface DispatchParts {
   services: Pick<RoomServices, "identify" | "scheduler" | "log">;
   limiter: AddressLimiter;
   /** Every answer has these. */

@@ -8,6 +8,9 @@ import type { Player, RoomServices } from "../../rooms/services.ts";
 /** Room for the largest map in a game's options. */
 export const OPTIONS_BYTES = 256 * 1024;
 
+/** No id holds anything else, and a database may refuse some characters with an error. */
+export const ID = /^[\x21-\x7e]{1,128}$/;
+
 /** What the API's description says of a route. The same shapes validate its requests. */
 export interface Operation {
   method: "get" | "post" | "patch" | "delete";

@@ -16,7 +16,7 @@ import { OPTIONS_BYTES, route, type Route } from "./route.ts";
 import type { AskSeat } from "./seat-calls.ts";
 
 /** Within the 60 s after which stock proxies give up on an answer, and the 30 s of some. */
-export const MAX_POLL_SECONDS = 25;
+const MAX_POLL_SECONDS = 25;
 /** A long poll asks its room anew this often, and so follows a match to another process. */
 const POLL_SLICE_MS = 5000;
 

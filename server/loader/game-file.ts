@@ -30,7 +30,7 @@ export interface GameFile {
   games: Game[];
 }
 
-export function urlOfFile(file: string | URL): string {
+function urlOfFile(file: string | URL): string {
   const isUrl = file instanceof URL || file.startsWith("file:");
   return isUrl ? String(file) : pathToFileURL(resolve(file)).href;
 }

@@ -24,7 +24,7 @@ const MAX_UNFIT = 1000;
 export class NoBuild extends Error {}
 
 /** What says which code a match needs. */
-export interface MatchName {
+interface MatchName {
   id: string;
   game: string;
   version: number;

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useReducer } from "preact/hooks";
+import { Listeners } from "../../net/listeners.ts";
 
 interface Changing {
   /** Returns the function that stops listening. */
@@ -12,24 +13,14 @@ export interface Cell<Value> extends Changing {
 }
 
 export function cell<Value>(value: Value): Cell<Value> {
-  const listeners = new Set<() => void>();
+  const listeners = new Listeners();
   return {
     get: () => value,
     set(next) {
       value = next;
-      for (const listener of listeners) {
-        try {
-          listener();
-        } catch (error) {
-          // A game's view that throws must not keep the page around it from changing.
-          reportError(error);
-        }
-      }
+      listeners.tell();
     },
-    onChange(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
-    },
+    onChange: (listener) => listeners.add(listener),
   };
 }
 

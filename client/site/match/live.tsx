@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { shortName } from "../../../rules/text/short-name.ts";
 import type { MatchSummary } from "../../../schema/api.ts";
+import { isFinal } from "../../net/link.ts";
 import { api } from "../data/api.ts";
 import { useChanges } from "../data/cell.ts";
 import { genericView } from "../generic-view/index.tsx";
@@ -64,7 +65,7 @@ export function Live(props: LiveProps): VNode {
   const stockLobby = phase === "lobby" && !drawn;
   if (over && match.view === undefined) return <ClosedTable game={info} />;
   // The seats that this page last heard of still have the player in one.
-  if (phase === "lobby" && match.link !== "online" && match.link !== "reconnecting") {
+  if (phase === "lobby" && isFinal(match.link)) {
     return <LeftLobby match={match} />;
   }
   const fills = drawn && view.fillsWindow?.(match) === true;

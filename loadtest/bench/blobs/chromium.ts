@@ -2,12 +2,11 @@
 // Usage: npm run build && npm run bench -- blobs-chromium [SECONDS_PER_TRIAL]
 import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
-import { pino } from "pino";
-import { chromium, type Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { SIZE, type Blob } from "../../../examples/blobs/rules.ts";
 import type { MatchRoom } from "../../../rooms/match-room.ts";
-import { startServer } from "../../../server/server.ts";
-import { findProgram } from "../../faults/programs.ts";
+import { secondsAsked } from "../rows.ts";
+import { slowSite } from "../slow-site.ts";
 import type { Drawn } from "./probe.ts";
 
 /** In units of the pond, of which a pixel has about one: rounding, not a correction. */
@@ -15,17 +14,8 @@ const UNSEEN = 0.01;
 const MOVING_SHARE = 0.95;
 const viewport = { width: 800, height: 600 };
 
-const seconds = Number(process.argv[2] ?? 20);
-if (!(seconds > 0)) throw new RangeError(`${process.argv[2]}: give a number of seconds`);
-const server = await startServer({
-  games: [new URL("probe.ts", import.meta.url)],
-  port: 0,
-  host: "127.0.0.1",
-  latency: 150,
-  jitter: 20,
-  log: pino({ level: "error" }),
-});
-const browser = await chromium.launch({ executablePath: findProgram("chromium") });
+const seconds = secondsAsked(20);
+const { server, browser } = await slowSite(new URL("probe.ts", import.meta.url));
 
 /** The frames that a player draws during `play`, having started at this place. */
 async function trial(

@@ -1,27 +1,16 @@
 // How often the ball is drawn inside a beetle, in real Chromium at 150 ms of round trip with ±20 ms
 // of jitter each way. The player chases the ball among three bots.
 // Usage: npm run build && npm run bench -- scarabs-chromium [SECONDS_OF_PLAY]
-import { pino } from "pino";
-import { chromium } from "playwright-core";
-import { startServer } from "../../../server/server.ts";
-import { findProgram } from "../../faults/programs.ts";
+import { secondsAsked } from "../rows.ts";
+import { slowSite } from "../slow-site.ts";
 import type { Drawn } from "./probe.ts";
 
 /** In the ball's radii: about five pixels here. Less than this looks like touching. */
 const INSIDE = 0.25;
 const MOST_PERCENT = 1;
 
-const seconds = Number(process.argv[2] ?? 120);
-if (!(seconds > 0)) throw new RangeError(`${process.argv[2]}: give a number of seconds`);
-const server = await startServer({
-  games: [new URL("probe.ts", import.meta.url)],
-  port: 0,
-  host: "127.0.0.1",
-  latency: 150,
-  jitter: 20,
-  log: pino({ level: "error" }),
-});
-const browser = await chromium.launch({ executablePath: findProgram("chromium") });
+const seconds = secondsAsked(120);
+const { server, browser } = await slowSite(new URL("probe.ts", import.meta.url));
 
 const depths: number[] = [];
 let playedMs = 0;

@@ -4,6 +4,7 @@ import type { Intent } from "../../../games/wolf/view/gunner.ts";
 import type { Scene } from "../../../games/wolf/view/draw/scene.ts";
 import { seededRandom } from "../../../rules/index.ts";
 import { distanceBetween, type Point } from "../../../games/wolf/rules/geometry.ts";
+import { secondsAsked } from "../rows.ts";
 import { watchCorrections } from "./corrections.ts";
 import { aim, range, RANGE_OPTIONS } from "./range.ts";
 import { percentile, play, seatPlayers, serve, STILL, type Delay } from "./rig.ts";
@@ -15,8 +16,7 @@ const LINKS: Record<string, Delay> = {
 };
 const FRAMES_PER_PRESS = 20;
 
-const seconds = Number(process.argv[2] ?? 20);
-if (!(seconds > 0)) throw new RangeError(`${process.argv[2]}: give a number of seconds`);
+const seconds = secondsAsked(20);
 const server = await serve(range);
 
 async function measure(delay: Delay): Promise<Record<string, number>> {

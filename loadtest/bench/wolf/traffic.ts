@@ -12,13 +12,13 @@ import { think, type Playable } from "../../../bots/bot.ts";
 import { distanceBetween, type Point } from "../../../games/wolf/rules/geometry.ts";
 import { SHIPPED_MAPS } from "../../../games/wolf/rules/maps.ts";
 import type { World } from "../../../games/wolf/rules/world.ts";
+import { secondsAsked } from "../rows.ts";
 import { percentile, play, seatPlayers, serve, type Player } from "./rig.ts";
 
 const TARGET = { kBPerSecond: 10, error: 2 };
 const DELAY = { roundTripMs: 60, jitterMs: 10 };
 
-const seconds = Number(process.argv[2] ?? 20);
-if (!(seconds > 0)) throw new RangeError(`${process.argv[2]}: give a number of seconds`);
+const seconds = secondsAsked(20);
 const server = await serve(wolf);
 const random = seededRandom("traffic");
 
