@@ -9,8 +9,8 @@ import type { Game } from "../match/game.ts";
 import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../games/index.ts";
 import { think } from "../bots/bot.ts";
 import type { View } from "../rules/contract.ts";
-import { NOWHERE } from "../games/nuggets/rules/grid.ts";
-import type { Own } from "../games/nuggets/rules/rules.ts";
+import { localMatch } from "../rules/testing.ts";
+import { columnOf, NOWHERE, type Cell } from "../games/nuggets/rules/grid.ts";
 import { parseReplayFile } from "../rules/replay/file.ts";
 import { ReplayPlayer } from "../rules/replay/player.ts";
 import { angleOf, FULL_TURN, turnBetween } from "../games/wolf/rules/angles.ts";
@@ -25,6 +25,7 @@ const QUALITY = 85;
 /** For entrances and deals to finish. */
 const SETTLE_MS = 2500;
 const PATIENCE_MS = 180_000;
+const CHASERS = 4;
 const DARK = { colorScheme: "dark" } as const;
 const SHARP_PHONE = { ...PHONE, ...DARK, deviceScaleFactor: 1.5 };
 
@@ -89,8 +90,8 @@ function as({ token }: Guest): ReturnType<typeof connect> {
 }
 
 /** A started match, as each of its players sees it. */
-async function seated(game: Game, count: number): Promise<LiveMatch[]> {
-  const seats = [await as(guests[0]).create(game)];
+async function seated(game: Game, count: number, seed?: string): Promise<LiveMatch[]> {
+  const seats = [await as(guests[0]).create(game, { seed })];
   for (const guest of guests.slice(1, count)) seats.push(await as(guest).join(game, seats[0].id));
   if (count < seats[0].maxSeats) await seats[0].hosting!.start();
   await until(() => seats.every(({ view }) => view));
@@ -103,33 +104,40 @@ async function playOne(game: Game, match: LiveMatch): Promise<void> {
   await match.move(think(game, { ...task, level: "medium" }) as never);
 }
 
-/** A match played seat after seat until it is the first's turn and `ripe`. If it ends, another. */
-async function played(
-  game: Game,
-  players: number,
-  ripe: (moves: number, first: LiveMatch) => boolean,
-): Promise<LiveMatch[]> {
-  const seats = await seated(game, players);
-  for (let moves = 0; ; moves++) {
-    const match = seats[moves % players];
-    await until(() => match.canMove || match.outcome);
-    if (match.outcome) return played(game, players, ripe);
-    if (match === seats[0] && ripe(moves, match)) return seats;
-    await playOne(game, match);
-  }
-}
-
+/** So many moves into a match of two. If it ends before, another. */
 async function boardGame(game: Game, length: number): Promise<LiveMatch[]> {
-  const seats = await played(game, 2, (moves) => moves >= length);
+  const seats = await seated(game, 2);
+  for (let moves = 0; moves <= length; moves++) {
+    const match = seats[moves % 2];
+    await until(() => match.canMove || match.outcome);
+    if (match.outcome) return boardGame(game, length);
+    if (moves < length) await playOne(game, match);
+  }
   await seats[1].say("Good luck!");
   await seats[0].say("You too.");
   return seats;
 }
 
-/** Some of the map is known, and gold and a rival are in sight. */
-function isChase(moves: number, { view }: LiveMatch): boolean {
-  const { gold, places } = view!.own as unknown as Own;
-  return moves > 150 && gold.length >= 2 && places.filter((place) => place !== NOWHERE).length > 1;
+/**
+ * A seed and moves after which the first seat knows some of the map, and has gold and a rival close
+ * by. Few matches have such a moment, so it is sought with no server, which would pace the moves.
+ */
+async function findChase(): Promise<{ seed: string; moves: unknown[] }> {
+  for (let seed = 0; ; seed++) {
+    const match = localMatch(nuggets, { seats: CHASERS, seed: String(seed) });
+    const moves: unknown[] = [];
+    while (!match.outcome && moves.length < 400) {
+      const seat = moves.length % CHASERS;
+      const move = (await match.botMove(seat))!;
+      match.move(seat, move);
+      moves.push(move);
+      const { shared, own } = match.view(0);
+      const isClose = (cell: Cell): boolean =>
+        cell !== NOWHERE && Math.abs(columnOf(shared, cell) - columnOf(shared, own.places[0])) < 6;
+      const isChase = [own.gold, own.places].every((cells) => cells.filter(isClose).length > 1);
+      if (moves.length > 150 && isChase) return { seed: String(seed), moves };
+    }
+  }
 }
 
 /** How much there is to see through the first seat's eyes: enemies in sight, the nearer the better. */
@@ -156,7 +164,15 @@ const SCENES: Record<string, () => Promise<void>> = {
 
   tictactoe: () => photographSeat("tictactoe", () => boardGame(tictactoe, 14)),
   oneleft: () => photographSeat("oneleft", () => boardGame(oneleft, 10), {}),
-  nuggets: () => photographSeat("nuggets", () => played(nuggets, 4, isChase)),
+
+  async nuggets() {
+    const { seed, moves } = await findChase();
+    await photographSeat("nuggets", async () => {
+      const seats = await seated(nuggets, CHASERS, seed);
+      for (const [index, move] of moves.entries()) await seats[index % CHASERS].move(move as never);
+      return seats;
+    });
+  },
 
   async blackjack() {
     const host = await newGuest(server.url);
