@@ -5,6 +5,8 @@ import { FLICK_TICKS, REACH, wayOf, type Beetle, type Team, type World } from ".
 const [INK, SAND, LINE, STONE, GOLD] = ["#2a1a12", "#e9cb94", "#d8b475", "#a8743c", "#f6cf6b"];
 const SHELLS = { lapis: "#1f56b5", carnelian: "#c23b22" };
 const MARGIN = 0.7;
+/** So that the names of beetles which stand in a row stay apart. */
+const NAME_WIDTH = 2.3;
 
 export const colorOf = (team: Team | null | undefined) => (team ? SHELLS[team] : "#6f6257");
 /** On a screen that is taller than wide, the court's x points up. */
@@ -119,7 +121,7 @@ export function painter(canvas: HTMLCanvasElement, match: Pick<ShownMatch, "seat
     Object.assign(pen, { textAlign: "center", textBaseline: "top", fillStyle: INK });
     beetles.forEach(({ x, y }, seat) => {
       const at = toScreen.transformPoint({ x, y });
-      pen.fillText(seatName(match, seat, 12), at.x, at.y + 1.3 * zoom);
+      pen.fillText(seatName(match, seat, 9), at.x, at.y + 1.3 * zoom, NAME_WIDTH * zoom);
     });
   };
 }

@@ -108,7 +108,7 @@ export default {
       const placing = isPlaced && match.live ? (asked as Placing) : undefined;
       const dice = shared.dice.map((die) => h("b", "die", `${die}`));
       const hint = placing && `Tap the meadow to build a ${placing.name}`;
-      const news = h("p", "", question?.title ?? hint ?? log?.at(-1)?.text ?? "");
+      const news = question?.title ?? hint ?? log?.at(-1)?.text ?? "";
       const [picks, offers] = [answers(own?.hand ?? []), question ? [] : offersIn(shared, match)];
       const over =
         draft && own && !question ? [tradePanel(draft, own.hand, redraw, offer)] : offers;
@@ -117,7 +117,8 @@ export default {
         h("div", "plates", ...shared.held.map((_, seat) => plate(seat))),
         h("div", "meadow", pictureOf(shared, placing), h("div", "dice", ...dice)),
         h("div", "log", ...(log ?? []).map(({ text }) => h("p", "", text))),
-        h("div", match.canMove ? "news mine" : "news", news, h("div", "over", ...over)),
+        h("p", match.canMove ? "news mine" : "news", news),
+        h("div", "over", ...over),
         ...(own ? [shop(placing?.name), handRow(own.hand)] : []),
       );
     }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
+import { bigTop } from "../../../examples/big-top/game.ts";
 import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../../../games/index.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { roomOf, take as takeStep } from "../../support/rooms.ts";
@@ -27,6 +28,8 @@ const ESSENTIAL = [
   ".wolf-tally, .wolf-vitals, .wolf-epitaph, .wolf-minimap, .wolf-knob",
   ".werewolf :is(.claim, .news:not(:empty), .task:not(:empty)), .blobs :is(.shop, ol), .scarabs :is(.score, .teams)",
   ".hearts-table .plate, .liars-dice h2, .call",
+  ".waggle :is(.plate, .news, .hand > b, .offer, .picks > *)",
+  ".big-top :is(.plate, .pile, .pile > span, .prompt > p, .hand > .card)",
 ].join();
 /** The least height of a game's picture. */
 const PICTURE_PX = 130;
@@ -40,6 +43,8 @@ const EXAMPLES = [
   "rookery",
   "blobs",
   "scarabs",
+  "waggle",
+  "big-top",
 ].map((name) => new URL(`../../../examples/${name}/game.ts`, import.meta.url));
 
 describe("every screen size", function () {
@@ -218,6 +223,60 @@ describe("every screen size", function () {
     await page.locator(".toasts p").waitFor();
     await visit(page, "werewolf-day");
     assert.equal(await page.locator(".claim").count(), 3);
+    assertSound();
+  });
+
+  it("has room for Waggle's meadow, its offers, its trade panel and a hand to spill", async () => {
+    const { page, driver, take } = await play("waggle", 4, {}, { seed: "1" });
+    await visit(page, "waggle-founding");
+    const world = () => driver.match.machine.state.world as any;
+    const passUntil = async (isReached) => {
+      while (!isReached(world())) await take({ type: "timeout" });
+    };
+    const isRich = (hand) => hand.filter((count) => count > 1).length > 2;
+    await passUntil(
+      ({ seat, dice, hands }) => seat === 0 && dice[0] + dice[1] !== 7 && isRich(hands[0]),
+    );
+    const { hands } = world();
+    for (const seat of [1, 2, 3]) {
+      const given = hands[seat].findIndex((count) => count > 0);
+      const wanted = hands[0].findIndex((count, flower) => count > 1 && flower !== given);
+      const answer = [0, 0, 0, 0].with(given, -1).with(wanted, 2);
+      await take({ type: "move", seat, move: { action: "offer", answer } });
+    }
+    await page.locator(".offer").nth(2).waitFor();
+    await visit(page, "waggle-offers");
+    await button(page, "Trade").tap();
+    await visit(page, "waggle-trade");
+    await passUntil(
+      ({ dice, hands }) => dice[0] + dice[1] === 7 && hands[0].reduce((a, b) => a + b) > 11,
+    );
+    await page.locator(".picks").waitFor();
+    await visit(page, "waggle-spill");
+    assertSound();
+  });
+
+  it("has room for Big Top's market, a full hand and a question", async () => {
+    const settings = { seats: 4, seed: "circus" };
+    const { page, take } = await play("big-top", settings.seats, {}, settings);
+    await visit(page, "big-top-play");
+    const twin = localMatch(bigTop, settings);
+    const WISHES = ["Elephant", "Maestro", "Florin"];
+    for (const title of ["Discard 3 cards", "Choose"]) {
+      while (twin.view(0).question?.title !== title) {
+        const [seat] = twin.awaited;
+        const moves: any[] = twin.moves(seat);
+        const wishes = seat === 0 ? (title === "Choose" ? WISHES.slice(1) : WISHES) : [];
+        const move =
+          moves.find(({ action }) => action === "play") ??
+          wishes.flatMap((wish) => moves.filter(({ answer }) => answer === wish))[0] ??
+          moves[0];
+        twin.move(seat, move);
+        await take({ type: "move", seat, move });
+      }
+      await page.locator(".prompt").getByText(title).waitFor();
+      await visit(page, `big-top-${title.split(" ")[0].toLowerCase()}`);
+    }
     assertSound();
   });
 
