@@ -40,6 +40,14 @@ test("a bluff that is challenged costs a bird and the action", () => {
   press(0, "Jay");
   assert.equal(players(), "1,2 2,2 2,2");
   assert.deepEqual([match.view().shared.flown, match.awaited], [["Jay"], [1]]);
+  assert.deepEqual(
+    match.view().log!.map(({ text }) => text),
+    [
+      `${named(0)}: As Magpie, rob ${named(1)}`,
+      `${named(2)} challenges: it was a bluff`,
+      `${named(0)} loses the Jay`,
+    ],
+  );
 });
 
 test("a true block stands against a challenge, and the swoop is paid for all the same", () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { namesOf, resultText } from "../../../client/site/text/wording.ts";
+import { leftText, namesOf, resultText } from "../../../client/site/text/wording.ts";
 import { seatColor, seatName, seatSymbol } from "../../../client/view/look.ts";
 import { newsOf } from "../../../examples/werewolf/words.ts";
 import { headline } from "../../../games/blackjack/view/moment.ts";
@@ -40,6 +40,10 @@ describe("what the site says", () => {
     const many = [...Array(250).keys()];
     assert.equal(new Set(many.map(seatSymbol)).size, 250);
     assert.equal(new Set(many.slice(0, 12).map(seatColor)).size, 12);
+  });
+
+  it("gives a long time in days", () => {
+    assert.deepEqual([90 * 86_400_000 - 1, 7_260_000].map(leftText), ["89 days 23 h", "2 h 1 min"]);
   });
 
   it("tells a tied vote from none in Werewolf", () => {

@@ -117,5 +117,6 @@ describe("Nuggets in a browser", () => {
 
     await page.getByRole("button", { name: "Play now" }).click();
     await page.locator('.nuggets-zoom canvas[width="9"]').waitFor({ state: "attached" });
+    assert.equal(await page.locator(".nuggets-zoom bdi").textContent(), "The host’s map");
   });
 });
