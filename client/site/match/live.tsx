@@ -49,8 +49,9 @@ export function Live(props: LiveProps): VNode {
   // The match has moved onto another build, which has its own view.
   const isOutgrown = game.build !== undefined && match.build !== game.build;
   useEffect(() => void (isOutgrown && revisit()), [isOutgrown]);
-  // On a phone the lobby's buttons may be far below where the game and its result show.
-  useTransition(phase, () => scrollTo(0, 0));
+  // On a phone, Start and Resign may be far below where the game and what follows them show.
+  const out = match.seat !== undefined && match.seats[match.seat].out;
+  useTransition(`${phase} ${out}`, () => scrollTo(0, 0));
   const lastLine = useChatLines(match).findLast(({ player }) => player !== match.player);
   useAlerts(match, view, lastLine);
   useEffect(() => void (over && markSeen(match.id)), [over]);

@@ -24,7 +24,11 @@ export function statusOf(
   const detail = watching ? "You are watching" : undefined;
   if (match.secretWait && live) return { headline: "Secret moves", detail };
   const awaited = awaitedSeats(match).map((each) => seats[each]);
-  if (awaited.length > 0) return { headline: `${namesOf(awaited)} to move`, detail };
+  if (awaited.length > 0) {
+    // On a phone the list of seats, which says so too, is out of sight.
+    const isAway = live && awaited.every(({ bot, connected }) => !bot && !connected);
+    return { headline: `${namesOf(awaited)} to move`, detail: isAway ? "Offline" : detail };
+  }
   if (live) return { headline: "In play", detail };
   return {
     headline: "Replay",

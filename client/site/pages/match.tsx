@@ -125,6 +125,10 @@ async function open({ id, query }: PageProps, unwanted: AbortSignal): Promise<VN
     const fits = arrived && joinedWith.get(arrived) === game;
     const match = fits ? arrived : hold(await join(game, id, query.has("watch")));
     if (!fits) arrived?.leave();
+    const before = match.seat === undefined ? undefined : summary.seats[match.seat];
+    if (before?.bot && summary.phase === "playing" && !summary.arena) {
+      toast(`The match is under way. You take over from ${before.name}.`);
+    }
     return (
       <Live {...{ match, info, game, view, page }} quick={query.has("quick") || isSearch(id)} />
     );

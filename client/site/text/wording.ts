@@ -52,7 +52,8 @@ const ORDINALS: Record<string, string> = { one: "st", two: "nd", few: "rd", othe
 /** "2nd of 4", where the outcome ranks more than two sides. */
 export function placeText(outcome: Outcome, seatCount: number, seat: number): string | undefined {
   const sides = sidesOf(outcome, seatCount).length;
-  if (!outcome.ranks || sides <= 2) return undefined;
+  // Between two teams, any other side is only someone who has left.
+  if (!outcome.ranks || sides <= 2 || outcome.teams?.length === 2) return undefined;
   const place = placesOf(outcome, seatCount)[seat];
   return `${place}${ORDINALS[new Intl.PluralRules("en", { type: "ordinal" }).select(place)]} of ${sides}`;
 }

@@ -98,7 +98,8 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
         const ms = scene.playing ? match.inputs?.roundTripMs : undefined;
         setText(ping, ms ? `Ping ${Math.round(ms)} ms` : "");
       }
-      setText(banner, scene.playing ? hint : watching(scene, match));
+      const press = root.classList.contains("wolf-touch") ? "tap" : "click";
+      setText(banner, scene.playing ? hint : watching(scene, match, press));
       setText(epitaph, match.phase === "over" ? epitaphOf(match.view!.shared) : "");
       listTeam(scene);
       showFeedback(scene, deltaMs);
@@ -119,9 +120,9 @@ function epitaphOf({ tick, kills }: Shared): string {
   return `${kills} ${kills === 1 ? "kill" : "kills"}\nHeld out for ${time}`;
 }
 
-function watching({ eyes, players }: Scene, match: ShownMatch<WolfRules>): string {
+function watching({ eyes, players }: Scene, match: ShownMatch<WolfRules>, press: string): string {
   if (!eyes?.health || eyes.seat === match.seat || match.phase === "over") return "";
   const dead = players.some(({ seat }) => seat === match.seat) && match.live;
   const others = players.filter(({ health }) => health > 0).length > 1;
-  return `${dead ? "You are dead. " : ""}Watching ${seatName(match, eyes.seat)}${others ? " · click for the next" : ""}`;
+  return `${dead ? "You are dead. " : ""}Watching ${seatName(match, eyes.seat)}${others ? ` · ${press} for the next` : ""}`;
 }

@@ -42,6 +42,14 @@ describe("what the site says", () => {
     assert.equal(new Set(many.slice(0, 12).map(seatColor)).size, 12);
   });
 
+  it("gives no place between two teams, though leavers rank below both", () => {
+    const teams = [[0], [1, 2]];
+    const outcome = { winners: [0], reason: "won", teams, ranks: { 0: 1, 1: 2, 2: 2, 3: 3 } };
+    for (const seat of [1, 3]) {
+      assert.equal(resultText(outcome, named("A", "B", "C", "D"), seat).detail, "");
+    }
+  });
+
   it("gives a long time in days", () => {
     assert.deepEqual([90 * 86_400_000 - 1, 7_260_000].map(leftText), ["89 days 23 h", "2 h 1 min"]);
   });

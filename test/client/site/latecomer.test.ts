@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { until } from "../../support/until.ts";
+import { button, drawn, sees, useSite } from "./site.ts";
+
+const HEARTS = new URL("../../../examples/hearts/game.ts", import.meta.url);
+const SMALL_PHONE = { viewport: { width: 320, height: 568 }, hasTouch: true };
+
+describe("someone who comes late, on a small phone", () => {
+  const site = useSite({ games: [HEARTS] });
+
+  it("is told whose seat they take and who is offline, and is shown the table after resigning", async () => {
+    const host = await (await site.guest("Marguerite")).create("hearts", { private: true });
+    for (let bot = 0; bot < 3; bot++) await host.request("addBot", { level: "easy" });
+    await until(() => host.state.awaited === "0");
+    await host.leave();
+    const page = await site.newPage(undefined, SMALL_PHONE);
+    await page.goto(`/m/${host.roomId}`);
+    await sees(page, "You take over from Bot 3");
+    await drawn(page);
+    const words = page.locator(".turn-bar > p > *");
+    const lines = await words.evaluateAll((all) =>
+      all.map((one) => [one.textContent, one.scrollWidth <= one.clientWidth]),
+    );
+    assert.deepEqual(lines, [
+      ["Marguerite to move", true],
+      ["Offline", true],
+    ]);
+
+    await button(page, "Resign").tap();
+    assert.ok((await page.evaluate(() => scrollY)) > 0);
+    await button(page, "Yes, resign").tap();
+    await page.waitForFunction(() => scrollY === 0);
+  });
+});
