@@ -82,11 +82,11 @@ function pairInStep({ from, first, end }: Alignment, oldEnd: number, same: Same)
 
 /** Pairs the items that have the same key, in any order. Undefined if all keep their places. */
 export function alignByKey(
-  old: readonly { key: unknown }[],
+  old: readonly unknown[],
   keys: readonly unknown[],
 ): number[] | undefined {
   let next = 0;
-  while (next < old.length && next < keys.length && old[next].key === keys[next]) next++;
+  while (next < old.length && next < keys.length && old[next] === keys[next]) next++;
   if (next === keys.length && next === old.length) return undefined;
   // Most keep their order, so only those that are passed over need looking up.
   const from = new Array<number>(keys.length);
@@ -95,13 +95,13 @@ export function alignByKey(
   for (let index = next; index < keys.length; index++) {
     const end = Math.min(old.length, next + RUN);
     let at = next;
-    while (at < end && old[at].key !== keys[index]) at++;
+    while (at < end && old[at] !== keys[index]) at++;
     from[index] = at < end ? at : NEW;
     if (at === end) continue;
-    for (; next < at; next++) passed.set(old[next].key, next);
+    for (; next < at; next++) passed.set(old[next], next);
     next++;
   }
-  for (; next < old.length; next++) passed.set(old[next].key, next);
+  for (; next < old.length; next++) passed.set(old[next], next);
   for (let index = 0; index < keys.length && passed.size > 0; index++) {
     if (from[index] !== NEW) continue;
     from[index] = passed.get(keys[index]) ?? NEW;

@@ -7,6 +7,9 @@ import { TooLarge } from "../../schema/misfit.ts";
 /** The largest state or patch. Pages that no draft has touched take no memory. */
 const MAX_BYTES = 16 * 1024 * 1024;
 
+/** So few are copied sooner one by one than by a call into Node. */
+const SHORT_BYTES = 64;
+
 /** In front of the id of the structure that the following operations are for. */
 const SWITCH_TO_STRUCTURE = 255;
 
@@ -78,8 +81,10 @@ export function draft(root: number, pool: Ids, write: () => boolean): Uint8Array
 }
 
 function copyOut(): Uint8Array {
-  const copy = Buffer.allocUnsafe(out.offset);
-  out.bytes.copy(copy, 0, 0, out.offset);
+  const { bytes, offset } = out;
+  const copy = Buffer.allocUnsafe(offset);
+  if (offset > SHORT_BYTES) bytes.copy(copy, 0, 0, offset);
+  else for (let at = 0; at < offset; at++) copy[at] = bytes[at];
   return copy;
 }
 

@@ -3,6 +3,7 @@ import { OPERATION } from "@colyseus/schema";
 import { copyOf } from "../../rules/data.ts";
 import { FORMS, KEY_FIELD, LANES, SLOTS } from "../../schema/json.ts";
 import {
+  deleteField,
   editItem,
   releaseId,
   setField,
@@ -36,9 +37,11 @@ export class Node {
   /** Its slots or its items: primitives and nodes. A leaf may hold a copy of any value. */
   values: unknown[];
   /** By slot: the number in its first field, where a drift is added to that. */
-  bases: (number | undefined)[] | undefined = undefined;
+  bases: Bases | undefined = undefined;
   /** The id of the array that holds its items. */
   list = 0;
+  /** Where it keeps its items in place of `values`. */
+  table: Table | undefined = undefined;
   /** A long string, whole. */
   text = "";
   /** Whether any of its items has ever changed. */
@@ -50,6 +53,39 @@ export class Node {
     this.depth = depth;
     this.values = values;
   }
+}
+
+export type List = Pick<Node, "form" | "list" | "values">;
+
+/** The nodes of a list, as rows. See json-table.ts. */
+export interface Table {
+  readonly names: readonly string[];
+  /** By row. */
+  readonly keys: unknown[];
+  readonly ids: number[];
+  /** Row after row, one for each name. */
+  readonly values: unknown[];
+  readonly bases: Bases;
+}
+
+export type Bases = (number | undefined)[];
+
+export function rowOf(
+  { names, keys, ids, values, bases }: Table,
+  row: number,
+  depth: number,
+): Node {
+  const [first, end] = [row * names.length, (row + 1) * names.length];
+  const node = keyed(new Node(ids[row], depth, values.slice(first, end)), keys[row]);
+  node.form = FORMS.$names;
+  node.names = names;
+  node.bases = bases.slice(first, end);
+  return node;
+}
+
+/** A node's slots or its items, however it keeps them. */
+export function itemsOf({ table, values, depth }: Node): unknown[] {
+  return table ? table.ids.map((_, row) => rowOf(table, row, depth + 1)) : values;
 }
 
 export function newNode(value: unknown, depth: number): Node {
@@ -79,7 +115,8 @@ export function fill(node: Node, value: unknown): Node {
     if (names.length <= SLOTS) {
       node.form = FORMS.$names;
       node.names = shared(names);
-      node.values = names.map((name) => slotValue(value[name], depth));
+      node.values = blanks(names.length);
+      names.forEach((name, slot) => (node.values[slot] = slotValue(value[name], depth)));
       return node;
     }
     node.form = FORMS.members;
@@ -87,6 +124,11 @@ export function fill(node: Node, value: unknown): Node {
   }
   node.list = takeId();
   return node;
+}
+
+/** V8 has six kinds of array, and code that meets most of them is slow. These are all of one. */
+export function blanks(count: number): unknown[] {
+  return new Array<unknown>(count).fill(undefined);
 }
 
 export function slotValue(value: unknown, depth: number): unknown {
@@ -154,7 +196,7 @@ export function hasList({ form }: Node): boolean {
 /** Frees the ids of all that is in a node. */
 export function releaseParts(node: Node): void {
   if (hasList(node)) releaseId(node.list);
-  for (const value of node.values) if (value instanceof Node) release(value);
+  for (const value of itemsOf(node)) if (value instanceof Node) release(value);
 }
 
 export function release(node: Node): void {
@@ -162,18 +204,19 @@ export function release(node: Node): void {
   releaseParts(node);
 }
 
-export function fieldOf(slot: number, lane: number): number {
+function fieldOf(slot: number, lane: number): number {
   return slot * LANE_COUNT + lane;
 }
 
-export function laneOf(value: unknown): number {
+function laneOf(value: unknown): number {
   if (typeof value === "number") return LANES.number;
   return value instanceof Node ? LANES.node : LANES.json;
 }
 
 /** Writes all of a node, for a client that has none of it. */
 export function writeNode(node: Node): void {
-  const { id, form, values, list } = node;
+  const { id, form, list } = node;
+  const values = itemsOf(node);
   if (hasList(node)) {
     setField(id, form);
     writeNumber(list);
@@ -199,23 +242,54 @@ export function writeKey({ id, key }: Node): void {
 
 /** Of a node in the slot, only its id. */
 export function writeSlot({ id, values, bases }: Node, slot: number): void {
-  const value = values[slot];
-  if (value === undefined) return;
-  setField(id, fieldOf(slot, laneOf(value)));
-  if (value instanceof Node) return writeNumber(value.id);
-  if (typeof value !== "number") return writeString(JSON.stringify(value));
-  const base = bases?.[slot];
-  writeNumber(base ?? value);
-  if (base !== undefined) writeDrift(id, slot, value - base);
+  const [value, base] = [values[slot], bases?.[slot]];
+  if (value !== undefined) writeValue(id, slot, base ?? value);
+  if (base !== undefined) writeDrift(id, slot, (value as number) - base);
 }
 
-export function writeDrift(id: number, slot: number, drift: number): void {
+function writeValue(id: number, slot: number, value: unknown): void {
+  setField(id, fieldOf(slot, laneOf(value)));
+  if (value instanceof Node) writeNumber(value.id);
+  else if (typeof value === "number") writeNumber(value);
+  else writeString(JSON.stringify(value));
+}
+
+/**
+ * Writes a simple value over another, or into an empty slot, and returns the slot's new base. A whole
+ * number that stays near the one last sent in full takes one byte.
+ */
+export function writeSimple(
+  id: number,
+  slot: number,
+  held: unknown,
+  base: number | undefined,
+  given: unknown,
+): number | undefined {
+  if (Number.isSafeInteger(given) && Number.isSafeInteger(held)) {
+    const drift = (given as number) - (base ?? (held as number));
+    if (drift >= -0x80 && drift <= 0x7f) {
+      writeDrift(id, slot, drift);
+      return base ?? (held as number);
+    }
+  }
+  clearSlot(id, slot, laneOf(held) === laneOf(given) ? undefined : held, base);
+  writeValue(id, slot, given);
+  return undefined;
+}
+
+/** Deletes the fields that hold a value and its drift, where there are such. */
+export function clearSlot(id: number, slot: number, held: unknown, base: number | undefined): void {
+  if (held !== undefined) deleteField(id, fieldOf(slot, laneOf(held)));
+  if (base !== undefined) deleteField(id, fieldOf(slot, LANES.drift));
+}
+
+function writeDrift(id: number, slot: number, drift: number): void {
   setField(id, fieldOf(slot, LANES.drift));
   writeByte(drift);
 }
 
 export function writeItem(
-  { form, list }: Node,
+  { form, list }: List,
   operation: OPERATION,
   index: number,
   value: unknown,
@@ -229,7 +303,8 @@ export function writeItem(
 /** A copy of what clients hold. */
 export function readNode(held: unknown): unknown {
   if (!(held instanceof Node)) return copyOf(held);
-  const { form, values } = held;
+  const { form } = held;
+  const values = itemsOf(held);
   if (form === LEAF) return copyOf(values[0]);
   if (form === FORMS.pieces) return held.text;
   if (form !== FORMS.$names && form !== FORMS.members) return values.map(readNode);
@@ -243,7 +318,8 @@ export function shows(held: unknown, value: unknown): boolean {
   if (typeof held !== "object" || held === null) return held === value;
   if (Array.isArray(held)) return showsItems(held, value);
   if (!(held instanceof Node)) return showsMembers(Object.keys(held), Object.values(held), value);
-  const { form, values } = held;
+  const { form } = held;
+  const values = itemsOf(held);
   if (form === FORMS.$names) return showsMembers(held.names, values, value);
   if (form === FORMS.members) return showsMembers(undefined, values, value);
   if (form === FORMS.pieces) return held.text === value;

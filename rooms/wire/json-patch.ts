@@ -1,22 +1,13 @@
 // Brings a tree of nodes up to a new value, and writes the operations that do the same for clients.
 import { OPERATION } from "@colyseus/schema";
 import { notPlain } from "../../rules/data.ts";
-import { FORMS, LANES } from "../../schema/json.ts";
-import { alignByContent, alignByKey, NEW, staying, type Alignment } from "./align.ts";
+import { FORMS } from "../../schema/json.ts";
+import { alignByContent, alignByKey, NEW, type Alignment } from "./align.ts";
+import { change, deleteField, out, put, setField, takeId, writeNumber } from "./draft.ts";
+import { moveItems, rearrange } from "./json-list.ts";
 import {
-  change,
-  clearItems,
-  closeGaps,
-  deleteField,
-  editItem,
-  out,
-  put,
-  setField,
-  takeId,
-  writeNumber,
-} from "./draft.ts";
-import {
-  fieldOf,
+  blanks,
+  clearSlot,
   fill,
   formOfArray,
   hasList,
@@ -24,7 +15,6 @@ import {
   isPlainObject,
   isSimple,
   keyed,
-  laneOf,
   LEAF,
   namesOf,
   newNode,
@@ -34,13 +24,15 @@ import {
   releaseParts,
   shows,
   slotValue,
-  writeDrift,
   writeItem,
   writeKey,
   writeNode,
+  writeSimple,
   writeSlot,
+  type Bases,
   type Members,
 } from "./json-node.ts";
+import { patchTable, tabulate, untabulate } from "./json-table.ts";
 
 /** The longest item that joins a list as one piece of JSON. */
 const WHOLE_ITEM_CHARS = 2048;
@@ -54,7 +46,6 @@ export function patchNode(node: Node, value: unknown): void {
     if (isPlainObject(value)) return patchMembers(node, value);
   } else if (form === LEAF) {
     if (value !== undefined && shows(node.values[0], value)) return;
-    if (patchDrift(node, 0, value)) return;
     if (isSimple(value)) return patchSlot(node, 0, value);
   } else if (form === FORMS.pieces) {
     if (value === node.text) return;
@@ -64,7 +55,8 @@ export function patchNode(node: Node, value: unknown): void {
     }
   } else if (Array.isArray(value)) {
     // A list that has once needed a wider form keeps it, so that it is not sent over and over.
-    const keeps = value.length === 0 || (form === FORMS.items && node.values.length > 0);
+    const keeps =
+      value.length === 0 || (form === FORMS.items && (node.table?.ids ?? node.values).length > 0);
     const needed = keeps ? form : formOfArray(value);
     if (needed === form || (needed === FORMS.numbers && form === FORMS.texts)) {
       return form === FORMS.items ? patchItems(node, value) : patchPrimitives(node, value);
@@ -77,27 +69,16 @@ export function patchNode(node: Node, value: unknown): void {
 export function become(node: Node, fresh: Node): void {
   releaseParts(node);
   deleteFields(node);
-  for (const key of ["form", "names", "values", "bases", "list", "text"] as const) {
+  for (const key of ["form", "names", "values", "bases", "list", "table", "text"] as const) {
     change(node, key, fresh[key]);
   }
   writeNode(node);
 }
 
 function deleteFields(node: Node): void {
-  if (node.form !== LEAF) deleteField(node.id, node.form);
-  if (!hasList(node)) node.values.forEach((_, slot) => deleteSlot(node, slot));
-}
-
-function deleteSlot(node: Node, slot: number): void {
-  const held = node.values[slot];
-  if (held !== undefined) deleteField(node.id, fieldOf(slot, laneOf(held)));
-  deleteDrift(node, slot);
-}
-
-function deleteDrift({ id, bases }: Node, slot: number): void {
-  if (bases?.[slot] === undefined) return;
-  put(bases, slot, undefined);
-  deleteField(id, fieldOf(slot, LANES.drift));
+  const { id, form, values, bases } = node;
+  if (form !== LEAF) deleteField(id, form);
+  if (!hasList(node)) values.forEach((held, slot) => clearSlot(id, slot, held, bases?.[slot]));
 }
 
 function patchRecord(node: Node, members: Members): void {
@@ -107,36 +88,27 @@ function patchRecord(node: Node, members: Members): void {
     const value = members[name];
     if (value === undefined) continue;
     if (name !== names[slot]) return rename(node, members);
-    if (value !== values[slot] && !patchDrift(node, slot, value)) patchSlot(node, slot, value);
+    if (value !== values[slot]) patchSlot(node, slot, value);
     slot++;
   }
   if (slot < names.length) rename(node, members);
 }
 
-/** A whole number that stays near the one last sent in full takes one byte. False for any other value. */
-function patchDrift(node: Node, slot: number, given: unknown): boolean {
-  const { values } = node;
-  const held = values[slot];
-  if (!Number.isSafeInteger(given) || !Number.isSafeInteger(held)) return false;
-  const bases = (node.bases ??= values.map(() => undefined));
-  const known = bases[slot];
-  const drift = (given as number) - (known ?? (held as number));
-  if (drift < -0x80 || drift > 0x7f) return false;
-  if (known === undefined) put(bases, slot, held as number);
-  put(values, slot, given);
-  writeDrift(node.id, slot, drift);
-  return true;
-}
-
 function patchSlot(node: Node, slot: number, given: unknown): void {
-  const { values } = node;
+  const { id, values } = node;
   const held = values[slot];
-  if (held instanceof Node && !isSimple(given)) return patchNode(held, given);
-  const value = slotValue(given, node.depth + 1);
-  if (held instanceof Node) release(held);
-  if (laneOf(value) === laneOf(held)) deleteDrift(node, slot);
-  else deleteSlot(node, slot);
+  const isNode = held instanceof Node;
+  if (isNode && !isSimple(given)) return patchNode(held, given);
+  const bases = (node.bases ??= blanks(values.length) as Bases);
+  const [base, value] = [bases[slot], slotValue(given, node.depth + 1)];
   put(values, slot, value);
+  if (!isNode && !(value instanceof Node)) {
+    const next = writeSimple(id, slot, held, base, value);
+    return next === base ? undefined : put(bases, slot, next);
+  }
+  if (isNode) release(held);
+  clearSlot(id, slot, held, base);
+  put(bases, slot, undefined);
   writeSlot(node, slot);
   if (value instanceof Node) writeNode(value);
 }
@@ -151,6 +123,7 @@ function rename(node: Node, members: Members): void {
   const nodes = values.map((value) => (value instanceof Node ? value : newNode(value, depth + 1)));
   change(node, "form", FORMS.members);
   change(node, "names", []);
+  change(node, "bases", undefined);
   change(node, "values", nodes);
   change(node, "list", takeId());
   setField(id, FORMS.members);
@@ -174,17 +147,27 @@ function patchMembers(node: Node, members: Members): void {
 
 function patchItems(node: Node, items: readonly unknown[]): void {
   if (idOf(items[0]) !== undefined) return patchByKey(node, items, items.map(idOf));
+  if (node.table && items.length === 0) return patchByKey(node, items, []);
+  if (node.table) untabulate(node);
   const old = node.values;
   const same = (at: number, index: number): boolean => shows(old[at], items[index]);
   const alignment = alignByContent(old.length, items.length, same);
   if (alignment) patchAligned(node, items, alignment);
 }
 
-function patchByKey(node: Node, items: readonly unknown[], keys: readonly unknown[]): void {
+function patchByKey(node: Node, items: readonly unknown[], keys: unknown[]): void {
+  if (node.table) {
+    if (patchTable(node, items, keys)) return;
+    untabulate(node);
+  }
   const old = node.values as Node[];
-  const from = alignByKey(old, keys);
-  if (from) return patchAligned(node, items, { from, first: 0, end: items.length }, keys);
-  for (let index = 0; index < old.length; index++) patchItem(node, old[index], items[index]);
+  const from = alignByKey(
+    old.map(({ key }) => key),
+    keys,
+  );
+  if (from) patchAligned(node, items, { from, first: 0, end: items.length }, keys);
+  else for (let index = 0; index < old.length; index++) patchItem(node, old[index], items[index]);
+  tabulate(node);
 }
 
 function patchItem(list: Node, item: Node, value: unknown): void {
@@ -200,19 +183,10 @@ function patchAligned(
   keys?: readonly unknown[],
 ): void {
   const old = node.values as Node[];
-  const nodes: Node[] = [];
-  const kept: number[] = [];
-  for (let index = 0; index < from.length; index++) {
-    const at = from[index];
-    if (at !== NEW) kept.push(at);
-    nodes.push(at === NEW ? keyed(newItem(node, items[index]), keys?.[index]) : old[at]);
-  }
-  const stays = staying(kept);
-  if (stays.length < Math.max(old.length, nodes.length)) {
-    // An item that moves is taken out and put back, and a decoder keeps what it held.
-    const moves = stays === kept ? undefined : new Set(kept);
-    for (const at of rearrange(node, stays, nodes)) if (!moves?.has(at)) release(old[at]);
-  }
+  const nodes = from.map((at, index) =>
+    at === NEW ? keyed(newItem(node, items[index]), keys?.[index]) : old[at],
+  );
+  for (const gone of moveItems(node, from, nodes)) release(old[gone]);
   for (let index = first; index < end; index++) {
     if (from[index] !== NEW) {
       patchItem(node, nodes[index], items[index]);
@@ -251,24 +225,4 @@ function patchPrimitives(node: Node, items: readonly unknown[]): void {
   if (old.length === items.length && !from.includes(NEW)) return;
   const stays = from.filter((at) => at !== NEW);
   rearrange(node, stays, items.slice());
-}
-
-/** Makes a list hold `values`, keeping those at the rising indexes `stays`. Returns the other indexes. */
-function rearrange(node: Node, stays: readonly number[], values: unknown[]): number[] {
-  const { list, values: old } = node;
-  const removed: number[] = [];
-  for (let at = 0, next = 0; at < old.length; at++) {
-    if (next < stays.length && at === stays[next]) next++;
-    else removed.push(at);
-  }
-  if (stays.length === 0 && old.length > 1) clearItems(list);
-  else for (const at of removed) editItem(list, OPERATION.DELETE, at);
-  if (removed.length > 0) closeGaps();
-  // A decoder inserts no value in front of an equal one, so each that stays takes the first place it can.
-  for (let index = 0, next = 0; index < values.length; index++) {
-    if (next < stays.length && old[stays[next]] === values[index]) next++;
-    else writeItem(node, OPERATION.ADD, index, values[index]);
-  }
-  change(node, "values", values);
-  return removed;
 }

@@ -78,7 +78,22 @@ function crowdKind(random: Random): Kind {
     x: near(last?.x),
     ...(random.int(3) === 0 && { rest: nextJson(random, last?.rest, 1) }),
   });
+  // Long lists of these are kept as tables, until one of them grows a part.
+  const flat = (last: any) => ({
+    id: last?.id ?? random.int(1000),
+    x: near(last?.x),
+    y: random.int(4) > 0 ? near(+last?.y || 0) : random.pick([0.5, null, "far", true]),
+    ...(random.int(150) === 0 && { rest: random.pick([1, [2]]) }),
+  });
+  const crowd = (last: unknown) => {
+    const list = nextList(random, last, flat).map((each) => (random.int(2) ? each : flat(each)));
+    while (list.length > 0 && list.length < 10) list.push(flat(undefined));
+    return list;
+  };
   const parts = {
+    rows: crowd,
+    nested: (last) => [{ rows: crowd(last?.[0].rows) }],
+    byId: (last) => Object.fromEntries(crowd(Object.values(last ?? {})).map((a: any) => [a.id, a])),
     dice: often((last) => nextList(random, last, () => random.int(2))),
     words: often((last) => nextList(random, last, () => random.pick(["a", "\ud83d", true, 1]))),
     things: often((last) => nextList(random, last, thing)),
