@@ -89,7 +89,7 @@ export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
 
 function matchOf(row: ClaimedRow, now: number): Claimed {
   const { epoch, state, format, covered, result, origin, alone_since: aloneSince } = row;
-  if (row.kills > 1) throw new Damage("its code has twice run a process out of memory");
+  if (row.kills > 1) throw new Damage("its code has twice ended a process, or used up its memory");
   const runs = row.runs?.split(/\n(?=\d+ -?\d+ )/).map(runOf) ?? [];
   if (row.cut) expectWhole(state!, row.checksum);
   const start = row.cut && !runs[0] ? covered : Math.min(runs[0]?.first ?? 0, covered);

@@ -1,7 +1,6 @@
-// Blames a match only during a call of its code in which the process has grown. So a kill or a power
-// cut at any other moment, even in an endless loop, counts against nobody.
-import { setTimeout as sleep } from "node:timers/promises";
-import { parentPort, workerData } from "node:worker_threads";
+// Blames a match only during a call of its code in which the process has grown, or is told to exit.
+// So a kill or a power cut at any other moment, even in an endless loop, counts against nobody.
+import { workerData } from "node:worker_threads";
 import { blameIn } from "../../store/kills.ts";
 import type { Watch } from "./witness.ts";
 
@@ -11,43 +10,50 @@ const GROWTH_BYTES = 16 * 1024 * 1024;
 const SUSPECT_MS = 10_000;
 const RETRY_MS = 1000;
 
-const { place, call, id } = workerData as Watch;
+const { place, call, id, ending, blamed } = workerData as Watch;
 const blame = await blameIn(place);
 const current = (): number => Atomics.load(call, 0);
-const watch = { isOn: true };
+const currentMatch = (): string => Buffer.from(id.slice(0, call[1])).toString();
+
+/** False once the process is ending. It costs a fraction of what a timer does. */
+function sleep(ms: number): boolean {
+  return Atomics.wait(ending, 0, 0, ms) === "timed-out";
+}
 
 async function blameDuring(number: number, match: string): Promise<void> {
   // A store that is away cannot be told.
   const takeBack = await blame(match).catch(() => undefined);
-  while (current() === number) await sleep(LOOK_MS);
+  while (current() === number) if (!sleep(LOOK_MS) && current() === number) leave();
   while (takeBack) {
     try {
       return await takeBack();
     } catch {
-      if (!watch.isOn) return;
-      await sleep(RETRY_MS);
+      if (!sleep(RETRY_MS)) return;
     }
   }
 }
 
-parentPort!.once("message", () => (watch.isOn = false));
+function leave(): never {
+  Atomics.store(blamed, 0, 1);
+  Atomics.notify(blamed, 0);
+  process.exit();
+}
 
-let [seen, before, latest] = [0, 0, process.memoryUsage.rss()];
+let [seen, before] = [0, 0];
 let suspect = { match: "", until: 0 };
-while (watch.isOn) {
-  await sleep(LOOK_MS);
-  const bytes = process.memoryUsage.rss();
-  // The id is read first. It is whole if the same call was under way before and after.
-  const match = Buffer.from(id.slice(0, call[1])).toString();
+while (sleep(LOOK_MS)) {
   const number = current();
-  if (number !== seen) [seen, before] = [number, latest];
-  else if (number !== 0) {
+  if (number === 0) continue;
+  const [match, bytes] = [currentMatch(), process.memoryUsage.rss()];
+  if (number !== seen) [seen, before] = [number, bytes];
+  // The id is whole if the same call was under way before and after it was read.
+  else if (current() === number) {
     const hasGrown = bytes - before > GROWTH_BYTES;
     if (hasGrown || (match === suspect.match && performance.now() < suspect.until)) {
       await blameDuring(number, match);
     }
     if (hasGrown) suspect = { match, until: performance.now() + SUSPECT_MS };
   }
-  latest = bytes;
 }
-process.exit();
+if (current() !== 0) await blame(currentMatch()).catch(() => undefined);
+leave();

@@ -1,11 +1,13 @@
-// The guard cannot stop code that runs the process out of memory, and nothing runs after that. So a
-// thread watches which match's code is running, and tells the store beforehand.
+// The guard cannot stop code that runs the process out of memory or calls `process.exit`, and nothing
+// runs after that. So a thread watches which match's code is running, and tells the store beforehand.
 import { Worker } from "node:worker_threads";
 import type { Log } from "../../match/services.ts";
 import type { StorePlace } from "../../store/kills.ts";
 import { siblingModule, threadEntry } from "../package.ts";
 
 const MAX_ID_BYTES = 128;
+/** How long a process that a game is ending waits for the store to be told. */
+const LAST_WORD_MS = 3000;
 
 /** What the two threads share. */
 export interface Watch {
@@ -13,6 +15,9 @@ export interface Watch {
   /** The number of the call that is under way, or 0, and the length of its match's id. */
   call: Int32Array;
   id: Uint8Array;
+  /** Each becomes 1: when the thread is to end, and when it has told the store all that it will. */
+  ending: Int32Array;
+  blamed: Int32Array;
 }
 
 export interface Witness {
@@ -22,13 +27,25 @@ export interface Witness {
 }
 
 export function startWitness({ data, database }: StorePlace, log: Log): Witness {
-  const call = new Int32Array(new SharedArrayBuffer(8));
+  const [call, ending, blamed] = [8, 4, 4].map(
+    (size) => new Int32Array(new SharedArrayBuffer(size)),
+  );
   const id = Buffer.from(new SharedArrayBuffer(MAX_ID_BYTES));
   const { filename, argv } = threadEntry(siblingModule("./witness-thread", import.meta.url));
-  const workerData: Watch = { place: { data, database }, call, id };
+  const workerData: Watch = { place: { data, database }, call, id, ending, blamed };
   const thread = new Worker(filename, { argv, workerData });
   thread.on("error", (error) => log.warn({ err: error }, "cannot watch the games' use of memory"));
   thread.unref();
+
+  /** The thread ends by itself, since one that is cut off in native code can take the process along. */
+  function stop(): void {
+    process.off("exit", stop);
+    Atomics.store(ending, 0, 1);
+    Atomics.notify(ending, 0);
+    if (call[0] !== 0) Atomics.wait(blamed, 0, 0, LAST_WORD_MS);
+  }
+  process.on("exit", stop);
+
   let calls = 0;
   return {
     running(match) {
@@ -37,7 +54,6 @@ export function startWitness({ data, database }: StorePlace, log: Log): Witness 
       call[1] = id.write(match);
       Atomics.store(call, 0, (calls = (calls % 0x7fff_ffff) + 1));
     },
-    // It ends by itself, since a thread that is cut off in native code can take the process along.
-    stop: () => thread.postMessage("stop"),
+    stop,
   };
 }

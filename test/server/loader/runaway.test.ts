@@ -95,13 +95,13 @@ describe("a match that runs its process out of memory", () => {
     return { server, id: matches[0].id, rejoin: () => rejoin(matches[0]) };
   }
 
-  async function expectSetAside(flags: string[]) {
+  async function expectSetAside(flags: string[], where = "fill") {
     const { server, id, rejoin } = await dieTwice(flags, async ({ exited }, room) => {
-      send(room, { where: "fill" }).catch(() => {});
+      send(room, { where }).catch(() => {});
       assert.notEqual(await exited, 0);
     });
     const line = await until(() => linesOf(server).find(({ match }) => match === id));
-    assert.match(line.msg, /set aside, since its code has twice run a process out of memory/);
+    assert.match(line.msg, /set aside, since its code has twice ended a process/);
     await until(async () => /cannot run the match just now/.test(await refusalOf(rejoin())));
     await server.stop();
   }
@@ -109,6 +109,11 @@ describe("a match that runs its process out of memory", () => {
   it("is set aside after the second time, and the others play on", async function () {
     this.timeout(120_000);
     await expectSetAside(FLAGS);
+  });
+
+  it("is like one that calls process.exit", async function () {
+    this.timeout(120_000);
+    await expectSetAside(FLAGS, "exit");
   });
 
   it("is not what a match is taken for whose process was killed in its code", async function () {
