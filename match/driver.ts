@@ -2,31 +2,27 @@ import { isRecord } from "../rules/data.ts";
 import type { MoveId } from "../rules/journal.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { REFUSALS, refused } from "../rules/text/refusals.ts";
-import { TooLarge } from "../schema/misfit.ts";
 import type { Adapter } from "./adapter.ts";
+import { Batch, BATCH_MS } from "./batch.ts";
 import { isWanted } from "./bots.ts";
 import { due } from "./due.ts";
-import { handle, type Event, type Notice } from "./handle.ts";
-import { createMatch, savepoint } from "./match.ts";
+import { DUE, handle, isMove, isTick, SETTLE, type Event, type Notice } from "./handle.ts";
+import { createMatch } from "./match.ts";
 import type { Effect, Match, Opening, Reply, Showing, Visitor } from "./match.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { logStay, sleep, type DriverServices } from "./services.ts";
 import type { Write } from "./stored.ts";
-import { ticksOwed } from "./ticks.ts";
+import { ticksOwed, ticksPerPatch } from "./ticks.ts";
 import { Usage } from "./usage.ts";
 
 const PATCHES_PER_SECOND = 30;
 const PATCH_BURST = 3;
-/** Events that a batch has not begun by then are left to the next. */
-const BATCH_MS = 15;
 const RETRY_MS = [20, 100, 250, 500];
 /** Trouble begins up to this long before it is noticed. */
 const UNNOTICED_MS = 3000;
 /** Node fires a longer timer at once. */
 const MAX_TIMER_MS = 0x7fff_ffff;
 
-const DUE: Event = { type: "due" };
-const SETTLE: Event = { type: "settle" };
 const MOVED: Reply = { refusal: REFUSALS.matchMoved };
 
 /**
@@ -45,12 +41,11 @@ export class Driver {
   readonly #address: string | undefined;
   readonly #patches = new RateLimit(PATCHES_PER_SECOND, PATCH_BURST);
   /** Oldest first. The batch under way stays at its head until it has been answered. */
-  #queue: Event[] = [];
+  readonly #queue: Event[] = [];
+  readonly #batch: Batch;
   #isBusy = false;
   #isDue = false;
   #faultLogged = false;
-  /** How long the last tick took. */
-  #tickMs = 0;
   #timerAt = Infinity;
   #cancelTimer: (() => void) | undefined;
 
@@ -61,6 +56,7 @@ export class Driver {
     this.#address = "epoch" in opening ? undefined : opening.address;
     this.owner = opening.record.creator || opening.record.id;
     this.match = createMatch(opening, { limits, reminds, now: clock.now(), date: clock.date() });
+    this.#batch = new Batch(this, services, this.#queue);
   }
 
   /** Queues an event. */
@@ -72,7 +68,7 @@ export class Driver {
 
   /** A command waits for the next tick, so that no number of them adds a patch to it. */
   readonly #isUrgent = (event: Event): boolean =>
-    this.match.nextTickAt === undefined || !isMove(event);
+    this.match.nextTickAt === undefined || !(isMove(event) || isTick(event));
 
   /** The same, and resolves once the event is committed and shown. */
   ask(event: Event): Promise<Reply> {
@@ -80,7 +76,10 @@ export class Driver {
     if (this.match.stalled && isMove(event) && !this.knows(event)) {
       return Promise.resolve({ refusal: REFUSALS.stalled });
     }
-    return new Promise((asker) => this.send(Object.assign(event, { asker })));
+    return new Promise((asker) => {
+      event.asker = asker;
+      this.send(event);
+    });
   }
 
   /** Handles a notice at once, and gives its reply. */
@@ -129,13 +128,22 @@ export class Driver {
   }
 
   async #run(): Promise<void> {
-    const { clock, scheduler } = this.#services;
+    const { clock, guard, scheduler } = this.#services;
+    const batch = this.#batch;
     this.#isBusy = true;
     while (!this.stopped && (this.#isDue || this.#queue.some(this.#isUrgent))) {
       const waitMs = this.match.nextTickAt ? 0 : this.#patches.waitMs(clock.now());
       if (waitMs > 0) await sleep(clock, Math.ceil(waitMs));
       if (this.#isDue) this.#queueDue();
-      const { effects, count } = await this.#handleBatch();
+      for (;;) {
+        try {
+          await guard(batch);
+          if (batch.stands(this.#adapter)) break;
+        } catch (error) {
+          batch.abort(error);
+        }
+      }
+      const { effects } = batch;
       const { closing } = this.match;
       if (this.stopped) break;
       if (closing === "asleep") this.#adapter.closed("falling");
@@ -144,7 +152,7 @@ export class Driver {
       const turn = scheduler?.turn(this.owner);
       if (turn) await turn;
       if (this.stopped) break;
-      this.#queue.splice(0, count);
+      batch.finish();
       this.#performAll(effects);
       // The last answers leave before the sockets close.
       if (closing && effects.some(({ type }) => type === "answer")) await sleep(clock, 0);
@@ -157,96 +165,33 @@ export class Driver {
   }
 
   #queueDue(): void {
-    const { clock, holdsLease } = this.#services;
     this.#isDue = false;
     this.checkHealth();
-    // A match whose ticks are slow must not hold the thread for several at once.
-    const owed = Math.min(ticksOwed(this.match, clock.now()), Math.ceil(BATCH_MS / this.#tickMs));
-    for (let ahead = 0; ahead < owed; ahead++) {
-      const inputs = this.#adapter.gather(ahead);
-      if (holdsLease()) this.#queue.push({ type: "inputs", inputs });
-    }
+    const owed = ticksOwed(this.match, this.#services.clock.now());
+    this.#queueTicks(Math.min(owed, this.#ticksAtOnce()));
     this.#queue.push(DUE);
   }
 
-  /** Gives the effects of the first `count` events. A game that cannot get through them is aborted. */
-  async #handleBatch(): Promise<{ effects: Effect[]; count: number }> {
-    const { clock, guard, meter } = this.#services;
-    const { match } = this;
-    let undo: (() => void) | undefined;
-    let most = Infinity;
-    const run = (): { effects: Effect[]; count: number } => {
-      const effects: Effect[] = [];
-      let count = 0;
-      if (this.stopped) return { effects, count };
-      undo = savepoint(match);
-      const began = clock.now();
-      let now = began;
-      for (const event of this.#queue) {
-        if (count === most) break;
-        if (event.type !== "inputs" && event !== DUE && now - began > BATCH_MS) break;
-        if (event.type !== "settle") effects.push(...handle(match, event, now));
-        else if (event.asker) effects.push({ type: "answer", asker: event.asker, reply: {} });
-        const then = now;
-        now = clock.now();
-        match.workedMs += now - then;
-        if (event.type === "inputs") {
-          this.#tickMs = now - then;
-          meter?.tick(match.game.name, this.#tickMs);
-        }
-        count++;
-      }
-      effects.push(...handle(match, SETTLE, now));
-      this.usage.add(began, clock.now());
-      return { effects, count };
-    };
-    function rewind(): void {
-      undo?.();
-      undo = undefined;
-    }
-    for (;;) {
-      let fault: Event;
-      try {
-        const batch = await guard({ owner: this.owner, match: match.record.id, run, undo: rewind });
-        const error = this.#whyNotStored(batch.effects);
-        if (!error) return batch;
-        rewind();
-        fault = { type: "fault", ...error };
-        if (error.error instanceof TooLarge && this.#queue.slice(0, batch.count).some(isMove)) {
-          // Taken one by one, they show which move it was. The next rewind has less to play again.
-          match.machine.snapshot();
-          if (batch.count === 1)
-            this.#queue[0] = {
-              type: "refuse",
-              asker: this.#queue[0].asker,
-              refusal: REFUSALS.tooLarge,
-            };
-          most = 1;
-          continue;
-        }
-        most = Infinity;
-      } catch (error) {
-        rewind();
-        fault = { type: "fault", error, stopped: true };
-      }
-      this.#queue.unshift(fault);
+  #queueTicks(count: number): void {
+    const queued = this.#queue.filter(isTick).length;
+    for (let ahead = queued; ahead < queued + count; ahead++) {
+      const inputs = this.#adapter.gather(ahead);
+      if (this.#services.holdsLease()) this.#queue.push({ type: "inputs", inputs });
     }
   }
 
-  /** A result that its players cannot be shown is taken back, as any other step would be aborted. */
-  #whyNotStored(effects: Effect[]): { error: unknown } | undefined {
-    const { outcome } = this.match.machine.state;
-    if (outcome?.halted || this.match.ended) return undefined;
-    if (!outcome && !this.#adapter.isNearLimit?.()) return undefined;
-    try {
-      for (const effect of effects) {
-        if (effect.type === "fault") return { error: effect.error };
-        if (effect.type === "show") this.#adapter.check?.(effect.showing);
-      }
-      return undefined;
-    } catch (error) {
-      return { error };
-    }
+  /** A match whose ticks are slow must not hold the thread for several at once. */
+  #ticksAtOnce(): number {
+    return Math.ceil(BATCH_MS / this.usage.tickMs);
+  }
+
+  /** A tick that no patch would show only takes its inputs, and is played with the next that one will. */
+  #mayPutOff(now: number): boolean {
+    const { match } = this;
+    const room = Math.min(ticksPerPatch(match) - match.unshownTicks, this.#ticksAtOnce() / 2);
+    return (
+      ticksOwed(match, now) === 1 && this.#queue.length + 2 <= room && this.#queue.every(isTick)
+    );
   }
 
   /**
@@ -286,7 +231,7 @@ export class Driver {
   }
 
   /** Whoever is dismissed sees nothing more, and whoever is answered has seen what their answer did. */
-  #performAll(effects: Effect[]): void {
+  #performAll(effects: readonly Effect[]): void {
     for (const effect of effects) if (isFirst(effect)) this.#perform(effect);
     for (const effect of effects) if (effect.type === "show") this.#perform(effect);
     for (const effect of effects)
@@ -386,7 +331,12 @@ export class Driver {
   readonly #ring = (): void => {
     this.#timerAt = Infinity;
     if (this.#isBusy) return void (this.#isDue = true);
-    if ((due(this.match) ?? Infinity) > this.#services.clock.now()) return this.#arm();
+    const now = this.#services.clock.now();
+    if (this.#mayPutOff(now)) {
+      this.#queueTicks(1);
+      return void this.notify({ type: "gathered" });
+    }
+    if ((due(this.match) ?? Infinity) > now) return this.#arm();
     this.#isDue = true;
     void this.#run();
   };
@@ -397,10 +347,6 @@ export class Driver {
     const fields = { match: this.match.record.id, game: this.match.game.name, err: error };
     this.#services.log.error(fields, "the game's code threw; the match is aborted");
   }
-}
-
-function isMove(event: Event): event is Event & { type: "ask" } {
-  return event.type === "ask" && event.name === "move";
 }
 
 function isFirst(effect: Effect): boolean {

@@ -71,12 +71,31 @@ export type Notice = { asker?: Asker } & (
   | { type: "health"; trouble: Match["trouble"]; unnoticedMs: number }
   /** The process has not run for so long. */
   | { type: "suspended"; ms: number }
+  /** The inputs of the tick that was due have been taken, and will come with the next one's. */
+  | { type: "gathered" }
   | { type: "stalled" }
   | { type: "committed"; write: Write }
 );
 
-export function handle(match: Match, event: Event | Notice, now: number): Effect[] {
-  const effects: Effect[] = (match.effects = []);
+export const DUE: Event = { type: "due" };
+export const SETTLE: Event = { type: "settle" };
+
+export function isMove(event: Event): event is Event & { type: "ask" } {
+  return event.type === "ask" && event.name === "move";
+}
+
+export function isTick({ type }: Event): boolean {
+  return type === "inputs";
+}
+
+/** Adds its effects to those that it is given. */
+export function handle(
+  match: Match,
+  event: Event | Notice,
+  now: number,
+  effects: Effect[] = [],
+): Effect[] {
+  match.effects = effects;
   match.now = now;
   let refusal: Refused | undefined;
   try {
@@ -103,6 +122,8 @@ function dispatch(match: Match, event: Event | Notice): Refused | undefined | vo
       return noteCommit(match, event.write);
     case "inputs":
       return tick(match, event.inputs);
+    case "gathered":
+      return ticked(match);
     case "due":
       ticked(match);
       return passDue(match);

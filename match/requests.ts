@@ -51,7 +51,14 @@ export const REQUESTS = {
       visitor.http && passedOver !== undefined && visitor.http.sentWait <= passedOver;
     const chosenIn = wait ?? (isBehind ? passedOver : undefined);
     const stands = chosenIn !== undefined && isUnchanged(match, seat, move, chosenIn);
-    return take(match, { type: "move", seat, move, id, wait: stands ? undefined : chosenIn });
+    return take(match, {
+      type: "move",
+      seat,
+      move,
+      id,
+      wait: stands ? undefined : chosenIn,
+      at: 0,
+    });
   },
 
   undo(match, visitor, body) {

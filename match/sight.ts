@@ -3,7 +3,7 @@ import { isRealTime, type Seat, type View } from "../rules/contract.ts";
 import { isFlow } from "../rules/flow/contract.ts";
 import type { Machine } from "../rules/machine.ts";
 import { ownOf, sentSharedOf, viewOf, withLog, type Viewer } from "../rules/state.ts";
-import { takebackOf, type Takeback } from "../rules/undo/undo.ts";
+import { NO_TAKEBACK, takebackOf, type Takeback } from "../rules/undo/undo.ts";
 import { canMove, legalMoves, waitSeenBy, type SeenWait } from "../rules/waits/wait.ts";
 
 /** All that one viewer may know. Its view may share objects with the world. */
@@ -37,8 +37,6 @@ interface Looking {
   open?: Sight;
 }
 
-const NO_TAKEBACK: Takeback = {};
-
 /** Throws what the game's code throws. */
 export function sight(
   match: Seen,
@@ -64,7 +62,7 @@ export function sight(
     eyes,
     view,
     wait,
-    takeback: seat === undefined || !state.undo ? NO_TAKEBACK : takebackOf(state, seat),
+    takeback: seat === undefined ? NO_TAKEBACK : takebackOf(state, seat),
     channels: viewer === "public" ? undefined : channelsOf(rules, state, seat),
   };
   if (!withMoves) return seen;

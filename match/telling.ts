@@ -21,6 +21,19 @@ const MAX_DEADLINE = 0xffff_ffff;
 
 const BLANK = new Envelope().toJSON();
 
+/** All of the envelope that can change in a showing without `seatsChanged`. */
+export const PLAY_FIELDS = [
+  "awaited",
+  "deadline",
+  "openedAt",
+  "started",
+  "onlyBots",
+  "wait",
+  "secretWait",
+  "banks",
+  "waitMs",
+] as const;
+
 /** Keeps an envelope equal to what anyone may know of a match. */
 export class EnvelopeWriter {
   readonly state: EnvelopeData;
@@ -46,8 +59,7 @@ export class EnvelopeWriter {
 
   update({ open, seatsChanged, onlyBots }: Showing, notice = ""): void {
     if (seatsChanged) this.#updateSeats(notice);
-    this.state.onlyBots = onlyBots;
-    this.#updateWait(open);
+    this.#updatePlay(open, onlyBots);
   }
 
   /** The part that changes slowly: seats, host and outcome. */
@@ -90,13 +102,14 @@ export class EnvelopeWriter {
     }
   }
 
-  #updateWait({ wait: { awaited, number, secret } }: Sight): void {
-    const { state } = this;
+  #updatePlay({ wait: { awaited, number, secret } }: Sight, onlyBots: boolean): void {
+    const state: Pick<EnvelopeData, (typeof PLAY_FIELDS)[number]> = this.state;
     const match = this.#match;
     const { phase, clock, wait } = match.machine.state;
     const named = match.isRealTime || awaited === "anyone" ? "anyone" : awaited.join(" ");
     state.awaited = phase !== "playing" || match.countdown ? "" : named;
     state.wait = number;
+    state.onlyBots = onlyBots;
     if (secret || state.secretWait) state.secretWait = secret;
     if (clock) {
       state.banks = clock.banks.join(" ");
@@ -122,7 +135,7 @@ export function takeAside(
   told: Told,
   sight: Sight,
   open: Sight,
-  steps: ShownStep[] = [],
+  steps?: ShownStep[],
 ): Aside | undefined {
   const { wait, channels, view, takeback, moves, canMove } = sight;
   const aside: Aside = {};
@@ -138,14 +151,20 @@ export function takeAside(
   if (takeback.undo ?? takeback.askedBy !== undefined) aside.takeback = takeback;
   if (moves?.length || canMove) Object.assign(aside, { moves, canMove });
 
-  const text = JSON.stringify(aside);
-  const log = (view ?? open.view)?.log ?? [];
-  if (view && log.at(-1) !== told.logLine) aside.log = logAfter(log, told.logLine);
-  else if (text === (told.aside ?? "{}") && steps.length === 0) return undefined;
-  if (steps.length > 0) aside.steps = steps;
+  const text = isEmpty(aside) ? undefined : JSON.stringify(aside);
+  const log = (view ?? open.view)?.log;
+  const logLine = log?.at(-1);
+  if (view && logLine !== told.logLine) aside.log = logAfter(log ?? [], told.logLine);
+  else if (text === told.aside && !steps?.length) return undefined;
+  if (steps?.length) aside.steps = steps;
   told.aside = text;
-  told.logLine = log.at(-1);
+  told.logLine = logLine;
   return { ...aside, during: wait.number };
+}
+
+function isEmpty(aside: Aside): boolean {
+  for (const _ in aside) return false;
+  return true;
 }
 
 /** All of it if the socket's last line is gone, as after an undo. */

@@ -31,12 +31,12 @@ export function tick(match: Match, sent: Inputs): void {
   const shape = (match.machine.rules as TickRules).input;
   const inputs: Inputs = {};
   for (const seat in sent) {
-    const taken = sent[seat]!.flatMap(({ lag, ...input }) => {
-      const { data } = shape.safeParse(input);
-      return data ? { ...data, lag } : [];
-    });
     // Nobody has been told of a seat that has just changed hands, so these are its last holder's.
-    if (taken.length > 0 && !match.reseated.includes(Number(seat))) inputs[seat] = taken;
+    if (match.reseated.includes(Number(seat))) continue;
+    for (const { lag, ...input } of sent[seat]!) {
+      const { data } = shape.safeParse(input);
+      if (data) (inputs[seat] ??= []).push(Object.assign(data, { lag }));
+    }
   }
   addBotInputs(match, inputs);
   for (const seat in inputs) if (match.machine.state.seats[seat].out) delete inputs[seat];

@@ -3,6 +3,8 @@ const MEMORY_MS = 60_000;
 
 /** How much of its thread a match has been using of late. */
 export class Usage {
+  /** How long its last tick took. */
+  tickMs = 0;
   #ms = 0;
   #at = 0;
 

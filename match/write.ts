@@ -52,12 +52,16 @@ function isSnapshotDue(match: Match, more = 0): boolean {
   const isLast =
     match.stopping ||
     (match.record.arena ? match.stoppedAt !== undefined : match.closing === "asleep");
-  const hasMoved = isOutgrown(match) || match.steps.some(({ type }) => type === "upgrade");
   return (
-    hasMoved ||
+    hasMoved(match) ||
     match.workedMs > match.workPerSnapshotMs ||
     match.sinceSnapshot + more >= (isLast ? STEPS_PER_SNAPSHOT_ASLEEP : match.stepsPerSnapshot)
   );
+}
+
+/** Whether the next write takes the match onto another build. */
+function hasMoved(match: Match): boolean {
+  return isOutgrown(match) || match.steps.some(({ type }) => type === "upgrade");
 }
 
 /** Whether a flow has moved onto another build, whose room may need another schema and other bots. */
@@ -68,7 +72,7 @@ export function isOutgrown({ game, machine }: Match): boolean {
 /** Takes all that is not yet stored. Undefined if there is nothing. */
 export function takeWrite(match: Match): Write | undefined {
   const { state } = match.machine;
-  const { record, steps, chatToStore, closing } = match;
+  const { record, steps, chatToStore, scores, closing } = match;
   const reminders = takeReminders(match);
   const falls = closing === "asleep";
   const isKept = match.stopping && !match.ended && match.sinceSnapshot > STEPS_PER_SNAPSHOT_ASLEEP;
@@ -77,51 +81,57 @@ export function takeWrite(match: Match): Write | undefined {
   const isSnapshot = isSnapshotDue(match, steps.length);
   const hasNews = steps.length > 0 || !match.created || chatToStore || reminders || isPutBack;
   if (!hasNews && !falls && !isKept) return undefined;
+  const entries = entriesOf(steps);
+  const isOver = state.phase === "over";
+  match.sinceSnapshot += steps.length;
+  const snapshot =
+    isSnapshot && !isOver ? takeSnapshot(match, match.length + entries.length) : undefined;
+  // Every write has every field, so that the code which reads them is compiled for one shape.
   const write: Write = {
     id: record.id,
     epoch: match.epoch,
     first: match.length,
-    entries: entriesOf(steps),
+    entries,
     time: { at: timeOf(match), dueAt: state.wait?.dueAt, awaited: state.wait?.seats },
+    record: match.created ? undefined : record,
+    address: undefined,
+    roster: match.rosterChanged && !match.ended ? rosterOf(match) : undefined,
+    build: hasMoved(match) ? state.upgraded!.to : undefined,
+    snapshot,
+    cut: snapshot && record.arena,
+    scores,
+    lowestWins: scores && match.machine.rules.bestScore === "lowest",
+    ending: isOver && !match.ended ? endingOf(match) : undefined,
+    chat: chatToStore,
+    reminders,
+    sleep: falls ? sleepOf(match) : undefined,
+    unsynced: maySyncLater(match) || undefined,
   };
-  match.sinceSnapshot += steps.length;
   match.steps = [];
-  match.chatToStore = undefined;
-
-  if (!match.created) write.record = record;
-  if (chatToStore) write.chat = chatToStore;
-  if (isOutgrown(match) || steps.some(({ type }) => type === "upgrade"))
-    write.build = state.upgraded!.to;
-  if (match.scores)
-    Object.assign(write, {
-      scores: match.scores,
-      lowestWins: match.machine.rules.bestScore === "lowest",
-    });
-  match.scores = undefined;
-  if (reminders) write.reminders = reminders;
-  if (
-    match.isRealTime &&
-    !chatToStore &&
-    !match.stopping &&
-    !write.scores &&
-    steps.every(
-      (step) => step.type === "tick" || (step.type === "move" && state.seats[step.seat].bot),
-    )
-  ) {
-    write.unsynced = true;
-  }
-  if (falls) {
-    const wakes = isOutgrown(match) ? match.now : due(match);
-    const wakeAt = wakes === undefined ? undefined : wakes - match.origin;
-    write.sleep = { wakeAt, aloneSince: match.aloneSince ?? timeOf(match), table: sleepsAt(match) };
-  }
-  if (match.ended) return write;
-  if (match.rosterChanged) write.roster = rosterOf(match);
+  match.chatToStore = match.scores = undefined;
   match.rosterChanged = false;
-  if (state.phase === "over") write.ending = endingOf(match);
-  else if (isSnapshot) write.snapshot = takeSnapshot(match, write.first + write.entries.length);
-  if (write.snapshot && record.arena) write.cut = true;
   return write;
+}
+
+function maySyncLater({
+  isRealTime,
+  chatToStore,
+  stopping,
+  scores,
+  steps,
+  machine,
+}: Match): boolean {
+  if (!isRealTime || chatToStore || stopping || scores) return false;
+  const { seats } = machine.state;
+  return steps.every(
+    (step) => step.type === "tick" || (step.type === "move" && seats[step.seat].bot),
+  );
+}
+
+function sleepOf(match: Match): Write["sleep"] {
+  const wakes = isOutgrown(match) ? match.now : due(match);
+  const wakeAt = wakes === undefined ? undefined : wakes - match.origin;
+  return { wakeAt, aloneSince: match.aloneSince ?? timeOf(match), table: sleepsAt(match) };
 }
 
 function rosterOf({ machine: { state } }: Match): Write["roster"] {

@@ -14,6 +14,11 @@ const RUNNING_SHARE = 0.25;
 const MAX_TRIES = 6;
 /** No more work is begun after this long, so that sockets are read and timers ring. */
 const SLICE_MS = 8;
+/**
+ * Work that follows other matches' this closely waits for more, and all of it shares one timeout,
+ * one commit and one sync. Each of those costs more than a move.
+ */
+const GATHER_MS = 4;
 
 export class Runaway extends Error {
   override name = "Runaway";
@@ -40,6 +45,9 @@ export function createGuard(
   const lastTurns = new Map<string, number>();
   let jobs: Job[] = [];
   let turn = 0;
+  let lastAt = -Infinity;
+  /** The one match that the last work was for, if it was for just one. */
+  let lastMatch: string | undefined;
 
   /** It may be cut off anywhere, so it changes nothing but `settle`. */
   function runJobs(): void {
@@ -60,6 +68,8 @@ export function createGuard(
 
   function drain(): void {
     jobs.sort((a, b) => a.turn - b.turn);
+    lastAt = performance.now();
+    lastMatch = jobs.length === 1 ? jobs[0].work.match : undefined;
     const isRetry = jobs[0].tries > 0;
     const limitMs = isRetry ? LIMITS_MS.again : LIMITS_MS.first;
     const usage = isRetry ? process.cpuUsage() : undefined;
@@ -97,7 +107,14 @@ export function createGuard(
   }
 
   function schedule(): void {
-    // Once all sockets have been read, so that their work shares the timeout.
+    const waitMs = Math.round(lastAt + GATHER_MS - performance.now());
+    // A match that follows itself is no sign that others are coming.
+    if (waitMs > 0 && jobs[0].work.match !== lastMatch) setTimeout(drainSoon, waitMs);
+    else drainSoon();
+  }
+
+  /** Once all sockets have been read. */
+  function drainSoon(): void {
     setImmediate(() => void scheduler.run("the games' code", drain));
   }
 

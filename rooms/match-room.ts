@@ -6,58 +6,49 @@ import {
   ServerError,
   type Client,
 } from "@colyseus/core";
-import { willSpectate } from "../match/arrival.ts";
-import type { Adapter } from "../match/adapter.ts";
-import { Driver } from "../match/driver.ts";
+import type { Driver } from "../match/driver.ts";
+import type { Game } from "../match/game.ts";
 import { listingOf, type Listing } from "../match/listing.ts";
-import type { Match, Player, Showing, Visitor } from "../match/match.ts";
-import { Quotas } from "../match/rate-limit.ts";
-import { hostOf } from "../match/roster.ts";
+import type { Match, Player } from "../match/match.ts";
 import { isOutgrown } from "../match/write.ts";
-import type { Inputs } from "../rules/contract.ts";
 import { sameData } from "../rules/data.ts";
 import type { Halt } from "../rules/journal.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import type { EnvelopeData } from "../schema/envelope.ts";
-import { CLOSE_CODES, REFUSED, type ChatLine, type Dismissal } from "../schema/protocol.ts";
+import { CLOSE_CODES, REFUSED } from "../schema/protocol.ts";
 import { refusingAsBad, type Admitted } from "./admission.ts";
 import { disownListing, dropReservations, patchRoom, shareHandlers } from "./colyseus/patches.ts";
 import { guardOutput } from "./colyseus/socket.ts";
 import { holdSeat } from "./company.ts";
-import type { Game } from "../match/game.ts";
 import { inSteps } from "./guard.ts";
-import { HttpSeats } from "./http-seats.ts";
 import { openingOf, warmUp } from "./opening.ts";
-import { MESSAGES, type Caller, type Venue } from "./requests.ts";
-import { RoomState } from "./room-state.ts";
+import { MESSAGES } from "./requests.ts";
 import { joinErrorOf, letIn } from "./seating.ts";
 import type { Inspection, OpenRoom, RoomServices, SeatReply, SeatRequest } from "./services.ts";
-import { isSocket, type Socket } from "./socket.ts";
+import type { Socket } from "./socket.ts";
+import { Venue, type Caller, type Host } from "./venue.ts";
 
 /** Colyseus runs a 60 Hz timer for a room with no patch rate, so rooms ask for a very slow one. */
 const NEVER_MS = 0x7fff_ffff;
 const SHUTDOWN_GRACE_MS = 5000;
 
-/** Joins a match to Colyseus: sockets come in, and its sights go out as patches. */
-export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom, Venue, Adapter {
+/** Gives a match's venue a place in Colyseus: a listing, reservations and sockets. */
+export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom, Host {
   override autoDispose = false;
   override patchRate = NEVER_MS;
 
   readonly services: RoomServices;
-  readonly quotas: Quotas;
+  venue!: Venue;
   driver!: Driver;
-  shown!: RoomState;
-  moving = false;
   /** What the game's `warmUp` returned. It is only held, so that a weak cache keeps it. */
   warmed: unknown;
 
   /** The game that a client's request makes a match of. */
   readonly #game: Game;
-  #http: HttpSeats | undefined;
   #listed: Listing | undefined;
-  /** Until the match is stored and shown. A stored match that cannot be shown leaves the cause here. */
-  #opening: { misfit?: unknown } | undefined = {};
+  /** Once the match is stored and shown. */
+  #isOpen = false;
   #closed = false;
   /** Present once `warmed` has been let go of. It has the work of warming up again, once that has begun. */
   #cold: { warming?: Promise<void> } | undefined;
@@ -66,7 +57,6 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     super();
     this.services = services;
     this.#game = game;
-    this.quotas = new Quotas(services.limits);
   }
 
   /** Called once the driver holds the match, and before anyone can join. */
@@ -77,11 +67,11 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     const opening =
       services.takeOpening(roomId) ??
       (await refusingAsBad(() => openingOf(services, roomId, { ...settings, game: this.#game })));
-    const driver = (this.driver = new Driver(services, opening, this));
+    const { driver, shown } = (this.venue = new Venue(services, opening, this));
+    this.driver = driver;
     this.warmed = opening.warmed;
-    this.shown = new RoomState(driver.match);
-    this.setSerializer(this.shown.serializer);
-    this.state = this.shown.state;
+    this.setSerializer(shown.serializer);
+    this.state = shown.state;
     shareHandlers(this, MESSAGES);
     const { creator, spectate } = settings;
     if (creator) driver.notify({ type: "expect", player: creator, holdsSeat: !spectate });
@@ -89,11 +79,7 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     services.rooms.set(roomId, this);
 
     // The first patch goes out before anyone can join, so that no client takes unpatched changes.
-    const steps = "steps" in opening ? opening.steps : [];
-    const seats = [...steps, ...driver.match.machine.state.seats];
-    const visitors = seats.some((each) => "http" in each) ? this.#httpSeats.restore(steps) : [];
-    await driver.ask({ type: "open", steps, visitors });
-    const { misfit } = this.#opening!;
+    const { misfit } = await this.venue.open("steps" in opening ? opening.steps : []);
     if (misfit) {
       this.#close(CloseCode.WITH_ERROR);
       throw new Error(`its view cannot be shown: ${messageOf(misfit)}`);
@@ -104,26 +90,16 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
       if (id && "steps" in opening) await services.allowNewMatch({ id }, opening.address);
     }
     if (driver.stopped) throw new ServerError(503, "The match could not be stored. Try again.");
-    this.#opening = undefined;
+    this.#isOpen = true;
   }
 
   override async onJoin(client: Client, settings: Admitted): Promise<void> {
-    const { driver, services } = this;
+    const { driver, services, venue } = this;
     const { match } = driver;
     if (!client.auth) throw new ServerError(REFUSED.badToken, "Joining takes a token.");
     const player = client.auth as Player;
-    const spectating = willSpectate(match, player.id, settings.spectate);
-    const socket: Socket = {
-      client,
-      player,
-      spectating,
-      page: settings.page,
-      openedAt: services.clock.now(),
-      waiting: 0,
-      ...this.quotas.of(player.id, match.visitors, spectating && player.id !== hostOf(match)),
-    };
+    const socket = venue.socketOf(client, player, settings);
     guardOutput(client, services);
-    client.userData = { room: this, socket } satisfies Caller;
     if (this.#cold) await this.#warmAgain();
     const refusal = await letIn(services, driver, socket, {
       salts: settings.salt,
@@ -153,7 +129,7 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     this.driver.close();
   }
 
-  /** Only `show` patches: a patch without its views would confirm inputs that it does not hold. */
+  /** Only the venue patches: a patch without its views would confirm inputs that it does not hold. */
   override broadcastPatch(): boolean {
     return false;
   }
@@ -171,14 +147,14 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
   // Any process may call the next five.
 
   holdSeat(player: string): boolean {
-    const held = holdSeat(this, player);
+    const held = holdSeat(this.venue, player);
     this.#relist();
     return held;
   }
 
   async overHttp(request: SeatRequest): Promise<SeatReply> {
     if (this.#cold) await this.#warmAgain();
-    return this.#httpSeats.answer(request);
+    return this.venue.http.answer(request);
   }
 
   async halt(reason: Halt): Promise<Refused | undefined> {
@@ -190,69 +166,32 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
   }
 
   inspect(): Inspection {
-    return this.shown.inspect(this.services.clock.now());
+    return this.venue.shown.inspect(this.services.clock.now());
   }
 
   surrender(): void {
     if (!this.driver.stopped) this.closed("fenced");
   }
 
-  // The driver calls the rest.
+  // The venue calls the rest.
 
-  /** Compares and patches, in one synchronous step. */
-  show(showing: Showing): void {
-    const { match } = this.driver;
-    try {
-      this.shown.update(showing, this.services.notice);
-    } catch (error) {
-      // A stored match that cannot be shown is set aside, since another build may show it.
-      if (!this.#opening || match.epoch === 1 || match.ended) throw error;
-      this.#opening.misfit = error;
-    } finally {
-      this.#patch();
-      for (const [visitor, sight] of showing.sights) {
-        if (!isSocket(visitor)) this.#http!.show(visitor, sight);
-      }
-      if (showing.seatsChanged) this.#relist();
-      if (this.warmed !== undefined && isDeserted(match))
-        [this.warmed, this.#cold] = [undefined, {}];
-    }
-    for (const { event, to } of showing.events) {
-      const hearers = match.visitors.filter(({ seat }) => (to ?? seat) === seat);
-      this.#tell("event", event, hearers);
-    }
+  tell(type: string, body: unknown, to: Socket[]): void {
+    const bytes = getMessageBytes.raw(Protocol.ROOM_DATA, type, body);
+    for (const { client } of to) client.enqueueRaw(bytes);
   }
 
-  check(showing: Showing): void {
-    this.shown.check(showing);
-  }
-
-  /** Whether a view is over half its limit, so that a move might take it past that. */
-  isNearLimit(): boolean {
-    return this.shown.isNearLimit();
-  }
-
-  say(line: ChatLine, to: Visitor[]): void {
-    this.#tell("chat", line, to);
-  }
-
-  dismiss(visitor: Visitor, why: Dismissal): void {
-    if (isSocket(visitor)) this.kickClient(visitor.client.sessionId, CLOSE_CODES[why]);
-    else this.#http!.dismiss(visitor);
-  }
-
-  gather(_ahead: number): Inputs {
-    return {};
+  seatsChanged(): void {
+    this.#relist();
+    if (this.warmed === undefined || !isDeserted(this.driver.match)) return;
+    [this.warmed, this.#cold] = [undefined, {}];
   }
 
   stalled(): void {
-    this.state.stalled = true;
-    this.#patch();
     // Whoever is creating a match gets a refusal rather than a request that hangs.
     if (!this.driver.match.created) this.#close(CloseCode.WITH_ERROR);
   }
 
-  closed(why: Parameters<Adapter["closed"]>[0]): void {
+  closed(why: Parameters<Host["closed"]>[0]): void {
     const { log, rooms } = this.services;
     const fields = { match: this.roomId };
     // The listing stays until the store has the match, so that its table is never without either.
@@ -268,31 +207,12 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     this.#close(why === "finished" ? CLOSE_CODES.finished : CloseCode.SERVER_SHUTDOWN);
   }
 
-  get #httpSeats(): HttpSeats {
-    return (this.#http ??= new HttpSeats(this));
-  }
-
   #warmAgain(): Promise<void> {
     const { owner, match } = this.driver;
     const steps = (): Iterator<unknown, unknown> => warmUp(match.game, match.record.header.options);
     return (this.#cold!.warming ??= inSteps(this.services.guard, { owner }, steps)
       .then((warmed) => void (this.warmed = warmed))
       .finally(() => (this.#cold = undefined)));
-  }
-
-  #patch(): void {
-    try {
-      super.broadcastPatch();
-    } catch (error) {
-      // No later patch can be trusted, so the players are sent to the stored result.
-      const { driver } = this;
-      void driver.ask({ type: "fault", error }).then(() => driver.send({ type: "retire" }));
-    }
-  }
-
-  #tell(type: string, body: unknown, to: Visitor[]): void {
-    const bytes = getMessageBytes.raw(Protocol.ROOM_DATA, type, body);
-    for (const visitor of to) if (isSocket(visitor)) visitor.client.enqueueRaw(bytes);
   }
 
   /** Tells the matchmaker and the lists of matches what has changed. */
@@ -309,8 +229,7 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
   #stop(): void {
     const { rooms } = this.services;
     this.#closed = true;
-    this.driver.stop();
-    this.#http?.stop();
+    this.venue.stop();
     if (rooms.get(this.roomId) === this) rooms.delete(this.roomId);
     dropReservations(this);
   }
@@ -319,7 +238,7 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     if (this.#closed) return;
     this.#stop();
     // A room that is still being created has no sockets, and `onCreate` gives it up.
-    if (!this.#opening) void this.disconnect(code);
+    if (this.#isOpen) void this.disconnect(code);
     this.driver.close();
   }
 }

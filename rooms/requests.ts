@@ -1,14 +1,13 @@
 // A socket's requests, on their way to its match.
 import { CloseCode, type Client } from "@colyseus/core";
-import type { Driver } from "../match/driver.ts";
 import type { Reply, Visitor } from "../match/match.ts";
 import type { Quota } from "../match/rate-limit.ts";
 import { REQUESTS, type RequestName } from "../match/requests.ts";
+import { helloFor } from "../match/telling.ts";
 import { REFUSALS } from "../rules/text/refusals.ts";
 import { findCompany } from "./company.ts";
-import type { RoomServices } from "./services.ts";
 import type { Socket } from "./socket.ts";
-import { helloFor } from "../match/telling.ts";
+import type { Caller, Venue } from "./venue.ts";
 
 /** Requests of one socket that may wait for their batch. */
 export const MAX_WAITING = 256;
@@ -23,22 +22,7 @@ const REMARKS = new Set([
   "findCompany",
 ]);
 
-/** The parts of a room that requests need. */
-export interface Venue {
-  readonly services: RoomServices;
-  readonly driver: Driver;
-  /** Its one player is asking another lobby for a seat. */
-  moving: boolean;
-  kickClient(session: string, code: number): void;
-}
-
-/** What a client carries, as its `userData`, from its join on. */
-export interface Caller {
-  room: Venue;
-  socket: Socket;
-}
-
-type Handler = (room: Venue, socket: Socket, body: unknown) => Reply | Promise<Reply>;
+type Handler = (venue: Venue, socket: Socket, body: unknown) => Reply | Promise<Reply>;
 
 /** Puts a request to the match, for a socket or a seat over HTTP. */
 export function ask(
@@ -49,7 +33,7 @@ export function ask(
 ): Promise<Reply> {
   if (REMARKS.has(name) && !visitor.remarks.take())
     return Promise.resolve({ refusal: REFUSALS.tooFast });
-  return driver.ask({ type: "ask", visitor, name, body });
+  return driver.ask({ type: "ask", visitor, name, body, asker: undefined });
 }
 
 const { moveOn: _, ...OWN } = REQUESTS;
@@ -58,7 +42,7 @@ const HANDLERS: Record<string, Handler> = {
   ...Object.fromEntries(
     ([...Object.keys(OWN), "rematch"] as RequestName[]).map((name): [string, Handler] => [
       name,
-      (room, socket, body) => ask(room, socket, name, body),
+      (venue, socket, body) => ask(venue, socket, name, body),
     ]),
   ),
 
@@ -66,9 +50,9 @@ const HANDLERS: Record<string, Handler> = {
     value: helloFor(driver.match, socket, services.clock.now()),
   }),
 
-  async rename(room, socket, body) {
-    const reply = await ask(room, socket, "rename", body);
-    if (!reply.refusal) await room.services.rename?.(socket.player, socket.player.name);
+  async rename(venue, socket, body) {
+    const reply = await ask(venue, socket, "rename", body);
+    if (!reply.refusal) await venue.services.rename?.(socket.player, socket.player.name);
     return reply;
   },
 
@@ -81,9 +65,9 @@ const HANDLERS: Record<string, Handler> = {
     return reply.refusal ? reply : driver.ask({ type: "settle" });
   },
 
-  async findCompany(room, socket) {
+  async findCompany(venue, socket) {
     if (!socket.remarks.take()) return { refusal: REFUSALS.tooFast };
-    return { value: { id: await findCompany(room, socket) } };
+    return { value: { id: await findCompany(venue, socket) } };
   },
 };
 
@@ -100,13 +84,13 @@ export const MESSAGES: Record<string, MessageHandler> = Object.fromEntries(
 
 function answering(type: string, handler: Handler): MessageHandler {
   return async (client, body, context) => {
-    const { room, socket } = client.userData as Caller;
-    const { driver, services } = room;
+    const { venue, socket } = client.userData as Caller;
+    const { driver, services } = venue;
     let reply: Reply = { refusal: REFUSALS.tooManyWaiting };
     if (socket.waiting < MAX_WAITING) {
       socket.waiting++;
       try {
-        reply = await handler(room, socket, body);
+        reply = await handler(venue, socket, body);
       } catch (error) {
         services.log.error(
           { match: driver.match.record.id, err: error },
@@ -117,7 +101,7 @@ function answering(type: string, handler: Handler): MessageHandler {
       socket.waiting--;
     } else if (type === "move" && driver.knows({ visitor: socket, body })) {
       // It has no true answer yet. Its client joins again, and asks again.
-      room.kickClient(client.sessionId, CloseCode.WITH_ERROR);
+      venue.host.kickClient(client.sessionId, CloseCode.WITH_ERROR);
       return new Promise(() => {});
     }
     if (!reply.refusal) return reply.value;

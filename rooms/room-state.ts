@@ -1,4 +1,6 @@
+import type { Client } from "@colyseus/core";
 import type { Match, Showing } from "../match/match.ts";
+import { NO_TAKEBACK } from "../rules/undo/undo.ts";
 import type { Sight } from "../match/sight.ts";
 import type { View } from "../rules/contract.ts";
 import { throughJson } from "../rules/data.ts";
@@ -23,6 +25,8 @@ export class RoomState {
   readonly #envelope: EnvelopeWriter;
   /** The part of the views that each socket is sent once. */
   #fixed: unknown;
+  /** Those of the last showing. */
+  #clients: Client[] = [];
 
   constructor(match: Match) {
     this.#match = match;
@@ -36,6 +40,9 @@ export class RoomState {
   update(showing: Showing, notice: string): void {
     const { open, sights } = showing;
     this.#envelope.update(showing, notice);
+    if (showing.seatsChanged) {
+      this.#clients = sights.flatMap(([visitor]) => (isSocket(visitor) ? visitor.client : []));
+    }
     this.#fixed ??= throughJson(open.view?.fixed);
     for (const [visitor, sight] of sights) {
       if (!isSocket(visitor)) continue;
@@ -43,6 +50,16 @@ export class RoomState {
       this.#tell(visitor, sight, showing);
     }
     this.#patches.update(showing);
+  }
+
+  /** Sends each client what has changed for it. In real time a patch carries the match's time. */
+  patch(stamp?: number): void {
+    const timing = stamp === undefined ? undefined : { sNow: stamp };
+    this.serializer.applyPatches(this.#clients, this.state, timing);
+  }
+
+  stall(): void {
+    this.state.stalled = true;
   }
 
   /** Throws what `update` would. */
@@ -85,7 +102,7 @@ export class RoomState {
     const { schema } = this.#match.game;
     const steps = last && stepsFor(shown, sight.eyes, last, (view) => declaredIn(schema, view));
     // Whether it can undo is in the state.
-    const rest = sight.takeback.undo ? { ...sight, takeback: {} } : sight;
+    const rest = sight.takeback.undo ? { ...sight, takeback: NO_TAKEBACK } : sight;
     const aside = takeAside(socket, rest, open, steps);
     if (aside) socket.client.send(ASIDE, aside);
   }

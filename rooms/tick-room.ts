@@ -6,82 +6,84 @@ import { tickMsOf } from "../rules/contract.ts";
 import type { Inputs, Lagged, TickRules } from "../rules/contract.ts";
 import { clampInput, inputShapeOf } from "../rules/real-time/inputs.ts";
 import { maxLagOf } from "../rules/real-time/rewind.ts";
+import { fieldsOf } from "../schema/fields.ts";
 import { HELD, type Held } from "../schema/held.ts";
-import { keepStamps, stampPatch } from "./colyseus/stamps.ts";
+import { announcePatchRate, keepStamps, stampPatch } from "./colyseus/stamps.ts";
 import { HeldInputs } from "./held-inputs.ts";
 import { MatchRoom } from "./match-room.ts";
 import { isSocket } from "./socket.ts";
+import type { Ticker } from "./venue.ts";
 
 /** A room whose sockets send a stream of inputs, and whose patches say which tick they show. */
 export class TickRoom extends MatchRoom {
-  #inputs!: InputAPI<object>;
-  /** The match's ticks before the one that this room's clock counts from. */
-  #base = 0;
-  #tickMs!: number;
-  #wasHeld = true;
-  /** Only where clients run `step` themselves. */
-  #others: HeldInputs | undefined;
-  readonly #budgets: InputBudget[] = [];
-
   protected override opened(): void {
     const { match } = this.driver;
     const { rules, schema } = match.game;
-    const tickMs = (this.#tickMs = tickMsOf(rules));
-    if (rules.predict === "step") this.#others = new HeldInputs();
-    // An input whose stamp is 0 has none.
-    this.#base = match.machine.state.turns - 1;
-    // Clients read the rate from here. The timer that it starts does nothing.
-    this.patchRate = ticksPerPatch(match) * tickMs;
+    const tickMs = tickMsOf(rules);
+    announcePatchRate(this, ticksPerPatch(match) * tickMs);
     const sanitize = clampInput.bind(undefined, inputShapeOf(rules as TickRules));
-    this.#inputs = this.defineInput(schema.input!, {
-      tickRate: Math.round(1000 / tickMs),
-      sanitize,
-    });
+    const tickRate = Math.round(1000 / tickMs);
+    const streams = this.defineInput(schema.input!, { tickRate, sanitize });
     keepStamps(this);
+    this.venue.ticker = tickerOf(this, streams);
   }
+}
 
-  override show(showing: Showing): void {
-    const { machine, nextTickAt } = this.driver.match;
-    // What was sent while the match stood still was meant for no tick.
-    if (this.#wasHeld)
-      for (const { sessionId } of this.clients) this.#inputs.get(sessionId).clear();
-    this.#wasHeld = nextTickAt === undefined;
-    stampPatch(this, Math.round((machine.state.turns - this.#base) * this.#tickMs));
-    if (this.#others) this.#tellOthers(this.#others, showing);
-    super.show(showing);
-  }
+function tickerOf(room: TickRoom, streams: InputAPI<object>): Ticker {
+  const { driver, services } = room;
+  const { match } = driver;
+  const { rules, schema, name } = match.game;
+  const tickMs = tickMsOf(rules);
+  const fields = fieldsOf(schema.input!).map((field) => field.name);
+  /** The match's ticks before the one that this room's clock counts from. A stamp of 0 is none. */
+  const base = match.machine.state.turns - 1;
+  /** Only where clients run `step` themselves. */
+  const others = rules.predict === "step" ? new HeldInputs() : undefined;
+  const budgets: InputBudget[] = [];
+  let wasHeld = true;
 
-  override gather(ahead: number): Inputs {
-    const { match } = this.driver;
-    const latest = match.machine.state.turns - this.#base + ahead;
-    const inputs: Inputs = {};
-    for (const visitor of match.visitors) {
-      const { seat } = visitor;
-      if (seat === undefined || !isSocket(visitor)) continue;
-      const stream = this.#inputs.get(visitor.client.sessionId);
-      const budget = (this.#budgets[seat] ??= new InputBudget(this.#tickMs));
-      const { take, lapse } = budget.spend(stream.size);
-      const taken: Lagged<object>[] = [];
-      for (let count = 0; count < take; count++) {
-        const input = (stream.next() as { toJSON(): object }).toJSON();
-        taken.push({ ...input, lag: lagOf(stream.renderTime, latest, this.#tickMs) });
-      }
-      stream.take(lapse);
-      this.services.meter?.moves(match.game.name, take);
-      inputs[seat] = taken;
-    }
-    return inputs;
-  }
-
-  #tellOthers(others: HeldInputs, { sights }: Showing): void {
-    const { machine, lastInputs } = this.driver.match;
-    others.note(lastInputs, machine.state.turns * this.#tickMs);
+  function tellOthers(held: HeldInputs, { sights }: Showing): void {
+    held.note(match.lastInputs, match.machine.state.turns * tickMs);
     for (const [visitor, { seat }] of sights) {
       if (seat === undefined || !isSocket(visitor)) continue;
-      const news = others.newsFor(visitor, seat);
-      if (news) visitor.client.send(HELD, [this.#base, news] satisfies Held);
+      const news = held.newsFor(visitor, seat);
+      if (news) visitor.client.send(HELD, [base, news] satisfies Held);
     }
   }
+
+  return {
+    stamp(showing) {
+      // What was sent while the match stood still was meant for no tick.
+      if (wasHeld) for (const { sessionId } of room.clients) streams.get(sessionId).clear();
+      wasHeld = match.nextTickAt === undefined;
+      if (others) tellOthers(others, showing);
+      return stampPatch(room, Math.round((match.machine.state.turns - base) * tickMs));
+    },
+
+    gather(ahead) {
+      const latest = match.machine.state.turns - base + ahead;
+      const inputs: Inputs = {};
+      let count = 0;
+      for (const visitor of match.visitors) {
+        const { seat } = visitor;
+        if (seat === undefined || !isSocket(visitor)) continue;
+        const stream = streams.get(visitor.client.sessionId);
+        const { take, lapse } = (budgets[seat] ??= new InputBudget(tickMs)).spend(stream.size);
+        const taken: Lagged<object>[] = (inputs[seat] = []);
+        while (taken.length < take) {
+          const sent = stream.next() as Record<string, unknown>;
+          const input: Record<string, unknown> = {};
+          for (const field of fields) input[field] = sent[field] ?? undefined;
+          input.lag = lagOf(stream.renderTime, latest, tickMs);
+          taken.push(input as Lagged<object>);
+        }
+        if (lapse > 0) stream.take(lapse);
+        count += take;
+      }
+      services.meter?.moves(name, count);
+      return inputs;
+    },
+  };
 }
 
 /** 0 for a picture of the latest tick. */

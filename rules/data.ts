@@ -31,6 +31,18 @@ export function copyOf<Data>(data: Data): Data {
   return copy;
 }
 
+/** `throughJson` for small data that is known to be plain, and several times faster. */
+export function asJson<Data>(data: Data): Data {
+  if (typeof data !== "object" || data === null) return data === 0 ? (0 as Data) : data;
+  if (Array.isArray(data)) return data.map(asJson) as Data;
+  const copy = { ...data };
+  for (const key in copy) {
+    if (copy[key] === undefined) delete copy[key];
+    else copy[key] = asJson(copy[key]);
+  }
+  return copy;
+}
+
 /** The data as it would come back from the journal or a snapshot. */
 export function throughJson<Data>(data: Data): Data {
   return data === undefined ? data : (JSON.parse(JSON.stringify(data)) as Data);

@@ -10,6 +10,8 @@ const VALUES_PER_STEP = 300;
 const FIRST_VALUES = 6000;
 const VALUES_PER_OBJECT = 4;
 const LETTERS_PER_VALUE = 8;
+/** One with no more values than this is hashed again sooner than it is remembered. */
+const SMALL_OBJECT = 100;
 
 const double = new Float64Array(1);
 const halves = new Int32Array(double.buffer);
@@ -28,67 +30,83 @@ function hashOfText(text: string): number {
   return mix(hash, text.length);
 }
 
-/**
- * A hash of data, and the work that it took. It overlooks what honest runs may differ in: the order of
- * keys, fields that are undefined, the sign of 0, and whether equal objects are one. Throws as `pack` does.
- */
-export function hashOf(rules: Keeping, data: unknown): { hash: number; work: number } {
-  const known = new Map<object, number>();
-  let work = 0;
+interface Walk {
+  readonly rules: Keeping;
+  readonly root: unknown;
+  /** The objects that hold others, or were much work. What contains itself counts there as 0. */
+  readonly known: Map<object, number>;
+  work: number;
+}
 
-  function visit(value: unknown): number {
-    work++;
-    if (typeof value === "number") {
-      if ((value | 0) === value) return value | 0;
-      double[0] = value;
-      return Number.isNaN(value) ? 0x4e61_4e00 : mix(halves[0], halves[1]);
-    }
-    if (typeof value === "string") {
-      work += value.length / LETTERS_PER_VALUE;
-      return hashOfText(value);
-    }
-    if (typeof value === "boolean") return value ? 0x7472_7565 : 0x6661_6c73;
-    if (value === null || value === undefined) return 0x6e75_6c6c;
-    if (typeof value === "bigint") return hashOfText(String(value));
-    if (typeof value !== "object") return refuse();
-    let hash = known.get(value);
-    if (hash !== undefined) return hash;
-    work += VALUES_PER_OBJECT;
-    // What contains itself counts there as this.
-    known.set(value, 0);
-    known.set(value, (hash = visitObject(value)));
+function walkOver(rules: Keeping, root: unknown): Walk {
+  return { rules, root, known: new Map(), work: 0 };
+}
+
+/** `holder` is the object that the value is in. */
+function visit(walk: Walk, value: unknown, holder?: object): number {
+  walk.work++;
+  if (typeof value === "number") {
+    if ((value | 0) === value) return value | 0;
+    double[0] = value;
+    return Number.isNaN(value) ? 0x4e61_4e00 : mix(halves[0], halves[1]);
+  }
+  if (typeof value === "string") {
+    walk.work += value.length / LETTERS_PER_VALUE;
+    return hashOfText(value);
+  }
+  if (typeof value === "boolean") return value ? 0x7472_7565 : 0x6661_6c73;
+  if (value === null || value === undefined) return 0x6e75_6c6c;
+  if (typeof value === "bigint") return hashOfText(String(value));
+  return typeof value === "object" ? visitOnce(walk, value, holder) : refuse(walk);
+}
+
+function visitOnce(walk: Walk, value: object, holder: object | undefined): number {
+  const { known } = walk;
+  if (holder && !known.has(holder)) known.set(holder, 0);
+  let hash = known.get(value);
+  if (hash !== undefined) return hash;
+  const { size } = known;
+  const before = (walk.work += VALUES_PER_OBJECT);
+  hash = visitParts(walk, value);
+  if (known.size > size || walk.work - before > SMALL_OBJECT) known.set(value, hash);
+  return hash;
+}
+
+function visitParts(walk: Walk, value: object): number {
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  let hash = 2;
+  if (prototype === Array.prototype) {
+    const items = value as unknown[];
+    for (let at = 0; at < items.length; at++) hash = mix(hash, visit(walk, items[at], value));
     return hash;
   }
-
-  function visitObject(value: object): number {
-    const prototype = Object.getPrototypeOf(value) as object | null;
-    let hash = 2;
-    if (prototype === Array.prototype) {
-      for (const item of value as unknown[]) hash = mix(hash, visit(item));
-      return hash;
-    }
-    if (prototype !== Object.prototype)
-      return mix(3, visit((unwrap(rules, value) ?? refuse()).value));
-    for (const key in value) {
-      const item = value[key as never] as unknown;
-      if (item !== undefined) hash = (hash + mix(hashOfText(key), visit(item))) | 0;
-    }
-    return mix(4, hash);
+  if (prototype !== Object.prototype)
+    return mix(3, visit(walk, (unwrap(walk.rules, value) ?? refuse(walk)).value, value));
+  for (const key in value) {
+    const item = value[key as never] as unknown;
+    if (item !== undefined) hash = (hash + mix(hashOfText(key), visit(walk, item, value))) | 0;
   }
+  return mix(4, hash);
+}
 
-  function refuse(): never {
-    pack(rules, data);
-    throw new TypeError("The world changes while it is read.");
-  }
+function refuse({ rules, root }: Walk): never {
+  pack(rules, root);
+  throw new TypeError("The world changes while it is read.");
+}
 
-  return { hash: visit(data), work };
+/**
+ * It overlooks what honest runs may differ in: the order of keys, fields that are undefined, the sign
+ * of 0, and whether equal objects are one. Throws as `pack` does.
+ */
+export function hashOf(rules: Keeping, data: unknown): number {
+  return visit(walkOver(rules, data), data);
 }
 
 /** Compares as `hashOf` does. */
 export function sameWorld(rules: Keeping, one: unknown, other: unknown): boolean {
   if (typeof one !== "object" || typeof other !== "object") return Object.is(one, other);
   try {
-    return hashOf(rules, one).hash === hashOf(rules, other).hash;
+    return hashOf(rules, one) === hashOf(rules, other);
   } catch {
     // Only a world from before 2.0 can hold what cannot be kept.
     return sameData(one, other);
@@ -96,8 +114,10 @@ export function sameWorld(rules: Keeping, one: unknown, other: unknown): boolean
 }
 
 export function digestOf(rules: Keeping, state: MatchState): { digest: number; work: number } {
-  const { hash, work } = hashOf(rules, state.world);
-  const awaited = hashOf(rules, state.wait?.seats).hash;
+  const walk = walkOver(rules, state.world);
+  const hash = visit(walk, state.world);
+  const { work } = walk;
+  const awaited = visit(walk, state.wait?.seats);
   // Nine digits at most.
   return { digest: mix(mix(hash, state.random.position), awaited) >>> 3, work };
 }

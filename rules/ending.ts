@@ -26,5 +26,5 @@ export function endMatch(state: MatchState, outcome: FinalOutcome): void {
   state.phase = "over";
   state.outcome = outcome;
   if (state.clock) state.clock.banks = banksAt(state, state.at)!;
-  delete state.wait;
+  state.wait = undefined;
 }

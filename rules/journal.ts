@@ -125,29 +125,34 @@ export function entriesOf(steps: readonly Step[]): Entry[] {
 }
 
 function packed(run: Inputs[]): Ticks {
-  const changes: [tick: number, seat: Seat, inputs: readonly Fields[]][] = [];
+  const changed: [tick: number, seat: Seat, inputs: readonly Fields[]][] = [];
+  /** The orders in which inputs have their fields. Most runs have one. */
+  const orders: string[][] = [];
   run.forEach((inputs, tick) => {
     const previous = run[tick - 1] ?? {};
-    for (const seat of Object.keys({ ...previous, ...inputs }).map(Number)) {
-      const own = inputs[seat] ?? [];
-      if (!sameData(own, previous[seat] ?? [])) changes.push([tick, seat, own]);
+    for (const seat in { ...previous, ...inputs }) {
+      const own = inputs[seat as never] ?? [];
+      if (sameData(own, previous[seat as never] ?? [])) continue;
+      changed.push([tick, Number(seat), own]);
+      for (const input of own) {
+        const keys = Object.keys(input);
+        if (!orders.some((order) => sameData(order, keys))) orders.push(keys);
+      }
     }
   });
-  const fields = fieldsOf(changes.flatMap(([, , inputs]) => inputs));
-  const rowOf = (input: Fields): InputRow => fields.map((field) => input[field] ?? null);
-  return {
-    type: "ticks",
-    count: run.length,
-    fields,
-    changes: changes.map(([tick, seat, inputs]) => [tick, seat, ...inputs.map(rowOf)]),
-  };
+  const fields = fieldsOf(orders);
+  const changes = changed.map(([tick, seat, inputs]) => {
+    const change: Ticks["changes"][number] = [tick, seat];
+    for (const input of inputs) change.push(fields.map((field) => input[field] ?? null));
+    return change;
+  });
+  return { type: "ticks", count: run.length, fields, changes };
 }
 
-/** Every field of these inputs, in an order that agrees with each: rules can see the order too. */
-function fieldsOf(inputs: Fields[]): string[] {
-  const orders = new Map(inputs.map(Object.keys).map((keys) => [keys.join(), keys]));
+/** Every field, in an order that agrees with each of these: rules can see the order too. */
+function fieldsOf(orders: string[][]): string[] {
   const fields: string[] = [];
-  for (let left = [...orders.values()]; (left = left.filter((keys) => keys.length > 0))[0];) {
+  for (let left = orders; (left = left.filter((keys) => keys.length > 0))[0];) {
     const [next] = left.find(([first]) => left.every((keys) => keys.indexOf(first) < 1)) ?? left[0];
     fields.push(next);
     left = left.map((keys) => keys.filter((key) => key !== next));

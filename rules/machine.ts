@@ -16,7 +16,7 @@ import { pack, unpack } from "./pack.ts";
 import { resumeAt } from "./position.ts";
 import { Referee, type Emitted } from "./referee.ts";
 import { addSalt, leaveLobby, rename, takeOver, takeSeat, whyNoSeat, whyNoStart } from "./seats.ts";
-import { initialState, snapshotOf, unpackState, viewOf, withLog } from "./state.ts";
+import { initialState, seatWith, snapshotOf, unpackState, viewOf, withLog } from "./state.ts";
 import type { MatchState, Viewer } from "./state.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 import { chargeMarks, forget, takeUndo, watchForUndo, whyNoUndo } from "./undo/undo.ts";
@@ -138,7 +138,8 @@ export class Machine {
 
   /** Returns the function that takes the match back to where it is now, from however broken a state. */
   savepoint(): () => void {
-    const [checkpoint, steps] = [this.#checkpoint, this.#sinceCheckpoint];
+    const checkpoint = this.#checkpoint;
+    const steps = this.#sinceCheckpoint;
     const { length } = steps;
     const { fault } = this;
     const { outcome } = this.state;
@@ -191,7 +192,7 @@ export class Machine {
     const at =
       step.type === "tick" ? before + tickMsOf(this.rules) : Math.max(before, step.at ?? 0);
     const isTrusted = isStored && state.legacy === true;
-    this.taken = step.wait === undefined ? step : withoutWait(step);
+    this.taken = step.wait === undefined || step.type === "move" ? step : withoutWait(step);
     let move: unknown;
     if (step.type === "move") {
       const checked = this.#checkMove(step, isTrusted);
@@ -312,7 +313,15 @@ export class Machine {
     const salts = state.salts.map(({ salt }) => salt);
     state.random.key = keyFrom(this.header, salts);
     state.phase = "playing";
-    if (undo) state.undo = { marks: [], trail: [], undone: 0, declined: [] };
+    if (undo)
+      state.undo = {
+        marks: [],
+        trail: [],
+        request: undefined,
+        mover: undefined,
+        undone: 0,
+        declined: [],
+      };
     if (from) {
       resumeAt(this.rules, state, from);
       return void this.#newReferee(state);
@@ -342,7 +351,7 @@ export class Machine {
     if (wait !== undefined && state.wait && wait !== state.wait.number && !rules.anytime?.(move)) {
       return REFUSALS.staleMove;
     }
-    this.taken = { type: "move", seat, move: kept, id, at };
+    this.taken = { type: "move", seat, move: kept, id, at, digest: undefined };
     return this.#referee.refusal(seat, move, kept) ?? read;
   }
 
@@ -378,6 +387,7 @@ export class Machine {
     const kept = this.#checkpoint ? (JSON.parse(this.#checkpoint) as MatchState) : initialState();
     const rules = this.upgrades.rulesOf(kept);
     const state = unpackState(rules, kept);
+    state.seats = state.seats.map(seatWith);
     if (this.header.semantics === undefined) state.legacy = true;
     this.range = seatRange(rules, this.header.options);
     this.#newReferee(state);

@@ -1,6 +1,6 @@
 // A move has three forms: as it was sent, as the journal keeps it, and as the rules get it.
 import type { Rules, Seat, TurnRules } from "./contract.ts";
-import { copyOf, notPlain, sameData, throughJson } from "./data.ts";
+import { asJson, copyOf, notPlain, sameData } from "./data.ts";
 import type { MoveId } from "./journal.ts";
 import type { MatchState, SeatState } from "./state.ts";
 import { complaint, sentence } from "./text/complaint.ts";
@@ -22,7 +22,7 @@ export function readMove(rules: TurnRules, state: MatchState, sent: unknown): Re
   const flaw = notPlain(sent ?? null, "move", MAX_MOVE_DEPTH);
   if (flaw !== undefined) return sentence(`Bad move: ${flaw.replace(/^move\./, "")}.`);
   // As the journal will give it back, down to the sign of a 0 and a field that is undefined.
-  const copy = throughJson(sent);
+  const copy = asJson(sent);
   const parsed = rules.move.safeParse(copyOf(copy));
   if (!parsed.success) return complaint("move", parsed.error);
   const move = parsed.data;

@@ -1,7 +1,7 @@
 // Taking and giving up seats, as far as no function of the game is asked.
 import { isArena, type Rules, type Seat, type SeatRange } from "./contract.ts";
 import type { StepOf } from "./journal.ts";
-import { heldSeatOf, seatOf, seatsIn, type MatchState, type SeatState } from "./state.ts";
+import { heldSeatOf, seatOf, seatsIn, seatWith, type MatchState, type SeatState } from "./state.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 
 /** Seats in the life of one match, those that went out included. An arena uses its seats again. */
@@ -55,15 +55,8 @@ export function takeSeat(
   const isFree = before ? isArena(rules) && before.out : seat === state.seats.length;
   if (!isFree || seatsIn(state).length >= range.max) return REFUSALS.matchFull;
   if (before?.out === "removed" && !before.bot) noteUnseated(state, before.player, "removed");
-  state.seats[seat] = {
-    player,
-    name,
-    ...(bot && { bot }),
-    ...(data !== undefined && { data }),
-    ...(http && { http }),
-    ...(state.phase === "playing" && { late: true }),
-    moveIds: [],
-  };
+  const late = state.phase === "playing" || undefined;
+  state.seats[seat] = seatWith({ player, name, bot, data, http, late });
   return { seat, before };
 }
 
@@ -79,7 +72,7 @@ export function takeOver(
   // What the rules have read of the seat, its name and its data, must not change under them.
   const terms =
     state.phase === "lobby" ? data !== undefined && { data } : { takenAs, wasBot: true as const };
-  state.seats[into!] = { ...kept, player, name, ...(http && { http }), ...terms };
+  state.seats[into!] = seatWith({ ...kept, player, name, http, ...terms });
   return undefined;
 }
 

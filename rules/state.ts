@@ -147,14 +147,52 @@ export interface MatchState {
   missed?: number;
 }
 
+/** It has every field, so that all states have one shape, and the code that reads them stays fast. */
 export function initialState(): MatchState {
   return {
+    legacy: undefined,
+    resumed: undefined,
+    upgraded: undefined,
     phase: "lobby",
     seats: [],
+    unseated: undefined,
+    noShow: undefined,
     salts: [],
     random: { key: "", position: 0 },
+    world: undefined,
+    flow: undefined,
+    log: undefined,
+    undo: undefined,
+    wait: undefined,
+    clock: undefined,
+    outcome: undefined,
     turns: 0,
     at: 0,
+    startedAt: undefined,
+    missed: undefined,
+  };
+}
+
+/** Likewise. */
+export function seatWith(
+  parts: Partial<SeatState> & Pick<SeatState, "player" | "name">,
+): SeatState {
+  const { player, name, takenAs, bot, wasBot, data, http, out, moved, passedOver } = parts;
+  const { moveIds = [], prints, late } = parts;
+  return {
+    player,
+    name,
+    takenAs,
+    bot,
+    wasBot,
+    data,
+    http,
+    out,
+    moved,
+    passedOver,
+    moveIds,
+    prints,
+    late,
   };
 }
 
@@ -169,7 +207,9 @@ export function packState(rules: Keeping, state: MatchState): MatchState {
 }
 
 export function unpackState(rules: Keeping, packed: MatchState): MatchState {
-  return packed.world === undefined ? packed : { ...packed, world: unpack(rules, packed.world) };
+  const state = Object.assign(initialState(), packed);
+  if (packed.world !== undefined) state.world = unpack(rules, packed.world);
+  return state;
 }
 
 export function snapshotOf(rules: Keeping, state: MatchState): string {

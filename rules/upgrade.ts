@@ -86,7 +86,7 @@ export class Upgrades {
     const world = parse(to, stringify(from, state.world, state.legacy));
     function upgrade(): number {
       aside("upgrade", () => settled("upgrade", to.upgrade?.(world)));
-      return hashOf(to, world).hash;
+      return hashOf(to, world);
     }
     if (upgrade() !== upgrade()) {
       throw new TypeError("upgrade() changes a world that it has already upgraded");

@@ -49,8 +49,6 @@ interface Batches {
 
 const MAX_BATCH = 1000;
 const PROBE_MS = 1000;
-/** A commit of 25 moves costs about twice what a commit of one does, so a busy store gathers them. */
-const GATHER_MS = 1;
 
 function waitsForSync({ unsynced, record, ending, sleep, scores }: Write): boolean {
   return !unsynced || (record ?? ending ?? sleep ?? scores) !== undefined;
@@ -60,28 +58,16 @@ function waitsForSync({ unsynced, record, ending, sleep, scores }: Write): boole
 function laneOf(commit: (batch: Waiting[]) => Promise<void>): (each: Waiting) => void {
   const queue: Waiting[] = [];
   let running = false;
-  let lastAt = -Infinity;
-  let lastMatches: string[] = [];
-
-  /** A match that follows its own commit is no sign that others are coming. */
-  function flushSoon(): void {
-    const busy = performance.now() - lastAt < GATHER_MS && !lastMatches.includes(queue[0].write.id);
-    if (busy) setTimeout(flush, GATHER_MS);
-    else setImmediate(flush);
-  }
 
   async function flush(): Promise<void> {
-    const batch = queue.splice(0, MAX_BATCH);
-    lastAt = performance.now();
-    lastMatches = batch.map(({ write }) => write.id);
-    await commit(batch);
+    await commit(queue.splice(0, MAX_BATCH));
     running = queue.length > 0;
-    if (running) flushSoon();
+    if (running) setImmediate(flush);
   }
 
   return (each) => {
     queue.push(each);
-    if (!running) flushSoon();
+    if (!running) setImmediate(flush);
     running = true;
   };
 }

@@ -34,7 +34,7 @@ async function playOverHttp(rig: Rig, count: number): Promise<MatchCost> {
 
 export const move: Bench = (settings) =>
   withRigs(bothRigs(settings), async ([ours, theirs]) => {
-    const count = settings.short ? 4 : 100;
+    const count = settings.short ? 4 : 400;
     const trials = [
       () => playWholeMatches(theirs, count),
       () => playWholeMatches(ours, count),

@@ -149,7 +149,10 @@ export async function runArena({ visitors, days }: ArenaPlan): Promise<ArenaRepo
         void visit(come++);
         await time.pass(GAP_MS);
       }
-      worst.joinBytes = Math.max(worst.joinBytes, room!.shown.serializer.getFullState().length);
+      worst.joinBytes = Math.max(
+        worst.joinBytes,
+        room!.venue.shown.serializer.getFullState().length,
+      );
       worst.storedBytes = Math.max(worst.storedBytes, storedBytesIn(database));
       await time.pass(restMs);
     }

@@ -16,7 +16,7 @@ export function virtualServices(
   parts: Pick<RoomServices, Needed> & Partial<RoomServices>,
 ): RoomServices {
   const given: Partial<RoomServices> = {
-    guard: async ({ run }) => run(() => true),
+    guard: async (work) => work.run(() => true),
     scheduler: new Scheduler({ now: () => 0 }),
     think: () => undefined,
     mapsOf: (game) => game.maps?.shipped ?? {},

@@ -1,6 +1,6 @@
 import type { Client, Room } from "@colyseus/core";
 import { CLOSE_CODES } from "../../schema/protocol.ts";
-import type { Caller } from "../requests.ts";
+import type { Caller } from "../venue.ts";
 import { deferNextMessage } from "./socket.ts";
 
 /** A socket that is further ahead of its rate than this has the rest of its burst read slowly. */
@@ -10,7 +10,7 @@ const MESSAGES_WHILE_BUSY = 1.5;
 
 /** Calls `read` for a client's message, in order and within its rate, or closes its socket. */
 export function readInTurn(room: Room, client: Client, read: () => void): void {
-  const { room: venue, socket } = client.userData as Caller;
+  const { venue, socket } = client.userData as Caller;
   const { scheduler, limits } = venue.services;
   const now = performance.now();
   if (!socket.messages.take(now) || (socket.unread ?? 0) >= limits.messageBurst) {

@@ -51,7 +51,7 @@ export class PatchSerializer implements Serializer<unknown> {
         if (client.state !== ClientState.JOINED) continue;
         for (const parts of patchFor(copyOf(client))) {
           // An empty patch would tell this client that another seat's private view has changed.
-          if (!timing && parts.every(({ length }) => length === 0)) continue;
+          if (!timing && lengthOf(parts) === 0) continue;
           client.raw(frameOf(Protocol.ROOM_STATE_PATCH, parts, client, timing));
         }
       }
@@ -60,21 +60,23 @@ export class PatchSerializer implements Serializer<unknown> {
   }
 }
 
-const copies = new WeakMap<Client, Copy>();
-
 function newCopy(): Copy {
   return { eyes: "public", own: undefined, undo: 0, sentUndo: 0 };
 }
 
-function copyOf(client: Client): Copy {
-  let copy = copies.get(client);
-  if (!copy) copies.set(client, (copy = newCopy()));
-  return copy;
+function copyOf(client: Client & { copy?: Copy }): Copy {
+  return (client.copy ??= newCopy());
+}
+
+function lengthOf(parts: Uint8Array[]): number {
+  let length = 0;
+  for (const part of parts) length += part.length;
+  return length;
 }
 
 function frameOf(code: number, parts: Uint8Array[], client?: Playing, timing?: Timing): Buffer {
   let offset = timing ? 1 + TIMING_BYTES : 1;
-  const frame = Buffer.allocUnsafe(parts.reduce((sum, { length }) => sum + length, offset));
+  const frame = Buffer.allocUnsafe(offset + lengthOf(parts));
   frame[0] = timing ? code | ProtocolModifier.TIMED : code;
   if (timing) {
     frame.writeUInt32LE(timing.sNow >>> 0, 1);

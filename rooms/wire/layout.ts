@@ -42,6 +42,20 @@ export function layoutOf(type: SchemaClass): Layout {
   return layout;
 }
 
+const parts = new WeakMap<readonly string[], Layout>();
+
+/** The layout of just these fields. One list of names belongs to one layout. */
+export function partOf({ size, simple, nested }: Layout, names: readonly string[]): Layout {
+  let part = parts.get(names);
+  if (part) return part;
+  const isNamed = ({ name }: { name: string }): boolean => names.includes(name);
+  parts.set(
+    names,
+    (part = { size, simple: simple.filter(isNamed), nested: nested.filter(isNamed) }),
+  );
+  return part;
+}
+
 function layOut(type: SchemaClass): Layout {
   const sample = new type() as unknown as Record<string, unknown>;
   const { encoders, types } = getEncodeDescriptor(sample);

@@ -1,5 +1,6 @@
 import { Encoder, OPERATION, Reflection } from "@colyseus/schema";
 import type { Showing } from "../../match/match.ts";
+import { PLAY_FIELDS } from "../../match/telling.ts";
 import type { View } from "../../rules/contract.ts";
 import type { Viewer } from "../../rules/state.ts";
 import {
@@ -81,6 +82,8 @@ export class Patches {
   readonly #envelope = new Sent(Envelope, beside(this.#ids));
   readonly #shared: Sent;
   #sharedPatch = NO_BYTES;
+  /** The only fields of the envelope that the next patch can change, if they are known. */
+  #changing: readonly string[] | undefined;
   /** The id of the map `own`. */
   readonly #ownsId: number;
   #owns: Map<Viewer, Own> | undefined;
@@ -100,7 +103,8 @@ export class Patches {
   }
 
   /** Call it once before each `flush`, in the same synchronous step. Throws a `Misfit`. */
-  update({ open, sights }: Showing): void {
+  update({ open, sights, seatsChanged = true }: Showing): void {
+    this.#changing = seatsChanged ? undefined : PLAY_FIELDS;
     if (!open.view) return;
     this.#sharedPatch = this.#shared.update(open.view.shared, "shared");
     this.#state.started = true;
@@ -161,9 +165,10 @@ export class Patches {
   /** `send` must ask for the frames of every client that has had its full state. */
   flush(send: (framesFor: (copy: Copy) => Parts[]) => void): void {
     try {
-      const envelope = this.#envelope.update(this.#state, "state");
+      const envelope = this.#envelope.update(this.#state, "state", this.#changing);
       send((copy) => this.#framesFor(copy, envelope));
     } finally {
+      this.#changing = undefined;
       this.#sharedPatch = NO_BYTES;
       if (this.#owns) for (const own of this.#owns.values()) own.patch = NO_BYTES;
     }

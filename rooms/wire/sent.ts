@@ -5,6 +5,7 @@ import { newStruct, patchStruct, readStruct, writeStruct, type Struct } from "./
 import { draft, out, type Ids } from "./draft.ts";
 import { Node, readNode, writeNode } from "./json-node.ts";
 import { become, patchNode } from "./json-patch.ts";
+import { partOf } from "./layout.ts";
 import { Misfit, TooLarge } from "../../schema/misfit.ts";
 
 /** The most that a view without a schema may take as JSON. It bounds how long one keeps the thread. */
@@ -41,9 +42,12 @@ export class Sent {
     return this.#chars > MAX_CHARS / 2;
   }
 
-  /** The patch to this view. Throws a `Misfit` that starts with `name`, having changed nothing. */
-  update(view: unknown, name: string): Uint8Array {
-    return this.#draft(view, name, true);
+  /**
+   * The patch to this view, or to `only` these of its declared fields. Throws a `Misfit` that starts
+   * with `name`, having changed nothing.
+   */
+  update(view: unknown, name: string, only?: readonly string[]): Uint8Array {
+    return this.#draft(view, name, true, only);
   }
 
   /** Throws what `update` would, and changes nothing. */
@@ -67,12 +71,13 @@ export class Sent {
     return root instanceof Node ? readNode(root) : readStruct(root, this.#type);
   }
 
-  #draft(view: unknown, name: string, stands: boolean): Uint8Array {
+  #draft(view: unknown, name: string, stands: boolean, only?: readonly string[]): Uint8Array {
     const root = this.#root;
     try {
       return draft(this.id, this.#ids, () => {
         if (!(root instanceof Node)) {
-          patchStruct(root, view, this.#appendOnly);
+          const part = only && { ...root, layout: partOf(root.layout, only) };
+          patchStruct(part ?? root, view, this.#appendOnly);
         } else {
           const chars = this.#patchJson(root, view);
           if (stands) this.#chars = chars;

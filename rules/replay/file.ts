@@ -40,9 +40,7 @@ export function resultOf(machine: Machine): Result {
   const { outcome, world, legacy } = machine.state;
   const result: Result = { outcome: outcome!, world: "" };
   try {
-    result.world = hashData(
-      legacy || !notPlain(world, "") ? world : hashOf(machine.rules, world).hash,
-    );
+    result.world = hashData(legacy || !notPlain(world, "") ? world : hashOf(machine.rules, world));
     result.shared = throughJson(machine.view("public")?.shared);
   } catch {
     // The match may have been aborted for this very fault; its outcome must still be stored.

@@ -26,7 +26,7 @@ export function placeOnTrail(rules: TurnRules, state: MatchState): TrailPlace {
   if (!leg || leg.closed) {
     const { world, flow, log, wait, clock, random } = packState(rules, state);
     const from = JSON.stringify({ world, flow, log, wait, clock, random } satisfies Position);
-    trail.push((leg = { number: (leg?.number ?? 0) + 1, from, steps: [] }));
+    trail.push((leg = { number: (leg?.number ?? 0) + 1, from, steps: [], closed: undefined }));
   }
   return { leg: leg.number, steps: leg.steps.length };
 }

@@ -22,19 +22,23 @@ export interface Takeback {
   mustAnswer?: true;
 }
 
+export const NO_TAKEBACK: Takeback = {};
+const FREE: Takeback = { undo: "free" };
+const BY_CONSENT: Takeback = { undo: "consent" };
+
 export function takebackOf(state: MatchState, seat: Seat): Takeback {
   const { undo, seats, phase } = state;
-  if (!undo || phase !== "playing" || seats[seat].out !== undefined) return {};
+  if (!undo || phase !== "playing" || seats[seat].out !== undefined) return NO_TAKEBACK;
   const { request } = undo;
   if (request) {
     return { askedBy: request.seat, ...(request.voters.includes(seat) && { mustAnswer: true }) };
   }
   const mark = lastMark(undo, seat);
-  if (!mark || mark.barred) return {};
-  if (isFree(state, mark)) return { undo: "free" };
+  if (!mark || mark.barred) return NO_TAKEBACK;
+  if (isFree(state, mark)) return FREE;
   // A program that plays over HTTP would never answer.
   const isHeard = votersOn(state, seat).every((voter) => !seats[voter].http);
-  return isHeard && !undo.declined.includes(seat) ? { undo: "consent" } : {};
+  return isHeard && !undo.declined.includes(seat) ? BY_CONSENT : NO_TAKEBACK;
 }
 
 function lastMark({ marks }: UndoState, seat: Seat): UndoMark | undefined {
@@ -47,8 +51,8 @@ function isFree(state: MatchState, { alone, seat }: UndoMark): boolean {
 }
 
 /** Bots always agree. */
-function votersOn({ seats }: MatchState, asker: Seat): Seat[] {
-  return seats.flatMap(({ bot, out }, seat) => (seat === asker || bot || out ? [] : seat));
+function votersOn(state: MatchState, asker: Seat): Seat[] {
+  return seatsIn(state).filter((seat) => seat !== asker && !state.seats[seat].bot);
 }
 
 /** Why the seat may not undo or answer now. `ranMs` have passed since the last step. */
@@ -68,7 +72,7 @@ export function whyNoUndo(
 export function takeUndo(rules: TurnRules, state: MatchState, seat: Seat, agree?: boolean): void {
   const undo = state.undo!;
   const { request } = undo;
-  delete undo.request;
+  undo.request = undefined;
   if (agree === undefined) {
     if (isFree(state, lastMark(undo, seat)!)) goBack(rules, state, seat);
     else undo.request = { seat, voters: votersOn(state, seat) };
@@ -105,9 +109,10 @@ function goBack(rules: TurnRules, state: MatchState, seat: Seat): void {
 
 /** Call it before each step is taken, with the time since the last. */
 export function chargeMarks(state: MatchState, ranMs: number): void {
+  const running = onTheClock(state);
   for (const mark of state.undo!.marks) {
     if (isAwaited(state, mark.seat)) mark.waitedMs += ranMs;
-    if (onTheClock(state).includes(mark.seat)) mark.bankedMs += ranMs;
+    if (running.includes(mark.seat)) mark.bankedMs += ranMs;
   }
 }
 
@@ -139,11 +144,20 @@ export function watchForUndo(
     if (!state.wait || state.wait.secret || seatsIn(state).length !== seatCount) {
       return forget(undo);
     }
-    extendTrail(undo, { ...step, at });
+    extendTrail(undo, step.at === at ? step : { ...step, at });
     if (seat !== undefined) noteMover(undo, seat, isOffer && !legacy);
     if (place) {
-      const mark: UndoMark = { seat: seat!, ...place, at, alone: true, waitedMs: 0, bankedMs: 0 };
-      if (msLeft !== undefined) mark.msLeft = msLeft;
+      const { leg, steps } = place;
+      const mark: UndoMark = {
+        seat: seat!,
+        leg,
+        steps,
+        at,
+        alone: true,
+        waitedMs: 0,
+        bankedMs: 0,
+        msLeft,
+      };
       if (isOffer) mark.barred = true;
       if (undo.marks.push(mark) > MAX_MARKS) undo.marks.shift();
     }
@@ -151,7 +165,7 @@ export function watchForUndo(
     if (!isSafe && legacy) for (const mark of undo.marks) mark.barred = true;
     else if (!isSafe) {
       undo.marks = [];
-      delete undo.request;
+      undo.request = undefined;
     }
     trimTrail(undo, false);
   };
@@ -162,16 +176,18 @@ function noteMover(undo: UndoState, seat: Seat, isOffer: boolean): void {
   if (isOffer) return;
   if (undo.mover !== seat) {
     for (const mark of undo.marks) mark.alone = false;
-    Object.assign(undo, { mover: seat, undone: 0, declined: [] });
+    undo.mover = seat;
+    undo.undone = 0;
+    if (undo.declined.length > 0) undo.declined = [];
   }
   // To move is to decline.
-  if (undo.request) delete undo.request;
+  undo.request = undefined;
 }
 
 export function forget(undo: UndoState): void {
   undo.marks = [];
   undo.trail = [];
-  delete undo.request;
+  undo.request = undefined;
 }
 
 /** The entry that starts a match. It says whether moves can be taken back, which a replay must know. */

@@ -14,5 +14,5 @@ export function noteMoves(state: MatchState, step: Step): void {
   if (step.type === "move") state.seats[step.seat].moved = (state.seats[step.seat].moved ?? 0) + 1;
   else if (step.type !== "tick") return;
   else for (const seat in step.inputs) state.seats[Number(seat)].moved ??= 1;
-  if (state.noShow) delete state.noShow;
+  state.noShow = undefined;
 }

@@ -158,9 +158,9 @@ describe("costly work that one guest asks for at once", () => {
     const watchers = await times(async () =>
       (await sdkGuest(server.url)).joinById(roomId, { spectate: true }),
     );
-    const room = roomOf(roomId);
-    const say = room.say.bind(room);
-    room.say = (line, to) => (spend("say"), say(line, to));
+    const { venue } = roomOf(roomId);
+    const say = venue.say.bind(venue);
+    venue.say = (line, to) => (spend("say"), say(line, to));
     await expectSpread("say", () => times((n) => watchers[n].request("chat", { text: "hi" })));
   });
 
@@ -191,7 +191,7 @@ describe("costly work that one guest asks for at once", () => {
       const { id } = await ann.create("slow");
       const polls = times(() => ann.turn(id, 30));
       await until(() => roomOf(id).driver.match.visitors[0].http!.polls === COUNT);
-      const { driver, shown } = roomOf(id);
+      const { driver, shown } = roomOf(id).venue;
       shown.viewAsSent = () => (spend("read"), { shared: { toJSON: () => (spend("write"), {}) } });
       await expectSpread(name, async () => {
         await take(driver, { type: "join", player: bob.id, name: "Bob" });

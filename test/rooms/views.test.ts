@@ -131,7 +131,7 @@ describe("views in a room", () => {
   it("end their match alone when the encoder throws", async () => {
     const other = await startedMatch(server.url, "narrow", 1);
     const { id, rooms } = await startedMatch(server.url, "narrow", 1);
-    roomOf(id).shown.serializer.applyPatches = () => assert.fail("planted in the encoder");
+    roomOf(id).venue.shown.serializer.applyPatches = () => assert.fail("planted in the encoder");
     void rooms[0].request("move", { move: { add: 1 } }).catch(() => {});
     await until(() => rooms[0].closed);
     assert.match(loggedFor(id), /planted in the encoder/);

@@ -49,7 +49,7 @@ describe("a packed world", () => {
       const copy = parse(rules, text);
       assert.deepEqual(copy, world, `seed ${seed}`);
       assert.equal(stringify(rules, copy), text, `seed ${seed}`);
-      assert.equal(hashOf(rules, copy).hash, hashOf(rules, world).hash, `seed ${seed}`);
+      assert.equal(hashOf(rules, copy), hashOf(rules, world), `seed ${seed}`);
     }
   });
 
@@ -81,7 +81,7 @@ describe("a packed world", () => {
 });
 
 describe("a world's hash", () => {
-  const hash = (world) => hashOf(rules, world).hash;
+  const hash = (world) => hashOf(rules, world);
 
   it("overlooks what honest runs may differ in, and nothing else", () => {
     const card = { rank: 3 };

@@ -25,7 +25,7 @@ export function useHandTicks() {
   /** Resolves once the ticks are shown. */
   return (id: string, count = 1) => {
     const room = roomOf(id);
-    const ticks = Array.from({ length: count }, (_, ahead) => room.gather(ahead));
+    const ticks = Array.from({ length: count }, (_, ahead) => room.venue.gather(ahead));
     for (const inputs of ticks) room.driver.send({ type: "inputs", inputs });
     return room.driver.ask({ type: "due" });
   };
