@@ -5,7 +5,7 @@ import { isRecord, sameData } from "../data.ts";
 import type { Level } from "../journal.ts";
 import { stepsFor, type ShownStep } from "../log.ts";
 import type { Emitted } from "../referee.ts";
-import type { FinalOutcome, Phase } from "../state.ts";
+import { seatsIn, type FinalOutcome, type Phase } from "../state.ts";
 import { banksAt } from "../waits/clock.ts";
 import { waitSeenBy } from "../waits/wait.ts";
 import type { PlayedMove, ReplayPlayer } from "./player.ts";
@@ -20,6 +20,8 @@ export type Eyes = Seat | "spectator";
 export interface Still {
   phase: Phase;
   seats: { player: string; name: string; bot?: Level; out?: string }[];
+  /** The seats that are in the match and have something left to do in it. */
+  playable: Seat[];
   /** Undefined for a spectator, and for a latecomer who has yet to join. */
   seat?: Seat;
   view?: View;
@@ -86,13 +88,16 @@ export function shownTo({ shown, state }: ReplayPlayer, eyes: Eyes): ShownStep[]
   return stepsFor(shown, viewer, { shared: undefined, own: undefined });
 }
 
-export function stillOf(player: Pick<ReplayPlayer, "state" | "view">, eyes: Eyes): Still {
-  const { state } = player;
+export function stillOf(player: Pick<ReplayPlayer, "state" | "view" | "rules">, eyes: Eyes): Still {
+  const { state, rules } = player;
+  const asksRules = rules.done !== undefined && state.world !== undefined;
+  const shared = asksRules ? rules.shared(state.world) : undefined;
   // Before joining, a latecomer saw only what is public.
   const seat = eyes !== "spectator" && eyes in state.seats ? eyes : undefined;
   return {
     phase: state.phase,
     seats: state.seats.map(({ player, name, bot, out }) => ({ player, name, bot, out })),
+    playable: seatsIn(state).filter((each) => !(asksRules && rules.done!(shared, each))),
     seat,
     view: player.view(seat ?? (eyes === "spectator" ? eyes : "public")),
     awaited: waitSeenBy(state, seat ?? "spectator").awaited,

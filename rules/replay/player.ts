@@ -113,6 +113,11 @@ export class ReplayPlayer {
     );
   }
 
+  /** Those that the match was played by at this position. */
+  get rules(): Rules {
+    return this.#machine.rules;
+  }
+
   /** A copy, but for `fixed`, which is always the same object. */
   view(viewer: Viewer): View | undefined {
     const view = this.#viewOf(viewer, false);

@@ -45,10 +45,8 @@ export function PlayOnButton(props: PlayOnProps): VNode | null {
   );
 }
 
-function PlayOnForm({ match, info, game: { rules, traits } }: PlayOnProps): VNode {
-  const seats = [...match.seats.keys()].filter(
-    (seat) => !match.seats[seat].out && !rules?.done?.(match.view!.shared, seat),
-  );
+function PlayOnForm({ match, info, game: { traits } }: PlayOnProps): VNode {
+  const seats = match.playable;
   const isAwaited = (seat: number): boolean =>
     match.awaited !== "anyone" && match.awaited.includes(seat);
   const [seat, setSeat] = useState(

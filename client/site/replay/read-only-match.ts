@@ -43,6 +43,10 @@ export abstract class ReadOnlyMatch implements ShownMatch {
     return (this.#steps.behind ?? this.#still).awaited;
   }
 
+  get playable(): Seat[] {
+    return this.#still.playable;
+  }
+
   get secretWait(): boolean {
     return this.#still.secretWait;
   }

@@ -1,19 +1,22 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
 import { liarsDice } from "../../../examples/liars-dice/game.ts";
+import { werewolf } from "../../../examples/werewolf/game.ts";
 import { tictactoe, wolf } from "../../../games/index.ts";
 import { Machine } from "../../../rules/machine.ts";
 import { checkReplay } from "../../../rules/replay/check.ts";
 import { parseReplayFile } from "../../../rules/replay/file.ts";
+import { stillOf } from "../../../rules/replay/film.ts";
 import { ReplayPlayer } from "../../../rules/replay/player.ts";
 import { httpAs } from "../../support/http.ts";
+import { roomOf, take } from "../../support/rooms.ts";
 import { sdkAs, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { testServer } from "../../support/server.ts";
 import { tempFolder } from "../../support/temp-folder.ts";
 import { until } from "../../support/until.ts";
 
 describe("playing on from a replay", () => {
-  const settings = { games: [tictactoe, liarsDice, wolf], data: tempFolder() };
+  const settings = { games: [tictactoe, liarsDice, werewolf, wolf], data: tempFolder() };
   let server, guest, cube;
 
   async function playOn(id, body) {
@@ -83,6 +86,29 @@ describe("playing on from a replay", () => {
     }
     assert.ok(redrawn.size > 1);
     assert.match((await playOn(id, { step: 1, seat: 1 })).error, /Seat 1 is not in the match/);
+  });
+
+  it("carries over no offer of a draw", async () => {
+    const { id, rooms } = await startedMatch(server.url, "tictactoe", 2);
+    await rooms[1].request("move", { move: { draw: "offer" } });
+    await rooms[0].request("move", { move: { draw: "accept" } });
+    const { world, phase } = stateOf((await playOn(id, { step: 1, seat: 0 })).id);
+    assert.deepEqual([phase, world.drawOffers], ["playing", undefined]);
+  });
+
+  it("neither offers nor gives a dead player's seat", async () => {
+    const { id } = await startedMatch(server.url, "werewolf", 7);
+    const { driver } = roomOf(id);
+    const wolfSeat = stateOf(id).world.roles.indexOf("wolf");
+    const target = stateOf(id).world.roles.indexOf("villager");
+    await take(driver, { type: "move", seat: wolfSeat, move: { type: "pick", target } });
+    for (let wait = 0; wait < 2; wait++) await take(driver, { type: "timeout" });
+    await driver.ask({ type: "step", step: { type: "halt", reason: "stopped" } });
+    const player = new ReplayPlayer(werewolf.rules, await replayOf(id));
+    player.seek(2);
+    const { playable } = stillOf(player, "spectator");
+    assert.deepEqual(playable, [0, 1, 2, 3, 4, 5, 6].toSpliced(target, 1));
+    assert.match((await playOn(id, { step: 2, seat: target })).error, /nothing left to do/);
   });
 
   it("goes on in real time too", async () => {
