@@ -2,7 +2,7 @@ import type { Readers } from "../rules/channels.ts";
 import type { Entry, Header } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
 import type { Phase } from "../rules/state.ts";
-import type { SeatSummary } from "../schema/api.ts";
+import type { ListedMatch, SeatSummary } from "../schema/api.ts";
 import type { ChatLine } from "../schema/protocol.ts";
 
 /** What is fixed when a match is created. Only `id`, `createdAt` and `header` enter its replay. */
@@ -55,6 +55,8 @@ export interface Sleep {
   aloneSince: number;
   /** The named table at which matchmaking would find it. */
   table?: string;
+  /** Present for a public lobby that stays among the open tables. */
+  listed?: ListedMatch;
 }
 
 /** A player is awaited and not looking or, with `over`, no longer awaited. It replaces their last. */

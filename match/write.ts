@@ -6,7 +6,7 @@ import { placesOf } from "../rules/outcome.ts";
 import { pack } from "../rules/pack.ts";
 import { resultOf } from "../rules/replay/file.ts";
 import { due } from "./due.ts";
-import { sleepsAt } from "./listing.ts";
+import { listingOf, sleepsAt } from "./listing.ts";
 import { abort, STEPS_PER_SNAPSHOT, timeOf, WORK_PER_SNAPSHOT_MS, type Match } from "./match.ts";
 import { takeReminders } from "./reminders.ts";
 import { isRated } from "./roster.ts";
@@ -131,7 +131,8 @@ function maySyncLater({
 function sleepOf(match: Match): Write["sleep"] {
   const wakes = isOutgrown(match) ? match.now : due(match);
   const wakeAt = wakes === undefined ? undefined : wakes - match.origin;
-  return { wakeAt, aloneSince: match.aloneSince ?? timeOf(match), table: sleepsAt(match) };
+  const aloneSince = match.aloneSince ?? timeOf(match);
+  return { wakeAt, aloneSince, table: sleepsAt(match), listed: listingOf(match).metadata.listed };
 }
 
 function rosterOf({ machine: { state } }: Match): Write["roster"] {

@@ -162,6 +162,11 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
         match_id TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (match_id, mark)) ${keyOnly}`,
     ];
   },
+  () => [
+    // While a public lobby sleeps: how the list of open tables shows it, as JSON.
+    `ALTER TABLE open_matches ADD COLUMN listed TEXT`,
+    `CREATE INDEX open_matches_listed ON open_matches (wake_at) WHERE listed IS NOT NULL`,
+  ],
 ];
 
 export function* readSetting(name: string): Work<string | undefined> {

@@ -1,6 +1,6 @@
 import { EARLIEST_WAKE_MS } from "../match/due.ts";
 import type { MatchRecord } from "../match/stored.ts";
-import type { SeatSummary } from "../schema/api.ts";
+import type { ListedMatch, SeatSummary } from "../schema/api.ts";
 import type { Claim } from "./claims.ts";
 import type { StoreClock } from "./clock.ts";
 import { parseOr } from "./journal.ts";
@@ -22,7 +22,8 @@ interface SleeperParts {
   take(marking: (claim: Claim) => Work<unknown[]>): Promise<Claimed[]>;
 }
 
-const TAKE = `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + 1, table_key = NULL`;
+const TAKE = `UPDATE open_matches SET owner = $1, claim = $2, epoch = epoch + 1,
+  table_key = NULL, listed = NULL`;
 
 export function sleepersIn({ database, clock, locking, take }: SleeperParts): Sleepers {
   async function countDue(until: number): Promise<number> {
@@ -70,6 +71,13 @@ export function sleepersIn({ database, clock, locking, take }: SleeperParts): Sl
     async asleepAtTable(table) {
       const text = `SELECT id FROM open_matches WHERE table_key = $1 LIMIT 1`;
       return (await database.run(queryOne<{ id: string }>(text, table)))?.id;
+    },
+
+    async listedAsleep(limit) {
+      const text = `SELECT listed FROM open_matches WHERE listed IS NOT NULL
+        ORDER BY wake_at DESC LIMIT $1`;
+      const rows = await database.run(query<{ listed: string }>(text, limit));
+      return rows.flatMap(({ listed }) => parseOr<ListedMatch | []>(listed, []));
     },
 
     async countAsleep() {

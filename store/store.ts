@@ -1,7 +1,7 @@
 import type { Entry, Halt } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
 import type { Journal, MatchRecord, OpenMatch } from "../match/stored.ts";
-import type { MatchSummary, Ranking } from "../schema/api.ts";
+import type { ListedMatch, MatchSummary, Ranking } from "../schema/api.ts";
 import type { Allowance, Creator } from "./allowance.ts";
 import type { StoredWrite, Verdict } from "./batches.ts";
 import type { Builds } from "./builds.ts";
@@ -135,6 +135,8 @@ export interface Sleepers {
   wakeDue(limit: number): Promise<Claimed[]>;
   /** The id of a match that fell asleep with this `table`. */
   asleepAtTable(table: string): Promise<string | undefined>;
+  /** The public lobbies that sleep, from the one that was left last. */
+  listedAsleep(limit: number): Promise<ListedMatch[]>;
   countAsleep(): Promise<number>;
   /** Those that wake soonest. */
   asleep(limit: number): Promise<Sleeper[]>;

@@ -238,7 +238,11 @@ function playerRoutes({ store, guests }: ApiParts): Route[] {
 
 function matchRoutes({ store, catalog, library, newestListings }: ApiParts): Route[] {
   const listed = cached(LISTING_CACHE_MS, () =>
-    listMatches(newestListings?.([...catalog.keys()], MAX_LISTED) ?? matchMaker.query()),
+    listMatches(
+      newestListings?.([...catalog.keys()], MAX_LISTED) ?? matchMaker.query(),
+      // While the store is away, no sleeper could be woken.
+      store.listedAsleep(MAX_LISTED * catalog.size).catch(() => []),
+    ),
   );
   return [
     route({
@@ -287,9 +291,14 @@ function matchRoutes({ store, catalog, library, newestListings }: ApiParts): Rou
   ];
 }
 
-async function listMatches(reading: Promise<unknown[]>): Promise<ListedMatch[]> {
-  const rooms = (await reading.catch(unlisted)) as Partial<Listing>[];
-  const matches = rooms.flatMap(({ metadata }) => metadata?.listed ?? []);
+async function listMatches(
+  reading: Promise<unknown[]>,
+  sleeping: Promise<ListedMatch[]>,
+): Promise<ListedMatch[]> {
+  const [rooms, asleep] = await Promise.all([reading, sleeping]).catch(unlisted);
+  const awake = (rooms as Partial<Listing>[]).flatMap(({ metadata }) => metadata?.listed ?? []);
+  // One that is just waking or falling asleep is in both.
+  const matches = [...new Map([...asleep, ...awake].map((match) => [match.id, match])).values()];
   matches.sort((a, b) => b.createdAt - a.createdAt);
   const counts = new Map<string, number>();
   return matches.filter(({ game, phase }) => {

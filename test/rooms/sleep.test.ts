@@ -130,6 +130,28 @@ describe("a match that nobody is connected to", () => {
     assert.equal(found.roomId, den.roomId);
   });
 
+  it("stays among the open tables if it is slow and public, and quick match finds it", async () => {
+    await start();
+    const [ann, bob] = [await sdkGuest(server.url, "Ann"), await sdkGuest(server.url)];
+    const days = { options: { clock: "3 days" } };
+    const open = await ann.joinOrCreate("tictactoe", days);
+    const others = [
+      await ann.create("tictactoe", { ...days, private: true }),
+      await ann.create("tictactoe"),
+    ];
+    for (const room of [open, ...others]) await room.leave();
+    for (const room of [open, ...others]) await asleep(room.roomId);
+    await restart();
+    const listed = async () => (await fetch(`${server.url}/api/matches`)).json();
+    assert.deepEqual(
+      (await listed()).map(({ id, joinable, seats }) => [id, joinable, seats[0].name]),
+      [[open.roomId, true, "Ann"]],
+    );
+    assert.equal((await bob.joinOrCreate("tictactoe", days)).roomId, open.roomId);
+    await until(async () => (await listed()).every(({ joinable }) => !joinable));
+    assert.deepEqual(await server.service.store.listedAsleep(9), []);
+  });
+
   it("is listed for its players by urgency, awake or asleep", async () => {
     await start();
     const [ann, bob] = [await sdkGuest(server.url), await sdkGuest(server.url)];
