@@ -35,7 +35,7 @@ export function tick(match: Match, sent: Inputs): void {
     if (match.reseated.includes(Number(seat))) continue;
     for (const { lag, ...input } of sent[seat]!) {
       const { data } = shape.safeParse(input);
-      if (data) (inputs[seat] ??= []).push(Object.assign(data, { lag }));
+      if (data) inputs[seat] = [...(inputs[seat] ?? []), Object.assign(data, { lag })];
     }
   }
   addBotInputs(match, inputs);

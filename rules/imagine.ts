@@ -3,7 +3,7 @@ import type { Seat, TurnRules, View } from "./contract.ts";
 import { isFlow, type FlowDefinition } from "./flow/contract.ts";
 import { flowCopier } from "./flow/copy.ts";
 import { randomMoveFor } from "./flow/question.ts";
-import { runOf } from "./flow/replay.ts";
+import { executionOf } from "./flow/replay.ts";
 import type { Redraw } from "./flow/unseen.ts";
 import { parse, stringify } from "./pack.ts";
 import type { Random } from "./random.ts";
@@ -51,14 +51,14 @@ export function someMoves(
   random: Random,
   most: number,
 ): unknown[] {
-  const open = runOf(world)?.open;
+  const open = executionOf(world)?.open;
   if (open) return open.someMoves(seat, random, most);
   return turnMoves(rules, viewOf(rules, world, seat), seat);
 }
 
 /** One of an awaited seat's legal moves, or undefined if it has none. */
 export function randomMove(rules: TurnRules, world: unknown, seat: Seat, random: Random): unknown {
-  const open = runOf(world)?.open;
+  const open = executionOf(world)?.open;
   if (open) return open.randomMove(seat, random);
   return randomMoveFrom(rules, viewOf(rules, world, seat), seat, random);
 }

@@ -7,8 +7,8 @@ import { sameWorld } from "./digest.ts";
 import { finishMatch, haltMatch } from "./ending.ts";
 import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
 import type { FlowMove } from "./flow/question.ts";
-import { attachRun } from "./flow/replay.ts";
-import type { FlowRun } from "./flow/run.ts";
+import { attachExecution } from "./flow/replay.ts";
+import type { Execution } from "./flow/execution.ts";
 import { Shown, withLine } from "./log.ts";
 import { expectInPlace, expectNoAsync, settled } from "./mistakes.ts";
 import { randomFrom, type Random } from "./random.ts";
@@ -49,14 +49,14 @@ export class Referee implements Match, Moment {
   /** What the running function has asked of the wait. */
   #asked: "end" | "keep" | undefined;
   /** The generator of a flow. */
-  #run: FlowRun | undefined;
+  #execution: Execution | undefined;
 
   constructor(rules: Rules, state: MatchState, random = randomFrom(state.random)) {
     this.#rules = rules;
     this.#state = state;
     this.seats = seatsIn(state);
     this.random = random;
-    if (state.world !== undefined) this.#attachRun();
+    if (state.world !== undefined) this.#attachExecution();
   }
 
   // Bound, because rules may take them out of `match`.
@@ -92,7 +92,7 @@ export class Referee implements Match, Moment {
     return `${this.#state.random.key} ${this.#state.turns}`;
   }
 
-  /** For a flow's run, which calls it once a round is over. */
+  /** For a flow's execution, which calls it once a round is over. */
   changeRules(): { rules: Rules; world: unknown } | undefined {
     const changed = this.betweenRounds?.();
     if (changed) this.#rules = changed.rules;
@@ -120,7 +120,7 @@ export class Referee implements Match, Moment {
     ) {
       throw new TypeError('predict: "step" needs all the world: write shared: (world) => world');
     }
-    this.#attachRun();
+    this.#attachExecution();
     this.#settle(true);
   }
 
@@ -135,7 +135,7 @@ export class Referee implements Match, Moment {
     const { position } = state.random;
     const [emitted, shown, { log }] = [this.emitted.length, this.shown?.length, state];
     this.seats = seatsIn(state);
-    const refusal = this.#run ? this.#run.join(seat) : this.#offer(seat);
+    const refusal = this.#execution ? this.#execution.join(seat) : this.#offer(seat);
     if (typeof refusal !== "string") {
       state.clock?.banks.push(state.clock.bankMs);
       return void this.#settle(state.wait?.seats === "anyone" && !state.wait.secret);
@@ -159,7 +159,7 @@ export class Referee implements Match, Moment {
     rules = this.#rules as TurnRules,
   ): Refused | undefined {
     const awaited = isRealTime(rules) || isAwaited(this.#state, seat);
-    if (this.#run?.open) return this.#run.open.refusal(seat, move as FlowMove, awaited);
+    if (this.#execution?.open) return this.#execution.open.refusal(seat, move as FlowMove, awaited);
     if (!awaited && !rules.anytime?.(move)) return REFUSALS.notYourTurn;
     if (!rules.refuse && !rules.moves) return undefined;
     return whyIllegal(rules, viewOf(rules, this.#state.world, seat), seat, move, sent);
@@ -175,7 +175,9 @@ export class Referee implements Match, Moment {
     const returned: unknown = this.#act("play", () => rules.play(state.world, seat, move, this));
     if (returned && !state.legacy) expectInPlace("play", returned, state.world);
     this.#settle(
-      isTurn && this.#asked !== "keep" && this.#stopAwaiting(seat, !this.#run?.isMidTurn(seat)),
+      isTurn &&
+        this.#asked !== "keep" &&
+        this.#stopAwaiting(seat, !this.#execution?.isMidTurn(seat)),
     );
   }
 
@@ -236,16 +238,16 @@ export class Referee implements Match, Moment {
     return this.#act("join", () => this.#rules.join?.(this.#state.world, seat, this));
   }
 
-  /** Calls one of the functions that may change the world. A flow's run sees to its own draws. */
+  /** Calls one of the functions that may change the world. A flow's execution sees to its own draws. */
   #act<Value>(name: string, call: () => Value): Value {
-    const isRuns = this.#run && name !== "finish";
-    const value = isRuns ? call() : acting(this, this.random, call);
+    const isExecuted = this.#execution && name !== "finish";
+    const value = isExecuted ? call() : acting(this, this.random, call);
     return this.#state.legacy ? value : settled(name, value);
   }
 
-  #attachRun(): void {
+  #attachExecution(): void {
     if (!isFlow(this.#rules)) return;
-    this.#run = attachRun(this.#rules as FlowDefinition, this.#state, this);
+    this.#execution = attachExecution(this.#rules as FlowDefinition, this.#state, this);
   }
 
   #takeOut(seat: Seat, reason: string): void {
@@ -322,7 +324,7 @@ export class Referee implements Match, Moment {
     const rules = this.#rules;
     let waitEnded = false;
     for (let seat; (seat = this.#leaving.shift()) !== undefined;) {
-      if (this.#run) this.#run.leave(seat);
+      if (this.#execution) this.#execution.leave(seat);
       else
         this.#noteScore(
           seat,
@@ -349,7 +351,7 @@ export class Referee implements Match, Moment {
   /** Whether an awaited seat has been left with nothing to do, and no deadline will see to it. */
   #isStuck(seat: Seat): boolean {
     const { world, wait } = this.#state;
-    if (this.#run) return this.#run.open?.isStuck(seat) ?? false;
+    if (this.#execution) return this.#execution.open?.isStuck(seat) ?? false;
     if (wait!.dueAt !== undefined) return false;
     return !canMove(this.#rules, viewOf(this.#rules, world, seat), seat, true);
   }
@@ -358,7 +360,7 @@ export class Referee implements Match, Moment {
   #withoutLeavers(next: Wait): [Wait, Seat[]] {
     const { seats, legacy } = this.#state;
     const named = next?.wait;
-    if (this.seats.length === seats.length || legacy || this.#run || !Array.isArray(named)) {
+    if (this.seats.length === seats.length || legacy || this.#execution || !Array.isArray(named)) {
       return [next, []];
     }
     const left = (named as Seat[]).filter((seat) => seat in seats && hasLeft(seats[seat]));
@@ -390,7 +392,7 @@ export class Referee implements Match, Moment {
   #await(next: Wait | undefined): void {
     const state = this.#state;
     this.#asked = undefined;
-    state.wait = beginWait(state, this.#run?.table ?? this.seats, next);
+    state.wait = beginWait(state, this.#execution?.table ?? this.seats, next);
     state.wait.dueAt = dueAtOf(state, state.wait);
   }
 

@@ -11,7 +11,7 @@ import { findUnseen, withoutSealed, type Redraw } from "./unseen.ts";
 /** Redrawing costs several copies, so a search draws from a stock of this many rounds. */
 const IMAGINED_ROUNDS = 64;
 
-/** Returns a function that gives a copy of the state its own run, as the seat might imagine it. */
+/** Returns a function that gives a copy of the state its own execution, as the seat might imagine it. */
 export function flowCopier(
   rules: FlowDefinition,
   state: MatchState,
@@ -22,7 +22,7 @@ export function flowCopier(
   const { world: replayed } = replayRound(rules, state, record);
   const rigged =
     !sameWorld(rules, replayed, state.world) && stringify(rules, state.world, state.legacy);
-  // What two runs have in common belongs to the game's module, and must never be changed.
+  // What two executions have in common belongs to the game's module, and must never be changed.
   const constants = new Set(partsOf(replayed).keys());
   const awaitedAgain = sealed.filter((other) => state.seats[other].out === undefined);
   const rounds: FlowRecord[] = [];
@@ -31,13 +31,17 @@ export function flowCopier(
     redraw ??= atOnce(findUnseen(rules, state, seat, random));
     const isStocked = rounds.length === IMAGINED_ROUNDS;
     const round = isStocked ? random.pick(rounds) : rounds[rounds.push(redraw()) - 1];
-    const run = replayRound(rules, state, round);
-    const { world } = run;
+    const execution = replayRound(rules, state, round);
+    const { world } = execution;
     if (rigged) overwrite(rules, world, parse(rules, rigged) as object);
     keepingParts(world, constants, () => rules.scramble?.(world, seat, random));
     const now = round.inputs.at(-1)?.now ?? round.start.now;
-    run.record.inputs.push({ type: "scramble", world: stringify(rules, world, state.legacy), now });
-    adopt(copy, run);
+    execution.record.inputs.push({
+      type: "scramble",
+      world: stringify(rules, world, state.legacy),
+      now,
+    });
+    adopt(copy, execution);
     copy.wait!.seats = [...(copy.wait!.seats as Seat[]), ...awaitedAgain];
   };
 }

@@ -6,13 +6,13 @@ import { randomWith, type Random } from "../random.ts";
 import { isAwaited, nameOf, seatsIn, type MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
 import type { FlowRecord, Input } from "./record.ts";
-import { FlowRun, type Host } from "./run.ts";
+import { Execution, type Host } from "./execution.ts";
 
-const runs = new WeakMap<object, FlowRun>();
+const executions = new WeakMap<object, Execution>();
 
-/** The run whose generator works on this very world. A copy of the world has none. */
-export function runOf(world: unknown): FlowRun | undefined {
-  return runs.get(world as object);
+/** The execution whose generator works on this very world. A copy of the world has none. */
+export function executionOf(world: unknown): Execution | undefined {
+  return executions.get(world as object);
 }
 
 type Referee = Omit<
@@ -23,22 +23,26 @@ type Referee = Omit<
 };
 
 /**
- * Gives a started match its run, and that run its referee. For a state that came from JSON it plays
+ * Gives a started match its execution, and that execution its referee. For a state that came from JSON it plays
  * the round again, and `state.world` is then another object.
  */
-export function attachRun(rules: FlowDefinition, state: MatchState, referee: Referee): FlowRun {
+export function attachExecution(
+  rules: FlowDefinition,
+  state: MatchState,
+  referee: Referee,
+): Execution {
   const host = hostOf(state, referee);
-  const run =
-    runOf(state.world) ?? (state.flow ? resumed(rules, state) : first(rules, state, host));
-  run.host = host;
-  adopt(state, run);
-  return run;
+  const execution =
+    executionOf(state.world) ?? (state.flow ? resumed(rules, state) : first(rules, state, host));
+  execution.host = host;
+  adopt(state, execution);
+  return execution;
 }
 
-export function adopt(state: MatchState, run: FlowRun): void {
-  state.world = run.world;
-  state.flow = run.record;
-  runs.set(run.world, run);
+export function adopt(state: MatchState, execution: Execution): void {
+  state.world = execution.world;
+  state.flow = execution.record;
+  executions.set(execution.world, execution);
 }
 
 function hostOf(state: MatchState, referee: Referee): Host {
@@ -53,11 +57,11 @@ function hostOf(state: MatchState, referee: Referee): Host {
     name,
     legacy: state.legacy === true,
     key: state.random.key,
-    changeRules(run) {
+    changeRules(execution) {
       const { rules, world } = referee.changeRules() ?? {};
       if (!rules) return undefined;
-      run.world = world as object;
-      adopt(state, run);
+      execution.world = world as object;
+      adopt(state, execution);
       return rules as Rules & FlowDefinition;
     },
     get now() {
@@ -77,7 +81,7 @@ function hostOf(state: MatchState, referee: Referee): Host {
   };
 }
 
-function first(rules: FlowDefinition, state: MatchState, host: Host): FlowRun {
+function first(rules: FlowDefinition, state: MatchState, host: Host): Execution {
   const { world } = state;
   if (typeof world !== "object" || world === null) {
     throw new TypeError("setup() must return an object, which round() then changes.");
@@ -88,78 +92,83 @@ function first(rules: FlowDefinition, state: MatchState, host: Host): FlowRun {
     left: [],
     now: host.now,
   };
-  return new FlowRun(rules, world, start, host);
+  return new Execution(rules, world, start, host);
 }
 
-function resumed(rules: FlowDefinition, state: MatchState): FlowRun {
+function resumed(rules: FlowDefinition, state: MatchState): Execution {
   const record = state.flow!;
   if (state.phase === "over") {
-    const run = new FlowRun(
+    const execution = new Execution(
       rules,
       state.world as object,
       record.start,
       playback(state, record, {}),
     );
-    Object.assign(run.record, record);
-    return run;
+    Object.assign(execution.record, record);
+    return execution;
   }
-  const run = replayRound(rules, state, record);
+  const execution = replayRound(rules, state, record);
   // They differ only if a test has rigged the world, or `check` has scrambled it.
-  if (!sameWorld(rules, run.world, state.world)) {
+  if (!sameWorld(rules, execution.world, state.world)) {
     const now = record.inputs.at(-1)?.now ?? record.start.now;
-    run.record.inputs.push({
+    execution.record.inputs.push({
       type: "scramble",
       world: stringify(rules, state.world, state.legacy),
       now,
     });
-    overwrite(rules, run.world, state.world as object);
+    overwrite(rules, execution.world, state.world as object);
   }
-  run.checksQuestions = true;
-  return run;
+  execution.checksQuestions = true;
+  return execution;
 }
 
 /** Ways to watch a round as it is played again, and to play it differently. */
 export interface Variation {
   /** The number to use in place of a recorded draw. `below` is undefined for a float. */
   draw?(index: number, recorded: number, below?: number): number;
-  input?(index: number, recorded: Input, run: FlowRun): Input;
+  input?(index: number, recorded: Input, execution: Execution): Input;
   emit?(event: GameEvent, to?: Seat): void;
   show?(label: string, world: object): void;
   /** Called at each wait. */
-  waiting?(run: FlowRun): void;
+  waiting?(execution: Execution): void;
 }
 
-/** A new run that stands where the record ends. Throws if the round does not get there. */
+/** A new execution that stands where the record ends. Throws if the round does not get there. */
 export function replayRound(
   rules: FlowDefinition,
   state: MatchState,
   record: FlowRecord,
   variation: Variation = {},
-): FlowRun {
+): Execution {
   const host = playback(state, record, variation);
-  const run = new FlowRun(rules, parse(rules, record.start.world) as object, record.start, host);
-  run.checksQuestions = false;
+  const execution = new Execution(
+    rules,
+    parse(rules, record.start.world) as object,
+    record.start,
+    host,
+  );
+  execution.checksQuestions = false;
   function next(): void {
-    run.next();
-    if (run.record.rounds > 0 || !run.open) throw new Error(DIVERGED);
-    variation.waiting?.(run);
+    execution.next();
+    if (execution.record.rounds > 0 || !execution.open) throw new Error(DIVERGED);
+    variation.waiting?.(execution);
   }
   next();
   for (let index = 0; index < record.inputs.length; index++) {
-    const input = variation.input?.(index, record.inputs[index], run) ?? record.inputs[index];
+    const input = variation.input?.(index, record.inputs[index], execution) ?? record.inputs[index];
     host.now = input.now;
     host.msLeft = input.type === "next" ? input.msLeft : undefined;
-    if (input.type === "move") run.move(input.seat, input.move);
+    if (input.type === "move") execution.move(input.seat, input.move);
     else if (input.type === "next") next();
     else if (input.type === "scramble") {
-      overwrite(rules, run.world, parse(rules, input.world) as object);
-      run.record.inputs.push(input);
-    } else run[input.type](input.seat);
+      overwrite(rules, execution.world, parse(rules, input.world) as object);
+      execution.record.inputs.push(input);
+    } else execution[input.type](input.seat);
   }
-  if (run.record.draws.length !== record.draws.length) throw new Error(DIVERGED);
-  run.record.rounds = record.rounds;
-  run.record.log = record.log;
-  return run;
+  if (execution.record.draws.length !== record.draws.length) throw new Error(DIVERGED);
+  execution.record.rounds = record.rounds;
+  execution.record.log = record.log;
+  return execution;
 }
 
 const DIVERGED =

@@ -2,7 +2,7 @@ import { BASE_KEYS, type GameEvent, type NoOptions, type WithClasses } from "../
 import { expectKeys } from "../mistakes.ts";
 import type { FlowDefinition, FlowRules, TakingOf, Waiting } from "./contract.ts";
 import { flowMove, movesFor, movesOfActions, refusalIn, type ActionMove } from "./question.ts";
-import { runOf } from "./replay.ts";
+import { executionOf } from "./replay.ts";
 
 const FLOW_KEYS = [...BASE_KEYS, "round", "standIn", "clock", "undo", "standing"];
 
@@ -32,12 +32,12 @@ export function flowRules(definition: FlowDefinition): FlowRules {
       question ? movesFor(question) : movesOfActions(actions),
     refuse: (view, _seat, move) => refusalIn(view, move),
     unlisted: () => true,
-    play: (world, seat, move) => runOf(world)!.move(seat, move),
+    play: (world, seat, move) => executionOf(world)!.move(seat, move),
     // Whoever has not answered takes `otherwise` when the wait ends.
     timeout() {},
-    next: (world) => runOf(world)!.next(),
+    next: (world) => executionOf(world)!.next(),
     flowView(world, seat) {
-      const { open, host, record } = runOf(world) ?? {};
+      const { open, host, record } = executionOf(world) ?? {};
       return {
         ...(seat !== undefined && host?.isPlaying && open?.shown(seat, host.isAwaited(seat))),
         ...(record?.log.length && { log: record.log }),

@@ -8,7 +8,7 @@ import type { MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
 import type { FlowRecord, Input } from "./record.ts";
 import { replayRound, type Variation } from "./replay.ts";
-import type { FlowRun } from "./run.ts";
+import type { Execution } from "./execution.ts";
 
 /** Of a long round's answers and draws, so many at each end are examined. Each costs a replay. */
 const EXAMINED_AT_EACH_END = 64;
@@ -47,7 +47,7 @@ export function* findUnseen(
   const story: string[] = [];
   follow({}, (moment) => void story.push(moment));
 
-  function follow(variation: Variation, see: (moment: string) => void): FlowRun {
+  function follow(variation: Variation, see: (moment: string) => void): Execution {
     const heard: unknown[] = [];
     return replayRound(rules, state, record, {
       ...variation,
@@ -85,10 +85,10 @@ export function* findUnseen(
     }
   }
 
-  function withAnswer(input: Input, run: FlowRun, unlike?: unknown): Input {
+  function withAnswer(input: Input, execution: Execution, unlike?: unknown): Input {
     if (input.type !== "move") return input;
     for (let tries = 0; tries < TRIES_AT_ANOTHER_ANSWER; tries++) {
-      const move = run.open!.anyMove(input.seat, random, input.move);
+      const move = execution.open!.anyMove(input.seat, random, input.move);
       if (move && !sameData(move, unlike)) return { ...input, move };
     }
     throw DIFFERS;
@@ -104,8 +104,8 @@ export function* findUnseen(
     return found;
   }
   const unseenAnswers = yield* unseen(answers, (at) => ({
-    input: (index, input, run) =>
-      index === at ? withAnswer(input, run, (input as { move: unknown }).move) : input,
+    input: (index, input, execution) =>
+      index === at ? withAnswer(input, execution, (input as { move: unknown }).move) : input,
   }));
   const unseenDraws = yield* unseen(ends([...record.draws.keys()]), (at) => ({
     draw: (index, value, below) =>
@@ -115,7 +115,8 @@ export function* findUnseen(
 
   function redrawn(inputs: number[], draws: number[]): FlowRecord | undefined {
     return alike({
-      input: (index, input, run) => (inputs.includes(index) ? withAnswer(input, run) : input),
+      input: (index, input, execution) =>
+        inputs.includes(index) ? withAnswer(input, execution) : input,
       draw: (index, value, below) =>
         !draws.includes(index) ? value : below === undefined ? random.float() : random.int(below),
     });

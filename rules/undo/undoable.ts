@@ -1,6 +1,6 @@
 import type { Seat, TurnRules } from "../contract.ts";
 import type { FlowMove } from "../flow/question.ts";
-import { runOf } from "../flow/replay.ts";
+import { executionOf } from "../flow/replay.ts";
 import { isOpen } from "../secrets.ts";
 import type { MatchState } from "../state.ts";
 
@@ -14,7 +14,7 @@ export function tellsNoSecret(
   seat: Seat | undefined,
   move: unknown,
 ): boolean {
-  const open = runOf(state.world)?.open;
+  const open = executionOf(state.world)?.open;
   const request = open?.request;
   if (!request) return (seat !== undefined && rules.undoable?.(move)) || isOpen(rules, state);
   if (request.kind === "askEach" && request.seats.length > 1) {

@@ -1,7 +1,7 @@
 import { hasBot, isStock } from "../../bots/bot.ts";
 import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
-import { runOf } from "../../rules/flow/replay.ts";
+import { executionOf } from "../../rules/flow/replay.ts";
 import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
 import { samplerOf } from "../../rules/samples.ts";
@@ -155,7 +155,7 @@ export function playersOf(
       }
       if (trial.take({ type: "move", seat, move, at: afterThinking() })) return true;
       // The rules may well refuse a free answer that was made up.
-      if (move === answer) move = runOf(machine.state.world)!.open!.randomMove(seat, random);
+      if (move === answer) move = executionOf(machine.state.world)!.open!.randomMove(seat, random);
       if (move === undefined) return false;
       if (answer && trial.take({ type: "move", seat, move })) return true;
       throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
@@ -193,7 +193,7 @@ function guess(trial: Trial, awaited: Seat[], random: Random): boolean {
 
 /** Any answer to a flow's open question, a free one included. */
 function answerTo({ machine }: Trial, seat: Seat, random: Random): unknown {
-  const open = runOf(machine.state.world)!.open!;
+  const open = executionOf(machine.state.world)!.open!;
   const isFree = open.request.kind === "turn" || open.request.question.shape !== undefined;
   const passes = open.request.kind === "askFirst" && random.int(2) === 0;
   if (isFree && passes) return { pass: true };

@@ -4,7 +4,7 @@
 import type { TurnRules, View } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
 import { hashData } from "../../rules/fairness.ts";
-import { runOf } from "../../rules/flow/replay.ts";
+import { executionOf } from "../../rules/flow/replay.ts";
 import type { Step } from "../../rules/journal.ts";
 import { stepsFor, type Shown, type ShownStep } from "../../rules/log.ts";
 import { Machine } from "../../rules/machine.ts";
@@ -156,7 +156,7 @@ function lastLineOf({ flow, log }: MatchState): number {
 
 /** What the step told the viewer beside its view. A flow makes its words once, so no view shows them change. */
 function toldOf({ state, steps, emitted, logged }: Take, viewer: Viewer): Record<string, unknown> {
-  const { title } = runOf(state.world)?.open?.request.question ?? {};
+  const { title } = executionOf(state.world)?.open?.request.question ?? {};
   const isAsked = viewer !== "public" && isAwaited(state, viewer);
   return {
     "An event": emitted

@@ -16,7 +16,7 @@ import {
 import { readMove } from "../../rules/move.ts";
 import type { OpenTurn } from "../../rules/flow/open-turn.ts";
 import type { ActionMove } from "../../rules/flow/question.ts";
-import { runOf } from "../../rules/flow/replay.ts";
+import { executionOf } from "../../rules/flow/replay.ts";
 import { takebackOf } from "../../rules/undo/undo.ts";
 import { awaitedAt } from "../table.ts";
 import { canMove, whyIllegal } from "../../rules/waits/wait.ts";
@@ -154,7 +154,7 @@ export class Trial {
   #noteSeen(step?: Step): void {
     const { state } = this.machine;
     const { seen } = this.subject;
-    const open = runOf(state.world)?.open;
+    const open = executionOf(state.world)?.open;
     if (open?.request.kind === "turn")
       for (const name of (open as OpenTurn).names) seen.actions.add(name);
     else if (open?.request.name) seen.questions.add(open.request.name);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { flowRules, seededRandom, z } from "../../../rooms/index.ts";
-import { MAX_ROUND_LENGTH } from "../../../rules/flow/run.ts";
+import { MAX_ROUND_LENGTH } from "../../../rules/flow/execution.ts";
 import { randomMove } from "../../../rules/imagine.ts";
 import { localMatch } from "../../../rules/local-match.ts";
 import { Machine } from "../../../rules/machine.ts";

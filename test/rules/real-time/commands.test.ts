@@ -49,9 +49,9 @@ describe("ticksPerSecond", () => {
       const game = defineGame({ name: "clock", rules: rulesWith({ ticksPerSecond }) });
       const { id } = await server.startedMatch(game, 1);
       const world = await server.until(() => server.matchOf(id).machine.state.world as any);
-      await server.until(() => world.ticks === 1);
-      const began = server.time.now();
-      await server.until(() => world.ticks > 3 * ticksPerSecond);
+      await server.until(() => world.ticks > 0);
+      const [began, first] = [server.time.now(), world.ticks];
+      await server.until(() => world.ticks >= first + 3 * ticksPerSecond);
       assert.ok(Math.abs(server.time.now() - began - 3000) < 10, `${server.time.now() - began}`);
     });
   }

@@ -35,11 +35,11 @@ export interface Host extends Pick<
   show(label: string, world: object): void;
   isAwaited(seat: Seat): boolean;
   /** Between two rounds: other rules to go on with, and their world. */
-  changeRules(run: FlowRun): FlowDefinition | undefined;
+  changeRules(run: Execution): FlowDefinition | undefined;
 }
 
 /** Runs the rounds of one match, and records all that the present one has been told. */
-export class FlowRun implements Moment {
+export class Execution implements Moment {
   world: object;
   readonly record: FlowRecord;
   host: Host;
