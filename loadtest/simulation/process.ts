@@ -119,7 +119,7 @@ export class SimulatedProcess {
       take: (marking) => this.#take(marking),
     });
     this.#keepTime = keepTime(this.#services, { beat: (serving) => clock.beat(serving) });
-    this.#repeat(RENEWAL_MS, async () => this.#keepLease());
+    this.#repeat(RENEWAL_MS, () => this.#keepLease());
     this.#repeat(BEAT_MS, this.#keepTime);
     this.#repeat(WAKE_MS, async () => {
       if (!this.outage) for (const match of await this.#sleepers.wakeDue(10)) this.#recover(match);
@@ -266,7 +266,7 @@ export class SimulatedProcess {
     }
   }
 
-  #keepLease(): void {
+  async #keepLease(): Promise<void> {
     const { time, database, counts } = this.#world;
     this.#isTroubled = this.#breakage === "unreachable";
     if (this.#isTroubled) return;
@@ -283,7 +283,8 @@ export class SimulatedProcess {
       database.run(query(text, this.#owner, mark));
     }
     if (isSteady) database.endLapsedLeases();
-    for (const match of database.claim(this.#owner, this.#storeClock.now())) {
+    const now = await this.#storeClock.latest(async () => database.reading);
+    for (const match of database.claim(this.#owner, now)) {
       counts.takeovers++;
       this.#recover(match);
     }

@@ -134,9 +134,12 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
     isOutage: (error) => error instanceof Outage,
   });
 
-  async function take(marking: (claim: Claim) => Work<unknown[]>): Promise<Claimed[]> {
+  async function take(
+    marking: (claim: Claim) => Work<unknown[]>,
+    now = clock.now(),
+  ): Promise<Claimed[]> {
     if (!lease.isHeld()) return [];
-    const claim = { owner, mark: randomUUID(), now: clock.now() };
+    const claim = { owner, mark: randomUUID(), now };
     try {
       if ((await database.run(marking(claim))).length === 0) return [];
       const { matches, damaged } = await database.run(loadClaimed(claim));
@@ -191,8 +194,11 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
       });
     },
     async claim() {
-      if (lease.isHeld()) await database.run(disown());
-      return take((claim) => claimShare(claim, [...refused]));
+      if (!lease.isHeld()) return [];
+      await database.run(disown());
+      // A takeover stores the reading, so what that lagged by would be taken from the players.
+      const now = await clock.latest(() => database.run(readClock()));
+      return take((claim) => claimShare(claim, [...refused]), now);
     },
     beat: (serving) => clock.beat(serving).catch(batches.failed),
     turnsOf: (player) => database.run(turnsOf(player, clock.now())),

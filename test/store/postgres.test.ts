@@ -194,6 +194,18 @@ describe("the PostgreSQL store", () => {
       assert.equal((await heir.claim())[0].at, 0);
     });
 
+    it("takes no time from a match that is claimed by a process whose clock is behind", async () => {
+      const [gone, behind] = [await open(), await open()];
+      await gone.beat(true);
+      await ask(database, `UPDATE clock SET ms = ms + 60000`);
+      await gone.beat(true);
+      await gone.append({ ...creation("a"), time: { at: 0, dueAt: 30_000 } });
+      await gone.shutdown();
+      await behind.claim();
+      const heir = await open();
+      assert.ok((await heir.turnsOf("ann")).get("a")!.msLeft! > 25_000);
+    });
+
     it("gives each sleeping match to one of those that wake it at once", async () => {
       const wakers = [await open(), await open(), await open()];
       const ids = Array.from({ length: 40 }, (_, i) => `m${i}`);
