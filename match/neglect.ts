@@ -5,8 +5,11 @@ import { isNeglected } from "../rules/waits/lateness.ts";
 import { awayMsOf } from "./arena.ts";
 import { promisedSeats } from "./arrival.ts";
 import { isFindable } from "./lobby.ts";
-import { take, whenOf, type Match } from "./match.ts";
+import { take, timeOf, whenOf, type Match } from "./match.ts";
 import { dismiss, isPlaying } from "./visitors.ts";
+
+/** A process that comes to an absence so much too late was not running, and may have kept its player out. */
+const HELD_UP_MS = 2000;
 
 /** How long a seat is kept for someone who is away. */
 function graceMs(match: Match): number | undefined {
@@ -27,6 +30,10 @@ export function unseatAt(match: Match): number | undefined {
 
 export function unseat(match: Match): void {
   const [[player]] = Object.entries(match.awaySince).sort(([, a], [, b]) => a - b);
+  if (match.now - unseatAt(match)! > HELD_UP_MS) {
+    match.awaySince = { ...match.awaySince, [player]: timeOf(match) };
+    return;
+  }
   const { [player]: _, ...others } = match.awaySince;
   match.awaySince = others;
   // A hidden page is connected, and is told when it is looked at again.

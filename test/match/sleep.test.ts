@@ -26,6 +26,17 @@ describe("a match that sleeps", () => {
     assert.equal((await deserted({ ...race, awayMs: 300_000 })).reason, "away");
   });
 
+  it("puts out nobody for the time in which its process stood still", async () => {
+    const { startedMatch, time, until, matchOf } = virtualServer();
+    const { id, rooms } = await startedMatch({ ...race, awayMs: 5000 }, 2);
+    const { state } = matchOf(id).machine;
+    await rooms[1].leave();
+    time.block(20_000);
+    const resumed = time.now();
+    await until(() => state.seats[1].out);
+    assert.ok(time.now() - resumed >= 5000);
+  });
+
   it("lets a bot that is awaited move first", async () => {
     const { guest, until, rooms, turnsOf } = virtualServer();
     const ann = guest();
