@@ -8,6 +8,7 @@ import { defineGameRoom } from "../rooms/define-room.ts";
 import type { RoomServices } from "../rooms/services.ts";
 import { messageOf, Refusal } from "../rules/text/refusal.ts";
 import type { SiteInfo } from "../schema/api.ts";
+import { rememberingAccounts } from "./accounts.ts";
 import { followAccounts, publishAccount } from "./jobs/account-news.ts";
 import { apiRoutes, HEALTH, type ApiParts } from "./http/api.ts";
 import { connectHooks, type Hooked } from "./application/application.ts";
@@ -99,7 +100,8 @@ export async function createService(
     onLost: (id) => services.rooms.get(id)?.surrender(),
     onDamage: (id, reason) => logSetAside(log, id, reason),
   });
-  const hooks = connectHooks(settings.hooks ?? {}, opened, limits, log);
+  const own = settings.database === undefined ? rememberingAccounts(opened) : opened;
+  const hooks = connectHooks(settings.hooks ?? {}, own, limits, log);
   const { store } = hooks;
   const lasting = (settings.data ?? settings.database) !== undefined;
   const library = await openLibrary({
@@ -112,9 +114,7 @@ export async function createService(
     await store.shutdown();
     throw new Refusal(`The store cannot keep the games' builds: ${messageOf(error)}`);
   });
-  const guests = createGuests(store, settings.database === undefined, (account) =>
-    publishAccount(account, log),
-  );
+  const guests = createGuests(store, (account) => publishAccount(account, log));
   const bots = createBotPool(log);
   const projector = createProjector(log, library);
   const moderation = createModeration(store);

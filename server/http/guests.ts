@@ -7,8 +7,6 @@ import type { Guest } from "../../schema/api.ts";
 import { REFUSED, TOKEN_REVOKED } from "../../schema/protocol.ts";
 import type { Account, Players } from "../../store/players.ts";
 
-const MAX_KNOWN = 1000;
-
 const ADJECTIVES =
   "Amber Bold Brisk Calm Clever Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Quiet Rapid Sly Sunny Swift Witty".split(
     " ",
@@ -41,13 +39,9 @@ interface Claims {
   generation?: number;
 }
 
-/**
- * `changed` hears of each account that this process has renamed or revoked. Where no other process
- * can, a token is not checked again until then.
- */
+/** `changed` hears of each account that this process has renamed or revoked. */
 export function createGuests(
   store: Players & { tokenKey: Uint8Array },
-  isSoleWriter: boolean,
   changed: (account: Account) => void,
 ): Guests {
   // Synchronous, since a trip to WebCrypto's threads costs ten times the hash.
@@ -74,46 +68,23 @@ export function createGuests(
     }
   }
 
-  /** The players of tokens that were good when last checked. Any change of an account replaces it. */
-  let known = new Map<string | undefined, Player>();
-  function remember(token: string, player: Player, into = known): Player {
-    if (into.size >= MAX_KNOWN) into.clear();
-    if (isSoleWriter) into.set(token, player);
-    return player;
-  }
-
-  async function check(token: string | undefined): Promise<Player> {
-    const { id, name, generation } = holderOf(token);
-    // A change during the reading leaves this one behind, with whatever is put in it.
-    const before = known;
-    const account = await store.account(id).catch(storeIsAway);
-    if (account && generation < account.generation) {
-      throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
-    }
-    return remember(token!, account ?? { id, name }, before);
-  }
-
-  /** A write that fails may still have happened. */
-  function changing<Result>(write: Promise<Result>): Promise<Result> {
-    return write.catch(storeIsAway).finally(() => (known = new Map()));
-  }
-
   return {
-    issue(name = madeUpName()) {
-      const player = { id: newId(), name };
-      const guest = sign(player);
-      remember(guest.token, player);
-      return guest;
+    issue: (name = madeUpName()) => sign({ id: newId(), name }),
+    async verify(token) {
+      const { id, name, generation } = holderOf(token);
+      const account = await store.account(id).catch(storeIsAway);
+      if (!account) return { id, name };
+      if (generation >= account.generation) return { ...account };
+      throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
     },
-    verify: async (token) => ({ ...(known.get(token) ?? (await check(token))) }),
     async rename(player, name) {
-      changed(await changing(store.rename(player.id, name)));
+      changed(await store.rename(player.id, name).catch(storeIsAway));
       // The caller's own generation, which may have been revoked a moment ago.
       return sign({ ...player, name });
     },
     async revoke(token, key = randomUUID()) {
       const receipt = createHash("sha256").update(key).digest("base64url");
-      const account = await changing(store.revoke(holderOf(token), receipt));
+      const account = await store.revoke(holderOf(token), receipt).catch(storeIsAway);
       if (!account) throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
       changed(account);
       return sign(account);
