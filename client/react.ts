@@ -4,8 +4,8 @@ import type { LiveMatch } from "./net/live-match.ts";
 
 export { pieceRef, Pieces } from "./react-pieces.ts";
 
-/** What is called, and so stays with the match itself. */
-const LEFT_OUT = ["hosting", "inputs"] as const;
+/** What is called, or is protected, and so stays with the match itself. */
+const LEFT_OUT = ["hosting", "inputs", "line", "envelope", "changes"] as const;
 
 type Facts<Match> = {
   readonly [
@@ -53,10 +53,18 @@ function looksSame(a: unknown, b: unknown): boolean {
   );
 }
 
-function sourceOf(match: LiveMatch): Source {
-  const getters = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(match)))
+/** The names of the getters that it has from its class, and from those above that. */
+function gettersOf(instance: object): string[] {
+  const parent = Object.getPrototypeOf(instance) as object;
+  if (parent === Object.prototype) return [];
+  const own = Object.entries(Object.getOwnPropertyDescriptors(parent))
     .filter(([, { get }]) => get !== undefined)
     .map(([name]) => name);
+  return [...own, ...gettersOf(parent)];
+}
+
+function sourceOf(match: LiveMatch): Source {
+  const getters = gettersOf(match);
   let snapshot: Record<string, unknown> = {};
   let stale = true;
   // For as long as the match lives, so that no change is missed between rendering and subscribing.

@@ -53,6 +53,7 @@ describe("useMatch", () => {
     const before = rendered(match);
     assert.equal(rendered(match), before);
     assert.deepEqual([before.canMove, before.moves.length, before.link], [true, 3, "online"]);
+    assert.deepEqual(structuredClone(before), before, "it is plain data");
 
     await other.leave();
     await until(() => !match.seats[1].connected);
