@@ -81,11 +81,13 @@ export class Timeline {
   async moment(wanted = Infinity): Promise<Moment> {
     const { end, fault } = await this.reach();
     const at = Math.min(wanted, end);
+    // A running match may have gone on meanwhile. Only a fault leaves steps to list beyond the end.
+    const listed = fault ? this.steps : this.steps.slice(0, end);
     return {
       at,
       end,
       fault,
-      rows: this.#rowsAround(at),
+      rows: this.#rowsAround(at, listed),
       ...(await this.run(() => this.#look(at))),
     };
   }
@@ -131,10 +133,10 @@ export class Timeline {
     return machine.snapshot();
   }
 
-  #rowsAround(position: number): Row[] {
+  #rowsAround(position: number, steps: Step[]): Row[] {
     const rows: Row[] = [{ at: 0, text: "The match starts" }];
     let ticks = 0;
-    this.steps.forEach((step, index) => {
+    steps.forEach((step, index) => {
       const at = index + 1;
       if (step.type !== "tick" || index === this.#end) {
         ticks = 0;
