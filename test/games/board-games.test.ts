@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { EXTENT, spotOf } from "../../games/oneleft/view/layout.ts";
 import { squareAt } from "../../games/oneleft/rules/board.ts";
 import { cellAt, pointOf } from "../../games/tictactoe/rules/cube.ts";
+import { NO_PICTURES } from "../client/site/site.ts";
 import { buildSite, DESKTOP, PHONE, useBrowser } from "../support/browser.ts";
 import { spawnServer } from "../support/server.ts";
 
@@ -66,12 +67,20 @@ async function pixelOf(page, hole) {
 
 describe("the board games in Chromium", function () {
   this.timeout(300_000);
-  const { newPage } = useBrowser();
+  const browser = useBrowser();
   let server;
   before(async () => {
     server = await spawnServer({ flags: ["--no-rate-limits", "--site", await buildSite()] });
   });
   after(() => server?.stop());
+
+  /** What the two games draw is looked at in the site's tests of WebGL. */
+  async function newPage(device) {
+    const page = await browser.newPage(device);
+    await page.addInitScript(NO_PICTURES);
+    await page.addInitScript(keepMessages);
+    return page;
+  }
 
   const mounted = (page) => page.locator(".game-view[data-mounted]").waitFor();
 
@@ -79,7 +88,6 @@ describe("the board games in Chromium", function () {
   async function meet(game, turnSeconds, guestDevice = WINDOW) {
     const pages = [await newPage(WINDOW), await newPage({ ...guestDevice, ...STILL })];
     const [host, guest] = pages;
-    for (const page of pages) await page.addInitScript(keepMessages);
     await host.goto(`${server.url}/g/${game}`);
     await host.getByLabel("Seconds per turn").fill(String(turnSeconds));
     await button(host, "Invite friends").click();
@@ -137,7 +145,9 @@ describe("the board games in Chromium", function () {
     await markByKeys(guest, first);
     await told(guest, "That cell is taken");
 
-    const row = [0, 1, 2, 3].filter((at) => at !== x).map((at) => cellAt(4, { x: at, y, z }));
+    const [left, middle, right] = [0, 1, 2, 3].filter((at) => at !== x);
+    // The last two may come quickly, and on neighbours they would be taken for a double click.
+    const row = [middle, left, right].map((at) => cellAt(4, { x: at, y, z }));
     for (const [index, cell] of row.entries()) {
       await markByKeys(guest, [0, 63, 12][index]);
       if (index === 1) await killAndRestart([host, guest]);
@@ -206,7 +216,6 @@ describe("the board games in Chromium", function () {
 
   it("takes a finger's mark at the second tap, and its jump at the second hole", async () => {
     const page = await newPage({ ...PHONE, ...STILL });
-    await page.addInitScript(keepMessages);
     await page.goto(`${server.url}/play/tictactoe`);
     await shows(page, "Your turn");
     await square(page, 5).tap();

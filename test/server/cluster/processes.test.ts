@@ -3,6 +3,7 @@ import { connect, newGuest } from "../../../client/net/connection.ts";
 import { deploy, type Deployment, type Member } from "../../../loadtest/faults/deployment.ts";
 import { ask, startPostgres, startRedis, type Service } from "../../../loadtest/faults/services.ts";
 import { nuggets, wolf } from "../../../games/index.ts";
+import { NO_PICTURES } from "../../client/site/site.ts";
 import { ADMIN, adminAt } from "../../support/admin.ts";
 import { buildSite, useBrowser } from "../../support/browser.ts";
 import { needs } from "../../support/programs.ts";
@@ -92,6 +93,7 @@ describe("two processes behind nginx, under /games/", function () {
             viewport: { width: 860, height: 560 },
             reducedMotion: "reduce",
           });
+          await page.addInitScript(NO_PICTURES);
           page.on("load", () => loads++);
           page.on("response", (response) => {
             if (response.status() === 404) failures.push(response.url());
@@ -99,13 +101,16 @@ describe("two processes behind nginx, under /games/", function () {
           return page;
         }),
       );
-      const cell = (turn: number) => `[data-cell="${(turn >> 1) + 4 * (turn % 2)}"]`;
+      // No page clicks two neighbours in a row: the site would take quick ones for a double click.
+      const cell = (turn: number) => `[data-cell="${[1, 5, 3, 7, 0, 4, 2][turn]}"]`;
       async function mark(turn: number) {
         await pages[turn % 2].click(`.ready ${cell(turn)}`);
         for (const page of pages) await page.waitForSelector(`${cell(turn)} i`);
       }
       await pages[0].goto(site.url);
-      await pages[0].click("[data-game=tictactoe] >> text=Invite friends");
+      await pages[0].click("[data-game=tictactoe] .cover");
+      await pages[0].getByLabel("Seconds per turn").fill("600");
+      await pages[0].getByRole("button", { name: "Invite friends" }).click();
       const invitation = await pages[0].getByLabel("Invitation link").inputValue();
       assert.ok(invitation.startsWith(`${site.url}m/`), invitation);
       await pages[1].goto(invitation);
