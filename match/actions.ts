@@ -3,7 +3,7 @@ import type { Seat } from "../rules/contract.ts";
 import { isRecord } from "../rules/data.ts";
 import type { Action } from "../rules/flow/question.ts";
 import type { Match, SeenActions } from "./match.ts";
-import type { Sight } from "./sight.ts";
+import type { Sight } from "../rules/sight.ts";
 
 /** Notes what a seat is being shown. An action that is away for a while keeps what is known of it. */
 export function noteActions(match: Match, { seat, view, wait }: Sight): void {

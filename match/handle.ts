@@ -21,7 +21,7 @@ import { askRematch, noteRematch, watchVotes } from "./rematch.ts";
 import { recallReminders } from "./reminders.ts";
 import { REQUESTS, type RequestName } from "./requests.ts";
 import { admitsSpectators, isRated, seatFor, watchesOn } from "./roster.ts";
-import { sight, type Sight } from "./sight.ts";
+import { sight, type Sight } from "../rules/sight.ts";
 import type { Write } from "./stored.ts";
 import { regulateTicks, tick, ticked, ticksPerPatch } from "./ticks.ts";
 import { dismiss, noteAbsence, noteAttendance } from "./visitors.ts";

@@ -12,7 +12,7 @@ import { seatsIn, type SeatState } from "../rules/state.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import type { ChatLine, Dismissal, PageState } from "../schema/protocol.ts";
 import type { RoomLimits } from "./limits.ts";
-import type { Sight } from "./sight.ts";
+import type { Sight } from "../rules/sight.ts";
 import type { MatchRecord, OpenMatch, StoredLine, Write } from "./stored.ts";
 
 export interface Player {

@@ -3,7 +3,7 @@ import { historyFor } from "./chat.ts";
 import { endsAt } from "./deadline.ts";
 import type { Match, Showing, Visitor } from "./match.ts";
 import { admitsSpectators, hostOf, isRated } from "./roster.ts";
-import type { Sight } from "./sight.ts";
+import type { Sight } from "../rules/sight.ts";
 import { isHere } from "./visitors.ts";
 import { isRealTime } from "../rules/contract.ts";
 import { copyOf } from "../rules/data.ts";

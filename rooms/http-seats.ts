@@ -3,7 +3,7 @@ import { endsAt } from "../match/deadline.ts";
 import type { Driver } from "../match/driver.ts";
 import type { Player, Visitor } from "../match/match.ts";
 import type { Quota, Quotas } from "../match/rate-limit.ts";
-import type { Sight } from "../match/sight.ts";
+import type { Sight } from "../rules/sight.ts";
 import { throughJson } from "../rules/data.ts";
 import type { Step } from "../rules/journal.ts";
 import { seatOf } from "../rules/state.ts";

@@ -1,7 +1,7 @@
 import type { Client } from "@colyseus/core";
 import type { Match, Showing } from "../match/match.ts";
 import { NO_TAKEBACK } from "../rules/undo/undo.ts";
-import type { Sight } from "../match/sight.ts";
+import type { Sight } from "../rules/sight.ts";
 import type { View } from "../rules/contract.ts";
 import { throughJson } from "../rules/data.ts";
 import { stepsFor } from "../rules/log.ts";

@@ -1,18 +1,17 @@
-import { botTask, think, type Bot } from "../bots/bot.ts";
-import { isRealTime, versionOf, type Inputs, type Rules, type Seat } from "./contract.ts";
+import type { Bot, Playable } from "../bots/bot.ts";
+import { isRealTime, versionOf, type Lagged, type Rules, type Seat } from "./contract.ts";
 import type { EventOf, InputOf, MoveOf, OptionsOf, OwnOf, ViewOf, WorldOf } from "./contract.ts";
-import { banksAt } from "./waits/clock.ts";
 import { throughJson } from "./data.ts";
-import { DigestBudget } from "./digest.ts";
 import { entriesOf, SEMANTICS, stepsOf } from "./journal.ts";
-import type { Entry, Header, Level, Step } from "./journal.ts";
-import { Machine } from "./machine.ts";
+import type { Entry, Header, Level, Step, StepOf } from "./journal.ts";
 import { parseOptions } from "./options.ts";
 import { nextSeat } from "./seats.ts";
+import type { Sight } from "./sight.ts";
+import { copyOfView, seatOf, type FinalOutcome } from "./state.ts";
+import { joining, Table } from "./table.ts";
 import { parseOrRefuse } from "./text/complaint.ts";
-import { copyOfView, isAwaited, seatOf, seatsIn, type FinalOutcome } from "./state.ts";
-import { startOf, takebackOf, type Takeback } from "./undo/undo.ts";
-import { canMove, legalMoves } from "./waits/wait.ts";
+import { startOf, type Takeback } from "./undo/undo.ts";
+import { banksAt } from "./waits/clock.ts";
 
 /** The parts of a game that a match needs without a server. */
 interface LocalGame<R extends Rules> {
@@ -89,7 +88,6 @@ export function localMatch<R extends Rules>(
     throw new TypeError(
       "localMatch() takes a game: give it { rules }, or what defineGame() returns.",
     );
-  const playable = game as { rules: Rules; bot?: Bot };
   const parsed = parseOptions(rules, settings.options) as OptionsOf<R>;
   const header: Header = settings.journal?.header ?? {
     game: game.name ?? "local",
@@ -99,113 +97,76 @@ export function localMatch<R extends Rules>(
     secret: "",
     seed: settings.seed ?? "1",
   };
-  const machine = new Machine(rules, header);
-  const steps: Step[] = [];
-  /** Only to find a world that cannot be kept. */
-  const digests = new DigestBudget();
-  const memories: object[] = [];
+  const table = new Table(game as Playable, header);
+  const { machine } = table;
   let advancedTo = 0;
   const time = (): number => Math.max(advancedTo, machine.state.at);
 
   function attempt(step: Step): string | undefined {
-    const refusal = machine.apply(
-      advancedTo > machine.state.at ? { ...step, at: advancedTo } : step,
-    );
-    if (refusal) return refusal.message;
-    steps.push(throughJson(machine.taken!));
-    if (machine.fault) throw machine.fault.error;
-    digests.after(1, rules, machine.state);
-    return undefined;
+    const isLater = advancedTo > machine.state.at;
+    return table.attempt(isLater ? { ...step, at: advancedTo } : step)?.message;
   }
 
-  function insist(step: Step): void {
-    const refusal = attempt(step);
+  function insist(refusal: string | undefined): void {
     if (refusal !== undefined) throw new Error(refusal);
   }
 
-  function joining(): Step & { type: "join" } {
+  function arriving(): StepOf<"join"> {
     const seat = nextSeat(machine);
     const data = throughJson(settings.seatData?.[seat]);
-    return {
-      type: "join",
-      player: `player-${seat}`,
-      name: `Seat ${seat}`,
-      ...(data !== undefined && { data }),
-    };
+    return joining(seat, data === undefined ? {} : { data });
   }
 
-  if (settings.journal) {
-    for (const step of stepsOf(settings.journal.entries)) {
-      machine.retake(step);
-      if (machine.fault) throw machine.fault.error;
-      steps.push(step);
-    }
-  } else {
+  function sightOf(seat: Seat): Sight | undefined {
+    return seat in machine.state.seats ? table.sight(seat, true) : undefined;
+  }
+
+  if (settings.journal) table.retake(stepsOf(settings.journal.entries));
+  else {
     const count = settings.seats ?? Math.max(1, machine.range.min);
-    for (let seat = 0; seat < count; seat++) insist(joining());
-    insist(startOf(rules));
+    for (let seat = 0; seat < count; seat++) insist(attempt(arriving()));
+    insist(attempt(startOf(rules)));
   }
 
   return {
     move: (seat, move) => attempt({ type: "move", seat, move }),
-    moves(seat) {
-      const { state } = machine;
-      if (isRealTime(rules) && state.phase === "playing" && seatsIn(state).includes(seat)) {
-        return legalMoves(rules, machine.view(seat)!, seat, true) as MoveOf<R>[];
-      }
-      if (!state.wait || !(seatsIn(state).includes(seat) || isAwaited(state, seat))) return [];
-      return legalMoves(rules, machine.view(seat)!, seat, isAwaited(state, seat)) as MoveOf<R>[];
-    },
-    canMove: (seat) =>
-      isAwaited(machine.state, seat) && canMove(rules, machine.view(seat)!, seat, true),
-    view(seat?: Seat) {
-      const seesAll = game.spectators?.live || machine.state.phase === "over";
-      return copyOfView(
-        machine.view(seat ?? (seesAll ? "spectator" : "public"))!,
-        rules,
-      ) as ViewOf<R>;
-    },
+    moves: (seat) => (sightOf(seat)?.moves ?? []) as MoveOf<R>[],
+    canMove: (seat) => sightOf(seat)?.canMove ?? false,
+    view: (seat?: Seat) => copyOfView(table.sight(seat ?? "spectator").view!, rules) as ViewOf<R>,
     expire: () => attempt({ type: "timeout" }),
     advance(ms) {
       if (isRealTime(rules)) throw new TypeError("Time passes in this game by step().");
       if (!(ms >= 0 && ms < Infinity)) throw new RangeError(`Time cannot advance by ${ms} ms.`);
       const until = time() + ms;
-      while ((machine.state.wait?.dueAt ?? Infinity) <= until) insist({ type: "timeout" });
+      while ((machine.state.wait?.dueAt ?? Infinity) <= until) insist(attempt({ type: "timeout" }));
       advancedTo = until;
     },
     step(given = {}) {
       if (!isRealTime(rules)) throw new TypeError("This game takes moves, not inputs.");
-      const inputs: Inputs = {};
-      for (const seat of seatsIn(machine.state)) {
-        const list = [given[seat] ?? []].flat() as { lag?: number }[];
-        if (list.length === 0) continue;
-        inputs[seat] = list.map(({ lag = 0, ...input }) => ({
+      const inputsOf = (seat: Seat): Lagged<object>[] =>
+        ([given[seat] ?? []].flat() as { lag?: number }[]).map(({ lag = 0, ...input }) => ({
           ...parseOrRefuse("input", rules.input, input),
           lag,
         }));
-      }
-      insist({ type: "tick", inputs });
+      insist(table.tick(inputsOf)?.message);
     },
     join() {
-      const step = joining();
+      const step = arriving();
       return attempt(step) ?? seatOf(machine.state, step.player)!;
     },
     resign: (seat) => attempt({ type: "leave", seat, reason: "resigned" }),
     undo: (seat, agree) => attempt({ type: "undo", seat, ...(agree !== undefined && { agree }) }),
-    takeback: (seat) => takebackOf(machine.state, seat),
+    takeback: (seat) => table.sight(seat).takeback,
     async botMove(seat, level = "medium") {
       if (!(seat in machine.state.seats))
         throw new RangeError(
           `botMove(${seat}): there is no such seat. Give localMatch more seats.`,
         );
-      const task = botTask(playable, machine, seat, level);
-      const move = think(playable, task, (memories[seat] ??= {})) as InputOf<R>;
-      for (const command of task.commands ?? []) attempt({ type: "move", seat, move: command });
-      return move;
+      return table.botMove(seat, level) as InputOf<R>;
     },
     events: () => machine.takeEmitted(),
     get awaited() {
-      return [...machine.state.seats.keys()].filter((seat) => isAwaited(machine.state, seat));
+      return table.awaited;
     },
     get msLeft() {
       const dueAt = machine.state.wait?.dueAt;
@@ -221,7 +182,7 @@ export function localMatch<R extends Rules>(
       return machine.state.world as WorldOf<R>;
     },
     get journal() {
-      return { header, entries: entriesOf(steps) };
+      return { header, entries: throughJson(entriesOf(table.steps)) };
     },
   };
 }

@@ -1,10 +1,9 @@
-import { channelsOf, type Channel } from "../rules/channels.ts";
-import { isRealTime, type Seat, type View } from "../rules/contract.ts";
-import { isFlow } from "../rules/flow/contract.ts";
-import type { Machine } from "../rules/machine.ts";
-import { ownOf, sentSharedOf, viewOf, withLog, type Viewer } from "../rules/state.ts";
-import { NO_TAKEBACK, takebackOf, type Takeback } from "../rules/undo/undo.ts";
-import { canMove, legalMoves, waitSeenBy, type SeenWait } from "../rules/waits/wait.ts";
+import { channelsOf, type Channel } from "./channels.ts";
+import { isRealTime, type Rules, type Seat, type View } from "./contract.ts";
+import { isFlow } from "./flow/contract.ts";
+import { ownOf, sentSharedOf, viewOf, withLog, type MatchState, type Viewer } from "./state.ts";
+import { NO_TAKEBACK, takebackOf, type Takeback } from "./undo/undo.ts";
+import { canMove, legalMoves, waitSeenBy, type SeenWait } from "./waits/wait.ts";
 
 /** All that one viewer may know. Its view may share objects with the world. */
 export interface Sight {
@@ -23,14 +22,14 @@ export interface Sight {
 }
 
 interface Seen {
-  game: { spectators?: { live?: boolean } };
-  machine: Machine;
+  game?: { spectators?: { live?: boolean } };
+  machine: { rules: Rules; state: MatchState };
   /** Present while nobody can move. */
   countdown?: object;
 }
 
 interface Looking {
-  /** A seat that is out may be given the spectators' view. */
+  /** It gets the spectators' view, as a seat that is out may, and whoever watches a replay does. */
   watchesOn?: boolean;
   withMoves?: boolean;
   /** The public sight of the same moment, whose parts need not be made again. */
@@ -46,7 +45,7 @@ export function sight(
   const { rules, state } = match.machine;
   const { world, phase } = state;
   const seat = typeof viewer === "number" ? viewer : undefined;
-  const isKept = viewer === "spectator" && phase !== "over" && !match.game.spectators?.live;
+  const isKept = viewer === "spectator" && phase !== "over" && !match.game?.spectators?.live;
   const eyes = watchesOn ? "spectator" : isKept ? "public" : viewer;
   let view: View | undefined;
   if (world !== undefined) {

@@ -6,7 +6,7 @@ import type { LogLine } from "./flow/question.ts";
 import type { FlowRecord } from "./flow/record.ts";
 import type { Level, MoveId, Step } from "./journal.ts";
 import { settled } from "./mistakes.ts";
-import { pack, parse, stringify, unpack, type Keeping } from "./pack.ts";
+import { pack, stringify, unpack, type Keeping } from "./pack.ts";
 import type { RandomState } from "./random.ts";
 
 export type Phase = "lobby" | "playing" | "over";
@@ -300,10 +300,10 @@ export function withLog(view: View, { log }: MatchState): View {
   return log ? Object.assign(view, { log }) : view;
 }
 
-/** A copy of all but `fixed`. */
-export function copyOfView(view: View, rules?: Rules): View {
-  const isWorld = rules?.predict === "step";
-  const shared = isWorld ? parse(rules, stringify(rules, view.shared)) : throughJson(view.shared);
+/** A copy of all but `fixed`. A whole world that travels packed is unpacked. */
+export function copyOfView(view: View, rules: Rules): View {
+  const sent = throughJson(view.shared);
+  const shared = rules.predict === "step" ? unpack(rules, sent) : sent;
   const copy = { ...view, shared, own: throughJson(view.own) };
   if (view.question) copy.question = throughJson(view.question);
   if (view.actions) copy.actions = throughJson(view.actions);

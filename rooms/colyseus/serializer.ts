@@ -5,7 +5,7 @@ import {
   type Client,
   type Serializer,
 } from "@colyseus/core";
-import type { Sight } from "../../match/sight.ts";
+import type { Sight } from "../../rules/sight.ts";
 import { UNDOS } from "../../schema/envelope.ts";
 import type { Copy, Patches } from "../wire/patches.ts";
 

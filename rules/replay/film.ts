@@ -7,7 +7,6 @@ import { stepsFor, type ShownStep } from "../log.ts";
 import type { Emitted } from "../referee.ts";
 import { seatsIn, type FinalOutcome, type Phase } from "../state.ts";
 import { banksAt } from "../waits/clock.ts";
-import { waitSeenBy } from "../waits/wait.ts";
 import type { PlayedMove, ReplayPlayer } from "./player.ts";
 
 /** Of a longer match, no page lists the moves. */
@@ -88,20 +87,24 @@ export function shownTo({ shown, state }: ReplayPlayer, eyes: Eyes): ShownStep[]
   return stepsFor(shown, viewer, { shared: undefined, own: undefined });
 }
 
-export function stillOf(player: Pick<ReplayPlayer, "state" | "view" | "rules">, eyes: Eyes): Still {
+export function stillOf(
+  player: Pick<ReplayPlayer, "state" | "sight" | "rules">,
+  eyes: Eyes,
+): Still {
   const { state, rules } = player;
   const asksRules = rules.done !== undefined && state.world !== undefined;
   const shared = asksRules ? rules.shared(state.world) : undefined;
   // Before joining, a latecomer saw only what is public.
   const seat = eyes !== "spectator" && eyes in state.seats ? eyes : undefined;
+  const { view, wait } = player.sight(seat ?? (eyes === "spectator" ? eyes : "public"));
   return {
     phase: state.phase,
     seats: state.seats.map(({ player, name, bot, out }) => ({ player, name, bot, out })),
     playable: seatsIn(state).filter((each) => !(asksRules && rules.done!(shared, each))),
     seat,
-    view: player.view(seat ?? (eyes === "spectator" ? eyes : "public")),
-    awaited: waitSeenBy(state, seat ?? "spectator").awaited,
-    secretWait: waitSeenBy(state, "public").secret,
+    view,
+    awaited: wait.awaited,
+    secretWait: wait.secret,
     banks: banksAt(state, state.at),
     outcome: state.outcome,
     turns: state.turns,

@@ -4,7 +4,8 @@ import { stepsOf, type Entry, type Header, type Step } from "../journal.ts";
 import type { Shown } from "../log.ts";
 import { Machine } from "../machine.ts";
 import type { Emitted } from "../referee.ts";
-import { copyOfView, viewOf, withLog, type MatchState, type Viewer } from "../state.ts";
+import { sight, type Sight } from "../sight.ts";
+import { copyOfView, type MatchState, type Viewer } from "../state.ts";
 import { buildsNamedIn, type Builds } from "../upgrade.ts";
 
 interface Journal {
@@ -66,7 +67,7 @@ export class ReplayPlayer {
     for (const step of steps.slice(0, lobby)) this.#scout.retake(step);
     this.#snapshots = [this.#scout.snapshot()];
     this.#machine = this.#scout.fork(this.#snapshots[0]);
-    this.#fixed = throughJson(this.#viewOf("public", true)?.fixed);
+    this.#fixed = throughJson(this.#sightOf("public", true).view?.fixed);
   }
 
   get position(): number {
@@ -118,23 +119,28 @@ export class ReplayPlayer {
     return this.#machine.rules;
   }
 
-  /** A copy, but for `fixed`, which is always the same object. */
-  view(viewer: Viewer): View | undefined {
-    const view = this.#viewOf(viewer, false);
-    return view && { ...copyOfView(view, this.#machine.rules), fixed: this.#fixed };
+  /** Its view is a copy, but for `fixed`, which is always the same object. */
+  sight(viewer: Viewer): Sight {
+    const seen = this.#sightOf(viewer, false);
+    const view = seen.view && { ...copyOfView(seen.view, this.#machine.rules), fixed: this.#fixed };
+    return { ...seen, view };
   }
 
-  #viewOf(viewer: Viewer, withFixed: boolean): View | undefined {
-    const machine = this.#machine;
-    const { state, upgrades } = machine;
-    if (state.world === undefined) return undefined;
-    const seenIn = (each: MatchState): View => {
+  view(viewer: Viewer): View | undefined {
+    return this.sight(viewer).view;
+  }
+
+  #sightOf(viewer: Viewer, withFixed: boolean): Sight {
+    const { state, upgrades } = this.#machine;
+    const seenIn = (each: MatchState): Sight => {
       const rules = upgrades.rulesOf(each);
-      return viewOf(withFixed ? rules : { ...rules, fixed: undefined }, each.world, viewer);
+      const machine = { rules: withFixed ? rules : { ...rules, fixed: undefined }, state: each };
+      return sight({ machine }, viewer, { watchesOn: viewer === "spectator" });
     };
-    return machine.looking(() => {
-      const ahead = upgrades.ahead(this.#builds, state);
-      return withLog({ ...seenIn(state), ...(ahead && seenIn(ahead)) }, state);
+    return this.#machine.looking(() => {
+      const seen = seenIn(state);
+      const ahead = seen.view && upgrades.ahead(this.#builds, state);
+      return ahead ? { ...seen, view: { ...seen.view, ...seenIn(ahead).view! } } : seen;
     });
   }
 

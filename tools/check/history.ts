@@ -1,6 +1,5 @@
 // A match played again with one thing changed: a draw, a move or a seat's data. It goes through the
 // rules alone, so it is a match that could really have been played.
-import { channelsOf } from "../../rules/channels.ts";
 import type { Seat, TurnRules } from "../../rules/contract.ts";
 import { copyOf, throughJson } from "../../rules/data.ts";
 import { keyFrom } from "../../rules/fairness.ts";
@@ -9,8 +8,8 @@ import { Machine } from "../../rules/machine.ts";
 import { readMove } from "../../rules/move.ts";
 import { randomFrom, randomWith, type Random } from "../../rules/random.ts";
 import { Referee } from "../../rules/referee.ts";
-import { viewOf, type MatchState } from "../../rules/state.ts";
-import { waitSeenBy } from "../../rules/waits/wait.ts";
+import { sight } from "../../rules/sight.ts";
+import type { MatchState } from "../../rules/state.ts";
 
 /** Each change plays a history again, so only so many of a match's steps are in it. */
 const MAX_STEPS = 200;
@@ -85,16 +84,17 @@ export class Line {
   /** All that the seat is shown after the last step. */
   sight(seat: Seat): Record<string, unknown> {
     const { rules, state } = this;
-    const { awaited, dueAt } = waitSeenBy(state, seat);
+    const { view, wait, channels } = sight({ machine: { rules, state } }, seat);
+    const { awaited, dueAt } = wait;
     return throughJson({
-      ...viewOf(rules, state.world, seat),
+      ...view,
       events: this.#referee.emitted
         .filter(({ to = seat }) => to === seat)
         .map(({ event }) => event),
       outcome: state.outcome,
       wait: { awaited, dueAt },
       out: state.seats.map(({ out }) => out !== undefined),
-      chat: channelsOf(rules, state, seat),
+      chat: channels,
     });
   }
 }

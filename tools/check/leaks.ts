@@ -1,9 +1,10 @@
-import { channelsOf, type Channel } from "../../rules/channels.ts";
+import type { Channel } from "../../rules/channels.ts";
 import type { Rules, Seat } from "../../rules/contract.ts";
 import { canonicalJson, isRecord, sameData } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { Machine } from "../../rules/machine.ts";
-import { viewOf, type MatchState } from "../../rules/state.ts";
+import { sight } from "../../rules/sight.ts";
+import type { MatchState } from "../../rules/state.ts";
 import { differenceOf } from "./fault.ts";
 
 export type Viewer = Seat | "public";
@@ -52,10 +53,10 @@ export function leakInView(
 
 /** The view, and the chat channels that go with it. */
 export function sightOf(rules: Rules, state: MatchState, viewer: Viewer): object {
-  const channels = viewer === "public" ? undefined : channelsOf(rules, state, viewer);
+  const { view, channels } = sight({ machine: { rules, state } }, viewer);
   const shownOf = ({ name, readers }: Channel): string =>
     readers === "everyone" ? name : `${name} (private)`;
-  return { ...viewOf(rules, state.world, viewer), "chat()": channels?.map(shownOf) };
+  return { ...view, "chat()": channels?.map(shownOf) };
 }
 
 /** Notes which fields of the other seats' `own` a scramble for the viewer has changed. */

@@ -7,7 +7,7 @@ import type { Random } from "../../rules/random.ts";
 import { samplerOf } from "../../rules/samples.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { legalMoves, turnMoves } from "../../rules/waits/wait.ts";
-import { advance, joining, type Players } from "../table.ts";
+import { joining, type Players } from "../../rules/table.ts";
 import { Fault, shown } from "./fault.ts";
 import type { Trial } from "./trial.ts";
 
@@ -21,6 +21,8 @@ const MAX_THINKING_MS = 5000;
 /** The share of a match's moves that its bot makes is one of these. The stock bot is slow. */
 const OWN_BOT_SHARES = [0, 0.5, 1];
 const STOCK_BOT_SHARES = [0, 0, 0.1];
+
+export const QUICKLY = { level: "easy" } as const;
 
 /**
  * Unruly players also join late, let deadlines pass and try moves that are not listed. Only quitting
@@ -127,7 +129,7 @@ export function playersOf(
     const seat = random.pick(others);
     const move =
       random.float() < botShare
-        ? trial.botMove(seat, level, "easy")
+        ? trial.botMove(seat, level, QUICKLY)
         : answerTo(trial, seat, random);
     return move !== undefined && trial.take({ type: "move", seat, move });
   }
@@ -146,7 +148,7 @@ export function playersOf(
       const moves = answer ? [answer] : turnMoves(rules, view, seat);
       const asksBot =
         (!isStock(subject.game) && (isLate() || moves.length === 0)) || random.float() < botShare;
-      let move = asksBot ? trial.botMove(seat, level, "easy") : undefined;
+      let move = asksBot ? trial.botMove(seat, level, QUICKLY) : undefined;
       if (move === undefined && moves.length > 0) move = random.pick(moves);
       if (move === undefined) {
         const { moves: lists, unlisted } = rules as TurnRules;
@@ -165,7 +167,7 @@ export function playersOf(
       // A good bot may keep a match of survival going for ever.
       const asksBot = hasBot(subject.game) && !isLate() && botShare > (seat % 2) / 2;
       if (asksBot || oneIn(TICKS_PER_INPUT)) {
-        const given = asksBot ? trial.botMove(seat, level, "easy") : subject.sample(random);
+        const given = asksBot ? trial.botMove(seat, level, QUICKLY) : subject.sample(random);
         if (asksBot && given === undefined) return undefined;
         held[seat] = (isRealTime(rules) && rules.input.safeParse(given).data) || held[seat];
       }
@@ -181,7 +183,7 @@ export function playersOf(
     interject() ||
     command() ||
     actOutOfTurn() ||
-    advance(trial, players);
+    trial.advance(players);
 }
 
 /** Tries a move that only has the right shape, as a hostile client may. */

@@ -4,9 +4,9 @@ import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { startOf } from "../../rules/undo/undo.ts";
-import { joining } from "../table.ts";
+import { joining } from "../../rules/table.ts";
 import { Fault } from "./fault.ts";
-import { arriving, playersOf, type Manner } from "./players.ts";
+import { arriving, QUICKLY, playersOf, type Manner } from "./players.ts";
 import { auditSecrets } from "./secrets.ts";
 import { expectStorable } from "./stored.ts";
 import type { Subject } from "./subject.ts";
@@ -113,7 +113,7 @@ export function playJournal(subject: Subject, { header, steps }: Attempt, then?:
     for (const seat of moversOf(trial)) {
       const seated = machine.state.seats[seat].bot;
       const levels = then === "bot" ? LEVELS : seated ? [seated] : [];
-      for (const level of levels) thoughtfully(() => trial.botMove(seat, level));
+      for (const level of levels) thoughtfully(() => trial.think(seat, level));
     }
   });
   const ranOn = result.steps.length >= subject.maxSteps && !result.fault?.final;
@@ -131,7 +131,7 @@ function remindBots(trial: Trial, step: Step): void {
   for (const seat of moversOf(trial)) {
     const level = trial.machine.state.seats[seat].bot;
     const moved = step.type === "tick" || (step.type === "move" && step.seat === seat);
-    if (level && moved) trial.botMove(seat, level, "easy");
+    if (level && moved) trial.think(seat, level, QUICKLY);
   }
 }
 

@@ -4,7 +4,7 @@ import { seededRandom } from "../../rules/fairness.ts";
 import type { Random } from "../../rules/random.ts";
 import { samplerOf } from "../../rules/samples.ts";
 import type { Game } from "../../match/game.ts";
-import { stepLimitOf } from "../table.ts";
+import { stepLimitOf } from "../../rules/table.ts";
 import type { FaultKind } from "./fault.ts";
 import { nothingSeen, type Seen } from "./seen.ts";
 

@@ -1,5 +1,3 @@
-import { botTask, NEEDS_THREAD, needsThread, think, thinkBriefly } from "../../bots/bot.ts";
-import { channelsOf } from "../../rules/channels.ts";
 import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
 import { copyOf, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
@@ -17,8 +15,9 @@ import { readMove } from "../../rules/move.ts";
 import type { OpenTurn } from "../../rules/flow/open-turn.ts";
 import type { ActionMove } from "../../rules/flow/question.ts";
 import { executionOf } from "../../rules/flow/replay.ts";
+import type { Refused } from "../../rules/text/refusals.ts";
 import { takebackOf } from "../../rules/undo/undo.ts";
-import { awaitedAt } from "../table.ts";
+import { Table, type Searching, type Thought } from "../../rules/table.ts";
 import { canMove, whyIllegal } from "../../rules/waits/wait.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { DriftWatch } from "./drift.ts";
@@ -32,36 +31,31 @@ import { Wire } from "./wire.ts";
 const EARLY_STEPS = 150;
 const LATE_STRIDE = 23;
 
-/** One match, played three times over and inspected as it goes. Its methods throw a `Fault`. */
-export class Trial {
+/**
+ * One match, played three times over and inspected as it goes. Its methods throw a `Fault`, and
+ * the last of its `steps` is then the one that the fault was found in.
+ */
+export class Trial extends Table {
   readonly subject: Subject;
   readonly header: Header;
-  readonly machine: Machine;
-  /** The accepted steps and, last, the one that a fault was found in. */
-  readonly steps: Step[] = [];
 
   /** Takes the same steps, and is never looked at. */
   readonly #twin: Machine;
   /** Takes the same steps, and is made again from a snapshot at each inspection. */
   #restored: Machine;
   readonly #wires = new Map<Viewer, Wire>();
-  readonly #memories: object[] = [];
   readonly #drift: DriftWatch;
   #fixed: unknown;
   #skipped = 0;
 
   constructor(subject: Subject, header: Header) {
+    super(subject.game, header);
     const { rules } = subject.game;
     this.subject = subject;
     this.header = header;
-    this.machine = new Machine(rules, header);
     this.#drift = new DriftWatch(subject, this.machine);
     this.#twin = new Machine(rules, header);
     this.#restored = new Machine(rules, header);
-  }
-
-  get awaited(): Seat[] {
-    return awaitedAt(this);
   }
 
   /** How many steps have been taken since it began. */
@@ -71,33 +65,33 @@ export class Trial {
 
   /** Begins at the end of these steps, which are known to play. */
   skipTo(steps: Step[]): void {
-    for (const step of steps) {
-      this.#skipped = this.steps.push(step);
-      for (const machine of [this.machine, this.#twin, this.#restored]) machine.retake(step);
-    }
+    this.retake(steps);
+    this.#skipped = this.steps.length;
+    for (const step of steps) for (const other of [this.#twin, this.#restored]) other.retake(step);
     this.#noteSeen();
     this.inspect();
   }
 
-  /** Says whether the step was accepted. */
-  take(step: Step): boolean {
+  override attempt(step: Step): Refused | undefined {
     const { machine } = this;
     const inspects = this.age < EARLY_STEPS || this.steps.length % LATE_STRIDE === 0;
-    const before = inspects || step.type === "join" ? jsonOf(this.#twin) : undefined;
-    this.steps.push(step);
+    const before = inspects ? jsonOf(this.#twin) : undefined;
     const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
-    const refusal = this.#apply(machine, step);
-    if (machine.fault) throw new Fault("throws", traceOf(machine.fault.error));
+    let refusal: Refused | undefined;
+    try {
+      refusal = super.attempt({ ...step });
+    } catch (error) {
+      throw new Fault(machine.fault ? "throws" : "snapshot", traceOf(error));
+    }
+    if (refusal) this.steps.push(step);
     if (before !== undefined) this.#expectUnshared(before);
-    if (refusal !== undefined) {
-      const cause = `The ${step.type} was refused with "${refusal}"`;
+    if (refusal) {
+      const cause = `The ${step.type} was refused with "${refusal.message}"`;
       if (before !== undefined) this.#expectUnchanged(before, "refusal", cause);
       this.steps.pop();
-      return false;
+      return refusal;
     }
-    const followed = [this.#twin, this.#restored].every(
-      (other) => this.#apply(other, step) === undefined && !other.fault,
-    );
+    const followed = [this.#twin, this.#restored].every((other) => follows(other, step));
     const [steps, emitted] = [machine.takeShown(), machine.takeEmitted()];
     this.#noteSeen(step);
     if (inspects || !followed || machine.state.phase === "over") this.inspect();
@@ -106,37 +100,34 @@ export class Trial {
     if (drift) this.#report("drift", drift);
     if (before !== undefined && step.type !== "edit")
       this.#inspectStep({ before, step, shown: steps, emitted });
-    return true;
+    return undefined;
   }
 
   movesOf(seat: Seat): unknown[] {
     return (this.machine.rules as TurnRules).moves?.(this.machine.view(seat)!, seat) ?? [];
   }
 
-  /** The move of the bot that a server would seat, which the rules must accept, or undefined. It searches at `searchLevel`. */
-  botMove(seat: Seat, level: Level, searchLevel = level): unknown {
-    const { machine } = this;
-    const { game } = this.subject;
+  /** The rules must accept what the bot finds. */
+  override think(seat: Seat, level: Level, searching?: Searching): Thought {
     const who = `The ${level} bot in seat ${seat}`;
     const onFault = (error: unknown): void =>
       void (this.subject.seen.imaginedFault ??= traceOf(error));
-    let move: unknown;
+    let thought: Thought;
     try {
-      const task = botTask(game, machine, seat, level);
-      move = needsThread(game, task)
-        ? NEEDS_THREAD
-        : thinkBriefly(game, task, (this.#memories[seat] ??= {}));
-      if (move === NEEDS_THREAD) {
-        // A thread is given a copy of the task, keeps no memory, and sends back a copy of the move.
-        const sent = structuredClone({ ...task, level: searchLevel });
-        move = structuredClone(think(game, sent, {}, { onFault }));
-      }
+      thought = super.think(seat, level, { ...searching, onFault });
     } catch (error) {
       throw new Fault("bot", `${who} throws ${traceOf(error)}`);
     }
-    if (move === undefined) return undefined;
+    const { machine } = this;
+    const { move, commands = [] } = thought;
+    for (const command of commands) {
+      const read = readMove(machine.rules as TurnRules, machine.state, command);
+      if (typeof read === "string")
+        throw new Fault("bot", `${who} commands ${shown(command)}: ${read}`);
+    }
+    if (move === undefined) return thought;
     const refusal = this.#whyRefused(move, seat, machine.view(seat)!);
-    if (refusal === undefined) return move;
+    if (refusal === undefined) return thought;
     throw new Fault("bot", `${who} plays ${shown(move)}, which is refused: ${refusal}`);
   }
 
@@ -176,12 +167,6 @@ export class Trial {
     } catch (error) {
       if (!(error instanceof Fault && this.subject.allowed.includes(error.kind))) throw error;
     }
-  }
-
-  #apply(machine: Machine, step: Step): string | undefined {
-    const refusal = machine.apply({ ...step });
-    if (machine !== this.machine) machine.takeEmitted();
-    return refusal?.message;
   }
 
   #expectUnshared(twinBefore: string): void {
@@ -232,7 +217,7 @@ export class Trial {
       if (viewer !== "spectator" && rules.scramble)
         this.machine.looking(() => this.#expectNoLeak(json, viewer));
     }
-    for (const seat of state.seats.keys()) channelsOf(rules, state, seat);
+    if (rules.chat) for (const seat of state.seats.keys()) this.sight(seat);
   }
 
   #carry(viewer: Viewer, view: View): void {
@@ -309,6 +294,12 @@ export class Trial {
     const judge = isListed ? { ...rules, moves: undefined } : rules;
     return whyIllegal(judge, view, seat, read.move, read.kept)?.message;
   }
+}
+
+function follows(machine: Machine, step: Step): boolean {
+  const refusal = machine.apply({ ...step });
+  machine.takeEmitted();
+  return !refusal && !machine.fault;
 }
 
 function jsonOf({ rules, state }: Machine): string {

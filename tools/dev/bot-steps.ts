@@ -14,7 +14,7 @@ import { parseOrRefuse } from "../../rules/text/complaint.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { shown } from "../check/fault.ts";
-import { awaitedAt } from "../table.ts";
+import { awaitedIn } from "../../rules/table.ts";
 
 /** Playing ahead stops after this long, wherever it has come to. */
 const AHEAD_MS = 10_000;
@@ -108,7 +108,9 @@ export async function playAhead(
     if (isRealTime(rules)) return botTick(services, position, levels, memories);
     const hurried = performance.now() - began > (SEARCHING_MS * (steps.length + 1)) / count;
     // Where anyone may move, the first seat would make every move.
-    for (const seat of seededRandom("order", steps.length).shuffle(awaitedAt(position))) {
+    for (const seat of seededRandom("order", steps.length).shuffle(
+      awaitedIn(position.machine.state),
+    )) {
       const memory = (memories[seat] ??= {});
       const { move } = await askBot(services, position, { seat, level: LEVEL, memory, hurried });
       if (move !== undefined) return [{ type: "move", seat, move }];

@@ -20,7 +20,7 @@ import { jsonBody } from "../../server/http/route.ts";
 import type { Catalog, Offering } from "../../server/loader/catalog.ts";
 import { shownPath } from "../../server/loader/game-file.ts";
 import { scenesFileOf, scenesOf } from "../scenes/load.ts";
-import { joining } from "../table.ts";
+import { joining } from "../../rules/table.ts";
 import { askBot, botTick, playAhead } from "./bot-steps.ts";
 import { branchFiles } from "./branch-files.ts";
 import { Branches, type Branch } from "./branches.ts";

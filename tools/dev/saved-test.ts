@@ -9,7 +9,7 @@ import type { Offering } from "../../server/loader/catalog.ts";
 import { loadedOf } from "../../server/loader/evaluate.ts";
 import { BUILT_IN_NAMES, builtInFile, shownPath } from "../../server/loader/game-file.ts";
 import { scenesFileOf } from "../scenes/load.ts";
-import { awaitedAt } from "../table.ts";
+import { awaitedIn } from "../../rules/table.ts";
 import type { Timeline } from "./timeline.ts";
 
 const WIDTH = 100;
@@ -121,7 +121,7 @@ function attemptOf(step: Step): string {
 function checksOf(machine: Machine): string[] {
   const { outcome } = machine.state;
   const { shared } = machine.view("public")!;
-  const awaited = awaitedAt({ machine });
+  const awaited = awaitedIn(machine.state);
   return [
     outcome
       ? `assert.deepEqual(match.outcome?.winners, ${literal(outcome.winners)});`

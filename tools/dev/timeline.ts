@@ -7,7 +7,8 @@ import { throughJson } from "../../rules/data.ts";
 import { entriesOf, type Header, type Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { stillOf, type Still } from "../../rules/replay/film.ts";
-import { sentSharedOf } from "../../rules/state.ts";
+import { sight } from "../../rules/sight.ts";
+import type { Viewer } from "../../rules/state.ts";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { shown } from "../check/fault.ts";
@@ -177,9 +178,9 @@ export function whyBroken(machine: Machine): string | undefined {
 /** A text is what the view threw. */
 function seenBy(machine: Machine, seat: Seat): Still | string {
   try {
-    const still = stillOf(machine, seat);
-    const shared = machine.looking(() => sentSharedOf(machine.rules, machine.state.world));
-    return throughJson({ ...still, view: { ...still.view!, shared } });
+    const { rules, state } = machine;
+    const seen = { rules, state, sight: (viewer: Viewer) => sight({ machine }, viewer) };
+    return machine.looking(() => throughJson(stillOf(seen, seat)));
   } catch (error) {
     return traceOf(error);
   }

@@ -1,15 +1,14 @@
-import { botTask, DEFAULT_PACE_MS, think } from "../../bots/bot.ts";
+import { DEFAULT_PACE_MS } from "../../bots/bot.ts";
 import { type Inputs, type Seat, type TickRules, type TurnRules } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { randomMoveFrom } from "../../rules/imagine.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
-import { Machine } from "../../rules/machine.ts";
 import type { Random } from "../../rules/random.ts";
 import { makeReplayFile, resultOf } from "../../rules/replay/file.ts";
 import { isAwaited, seatsIn, type FinalOutcome } from "../../rules/state.ts";
 import { turnMoves } from "../../rules/waits/wait.ts";
 import type { Game } from "../../match/game.ts";
-import { advance, joining, type Players, type Table } from "../table.ts";
+import { joining, Table, type Players } from "../../rules/table.ts";
 import { samplerOf } from "../../rules/samples.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { noChoices, noteDecision, type Choices } from "./choices.ts";
@@ -41,26 +40,21 @@ export function playFixture(game: Game, fixture: Fixture, withReplay: boolean): 
   return { ...played, replay: makeReplayFile({ ...match, result: resultOf(machine) }) };
 }
 
-class BotTable implements Table, Players {
-  readonly machine: Machine;
-  readonly steps: Step[] = [];
+class BotTable extends Table implements Players {
   readonly choices = noChoices();
 
-  readonly #game: Game;
   readonly #fixture: Fixture;
   readonly #random: Random;
   readonly #askedOf: (string | undefined)[] = [];
-  readonly #memories: object[] = [];
   /** The match's time of each seat's latest move. */
   readonly #movedAt: number[] = [];
   readonly #heldInputs: unknown[] = [];
   #sample: ((random: Random) => unknown) | undefined;
 
   constructor(game: Game, fixture: Fixture) {
-    this.#game = game;
+    super(game, fixture.header);
     this.#fixture = fixture;
     this.#random = seededRandom("playtest", fixture.header.seed!);
-    this.machine = new Machine(game.rules, fixture.header);
   }
 
   /** Returns why the match has no result, if it has none. */
@@ -73,9 +67,10 @@ class BotTable implements Table, Players {
       );
       this.take({ type: "start" });
       for (let count = 0; !machine.state.outcome; count++) {
+        machine.takeEmitted();
         if (count >= maxSteps)
           return this.#halt("overlong", `It was not over after ${maxSteps} steps.`);
-        if (!this.#actOutOfTurn() && !advance(this, this))
+        if (!this.#actOutOfTurn() && !this.advance(this))
           return this.#halt("stopped", "No bot had a move, and the wait had no deadline.");
       }
       return undefined;
@@ -89,13 +84,10 @@ class BotTable implements Table, Players {
     return why;
   }
 
-  take(step: Step): true {
-    const refusal = this.machine.apply(step);
-    if (refusal !== undefined)
-      throw new Error(`${JSON.stringify(step)} is refused: ${refusal.message}`);
-    this.steps.push(step);
-    this.machine.takeEmitted();
-    if (this.machine.fault) throw this.machine.fault.error;
+  /** Its players know what is legal. */
+  override take(step: Step): true {
+    const refusal = this.attempt(step);
+    if (refusal) throw new Error(`${JSON.stringify(step)} is refused: ${refusal.message}`);
     return true;
   }
 
@@ -104,8 +96,7 @@ class BotTable implements Table, Players {
     const level = this.#fixture.players[seat];
     if (level === "random")
       return randomMoveFrom(machine.rules as TurnRules, machine.view(seat)!, seat, this.#random);
-    const task = botTask(this.#game, machine, seat, level);
-    return think(this.#game, task, (this.#memories[seat] ??= {}));
+    return this.botMove(seat, level);
   }
 
   /** Bots take the time that they would on a server, so that windows close and clocks run. */

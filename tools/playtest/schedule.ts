@@ -4,7 +4,7 @@ import { isRecord } from "../../rules/data.ts";
 import { SEMANTICS, type Header, type Level } from "../../rules/journal.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
-import { stepLimitOf } from "../table.ts";
+import { stepLimitOf } from "../../rules/table.ts";
 import { valuesOf } from "./declared.ts";
 import type { Offering } from "../../server/loader/catalog.ts";
 
