@@ -332,11 +332,11 @@ export class Driver {
     this.#timerAt = Infinity;
     if (this.#isBusy) return void (this.#isDue = true);
     const now = this.#services.clock.now();
+    if ((due(this.match) ?? Infinity) > now) return this.#arm();
     if (this.#mayPutOff(now)) {
       this.#queueTicks(1);
       return void this.notify({ type: "gathered" });
     }
-    if ((due(this.match) ?? Infinity) > now) return this.#arm();
     this.#isDue = true;
     void this.#run();
   };

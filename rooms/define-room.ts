@@ -10,8 +10,12 @@ import { TickRoom } from "./tick-room.ts";
 export function defineGameRoom(services: RoomServices, game: Game): void {
   const Base = isRealTime(game.rules) ? TickRoom : MatchRoom;
   class GameRoom extends Base {
-    constructor() {
-      super(services, game);
+    get services(): RoomServices {
+      return services;
+    }
+
+    protected get game(): Game {
+      return game;
     }
 
     static override onAuth(

@@ -9,7 +9,7 @@ import {
 import type { Driver } from "../match/driver.ts";
 import type { Game } from "../match/game.ts";
 import { listingOf, type Listing } from "../match/listing.ts";
-import type { Match, Player } from "../match/match.ts";
+import type { Player } from "../match/match.ts";
 import { isOutgrown } from "../match/write.ts";
 import { sameData } from "../rules/data.ts";
 import type { Halt } from "../rules/journal.ts";
@@ -21,8 +21,7 @@ import { refusingAsBad, type Admitted } from "./admission.ts";
 import { disownListing, dropReservations, patchRoom, shareHandlers } from "./colyseus/patches.ts";
 import { guardOutput } from "./colyseus/socket.ts";
 import { holdSeat } from "./company.ts";
-import { inSteps } from "./guard.ts";
-import { openingOf, warmUp } from "./opening.ts";
+import { openingOf } from "./opening.ts";
 import { MESSAGES } from "./requests.ts";
 import { joinErrorOf, letIn } from "./seating.ts";
 import type { Inspection, OpenRoom, RoomServices, SeatReply, SeatRequest } from "./services.ts";
@@ -34,29 +33,22 @@ const NEVER_MS = 0x7fff_ffff;
 const SHUTDOWN_GRACE_MS = 5000;
 
 /** Gives a match's venue a place in Colyseus: a listing, reservations and sockets. */
-export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom, Host {
+export abstract class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom, Host {
   override autoDispose = false;
   override patchRate = NEVER_MS;
 
-  readonly services: RoomServices;
+  // With five fields more, Colyseus's table of a room's properties would take twice the memory.
   venue!: Venue;
-  driver!: Driver;
-  /** What the game's `warmUp` returned. It is only held, so that a weak cache keeps it. */
-  warmed: unknown;
-
-  /** The game that a client's request makes a match of. */
-  readonly #game: Game;
   #listed: Listing | undefined;
-  /** Once the match is stored and shown. */
-  #isOpen = false;
-  #closed = false;
-  /** Present once `warmed` has been let go of. It has the work of warming up again, once that has begun. */
-  #cold: { warming?: Promise<void> } | undefined;
+  /** It is open once the match is stored and shown. */
+  #phase: "opening" | "open" | "closed" = "opening";
 
-  constructor(services: RoomServices, game: Game) {
-    super();
-    this.services = services;
-    this.#game = game;
+  abstract get services(): RoomServices;
+  /** The game that a client's request makes a match of. */
+  protected abstract get game(): Game;
+
+  get driver(): Driver {
+    return this.venue.driver;
   }
 
   /** Called once the driver holds the match, and before anyone can join. */
@@ -66,10 +58,8 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     const { services, roomId } = this;
     const opening =
       services.takeOpening(roomId) ??
-      (await refusingAsBad(() => openingOf(services, roomId, { ...settings, game: this.#game })));
+      (await refusingAsBad(() => openingOf(services, roomId, { ...settings, game: this.game })));
     const { driver, shown } = (this.venue = new Venue(services, opening, this));
-    this.driver = driver;
-    this.warmed = opening.warmed;
     this.setSerializer(shown.serializer);
     this.state = shown.state;
     shareHandlers(this, MESSAGES);
@@ -90,7 +80,7 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
       if (id && "steps" in opening) await services.allowNewMatch({ id }, opening.address);
     }
     if (driver.stopped) throw new ServerError(503, "The match could not be stored. Try again.");
-    this.#isOpen = true;
+    this.#phase = "open";
   }
 
   override async onJoin(client: Client, settings: Admitted): Promise<void> {
@@ -100,7 +90,8 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     const player = client.auth as Player;
     const socket = venue.socketOf(client, player, settings);
     guardOutput(client, services);
-    if (this.#cold) await this.#warmAgain();
+    const warming = venue.warmth?.restore(driver, services.guard);
+    if (warming) await warming;
     const refusal = await letIn(services, driver, socket, {
       salts: settings.salt,
       returning: settings.returning && match.record.arena,
@@ -124,7 +115,7 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
   }
 
   override onDispose(): void {
-    if (!this.driver) return;
+    if (!this.venue) return;
     this.#stop();
     this.driver.close();
   }
@@ -140,7 +131,7 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     if (!player) return !driver.stopped;
     const holdsSeat = (method === "joinOrCreate" || method === "join") && !spectate;
     if (driver.notify({ type: "expect", player: player.id, holdsSeat }).refusal) return false;
-    if (holdsSeat) this.#relist();
+    if (holdsSeat) this.relist();
     return true;
   }
 
@@ -148,13 +139,15 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
 
   holdSeat(player: string): boolean {
     const held = holdSeat(this.venue, player);
-    this.#relist();
+    this.relist();
     return held;
   }
 
   async overHttp(request: SeatRequest): Promise<SeatReply> {
-    if (this.#cold) await this.#warmAgain();
-    return this.venue.http.answer(request);
+    const { venue, services } = this;
+    const warming = venue.warmth?.restore(venue.driver, services.guard);
+    if (warming) await warming;
+    return venue.http.answer(request);
   }
 
   async halt(reason: Halt): Promise<Refused | undefined> {
@@ -180,12 +173,6 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     for (const { client } of to) client.enqueueRaw(bytes);
   }
 
-  seatsChanged(): void {
-    this.#relist();
-    if (this.warmed === undefined || !isDeserted(this.driver.match)) return;
-    [this.warmed, this.#cold] = [undefined, {}];
-  }
-
   stalled(): void {
     // Whoever is creating a match gets a refusal rather than a request that hangs.
     if (!this.driver.match.created) this.#close(CloseCode.WITH_ERROR);
@@ -207,16 +194,8 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
     this.#close(why === "finished" ? CLOSE_CODES.finished : CloseCode.SERVER_SHUTDOWN);
   }
 
-  #warmAgain(): Promise<void> {
-    const { owner, match } = this.driver;
-    const steps = (): Iterator<unknown, unknown> => warmUp(match.game, match.record.header.options);
-    return (this.#cold!.warming ??= inSteps(this.services.guard, { owner }, steps)
-      .then((warmed) => void (this.warmed = warmed))
-      .finally(() => (this.#cold = undefined)));
-  }
-
   /** Tells the matchmaker and the lists of matches what has changed. */
-  #relist(): void {
+  relist(): void {
     const listing = listingOf(this.driver.match);
     if (sameData(listing, this.#listed) || this.driver.stopped) return;
     this.#listed = listing;
@@ -228,24 +207,20 @@ export class MatchRoom extends Room<{ state: EnvelopeData }> implements OpenRoom
 
   #stop(): void {
     const { rooms } = this.services;
-    this.#closed = true;
+    this.#phase = "closed";
     this.venue.stop();
     if (rooms.get(this.roomId) === this) rooms.delete(this.roomId);
     dropReservations(this);
   }
 
   #close(code: number): void {
-    if (this.#closed) return;
+    const phase = this.#phase;
+    if (phase === "closed") return;
     this.#stop();
     // A room that is still being created has no sockets, and `onCreate` gives it up.
-    if (this.#isOpen) void this.disconnect(code);
+    if (phase === "open") void this.disconnect(code);
     this.driver.close();
   }
-}
-
-/** Such a lobby may wait for minutes, and what its game has built for it may take megabytes. */
-function isDeserted({ machine, visitors, expected }: Match): boolean {
-  return machine.state.phase === "lobby" && visitors.length + expected.length === 0;
 }
 
 patchRoom(MatchRoom.prototype);

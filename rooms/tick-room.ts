@@ -15,15 +15,14 @@ import { isSocket } from "./socket.ts";
 import type { Ticker } from "./venue.ts";
 
 /** A room whose sockets send a stream of inputs, and whose patches say which tick they show. */
-export class TickRoom extends MatchRoom {
+export abstract class TickRoom extends MatchRoom {
   protected override opened(): void {
     const { match } = this.driver;
     const { rules, schema } = match.game;
     const tickMs = tickMsOf(rules);
     announcePatchRate(this, ticksPerPatch(match) * tickMs);
-    const sanitize = clampInput.bind(undefined, inputShapeOf(rules as TickRules));
     const tickRate = Math.round(1000 / tickMs);
-    const streams = this.defineInput(schema.input!, { tickRate, sanitize });
+    const streams = this.defineInput(schema.input!, { tickRate });
     keepStamps(this);
     this.venue.ticker = tickerOf(this, streams);
   }
@@ -34,6 +33,7 @@ function tickerOf(room: TickRoom, streams: InputAPI<object>): Ticker {
   const { match } = driver;
   const { rules, schema, name } = match.game;
   const tickMs = tickMsOf(rules);
+  const shape = inputShapeOf(rules as TickRules);
   const fields = fieldsOf(schema.input!).map((field) => field.name);
   /** The match's ticks before the one that this room's clock counts from. A stamp of 0 is none. */
   const base = match.machine.state.turns - 1;
@@ -74,6 +74,7 @@ function tickerOf(room: TickRoom, streams: InputAPI<object>): Ticker {
           const sent = stream.next() as Record<string, unknown>;
           const input: Record<string, unknown> = {};
           for (const field of fields) input[field] = sent[field] ?? undefined;
+          clampInput(shape, input);
           input.lag = lagOf(stream.renderTime, latest, tickMs);
           taken.push(input as Lagged<object>);
         }

@@ -13,13 +13,14 @@ import { HttpSeats } from "./http-seats.ts";
 import { RoomState } from "./room-state.ts";
 import type { RoomServices } from "./services.ts";
 import { isSocket, type Socket } from "./socket.ts";
+import { Warmth } from "./warmth.ts";
 
 /** What owns a venue's sockets: a Colyseus room, or the simulation's stand-in for one. */
 export interface Host extends Pick<Adapter, "closed"> {
   kickClient(session: string, code: number): void;
   tell(type: string, body: unknown, to: Socket[]): void;
-  /** After each showing in which the seats, the phase or the visitors have changed. */
-  seatsChanged(): void;
+  /** Called after each showing in which the seats, the phase or the visitors have changed. */
+  relist(): void;
   /** A commit has failed, and the sockets have been told. */
   stalled(): void;
 }
@@ -43,6 +44,8 @@ export class Venue implements Adapter {
   readonly driver: Driver;
   readonly quotas: Quotas;
   readonly shown: RoomState;
+  /** Absent if the game has built nothing ahead. */
+  readonly warmth: Warmth | undefined;
   ticker: Ticker | undefined;
   /** Its one player is asking another lobby for a seat. */
   moving = false;
@@ -57,6 +60,7 @@ export class Venue implements Adapter {
     this.quotas = new Quotas(services.limits);
     this.driver = new Driver(services, opening, this);
     this.shown = new RoomState(this.driver.match);
+    if (opening.warmed !== undefined) this.warmth = new Warmth(opening.warmed);
   }
 
   get http(): HttpSeats {
@@ -109,7 +113,10 @@ export class Venue implements Adapter {
       for (const [visitor, sight] of showing.sights) {
         if (!isSocket(visitor)) this.http.show(visitor, sight);
       }
-      if (showing.seatsChanged) this.host.seatsChanged();
+      if (showing.seatsChanged) {
+        this.host.relist();
+        this.warmth?.letGoIfDeserted(match);
+      }
     }
     for (const { event, to } of showing.events) {
       const hearers = match.visitors.filter(({ seat }) => (to ?? seat) === seat);

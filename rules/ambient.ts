@@ -22,7 +22,8 @@ let moment: Moment | undefined;
 let source: Random | Label = "";
 
 function during<Value>(at: Moment | undefined, draws: Random | Label, run: () => Value): Value {
-  const [outerMoment, outerSource] = [moment, source];
+  const outerMoment = moment;
+  const outerSource = source;
   moment = at;
   source = draws;
   try {

@@ -209,7 +209,9 @@ export class Machine {
     if (state.undo) chargeMarks(state, at - before);
     state.at = at;
     const noteForUndo = state.undo && watchForUndo(this.rules as TurnRules, state, taken, move);
-    const [wait, awaited, build] = [state.wait?.number, state.wait?.seats, state.upgraded?.to];
+    const wait = state.wait?.number;
+    const awaited = state.wait?.seats;
+    const build = state.upgraded?.to;
     const refusal = this.#dispatch(taken, move);
     if (refusal !== undefined) {
       state.at = before;

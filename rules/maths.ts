@@ -86,7 +86,8 @@ function logTimes(x: number, [factor, factorRest]: number[]): number {
 
 /** By squaring, which gives 10⁻⁵ as it is written. NaN where the result is too far from 1 for that. */
 function wholePower(base: number, exponent: number): number {
-  let [power, powerRest] = [base, 0];
+  let power = base;
+  let powerRest = 0;
   const count = Math.abs(exponent);
   for (let bit = 30 - Math.clz32(count); bit >= 0; bit--) {
     power = product(power, powerRest, power, powerRest);
@@ -139,7 +140,8 @@ function atan2(y: number, x: number): number {
 }
 
 function hypot(...sides: number[]): number {
-  let [squares, longest] = [0, 0];
+  let squares = 0;
+  let longest = 0;
   for (const side of sides) {
     squares += side * side;
     if (Math.abs(side) > longest) longest = Math.abs(side);

@@ -286,8 +286,9 @@ export class Referee implements Match, Moment {
   #settle(waitEnded: boolean): void {
     const state = this.#state;
     const rules = this.#rules;
-    /** The leavers whose turn has just been passed over, and how many such turns came in a row. */
-    let [passed, absentTurns] = ["", 0];
+    // The leavers whose turn has just been passed over, and how many such turns came in a row.
+    let passed = "";
+    let absentTurns = 0;
     do {
       waitEnded = this.#seeOff() || waitEnded;
       if (this.#asked === "end") waitEnded = this.#stopAwaitingAll() || waitEnded;

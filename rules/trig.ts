@@ -19,7 +19,8 @@ export function cos(radians: number): number {
 
 /** The angle of (x, y), from −π to π. The same bits in every engine, and within 1e-15 of it. */
 export function atan2(y: number, x: number): number {
-  const [up, across] = [Math.abs(y), Math.abs(x)];
+  const up = Math.abs(y);
+  const across = Math.abs(x);
   let angle: number;
   if (up === across) angle = up === 0 ? 0 : Math.PI / 4;
   else angle = up < across ? arctangent(up / across) : HALF_PI - arctangent(across / up);

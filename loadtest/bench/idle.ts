@@ -15,13 +15,13 @@ const LONG_CLOCK = { options: { turnSeconds: 3600 } };
 /** The first matches of a process also compile its code, so those after them are counted. */
 export const heap: Bench = (settings) =>
   withRigs(bothRigs(settings), async (rigs) => {
-    const count = settings.short ? 20 : 200;
+    const count = settings.short ? 20 : 400;
     const trials = rigs.map((rig) => async () => {
       const before = await rig.ask("memory");
       await playCubes(await openCubes(rig, count, LONG_CLOCK), 0, 2);
       return { kB: (1000 * ((await rig.ask("memory")).heapMB - before.heapMB)) / count };
     });
-    const results = await interleave(trials, Math.min(2, settings.laps));
+    const results = await interleave(trials, Math.min(MAX_LAPS, settings.laps));
     const work = "What an idle two-player match adds to the heap";
     return [compare(results, "kB", { work, unit: "kB", baseline: "bare", target: 1.5 })];
   });

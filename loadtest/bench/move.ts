@@ -26,7 +26,8 @@ export async function playWholeMatches(
 
 async function playOverHttp(rig: Rig, count: number): Promise<MatchCost> {
   const open = (): ReturnType<typeof httpTable> => httpTable(rig, "tictactoe", {});
-  const tables = await inFlight(count, count, open);
+  const tables = await inFlight(count, MOVES_IN_FLIGHT, open);
+  await rig.ask("collect");
   const { us } = await playAt(rig, tables, SCRIPT);
   await rig.ask("retire");
   return { moveUs: us, openUs: NaN, bytes: NaN };
@@ -40,7 +41,7 @@ export const move: Bench = (settings) =>
       () => playWholeMatches(ours, count),
       () => playWholeMatches(ours, count, { private: true }),
       () => playWholeMatches(ours, count, {}, "tictactoe-json"),
-      () => playOverHttp(ours, Math.min(count, MOVES_IN_FLIGHT)),
+      () => playOverHttp(ours, count / 4),
     ];
     const results = await interleave(trials, settings.laps, settings.short ? 0 : 2);
     const [bare, rated, friendly, schemaless, overHttp] = results;

@@ -2,7 +2,8 @@
 import type { Room } from "@colyseus/sdk";
 import { newGuest } from "../../client/net/connection.ts";
 import type { Turn } from "../../schema/api.ts";
-import type { Rig } from "./rig.ts";
+import { MOVES_IN_FLIGHT } from "./cubes.ts";
+import { inFlight, type Rig } from "./rig.ts";
 
 /** Makes a match's next move. */
 export type Table = (move: unknown) => Promise<unknown>;
@@ -33,7 +34,7 @@ export async function httpTable(rig: Rig, game: string, settings: object): Promi
   };
 }
 
-/** Plays at all tables at once, and gives the server's cost of one move. */
+/** Plays each table to the end, so many at once, and gives the server's cost of one move. */
 export async function playAt(
   rig: Rig,
   tables: Table[],
@@ -42,7 +43,7 @@ export async function playAt(
   const play = async (table: Table): Promise<void> => {
     for (const move of moves) await table(move);
   };
-  const { cpuUs, bytes } = await rig.measure(() => Promise.all(tables.map(play)));
+  const { cpuUs, bytes } = await rig.measure(() => inFlight(tables.length, MOVES_IN_FLIGHT, (index) => play(tables[index])));
   const count = tables.length * moves.length;
   return { us: cpuUs / count, bytes: bytes / count / 2 };
 }

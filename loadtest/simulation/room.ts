@@ -84,7 +84,7 @@ export class VirtualRoom implements Host {
     for (const { client } of to) client.send(type, body);
   }
 
-  seatsChanged(): void {}
+  relist(): void {}
 
   stalled(): void {}
 

@@ -28,7 +28,8 @@ export function alignByContent(
   let first = 0;
   while (first < shorter && same(first, first)) first++;
   if (first === length && length === oldLength) return undefined;
-  let [oldEnd, end] = [oldLength, length];
+  let oldEnd = oldLength;
+  let end = length;
   while (first < Math.min(oldEnd, end) && same(oldEnd - 1, end - 1)) {
     oldEnd--;
     end--;
@@ -53,10 +54,14 @@ function pairInStep({ from, first, end }: Alignment, oldEnd: number, same: Same)
   const reach = RUN + ((oldEnd - first) >> 1);
   // Bounds the search for the whole list, however many edits it has.
   let tries = (MAX_MISSES + 1) * reach;
-  let [old, index, edits, misses] = [first, first, 0, 0];
+  let old = first;
+  let index = first;
+  let edits = 0;
+  let misses = 0;
   while (index < end && old < oldEnd) {
     if (!same(old, index)) {
-      let [removed, added] = [0, 0];
+      let removed = 0;
+      let added = 0;
       if (!inStep(old + 1, index + 1)) {
         for (let skip = 1; skip <= reach && tries > 0 && removed + added === 0; skip++, tries--) {
           if (inStep(old + skip, index)) removed = skip;

@@ -13,6 +13,10 @@ const SHORT_BYTES = 64;
 /** In front of the id of the structure that the following operations are for. */
 const SWITCH_TO_STRUCTURE = 255;
 
+/** In front of a `number` of one byte, and of two. */
+const UINT8 = 0xcc;
+const UINT16 = 0xcd;
+
 /** The id of the state itself, at which a decoder begins. */
 export const ROOT_ID = 0;
 
@@ -20,7 +24,7 @@ export const NO_BYTES: Uint8Array = new Uint8Array(0);
 
 /** Numbers the structures of the views that draw on it: `next`, then every `step`th. */
 export interface Ids {
-  next: number;
+  readonly fresh: { next: number };
   readonly step: number;
   /** The first `spares` of them can be used again. */
   readonly spare: number[];
@@ -28,23 +32,20 @@ export interface Ids {
 }
 
 export function idsFrom(next: number, step: number): Ids {
-  return { next, step, spare: [], spares: 0 };
+  return { fresh: { next }, step, spare: [], spares: 0 };
 }
 
 /**
  * For what is drafted apart from `pool`'s views, but sent in the same patch. It takes new ids from
  * `pool`, and none of its spares, which that very patch may have freed.
  */
-export function beside(pool: Ids): Ids {
-  return {
-    ...idsFrom(pool.next, pool.step),
-    get next() {
-      return pool.next;
-    },
-    set next(id) {
-      pool.next = id;
-    },
-  };
+export function beside({ fresh, step }: Ids): Ids {
+  return { fresh, step, spare: [], spares: 0 };
+}
+
+/** An id for good, taken outside any draft. */
+export function reserveId({ fresh, step }: Ids): number {
+  return (fresh.next += step) - step;
 }
 
 /** What a draft has written so far. One runs at a time, and never waits. */
@@ -117,8 +118,8 @@ export function put<Item>(items: Item[], index: number, value: Item): void {
 
 export function takeId(): number {
   if (ids.spares === 0) {
-    change(ids, "next", ids.next + ids.step);
-    return ids.next - ids.step;
+    note(ids.fresh, "next", ids.fresh.next);
+    return reserveId(ids);
   }
   change(ids, "spares", ids.spares - 1);
   return ids.spare[ids.spares];
@@ -133,8 +134,11 @@ export function writeByte(byte: number): void {
 }
 
 export function writeNumber(value: number): void {
-  if ((value & 0x7f) === value) writeByte(value);
-  else encode.number(out.bytes, value, out);
+  if ((value & 0xffff) !== value) return void encode.number(out.bytes, value, out);
+  // Most are ids and indexes, which the library comes to only after many other tests.
+  if (value > 0x7f) writeByte(value > 0xff ? UINT16 : UINT8);
+  writeByte(value);
+  if (value > 0xff) writeByte(value >> 8);
 }
 
 /** The text must be well formed: the library miscounts half a surrogate pair. */

@@ -75,7 +75,8 @@ export function rowOf(
   row: number,
   depth: number,
 ): Node {
-  const [first, end] = [row * names.length, (row + 1) * names.length];
+  const first = row * names.length;
+  const end = (row + 1) * names.length;
   const node = keyed(new Node(ids[row], depth, values.slice(first, end)), keys[row]);
   node.form = FORMS.$names;
   node.names = names;
@@ -242,7 +243,8 @@ export function writeKey({ id, key }: Node): void {
 
 /** Of a node in the slot, only its id. */
 export function writeSlot({ id, values, bases }: Node, slot: number): void {
-  const [value, base] = [values[slot], bases?.[slot]];
+  const value = values[slot];
+  const base = bases?.[slot];
   if (value !== undefined) writeValue(id, slot, base ?? value);
   if (base !== undefined) writeDrift(id, slot, (value as number) - base);
 }

@@ -100,7 +100,8 @@ function patchSlot(node: Node, slot: number, given: unknown): void {
   const isNode = held instanceof Node;
   if (isNode && !isSimple(given)) return patchNode(held, given);
   const bases = (node.bases ??= blanks(values.length) as Bases);
-  const [base, value] = [bases[slot], slotValue(given, node.depth + 1)];
+  const base = bases[slot];
+  const value = slotValue(given, node.depth + 1);
   put(values, slot, value);
   if (!isNode && !(value instanceof Node)) {
     const next = writeSimple(id, slot, held, base, value);

@@ -68,9 +68,10 @@ export function patchTable(list: Node, items: readonly unknown[], keys: unknown[
     let at = row * names.length;
     let was = source * names.length;
     for (let slot = 0; slot < names.length; slot++, at++, was++) {
-      const [held, base, value] = [old.values[was], old.bases[was], values[at]];
-      const isKept = isSame(held, value);
-      bases[at] = isKept ? base : writeSimple(ids[row], slot, held, base, value);
+      const held = old.values[was];
+      const base = old.bases[was];
+      const isKept = isSame(held, values[at]);
+      bases[at] = isKept ? base : writeSimple(ids[row], slot, held, base, values[at]);
       isEdited ||= !isKept;
     }
   }

@@ -21,6 +21,7 @@ import {
   editItem,
   idsFrom,
   NO_BYTES,
+  reserveId,
   ROOT_ID,
   setField,
   writeNumber,
@@ -94,8 +95,7 @@ export class Patches {
     this.#rules = rules;
     this.#schema = schema;
     this.#shared = new Sent(schema.shared, this.#ids, schema.appendOnly);
-    this.#ownsId = this.#ids.next;
-    this.#ids.next += this.#ids.step;
+    this.#ownsId = reserveId(this.#ids);
     // A default in an array that only grows would stay.
     const empty = Object.fromEntries((schema.appendOnly ?? []).map((name) => [name, []]));
     const first = defaultsOf(schema.shared) as object | undefined;
@@ -175,7 +175,8 @@ export class Patches {
   }
 
   #framesFor(copy: Copy, envelope: Uint8Array): Parts[] {
-    const [before, own] = [copy.own, this.#owns?.get(copy.eyes)];
+    const before = copy.own;
+    const own = this.#owns?.get(copy.eyes);
     const undo = copy.undo === copy.sentUndo ? NO_BYTES : UNDO_PATCHES[(copy.sentUndo = copy.undo)];
     if (own === before) return [[undo, envelope, this.#sharedPatch, own?.patch ?? NO_BYTES]];
     copy.own = own;

@@ -2,7 +2,7 @@ import { notPlain } from "../../rules/data.ts";
 import type { SchemaClass } from "../../schema/envelope.ts";
 import { Json } from "../../schema/json.ts";
 import { newStruct, patchStruct, readStruct, writeStruct, type Struct } from "./declared.ts";
-import { draft, out, type Ids } from "./draft.ts";
+import { draft, out, reserveId, type Ids } from "./draft.ts";
 import { Node, readNode, writeNode } from "./json-node.ts";
 import { become, patchNode } from "./json-patch.ts";
 import { partOf } from "./layout.ts";
@@ -29,8 +29,7 @@ export class Sent {
 
   /** It takes the next of `ids` for itself, and starts with no value in any field. */
   constructor(type: SchemaClass, ids: Ids, appendOnly?: readonly string[]) {
-    this.id = ids.next;
-    ids.next += ids.step;
+    this.id = reserveId(ids);
     this.#type = type;
     this.#ids = ids;
     this.#appendOnly = appendOnly;

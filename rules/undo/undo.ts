@@ -136,7 +136,8 @@ export function watchForUndo(
   // Release 1.1.0 could take back any move, and its journals hold such undos.
   const marks = seat !== undefined && (legacy || (isSafe && !isOffer));
   const place = marks ? placeOnTrail(rules, state) : undefined;
-  const [drawn, seatCount] = [random.position, seatsIn(state).length];
+  const drawn = random.position;
+  const seatCount = seatsIn(state).length;
   const msLeft = wait.ms === undefined ? undefined : wait.since + wait.ms - at;
 
   return () => {

@@ -94,16 +94,16 @@ describe("costly work that one guest asks for at once", () => {
     const first = await guest.create("slow");
     const room = roomOf(first.roomId);
     await first.leave();
-    await until(() => room.warmed === undefined);
+    await until(() => room.venue.warmth!.held === undefined);
     await expectSpread("warmUp", () => guest.joinById(first.roomId));
-    assert.equal(room.warmed, "the cache");
+    assert.equal(room.venue.warmth!.held, "the cache");
   });
 
   it("the steps of a warm-up, whose result the room holds and whose failure stops nothing", async () => {
     const [page, program] = [await sdkGuest(server.url), await httpGuest(server.url)];
     await expectSpread("warmUp", () => program.create("slow"));
     await expectSpread("warmUp", async () => {
-      assert.equal(roomOf((await page.create("slow")).roomId).warmed, "the cache");
+      assert.equal(roomOf((await page.create("slow")).roomId).venue.warmth!.held, "the cache");
     });
     costly = "failing";
     assert.equal((await page.create("slow")).state.phase, "lobby");

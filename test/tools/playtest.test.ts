@@ -2,6 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import { defineGame } from "../../match/game.ts";
+import { tickRules } from "../../rules/index.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
 import { offeringsOf } from "../../server/loader/target.ts";
@@ -44,6 +47,30 @@ describe("a playtest", () => {
       ["line", "full"],
     );
     assert.deepEqual([report.moves.neverLegal, report.moves.nearlyAlwaysWin], [["cell: 9"], []]);
+  });
+
+  it("plays the commands of a real-time bot", () => {
+    const rules = tickRules({
+      seats: 1,
+      input: z.object({}),
+      move: z.literal("ring"),
+      setup: () => ({ rings: 0 }),
+      play: (world) => void world.rings++,
+      step: ({ rings }) => (rings === 3 ? { winners: [0], reason: "rung" } : undefined),
+      shared: (world) => world,
+    });
+    const game = defineGame({
+      name: "bell",
+      rules,
+      bot: { move: (_view, { command }) => command("ring") },
+    });
+    const header = { game: "bell", version: 1, semantics: 2, options: {}, secret: "", seed: "1" };
+    const { outcome, fault } = playFixture(
+      game,
+      { header, players: ["easy"], maxSteps: 10 },
+      false,
+    );
+    assert.equal(outcome.reason, "rung", fault);
   });
 
   it("finds that the first player always wins the 3×3×3 cube with good play", async () => {
