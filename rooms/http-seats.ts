@@ -9,7 +9,7 @@ import type { Step } from "../rules/journal.ts";
 import { seatOf } from "../rules/state.ts";
 import { REFUSALS, refused } from "../rules/text/refusals.ts";
 import type { Turn } from "../schema/api.ts";
-import { ask } from "./requests.ts";
+import { ask } from "./ask.ts";
 import type { RoomState } from "./room-state.ts";
 import { letIn } from "./seating.ts";
 import type { RoomServices, SeatReply, SeatRequest } from "./services.ts";

@@ -1,40 +1,18 @@
 // A socket's requests, on their way to its match.
 import { CloseCode, type Client } from "@colyseus/core";
-import type { Reply, Visitor } from "../match/match.ts";
-import type { Quota } from "../match/rate-limit.ts";
+import type { Reply } from "../match/match.ts";
 import { REQUESTS, type RequestName } from "../match/requests.ts";
 import { helloFor } from "../match/telling.ts";
 import { REFUSALS } from "../rules/text/refusals.ts";
+import { ask } from "./ask.ts";
 import { findCompany } from "./company.ts";
 import type { Socket } from "./socket.ts";
 import type { Caller, Venue } from "./venue.ts";
 
 /** Requests of one socket that may wait for their batch. */
 export const MAX_WAITING = 256;
-/** Others see these, and they have a lower rate than moves. */
-const REMARKS = new Set([
-  "chat",
-  "rename",
-  "rematch",
-  "start",
-  "addBot",
-  "removeSeat",
-  "findCompany",
-]);
 
 type Handler = (venue: Venue, socket: Socket, body: unknown) => Reply | Promise<Reply>;
-
-/** Puts a request to the match, for a socket or a seat over HTTP. */
-export function ask(
-  { driver }: Pick<Venue, "driver">,
-  visitor: Visitor & Quota,
-  name: RequestName,
-  body: unknown,
-): Promise<Reply> {
-  if (REMARKS.has(name) && !visitor.remarks.take())
-    return Promise.resolve({ refusal: REFUSALS.tooFast });
-  return driver.ask({ type: "ask", visitor, name, body, asker: undefined });
-}
 
 const { moveOn: _, ...OWN } = REQUESTS;
 

@@ -34,12 +34,12 @@ interface Walk {
   readonly rules: Keeping;
   readonly root: unknown;
   /** The objects that hold others, or were much work. What contains itself counts there as 0. */
-  readonly known: Map<object, number>;
+  known: Map<object, number> | undefined;
   work: number;
 }
 
 function walkOver(rules: Keeping, root: unknown): Walk {
-  return { rules, root, known: new Map(), work: 0 };
+  return { rules, root, known: undefined, work: 0 };
 }
 
 /** `holder` is the object that the value is in. */
@@ -61,14 +61,13 @@ function visit(walk: Walk, value: unknown, holder?: object): number {
 }
 
 function visitOnce(walk: Walk, value: object, holder: object | undefined): number {
-  const { known } = walk;
-  if (holder && !known.has(holder)) known.set(holder, 0);
-  let hash = known.get(value);
+  if (holder && !walk.known?.has(holder)) (walk.known ??= new Map()).set(holder, 0);
+  let hash = walk.known?.get(value);
   if (hash !== undefined) return hash;
-  const { size } = known;
+  const size = walk.known?.size;
   const before = (walk.work += VALUES_PER_OBJECT);
   hash = visitParts(walk, value);
-  if (known.size > size || walk.work - before > SMALL_OBJECT) known.set(value, hash);
+  if (walk.known?.size !== size || walk.work - before > SMALL_OBJECT) walk.known?.set(value, hash);
   return hash;
 }
 

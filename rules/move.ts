@@ -1,6 +1,7 @@
 // A move has three forms: as it was sent, as the journal keeps it, and as the rules get it.
 import type { Rules, Seat, TurnRules } from "./contract.ts";
 import { asJson, copyOf, notPlain, sameData } from "./data.ts";
+import { hashOf } from "./digest.ts";
 import type { MoveId } from "./journal.ts";
 import type { MatchState, SeatState } from "./state.ts";
 import { complaint, sentence } from "./text/complaint.ts";
@@ -60,23 +61,7 @@ export function recallMove(
   return typeof read !== "string" && fingerprintOf(read.kept) === prints![index] ? "same" : "other";
 }
 
-/** Tells one move from another under the same id, whatever the order of its keys. */
-function fingerprintOf(data: unknown): number {
-  if (typeof data !== "object" || data === null) return hashOf(JSON.stringify(data ?? null));
-  let sum = Array.isArray(data) ? 1 : 2;
-  for (const key in data) {
-    const item = (data as Record<string, unknown>)[key];
-    if (item !== undefined) sum = (sum + hashOf(key, fingerprintOf(item))) & SMALL_INTEGER;
-  }
-  return sum;
-}
-
-/** Keeps a hash a number that V8 stores in place. */
-const SMALL_INTEGER = 0x3fff_ffff;
-
-/** FNV-1a, with a last stir so that sums of hashes do not cancel. */
-function hashOf(text: string, hash = 0x811c_9dc5): number {
-  for (let at = 0; at < text.length; at++)
-    hash = Math.imul(hash ^ text.charCodeAt(at), 0x0100_0193);
-  return (Math.imul(hash ^ (hash >>> 15), 0x85eb_ca6b) >>> 2) & SMALL_INTEGER;
+/** Tells one move from another under the same id. It is small enough for V8 to store in place. */
+function fingerprintOf(move: unknown): number {
+  return hashOf({}, move) & 0x3fff_ffff;
 }

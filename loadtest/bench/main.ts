@@ -13,6 +13,7 @@ import { kinds, sizes } from "./costs/kinds.ts";
 import { hardMaps } from "./hard-maps.ts";
 import { heap, idle } from "./idle.ts";
 import { listings } from "./listings.ts";
+import { lone } from "./lone.ts";
 import { move } from "./move.ts";
 import { nuggets } from "./nuggets/patches.ts";
 import { replays } from "./replays.ts";
@@ -28,6 +29,7 @@ import { wolf } from "./wolf/match.ts";
 const BENCHES: Record<string, Bench> = {
   "arena-tick": arenaTick,
   move,
+  lone,
   heap,
   sizes,
   kinds,
@@ -73,6 +75,7 @@ const COMPILED = ["isolation", "stock-bot"];
 const USUAL = [
   "arena-tick",
   "move",
+  "lone",
   "heap",
   "sizes",
   "nuggets",

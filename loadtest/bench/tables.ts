@@ -43,7 +43,9 @@ export async function playAt(
   const play = async (table: Table): Promise<void> => {
     for (const move of moves) await table(move);
   };
-  const { cpuUs, bytes } = await rig.measure(() => inFlight(tables.length, MOVES_IN_FLIGHT, (index) => play(tables[index])));
+  const { cpuUs, bytes } = await rig.measure(() =>
+    inFlight(tables.length, MOVES_IN_FLIGHT, (index) => play(tables[index])),
+  );
   const count = tables.length * moves.length;
   return { us: cpuUs / count, bytes: bytes / count / 2 };
 }

@@ -103,7 +103,7 @@ export class Patches {
   }
 
   /** Call it once before each `flush`, in the same synchronous step. Throws a `Misfit`. */
-  update({ open, sights, seatsChanged = true }: Showing): void {
+  update({ open, sights, seatsChanged }: Showing): void {
     this.#changing = seatsChanged ? undefined : PLAY_FIELDS;
     if (!open.view) return;
     this.#sharedPatch = this.#shared.update(open.view.shared, "shared");

@@ -17,6 +17,7 @@ export function audience(schema: any = { shared: Json, own: Json }) {
   const readers: { client: any; viewer: Eyes }[] = [];
   const joining: (() => void)[] = [];
   const showingOf = (shared: unknown, own: object): any => ({
+    seatsChanged: true,
     open: { view: { shared } },
     sights: readers.map(({ viewer }) => [{}, { eyes: viewer, view: { own: own[viewer] } }]),
   });

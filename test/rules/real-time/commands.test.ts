@@ -57,6 +57,29 @@ describe("ticksPerSecond", () => {
   }
 });
 
+describe("the ticks between two patches", () => {
+  it("are played together, each with the inputs of its own moment, but not past a command", async () => {
+    const server = virtualServer();
+    const rules = rulesWith({
+      ...COMMANDS,
+      ticksPerSecond: 50,
+      input: z.object({ at: z.number() }),
+      step: (world, inputs) => void (world.ticks++, world.marks.push(inputs[0][0].at)),
+    });
+    const game = defineGame({ name: "clock", rules, patchesPerSecond: 10 });
+    const { id, rooms } = await server.startedMatch(game, 1);
+    server.rooms.get(id)!.venue.gather = () => ({ 0: [{ at: server.time.now(), lag: 0 }] });
+    const world = await server.until(() => server.matchOf(id).machine.state.world as any);
+    await server.until(() => world.ticks > 0);
+    assert.equal(world.ticks, 5);
+    const [first] = world.marks;
+    await server.time.pass(50);
+    await rooms[0].request("move", { move: "a" });
+    const moments = world.marks.map((mark) => (mark === "a7" ? mark : mark - first));
+    assert.deepEqual(moments, [0, 20, 40, 60, 80, 100, 120, "a7", 140]);
+  });
+});
+
 describe("tickRules", () => {
   it("names each mistake", () => {
     const { move, play, refuse } = COMMANDS;
