@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { roomOf, take } from "../../support/rooms.ts";
+import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 import { button, drawn, sees, useSite } from "./site.ts";
 
@@ -30,5 +32,21 @@ describe("someone who comes late, on a small phone", () => {
     assert.ok((await page.evaluate(() => scrollY)) > 0);
     await button(page, "Yes, resign").tap();
     await page.waitForFunction(() => scrollY === 0);
+  });
+
+  it("can look back at the scores of a deal of Hearts", async () => {
+    const { id, guests } = await startedMatch(site.server.url, "hearts", 4, { seed: "1" });
+    const { driver } = roomOf(id);
+    const world = () => driver.match.machine.state.world as any;
+    while (world().hands.flat().length > 1) await take(driver, { type: "timeout" });
+    const page = await site.newPage(guests[0], SMALL_PHONE);
+    await page.goto(`/m/${id}`);
+    await drawn(page);
+    while (world().trick.length > 0) await take(driver, { type: "timeout" });
+    await page.getByRole("heading", { name: "Deal 1" }).waitFor();
+    const scores = world().scores.map(String);
+    await take(driver, { type: "timeout" });
+    await button(page, "Last deal").tap();
+    assert.deepEqual(await page.locator(".past .sheet > b").allInnerTexts(), scores);
   });
 });
