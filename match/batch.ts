@@ -26,6 +26,7 @@ interface Line {
 export class Batch implements Guarded<void> {
   readonly owner: string;
   readonly match: string;
+  readonly isTimed: boolean;
   /** Those of the first `count` events. */
   effects: readonly Effect[] = NO_EFFECTS;
   count = 0;
@@ -39,6 +40,7 @@ export class Batch implements Guarded<void> {
   constructor(line: Line, services: DriverServices, queue: Event[]) {
     this.owner = line.owner;
     this.match = line.match.record.id;
+    this.isTimed = line.match.isRealTime;
     this.#line = line;
     this.#services = services;
     this.#queue = queue;

@@ -18,7 +18,7 @@ const SLICE_MS = 8;
  * Work that follows other matches' this closely waits for more, and all of it shares one timeout,
  * one commit and one sync. Each of those costs more than a move.
  */
-const GATHER_MS = 4;
+const GATHER_MS = 8;
 
 export class Runaway extends Error {
   override name = "Runaway";
@@ -48,6 +48,7 @@ export function createGuard(
   let lastAt = -Infinity;
   /** The one match that the last work was for, if it was for just one. */
   let lastMatch: string | undefined;
+  let gathering: NodeJS.Timeout | undefined;
 
   /** It may be cut off anywhere, so it changes nothing but `settle`. */
   function runJobs(): void {
@@ -68,7 +69,7 @@ export function createGuard(
 
   function drain(): void {
     jobs.sort((a, b) => a.turn - b.turn);
-    lastAt = performance.now();
+    lastAt = scheduler.now();
     lastMatch = jobs.length === 1 ? jobs[0].work.match : undefined;
     const isRetry = jobs[0].tries > 0;
     const limitMs = isRetry ? LIMITS_MS.again : LIMITS_MS.first;
@@ -107,14 +108,17 @@ export function createGuard(
   }
 
   function schedule(): void {
-    const waitMs = Math.round(lastAt + GATHER_MS - performance.now());
+    const waitMs = Math.round(lastAt + GATHER_MS - scheduler.now());
     // A match that follows itself is no sign that others are coming.
-    if (waitMs > 0 && jobs[0].work.match !== lastMatch) setTimeout(drainSoon, waitMs);
+    const mayWait = jobs[0].work.match !== lastMatch && !jobs.some(({ work }) => work.isTimed);
+    if (waitMs > 0 && mayWait) gathering = setTimeout(drainSoon, waitMs);
     else drainSoon();
   }
 
   /** Once all sockets have been read. */
   function drainSoon(): void {
+    clearTimeout(gathering);
+    gathering = undefined;
     setImmediate(() => void scheduler.run("the games' code", drain));
   }
 
@@ -123,6 +127,7 @@ export function createGuard(
       const own = Math.max(turn, (lastTurns.get(work.owner) ?? -1) + 1);
       lastTurns.set(work.owner, own);
       if (jobs.push({ work, turn: own, tries: 0, resolve, reject }) === 1) schedule();
+      else if (gathering && work.isTimed) drainSoon();
     });
 }
 

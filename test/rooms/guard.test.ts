@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { mock } from "node:test";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { createGuard } from "../../rooms/guard.ts";
+import { Scheduler } from "../../rooms/scheduler.ts";
+
+describe("the guard", () => {
+  beforeEach(() => mock.timers.enable({ apis: ["setTimeout"] }));
+  afterEach(() => mock.timers.reset());
+
+  /** Its clock stands still, so all work follows the last at once. */
+  function guarded() {
+    const shares: string[][] = [[]];
+    const running = (match) => (match ? shares.at(-1)!.push(match) : shares.push([]));
+    const guard = createGuard(new Scheduler({ now: () => 0 }), running);
+    return {
+      work: (match: string, isTimed = false) => guard({ owner: match, match, isTimed, run() {} }),
+      /** The matches under each timeout so far. */
+      async shares() {
+        for (let turn = 0; turn < 5; turn++) await nextTurn();
+        return shares.slice(0, -1).map((matches) => matches.join(""));
+      },
+    };
+  }
+
+  it("gathers the work that closely follows another match's, and no other", async () => {
+    const { work, shares } = guarded();
+    await work("a");
+    await work("a");
+    void work("b");
+    assert.deepEqual(await shares(), ["a", "a"]);
+    void work("c");
+    mock.timers.tick(8);
+    assert.deepEqual(await shares(), ["a", "a", "bc"]);
+  });
+
+  it("keeps no tick waiting", async () => {
+    const { work, shares } = guarded();
+    await work("a");
+    void work("b");
+    await work("c", true);
+    await work("d", true);
+    mock.timers.tick(8);
+    assert.deepEqual(await shares(), ["a", "bc", "d"]);
+  });
+});
