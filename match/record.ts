@@ -79,7 +79,7 @@ export function newMatch(
 ): { record: MatchRecord; machine: Machine } {
   const record = recordOf(wanted, birth);
   const machine = new Machine(wanted.game.rules, record.header);
-  return { record: { ...record, ...wanted.terms?.(machine.range) }, machine };
+  return { record: Object.assign(record, wanted.terms?.(machine.range)), machine };
 }
 
 /** The match that follows `last`, with the same options and terms. */
@@ -133,8 +133,10 @@ function recordOf(wanted: NewMatch, { id, createdAt, maps }: Birth): MatchRecord
     matchmakingKey: like ? "" : matchmakingKey(wanted, chosen),
     // A host without a seat may stop the match at will, and so could undo any loss.
     ratable: !hidden && !spectate && rating !== undefined,
-    ...rating,
+    kind: rating?.kind,
     starts: "full",
-    ...(isArena(rules) && { arena: true, standing: true }),
+    standing: isArena(rules) || undefined,
+    arena: isArena(rules) || undefined,
+    rematchOf: undefined,
   };
 }

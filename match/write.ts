@@ -141,7 +141,7 @@ function rosterOf({ machine: { state } }: Match): Write["roster"] {
     name,
     bot: bot !== undefined,
     left: out !== undefined,
-    ...(wasBot && { wasBot }),
+    wasBot,
   }));
   return { phase: state.phase, seats };
 }
