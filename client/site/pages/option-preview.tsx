@@ -28,9 +28,11 @@ export function Preview({ game, options }: { game: GameInfo; options: object }):
       clearTimeout(timer);
     };
   }, [JSON.stringify(options)]);
+  // A map's picture has its place from the start, so that the buttons below it do not move.
+  const isComing = game.maps.length > 0 && !fault && !warnings;
   return (
     <>
-      <div ref={element} class="preview" data-view />
+      <div ref={element} class="preview" aria-busy={isComing} data-view />
       {warnings?.map((warning) => (
         <p class="hint">{placeInWords(warning)}</p>
       ))}

@@ -101,6 +101,18 @@ describe("Nuggets in a browser", () => {
     await until(async () => (await columnOf(page)) === 40);
   });
 
+  it("keeps a place for the map's picture, so that nothing moves when it comes", async () => {
+    const page = await browser.newPage(SMALL);
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(1000);
+    await page.goto(`${server.url}/g/nuggets`);
+    const before = await page.locator(".starts").boundingBox();
+    assert.equal(await page.locator(".preview > *").count(), 0);
+    await page.clock.resume();
+    await page.locator(".preview > *").first().waitFor();
+    assert.deepEqual(await page.locator(".starts").boundingBox(), before);
+  });
+
   it("previews a pasted or uploaded map, or says what is wrong with it, and plays on it", async () => {
     const page = await browser.newPage(SMALL);
     await page.goto(`${server.url}/g/nuggets`);
