@@ -17,14 +17,14 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 
 /** Builds the site unless its sources are unchanged, and returns its folder, for `site` or `--site`. */
 export async function buildSite() {
+  // `npm test` has just built it.
+  if (process.env.npm_lifecycle_event === "test") return join(ROOT, "dist/site");
   // Ahead, so that no test waits for it in its own time.
   const [folder] = await Promise.all([buildPages(), compile("game", pathsOf(BUILT_IN_GAMES))]);
   return folder;
 }
 
 async function buildPages() {
-  // `npm test` has just built it.
-  if (process.env.npm_lifecycle_event === "test") return join(ROOT, "dist/site");
   const stamps = [
     "client",
     "match",
@@ -57,10 +57,16 @@ async function buildPages() {
   return folder;
 }
 
+/** Chromium without its own windows, which cost more than most of the pages that are tested. */
+const SHELL = "chromium-headless-shell";
+
+/** Only WebGL goes through the emulated graphics card. Pages are painted far faster without it. */
+const SOFTWARE = ["--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
+
 export function launchChromium(args: string[] = []) {
   return chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: ["--enable-unsafe-swiftshader", "--disable-quic", ...args],
+    executablePath: findProgram(SHELL),
+    args: [...SOFTWARE, "--disable-quic", ...args],
   });
 }
 
@@ -74,7 +80,7 @@ let shared: Promise<Browser> | undefined;
 export function useBrowser(args: string[] = []) {
   let browser: Browser;
   const errors: string[] = [];
-  needs("chromium");
+  needs(SHELL);
   before(async () => {
     browser = await (args.length > 0 ? launchChromium(args) : (shared ??= launchChromium()));
   });
@@ -85,7 +91,9 @@ export function useBrowser(args: string[] = []) {
   });
   return {
     async newPage(options: BrowserContextOptions = DESKTOP) {
-      const page = await (await browser.newContext(options)).newPage();
+      // Without a graphics card, every pixel of a canvas costs.
+      const context = await browser.newContext({ deviceScaleFactor: 0.5, ...options });
+      const page = await context.newPage();
       page.setDefaultTimeout(45_000);
       page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
       return page;

@@ -18,7 +18,7 @@ async function withoutBots(driver) {
 }
 
 const BLOBS = new URL("../../../examples/blobs/game.ts", import.meta.url);
-const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, deviceScaleFactor: 0.5 };
+const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true };
 
 describe("the games on the site", function () {
   this.timeout(180_000);

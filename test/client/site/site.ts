@@ -17,6 +17,13 @@ const NO_WEBGL = `{
   };
 }`;
 
+/** Once only, so that the page may sign out. Playwright's `storageState` opens a page for this. */
+const signIn = (origin: string, { id, name, token }: SdkGuest) => `
+  if (self === top && origin === ${JSON.stringify(origin)} && !localStorage.getItem("signed in")) {
+    localStorage.setItem("signed in", "once");
+    localStorage.setItem("roomwright.identity", JSON.stringify(${JSON.stringify({ id, name, token })}));
+  }`;
+
 interface Browsing {
   /** Drawing in software is most of what these tests cost, so by default WebGL draws nothing. */
   webgl?: "blank" | "drawn" | "absent";
@@ -37,10 +44,8 @@ export function useSite(settings: Partial<ServerSettings> = {}, browsing: Browsi
       { webgl = browsing.webgl ?? "blank", ...options }: BrowserContextOptions & Browsing = {},
     ) {
       const { url } = site.server;
-      const value = JSON.stringify({ id: guest?.id, name: guest?.name, token: guest?.token });
-      const origins = [{ origin: url, localStorage: [{ name: "roomwright.identity", value }] }];
-      const storageState = guest && { cookies: [], origins };
-      const page = await browser.newPage({ ...WINDOW, baseURL: url, storageState, ...options });
+      const page = await browser.newPage({ ...WINDOW, baseURL: url, ...options });
+      if (guest) await page.context().addInitScript(signIn(url, guest));
       if (webgl !== "drawn") await page.addInitScript(webgl === "blank" ? NO_PICTURES : NO_WEBGL);
       page.on("console", (message) => {
         if (/Content Security Policy/i.test(message.text())) violations.push(message.text());

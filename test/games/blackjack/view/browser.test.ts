@@ -47,7 +47,9 @@ describe("Blackjack in Chromium", function () {
   }
 
   async function joinByPhone(url, name) {
-    const phone = await browser.newPage(PHONE);
+    // One phone's animations show as much as those of three.
+    const reducedMotion = name === "Ann" ? "no-preference" : "reduce";
+    const phone = await browser.newPage({ ...PHONE, reducedMotion });
     await phone.addInitScript(`navigator.vibrate = () => (window.buzzed = true)`);
     await phone.goto(url);
     await button(phone, "Change your name").tap();

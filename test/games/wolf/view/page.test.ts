@@ -10,7 +10,7 @@ import { testServer, type TestServer } from "../../../support/server.ts";
 import { until } from "../../../support/until.ts";
 
 /** Software WebGL pays for every pixel. */
-const SMALL = { viewport: { width: 400, height: 300 }, deviceScaleFactor: 0.5 };
+const SMALL = { viewport: { width: 400, height: 300 } };
 /** It would also take all the CPU that there is, and starve the other page. */
 const FEW_FRAMES = `{
   const request = requestAnimationFrame.bind(window);
@@ -127,7 +127,6 @@ describe("Wolf in Chromium", function () {
     const { pages, world } = await open("0 600 600", 1, {
       ...PHONE,
       viewport: { width: 320, height: 560 },
-      deviceScaleFactor: 0.5,
     });
     const [page] = pages;
     const me = world.players[0];
