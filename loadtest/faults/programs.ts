@@ -36,15 +36,11 @@ export function program(name: string): string {
   throw new Error(adviceFor(name));
 }
 
-// Resolved as this loads: mocha first tries to require a test, which lacks `import.meta.resolve`,
-// and imports it as the module that it is only if that throws.
-const TSX = import.meta.resolve("tsx");
-
 /** Node's arguments for the `roomwright` command: its sources, or a build that is fresh. */
 export function roomwrightArguments(): string[] {
   const path = (file: string): string => fileURLToPath(new URL(`../../${file}`, import.meta.url));
   // These two scripts compile first, and the built server starts in half the time.
   if (["test", "bench"].includes(process.env.npm_lifecycle_event ?? ""))
     return [path("bin/roomwright.js")];
-  return ["--import", TSX, path("server/main.ts")];
+  return ["--import", import.meta.resolve("tsx"), path("server/main.ts")];
 }

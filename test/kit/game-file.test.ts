@@ -82,8 +82,8 @@ describe("a game file", function () {
     const machine = new Machine(game.rules, header);
     machine.replay(entries);
     const task = botTask(game, machine, 0, "easy");
-    const thread = new URL("../../server/bots/thread.ts", import.meta.url);
-    const pool = new Piscina({ ...threadEntry(thread.href), maxThreads: 1 });
+    const thread = import.meta.resolve("../../server/bots/thread.ts");
+    const pool = new Piscina({ ...threadEntry(thread), maxThreads: 1 });
     const move = await pool
       .run({ ...shareGame(game), task, until: Infinity })
       .finally(() => pool.destroy());

@@ -1,4 +1,4 @@
-import { defineGame, schema, t, turnRules, z } from "../../rooms/index.ts";
+import { defineGame, schema, t, turnRules, z } from "roomwright";
 
 /** A game from outside, with no bot of its own: take one or two, and the last to take wins. */
 export const countdown = defineGame({

@@ -4,7 +4,7 @@ import fs, { chownSync, cpSync, readdirSync, readlinkSync, statSync, writeFileSy
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { mock } from "node:test";
-import { program } from "../../loadtest/faults/programs.ts";
+import { program, roomwrightArguments } from "../../loadtest/faults/programs.ts";
 import { openStore } from "../../store/open.ts";
 import { prune } from "../../store/prune.ts";
 import { backUp, restore } from "../../store/sqlite/backup.ts";
@@ -175,7 +175,7 @@ describe("a SQLite store in trouble", () => {
       it(`ends ${command[0]} with one sentence`, async () => {
         const killed = await fill(await open());
         // The store's log is already longer than a file may be, which is to SQLite a full disk.
-        const node = [process.execPath, "--import=tsx", "server/main.ts"];
+        const node = [process.execPath, ...roomwrightArguments()];
         const args = ["--fsize=2000000", ...node, ...command, "--data", killed];
         const { status, stderr } = spawnSync(program("prlimit"), args, { timeout: 50_000 });
         assert.match(String(stderr), /^roomwright: The store .* its disk is full: [^\n]*\n$/);

@@ -144,7 +144,7 @@ describe("the client library", () => {
       await until(() => silent.mock.callCount() > 0);
       for (const call of timers.mock.calls) {
         const [ring, ms] = call.arguments;
-        if (ms === 10_000 && call.stack.stack!.includes("link.ts")) later(ring);
+        if (ms === 10_000 && /link\.[jt]s/.test(call.stack.stack!)) later(ring);
       }
     } finally {
       timers.mock.restore();

@@ -4,18 +4,17 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { nuggets } from "../../../../games/nuggets/game.ts";
 import { localMatch } from "../../../../rules/testing.ts";
 import { bindUdp, Gateway } from "../../../../games/nuggets/terminal/gateway.ts";
+import { roomwrightArguments } from "../../../../loadtest/faults/programs.ts";
 import { needs } from "../../../support/programs.ts";
 import { testServer, type TestServer } from "../../../support/server.ts";
 import { tempFolder } from "../../../support/temp-folder.ts";
 import { until } from "../../../support/until.ts";
 import { useClassicClients } from "./classic-client.ts";
 
-const MAIN = fileURLToPath(new URL("../../../../server/main.ts", import.meta.url));
 // Runs the client between two readings of the terminal's modes, and leaves its process id in a file.
 const SCRIPT = `before=$(stty -g); sh -c 'echo $$ > pid; exec "$@"' sh "$@"; code=$?
 [ "$before" = "$(stty -g)" ] && echo "restored, exit $code"; read line`;
@@ -37,9 +36,7 @@ describe("roomwright nuggets play", () => {
     const client = [
       process.execPath,
       "--redirect-warnings=warnings",
-      "--import",
-      import.meta.resolve("tsx"),
-      MAIN,
+      ...roomwrightArguments(),
       "nuggets",
       "play",
       "127.0.0.1",
