@@ -1,18 +1,11 @@
 import assert from "node:assert/strict";
-import { mock } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { batchesOf, type Committer } from "../../store/batches.ts";
 import { until } from "../support/until.ts";
 import { ending, moveAt } from "./writes.ts";
 
 describe("batches of writes", () => {
-  afterEach(() => mock.reset());
-
-  it("commit at once while the store is quiet, and gather while it is busy", async () => {
-    let now = 0;
-    mock.method(performance, "now", () => now);
-    let ring!: () => void;
-    mock.method(globalThis, "setTimeout", (callback: () => void) => (ring = callback));
+  it("commit those of one turn of the event loop together, and wait for no more", async () => {
     const commits: string[] = [];
     const commit: Committer["commit"] = async (appends) => {
       commits.push(appends.map(({ write }) => write.id).join(""));
@@ -23,16 +16,9 @@ describe("batches of writes", () => {
 
     await append("a");
     await append("a");
-    for (const id of "bcd") {
-      void append(id);
-      await nextTurn();
-    }
-    assert.deepEqual(commits, ["a", "a"]);
-    ring();
-    now = 5;
+    for (const id of "bcd") void append(id);
     await nextTurn();
-    await append("e");
-    assert.deepEqual(commits, ["a", "a", "bcd", "e"]);
+    assert.deepEqual(commits, ["a", "a", "bcd"]);
   });
 
   it("gather behind a sync, which holds up no other match's ticks and no match's order", async () => {
