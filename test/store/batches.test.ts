@@ -16,8 +16,7 @@ describe("batches of writes", () => {
 
     await append("a");
     await append("a");
-    for (const id of "bcd") void append(id);
-    await nextTurn();
+    await Promise.all(["b", "c", "d"].map(append));
     assert.deepEqual(commits, ["a", "a", "bcd"]);
   });
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { mock } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -17,6 +17,7 @@ import { buildServerPart } from "../../tools/build/server-part.ts";
 import { adding, writeFiles } from "../support/game-files.ts";
 import { runCli } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
+import { until } from "../support/until.ts";
 import { tictactoe } from "../../games/index.ts";
 
 const partOf = (files: Record<string, string>) => buildServerPart(writeFiles(files));
@@ -164,6 +165,8 @@ describe("a build", function () {
     const beside = (name: string) => join(dirname(file), name);
     const made = async () => ((await compile("game", [file]))[0] as any).product;
     const text = ({ browser }) => [...browser.files.values()].join();
+    // What is saved in the very millisecond in which a build begins is not taken to be in it.
+    await until(() => Date.now() > statSync(beside("notes.ts")).ctimeMs + 1);
     const first = await made();
     assert.match(text(first), /Math\.pow/);
 

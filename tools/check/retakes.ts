@@ -53,7 +53,9 @@ const NO_VIEW = { shared: undefined, own: undefined };
 export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): string | undefined {
   const earlier = JSON.parse(taken.before) as MatchState;
   // Both takes begin from the same view, or they are not compared.
-  const last = (): ShownStep["view"] => machine.fork(taken.before).view(viewer) ?? NO_VIEW;
+  let lastView: ShownStep["view"] | undefined;
+  const last = (): ShownStep["view"] =>
+    (lastView ??= machine.fork(taken.before).view(viewer) ?? NO_VIEW);
   const stepsIn: StepsIn = (shown) => (shown.length > 0 ? stepsFor(shown, viewer, last()) : []);
   const real: Take = {
     steps: stepsIn(taken.shown),
@@ -88,7 +90,8 @@ export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): stri
     return retake(machine, taken.step, { ...earlier, random }, stepsIn, draw);
   };
   const redrawn = redraw(0);
-  if (!redrawn) return undefined;
+  // A draw that the viewer sees is no secret, and needs no more redrawing.
+  if (!redrawn || !seesTheSame(machine, redrawn.state, viewer, false)) return undefined;
   const told = inEvents(real, redrawn, viewer);
   const echoed =
     told && echoesWorld(real, redraw, (take) => toldOf(take, viewer)) ? told : undefined;
@@ -216,14 +219,12 @@ function repeats(told: unknown, value: unknown): boolean {
   );
 }
 
-/** Whether the viewer sees the same, and the worlds differ in just such places as `scramble` redraws. */
-function looksAlike(
-  machine: Machine,
+function seesTheSame(
+  { rules, state }: Machine,
   other: MatchState,
   viewer: Viewer,
   readsWords: boolean,
 ): boolean {
-  const { rules, state } = machine;
   const [one, then] = [state, other].map((each) => {
     const sight = sightOf(rules, each, viewer) as View;
     if (readsWords) return sight;
@@ -233,7 +234,18 @@ function looksAlike(
       question: sight.question && { ...sight.question, title: "" },
     };
   });
-  if (!sameData(one, then)) return false;
+  return sameData(one, then);
+}
+
+/** Whether the viewer sees the same, and the worlds differ in just such places as `scramble` redraws. */
+function looksAlike(
+  machine: Machine,
+  other: MatchState,
+  viewer: Viewer,
+  readsWords: boolean,
+): boolean {
+  const { rules, state } = machine;
+  if (!seesTheSame(machine, other, viewer, readsWords)) return false;
   const hidden = new Set<string>();
   for (const each of [state, other]) {
     const json = snapshotOf(machine.rules, each);

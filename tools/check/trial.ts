@@ -78,12 +78,15 @@ export class Trial extends Table {
     const before = inspects ? jsonOf(this.#twin) : undefined;
     const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
     let refusal: Refused | undefined;
+    // It is noted beforehand, since code that never returns is cut off without a `finally`.
+    const noted = this.steps.push(step);
     try {
       refusal = super.attempt({ ...step });
     } catch (error) {
       throw new Fault(machine.fault ? "throws" : "snapshot", traceOf(error));
+    } finally {
+      this.steps.length = noted;
     }
-    if (refusal) this.steps.push(step);
     if (before !== undefined) this.#expectUnshared(before);
     if (refusal) {
       const cause = `The ${step.type} was refused with "${refusal.message}"`;
