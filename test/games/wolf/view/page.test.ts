@@ -106,9 +106,13 @@ describe("Wolf in Chromium", function () {
     const [page] = pages;
     const me = world.players[0];
     const from = { ...me };
+    // The headless shell floods a page with mouse events while it has the lock, so that is kept short.
+    await page.evaluate(`document.addEventListener("pointerlockchange", () => {
+      const move = new PointerEvent("pointermove", { pointerType: "mouse", movementX: 200 });
+      document.pointerLockElement.dispatchEvent(move);
+      document.exitPointerLock();
+    }, { once: true })`);
     await page.mouse.click(200, 200);
-    await page.waitForFunction("document.pointerLockElement");
-    await page.dispatchEvent(".wolf-root", "pointermove", { pointerType: "mouse", movementX: 200 });
     await soon(() => me.angle !== from.angle);
 
     await page.keyboard.down("w");
