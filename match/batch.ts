@@ -26,7 +26,6 @@ interface Line {
 export class Batch implements Guarded<void> {
   readonly owner: string;
   readonly match: string;
-  readonly isTimed: boolean;
   /** Those of the first `count` events. */
   effects: readonly Effect[] = NO_EFFECTS;
   count = 0;
@@ -40,10 +39,14 @@ export class Batch implements Guarded<void> {
   constructor(line: Line, services: DriverServices, queue: Event[]) {
     this.owner = line.owner;
     this.match = line.match.record.id;
-    this.isTimed = line.match.isRealTime;
     this.#line = line;
     this.#services = services;
     this.#queue = queue;
+  }
+
+  /** Only a turn's move may: a tick would come late, and a recovery takes many steps in a row. */
+  get mayWait(): boolean {
+    return !this.#line.match.isRealTime && this.#queue.length > 0 && isMove(this.#queue[0]);
   }
 
   /** The first `count` events have been answered. The next run is a new batch. */

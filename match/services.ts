@@ -47,8 +47,8 @@ export interface Guarded<Value> {
   /** Whose turn on the thread it takes, and the match that it is for, if any. */
   owner: string;
   match?: string;
-  /** Its players would feel a few milliseconds, so it waits for no other work to join it. */
-  isTimed?: boolean;
+  /** It may wait a few milliseconds for more work to join it. */
+  readonly mayWait?: boolean;
   /** Work that can give way does so once it no longer `hasTime`. */
   run(hasTime: () => boolean): Value;
   /** Called if `run` was cut off, at any point. It may then be run again. */

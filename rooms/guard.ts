@@ -15,10 +15,10 @@ const MAX_TRIES = 6;
 /** No more work is begun after this long, so that sockets are read and timers ring. */
 const SLICE_MS = 8;
 /**
- * Work that follows other matches' this closely waits for more, and all of it shares one timeout,
- * one commit and one sync. Each of those costs more than a move.
+ * A move that follows other matches' work this closely waits for more, and all share one timeout,
+ * one commit and one sync. Each of those costs more than a move. A longer wait saves nothing more.
  */
-const GATHER_MS = 8;
+const GATHER_MS = 1;
 
 export class Runaway extends Error {
   override name = "Runaway";
@@ -110,7 +110,7 @@ export function createGuard(
   function schedule(): void {
     const waitMs = Math.round(lastAt + GATHER_MS - scheduler.now());
     // A match that follows itself is no sign that others are coming.
-    const mayWait = jobs[0].work.match !== lastMatch && !jobs.some(({ work }) => work.isTimed);
+    const mayWait = jobs[0].work.match !== lastMatch && jobs.every(({ work }) => work.mayWait);
     if (waitMs > 0 && mayWait) gathering = setTimeout(drainSoon, waitMs);
     else drainSoon();
   }
@@ -127,7 +127,7 @@ export function createGuard(
       const own = Math.max(turn, (lastTurns.get(work.owner) ?? -1) + 1);
       lastTurns.set(work.owner, own);
       if (jobs.push({ work, turn: own, tries: 0, resolve, reject }) === 1) schedule();
-      else if (gathering && work.isTimed) drainSoon();
+      else if (gathering && !work.mayWait) drainSoon();
     });
 }
 

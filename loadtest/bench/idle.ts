@@ -21,7 +21,7 @@ export const heap: Bench = (settings) =>
       await playCubes(await openCubes(rig, count, LONG_CLOCK), 0, 2);
       return { kB: (1000 * ((await rig.ask("memory")).heapMB - before.heapMB)) / count };
     });
-    const results = await interleave(trials, Math.min(MAX_LAPS, settings.laps));
+    const results = await interleave(trials, Math.min(MAX_LAPS, settings.laps), 2);
     const work = "What an idle two-player match adds to the heap";
     return [compare(results, "kB", { work, unit: "kB", baseline: "bare", target: 1.5 })];
   });

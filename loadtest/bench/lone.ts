@@ -94,7 +94,13 @@ async function tickRows({ laps, short, fsync }: Settings): Promise<Row[]> {
       Array.from({ length: DIVERS }, (_, seat) => [seat, [{ dx: axis(), dy: axis(), lag: 2 }]]),
     ),
   });
-  const record = { id: "reef", createdAt: 0, creator: "", header: { game: "reef" } } as MatchRecord;
+  const record = {
+    id: "reef",
+    createdAt: 0,
+    creator: "",
+    ratable: false,
+    header: { game: "reef" },
+  } as MatchRecord;
   const match = { id: record.id, epoch: 1 };
   await store.append({ ...match, first: 0, entries: [], record });
   let first = 0;

@@ -14,7 +14,7 @@ describe("the guard", () => {
     const running = (match) => (match ? shares.at(-1)!.push(match) : shares.push([]));
     const guard = createGuard(new Scheduler({ now: () => 0 }), running);
     return {
-      work: (match: string, isTimed = false) => guard({ owner: match, match, isTimed, run() {} }),
+      work: (match: string, mayWait = true) => guard({ owner: match, match, mayWait, run() {} }),
       /** The matches under each timeout so far. */
       async shares() {
         for (let turn = 0; turn < 5; turn++) await nextTurn();
@@ -30,17 +30,17 @@ describe("the guard", () => {
     void work("b");
     assert.deepEqual(await shares(), ["a", "a"]);
     void work("c");
-    mock.timers.tick(8);
+    mock.timers.tick(1);
     assert.deepEqual(await shares(), ["a", "a", "bc"]);
   });
 
-  it("keeps no tick waiting", async () => {
+  it("keeps no work waiting that may not wait", async () => {
     const { work, shares } = guarded();
     await work("a");
     void work("b");
-    await work("c", true);
-    await work("d", true);
-    mock.timers.tick(8);
+    await work("c", false);
+    await work("d", false);
+    mock.timers.tick(1);
     assert.deepEqual(await shares(), ["a", "bc", "d"]);
   });
 });

@@ -104,8 +104,8 @@ export const arenaTick: Bench = (settings) => {
       const rooms = await rig.enter(reef.name, DIVERS - 1, {});
       sides.push({ rig, rooms, timed: await joinTimed(rig, rooms[0].roomId) });
     }
-    // An arena runs for days, so the compiler's first seconds do not count. Both run at once.
-    const [warmUp, lap] = settings.short ? [0.5, 0.5] : [15, 3];
+    // An arena runs for days, so the compiler's first 45 s do not count. Both run at once.
+    const [warmUp, lap] = settings.short ? [0.5, 0.5] : [45, 5];
     const results = await Promise.all(
       sides.map(async (side) => {
         await dive(side.rooms, warmUp);

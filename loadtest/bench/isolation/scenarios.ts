@@ -226,7 +226,7 @@ export const SCENARIOS: Record<string, Scenario> = {
       const rooms = await inFlight(LIMITS.matchesPerPlayer, 10, () => guest.create("tictactoe"));
       const sent = rooms.flatMap((room) => Array.from({ length: 250 }, () => press(room, "h")));
       for (const { reason } of (await Promise.allSettled(sent)) as PromiseRejectedResult[]) {
-        assert.equal((reason as { reason: unknown }).reason, REFUSALS.notStarted);
+        assert.deepEqual((reason as { reason: unknown }).reason, REFUSALS.notStarted);
       }
     },
   },
