@@ -2,22 +2,30 @@
 // So a kill or a power cut at any other moment, even in an endless loop, counts against nobody.
 import { workerData } from "node:worker_threads";
 import { blameIn } from "../../store/kills.ts";
-import type { Watch } from "./witness.ts";
+import { MODES, type Watch } from "./witness.ts";
 
 const LOOK_MS = 20;
+const LOOKS_BEFORE_REST = 50;
 const GROWTH_BYTES = 16 * 1024 * 1024;
 /** The guard tries a call again that it has cut off, and the process has by then grown already. */
 const SUSPECT_MS = 10_000;
 const RETRY_MS = 1000;
 
-const { place, call, id, ending, blamed } = workerData as Watch;
+const { place, call, id, mode, blamed } = workerData as Watch;
 const blame = await blameIn(place);
 const current = (): number => Atomics.load(call, 0);
 const currentMatch = (): string => Buffer.from(id.slice(0, call[1])).toString();
 
 /** False once the process is ending. It costs a fraction of what a timer does. */
 function sleep(ms: number): boolean {
-  return Atomics.wait(ending, 0, 0, ms) === "timed-out";
+  Atomics.wait(mode, 0, MODES.watching, ms);
+  return Atomics.load(mode, 0) !== MODES.ending;
+}
+
+function restUntilCall(): void {
+  Atomics.compareExchange(mode, 0, MODES.watching, MODES.resting);
+  if (current() === 0) Atomics.wait(mode, 0, MODES.resting);
+  Atomics.compareExchange(mode, 0, MODES.resting, MODES.watching);
 }
 
 async function blameDuring(number: number, match: string): Promise<void> {
@@ -39,10 +47,11 @@ function leave(): never {
   process.exit();
 }
 
-let [seen, before] = [0, 0];
+let [seen, before, idleLooks] = [0, 0, 0];
 let suspect = { match: "", until: 0 };
 while (sleep(LOOK_MS)) {
   const number = current();
+  if (number === 0 && ++idleLooks % LOOKS_BEFORE_REST === 0) restUntilCall();
   if (number === 0) continue;
   const [match, bytes] = [currentMatch(), process.memoryUsage.rss()];
   if (number !== seen) [seen, before] = [number, bytes];

@@ -1,4 +1,3 @@
-// Loaded as a file, since only such games have their loops checked.
 import { defineGame, flowRules, turnRules, z } from "roomwright";
 
 export const endless = defineGame({

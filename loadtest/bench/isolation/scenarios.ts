@@ -333,7 +333,7 @@ export const SCENARIOS: Record<string, Scenario> = {
     server: OWN_GAMES,
     async run({ guest }) {
       const room = await guest.create("endless");
-      await room.request("move", { move: {} });
+      await assert.rejects(room.request("move", { move: {} }), { reason: REFUSALS.matchOver });
       assert.equal(room.state.outcome.reason, "aborted");
       return "That match alone is aborted";
     },
