@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { batchesOf, type Committer } from "../../store/batches.ts";
 import { until } from "../support/until.ts";
 import { ending, moveAt } from "./writes.ts";
