@@ -16,23 +16,30 @@ const MAX_TRIES = 6;
 const SLICE_MS = 8;
 /**
  * A move that follows other matches' work this closely waits for more, and all share one timeout,
- * one commit and one sync. Each of those costs more than a move. A longer wait saves nothing more.
+ * one commit and one sync. Each of those costs more than a move.
  */
-const GATHER_MS = 1;
+const GATHER_MS = 2;
 
 export class Runaway extends Error {
   override name = "Runaway";
 }
 
-interface Job {
-  work: Guarded<unknown>;
+/** A class, since V8 would take a literal for one that lives long, and all that it holds would too. */
+class Job {
+  readonly work: Guarded<unknown>;
   /** Owners take turns: each one's next job has the next number. */
   turn: number;
-  tries: number;
-  /** Set once the work has returned or thrown. */
-  settle?: () => void;
-  resolve(value: unknown): void;
-  reject(error: unknown): void;
+  tries = 0;
+  /** Set once the work has returned or thrown: what is to be called with its `value`. */
+  settle: ((value: unknown) => void) | undefined;
+  value: unknown;
+  resolve!: (value: unknown) => void;
+  reject!: (error: unknown) => void;
+
+  constructor(work: Guarded<unknown>, turn: number) {
+    this.work = work;
+    this.turn = turn;
+  }
 }
 
 /** `running` hears which match's work is beginning, and undefined when none is under way. */
@@ -42,7 +49,7 @@ export function createGuard(
 ): Guard {
   const script = new Script("run()");
   const context = createContext({ run: runJobs });
-  const lastTurns = new Map<string, number>();
+  let lastTurns = new Map<string, number>();
   let jobs: Job[] = [];
   let turn = 0;
   let lastAt = -Infinity;
@@ -50,7 +57,7 @@ export function createGuard(
   let lastMatch: string | undefined;
   let gathering: NodeJS.Timeout | undefined;
 
-  /** It may be cut off anywhere, so it changes nothing but `settle`. */
+  /** It may be cut off anywhere, so it changes nothing but `value` and `settle`. */
   function runJobs(): void {
     const ends = scheduler.now() + SLICE_MS;
     const hasTime = (): boolean => scheduler.now() < ends;
@@ -58,10 +65,11 @@ export function createGuard(
       if (job !== jobs[0] && (job.tries > 0 || !hasTime())) return;
       running?.(job.work.match);
       try {
-        const value = job.work.run(hasTime);
-        job.settle = () => job.resolve(value);
+        job.value = job.work.run(hasTime);
+        job.settle = job.resolve;
       } catch (error) {
-        job.settle = () => job.reject(error);
+        job.value = error;
+        job.settle = job.reject;
       }
       if (job.tries > 0) return;
     }
@@ -90,10 +98,10 @@ export function createGuard(
     jobs = all.filter(({ settle }) => !settle);
     for (const job of all) {
       if (job.settle) turn = Math.max(turn, job.turn);
-      job.settle?.();
+      job.settle?.(job.value);
     }
     if (jobs.length > 0) schedule();
-    else lastTurns.clear();
+    else lastTurns = new Map();
   }
 
   function cutOff(job: Job, usage: NodeJS.CpuUsage | undefined): void {
@@ -103,8 +111,8 @@ export function createGuard(
     const { user = 0, system = 0 } = usage ? process.cpuUsage(usage) : {};
     const ran = (user + system) / 1000 > RUNNING_SHARE * LIMITS_MS.again;
     if (++job.tries < MAX_TRIES && !ran) return;
-    const error = new Runaway(`The game's code did not return within ${LIMITS_MS.again / 1000} s.`);
-    job.settle = () => job.reject(error);
+    job.value = new Runaway(`The game's code did not return within ${LIMITS_MS.again / 1000} s.`);
+    job.settle = job.reject;
   }
 
   function schedule(): void {
@@ -126,7 +134,10 @@ export function createGuard(
     new Promise<Value>((resolve, reject) => {
       const own = Math.max(turn, (lastTurns.get(work.owner) ?? -1) + 1);
       lastTurns.set(work.owner, own);
-      if (jobs.push({ work, turn: own, tries: 0, resolve, reject }) === 1) schedule();
+      const job = new Job(work, own);
+      job.resolve = resolve as Job["resolve"];
+      job.reject = reject;
+      if (jobs.push(job) === 1) schedule();
       else if (gathering && !work.mayWait) drainSoon();
     });
 }

@@ -77,7 +77,7 @@ export function batchesOf(committer: Committer): Batches {
   const synced = laneOf((batch) => commit(batch, true));
   const unsynced = laneOf((batch) => commit(batch, false));
   /** Each match's latest write that has no answer yet. */
-  const latest = new Map<string, Waiting>();
+  let latest = new Map<string, Waiting>();
   let closed = false;
   const drained: (() => void)[] = [];
   let trouble: string | undefined;
@@ -126,6 +126,8 @@ export function batchesOf(committer: Committer): Batches {
       for (const each of batch) each.reject(error);
     }
     for (const each of batch) follow(each);
+    // V8 links each table of a map to the next, so all that it ever held would survive as garbage.
+    latest = new Map(latest);
   }
 
   return {

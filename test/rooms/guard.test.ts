@@ -30,7 +30,7 @@ describe("the guard", () => {
     void work("b");
     assert.deepEqual(await shares(), ["a", "a"]);
     void work("c");
-    mock.timers.tick(1);
+    mock.timers.tick(2);
     assert.deepEqual(await shares(), ["a", "a", "bc"]);
   });
 
@@ -40,7 +40,7 @@ describe("the guard", () => {
     void work("b");
     await work("c", false);
     await work("d", false);
-    mock.timers.tick(1);
+    mock.timers.tick(2);
     assert.deepEqual(await shares(), ["a", "bc", "d"]);
   });
 });
