@@ -40,33 +40,52 @@ function ratingOf({ mu, sigma }: Skill): number {
   return Math.round(NEW_PLAYER_RATING + POINTS_PER_SKILL * (mu - 3 * sigma));
 }
 
+/** A seat that the match's result counts for. */
+interface Judged {
+  readonly seat: number;
+  readonly side: number;
+  readonly place: number;
+  readonly before: Before;
+  after: Skill;
+}
+
 /**
  * A team as one player of its members' mean skill. To add them up would expect six
  * villagers always to beat two wolves.
  */
-function meanOf(team: Skill[]): Skill {
-  const mean = (of: (skill: Skill) => number): number =>
-    team.reduce((sum, skill) => sum + of(skill), 0) / team.length;
-  if (team.length === 1) return team[0];
-  return { mu: mean(({ mu }) => mu), sigma: Math.sqrt(mean(({ sigma }) => sigma ** 2)) };
+function meanOf(team: Judged[]): Skill {
+  let [mu, variance] = [0, 0];
+  for (const { before } of team) {
+    mu += before.mu;
+    variance += before.sigma ** 2;
+  }
+  const sigma = team.length === 1 ? team[0].before.sigma : Math.sqrt(variance / team.length);
+  return { mu: mu / team.length, sigma };
 }
 
-/** The members' new skills. Of a team's change, those of whom least is known take the most. */
-function rateTeams(teams: Skill[][], places: number[]): Skill[][] {
-  const means = teams.map(meanOf);
-  const rated = skillsAfter(means, places);
-  return teams.map((team, i) =>
-    team.map(({ mu, sigma }) => ({
-      mu: mu + (rated[i].mu - means[i].mu) * (sigma / means[i].sigma) ** 2,
-      sigma: sigma * (rated[i].sigma / means[i].sigma),
-    })),
+/** Gives each their new skill. Of a team's change, those of whom least is known take the most. */
+function rate(judged: Judged[]): void {
+  const teams: Judged[][] = [];
+  for (const each of judged) {
+    // Members of one side who were placed apart, as a leaver is from the rest, are rated apart.
+    const team = teams.find(([{ side, place }]) => side === each.side && place === each.place);
+    if (team) team.push(each);
+    else teams.push([each]);
+  }
+  const means = Array.from(teams, meanOf);
+  const rated = skillsAfter(
+    means,
+    Array.from(teams, ([{ place }]) => place),
   );
-}
-
-/** Members of one side who were placed apart, as a leaver is from the rest, are rated apart. */
-function splitByPlace(side: number[], places: (number | null)[]): number[][] {
-  const taken = new Set(side.map((seat) => places[seat]));
-  return [...taken].map((place) => side.filter((seat) => places[seat] === place));
+  for (const [i, team] of teams.entries()) {
+    for (const each of team) {
+      const { mu, sigma } = each.before;
+      each.after = {
+        mu: mu + (rated[i].mu - means[i].mu) * (sigma / means[i].sigma) ** 2,
+        sigma: sigma * (rated[i].sigma / means[i].sigma),
+      };
+    }
+  }
 }
 
 function metAfter(met: string | null, opponents: string[]): string | null {
@@ -114,58 +133,57 @@ export function* addScore(
 /** Adds a rated match to its players' standings, and gives the change of rating by seat. */
 export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
   const { game, kind, roster, outcome, places } = match;
-  // A player who left and came back is judged once, by the later seat.
-  const isJudged = (seat: number): boolean =>
-    !roster[seat].bot &&
-    places[seat] !== null &&
-    roster.findLastIndex(({ player }) => player === roster[seat].player) === seat;
-  const sides = sidesOf(outcome, roster.length)
-    .map((side) => side.filter(isJudged))
-    .filter((side) => side.length > 0);
-  const teams = sides.flatMap((side) => splitByPlace(side, places));
-  const seats = teams.flat();
-  const before: Before[] = [];
-  for (const seat of seats) {
-    const text = `SELECT mu, sigma, met FROM standings WHERE player = $1 AND game = $2 AND kind = $3`;
-    before.push((yield* queryOne<Before>(text, roster[seat].player, game, kind)) ?? NEWCOMER);
+  const judged: Judged[] = [];
+  for (const [side, seats] of sidesOf(outcome, roster.length).entries()) {
+    for (const seat of seats) {
+      const { player, bot } = roster[seat];
+      const place = places[seat];
+      // A player who left and came back is judged once, by the later seat.
+      const isLast = roster.findLastIndex((each) => each.player === player) === seat;
+      if (bot || place === null || !isLast) continue;
+      const text = `SELECT mu, sigma, met FROM standings WHERE player = $1 AND game = $2 AND kind = $3`;
+      const before = (yield* queryOne<Before>(text, player, game, kind)) ?? NEWCOMER;
+      judged.push({ seat, side, place, before, after: before });
+    }
   }
-  const contested = sides.length > 1;
-  const after = contested
-    ? rateTeams(
-        teams.map((team) => team.map((seat) => before[seats.indexOf(seat)])),
-        teams.map(([seat]) => places[seat]!),
-      ).flat()
-    : before;
+  const isContested = judged.some(({ side }) => side !== judged[0].side);
+  if (isContested) rate(judged);
 
   if (outcome.scores) yield* noteDirection(match);
   const changes = new Map<number, number>();
-  for (const [i, seat] of seats.entries()) {
-    const score = outcome.scores?.[seat] ?? null;
-    const opponents = sides.filter((side) => !side.includes(seat)).flat();
-    yield* query(
-      `INSERT INTO standings AS s
-         (player, game, name, mu, sigma, rating, met, highest, lowest, matches, wins, kind)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, $10, $11)
-       ON CONFLICT (player, game, kind) DO UPDATE SET
-         name = excluded.name, mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating,
-         met = excluded.met, matches = s.matches + 1, wins = s.wins + excluded.wins,
-         ${KEEP_RECORDS}`,
-      roster[seat].player,
-      game,
-      roster[seat].name,
-      after[i].mu,
-      after[i].sigma,
-      ratingOf(after[i]),
-      metAfter(
-        before[i].met,
-        opponents.map((other) => roster[other].player),
-      ),
-      score,
-      playedToTheEnd(match, seat) ? score : null,
-      Number(outcome.winners.includes(seat)),
-      kind,
-    );
-    if (contested) changes.set(seat, ratingOf(after[i]) - ratingOf(before[i]));
+  for (const each of judged) {
+    yield* keepStanding(match, each, judged);
+    if (isContested) changes.set(each.seat, ratingOf(each.after) - ratingOf(each.before));
   }
   return changes;
+}
+
+function keepStanding(
+  match: RatedMatch,
+  { seat, side, before, after }: Judged,
+  all: Judged[],
+): Work<unknown> {
+  const { game, kind, roster, outcome } = match;
+  const score = outcome.scores?.[seat] ?? null;
+  const opponents = all.flatMap((other) => (other.side === side ? [] : roster[other.seat].player));
+  return query(
+    `INSERT INTO standings AS s
+       (player, game, name, mu, sigma, rating, met, highest, lowest, matches, wins, kind)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 1, $10, $11)
+     ON CONFLICT (player, game, kind) DO UPDATE SET
+       name = excluded.name, mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating,
+       met = excluded.met, matches = s.matches + 1, wins = s.wins + excluded.wins,
+       ${KEEP_RECORDS}`,
+    roster[seat].player,
+    game,
+    roster[seat].name,
+    after.mu,
+    after.sigma,
+    ratingOf(after),
+    metAfter(before.met, opponents),
+    score,
+    playedToTheEnd(match, seat) ? score : null,
+    Number(outcome.winners.includes(seat)),
+    kind,
+  );
 }
