@@ -1,7 +1,7 @@
 // A match's time stands still while its players cannot use it. Its deadline is in that time.
 import { seatsIn } from "../rules/state.ts";
 import { LONG_WAIT_MS } from "./lobby.ts";
-import { take, timeOf, touch, whenOf, type Match } from "./match.ts";
+import { NOBODY, take, timeOf, touch, whenOf, type Match } from "./match.ts";
 import { isHere } from "./visitors.ts";
 
 /** A deadline that is noticed later than this was held up by the server's own work. */
@@ -61,7 +61,7 @@ export function noteHealth(match: Match, trouble: Match["trouble"], unnoticedMs:
   if (trouble) return;
   match.timeChanged = true;
   // It may be what kept players away, so their time begins again.
-  match.awaySince = {};
+  match.awaySince = NOBODY;
   if (match.aloneSince !== undefined) match.aloneSince = timeOf(match);
   touch(match);
 }
@@ -91,15 +91,16 @@ export function passDeadline(match: Match): void {
 
 /** When a wait need run no longer, because all whom it awaits are away while others sit there. */
 export function skipAt(match: Match): number | undefined {
+  if (match.awaySince.size === 0) return undefined;
   const { state } = match.machine;
   const { wait } = state;
   // A secret wait that ended early would tell whom it had awaited.
   if (wait?.dueAt === undefined || wait.secret || wait.seats === "anyone") return undefined;
   let since = -Infinity;
   for (const seat of wait.seats) {
-    const { player } = state.seats[seat];
-    if (!Object.hasOwn(match.awaySince, player)) return undefined;
-    since = Math.max(since, match.awaySince[player]);
+    const left = match.awaySince.get(state.seats[seat].player);
+    if (left === undefined) return undefined;
+    since = Math.max(since, left);
   }
   const playsOn = "timeout" in match.machine.rules && !state.clock && wait.ms! < LONG_WAIT_MS;
   const afterMs = match.game.skipAfterMs ?? (playsOn ? SKIP_AFTER_MS : undefined);
@@ -114,7 +115,6 @@ export function skip(match: Match): void {
   const ms = Math.max(0, match.machine.state.wait!.dueAt! - timeOf(match));
   match.origin -= ms;
   // Nobody has been away for any longer because of it.
-  const later = Object.entries(match.awaySince).map(([player, since]) => [player, since + ms]);
-  match.awaySince = Object.fromEntries(later) as Match["awaySince"];
+  match.awaySince = new Map(Array.from(match.awaySince, ([player, since]) => [player, since + ms]));
   take(match, { type: "timeout" });
 }

@@ -210,7 +210,7 @@ export interface Match {
   /** Those who have been promised a place, and have yet to come. */
   expected: readonly { player: string; until: number; seated: boolean }[];
   /** In match time: since when each absent person has been away, and since when nobody has come. */
-  awaySince: Readonly<Record<string, number>>;
+  awaySince: ReadonlyMap<string, number>;
   aloneSince: number | undefined;
   /** Since when this room has had nobody. */
   emptySince: number | undefined;
@@ -256,6 +256,7 @@ export interface MatchSettings {
 
 const NONE: readonly never[] = [];
 const NOTHING = {};
+export const NOBODY: Match["awaySince"] = new Map();
 const NO_REMATCH = { votes: NONE };
 
 /** Bounds what recovery must play again: ten seconds of a real-time match at the usual rate. */
@@ -312,7 +313,7 @@ export function createMatch(
     reseated: NONE,
     visitors: NONE,
     expected: NONE,
-    awaySince: NOTHING,
+    awaySince: NOBODY,
     aloneSince: stored?.aloneSince,
     emptySince: now,
     wokenAt: stored?.aloneSince === undefined ? undefined : length,

@@ -21,21 +21,19 @@ function graceMs(match: Match): number | undefined {
 
 /** When the next absent player loses their seat. */
 export function unseatAt(match: Match): number | undefined {
-  const ms = graceMs(match);
   // An outage may be what keeps players away.
-  if (ms === undefined || match.trouble) return undefined;
-  const since = Math.min(...Object.values(match.awaySince));
-  return since === Infinity ? undefined : whenOf(match, since + ms);
+  if (match.awaySince.size === 0 || match.trouble) return undefined;
+  const ms = graceMs(match);
+  return ms === undefined ? ms : whenOf(match, Math.min(...match.awaySince.values()) + ms);
 }
 
 export function unseat(match: Match): void {
-  const [[player]] = Object.entries(match.awaySince).sort(([, a], [, b]) => a - b);
+  const [[player]] = [...match.awaySince].sort(([, a], [, b]) => a - b);
   if (match.now - unseatAt(match)! > HELD_UP_MS) {
-    match.awaySince = { ...match.awaySince, [player]: timeOf(match) };
+    match.awaySince = new Map(match.awaySince).set(player, timeOf(match));
     return;
   }
-  const { [player]: _, ...others } = match.awaySince;
-  match.awaySince = others;
+  match.awaySince = new Map([...match.awaySince].filter(([other]) => other !== player));
   // A hidden page is connected, and is told when it is looked at again.
   dismiss(match, (visitor) => isPlaying(visitor, player), "unseated");
   const seat = seatOf(match.machine.state, player);

@@ -1,7 +1,7 @@
 // Who is at a match. Whatever depends on that asks here.
 import { seatOf } from "../rules/state.ts";
 import type { Dismissal } from "../schema/protocol.ts";
-import { timeOf, touch, type Match, type Visitor } from "./match.ts";
+import { NOBODY, timeOf, touch, type Match, type Visitor } from "./match.ts";
 
 /** A seat's player has a socket, or has lately sent a request over HTTP. */
 export function isHere({ visitors }: Match, player: string): boolean {
@@ -51,16 +51,16 @@ export function noteAttendance(match: Match): void {
 export function noteAbsence(match: Match): void {
   const { hold, machine, awaySince, wokenAt, aloneSince } = match;
   const since = wokenAt === undefined ? timeOf(match) : aloneSince!;
-  const away: Record<string, number> = Object.create(null) as Record<string, number>;
+  const away = new Map<string, number>();
   const isLobby = machine.state.phase === "lobby";
   machine.state.seats.forEach(({ player, bot, out }, seat) => {
     const holdsUp = isLobby && hold?.reason === "players" && hold.seats.includes(seat);
     // Alone in a lobby, a player keeps the seat: they may be away to send its link.
     const isMissed = !isLobby || match.visitors.length > 0;
     if (bot || out || !isMissed || (isHere(match, player) && !holdsUp)) return;
-    away[player] = Object.hasOwn(awaySince, player) ? awaySince[player] : since;
+    away.set(player, awaySince.get(player) ?? since);
   });
-  match.awaySince = away;
+  match.awaySince = away.size > 0 ? away : NOBODY;
 }
 
 /** When a seat over HTTP ceases to be here. Without a seat, or after the end, nobody counts on it. */

@@ -389,7 +389,8 @@ export class Machine {
     const kept = this.#checkpoint ? (JSON.parse(this.#checkpoint) as MatchState) : initialState();
     const rules = this.upgrades.rulesOf(kept);
     const state = unpackState(rules, kept);
-    state.seats = state.seats.map(seatWith);
+    // `map` gives another kind of array once it is compiled, which would undo all code that reads seats.
+    state.seats = Array.from(state.seats, seatWith);
     if (this.header.semantics === undefined) state.legacy = true;
     this.range = seatRange(rules, this.header.options);
     this.#newReferee(state);
