@@ -48,7 +48,8 @@ export function createGuests(
   const key = Buffer.from(store.tokenKey);
   const header = { alg: "HS256", typ: undefined };
   const tokenOf = createSigner({ key, algorithm: "HS256", header, noTimestamp: true });
-  const claimsOf = createVerifier({ key, algorithms: ["HS256"] });
+  // A program that plays over HTTP shows its token with every request.
+  const claimsOf = createVerifier({ key, algorithms: ["HS256"], cache: true });
 
   function sign({ id, name, generation }: Player): Guest {
     const claims: Claims = { name, generation: generation || undefined, sub: id };
