@@ -24,6 +24,7 @@ const UNNOTICED_MS = 3000;
 const MAX_TIMER_MS = 0x7fff_ffff;
 
 const MOVED: Reply = { refusal: REFUSALS.matchMoved };
+const STALLED: Reply = { refusal: REFUSALS.stalled };
 
 /**
  * Runs a match's effects. It works in batches: handle all that is queued, wait for the commit, show
@@ -61,6 +62,8 @@ export class Driver {
 
   /** Queues an event. */
   send(event: Event): void {
+    // A repeat of a move that waits for its batch or its commit must not be told that it failed.
+    if (this.match.stalled && isMove(event) && !this.knows(event)) return event.asker?.(STALLED);
     if (this.stopped) return event.asker?.(MOVED);
     this.#queue.push(event);
     if (!this.#isBusy && this.#isUrgent(event)) void this.#run();
@@ -72,10 +75,6 @@ export class Driver {
 
   /** The same, and resolves once the event is committed and shown. */
   ask(event: Event): Promise<Reply> {
-    // A repeat of a move that waits for its batch or its commit must not be told that it failed.
-    if (this.match.stalled && isMove(event) && !this.knows(event)) {
-      return Promise.resolve({ refusal: REFUSALS.stalled });
-    }
     return new Promise((asker) => {
       event.asker = asker;
       this.send(event);
@@ -86,8 +85,8 @@ export class Driver {
   notify(notice: Notice): Reply {
     if (this.stopped || this.match.closing) return MOVED;
     let reply: Reply = {};
-    const asker = (given: Reply): void => void (reply = given);
-    for (const effect of handle(this.match, { ...notice, asker }, this.#services.clock.now())) {
+    notice.asker = (given) => void (reply = given);
+    for (const effect of handle(this.match, notice, this.#services.clock.now())) {
       this.#perform(effect);
     }
     // What has not been opened is shown with its opening.

@@ -4,12 +4,12 @@ import type { Driver } from "../match/driver.ts";
 import type { Player, Visitor } from "../match/match.ts";
 import type { Quota, Quotas } from "../match/rate-limit.ts";
 import type { Sight } from "../rules/sight.ts";
-import { throughJson } from "../rules/data.ts";
+import { copyOf, throughJson } from "../rules/data.ts";
 import type { Step } from "../rules/journal.ts";
 import { seatOf } from "../rules/state.ts";
 import { REFUSALS, refused } from "../rules/text/refusals.ts";
 import type { Turn } from "../schema/api.ts";
-import { ask } from "./ask.ts";
+import { replyTo } from "./ask.ts";
 import type { RoomState } from "./room-state.ts";
 import { letIn } from "./seating.ts";
 import type { RoomServices, SeatReply, SeatRequest } from "./services.ts";
@@ -93,7 +93,9 @@ export class HttpSeats {
     const { match } = driver;
     const { phase, outcome, seats } = match.machine.state;
     const { question, actions, log } = view ?? {};
-    const rest = throughJson({ moves, asked: { question, actions, log } });
+    // They may share objects with the world, which moves on.
+    const listed = copyOf(moves);
+    const asked = throughJson({ question, actions, log });
     const turn = { phase, seat: seat!, out: seats[seat!].out, canMove, wait: wait.number };
     const ends = endsAt(match);
     return () => {
@@ -102,8 +104,8 @@ export class HttpSeats {
       const sent = shown.viewAsSent(eyes);
       return {
         ...turn,
-        view: sent && { ...sent, ...rest.asked },
-        moves: rest.moves,
+        view: sent && { ...sent, ...asked },
+        moves: listed,
         msLeft,
         banks: shown.banks(msLeft),
         outcome: outcome as Turn["outcome"],
@@ -132,7 +134,7 @@ export class HttpSeats {
       if (refusal)
         return { refusal, status: refusal === REFUSALS.noSeat ? undefined : joinStatusOf(refusal) };
       if (type === "turn" || type === "join") return await this.#poll(seat, waitMs);
-      const reply = await ask(this.#room, seat, type, body);
+      const reply = await replyTo(this.#room, seat, type, body);
       if (reply.refusal) services.meter?.refusal(driver.match.game.name);
       return reply.refusal ? { refusal: reply.refusal } : {};
     } finally {

@@ -1,10 +1,10 @@
 // A socket's requests, on their way to its match.
-import { CloseCode, type Client } from "@colyseus/core";
-import type { Reply } from "../match/match.ts";
+import { CloseCode } from "@colyseus/core";
+import type { Asker, Reply } from "../match/match.ts";
 import { REQUESTS, type RequestName } from "../match/requests.ts";
 import { helloFor } from "../match/telling.ts";
 import { REFUSALS } from "../rules/text/refusals.ts";
-import { ask } from "./ask.ts";
+import { ask, replyTo } from "./ask.ts";
 import { findCompany } from "./company.ts";
 import type { Socket } from "./socket.ts";
 import type { Caller, Venue } from "./venue.ts";
@@ -12,24 +12,18 @@ import type { Caller, Venue } from "./venue.ts";
 /** Requests of one socket that may wait for their batch. */
 export const MAX_WAITING = 256;
 
-type Handler = (venue: Venue, socket: Socket, body: unknown) => Reply | Promise<Reply>;
+/** It calls `asker` once, and never throws. */
+type Handler = (venue: Venue, socket: Socket, body: unknown, asker: Asker) => void;
+type Errand = (venue: Venue, socket: Socket, body: unknown) => Promise<Reply>;
 
-const { moveOn: _, ...OWN } = REQUESTS;
-
-const HANDLERS: Record<string, Handler> = {
-  ...Object.fromEntries(
-    ([...Object.keys(OWN), "rematch"] as RequestName[]).map((name): [string, Handler] => [
-      name,
-      (venue, socket, body) => ask(venue, socket, name, body),
-    ]),
-  ),
-
-  hello: ({ driver, services }, socket) => ({
+/** The requests that take more than a word to the match. */
+const ERRANDS: Record<string, Errand> = {
+  hello: async ({ driver, services }, socket) => ({
     value: helloFor(driver.match, socket, services.clock.now()),
   }),
 
   async rename(venue, socket, body) {
-    const reply = await ask(venue, socket, "rename", body);
+    const reply = await replyTo(venue, socket, "rename", body);
     if (!reply.refusal) await venue.services.rename?.(socket.player, socket.player.name);
     return reply;
   },
@@ -49,41 +43,42 @@ const HANDLERS: Record<string, Handler> = {
   },
 };
 
-type MessageHandler = (
-  client: Client,
+const HANDLERS = new Map<string, Handler>();
+for (const name of [...Object.keys(REQUESTS), "rematch"] as RequestName[]) {
+  HANDLERS.set(name, (venue, socket, body, asker) => ask(venue, socket, name, body, asker));
+}
+HANDLERS.delete("moveOn");
+for (const [type, errand] of Object.entries(ERRANDS)) {
+  HANDLERS.set(type, (venue, socket, body, asker) => {
+    errand(venue, socket, body).then(asker, (error: unknown) => {
+      const fields = { match: venue.driver.match.record.id, err: error };
+      venue.services.log.error(fields, `the ${type} request failed`);
+      asker({ refusal: REFUSALS.serverFailed });
+    });
+  });
+}
+
+export function isRequest(type: string): boolean {
+  return HANDLERS.has(type);
+}
+
+/** `asker` is called at most once: not at all if the socket is closed in place of an answer. */
+export function request(
+  { venue, socket }: Caller,
+  type: string,
   body: unknown,
-  context: { reject(reason: unknown): unknown },
-) => Promise<unknown>;
-
-/** The handlers as Colyseus calls them. They are shared by all rooms, and never throw. */
-export const MESSAGES: Record<string, MessageHandler> = Object.fromEntries(
-  Object.entries(HANDLERS).map(([type, handler]) => [type, answering(type, handler)]),
-);
-
-function answering(type: string, handler: Handler): MessageHandler {
-  return async (client, body, context) => {
-    const { venue, socket } = client.userData as Caller;
-    const { driver, services } = venue;
-    let reply: Reply = { refusal: REFUSALS.tooManyWaiting };
-    if (socket.waiting < MAX_WAITING) {
-      socket.waiting++;
-      try {
-        reply = await handler(venue, socket, body);
-      } catch (error) {
-        services.log.error(
-          { match: driver.match.record.id, err: error },
-          `the ${type} request failed`,
-        );
-        reply = { refusal: REFUSALS.serverFailed };
-      }
-      socket.waiting--;
-    } else if (type === "move" && driver.knows({ visitor: socket, body })) {
-      // It has no true answer yet. Its client joins again, and asks again.
-      venue.host.kickClient(client.sessionId, CloseCode.WITH_ERROR);
-      return new Promise(() => {});
-    }
-    if (!reply.refusal) return reply.value;
-    services.meter?.refusal(driver.match.game.name);
-    return context.reject(reply.refusal);
-  };
+  asker: Asker,
+): void {
+  const { driver, services } = venue;
+  function answer(reply: Reply): void {
+    socket.waiting--;
+    if (reply.refusal) services.meter?.refusal(driver.match.game.name);
+    asker(reply);
+  }
+  if (socket.waiting++ < MAX_WAITING) return HANDLERS.get(type)!(venue, socket, body, answer);
+  if (type !== "move" || !driver.knows({ visitor: socket, body })) {
+    return answer({ refusal: REFUSALS.tooManyWaiting });
+  }
+  // It has no true answer yet. Its client joins again, and asks again.
+  venue.host.kickClient(socket.client.sessionId, CloseCode.WITH_ERROR);
 }

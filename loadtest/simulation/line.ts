@@ -1,11 +1,11 @@
 import { ClientState, type Client } from "@colyseus/core";
 import { Reflection, type Decoder, type MapSchema, type Schema } from "@colyseus/schema";
 import type { Reply } from "../../match/match.ts";
-import { MESSAGES } from "../../rooms/requests.ts";
+import { request } from "../../rooms/requests.ts";
+import type { Caller } from "../../rooms/venue.ts";
 import type { Seat } from "../../rules/contract.ts";
 import { throughJson } from "../../rules/data.ts";
 import type { LogLine } from "../../rules/flow/question.ts";
-import type { Refused } from "../../rules/text/refusals.ts";
 import type { Envelope } from "../../schema/envelope.ts";
 import { ASIDE, type Aside, type Dismissal } from "../../schema/protocol.ts";
 import { readView } from "../../schema/read.ts";
@@ -75,9 +75,10 @@ export class Line {
   /** Undefined if the line closed before the answer came. */
   async ask(type: string, body?: unknown): Promise<Reply | undefined> {
     if (this.closed) return undefined;
-    let refusal: Refused | undefined;
-    const reject = (reason: unknown): void => void (refusal = reason as Refused);
-    const value = await MESSAGES[type](this.client, body, { reject });
+    const caller = this.client.userData as Caller;
+    const { value, refusal } = await new Promise<Reply>((asker) =>
+      request(caller, type, body, asker),
+    );
     return this.closed ? undefined : { value, refusal };
   }
 

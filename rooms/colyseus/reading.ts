@@ -9,7 +9,12 @@ const MESSAGES_AT_ONCE = 4;
 const MESSAGES_WHILE_BUSY = 1.5;
 
 /** Calls `read` for a client's message, in order and within its rate, or closes its socket. */
-export function readInTurn(room: Room, client: Client, read: () => void): void {
+export function readInTurn(
+  room: Room,
+  client: Client,
+  frame: Buffer,
+  read: (room: Room, client: Client, frame: Buffer) => void,
+): void {
   const { venue, socket } = client.userData as Caller;
   const { scheduler, limits } = venue.services;
   const now = performance.now();
@@ -21,13 +26,13 @@ export function readInTurn(room: Room, client: Client, read: () => void): void {
   const isBusy = mayWait && scheduler.isBusy();
   if (isBusy || socket.messages.owesMoreThan(MESSAGES_AT_ONCE, now)) deferNextMessage(client);
   // A player's message may be a move, whose deadline does not wait.
-  if (!isBusy || !socket.spectating) return read();
+  if (!isBusy || !socket.spectating) return read(room, client, frame);
 
   // Hundreds may watch, so they share one turn, and not that of the match which they watch.
   const { match, owner } = venue.driver;
   socket.unread = (socket.unread ?? 0) + 1;
   void scheduler.run(`watchers of ${owner}`, () => {
     socket.unread!--;
-    if (match.visitors.includes(socket)) read();
+    if (match.visitors.includes(socket)) read(room, client, frame);
   });
 }

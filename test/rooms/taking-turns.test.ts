@@ -67,6 +67,14 @@ describe("costly work that one guest asks for at once", () => {
     assert.deepEqual(log.turns(), log.names(), "a turn of the event loop had several calls");
   }
 
+  /** Takes the match's moves, at the moment that each is read. */
+  function onMove(id: string, hear: (body) => unknown) {
+    const { driver } = roomOf(id);
+    const send = driver.send.bind(driver);
+    driver.send = (event) =>
+      event.type === "ask" ? (hear(event.body), event.asker!({})) : send(event);
+  }
+
   async function duels() {
     const [ann, bob] = [await httpGuest(server.url), await httpGuest(server.url)];
     const ids = await times(async () => (await ann.create("slow")).id as string);
@@ -111,9 +119,9 @@ describe("costly work that one guest asks for at once", () => {
 
   it("a burst of messages, which keep their order", async () => {
     const room = await (await sdkGuest(server.url)).create("slow");
-    roomOf(room.roomId).onMessage("count", (_, n) => log.work(String(n), 0));
+    onMove(room.roomId, (n) => log.work(String(n), 0));
     const numbers = Array.from({ length: 40 }, (_, n) => String(n));
-    for (const n of numbers) room.send("count", n);
+    for (const n of numbers) room.send("move", n);
     await until(() => log.names().length === numbers.length);
     assert.deepEqual(log.names(), numbers);
     assert.deepEqual(log.turns().slice(-30), numbers.slice(-30));
@@ -123,8 +131,8 @@ describe("costly work that one guest asks for at once", () => {
     const room = await (await sdkGuest(server.url)).create("slow");
     // As if each long turn had earned it all that it has sent, but the last two.
     roomOf(room.roomId).driver.match.visitors[0].messages.owesMoreThan = (count) => count < 2;
-    roomOf(room.roomId).onMessage("toil", () => log.work("toil", 50));
-    for (let n = 0; n < 40; n++) room.send("toil");
+    onMove(room.roomId, () => log.work("toil", 50));
+    for (let n = 0; n < 40; n++) room.send("move");
     await until(() => log.names().length === 40);
     assert.ok(log.turns().length >= 10, log.turns().join());
   });
@@ -135,9 +143,9 @@ describe("costly work that one guest asks for at once", () => {
       (await sdkGuest(server.url)).joinById(roomId, { spectate: true }),
     );
     const heard = watchers.map((): number[] => []);
-    roomOf(roomId).onMessage("tally", (_, [from, n]) => (spend("tally"), heard[from].push(n)));
+    onMove(roomId, ([from, n]) => (spend("tally"), heard[from].push(n)));
     await expectSpread("tally", async () => {
-      watchers.forEach((room, from) => [0, 1, 2].forEach((n) => room.send("tally", [from, n])));
+      watchers.forEach((room, from) => [0, 1, 2].forEach((n) => room.send("move", [from, n])));
       await until(() => log.names().length === 3 * COUNT);
     });
     for (const numbers of heard) assert.deepEqual(numbers, [0, 1, 2]);

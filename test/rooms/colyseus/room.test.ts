@@ -43,16 +43,6 @@ describe("the private parts of Colyseus's room", () => {
     assert.deepEqual([method, player.id], ["joinOrCreate", bob.id]);
   });
 
-  it("look requests up in `onMessageEvents`, which rooms share", async () => {
-    const matches = [
-      await startedMatch(server.url, "race", 2),
-      await startedMatch(server.url, "race", 2),
-    ];
-    const [one, other] = matches.map(({ id }) => (roomOf(id) as any).onMessageEvents.events);
-    assert.ok(one === other && one.move.length === 1);
-    assert.equal((await matches[1].rooms[0].request("hello")).player, matches[1].guests[0].id);
-  });
-
   it("keep unused reservations where they can be dropped", async () => {
     const guest = await sdkGuest(server.url);
     const room = roomOf((await guest.create("race")).roomId);
