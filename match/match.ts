@@ -4,6 +4,7 @@ import type { Game, Pace } from "./game.ts";
 import type { Channel } from "../rules/channels.ts";
 import { isRealTime, type Inputs, type Seat } from "../rules/contract.ts";
 import { DigestBudget } from "../rules/digest.ts";
+import { scoresOfTheLiving } from "../rules/halt.ts";
 import type { Level, Step } from "../rules/journal.ts";
 import type { Shown } from "../rules/log.ts";
 import type { Machine } from "../rules/machine.ts";
@@ -372,10 +373,7 @@ export function take(match: Match, step: Step): Refused | undefined {
   if (machine.fault) match.effects.push({ type: "fault", error: machine.fault.error });
 
   const { state } = machine;
-  for (const { seat, score } of match.record.arena ? machine.takeScores() : NONE) {
-    const { player, name, bot } = state.seats[seat];
-    if (!bot) match.scores = [...(match.scores ?? []), { player, name, score }];
-  }
+  if (match.record.arena) keepScores(match);
   const isRoutine = isTick || step.type === "move" || step.type === "timeout";
   if (!isRoutine || state.phase === "over" || seatsIn(state).length !== seated) {
     match.rosterChanged = true;
@@ -384,6 +382,16 @@ export function take(match: Match, step: Step): Refused | undefined {
   else if (match.isRealTime && step.type === "move" && state.seats[step.seat].bot) return undefined;
   else if (match.changed === "nothing") match.changed = "play";
   return undefined;
+}
+
+function keepScores(match: Match): void {
+  const { machine } = match;
+  const { outcome, seats } = machine.state;
+  const scores = outcome && !match.blind ? scoresOfTheLiving(machine) : machine.takeScores();
+  for (const { seat, score } of scores) {
+    const { player, name, bot } = seats[seat];
+    if (!bot) match.scores = [...(match.scores ?? []), { player, name, score }];
+  }
 }
 
 /** For a game's code that throws outside a step, as in a view or a bot. A result that stands is kept. */

@@ -1,14 +1,15 @@
 import { looking } from "./ambient.ts";
 import { isArena, isRealTime, tickMsOf } from "./contract.ts";
-import type { Outcome, Rules, SeatRange, TurnRules, View } from "./contract.ts";
+import type { Rules, SeatRange, TurnRules, View } from "./contract.ts";
 import { copyOf, throughJson } from "./data.ts";
 import { digestOf } from "./digest.ts";
 import { withChanges } from "./edit.ts";
 import { endMatch, haltMatch } from "./ending.ts";
 import { keyFrom } from "./fairness.ts";
 import { standInFor } from "./flow/contract.ts";
+import { scoresAtHalt, type SeatScore } from "./halt.ts";
 import { asJournaled, SEMANTICS, stepsOf } from "./journal.ts";
-import type { Entry, Halt, Header, Step, StepOf } from "./journal.ts";
+import type { Entry, Header, Step, StepOf } from "./journal.ts";
 import type { Shown } from "./log.ts";
 import { readMove, rememberMove } from "./move.ts";
 import { seatRange } from "./options.ts";
@@ -169,7 +170,7 @@ export class Machine {
   }
 
   /** What an arena's `leave` has given since the last call of this or of `takeEmitted`. */
-  takeScores(): Referee["scores"] {
+  takeScores(): SeatScore[] {
     return this.#referee.scores.splice(0);
   }
 
@@ -263,7 +264,7 @@ export class Machine {
       case "upgrade":
         return this.#upgrade(step.build);
       case "halt":
-        return void haltMatch(state, step.reason, this.#scoresAtHalt(step.reason));
+        return void haltMatch(state, step.reason, scoresAtHalt(this, step.reason));
     }
   }
 
@@ -282,16 +283,6 @@ export class Machine {
     if (refusal || state.upgraded!.to !== build) return refusal;
     this.range = seatRange(this.rules, this.header.options);
     return void this.#newReferee(state);
-  }
-
-  /** The scores that the rules give a match which is ended early. A copy is asked, so nothing moves. */
-  #scoresAtHalt(reason: Halt): Outcome["scores"] {
-    const { rules, state } = this;
-    const isAsked = reason === "stopped" && state.phase === "playing" && !state.legacy;
-    if (!isAsked || !(rules.finish ?? rules.join)) return undefined;
-    const copy = this.fork();
-    copy.apply({ type: "finish" });
-    return copy.state.outcome?.scores;
   }
 
   #join(step: StepOf<"join">): Refused | undefined {

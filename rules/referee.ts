@@ -9,6 +9,7 @@ import { isFlow, standInFor, type FlowDefinition } from "./flow/contract.ts";
 import type { FlowMove } from "./flow/question.ts";
 import { attachExecution } from "./flow/replay.ts";
 import type { Execution } from "./flow/execution.ts";
+import type { SeatScore } from "./halt.ts";
 import { Shown, withLine } from "./log.ts";
 import { expectInPlace, expectNoAsync, settled } from "./mistakes.ts";
 import { randomFrom, type Random } from "./random.ts";
@@ -37,7 +38,7 @@ export class Referee implements Match, Moment {
   shown: Shown[] | undefined;
 
   /** What an arena's `leave` has given, until the caller takes it. */
-  readonly scores: { seat: Seat; score: number }[] = [];
+  readonly scores: SeatScore[] = [];
   /** In a flow: asked between two rounds for other rules to go on with, and their world. */
   betweenRounds: (() => { rules: Rules; world: unknown } | undefined) | undefined;
 

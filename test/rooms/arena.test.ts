@@ -87,6 +87,37 @@ describe("an arena on a server", () => {
     assert.equal((await replay.json()).error, "An arena has no replay.");
   });
 
+  for (const how of ["stopped", "aborted"]) {
+    it(`keeps the scores of those who are in it when it is ${how}`, async () => {
+      await start();
+      const [ann, bob, cy] = [await enter("Ann"), await enter("Bob"), await enter("Cy")];
+      await Promise.all([ann.move(40), bob.move(25), cy.move(5)]);
+      const { step, leave } = pen.rules as any;
+      const { turns } = roomOf(ann.id).driver.match.machine.state;
+      const fail = () => assert.fail("planted");
+      try {
+        Object.assign(pen.rules, {
+          leave: (world, seat, match) => (seat === 1 ? fail() : leave(world, seat, match)),
+        });
+        if (how === "stopped") await roomOf(ann.id).halt("stopped");
+        else {
+          Object.assign(pen.rules, {
+            step: (world, inputs, match) =>
+              match.now > (turns + 1) * match.tickMs ? fail() : step(world, inputs, match),
+          });
+        }
+        await until(() => ann.outcome?.reason === how);
+      } finally {
+        Object.assign(pen.rules, { step, leave });
+      }
+      assert.deepEqual(await boardOf(server.url), [
+        ["Ann", 40],
+        ["Cy", 5],
+      ]);
+      await until(() => scores.length === 2);
+    });
+  }
+
   it("lets a seat that is used again inherit nothing, and shows its last holder nothing", async () => {
     await start();
     await enter();
