@@ -2,7 +2,7 @@ import type { InputOf, MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../r
 import { isRealTime } from "../rules/contract.ts";
 import { keyOfLabels } from "../rules/fairness.ts";
 import { someMovesFor } from "../rules/flow/question.ts";
-import type { Level } from "../rules/journal.ts";
+import type { Level, Step } from "../rules/journal.ts";
 import type { Machine } from "../rules/machine.ts";
 import { randomFrom, type Random } from "../rules/random.ts";
 import { isOpen } from "../rules/secrets.ts";
@@ -14,6 +14,7 @@ import {
   isAwaited,
   type MatchState,
 } from "../rules/state.ts";
+import type { Refused } from "../rules/text/refusals.ts";
 import { banksAt, onTheClock } from "../rules/waits/clock.ts";
 import { legalMoves, turnMoves } from "../rules/waits/wait.ts";
 import { MAX_MOVES } from "./playout.ts";
@@ -256,4 +257,17 @@ function stockMove(
 
 function randomOf({ seed }: BotTask): Random {
   return randomFrom({ key: typeof seed === "string" ? seed : keyOfLabels(seed), position: 0 });
+}
+
+/** Another's command may have come first, so only one that could never count is a mistake. */
+export function giveCommands(
+  seat: Seat,
+  commands: readonly unknown[] | undefined,
+  take: (step: Step) => Refused | undefined,
+): void {
+  for (const move of commands ?? []) {
+    const refusal = take({ type: "move", seat, move });
+    if (refusal?.code === "badRequest")
+      throw new Error(`the bot in seat ${seat}: ${refusal.message}`);
+  }
 }

@@ -2,6 +2,7 @@
 import {
   botTask,
   DEFAULT_PACE_MS,
+  giveCommands,
   isStock,
   NEEDS_THREAD,
   needsThread,
@@ -158,12 +159,7 @@ export function addBotInputs(match: Match, inputs: Inputs): void {
     if (!match.bots[seat]) change(match, seat, {});
     const task = botTask(game, machine, seat, bot);
     const input = think(game, task, match.bots[seat]!.memory);
-    for (const move of task.commands ?? []) {
-      // Another's command may have come first, so only one that could never count is a mistake.
-      const refusal = take(match, { type: "move", seat, move });
-      if (refusal?.code === "badRequest")
-        throw new Error(`the bot in seat ${seat}: ${refusal.message}`);
-    }
+    giveCommands(seat, task.commands, (step) => take(match, step));
     if (input === undefined) return;
     const rules = game.rules as TickRules;
     const parsed = { ...rules.input.parse(input), lag: 0 };

@@ -1,6 +1,13 @@
 // The one driver of a match with no server, under `localMatch`, `check` and `playtest`. It has no
 // lobby and no timers, and time passes only with its steps.
-import { botTask, NEEDS_THREAD, needsThread, think, thinkBriefly } from "../bots/bot.ts";
+import {
+  botTask,
+  giveCommands,
+  NEEDS_THREAD,
+  needsThread,
+  think,
+  thinkBriefly,
+} from "../bots/bot.ts";
 import type { Playable } from "../bots/bot.ts";
 import { isRealTime, type Inputs, type Rules, type Seat } from "./contract.ts";
 import { DigestBudget } from "./digest.ts";
@@ -88,13 +95,8 @@ export class Table {
 
   /** A bot's move or input, found as a server finds it. It is not played, but its commands are. */
   botMove(seat: Seat, level: Level, searching?: Searching): unknown {
-    const { move, commands = [] } = this.think(seat, level, searching);
-    for (const command of commands) {
-      // Another's command may have come first, so only one that could never count is a mistake.
-      const refusal = this.attempt({ type: "move", seat, move: command });
-      if (refusal?.code === "badRequest")
-        throw new Error(`the bot in seat ${seat}: ${refusal.message}`);
-    }
+    const { move, commands } = this.think(seat, level, searching);
+    giveCommands(seat, commands, (step) => this.attempt(step));
     return move;
   }
 
