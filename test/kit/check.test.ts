@@ -127,7 +127,7 @@ describe("roomwright check", function () {
     const cwd = tempFolder();
     const source = readFileSync(pathOf("template/game.ts"), "utf8");
     writeFileSync(join(cwd, "loop.ts"), source.replace("world.pot += world.die;", "for (;;);"));
-    const run = await runCli(["check", "loop.ts"], {}, cwd);
+    const run = await runCli(["check", "loop.ts", "--threads", "1"], {}, cwd);
     assert.equal(run.code, 1);
     assert.match(run.stdout, /does not return: look for a loop[^]*Seat 0 plays {"action":"roll"}/);
   });

@@ -5,6 +5,7 @@ import { Fault } from "./fault.ts";
 
 /** A single step that takes this much CPU time, and has not returned, never will. */
 const STUCK_MS = 3000;
+const MARGIN = 1.25;
 const FIRST_PATIENCE_MS = 1000;
 const MAX_PATIENCE_MS = 60_000;
 /** So many quick steps share one watchdog, which costs a thread. */
@@ -42,7 +43,9 @@ export function patiently<Value>(run: () => Value): Value {
   if (ranMs > STUCK_MS || patienceMs >= MAX_PATIENCE_MS) {
     throw new Fault("endless", "The game's code does not return: look for a loop.", true);
   }
-  patienceMs *= 4;
+  // Long enough to tell, at the share of the processor that it got.
+  const neededMs = Math.ceil((patienceMs * MARGIN * STUCK_MS) / Math.max(1, ranMs));
+  patienceMs = Math.min(MAX_PATIENCE_MS, neededMs);
   throw new Starved();
 }
 
