@@ -71,11 +71,11 @@ const SCRIPTS: Record<string, string> = {
 /** The other scripts run from the sources. */
 const COMPILED = ["isolation", "stock-bot"];
 
-/** The table of costs. */
+/** The table of costs. `lone` also times this process, so it comes before any garbage of the others. */
 const USUAL = [
+  "lone",
   "arena-tick",
   "move",
-  "lone",
   "heap",
   "sizes",
   "nuggets",

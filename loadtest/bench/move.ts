@@ -15,8 +15,7 @@ export async function playWholeMatches(
   const before = await rig.ask("cpuUs");
   const matches = await openCubes(rig, count, settings, game);
   const openUs = ((await rig.ask("cpuUs")) - before) / count;
-  // The garbage of opening is no cost of a move.
-  await rig.ask("collect");
+  // No collection is forced here. V8 would drop the compiled code of moves, as it never does by itself.
   const { cpuUs, bytes } = await rig.measure(() => playCubes(matches, 0, MOVES_A_MATCH));
   await leaveAll(matches);
   await rig.ask("retire");
@@ -27,7 +26,6 @@ export async function playWholeMatches(
 async function playOverHttp(rig: Rig, count: number): Promise<MatchCost> {
   const open = (): ReturnType<typeof httpTable> => httpTable(rig, "tictactoe", {});
   const tables = await inFlight(count, MOVES_IN_FLIGHT, open);
-  await rig.ask("collect");
   const { us } = await playAt(rig, tables, SCRIPT);
   await rig.ask("retire");
   return { moveUs: us, openUs: NaN, bytes: NaN };

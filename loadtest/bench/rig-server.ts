@@ -97,10 +97,6 @@ const answers = {
     await served.halt?.();
     return true;
   },
-  collect(): true {
-    gc!();
-    return true;
-  },
   /** After full collections. */
   async memory(): Promise<{ residentMB: number; heapMB: number; timers: number }> {
     for (let pass = 0; pass < 2; pass++) {
