@@ -2,7 +2,7 @@
 import { hasBot } from "../bots/bot.ts";
 import type { Seat } from "../rules/contract.ts";
 import type { Step } from "../rules/journal.ts";
-import { seatOf, seatsIn } from "../rules/state.ts";
+import { countIn, seatOf, seatsIn } from "../rules/state.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import { botJoining } from "./bot-seat.ts";
 import { take, type Match } from "./match.ts";
@@ -23,7 +23,7 @@ export function seatsOf({ machine: { state } }: Match, kind: "people" | "bots"):
 /** Gives a new life, in a seat that inherits nothing. A bot gives way if it must. */
 export function enter(match: Match, joining: Step & { type: "join" }): Refused | undefined {
   const { machine } = match;
-  if (seatsIn(machine.state).length >= machine.range.max) dropBot(match);
+  if (countIn(machine.state) >= machine.range.max) dropBot(match);
   const into = freeSeat(match, joining.player);
   const refusal = take(match, { ...joining, into });
   if (refusal) return refusal;

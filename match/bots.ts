@@ -16,7 +16,7 @@ import { standInFor } from "../rules/flow/contract.ts";
 import type { Level } from "../rules/journal.ts";
 import { readMove } from "../rules/move.ts";
 import { inputShapeOf, roundInput } from "../rules/real-time/inputs.ts";
-import { isAwaited, seatsIn, type MatchState } from "../rules/state.ts";
+import { countIn, isAwaited, type MatchState } from "../rules/state.ts";
 import { legalMoves, whyIllegal } from "../rules/waits/wait.ts";
 import { take, type BotJob, type BotSeat, type Match } from "./match.ts";
 
@@ -180,5 +180,5 @@ function change(match: Match, seat: Seat, parts: Partial<BotSeat>): void {
 
 /** Changes with every step that can change the world, and never changes back. */
 function positionOf(state: MatchState): string {
-  return `${state.turns} ${state.seats.length} ${seatsIn(state).length}`;
+  return `${state.turns} ${state.seats.length} ${countIn(state)}`;
 }

@@ -11,7 +11,7 @@ import { createMatch } from "./match.ts";
 import type { Effect, Match, Opening, Reply, Showing, Visitor } from "./match.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { logStay, sleep, type DriverServices } from "./services.ts";
-import type { Write } from "./stored.ts";
+import type { Verdict, Write } from "./stored.ts";
 import { ticksOwed, ticksPerPatch } from "./ticks.ts";
 import { Usage } from "./usage.ts";
 
@@ -127,7 +127,7 @@ export class Driver {
   }
 
   async #run(): Promise<void> {
-    const { clock, guard, scheduler } = this.#services;
+    const { clock, guard, journal, scheduler } = this.#services;
     const batch = this.#batch;
     this.#isBusy = true;
     while (!this.stopped && (this.#isDue || this.#queue.some(this.#isUrgent))) {
@@ -146,8 +146,19 @@ export class Driver {
       const { closing } = this.match;
       if (this.stopped) break;
       if (closing === "asleep") this.#adapter.closed("falling");
-      const commit = effects.find((effect) => effect.type === "commit");
-      if (commit && !(await this.#commit(commit.write))) break;
+      const write = effects.find((effect) => effect.type === "commit")?.write;
+      if (write) {
+        if (write.record) write.address = this.#address;
+        let verdict: Verdict;
+        try {
+          verdict = await journal.append(write);
+        } catch (error) {
+          verdict = await this.#commitAgain(write, error);
+        }
+        if (verdict === "fenced" && !this.stopped) this.#letGo("fenced");
+        if (verdict === "fenced") break;
+        this.#noteCommit(write);
+      }
       const turn = scheduler?.turn(this.owner);
       if (turn) await turn;
       if (this.stopped) break;
@@ -194,39 +205,34 @@ export class Driver {
   }
 
   /**
-   * False if the match is no longer this driver's. A commit that ends in an error may still have
-   * happened, so the same write is repeated until the store answers. That makes it count once.
+   * A commit that ends in an error may still have happened, so the same write is repeated until the
+   * store answers. That makes it count once.
    */
-  async #commit(write: Write): Promise<boolean> {
-    const { clock, log } = this.#services;
-    const { match } = this;
-    const began = clock.now();
-    if (write.record && this.#address !== undefined) write.address = this.#address;
-    for (let attempt = 0; !this.stopped; attempt++) {
+  async #commitAgain(write: Write, error: unknown): Promise<Verdict> {
+    const { clock, journal, log } = this.#services;
+    log.error({ match: write.id, err: error }, "cannot commit; the match waits");
+    this.notify({ type: "stalled" });
+    this.#adapter.stalled();
+    for (let attempt = 0; ; attempt++) {
+      await sleep(clock, RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)]);
+      if (this.stopped) return "fenced";
       try {
-        if ((await this.#services.journal.append(write)) === "fenced") break;
-      } catch (error) {
-        if (!match.stalled) {
-          log.error({ match: write.id, err: error }, "cannot commit; the match waits");
-          this.notify({ type: "stalled" });
-          this.#adapter.stalled();
-        }
-        await sleep(clock, RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)]);
-        continue;
+        const verdict = await journal.append(write);
+        if (verdict === "committed") log.info({ match: write.id }, "commits work again");
+        return verdict;
+      } catch {
+        // Only the first failure is logged.
       }
-      if (match.stalled) log.info({ match: write.id }, "commits work again");
-      handle(match, { type: "committed", write }, clock.now());
-      this.#count(write, match.now - began);
-      return true;
     }
-    if (!this.stopped) this.#letGo("fenced");
-    return false;
   }
 
-  #count({ entries }: Write, ms: number): void {
-    const { meter } = this.#services;
-    meter?.commit(ms);
-    meter?.moves(this.match.game.name, entries.filter(({ type }) => type === "move").length);
+  #noteCommit(write: Write): void {
+    const { clock, meter } = this.#services;
+    const { match } = this;
+    const began = match.committingSince!;
+    handle(match, { type: "committed", write }, clock.now());
+    meter?.commit(match.now - began);
+    meter?.moves(match.game.name, write.entries.filter(({ type }) => type === "move").length);
   }
 
   /** Whoever is dismissed sees nothing more, and whoever is answered has seen what their answer did. */

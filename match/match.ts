@@ -9,7 +9,7 @@ import type { Level, Step } from "../rules/journal.ts";
 import type { Shown } from "../rules/log.ts";
 import type { Machine } from "../rules/machine.ts";
 import type { Emitted } from "../rules/referee.ts";
-import { seatsIn, type SeatState } from "../rules/state.ts";
+import { countIn, type SeatState } from "../rules/state.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import type { ChatLine, Dismissal, PageState } from "../schema/protocol.ts";
 import type { RoomLimits } from "./limits.ts";
@@ -365,7 +365,7 @@ export function touch(match: Match): void {
 export function take(match: Match, step: Step): Refused | undefined {
   const { machine } = match;
   const isTick = step.type === "tick";
-  const seated = seatsIn(machine.state).length;
+  const seated = countIn(machine.state);
   const at = Math.floor(Math.max(machine.state.at, timeOf(match)));
   const refusal = machine.apply(isTick ? step : { ...step, at });
   if (refusal) return refusal;
@@ -375,7 +375,7 @@ export function take(match: Match, step: Step): Refused | undefined {
   const { state } = machine;
   if (match.record.arena) keepScores(match);
   const isRoutine = isTick || step.type === "move" || step.type === "timeout";
-  if (!isRoutine || state.phase === "over" || seatsIn(state).length !== seated) {
+  if (!isRoutine || state.phase === "over" || countIn(state) !== seated) {
     match.rosterChanged = true;
     touch(match);
   } else if (isTick) match.unshownTicks++;

@@ -139,13 +139,15 @@ export interface OpenMatch {
   result?: Result;
 }
 
+export type Verdict = "committed" | "fenced";
+
 /** The store as rooms use it. */
 export interface Journal {
   /**
    * Resolves once the write is committed, or with "fenced" if another owner has the match. If it
    * rejects, the write may still have happened: sending the same write again is always safe.
    */
-  append(write: Write): Promise<"committed" | "fenced">;
+  append(write: Write): Promise<Verdict>;
   /** A finished match's room has closed, so no process need open it again. */
   close(id: string, epoch: number): Promise<void>;
 }

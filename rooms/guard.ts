@@ -42,10 +42,16 @@ class Job {
   }
 }
 
-/** `running` hears which match's work is beginning, and undefined when none is under way. */
+export interface GuardSettings {
+  /** Hears which match's work is beginning, and undefined when none is under way. */
+  running?: (match: string | undefined) => void;
+  /** False where commits are not synced. The rest is not worth a wait. */
+  gathers?: boolean;
+}
+
 export function createGuard(
   scheduler: Scheduler,
-  running?: (match: string | undefined) => void,
+  { running, gathers = true }: GuardSettings = {},
 ): Guard {
   const script = new Script("run()");
   const context = createContext({ run: runJobs });
@@ -119,7 +125,7 @@ export function createGuard(
     const waitMs = Math.round(lastAt + GATHER_MS - scheduler.now());
     // A match that follows itself is no sign that others are coming.
     const mayWait = jobs[0].work.match !== lastMatch && jobs.every(({ work }) => work.mayWait);
-    if (waitMs > 0 && mayWait) gathering = setTimeout(drainSoon, waitMs);
+    if (gathers && waitMs > 0 && mayWait) gathering = setTimeout(drainSoon, waitMs);
     else drainSoon();
   }
 

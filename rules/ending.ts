@@ -1,7 +1,7 @@
 import type { Outcome, Rules, Seat } from "./contract.ts";
 import { expectKeys } from "./mistakes.ts";
 import { finalOutcome, ordered } from "./outcome.ts";
-import { seatsIn, type FinalOutcome, type MatchState } from "./state.ts";
+import { countIn, type FinalOutcome, type MatchState } from "./state.ts";
 import { banksAt } from "./waits/clock.ts";
 
 const OUTCOME_KEYS = ["winners", "reason", "scores", "teams", "ranks"];
@@ -12,7 +12,7 @@ export function finishMatch(rules: Rules, state: MatchState, given: Outcome, las
   if (state.legacy) return endMatch(state, outcome);
   expectKeys("The outcome", given, OUTCOME_KEYS);
   // Whoever is the last to go from a table of several has outlasted the others.
-  const last = seatsIn(state).length === 0 && state.seats.length > 1 ? lastOut : undefined;
+  const last = countIn(state) === 0 && state.seats.length > 1 ? lastOut : undefined;
   const seats = state.seats.map((each, seat) => (seat === last ? {} : each));
   endMatch(state, ordered(outcome, seats, rules.bestScore));
 }

@@ -111,6 +111,7 @@ export function withoutDigests(entries: readonly Entry[]): Entry[] {
 
 /** Packs each unbroken run of ticks into one entry. */
 export function entriesOf(steps: readonly Step[]): Entry[] {
+  if (steps.every((step) => step.type !== "tick")) return steps.slice();
   const entries: Entry[] = [];
   let run: Inputs[] = [];
   steps.forEach((step, index) => {

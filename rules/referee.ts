@@ -309,13 +309,12 @@ export class Referee implements Match, Moment {
       if (deserted && reason === "stopped" && !state.legacy) return haltMatch(state, reason);
       if (deserted) return this.#finish({ winners: [], reason });
 
-      const [wait, absent] = this.#withoutLeavers(next as Wait);
-      waitEnded = absent.length > 0;
-      if (!waitEnded) this.#await(wait);
-      else if (++absentTurns > MAX_ABSENT_TURNS || !this.#passOver(absent, passed)) {
+      const absent = this.#await(next as Wait);
+      waitEnded = absent !== undefined;
+      if (absent && (++absentTurns > MAX_ABSENT_TURNS || !this.#passOver(absent, passed))) {
         return this.#finish({ winners: [...this.seats], reason: state.seats[absent[0]].out });
       }
-      passed = absent.join();
+      passed = absent?.join() ?? "";
     } while (waitEnded || this.#leaving.length > 0);
   }
 
@@ -358,18 +357,6 @@ export class Referee implements Match, Moment {
     return !canMove(this.#rules, viewOf(this.#rules, world, seat), seat, true);
   }
 
-  /** The wait less those who have left and, if it was for them alone, their seats. */
-  #withoutLeavers(next: Wait): [Wait, Seat[]] {
-    const { seats, legacy } = this.#state;
-    const named = next?.wait;
-    if (this.seats.length === seats.length || legacy || this.#execution || !Array.isArray(named)) {
-      return [next, []];
-    }
-    const left = (named as Seat[]).filter((seat) => seat in seats && hasLeft(seats[seat]));
-    const wait = (named as Seat[]).filter((seat) => !left.includes(seat));
-    return [{ ...next, wait }, wait.length > 0 || next.secret ? [] : left];
-  }
-
   /**
    * Treats leavers as late. If the rules then await the same ones again, only a move gets the game
    * on, so one is drawn for them. False if they have none.
@@ -391,11 +378,21 @@ export class Referee implements Match, Moment {
     return true;
   }
 
-  #await(next: Wait | undefined): void {
+  /** Begins the wait, less those who have left. If it was for them alone, it gives their seats. */
+  #await(next: Wait | undefined): Seat[] | undefined {
     const state = this.#state;
+    const { seats, legacy } = state;
+    const named = next?.wait as Seat[];
+    if (this.seats.length < seats.length && !legacy && !this.#execution && Array.isArray(named)) {
+      const left = named.filter((seat) => seat in seats && hasLeft(seats[seat]));
+      const wait = named.filter((seat) => !left.includes(seat));
+      if (left.length > 0 && wait.length === 0 && !next!.secret) return left;
+      next = { ...next, wait };
+    }
     this.#asked = undefined;
     state.wait = beginWait(state, this.#execution?.table ?? this.seats, next);
     state.wait.dueAt = dueAtOf(state, state.wait);
+    return undefined;
   }
 
   #finish(given: Outcome): void {

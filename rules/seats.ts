@@ -1,7 +1,7 @@
 // Taking and giving up seats, as far as no function of the game is asked.
 import { isArena, type Rules, type Seat, type SeatRange } from "./contract.ts";
 import type { StepOf } from "./journal.ts";
-import { heldSeatOf, seatOf, seatsIn, seatWith, type MatchState, type SeatState } from "./state.ts";
+import { countIn, heldSeatOf, seatOf, seatWith, type MatchState, type SeatState } from "./state.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 
 /** Seats in the life of one match, those that went out included. An arena uses its seats again. */
@@ -21,7 +21,7 @@ export function whyNoSeat({ rules, state, range }: Table): Refused | undefined {
     const people = state.seats.filter(({ bot, out }) => !bot && !out).length;
     return people >= Math.min(range.max, MAX_SEATS) ? REFUSALS.matchFull : undefined;
   }
-  if (seatsIn(state).length >= range.max || state.seats.length >= MAX_SEATS) {
+  if (countIn(state) >= range.max || state.seats.length >= MAX_SEATS) {
     return REFUSALS.matchFull;
   }
   return state.phase === "playing" && !rules.join ? REFUSALS.alreadyStarted : undefined;
@@ -53,7 +53,7 @@ export function takeSeat(
   const seat = seatOf(state, player) ?? into ?? nextSeat(table);
   const before = state.seats.at(seat);
   const isFree = before ? isArena(rules) && before.out : seat === state.seats.length;
-  if (!isFree || seatsIn(state).length >= range.max) return REFUSALS.matchFull;
+  if (!isFree || countIn(state) >= range.max) return REFUSALS.matchFull;
   if (before?.out === "removed" && !before.bot) noteUnseated(state, before.player, "removed");
   const late = state.phase === "playing" || undefined;
   state.seats[seat] = seatWith({ player, name, bot, data, http, late });

@@ -224,6 +224,12 @@ export function seatsIn(state: MatchState): Seat[] {
   return seats;
 }
 
+export function countIn({ seats }: MatchState): number {
+  let count = 0;
+  for (const { out } of seats) if (out === undefined) count++;
+  return count;
+}
+
 /** Whether the seat's player gave up, stayed away, ran out of time or was removed. */
 export function hasLeft({ out }: Pick<SeatState, "out">): boolean {
   return out === "resigned" || out === "away" || out === "timeout" || out === "removed";

@@ -8,7 +8,7 @@ import type { Entry, Header } from "./journal.ts";
 import { settled } from "./mistakes.ts";
 import { seatRange } from "./options.ts";
 import { parse, stringify } from "./pack.ts";
-import { seatsIn, viewOf, type MatchState } from "./state.ts";
+import { countIn, viewOf, type MatchState } from "./state.ts";
 import { messageOf } from "./text/refusal.ts";
 import { refused, type Refused } from "./text/refusals.ts";
 
@@ -76,7 +76,7 @@ export class Upgrades {
     const [from, to] = [this.rulesOf(state), this.#rulesIn(build)];
     expectSameKind(from, to);
     const { options } = this.#header;
-    if (seatRange(to, options).max < seatsIn(state).length) {
+    if (seatRange(to, options).max < countIn(state)) {
       throw new RangeError("the new rules have fewer seats than the match");
     }
     if (state.world === undefined) {

@@ -1,7 +1,7 @@
 import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
 import type { Opening } from "../match/match.ts";
 import { createRoomHere } from "../rooms/colyseus/matchmaker.ts";
-import { createGuard } from "../rooms/guard.ts";
+import { createGuard, type GuardSettings } from "../rooms/guard.ts";
 import { newId } from "../match/ids.ts";
 import { openingOf, rematchOf } from "../rooms/opening.ts";
 import { Scheduler } from "../rooms/scheduler.ts";
@@ -28,8 +28,7 @@ interface ServiceParts {
   limits: Limits;
   application: Application;
   waking(): Pick<RoomServices, "wake" | "wakeTable">;
-  /** Hears which match's code is running. */
-  running?: (match: string | undefined) => void;
+  guarding: GuardSettings;
   redisTrouble?: () => string | undefined;
 }
 
@@ -53,7 +52,7 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     ...application,
     clock: systemTime,
     scheduler,
-    guard: createGuard(scheduler, parts.running),
+    guard: createGuard(scheduler, parts.guarding),
     journal: store,
     limits,
     rooms,

@@ -130,7 +130,7 @@ export async function createService(
     identify,
     limits,
     redisTrouble,
-    running: witness?.running,
+    guarding: { running: witness?.running, gathers: settings.fsync },
     application: hooks.forRooms,
     waking: () => waking,
   });

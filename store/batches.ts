@@ -1,10 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Write } from "../match/stored.ts";
+import type { Verdict, Write } from "../match/stored.ts";
 import { messageOf } from "../rules/text/refusal.ts";
 import { writeSetting } from "./migrations.ts";
 import type { Database } from "./sql.ts";
-
-export type Verdict = "committed" | "fenced";
 
 /** A room's write, and whether the application is to be told of its `scores`. */
 export type StoredWrite = Write & { announcesScores?: boolean };
@@ -54,7 +52,7 @@ function waitsForSync({ unsynced, record, ending, sleep, scores }: Write): boole
   return !unsynced || (record ?? ending ?? sleep ?? scores) !== undefined;
 }
 
-/** Gathers the writes of one turn of the event loop, or of the last commit's wait, into one commit. */
+/** Gathers the writes that come together, or during the last commit, into one commit. */
 function laneOf(commit: (batch: Waiting[]) => Promise<void>): (each: Waiting) => void {
   const queue: Waiting[] = [];
   let running = false;
@@ -67,7 +65,7 @@ function laneOf(commit: (batch: Waiting[]) => Promise<void>): (each: Waiting) =>
 
   return (each) => {
     queue.push(each);
-    if (!running) setImmediate(flush);
+    if (!running) process.nextTick(flush);
     running = true;
   };
 }

@@ -1,9 +1,9 @@
 import type { Entry, Halt } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
-import type { Journal, MatchRecord, OpenMatch } from "../match/stored.ts";
+import type { Journal, MatchRecord, OpenMatch, Verdict } from "../match/stored.ts";
 import type { ListedMatch, MatchSummary, Ranking } from "../schema/api.ts";
 import type { Allowance, Creator } from "./allowance.ts";
-import type { StoredWrite, Verdict } from "./batches.ts";
+import type { StoredWrite } from "./batches.ts";
 import type { Builds } from "./builds.ts";
 import type { FinishedPages } from "./finished.ts";
 import type { Outbox } from "./outbox.ts";

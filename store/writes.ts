@@ -1,8 +1,8 @@
-import type { MatchRecord, Sleep, Write } from "../match/stored.ts";
+import type { MatchRecord, Sleep, Verdict, Write } from "../match/stored.ts";
 import type { MatchSummary } from "../schema/api.ts";
 import type { MatchEndEvent } from "../server/application/hooks.ts";
 import { charge, overAllowance, type Allowance } from "./allowance.ts";
-import type { Append, Verdict } from "./batches.ts";
+import type { Append } from "./batches.ts";
 import { turnOf } from "./clock.ts";
 import { addRun } from "./journal.ts";
 import { announceEnd, announceScore, dropReminders, remind } from "./outbox.ts";

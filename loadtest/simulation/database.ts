@@ -1,5 +1,4 @@
-import type { OpenMatch, Write } from "../../match/stored.ts";
-import type { Verdict } from "../../store/batches.ts";
+import type { OpenMatch, Verdict, Write } from "../../match/stored.ts";
 import { loadClaimed, type Claim } from "../../store/claims.ts";
 import { BEAT_MS, LONGEST_BEAT_MS, type Beat } from "../../store/clock.ts";
 import { query, type Work } from "../../store/sql.ts";

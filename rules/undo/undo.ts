@@ -1,7 +1,14 @@
 // Taking moves back. The journal only grows: an `undo` entry returns to a state that a move left.
 import type { Rules, Seat, TurnRules } from "../contract.ts";
 import type { Step } from "../journal.ts";
-import { isAwaited, seatsIn, type MatchState, type UndoMark, type UndoState } from "../state.ts";
+import {
+  countIn,
+  isAwaited,
+  seatsIn,
+  type MatchState,
+  type UndoMark,
+  type UndoState,
+} from "../state.ts";
 import { REFUSALS, type Refused } from "../text/refusals.ts";
 import { dueAtOf, onTheClock } from "../waits/clock.ts";
 import { extendTrail, placeOnTrail, stateAt, trimTrail } from "./trail.ts";
@@ -137,12 +144,12 @@ export function watchForUndo(
   const marks = seat !== undefined && (legacy || (isSafe && !isOffer));
   const place = marks ? placeOnTrail(rules, state) : undefined;
   const drawn = random.position;
-  const seatCount = seatsIn(state).length;
+  const seatCount = countIn(state);
   const msLeft = wait.ms === undefined ? undefined : wait.since + wait.ms - at;
 
   return () => {
     // Who is awaited in secret would show in what can be undone.
-    if (!state.wait || state.wait.secret || seatsIn(state).length !== seatCount) {
+    if (!state.wait || state.wait.secret || countIn(state) !== seatCount) {
       return forget(undo);
     }
     extendTrail(undo, step.at === at ? step : { ...step, at });

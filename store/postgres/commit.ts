@@ -1,4 +1,5 @@
-import type { Append, Verdict } from "../batches.ts";
+import type { Verdict } from "../../match/stored.ts";
+import type { Append } from "../batches.ts";
 import { turnOf } from "../clock.ts";
 import { checksumOf } from "../journal.ts";
 import { query, type Database, type Work } from "../sql.ts";

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import type { Verdict } from "../../match/stored.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
-import { batchesOf, type Append, type Verdict } from "../batches.ts";
+import { batchesOf, type Append } from "../batches.ts";
 import { buildsIn } from "../builds.ts";
 import { loadClaimed, type Claim, type Haul } from "../claims.ts";
 import { readClock, storeClock, turnOf, type Awaiting } from "../clock.ts";

@@ -12,7 +12,7 @@ describe("the guard", () => {
   function guarded() {
     const shares: string[][] = [[]];
     const running = (match) => (match ? shares.at(-1)!.push(match) : shares.push([]));
-    const guard = createGuard(new Scheduler({ now: () => 0 }), running);
+    const guard = createGuard(new Scheduler({ now: () => 0 }), { running });
     return {
       work: (match: string, mayWait = true) => guard({ owner: match, match, mayWait, run() {} }),
       /** The matches under each timeout so far. */

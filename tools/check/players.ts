@@ -5,7 +5,7 @@ import { executionOf } from "../../rules/flow/replay.ts";
 import { LEVELS, type Level, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
 import { samplerOf } from "../../rules/samples.ts";
-import { seatsIn } from "../../rules/state.ts";
+import { countIn, seatsIn } from "../../rules/state.ts";
 import { legalMoves, turnMoves } from "../../rules/waits/wait.ts";
 import { joining, type Players } from "../../rules/table.ts";
 import { Fault, shown } from "./fault.ts";
@@ -66,7 +66,7 @@ export function playersOf(
     const { state } = machine;
     const rarity = isRealTime(rules) ? 300 : 30;
     if (rules.join && oneIn(rarity)) return trial.take(arriving(trial));
-    const mayGo = seatsIn(state).length > (manner === "quitting" ? 0 : 2);
+    const mayGo = countIn(state) > (manner === "quitting" ? 0 : 2);
     if (mayGo && oneIn(2 * rarity)) {
       return trial.take({ type: "leave", seat: random.pick(seatsIn(state)), reason: "resigned" });
     }
