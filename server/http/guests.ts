@@ -16,6 +16,8 @@ const ANIMALS =
     " ",
   );
 
+const REMEMBERED_TOKENS = 1000;
+
 /**
  * A token is a signed id, name and generation, good on every process. A guest is stored only from
  * their first rename or revocation on, and then the store has the last word on both.
@@ -48,12 +50,21 @@ export function createGuests(
   const key = Buffer.from(store.tokenKey);
   const header = { alg: "HS256", typ: undefined };
   const tokenOf = createSigner({ key, algorithm: "HS256", header, noTimestamp: true });
-  // A program that plays over HTTP shows its token with every request.
-  const claimsOf = createVerifier({ key, algorithms: ["HS256"], cache: true });
+  const claimsOf = createVerifier({ key, algorithms: ["HS256"] });
+  /** A program shows its token with every request. The library's own cache would hash it each time. */
+  const holders = new Map<string, Account>();
 
-  function sign({ id, name, generation }: Player): Guest {
+  function remember(token: string, holder: Account): Account {
+    if (holders.size >= REMEMBERED_TOKENS) holders.clear();
+    holders.set(token, holder);
+    return holder;
+  }
+
+  function sign({ id, name, generation = 0 }: Player): Guest {
     const claims: Claims = { name, generation: generation || undefined, sub: id };
-    return { id, name, token: tokenOf(claims) };
+    const token = tokenOf(claims);
+    remember(token, { id, name, generation });
+    return { id, name, token };
   }
 
   /** What a token says, whether or not it has been revoked. */
@@ -61,9 +72,11 @@ export function createGuests(
     if (!token) {
       throw new ServerError(REFUSED.badToken, "A token is needed. POST /api/guests gives one.");
     }
+    const known = holders.get(token);
+    if (known) return known;
     try {
       const { sub, name, generation = 0 } = claimsOf(token) as Claims;
-      return { id: sub, name, generation };
+      return remember(token, { id: sub, name, generation });
     } catch {
       throw new ServerError(REFUSED.badToken, "That token was not made by this server.");
     }
