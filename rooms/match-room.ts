@@ -87,7 +87,7 @@ export abstract class MatchRoom extends Room<{ state: EnvelopeData }> implements
     if (!client.auth) throw new ServerError(REFUSED.badToken, "Joining takes a token.");
     const player = client.auth as Player;
     const socket = venue.socketOf(client, player, settings);
-    guardOutput(client, services);
+    guardOutput(client);
     const warming = venue.warmth?.restore(driver, services.guard);
     if (warming) await warming;
     const refusal = await letIn(services, driver, socket, {

@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
 import { type Client } from "@colyseus/core";
-import type { DriverServices } from "../../match/services.ts";
+import type { Caller } from "../venue.ts";
 
 /** A socket of `ws`. Another transport's may have none of this. */
 interface RawSocket {
@@ -12,7 +12,8 @@ interface RawSocket {
   _receiver?: { _allowSynchronousEvents: boolean };
 }
 
-type Joining = Client & { _enqueuedMessages?: unknown[] };
+type Guarded = Client & { stream?: Duplex; _enqueuedMessages?: unknown[] };
+type Options = Parameters<Client["raw"]>[1];
 
 const MAX_HELD_BACK = 1000;
 
@@ -54,35 +55,38 @@ export function deferNextMessage(client: Client): void {
  * queues. This reaches the client's `raw` and `enqueueRaw`, its
  * `_enqueuedMessages`, and the stream inside its `ws` socket.
  */
-export function guardOutput(
-  client: Client,
-  services: Pick<DriverServices, "limits" | "meter">,
-): void {
-  const { limits } = services;
-  const raw = client.ref as RawSocket;
-  const transport = Object.getPrototypeOf(client) as Client;
+export function guardOutput(client: Client): void {
+  const { extensions, _socket } = client.ref as RawSocket;
   // With compression, `ws` queues messages, which a direct write would overtake.
-  const stream = raw.extensions === "" ? raw._socket : undefined;
+  Object.assign(client, { raw, enqueueRaw, stream: extensions === "" ? _socket : undefined });
+}
 
-  // Everything that a client is sent passes through here.
-  client.raw = (bytes, options, done) => {
-    if ((raw.bufferedAmount ?? 0) > limits.backlogBytes) return raw.terminate?.();
-    // A patch, its events and a reply then leave in one system call.
-    if (stream?.writableCorked === 0) {
-      stream.cork();
-      if (corked.push(stream) === 1) process.nextTick(uncorkAll);
-    }
-    services.meter?.sent(bytes.length);
-    if (stream && raw.readyState === OPEN && bytes.length <= SHORT_FRAME_BYTES) {
-      return void stream.write(shortFrame(bytes), done && ((error) => done(error ?? undefined)));
-    }
-    transport.raw.call(client, bytes, options, done);
-  };
+/** Everything that a client is sent passes through here. */
+function raw(
+  this: Guarded,
+  bytes: Uint8Array,
+  options?: Options,
+  done?: (error?: Error) => void,
+): void {
+  const { stream } = this;
+  const socket = this.ref as RawSocket;
+  const { limits, meter } = (this.userData as Caller).venue.services;
+  if ((socket.bufferedAmount ?? 0) > limits.backlogBytes) return socket.terminate?.();
+  // A patch, its events and a reply then leave in one system call.
+  if (stream?.writableCorked === 0) {
+    stream.cork();
+    if (corked.push(stream) === 1) process.nextTick(uncorkAll);
+  }
+  meter?.sent(bytes.length);
+  if (stream && socket.readyState === OPEN && bytes.length <= SHORT_FRAME_BYTES) {
+    return void stream.write(shortFrame(bytes), done && ((error) => done(error ?? undefined)));
+  }
+  (Object.getPrototypeOf(this) as Client).raw.call(this, bytes, options, done);
+}
 
-  // Until a client confirms its join, Colyseus holds back its messages, and without limit.
-  client.enqueueRaw = (bytes, options) => {
-    if (((client as Joining)._enqueuedMessages?.length ?? 0) > MAX_HELD_BACK)
-      return raw.terminate?.();
-    transport.enqueueRaw.call(client, bytes, options);
-  };
+/** Until a client confirms its join, Colyseus holds back its messages, and without limit. */
+function enqueueRaw(this: Guarded, bytes: Uint8Array, options?: Options): void {
+  if ((this._enqueuedMessages?.length ?? 0) > MAX_HELD_BACK)
+    return (this.ref as RawSocket).terminate?.();
+  (Object.getPrototypeOf(this) as Client).enqueueRaw.call(this, bytes, options);
 }
