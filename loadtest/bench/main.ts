@@ -71,10 +71,10 @@ const SCRIPTS: Record<string, string> = {
 /** The other scripts run from the sources. */
 const COMPILED = ["isolation", "stock-bot"];
 
-/** The table of costs. `lone` also times this process, so it comes before any garbage of the others. */
+/** The table of costs. `lone` also times this process, so it comes before `move` leaves its garbage. */
 const USUAL = [
-  "lone",
   "arena-tick",
+  "lone",
   "move",
   "heap",
   "sizes",
