@@ -113,8 +113,9 @@ async function tickRows({ laps, short, fsync }: Settings): Promise<Row[]> {
   };
   const [ours, idle] = await interleave([lap(true), lap(false)], laps);
   await store.shutdown();
+  // Not lap by lap: a collection of this process's garbage may fall into any lap.
   const more = (field: keyof Cost): number[] =>
-    ours.map((cost, at) => cost[field] - idle[at][field]);
+    ours.map((cost) => cost[field] - median(idle.map((each) => each[field])));
   return [
     { work: "Storing the arena's ticks before a patch", unit: "µs", measured: more("us") },
     { work: "… by which the patch leaves later", unit: "ms", measured: more("ms") },
