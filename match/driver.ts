@@ -209,7 +209,7 @@ export class Driver {
    * store answers. That makes it count once.
    */
   async #commitAgain(write: Write, error: unknown): Promise<Verdict> {
-    const { clock, journal, log } = this.#services;
+    const { clock, log } = this.#services;
     log.error({ match: write.id, err: error }, "cannot commit; the match waits");
     this.notify({ type: "stalled" });
     this.#adapter.stalled();
@@ -217,7 +217,7 @@ export class Driver {
       await sleep(clock, RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)]);
       if (this.stopped) return "fenced";
       try {
-        const verdict = await journal.append(write);
+        const verdict = await this.#services.journal.append(write);
         if (verdict === "committed") log.info({ match: write.id }, "commits work again");
         return verdict;
       } catch {

@@ -88,7 +88,10 @@ describe("a move", () => {
         assert.match(cause, /connection closed/);
       }
       roomServices.journal = journal;
-      assert.ok((await answers).every(({ status }) => status === "fulfilled"));
+      assert.deepEqual(
+        (await answers).filter(({ status }) => status === "rejected"),
+        [],
+      );
     } finally {
       roomServices.journal = journal;
     }
