@@ -56,7 +56,10 @@ export class Steps {
     this.#onCaughtUp = onCaughtUp;
   }
 
-  /** While steps are playing: the match as it was when the page last caught up. */
+  /**
+   * While steps are playing: the match as it was when the page last caught up, but awaiting only
+   * those who have been awaited ever since.
+   */
   get behind(): Present | undefined {
     return this.#queue.length > 0 ? this.#told : undefined;
   }
@@ -93,6 +96,7 @@ export class Steps {
       return;
     }
     const present = this.#present();
+    this.#told = { ...this.#told!, awaited: stillAwaited(this.#told!, present) };
     const { view } = present;
     const wasIdle = this.#queue.length === 0;
     if (view && (noted.length > 0 || !looksSame(this.#latest, view))) {
@@ -187,6 +191,11 @@ export class Steps {
 
 function looksSame(a: View | undefined, b: ShownStep["view"]): boolean {
   return a !== undefined && sameData([a.shared, a.own], [b.shared, b.own]);
+}
+
+function stillAwaited({ awaited: before }: Present, { awaited }: Present): Present["awaited"] {
+  if (awaited === "anyone") return before;
+  return before === "anyone" ? [] : before.filter((seat) => awaited.includes(seat));
 }
 
 function isAskedAlike(a: Present, b: Present): boolean {

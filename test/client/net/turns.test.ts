@@ -88,6 +88,19 @@ describe("a turn of many actions, from outside", () => {
     assert.deepEqual([bob.phase, bob.outcome.winners], ["over", [0]]);
   });
 
+  it("stops awaiting a seat whose turn has ended, though a view still plays its steps", async () => {
+    const [ann, bob] = await duel();
+    const { release } = held(bob);
+    await ann.move({ action: "buy", answer: 1 });
+    await until(() => !bob.caughtUp);
+    assert.deepEqual(bob.awaited, [0]);
+    await ann.move({ action: "end" });
+    await until(() => bob.view.shared.seat === 1);
+    assert.deepEqual(bob.awaited, []);
+    await release();
+    assert.deepEqual(bob.awaited, [1]);
+  });
+
   it("has a bot search out of turn: it takes a gift, and lets a bad offer stand", async () => {
     server = await testServer({ games: [stall] });
     const ann = await enter();
