@@ -11,6 +11,7 @@ const GOALS_TO_WIN = 3;
 /** How near the ball's middle must be to a beetle's for a flick. */
 export const REACH = BEETLE_RADIUS + BALL_RADIUS + 0.45;
 export const FLICK_TICKS = 24;
+export const CHOOSING_TICKS = 12 * TICKS_PER_SECOND;
 const [PUSH, FLICK] = [0.5, 5];
 
 /** Its `id` changes at each kickoff, so it is not drawn sliding back to its place. */
@@ -91,7 +92,7 @@ export const rules = tickRules({
     const ball = { x: 0, y: 1, id: 0 };
     return {
       phase: "teams",
-      pause: seconds(12),
+      pause: CHOOSING_TICKS,
       clock: seconds(60 * minutes),
       goals: { lapis: 0, carnelian: 0 },
       court: new Court([ball, ...beetles].map(({ x, y }) => [x, y, 0, 0])),

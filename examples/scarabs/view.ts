@@ -2,7 +2,7 @@ import { createStage, h, playSound, seatName, type GameView } from "roomwright/c
 import { listen } from "./controls.ts";
 import { TICKS_PER_SECOND } from "./court.ts";
 import { colorOf, isUpright, painter } from "./paint.ts";
-import { seatsOf, TEAMS, type rules } from "./rules.ts";
+import { CHOOSING_TICKS, seatsOf, TEAMS, type rules } from "./rules.ts";
 import "./view.css";
 
 const CALLS = { teams: "", kickoff: "Ready", play: "", goal: "Goal!" };
@@ -41,7 +41,9 @@ export default {
       const left = Math.ceil((choosing ? world.pause : world.clock) / TICKS_PER_SECOND);
       clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
       call.textContent = match.outcome ? "" : CALLS[world.phase];
-      teams.hidden = !choosing || match.outcome !== undefined;
+      // Until the match's clock runs, the page's countdown has this place.
+      const isHeld = world.pause === CHOOSING_TICKS || match.msLeft() !== undefined;
+      teams.hidden = !choosing || isHeld || match.outcome !== undefined;
       button.hidden = !match.canMove;
       const open = match.moves();
       TEAMS.forEach((team, index) => {

@@ -289,7 +289,12 @@ describe("every screen size", function () {
     ["scarabs", 4],
   ] as const) {
     it(`has room for the example ${game}`, async () => {
-      await visit((await play(game, seats)).page, `${game}-play`);
+      const { page } = await play(game, seats);
+      if (game === "scarabs") {
+        await page.locator(".teams").waitFor();
+        assert.equal(await page.locator(".countdown").count(), 0);
+      }
+      await visit(page, `${game}-play`);
       assertSound();
     });
   }
