@@ -39,8 +39,17 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
   const bullet = part(vitals, "div", "bullet");
   const banner = part(hud, "div", "banner");
   const epitaph = part(hud, "div", "epitaph");
+  epitaph.hidden = true;
+  const [finalKills, finalTime] = [part(epitaph, "strong", "final"), part(epitaph, "div", "time")];
   let [hurt, marked, sincePingMs] = [0, 0, PING_EVERY_MS];
   let listed = "";
+
+  function showEpitaph({ tick, kills }: Shared): void {
+    const seconds = Math.floor(tick / TICKS_PER_SECOND);
+    const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    setText(finalKills, `${kills} ${kills === 1 ? "kill" : "kills"}`);
+    setText(finalTime, `Held out for ${time}`);
+  }
 
   function listTeam({ players }: Scene): void {
     const rows = players.length > 1 ? players : [];
@@ -100,7 +109,8 @@ export function createHud(root: HTMLElement, match: ShownMatch<WolfRules>): Hud 
       }
       const press = root.classList.contains("wolf-touch") ? "tap" : "click";
       setText(banner, scene.playing ? hint : watching(scene, match, press));
-      setText(epitaph, match.phase === "over" ? epitaphOf(match.view!.shared) : "");
+      epitaph.hidden = match.phase !== "over";
+      if (!epitaph.hidden) showEpitaph(match.view!.shared);
       listTeam(scene);
       showFeedback(scene, deltaMs);
       drawMinimap(scene, turning);
@@ -112,12 +122,6 @@ function figure(parent: HTMLElement, name: string, label: string): HTMLElement {
   const box = part(parent, "div", "figure");
   part(box, "span", "label", label);
   return part(box, "strong", name);
-}
-
-function epitaphOf({ tick, kills }: Shared): string {
-  const seconds = Math.floor(tick / TICKS_PER_SECOND);
-  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  return `${kills} ${kills === 1 ? "kill" : "kills"}\nHeld out for ${time}`;
 }
 
 function watching({ eyes, players }: Scene, match: ShownMatch<WolfRules>, press: string): string {
