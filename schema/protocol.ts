@@ -90,6 +90,3 @@ export type Dismissal = keyof typeof CLOSE_CODES;
 
 /** The status of a refused join or matchmaking request. Any other failure is worth another try. */
 export const REFUSED = { badRequest: 400, badToken: 401, forbidden: 403, noSeat: 409 } as const;
-
-/** The refusal of a token that its player has revoked. */
-export const TOKEN_REVOKED = "This player has signed out their other devices and links.";

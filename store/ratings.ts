@@ -106,7 +106,7 @@ function* noteDirection({ game, lowestWins }: Board): Work {
     : query(`DELETE FROM lowest_wins WHERE game = $1`, game);
 }
 
-/** Adds one life in an arena to its player's standing. It counts as a match, and moves no rating. */
+/** Adds one life in an arena to its player's ranking. It counts as a match, and moves no rating. */
 export function* addScore(
   board: Board,
   { player, name, score }: NonNullable<Write["scores"]>[number],
@@ -130,7 +130,7 @@ export function* addScore(
   );
 }
 
-/** Adds a rated match to its players' standings, and gives the change of rating by seat. */
+/** Adds a rated match to its players' rankings, and gives the change of rating by seat. */
 export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
   const { game, kind, roster, outcome, places } = match;
   const judged: Judged[] = [];
@@ -152,13 +152,13 @@ export function* rateMatch(match: RatedMatch): Work<Map<number, number>> {
   if (outcome.scores) yield* noteDirection(match);
   const changes = new Map<number, number>();
   for (const each of judged) {
-    yield* keepStanding(match, each, judged);
+    yield* keepRanking(match, each, judged);
     if (isContested) changes.set(each.seat, ratingOf(each.after) - ratingOf(each.before));
   }
   return changes;
 }
 
-function keepStanding(
+function keepRanking(
   match: RatedMatch,
   { seat, side, before, after }: Judged,
   all: Judged[],

@@ -42,7 +42,7 @@ export class Endpoint {
       const { status, data } = error as { status?: number; data?: unknown };
       if (status !== undefined) {
         const refusal = refusalIn(status, data);
-        if (refusal !== undefined) throw new JoinError(status, refusal);
+        if (refusal) throw new JoinError(status, refusal.message);
         throw new JoinError(UNAVAILABLE, `${UNREACHABLE} Something in its place said ${status}.`);
       }
     }

@@ -8,7 +8,6 @@ import {
   FRAME_BYTES,
   PROTOCOL,
   REFUSED,
-  TOKEN_REVOKED,
   type Hello,
   type PageState,
 } from "../../schema/protocol.ts";
@@ -333,10 +332,10 @@ function mismatchWith({ protocol }: Hello): JoinError {
 }
 
 /** What becomes of a link that the server will not take back. */
-function stateAfter({ code, message }: JoinError): LinkState {
+function stateAfter({ code }: JoinError): LinkState {
   if (code === NOT_FOUND) return "finished";
   if (code === OUTDATED) return "outdated";
-  return message === TOKEN_REVOKED ? "signedOut" : "removed";
+  return code === REFUSED.badToken ? "signedOut" : "removed";
 }
 
 /** Such a request would fail, or cost the socket, each time that it was repeated. */

@@ -133,7 +133,7 @@ function writeToManual(table: string): void {
 
 const program = new Command("npm run bench --")
   .argument("[names...]", "the benchmarks to run", USUAL)
-  .option("--rounds, --laps <n>", "how often each side is measured", wholeNumber(1, 100), 3)
+  .option("--laps <n>", "how often each side is measured", wholeNumber(1, 100), 3)
   .option("--no-fsync", "leave Roomwright's commits unsynced, to see what syncing costs")
   .option("--short", "a light load, only to show that the benchmarks run", false)
   .option("--profile", "print where each server's time goes", false)

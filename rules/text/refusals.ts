@@ -26,6 +26,7 @@ const SENTENCES = {
   stalled: "The server cannot save moves just now. Try again in a moment.",
   matchMoved: "The match has left this server. Join it again.",
   removed: "You were removed from this match.",
+  signedOut: "This player has signed out their other devices and links.",
   gameFailed: "The game has failed, and the match is ending.",
   serverFailed: "The server failed. Try again.",
 } as const;

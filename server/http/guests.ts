@@ -4,8 +4,10 @@ import { createSigner, createVerifier } from "fast-jwt";
 import { newId } from "../../match/ids.ts";
 import type { Player } from "../../rooms/services.ts";
 import type { Guest } from "../../schema/api.ts";
-import { REFUSED, TOKEN_REVOKED } from "../../schema/protocol.ts";
+import { REFUSALS } from "../../rules/text/refusals.ts";
+import { REFUSED } from "../../schema/protocol.ts";
 import type { Account, Players } from "../../store/players.ts";
+import { Refusing } from "./errors.ts";
 
 const ADJECTIVES =
   "Amber Bold Brisk Calm Clever Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Quiet Rapid Sly Sunny Swift Witty".split(
@@ -89,7 +91,7 @@ export function createGuests(
       const account = await store.account(id).catch(storeIsAway);
       if (!account) return { id, name };
       if (generation >= account.generation) return { ...account };
-      throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
+      throw new Refusing(REFUSED.badToken, REFUSALS.signedOut);
     },
     async rename(player, name) {
       changed(await store.rename(player.id, name).catch(storeIsAway));
@@ -99,7 +101,7 @@ export function createGuests(
     async revoke(token, key = randomUUID()) {
       const receipt = createHash("sha256").update(key).digest("base64url");
       const account = await store.revoke(holderOf(token), receipt).catch(storeIsAway);
-      if (!account) throw new ServerError(REFUSED.badToken, TOKEN_REVOKED);
+      if (!account) throw new Refusing(REFUSED.badToken, REFUSALS.signedOut);
       changed(account);
       return sign(account);
     },

@@ -22,6 +22,20 @@ describe("a match that sleeps", () => {
     assert.ok(timed.entries.filter(({ type }) => type === "timeout").length >= 4);
   });
 
+  it("keeps for days the invitation to a game that cannot be set up without its seats' data", async () => {
+    const { guest, time, until, rooms } = virtualServer();
+    const setup = (options, match) =>
+      race.rules.setup({ ...options, ...match.seatData(0).deck }, match);
+    const host = await guest().create(
+      { ...race, rules: { ...race.rules, setup } },
+      { private: true },
+    );
+    await host.leave();
+    await until(() => rooms.size === 0);
+    await time.passUntil(() => false, 6 * 86_400_000);
+    assert.equal((await guest().joinById(host.roomId, { spectate: true })).state.phase, "lobby");
+  });
+
   it("puts out a player who stays away", async () => {
     assert.equal((await deserted({ ...race, awayMs: 300_000 })).reason, "away");
   });

@@ -8,7 +8,7 @@ import { tickMsOf } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { localMatch } from "../../rules/local-match.ts";
 
-export interface Plan {
+export interface Conditions {
   options?: object;
   seats?: number;
   roundTripMs?: number;
@@ -23,7 +23,7 @@ export interface Plan {
 }
 
 /** The page has seat 0, unless it spectates. */
-export function rehearsal(game: any, plan: Plan = {}) {
+export function rehearsal(game: any, plan: Conditions = {}) {
   const { options, seats, roundTripMs = 0, jitterMs = 0, fps = 60, rewinds = true } = plan;
   const match: any = localMatch(game, { options, seats });
   const random = seededRandom("link");

@@ -1,3 +1,4 @@
+import type { RefusalCode } from "../../../rules/text/refusals.ts";
 import type { GameInfo, SiteInfo } from "../../../schema/api.ts";
 import { refusalIn } from "../../net/http-refusal.ts";
 import { urlOf } from "../shell/router.ts";
@@ -7,10 +8,12 @@ const TIMEOUT_MS = 20_000;
 /** `code` is the HTTP status, or 0 if the server did not answer. */
 export class ApiError extends Error {
   readonly code: number;
+  readonly reason: RefusalCode | undefined;
 
-  constructor(code: number, message: string) {
+  constructor(code: number, message: string, reason?: RefusalCode) {
     super(message);
     this.code = code;
+    this.reason = reason;
   }
 }
 
@@ -44,7 +47,7 @@ export async function fetchApi(
   if (response.ok) return response;
   const { status } = response;
   const refusal = refusalIn(status, await response.json().catch(() => null));
-  if (refusal !== undefined) throw new ApiError(status, refusal);
+  if (refusal) throw new ApiError(status, refusal.message, refusal.code);
   throw new ApiError(0, `The server does not answer. Something in its place said ${status}.`);
 }
 

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { followAskings, isReconnecting, type Asking } from "../../view/asking.ts";
 import type { Page, ShownMatch } from "../../view/match.ts";
-import { Clock, needsClock } from "../match/clocks.tsx";
+import { TimeLeft, needsClock } from "../match/clocks.tsx";
 import { awaitedSeats } from "../match/seats.tsx";
 import { UndoButton } from "../match/undo.tsx";
 import { namesOf } from "../text/wording.ts";
@@ -106,7 +106,7 @@ export function Prompt({ match, page }: Props): VNode | null {
     <section class="prompt" aria-label="Your move" data-asked={canMove || !!first || undefined}>
       <header>
         <h2>{asked ?? (canMove ? "Your move" : waitingFor(match))}</h2>
-        {canMove && (needsClock(match) || match.awaited === "anyone") && <Clock match={match} />}
+        {canMove && (needsClock(match) || match.awaited === "anyone") && <TimeLeft match={match} />}
         {match.takeback?.undo && <UndoButton match={match} />}
       </header>
       {(first || canMove || moves.length > 0) && (

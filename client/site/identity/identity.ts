@@ -1,8 +1,7 @@
-import { messageOf } from "../../../rules/text/refusal.ts";
 import { shortName } from "../../../rules/text/short-name.ts";
 import type { Guest, Me } from "../../../schema/api.ts";
-import { REFUSED, TOKEN_REVOKED } from "../../../schema/protocol.ts";
-import { api, codeOf, siteInfo } from "../data/api.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
+import { api, ApiError, codeOf, siteInfo } from "../data/api.ts";
 import { storedCell } from "../data/cell.ts";
 import { toast } from "../shell/messages.tsx";
 import { route } from "../shell/router.ts";
@@ -40,7 +39,7 @@ function changeTo(next: KeptGuest): void {
 }
 
 function isRevocation(error: unknown): boolean {
-  return messageOf(error) === TOKEN_REVOKED;
+  return error instanceof ApiError && error.reason === "signedOut";
 }
 
 function revoke({ token, revoking }: KeptGuest): Promise<Guest> {

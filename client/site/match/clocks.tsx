@@ -24,7 +24,7 @@ function timeText(ms: number): string {
 }
 
 /** What is left of the wait. */
-export function Clock({ match }: { match: ShownMatch }): VNode | null {
+export function TimeLeft({ match }: { match: ShownMatch }): VNode | null {
   const msLeft = match.msLeft();
   useRedrawing(msLeft !== undefined);
   if (msLeft === undefined) return null;

@@ -5,7 +5,7 @@ import { seatColor, seatSymbol } from "../../view/look.ts";
 import type { GameView, SeatInfo, ShownMatch } from "../../view/match.ts";
 import { Icon } from "../parts/icon.tsx";
 import { capitalized } from "../text/wording.ts";
-import { Bank, Clock } from "./clocks.tsx";
+import { Bank, TimeLeft } from "./clocks.tsx";
 
 export function SeatToken({
   seat,
@@ -98,7 +98,7 @@ export function Seats({ match, view, traits, unlinked, extra, children }: SeatsP
           {match.banks?.() ? (
             <Bank match={match} seat={seat} />
           ) : (
-            awaited.includes(seat) && <Clock match={match} />
+            awaited.includes(seat) && <TimeLeft match={match} />
           )}
           {extra?.(seat)}
         </li>

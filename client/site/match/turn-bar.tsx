@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { shortName } from "../../../rules/text/short-name.ts";
 import type { GameView, ShownMatch } from "../../view/match.ts";
 import { namesOf, resultText } from "../text/wording.ts";
-import { Bank, Clock, needsClock } from "./clocks.tsx";
+import { Bank, TimeLeft, needsClock } from "./clocks.tsx";
 import { awaitedSeats, SeatToken } from "./seats.tsx";
 
 export function isMyTurn(match: ShownMatch): boolean {
@@ -57,7 +57,7 @@ export function TurnBar({
       <p>
         <strong>{headline}</strong> {detail && <span>{detail}</span>}
       </p>
-      {needsClock(match) && <Clock match={match} />}
+      {needsClock(match) && <TimeLeft match={match} />}
       {match.phase === "playing" && match.banks?.() && (
         <ul class="banks" aria-label="Time banks">
           {match.seats.map(

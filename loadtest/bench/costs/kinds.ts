@@ -88,15 +88,16 @@ async function tickRows(rig: Rig, crates: number, laps: number): Promise<Row[]> 
       (readView((room.state as { shared: object }).shared) as { moves?: number })?.moves ?? 0;
     while (ticks() === 0) await sleep(10);
     const before = ticks();
-    const { cpuUs } = await rig.measure(() => sleep(400));
-    const us = cpuUs / (ticks() - before);
+    const { cpuUs, bytes } = await rig.measure(() => sleep(400));
+    const count = ticks() - before;
     await rig.ask("halt");
-    return { us };
+    return { us: cpuUs / count, bytes: bytes / count / 2 };
   });
   const [plain, declared] = await interleave(trials, laps);
   const work = `Real time, ${counted(crates)} moving items in view: a tick`;
   return [
     { work, unit: "µs", measured: plain.map(({ us }) => us) },
+    { work: "… its bytes for each client", unit: "B", measured: plain.map(({ bytes }) => bytes) },
     compare([declared, plain], "us", { work: "… with a schema", unit: "µs", baseline: "plain" }),
   ];
 }

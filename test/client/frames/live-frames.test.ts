@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { ReplayFrames } from "../../../client/frames/replay-frames.ts";
 import { blobs } from "../../../examples/blobs/game.ts";
 import { defineGame, seededRandom, tickRules, z } from "../../../rooms/index.ts";
-import { rehearsal, type Plan } from "../../support/rehearsal.ts";
+import { rehearsal, type Conditions } from "../../support/rehearsal.ts";
 
 const SLOW = { roundTripMs: 150, jitterMs: 20 };
 const SPEED = 6;
@@ -34,7 +34,7 @@ function line(smooth: any[] = ["shared.runners.*.x"], ticksPerSecond = 30) {
   return defineGame({ name: "line", rules, smooth });
 }
 
-function rehearse(game, plan: Plan) {
+function rehearse(game, plan: Conditions) {
   const rig = rehearsal(game, { ...SLOW, ...plan });
   const frame = () => rig.page.frame(rig.untilFrame());
   const play = (seconds: number) =>

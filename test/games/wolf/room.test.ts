@@ -69,7 +69,7 @@ describe("a Wolf room", () => {
     assert.match(await refusalOf(guest.create("wolf", bad)), /map:2: "wall" is not a number/);
   });
 
-  it("loses at most the last second to SIGKILL, and keeps the seat and the world", async () => {
+  it("loses no tick that was shown to SIGKILL, and keeps the seat and the world", async () => {
     const child = await spawnServer();
     const options = { enemies: 20, practice: true };
     const { id, guests, rooms } = await startedMatch(child.url, "wolf", 1, { options });
@@ -86,7 +86,7 @@ describe("a Wolf room", () => {
     server = await testServer({ games: [wolf], data: child.data, port: child.port });
     const { state } = (await until(() => guests[0].joinById(id).catch(() => undefined)))!;
     const lost = Math.max(...seen.keys()) - state.shared.tick;
-    assert.ok(lost <= 30, `${lost} ticks were lost`);
+    assert.ok(lost <= 0, `${lost} ticks were lost`);
     assert.deepEqual([state.seats.length, state.phase], [1, "playing"]);
     assert.ok(state.deadline > 0);
     // The client was sent only some of the ticks.

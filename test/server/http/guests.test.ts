@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { CLOSE_CODES, TOKEN_REVOKED } from "../../../schema/protocol.ts";
+import { REFUSALS } from "../../../rules/text/refusals.ts";
+import { CLOSE_CODES } from "../../../schema/protocol.ts";
 import { playOn } from "../../store/writes.ts";
 import { roomOf, useServer } from "../../support/rooms.ts";
 import { refusalOf, sdkAs, sdkGuest, startedMatch } from "../../support/sdk.ts";
@@ -41,8 +42,8 @@ describe("a guest", () => {
     const renamed = await api("PATCH", "me", guests[0].token, { name: "Eve" });
     const fresh = await api("POST", "me/revoke", guests[0].token);
     await until(() => rooms[0].closed === CLOSE_CODES.signedOut);
-    assert.equal(await refusalOf(guests[0].joinById(id)), TOKEN_REVOKED);
-    assert.equal((await api("POST", "me/revoke", renamed.token)).error, TOKEN_REVOKED);
+    assert.equal(await refusalOf(guests[0].joinById(id)), REFUSALS.signedOut.message);
+    assert.equal((await api("POST", "me/revoke", renamed.token)).reason, "signedOut");
     const again = await api("PATCH", "me", fresh.token, { name: "Eva" });
     const room = await sdkAs(server.url, again).joinById(id);
     await room.request("move", { move: { add: 1 } });
@@ -85,12 +86,12 @@ describe("a guest", () => {
     assert.deepEqual(replies, [fresh, fresh]);
     assert.equal((await api("GET", "me", fresh.token)).id, fresh.id);
     for (const body of [undefined, { key: "a guess of the thief's" }]) {
-      assert.equal((await revoke(token, body)).error, TOKEN_REVOKED);
+      assert.equal((await revoke(token, body)).reason, "signedOut");
     }
     assert.equal((await revoke(token, { key: "short" })).code, 400);
     assert.equal((await revoke("forged", { key })).code, 401);
     await revoke(fresh.token, { key });
-    assert.equal((await revoke(token, { key })).error, TOKEN_REVOKED);
+    assert.equal((await revoke(token, { key })).reason, "signedOut");
   });
 
   it("has a page from their first seat on, without their private matches", async () => {

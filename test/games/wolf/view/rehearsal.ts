@@ -3,12 +3,12 @@ import { Director } from "../../../../games/wolf/view/director.ts";
 import type { Scene } from "../../../../games/wolf/view/draw/scene.ts";
 import type { Intent } from "../../../../games/wolf/view/gunner.ts";
 import { watchCorrections } from "../../../../loadtest/bench/wolf/corrections.ts";
-import { rehearsal, type Plan } from "../../../support/rehearsal.ts";
+import { rehearsal, type Conditions } from "../../../support/rehearsal.ts";
 
 const STILL: Intent = { forward: 0, strafe: 0, turn: 0, fire: false };
 
 /** Wolf's client state, on a simulated link and clock. */
-export function rehearse({ game = wolf, ...plan }: Plan & { game?: typeof wolf } = {}) {
+export function rehearse({ game = wolf, ...plan }: Conditions & { game?: typeof wolf } = {}) {
   const run = rehearsal(game, { ...plan, options: { practice: true, ...plan.options } });
   const { corrections } = watchCorrections(run.page);
   const director = new Director(run.page, 0);
