@@ -85,9 +85,17 @@ export class Batch implements Guarded<void> {
     usage.add(began, clock.now());
   }
 
-  undo(): void {
-    this.#rewind?.();
+  /** False if the game cannot restore its world. The next run then aborts the match. */
+  undo(): boolean {
+    const rewind = this.#rewind;
     this.#rewind = undefined;
+    try {
+      rewind?.();
+      return true;
+    } catch (error) {
+      this.#queue.unshift({ type: "fault", error, stopped: true });
+      return false;
+    }
   }
 
   /** For work that the guard has given up. */
@@ -100,7 +108,7 @@ export class Batch implements Guarded<void> {
   stands(adapter: Adapter): boolean {
     const misfit = this.#whyNotStored(adapter);
     if (!misfit) return true;
-    this.undo();
+    if (!this.undo()) return false;
     const queue = this.#queue;
     if (!(misfit.error instanceof TooLarge && queue.slice(0, this.count).some(isMove))) {
       this.#most = Infinity;

@@ -1,7 +1,7 @@
 // A match's time stands still while its players cannot use it. Its deadline is in that time.
 import { seatsIn } from "../rules/state.ts";
 import { LONG_WAIT_MS } from "./lobby.ts";
-import { NOBODY, take, timeOf, touch, whenOf, type Match } from "./match.ts";
+import { isHeld, NOBODY, take, timeOf, touch, whenOf, type Match } from "./match.ts";
 import { isHere } from "./visitors.ts";
 
 /** A deadline that is noticed later than this was held up by the server's own work. */
@@ -12,15 +12,18 @@ const SKIP_AFTER_MS = 20_000;
 
 /** Stops the match's time or lets it run, as the match now stands. */
 export function regulateTime(match: Match): void {
-  const isHeld = match.countdown !== undefined || (match.unseen && match.hold) !== undefined;
   const stands =
     match.stalled ||
-    isHeld ||
+    match.countdown !== undefined ||
+    isHeld(match) ||
     (match.record.arena === true && match.emptySince !== undefined) ||
     isStopped(match) ||
     (match.trouble !== undefined && isKeptOut(match));
   if (stands === (match.stoppedAt !== undefined)) return;
-  if (!stands) match.origin += match.now - match.stoppedAt!;
+  if (!stands) {
+    match.origin += match.now - match.stoppedAt!;
+    match.timeChanged = true;
+  }
   match.stoppedAt = stands ? match.now : undefined;
   touch(match);
 }
@@ -70,7 +73,7 @@ export function noteHealth(match: Match, trouble: Match["trouble"], unnoticedMs:
 export function endsAt(match: Match): number | undefined {
   if (match.countdown) return match.countdown.endsAt;
   const dueAt = match.machine.state.wait?.dueAt;
-  if (dueAt === undefined || (match.unseen && match.hold) || isStopped(match)) return undefined;
+  if (dueAt === undefined || isHeld(match) || isStopped(match)) return undefined;
   return match.now + dueAt - timeOf(match);
 }
 

@@ -4,6 +4,7 @@ import { expectNoMore } from "./arrival.ts";
 import { botsAt, moveBots } from "./bots.ts";
 import { deadlineAt, passDeadline, skip, skipAt } from "./deadline.ts";
 import { touch, type Match } from "./match.ts";
+import { hasCaughtUp } from "./missed-turns.ts";
 import { abandonAt, halt, overlongAt, retireAt, unseat, unseatAt } from "./neglect.ts";
 import { recount } from "./rematch.ts";
 import { remindAt } from "./reminders.ts";
@@ -78,7 +79,10 @@ export function sleepAt(match: Match): number | undefined {
   const { arena } = match.record;
   if (emptySince === undefined || machine.state.phase === "over") return undefined;
   if (arena ? emptiesAt(match) !== undefined : match.isRealTime) return undefined;
-  const isBusy = match.expected.length > 0 || match.bots.some((bot) => bot?.job);
+  const isBusy =
+    match.expected.length > 0 ||
+    match.bots.some((bot) => bot?.job) ||
+    machine.state.seats.some((_, seat) => hasCaughtUp(match, seat));
   if (isBusy || match.trouble || (!arena && match.stoppedAt !== undefined)) return undefined;
   const at = emptySince + Math.max(limits.sleepMs, wokenAt === undefined ? 0 : ARRIVAL_MS);
   const wokenForIt = wokenAt === match.length + match.steps.length;

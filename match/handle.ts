@@ -14,7 +14,8 @@ import { noteThought, wakeBots } from "./bots.ts";
 import { say } from "./chat.ts";
 import { giveBack, noteHealth, regulateTime, skip } from "./deadline.ts";
 import { hasCome, passDue, sleepAt } from "./due.ts";
-import { considerHold, considerStart, countDown, paceOf } from "./lobby.ts";
+import { considerHold, considerStart, countDown, paceOf, recallUnseen } from "./lobby.ts";
+import { noteTurnGiven } from "./missed-turns.ts";
 import { abort, take, touch } from "./match.ts";
 import type { Asker, Direction, Effect, Match, Player, Showing, Visitor } from "./match.ts";
 import { askRematch, noteRematch, watchVotes } from "./rematch.ts";
@@ -68,6 +69,7 @@ export type Notice = { asker?: Asker } & (
   | { type: "chat"; visitor: Visitor; body: unknown }
   /** A visitor's `http` has changed. */
   | { type: "attend" }
+  | { type: "turnGiven"; seat: Seat; wait: number }
   | { type: "health"; trouble: Match["trouble"]; unnoticedMs: number }
   /** The process has not run for so long. */
   | { type: "suspended"; ms: number }
@@ -139,6 +141,8 @@ function dispatch(match: Match, event: Event | Notice): Refused | undefined | vo
       return depart(match, event.visitor, event.isMeant);
     case "attend":
       return noteAttendance(match);
+    case "turnGiven":
+      return noteTurnGiven(match, event.seat, event.wait);
     case "chat":
       return say(match, event.visitor, event.body);
     case "thought":
@@ -187,6 +191,7 @@ function open(match: Match, steps: readonly Step[], visitors: readonly Visitor[]
   const { machine } = match;
   if (!match.blind) match.pace = paceOf(match.game, match.record.header.options);
   if (match.created) recallReminders(match, match.wokenAt !== undefined);
+  if (match.created && machine.state.phase === "playing") recallUnseen(match);
   for (const step of steps) {
     take(
       match,

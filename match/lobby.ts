@@ -54,17 +54,29 @@ export function considerStart(match: Match): void {
 }
 
 function begin(match: Match): void {
-  const { machine, limits } = match;
+  const { machine } = match;
   take(match, startOf(machine.rules, isRated(match)));
-  const { wait, seats } = machine.state;
+  const { wait } = machine.state;
   const isRace = match.isRealTime || wait?.seats === "anyone";
   if (isRace && pagesOf(match).length > 0) match.countdown = { before: "start" };
-  if (match.pace !== undefined) return;
-  const players = seats.filter(({ bot }) => !bot).map(({ player }) => player);
-  match.unseen = {
-    players,
-    until: match.now + (isFindable(match.record) ? limits.lobbyAwayMs : limits.abandonMs),
-  };
+  takeForUnseen(match, () => true);
+}
+
+/** After a restart, it is known only whether the deadline was waiting for somebody, and who has moved. */
+export function recallUnseen(match: Match): void {
+  const { state } = match.machine;
+  if (match.wasHeld) return takeForUnseen(match, () => true);
+  if (match.wokenAt !== undefined || state.wait?.secret) return;
+  takeForUnseen(match, (seat) => !state.seats[seat].moved && !isAwaited(state, seat));
+}
+
+function takeForUnseen(match: Match, chosen: (seat: Seat) => boolean): void {
+  const { machine, limits, record, pace } = match;
+  const players = seatsWhere(match, () => pace === undefined)
+    .filter(chosen)
+    .map((seat) => machine.state.seats[seat].player);
+  const until = match.now + (isFindable(record) ? limits.lobbyAwayMs : limits.abandonMs);
+  match.unseen = players.length > 0 ? { players, until } : undefined;
 }
 
 function startsByItself(match: Match): boolean {
@@ -82,12 +94,12 @@ function startsByItself(match: Match): boolean {
 export function considerHold(match: Match): void {
   const { countdown, unseen, machine, limits } = match;
   if (machine.state.phase === "over") match.countdown = match.unseen = undefined;
-  const isHeld = match.countdown !== undefined && countdown!.endsAt === undefined;
-  const blank = isHeld ? pagesOf(match).filter(({ page }) => page !== "drawn") : [];
+  const awaitsPictures = match.countdown !== undefined && countdown!.endsAt === undefined;
+  const blank = awaitsPictures ? pagesOf(match).filter(({ page }) => page !== "drawn") : [];
   if (waitsFor(match, "pictures", blank.length > 0, limits.loadingMs / 2)) {
     return holdFor(match, "loading", seatsOf(match, blank));
   }
-  if (isHeld) countDown(match, countdown!.before);
+  if (awaitsPictures) countDown(match, countdown!.before);
   holdFor(match, "players", match.unseen && awaitedUnseen(match, unseen!));
 }
 
@@ -102,7 +114,7 @@ function awaitedUnseen(match: Match, unseen: NonNullable<Match["unseen"]>): Seat
   // The hold shows, so in a secret wait it must not depend on who is awaited.
   const seats = seatsWhere(match, (id) => players.includes(id)).filter(
     (seat) =>
-      !state.seats[seat].out && !state.seats[seat].moved && (secret || isAwaited(state, seat)),
+      !state.seats[seat].out && (secret || (!state.seats[seat].moved && isAwaited(state, seat))),
   );
   return seats.length > 0 ? seats : undefined;
 }

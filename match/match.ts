@@ -27,11 +27,8 @@ export interface Player {
 export interface Visitor {
   readonly player: Player;
   readonly spectating: boolean;
-  /**
-   * Over HTTP: its requests under way, the long polls among them, when the last one ended, and the
-   * number of the last wait that it was told of.
-   */
-  readonly http?: { requests: number; polls: number; idleSince: number; sentWait: number };
+  /** Over HTTP: its requests under way, the long polls among them, and when the last one ended. */
+  readonly http?: { requests: number; polls: number; idleSince: number };
   /** Its client has no copy of the rules, so its sight lists its moves. */
   needsMoves?: boolean;
   /** Absent for any client but the site. */
@@ -183,7 +180,7 @@ export interface Match {
   chatToStore: Write["chat"];
   scores: Write["scores"];
   rosterChanged: boolean;
-  /** An outage has put the deadline back, and a takeover would not know. */
+  /** Its time has stood still, or been put back, and a takeover would not know. */
   timeChanged: boolean;
   sinceSnapshot: number;
   stepsPerSnapshot: number;
@@ -230,8 +227,12 @@ export interface Match {
   countdown: { before: "start" | "recovery"; endsAt?: number } | undefined;
   /** The people who have not been seen since a start that did not wait for them, and until when they may come. */
   unseen: { players: readonly string[]; until: number } | undefined;
+  /** Its deadline was waiting for one of them when its last room ended. */
+  readonly wasHeld: boolean;
 
   seenActions: readonly (SeenActions | undefined)[];
+  /** By seat, the last wait that it was given over HTTP after it had missed one. */
+  turnsGiven: Readonly<Partial<Record<Seat, number>>>;
   bots: readonly (BotSeat | undefined)[];
   botJobs: number;
   direction: Direction | undefined;
@@ -272,6 +273,7 @@ export function createMatch(
   const { record, game, machine } = opening;
   const stored = "epoch" in opening ? opening : undefined;
   const length = stored ? (stored.snapshot?.entries ?? 0) + stored.entries.length : 0;
+  const wasHeld = stored?.untimed === true && machine.state.wait?.dueAt !== undefined;
   return {
     record,
     limits,
@@ -303,7 +305,7 @@ export function createMatch(
     workedMs: 0,
     workPerSnapshotMs: WORK_PER_SNAPSHOT_MS,
     committingSince: undefined,
-    origin: now - Math.max(machine.state.at, stored?.at ?? 0),
+    origin: now - Math.max(machine.state.at, wasHeld ? 0 : (stored?.at ?? 0)),
     stoppedAt: undefined,
     stalled: false,
     trouble: undefined,
@@ -325,7 +327,9 @@ export function createMatch(
     hold: undefined,
     countdown: undefined,
     unseen: undefined,
+    wasHeld,
     seenActions: NONE,
+    turnsGiven: NOTHING,
     bots: NONE,
     botJobs: 0,
     direction: undefined,
@@ -354,6 +358,11 @@ export function timeOf({ stoppedAt, now, origin }: Match): number {
 /** When a moment of match time comes, unless that time stands still. */
 export function whenOf({ stoppedAt, origin }: Match, at: number | undefined): number | undefined {
   return stoppedAt === undefined && at !== undefined ? origin + at : undefined;
+}
+
+/** Whether the deadline is waiting for somebody who has not yet seen the match. */
+export function isHeld({ unseen, hold }: Match): boolean {
+  return unseen !== undefined && hold !== undefined;
 }
 
 /** Has the seats shown again, even if no step is taken. */

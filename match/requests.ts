@@ -12,6 +12,7 @@ import { isUnchanged } from "./actions.ts";
 import { maySalt, promisedSeats } from "./arrival.ts";
 import { botJoining } from "./bot-seat.ts";
 import { take, touch, type Match, type Visitor } from "./match.ts";
+import { missedBy } from "./missed-turns.ts";
 import { parseMoveRequest } from "./move-request.ts";
 import { hostOf, isRated, seatFor } from "./roster.ts";
 import { nameShape } from "./text.ts";
@@ -38,18 +39,17 @@ export const REQUESTS = {
     const { phase, seats } = machine.state;
     const seat = seatFor(match, visitor);
     if (seat === undefined) return REFUSALS.noSeat;
+    // Reading the move would run the game's code again.
+    if (match.blind) return REFUSALS.matchOver;
     const known = recallMove(machine, seat, id, move);
     if (known) return known === "same" ? undefined : REFUSALS.reusedId;
-    const { out, moved = 0, passedOver } = seats[seat];
+    const { out, moved = 0 } = seats[seat];
     // Its stand-in, if it has one, is a bot.
     if (phase === "playing" && out !== undefined) return REFUSALS.seatOut;
     if (match.countdown) return REFUSALS.notStarted;
     if (moved >= SEAT_SHARE * limits.matchEntries && seats.length > 1 && !match.record.arena)
       return REFUSALS.tooManyMoves;
-    // A program that has not heard of a later wait is answering the one that it missed.
-    const isBehind =
-      visitor.http && passedOver !== undefined && visitor.http.sentWait <= passedOver;
-    const chosenIn = wait ?? (isBehind ? passedOver : undefined);
+    const chosenIn = wait ?? (visitor.http && missedBy(match, seat));
     const stands = chosenIn !== undefined && isUnchanged(match, seat, move, chosenIn);
     return take(match, {
       type: "move",

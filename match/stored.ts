@@ -129,6 +129,8 @@ export interface OpenMatch {
   entries: Entry[];
   /** The match's time now. Without it, time goes on from the last entry. */
   at?: number;
+  /** Its last write had no deadline running. */
+  untimed?: true;
   /** Present if the match has been asleep. */
   aloneSince?: number;
   /** Oldest first. */

@@ -50,9 +50,11 @@ export function noteAttendance(match: Match): void {
 /** Keeps `awaySince` true. Whoever the start is waiting for counts as away. */
 export function noteAbsence(match: Match): void {
   const { hold, machine, awaySince, wokenAt, aloneSince } = match;
-  const since = wokenAt === undefined ? timeOf(match) : aloneSince!;
-  const away = new Map<string, number>();
   const isLobby = machine.state.phase === "lobby";
+  // In a sleeping lobby, nobody was kept waiting before this visitor came.
+  const since =
+    wokenAt === undefined || (isLobby && isAttended(match)) ? timeOf(match) : aloneSince!;
+  const away = new Map<string, number>();
   machine.state.seats.forEach(({ player, bot, out }, seat) => {
     const holdsUp = isLobby && hold?.reason === "players" && hold.seats.includes(seat);
     // Alone in a lobby, a player keeps the seat: they may be away to send its link.

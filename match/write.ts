@@ -7,7 +7,14 @@ import { pack } from "../rules/pack.ts";
 import { resultOf } from "../rules/replay/file.ts";
 import { due } from "./due.ts";
 import { listingOf, sleepsAt } from "./listing.ts";
-import { abort, STEPS_PER_SNAPSHOT, timeOf, WORK_PER_SNAPSHOT_MS, type Match } from "./match.ts";
+import {
+  abort,
+  isHeld,
+  STEPS_PER_SNAPSHOT,
+  timeOf,
+  WORK_PER_SNAPSHOT_MS,
+  type Match,
+} from "./match.ts";
 import { takeReminders } from "./reminders.ts";
 import { isRated } from "./roster.ts";
 import type { Write } from "./stored.ts";
@@ -92,7 +99,11 @@ export function takeWrite(match: Match): Write | undefined {
     epoch: match.epoch,
     first: match.length,
     entries,
-    time: { at: timeOf(match), dueAt: state.wait?.dueAt, awaited: state.wait?.seats },
+    time: {
+      at: timeOf(match),
+      dueAt: isHeld(match) ? undefined : state.wait?.dueAt,
+      awaited: state.wait?.seats,
+    },
     record: match.created ? undefined : record,
     address: undefined,
     roster: match.rosterChanged && !match.ended ? rosterOf(match) : undefined,

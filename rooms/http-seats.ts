@@ -166,8 +166,7 @@ export class HttpSeats {
         const isNews = offered !== undefined && offered !== seat.offered;
         seat.offered = offered;
         if (isLast || turn.canMove || isNews || turn.phase === "over") {
-          // A poll that nobody is left to read has told the program nothing.
-          if (turn.canMove) seat.http.sentWait = turn.wait;
+          if (turn.canMove) driver.notify({ type: "turnGiven", seat: turn.seat, wait: turn.wait });
           return { turn };
         }
         await new Promise<void>((resolve) => (resume = resolve));
@@ -185,7 +184,7 @@ export class HttpSeats {
       player: { ...player },
       spectating: false,
       needsMoves: true,
-      http: { requests: 0, polls: 0, idleSince: services.clock.now(), sentWait: 0 },
+      http: { requests: 0, polls: 0, idleSince: services.clock.now() },
       polls: new Set(),
       ...quotas.of(player.id, driver.match.visitors),
     };

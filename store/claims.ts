@@ -30,6 +30,7 @@ interface ClaimedRow {
   epoch: number;
   length: number;
   origin: number | null;
+  due_at: number | null;
   alone_since: number | null;
   aside: number | null;
   kills: number;
@@ -55,9 +56,9 @@ export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
   const rows = yield* query<ClaimedRow>(
     `SELECT id, record::text AS record, result::text AS result, epoch, length, origin, alone_since,
        aside, rematch, chat::text AS chat, state::text AS state, covered, format, cut, checksum,
-       kills, runs::text AS runs
+       due_at, kills, runs::text AS runs
      FROM (SELECT o.id, m.record, m.result, o.epoch, o.length, o.origin, o.alone_since, s.state,
-             m.rematch, coalesce(s.entries, 0) AS covered, s.format, s.cut, s.checksum,
+             o.due_at, m.rematch, coalesce(s.entries, 0) AS covered, s.format, s.cut, s.checksum,
              (SELECT string_agg(line, ',' ORDER BY number) FROM chat WHERE match_id = o.id) AS chat,
              (SELECT 1 FROM set_aside WHERE match_id = o.id) AS aside,
              (SELECT count(*) FROM kills WHERE match_id = o.id) AS kills,
@@ -100,6 +101,7 @@ function matchOf(row: ClaimedRow, now: number): Claimed {
     ...(state !== null && { snapshot: { format, entries: covered, state } }),
     ...(result !== null && { result: parseStored<Result>(result, "the result") }),
     ...(origin !== null && { at: now - origin }),
+    ...(origin !== null && row.due_at === null && { untimed: true }),
     ...(aloneSince !== null && { aloneSince }),
     ...(row.chat !== null && { chat: parseOr<StoredLine[]>(`[${row.chat}]`, []) }),
     ...(row.rematch !== null && { rematch: row.rematch }),

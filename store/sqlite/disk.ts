@@ -124,7 +124,7 @@ export async function diskOf(file: string, sqlite: Sqlite): Promise<Disk> {
       const value = act();
       if (sqlite.commits() === before) return value;
       tendSoon();
-      if (when === "now" || failure) await sync();
+      if (when === "now" || (when === "soon" && failure)) await sync();
       else owed ||= when === "soon";
       return value;
     },

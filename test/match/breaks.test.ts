@@ -120,4 +120,21 @@ describe("a move over HTTP that names no wait", () => {
     assert.deepEqual(await ann.overHttp(id, "move", { body: ONE }), {});
     assert.equal(matchOf(id).machine.state.world.total, 3);
   });
+
+  it("is stale after a sleep too, and then counts however long the program thinks", async () => {
+    const { guest, create, time, rooms, until } = virtualServer();
+    const id = await create({ game: race, options: { ms: 600_000 } });
+    const [ann, bob] = [guest(), guest()];
+    for (const each of [ann, bob]) await each.overHttp(id, "join");
+    await ann.overHttp(id, "turn");
+    await time.pass(601_000);
+    assert.deepEqual(await bob.overHttp(id, "move", { body: ONE }), {});
+    await until(() => rooms.size === 0);
+    assert.equal((await ann.overHttp(id, "move", { body: ONE })).refusal.code, "staleMove");
+    await ann.overHttp(id, "turn");
+    await time.pass(400_000);
+    assert.deepEqual(await ann.overHttp(id, "move", { body: ONE }), {});
+    await time.pass(120_000);
+    assert.equal(rooms.size, 0);
+  });
 });

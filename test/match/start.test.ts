@@ -107,3 +107,70 @@ describe("a match that is lost on time", () => {
     assert.deepEqual(await ratingsAfter(2), [true, true, true]);
   });
 });
+
+describe("a first turn that waits for its player", () => {
+  const undeclared = { ...race, pace: undefined };
+
+  /** Both have a seat, and one of them has not come. */
+  async function held(away: 0 | 1) {
+    const server = virtualServer();
+    const guests = [server.guest(), server.guest()];
+    const steps = guests.map(({ id, name }) => ({ type: "join", player: id, name }));
+    const id = await server.create({ game: undeclared, ...SHORT, private: true, steps });
+    await guests[1 - away].joinById(id);
+    await server.time.pass(away === 0 ? 300_000 : 1000);
+    const lateness = () => server.entriesOf(id).filter(({ type }) => type === "timeout").length;
+    return { ...server, id, guests, lateness };
+  }
+
+  it("has all its time after a restart that follows their coming", async () => {
+    const { id, guests, time, restart, lateness } = await held(0);
+    await guests[0].joinById(id);
+    await time.pass(10_000);
+    await restart(2000);
+    for (const each of guests) await each.joinById(id);
+    await time.pass(49_000);
+    assert.equal(lateness(), 0);
+    await time.pass(2000);
+    assert.equal(lateness(), 1);
+  });
+
+  it("goes on waiting after a restart, and then has all its time", async () => {
+    const { id, guests, time, restart, lateness } = await held(0);
+    await restart(2000);
+    const room = await guests[1].joinById(id);
+    await time.pass(300_000);
+    assert.deepEqual(hold(room), ["playing", "players", "0"]);
+    await guests[0].joinById(id);
+    await time.pass(59_000);
+    assert.equal(lateness(), 0);
+    await time.pass(2000);
+    assert.equal(lateness(), 1);
+  });
+
+  it("waits too if it begins only after a restart", async () => {
+    const { id, guests, time, restart, lateness } = await held(1);
+    await restart(2000);
+    const room = await guests[0].joinById(id);
+    await room.request("move", { move: { add: 1 } });
+    await time.pass(300_000);
+    assert.deepEqual([hold(room), lateness()], [["playing", "players", "1"], 0]);
+  });
+});
+
+describe("a public lobby whose host has left", () => {
+  for (const awayMs of [20_000, 45_000, 61_000]) {
+    it(`gives them a whole minute from a guest's coming, after ${awayMs / 1000} s`, async () => {
+      const { guest, time, entriesOf } = virtualServer();
+      const host = await guest().create(race, SHORT);
+      await host.leave();
+      await time.pass(awayMs);
+      await guest().joinById(host.roomId);
+      const hasLeft = () => entriesOf(host.roomId).some(({ type }) => type === "leave");
+      await time.pass(59_000);
+      assert.equal(hasLeft(), false);
+      await time.pass(2000);
+      assert.equal(hasLeft(), true);
+    });
+  }
+});

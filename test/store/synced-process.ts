@@ -50,6 +50,11 @@ const SCRIPTS = {
     await until(() => store.trouble() === undefined);
     for (let n = 2; n < 5; n++) await attempt(n);
   },
+  async waking() {
+    await store.append({ ...moveAt("a", 0), time: { at: 0 }, sleep: { aloneSince: 0 } });
+    await store.rename("ann", "Anna").catch(() => say("refused"));
+    say(typeof (await store.wake("a")));
+  },
   async unsafe() {
     for (let n = 0; n < 6; n++) await attempt(n);
   },

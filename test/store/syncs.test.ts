@@ -86,6 +86,10 @@ describe("a SQLite store's syncs, as the system sees them", () => {
     assert.equal((await store.claim().finally(store.shutdown))[0].entries.length, 5);
   });
 
+  it("strand no match that is woken just after one has failed", () => {
+    assert.deepEqual(traced("waking", "error=EIO:when=4").lines, ["refused", "object"]);
+  });
+
   it("are left out with fsync: false", () => {
     assert.deepEqual(syncsIn(traced("unsafe").between("begin", "end")), []);
   });
