@@ -6,14 +6,19 @@ import { banksAt } from "./waits/clock.ts";
 
 const OUTCOME_KEYS = ["winners", "reason", "scores", "teams", "ranks"];
 
-/** Ends a match with the outcome that its rules gave. `lastOut` is the seat that went out last. */
-export function finishMatch(rules: Rules, state: MatchState, given: Outcome, lastOut?: Seat): void {
+/** Ends a match with the outcome that its rules gave. `lastOut` are the seats that went out last. */
+export function finishMatch(
+  rules: Rules,
+  state: MatchState,
+  given: Outcome,
+  lastOut: Seat[],
+): void {
   const outcome = finalOutcome(given, state.seats.length);
   if (state.legacy) return endMatch(state, outcome);
   expectKeys("The outcome", given, OUTCOME_KEYS);
   // Whoever is the last to go from a table of several has outlasted the others.
-  const last = countIn(state) === 0 && state.seats.length > 1 ? lastOut : undefined;
-  const seats = state.seats.map((each, seat) => (seat === last ? {} : each));
+  const last = countIn(state) === 0 && state.seats.length > 1 ? lastOut : [];
+  const seats = state.seats.map((each, seat) => (last.includes(seat) ? {} : each));
   endMatch(state, ordered(outcome, seats, rules.bestScore));
 }
 

@@ -33,6 +33,26 @@ export function expectInPlace(name: string, returned: unknown, world: unknown): 
   throw new TypeError(`${name}() returns a new world: change the one that it is given, in place`);
 }
 
+/** Throws if the world has a getter, which a snapshot or an undo would turn into a fixed value. */
+export function expectNoGetters(part: unknown, path = "world", seen = new Set<object>()): void {
+  if (typeof part !== "object" || part === null || seen.has(part) || Object.isFrozen(part)) return;
+  seen.add(part);
+  if (Array.isArray(part)) {
+    for (const [index, item] of part.entries()) {
+      if (typeof item === "object") expectNoGetters(item, `${path}[${index}]`, seen);
+    }
+  }
+  if (Object.getPrototypeOf(part) !== Object.prototype) return;
+  for (const [key, field] of Object.entries(Object.getOwnPropertyDescriptors(part))) {
+    if (!("value" in field)) {
+      throw new TypeError(
+        `${path}.${key} is a getter, which cannot be kept: write a function of the world`,
+      );
+    }
+    expectNoGetters(field.value, `${path}.${key}`, seen);
+  }
+}
+
 function isAsync(name: string): TypeError {
   return new TypeError(`${name}() is async, but rules cannot await: drop the async`);
 }

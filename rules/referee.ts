@@ -11,7 +11,7 @@ import { attachExecution } from "./flow/replay.ts";
 import type { Execution } from "./flow/execution.ts";
 import type { SeatScore } from "./halt.ts";
 import { Shown, withLine } from "./log.ts";
-import { expectInPlace, expectNoAsync, settled } from "./mistakes.ts";
+import { expectInPlace, expectNoAsync, expectNoGetters, settled } from "./mistakes.ts";
 import { randomFrom, type Random } from "./random.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 import { hasLeft, isAwaited, nameOf, seatsIn, viewOf } from "./state.ts";
@@ -46,7 +46,8 @@ export class Referee implements Match, Moment {
   readonly #state: MatchState;
   /** Seats that are out, but whose `leave` has yet to run. */
   readonly #leaving: Seat[] = [];
-  #lastOut: Seat | undefined;
+  /** The last to go out: several, if they went at once. */
+  #lastOut: Seat[] = [];
   /** What the running function has asked of the wait. */
   #asked: "end" | "keep" | undefined;
   /** The generator of a flow. */
@@ -66,7 +67,10 @@ export class Referee implements Match, Moment {
   // A copy, since the world moves on before it is sent. One that cannot travel throws in its step.
   readonly emit = (event: GameEvent, to?: Seat): void =>
     void this.emitted.push({ event: throughJson(event), to });
-  readonly log = (text: string): void => void (this.#state.log = withLine(this.#state.log, text));
+  readonly log = (text: string): void => {
+    const keeper = this.#state.flow ?? this.#state;
+    keeper.log = withLine(keeper.log, text);
+  };
   readonly show = (label: string): void => {
     if (!this.shown || this.shown.length >= MAX_SHOWN || this.#state.world === undefined) return;
     this.shown.push(new Shown(this.#rules, this.#state, label));
@@ -115,6 +119,7 @@ export class Referee implements Match, Moment {
       state.seats[seat].out = "refused";
       this.seats = seatsIn(state);
     }
+    if (!state.legacy) expectNoGetters(state.world);
     if (
       this.#rules.predict === "step" &&
       !sameWorld(this.#rules, this.#rules.shared(state.world), state.world)
@@ -254,9 +259,8 @@ export class Referee implements Match, Moment {
   #takeOut(seat: Seat, reason: string): void {
     if (!this.seats.includes(seat)) return;
     this.#state.seats[seat].out = reason;
-    this.#lastOut = seat;
     this.seats = seatsIn(this.#state);
-    this.#leaving.push(seat);
+    this.#lastOut = this.#leaving.push(seat) > 1 ? [...this.#lastOut, seat] : [seat];
   }
 
   /** Says whether that ends the wait. */
@@ -295,7 +299,7 @@ export class Referee implements Match, Moment {
       if (this.#asked === "end") waitEnded = this.#stopAwaitingAll() || waitEnded;
       this.#asked = undefined;
       if (isArena(rules)) return;
-      const reason = this.#lastOut === undefined ? undefined : state.seats[this.#lastOut].out;
+      const reason = this.#lastOut.length > 0 ? state.seats[this.#lastOut.at(-1)!].out : undefined;
       if (reason !== undefined && !rules.join && this.seats.length <= 1) {
         return this.#finish({ winners: [...this.seats], reason });
       }

@@ -214,8 +214,8 @@ export class Execution implements Moment {
   }
 
   /** A turn's clock runs while its seat alone is awaited. Once it has run out, nothing waits for that seat. */
-  #withinTurns(next: NextWait, { seats, question }: Request): NextWait | undefined {
-    if (this.#turns.length === 0 || seats.length !== 1 || question.secret) return next;
+  #withinTurns(next: NextWait, { seats }: Request): NextWait | undefined {
+    if (this.#turns.length === 0 || seats.length !== 1 || next.secret) return next;
     const turns = this.#turns.flatMap(({ turn }) =>
       turn.seat === seats[0] && turn.msLeft !== undefined ? turn : [],
     );

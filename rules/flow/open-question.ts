@@ -9,6 +9,7 @@ import { REFUSALS, refused, type Refused } from "../text/refusals.ts";
 import { samplerOf } from "../samples.ts";
 import {
   answersTo,
+  hasMorePicks,
   picked,
   randomMoveFor,
   randomPick,
@@ -24,6 +25,8 @@ const MAX_CHOICES = 10_000;
 const TRIES_AT_A_SHAPE = 100;
 /** Of the lists that `refuse` allows, so many are shown. */
 const MAX_SHOWN_PICKS = 64;
+/** If it allows none of those that would be listed, so many are tried. */
+const MAX_SEARCHED_PICKS = 20_000;
 export const QUESTION_KEYS =
   "choices count shape title label refuse otherwise undoable samples".split(" ");
 const KEYS = [...QUESTION_KEYS, "ms", "secret"];
@@ -150,7 +153,11 @@ export class OpenQuestion implements Open {
   listed(seat: Seat): Question {
     const question = this.bare(seat);
     if (!this.request.question.refuse || question.count === undefined) return question;
-    const allowed = answersTo(question).filter((pick) => !this.objection(seat, pick));
+    const isAllowed = (pick: unknown): boolean => !this.objection(seat, pick);
+    let allowed = answersTo(question).filter(isAllowed);
+    if (allowed.length === 0 && hasMorePicks(question)) {
+      allowed = answersTo(question, MAX_SEARCHED_PICKS).filter(isAllowed);
+    }
     const stride = Math.ceil(allowed.length / MAX_SHOWN_PICKS);
     return { ...question, picks: allowed.filter((_, i) => i % stride === 0) as unknown[][] };
   }
@@ -197,10 +204,10 @@ export class OpenQuestion implements Open {
 
   refusal(seat: Seat, move: FlowMove, isAwaited = true): Refused | undefined {
     if (!isAwaited) return REFUSALS.notYourTurn;
-    const { shape, refuse } = this.request.question;
+    const { shape, refuse, otherwise } = this.request.question;
     if (!shape || !("answer" in move) || "action" in move) {
       const message = refusalOf(
-        "otherwise" in move ? this.listed(seat) : this.bare(seat, false),
+        "otherwise" in move && otherwise ? this.listed(seat) : this.bare(seat, false),
         move,
       );
       if (message !== undefined) return refused(message);

@@ -69,10 +69,8 @@ export class OpenTurn implements Open {
 
   check(seatCount: number, awaited: readonly Seat[]): void {
     if (!this.#isChecked) this.#checkOnce(seatCount);
-    const seats = Array.from({ length: seatCount }, (_, seat) => seat);
-    if (awaited.length === 0 || this.msLeft !== undefined) return;
-    if (seats.some((seat) => this.#openTo(seat).length > 0)) return;
-    throw this.request.mistake("has no action that any seat can take");
+    if (awaited.length > 0 && this.isStuck())
+      throw this.request.mistake("has no action that any seat can take");
   }
 
   #checkOnce(seatCount: number): void {
@@ -104,8 +102,11 @@ export class OpenTurn implements Open {
     }
   }
 
-  isStuck(seat: Seat): boolean {
-    return this.msLeft === undefined && this.#openTo(seat).length === 0;
+  /** Its own seat may be waiting for another's action. */
+  isStuck(): boolean {
+    if (this.msLeft !== undefined || this.#openTo(this.seat).length > 0) return false;
+    const others = new Set([...this.#actions.values()].flatMap(({ rules }) => rules.by ?? []));
+    return [...others].every((seat) => this.#openTo(seat).length === 0);
   }
 
   shown(seat: Seat): Pick<View, "actions"> {

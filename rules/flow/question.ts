@@ -80,15 +80,15 @@ export function movesOfActions(actions: readonly Action[]): FlowMove[] {
   });
 }
 
-export function answersTo(question: Question): readonly unknown[] {
+export function answersTo(question: Question, limit = MAX_LISTED_PICKS): readonly unknown[] {
   if (question.picks) return question.picks;
   const kinds = [...byValue(question.choices ?? []).values()];
   if (question.count === undefined) return kinds.map(([first]) => first);
   const [least, most] = rangeOf(question);
   const picks: unknown[][] = [];
   // Each size has its share, so that the largest picks are listed too.
-  for (let size = least; size <= most && picks.length < MAX_LISTED_PICKS; size++) {
-    picks.push(...picksOf(kinds, size, (MAX_LISTED_PICKS - picks.length) / (most - size + 1)));
+  for (let size = least; size <= most && picks.length < limit; size++) {
+    picks.push(...picksOf(kinds, size, (limit - picks.length) / (most - size + 1)));
   }
   return picks;
 }
@@ -208,7 +208,7 @@ function picksOf(kinds: unknown[][], count: number, most: number): unknown[][] {
   return picks;
 }
 
-function hasMorePicks(question: Question, limit: number): boolean {
+export function hasMorePicks(question: Question, limit = MAX_LISTED_PICKS): boolean {
   const choices = question.choices!.length;
   const [least, most] = rangeOf(question);
   let total = 0;

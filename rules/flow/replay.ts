@@ -1,10 +1,11 @@
 import type { GameEvent, Rules, Seat } from "../contract.ts";
 import { throughJson } from "../data.ts";
 import { sameWorld } from "../digest.ts";
-import { parse, stringify, type Keeping } from "../pack.ts";
+import { parse, stringify } from "../pack.ts";
 import { randomWith, type Random } from "../random.ts";
 import { isAwaited, nameOf, seatsIn, type MatchState } from "../state.ts";
 import type { FlowDefinition } from "./contract.ts";
+import { keepingParts, overwrite, partsOf } from "./parts.ts";
 import type { FlowRecord, Input } from "./record.ts";
 import { Execution, type Host } from "./execution.ts";
 
@@ -92,7 +93,11 @@ function first(rules: FlowDefinition, state: MatchState, host: Host): Execution 
     left: [],
     now: host.now,
   };
-  return new Execution(rules, world, start, host);
+  const execution = new Execution(rules, world, start, host);
+  // What `setup` and `join` have logged.
+  execution.record.log = state.log ?? [];
+  state.log &&= undefined;
+  return execution;
 }
 
 function resumed(rules: FlowDefinition, state: MatchState): Execution {
@@ -107,16 +112,13 @@ function resumed(rules: FlowDefinition, state: MatchState): Execution {
     Object.assign(execution.record, record);
     return execution;
   }
-  const execution = replayRound(rules, state, record);
-  // They differ only if a test has rigged the world, or `check` has scrambled it.
+  let execution = replayRound(rules, state, record);
+  // They differ only if the world has been edited, or `check` has scrambled it.
   if (!sameWorld(rules, execution.world, state.world)) {
     const now = record.inputs.at(-1)?.now ?? record.start.now;
-    execution.record.inputs.push({
-      type: "scramble",
-      world: stringify(rules, state.world, state.legacy),
-      now,
-    });
-    overwrite(rules, execution.world, state.world as object);
+    const world = stringify(rules, state.world, state.legacy);
+    const inputs: Input[] = [...record.inputs, { type: "scramble", world, now }];
+    execution = replayRound(rules, state, { ...record, inputs });
   }
   execution.checksQuestions = true;
   return execution;
@@ -141,12 +143,10 @@ export function replayRound(
   variation: Variation = {},
 ): Execution {
   const host = playback(state, record, variation);
-  const execution = new Execution(
-    rules,
-    parse(rules, record.start.world) as object,
-    record.start,
-    host,
-  );
+  const world = parse(rules, record.start.world) as object;
+  // A part that the round itself has put into the world may be a constant of the game's module.
+  const own = record.inputs.some(({ type }) => type === "scramble") ? partsOf(world) : undefined;
+  const execution = new Execution(rules, world, record.start, host);
   execution.checksQuestions = false;
   function next(): void {
     execution.next();
@@ -161,7 +161,12 @@ export function replayRound(
     if (input.type === "move") execution.move(input.seat, input.move);
     else if (input.type === "next") next();
     else if (input.type === "scramble") {
-      overwrite(rules, execution.world, parse(rules, input.world) as object);
+      const wanted = parse(rules, input.world) as object;
+      keepingParts(
+        world,
+        (part) => own!.has(part),
+        () => overwrite(rules, world, wanted),
+      );
       execution.record.inputs.push(input);
     } else execution[input.type](input.seat);
   }
@@ -204,12 +209,4 @@ function playback(
     endWait() {},
     isAwaited: () => false,
   };
-}
-
-/** Makes one world equal to another, and keeps those of its parts that already are. */
-export function overwrite(rules: Keeping, world: object, source: object): void {
-  const [target, wanted] = [world, source] as Record<string, unknown>[];
-  for (const key in target) if (!(key in wanted)) delete target[key];
-  for (const key in wanted)
-    if (!sameWorld(rules, target[key], wanted[key])) target[key] = wanted[key];
 }

@@ -1,6 +1,5 @@
 import { presentTickMs } from "../ambient.ts";
 import { TICK_MS } from "../contract.ts";
-import { copyOf } from "../data.ts";
 
 const MAX_LAG_MS = 400;
 
@@ -14,7 +13,17 @@ export function maxLagOf(tickMs = presentTickMs() ?? TICK_MS): number {
  * `history` is an array in the world. Call it in `setup` for tick 0, and at the end of each `step`.
  */
 export function remember<Moment>(history: Moment[], tick: number, moment: Moment): void {
-  history[tick % (maxLagOf() + 1)] = copyOf(moment);
+  history[tick % (maxLagOf() + 1)] = deepCopy(moment);
+}
+
+/** `structuredClone` is many times slower, so it gets only what is not made of fields. */
+function deepCopy<Data>(data: Data): Data {
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map(deepCopy) as Data;
+  if (Symbol.toStringTag in data) return structuredClone(data);
+  const copy = { ...data };
+  for (const key in copy) copy[key] = deepCopy(copy[key]);
+  return copy;
 }
 
 /**

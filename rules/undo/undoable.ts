@@ -24,6 +24,7 @@ export function tellsNoSecret(
   if ((move && open!.isUndoable(move as FlowMove)) || rules.secrets === false) return true;
   // A draw, or another seat's answer, may so far be only in a variable of the round.
   const { draws, inputs } = state.flow!;
-  const isOwn = inputs.every((input) => input.type !== "move" || input.seat === seat);
+  const mover = seat ?? inputs.find((input) => input.type === "move")?.seat;
+  const isOwn = inputs.every((input) => input.type !== "move" || input.seat === mover);
   return draws.length === 0 && isOwn && isOpen(rules, state);
 }

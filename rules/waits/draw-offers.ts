@@ -69,7 +69,7 @@ export function withDrawOffers<
     },
     refuse: (view, seat, move) =>
       isDrawMove(move) ? whyNot(view.shared, seat, move) : rules.refuse?.(view, seat, move),
-    unlisted: (move) => isDrawMove(move) || (rules.unlisted?.(move) ?? false),
+    unlisted: rules.unlisted ? (move) => isDrawMove(move) || rules.unlisted!(move) : isDrawMove,
     undoable: (move) => isDrawMove(move) || (rules.undoable?.(move) ?? false),
     play(world, seat, move, match) {
       if (!isDrawMove(move)) {

@@ -1,5 +1,6 @@
 import type { Rules, Seat, TurnRules, View, Wait } from "../contract.ts";
 import { MAX_WAIT_MS } from "./clock.ts";
+import { isDrawMove } from "./draw-offers.ts";
 import { sameData } from "../data.ts";
 import { expectKeys, settled } from "../mistakes.ts";
 import { REFUSALS, refused, type Refused } from "../text/refusals.ts";
@@ -68,7 +69,7 @@ export function turnMoves(rules: Rules, view: View, seat: Seat): unknown[] {
   return turns.anytime ? moves.filter((move) => !isAnytime(turns, move)) : moves;
 }
 
-/** Whether the seat is awaited and has something to do. Rules that list no moves are believed. */
+/** Whether the seat is awaited and has something to do. Rules that do not list all moves are believed. */
 export function canMove(
   rules: Rules,
   view: View,
@@ -76,8 +77,9 @@ export function canMove(
   awaited: boolean,
   listed?: unknown[],
 ): boolean {
-  const { moves, anytime } = rules as TurnRules;
+  const { moves, anytime, unlisted = isDrawMove } = rules as TurnRules;
   if (!awaited || view.question || view.actions || !moves || "step" in rules) return awaited;
+  if (unlisted !== isDrawMove && !("round" in rules)) return true;
   return (listed ?? moves(view, seat)).some(
     (move) => !anytime || !isAnytime(rules as TurnRules, move),
   );
