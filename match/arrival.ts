@@ -117,6 +117,7 @@ export function depart(match: Match, visitor: Visitor, isMeant = false): void {
   if (!match.visitors.includes(visitor)) return;
   const seat = isMeant && match.record.arena ? seatFor(match, visitor) : undefined;
   match.visitors = match.visitors.filter((each) => each !== visitor);
+  if (!visitor.spectating) match.leftAt = match.now;
   if (seat !== undefined) take(match, { type: "leave", seat, reason: "resigned" });
   touch(match);
 }

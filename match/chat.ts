@@ -6,6 +6,7 @@ import { parseOrRefuse } from "../rules/text/complaint.ts";
 import { REFUSALS, type Refused } from "../rules/text/refusals.ts";
 import type { ChatLine } from "../schema/protocol.ts";
 import type { Match, Visitor } from "./match.ts";
+import { seatFor } from "./roster.ts";
 import type { StoredLine } from "./stored.ts";
 import { chatShape } from "./text.ts";
 
@@ -39,7 +40,10 @@ export function say(match: Match, visitor: Visitor, body: unknown): Refused | un
   const { add = [], drop = [] } = match.chatToStore ?? {};
   match.chat = [...match.chat.filter((old) => old !== dropped), kept];
   match.chatToStore = { add: [...add, kept], drop: dropped ? [...drop, dropped.number] : drop };
-  const to = match.visitors.filter((other) => reads(readers ?? "everyone", other.seat));
+  // A player who has just come has yet to be shown their seat, and is no spectator.
+  const to = match.visitors.filter((other) =>
+    reads(readers ?? "everyone", other.seat ?? seatFor(match, other)),
+  );
   match.effects.push({ type: "say", line, to });
   return undefined;
 }

@@ -81,6 +81,7 @@ export function sleepAt(match: Match): number | undefined {
   if (arena ? emptiesAt(match) !== undefined : match.isRealTime) return undefined;
   const isBusy =
     match.expected.length > 0 ||
+    match.unseen !== undefined ||
     match.bots.some((bot) => bot?.job) ||
     machine.state.seats.some((_, seat) => hasCaughtUp(match, seat));
   if (isBusy || match.trouble || (!arena && match.stoppedAt !== undefined)) return undefined;

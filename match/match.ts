@@ -210,6 +210,8 @@ export interface Match {
   /** In match time: since when each absent person has been away, and since when nobody has come. */
   awaySince: ReadonlyMap<string, number>;
   aloneSince: number | undefined;
+  /** When a player's socket last went, as all do with a restart. */
+  leftAt: number;
   /** Since when this room has had nobody. */
   emptySince: number | undefined;
   /** The journal's length when the match woke, until somebody comes. */
@@ -318,6 +320,7 @@ export function createMatch(
     expected: NONE,
     awaySince: NOBODY,
     aloneSince: stored?.aloneSince,
+    leftAt: stored ? now : -Infinity,
     emptySince: now,
     wokenAt: stored?.aloneSince === undefined ? undefined : length,
     finishedAt: undefined,

@@ -25,12 +25,19 @@ export function askRematch(match: Match, visitor: Visitor, asker: Asker): Refuse
   vote(match, [...new Set([...match.rematch.votes, id])]);
   const { present, willing, agreed } = count(match);
   if (presides) make(match, present, "asked");
-  else if (agreed) make(match, willing);
-  else if (isHost && range.min < range.max) make(match, willing, "full");
+  else if (agreed) {
+    if (!mayBeReloading(match, willing)) make(match, willing);
+  } else if (isHost && range.min < range.max) make(match, willing, "full");
   const { askers, id: next } = match.rematch;
   if (askers) match.rematch = { ...match.rematch, askers: [...askers, asker] };
   else match.effects.push({ type: "answer", asker, reply: { value: { id: next } } });
   return undefined;
+}
+
+/** Whether the others would start without a player who has only just gone. The recount then decides. */
+function mayBeReloading({ machine, now, leftAt }: Match, willing: SeatState[]): boolean {
+  const isShort = machine.state.seats.some((seat) => !willing.includes(seat));
+  return isShort && now < leftAt + REFRESH_MS && willing.filter(({ bot }) => !bot).length > 1;
 }
 
 /** Call it whenever visitors change: votes count for those who are still there. */

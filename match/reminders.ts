@@ -41,7 +41,7 @@ export function takeReminders(match: Match): Reminder[] | undefined {
     const wait = !bot && !out && isAwaited(state, seat) ? askingOf(state.wait!) : undefined;
     const known = last?.wait === wait ? last : undefined;
     if (known?.at === "told") return known;
-    const isWatched = wait === undefined || isLooking(match, player);
+    const isWatched = wait === undefined || (!match.closing && isLooking(match, player));
     const at = !known || match.closing ? now : known.at === "looking" ? now + GRACE_MS : known.at;
     if (!isWatched && at <= now) {
       const ends = endsAt(match);

@@ -17,8 +17,12 @@ export function isRated({ game, record, machine }: Played): boolean {
   return played.length > 1 ? played.every(({ moved }) => moved) : game.leaderboard === "score";
 }
 
-/** The creator or, once a seated creator has gone, the first person who is still in. */
+/**
+ * The creator or, once a seated creator has gone, the first person who is still in. Where the
+ * application has chosen the players, none of them is host.
+ */
 export function hostOf({ record, machine: { state } }: Played): string {
+  if (record.creator === "" && record.starts === "seated") return "";
   if (record.creatorWatches || seatOf(state, record.creator) !== undefined) return record.creator;
   return state.seats.find(({ bot, out }) => !bot && !out)?.player ?? record.creator;
 }

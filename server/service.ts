@@ -97,7 +97,7 @@ export async function createService(
   const opened = await openStore({
     ...settings,
     allowance: limits,
-    onLost: (id) => services.rooms.get(id)?.surrender(),
+    onLost: (id) => recovery.lose(id),
     onDamage: (id, reason) => logSetAside(log, id, reason),
   });
   const own = settings.database === undefined ? rememberingAccounts(opened) : opened;

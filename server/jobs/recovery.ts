@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import { matchMaker } from "@colyseus/core";
 import type { Recovered } from "../../match/match.ts";
 import { rebuild } from "../../match/rebuild.ts";
-import { logStay } from "../../match/services.ts";
-import type { Guard } from "../../match/services.ts";
+import { logStay, sleep, type Guard } from "../../match/services.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import type { Log, RoomServices } from "../../rooms/services.ts";
 import { messageOf } from "../../rules/text/refusal.ts";
@@ -35,6 +34,8 @@ export interface Recovery {
   open(matches: Claimed[]): Promise<void>;
   /** If this match is being rebuilt: puts it first, and resolves once that is over. */
   hurry(id: string): Promise<void> | undefined;
+  /** Another process has taken this match, whether it has a room here or is being rebuilt. */
+  lose(id: string): void;
   /** Gives up the rebuilding. */
   stop(): Promise<void>;
   /** Takes up the matches whose owner is gone. */
@@ -50,6 +51,7 @@ interface Rebuilding {
   readonly match: string;
   /** How many it has taken. */
   turns: number;
+  isLost?: true;
   done: Promise<void>;
 }
 
@@ -68,24 +70,25 @@ export function isStopping(): boolean {
   return matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
 }
 
-/** A build that the store could not give just now is no reason to set a match aside. */
-async function found<Value>(find: () => Promise<Value>): Promise<Value> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await find();
-    } catch (error) {
-      const isFinal = error instanceof NoBuild || error instanceof Damage;
-      if (isFinal || tries === FIND_TRIES || isStopping()) throw error;
-      await sleep(FIND_AGAIN_MS);
-    }
-  }
-}
-
 export function createRecovery({ services, store, library, moderation }: RecoveryParts): Recovery {
+  const { clock } = services;
   /** Why each of these cannot be opened, until the store has been told. */
   const unopened = new Map<Claimed, string>();
   const underWay = new Map<string, Rebuilding>();
   let stopped = false;
+
+  /** What the store could not give just now is no reason to set a match aside, however long it is away. */
+  async function found<Value>(find: () => Promise<Value>): Promise<Value> {
+    for (let tries = 0; ; await sleep(clock, FIND_AGAIN_MS)) {
+      try {
+        return await find();
+      } catch (error) {
+        if (store.trouble() === undefined) tries++;
+        const isFinal = error instanceof NoBuild || error instanceof Damage;
+        if (isFinal || tries === FIND_TRIES || stopped || isStopping()) throw error;
+      }
+    }
+  }
 
   function guardOf(job: Rebuilding): Guard {
     return (work) => {
@@ -109,7 +112,7 @@ export function createRecovery({ services, store, library, moderation }: Recover
   /** Only in development, where the journal is played again under the rules that were just saved. */
   async function underNewRules(job: Rebuilding, game: Game, match: Claimed): Promise<Recovered> {
     const { id, header } = match.record;
-    const entries = withoutDigests(await store.journalOf(id));
+    const entries = withoutDigests(await found(() => store.journalOf(id)));
     const recovered = await inTurns(job, game, { ...match, snapshot: undefined, entries });
     const own = editionOf(await library.load(header.build!, header.game), header.version)!;
     const { world } = resultOf(recovered.machine);
@@ -130,7 +133,7 @@ export function createRecovery({ services, store, library, moderation }: Recover
     } catch (error) {
       if (!match.snapshot || match.record.arena) throw error;
       // A snapshot is only a cache, and may itself be what is damaged.
-      const entries = await store.journalOf(id);
+      const entries = await found(() => store.journalOf(id));
       return inTurns(job, game, { ...match, snapshot: undefined, entries });
     }
   }
@@ -140,12 +143,15 @@ export function createRecovery({ services, store, library, moderation }: Recover
     try {
       const recovered = await rebuilt(job, match);
       // A match can leave and come back, and Colyseus would take the new room away with the old.
-      for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 5) await sleep(5);
+      for (let ms = 0; matchMaker.getLocalRoomById(id) && ms < DISPOSAL_MS; ms += 5)
+        await sleep(clock, 5);
+      if (job.isLost) return;
       await services.resume(recovered);
+      if (job.isLost) return surrender(id, match.epoch);
       for (const stay of recovered.stays ?? []) logStay(services.log, id, stay);
     } catch (error) {
       // A process that stops lets go of all its matches anyway.
-      if (stopped || isStopping()) return;
+      if (stopped || isStopping() || job.isLost) return;
       logSetAside(services.log, id, messageOf(error), error);
       return void unopened.set(match, messageOf(error));
     }
@@ -154,6 +160,11 @@ export function createRecovery({ services, store, library, moderation }: Recover
     if (!match.wasSetAside) return;
     services.log.info({ match: id }, "the match that was set aside plays on");
     await store.reinstate(id);
+  }
+
+  function surrender(id: string, epoch: number): void {
+    const room = services.rooms.get(id);
+    if (room?.driver.match.epoch === epoch) room.surrender();
   }
 
   async function letGo(): Promise<void> {
@@ -172,7 +183,7 @@ export function createRecovery({ services, store, library, moderation }: Recover
       underWay.get(job.match) === job && job.turns < SLOW_TURNS;
     while (
       jobs.length > 0 &&
-      !(await Promise.race([all, sleep(PATIENCE_MS, false, { ref: false })]))
+      !(await Promise.race([all, delay(PATIENCE_MS, false, { ref: false })]))
     ) {
       if (!jobs.some(isWaitedFor)) break;
     }
@@ -197,6 +208,11 @@ export function createRecovery({ services, store, library, moderation }: Recover
       const job = underWay.get(id);
       if (job) job.owner = id;
       return job?.done.then(letGo);
+    },
+    lose(id) {
+      const job = underWay.get(id);
+      if (job) job.isLost = true;
+      services.rooms.get(id)?.surrender();
     },
     async stop() {
       stopped = true;

@@ -24,13 +24,17 @@ const LOCKING = "FOR UPDATE SKIP LOCKED";
 const MIN_CLAIM = 50;
 /** Opening more at once could keep the process from renewing its lease. */
 const MAX_CLAIM = 1000;
+/** A statement that was given up may still arrive, for as long as Linux's TCP sends it again. */
+const LATEST_ARRIVAL_MS = 16 * 60_000;
 
-/** Marks this process's share of the matches whose owner is gone, but for those it has `refused`. */
+/** Marks this process's share of the matches whose owner is gone, but for those it has `refused` and that are still set aside. */
 function claimShare({ owner, mark, now }: Claim, refused: string[]): Work<unknown[]> {
   // The dead are put in an array, which PostgreSQL checks again on a row that another process
   // has claimed since this statement began. It does not check a join again.
   return query(
-    `WITH refused AS (SELECT json_array_elements_text($6)), ownerless AS (
+    `WITH refused AS (
+       SELECT match_id FROM set_aside WHERE match_id IN (SELECT json_array_elements_text($6))
+     ), ownerless AS (
        SELECT owner FROM open_matches o
        WHERE owner <> 'asleep' AND owner <> $1 AND id NOT IN (TABLE refused)
          AND NOT EXISTS (SELECT 1 FROM leases WHERE owner = o.owner)
@@ -71,14 +75,16 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
   /** The epoch of each match that this process believes it holds. */
   const held = new Map<string, number>();
 
-  /** Matches whose creation or closing ended in an error. If they are open, they have no room. */
-  const strays = new Map<string, number>();
+  /** Matches whose creation or closing ended in an error, and when. If they are open, they have no room. */
+  const strays = new Map<string, { epoch: number; at: number }>();
+  const noteStray = (id: string, epoch: number): void =>
+    void strays.set(id, { epoch, at: clock.now() });
 
   /** Matches whose last write was not synced, so that a crash of PostgreSQL may take it back. */
   const ahead = new Set<string>();
 
-  /** The marks of claims that ended in an error. What they took has no room either. */
-  const brokenClaims = new Set<string>();
+  /** The marks of claims that ended in an error, and when. What they took has no room either. */
+  const brokenClaims = new Map<string, number>();
   /** The matches that this process has set aside. */
   const refused = new Set<string>();
 
@@ -115,11 +121,11 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
       const now = await clock.latest(() => writer.run(readClock()));
       const batch = { appends, synced, owner, now, allowance };
       const verdicts = await commitToPostgres(writer, batch).catch((error: unknown) => {
-        for (const { write } of appends) if (write.record) strays.set(write.id, write.epoch);
+        for (const { write } of appends) if (write.record) noteStray(write.id, write.epoch);
         const [{ write }] = appends;
         if (!(error instanceof Gap && appends.length === 1 && ahead.has(write.id))) throw error;
         // The room is past what the database has kept, so the match is taken up again from that.
-        strays.set(write.id, write.epoch);
+        noteStray(write.id, write.epoch);
         return ["fenced" as const];
       });
       for (const [i, { write }] of appends.entries()) {
@@ -154,22 +160,26 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
       }
       return matches;
     } catch (error) {
-      brokenClaims.add(claim.mark);
+      brokenClaims.set(claim.mark, clock.now());
       throw error;
     }
   }
 
   /** Leaves to any claimer what this process owns and has no room for. */
   function* disown(): Work {
-    const text = `UPDATE open_matches SET owner = '' WHERE owner = $1 AND owner <> 'asleep'`;
-    for (const [id, epoch] of strays) {
-      yield* query(`${text} AND id = $2 AND epoch = $3`, owner, id, epoch);
-      strays.delete(id);
+    const before = clock.now() - LATEST_ARRIVAL_MS;
+    if (strays.size + brokenClaims.size > 0) {
+      yield* query(
+        `UPDATE open_matches SET owner = '' WHERE owner = $1 AND owner <> 'asleep'
+           AND (claim IN (SELECT json_array_elements_text($2))
+             OR (id, epoch) IN (SELECT * FROM json_to_recordset($3) AS s (id TEXT, epoch INT)))`,
+        owner,
+        JSON.stringify([...brokenClaims.keys()]),
+        JSON.stringify(Array.from(strays, ([id, { epoch }]) => ({ id, epoch }))),
+      );
     }
-    for (const mark of brokenClaims) {
-      yield* query(`${text} AND claim = $2`, owner, mark);
-      brokenClaims.delete(mark);
-    }
+    for (const [id, { at }] of strays) if (at < before) strays.delete(id);
+    for (const [mark, at] of brokenClaims) if (at < before) brokenClaims.delete(mark);
     if (lease.isSteady()) yield* forgetTheDead(settings.suspects?.() ?? []);
   }
 
@@ -189,7 +199,7 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
     async close(id, epoch) {
       release(id, epoch);
       await database.transact(closeMatch(id, epoch)).catch((error: unknown) => {
-        strays.set(id, epoch);
+        noteStray(id, epoch);
         throw error;
       });
     },

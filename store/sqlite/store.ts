@@ -128,6 +128,7 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
     return appends.map((append, i) => {
       const tail = tails[i];
       if (!tail) {
+        strays.delete(append.write.id);
         noteApplied(append, verdicts[next]);
         return verdicts[next++];
       }
@@ -138,9 +139,18 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
     });
   }
 
+  /** Matches whose creation ended in an error. If only its sync failed, they are open with no room. */
+  const strays = new Set<string>();
   const batches = batchesOf({
     database,
-    commit: (appends, synced) => disk.step(synced ? "now" : "soon", () => commit(appends)),
+    commit: (appends, synced) =>
+      disk
+        .step(synced ? "now" : "soon", () => commit(appends))
+        .catch((error: unknown) => {
+          for (const { write } of isOutage(error) ? appends : [])
+            if (write.record) strays.add(write.id);
+          throw error;
+        }),
     isOutage,
   });
 
@@ -156,6 +166,14 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
       const length = (snapshot?.entries ?? 0) + entries.length;
       if (!result) held.set(record.id, { epoch, first: length, length, runs: [] });
     }
+    return matches;
+  }
+
+  function takeStrays(): Claimed[] {
+    const text = `UPDATE open_matches SET claim = $1, epoch = 2
+      WHERE id IN (SELECT value FROM json_each($2)) AND epoch = 1`;
+    const matches = take(({ mark }) => query(text, mark, JSON.stringify([...strays])));
+    strays.clear();
     return matches;
   }
 
@@ -186,7 +204,7 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
     close: (id, epoch) => tidy(() => sqlite.transact(closeMatch(id, epoch))),
     async claim() {
       // Nobody else can come to own a match while this process has the folder.
-      if (claimed) return [];
+      if (claimed) return strays.size > 0 ? tidy(takeStrays) : [];
       try {
         const matches = await tidy(() => take(claimAwake));
         claimed = true;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { wolf } from "../../games/index.ts";
+import { defineGame, turnRules, z } from "../../rooms/index.ts";
 import { jumble, race } from "../support/games.ts";
 import { refusalOf } from "../support/sdk.ts";
 import { virtualServer } from "../support/virtual.ts";
@@ -22,6 +23,18 @@ describe("the lobby", () => {
     await until(() => seat.closed === "removed");
     await table.request("start");
     assert.deepEqual([table.state.phase, names(table)], ["playing", ["Hard bot"]]);
+  });
+
+  it("has no host where the application has chosen the players", async () => {
+    const { guest, create } = virtualServer();
+    const guests = [guest(), guest()];
+    const steps = guests.map(({ id, name }) => ({ type: "join", player: id, name }));
+    const terms = () => ({ starts: "seated" });
+    const room = await guests[0].joinById(
+      await create({ game: race, options: { ms: 60_000 }, steps, terms }),
+    );
+    assert.match(await refusalOf(room.request("removeSeat", { seat: 1 })), /Only the host/);
+    assert.deepEqual([room.state.phase, room.state.host], ["lobby", ""]);
   });
 
   it("is rated again, in the store too, once its bot is removed", async () => {
@@ -70,6 +83,37 @@ describe("the end of a match", () => {
     assert.deepEqual([room.state.phase, halted, Object.keys(scores)], ["over", false, ["0", "1"]]);
   });
 
+  it("keeps a place in the rematch for a player who reloads as the last vote comes", async () => {
+    const { startedMatch, time, until, matchOf, driverOf, settled } = virtualServer();
+    const { id, rooms, guests } = await startedMatch(jumble, 3);
+    await settled(driverOf(id).ask({ type: "step", step: { type: "halt", reason: "stopped" } }));
+    await rooms[2].request("rematch");
+    await rooms[0].leave();
+    assert.equal((await rooms[1].request("rematch")).id, undefined);
+    await time.pass(500);
+    await (await guests[0].joinById(id)).request("rematch");
+    assert.equal(matchOf(await until(() => rooms[1].state.rematch)).machine.state.seats.length, 3);
+  });
+
+  it("is rated although a latecomer's missed deadline is its last step", async () => {
+    const { startedMatch, guest, until, writes } = virtualServer();
+    const rules = turnRules({
+      seats: () => ({ min: 2, max: 3 }),
+      move: z.object({}),
+      setup: () => ({ turn: -1 }),
+      shared: (world) => world,
+      join() {},
+      play() {},
+      timeout() {},
+      next: (world) => (++world.turn < 3 ? { wait: [world.turn], ms: 60_000 } : { winners: [0] }),
+    });
+    const { id, rooms } = await startedMatch(defineGame({ name: "late", rules }), 2);
+    await guest().joinById(id);
+    for (const room of rooms) await room.request("move", { move: {} });
+    const { rated, places } = await until(() => writes.at(-1)!.ending);
+    assert.deepEqual([rated, places], [true, [1, 2, null]]);
+  });
+
   it("settles a rematch's votes among those who stay", async () => {
     const { startedMatch, until, matchOf, driverOf, settled } = virtualServer();
     async function finished(game, count: number) {
@@ -93,5 +137,26 @@ describe("the end of a match", () => {
       await until(() => !state.seats[0].wantsRematch);
       assert.equal(state.rematch, "");
     }
+  });
+});
+
+describe("the spectators' chat", () => {
+  it("does not reach a player whose return waits for a commit", async () => {
+    const { startedMatch, guest, health, time, rooms, settled } = virtualServer();
+    const game = { ...race, rules: { ...race.rules, chat: () => ({ all: "everyone" }) } };
+    const match = await startedMatch(game, 2);
+    const watcher = await guest().joinById(match.id, { spectate: true });
+    await match.rooms[1].leave();
+    health.commitMs = 20;
+    void watcher.ask("chat", { text: "one" });
+    await time.pass(5);
+    void watcher.ask("chat", { text: "two" });
+    const joining = rooms.get(match.id)!.join({ id: match.guests[1].id, name: "P1" }, {});
+    await time.pass(25);
+    void watcher.ask("chat", { text: "three" });
+    const player: any = await settled(joining);
+    await time.pass(200);
+    const heard = ({ messages }) => JSON.stringify(messages).includes("three");
+    assert.deepEqual([heard(watcher), heard(player)], [true, false]);
   });
 });

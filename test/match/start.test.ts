@@ -148,6 +148,15 @@ describe("a first turn that waits for its player", () => {
     assert.equal(lateness(), 1);
   });
 
+  it("waits too if the other has been away for a while before it", async () => {
+    const { id, guests, time, lateness } = await held(1);
+    await (await guests[0].joinById(id)).leave();
+    await time.pass(40_000);
+    await (await guests[0].joinById(id)).request("move", { move: { add: 1 } });
+    await time.pass(300_000);
+    assert.equal(lateness(), 0);
+  });
+
   it("waits too if it begins only after a restart", async () => {
     const { id, guests, time, restart, lateness } = await held(1);
     await restart(2000);

@@ -97,7 +97,7 @@ describe("a flow", () => {
     const match = paying(60);
     match.expire();
     assert.ok(match.world.paid >= 60);
-    assert.equal(paying(99).move(0, { otherwise: true }).message, "Pick from the choices.");
+    assert.equal(paying(99).move(0, { otherwise: true }), "Pick from the choices.");
   });
 
   it("lets a move be taken back after the pause that follows it", () => {

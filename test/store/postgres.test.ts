@@ -234,6 +234,30 @@ describe("the PostgreSQL store", () => {
       assert.deepEqual((await (await open()).claim())[0].entries, [move(0)]);
     });
 
+    it("takes up a match that it had set aside, once another has played it on and gone", async () => {
+      const [first, second] = [await open(), await open()];
+      await first.append(creation("a"));
+      await first.setAside("a", 1, "no such game");
+      await second.claim();
+      await second.reinstate("a");
+      await second.shutdown();
+      assert.equal((await first.claim()).length, 1);
+    });
+
+    it("takes up a match whose creation arrives long after it was given up", async () => {
+      const { relay, store } = await openThroughRelay();
+      void relay.breakAt("COMMIT", "before");
+      await assert.rejects(store.append(creation("a")));
+      assert.deepEqual(await store.claim(), []);
+      await (await open()).append(creation("a"));
+      const [owner] = await ask<{ owner: string }>(
+        database,
+        `SELECT owner FROM leases WHERE owner NOT IN (SELECT owner FROM open_matches)`,
+      );
+      await ask(database, `UPDATE open_matches SET owner = $1`, [owner.owner]);
+      assert.equal((await store.claim()).length, 1);
+    });
+
     it("takes up a match that was stored though its creation failed", async () => {
       const { relay, store } = await openThroughRelay();
       void relay.breakAt("COMMIT", "after");

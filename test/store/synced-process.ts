@@ -55,6 +55,12 @@ const SCRIPTS = {
     await store.rename("ann", "Anna").catch(() => say("refused"));
     say(typeof (await store.wake("a")));
   },
+  async creating() {
+    await store.claim();
+    await store.append(creation("b")).catch(() => say("refused"));
+    for (const { record, epoch } of await store.claim()) say(`${record.id} ${epoch}`);
+    say(`${(await store.claim()).length} more`);
+  },
   async unsafe() {
     for (let n = 0; n < 6; n++) await attempt(n);
   },

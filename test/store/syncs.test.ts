@@ -90,6 +90,10 @@ describe("a SQLite store's syncs, as the system sees them", () => {
     assert.deepEqual(traced("waking", "error=EIO:when=4").lines, ["refused", "object"]);
   });
 
+  it("strand no match whose creation was written, and could not be synced", () => {
+    assert.deepEqual(traced("creating", "error=EIO:when=3").lines, ["refused", "b 2", "0 more"]);
+  });
+
   it("are left out with fsync: false", () => {
     assert.deepEqual(syncsIn(traced("unsafe").between("begin", "end")), []);
   });
