@@ -12,7 +12,14 @@ interface RawSocket {
   _receiver?: { _allowSynchronousEvents: boolean };
 }
 
-type Guarded = Client & { stream?: Duplex; _enqueuedMessages?: unknown[] };
+interface Guarded extends Client {
+  stream?: Duplex;
+  /** The bytes of the group that is being written: all that one step of the event loop sends. */
+  groupBytes?: number;
+  largestGroupBytes: number;
+  _enqueuedMessages?: unknown[];
+}
+
 type Options = Parameters<Client["raw"]>[1];
 
 const MAX_HELD_BACK = 1000;
@@ -23,10 +30,13 @@ const BINARY_FRAME = 0x82;
 /** The most whose length fits the frame's second byte. */
 const SHORT_FRAME_BYTES = 125;
 
-const corked: Duplex[] = [];
+const corked: Guarded[] = [];
 
 function uncorkAll(): void {
-  for (const stream of corked.splice(0)) stream.uncork();
+  for (const client of corked.splice(0)) {
+    client.groupBytes = undefined;
+    client.stream?.uncork();
+  }
 }
 
 /** The bytes must be copied anyway, and with their header they are one write where `ws` makes two. */
@@ -58,7 +68,8 @@ export function deferNextMessage(client: Client): void {
 export function guardOutput(client: Client): void {
   const { extensions, _socket } = client.ref as RawSocket;
   // With compression, `ws` queues messages, which a direct write would overtake.
-  Object.assign(client, { raw, enqueueRaw, stream: extensions === "" ? _socket : undefined });
+  const stream = extensions === "" ? _socket : undefined;
+  Object.assign(client, { raw, enqueueRaw, stream, groupBytes: undefined, largestGroupBytes: 0 });
 }
 
 /** Everything that a client is sent passes through here. */
@@ -71,12 +82,16 @@ function raw(
   const { stream } = this;
   const socket = this.ref as RawSocket;
   const { limits, meter } = (this.userData as Caller).venue.services;
-  if ((socket.bufferedAmount ?? 0) > limits.backlogBytes) return socket.terminate?.();
-  // A patch, its events and a reply then leave in one system call.
-  if (stream?.writableCorked === 0) {
-    stream.cork();
-    if (corked.push(stream) === 1) process.nextTick(uncorkAll);
+  if (this.groupBytes === undefined) {
+    // A group counts in full until its last byte has left, however fast the client reads it.
+    const backlog = (socket.bufferedAmount ?? 0) - this.largestGroupBytes;
+    if (backlog > limits.backlogBytes) return socket.terminate?.();
+    // A patch, its events and a reply then leave in one system call.
+    stream?.cork();
+    if (corked.push(this) === 1) process.nextTick(uncorkAll);
   }
+  this.groupBytes = (this.groupBytes ?? 0) + bytes.length;
+  this.largestGroupBytes = Math.max(this.largestGroupBytes, this.groupBytes);
   meter?.sent(bytes.length);
   if (stream && socket.readyState === OPEN && bytes.length <= SHORT_FRAME_BYTES) {
     return void stream.write(shortFrame(bytes), done && ((error) => done(error ?? undefined)));
