@@ -1,7 +1,7 @@
 import { Encoder, OPERATION, Reflection } from "@colyseus/schema";
 import type { Showing } from "../../match/match.ts";
 import { PLAY_FIELDS } from "../../match/telling.ts";
-import type { View } from "../../rules/contract.ts";
+import { isArena, type View } from "../../rules/contract.ts";
 import type { Viewer } from "../../rules/state.ts";
 import {
   Envelope,
@@ -74,6 +74,15 @@ function defaultsOf(type: SchemaClass): unknown {
   return defaults.get(type);
 }
 
+/** The arrays that can be trusted only to grow. An undo rewrites them, as a new life does its `own`. */
+export function appendOnlyIn(
+  part: "shared" | "own",
+  { rules, schema }: Pick<Game, "rules" | "schema">,
+): string[] | undefined {
+  const isRewritten = ("undo" in rules && rules.undo) || (part === "own" && isArena(rules));
+  return isRewritten ? undefined : schema.appendOnly;
+}
+
 /** A match's state as its clients have it, and the bytes that keep each of them up to date. */
 export class Patches {
   readonly #state: EnvelopeData;
@@ -94,7 +103,7 @@ export class Patches {
     this.#state = state;
     this.#rules = rules;
     this.#schema = schema;
-    this.#shared = new Sent(schema.shared, this.#ids, schema.appendOnly);
+    this.#shared = new Sent(schema.shared, this.#ids, appendOnlyIn("shared", { rules, schema }));
     this.#ownsId = reserveId(this.#ids);
     // A default in an array that only grows would stay.
     const empty = Object.fromEntries((schema.appendOnly ?? []).map((name) => [name, []]));
@@ -213,8 +222,8 @@ export class Patches {
     const player = isSeat ? this.#state.seats[eyes]?.player : undefined;
     const known = this.#owns?.get(eyes);
     if (known && known.player === player) return known;
-    const { own, appendOnly } = this.#schema;
-    const sent = new Sent(own!, isSeat ? seatIds() : spectatorIds(), appendOnly);
+    const appendOnly = appendOnlyIn("own", { rules: this.#rules, schema: this.#schema });
+    const sent = new Sent(this.#schema.own!, isSeat ? seatIds() : spectatorIds(), appendOnly);
     return { key: isSeat ? String(eyes) : SPECTATOR_KEY, player, sent, patch: NO_BYTES };
   }
 }

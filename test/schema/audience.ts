@@ -9,8 +9,8 @@ import { readView } from "../../schema/read.ts";
 type Eyes = number | "spectator";
 
 /** A room's patches and serializer, with clients that decode as the SDK does, and no sockets. */
-export function audience(schema: any = { shared: Json, own: Json }) {
-  const rules: any = { own: schema.own, spectator: schema.own };
+export function audience(schema: any = { shared: Json, own: Json }, traits = {}) {
+  const rules: any = { own: schema.own, spectator: schema.own, ...traits };
   const envelope = new Envelope().toJSON();
   const patches = new Patches({ rules, schema }, envelope);
   const serializer = new PatchSerializer(patches);

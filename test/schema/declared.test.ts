@@ -155,6 +155,19 @@ describe("a view with a schema", () => {
     assert.deepEqual([other.state.undo, other.frames.length], [0, 1]);
   });
 
+  it("compares all of an `appendOnly` array that an undo or a new life may rewrite", () => {
+    const List = schema({ list: t.array("uint8") }, "List");
+    const rewritten = (traits: object) => {
+      const room = audience({ shared: List, own: List, appendOnly: ["list"] }, traits);
+      const { view } = room.join(0);
+      for (const list of [[1], [2, 3]]) room.show({ list }, { 0: { list } });
+      return [view().shared.list.join(), view().own.list.join()];
+    };
+    assert.deepEqual(rewritten({}), ["1,3", "1,3"]);
+    assert.deepEqual(rewritten({ undo: true }), ["2,3", "2,3"]);
+    assert.deepEqual(rewritten({ arena: true }), ["1,3", "2,3"]);
+  });
+
   it("shows a seat's next player no trace of the last one's view", () => {
     const framesAfter = (x: number) => {
       const room = audience();
