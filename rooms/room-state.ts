@@ -1,4 +1,4 @@
-import type { Client } from "@colyseus/core";
+import { ClientState, type Client } from "@colyseus/core";
 import type { Match, Showing } from "../match/match.ts";
 import { NO_TAKEBACK } from "../rules/undo/undo.ts";
 import type { Sight } from "../rules/sight.ts";
@@ -98,12 +98,15 @@ export class RoomState {
   #tell(socket: Socket, sight: Sight, { open, shown }: Showing): void {
     if (this.#fixed !== undefined && !socket.hasFixed) socket.client.send("fixed", this.#fixed);
     socket.hasFixed = this.#fixed !== undefined;
-    const last = shown.length > 0 ? this.#patches.read(sight.eyes) : undefined;
+    // A socket that has yet to get its full state starts from where the steps end.
+    const hasSteps = shown.length > 0 && socket.client.state === ClientState.JOINED;
+    const last = hasSteps ? this.#patches.read(sight.eyes) : undefined;
     const { schema } = this.#match.game;
     const steps = last && stepsFor(shown, sight.eyes, last, (view) => declaredIn(schema, view));
     // Whether it can undo is in the state.
     const rest = sight.takeback.undo ? { ...sight, takeback: NO_TAKEBACK } : sight;
     const aside = takeAside(socket, rest, open, steps);
     if (aside) socket.client.send(ASIDE, aside);
+    if (aside?.steps) this.serializer.promisePatch(socket.client);
   }
 }

@@ -280,6 +280,8 @@ export class LiveMatch<R extends Rules = Rules> extends Visit implements ShownMa
   protected override greet(greeting: Greeting): void {
     this.#views = greeting.views;
     this.#isGreeted = true;
+    // They led to the state that it is greeted with.
+    this.#shown = [];
     this.#firstBuild ??= greeting.state.build;
     const { feed } = greeting;
     this.#inputs = feed && streamOf(feed);

@@ -34,6 +34,11 @@ export class PatchSerializer implements Serializer<unknown> {
     copy.undo = UNDOS.indexOf(takeback.undo);
   }
 
+  /** The client gets the next patch even if that is empty. */
+  promisePatch(client: Client): void {
+    copyOf(client).awaitsPatch = true;
+  }
+
   reset(): void {}
 
   handshake(): Uint8Array {
@@ -49,9 +54,11 @@ export class PatchSerializer implements Serializer<unknown> {
     this.#patches.flush((patchFor) => {
       for (const client of clients) {
         if (client.state !== ClientState.JOINED) continue;
-        for (const parts of patchFor(copyOf(client))) {
+        const copy = copyOf(client);
+        for (const parts of patchFor(copy)) {
           // An empty patch would tell this client that another seat's private view has changed.
-          if (!timing && lengthOf(parts) === 0) continue;
+          if (!timing && lengthOf(parts) === 0 && !copy.awaitsPatch) continue;
+          copy.awaitsPatch = false;
           client.raw(frameOf(Protocol.ROOM_STATE_PATCH, parts, client, timing));
         }
       }
@@ -61,7 +68,7 @@ export class PatchSerializer implements Serializer<unknown> {
 }
 
 function newCopy(): Copy {
-  return { eyes: "public", own: undefined, undo: 0, sentUndo: 0 };
+  return { eyes: "public", own: undefined, undo: 0, sentUndo: 0, awaitsPatch: false };
 }
 
 function copyOf(client: Client & { copy?: Copy }): Copy {

@@ -48,6 +48,8 @@ export interface Copy {
   /** The state's `undo` as it should have it, and as it was last sent. */
   undo: number;
   sentUndo: number;
+  /** It has been sent steps, which it plays at its next patch. */
+  awaitsPatch: boolean;
 }
 
 /** The parts of one frame's body. */

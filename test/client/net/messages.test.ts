@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { connect, newGuest } from "../../../client/net/connection.ts";
 import { defineGame, turnRules, z } from "../../../rooms/index.ts";
 import { roomOf, useServer } from "../../support/rooms.ts";
+import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 
 function counting(name: string, rules: object) {
@@ -27,8 +28,26 @@ const atlas = counting("atlas", {
   },
 });
 
+const cards = counting("cards", {
+  seats: () => ({ min: 1, max: 2 }),
+  setup: () => ({ count: 0, up: [0, 0] }),
+  shared: ({ count }) => ({ count }),
+  own: ({ up }, seat) => ({ up: up[seat] }),
+  join(world, seat, match) {
+    world.up[seat] = 1;
+    match.show("deal");
+    world.up[seat] = 0;
+  },
+  play(world, seat, move, match) {
+    if (move !== "peek") return void world.count++;
+    world.up[seat] = 7;
+    match.show("peek");
+    world.up[seat] = 0;
+  },
+});
+
 describe("what a client is sent beside its patches", () => {
-  const server = useServer({ games: [atlas], limits: { backlogBytes: 10_000 } });
+  const server = useServer({ games: [atlas, cards], limits: { backlogBytes: 10_000 } });
   const open: any[] = [];
   afterEach(() => open.splice(0).forEach((match) => match.leave()));
 
@@ -39,9 +58,41 @@ describe("what a client is sent beside its patches", () => {
   async function begin(game) {
     const match: any = await (await person()).create(game);
     open.push(match);
+    if (game === cards) await match.hosting.start();
     await until(() => match.canMove);
     return match;
   }
+
+  function labelsOf(match) {
+    const labels: unknown[] = [];
+    match.onStep(({ label }) => void labels.push(label));
+    return labels;
+  }
+
+  it("has steps that play at once, though they end in the same view", async () => {
+    const match = await begin(cards);
+    const labels = labelsOf(match);
+    await match.move("peek");
+    assert.deepEqual(labels, ["peek", undefined]);
+  });
+
+  it("has an empty patch only for the socket that got steps", async () => {
+    const { rooms } = await startedMatch(server.url, "cards", 2);
+    for (const room of rooms) await room.request("hello");
+    for (const room of rooms) room.frames.length = 0;
+    for (const room of rooms) await room.request("move", { move: "peek" });
+    for (const room of rooms) await room.request("hello");
+    const emptyPatches = rooms.map(({ frames }) => frames.filter(({ length }) => length === 1));
+    assert.deepEqual([emptyPatches[0].length, emptyPatches[1].length], [1, 1]);
+  });
+
+  it("has no steps from before a late joiner's greeting", async () => {
+    const late = await (await person()).join(cards, (await begin(cards)).id);
+    open.push(late);
+    const labels = labelsOf(late);
+    await late.move("count");
+    assert.deepEqual(labels, [undefined]);
+  });
 
   it("may be larger than the backlog that a socket is allowed", async () => {
     const match = await begin(atlas);
