@@ -10,6 +10,7 @@ import type { Viewer } from "../rules/state.ts";
 import { banksIn, type EnvelopeData } from "../schema/envelope.ts";
 import { ASIDE } from "../schema/protocol.ts";
 import { PatchSerializer } from "./colyseus/serializer.ts";
+import { sendWide } from "./colyseus/wide.ts";
 import type { Inspection } from "./services.ts";
 import { isSocket, type Socket } from "./socket.ts";
 import { EnvelopeWriter, takeAside } from "../match/telling.ts";
@@ -96,17 +97,19 @@ export class RoomState {
 
   /** Tells a socket the rest of its sight, if that has changed. */
   #tell(socket: Socket, sight: Sight, { open, shown }: Showing): void {
-    if (this.#fixed !== undefined && !socket.hasFixed) socket.client.send("fixed", this.#fixed);
+    const { client } = socket;
+    if (this.#fixed !== undefined && !socket.hasFixed)
+      sendWide(this.#fixed, (body) => client.send("fixed", body));
     socket.hasFixed = this.#fixed !== undefined;
     // A socket that has yet to get its full state starts from where the steps end.
-    const hasSteps = shown.length > 0 && socket.client.state === ClientState.JOINED;
+    const hasSteps = shown.length > 0 && client.state === ClientState.JOINED;
     const last = hasSteps ? this.#patches.read(sight.eyes) : undefined;
     const { schema } = this.#match.game;
     const steps = last && stepsFor(shown, sight.eyes, last, (view) => declaredIn(schema, view));
     // Whether it can undo is in the state.
     const rest = sight.takeback.undo ? { ...sight, takeback: NO_TAKEBACK } : sight;
     const aside = takeAside(socket, rest, open, steps);
-    if (aside) socket.client.send(ASIDE, aside);
-    if (aside?.steps) this.serializer.promisePatch(socket.client);
+    if (aside) sendWide(aside, (body) => client.send(ASIDE, body));
+    if (aside?.steps) this.serializer.promisePatch(client);
   }
 }

@@ -9,6 +9,7 @@ import { hostOf } from "../match/roster.ts";
 import type { Inputs } from "../rules/contract.ts";
 import type { Step } from "../rules/journal.ts";
 import { CLOSE_CODES, type ChatLine, type Dismissal } from "../schema/protocol.ts";
+import { sendWide } from "./colyseus/wide.ts";
 import { HttpSeats } from "./http-seats.ts";
 import { RoomState } from "./room-state.ts";
 import type { RoomServices } from "./services.ts";
@@ -120,7 +121,7 @@ export class Venue implements Adapter {
     }
     for (const { event, to } of showing.events) {
       const hearers = match.visitors.filter(({ seat }) => (to ?? seat) === seat);
-      this.host.tell("event", event, hearers.filter(isSocket));
+      sendWide(event, (body) => this.host.tell("event", body, hearers.filter(isSocket)));
     }
   }
 

@@ -46,8 +46,21 @@ const cards = counting("cards", {
   },
 });
 
+const WORDS = Object.fromEntries(Array.from({ length: 0x10000 }, (_, index) => [`w${index}`, 1]));
+
+const lexicon = counting("lexicon", {
+  fixed: () => ({ lists: [WORDS] }),
+  shared: ({ count }) => (count === 1 ? WORDS : {}),
+  play(world, _seat, _move, match) {
+    world.count = 1;
+    match.show("words");
+    world.count = 2;
+    match.emit({ type: "words", words: WORDS });
+  },
+});
+
 describe("what a client is sent beside its patches", () => {
-  const server = useServer({ games: [atlas, cards], limits: { backlogBytes: 10_000 } });
+  const server = useServer({ games: [atlas, cards, lexicon], limits: { backlogBytes: 10_000 } });
   const open: any[] = [];
   afterEach(() => open.splice(0).forEach((match) => match.leave()));
 
@@ -92,6 +105,18 @@ describe("what a client is sent beside its patches", () => {
     const labels = labelsOf(late);
     await late.move("count");
     assert.deepEqual(labels, [undefined]);
+  });
+
+  it("may have an object of more than 65,535 keys", async () => {
+    const match = await begin(lexicon);
+    const got = [match.view.fixed.lists[0]];
+    match.onStep(({ label, to }) => void (label && got.push(to.shared)));
+    match.onEvent(({ words }) => got.push(words));
+    await match.move("look");
+    assert.deepEqual(
+      got.map((words) => Object.keys(words).length),
+      [0x10000, 0x10000, 0x10000],
+    );
   });
 
   it("may be larger than the backlog that a socket is allowed", async () => {
