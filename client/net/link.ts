@@ -1,6 +1,7 @@
 // What joins a `LiveMatch` to its match: a socket, or a match that runs in the same program.
 import type { Seat, View } from "../../rules/contract.ts";
 import type { Refused } from "../../rules/text/refusals.ts";
+import type { MatchSummary } from "../../schema/api.ts";
 import type { EnvelopeData } from "../../schema/envelope.ts";
 import type { Aside, ChatLine, Dismissal, Hello, PageState } from "../../schema/protocol.ts";
 import type { Feed } from "../frames/live-frames.ts";
@@ -63,6 +64,8 @@ export interface LinkListener {
   event(event: unknown): void;
   chat(line: ChatLine): void;
   patched(): void;
+  /** The match ended, and its room closed, while the link was down. `changed` follows. */
+  missedEnd(summary: MatchSummary): void;
   /** The link's own state has changed. */
   changed(): void;
 }

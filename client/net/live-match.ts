@@ -14,7 +14,7 @@ import type { Amend, Feed } from "../frames/live-frames.ts";
 import { MatchFrames } from "../frames/match-frames.ts";
 import { isFinal, type Greeting, type Link, type LinkListener } from "./link.ts";
 import { Listeners } from "./listeners.ts";
-import { awaitedIn, outcomeIn } from "./read-envelope.ts";
+import { awaitedIn, endedAs, outcomeIn } from "./read-envelope.ts";
 import { randomHex, Visit } from "./visit.ts";
 import type { InputStream, Sending, ShownMatch, ShownView } from "../view/match.ts";
 import { Steps, type Present, type StepListener } from "../view/steps.ts";
@@ -78,6 +78,7 @@ export class LiveMatch<R extends Rules = Rules> extends Visit implements ShownMa
         if (this.#isGreeted) this.changes.tell();
       },
       patched: () => void (this.#isGreeted && this.#changed(true)),
+      missedEnd: (summary) => void (this.envelope = endedAs(this.envelope, summary)),
       changed: () => this.#changed(),
     });
   }

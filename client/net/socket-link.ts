@@ -35,6 +35,10 @@ const FIRST_JOIN_MS = 15_000;
 const SILENCE_MS = 10_000;
 const ANSWER_MS = 10_000;
 const NO_ANSWER = "The server did not answer. Try again.";
+const IN_DOUBT = refused(
+  "You are no longer connected to this match. No answer came, so that may have counted.",
+  "unanswered",
+);
 /** Enough for the code, the number and the type in front of a request's body. */
 const HEADER_BYTES = 32;
 
@@ -89,9 +93,9 @@ export class SocketLink implements Link {
   }
 
   async request(type: string, body: unknown, repeatable: boolean): Promise<Refused | undefined> {
-    for (;;) {
+    for (let wasSent = false; ; wasSent = true) {
       if (this.state === "reconnecting") await new Promise<void>((go) => this.#waiting.push(go));
-      if (this.state !== "online") return NOT_CONNECTED;
+      if (this.state !== "online") return wasSent ? IN_DOUBT : NOT_CONNECTED;
       const room = this.#room!;
       const unsendable = whyUnsendable(room, body);
       if (unsendable !== undefined) return unsendable;
@@ -182,9 +186,10 @@ export class SocketLink implements Link {
     } catch (error) {
       if ((error as JoinError).code !== ROOM_NOT_LISTED) throw error;
       const summary = await this.#ask<MatchSummary>(`/api/matches/${encodeURIComponent(this.#id)}`);
-      throw summary.open === false
-        ? new JoinError(NOT_FOUND, "The match is over.")
-        : new JoinError(UNAVAILABLE, "No server has this match just now. Try again.");
+      if (summary.open !== false)
+        throw new JoinError(UNAVAILABLE, "No server has this match just now. Try again.");
+      if (this.#greeted && this.state === "reconnecting") this.#listener.missedEnd(summary);
+      throw new JoinError(NOT_FOUND, "The match is over.");
     }
   }
 

@@ -63,6 +63,31 @@ describe("the client library", () => {
     assert.deepEqual([first.link, first.view!.shared.total], ["online", 2]);
   });
 
+  it("learns the outcome of a match that closed while it was away", async () => {
+    const { token } = await newGuest(server.url);
+    let away: Promise<unknown> = Promise.resolve();
+    const connection = connect({ url: server.url, token: async () => (await away, token) });
+    const first = await connection.create(race, { options: { goal: 1, ms: 600_000 } });
+    const second = await (await person()).join(race, first.id);
+    open.push(first, second);
+    await until(() => first.canMove);
+    const gate = holdCommits(server);
+    const move = first.move({ add: 2 });
+    await until(() => gate.held > 0);
+    away = until(() => !roomOf(first.id));
+    cut(first.id, 0);
+    gate.release();
+    await until(() => second.outcome);
+    second.leave();
+    assert.equal(first.codeOf((await move)!), "unanswered");
+    assert.deepEqual(
+      [first.link, first.phase, first.outcome],
+      ["finished", "over", second.outcome],
+    );
+    assert.deepEqual([first.seat, first.awaited, first.msLeft()], [0, [], undefined]);
+    assert.equal(first.codeOf((await first.move({ add: 1 }))!), "refused");
+  });
+
   it("sends a move that found its socket closing as soon as it is back", async () => {
     const { first, second } = await pair();
     const requests = mock.method(Room.prototype, "request");
