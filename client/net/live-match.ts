@@ -1,6 +1,6 @@
 import { editionOf, type EventOf, type FixedOf, type MoveOf } from "../../rules/contract.ts";
 import type { InputOf, OptionsOf, Rules, Seat, View } from "../../rules/contract.ts";
-import { sameData } from "../../rules/data.ts";
+import { copyOf, notPlain, sameData } from "../../rules/data.ts";
 import type { Action, LogLine, Question } from "../../rules/flow/question.ts";
 import type { ShownStep } from "../../rules/log.ts";
 import { unpack } from "../../rules/pack.ts";
@@ -207,9 +207,11 @@ export class LiveMatch<R extends Rules = Rules> extends Visit implements ShownMa
     return legalMoves(rules, this.view as View, this.seat!, awaited) as MoveOf<R>[];
   }
 
-  async move(move: MoveOf<R>): Promise<string | undefined> {
+  async move(given: MoveOf<R>): Promise<string | undefined> {
     if (this.#unanswered >= MAX_UNANSWERED_MOVES)
       return "Too many moves are waiting for the server.";
+    // It may be sent later, or again. What is not plain is the link's to refuse.
+    const move = notPlain(given, "move") ? given : copyOf(given);
     const id = this.#idPrefix + (this.#moveCount++).toString(36);
     // As of now, so that a move which is held up is not taken for the answer to a later question.
     // A move made out of turn was chosen for no wait that this client has seen.

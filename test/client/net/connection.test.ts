@@ -63,6 +63,15 @@ describe("the client library", () => {
     assert.deepEqual([first.link, first.view!.shared.total], ["online", 2]);
   });
 
+  it("sends a move as it was when it was made", async () => {
+    const { first } = await pair();
+    cut(first.id, 0);
+    const move = { add: 2 };
+    const answer = first.move(move);
+    move.add = 3;
+    assert.deepEqual([await answer, first.view!.shared.total], [undefined, 2]);
+  });
+
   it("learns the outcome of a match that closed while it was away", async () => {
     const { token } = await newGuest(server.url);
     let away: Promise<unknown> = Promise.resolve();
