@@ -24,6 +24,8 @@ export class Store {
   readonly #saves: Saves | undefined;
   /** What `saves` does not take lasts as long as this does. */
   readonly #memory = new Map<string, string>();
+  /** Listed by this store and not dropped by it. If one is missing, another tab has ended it. */
+  readonly #ownIds = new Set<string>();
 
   constructor(saves: Saves | undefined) {
     this.#saves = saves;
@@ -48,7 +50,7 @@ export class Store {
   forget(game: string, id: string): void {
     const others = this.list(game).filter((each) => each.id !== id);
     this.#write(game, others.length > 0 ? others : undefined);
-    this.#write(`${game}.${id}`, undefined);
+    this.#drop(game, id);
   }
 
   /** Where one match writes. `close` saves the ticks that are still in memory. */
@@ -60,7 +62,10 @@ export class Store {
     } = record;
     const matchmakingKey = record.table ? keyOfTable(record) : record.matchmakingKey;
     const find = (): Listed | undefined => this.list(game).find((each) => each.id === id);
-    const isFenced = (): boolean => (find()?.epoch ?? epoch) > epoch;
+    const isFenced = (): boolean => {
+      const latest = find();
+      return latest ? latest.epoch > epoch : this.#ownIds.has(id);
+    };
     let listed = find() ?? {
       id,
       epoch,
@@ -96,8 +101,14 @@ export class Store {
 
   #relist(game: string, latest: Listed): void {
     const all = [latest, ...this.list(game).filter(({ id }) => id !== latest.id)];
-    for (const { id } of all.splice(MAX_UNFINISHED)) this.#write(`${game}.${id}`, undefined);
+    for (const { id } of all.splice(MAX_UNFINISHED)) this.#drop(game, id);
     this.#write(game, all);
+    this.#ownIds.add(latest.id);
+  }
+
+  #drop(game: string, id: string): void {
+    this.#write(`${game}.${id}`, undefined);
+    this.#ownIds.delete(id);
   }
 
   #read(name: string): unknown {

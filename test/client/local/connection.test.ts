@@ -141,6 +141,23 @@ describe("local play", () => {
     assert.deepEqual([after.link, items.size], ["finished", 0]);
   });
 
+  it("ends the tab whose match another has taken up and finished", async () => {
+    const { items, page } = browser();
+    const before = await againstBot(race, page(), { options: { goal: 3 } });
+    const after = await kept(connect({ storage: page() }).join(race, before.id));
+    await after.move({ add: 3 });
+    assert.ok(await before.move({ add: 1 }));
+    assert.deepEqual([after.phase, before.link, items.size], ["over", "replaced", 0]);
+  });
+
+  it("plays on in a match that later ones have pushed off the list", async () => {
+    const storage = browser().page();
+    const oldest = await againstBot(race, storage);
+    for (let count = 0; count < MAX_UNFINISHED; count++)
+      await kept(connect({ storage }).create(race));
+    assert.equal(await oldest.move({ add: 1 }), undefined);
+  });
+
   it("steps a real-time game with its bot, counts each input once, and resumes it", async () => {
     const { page } = browser();
     const match = await againstBot(walk, page());
