@@ -94,7 +94,7 @@ export function connect(settings: LocalSettings = {}): LocalConnection {
 
   return {
     create: (game, asked = {}) => enter(game, asked, (...args) => [made(...args)]),
-    quickMatch: (game, asked = {}) => enter(game, asked, waiting),
+    quickMatch: (game, asked = {}) => host.inTurn(() => enter(game, asked, waiting)),
     join: (game, id, asked = {}) => enter(game, asked, (played) => [found(played, id)]),
     unfinished: (game) =>
       host.store.list(nameOf(game)).map((each) => ({ id: each.id, people: peopleIn(each) })),

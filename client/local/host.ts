@@ -30,10 +30,21 @@ export class Host {
   readonly store: Store;
   readonly clock = new PageTime();
   readonly #tables = new Map<string, Table>();
+  #lastSearch: Promise<unknown> = Promise.resolve();
 
   constructor(saves: Saves | undefined) {
     this.store = new Store(saves);
     if (globalThis.document) this.clock.pauseWhileHidden(document);
+  }
+
+  /** A quick match waits for the one before it, whose new lobby is not listed until it is stored. */
+  inTurn<Found>(search: () => Promise<Found>): Promise<Found> {
+    const searching = this.#lastSearch.then(search);
+    this.#lastSearch = searching.then(
+      () => {},
+      () => {},
+    );
+    return searching;
   }
 
   /** Throws a `Refusal` for bad options. */

@@ -158,6 +158,13 @@ describe("local play", () => {
     assert.equal(await oldest.move({ add: 1 }), undefined);
   });
 
+  it("brings together two who ask for a quick match at once", async () => {
+    const storage = browser().page();
+    const asking = ["Ann", "Bob"].map((name) => kept(connect({ storage, name }).quickMatch(race)));
+    const [ann, bob] = await Promise.all(asking);
+    assert.deepEqual([bob.id, bob.seat], [ann.id, 1]);
+  });
+
   it("steps a real-time game with its bot, counts each input once, and resumes it", async () => {
     const { page } = browser();
     const match = await againstBot(walk, page());
