@@ -21,6 +21,7 @@ export class LocalLink implements Link {
   readonly #clock: Time;
   readonly #listener: LinkListener;
   #guest!: Guest;
+  #unanswered = 0;
 
   constructor(table: Table, clock: Time, listener: LinkListener, page: boolean) {
     this.#table = table;
@@ -67,7 +68,10 @@ export class LocalLink implements Link {
   async request(type: string, body: unknown): Promise<Refused | undefined> {
     if (this.state !== "online") return NOT_CONNECTED;
     if (notPlain(body ?? null, type)) return NOT_PLAIN;
-    return (await this.#ask(type, copyOf(body))).refusal;
+    this.#unanswered++;
+    const { refusal } = await this.#ask(type, copyOf(body));
+    if (--this.#unanswered === 0 && isFinal(this.state)) this.#table.release(this.#guest);
+    return refusal;
   }
 
   /** There is no other lobby to ask about. */
@@ -93,9 +97,10 @@ export class LocalLink implements Link {
   }
 
   #end(state: LinkState): void {
-    if (isFinal(this.state)) return;
-    this.state = state;
-    this.#table.release(this.#guest);
-    this.#listener.changed();
+    const isNews = !isFinal(this.state);
+    if (isNews) this.state = state;
+    // What was asked before leaving still counts, as over a socket, so the table stays for it.
+    if (state !== "closed" || this.#unanswered === 0) this.#table.release(this.#guest);
+    if (isNews) this.#listener.changed();
   }
 }

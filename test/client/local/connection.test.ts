@@ -165,6 +165,22 @@ describe("local play", () => {
     assert.deepEqual([bob.id, bob.seat], [ann.id, 1]);
   });
 
+  it("stores a move that is followed at once by leaving, unless the match is forgotten", async () => {
+    for (const forgets of [false, true]) {
+      const { items, page } = browser();
+      const storage = page();
+      const [match, other] = await seated(race, 2, {}, storage);
+      other.leave();
+      const answer = match.move({ add: 2 });
+      match.leave();
+      if (forgets) connect({ storage }).forget(race, match.id);
+      assert.equal((await answer) !== undefined, forgets);
+      if (forgets) return assert.equal(items.size, 0);
+      const again = await kept(connect({ storage: page(), name: "0" }).join(race, match.id));
+      assert.equal(again.view.shared.total, 2);
+    }
+  });
+
   it("steps a real-time game with its bot, counts each input once, and resumes it", async () => {
     const { page } = browser();
     const match = await againstBot(walk, page());
