@@ -141,6 +141,46 @@ describe("local play", () => {
     assert.deepEqual([after.link, items.size], ["finished", 0]);
   });
 
+  it("ends the tab whose match another has taken up and finished", async () => {
+    const { items, page } = browser();
+    const before = await againstBot(race, page(), { options: { goal: 3 } });
+    const after = await kept(connect({ storage: page() }).join(race, before.id));
+    await after.move({ add: 3 });
+    assert.ok(await before.move({ add: 1 }));
+    assert.deepEqual([after.phase, before.link, items.size], ["over", "replaced", 0]);
+  });
+
+  it("plays on in a match that later ones have pushed off the list", async () => {
+    const storage = browser().page();
+    const oldest = await againstBot(race, storage);
+    for (let count = 0; count < MAX_UNFINISHED; count++)
+      await kept(connect({ storage }).create(race));
+    assert.equal(await oldest.move({ add: 1 }), undefined);
+  });
+
+  it("brings together two who ask for a quick match at once", async () => {
+    const storage = browser().page();
+    const asking = ["Ann", "Bob"].map((name) => kept(connect({ storage, name }).quickMatch(race)));
+    const [ann, bob] = await Promise.all(asking);
+    assert.deepEqual([bob.id, bob.seat], [ann.id, 1]);
+  });
+
+  it("stores a move that is followed at once by leaving, unless the match is forgotten", async () => {
+    for (const forgets of [false, true]) {
+      const { items, page } = browser();
+      const storage = page();
+      const [match, other] = await seated(race, 2, {}, storage);
+      other.leave();
+      const answer = match.move({ add: 2 });
+      match.leave();
+      if (forgets) connect({ storage }).forget(race, match.id);
+      assert.equal((await answer) !== undefined, forgets);
+      if (forgets) return assert.equal(items.size, 0);
+      const again = await kept(connect({ storage: page(), name: "0" }).join(race, match.id));
+      assert.equal(again.view.shared.total, 2);
+    }
+  });
+
   it("steps a real-time game with its bot, counts each input once, and resumes it", async () => {
     const { page } = browser();
     const match = await againstBot(walk, page());
