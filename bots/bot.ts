@@ -16,7 +16,7 @@ import {
 } from "../rules/state.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import { banksAt, onTheClock } from "../rules/waits/clock.ts";
-import { legalMoves, turnMoves } from "../rules/waits/wait.ts";
+import { canMove, legalMoves, turnMoves } from "../rules/waits/wait.ts";
 import { MAX_MOVES } from "./playout.ts";
 import { searchMove, type SearchLimits } from "./search.ts";
 import { chancesOf, drawnByChance, shortlistOf } from "./weights.ts";
@@ -227,7 +227,11 @@ function moveOf(
     },
     search: () => stockMove(game, task, turn.random, search),
   };
-  return bot?.move ? settled("The bot's move", bot.move(view, turn)) : turn.search();
+  if (!bot?.move) return turn.search();
+  // A seat may be awaited with nothing to do, as when anyone may move.
+  if (!task.mayPass && !canMove(rules, view, seat, true) && turn.moves().length === 0)
+    return undefined;
+  return settled("The bot's move", bot.move(view, turn));
 }
 
 function stockMove(

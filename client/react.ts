@@ -45,7 +45,9 @@ export function useMatch(match: LiveMatch | undefined): unknown {
 function looksSame(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
-  if (Array.isArray(a) !== Array.isArray(b)) return false;
+  if (Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
+  if (a instanceof Map || a instanceof Set) return looksSame([...a], [...(b as typeof a)]);
+  if (a instanceof Date) return Number(a) === Number(b);
   const [before, after] = [Object.entries(a), Object.entries(b)];
   return (
     before.length === after.length &&

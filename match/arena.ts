@@ -43,11 +43,16 @@ export function enter(match: Match, joining: Step & { type: "join" }): Refused |
 
 /** Whoever is still looking at the end of their life keeps its seat for as long as there is another. */
 function freeSeat(match: Match, player: string): Seat {
+  const { state } = match.machine;
+  return seatOf(state, player) ?? unusedSeat(match) ?? state.seats.findIndex(({ out }) => out);
+}
+
+/** A bot takes no other, so that a person is shown the end of their life. */
+function unusedSeat(match: Match): Seat | undefined {
   const { state, range } = match.machine;
   const { seats } = state;
-  const unused = seats.findIndex((each) => each.out !== undefined && !isHere(match, each.player));
-  const any = seats.length < range.max ? seats.length : seats.findIndex(({ out }) => out);
-  return seatOf(state, player) ?? (unused < 0 ? any : unused);
+  const left = seats.findIndex((each) => each.out !== undefined && !isHere(match, each.player));
+  return left >= 0 ? left : seats.length < range.max ? seats.length : undefined;
 }
 
 function dropBot(match: Match): void {
@@ -65,7 +70,7 @@ export function regulateBots(match: Match): void {
   );
   const { length } = seatsOf(match, "bots");
   for (let count = length; count > wanted; count--) dropBot(match);
-  for (let count = length; count < wanted; count++) {
+  for (let count = length; count < wanted && unusedSeat(match) !== undefined; count++) {
     enter(
       match,
       botJoining(

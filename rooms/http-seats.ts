@@ -167,7 +167,7 @@ export class HttpSeats {
         seat.offered = offered;
         if (isLast || turn.canMove || isNews || turn.phase === "over") {
           if (turn.canMove) driver.notify({ type: "turnGiven", seat: turn.seat, wait: turn.wait });
-          return { turn };
+          return { turn, isNews };
         }
         await new Promise<void>((resolve) => (resume = resolve));
       }

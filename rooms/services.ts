@@ -24,7 +24,13 @@ export interface SeatRequest {
 }
 
 /** `gone` says that nothing was done, and that the match must be looked for again. */
-export type SeatReply = { turn?: Turn } | { refusal: Refused; status?: number } | { gone: true };
+/** `isNews` says that the turn has actions, out of turn, of which the seat had not been told. */
+export interface SeatAnswer {
+  turn?: Turn;
+  isNews?: boolean;
+}
+
+export type SeatReply = SeatAnswer | { refusal: Refused; status?: number } | { gone: true };
 
 /** A match as an operator sees it: no more than any spectator knows, and who is connected. */
 export interface Inspection {

@@ -8,6 +8,7 @@ import { clampInput, inputShapeOf } from "../rules/real-time/inputs.ts";
 import { maxLagOf } from "../rules/real-time/rewind.ts";
 import { fieldsOf } from "../schema/fields.ts";
 import { HELD, type Held } from "../schema/held.ts";
+import { unsetInputFields } from "./colyseus/input.ts";
 import { announcePatchRate, keepStamps, stampPatch } from "./colyseus/stamps.ts";
 import { HeldInputs } from "./held-inputs.ts";
 import { MatchRoom } from "./match-room.ts";
@@ -25,6 +26,11 @@ export abstract class TickRoom extends MatchRoom {
     const streams = this.defineInput(schema.input!, { tickRate });
     keepStamps(this);
     this.venue.ticker = tickerOf(this, streams);
+  }
+
+  override onJoin(...[client, settings]: Parameters<MatchRoom["onJoin"]>): Promise<void> {
+    unsetInputFields(client, inputShapeOf(this.driver.match.game.rules as TickRules).optional);
+    return super.onJoin(client, settings);
   }
 }
 

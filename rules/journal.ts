@@ -31,7 +31,7 @@ export type Halt = (typeof HALTS)[number];
 
 /** A moment of one match, from which another starts. */
 export interface Position {
-  /** Where it was taken from: a match's id, and the steps since its start. */
+  /** Where it was taken from: a match's id, or nothing for a private one, and the steps since its start. */
   match: string;
   step: number;
   /** For each seat of that match, why it was out. Only the others are taken in the new one. */

@@ -27,8 +27,9 @@ export function inputShapeOf(rules: TickRules): InputShape {
 
 /** Brings an input's numbers into their ranges, and rounds them. NaN counts as 0. */
 export function clampInput(shape: InputShape, input: object): void {
-  const values = input as Record<string, number>;
+  const values = input as Record<string, number | undefined>;
   for (const { name, min, max } of shape.numbers) {
+    if (values[name] === undefined && shape.optional.includes(name)) continue;
     values[name] = Math.max(min, Math.min(max, values[name] || 0));
   }
   roundInput(shape, input);

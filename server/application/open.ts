@@ -31,8 +31,8 @@ export function createOpen(services: RoomServices, catalog: Catalog, moderation:
     if (count < players.length) throw new Refusal("A player can have only one seat in a match.");
     const joins = players.map(({ id, name }): Step => ({ type: "join", player: id, name }));
     const id = await services.create({
-      private: true,
       ...settings,
+      private: settings.private ?? true,
       game,
       steps: start ? [...joins, { type: "start" }] : joins,
       terms({ min, max }) {

@@ -111,9 +111,11 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
       const scrambled = await inSteps(services.guard, { owner: player.id }, () =>
         imagined(game.rules as TurnRules, state, seat, gone),
       );
+      // The new match's replay must not lead on to a private one.
+      const source = original.private ? "" : id;
       const steps: Step[] = [
         ...joinings(state, seat, player, level),
-        { type: "start", from: throughJson(positionOf(game.rules, scrambled, id, step)) },
+        { type: "start", from: throughJson(positionOf(game.rules, scrambled, source, step)) },
       ];
       const { options, semantics } = original.header;
       gone.throwIfAborted();

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { NoSuchRoom, Unanswered } from "../../rooms/services.ts";
-import type { RoomServices, SeatReply, SeatRequest } from "../../rooms/services.ts";
+import type { RoomServices, SeatAnswer, SeatReply, SeatRequest } from "../../rooms/services.ts";
 import { ServerError } from "@colyseus/core";
 import { isRecord } from "../../rules/data.ts";
 import { REFUSALS, type RefusalCode, type Refused } from "../../rules/text/refusals.ts";
-import type { MatchSummary, Turn } from "../../schema/api.ts";
+import type { MatchSummary } from "../../schema/api.ts";
 import { isStopping } from "../jobs/recovery.ts";
 import type { Store } from "../../store/store.ts";
 import { Refusing } from "./errors.ts";
@@ -26,12 +26,12 @@ const STATUSES: Partial<Record<RefusalCode, number>> = {
   stalled: 503,
 };
 
-/** Resolves to the turn for `join` and `turn`. Throws a `ServerError` with the refusal. */
+/** Its answer has the turn for `join` and `turn`. Throws a `ServerError` with the refusal. */
 export type AskSeat = (
   id: string,
   request: SeatRequest,
   patienceMs?: number,
-) => Promise<Turn | undefined>;
+) => Promise<SeatAnswer>;
 
 /** Carries a seat's requests to its match, on whichever process that is. */
 export function seatCalls(services: RoomServices, store: Store): AskSeat {
@@ -61,7 +61,7 @@ export function seatCalls(services: RoomServices, store: Store): AskSeat {
       if (reply && "refusal" in reply) {
         throw new Refusing(reply.status ?? statusOf(reply.refusal, request), reply.refusal);
       }
-      if (reply && !("gone" in reply)) return reply.turn;
+      if (reply && !("gone" in reply)) return reply;
       if (givesUp() || (!reply && !isRepeatable(request))) {
         throw new Refusing(503, REFUSALS.unanswered);
       }

@@ -94,8 +94,9 @@ export function seatRoutes({ services, catalog, limits, limiter, ask }: SeatPart
     for (const ends = performance.now() + ms; ;) {
       const leftMs = ends - performance.now();
       const waitMs = Math.ceil(Math.min(Math.max(0, leftMs), POLL_SLICE_MS));
-      const turn = (await ask(id, { type: "turn", player, waitMs }, leftMs))!;
-      if (turn.canMove || turn.phase === "over" || performance.now() >= ends || left()) return turn;
+      const { turn, isNews } = await ask(id, { type: "turn", player, waitMs }, leftMs);
+      const isDue = isNews || turn!.canMove || turn!.phase === "over";
+      if (isDue || performance.now() >= ends || left()) return turn!;
     }
   }
 
@@ -128,7 +129,7 @@ export function seatRoutes({ services, catalog, limits, limiter, ask }: SeatPart
       token: "needed",
       answer: turnShape,
       refusals: { ...NO_MATCH, 403: "The caller may not join.", 409: "There is no free seat." },
-      handle: async ({ player, params }) => (await ask(params.id, { type: "join", player }))!,
+      handle: async ({ player, params }) => (await ask(params.id, { type: "join", player })).turn!,
     }),
     route({
       method: "get",
@@ -148,7 +149,7 @@ export function seatRoutes({ services, catalog, limits, limiter, ask }: SeatPart
       answer: turnShape,
       refusals: { ...NO_MATCH, 403: "The caller has no seat in this match." },
       async handle({ player, params: { id }, query: { seconds = 0 }, request, response }) {
-        if (seconds === 0) return (await ask(id, { type: "turn", player }))!;
+        if (seconds === 0) return (await ask(id, { type: "turn", player })).turn!;
         if (!limiter.admitsSocket(request, response)) {
           throw new ServerError(429, "Too many sockets and long polls from your address.");
         }

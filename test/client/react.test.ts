@@ -44,6 +44,26 @@ describe("useMatch", () => {
     match.leave();
   });
 
+  it("sees a change within a Set or a Map", () => {
+    for (const make of [(n) => new Set([n]), (n) => new Map([["key", n]])]) {
+      const listeners: (() => void)[] = [];
+      let count = 1;
+      const match = new (class {
+        get view() {
+          return { shared: { open: make(count) } };
+        }
+        onChange(listener) {
+          listeners.push(listener);
+        }
+        moves = () => [];
+      })();
+      rendered(match);
+      count++;
+      for (const listener of listeners) listener();
+      assert.deepEqual(rendered(match).view.shared.open, make(2));
+    }
+  });
+
   it("gives a new snapshot for any change, in which the rest keeps its identity", async () => {
     assert.equal(rendered(undefined), undefined);
     const { token } = await newGuest(server.url);

@@ -152,6 +152,31 @@ describe("a tick room", () => {
       assert.deepEqual(places, [1, 2, 2, 1, 1]);
     });
 
+    it("leaves out an optional number that an input leaves out", async () => {
+      const rules = tickRules({
+        seats: 1,
+        input: z.object({ slot: z.int().min(1).max(5).optional() }),
+        setup: () => ({ slots: [] as (number | null)[] }),
+        step: (world, inputs) =>
+          void world.slots.push(...(inputs[0] ?? []).map(({ slot }) => slot ?? null)),
+        shared: () => ({}),
+      });
+      await server.stop();
+      server = await testServer({ games: [defineGame({ name: "slots", rules })] });
+      const { id, rooms } = await startedMatch(server.url, "slots", 1);
+      const stream = openInputStream(rooms[0], inputShapeOf(rules));
+      for (const input of [{}, { slot: 9 }, {}]) {
+        stream.send(input);
+        await drained(rooms[0]);
+        await step(id);
+      }
+      assert.deepEqual(await until(() => worldOf(id).slots.length > 2 && worldOf(id).slots), [
+        null,
+        5,
+        null,
+      ]);
+    });
+
     it("takes the whole burst after a 200 ms stall in one tick", async () => {
       const { play, stream, shared } = await started();
       await play(10, 1);

@@ -19,6 +19,7 @@ import type { Refused } from "../../rules/text/refusals.ts";
 import { takebackOf } from "../../rules/undo/undo.ts";
 import { Table, type Searching, type Thought } from "../../rules/table.ts";
 import { canMove, whyIllegal } from "../../rules/waits/wait.ts";
+import { appendOnlyIn } from "../../rooms/wire/patches.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { DriftWatch } from "./drift.ts";
 import { differenceOf, Fault, shown, type FaultKind } from "./fault.ts";
@@ -224,14 +225,15 @@ export class Trial extends Table {
   }
 
   #carry(viewer: Viewer, view: View): void {
-    const { shared, own, appendOnly } = this.subject.game.schema;
+    const { game } = this.subject;
     const isPublic = viewer === "public";
+    const part = isPublic ? "shared" : "own";
     if (!this.#wires.has(viewer)) {
-      this.#wires.set(viewer, new Wire(isPublic ? shared : own!, appendOnly));
+      this.#wires.set(viewer, new Wire(game.schema[part]!, appendOnlyIn(part, game)));
     }
     const { rules, state } = this.machine;
     const sent = isPublic ? this.machine.looking(() => sentSharedOf(rules, state.world)) : view.own;
-    this.#wires.get(viewer)!.carry(sent, isPublic ? "shared" : "own");
+    this.#wires.get(viewer)!.carry(sent, part);
     if (!isPublic) return;
     const changed = differenceOf(view.fixed, (this.#fixed ??= throughJson(view.fixed)), "fixed");
     if (!changed) return;

@@ -25,16 +25,18 @@ interface ButtonsProps {
 
 function Buttons({ labels, picked, onPress }: ButtonsProps): VNode {
   const [search, setSearch] = useState("");
-  const wanted = search.trim().toLowerCase();
+  const isSearchable = labels.length > MAX_BUTTONS;
+  const wanted = isSearchable ? search.trim().toLowerCase() : "";
   const found = [...labels.keys()].filter(
     (index) => labels[index].toLowerCase().includes(wanted) || picked?.includes(index),
   );
   const isBrief = labels.every((label) => label.length <= 4);
   return (
     <>
-      {labels.length > MAX_BUTTONS && (
+      {isSearchable && (
         <input
           type="search"
+          value={search}
           aria-label="Search the choices"
           placeholder={`Search ${labels.length} choices`}
           onInput={(event) => setSearch(event.currentTarget.value)}
@@ -110,7 +112,10 @@ export function FreeAnswer(
   const [entered, setEntered] = useState(new Map<string, unknown>());
   const fields = Object.entries(shape.properties ?? { answer: shape }).map(([key, schema]) => {
     const isRequired = !shape.properties || (shape.required ?? []).includes(key);
-    const value = entered.get(key) === undefined ? blankOf(schema, isRequired) : entered.get(key);
+    // A text that has been cleared is not its default.
+    const isCleared = entered.has(key) && schema.type === "string" && schema.default !== undefined;
+    const blank = isCleared ? "" : blankOf(schema, isRequired);
+    const value = entered.get(key) === undefined ? blank : entered.get(key);
     return { key, schema: { title: keyInWords(key), ...schema }, value, isRequired };
   });
   function submit(event: Event): void {

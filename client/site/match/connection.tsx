@@ -54,7 +54,10 @@ const ENDINGS: Partial<Record<LiveMatch["link"], Ending>> = {
   closed: { text: "The connection to this match has ended.", retry: "Join again" },
 };
 
-function endingOf({ link, linkRefusal, seat }: LiveMatch): Ending | undefined {
+function endingOf({ link, linkRefusal, seat, phase, caughtUp }: LiveMatch): Ending | undefined {
+  if (link === "finished" && phase === "playing" && caughtUp) {
+    return { text: "The server no longer has this match." };
+  }
   if (link === "replaced" && seat === undefined) {
     return {
       text: "Someone else is watching in your place: this game limits its spectators.",

@@ -49,6 +49,8 @@ export function Live(props: LiveProps): VNode {
   // The match has moved onto another build, which has its own view.
   const isOutgrown = game.build !== undefined && match.build !== game.build;
   useEffect(() => void (isOutgrown && revisit()), [isOutgrown]);
+  // It ended while this page was away, so only its replay shows how.
+  useTransition(over, () => over && match.link === "finished" && revisit());
   // On a phone, Start and Resign may be far below where the game and what follows them show.
   const out = match.seat !== undefined && match.seats[match.seat].out;
   useTransition(`${phase} ${out}`, () => scrollTo(0, 0));

@@ -15,7 +15,9 @@ export function pathAs({ seat }: LiveMatch, id: string, ...flags: string[]): str
 
 /** Goes to the next match as soon as there is one. */
 export function useFollowRematch(match: LiveMatch): void {
-  useTransition(match.rematchId, () => match.rematchId && navigate(pathAs(match, match.rematchId)));
+  const { rematchId: id, link } = match;
+  // One that was agreed on while this page was away is the others' alone.
+  useTransition(id, () => id && link !== "finished" && navigate(pathAs(match, id)));
 }
 
 export function Rematch({ match }: { match: LiveMatch }): VNode | null {

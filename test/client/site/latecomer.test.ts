@@ -34,6 +34,25 @@ describe("someone who comes late, on a small phone", () => {
     await page.waitForFunction(() => scrollY === 0);
   });
 
+  it("is shown the replay of a match that began and ended while the page was offline", async () => {
+    const guest = await site.guest("Sleeper");
+    const { roomId: id } = await guest.create("hearts", { private: true });
+    const page = await site.newPage(guest, SMALL_PHONE);
+    await page.goto(`/m/${id}`);
+    const { driver } = roomOf(id);
+    const socket: any = await until(() => driver.match.visitors.find((each) => each.page));
+    await page.getByLabel("Invitation link").waitFor();
+    await page.context().setOffline(true);
+    socket.client.ref.terminate();
+    for (const name of "BCD") await take(driver, { type: "join", player: name, name });
+    await take(driver, { type: "start" });
+    await take(driver, { type: "halt", reason: "stopped" });
+    driver.send({ type: "retire" });
+    await until(async () => (await site.server.service.store.wake(id)) === "closed");
+    await page.context().setOffline(false);
+    await button(page, "Step back").waitFor();
+  });
+
   it("can look back at the scores of a deal of Hearts", async () => {
     const { id, guests } = await startedMatch(site.server.url, "hearts", 4, { seed: "1" });
     const { driver } = roomOf(id);

@@ -213,6 +213,11 @@ describe("an application's hooks", () => {
       assert.equal(roomOf(started).state.phase, "playing");
     });
 
+    it("makes a private match where `private` is given as undefined", async () => {
+      const id = await open("race", ["lea", "max"], { private: undefined });
+      assert.equal((await http("lea").call("GET", `/matches/${id}`)).private, true);
+    });
+
     it("says what is wrong", async () => {
       for (const [opening, cause] of [
         [() => open("chess", ["a"]), /no game "chess"\. Choose from: race/],

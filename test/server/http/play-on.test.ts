@@ -62,6 +62,16 @@ describe("playing on from a replay", () => {
     );
   });
 
+  it("does not name a private match that it was taken from", async () => {
+    const { id, rooms } = await startedMatch(server.url, "tictactoe", 2, { private: true });
+    await rooms[0].request("move", { move: { x: 0, y: 0, z: 0 } });
+    await rooms[1].request("resign");
+    const practice = (await playOn(id, { step: 1, seat: 1 })).id;
+    await roomOf(practice).halt("stopped");
+    const { entries } = await replayOf(practice);
+    assert.equal(entries.find(({ type }) => type === "start")!.from!.match, "");
+  });
+
   it("has a bot move if it is the bot's turn", async () => {
     const { id } = await playOn(cube, { step: 6, seat: 1 });
     assert.deepEqual((await until(() => stateOf(id).outcome)).winners, [0]);

@@ -6,6 +6,7 @@ import { wolf } from "../../../games/wolf/game.ts";
 import { defineGame } from "../../../match/game.ts";
 import { turnRules } from "../../../rules/contract.ts";
 import { turnShape } from "../../../schema/api.ts";
+import { stall } from "../../fixtures/stall.ts";
 import { jumble, race } from "../../support/games.ts";
 import { httpAs, httpDuel, httpGuest } from "../../support/http.ts";
 import { holdCommits, roomOf, useServer } from "../../support/rooms.ts";
@@ -177,6 +178,21 @@ describe("a seat over HTTP", () => {
     assert.equal((await ann.turn(solo, 60)).view.shared.total, 2);
     await roomOf(solo).removePlayer(ann.id);
     assert.equal((await ann.turn(solo)).status, 403);
+  });
+});
+
+describe("a long poll", () => {
+  const server = useServer({ games: [stall] });
+
+  it("ends when its seat is offered an action out of turn", async () => {
+    const { id, ann, bob } = await httpDuel(server.url, "stall");
+    await ann.turn(id, 5);
+    await bob.turn(id);
+    let offered;
+    void bob.turn(id, 25).then(({ moves }) => (offered = moves));
+    await until(() => roomOf(id).driver.match.visitors.some(({ http }) => http!.polls > 0));
+    await ann.move(id, { action: "offer", answer: { price: 2 } });
+    assert.match(JSON.stringify(await until(() => offered, 15_000)), /accept/);
   });
 });
 
