@@ -80,12 +80,11 @@ export function sleepAt(match: Match): number | undefined {
   if (emptySince === undefined || machine.state.phase === "over") return undefined;
   if (arena ? emptiesAt(match) !== undefined : match.isRealTime) return undefined;
   const isBusy =
-    match.expected.length > 0 ||
-    match.unseen !== undefined ||
-    match.bots.some((bot) => bot?.job) ||
-    machine.state.seats.some((_, seat) => hasCaughtUp(match, seat));
+    match.expected.length > 0 || match.unseen !== undefined || match.bots.some((bot) => bot?.job);
   if (isBusy || match.trouble || (!arena && match.stoppedAt !== undefined)) return undefined;
-  const at = emptySince + Math.max(limits.sleepMs, wokenAt === undefined ? 0 : ARRIVAL_MS);
+  const isThinking = machine.state.seats.some((_, seat) => hasCaughtUp(match, seat));
+  const leastMs = isThinking ? limits.abandonMs : wokenAt === undefined ? 0 : ARRIVAL_MS;
+  const at = emptySince + Math.max(limits.sleepMs, leastMs);
   const wokenForIt = wokenAt === match.length + match.steps.length;
   const leftMs = (firstOf(WAKING, match) ?? Infinity) - Math.max(at, match.now);
   return leftMs <= (wokenForIt ? EARLIEST_WAKE_MS : 0) ? undefined : at;

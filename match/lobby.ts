@@ -62,12 +62,13 @@ function begin(match: Match): void {
   takeForUnseen(match, () => true);
 }
 
-/** After a restart, it is known only whether the deadline was waiting for somebody, and who has moved. */
+/** After a restart, it is known only whether the deadline was waiting for somebody. */
 export function recallUnseen(match: Match): void {
   const { state } = match.machine;
   if (match.wasHeld) return takeForUnseen(match, () => true);
-  if (match.wokenAt !== undefined || state.wait?.secret) return;
-  takeForUnseen(match, (seat) => !state.seats[seat].moved && !isAwaited(state, seat));
+  // Before the first move, those who are not yet awaited may well have seen nothing.
+  if (match.wokenAt !== undefined || state.turns > 0 || state.wait?.secret) return;
+  takeForUnseen(match, (seat) => !isAwaited(state, seat));
 }
 
 function takeForUnseen(match: Match, chosen: (seat: Seat) => boolean): void {
@@ -113,8 +114,7 @@ function awaitedUnseen(match: Match, unseen: NonNullable<Match["unseen"]>): Seat
   if (isOver || dueAt - since >= LONG_WAIT_MS) return undefined;
   // The hold shows, so in a secret wait it must not depend on who is awaited.
   const seats = seatsWhere(match, (id) => players.includes(id)).filter(
-    (seat) =>
-      !state.seats[seat].out && (secret || (!state.seats[seat].moved && isAwaited(state, seat))),
+    (seat) => !state.seats[seat].out && (secret || isAwaited(state, seat)),
   );
   return seats.length > 0 ? seats : undefined;
 }

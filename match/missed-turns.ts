@@ -13,7 +13,7 @@ export function missedBy(match: Match, seat: Seat): number | undefined {
   return hasCaughtUp(match, seat) ? undefined : match.machine.state.seats[seat].passedOver;
 }
 
-/** Only this room knows that, so the match stays awake for the seat's move. */
+/** Only this room knows that, so the match stays awake longer for the seat's move. */
 export function hasCaughtUp({ machine, turnsGiven }: Match, seat: Seat): boolean {
   const { passedOver = Infinity, out } = machine.state.seats[seat];
   return out === undefined && (turnsGiven[seat] ?? 0) > passedOver;

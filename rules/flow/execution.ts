@@ -215,7 +215,9 @@ export class Execution implements Moment {
 
   /** A turn's clock runs while its seat alone is awaited. Once it has run out, nothing waits for that seat. */
   #withinTurns(next: NextWait, { seats }: Request): NextWait | undefined {
-    if (this.#turns.length === 0 || seats.length !== 1 || next.secret) return next;
+    // A secret question with a time of its own must not show on that clock.
+    const isHidden = next.secret && next.ms !== undefined;
+    if (this.#turns.length === 0 || seats.length !== 1 || isHidden) return next;
     const turns = this.#turns.flatMap(({ turn }) =>
       turn.seat === seats[0] && turn.msLeft !== undefined ? turn : [],
     );

@@ -9,7 +9,6 @@ import { REFUSALS, refused, type Refused } from "../text/refusals.ts";
 import { samplerOf } from "../samples.ts";
 import {
   answersTo,
-  hasMorePicks,
   picked,
   randomMoveFor,
   randomPick,
@@ -25,7 +24,7 @@ const MAX_CHOICES = 10_000;
 const TRIES_AT_A_SHAPE = 100;
 /** Of the lists that `refuse` allows, so many are shown. */
 const MAX_SHOWN_PICKS = 64;
-/** If it allows none of those that would be listed, so many are tried. */
+/** Where an answer must be found and it allows none of those that are listed, so many are tried. */
 const MAX_SEARCHED_PICKS = 20_000;
 export const QUESTION_KEYS =
   "choices count shape title label refuse otherwise undoable samples".split(" ");
@@ -149,17 +148,18 @@ export class OpenQuestion implements Open {
     });
   }
 
-  /** The same, with all that it takes to list its moves. */
-  listed(seat: Seat): Question {
+  /** The same, with all that it takes to list its moves. `limit` is how many picks are tried. */
+  listed(seat: Seat, limit?: number): Question {
     const question = this.bare(seat);
     if (!this.request.question.refuse || question.count === undefined) return question;
-    const isAllowed = (pick: unknown): boolean => !this.objection(seat, pick);
-    let allowed = answersTo(question).filter(isAllowed);
-    if (allowed.length === 0 && hasMorePicks(question)) {
-      allowed = answersTo(question, MAX_SEARCHED_PICKS).filter(isAllowed);
-    }
+    const allowed = answersTo(question, limit).filter((pick) => !this.objection(seat, pick));
     const stride = Math.ceil(allowed.length / MAX_SHOWN_PICKS);
     return { ...question, picks: allowed.filter((_, i) => i % stride === 0) as unknown[][] };
+  }
+
+  #searched(seat: Seat): Question {
+    const question = this.listed(seat);
+    return question.picks?.length === 0 ? this.listed(seat, MAX_SEARCHED_PICKS) : question;
   }
 
   describe(seat: Seat): Question {
@@ -206,10 +206,9 @@ export class OpenQuestion implements Open {
     if (!isAwaited) return REFUSALS.notYourTurn;
     const { shape, refuse, otherwise } = this.request.question;
     if (!shape || !("answer" in move) || "action" in move) {
-      const message = refusalOf(
-        "otherwise" in move && otherwise ? this.listed(seat) : this.bare(seat, false),
-        move,
-      );
+      // With neither an `otherwise` nor a pick to be found, to leave it to the rules would abort the match.
+      const isLeft = "otherwise" in move && (otherwise ?? this.#searched(seat).picks?.length);
+      const message = refusalOf(isLeft ? this.listed(seat) : this.bare(seat, false), move);
       if (message !== undefined) return refused(message);
     } else {
       const { error } = shape.safeParse(move.answer);
@@ -288,7 +287,7 @@ export class OpenQuestion implements Open {
   #randomAnswer(seat: Seat, random: Random): unknown {
     const { shape } = this.request.question;
     if (!shape) {
-      const question = this.listed(seat);
+      const question = this.#searched(seat);
       const { choices, count, picks } = question;
       const isEmpty = picks ? picks.length === 0 : count === undefined && !choices?.length;
       return isEmpty ? undefined : randomPick(question, random);

@@ -208,7 +208,7 @@ function picksOf(kinds: unknown[][], count: number, most: number): unknown[][] {
   return picks;
 }
 
-export function hasMorePicks(question: Question, limit = MAX_LISTED_PICKS): boolean {
+function hasMorePicks(question: Question, limit: number): boolean {
   const choices = question.choices!.length;
   const [least, most] = rangeOf(question);
   let total = 0;

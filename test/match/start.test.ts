@@ -157,6 +157,17 @@ describe("a first turn that waits for its player", () => {
     assert.equal(lateness(), 0);
   });
 
+  it("waits for nobody after a restart that follows a move", async () => {
+    const { id, guests, time, restart, lateness } = await held(1);
+    await (await guests[1].joinById(id)).leave();
+    await (await guests[0].joinById(id)).request("move", { move: { add: 1 } });
+    await time.pass(61_000);
+    await restart(2000);
+    await (await guests[0].joinById(id)).request("move", { move: { add: 1 } });
+    await time.pass(61_000);
+    assert.equal(lateness(), 2);
+  });
+
   it("waits too if it begins only after a restart", async () => {
     const { id, guests, time, restart, lateness } = await held(1);
     await restart(2000);

@@ -83,6 +83,17 @@ describe("a flow", () => {
     assert.equal(asked, spared);
   });
 
+  it("runs a turn's clock while askFirst asks its seat with no time of its own", () => {
+    const match = flow({
+      *round(_, { turn, askFirst }) {
+        const act = { do: () => askFirst([0], "veto", ONE_OR_TWO) };
+        yield* turn(0, { act, end: { ends: true } }, { ms: 60_000 });
+      },
+    });
+    match.move(0, { action: "act" });
+    assert.equal(match.msLeft, 60_000);
+  });
+
   it("finds the picks that `refuse` allows beyond the first thousand", () => {
     const paying = (least) =>
       flow({
@@ -94,9 +105,10 @@ describe("a flow", () => {
           return { winners: [0] };
         },
       });
-    const match = paying(60);
-    match.expire();
-    assert.ok(match.world.paid >= 60);
+    const [late, leaving] = [paying(60), paying(60)];
+    late.expire();
+    leaving.move(0, { otherwise: true });
+    assert.ok(late.world.paid >= 60 && leaving.world.paid >= 60);
     assert.equal(paying(99).move(0, { otherwise: true }), "Pick from the choices.");
   });
 
@@ -146,11 +158,12 @@ describe("a world", () => {
     assert.throws(start, /world\.hands\[0\]\.size is a getter/);
   });
 
-  it("is remembered with its Maps, Sets and typed arrays", () => {
+  it("is remembered with its Maps, Sets, Dates and typed arrays", () => {
     const moment = () => ({
       at: new Map([[0, { x: 1 }]]),
       hit: new Set([1]),
       hp: Uint8Array.of(3),
+      on: new Date(5),
     });
     const [history, now] = [[], moment()];
     remember(history, 0, now);
