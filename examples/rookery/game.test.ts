@@ -26,6 +26,12 @@ function table(seeds = [2, 2, 2]) {
   return { match, press, allPass, players: () => players().join(" ") };
 }
 
+test("a player who resigns on their turn attacks nobody", () => {
+  const { match } = table([10, 2, 2]);
+  match.resign(0);
+  assert.equal(match.view(1).question?.name, "act");
+});
+
 test("a bluff that nobody challenges pays", () => {
   const { press, allPass, players } = table();
   press(0, "Hoard 3 as Raven");

@@ -78,6 +78,7 @@ export const rules = flowRules({
     const label = (each: Action) => worded(match, each);
     const turn = { title: "What will you do?", choices, label, ms };
     const action = yield* match.ask(seat, "act", { ...turn, otherwise: () => choices()[0] });
+    if (match.hasLeft(seat)) return;
     const { gain = 0, blocks, target } = action;
     seeds[seat] += Math.min(gain, 0);
     if (!(yield* declare(world, match, seat, action))) return;

@@ -76,8 +76,10 @@ export const bot: Bot<typeof rules> = {
           ? 10
           : 0) -
         suspicion(other) / 10;
+      // The pack's prey may have left since it was picked.
+      const prey = strangers.find((other) => other === own.prey);
       const target =
-        role === "seer" ? best(strangers, suspicion) : (own.prey ?? best(strangers, standing));
+        role === "seer" ? best(strangers, suspicion) : (prey ?? best(strangers, standing));
       return target === undefined ? undefined : { type: "pick", target };
     }
     const suspect = best(role === "wolf" ? strangers : others, suspicion)!;

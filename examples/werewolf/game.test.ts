@@ -25,6 +25,13 @@ test("the night shows the village nothing, and lasts its time", () => {
   assert.equal(match.view().shared.alive[villagers[0]], false);
 });
 
+test("a bot does not follow the pack to a prey that has left", async () => {
+  const { match, pack, villagers } = firstNight();
+  match.move(pack[0], { type: "pick", target: villagers[0] });
+  match.resign(villagers[0]);
+  assert.equal(match.move(pack[1], await match.botMove(pack[1])), undefined);
+});
+
 test("the doctor saves whom the wolves pick", () => {
   const { match, pack, seer, doctor } = firstNight();
   for (const seat of [...pack, doctor]) match.move(seat, { type: "pick", target: seer });

@@ -6,6 +6,7 @@ const upTo = (last: number) => Array.from({ length: last }, (_, index) => index 
 export const rules = flowRules({
   options: z.object({ cards: z.int().min(3).max(13).default(7).meta({ title: "Cards" }) }),
   seats: () => ({ min: 2, max: 5 }),
+  bestScore: "highest",
 
   // The world stays on the server. It is plain data, which the rules change in place.
   setup: ({ cards }, { seats, random }) => ({
@@ -44,7 +45,8 @@ export const rules = flowRules({
 
     if (world.prizes.length > 0) return;
     const best = Math.max(...scores);
-    return { winners: match.seats.filter((seat) => scores[seat] === best), reason: "most points" };
+    const winners = match.seats.filter((seat) => scores[seat] === best);
+    return { winners, scores, reason: "most points" };
   },
 });
 

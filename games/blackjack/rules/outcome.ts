@@ -8,7 +8,7 @@ export function outcomeOf(world: World, seats: readonly Seat[]): Outcome {
   if (ranked.length > 0) {
     return world.players.length === 1 ? againstTheDealer(world) : byStanding(world, ranked);
   }
-  // Whoever stayed without ever betting has beaten nobody.
+  // If anyone has stayed, the framework passes the win on to them.
   const gone = seats.length === 0 ? leavers : leavers.filter((seat) => dealtIn.includes(seat));
   if (gone.length > 0 && world.players.length > 1) {
     const ranks = Object.fromEntries(gone.map((seat, index) => [seat, gone.length - index]));
