@@ -64,7 +64,7 @@ describe("the server part of a build", () => {
          x **= two ** two; (o).n **= 3; o.list[i++] **= (5);
          return [x, o, i, two ** 3 ** two, (-two) ** two, big ** 70n, cube(two), new Box().grow()];
        }`,
-      { "node_modules/cube/index.js": "module.exports = (n) => n**3" },
+      { "node_modules/cube/index.js": "module.exports = function(n){return(n)**3}" },
     );
     const pow = mock.method(Math, "pow");
     const values = probe(2, 2n);

@@ -45,7 +45,8 @@ export function rewritten(text: RolldownMagicString): Rewritten | null {
 }
 
 export function wrap(text: RolldownMagicString, node: Node, before: string, after: string): void {
-  text.prependRight(node.start, before);
+  // In minified code a keyword may touch the node.
+  text.prependRight(node.start, ` ${before}`);
   text.appendLeft(node.end, after);
 }
 
