@@ -53,6 +53,17 @@ describe("the browser part of a build", function () {
     assert.doesNotMatch(text, /harpsichord|dulcimer|theorbo|sackbut|total/);
   });
 
+  it("treats a view's worker as it treats the view", async () => {
+    const above = `${PLAIN} export const SIZE = [7771], square = (n: number) => n ** 2;`;
+    const view = 'new Worker(new URL("./w.ts", import.meta.url), { type: "module" });';
+    const files = { "w.ts": 'import { SIZE, square } from "./game.ts"; postMessage(SIZE.map(square));' };
+    const text = await sent(above, view, { files });
+    assert.match(text, /7771/);
+    assert.doesNotMatch(text, /harpsichord|total/);
+    const open = await sent(above, view, { files, game: `${VIEW} publicRules: true` });
+    assert.doesNotMatch(open, /\*\* ?2|roomwrightRuntime/);
+  });
+
   it("is refused if a view imports what the site does not lend", async () => {
     assert.match(await sent(PLAIN, using("h", "roomwright/client")), /lent\/client/);
     await assert.rejects(sent(PLAIN, using("withNames", "roomwright/client")), /has no withNames/);

@@ -94,14 +94,26 @@ export async function buildBrowserPart(
 ): Promise<BrowserPart> {
   if (!arePublic(games)) {
     const listing = await privateListing(file, games);
-    const part = await bundle(file, listing, [inputsPlugin(inputs), privacyPlugin(file, graph)]);
+    const part = await bundle(file, listing, () => [
+      inputsPlugin(inputs),
+      privacyPlugin(file, graph),
+    ]);
     // The author's own pages get the rules, once it is known that they could do without.
     if (!(BOOT_VARIABLE in process.env)) return part;
   }
-  return bundle(file, publicListing(file), [inputsPlugin(inputs), publicPlugin(graph)]);
+  return bundle(file, publicListing(file), () => [inputsPlugin(inputs), publicPlugin(graph)]);
 }
 
-async function bundle(file: string, listing: string, plugins: Plugin[]): Promise<BrowserPart> {
+async function bundle(file: string, listing: string, own: () => Plugin[]): Promise<BrowserPart> {
+  const plugins = (): Plugin[] => [...own(), gamePlugin(file, listing)];
+  const common = (): Rolldown.RolldownOptions => ({
+    transform: { inject: INJECTED },
+    output: {
+      paths: (name) => `../${LENT[name as keyof typeof LENT]}`,
+      // Compression would turn each `Math.pow` into `**`.
+      minify: { compress: false, mangle: true, codegen: true },
+    },
+  });
   const { output } = (await build({
     root: dirname(file),
     base: "./",
@@ -109,7 +121,9 @@ async function bundle(file: string, listing: string, plugins: Plugin[]): Promise
     envDir: false,
     publicDir: false,
     logLevel: "silent",
-    plugins: [...plugins, gamePlugin(file, listing)],
+    plugins: plugins(),
+    // Each worker is a bundle of its own, which inherits none of this.
+    worker: { format: "es", plugins, rolldownOptions: common() },
     build: {
       write: false,
       assetsDir: "games",
@@ -117,16 +131,7 @@ async function bundle(file: string, listing: string, plugins: Plugin[]): Promise
       assetsInlineLimit: 0,
       sourcemap: BOOT_VARIABLE in process.env,
       reportCompressedSize: false,
-      rolldownOptions: {
-        input: { games: ENTRY },
-        preserveEntrySignatures: "strict",
-        transform: { inject: INJECTED },
-        output: {
-          paths: (name) => `../${LENT[name as keyof typeof LENT]}`,
-          // Compression would turn each `Math.pow` into `**`.
-          minify: { compress: false, mangle: true, codegen: true },
-        },
-      },
+      rolldownOptions: { ...common(), input: { games: ENTRY }, preserveEntrySignatures: "strict" },
     },
   })) as Rolldown.RolldownOutput;
   const files = new Map(
