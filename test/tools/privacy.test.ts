@@ -101,6 +101,19 @@ describe("the browser part of a build", function () {
       },
     ],
     [
+      "has a pattern of addresses that finds the game file",
+      PLAIN,
+      "export default (name: string) => new URL(`./${name}`, import.meta.url);",
+      /would publish game\.ts as a file/,
+    ],
+    [
+      "has the address of the rules' data",
+      'import ANSWER from "./answer.json";',
+      'export default new URL("./answer.json", import.meta.url);',
+      /would publish answer\.json as a file/,
+      { files: { "answer.json": '"harpsichord"' } },
+    ],
+    [
       "is written into the game",
       PLAIN,
       "",

@@ -1,6 +1,6 @@
 // Keeps private rules out of the browser part. Nothing there imports the game file, but a view may
 // import a constant from it. The bundler then drops whatever is unused, and this checks that it could.
-import { dirname, relative } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { RolldownMagicString } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import type { Plugin, Rolldown } from "vite";
@@ -142,9 +142,24 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
     return found;
   }
 
+  function checkPublished(path: string): void {
+    if (!graph.modules.has(path)) return;
+    throw new Error(
+      `The rules are private, but the view would publish ${shown(path)} as a file. If a pattern such as new URL(\`./\${name}\`, import.meta.url) finds it, give the pictures a folder of their own.`,
+    );
+  }
+
   return {
     name: "roomwright:privacy",
     enforce: "pre",
+    // As with `?raw` and `?url`.
+    load: (id) => void (id.includes("?") && checkPublished(id.replace(/\?.*/, ""))),
+    generateBundle(_options, bundle) {
+      for (const part of Object.values(bundle)) {
+        if (part.type !== "asset") continue;
+        for (const name of part.originalFileNames) checkPublished(resolve(dirname(file), name));
+      }
+    },
     async transform(source, id) {
       const program = SCRIPT_FILE.test(id) && isAuthors(id) && parse(id, source);
       if (!graph.modules.has(id)) {
