@@ -80,9 +80,10 @@ describe("the server part of a build", () => {
        CARDS.push({ cost: [1] });
        const NONE = [], memo = {}, shelves = { a: [] }, seen = new Map(), scratch = new Int8Array(1);
        const maths = Math, kit = { maths };
-       const fill = () => { memo.a = 1; shelves.a.push(1); };
+       const START = { board: Array(9).fill(null), moves: [] }, handed = {};
+       const fill = (put) => { memo.a = 1; shelves.a.push(1); put(handed, Object.assign({}, START)); };
        const probe = () => ({ CARDS, card: CARDS[0].cost, list: data.list, NONE, memo, shelf: shelves.a,
-         seen, scratch, maths: kit.maths, state, fill });`,
+         seen, scratch, maths: kit.maths, state, fill, handed, moves: START.moves });`,
       {
         "cards.ts": "export const CARDS: object[] = [];",
         "data.json": '{ "list": [1] }',
@@ -92,7 +93,7 @@ describe("the server part of a build", () => {
     const frozen = Object.entries(probe()).filter(([, value]) => Object.isFrozen(value));
     assert.deepEqual(
       frozen.map(([name]) => name),
-      ["CARDS", "card", "list", "NONE"],
+      ["CARDS", "card", "list", "NONE", "moves"],
     );
   });
 

@@ -84,28 +84,25 @@ function guardShuffle(node: Node, text: RolldownMagicString): void {
 const MAKING = /^(Array|Object|Call|New|Conditional|Logical|Await)Expression$/;
 
 function declareConstants(program: ESTree.Program, text: RolldownMagicString): void {
-  const filled = new Set([...changedIn(program), ...passedIn(program)]);
+  const [changed, passed] = [changedIn(program), passedIn(program)];
   for (const statement of statementsOf(program)) {
     if (statement.type === "ImportDeclaration" && statement.source.value.endsWith(".json")) {
       for (const { local } of statement.importKind === "type" ? [] : statement.specifiers) {
-        text.append(`\n;${CALLS}.constant(${local.name}, false);`);
+        text.append(`\n;${CALLS}.constant(${local.name});`);
       }
     }
     if (statement.type === "ExportDefaultDeclaration") {
       const value = statement.declaration;
-      if (MAKING.test(bare(value).type)) wrap(text, value, `${CALLS}.constant(`, ", false)");
+      if (MAKING.test(bare(value).type)) wrap(text, value, `${CALLS}.constant(`, ")");
     }
     if (statement.type !== "VariableDeclaration" || statement.kind !== "const") continue;
     for (const { id, init } of statement.declarations) {
       const value = init && bare(init);
       if (!value || !MAKING.test(value.type)) continue;
       if (value.type === "CallExpression" && calledName(value) === "require") continue;
-      wrap(
-        text,
-        init,
-        `${CALLS}.constant(`,
-        `, ${id.type === "Identifier" && filled.has(id.name)})`,
-      );
+      const name = id.type === "Identifier" ? id.name : "";
+      const use = changed.has(name) ? ', "changed"' : passed.has(name) ? ', "passed"' : "";
+      wrap(text, init, `${CALLS}.constant(`, `${use})`);
     }
   }
 }

@@ -18,11 +18,13 @@ export function inPlace<Items>(items: Items): Items {
   );
 }
 
-const constants: { value: unknown; isFilled: boolean }[] = [];
+/** The game's code writes to a constant, or only hands it to a function that may. */
+type Use = "changed" | "passed";
 
-/** `isFilled` says that the game's code writes to it, or hands it to a function that may. */
-export function constant<Value>(value: Value, isFilled: boolean): Value {
-  constants.push({ value, isFilled });
+const constants: { value: unknown; use?: Use }[] = [];
+
+export function constant<Value>(value: Value, use?: Use): Value {
+  constants.push({ value, use });
   return value;
 }
 
@@ -53,10 +55,13 @@ function holdsNothing(value: unknown): boolean {
 
 /**
  * Freezes the constants once every module has run, since one may fill another's table. What is
- * still empty then, and is written to later, is a cache.
+ * still empty then, and is written to later, is a cache. One that is only handed on must have no
+ * parts at all, since a shallow copy would take them into a world.
  */
 export function freezeConstants(): void {
-  const caches = constants.filter(({ value, isFilled }) => isFilled && holdsNothing(value));
+  const caches = constants.filter(({ value, use }) =>
+    use === "changed" ? holdsNothing(value) : use && isPlain(value) && partsOf(value).length === 0,
+  );
   const spared = new Set(caches.map(({ value }) => value));
   const values = constants.splice(0).map(({ value }) => value);
   const frozen = plainWithin(values, spared);
