@@ -158,7 +158,11 @@ describe("a build", function () {
   it("is made again only when something that it read has changed", async () => {
     const file = writeFiles({
       "game.ts": adding(1, VIEW),
-      "view.ts": 'import "./view.css"; export default { mount: (n) => Math.pow(n, 2) };',
+      "view.ts": `import "./view.css"; export default { mount: (n) => Math.pow(n, 2) };
+        new Worker(new URL("./w.ts", import.meta.url), { type: "module" });
+        export const card = (suit, n) => new URL(\`./cards/\${suit}/\${n}.svg\`, import.meta.url);`,
+      "w.ts": "postMessage(1)",
+      "cards/clubs/one.svg": "<svg/>",
       "view.css": '@import "./colors.css";',
       "colors.css": "p { color: red }",
       "notes.ts": "",
@@ -181,6 +185,10 @@ describe("a build", function () {
     const redrawn = await made();
     assert.equal(redrawn.id, first.id);
     assert.match(text(redrawn), /tan/);
+    assert.ok((await compile("game", [file]))[0].inputs.includes(beside("w.ts")));
+
+    writeFileSync(beside("cards/clubs/two.svg"), "<svg>deuce</svg>");
+    assert.match(text(await made()), /deuce/);
   });
 
   it("is read back from its folder, replaces only a build, and is refused once edited", async () => {

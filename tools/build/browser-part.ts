@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { dirname, isAbsolute, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { build, preprocessCSS, type Plugin, type ResolvedConfig, type Rolldown } from "vite";
 import type { Game } from "../../match/game.ts";
 import { BOOT_VARIABLE } from "../../server/dev/reload.ts";
@@ -11,7 +11,7 @@ import { arePublic, privateListing, publicListing } from "./listing.ts";
 import { privacyPlugin } from "./privacy.ts";
 import { INJECTED, rewrite } from "./rewrite.ts";
 import type { RulesGraph } from "./server-part.ts";
-import { parse, SCRIPT_FILE } from "./syntax.ts";
+import { calledName, parse, SCRIPT_FILE, walk, type Node } from "./syntax.ts";
 
 const ENTRY = "virtual:games";
 
@@ -61,7 +61,35 @@ function publicPlugin({ modules }: RulesGraph): Plugin {
   };
 }
 
-/** Notes each file that is read, also those that a style sheet imports. */
+/** The paths and patterns of a `new URL`, an `import()` or an `import.meta.glob`. */
+function soughtBy(node: Node): string[] {
+  const texts = (given?: Node | null): string[] => {
+    if (given?.type === "ArrayExpression") return given.elements.flatMap(texts);
+    if (given?.type === "Literal") return [String(given.value)];
+    if (given?.type !== "TemplateLiteral") return [];
+    return [given.quasis.map(({ value }) => value.raw).join("*")];
+  };
+  if (node.type === "ImportExpression") return texts(node.source);
+  if (node.type !== "NewExpression" && node.type !== "CallExpression") return [];
+  return ["URL", "glob"].includes(calledName(node) ?? "") ? texts(node.arguments[0]) : [];
+}
+
+/** What changes when a pattern comes to find another file: the folders that it searches. */
+function searchedBy(pattern: string, from: string): string[] {
+  const steps = pattern.replace(/\?.*/, "").split("/");
+  const open = steps.findIndex((step) => /[*{[(]/.test(step));
+  if (open < 0) return [join(from, ...steps)];
+  const below = (folder: string, depth: number): string[] => [
+    folder,
+    ...(depth > 0 && existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
+      .filter((each) => each.isDirectory() && !/^(\.|node_modules$)/.test(each.name))
+      .flatMap(({ name }) => below(join(folder, name), depth - 1)),
+  ];
+  const depth = pattern.includes("**") ? Infinity : steps.length - open - 1;
+  return below(join(from, ...steps.slice(0, open)), depth);
+}
+
+/** Notes each file that is read, also those that a style sheet imports, and each folder. */
 function inputsPlugin(inputs: Set<string>): Plugin {
   let config: ResolvedConfig;
   return {
@@ -75,6 +103,15 @@ function inputsPlugin(inputs: Set<string>): Plugin {
       if (!/\.(css|s[ac]ss|less)$/.test(path)) return;
       const { deps } = await preprocessCSS(readFileSync(path, "utf8"), path, config);
       for (const each of deps ?? []) inputs.add(each);
+    },
+    transform(source, id) {
+      const program = SCRIPT_FILE.test(id) && isAuthors(id) && parse(id, source);
+      if (!program) return;
+      walk(program, (node) => {
+        for (const pattern of soughtBy(node).filter((each) => /^\.\.?\/./.test(each))) {
+          for (const path of searchedBy(pattern, dirname(id))) inputs.add(path);
+        }
+      });
     },
     generateBundle(_options, bundle) {
       for (const part of Object.values(bundle)) {

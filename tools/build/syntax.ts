@@ -45,7 +45,7 @@ function rootOf(given: Node): string | undefined {
 }
 
 /** `b`, of `a.b()` or `b()`. */
-export function calledName({ callee }: ESTree.CallExpression): string | undefined {
+export function calledName({ callee }: ESTree.CallExpression | ESTree.NewExpression): string | undefined {
   const named = callee.type === "MemberExpression" && !callee.computed ? callee.property : callee;
   return named.type === "Identifier" ? named.name : undefined;
 }
