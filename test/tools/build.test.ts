@@ -97,6 +97,24 @@ describe("the server part of a build", () => {
     );
   });
 
+  it("draws the same at each load, through packages too, and leaves Math.random as it was", async () => {
+    const above = `import { roll, id } from "dice";
+      const A = [Math.random(), Math.random()], B = roll(), C = [];
+      for (var n = 0; n < 2; n++) C.push(Math.random())
+      class Keys { static one = Math.random(); static { C.push(Math.random()); } }
+      const probe = () => ({ drawn: [...A, B, ...C, Keys.one, n], own: [id, roll()] });`;
+    const part = await partOf({
+      "game.ts": adding(1, { above, game: "view: probe" }),
+      "node_modules/dice/index.js": "var native = Math.random; exports.roll = () => native(); exports.id = native();",
+    });
+    const { random } = Math;
+    const load = async () => ((await evaluate(part)).games[0] as any).view();
+    const [first, second] = [await load(), await load()];
+    assert.deepEqual(first.drawn, second.drawn);
+    assert.equal(new Set([...first.drawn, ...first.own, ...second.own]).size, 12);
+    assert.equal(Math.random, random);
+  });
+
   it("throws where the shuffled copy of a constant is thrown away, with the author's line", async () => {
     const probe = await probeOf(`const DECK = [1, 2, 3];
       function probe(random, own) {

@@ -52,12 +52,12 @@ function gamePlugin(file: string, listing: string): Plugin {
 }
 
 /** Rules that a browser plays must go exactly as on the server. */
-function publicPlugin({ modules }: RulesGraph): Plugin {
+function publicPlugin(file: string, { modules }: RulesGraph): Plugin {
   return {
     name: "roomwright:public",
     enforce: "pre",
     transform: (source, id) =>
-      modules.has(id) && SCRIPT_FILE.test(id) ? rewrite(id, source, isAuthors(id)) : null,
+      modules.has(id) && SCRIPT_FILE.test(id) ? rewrite(dirname(file), id, source, isAuthors(id)) : null,
   };
 }
 
@@ -138,7 +138,7 @@ export async function buildBrowserPart(
     // The author's own pages get the rules, once it is known that they could do without.
     if (!(BOOT_VARIABLE in process.env)) return part;
   }
-  return bundle(file, publicListing(file), () => [inputsPlugin(inputs), publicPlugin(graph)]);
+  return bundle(file, publicListing(file), () => [inputsPlugin(inputs), publicPlugin(file, graph)]);
 }
 
 async function bundle(file: string, listing: string, own: () => Plugin[]): Promise<BrowserPart> {

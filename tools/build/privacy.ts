@@ -5,7 +5,7 @@ import { RolldownMagicString } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import type { Plugin, Rolldown } from "vite";
 import { isAuthors } from "./imports.ts";
-import { rewritten, wrap, type Rewritten } from "./rewrite.ts";
+import { repeatDraws, rewritten, wrap, type Rewritten } from "./rewrite.ts";
 import { bare, boundBy, changedIn, namesIn, parse, SCRIPT_FILE, statementsOf } from "./syntax.ts";
 import { walk, type Node } from "./syntax.ts";
 import type { RulesGraph } from "./server-part.ts";
@@ -53,11 +53,13 @@ function declarationsOf(statements: Node[]): Map<string, Node> {
 }
 
 /** Marks each constant as one that may go if it is unused, unless making it fills another. */
-function loosen(source: string, program: ESTree.Program): [Rewritten | null, Loading] {
+function loosen(path: string, source: string, program: ESTree.Program): [Rewritten | null, Loading] {
   const text = new RolldownMagicString(source);
   const statements = statementsOf(program);
   const declared = declarationsOf(statements);
   const loading: Loading = { makesRules: mentionsMaker(program) };
+
+  repeatDraws(path, statements, text);
 
   function canGo(value: Node): boolean {
     if (bare(value).type.includes("Function")) return true;
@@ -170,7 +172,7 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
       const isPart = isAuthors(id) || graph.imported.has(id);
       const effects = isPart && !graph.run.has(id) ? { moduleSideEffects: false } : {};
       if (!program) return effects;
-      const [loosened, loading] = loosen(source, program);
+      const [loosened, loading] = loosen(shown(id), source, program);
       loadings.set(id, loading);
       return { ...loosened, ...effects };
     },

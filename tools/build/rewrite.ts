@@ -1,9 +1,10 @@
 // Rewrites the modules that a game's rules are made of, so that ordinary JavaScript replays exactly.
 // Both parts of a build get the same rewriting, since a browser may play the rules too.
+import { relative, sep } from "node:path";
 import { RolldownMagicString } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import { bare, calledName, changedIn, parse, passedIn, statementsOf, walk } from "./syntax.ts";
-import type { Node } from "./syntax.ts";
+import { acts, boundBy, runs, type Node } from "./syntax.ts";
 
 export const RUNTIME = "roomwright:runtime";
 /** A global of the build, since a CommonJS module could not import it. */
@@ -24,17 +25,19 @@ export function isPackage(file: string): boolean {
   return /[\\/]node_modules[\\/]/.test(file);
 }
 
-/** A package's constants are its own affair: only its powers change. */
-export function rewrite(file: string, source: string, own: boolean, edit?: Edit): Rewritten | null {
-  const program = (own || /[^/]\*\*[^/*]/.test(source)) && parse(file, source);
+/** A package's constants are its own affair. `root` is the game file's folder. */
+export function rewrite(root: string, file: string, source: string, own: boolean, edit?: Edit): Rewritten | null {
+  const program = (own || /[^/]\*\*[^/*]|Math\.random/.test(source)) && parse(file, source);
   if (!program) return null;
   const text = new RolldownMagicString(source);
   walk(program, (node, above) => {
     exactPower(node, source, text);
+    followDraws(node, above.at(-1), source, text);
     if (!own) return;
     guardShuffle(node, text);
     edit?.(node, above, text);
   });
+  if (own) repeatDraws(relative(root, file), statementsOf(program), text);
   if (own) declareConstants(program, text);
   return rewritten(text);
 }
@@ -68,6 +71,44 @@ function exactPower(node: Node, source: string, text: RolldownMagicString): void
     const again = source.slice(target.start, target.end);
     text.overwrite(node.left.end, node.right.start, ` = ${CALLS}.pow(${again}, `);
     text.appendLeft(node.end, ")");
+  }
+}
+
+/** Packages such as Lodash put `Math.random` aside as they load, and call that. */
+function followDraws(node: Node, parent: Node | undefined, source: string, text: RolldownMagicString): void {
+  if (node.type !== "MemberExpression" || source.slice(node.start, node.end) !== "Math.random") return;
+  const { init, right } = parent as { init?: Node; right?: Node };
+  if (node === init || node === right) wrap(text, node, `${CALLS}.following(`, ")");
+}
+
+/**
+ * Gives each constant and statement a generator of its own, so that it draws the same whatever else
+ * a bundle holds. What awaits gets none, since other code would run meanwhile.
+ */
+export function repeatDraws(path: string, statements: Node[], text: RolldownMagicString): void {
+  const label = (name: string | number): string => JSON.stringify(`${path.replaceAll(sep, "/")}:${name}`);
+  const mayDraw = (root: Node): boolean =>
+    runs(root, ({ type }) => /^(Call|New|TaggedTemplate)Expression$/.test(type)) &&
+    !runs(root, (node) => node.type === "AwaitExpression" || ("await" in node && node.await));
+  function repeat(name: string, value: Node | null): void {
+    if (value && mayDraw(value)) wrap(text, value, `${CALLS}.drawn(${label(name)}, () => (`, "))");
+  }
+  for (const [index, node] of statements.filter(acts).entries()) {
+    if (!mayDraw(node)) continue;
+    wrap(text, node, `try { ${CALLS}.beginDraws(${label(index)}); `, ` } finally { ${CALLS}.endDraws(); }`);
+  }
+  for (const node of statements) {
+    if (node.type === "VariableDeclaration") {
+      for (const { id, init } of node.declarations) repeat(boundBy(id).join(), init);
+    } else if (node.type === "ExportDefaultDeclaration") {
+      if (node.declaration.type.endsWith("Expression")) repeat("default", node.declaration);
+    } else if (node.type === "ClassDeclaration") {
+      for (const [index, member] of node.body.body.entries()) {
+        const name = `${node.id?.name}.${index}`;
+        if (member.type === "StaticBlock") repeatDraws(`${path}:${name}`, member.body, text);
+        if (member.type === "PropertyDefinition" && member.static) repeat(name, member.value);
+      }
+    }
   }
 }
 

@@ -18,6 +18,43 @@ export function inPlace<Items>(items: Items): Items {
   );
 }
 
+/** One for each statement that is running as its module loads. */
+const loading: { next: () => number; outer: () => number }[] = [];
+
+/** Stands around a `Math.random` that is put aside. */
+export function following(random: () => number): () => number {
+  return () => (loading.at(-1)?.next ?? random)();
+}
+
+/** Until `endDraws`, what `Math.random` gives depends on the label alone. */
+export function beginDraws(label: string): void {
+  // SplitMix64. With 32 bits of state, two large tables could share a run of numbers.
+  const word = (value: bigint): bigint => BigInt.asUintN(64, value);
+  let state = 0n;
+  function next(): number {
+    state = word(state + 0x9e3779b97f4a7c15n);
+    let mixed = word((state ^ (state >> 30n)) * 0xbf58476d1ce4e5b9n);
+    mixed = word((mixed ^ (mixed >> 27n)) * 0x94d049bb133111ebn);
+    return Number((mixed ^ (mixed >> 31n)) >> 11n) / 0x20_0000_0000_0000;
+  }
+  for (const letter of label) state = word((state ^ BigInt(letter.charCodeAt(0))) * 0x100000001b3n);
+  loading.push({ next, outer: Math.random });
+  Math.random = following(Math.random);
+}
+
+export function endDraws(): void {
+  Math.random = loading.pop()!.outer;
+}
+
+export function drawn<Value>(label: string, make: () => Value): Value {
+  beginDraws(label);
+  try {
+    return make();
+  } finally {
+    endDraws();
+  }
+}
+
 /** The game's code writes to a constant, or only hands it to a function that may. */
 type Use = "changed" | "passed";
 

@@ -87,7 +87,7 @@ function gamePlugin(file: string, graph: RulesGraph, lent: string[]): Plugin {
         graph.imported.add(target);
         if (node.specifiers.length === 0) graph.run.add(target);
       }
-      return rewrite(id, source, isAuthors(id), markViews(id, dirname(file)));
+      return rewrite(dirname(file), id, source, isAuthors(id), markViews(id, dirname(file)));
     },
   };
 }

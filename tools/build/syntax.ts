@@ -96,6 +96,22 @@ export function boundBy(node: Node | null): string[] {
   return node?.type === "RestElement" ? boundBy(node.argument) : [];
 }
 
+/** Whether a node holds what is sought, outside its functions. */
+export function runs(root: Node, isSought: (node: Node) => boolean): boolean {
+  let found = false;
+  walk(root, (node, above) => void (found ||= isSought(node) && !above.some(isFunction)));
+  return found;
+}
+
+export function isFunction({ type }: Node): boolean {
+  return type.includes("Function");
+}
+
+/** Whether a statement of a module does something, and does not only declare. */
+export function acts({ type }: Node): boolean {
+  return type.endsWith("Statement") && type !== "EmptyStatement";
+}
+
 /** A module's statements, without their `export`. */
 export function statementsOf({ body }: ESTree.Program): Node[] {
   return body.map((each) => (each.type === "ExportNamedDeclaration" && each.declaration) || each);
