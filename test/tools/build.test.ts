@@ -105,7 +105,8 @@ describe("the server part of a build", () => {
       const probe = () => ({ drawn: [...A, B, ...C, Keys.one, n], own: [id, roll()] });`;
     const part = await partOf({
       "game.ts": adding(1, { above, game: "view: probe" }),
-      "node_modules/dice/index.js": "var native = Math.random; exports.roll = () => native(); exports.id = native();",
+      "node_modules/dice/index.js":
+        "var native = Math.random; exports.roll = () => native(); exports.id = native();",
     });
     const { random } = Math;
     const load = async () => ((await evaluate(part)).games[0] as any).view();

@@ -53,10 +53,33 @@ describe("the browser part of a build", function () {
     assert.doesNotMatch(text, /harpsichord|dulcimer|theorbo|sackbut|total/);
   });
 
+  it("has the values that a view imports, and not what they were made from", async () => {
+    const above = `import { QUESTIONS } from "./data.ts";
+      const ANSWER = [{ title: "Keys", answer: "harpsichord" }], COSTS = { low: 5551, high: "sackbut" };
+      export const ROUNDS = ANSWER.length + QUESTIONS.length + 7769, TITLES = ANSWER.map((each) => each.title);
+      const ACE = { rank: "ace" }, NAMES = ["jack"], BONUS = { jack: 4441 };
+      export const CARDS = { low: { cost: COSTS.low, play() {} }, top: ACE,
+        rest: NAMES.map((name) => ({ name, play: () => BONUS[name] })) };
+      export const { length: COUNT } = ANSWER, ODD = new Map([[COUNT, [-0, 2n, undefined]]]);`;
+    const data = `export const COLOURS = ["red"], ASKED = [];
+      export const QUESTIONS = [{ id: 0, ask: "Strings", answer: "dulcimer" }];
+      QUESTIONS.forEach((q, i) => { q.id = i; });
+      for (const { ask } of QUESTIONS) ASKED.push(ask);
+      export default QUESTIONS.map(({ ask }) => ask + "?");`;
+    const view = `import asks, { COLOURS, ASKED } from "./data.ts"; console.log(asks, COLOURS, ASKED);
+      ${using("ROUNDS, TITLES, CARDS, COUNT, ODD")}`;
+    const text = await sent(above, view, { files: { "data.ts": data } });
+    for (const part of "7771 Keys 5551 ace 4441 red Strings? [-0,2n,".split(" "))
+      assert.ok(text.includes(part), part);
+    assert.doesNotMatch(text, /harpsichord|dulcimer|sackbut/);
+  });
+
   it("treats a view's worker as it treats the view", async () => {
     const above = `${PLAIN} export const SIZE = [7771], square = (n: number) => n ** 2;`;
     const view = 'new Worker(new URL("./w.ts", import.meta.url), { type: "module" });';
-    const files = { "w.ts": 'import { SIZE, square } from "./game.ts"; postMessage(SIZE.map(square));' };
+    const files = {
+      "w.ts": 'import { SIZE, square } from "./game.ts"; postMessage(SIZE.map(square));',
+    };
     const text = await sent(above, view, { files });
     assert.match(text, /7771/);
     assert.doesNotMatch(text, /harpsichord|total/);
@@ -83,8 +106,26 @@ describe("the browser part of a build", function () {
       /import { seats }[^]*needs the rules/,
     ],
     [
-      "imports from a game file that fills a table as it loads",
-      'export const WIDTH = [7];\nconst ANSWER = [];\nANSWER.push("harpsichord");',
+      "imports a part of a table, of which a copy would be another object",
+      'const ANSWER = [{ is: "viol" }, { is: "harpsichord" }]; export const FIRST = ANSWER[0];',
+      using("FIRST"),
+      /import { FIRST }[^]*FIRST at game\.ts:3 would bring all of ANSWER along/,
+    ],
+    [
+      "imports from a module whose statement needs another table",
+      'import { ANSWER } from "./data.ts";',
+      using("COLOURS", "./data.ts"),
+      /import { COLOURS }[^]*data\.ts:2 would bring all of ANSWER along/,
+      {
+        files: {
+          "data.ts":
+            'export const COLOURS = ["red"], ANSWER = [{ is: "harpsichord" }];\nfor (const each of ANSWER) each.check = () => true;',
+        },
+      },
+    ],
+    [
+      "imports from a game file that fills a table with functions as it loads",
+      'export const WIDTH = [7];\nconst ANSWER = [];\nANSWER.push(() => "harpsichord");',
       using("WIDTH"),
       /import { WIDTH }[^]*game\.ts:5 would run with it/,
     ],

@@ -57,7 +57,9 @@ function publicPlugin(file: string, { modules }: RulesGraph): Plugin {
     name: "roomwright:public",
     enforce: "pre",
     transform: (source, id) =>
-      modules.has(id) && SCRIPT_FILE.test(id) ? rewrite(dirname(file), id, source, isAuthors(id)) : null,
+      modules.has(id) && SCRIPT_FILE.test(id)
+        ? rewrite(dirname(file), id, source, isAuthors(id))
+        : null,
   };
 }
 

@@ -5,12 +5,12 @@ import { RolldownMagicString } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import type { Plugin, Rolldown } from "vite";
 import { isAuthors } from "./imports.ts";
-import { repeatDraws, rewritten, wrap, type Rewritten } from "./rewrite.ts";
-import { bare, boundBy, changedIn, namesIn, parse, SCRIPT_FILE, statementsOf } from "./syntax.ts";
-import { walk, type Node } from "./syntax.ts";
+import { repeatDraws, wrap } from "./rewrite.ts";
+import { DEFAULT, settleModules, type Exposure, type Settled } from "./settle.ts";
+import { bare, boundBy, canGo, declarationsOf, lineOf, mentionsMaker, parse } from "./syntax.ts";
+import { SCRIPT_FILE, statementsOf, walk, type Node } from "./syntax.ts";
 import type { RulesGraph } from "./server-part.ts";
 
-const MAKER = /^(defineGame|turnRules|flowRules|tickRules)(\$\d+)?$/;
 const DECLARATION = /^(Import|Export|Function|Empty|TS)/;
 const PURE = "/* @__PURE__ */ (() => ";
 
@@ -21,39 +21,8 @@ interface Loading {
   effectAt?: number;
 }
 
-function lineOf(source: string, node: Node): number {
-  return source.slice(0, node.start).split("\n").length;
-}
-
-function mentionsMaker(node: Node): boolean {
-  let found = false;
-  walk(node, (each) => void (found ||= each.type === "Identifier" && MAKER.test(each.name)));
-  return found;
-}
-
-/** A node, and each declaration of the module that it may come to use. */
-function reachOf(node: Node, declared: Map<string, Node>): Node[] {
-  const reached = new Set([node]);
-  for (const each of reached) {
-    for (const name of namesIn(each)) if (declared.has(name)) reached.add(declared.get(name)!);
-  }
-  return [...reached];
-}
-
-function declarationsOf(statements: Node[]): Map<string, Node> {
-  return new Map(
-    statements.flatMap((node): [string, Node][] => {
-      if (node.type === "FunctionDeclaration" && node.id) return [[node.id.name, node]];
-      if (node.type !== "VariableDeclaration") return [];
-      return node.declarations.flatMap((each) =>
-        boundBy(each.id).map((name): [string, Node] => [name, each]),
-      );
-    }),
-  );
-}
-
 /** Marks each constant as one that may go if it is unused, unless making it fills another. */
-function loosen(path: string, source: string, program: ESTree.Program): [Rewritten | null, Loading] {
+function loosen(path: string, source: string, program: ESTree.Program): [string, Loading] {
   const text = new RolldownMagicString(source);
   const statements = statementsOf(program);
   const declared = declarationsOf(statements);
@@ -61,16 +30,8 @@ function loosen(path: string, source: string, program: ESTree.Program): [Rewritt
 
   repeatDraws(path, statements, text);
 
-  function canGo(value: Node): boolean {
-    if (bare(value).type.includes("Function")) return true;
-    if (/\bawait\b/.test(source.slice(value.start, value.end))) return false;
-    const reached = reachOf(value, declared);
-    const changes = reached.flatMap((node) => [...changedIn(node)]);
-    return reached.some(mentionsMaker) || !changes.some((name) => declared.has(name!));
-  }
-
   function loosenValue(value: Node, pattern?: Node): void {
-    if (!canGo(value)) loading.effectAt ??= lineOf(source, value);
+    if (!canGo(source, value, declared)) loading.effectAt ??= lineOf(source, value);
     else if (bare(value).type.includes("Function")) return;
     else if (!pattern || pattern.type === "Identifier") wrap(text, value, `${PURE}(`, "))()");
     else {
@@ -96,7 +57,7 @@ function loosen(path: string, source: string, program: ESTree.Program): [Rewritt
       loading.effectAt ??= lineOf(source, node);
     }
   }
-  return [rewritten(text), loading];
+  return [text.toString(), loading];
 }
 
 function runsStatics({ body }: ESTree.Class): boolean {
@@ -107,25 +68,57 @@ function runsStatics({ body }: ESTree.Class): boolean {
   );
 }
 
+/** The names that a view asks for with this import. Of a whole module, any that it mentions. */
+function askedBy(node: Node, program: ESTree.Program): string[] {
+  const names: string[] = [];
+  const specifiers: Node[] = "specifiers" in node ? node.specifiers : [];
+  const isWhole = specifiers.some(({ type }) => type === "ImportNamespaceSpecifier");
+  walk(isWhole ? program : node, (each, above) => {
+    if (each.type === "ImportDefaultSpecifier") names.push(DEFAULT);
+    const isType = above.some((outer) => "importKind" in outer && outer.importKind === "type");
+    if (each.type === "Identifier" && !isType) names.push(each.name);
+  });
+  return names;
+}
+
+/** The first table of a module that would go to a view which has no use for it. */
+function exposed(id: string, asked: string[], modules: Map<string, Settled>): Exposure | undefined {
+  const all = [...modules.values()];
+  const used = new Set(asked);
+  for (const name of used) {
+    for (const [from, names] of all.flatMap(({ uses }) => uses)) {
+      if (from === name) for (const each of names) used.add(each);
+    }
+    for (const { table, holders } of all.flatMap(({ exposures }) => exposures)) {
+      if (holders.includes(name)) used.add(table);
+    }
+  }
+  return modules
+    .get(id)
+    ?.exposures.find(({ table, by }) => !used.has(table) && (!by || used.has(by)));
+}
+
 export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
   const shown = (id: string): string => relative(dirname(file), id);
   const loadings = new Map<string, Loading>();
   /** What the view's own modules import from those of the rules. */
-  const imports: { from: string; place: string }[] = [];
+  const imports: { from: string; place: string; names: string[] }[] = [];
+  let settling: Promise<Map<string, Settled>> | undefined;
 
   async function noteImports(
     context: Rolldown.PluginContext,
     id: string,
     source: string,
-    { body }: ESTree.Program,
+    program: ESTree.Program,
   ): Promise<void> {
-    for (const node of body) {
+    for (const node of program.body) {
       if (!("source" in node) || !node.source) continue;
       if ((node.type === "ImportDeclaration" ? node.importKind : node.exportKind) === "type")
         continue;
       const from = (await context.resolve(node.source.value, id))?.id ?? "";
       const place = `${shown(id)}:${lineOf(source, node)}: ${source.slice(node.start, node.end)}`;
-      if (graph.modules.has(from) && isAuthors(from)) imports.push({ from, place });
+      if (graph.modules.has(from) && isAuthors(from))
+        imports.push({ from, place, names: askedBy(node, program) });
     }
   }
 
@@ -172,11 +165,15 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
       const isPart = isAuthors(id) || graph.imported.has(id);
       const effects = isPart && !graph.run.has(id) ? { moduleSideEffects: false } : {};
       if (!program) return effects;
-      const [loosened, loading] = loosen(shown(id), source, program);
+      const settled = (await (settling ??= settleModules(file))).get(id)?.source ?? source;
+      const [code, loading] = loosen(shown(id), settled, parse(id, settled)!);
       loadings.set(id, loading);
-      return { ...loosened, ...effects };
+      // No browser gets a source map of private rules.
+      return { code, map: { mappings: "" }, ...effects };
     },
-    renderChunk(_code, chunk) {
+    async renderChunk(_code, chunk) {
+      const modules = await settling;
+      const asked = imports.flatMap(({ names }) => names);
       const wanted = reached(
         this,
         imports.map(({ from }) => from),
@@ -186,10 +183,15 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
         const loading = loadings.get(id);
         if (!loading || renderedLength === 0) continue;
         const kept = parse("kept.js", code ?? "");
+        const exposure = exposed(id, asked, modules!);
         let cause: string;
         if (!kept || mentionsMaker(kept)) cause = `that needs the rules of ${shown(id)}`;
-        else if (loading.effectAt === undefined || wanted.has(id)) continue;
-        else cause = `${shown(id)}:${loading.effectAt} would run with it, and may hold a secret`;
+        else if (loading.effectAt !== undefined && !wanted.has(id)) {
+          cause = `${shown(id)}:${loading.effectAt} would run with it, and may hold a secret`;
+        } else if (exposure) {
+          const { by = "a statement", line, table } = exposure;
+          cause = `${by} at ${shown(id)}:${line} would bring all of ${table} along`;
+        } else continue;
         const leading = imports.filter(({ from }) => reached(this, [from], true).has(id));
         throw new Error(
           [

@@ -26,7 +26,13 @@ export function isPackage(file: string): boolean {
 }
 
 /** A package's constants are its own affair. `root` is the game file's folder. */
-export function rewrite(root: string, file: string, source: string, own: boolean, edit?: Edit): Rewritten | null {
+export function rewrite(
+  root: string,
+  file: string,
+  source: string,
+  own: boolean,
+  edit?: Edit,
+): Rewritten | null {
   const program = (own || /[^/]\*\*[^/*]|Math\.random/.test(source)) && parse(file, source);
   if (!program) return null;
   const text = new RolldownMagicString(source);
@@ -75,8 +81,14 @@ function exactPower(node: Node, source: string, text: RolldownMagicString): void
 }
 
 /** Packages such as Lodash put `Math.random` aside as they load, and call that. */
-function followDraws(node: Node, parent: Node | undefined, source: string, text: RolldownMagicString): void {
-  if (node.type !== "MemberExpression" || source.slice(node.start, node.end) !== "Math.random") return;
+function followDraws(
+  node: Node,
+  parent: Node | undefined,
+  source: string,
+  text: RolldownMagicString,
+): void {
+  if (node.type !== "MemberExpression" || source.slice(node.start, node.end) !== "Math.random")
+    return;
   const { init, right } = parent as { init?: Node; right?: Node };
   if (node === init || node === right) wrap(text, node, `${CALLS}.following(`, ")");
 }
@@ -86,7 +98,8 @@ function followDraws(node: Node, parent: Node | undefined, source: string, text:
  * a bundle holds. What awaits gets none, since other code would run meanwhile.
  */
 export function repeatDraws(path: string, statements: Node[], text: RolldownMagicString): void {
-  const label = (name: string | number): string => JSON.stringify(`${path.replaceAll(sep, "/")}:${name}`);
+  const label = (name: string | number): string =>
+    JSON.stringify(`${path.replaceAll(sep, "/")}:${name}`);
   const mayDraw = (root: Node): boolean =>
     runs(root, ({ type }) => /^(Call|New|TaggedTemplate)Expression$/.test(type)) &&
     !runs(root, (node) => node.type === "AwaitExpression" || ("await" in node && node.await));
@@ -95,7 +108,12 @@ export function repeatDraws(path: string, statements: Node[], text: RolldownMagi
   }
   for (const [index, node] of statements.filter(acts).entries()) {
     if (!mayDraw(node)) continue;
-    wrap(text, node, `try { ${CALLS}.beginDraws(${label(index)}); `, ` } finally { ${CALLS}.endDraws(); }`);
+    wrap(
+      text,
+      node,
+      `try { ${CALLS}.beginDraws(${label(index)}); `,
+      ` } finally { ${CALLS}.endDraws(); }`,
+    );
   }
   for (const node of statements) {
     if (node.type === "VariableDeclaration") {

@@ -92,17 +92,21 @@ function gamePlugin(file: string, graph: RulesGraph, lent: string[]): Plugin {
   };
 }
 
-/** Fills in `graph`, as far as it comes. `lent` are more modules that it is to borrow. */
+/**
+ * Fills in `graph`, as far as it comes. `lent` are more modules that it is to borrow. The plugins of
+ * `first` see each module as it is written.
+ */
 export async function buildServerPart(
   file: string,
   graph = emptyGraph(),
   lent: string[] = [],
+  first: Plugin[] = [],
 ): Promise<ServerPart> {
   const { output } = await build({
     input: ENTRY,
     cwd: dirname(file),
     platform: "node",
-    plugins: [gamePlugin(file, graph, lent)],
+    plugins: [...first, gamePlugin(file, graph, lent)],
     transform: { target: "node20", inject: INJECTED, define: { "import.meta": `${HOST}.meta` } },
     // The same rules get the same name on every machine, whatever their comments say.
     experimental: { attachDebugInfo: "none" },

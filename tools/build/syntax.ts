@@ -5,6 +5,7 @@ export type Node = ESTree.Node;
 
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
+const MAKER = /^(defineGame|turnRules|flowRules|tickRules)(\$\d+)?$/;
 const CHANGING = new Set(
   "push pop shift unshift splice sort reverse fill copyWithin set add delete clear".split(" "),
 );
@@ -45,7 +46,9 @@ function rootOf(given: Node): string | undefined {
 }
 
 /** `b`, of `a.b()` or `b()`. */
-export function calledName({ callee }: ESTree.CallExpression | ESTree.NewExpression): string | undefined {
+export function calledName({
+  callee,
+}: ESTree.CallExpression | ESTree.NewExpression): string | undefined {
   const named = callee.type === "MemberExpression" && !callee.computed ? callee.property : callee;
   return named.type === "Identifier" ? named.name : undefined;
 }
@@ -74,10 +77,10 @@ export function passedIn(root: Node): Set<string | undefined> {
 }
 
 /** The variables that a node mentions, leaving out types and the names of properties. */
-export function namesIn(root: Node): Set<string> {
+export function namesIn(root: Node, counts?: (above: Node[]) => boolean): Set<string> {
   const names = new Set<string>();
   walk(root, (node, above) => {
-    if (node.type !== "Identifier") return;
+    if (node.type !== "Identifier" || counts?.(above) === false) return;
     const parent = (above.at(-1) ?? {}) as { key?: Node; property?: Node; computed?: boolean };
     const isLabel = (parent.key === node || parent.property === node) && !parent.computed;
     const isType = above.some(({ type }) => /^TSType(Annotation|Reference|Query)$/.test(type));
@@ -115,4 +118,44 @@ export function acts({ type }: Node): boolean {
 /** A module's statements, without their `export`. */
 export function statementsOf({ body }: ESTree.Program): Node[] {
   return body.map((each) => (each.type === "ExportNamedDeclaration" && each.declaration) || each);
+}
+
+export function lineOf(source: string, node: Node): number {
+  return source.slice(0, node.start).split("\n").length;
+}
+
+export function mentionsMaker(node: Node): boolean {
+  let found = false;
+  walk(node, (each) => void (found ||= each.type === "Identifier" && MAKER.test(each.name)));
+  return found;
+}
+
+/** A node, and each declaration of the module that it may come to use. */
+export function reachOf(node: Node, declared: Map<string, Node>): Node[] {
+  const reached = new Set([node]);
+  for (const each of reached) {
+    for (const name of namesIn(each)) if (declared.has(name)) reached.add(declared.get(name)!);
+  }
+  return [...reached];
+}
+
+export function declarationsOf(statements: Node[]): Map<string, Node> {
+  return new Map(
+    statements.flatMap((node): [string, Node][] => {
+      if (node.type === "FunctionDeclaration" && node.id) return [[node.id.name, node]];
+      if (node.type !== "VariableDeclaration") return [];
+      return node.declarations.flatMap((each) =>
+        boundBy(each.id).map((name): [string, Node] => [name, each]),
+      );
+    }),
+  );
+}
+
+/** Whether a constant's value may be left unmade: making it fills no other. */
+export function canGo(source: string, value: Node, declared: Map<string, Node>): boolean {
+  if (isFunction(bare(value))) return true;
+  if (/\bawait\b/.test(source.slice(value.start, value.end))) return false;
+  const reached = reachOf(value, declared);
+  const changes = reached.flatMap((node) => [...changedIn(node)]);
+  return reached.some(mentionsMaker) || !changes.some((name) => declared.has(name!));
 }

@@ -1,0 +1,63 @@
+// Questions about the values that a game's modules hold once they have loaded.
+
+const TYPED = /^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$/;
+
+export function isObject(value: unknown): value is object {
+  return typeof value === "object" && value !== null;
+}
+
+/** A value and all that it holds. No getter runs. */
+export function contentsOf(value: unknown): Set<unknown> {
+  const found = new Set([value]);
+  for (const each of found) {
+    if (!isObject(each)) continue;
+    const isListed = each instanceof Map || each instanceof Set || ArrayBuffer.isView(each);
+    const parts = isListed
+      ? Array.from(each as Iterable<unknown>)
+      : Object.keys(each).map(
+          (key) => Object.getOwnPropertyDescriptor(each, key)!.value as unknown,
+        );
+    for (const part of parts) found.add(part);
+  }
+  return found;
+}
+
+/** Whether `holder` has each string and number that `source` has. */
+export function tellsAll(holder: unknown, source: unknown): boolean {
+  const told = contentsOf(holder);
+  const isTelling = (part: unknown): boolean => /string|number|bigint/.test(typeof part);
+  return [...contentsOf(source)].every((part) => !isTelling(part) || told.has(part));
+}
+
+/**
+ * Source text that makes the value again. Undefined for anything but data, and if a part of it is
+ * `taken` or stands in it twice, since a copy would be another object.
+ */
+export function literalOf(root: unknown, taken: Set<unknown>): string | undefined {
+  const met = new Set<object>();
+  let isData = true;
+  function write(value: unknown): string {
+    if (typeof value === "string") return JSON.stringify(value);
+    if (typeof value === "bigint") return `${value}n`;
+    if (typeof value === "function" || typeof value === "symbol") isData = false;
+    if (!isObject(value)) return Object.is(value, -0) ? "-0" : String(value);
+    if (!(isData &&= !taken.has(value) && !met.has(value))) return "";
+    met.add(value);
+    const kind = Object.getPrototypeOf(value) as object | null;
+    const name = kind?.constructor?.name ?? "";
+    if (kind === Map.prototype || kind === Set.prototype || TYPED.test(name)) {
+      return `new ${name}([${Array.from(value as Iterable<unknown>, write).join()}])`;
+    }
+    const parts = Object.entries(Object.getOwnPropertyDescriptors(value));
+    isData &&= parts.length === Reflect.ownKeys(value).length;
+    if (Array.isArray(value) && kind === Array.prototype) {
+      isData &&= parts.length === value.length + 1;
+      return `[${value.map(write).join()}]`;
+    }
+    isData &&=
+      kind === Object.prototype && parts.every(([, part]) => "value" in part && part.enumerable);
+    return `{${parts.map(([key, part]) => `[${JSON.stringify(key)}]:${write(part.value)}`).join()}}`;
+  }
+  const text = write(root);
+  return isData ? text : undefined;
+}
