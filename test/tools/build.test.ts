@@ -210,6 +210,17 @@ describe("a build", function () {
     assert.match(text(await made()), /deuce/);
   });
 
+  it("is refused if it draws as it loads in a way that would not repeat", async () => {
+    const above = `import "salt"; const SAME = Math.random();
+      const LATE = await Promise.resolve().then(() => Math.random());`;
+    const file = writeFiles({
+      "game.ts": adding("SAME + LATE", { above }),
+      "node_modules/salt/index.js": "exports.salt = Math.random();",
+    });
+    const [{ fault }] = await compile("game", [file]);
+    assert.match(fault!, /game\.ts:4:\d+ draws .* in setup/);
+  });
+
   it("is read back from its folder, replaces only a build, and is refused once edited", async () => {
     const browser = { entry: "games/a.js", files: new Map([["games/a.js", Buffer.from("a")]]) };
     const build = { ...(await partOf({ "game.ts": adding(1) })), browser };

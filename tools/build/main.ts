@@ -4,10 +4,12 @@ import { dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
+import type { ServerPart } from "../../server/loader/build.ts";
 import type { Compiled, CompileJob, Products } from "../../server/loader/compile.ts";
-import { evaluate } from "../../server/loader/evaluate.ts";
+import { evaluate, withAuthorsLines, type Loaded } from "../../server/loader/evaluate.ts";
 import { PACKAGE_ROOT } from "../../server/package.ts";
 import { buildHooks } from "./hooks.ts";
+import { isAuthors } from "./imports.ts";
 import { buildServerPart, emptyGraph } from "./server-part.ts";
 
 const HERE = dirname(fileURLToPath(import.meta.url));
@@ -27,6 +29,20 @@ function failing(what: string): (error: unknown) => never {
   };
 }
 
+/** Refuses a draw of the author's that the rewriting could not give a generator. */
+async function load(part: ServerPart): Promise<Loaded> {
+  const { random } = Math;
+  let stray: string | undefined;
+  Math.random = () => {
+    const caller = withAuthorsLines(/build:\w+:\d+:\d+/.exec(new Error().stack!)?.[0] ?? "");
+    if (isAbsolute(caller) && isAuthors(caller)) stray ??= caller;
+    return random();
+  };
+  const loaded = await evaluate(part).finally(() => (Math.random = random));
+  if (!stray) return loaded;
+  throw new Refusal(`${stray} draws another random number at each load. Make the draw in setup.`);
+}
+
 async function make(
   kind: keyof Products,
   file: string,
@@ -38,7 +54,7 @@ async function make(
   const part = await buildServerPart(file, graph, lent).catch(failing("it does not compile"));
   if (kind !== "game") return part;
   const { buildBrowserPart } = await import("./browser-part.ts");
-  const { games } = await evaluate(part);
+  const { games } = await load(part);
   const rules = { ...graph, modules: new Set(inputs) };
   const browser = await buildBrowserPart(file, games, rules, inputs).catch(
     failing("it does not compile for browsers"),
