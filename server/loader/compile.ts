@@ -31,7 +31,7 @@ export interface CompileJob {
   files: string[];
 }
 
-/** `inputs` are the files that went into it, as far as the compiler came. */
+/** `inputs` are the files that went into it and the folders that it searched, as far as the compiler came. */
 export type Compiled<Product = unknown> = { inputs: string[] } & (
   | { product: Product; fault?: undefined }
   | { fault: string }

@@ -57,8 +57,8 @@ describe("the browser part of a build", function () {
     const above = `import { QUESTIONS } from "./data.ts";
       const ANSWER = [{ title: "Keys", answer: "harpsichord" }], COSTS = { low: 5551, high: "sackbut" };
       export const ROUNDS = ANSWER.length + QUESTIONS.length + 7769, TITLES = ANSWER.map((each) => each.title);
-      const ACE = { rank: "ace" }, NAMES = ["jack"], BONUS = { jack: 4441 };
-      export const CARDS = { low: { cost: COSTS.low, play() {} }, top: ACE,
+      const ACE = { rank: "ace" }, BASE = { rank: 0 }, NAMES = ["jack"], BONUS = { jack: 4441 };
+      export const CARDS = { low: { cost: COSTS.low, play() {} }, top: ACE, high: { ...BASE, rank: 1, play() {} },
         rest: NAMES.map((name) => ({ name, play: () => BONUS[name] })) };
       export const { length: COUNT } = ANSWER, ODD = new Map([[COUNT, [-0, 2n, undefined]]]);`;
     const data = `export const COLOURS = ["red"], ASKED = [];
@@ -75,7 +75,7 @@ describe("the browser part of a build", function () {
   });
 
   it("treats a view's worker as it treats the view", async () => {
-    const above = `${PLAIN} export const SIZE = [7771], square = (n: number) => n ** 2;`;
+    const above = `${PLAIN} export const SIZE = [7771, Math.random()], square = (n: number) => n ** 2;`;
     const view = 'new Worker(new URL("./w.ts", import.meta.url), { type: "module" });';
     const files = {
       "w.ts": 'import { SIZE, square } from "./game.ts"; postMessage(SIZE.map(square));',
@@ -84,6 +84,8 @@ describe("the browser part of a build", function () {
     assert.match(text, /7771/);
     assert.doesNotMatch(text, /harpsichord|total/);
     const open = await sent(above, view, { files, game: `${VIEW} publicRules: true` });
+    // The label of the generator from which the server draws too.
+    for (const each of [text, open]) assert.match(each, /game\.ts:SIZE/);
     assert.doesNotMatch(open, /\*\* ?2|roomwrightRuntime/);
   });
 
@@ -120,6 +122,18 @@ describe("the browser part of a build", function () {
         files: {
           "data.ts":
             'export const COLOURS = ["red"], ANSWER = [{ is: "harpsichord" }];\nfor (const each of ANSWER) each.check = () => true;',
+        },
+      },
+    ],
+    [
+      "imports from a module whose class needs another table",
+      'import { ANSWER } from "./data.ts";',
+      using("COLOURS", "./data.ts"),
+      /data\.ts:2 would bring all of ANSWER along/,
+      {
+        files: {
+          "data.ts":
+            'export const COLOURS = ["red"], ANSWER = ["harpsichord"];\nexport class Quiz { static asks = ANSWER.map(String); }',
         },
       },
     ],

@@ -46,10 +46,7 @@ interface Held {
 
 function variablesOf(statements: Node[]): Variable[] {
   return statements.flatMap((node): Variable[] => {
-    if (
-      node.type === "ExportDefaultDeclaration" &&
-      !node.declaration.type.endsWith("Declaration")
-    ) {
+    if (node.type === "ExportDefaultDeclaration" && !node.declaration.type.includes("Declar")) {
       return [{ names: [DEFAULT], init: node.declaration, node }];
     }
     if (node.type !== "VariableDeclaration" || node.declare) return [];
@@ -59,6 +56,15 @@ function variablesOf(statements: Node[]): Variable[] {
       node: each,
     }));
   });
+}
+
+/** The parts of classes that run as the module loads. */
+function staticsOf(statements: Node[]): Node[] {
+  return statements
+    .flatMap((node) => (node.type === "ClassDeclaration" ? node.body.body : []))
+    .filter(
+      (each) => each.type === "StaticBlock" || (each.type === "PropertyDefinition" && each.static),
+    );
 }
 
 /** Each imported name, and whether it comes from a file of the game's. */
@@ -85,8 +91,10 @@ function aliasesOf({ body }: ESTree.Program): Settled["uses"] {
     });
 }
 
-/** Within a method, which runs when a view calls it and not as the module loads. */
-function isLate(above: Node[]): boolean {
+/** Whether a name here is a part of the value: spread into an object, or used by a method. */
+function isPart(above: Node[]): boolean {
+  if (above.at(-1)?.type === "SpreadElement" && above.at(-2)?.type === "ObjectExpression")
+    return true;
   return above.some(
     (node, at) => isFunction(node) && /^(Property|Return)/.test(above[at - 1]?.type),
   );
@@ -120,7 +128,7 @@ function settle(
 
   /** It notes what making `node` takes along. */
   function expose(node: Node, by: string[]): void {
-    for (const table of new Set(mentions(node, (above) => !isLate(above)))) {
+    for (const table of new Set(mentions(node, (above) => !isPart(above)))) {
       if (!isObject(values.get(table))) continue;
       const holders = [...values.keys()].filter((name) =>
         tellsAll(values.get(name), values.get(table)),
@@ -129,7 +137,7 @@ function settle(
         settled.exposures.push({ table, by: name, line: lineOf(source, node), holders });
       }
     }
-    for (const name of by) settled.uses.push([name, mentions(node, isLate)]);
+    for (const name of by) settled.uses.push([name, mentions(node, isPart)]);
   }
 
   /** A table with methods still gets each of its other parts as a value. */
@@ -168,12 +176,14 @@ function settle(
   const drops =
     [...touched].some((name) => own.has(name)) &&
     [...touched].every(isSettled) &&
+    filling.every(({ names }) => names.every((name) => literals.get(name) !== undefined)) &&
     [...held.contents].every(([value, was]) => isDeepStrictEqual([...contentsOf(value)], was));
 
   for (const node of statements.filter(acts)) {
     if (drops) replace(node, ";");
     else expose(node, []);
   }
+  for (const node of staticsOf(statements)) expose(node, []);
   for (const { names, init, node } of variables) {
     const isFilled = names.some((name) => touched.has(name) && !helpers.has(name));
     const isPattern = node.type === "VariableDeclarator" && node.id.type !== "Identifier";
@@ -222,7 +232,11 @@ export async function settleModules(file: string): Promise<Map<string, Settled>>
       parsed.set(id, [source, program]);
       const statements = statementsOf(program);
       const variables = variablesOf(statements);
-      const running = [...statements.filter(acts), ...variables.map(({ node }) => node)];
+      const running = [
+        ...statements.filter(acts),
+        ...staticsOf(statements),
+        ...variables.map(({ node }) => node),
+      ];
       const declared = declarationsOf(statements);
       const used = new Set(
         running.flatMap((node) => reachOf(node, declared)).flatMap((node) => [...namesIn(node)]),
