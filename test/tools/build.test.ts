@@ -64,7 +64,7 @@ describe("the server part of a build", () => {
          x **= two ** two; (o).n **= 3; o.list[i++] **= (5);
          return [x, o, i, two ** 3 ** two, (-two) ** two, big ** 70n, cube(two), new Box().grow()];
        }`,
-      { "node_modules/cube/index.js": "module.exports = (n) => n**3" },
+      { "node_modules/cube/index.js": "module.exports = function(n){return(n)**3}" },
     );
     const pow = mock.method(Math, "pow");
     const values = probe(2, 2n);
@@ -80,9 +80,10 @@ describe("the server part of a build", () => {
        CARDS.push({ cost: [1] });
        const NONE = [], memo = {}, shelves = { a: [] }, seen = new Map(), scratch = new Int8Array(1);
        const maths = Math, kit = { maths };
-       const fill = () => { memo.a = 1; shelves.a.push(1); };
+       const START = { board: Array(9).fill(null), moves: [] }, handed = {};
+       const fill = (put) => { memo.a = 1; shelves.a.push(1); put(handed, Object.assign({}, START)); };
        const probe = () => ({ CARDS, card: CARDS[0].cost, list: data.list, NONE, memo, shelf: shelves.a,
-         seen, scratch, maths: kit.maths, state, fill });`,
+         seen, scratch, maths: kit.maths, state, fill, handed, moves: START.moves });`,
       {
         "cards.ts": "export const CARDS: object[] = [];",
         "data.json": '{ "list": [1] }',
@@ -92,8 +93,27 @@ describe("the server part of a build", () => {
     const frozen = Object.entries(probe()).filter(([, value]) => Object.isFrozen(value));
     assert.deepEqual(
       frozen.map(([name]) => name),
-      ["CARDS", "card", "list", "NONE"],
+      ["CARDS", "card", "list", "NONE", "moves"],
     );
+  });
+
+  it("draws the same at each load, through packages too, and leaves Math.random as it was", async () => {
+    const above = `import { roll, id } from "dice";
+      const A = [Math.random(), Math.random()], B = roll(), C = [];
+      for (var n = 0; n < 2; n++) C.push(Math.random())
+      class Keys { static one = Math.random(); static { C.push(Math.random()); } }
+      const probe = () => ({ drawn: [...A, B, ...C, Keys.one, n], own: [id, roll()] });`;
+    const part = await partOf({
+      "game.ts": adding(1, { above, game: "view: probe" }),
+      "node_modules/dice/index.js":
+        "var native = Math.random; exports.roll = () => native(); exports.id = native();",
+    });
+    const { random } = Math;
+    const load = async () => ((await evaluate(part)).games[0] as any).view();
+    const [first, second] = [await load(), await load()];
+    assert.deepEqual(first.drawn, second.drawn);
+    assert.equal(new Set([...first.drawn, ...first.own, ...second.own]).size, 12);
+    assert.equal(Math.random, random);
   });
 
   it("throws where the shuffled copy of a constant is thrown away, with the author's line", async () => {
@@ -157,7 +177,11 @@ describe("a build", function () {
   it("is made again only when something that it read has changed", async () => {
     const file = writeFiles({
       "game.ts": adding(1, VIEW),
-      "view.ts": 'import "./view.css"; export default { mount: (n) => Math.pow(n, 2) };',
+      "view.ts": `import "./view.css"; export default { mount: (n) => Math.pow(n, 2) };
+        new Worker(new URL("./w.ts", import.meta.url), { type: "module" });
+        export const card = (suit, n) => new URL(\`./cards/\${suit}/\${n}.svg\`, import.meta.url);`,
+      "w.ts": "postMessage(1)",
+      "cards/clubs/one.svg": "<svg/>",
       "view.css": '@import "./colors.css";',
       "colors.css": "p { color: red }",
       "notes.ts": "",
@@ -180,6 +204,21 @@ describe("a build", function () {
     const redrawn = await made();
     assert.equal(redrawn.id, first.id);
     assert.match(text(redrawn), /tan/);
+    assert.ok((await compile("game", [file]))[0].inputs.includes(beside("w.ts")));
+
+    writeFileSync(beside("cards/clubs/two.svg"), "<svg>deuce</svg>");
+    assert.match(text(await made()), /deuce/);
+  });
+
+  it("is refused if it draws as it loads in a way that would not repeat", async () => {
+    const above = `import "salt"; const SAME = Math.random();
+      const LATE = await Promise.resolve().then(() => Math.random());`;
+    const file = writeFiles({
+      "game.ts": adding("SAME + LATE", { above }),
+      "node_modules/salt/index.js": "exports.salt = Math.random();",
+    });
+    const [{ fault }] = await compile("game", [file]);
+    assert.match(fault!, /game\.ts:4:\d+ draws .* in setup/);
   });
 
   it("is read back from its folder, replaces only a build, and is refused once edited", async () => {

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { dirname, isAbsolute, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { build, preprocessCSS, type Plugin, type ResolvedConfig, type Rolldown } from "vite";
 import type { Game } from "../../match/game.ts";
 import { BOOT_VARIABLE } from "../../server/dev/reload.ts";
@@ -11,7 +11,7 @@ import { arePublic, privateListing, publicListing } from "./listing.ts";
 import { privacyPlugin } from "./privacy.ts";
 import { INJECTED, rewrite } from "./rewrite.ts";
 import type { RulesGraph } from "./server-part.ts";
-import { parse, SCRIPT_FILE } from "./syntax.ts";
+import { calledName, parse, SCRIPT_FILE, walk, type Node } from "./syntax.ts";
 
 const ENTRY = "virtual:games";
 
@@ -52,16 +52,46 @@ function gamePlugin(file: string, listing: string): Plugin {
 }
 
 /** Rules that a browser plays must go exactly as on the server. */
-function publicPlugin({ modules }: RulesGraph): Plugin {
+function publicPlugin(file: string, { modules }: RulesGraph): Plugin {
   return {
     name: "roomwright:public",
     enforce: "pre",
     transform: (source, id) =>
-      modules.has(id) && SCRIPT_FILE.test(id) ? rewrite(id, source, isAuthors(id)) : null,
+      modules.has(id) && SCRIPT_FILE.test(id)
+        ? rewrite(dirname(file), id, source, isAuthors(id))
+        : null,
   };
 }
 
-/** Notes each file that is read, also those that a style sheet imports. */
+/** The paths and patterns of a `new URL`, an `import()` or an `import.meta.glob`. */
+function soughtBy(node: Node): string[] {
+  const texts = (given?: Node | null): string[] => {
+    if (given?.type === "ArrayExpression") return given.elements.flatMap(texts);
+    if (given?.type === "Literal") return [String(given.value)];
+    if (given?.type !== "TemplateLiteral") return [];
+    return [given.quasis.map(({ value }) => value.raw).join("*")];
+  };
+  if (node.type === "ImportExpression") return texts(node.source);
+  if (node.type !== "NewExpression" && node.type !== "CallExpression") return [];
+  return ["URL", "glob"].includes(calledName(node) ?? "") ? texts(node.arguments[0]) : [];
+}
+
+/** What changes when a pattern comes to find another file: the folders that it searches. */
+function searchedBy(pattern: string, from: string): string[] {
+  const steps = pattern.replace(/\?.*/, "").split("/");
+  const open = steps.findIndex((step) => /[*{[(]/.test(step));
+  if (open < 0) return [join(from, ...steps)];
+  const below = (folder: string, depth: number): string[] => [
+    folder,
+    ...(depth > 0 && existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
+      .filter((each) => each.isDirectory() && !/^(\.|node_modules$)/.test(each.name))
+      .flatMap(({ name }) => below(join(folder, name), depth - 1)),
+  ];
+  const depth = pattern.includes("**") ? Infinity : steps.length - open - 1;
+  return below(join(from, ...steps.slice(0, open)), depth);
+}
+
+/** Notes each file that is read, also those that a style sheet imports, and each folder. */
 function inputsPlugin(inputs: Set<string>): Plugin {
   let config: ResolvedConfig;
   return {
@@ -75,6 +105,15 @@ function inputsPlugin(inputs: Set<string>): Plugin {
       if (!/\.(css|s[ac]ss|less)$/.test(path)) return;
       const { deps } = await preprocessCSS(readFileSync(path, "utf8"), path, config);
       for (const each of deps ?? []) inputs.add(each);
+    },
+    transform(source, id) {
+      const program = SCRIPT_FILE.test(id) && isAuthors(id) && parse(id, source);
+      if (!program) return;
+      walk(program, (node) => {
+        for (const pattern of soughtBy(node).filter((each) => /^\.\.?\/./.test(each))) {
+          for (const path of searchedBy(pattern, dirname(id))) inputs.add(path);
+        }
+      });
     },
     generateBundle(_options, bundle) {
       for (const part of Object.values(bundle)) {
@@ -94,14 +133,26 @@ export async function buildBrowserPart(
 ): Promise<BrowserPart> {
   if (!arePublic(games)) {
     const listing = await privateListing(file, games);
-    const part = await bundle(file, listing, [inputsPlugin(inputs), privacyPlugin(file, graph)]);
+    const part = await bundle(file, listing, () => [
+      inputsPlugin(inputs),
+      privacyPlugin(file, graph),
+    ]);
     // The author's own pages get the rules, once it is known that they could do without.
     if (!(BOOT_VARIABLE in process.env)) return part;
   }
-  return bundle(file, publicListing(file), [inputsPlugin(inputs), publicPlugin(graph)]);
+  return bundle(file, publicListing(file), () => [inputsPlugin(inputs), publicPlugin(file, graph)]);
 }
 
-async function bundle(file: string, listing: string, plugins: Plugin[]): Promise<BrowserPart> {
+async function bundle(file: string, listing: string, own: () => Plugin[]): Promise<BrowserPart> {
+  const plugins = (): Plugin[] => [...own(), gamePlugin(file, listing)];
+  const common = (): Rolldown.RolldownOptions => ({
+    transform: { inject: INJECTED },
+    output: {
+      paths: (name) => `../${LENT[name as keyof typeof LENT]}`,
+      // Compression would turn each `Math.pow` into `**`.
+      minify: { compress: false, mangle: true, codegen: true },
+    },
+  });
   const { output } = (await build({
     root: dirname(file),
     base: "./",
@@ -109,7 +160,9 @@ async function bundle(file: string, listing: string, plugins: Plugin[]): Promise
     envDir: false,
     publicDir: false,
     logLevel: "silent",
-    plugins: [...plugins, gamePlugin(file, listing)],
+    plugins: plugins(),
+    // Each worker is a bundle of its own, which inherits none of this.
+    worker: { format: "es", plugins, rolldownOptions: common() },
     build: {
       write: false,
       assetsDir: "games",
@@ -117,16 +170,7 @@ async function bundle(file: string, listing: string, plugins: Plugin[]): Promise
       assetsInlineLimit: 0,
       sourcemap: BOOT_VARIABLE in process.env,
       reportCompressedSize: false,
-      rolldownOptions: {
-        input: { games: ENTRY },
-        preserveEntrySignatures: "strict",
-        transform: { inject: INJECTED },
-        output: {
-          paths: (name) => `../${LENT[name as keyof typeof LENT]}`,
-          // Compression would turn each `Math.pow` into `**`.
-          minify: { compress: false, mangle: true, codegen: true },
-        },
-      },
+      rolldownOptions: { ...common(), input: { games: ENTRY }, preserveEntrySignatures: "strict" },
     },
   })) as Rolldown.RolldownOutput;
   const files = new Map(

@@ -18,11 +18,50 @@ export function inPlace<Items>(items: Items): Items {
   );
 }
 
-const constants: { value: unknown; isFilled: boolean }[] = [];
+/** One for each statement that is running as its module loads. */
+const loading: { next: () => number; outer: () => number }[] = [];
 
-/** `isFilled` says that the game's code writes to it, or hands it to a function that may. */
-export function constant<Value>(value: Value, isFilled: boolean): Value {
-  constants.push({ value, isFilled });
+/** Stands around a `Math.random` that is put aside. */
+export function following(random: () => number): () => number {
+  return () => (loading.at(-1)?.next ?? random)();
+}
+
+/** Until `endDraws`, what `Math.random` gives depends on the label alone. */
+export function beginDraws(label: string): void {
+  // SplitMix64. With 32 bits of state, two large tables could share a run of numbers.
+  const word = (value: bigint): bigint => BigInt.asUintN(64, value);
+  let state = 0n;
+  function next(): number {
+    state = word(state + 0x9e3779b97f4a7c15n);
+    let mixed = word((state ^ (state >> 30n)) * 0xbf58476d1ce4e5b9n);
+    mixed = word((mixed ^ (mixed >> 27n)) * 0x94d049bb133111ebn);
+    return Number((mixed ^ (mixed >> 31n)) >> 11n) / 0x20_0000_0000_0000;
+  }
+  for (const letter of label) state = word((state ^ BigInt(letter.charCodeAt(0))) * 0x100000001b3n);
+  loading.push({ next, outer: Math.random });
+  Math.random = following(Math.random);
+}
+
+export function endDraws(): void {
+  Math.random = loading.pop()!.outer;
+}
+
+export function drawn<Value>(label: string, make: () => Value): Value {
+  beginDraws(label);
+  try {
+    return make();
+  } finally {
+    endDraws();
+  }
+}
+
+/** The game's code writes to a constant, or only hands it to a function that may. */
+type Use = "changed" | "passed";
+
+const constants: { value: unknown; use?: Use }[] = [];
+
+export function constant<Value>(value: Value, use?: Use): Value {
+  constants.push({ value, use });
   return value;
 }
 
@@ -53,10 +92,13 @@ function holdsNothing(value: unknown): boolean {
 
 /**
  * Freezes the constants once every module has run, since one may fill another's table. What is
- * still empty then, and is written to later, is a cache.
+ * still empty then, and is written to later, is a cache. One that is only handed on must have no
+ * parts at all, since a shallow copy would take them into a world.
  */
 export function freezeConstants(): void {
-  const caches = constants.filter(({ value, isFilled }) => isFilled && holdsNothing(value));
+  const caches = constants.filter(({ value, use }) =>
+    use === "changed" ? holdsNothing(value) : use && isPlain(value) && partsOf(value).length === 0,
+  );
   const spared = new Set(caches.map(({ value }) => value));
   const values = constants.splice(0).map(({ value }) => value);
   const frozen = plainWithin(values, spared);
