@@ -13,7 +13,9 @@ describe("serve --dev", function () {
     const game = 'view: () => import("./view.ts")';
     const file = writeFiles({
       "app/game.ts": adding("STEP", { game, above: 'import { STEP } from "../lib/step.ts";' }),
-      "app/view.ts": 'import text from "./glow.glsl?raw"; export default { mount: () => text };',
+      "app/view.ts": `import text from "./glow.glsl?raw";
+        export default { mount: (name) => [text, new URL(\`./cards/\${name}.svg\`, import.meta.url)] };`,
+      "app/cards/one.svg": "<svg/>",
       "app/glow.glsl": "dim",
       "app/notes.ts": "",
       "app/site.css": "",
@@ -36,6 +38,11 @@ describe("serve --dev", function () {
       assert.notEqual(redrawn.module, first.module);
       assert.match(await get(redrawn.module), /view-/);
       assert.doesNotMatch(server.stdout, /notes\.ts/);
+
+      const lacking = await get("dev/boot.txt");
+      save("cards/two.svg", "<svg></svg>");
+      await until(async () => (await get("dev/boot.txt")) !== lacking, 120_000);
+      assert.notEqual((await info()).module, redrawn.module);
 
       const drawn = await get("dev/boot.txt");
       save("site.css", "body { color: red }");

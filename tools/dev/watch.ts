@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { watch } from "chokidar";
 import { FROM_SOURCES, PACKAGE_ROOT } from "../../server/package.ts";
@@ -15,7 +16,7 @@ export interface Change {
 }
 
 export interface Sources {
-  /** The files that the builds read. After a fault, a new file beside one may be what was missing. */
+  /** The files that the builds read, and the folders that they search. After a fault, a new file beside one may be what was missing. */
   follow(inputs: string[], faulty: boolean): void;
   close(): Promise<unknown>;
 }
@@ -35,7 +36,8 @@ export function watchSources(changed: (changes: Change[]) => void): Sources {
   const settings = { ignoreInitial: true, ignorePermissionErrors: true };
   // Folders, since a file that is watched by itself is lost when it is deleted.
   const folders = watch([], { ...settings, depth: 0 }).on("all", (event, file) => {
-    if (followed.has(file) || (isFaulty && event === "add")) note(file, false);
+    const isSought = event !== "change" && followed.has(dirname(file));
+    if (followed.has(file) || isSought || (isFaulty && event === "add")) note(file, false);
   });
   const own = FROM_SOURCES ? FRAMEWORK.map((name) => join(PACKAGE_ROOT, name)) : [];
   const framework = watch(own, settings).on("all", (_event, file) => note(file, true));
@@ -47,7 +49,7 @@ export function watchSources(changed: (changes: Change[]) => void): Sources {
       const files = inputs.filter((file) => !/[\\/]node_modules[\\/]/.test(file));
       followed = new Set(faulty ? [...followed, ...files] : files);
       isFaulty = faulty;
-      for (const folder of files.map(dirname)) {
+      for (const folder of files.map((file) => (isFolder(file) ? file : dirname(file)))) {
         if (!known.has(folder)) folders.add(folder);
         known.add(folder);
       }
@@ -57,4 +59,8 @@ export function watchSources(changed: (changes: Change[]) => void): Sources {
       return Promise.all([folders.close(), framework.close()]);
     },
   };
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
