@@ -20,6 +20,7 @@ export function remember<Moment>(history: Moment[], tick: number, moment: Moment
 function deepCopy<Data>(data: Data): Data {
   if (typeof data !== "object" || data === null) return data;
   if (Array.isArray(data)) return data.map(deepCopy) as Data;
+  // oxlint-disable-next-line no-restricted-globals -- It reads no clock.
   if (Symbol.toStringTag in data || data instanceof Date) return structuredClone(data);
   const copy = { ...data };
   for (const key in copy) copy[key] = deepCopy(copy[key]);
