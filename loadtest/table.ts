@@ -115,8 +115,10 @@ export class Table {
     const matches = [host, ...others.flatMap((each) => ("value" in each ? each.value : []))];
     const failure = others.find((each) => each.status === "rejected");
     if (failure) {
+      // First, since a server that has gone takes no resignation either.
+      this.#noteFailure(failure.reason);
       await Promise.all(matches.map(resign));
-      throw failure.reason;
+      return this.#pause(RETRY_MS);
     }
     const playing = Promise.all(matches.map((match, index) => this.#attend(match, index)));
     if (players < host.maxSeats) void start(host);

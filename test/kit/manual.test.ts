@@ -66,7 +66,7 @@ describe("the manual", function () {
     );
     const { status, stdout } = node(...tsx, "--input-type=module", "-e", script.join(""));
     assert.equal(status, 0, stdout);
-    assert.match(stdout, /pass 39\b/);
+    assert.match(stdout, /pass 41\b/);
   });
 
   it("has a real-time game that passes check", async () => {

@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
 import { createRecovery } from "../../server/jobs/recovery.ts";
 import { race } from "../support/games.ts";
+import { useServer } from "../support/rooms.ts";
 import { virtualServer } from "../support/virtual.ts";
 
 describe("a match that is being rebuilt", () => {
+  // Nothing is rebuilt while Colyseus is shut down, as it is after an earlier test's server.
+  useServer({ games: [race] });
+
   /** Its game is found by `find`. `done` lists what became of it. */
   async function rebuilding(find, trouble = () => undefined as string | undefined) {
     const { startedMatch, writes, entriesOf, time, settled } = virtualServer();

@@ -37,6 +37,8 @@ interface Take {
   state: MatchState;
   /** The labels and views that reach the viewer. */
   steps: ShownStep[];
+  /** All the labels, also of views that do not differ for the viewer. */
+  labels: string[];
   emitted: Emitted[];
   /** The number of the last line of a flow's log before the step. */
   logged: number;
@@ -59,6 +61,7 @@ export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): stri
   const stepsIn: StepsIn = (shown) => (shown.length > 0 ? stepsFor(shown, viewer, last()) : []);
   const real: Take = {
     steps: stepsIn(taken.shown),
+    labels: taken.shown.map(({ label }) => label),
     state: machine.state,
     world: pack(machine.rules, machine.state.world),
     emitted: taken.emitted,
@@ -75,9 +78,9 @@ export function leakInStep(machine: Machine, taken: Taken, viewer: Viewer): stri
   const swapped = start && retake(machine, taken.step, start, stepsIn);
   if (swapped && drew) {
     // Cards may be shown and then shuffled away, which leaves no secret. So only the labels count.
-    const { steps } = swapped;
+    const { steps, labels } = swapped;
     swapped.steps = real.steps.map(({ label, view }, at) => ({
-      label: steps[at]?.label ?? label,
+      label: labels.includes(label) ? label : (steps[at]?.label ?? label),
       view,
     }));
   }
@@ -129,10 +132,12 @@ function retake(
   );
   if (machine.apply({ ...step }) !== undefined || machine.state.phase !== "playing")
     return undefined;
+  const noted = machine.takeShown();
   return {
     state: machine.state,
     world: pack(rules, machine.state.world),
-    steps: stepsIn(machine.takeShown()),
+    steps: stepsIn(noted),
+    labels: noted.map(({ label }) => label),
     emitted: machine.takeEmitted(),
     logged: lastLineOf(start),
     waitIsDrawn,

@@ -204,7 +204,8 @@ describe("local play", () => {
     assert.equal(await first.move("shout"), undefined);
     assert.equal(first.view.shared.shouts, 1);
     await first.resign();
-    await until(() => first.seats.filter(({ bot, out }) => bot && !out).length === 3);
+    await until(() => first.seats[first.seat].out);
+    assert.equal(first.seats.filter(({ bot, out }) => bot && !out).length, 2);
     first.leave();
 
     const again = connect({ storage: page() });
