@@ -24,7 +24,7 @@ import { chancesOf, drawnByChance, shortlistOf } from "./weights.ts";
 /** A bot that thinks longer than this is taken to be stuck, and its match is aborted. */
 export const MAX_THINK_MS = 120_000;
 
-export const DEFAULT_PACE_MS = 600;
+const DEFAULT_PACE_MS = 600;
 
 /** Of the time to a deadline, the wait for a thread included. */
 const DEADLINE_SHARE = 1 / 2;
@@ -122,6 +122,12 @@ export function botTask(game: Playable, machine: Machine, seat: Seat, level: Lev
   if (isStock(game) || (game.bot as Bot).searches) return Object.assign(task, { state: get() });
   // A quick bot may never ask for it.
   return Object.defineProperty(task, "state", { get, enumerable: true });
+}
+
+/** The least that a bot takes over its move. Without a level, it is a player who moves at random. */
+export function paceMsOf({ bot }: Playable, level?: Level): number {
+  const pace = (bot && level ? bot.paceMs : undefined) ?? DEFAULT_PACE_MS;
+  return typeof pace === "number" ? pace : pace[level!];
 }
 
 /** The most that a bot should take over its move, whether it thinks or only keeps its pace. */

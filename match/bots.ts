@@ -1,11 +1,11 @@
 // The seats that bots hold.
 import {
   botTask,
-  DEFAULT_PACE_MS,
   giveCommands,
   isStock,
   NEEDS_THREAD,
   needsThread,
+  paceMsOf,
   think,
   thinkBriefly,
   thinkMsOf,
@@ -58,7 +58,7 @@ function wake(match: Match, seat: Seat, level: Level, offered: string | undefine
   const bot = match.bots[seat];
   const position = positionOf(machine.state);
   if (bot?.idleAt === position) return;
-  const pace = match.direction ? 0 : (game.bot?.paceMs ?? DEFAULT_PACE_MS);
+  const paceMs = match.direction ? 0 : paceMsOf(game, level);
   const limitMs = thinkMsOf(machine.state, seat) ?? Infinity;
   const job: BotJob = {
     number: ++match.botJobs,
@@ -68,7 +68,7 @@ function wake(match: Match, seat: Seat, level: Level, offered: string | undefine
     offered,
     // A second search in one wait runs on, or a stream of `anytime` moves could use up the bot's time.
     persists: bot?.searchedIn === wait!.serial,
-    notBefore: match.now + Math.min(typeof pace === "number" ? pace : pace[level], limitMs),
+    notBefore: match.now + Math.min(paceMs, limitMs),
   };
   // A quick bot looks when it moves, since others may move first.
   const task = (isStock(game) || game.bot?.searches) && botTask(game, machine, seat, level);

@@ -131,7 +131,8 @@ export class Driver {
     const batch = this.#batch;
     this.#isBusy = true;
     while (!this.stopped && (this.#isDue || this.#queue.some(this.#isUrgent))) {
-      const waitMs = this.match.nextTickAt ? 0 : this.#patches.waitMs(clock.now());
+      const isPaced = !this.match.nextTickAt && !this.#services.showsAtOnce;
+      const waitMs = isPaced ? this.#patches.waitMs(clock.now()) : 0;
       if (waitMs > 0) await sleep(clock, Math.ceil(waitMs));
       if (this.#isDue) this.#queueDue();
       for (;;) {

@@ -68,6 +68,8 @@ export interface DriverServices {
   guard: Guard;
   /** What to wait for before other work for this owner, if anything. Absent where work takes no time. */
   scheduler?: { turn(owner: string): Promise<void> | undefined };
+  /** Its showings do not travel, so there is no limit to how often they come. */
+  showsAtOnce?: true;
   /** The application is to hear of turns. */
   reminds?: boolean;
   /** Whether this process may tick and admit. */

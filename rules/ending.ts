@@ -1,8 +1,9 @@
 import type { Outcome, Rules, Seat } from "./contract.ts";
 import { expectKeys } from "./mistakes.ts";
 import { finalOutcome, ordered } from "./outcome.ts";
-import { countIn, type FinalOutcome, type MatchState } from "./state.ts";
+import { countIn, seatsIn, type FinalOutcome, type MatchState } from "./state.ts";
 import { banksAt } from "./waits/clock.ts";
+import { AGREED } from "./waits/draw-offers.ts";
 
 const OUTCOME_KEYS = ["winners", "reason", "scores", "teams", "ranks"];
 
@@ -16,6 +17,9 @@ export function finishMatch(
   const outcome = finalOutcome(given, state.seats.length);
   if (state.legacy) return endMatch(state, outcome);
   expectKeys("The outcome", given, OUTCOME_KEYS);
+  if (given === AGREED && state.seats.some(({ out }) => out === "eliminated")) {
+    outcome.ranks = Object.fromEntries(seatsIn(state).map((seat) => [seat, 1]));
+  }
   // Whoever is the last to go from a table of several has outlasted the others.
   const last = countIn(state) === 0 && state.seats.length > 1 ? lastOut : [];
   const seats = state.seats.map((each, seat) => (last.includes(seat) ? {} : each));

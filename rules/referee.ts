@@ -94,7 +94,9 @@ export class Referee implements Match, Moment {
   }
 
   get seed(): string {
-    return `${this.#state.random.key} ${this.#state.turns}`;
+    const { random, turns, wait } = this.#state;
+    // A view that changed with each secret move would tell of it.
+    return `${random.key} ${wait?.secret && !this.legacy ? `wait ${wait.serial}` : turns}`;
   }
 
   /** For a flow's execution, which calls it once a round is over. */

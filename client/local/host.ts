@@ -85,6 +85,7 @@ export class Host {
       journal,
       limits: LIMITS,
       log: LOG,
+      showsAtOnce: true,
       guard: async (work) => work.run(() => true),
       holdsLease: () => true,
       outage: () => undefined,

@@ -134,8 +134,9 @@ export class Store {
       if (!this.#memory.has(name))
         console.warn("A match cannot be saved, and ends with this page.", error);
       this.#memory.set(name, text);
-      // A reload must not bring back an earlier position as if it were the last.
-      this.#saves.removeItem(keyOf(name));
+      // A reload must not bring back an earlier position as if it were the last. A list still
+      // leads to the other matches.
+      if (!Array.isArray(value)) this.#saves.removeItem(keyOf(name));
     }
   }
 }

@@ -70,7 +70,7 @@ export class Table implements Adapter {
         guest,
         sight,
         open,
-        guest.views && stepsFor(showing.shown, sight.eyes, guest.views),
+        stepsFor(showing.shown, sight.eyes, guest.views ?? { shared: undefined, own: undefined }),
       );
       if (aside) guest.listener.aside(copyOf(aside));
     }

@@ -102,11 +102,16 @@ function goBack(rules: TurnRules, state: MatchState, seat: Seat): void {
   state.wait = { ...wait!, since: state.at - usedMs, serial: serial + 1, number: number + 1 };
   if (!state.legacy) {
     // The others get their time back. What has run on the seat's own clock is gone.
-    const { msLeft, waitedMs, bankedMs } = mark;
-    if (msLeft !== undefined) {
-      state.wait.ms = usedMs + Math.max(msLeft - waitedMs, Math.min(msLeft, LEAST_LEFT_MS));
+    const { msLeft, waitedMs, bankedMs, alone } = mark;
+    const less = (leftMs: number, spentMs: number): number =>
+      usedMs + Math.max(leftMs - spentMs, Math.min(leftMs, LEAST_LEFT_MS));
+    const isShared = !alone && (wait!.seats === "anyone" || wait!.seats.length > 1);
+    if (msLeft !== undefined) state.wait.ms = less(msLeft, isShared ? 0 : waitedMs);
+    if (clock) {
+      const bank = clock.banks[seat];
+      const runs = onTheClock(state).includes(seat);
+      clock.banks[seat] = runs ? less(bank - usedMs, bankedMs) : Math.max(0, bank - bankedMs);
     }
-    if (clock) clock.banks[seat] = Math.max(0, clock.banks[seat] - bankedMs);
   }
   state.wait.dueAt = dueAtOf(state, state.wait);
   state.turns++;

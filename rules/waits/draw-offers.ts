@@ -1,5 +1,5 @@
 import { z, type ZodType } from "zod";
-import type { Match, Rules, Seat, TurnRules } from "../contract.ts";
+import type { Match, Outcome, Rules, Seat, TurnRules } from "../contract.ts";
 import { isRecord } from "../data.ts";
 
 export interface DrawMove {
@@ -13,6 +13,9 @@ export interface DrawOffers {
 
 /** How the site knows to draw the buttons. */
 const MARK = { drawOffers: true };
+
+/** A draw among those who are still in. */
+export const AGREED: Outcome = Object.freeze({ winners: [], reason: "agreed" });
 
 const drawMove = z.object({ draw: z.enum(["offer", "accept", "decline"]) });
 
@@ -85,7 +88,6 @@ export function withDrawOffers<
       delete world.drawOffers;
       return rules.leave?.(world, seat, match);
     },
-    next: (world, match) =>
-      isAgreed(world, match) ? { winners: [], reason: "agreed" } : rules.next(world, match),
+    next: (world, match) => (isAgreed(world, match) ? AGREED : rules.next(world, match)),
   };
 }

@@ -1,6 +1,6 @@
 // Where two features of the rules meet.
 import assert from "node:assert/strict";
-import { flowRules, turnRules, z } from "../../rooms/index.ts";
+import { flowRules, turnRules, withDrawOffers, z } from "../../rooms/index.ts";
 import { localMatch } from "../../rules/local-match.ts";
 import { placesOf } from "../../rules/outcome.ts";
 import { remember } from "../../rules/real-time/rewind.ts";
@@ -51,6 +51,64 @@ describe("a bystander's resignation", () => {
     match.resign(2);
     assert.equal(match.move(1, { action: "reply" }), undefined);
     assert.deepEqual(match.world, { offered: false, turns: 0 });
+  });
+});
+
+describe("an agreed undo", () => {
+  const COUNTING = { undo: true, setup: () => ({ moves: 0 }), play: (world) => void world.moves++ };
+
+  it("leaves a second in the bank of the seat that asked", () => {
+    const match = turns({
+      ...COUNTING,
+      clock: () => ({ bankMs: 180_000, incrementMs: 2000 }),
+      next: ({ moves }) => ({ wait: [moves % 2] }),
+    });
+    match.advance(177_000);
+    for (const seat of [0, 1]) match.move(seat, "go");
+    match.undo(0);
+    match.advance(3100);
+    match.undo(1, true);
+    assert.deepEqual([match.awaited, match.msLeft], [[0], 1000]);
+  });
+
+  it("takes no time from the others who are awaited with that seat", () => {
+    const match = turns({ ...COUNTING, next: () => ({ wait: [0, 1], ms: 60_000 }) });
+    match.advance(1000);
+    for (const seat of [0, 1]) match.move(seat, "go");
+    match.advance(50_000);
+    match.undo(0);
+    match.undo(1, true);
+    assert.deepEqual([match.awaited, match.msLeft], [[0, 1], 59_000]);
+  });
+});
+
+describe("an agreed draw", () => {
+  it("places an eliminated seat behind those who agreed", () => {
+    const play = (_world, _seat, _move, { out }) => out(2);
+    const rules = turnRules({
+      ...OPEN,
+      seats: 3,
+      move: z.literal("hit"),
+      play,
+      next: () => ({ wait: [0] }),
+    });
+    const match: any = localMatch({ rules: withDrawOffers(rules) });
+    match.move(0, "hit");
+    match.move(0, { draw: "offer" });
+    match.move(1, { draw: "accept" });
+    assert.deepEqual(placesOf(match.outcome, 3), [1, 1, 3]);
+  });
+});
+
+describe("a view that draws random numbers", () => {
+  it("does not change with a move in a secret wait", () => {
+    const match = turns({
+      shared: () => ({ noise: Math.random() }),
+      next: () => ({ wait: [0], ms: 9000, secret: true }),
+    });
+    const before = match.view(1);
+    match.move(0, "go");
+    assert.deepEqual(match.view(1), before);
   });
 });
 

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { defineGame } from "../../match/game.ts";
-import { tickRules } from "../../rules/index.ts";
+import { flowRules, tickRules } from "../../rules/index.ts";
+import { SEMANTICS } from "../../rules/journal.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
 import { offeringsOf } from "../../server/loader/target.ts";
@@ -178,5 +179,46 @@ describe("roomwright playtest", function () {
   it("gives the same figures on any number of threads", async () => {
     const again = await runCli([...flags, "--threads", "1", "--json", "--out", "other"], {}, cwd);
     assert.deepEqual(JSON.parse(again.stdout), JSON.parse(read("noughts.json")));
+  });
+});
+
+describe("a match of a playtest", () => {
+  function played(round, players, bot?, seed = "1") {
+    const rules = flowRules({ seats: 2, setup: () => ({}), shared: (world) => world, round });
+    const header = {
+      game: "tiny",
+      version: 1,
+      semantics: SEMANTICS,
+      options: {},
+      secret: "",
+      seed,
+    };
+    return playFixture(
+      defineGame({ name: "tiny", rules, bot }),
+      { header, players, maxSteps: 99 },
+      false,
+    );
+  }
+
+  it("gives each bot the pace of its level", () => {
+    function* snap(_, match) {
+      const first = yield* match.askFirst([0, 1], "snap", { choices: () => [1], ms: 10_000 });
+      return { winners: [first.seat] };
+    }
+    const bot = { paceMs: { easy: 3000, medium: 1500, hard: 200 }, move: () => ({ answer: 1 }) };
+    for (const seed of "12345678") {
+      assert.deepEqual(played(snap, ["easy", "hard"], bot, seed).outcome.winners, [1]);
+    }
+  });
+
+  it("counts each thing of an action's pick of several", () => {
+    function* drop(_, match) {
+      const choices = () => Array.from({ length: 20 }, (_, card) => card);
+      yield* match.turn(0, { drop: { choices, count: 5, ends: true } });
+      return { winners: [0] };
+    }
+    const { widths, moves } = played(drop, ["random", "random"]).choices;
+    const chosen = [...moves.values()].filter((each) => each.chosen > 0);
+    assert.deepEqual([widths, moves.size, chosen.length], [[15_504], 20, 5]);
   });
 });

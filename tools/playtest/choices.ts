@@ -1,5 +1,5 @@
 import type { View } from "../../rules/contract.ts";
-import { rangeOf } from "../../rules/flow/question.ts";
+import { rangeOf, type ActionMove } from "../../rules/flow/question.ts";
 import { inWords, traitsOf } from "./declared.ts";
 
 /** Different moves that one match, or one variant, keeps count of. Later ones are left out. */
@@ -34,12 +34,26 @@ export function noteDecision(
   seat: number,
   move: unknown,
 ): void {
-  const { offered, chosen, width } = view.question
-    ? answering(view.question, move)
-    : moving(legal, move);
+  // A pick of several has too many combinations to count each.
+  const picks = view.question
+    ? [view.question]
+    : (view.actions ?? []).filter(({ count }) => count !== undefined);
+  const action = view.actions && (move as ActionMove).action;
+  const listed = view.actions
+    ? legal.filter((each) => !picks.some(({ name }) => name === (each as ActionMove).action))
+    : legal;
+  const asked = picks.map((each) =>
+    answering(each, view.question || each.name === action ? move : {}),
+  );
+  const parts = [moving(listed, move), ...asked];
+  const [offered, chosen] = [
+    parts.flatMap((each) => each.offered),
+    parts.flatMap((each) => each.chosen),
+  ];
+  const width = parts.reduce((sum, each) => sum + each.width, 0);
   if (width === 0) return;
   choices.widths.push(width);
-  for (const trait of view.question ? offered : legal.flatMap(traitsOf)) {
+  for (const trait of [...listed.flatMap(traitsOf), ...asked.flatMap((each) => each.offered)]) {
     if (choices.legal.size < MAX_MOVES) choices.legal.add(trait);
   }
   for (const name of width > 1 ? new Set(offered) : []) {

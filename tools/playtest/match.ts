@@ -1,4 +1,4 @@
-import { DEFAULT_PACE_MS } from "../../bots/bot.ts";
+import { paceMsOf } from "../../bots/bot.ts";
 import { type Inputs, type Seat, type TickRules, type TurnRules } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { randomMoveFrom } from "../../rules/imagine.ts";
@@ -102,7 +102,9 @@ class BotTable extends Table implements Players {
   /** Bots take the time that they would on a server, so that windows close and clocks run. */
   #readyAt(seat: Seat): number {
     const { since, dueAt = Infinity } = this.machine.state.wait!;
-    const paceMs = Math.max(1, Math.floor(Math.min(DEFAULT_PACE_MS, (dueAt - since) / 2)));
+    const level = this.#fixture.players[seat];
+    const ownMs = paceMsOf(this.game, level === "random" ? undefined : level);
+    const paceMs = Math.max(1, Math.floor(Math.min(ownMs, (dueAt - since) / 2)));
     return Math.max(since, this.#movedAt[seat] ?? 0) + paceMs;
   }
 

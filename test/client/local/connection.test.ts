@@ -5,7 +5,7 @@ import { connect } from "../../../client/local/index.ts";
 import { MAX_UNFINISHED } from "../../../client/local/store.ts";
 import * as builtIn from "../../../games/index.ts";
 import { STEPS_PER_SNAPSHOT } from "../../../match/match.ts";
-import { defineGame, tickRules, turnRules, z } from "../../../rooms/index.ts";
+import { defineGame, flowRules, tickRules, turnRules, z } from "../../../rooms/index.ts";
 import { auction } from "../../rules/flow/games.ts";
 import { jumble, race } from "../../support/games.ts";
 import { useServer } from "../../support/rooms.ts";
@@ -46,6 +46,22 @@ const pen = defineGame({
   }),
   bot: { move: () => ({ dx: 0 }) },
   bots: 3,
+});
+
+const deal = defineGame({
+  name: "deal",
+  rules: flowRules({
+    seats: 2,
+    setup: () => ({ cards: 0 }),
+    shared: (world) => world,
+    *round(world, match) {
+      for (const label of ["one", "two"]) {
+        world.cards++;
+        match.show(label);
+      }
+      yield* match.ask(0, "again", { choices: () => [true] });
+    },
+  }),
 });
 
 /** Each call of `page` is the same browser after a reload, or in another tab. */
@@ -212,6 +228,39 @@ describe("local play", () => {
     assert.deepEqual(again.unfinished(pen), [{ id: first.id, people: ["Player"] }]);
     const next = await kept(again.quickMatch(pen));
     assert.deepEqual([next.id, next.view.shared.shouts, next.canMove], [first.id, 1, true]);
+  });
+
+  it("plays the steps of the first deal", async () => {
+    const match = await kept(connect({ storage: false }).create(deal));
+    const labels: string[] = [];
+    match.onStep(({ label }) => void labels.push(label));
+    await match.hosting.addBot("easy");
+    await until(() => match.phase === "playing" && match.caughtUp);
+    assert.deepEqual(labels.slice(0, 2), ["one", "two"]);
+  });
+
+  it("takes any number of moves while it is paused", async () => {
+    const storage = browser().page();
+    const match = await againstBot(deal, storage);
+    const resume = connect({ storage }).pause();
+    for (let count = 0; count < 9; count++)
+      assert.equal(await match.move({ answer: true }), undefined);
+    resume();
+  });
+
+  it("keeps the matches that it has saved when the storage is full", async () => {
+    const { page } = browser();
+    const saved = await againstBot(deal, page());
+    saved.leave();
+    mock.method(console, "warn", () => {});
+    const storage = { ...page(), setItem: () => assert.fail("full") };
+    await kept(connect({ storage }).create(deal));
+    assert.deepEqual(
+      connect({ storage: page() })
+        .unfinished(deal)
+        .map(({ id }) => id),
+      [saved.id],
+    );
   });
 
   it("lets a deadline pass, but not while it is paused or closed", async () => {
