@@ -9,6 +9,8 @@ const SETTINGS = ["package.json", "tsconfig.json", "tsconfig.build.json", "vite.
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function isBuilt() {
+  // The benchmarks compile helpers of the tests into it, which neither tests nor a package may get.
+  if (existsSync("dist/loadtest/bench")) return false;
   const builtAt = Math.min(changedAt("dist/server/main.js"), changedAt("dist/builds"));
   const within = (folder) => readdirSync(folder, { recursive: true }).map((f) => join(folder, f));
   const sources = [...SETTINGS, ...FOLDERS, ...FOLDERS.flatMap(within)];
