@@ -73,9 +73,10 @@ export function recallUnseen(match: Match): void {
 
 function takeForUnseen(match: Match, chosen: (seat: Seat) => boolean): void {
   const { machine, limits, record, pace } = match;
-  const players = seatsWhere(match, () => pace === undefined)
-    .filter(chosen)
-    .map((seat) => machine.state.seats[seat].player);
+  if (pace !== undefined) return;
+  const players = machine.state.seats.flatMap(({ player, bot }, seat) =>
+    !bot && chosen(seat) ? player : [],
+  );
   const until = match.now + (isFindable(record) ? limits.lobbyAwayMs : limits.abandonMs);
   match.unseen = players.length > 0 ? { players, until } : undefined;
 }

@@ -2,6 +2,7 @@ import type { Rules, Seat, TurnRules, View, Wait } from "../contract.ts";
 import { MAX_WAIT_MS } from "./clock.ts";
 import { isDrawMove } from "./draw-offers.ts";
 import { sameData } from "../data.ts";
+import { isFlow } from "../flow/contract.ts";
 import { expectKeys, settled } from "../mistakes.ts";
 import { REFUSALS, refused, type Refused } from "../text/refusals.ts";
 import { isAwaited, type MatchState, type PendingWait, type Viewer } from "../state.ts";
@@ -79,7 +80,7 @@ export function canMove(
 ): boolean {
   const { moves, anytime, unlisted = isDrawMove } = rules as TurnRules;
   if (!awaited || view.question || view.actions || !moves || "step" in rules) return awaited;
-  if (unlisted !== isDrawMove && !("round" in rules)) return true;
+  if (unlisted !== isDrawMove && !isFlow(rules)) return true;
   return (listed ?? moves(view, seat)).some(
     (move) => !anytime || !isAnytime(rules as TurnRules, move),
   );
