@@ -2,6 +2,7 @@
 import { seatsIn } from "../rules/state.ts";
 import { LONG_WAIT_MS } from "./lobby.ts";
 import { isHeld, NOBODY, take, timeOf, touch, whenOf, type Match } from "./match.ts";
+import type { MatchTime } from "./stored.ts";
 import { isHere } from "./visitors.ts";
 
 /** A deadline that is noticed later than this was held up by the server's own work. */
@@ -9,6 +10,8 @@ const LATE_MS = 25;
 /** After such a stall, how long the moves that came meanwhile are given to be read. */
 const CATCH_UP_MS = 250;
 const SKIP_AFTER_MS = 20_000;
+/** A commit that takes longer than this has kept the players waiting, and counts against nobody. */
+export const SLOW_COMMIT_MS = 250;
 
 /** Stops the match's time or lets it run, as the match now stands. */
 export function regulateTime(match: Match): void {
@@ -51,7 +54,18 @@ function isKeptOut(match: Match): boolean {
 export function giveBack(match: Match, ms: number): void {
   if (match.machine.state.wait?.dueAt === undefined) return;
   match.origin += Math.max(0, Math.min(ms, timeOf(match) - match.machine.state.at));
+  match.timeChanged = true;
   touch(match);
+}
+
+/** The match's time, if a takeover would otherwise put its deadline at the wrong moment. */
+export function timeToStore(match: Match, now: number): MatchTime | undefined {
+  const { record, epoch, machine, committingSince = now } = match;
+  const stoppedAt =
+    match.stoppedAt ?? (now - committingSince > SLOW_COMMIT_MS ? committingSince : undefined);
+  if (stoppedAt === undefined && !match.timeChanged) return undefined;
+  if (machine.state.wait?.dueAt === undefined || match.wasHeld) return undefined;
+  return { id: record.id, epoch, at: Math.floor((stoppedAt ?? now) - match.origin) };
 }
 
 /** The server has become unwell, or well again. Trouble begins `unnoticedMs` before it is noticed. */

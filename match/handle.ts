@@ -12,7 +12,7 @@ import { regulateBots } from "./arena.ts";
 import { arrive, depart, expect, expectNoMore, followAccount } from "./arrival.ts";
 import { noteThought, wakeBots } from "./bots.ts";
 import { say } from "./chat.ts";
-import { giveBack, noteHealth, regulateTime, skip } from "./deadline.ts";
+import { giveBack, noteHealth, regulateTime, skip, SLOW_COMMIT_MS } from "./deadline.ts";
 import { hasCome, passDue, sleepAt } from "./due.ts";
 import { considerHold, considerStart, countDown, paceOf, recallUnseen } from "./lobby.ts";
 import { noteTurnGiven } from "./missed-turns.ts";
@@ -27,9 +27,6 @@ import type { Write } from "./stored.ts";
 import { regulateTicks, tick, ticked, ticksPerPatch } from "./ticks.ts";
 import { dismiss, noteAbsence, noteAttendance } from "./visitors.ts";
 import { isOutgrown, seal, takeWrite } from "./write.ts";
-
-/** A commit that takes longer than this has kept the players waiting, and counts against nobody. */
-const SLOW_COMMIT_MS = 250;
 
 /** These may run the game's code and change what is shown, so none comes while a commit is under way. */
 export type Event = { asker?: Asker } & (
@@ -169,7 +166,6 @@ function dispatch(match: Match, event: Event | Notice): Refused | undefined | vo
     case "health":
       return noteHealth(match, event.trouble, event.unnoticedMs);
     case "suspended":
-      match.timeChanged = true;
       return giveBack(match, event.ms);
     case "stalled":
       match.stalled = true;

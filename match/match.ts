@@ -180,7 +180,7 @@ export interface Match {
   chatToStore: Write["chat"];
   scores: Write["scores"];
   rosterChanged: boolean;
-  /** Its time has stood still, or been put back, and a takeover would not know. */
+  /** Its time has stood still, or been put back, and the store has not been told. */
   timeChanged: boolean;
   sinceSnapshot: number;
   stepsPerSnapshot: number;
@@ -229,8 +229,8 @@ export interface Match {
   countdown: { before: "start" | "recovery"; endsAt?: number } | undefined;
   /** The people who have not been seen since a start that did not wait for them, and until when they may come. */
   unseen: { players: readonly string[]; until: number } | undefined;
-  /** Its deadline was waiting for one of them when its last room ended. */
-  readonly wasHeld: boolean;
+  /** Its deadline is stored as waiting for one of them. */
+  wasHeld: boolean;
 
   seenActions: readonly (SeenActions | undefined)[];
   /** By seat, the last wait that it was given over HTTP after it had missed one. */

@@ -33,6 +33,13 @@ export interface MatchRecord {
   rematchOf?: string;
 }
 
+/** A match's own time, where the store cannot know it from its last write. */
+export interface MatchTime {
+  id: string;
+  epoch: number;
+  at: number;
+}
+
 export interface Snapshot {
   format: number;
   /** How many entries it stands for. */

@@ -5,6 +5,7 @@ import { SNAPSHOT_FORMAT, type Machine } from "../rules/machine.ts";
 import { placesOf } from "../rules/outcome.ts";
 import { pack } from "../rules/pack.ts";
 import { resultOf } from "../rules/replay/file.ts";
+import { timeToStore } from "./deadline.ts";
 import { due } from "./due.ts";
 import { listingOf, sleepsAt } from "./listing.ts";
 import {
@@ -82,12 +83,16 @@ export function takeWrite(match: Match): Write | undefined {
   const { record, steps, chatToStore, scores, closing } = match;
   const reminders = takeReminders(match);
   const falls = closing === "asleep";
-  const isKept = match.stopping && !match.ended && match.sinceSnapshot > STEPS_PER_SNAPSHOT_ASLEEP;
-  const isPutBack = match.timeChanged && state.wait?.dueAt !== undefined;
-  match.timeChanged = false;
+  const isKept =
+    match.stopping &&
+    !match.ended &&
+    (match.sinceSnapshot > STEPS_PER_SNAPSHOT_ASLEEP || timeToStore(match, match.now));
+  const isReleased = match.wasHeld && !isHeld(match);
   const isSnapshot = isSnapshotDue(match, steps.length);
-  const hasNews = steps.length > 0 || !match.created || chatToStore || reminders || isPutBack;
+  const hasNews = steps.length > 0 || !match.created || chatToStore || reminders || isReleased;
   if (!hasNews && !falls && !isKept) return undefined;
+  match.wasHeld = isHeld(match);
+  match.timeChanged = false;
   const entries = entriesOf(steps);
   const isOver = state.phase === "over";
   match.sinceSnapshot += steps.length;
@@ -101,7 +106,7 @@ export function takeWrite(match: Match): Write | undefined {
     entries,
     time: {
       at: timeOf(match),
-      dueAt: isHeld(match) ? undefined : state.wait?.dueAt,
+      dueAt: match.wasHeld ? undefined : state.wait?.dueAt,
       awaited: state.wait?.seats,
     },
     record: match.created ? undefined : record,

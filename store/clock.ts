@@ -1,8 +1,8 @@
 // The store's clock counts the milliseconds in which some server could take a move. A match's time
 // is that clock less the match's `origin`, so neither a restart nor an outage changes a deadline.
 
-import type { Write } from "../match/stored.ts";
-import { queryOne, type Work } from "./sql.ts";
+import type { MatchTime, Write } from "../match/stored.ts";
+import { query, queryOne, type Work } from "./sql.ts";
 
 export const BEAT_MS = 1000;
 /** A longer silence was an outage, and none of it counts. */
@@ -10,7 +10,7 @@ export const LONGEST_BEAT_MS = 3000;
 
 export interface StoreClock {
   now(): number;
-  beat(serving: boolean): Promise<void>;
+  beat(serving: boolean, times?: readonly MatchTime[]): Promise<void>;
   /**
    * No earlier than the true reading, for a write: whatever that lagged would be taken from players.
    * A process that has missed its beats must `read`, since others may have wound the clock.
@@ -22,10 +22,30 @@ export interface Beat {
   serving: boolean;
   /** The time since this process's last beat if it has served throughout, and otherwise 0. */
   servedMs: number;
+  times: readonly MatchTime[];
 }
 
 export function* readClock(): Work<number> {
   return (yield* queryOne<{ ms: number }>(`SELECT ms FROM clock`))!.ms;
+}
+
+/** Sets the time of these matches, if they are still the owner's. `locking` passes over rows in use. */
+export function* setTimes(
+  times: readonly MatchTime[],
+  { owner, now, locking = "" }: { owner: string; now: number; locking?: string },
+): Work {
+  if (times.length === 0) return;
+  yield* query(
+    `UPDATE open_matches SET origin = $3 - told.at FROM (
+       SELECT o.id, CAST(t.value ->> 'at' AS BIGINT) AS at
+       FROM json_each($1) t JOIN open_matches o ON o.id = t.value ->> 'id'
+       WHERE o.owner = $2 AND o.epoch = CAST(t.value ->> 'epoch' AS INT) ${locking}) told
+     WHERE open_matches.id = told.id`,
+    // PostgreSQL's json_each takes only an object.
+    JSON.stringify({ ...times }),
+    owner,
+    Math.round(now),
+  );
 }
 
 /** `advance` stores a beat, and gives the clock's new reading. */
@@ -46,10 +66,10 @@ export function storeClock(
       const stored = await read();
       return stored > reading ? stored + BEAT_MS : reading;
     },
-    async beat(serving) {
+    async beat(serving, times = []) {
       const began = time.now();
       try {
-        reading = await advance({ serving, servedMs: serving ? sinceBeat() : 0 });
+        reading = await advance({ serving, servedMs: serving ? sinceBeat() : 0, times });
         beatAt = serving ? began : -Infinity;
       } catch (error) {
         beatAt = -Infinity;

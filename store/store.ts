@@ -1,6 +1,6 @@
 import type { Entry, Halt } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
-import type { Journal, MatchRecord, OpenMatch, Verdict } from "../match/stored.ts";
+import type { MatchTime, Journal, MatchRecord, OpenMatch, Verdict } from "../match/stored.ts";
 import type { ListedMatch, MatchSummary, Ranking } from "../schema/api.ts";
 import type { Allowance, Creator } from "./allowance.ts";
 import type { StoredWrite } from "./batches.ts";
@@ -153,9 +153,10 @@ export interface Store extends Journal, Records, Upkeep, Sleepers, SetAsideMatch
   claim(): Promise<Claimed[]>;
   /**
    * Call it every `BEAT_MS`, one call at a time. Matches' time passes only while some process is
-   * `serving`: able to take moves and to let players in.
+   * `serving`: able to take moves and to let players in. `times` are of matches whose own time has
+   * not kept step with that.
    */
-  beat(serving: boolean): Promise<void>;
+  beat(serving: boolean, times?: readonly MatchTime[]): Promise<void>;
   /** What each of the player's unfinished matches is waiting for, by id. */
   turnsOf(player: string): Promise<Map<string, Waiting>>;
   /** Gives the space of deleted matches back to the system, as far as that is `quick`. */

@@ -1,6 +1,6 @@
 import type { OpenMatch, Verdict, Write } from "../../match/stored.ts";
 import { loadClaimed, type Claim } from "../../store/claims.ts";
-import { BEAT_MS, LONGEST_BEAT_MS, type Beat } from "../../store/clock.ts";
+import { BEAT_MS, LONGEST_BEAT_MS, setTimes, type Beat } from "../../store/clock.ts";
 import { query, type Work } from "../../store/sql.ts";
 import { openSqlite } from "../../store/sqlite/file.ts";
 import { applyWrite, closeMatch } from "../../store/writes.ts";
@@ -46,11 +46,12 @@ export class SharedDatabase {
   }
 
   /** As `store/postgres/clock.ts` has it. */
-  beat({ serving, servedMs }: Beat, owner: string): number {
+  beat({ serving, servedMs, times }: Beat, owner: string): number {
     const now = this.#time.now();
     const { ms, beatAt } = this.#clock;
     const counts = now - beatAt <= (servedMs > 0 ? LONGEST_BEAT_MS : BEAT_MS);
     if (serving) this.#clock = { ms: ms + (counts ? Math.round(now - beatAt) : 0), beatAt: now };
+    if (this.#sabotage !== "clock") this.run(setTimes(times, { owner, now: this.#clock.ms }));
     this.#heartbeats.set(owner, this.#clock.ms);
     return this.#clock.ms;
   }

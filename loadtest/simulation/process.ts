@@ -118,7 +118,7 @@ export class SimulatedProcess {
       locking: "",
       take: (marking) => this.#take(marking),
     });
-    this.#keepTime = keepTime(this.#services, { beat: (serving) => clock.beat(serving) });
+    this.#keepTime = keepTime(this.#services, clock);
     this.#repeat(RENEWAL_MS, () => this.#keepLease());
     this.#repeat(BEAT_MS, this.#keepTime);
     this.#repeat(WAKE_MS, async () => {

@@ -1,3 +1,6 @@
+import { timeToStore } from "../../match/deadline.ts";
+import type { Match } from "../../match/match.ts";
+import type { MatchTime } from "../../match/stored.ts";
 import type { RoomServices } from "../../rooms/services.ts";
 import { LONGEST_BEAT_MS } from "../../store/clock.ts";
 import type { Store } from "../../store/store.ts";
@@ -5,7 +8,7 @@ import type { Store } from "../../store/store.ts";
 /**
  * Gives the function to call every `BEAT_MS`, so that an outage costs no player any time. Matches
  * with no room follow the store's clock, which then stands still. Rooms have clocks of their own,
- * which each match stops for itself.
+ * which each match stops for itself, and of which the store is told in case this process dies.
  */
 export function keepTime(services: RoomServices, store: Pick<Store, "beat">): () => Promise<void> {
   let beatAt = services.clock.now();
@@ -19,7 +22,21 @@ export function keepTime(services: RoomServices, store: Pick<Store, "beat">): ()
       if (suspendedMs > 0) driver.notify({ type: "suspended", ms: suspendedMs });
       if (driver.match.trouble !== outage) driver.checkHealth();
     }
-    // A process that cannot serve still reads the clock, which others may be winding.
-    if (outage !== "store") await store.beat(outage === undefined);
+    if (outage === "store") return;
+    const times = new Map<Match, MatchTime>();
+    for (const {
+      driver: { match },
+    } of services.rooms.values()) {
+      const time = timeToStore(match, now);
+      if (time) times.set(match, time);
+      match.timeChanged = false;
+    }
+    try {
+      // A process that cannot serve still reads the clock, which others may be winding.
+      await store.beat(outage === undefined, [...times.values()]);
+    } catch (error) {
+      for (const match of times.keys()) match.timeChanged = true;
+      throw error;
+    }
   };
 }

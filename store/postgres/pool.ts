@@ -12,6 +12,7 @@ const OUTAGE_CODES = /^(08|25|28|3D|53|57|58)/;
 const ANSWER_TIMEOUT_MS = 10_000;
 const SERIALIZATION_FAILURE = "40001";
 
+export const LOCKING = "FOR UPDATE SKIP LOCKED";
 /** Expressions that say whether this transaction's commit waits for the disk, whatever the default. */
 export const SYNCED = `set_config('synchronous_commit',
   replace(current_setting('synchronous_commit'), 'off', 'on'), true)`;

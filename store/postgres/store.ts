@@ -16,10 +16,9 @@ import { beat } from "./clock.ts";
 import { commitToPostgres } from "./commit.ts";
 import { endLeases, takeLease, type Lease } from "./lease.ts";
 import { migratePostgres } from "./opening.ts";
-import { connectPostgres, Outage } from "./pool.ts";
+import { connectPostgres, LOCKING, Outage } from "./pool.ts";
 
 const READ_CONNECTIONS = 6;
-const LOCKING = "FOR UPDATE SKIP LOCKED";
 /** A claim takes this process's share of the ownerless matches, but no fewer than this. */
 const MIN_CLAIM = 50;
 /** Opening more at once could keep the process from renewing its lease. */
@@ -210,7 +209,7 @@ export async function openPostgresStore(url: string, settings: StoreSettings): P
       const now = await clock.latest(() => database.run(readClock()));
       return take((claim) => claimShare(claim, [...refused]), now);
     },
-    beat: (serving) => clock.beat(serving).catch(batches.failed),
+    beat: (serving, times) => clock.beat(serving, times).catch(batches.failed),
     turnsOf: (player) => database.run(turnsOf(player, clock.now())),
     // Autovacuum makes the space of deleted rows free for new ones.
     shrink: async () => {},

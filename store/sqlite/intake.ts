@@ -26,8 +26,9 @@ export function* takeIn(runs: string): Work {
   yield { text: `INSERT INTO intake (runs) VALUES ($1)`, parameters: [runs] };
 }
 
-export function* fileTail(id: string, { first, length, runs, turn }: Tail): Work {
-  if (runs.length === 0) return;
+export function* fileTail(id: string, tail: Tail | undefined): Work {
+  if (!tail?.runs.length) return;
+  const { first, length, runs, turn } = tail;
   const json = `[${runs.join(",")}]`;
   yield* addRun(id, first, json);
   yield* query(
@@ -38,6 +39,13 @@ export function* fileTail(id: string, { first, length, runs, turn }: Tail): Work
     ...(turn ?? [null, null, ""]),
     Buffer.byteLength(json),
   );
+}
+
+/** Call it once the filing is committed. */
+export function noteFiled(tail: Tail | undefined): void {
+  if (!tail) return;
+  tail.first = tail.length;
+  tail.runs = [];
 }
 
 /** `tails` must hold every run that is not stale. */

@@ -5,7 +5,7 @@ import { messageOf } from "../../rules/text/refusal.ts";
 import { batchesOf, type Append } from "../batches.ts";
 import { buildsIn } from "../builds.ts";
 import { loadClaimed, type Claim, type Haul } from "../claims.ts";
-import { readClock, storeClock, turnOf, type Awaiting } from "../clock.ts";
+import { setTimes, type Beat, readClock, storeClock, turnOf, type Awaiting } from "../clock.ts";
 import { recordsIn } from "../reads.ts";
 import { setAsideIn } from "../set-aside.ts";
 import { sleepersIn } from "../sleepers.ts";
@@ -17,7 +17,15 @@ import { upkeepOf } from "../upkeep.ts";
 import { applyWrite, closeMatch, isPlain } from "../writes.ts";
 import { diskOf, NO_SYNCS } from "./disk.ts";
 import { DATABASE_FILE, openSqlite, refusalOf } from "./file.ts";
-import { fileIntake, fileTail, intakeRun, recoverIntake, takeIn, type Tail } from "./intake.ts";
+import {
+  noteFiled,
+  fileIntake,
+  fileTail,
+  intakeRun,
+  recoverIntake,
+  takeIn,
+  type Tail,
+} from "./intake.ts";
 
 /**
  * How many characters may wait in `intake`. Filing costs two statements for each match, so the more
@@ -66,19 +74,26 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
   /** The unfinished matches that are awake. No other process writes, so this can vouch for a plain write. */
   const held = new Map<string, Tail & { epoch: number }>();
   let intakeCharacters = 0;
-  const clock = storeClock(sqlite.run(readClock()), ({ servedMs }) =>
+  const clock = storeClock(sqlite.run(readClock()), (beat) =>
     tidy(() => {
-      if (servedMs > 0) sqlite.run(query(`UPDATE clock SET ms = ms + $1`, servedMs));
-      return sqlite.run(readClock());
+      const reading = sqlite.transact(wind(beat));
+      for (const { id } of beat.times) noteFiled(held.get(id));
+      return reading;
     }),
   );
 
+  function* wind({ servedMs, times }: Beat): Work<number> {
+    if (servedMs > 0) yield* query(`UPDATE clock SET ms = ms + $1`, servedMs);
+    const now = yield* readClock();
+    // Filed later, a tail would bring back the time of its last write.
+    for (const { id } of times) yield* fileTail(id, held.get(id));
+    yield* setTimes(times, { owner, now });
+    return now;
+  }
+
   function fileAll(): void {
     sqlite.transact(fileIntake(held));
-    for (const tail of held.values()) {
-      tail.first = tail.length;
-      tail.runs = [];
-    }
+    for (const tail of held.values()) noteFiled(tail);
     intakeCharacters = 0;
   }
 
@@ -86,8 +101,7 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
     if (runs !== "") yield* takeIn(runs);
     const verdicts: Verdict[] = [];
     for (const append of others) {
-      const tail = held.get(append.write.id);
-      if (tail) yield* fileTail(append.write.id, tail);
+      yield* fileTail(append.write.id, held.get(append.write.id));
       verdicts.push(yield* applyWrite(append, { owner, now, allowance }));
     }
     return verdicts;
@@ -95,7 +109,7 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
 
   function noteApplied({ write }: Append, verdict: Verdict): void {
     const tail = held.get(write.id);
-    if (tail) Object.assign(tail, { first: tail.length, runs: [], turn: undefined });
+    noteFiled(tail);
     if (verdict === "fenced" || !(tail ?? write.record)) return;
     const length = Math.max(write.first + write.entries.length, tail?.length ?? 0);
     if (write.ending ?? write.sleep) held.delete(write.id);
@@ -213,7 +227,7 @@ export async function openSqliteStore(settings: StoreSettings): Promise<Store> {
         throw refusalOf(error, data);
       }
     },
-    beat: (serving) => clock.beat(serving).catch(batches.failed),
+    beat: (serving, times) => clock.beat(serving, times).catch(batches.failed),
     turnsOf: (player) => database.run(turnsOf(player, clock.now(), (id) => held.get(id)?.turn)),
     shrink: (quick) => tidy(() => shrink(quick)),
     holdsLease: () => true,

@@ -6,7 +6,7 @@ describe("the simulation", function () {
   this.timeout(300_000);
 
   it("finds nothing lost, doubled or wrongly shown through faults of every kind", async () => {
-    const { findings, counts } = await simulate({ seed: "suite", faults: 300 });
+    const { findings, counts } = await simulate({ seed: "every fault", faults: 300 });
     assert.deepEqual(findings, []);
     assert.ok(counts.moves > 1000 && counts.takeovers > 100 && counts.fenced > 20);
     assert.ok(counts.wakes > 50 && counts.racedSleep > 0 && counts.racedWake > 10);

@@ -105,15 +105,41 @@ describe("a driver", () => {
   });
 
   it("stores the time that an outage has given back, so that a crash does not take it again", async () => {
-    const { time, setOutage, restart, msLeft } = await running();
-    setOutage("store");
-    await time.pass(8000);
-    setOutage(undefined);
-    await time.pass(100);
+    const { health, beat, restart, msLeft } = await running();
+    health.outage = "store";
+    await beat(8);
+    health.outage = undefined;
+    await beat(1);
     const left = msLeft();
     await restart();
     assert.ok(left > 9000);
     assert.equal(msLeft(), left);
+  });
+
+  for (const [how, trouble] of Object.entries({
+    fails: { fails: true },
+    hangs: { commitMs: HOUR },
+  })) {
+    it(`charges nobody for a commit that ${how} until the process dies`, async () => {
+      const { time, seats, health, beat, restart, msLeft, world } = await running();
+      await time.pass(msLeft() - 9000);
+      Object.assign(health, trouble);
+      void seats[0].ask("move", { move: {} });
+      await beat(20);
+      Object.assign(health, { fails: false, commitMs: 0 });
+      await restart();
+      assert.deepEqual([msLeft(), world()], [9000, { step: 1, answers: [] }]);
+    });
+  }
+
+  it("charges nobody for a slow commit after which the process dies", async () => {
+    const { time, seats, health, beat, restart, msLeft } = await running();
+    await time.pass(msLeft() - 9000);
+    health.commitMs = 500;
+    void seats[0].ask("move", { move: {} });
+    await beat(2);
+    await restart();
+    assert.equal(msLeft(), 7500);
   });
 
   it("plays on through deadlines and pauses while Redis is away", async () => {

@@ -243,6 +243,26 @@ export function keepsTheStoreContract(fresh: () => Promise<Open>) {
       assert.equal((await restart())[0].at, 9000 - msLeft);
     });
 
+    it("takes a match's own time with a beat, but not that of a sleeper or of an earlier room", async () => {
+      for (const id of ["a", "b"]) {
+        await store.append(creation(id));
+        await store.append({ ...moveAt(id, 0), time });
+      }
+      await store.append(sleeping("c"));
+      const epochs = Object.entries({ a: 1, b: 0, c: 1 });
+      await store.beat(
+        false,
+        epochs.map(([id, epoch]) => ({ id, epoch, at: 1000 })),
+      );
+      const claimed = [...(await restart()), await awake("c")];
+      assert.deepEqual(
+        Object.fromEntries(
+          claimed.map(({ record, at, entries }) => [record.id, [at, entries.length]]),
+        ),
+        { a: [1000, 1], b: [5000, 1], c: [5000, 0] },
+      );
+    });
+
     it("leaves a sleeping match to nobody until it is woken, once", async () => {
       await store.append(sleeping("a"));
       assert.equal(await store.append(moveAt("a", 0)), "fenced");

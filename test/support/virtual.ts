@@ -10,7 +10,9 @@ import { ROOM_LIMITS } from "../../match/limits.ts";
 import { sleep } from "../../match/services.ts";
 import type { Write } from "../../match/stored.ts";
 import { rematchOf } from "../../rooms/opening.ts";
+import { keepTime } from "../../server/jobs/timekeeping.ts";
 import { loadClaimed } from "../../store/claims.ts";
+import { setTimes } from "../../store/clock.ts";
 import { recordsIn } from "../../store/reads.ts";
 import { query } from "../../store/sql.ts";
 import { turnsOf } from "../../store/turns.ts";
@@ -154,6 +156,13 @@ export function virtualServer({ limits = {}, ...services }: any = {}) {
     guest,
     /** Opens a match as the application does, from a `NewMatch`. */
     create: (wanted) => settled(create(wanted)),
+    /** Lets so many seconds pass, each with the server's heartbeat. */
+    async beat(seconds: number) {
+      const beat = keepTime({ ...parts, rooms } as any, {
+        beat: (_, times) => run(setTimes(times!, { owner: OWNER, now: time.now() })),
+      });
+      for (let second = 0; second < seconds; second++) await time.pass(1000).then(beat);
+    },
     turnsOf: (player: string) => database.run(turnsOf(player, time.now())),
     driverOf: (id: string) => rooms.get(id)!.driver,
     matchOf: (id: string) => rooms.get(id)!.driver.match,

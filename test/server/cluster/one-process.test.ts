@@ -38,7 +38,10 @@ describe("a process of a cluster", () => {
       const match = await duel(server.url);
       for (let turn = 0; turn < 7; turn++) {
         // The last move is committed with the result and the ratings, in a longer transaction.
-        await Promise.all([relay.breakAt(turn < 6 ? match.id : "COMMIT", when), match.move()]);
+        await Promise.all([
+          relay.breakAt(turn < 6 ? "INSERT INTO journal" : "COMMIT", when),
+          match.move(),
+        ]);
       }
       await match.finish();
       await server.stop();
