@@ -52,8 +52,9 @@ function isKeptOut(match: Match): boolean {
 
 /** The last `ms` count against nobody, as far as they lie after the last step. */
 export function giveBack(match: Match, ms: number): void {
-  if (match.machine.state.wait?.dueAt === undefined) return;
   match.origin += Math.max(0, Math.min(ms, timeOf(match) - match.machine.state.at));
+  // Absences are counted in this time too, but nobody is shown those.
+  if (match.machine.state.wait?.dueAt === undefined) return;
   match.timeChanged = true;
   touch(match);
 }

@@ -55,6 +55,8 @@ export function storeClock(
   time: { now(): number } = performance,
 ): StoreClock {
   let beatAt = -Infinity;
+  /** After an outage, another process may count on from the same reading before this one does. */
+  let wasUnwell = false;
   function sinceBeat(): number {
     const ms = Math.round(time.now() - beatAt);
     return ms > LONGEST_BEAT_MS ? 0 : ms;
@@ -64,15 +66,17 @@ export function storeClock(
     async latest(read) {
       if (time.now() - beatAt <= LONGEST_BEAT_MS) return reading + sinceBeat();
       const stored = await read();
-      return stored > reading ? stored + BEAT_MS : reading;
+      return stored > reading || wasUnwell ? stored + BEAT_MS : reading;
     },
     async beat(serving, times = []) {
       const began = time.now();
+      wasUnwell = !serving;
       try {
         reading = await advance({ serving, servedMs: serving ? sinceBeat() : 0, times });
         beatAt = serving ? began : -Infinity;
       } catch (error) {
         beatAt = -Infinity;
+        wasUnwell = true;
         throw error;
       }
     },

@@ -6,6 +6,20 @@ import { virtualServer } from "../support/virtual.ts";
 const DAY_MS = 86_400_000;
 const ONE = { move: { add: 1 } };
 
+describe("a process that is suspended", () => {
+  it("counts that time against nobody who is away, though the match has no deadline", async () => {
+    const { startedMatch, beat, matchOf } = virtualServer();
+    const { id, rooms } = await startedMatch({ ...race, awayMs: 5000 }, 2);
+    const { state } = matchOf(id).machine;
+    assert.equal(state.wait!.dueAt, undefined);
+    await rooms[1].leave();
+    await beat(4, 6000);
+    assert.equal(state.seats[1].out, undefined);
+    await beat(2);
+    assert.equal(state.seats[1].out, "away");
+  });
+});
+
 describe("an outage of the store", () => {
   it("costs nobody time, whether or not their match had a move to store", async () => {
     const { startedMatch, health, time, rooms, until, matchOf } = virtualServer();

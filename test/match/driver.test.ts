@@ -109,7 +109,7 @@ describe("a driver", () => {
     health.outage = "store";
     await beat(8);
     health.outage = undefined;
-    await beat(1);
+    await beat(0);
     const left = msLeft();
     await restart();
     assert.ok(left > 9000);

@@ -13,4 +13,13 @@ describe("the store's clock, as a write reads it", () => {
     assert.ok((await clock.latest(async () => 8000)) >= 8700);
     assert.equal(await clock.latest(async () => 5000), 5000);
   });
+
+  it("is not behind one that has come out of an outage a moment earlier", async () => {
+    const time = new VirtualTime();
+    const [first, second] = [0, 1].map(() => storeClock(5000, async () => 5000, time));
+    await second.beat(false);
+    await first.beat(true);
+    time.block(700);
+    assert.ok((await second.latest(async () => 5000)) >= first.now());
+  });
 });

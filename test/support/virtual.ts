@@ -156,11 +156,13 @@ export function virtualServer({ limits = {}, ...services }: any = {}) {
     guest,
     /** Opens a match as the application does, from a `NewMatch`. */
     create: (wanted) => settled(create(wanted)),
-    /** Lets so many seconds pass, each with the server's heartbeat. */
-    async beat(seconds: number) {
+    /** Lets so many seconds pass, each with the server's heartbeat. First it may be suspended. */
+    async beat(seconds: number, suspendedMs = 0) {
       const beat = keepTime({ ...parts, rooms } as any, {
         beat: (_, times) => run(setTimes(times!, { owner: OWNER, now: time.now() })),
       });
+      time.block(suspendedMs);
+      await beat();
       for (let second = 0; second < seconds; second++) await time.pass(1000).then(beat);
     },
     turnsOf: (player: string) => database.run(turnsOf(player, time.now())),
