@@ -5,6 +5,13 @@ import { copyOfView } from "./drawing.ts";
 type Path = string[];
 type Tree = Record<string, unknown>;
 
+interface Pending {
+  move: unknown;
+  /** It has been predicted in some view. It may still throw in one that already includes it. */
+  predicted?: true;
+  error?: unknown;
+}
+
 /**
  * The view of a turn-based match as it will be once the server has taken the moves that are on
  * their way. A patch comes before the answers to its moves and does not say which it includes, so
@@ -13,7 +20,7 @@ type Tree = Record<string, unknown>;
  */
 export class MovePrediction {
   readonly #predict: (view: View, move: unknown) => void;
-  #moves: { move: unknown }[] = [];
+  #moves: Pending[] = [];
   #start!: View;
   /** The view before and after each move, and what differs among those. */
   #worked: { trail: View[]; paths: Path[] } | undefined;
@@ -24,7 +31,7 @@ export class MovePrediction {
 
   /** Returns the function to call with the latest view once the move has its answer. */
   add(move: unknown, latest: View): (latest: View, refused: boolean) => void {
-    const entry = { move };
+    const entry: Pending = { move };
     if (this.#moves.length === 0) this.#start = latest;
     this.#moves.push(entry);
     this.#worked = undefined;
@@ -37,11 +44,12 @@ export class MovePrediction {
     return overlaid(latest, trail.at(-1)!, paths);
   }
 
-  #settle(entry: { move: unknown }, latest: View, refused: boolean): void {
+  #settle(entry: Pending, latest: View, refused: boolean): void {
     // Unless the view is somewhere on the trail, the prediction was wrong or somebody interfered.
     let start = latest;
-    if (!refused && this.#moves.length > 1) {
+    if (!refused) {
       const { trail, paths } = this.#work();
+      if (!entry.predicted) console.error("predict() threw on a legal move.", entry.error);
       const agrees = (view: View): boolean =>
         paths.every((path) => sameData(valueAt(view, path), valueAt(latest, path)));
       if (trail.slice(1).some(agrees)) start = overlaid(latest, trail[1], paths);
@@ -54,12 +62,22 @@ export class MovePrediction {
   #work(): { trail: View[]; paths: Path[] } {
     if (this.#worked) return this.#worked;
     const trail = [this.#start];
-    for (const { move } of this.#moves) {
-      trail.push(copyOfView(trail.at(-1)!));
-      this.#predict(trail.at(-1)!, copyOf(move));
-    }
+    for (const entry of this.#moves) trail.push(this.#after(trail.at(-1)!, entry));
     const paths = trail.slice(1).flatMap((view, index) => differences(trail[index], view, []));
     return (this.#worked = { trail, paths });
+  }
+
+  /** A move that the rules will refuse, such as a double click's second, may well throw. */
+  #after(before: View, entry: Pending): View {
+    const view = copyOfView(before);
+    try {
+      this.#predict(view, copyOf(entry.move));
+      entry.predicted = true;
+      return view;
+    } catch (error) {
+      entry.error = error;
+      return before;
+    }
   }
 }
 
