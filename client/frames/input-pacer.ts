@@ -49,7 +49,8 @@ export class InputPacer {
       this.#share += share;
       this.#notePresses();
       for (const axis of this.#axes) {
-        this.#sums[axis] = (this.#sums[axis] ?? 0) + (this.#wanted[axis] as number) * share;
+        const value = this.#wanted[axis] as number | undefined;
+        if (value !== undefined) this.#sums[axis] = (this.#sums[axis] ?? 0) + value * share;
       }
       paced.lead(this.#wanted, share);
       if (this.#share > 1 - 1e-9) paced.send(this.#take(), left);
@@ -73,6 +74,7 @@ export class InputPacer {
       // Shares do not add up exactly, and a steady axis must stay one value: the journal keeps changes.
       const steady = Math.abs(this.#sums[axis] - (this.#wanted[axis] as number)) < 1e-6;
       input[axis] = steady ? this.#wanted[axis] : this.#sums[axis];
+      if (input[axis] === undefined) delete input[axis];
     }
     this.restart();
     return input;

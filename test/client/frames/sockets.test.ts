@@ -28,8 +28,21 @@ const line = defineGame({
   smooth: ["shared.runners.*.x"],
 });
 
+const aiming = defineGame({
+  name: "aiming",
+  rules: tickRules({
+    seats: () => ({ min: 1, max: 2 }),
+    input: z.object({ aim: z.number().min(-1).max(1).optional() }),
+    setup: () => ({ aim: "" }),
+    shared: (world) => world,
+    step(world, inputs) {
+      for (const { aim } of inputs[0] ?? []) world.aim = String(aim);
+    },
+  }),
+});
+
 describe("frames over real sockets, with added latency", () => {
-  const settings = { games: [line, nuggets], latency: 150, jitter: 20 };
+  const settings = { games: [line, aiming, nuggets], latency: 150, jitter: 20 };
   let server: TestServer;
   let data: string;
   const matches: LiveMatch<any>[] = [];
@@ -70,6 +83,14 @@ describe("frames over real sockets, with added latency", () => {
     await until(() => match.inputs!.confirmed >= last);
     assert.deepEqual(match.view!.shared.runners, [{ x: 10, jumps: 1 }]);
     assert.deepEqual(drawn(match), { x: 10, jumps: 1 });
+  });
+
+  it("leave out an optional axis that the player leaves out", async () => {
+    const match = await started(aiming);
+    for (const input of [{}, { aim: 1 }, {}]) {
+      match.steer(input);
+      await until(() => match.view!.shared.aim === String(input.aim), 10_000);
+    }
   });
 
   it("go on steering through a change of server, and serve a latecomer and a spectator", async () => {
