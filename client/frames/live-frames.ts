@@ -133,7 +133,9 @@ export class LiveFrames {
   frame(nowMs: number): View {
     this.advance(nowMs);
     const prediction = this.#prediction;
-    return drawn(prediction.view, this.#smooth, (number) => prediction.valueOf(number));
+    return drawn(prediction.view, this.#smooth, this.#rules, (number) =>
+      prediction.valueOf(number),
+    );
   }
 
   readonly #paced: Paced = {

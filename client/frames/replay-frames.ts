@@ -1,4 +1,4 @@
-import type { View } from "../../rules/contract.ts";
+import type { Rules, View } from "../../rules/contract.ts";
 import { smoothNumbers, type Smooth } from "../../rules/real-time/smooth.ts";
 import { drawn } from "./drawing.ts";
 import { replayPlayhead, type Playhead } from "./playhead.ts";
@@ -10,13 +10,15 @@ const PATCH_MS = 1000 / 15;
 /** The frames of a replay, whose views come at any speed and in any order. */
 export class ReplayFrames {
   readonly #smooth: Smooth;
+  readonly #rules: Rules | undefined;
   readonly #timeline: Timeline;
   readonly #playhead: Playhead;
   #view: View | undefined;
   #nowMs = 0;
 
-  constructor(smooth: Smooth = [], tickMs = PATCH_MS) {
+  constructor(smooth: Smooth = [], tickMs = PATCH_MS, rules?: Rules) {
     this.#smooth = smooth;
+    this.#rules = rules;
     this.#timeline = new Timeline(tickMs, Math.max(1, Math.round(PATCH_MS / tickMs)));
     this.#playhead = replayPlayhead(tickMs);
   }
@@ -35,7 +37,8 @@ export class ReplayFrames {
   frame(nowMs: number): View | undefined {
     const tick = this.#advance(nowMs);
     return (
-      this.#view && drawn(this.#view, this.#smooth, (number) => this.#timeline.at(number, tick))
+      this.#view &&
+      drawn(this.#view, this.#smooth, this.#rules, (number) => this.#timeline.at(number, tick))
     );
   }
 

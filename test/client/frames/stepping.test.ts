@@ -62,6 +62,33 @@ describe('frames with predict: "step"', () => {
     assert.equal(rig.page.frame().shared.isOver, true);
   });
 
+  it("draw a number within an instance or a typed array as they draw a plain one", () => {
+    class Walker {
+      #x = 0;
+      get x() {
+        return this.#x;
+      }
+      set x(x) {
+        this.#x = x;
+      }
+    }
+    const rules = tickRules({
+      seats: 1,
+      classes: [
+        { of: Walker, save: ({ x }) => x, restore: (x) => Object.assign(new Walker(), { x }) },
+      ],
+      input: z.object({}),
+      setup: () => ({ x: 0, walker: new Walker(), xs: new Float64Array(1) }),
+      shared: (world) => world,
+      predict: "step",
+      step: (world) => void (world.x++, world.walker.x++, world.xs[0]++),
+    });
+    const smooth = ["shared.x", "shared.walker.x", "shared.xs.*"];
+    const rig = rehearsal(defineGame({ name: "walk", rules, smooth }), { ...SLOW, fps: 144 });
+    rig.page.steer({});
+    for (const { x, walker, xs } of play(rig, 100)) assert.deepEqual([walker.x, xs[0]], [x, x]);
+  });
+
   it("foresee a heap of boxes on Rapier, and come to rest just where the server does", () => {
     const rig = rehearsal(heap, SLOW);
     rig.page.steer({ push: true });
