@@ -1,6 +1,5 @@
 // Plays finished matches for browsers that lack their rules.
 import { outlineOf, shownTo, stillOf, type Eyes, type SentStill } from "../../rules/replay/film.ts";
-import type { Rules } from "../../rules/contract.ts";
 import { pack } from "../../rules/pack.ts";
 import type { Entry, Header } from "../../rules/journal.ts";
 import { ReplayPlayer } from "../../rules/replay/player.ts";
@@ -28,29 +27,24 @@ export interface Job {
   source?: { game: SharedGame; later: SharedGame[]; header: Header; pages: string[] };
 }
 
-interface Playing {
-  player: ReplayPlayer;
-  /** Those of the last build, which make the views. */
-  rules: Rules;
-}
+const kept = new Map<string, ReplayPlayer>();
 
-const kept = new Map<string, Playing>();
-
-/** In JSON. It is empty while the match has yet to be played up to there. */
-function pageOf({ player, rules }: Playing, { from, eyes }: Wish): string {
+/** Each still in JSON. There are none while the match has yet to be played up to there. */
+function* pageOf(player: ReplayPlayer, { from, eyes }: Wish): Generator<string> {
   const until = performance.now() + SLICE_MS;
   const first = Math.min(from, player.length);
   while (player.prepared < first) {
-    if (performance.now() > until) return "[]";
-    player.prepare(STEPS_PER_LOOK_AT_CLOCK);
+    if (performance.now() > until) return;
+    player.prepare(Math.min(STEPS_PER_LOOK_AT_CLOCK, first - player.prepared));
   }
   player.seek(first - 1);
-  const stills: string[] = [];
-  let characters = 0;
+  let [count, characters] = [0, 0];
   do {
-    const emitted = first + stills.length === 0 ? [] : player.step();
+    const emitted = first + count === 0 ? [] : player.step();
     const { view, ...still } = stillOf(player, eyes);
-    const steps = first + stills.length === 0 ? [] : shownTo(player, eyes);
+    const steps = first + count === 0 ? [] : shownTo(player, eyes);
+    // Each build has classes of its own, and the player has unpacked the view with these.
+    const { rules } = player;
     const sent: SentStill = {
       ...still,
       view: view && {
@@ -62,31 +56,39 @@ function pageOf({ player, rules }: Playing, { from, eyes }: Wish): string {
       ...(steps.length > 0 && { steps }),
       ...(player.position < player.length && { delayMs: player.delayMs }),
     };
-    characters += stills[stills.push(JSON.stringify(sent)) - 1].length;
+    const json = JSON.stringify(sent);
+    characters += json.length;
+    yield json;
   } while (
     player.position < player.length &&
-    stills.length < PAGE_STILLS &&
+    ++count < PAGE_STILLS &&
     characters < PAGE_CHARACTERS &&
     performance.now() < until
   );
-  return `[${stills.join()}]`;
 }
 
 /** Gives JSON, or undefined to ask for the `source`. */
 export default async function work({ key, wish, source }: Job): Promise<string | undefined> {
-  let playing = kept.get(key);
+  let player = kept.get(key);
   // It stays out if the rules throw, which may leave it halfway through a step.
   kept.delete(key);
-  if (!playing) {
+  if (!player) {
     if (!source) return undefined;
     const entries = source.pages.flatMap((page) => JSON.parse(page) as Entry[]);
     const [first, ...later] = await Promise.all([source.game, ...source.later].map(takeGame));
     const builds = new Map(later.map(({ build, rules }) => [build!, rules]));
-    const player = new ReplayPlayer(first.rules, { ...source, entries, builds });
-    playing = { player, rules: (later.at(-1) ?? first).rules };
+    player = new ReplayPlayer(first.rules, { ...source, entries, builds });
   }
-  const answer = wish ? pageOf(playing, wish) : JSON.stringify(outlineOf(playing.player));
-  kept.set(key, playing);
+  const stills: string[] = [];
+  try {
+    if (wish) for (const still of pageOf(player, wish)) stills.push(still);
+  } catch (error) {
+    // The page ends before the fault, and the request for the next one meets it.
+    if (stills.length === 0) throw error;
+    return `[${stills.join()}]`;
+  }
+  const answer = wish ? `[${stills.join()}]` : JSON.stringify(outlineOf(player));
+  kept.set(key, player);
   if (kept.size > KEPT) kept.delete(kept.keys().next().value!);
   return answer;
 }

@@ -64,3 +64,25 @@ describe("a replay that the server plays", () => {
     assert.equal((await json(`${id}/film?from=99`))[0].phase, "over");
   });
 });
+
+describe("a replay in which one position throws", () => {
+  const game = adding(1, {
+    above: 'import { isMainThread } from "node:worker_threads";',
+    rules: "own({ total }) { if (total === 4 && !isMainThread) throw new Error(); return {}; },",
+  });
+  const server = useServer({ games: [writeFiles({ "game.ts": game })] });
+
+  it("has all those before it", async () => {
+    const guest = await httpGuest(server.url);
+    const { id } = await guest.create("adding");
+    for (let move = 0; move < 6; move++) await guest.move(id, "add");
+    const get = (path: string) => fetch(`${server.url}/api/matches/${id}/${path}`);
+    await until(async () => (await get("replay")).ok);
+    const firsts = [];
+    for (const from of [0, 3, 4]) {
+      const page = await get(`film?from=${from}&seat=0`);
+      firsts.push(page.ok ? (await page.json())[0].view.shared.total : "refused");
+    }
+    assert.deepEqual(firsts, [0, 3, "refused"]);
+  });
+});
