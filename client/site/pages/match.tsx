@@ -50,10 +50,10 @@ async function openReplay(
     const title = info?.title ?? summary.game;
     return <StoredResult {...{ summary, title }} why="This arena has been closed." withheld />;
   }
-  let game = await loadGameOf(summary).catch((error: unknown) => {
+  const loaded = await loadGameOf(summary).catch((error: unknown) => {
     if (codeOf(error) !== 409) throw error;
   });
-  if (!info || !game) {
+  if (!info || !loaded) {
     const why = "This site no longer has the rules that it was played by.";
     return <StoredResult summary={summary} title={info?.title ?? summary.game} why={why} />;
   }
@@ -62,7 +62,7 @@ async function openReplay(
       if (codeOf(error) !== REFUSED.forbidden) throw error;
       return messageOf(error);
     }),
-    loadView(game),
+    loadView(loaded),
     pageFor(summary.id),
   ]);
   if (typeof replay === "string") {
@@ -70,10 +70,12 @@ async function openReplay(
   }
   if (!replay.entries.some(({ type }) => type === "start")) return <ClosedTable game={info} />;
   // Only the server has the rules of every build that it was played by.
-  if (isUpgraded(replay)) game = { ...game, rules: undefined };
+  const game = isUpgraded(replay) ? { ...loaded, rules: undefined } : loaded;
   try {
-    const reel = game.rules ? playedReel(game.rules, replay) : await fetchedReel(summary.id);
-    const match = new ShownReplay(game, replay, reel);
+    const reel = game.rules
+      ? playedReel(game.rules, replay)
+      : await fetchedReel(summary.id, loaded.rules);
+    const match = new ShownReplay(loaded, replay, reel);
     if (!query.has("replay") && lostSeatIn(replay, summary)) toast(LOST_SEAT.away!);
     return (
       <ReplayViewer {...{ match, replay, summary, info, game, view, page, query }}>

@@ -1,5 +1,6 @@
 import type { Rules } from "../../../rules/contract.ts";
 import type { ShownStep } from "../../../rules/log.ts";
+import { unpack } from "../../../rules/pack.ts";
 import type { Emitted } from "../../../rules/referee.ts";
 import type { Replay } from "../../../rules/replay/file.ts";
 import { outlineOf, shownTo, stillOf } from "../../../rules/replay/film.ts";
@@ -25,6 +26,8 @@ export interface Reel {
   readonly world?: unknown;
   /** What the rules showed on their way here, if a step has led here. */
   readonly steps: readonly ShownStep[];
+  /** Whether all is well once it moves again after a fault. Rules that throw leave half a step. */
+  readonly recovers: boolean;
   still(): Still;
   /** Undefined if the next position has yet to arrive. */
   step(): Emitted[] | undefined;
@@ -37,6 +40,7 @@ export function playedReel(rules: Rules, replay: Replay): Reel {
   let seenBy: Eyes = "spectator";
   return {
     outline: outlineOf(player),
+    recovers: false,
     get position() {
       return player.position;
     },
@@ -55,7 +59,7 @@ export function playedReel(rules: Rules, replay: Replay): Reel {
       const until = performance.now() + SEEK_SLICE_MS;
       while (position !== player.position && player.prepared < position) {
         if (performance.now() > until) return new Promise((resume) => setTimeout(resume));
-        player.prepare(STEPS_PER_LOOK_AT_CLOCK);
+        player.prepare(Math.min(STEPS_PER_LOOK_AT_CLOCK, position - player.prepared));
       }
       player.seek(position);
       seenBy = eyes;
@@ -64,15 +68,16 @@ export function playedReel(rules: Rules, replay: Replay): Reel {
   };
 }
 
-/** For rules that stay on the server. */
-export async function fetchedReel(id: string): Promise<Reel> {
+/** For a match that only the server can play. `rules`, if the page has any, are its last build's. */
+export async function fetchedReel(id: string, rules?: Rules): Promise<Reel> {
   const ask = async <Body>(query = ""): Promise<Body> =>
     api<Body>(`matches/${id}/film${query}`, { token: await readersToken() });
   const stills = new Map<string, SentStill>();
   const at = (position: number, eyes: Eyes): SentStill | undefined =>
     stills.get(`${position} ${eyes}`);
   let fetching: Promise<void> | undefined;
-  let failure: unknown;
+  /** Of the last request. `needed` names its position, unless it was only asked for ahead. */
+  let failure: { error: unknown; needed?: string } | undefined;
 
   async function fetchPage(from: number, eyes: Eyes): Promise<void> {
     const page = await ask<SentStill[]>(
@@ -84,17 +89,25 @@ export async function fetchedReel(id: string): Promise<Reel> {
   }
 
   /** One at a time, so that a slider which is dragged asks only for where it has come to. */
-  function want(from: number, eyes: Eyes): Promise<void> {
-    if (failure !== undefined) throw failure;
+  function want(from: number, eyes: Eyes, needed?: string): Promise<void> {
     return (fetching ??= fetchPage(from, eyes)
-      .catch((error: unknown) => void (failure = error))
+      .catch((error: unknown) => void (failure = { error, needed }))
       .finally(() => (fetching = undefined)));
+  }
+
+  /** Throws if asking for this very position has failed, but only once: the next call asks again. */
+  function need(from: number, eyes: Eyes): Promise<void> {
+    const [failed, key] = [failure, `${from} ${eyes}`];
+    failure = undefined;
+    if (failed?.needed === key) throw failed.error;
+    return want(from, eyes, key);
   }
 
   const [outline] = await Promise.all([ask<Outline>(), fetchPage(0, "spectator")]);
   let [position, seenBy, shown] = [0, "spectator" as Eyes, at(0, "spectator")!];
   return {
     outline,
+    recovers: true,
     get position() {
       return position;
     },
@@ -105,23 +118,24 @@ export async function fetchedReel(id: string): Promise<Reel> {
       return structuredClone(shown.steps ?? []);
     },
     // A copy, since a view may keep what it is given, and change it.
-    still: () => ({
-      ...shown,
-      view: shown.view && { ...structuredClone(shown.view), fixed: outline.fixed },
-    }),
+    still() {
+      const view = shown.view && { ...structuredClone(shown.view), fixed: outline.fixed };
+      if (view && rules?.predict === "step") view.shared = unpack(rules, view.shared);
+      return { ...shown, view };
+    },
     step() {
       if (position === outline.length) return [];
       const last = Math.min(position + AHEAD, outline.length);
       let missing = position + 1;
       while (missing <= last && at(missing, seenBy)) missing++;
-      if (missing <= last) void want(missing, seenBy);
-      if (missing === position + 1) return undefined;
+      if (missing === position + 1) return void need(missing, seenBy);
+      if (missing <= last && !failure) void want(missing, seenBy);
       return (shown = at(++position, seenBy)!).emitted;
     },
     seek(target, eyes) {
       const still = at(target, eyes);
-      if (!still) return want(target, eyes);
-      [position, seenBy, shown] = [target, eyes, still];
+      if (!still) return need(target, eyes);
+      [position, seenBy, shown, failure] = [target, eyes, still, undefined];
       return undefined;
     },
   };

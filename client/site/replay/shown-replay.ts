@@ -28,7 +28,7 @@ export class ShownReplay extends ReadOnlyMatch {
   speed = 1;
   /** Where the play head is going, while the match is worked through to there. */
   target: number | undefined;
-  /** What stopped the replay, if the rules refused its journal. */
+  /** What stopped the replay, if the rules refused its journal or the server did not answer. */
   fault: unknown;
 
   readonly #reel: Reel;
@@ -39,11 +39,11 @@ export class ShownReplay extends ReadOnlyMatch {
   #wantedEyes: Eyes = "spectator";
   #waiting = false;
 
-  constructor({ smooth }: BrowserGame, replay: Replay, reel: Reel) {
+  constructor({ smooth, rules }: BrowserGame, replay: Replay, reel: Reel) {
     super(replay.id, replay.header.options as ShownMatch["options"], "This is a replay.");
     this.commitment = replay.commitment;
     this.seeded = replay.header.seed !== undefined;
-    this.#frames = new ReplayFrames(smooth, reel.outline.tickMs);
+    this.#frames = new ReplayFrames(smooth, reel.outline.tickMs, rules);
     this.#reel = reel;
     this.tickMs = reel.outline.tickMs;
     this.length = reel.outline.length;
@@ -167,6 +167,7 @@ export class ShownReplay extends ReadOnlyMatch {
   /** Only play brings `emitted`. Without it, the replay has jumped. */
   #show(emitted?: Emitted[], noted: readonly ShownStep[] = []): void {
     const still = this.#reel.still();
+    if (this.#reel.recovers) this.fault = undefined;
     this.world = this.eyes === "spectator" ? this.#reel.world : undefined;
     this.#frames.hear(still.view, still.turns, !emitted, performance.now());
     this.showStill(still, noted, !emitted || (this.playing && !this.caughtUp), emitted);
