@@ -83,6 +83,7 @@ export class Upgrades {
       if (sameData(to.options?.safeParse(options).data ?? {}, options)) return undefined;
       throw new TypeError("the new rules have other options than the lobby");
     }
+    expectSameOrder(from, to);
     const world = parse(to, stringify(from, state.world, state.legacy));
     function upgrade(): number {
       aside("upgrade", () => settled("upgrade", to.upgrade?.(world)));
@@ -126,4 +127,12 @@ function kindOf(rules: Rules): string {
 function expectSameKind(from: Rules, to: Rules): void {
   if (kindOf(from) === kindOf(to)) return;
   throw new TypeError(`the match has ${kindOf(from)}, and the new build ${kindOf(to)}`);
+}
+
+/** A packed instance names its class by its place, so one that has moved would be restored as another. */
+function expectSameOrder(from: Rules, to: Rules): void {
+  const [before, after] = [from, to].map(({ classes = [] }) => classes.map(({ of }) => of.name));
+  const moved = before.find((name, place) => after[place] !== name && after.includes(name));
+  if (moved === undefined) return;
+  throw new TypeError(`${moved} has another place in classes. Add new ones at the end`);
 }

@@ -35,6 +35,8 @@ export class ReplayPlayer {
   readonly length: number;
   /** What `match.show` noted in the last step that was taken. */
   shown: Shown[] = [];
+  /** Those of the last build, which make the views of every position. */
+  readonly viewRules: Rules;
 
   readonly #rules: Rules;
   /** The builds that the match moved onto. The last one's view draws it all. */
@@ -56,6 +58,7 @@ export class ReplayPlayer {
     const lobby = steps.findIndex(({ type }) => type === "start") + 1 || steps.length;
     this.#rules = rules;
     this.#builds = buildsNamedIn(entries);
+    this.viewRules = builds?.get(this.#builds.at(-1) ?? "") ?? rules;
     this.#steps = steps.slice(lobby);
     this.#startedAt = steps[lobby - 1]?.at;
     this.length = this.#steps.length;
@@ -122,7 +125,7 @@ export class ReplayPlayer {
   /** Its view is a copy, but for `fixed`, which is always the same object. */
   sight(viewer: Viewer): Sight {
     const seen = this.#sightOf(viewer, false);
-    const view = seen.view && { ...copyOfView(seen.view, this.#machine.rules), fixed: this.#fixed };
+    const view = seen.view && { ...copyOfView(seen.view, this.viewRules), fixed: this.#fixed };
     return { ...seen, view };
   }
 

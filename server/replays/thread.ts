@@ -43,8 +43,7 @@ function* pageOf(player: ReplayPlayer, { from, eyes }: Wish): Generator<string> 
     const emitted = first + count === 0 ? [] : player.step();
     const { view, ...still } = stillOf(player, eyes);
     const steps = first + count === 0 ? [] : shownTo(player, eyes);
-    // Each build has classes of its own, and the player has unpacked the view with these.
-    const { rules } = player;
+    const rules = player.viewRules;
     const sent: SentStill = {
       ...still,
       view: view && {

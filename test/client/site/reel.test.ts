@@ -12,12 +12,13 @@ const LARGE = adding(1, {
   rules: 'own: () => ({ text: globalThis.isLive ? "" : "x".repeat(1e6) }),',
 });
 
-const walking = (upgrade = "") => `
+const walking = (upgrade = "", classes = "") => `
   import { defineGame, tickRules, z } from "roomwright";
   class Walker { x = 0; }
+  class Hat {}
   export const game = defineGame({ name: "walking", smooth: ["shared.walker.x"], rules: tickRules({
     seats: 1,
-    classes: [{ of: Walker, save: ({ x }) => x, restore: (x) => Object.assign(new Walker(), { x }) }],
+    classes: [{ of: Walker, save: ({ x }) => x, restore: (x) => Object.assign(new Walker(), { x }) }, ${classes}],
     input: z.object({}),
     setup: () => ({ walker: new Walker(), seen: new Set([7]) }),
     shared: (world) => world,
@@ -95,7 +96,8 @@ describe("a page's replay that the server plays", () => {
     const guest = await httpGuest(server.url);
     const live = await connect({ url: server.url, token: guest.token }).create("walking");
     await until(() => live.canMove);
-    await serve(walking("upgrade(world) { world.seen.add(8); },"));
+    const newClass = "{ of: Hat, save: () => 0, restore: () => new Hat() }";
+    await serve(walking("upgrade(world) { world.seen.add(8); world.hat ??= new Hat(); },", newClass));
     await until(async () => live.link === "online" && (await live.resign()) === undefined);
     live.leave();
 
@@ -104,7 +106,8 @@ describe("a page's replay that the server plays", () => {
     for (const position of [0, match.length]) {
       await arrive(match, () => match.seek(position));
       assert.deepEqual(match.view.shared.seen, new Set([7, 8]));
-      assert.ok(match.frame().shared.walker instanceof game.rules.classes![0].of);
+      const { walker, hat } = match.frame().shared;
+      assert.deepEqual([walker.constructor, hat.constructor], game.rules.classes!.map(({ of }) => of));
     }
   });
 });
