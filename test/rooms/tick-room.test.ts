@@ -73,6 +73,8 @@ describe("a tick room", () => {
   it("catches up on a hitch by at most five steps, and never runs ahead of the clock", async () => {
     const began = performance.now();
     const { id } = await startedMatch(server.url, "cart", 1);
+    // A match whose last tick was slow takes fewer at once.
+    Object.defineProperty(roomOf(id).driver.usage, "tickMs", { get: () => 0, set() {} });
     await until(() => worldOf(id).tick > 2);
     let [run, longest] = [0, 0];
     onStep = () => {
@@ -268,15 +270,24 @@ describe("a tick room", () => {
       assert.ok(replay.entries.every((entry) => !("changes" in entry) || entry.changes.length < 4));
     });
 
+    /** Stops the rooms' clock, so that no countdown ends before it has been looked at. */
+    function stopClock() {
+      const [from, now] = [Date.now(), systemTime.now()];
+      return { from, clock: mock.method(systemTime, "now", () => now) };
+    }
+
     /** Checks that the room stands still for three seconds, and then plays on. */
-    async function countsDown({ room, play, shared }: ReturnType<typeof controlsOf>, from: number) {
+    async function countsDown(
+      { room, play, shared }: ReturnType<typeof controlsOf>,
+      { from, clock }: ReturnType<typeof stopClock>,
+    ) {
       const ends = room.state.openedAt + room.state.deadline;
       assert.ok(ends >= from + 2998 && ends <= Date.now() + 3002);
       const { tick, x } = shared;
       const { endsAt } = roomOf(room.roomId).driver.match.countdown;
       // With no time passing, the rate of patches would never allow another.
       let now = endsAt - 900;
-      const clock = mock.method(systemTime, "now", () => (now = Math.min(now + 1, endsAt - 1)));
+      clock.mock.mockImplementation(() => (now = Math.min(now + 1, endsAt - 1)));
       await play(5, 1);
       assert.deepEqual([shared.tick, shared.x, room.state.awaited], [tick, x, ""]);
       clock.mock.mockImplementation(() => (now = Math.max(now + 1, endsAt)));
@@ -290,12 +301,12 @@ describe("a tick room", () => {
       const { id, guest, play } = await started();
       await play(22, 1);
       await server.stop();
-      const from = Date.now();
+      const stopped = stopClock();
       server = await testServer({ games: [cart], data, port: server.port });
       // A try may take a kept-alive connection to the server that has gone.
       const again = controlsOf((await until(() => guest.joinById(id).catch(() => undefined)))!);
       assert.deepEqual([again.shared.tick, again.shared.x], [22, 22]);
-      await countsDown(again, from);
+      await countsDown(again, stopped);
     });
 
     it("tells the players when commits fail, and counts down once they work again", async () => {
@@ -307,12 +318,12 @@ describe("a tick room", () => {
       const held = match.play(1, 1);
       await until(() => match.room.state.stalled);
       assert.equal(match.shared.tick, 30);
-      const from = Date.now();
+      const stopped = stopClock();
       failing.mock.restore();
       await held;
       await until(() => !match.room.state.stalled && match.room.state.deadline);
       assert.equal(match.shared.tick, 31);
-      await countsDown(match, from);
+      await countsDown(match, stopped);
     });
   });
 });
