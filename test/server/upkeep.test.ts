@@ -5,6 +5,7 @@ import { connect } from "../../client/net/connection.ts";
 import { program } from "../../loadtest/faults/programs.ts";
 import { startPostgres } from "../../loadtest/faults/services.ts";
 import { tictactoe } from "../../games/index.ts";
+import { timeOf } from "../../match/match.ts";
 import { SNAPSHOT_FORMAT } from "../../rules/machine.ts";
 import { prune } from "../../store/prune.ts";
 import { needs } from "../support/programs.ts";
@@ -50,15 +51,22 @@ describe("the store's upkeep", () => {
   it("lets nobody lose on time or by absence while the store is away", async () => {
     server = await testServer({ limits: { keepMs: 50 } });
     const { store } = server.service;
-    const timed = await startedMatch(server.url, "tictactoe", 2, { options: { turnSeconds: 1 } });
+    const timed = await startedMatch(server.url, "tictactoe", 2, { options: { turnSeconds: 600 } });
     const left = await startedMatch(server.url, "oneleft", 2, { options: { turnSeconds: 0 } });
     const { trouble } = store;
     store.trouble = () => "away";
     await Promise.all(left.rooms.map((room) => room.leave()));
     const { state } = timed.rooms[0];
-    const { match } = roomOf(timed.id).driver;
-    const dueAt = performance.now() + 1000;
-    await until(() => match.stoppedAt !== undefined && performance.now() > dueAt);
+    const { driver } = roomOf(timed.id);
+    const { match } = driver;
+    await until(() => match.stoppedAt !== undefined);
+    // The turn is cut short only now, so that it cannot run out before the outage.
+    const turnEndsAt = match.machine.state.wait!.dueAt!;
+    match.origin -= turnEndsAt - timeOf(match) - 50;
+    await driver.ask({ type: "refresh" });
+    const overdueAt = performance.now() + 400;
+    await until(() => performance.now() > overdueAt);
+    assert.ok(timeOf({ ...match, now: performance.now() }) < turnEndsAt);
     assert.deepEqual([state.phase, roomOf(left.id).state.phase], ["playing", "playing"]);
     store.trouble = trouble;
     await until(() => state.phase === "over");

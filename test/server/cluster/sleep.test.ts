@@ -56,7 +56,7 @@ describe("sleep in a cluster", () => {
   });
 
   it("wakes a match for a move over HTTP, and for its deadline after its last process has died", async () => {
-    const options = { turnSeconds: 4 };
+    const options = { turnSeconds: 600 };
     const { id, guests, rooms } = await startedMatch(there.url, "tictactoe", 2, { options });
     await Promise.all(rooms.map((room) => room.leave()));
     await asleep(id);
@@ -68,6 +68,7 @@ describe("sleep in a cluster", () => {
     assert.equal(moved.status, 200);
     await asleep(id);
     await there.stop("SIGKILL");
+    await ask(postgres.url, `UPDATE clock SET ms = ms + 600000`);
     const { entries } = (await until(() => here.service.store.finished(id)))!;
     assert.deepEqual(
       entries.slice(-2).map(({ type }) => type),
