@@ -1,10 +1,13 @@
 // Writes to a store as the test of syncs tells it to, and prints a line at each point of interest.
 import { statSync, writeSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { openStore } from "../../store/open.ts";
 import { DATABASE_FILE, LOG_BYTES } from "../../store/sqlite/file.ts";
 import { until } from "../support/until.ts";
 import { creation, ending, moveAt } from "./writes.ts";
+
+const LEAST_TICKS = 30;
 
 const [data, script] = process.argv.slice(2);
 const say = (word: string) => writeSync(1, `${word}\n`);
@@ -22,12 +25,16 @@ const SCRIPTS = {
     say("crowd");
     await Promise.all(ids.map((id) => store.append(creation(id))));
     await Promise.all(ids.map((id) => store.append(moveAt(id, 0))));
+    const began = performance.now();
     say("ticks");
     await tick("m0", 1);
     let [n, ticking] = [2, true];
     setTimeout(() => (ticking = false), 1000);
-    await until(async () => (await tick("m0", n++), !ticking));
+    await until(async () => (await tick("m0", n++), !ticking && n > LEAST_TICKS));
+    // Node's pool has one thread here, so a sync that has been asked for comes before this.
+    await stat(data);
     say("long");
+    say(`${Math.ceil(performance.now() - began)} ms of ticks`);
     const entries = [{ type: "move" as const, seat: 0, move: "x".repeat(LOG_BYTES) }];
     await store.append({ ...creation("long"), entries });
     await until(async () => {

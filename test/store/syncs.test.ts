@@ -47,7 +47,8 @@ describe("a SQLite store's syncs, as the system sees them", () => {
 
   describe("by default", () => {
     let between: ReturnType<typeof traced>["between"];
-    before(() => void ({ between } = traced("usual")));
+    let lines: string[];
+    before(() => void ({ between, lines } = traced("usual")));
 
     it("come between the writing of each move, outcome or name and its answer", () => {
       const order = between("begin", "crowd").map(({ what }) => what);
@@ -60,7 +61,9 @@ describe("a SQLite store's syncs, as the system sees them", () => {
 
     it("follow ticks within a second, and are far fewer", () => {
       const { length } = syncsIn(between("ticks", "long"));
-      assert.ok(length === 1 || length === 2, `${length} syncs`);
+      const ms = parseInt(lines.find((line) => line.endsWith("ms of ticks"))!);
+      // One each half second, by a timer that may have been running already.
+      assert.ok(length >= 1 && length <= Math.ceil(ms / 500) + 1, `${length} syncs in ${ms} ms`);
     });
 
     it("are never on the main thread, not even when the log is copied and begun anew", () => {
