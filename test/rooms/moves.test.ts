@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { holdCommits, roomOf, useServer } from "../support/rooms.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
+import { virtualServer } from "../support/virtual.ts";
 import { tictactoe } from "../../games/index.ts";
 import { jumble, race } from "../support/games.ts";
 
@@ -128,15 +129,17 @@ describe("a move", () => {
   });
 
   it("starts the next clock, which chat, a rename and a rejoin leave alone", async () => {
-    const { id, guests, rooms } = await startedMatch(server.url, "race", 2, {
+    // On real time, a slow commit would be given back and so move the deadline.
+    const virtual = virtualServer();
+    const { id, guests, rooms } = await virtual.startedMatch(race, 2, {
       options: { ms: 600_000 },
     });
     const { deadline } = rooms[0].state;
+    await virtual.time.pass(1000);
     await rooms[0].request("chat", { text: "hm" });
     await rooms[0].request("rename", { name: "Slow" });
     const back = await guests[0].joinById(id);
     assert.deepEqual([back.state.awaited, back.state.deadline], ["0", deadline]);
-    await until(() => Date.now() + 600_000 - back.state.openedAt > deadline + 1);
     await back.request("move", { move: { add: 1 } });
     assert.equal(back.state.awaited, "1");
     assert.ok(back.state.deadline > deadline);

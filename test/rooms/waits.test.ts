@@ -5,6 +5,7 @@ import { roomOf, take, useServer } from "../support/rooms.ts";
 import { scripted } from "../support/scripted.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../support/sdk.ts";
 import { until } from "../support/until.ts";
+import { virtualServer } from "../support/virtual.ts";
 
 const HOUR = 3_600_000;
 
@@ -131,18 +132,28 @@ describe("waits in a room", () => {
     assert.equal(summary.seats[0].ratingChange, summary.seats[2].ratingChange);
   });
 
-  it("carry a draw offer, which leaves the deadline alone", async () => {
+  it("carry a draw offer", async () => {
     const { seats } = await table(tictactoe, { clock: "3 days" }, 2);
     assert.equal(Math.round(seats[0].msLeft() / HOUR), 72);
-    const { deadline } = roomOf(seats[0].id).state;
     assert.equal(await seats[1].move({ draw: "offer" }), undefined);
     assert.deepEqual([seats[1].view.shared.drawOffers, seats[1].awaited], [[1], [0]]);
-    assert.equal(roomOf(seats[0].id).state.deadline, deadline);
     await seats[0].move({ x: 0, y: 0, z: 0 });
     assert.equal(seats[0].view.shared.drawOffers, undefined);
     await seats[0].move({ draw: "offer" });
     await seats[1].move({ draw: "accept" });
     assert.deepEqual(seats[1].outcome, { winners: [], reason: "agreed" });
+  });
+
+  it("keep their deadline through a draw offer", async () => {
+    // On real time, a slow commit would be given back and so move the deadline.
+    const virtual = virtualServer();
+    const { rooms } = await virtual.startedMatch(tictactoe, 2, { options: { clock: "3 days" } });
+    const { state } = rooms[1];
+    const { deadline } = state;
+    assert.equal(Math.round(deadline / HOUR), 72);
+    await virtual.time.pass(1000);
+    await rooms[1].request("move", { move: { draw: "offer" } });
+    assert.deepEqual([rooms[1].view.shared.drawOffers, state.deadline], [[1], deadline]);
   });
 
   it("give each line of chat to its channel's readers alone, then and later", async () => {
