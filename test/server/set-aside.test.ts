@@ -52,14 +52,16 @@ describe("a match that cannot be rebuilt", () => {
   for (const [what, [game, reason]] of Object.entries(BAD_DEPLOYS)) {
     it(`outlasts ${what}, and plays on after the rollback`, async () => {
       await deploy(game);
-      assert.match(await page(), new RegExp(`Set aside[^]*${match.id}[^]*${reason}`));
+      // A server that starts does not wait for a match that is slow to rebuild.
+      const listed = new RegExp(`Set aside[^]*${match.id}[^]*${reason}`);
+      await until(async () => listed.test(await page()));
       assert.ok(server.logs.some((line) => line.includes(match.id) && line.includes(reason)));
       assert.match(await refusalOf(rejoin()), /cannot run the match just now/);
       await deploy(race);
       const room = await rejoin();
       await room.request("move", { move: { add: 1 } });
       assert.equal(room.state.shared.total, 4);
-      assert.doesNotMatch(await page(), /Set aside/);
+      await until(async () => !(await page()).includes("Set aside"));
     });
   }
 
@@ -77,7 +79,9 @@ describe("a match that cannot be rebuilt", () => {
       await changeStore(`UPDATE ${column} = CAST(x'7bff' AS TEXT)`);
       await deploy(race);
       const admin = adminAt(server.adminUrl!);
-      assert.match(await admin.text("/metrics"), /^roomwright_matches_set_aside 1$/m);
+      await until(async () =>
+        /^roomwright_matches_set_aside 1$/m.test(await admin.text("/metrics")),
+      );
       assert.equal((await admin.act("end", { match: match.id })).status, 200);
       assert.doesNotMatch(await page(), /Set aside/);
       assert.deepEqual(await server.service.store.unfinishedOf(match.guests[0].id, 9), []);

@@ -3,6 +3,7 @@ import { defineGame, turnRules, z } from "../../rooms/index.ts";
 import { httpAs, httpGuest } from "../support/http.ts";
 import { testServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
+import { until } from "../support/until.ts";
 import { virtualServer } from "../support/virtual.ts";
 
 let work = (_heavy: boolean) => {};
@@ -45,7 +46,8 @@ describe("a match whose steps are slow", () => {
     work = (heavy) => void (heavy && Atomics.wait(pause, 0, 0, 150));
     const again = await testServer(settings);
     const { rooms } = again.service.roomServices;
-    assert.deepEqual([rooms.has(quick), rooms.has(slow)], [true, false]);
+    await until(() => rooms.has(quick));
+    assert.equal(rooms.has(slow), false);
     work = () => {};
     assert.equal((await httpAs(again.url, guest.token).turn(slow)).view.shared.moves, 30);
     await again.stop();

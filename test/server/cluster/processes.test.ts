@@ -127,10 +127,10 @@ describe("two processes behind nginx, under /games/", function () {
       await Promise.race(underWay);
       await victim.end("SIGKILL");
       await Promise.all(matches.map((match, i) => underWay[i].then(() => match.move())));
-      assert.deepEqual(
-        new Set((await listings(survivor)).values()),
-        new Set([survivor.publicAddress]),
-      );
+      await until(async () => {
+        const addresses = new Set((await listings(survivor)).values());
+        return addresses.size === 1 && addresses.has(survivor.publicAddress);
+      });
       await Promise.all(matches.map((match) => match.finish()));
 
       for (let turn = 1; turn < 7; turn++) await mark(turn);
@@ -179,7 +179,9 @@ describe("two processes behind nginx, under /games/", function () {
     await until(async () => (await listings(heir)).get(ending.id) === heir.publicAddress);
     stale.signal("SIGCONT");
     await winning;
-    assert.ok(site.logs.some(({ match, msg }) => match === ending.id && msg.startsWith("fenced")));
+    await until(() =>
+      site.logs.some(({ match, msg }) => match === ending.id && msg.startsWith("fenced")),
+    );
     await Promise.all([ending.finish(), idle.finish()]);
 
     const metrics = () => adminAt(stale.adminUrl).text("/metrics");
