@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { timeOf } from "../../match/match.ts";
 import { matchMaker } from "@colyseus/core";
 import type { ServerSettings } from "../../server/server.ts";
@@ -68,9 +69,11 @@ describe("a match that nobody is connected to", () => {
 
   it("wakes for each deadline, which passes once", async () => {
     await start();
+    // It sleeps too briefly for a poll to be sure of seeing that.
+    const appends = mock.method(server.service.roomServices.journal, "append").mock;
     const { id } = await left({ ms: 700, goal: 3 });
-    await asleep(id);
     assert.equal((await ended(id))!.reason, "goal");
+    assert.ok(appends.calls.some(({ arguments: [write] }) => write.id === id && write.sleep));
     const { entries } = (await server.service.store.finished(id))!;
     const startedAt = entries.find(({ type }) => type === "start")!.at!;
     const timeouts = entries.filter(({ type }) => type === "timeout");
