@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { mock } from "node:test";
 import { matchMaker } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
 import { WebSocket } from "ws";
@@ -16,8 +17,14 @@ import { roomOf, useServer } from "../../support/rooms.ts";
 import { rawSocket, sdkGuest } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 
+/** So long that only the test begins a round of pings. */
+const SILENT_MS = 7_200_000;
+
 describe("the private parts of Colyseus's transport and matchmaker", () => {
-  const server = useServer({ limits: { silentMs: 3000 } });
+  let intervals;
+  before(() => void (intervals = mock.method(globalThis, "setInterval").mock));
+  const server = useServer({ limits: { silentMs: SILENT_MS } });
+  before(() => intervals.restore());
 
   it("ping every socket, and drop only the one that has gone silent", async () => {
     assert.ok(LIMITS.silentMs < 30_000);
@@ -26,7 +33,13 @@ describe("the private parts of Colyseus's transport and matchmaker", () => {
     const silent = await rawSocket(server.url, bob.token, roomId, { autoPong: false });
     let pings = 0;
     silent.on("ping", () => pings++);
-    await once(silent, "close");
+    const [pingAll] = intervals.calls.find((call) => call.arguments[1] === SILENT_MS / 2).arguments;
+    const { visitors } = roomOf(roomId).driver.match;
+    const answering = visitors.find(({ player }) => player.id === ann.id)!.client.ref;
+    pingAll();
+    await Promise.all([once(silent, "ping"), once(answering, "pong")]);
+    pingAll();
+    await Promise.all([once(silent, "close"), once(answering, "pong")]);
     assert.equal(pings, 1);
     const { state } = roomOf(roomId);
     await until(() => !state.seats[1].connected);
