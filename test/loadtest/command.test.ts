@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { matchMaker } from "@colyseus/core";
 import type { Report } from "../../loadtest/report.ts";
 import { tictactoe, wolf } from "../../games/index.ts";
+import { holdCommits } from "../support/rooms.ts";
 import { runCli, spawnCli, testServer, type TestServer } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 import { until } from "../support/until.ts";
@@ -84,8 +84,10 @@ describe("roomwright loadtest", () => {
   });
 
   it("stops by itself when the server goes away, and says so of one that is not there", async () => {
+    // No match is made until the server is stopping, so the run cannot end well before that.
+    const gate = holdCommits(server);
     const running = loadtest("--game tictactoe --matches 1 --seconds 2 --think 1000 --json");
-    await until(async () => (await matchMaker.query()).length > 0, 60_000);
+    await until(() => gate.held > 0, 60_000).finally(gate.release);
     await server.stop();
     const report: Report = JSON.parse((await running).stdout);
     assert.ok(report.errors > 0);

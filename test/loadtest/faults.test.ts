@@ -23,6 +23,12 @@ describe("a short fault run", function () {
     const replayer = replayerOf(Object.values(games) as any);
     const moveRun = ({ runs }: StoredMatch) =>
       runs.findLast(({ entries }) => entries.some(({ type }) => type === "move"))!;
+    const toldOf = ({ id }: StoredMatch) => report.transcripts.filter(({ match }) => match === id);
+    /** A fault may leave a match unrated, or with a last move that need not have counted. */
+    const showsAnyDamage = (match: StoredMatch) =>
+      match.rated &&
+      toldOf(match).some(({ moves, outcomes }) => moves.length > 0 && outcomes.length > 0) &&
+      toldOf(match).every(({ unanswered }) => unanswered === undefined);
     const damages: [string, RegExp, (match: StoredMatch) => unknown][] = [
       ["a lost move", /moves acknowledged/, (match) => (moveRun(match).entries = [])],
       ["a doubled move", /moves acknowledged/, (match) => match.runs.push(moveRun(match))],
@@ -34,12 +40,9 @@ describe("a short fault run", function () {
     for (const [name, finding, damage] of damages) {
       it(name, () => {
         const ledger = structuredClone(report.ledger);
-        const { match } = report.transcripts.find(
-          ({ moves, outcomes }) => moves.length > 0 && outcomes.length > 0,
-        )!;
-        damage(ledger.matches.find(({ id }) => id === match)!);
-        const told = report.transcripts.filter((transcript) => transcript.match === match);
-        assert.match(check(ledger, told, replayer).join("\n"), finding);
+        const match = ledger.matches.find(showsAnyDamage)!;
+        damage(match);
+        assert.match(check(ledger, toldOf(match), replayer).join("\n"), finding);
       });
     }
   });
