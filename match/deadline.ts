@@ -61,11 +61,14 @@ export function giveBack(match: Match, ms: number): void {
 
 /** The match's time, if a takeover would otherwise put its deadline at the wrong moment. */
 export function timeToStore(match: Match, now: number): MatchTime | undefined {
-  const { record, epoch, machine, committingSince = now } = match;
-  const stoppedAt =
-    match.stoppedAt ?? (now - committingSince > SLOW_COMMIT_MS ? committingSince : undefined);
+  const { record, epoch, machine, committingSince } = match;
+  const { dueAt, secret } = machine.state.wait ?? {};
+  const isSlow = now - (committingSince ?? now) > SLOW_COMMIT_MS && !secret;
+  const stoppedAt = match.stoppedAt ?? (isSlow ? committingSince : undefined);
   if (stoppedAt === undefined && !match.timeChanged) return undefined;
-  if (machine.state.wait?.dueAt === undefined || match.wasHeld) return undefined;
+  // Until a commit is done, the store may have the deadline of the wait before.
+  const mayBeTimed = committingSince !== undefined && !match.isRealTime;
+  if (!mayBeTimed && (dueAt === undefined || match.wasHeld)) return undefined;
   return { id: record.id, epoch, at: Math.floor((stoppedAt ?? now) - match.origin) };
 }
 

@@ -58,6 +58,11 @@ export async function admit(
   if (method !== "joinById") {
     admitted.creator = player.id;
     admitted.address = services.addressOf(context);
+    // Colyseus's own route, beside a mounted server, knows no limit on addresses.
+    if (context.req && admitted.address === undefined) {
+      const advice = "End the server's address with the path at which the games are mounted.";
+      throw new ServerError(REFUSED.forbidden, advice);
+    }
     await services.allowNewMatch(player, admitted.address);
   }
   if (isQuick) {

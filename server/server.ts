@@ -175,7 +175,11 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
 }
 
 function checkSettings(settings: ServerSettings): void {
-  const { redis, database, adminPort, adminPassword, publicAddress } = settings;
+  const { redis, database, adminPort, adminPassword, publicAddress, keepDays = 0 } = settings;
+  // A null from a file of settings would count as no days, and delete every finished match.
+  if (!(Number.isFinite(keepDays) && keepDays >= 0)) {
+    throw new Refusal("keepDays must be a number from 0 up. Leave it out to keep every match.");
+  }
   if (redis !== undefined && database === undefined) {
     throw new Refusal("--redis needs --database: the processes of a cluster share one PostgreSQL.");
   }

@@ -46,6 +46,7 @@ export function noteFiled(tail: Tail | undefined): void {
   if (!tail) return;
   tail.first = tail.length;
   tail.runs = [];
+  tail.turn = undefined;
 }
 
 /** `tails` must hold every run that is not stale. */

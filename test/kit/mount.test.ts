@@ -75,10 +75,11 @@ describe("mount()", () => {
     assert.deepEqual(await listed.json(), []);
   });
 
-  it("wakes a sleeping match for a join through Colyseus's own route", async () => {
-    const sdk = new Client(running.root);
-    sdk.auth.token = "usleeper";
-    const room = await sdk.create("tictactoe", { private: true });
+  it("wakes a sleeping match for a join through Colyseus's own route, but makes none", async () => {
+    const [sdk, below] = ["", "/games"].map((path) => new Client(running.root + path));
+    sdk.auth.token = below.auth.token = "usleeper";
+    await assert.rejects(sdk.create("tictactoe"), /path at which the games are mounted/);
+    const room = await below.create("tictactoe", { private: true });
     await room.leave();
     await until(() => !matchMaker.getLocalRoomById(room.roomId));
     await (await sdk.joinById(room.roomId)).leave();
@@ -150,5 +151,6 @@ describe("mount()", () => {
       await assert.rejects(mount(settings), cause);
     }
     await assert.rejects(serve({ games: [], sleepMs: 1 } as any), /write limits: { sleepMs/);
+    await assert.rejects(serve({ games: [], keepDays: null } as any), /keepDays must be a number/);
   });
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { tictactoe } from "../../games/index.ts";
 import { endsAt } from "../../match/deadline.ts";
 import { defineGame, turnRules, z } from "../../rooms/index.ts";
 import { REFUSALS } from "../../rules/text/refusals.ts";
@@ -131,6 +132,19 @@ describe("a driver", () => {
       assert.deepEqual([msLeft(), world()], [9000, { step: 1, answers: [] }]);
     });
   }
+
+  it("does not make a winner late whose last move hangs until the process dies", async () => {
+    const { startedMatch, health, beat, restart, matchOf } = virtualServer();
+    const { id, rooms } = await startedMatch(tictactoe, 2, { options: { turnSeconds: 5 } });
+    const moveAt = (turn: number) => ({ move: { x: turn >> 1, y: turn % 2, z: 0 } });
+    for (let turn = 0; turn < 6; turn++) await rooms[turn % 2].request("move", moveAt(turn));
+    health.commitMs = HOUR;
+    void rooms[0].ask("move", moveAt(6));
+    await beat(20);
+    health.commitMs = 0;
+    await restart();
+    assert.ok(endsAt(matchOf(id))! - matchOf(id).now > 4900);
+  });
 
   it("charges nobody for a slow commit after which the process dies", async () => {
     const { time, seats, health, beat, restart, msLeft } = await running();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { endsAt } from "../../match/deadline.ts";
+import { endsAt, timeToStore } from "../../match/deadline.ts";
 import { timeOf } from "../../match/match.ts";
 import { sleep } from "../../match/services.ts";
 import { banksAt } from "../../rules/waits/clock.ts";
@@ -30,7 +30,9 @@ describe("a match's waits", () => {
     const { time, match, move } = await running(night([0]), { commitMs: 800 });
     const ends = endsAt(match());
     move("a", "move");
-    await time.pass(2000);
+    await time.pass(500);
+    assert.equal(timeToStore(match(), time.now()), undefined);
+    await time.pass(1500);
     assert.equal(endsAt(match()), ends);
   });
 

@@ -254,6 +254,7 @@ export function keepsTheStoreContract(fresh: () => Promise<Open>) {
         false,
         epochs.map(([id, epoch]) => ({ id, epoch, at: 1000 })),
       );
+      assert.equal((await store.turnsOf("ann")).get("a")!.msLeft, 8000);
       const claimed = [...(await restart()), await awake("c")];
       assert.deepEqual(
         Object.fromEntries(

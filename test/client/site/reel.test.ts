@@ -97,7 +97,9 @@ describe("a page's replay that the server plays", () => {
     const live = await connect({ url: server.url, token: guest.token }).create("walking");
     await until(() => live.canMove);
     const newClass = "{ of: Hat, save: () => 0, restore: () => new Hat() }";
-    await serve(walking("upgrade(world) { world.seen.add(8); world.hat ??= new Hat(); },", newClass));
+    await serve(
+      walking("upgrade(world) { world.seen.add(8); world.hat ??= new Hat(); },", newClass),
+    );
     await until(async () => live.link === "online" && (await live.resign()) === undefined);
     live.leave();
 
@@ -107,7 +109,10 @@ describe("a page's replay that the server plays", () => {
       await arrive(match, () => match.seek(position));
       assert.deepEqual(match.view.shared.seen, new Set([7, 8]));
       const { walker, hat } = match.frame().shared;
-      assert.deepEqual([walker.constructor, hat.constructor], game.rules.classes!.map(({ of }) => of));
+      assert.deepEqual(
+        [walker.constructor, hat.constructor],
+        game.rules.classes!.map(({ of }) => of),
+      );
     }
   });
 });
