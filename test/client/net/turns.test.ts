@@ -19,9 +19,11 @@ describe("a turn of many actions, from outside", () => {
     await server?.stop();
   });
 
-  async function enter(id?: string) {
+  async function enter(id?: string, seed?: string) {
     const connection = connect({ url: server.url, token: (await newGuest(server.url)).token });
-    const match: any = await (id ? connection.join("stall", id) : connection.create("stall"));
+    const match: any = await (id
+      ? connection.join("stall", id)
+      : connection.create("stall", { seed }));
     opened.push(match);
     return match;
   }
@@ -103,7 +105,8 @@ describe("a turn of many actions, from outside", () => {
 
   it("has a bot search out of turn: it takes a gift, and lets a bad offer stand", async () => {
     server = await testServer({ games: [stall] });
-    const ann = await enter();
+    // An easy bot errs now and then.
+    const ann = await enter(undefined, "1");
     await ann.hosting.addBot("easy");
     await until(() => ann.canMove);
     await ann.move({ action: "offer", answer: { price: 5 } });

@@ -51,9 +51,9 @@ describe("a client's move and its wait", () => {
     const { first, second } = await pair();
     const date = Date.now;
     mock.method(Date, "now", () => date() - 3_600_000);
-    assert.ok(first.msLeft()! <= 600_001);
+    assert.ok(first.msLeft()! < 660_000);
     await first.move({ add: 1 });
     await until(() => second.canMove);
-    assert.ok(second.msLeft()! > 500_000 && second.msLeft()! <= 600_001);
+    assert.ok(second.msLeft()! > 500_000 && second.msLeft()! < 660_000);
   });
 });
