@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
+import { holdCountdown } from "../../support/countdown.ts";
 import { roomOf, take } from "../../support/rooms.ts";
 import { until } from "../../support/until.ts";
 import { button, cubeMatch, sees, useSite } from "./site.ts";
@@ -84,6 +85,8 @@ describe("meeting on the site", () => {
     const guest = await site.guest("Wolfie");
     const host = await guest.create("wolf", { options: { practice: true } });
     await host.request("addBot", {});
+    const { driver } = roomOf(host.roomId);
+    holdCountdown(driver.match);
     const page = await site.newPage();
     let release!: () => void;
     const released = new Promise<void>((resolve) => (release = resolve));
@@ -96,7 +99,6 @@ describe("meeting on the site", () => {
     await sees(page, "Starting in");
 
     await host.request("resign");
-    const { driver } = roomOf(host.roomId);
     await take(driver, { type: "leave", seat: 2, reason: "away" });
     await sees(page, "You were away for too long");
     await button(page, "End the match").click();

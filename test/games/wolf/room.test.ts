@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { openInputStream } from "../../../client/net/colyseus/input-stream.ts";
+import { Driver } from "../../../match/driver.ts";
 import { inputShapeOf } from "../../../rules/real-time/inputs.ts";
 import { wolf } from "../../../games/wolf/game.ts";
 import { turnBetween } from "../../../games/wolf/rules/angles.ts";
@@ -7,6 +9,7 @@ import { distanceBetween } from "../../../games/wolf/rules/geometry.ts";
 import { readEnemies } from "../../../games/wolf/rules/sightings.ts";
 import { PLAYER_SPEED } from "../../../games/wolf/rules/tuning.ts";
 import type { Shared } from "../../../games/wolf/rules/world.ts";
+import { holdCountdown } from "../../support/countdown.ts";
 import { refusalOf, sdkGuest, startedMatch } from "../../support/sdk.ts";
 import { spawnServer, testServer, type TestServer } from "../../support/server.ts";
 import { useHandTicks } from "../../support/ticks.ts";
@@ -18,6 +21,7 @@ const BANKED_INPUTS = 6;
 describe("a Wolf room", () => {
   const step = useHandTicks();
   let server: TestServer;
+  afterEach(() => mock.reset());
   afterEach(() => server.stop());
 
   /** Plays two seconds, sending so many copies of an input each tick. */
@@ -83,6 +87,11 @@ describe("a Wolf room", () => {
     await child.stop("SIGKILL");
     await until(() => rooms[0].closed);
 
+    const { send } = Driver.prototype;
+    mock.method(Driver.prototype, "send", function (this: Driver, event) {
+      if (event.type === "open") holdCountdown(this.match);
+      send.call(this, event);
+    });
     server = await testServer({ games: [wolf], data: child.data, port: child.port });
     const { state } = (await until(() => guests[0].joinById(id).catch(() => undefined)))!;
     const lost = Math.max(...seen.keys()) - state.shared.tick;
