@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { roomOf, take } from "../../support/rooms.ts";
 import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
-import { button, drawn, sees, useSite } from "./site.ts";
+import { button, drawn, lingering, sees, TOAST_MS, useSite } from "./site.ts";
 
 const HEARTS = new URL("../../../examples/hearts/game.ts", import.meta.url);
 const SMALL_PHONE = { viewport: { width: 320, height: 568 }, hasTouch: true };
@@ -16,6 +16,7 @@ describe("someone who comes late, on a small phone", () => {
     await until(() => host.state.awaited === "0");
     await host.leave();
     const page = await site.newPage(undefined, SMALL_PHONE);
+    await page.addInitScript(lingering(TOAST_MS));
     await page.goto(`/m/${host.roomId}`);
     await sees(page, "You take over from Bot 3");
     await drawn(page);

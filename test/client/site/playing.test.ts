@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { until } from "../../support/until.ts";
-import { button, cubeMatch, sees, useSite } from "./site.ts";
+import { button, cubeMatch, lingering, sees, TOAST_MS, useSite } from "./site.ts";
 
 describe("playing on the site", () => {
   // These are about the page around a game, and drawing in software is slow.
@@ -106,6 +106,7 @@ describe("playing on the site", () => {
   it("lets anyone watch a public match, and shows chat that is out of sight", async () => {
     const { rooms } = await cubeMatch([await site.guest("Cat"), await site.guest("Dan")], 0);
     const page = await site.newPage(undefined, { viewport: { width: 390, height: 600 } });
+    await page.addInitScript(lingering(TOAST_MS));
     await page.goto("/");
     await page.getByRole("link", { name: /Cat and Dan.*Watch/ }).click();
     await sees(page, "You are watching");

@@ -231,8 +231,12 @@ describe("questions and undo on the site", function () {
     assert.deepEqual([held.length, held.filter((name) => passed.includes(name))], [13, []]);
     const legal = hand.and(page.locator('[aria-disabled="false"]')).first();
     const name = (await legal.getAttribute("aria-label"))!;
-    const dragged = legal.dragTo(page.locator(".middle"));
-    await Promise.all([page.getByRole("img", { name }).waitFor(), dragged]);
+    // The last card of a trick lies there only briefly.
+    await page.evaluate(`new MutationObserver(() => {
+      window.laid ||= document.querySelector('.trick [role=img][aria-label="${name}"]')?.checkVisibility();
+    }).observe(document.body, { subtree: true, childList: true })`);
+    await legal.dragTo(page.locator(".middle"));
+    await until(() => page.evaluate("window.laid"));
     assert.equal(await hand.count(), 12);
     await button(page, "Last trick").waitFor();
     await page.reload();

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import type { BrowserContextOptions, Page } from "playwright-core";
+import type { Driver } from "../../../match/driver.ts";
 import type { SiteSettings } from "../../../server/http/site-settings.ts";
 import type { ServerSettings } from "../../../server/server.ts";
 import { buildSite, useBrowser } from "../../support/browser.ts";
+import { roomOf, take } from "../../support/rooms.ts";
 import { sdkGuest, type SdkGuest } from "../../support/sdk.ts";
 import { testServer, type TestServer } from "../../support/server.ts";
 import { until } from "../../support/until.ts";
@@ -91,6 +93,44 @@ export const NO_PICTURES = `{
   window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), 30);
   window.cancelAnimationFrame = (id) => clearTimeout(id);
 }`;
+
+export const TOAST_MS = 5000;
+
+/** A script for a page on which what shows for `ms` must stay until the test has looked. */
+export const lingering = (ms: number) => `{
+  const set = setTimeout;
+  window.setTimeout = (run, ms, ...rest) => set(run, ms === ${ms} ? 1e6 : ms, ...rest);
+}`;
+
+/** Empties an arena of its bots for good. They would swallow a blob that stands still. */
+export async function withoutBots(driver: Driver) {
+  const { match } = driver;
+  match.game = { ...match.game, bots: 0 };
+  const bots = match.machine.state.seats.flatMap(({ bot, out }, seat) => (bot && !out ? seat : []));
+  await Promise.all(bots.map((seat) => take(driver, { type: "leave", seat, reason: "resigned" })));
+}
+
+/** The snapshot keeps the change if the guard undoes a batch, and so rebuilds the world. */
+export function changeWorld({ match: { machine } }: Driver, change: (world: any) => void) {
+  change(machine.state.world);
+  machine.snapshot();
+}
+
+/** Lays a heavy blob over another. */
+export function swallow(driver: Driver, hunter: number, prey: number) {
+  changeWorld(driver, ({ blobs }) => {
+    Object.assign(blobs[hunter], { x: blobs[prey].x, y: blobs[prey].y, mass: 900 });
+  });
+}
+
+export function beforeEachTick(driver: Driver, change: (world: any) => void) {
+  const { venue } = roomOf(driver.match.record.id);
+  const gather = venue.gather.bind(venue);
+  venue.gather = (ahead) => {
+    changeWorld(driver, change);
+    return gather(ahead);
+  };
+}
 
 /** The game for a slow machine: no decision runs out of time, and nobody is skipped. */
 export function patient(game) {

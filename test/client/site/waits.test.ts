@@ -94,6 +94,7 @@ describe("waits on the site", function () {
     await wolf.getByLabel("Say to pack").fill("unsent");
 
     await passDeadline();
+    await villager.locator(".werewolf[data-phase=vote]").waitFor();
     await tile(villager, first).tap();
     await button(villager, `Banish Player ${first}`).tap();
     await sees(villager, "Waiting for the other votes.");

@@ -2,12 +2,14 @@ import assert from "node:assert/strict";
 import { nuggets } from "../../../../games/nuggets/game.ts";
 import { localMatch } from "../../../../rules/testing.ts";
 import { mapFile, spawnNuggets, useClassicClients } from "../terminal/classic-client.ts";
+import { lingering } from "../../../client/site/site.ts";
 import { buildSite, PHONE, useBrowser } from "../../../support/browser.ts";
 import { testServer, type TestServer } from "../../../support/server.ts";
 import { until } from "../../../support/until.ts";
 
 const CORRIDOR = `${".".repeat(40)}\n`;
 const TWO_CELLS = "+--+ +--+\r\n|..| |..|\r\n|..| +--+\r\n+--+\r\n";
+const NOTE_MS = 2500;
 const SMALL = { viewport: { width: 800, height: 480 } };
 
 const dungeonOf = (page) => page.getByRole("img", { name: /^The dungeon\. You are at/ });
@@ -70,6 +72,7 @@ describe("Nuggets in a browser", () => {
     });
     const plan = { options: { mapText: CORRIDOR }, seed, start: true };
     const page = await browser.newPage(PHONE);
+    await page.addInitScript(lingering(NOTE_MS));
     await page.goto(`${server.url}/m/${await server.openMatch("nuggets", plan)}`);
     const start = await columnOf(page);
 
@@ -104,7 +107,8 @@ describe("Nuggets in a browser", () => {
   it("keeps a place for the map's picture, so that nothing moves when it comes", async () => {
     const page = await browser.newPage(SMALL);
     await page.clock.install({ time: 0 });
-    await page.clock.pauseAt(1000);
+    // The clock runs until it is paused, and cannot be paused in its past.
+    await page.clock.pauseAt(3_600_000);
     await page.goto(`${server.url}/g/nuggets`);
     const before = await page.locator(".starts").boundingBox();
     assert.equal(await page.locator(".preview > *").count(), 0);

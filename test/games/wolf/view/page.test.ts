@@ -66,7 +66,9 @@ describe("Wolf in Chromium", function () {
     }
     await pages[0].getByRole("button", { name: /^Start/ }).click();
     for (const page of pages) await page.waitForSelector(".wolf-playing");
-    return { pages, world: room.driver.match.machine.state.world as World };
+    // The world is a new object after each batch that the guard has undone.
+    const player = (seat = 0) => (room.driver.match.machine.state.world as World).players[seat];
+    return { pages, player };
   }
 
   async function hold(page: Page, key: string, done: () => unknown) {
@@ -76,9 +78,9 @@ describe("Wolf in Chromium", function () {
   }
 
   it("has two pages kill an enemy, move, and see each other", async () => {
-    const { pages, world } = await open("0 300 220", 12, SMALL, SMALL);
+    const { pages, player } = await open("0 300 220", 12, SMALL, SMALL);
     await pages[0].keyboard.down("ArrowRight");
-    await hold(pages[0], "Space", () => world.players[0].kills > 0);
+    await hold(pages[0], "Space", () => player(0).kills > 0);
     await pages[0].keyboard.up("ArrowRight");
     for (const page of pages) {
       await page.locator(".wolf-kills", { hasNotText: /^0$/ }).waitFor();
@@ -89,23 +91,21 @@ describe("Wolf in Chromium", function () {
 
     for (const [seat, page] of pages.entries()) {
       const seen = () => whereIs(pages[1 - seat], PLAYER_COLORS[seat]);
-      const player = world.players[seat];
-      const from = { ...player };
+      const from = { ...player(seat) };
       let drawn = await seen();
       while (Number.isNaN(drawn.x)) drawn = await seen();
       // From above, with the mouse over the view, the keys go by the screen.
-      const way = player.x > 150 ? -1 : 1;
+      const way = player(seat).x > 150 ? -1 : 1;
       await page.mouse.move(200, 280);
-      await hold(page, way > 0 ? "d" : "a", () => way * (player.x - from.x) > 40);
+      await hold(page, way > 0 ? "d" : "a", () => way * (player(seat).x - from.x) > 40);
       await soon(async () => way * ((await seen()).x - drawn.x) > 15);
     }
   });
 
   it("turns with a locked mouse, and stops for a key released while unfocused", async () => {
-    const { pages, world } = await open("0 3000 3000", 1, SMALL);
+    const { pages, player: me } = await open("0 3000 3000", 1, SMALL);
     const [page] = pages;
-    const me = world.players[0];
-    const from = { ...me };
+    const from = { ...me() };
     // The headless shell floods a page with mouse events while it has the lock, so that is kept short.
     await page.evaluate(`document.addEventListener("pointerlockchange", () => {
       const move = new PointerEvent("pointermove", { pointerType: "mouse", movementX: 200 });
@@ -113,28 +113,30 @@ describe("Wolf in Chromium", function () {
       document.exitPointerLock();
     }, { once: true })`);
     await page.mouse.click(200, 200);
-    await soon(() => me.angle !== from.angle);
+    await soon(() => me().angle !== from.angle);
 
     await page.keyboard.down("w");
-    await soon(() => distanceBetween(me, from) > 10);
+    await soon(() => distanceBetween(me(), from) > 10);
     // The page loses the focus, and so never hears of the key again.
     await page.evaluate(`dispatchEvent(new Event("blur"))`);
     // Inputs keep their order, so once this shot is fired all the earlier ones have counted.
-    await hold(page, "Space", () => me.shot.reach > 0);
-    const stopped = { ...me };
-    await hold(page, "ArrowLeft", () => Math.abs(turnBetween(stopped.angle, me.angle)) > 100);
-    assert.deepEqual([me.x, me.y], [stopped.x, stopped.y]);
-    assert.ok(Math.min(me.x, me.y, 3000 - me.x, 3000 - me.y) > 11, "only a wall stopped it");
+    await hold(page, "Space", () => me().shot.reach > 0);
+    const stopped = { ...me() };
+    await hold(page, "ArrowLeft", () => Math.abs(turnBetween(stopped.angle, me().angle)) > 100);
+    assert.deepEqual([me().x, me().y], [stopped.x, stopped.y]);
+    assert.ok(
+      Math.min(me().x, me().y, 3000 - me().x, 3000 - me().y) > 11,
+      "only a wall stopped it",
+    );
   });
 
   it("moves, turns and fires by touch", async () => {
-    const { pages, world } = await open("0 600 600", 1, {
+    const { pages, player: me } = await open("0 600 600", 1, {
       ...PHONE,
       viewport: { width: 320, height: 560 },
     });
     const [page] = pages;
-    const me = world.players[0];
-    const from = { ...me };
+    const from = { ...me() };
     const session = await page.context().newCDPSession(page);
     const touch = (type: any, ...points: number[][]) => {
       const touchPoints = points.map(([x, y], id) => ({ x, y, id }));
@@ -142,10 +144,10 @@ describe("Wolf in Chromium", function () {
     };
     await touch("touchStart", [70, 490], [250, 490]);
     await touch("touchMove", [70, 440], [280, 490]);
-    await soon(() => distanceBetween(me, from) > 10 && me.angle !== from.angle);
+    await soon(() => distanceBetween(me(), from) > 10 && me().angle !== from.angle);
     await touch("touchEnd");
-    assert.equal(me.shot.reach, 0);
+    assert.equal(me().shot.reach, 0);
     await page.tap(".wolf-zone-fire");
-    await soon(() => me.shot.reach > 0);
+    await soon(() => me().shot.reach > 0);
   });
 });
