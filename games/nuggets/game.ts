@@ -15,7 +15,7 @@ export const nuggets = defineGame({
     "You see only what is in your line of sight. You remember the ground, but not who or what was on it.",
     "Move with the arrows, the number pad or h j k l. For a diagonal, hold two arrows or press y u b n.",
     "Hold Shift to sprint until a wall stops you. Step onto a player to swap places.",
-    "On a touch screen, hold the pad to walk and swipe the map to sprint.",
+    "On a touch screen, hold the pad to walk and swipe the map to sprint. Quit does what Q does.",
     "M shows the whole of your map. Q asks whether to quit, and your score stays.",
   ],
   picture,

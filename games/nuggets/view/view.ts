@@ -50,7 +50,9 @@ async function mount(
   const title = h("bdi", "", mapTitle(match.options));
   const zoom = h("button", "nuggets-zoom", title, scene.overview.canvas, "Whole map");
   const hints = h("p", "nuggets-hints", ...HINTS.map(hintOf));
-  dungeon.append(zoom, hints);
+  // The page's Resign forfeits the gold, and a touch screen has no Q.
+  const quitButton = h("button", "nuggets-quit", "Quit");
+  dungeon.append(zoom, hints, quitButton);
   const mounted = new AbortController();
   let unanswered = 0;
   let eye = NOWHERE;
@@ -78,7 +80,7 @@ async function mount(
     const line = statusLine(letter, purse ?? 0, shared.unclaimed, note);
     if (status.textContent !== line) status.textContent = line;
     zoom.ariaPressed = String(scene.whole);
-    pad.hidden = hints.hidden = !match.canMove;
+    pad.hidden = hints.hidden = quitButton.hidden = !match.canMove;
     root.classList.toggle("over", match.live && match.phase === "over");
     if (eye !== NOWHERE) describe(own!.gold);
   }
@@ -152,6 +154,7 @@ async function mount(
   }
 
   zoom.addEventListener("click", toggleZoom);
+  quitButton.addEventListener("click", () => void quit());
   listenToKeyboard(steering, { steers: () => match.canMove, typed }, mounted.signal);
   listenToSwipes(stage.canvas, press);
   const subscriptions = [match.onChange(draw), match.onEvent(hear)];
