@@ -3,15 +3,18 @@ import type { ShownMatch } from "../../view/match.ts";
 /** Two presses closer than this, in time and place, are one that bounced or was doubled by habit. */
 const DOUBLE_MS = 400;
 const DOUBLE_PX = 32;
-/** A move that comes longer after a press is the view's own doing. */
+/** A move that comes longer after a press or its release is the view's own doing. */
 const PRESS_MS = 1000;
 
-interface Press {
-  at: number;
+interface Place {
   /** A key's name, or empty for a pointer. */
   key: string;
   x: number;
   y: number;
+}
+
+interface Press extends Place {
+  at: number;
   /** The answer to the move that it made. */
   move?: Promise<string | undefined>;
 }
@@ -26,11 +29,16 @@ export function oneMovePerPress(match: ShownMatch, signal: AbortSignal): ShownMa
   let doubled: Press["move"];
   let pressedAt = -Infinity;
 
+  function isAtPress({ key, x, y }: Place): boolean {
+    return key === press?.key && Math.hypot(x - press.x, y - press.y) < DOUBLE_PX;
+  }
+
+  function release(place: Place): void {
+    if (isAtPress(place)) pressedAt = performance.now();
+  }
+
   function note(next: Press): void {
-    const repeats =
-      next.key === press?.key &&
-      next.at - press.at < DOUBLE_MS &&
-      Math.hypot(next.x - press.x, next.y - press.y) < DOUBLE_PX;
+    const repeats = isAtPress(next) && next.at - press!.at < DOUBLE_MS;
     doubled = repeats ? press!.move : undefined;
     if (!doubled) press = next;
     pressedAt = performance.now();
@@ -46,6 +54,13 @@ export function oneMovePerPress(match: ShownMatch, signal: AbortSignal): ShownMa
     ({ timeStamp, key }) => note({ at: timeStamp, key, x: 0, y: 0 }),
     early,
   );
+  // A button acts on the release, however late that is handled. The end of a drag is no such release.
+  addEventListener(
+    "pointerup",
+    ({ clientX, clientY }) => release({ key: "", x: clientX, y: clientY }),
+    early,
+  );
+  addEventListener("keyup", ({ key }) => release({ key, x: 0, y: 0 }), early);
   // Whoever has changed a field in between means another move.
   addEventListener("input", () => (press = doubled = undefined), early);
 

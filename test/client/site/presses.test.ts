@@ -7,18 +7,15 @@ import { cardName } from "../../../games/blackjack/view/card-face.ts";
 import { roomOf, take } from "../../support/rooms.ts";
 import { startedMatch } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
-import { button, drawn, patient, sees, useSite } from "./site.ts";
-
-/** They would swallow a blob that stands still. */
-async function withoutBots(driver) {
-  const { match } = driver;
-  match.game = { ...match.game, bots: 0 };
-  const bots = match.machine.state.seats.flatMap(({ bot, out }, seat) => (bot && !out ? seat : []));
-  await Promise.all(bots.map((seat) => take(driver, { type: "leave", seat, reason: "resigned" })));
-}
+import { button, drawn, patient, sees, useSite, withoutBots } from "./site.ts";
 
 const BLOBS = new URL("../../../examples/blobs/game.ts", import.meta.url);
 const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true };
+const CORRIDOR = `${".".repeat(40)}\n`;
+const LONG_PAUSE = `{
+  const now = performance.now.bind(performance);
+  performance.now = () => now() + 1500;
+}`;
 
 describe("the games on the site", function () {
   this.timeout(180_000);
@@ -34,7 +31,7 @@ describe("the games on the site", function () {
     const page = await site.newPage(guests[0], PHONE);
     await page.goto(`/m/${id}`);
     await drawn(page);
-    return { id, page, rooms, driver, state: driver.match.machine.state as any };
+    return { id, page, rooms, driver, state: () => driver.match.machine.state as any };
   }
 
   it("take a double tap on Insure for one move, and keep the result until the last card", async () => {
@@ -54,6 +51,7 @@ describe("the games on the site", function () {
           button: "left",
           clickCount: 1,
         });
+        if (type === "mousePressed") await page.evaluate(LONG_PAUSE);
       }
     }
     await tap(0);
@@ -62,12 +60,12 @@ describe("the games on the site", function () {
     await tap(150);
     assert.ok(await page.evaluate("window.struck"));
     await usable("stand").tap();
-    await until(() => state.outcome);
-    assert.equal(state.world.players[0].hands[0].cards.length, 2);
+    await until(() => state().outcome);
+    assert.equal(state().world.players[0].hands[0].cards.length, 2);
 
     await page.goto(`/m/${id}?replay&t=2`);
     const dealers = page.getByRole("group", { name: "Dealer’s cards" }).getByRole("img");
-    await dealers.and(page.getByLabel(cardName(state.world.dealer[1]))).waitFor();
+    await dealers.and(page.getByLabel(cardName(state().world.dealer[1]))).waitFor();
     await page.getByLabel("Seen by").selectOption("0");
     await dealers.and(page.getByLabel(cardName("back"))).waitFor();
     await button(page, "Step forward").click();
@@ -91,7 +89,7 @@ describe("the games on the site", function () {
 
   it("ask before Q quits Nuggets, then let the leaver watch, and rewind the minimap", async () => {
     const mapText = `${".".repeat(20)}#\n${" ".repeat(20)}#\n${".".repeat(20)}#\n`;
-    const { id, page, rooms, driver, state } = await play("nuggets", 2, { mapText });
+    const { id, page, rooms, driver, state } = await play("nuggets", 2, { mapText }, "1");
     await page.keyboard.press("q");
     await button(page, "Cancel").click();
     const walk = async (keys: string) => {
@@ -99,9 +97,9 @@ describe("the games on the site", function () {
     };
     await walk("LJKh");
     const late = await (await site.guest("Late")).joinById(id);
-    assert.equal(state.seats[0].out, undefined);
+    assert.equal(state().seats[0].out, undefined);
     await page.keyboard.press("q");
-    await button(page, "Quit").click();
+    await page.getByRole("dialog").getByRole("button", { name: "Quit" }).click();
     await page.getByTitle("Follow P1").waitFor();
 
     for (const room of [rooms[1], late]) await room.request("resign");
@@ -125,14 +123,28 @@ describe("the games on the site", function () {
     assert.equal(await known(), 0);
   });
 
+  it("let a finger quit Nuggets as Q does, so that the gold still wins", async () => {
+    const { page, rooms, driver, state } = await play("nuggets", 2, { mapText: CORRIDOR }, "1");
+    for (const key of "hH") await take(driver, { type: "move", seat: 0, move: { key } });
+    const quit = page.locator(".nuggets").getByRole("button", { name: "Quit" });
+    await quit.tap();
+    await button(page, "Cancel").tap();
+    assert.equal(state().seats[0].out, undefined);
+    await quit.tap();
+    await page.getByRole("dialog").getByRole("button", { name: "Quit" }).tap();
+    await quit.waitFor({ state: "hidden" });
+    await rooms[1].request("move", { move: { key: "Q" } });
+    assert.deepEqual(state().outcome.winners, [0]);
+  });
+
   it("leave Space to Wolf and to its replay once a button has been pressed, and close the menu on Escape", async () => {
     const { id, page, state } = await play("wolf", 1, { practice: true, enemies: 1 });
     await page.waitForSelector(".wolf-playing");
     const menu = button(page, "Seats, chat and menu");
     await menu.click();
-    const { firedAt } = state.world.players[0].shot;
+    const { firedAt } = state().world.players[0].shot;
     await page.keyboard.down("Space");
-    await until(() => state.world.players[0].shot.firedAt !== firedAt, 60_000);
+    await until(() => state().world.players[0].shot.firedAt !== firedAt, 60_000);
     await page.keyboard.up("Space");
     assert.equal(await menu.getAttribute("aria-expanded"), "true");
     await page.keyboard.press("Escape");
@@ -165,7 +177,7 @@ describe("the games on the site", function () {
     // It rests for a whole second of the match's clock, long before it could reach the far bank.
     const places = new Map<number, number | undefined>();
     await until(() => {
-      const second = Math.floor(state.world.ticks / 30);
+      const second = Math.floor(state().world.ticks / 30);
       if (!places.has(second)) places.set(second, x());
       return places.has(second - 2) && places.get(second - 1) === places.get(second);
     });
