@@ -50,8 +50,12 @@ export default {
     addEventListener("keyup", press, { signal });
     addEventListener("blur", letGo, { signal });
 
+    let hasLived = false;
     function showScores() {
       const { shared } = match.view!;
+      const isAlive = match.seat !== undefined && match.seat in shared.masses;
+      hasLived ||= isAlive;
+      root.classList.toggle("out", hasLived && !isAlive);
       const ranked = Object.entries(shared.masses).sort(([, a], [, b]) => b - a);
       const rows = ranked.flatMap(([key, mass], rank) => {
         const mine = Number(key) === match.seat;

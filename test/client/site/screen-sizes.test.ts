@@ -2,12 +2,26 @@ import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { bigTop } from "../../../examples/big-top/game.ts";
 import { blackjack, nuggets, oneleft, tictactoe, wolf } from "../../../games/index.ts";
+import { seatsOf } from "../../../match/arena.ts";
+import type { Driver } from "../../../match/driver.ts";
 import { localMatch } from "../../../rules/testing.ts";
 import { roomOf, take as takeStep } from "../../support/rooms.ts";
 import type { SdkGuest } from "../../support/sdk.ts";
 import { until } from "../../support/until.ts";
 import { layoutFaults } from "./layout-faults.ts";
-import { button, cubeMatch, drawn, patient, sees, useSite } from "./site.ts";
+import {
+  beforeEachTick,
+  button,
+  cubeMatch,
+  drawn,
+  lingering,
+  patient,
+  sees,
+  swallow,
+  TOAST_MS,
+  useSite,
+  withoutBots,
+} from "./site.ts";
 
 const SIZES = [
   [320, 568],
@@ -47,6 +61,13 @@ const EXAMPLES = [
   "big-top",
 ].map((name) => new URL(`../../../examples/${name}/game.ts`, import.meta.url));
 
+interface Staging {
+  bots?: number;
+  seed?: string;
+  /** Runs before the page loads, which a real-time match does not wait for. */
+  prepare?: (driver: Driver) => unknown;
+}
+
 describe("every screen size", function () {
   this.timeout(300_000);
   const site = useSite(
@@ -73,7 +94,7 @@ describe("every screen size", function () {
     game: string,
     seats: number,
     options = {},
-    { bots = 0, seed = undefined as string | undefined } = {},
+    { bots = 0, seed, prepare }: Staging = {},
   ) {
     const guests = await Promise.all(Array.from({ length: seats }, () => site.guest(LONG_NAME)));
     const rooms = [await guests[0].create(game, { options, seed })];
@@ -82,9 +103,10 @@ describe("every screen size", function () {
     for (let bot = 0; bot < bots; bot++) await rooms[0].request("addBot", { level: "easy" });
     if (seats + bots < rooms[0].state.maxSeats && rooms[0].state.phase === "lobby")
       await rooms[0].request("start");
+    const { driver } = roomOf(id);
+    await prepare?.(driver);
     const page = await open(`/m/${id}`, guests[0]);
     await drawn(page);
-    const { driver } = roomOf(id);
     const take = async (step) => assert.equal(await takeStep(driver, step), undefined);
     return { page, rooms, driver, take };
   }
@@ -136,6 +158,7 @@ describe("every screen size", function () {
       assert.ok((await cells.first().boundingBox())!.width >= 30);
     }
 
+    await page.evaluate(lingering(TOAST_MS));
     await page.setViewportSize({ width: 320, height: 568 });
     await rooms[1].request("chat", { text: "W".repeat(200) });
     await page.locator(".toasts p").waitFor();
@@ -214,10 +237,7 @@ describe("every screen size", function () {
     }
     await page.locator(".people > button").last().tap();
     await button(page, "Accuse").waitFor();
-    // The toast stays for as long as the sizes take.
-    await page.evaluate(
-      "{ const set = setTimeout; setTimeout = (run, ms) => set(run, ms === 5000 ? 1e6 : ms) }",
-    );
+    await page.evaluate(lingering(TOAST_MS));
     await page.setViewportSize({ width: 320, height: 568 });
     await rooms[1].request("chat", { text: "W".repeat(200) });
     await page.locator(".toasts p").waitFor();
@@ -285,19 +305,39 @@ describe("every screen size", function () {
     ["connect-four", 2],
     ["liars-dice", 4],
     ["rookery", 4],
-    ["blobs", 2],
-    ["scarabs", 4],
   ] as const) {
     it(`has room for the example ${game}`, async () => {
       const { page } = await play(game, seats);
-      if (game === "scarabs") {
-        await page.locator(".teams").waitFor();
-        assert.equal(await page.locator(".countdown").count(), 0);
-      }
       await visit(page, `${game}-play`);
       assertSound();
     });
   }
+
+  it("has room for the example blobs, and for the board after a life", async () => {
+    const { page, driver, take } = await play("blobs", 7, {}, { prepare: withoutBots });
+    await page.locator(".blobs .shop").waitFor();
+    await visit(page, "blobs-play");
+    // Five lives end first, to fill the board. The bots had the seats between the people's.
+    const [me, hunter, ...others] = seatsOf(driver.match, "people");
+    for (const seat of others) await take({ type: "leave", seat, reason: "resigned" });
+    swallow(driver, hunter, me);
+    await page.locator(".next-life tr[aria-current=true]").waitFor();
+    await visit(page, "blobs-out");
+    await page.setViewportSize({ width: 740, height: 304 });
+    assert.ok(
+      await page.locator(".next-life").evaluate((box) => box.scrollHeight <= box.clientHeight),
+    );
+    assertSound();
+  });
+
+  it("has room for the example scarabs", async () => {
+    const prepare = (driver) => beforeEachTick(driver, (world) => (world.pause = 300));
+    const { page } = await play("scarabs", 4, {}, { prepare });
+    await page.locator(".teams").waitFor();
+    assert.equal(await page.locator(".countdown").count(), 0);
+    await visit(page, "scarabs-play");
+    assertSound();
+  });
 
   it("has room for the front page, and for a form with all its parts open", async () => {
     const guests = [await site.guest(LONG_NAME), await site.guest(LONG_NAME)];
