@@ -94,6 +94,50 @@ describe("the browser part of a build", function () {
     await assert.rejects(sent(PLAIN, using("withNames", "roomwright/client")), /has no withNames/);
   });
 
+  it("has what factories make for the view, with their own code", async () => {
+    const above = `${PLAIN} import { card, Die } from "./kit.ts"; import * as kit from "./kit.ts";
+      function questions() { return ["dulcimer"]; }
+      const seconds = 5551, counter = (n: number) => (i: number) => i + " of " + n;
+      export const INFO = { rounds: ANSWER.length + questions().length + 7759, seconds, label() {}, get long() { return seconds; } };
+      export const label = counter(3), CARDS = ["jack"].map(card), DIE = new Die(6), size = () => kit.SIZE;
+      export enum Pace { Slow = seconds }
+      enum Hidden { Word = "sackbut" }`;
+    const kit = `const BONUS = { jack: 4441 }; export const SIZE = [3331];
+      export const card = (name: string, at: number) => ({ name, kind: "card", cost: 2 * at, play: () => BONUS[name] });
+      export class Die { constructor(public sides: number) {} say() { return "rolled"; } }`;
+    const files = { "kit.ts": kit, "all.ts": 'export * from "./game.ts";' };
+    const text = await sent(above, using("INFO, label, CARDS, DIE, size, Pace", "./all.ts"), {
+      files,
+    });
+    for (const part of "7771 5551 4441 3331 rolled".split(" "))
+      assert.ok(text.includes(part), part);
+    assert.doesNotMatch(text, /harpsichord|dulcimer|sackbut/);
+  });
+
+  const LIST = 'const ANSWER = ["harpsichord"];';
+  for (const [what, above] of Object.entries({
+    "a factory's argument": `${LIST} export const X = count(ANSWER.length);`,
+    "a string": `${PLAIN} export const X = [count(ANSWER.length)];`,
+    "a function's result":
+      'function ANSWER() { return ["harpsichord"]; } export const X = count(ANSWER().length);',
+    "an enum": `${LIST} export enum X { Rounds = ANSWER.length }`,
+    "a namespace": `${LIST} export namespace X { export const rounds = ANSWER.length; }`,
+    "a pattern": 'export const [ANSWER, X] = ["harpsichord", () => 1];',
+    "an object's keys":
+      "const ANSWER = { harpsichord: 0 }; export const X = count(Object.keys(ANSWER).length);",
+    "another module":
+      'import * as data from "./data.ts"; const ANSWER = ""; export const X = count(data.ANSWER.length);',
+  })) {
+    it(`is refused if a secret would come along by ${what}`, () => {
+      const counting = `const count = (n: number) => () => n; ${above}`;
+      const files = { "data.ts": `export ${LIST}` };
+      return assert.rejects(
+        sent(counting, using("X"), { files }),
+        /import { X }[^]*all of ANSWER along/,
+      );
+    });
+  }
+
   const REFUSED: [string, string, string, RegExp, object?][] = [
     [
       "imports the game",

@@ -4,9 +4,10 @@ import { dirname, relative, resolve } from "node:path";
 import { RolldownMagicString } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import type { Plugin, Rolldown } from "vite";
+import { DEFAULT, exposureIn, publicOf } from "./exposure.ts";
 import { isAuthors } from "./imports.ts";
 import { repeatDraws, wrap } from "./rewrite.ts";
-import { DEFAULT, settleModules, type Exposure, type Settled } from "./settle.ts";
+import { settleModules, type Settled } from "./settle.ts";
 import { bare, boundBy, canGo, declarationsOf, lineOf, mentionsMaker, parse } from "./syntax.ts";
 import { SCRIPT_FILE, statementsOf, walk, type Node } from "./syntax.ts";
 import type { RulesGraph } from "./server-part.ts";
@@ -72,37 +73,25 @@ function runsStatics({ body }: ESTree.Class): boolean {
 function askedBy(node: Node, program: ESTree.Program): string[] {
   const names: string[] = [];
   const specifiers: Node[] = "specifiers" in node ? node.specifiers : [];
-  const isWhole = specifiers.some(({ type }) => type === "ImportNamespaceSpecifier");
+  const isWhole =
+    node.type === "ImportExpression" ||
+    specifiers.some(({ type }) => type === "ImportNamespaceSpecifier");
   walk(isWhole ? program : node, (each, above) => {
     if (each.type === "ImportDefaultSpecifier") names.push(DEFAULT);
     const isType = above.some((outer) => "importKind" in outer && outer.importKind === "type");
-    if (each.type === "Identifier" && !isType) names.push(each.name);
+    if (each.type === "Identifier" && !isType)
+      names.push(each.name === "default" ? DEFAULT : each.name);
   });
   return names;
-}
-
-/** The first table of a module that would go to a view which has no use for it. */
-function exposed(id: string, asked: string[], modules: Map<string, Settled>): Exposure | undefined {
-  const all = [...modules.values()];
-  const used = new Set(asked);
-  for (const name of used) {
-    for (const [from, names] of all.flatMap(({ uses }) => uses)) {
-      if (from === name) for (const each of names) used.add(each);
-    }
-    for (const { table, holders } of all.flatMap(({ exposures }) => exposures)) {
-      if (holders.includes(name)) used.add(table);
-    }
-  }
-  return modules
-    .get(id)
-    ?.exposures.find(({ table, by }) => !used.has(table) && (!by || used.has(by)));
 }
 
 export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
   const shown = (id: string): string => relative(dirname(file), id);
   const loadings = new Map<string, Loading>();
-  /** What the view's own modules import from those of the rules. */
+  /** What the view's own modules import from the author's others. */
   const imports: { from: string; place: string; names: string[] }[] = [];
+  /** Those of them that hand on all of another. */
+  const barrels = new Set<string>();
   let settling: Promise<Map<string, Settled>> | undefined;
 
   async function noteImports(
@@ -111,14 +100,17 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
     source: string,
     program: ESTree.Program,
   ): Promise<void> {
-    for (const node of program.body) {
-      if (!("source" in node) || !node.source) continue;
-      if ((node.type === "ImportDeclaration" ? node.importKind : node.exportKind) === "type")
+    const nodes: Node[] = [];
+    walk(program, (node) => void nodes.push(node));
+    for (const node of nodes) {
+      if (!("source" in node) || node.source?.type !== "Literal") continue;
+      if (node.type === "ExportAllDeclaration") barrels.add(id);
+      if ("importKind" in node && node.importKind === "type") continue;
+      if (node.type === "TSImportType" || ("exportKind" in node && node.exportKind === "type"))
         continue;
-      const from = (await context.resolve(node.source.value, id))?.id ?? "";
+      const from = (await context.resolve(String(node.source.value), id))?.id ?? "";
       const place = `${shown(id)}:${lineOf(source, node)}: ${source.slice(node.start, node.end)}`;
-      if (graph.modules.has(from) && isAuthors(from))
-        imports.push({ from, place, names: askedBy(node, program) });
+      if (isAuthors(from)) imports.push({ from, place, names: askedBy(node, program) });
     }
   }
 
@@ -172,31 +164,42 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
       return { code, map: { mappings: "" }, ...effects };
     },
     async renderChunk(_code, chunk) {
-      const modules = await settling;
-      const asked = imports.flatMap(({ names }) => names);
+      const modules = (await settling) ?? new Map<string, Settled>();
+      const direct = imports.filter(({ from }) => graph.modules.has(from));
+      const asked = imports
+        .filter(({ from }) => graph.modules.has(from) || barrels.has(from))
+        .flatMap(({ from, names }) => names.map((name) => ({ id: from, name })));
+      const open = publicOf(
+        [...modules.values()].flatMap(({ bindings }) => bindings),
+        asked,
+      );
       const wanted = reached(
         this,
-        imports.map(({ from }) => from),
+        direct.map(({ from }) => from),
         false,
       );
       for (const [id, { code, renderedLength }] of Object.entries(chunk.modules)) {
         const loading = loadings.get(id);
         if (!loading || renderedLength === 0) continue;
         const kept = parse("kept.js", code ?? "");
-        const exposure = exposed(id, asked, modules!);
+        const exposure = kept && exposureIn(kept, modules.get(id)?.bindings ?? [], open);
         let cause: string;
         if (!kept || mentionsMaker(kept)) cause = `that needs the rules of ${shown(id)}`;
         else if (loading.effectAt !== undefined && !wanted.has(id)) {
           cause = `${shown(id)}:${loading.effectAt} would run with it, and may hold a secret`;
         } else if (exposure) {
-          const { by = "a statement", line, table } = exposure;
-          cause = `${by} at ${shown(id)}:${line} would bring all of ${table} along`;
+          const { by, table } = exposure;
+          const who = by.name === table ? "" : `${by.name || "a statement"} at `;
+          cause = `${who}${shown(id)}:${by.line} would bring all of ${table} along`.replaceAll(
+            DEFAULT,
+            "the default export",
+          );
         } else continue;
-        const leading = imports.filter(({ from }) => reached(this, [from], true).has(id));
+        const leading = direct.filter(({ from }) => reached(this, [from], true).has(id));
         throw new Error(
           [
             ...leading.map(({ place }) => place),
-            `The rules are private, but ${cause}. Write "import type" for a type, move what the view needs to a file of its own, or say publicRules: true.`,
+            `The rules are private, but ${cause}. Write "import type" for a type, import what is no secret, move what the view needs to a file of its own, or say publicRules: true.`,
           ].join("\n"),
         );
       }

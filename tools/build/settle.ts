@@ -5,31 +5,17 @@ import { isDeepStrictEqual } from "node:util";
 import { RolldownMagicString, type Plugin } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import { evaluate, HOST } from "../../server/loader/evaluate.ts";
+import { bindingsOf, declaredBy, DEFAULT, type Binding, type Loaded } from "./exposure.ts";
 import { isAuthors } from "./imports.ts";
 import { buildServerPart, emptyGraph } from "./server-part.ts";
-import { acts, bare, boundBy, canGo, changedIn, declarationsOf, isFunction } from "./syntax.ts";
-import { lineOf, namesIn, parse, reachOf, SCRIPT_FILE, statementsOf, type Node } from "./syntax.ts";
-import { contentsOf, isObject, literalOf, tellsAll } from "./values.ts";
-
-/** Stands for a module's default export among its variables. */
-export const DEFAULT = "$default";
-
-/** A table that a browser would get only so that it can work something else out. */
-export interface Exposure {
-  table: string;
-  /** The constant that is made from it. A statement has none. */
-  by?: string;
-  line: number;
-  /** The variables that tell all that the table does. */
-  holders: string[];
-}
+import { acts, bare, boundBy, canGo, changedIn, declarationsOf } from "./syntax.ts";
+import { namesIn, parse, reachOf, SCRIPT_FILE, statementsOf, type Node } from "./syntax.ts";
+import { contentsOf, isObject, literalOf } from "./values.ts";
 
 export interface Settled {
   /** The module, with values in place of what made them. Each line keeps its number. */
   source: string;
-  exposures: Exposure[];
-  /** For each name, those that a view uses by using it. */
-  uses: [string, string[]][];
+  bindings: Binding[];
 }
 
 interface Variable {
@@ -58,15 +44,6 @@ function variablesOf(statements: Node[]): Variable[] {
   });
 }
 
-/** The parts of classes that run as the module loads. */
-function staticsOf(statements: Node[]): Node[] {
-  return statements
-    .flatMap((node) => (node.type === "ClassDeclaration" ? node.body.body : []))
-    .filter(
-      (each) => each.type === "StaticBlock" || (each.type === "PropertyDefinition" && each.static),
-    );
-}
-
 /** Each imported name, and whether it comes from a file of the game's. */
 function importsOf(statements: Node[]): Map<string, boolean> {
   return new Map(
@@ -78,39 +55,16 @@ function importsOf(statements: Node[]): Map<string, boolean> {
   );
 }
 
-/** A name that is imported or exported as another. */
-function aliasesOf({ body }: ESTree.Program): Settled["uses"] {
-  const nameOf = (node: ESTree.ModuleExportName): string =>
-    "name" in node && node.name !== "default" ? node.name : DEFAULT;
-  return body
-    .flatMap((node): Node[] => ("specifiers" in node ? node.specifiers : []))
-    .flatMap((each): Settled["uses"] => {
-      if (each.type === "ImportDefaultSpecifier") return [[each.local.name, [DEFAULT]]];
-      if (each.type === "ImportSpecifier") return [[each.local.name, [nameOf(each.imported)]]];
-      return each.type === "ExportSpecifier" ? [[nameOf(each.exported), [nameOf(each.local)]]] : [];
-    });
-}
-
-/** Whether a name here is a part of the value: spread into an object, or used by a method. */
-function isPart(above: Node[]): boolean {
-  if (above.at(-1)?.type === "SpreadElement" && above.at(-2)?.type === "ObjectExpression")
-    return true;
-  return above.some(
-    (node, at) => isFunction(node) && /^(Property|Return)/.test(above[at - 1]?.type),
-  );
-}
-
 function settle(
   source: string,
   program: ESTree.Program,
   values: Map<string, unknown>,
   held: Held,
-): Settled {
+): string {
   const text = new RolldownMagicString(source);
   const statements = statementsOf(program);
   const [declared, imports] = [declarationsOf(statements), importsOf(statements)];
   const variables = variablesOf(statements);
-  const settled: Settled = { source, exposures: [], uses: aliasesOf(program) };
   const own = new Set(variables.flatMap(({ names }) => names));
   const classes = statements.flatMap((node) =>
     node.type === "ClassDeclaration" ? node.id!.name : [],
@@ -118,40 +72,24 @@ function settle(
   const isHelper = (name: string): boolean =>
     !own.has(name) || typeof values.get(name) === "function";
   const helpers = new Map([...declared].filter(([name]) => isHelper(name)));
-  const mentions = (node: Node, counts?: (above: Node[]) => boolean): string[] =>
-    reachOf(node, helpers).flatMap((each) => [...namesIn(each, counts)]);
+  const mentions = (node: Node): string[] =>
+    reachOf(node, helpers).flatMap((each) => [...namesIn(each)]);
 
   function replace(node: Node, code: string): void {
     const lines = source.slice(node.start, node.end).replace(/[^\n]/g, "");
     text.overwrite(node.start, node.end, code + lines);
   }
 
-  /** It notes what making `node` takes along. */
-  function expose(node: Node, by: string[]): void {
-    for (const table of new Set(mentions(node, (above) => !isPart(above)))) {
-      if (!isObject(values.get(table))) continue;
-      const holders = [...values.keys()].filter((name) =>
-        tellsAll(values.get(name), values.get(table)),
-      );
-      for (const name of by.length > 0 ? by : [undefined]) {
-        settled.exposures.push({ table, by: name, line: lineOf(source, node), holders });
-      }
-    }
-    for (const name of by) settled.uses.push([name, mentions(node, isPart)]);
-  }
-
   /** A table with methods still gets each of its other parts as a value. */
-  function settlePart(name: string, node: Node, value: unknown): void {
+  function settlePart(node: Node, value: unknown): void {
     const isKnown = (each: string): boolean => declared.has(each) || imports.has(each);
     if (![...namesIn(node)].some(isKnown)) return;
-    if (typeof value === "function") return void settled.uses.push([name, [...namesIn(node)]]);
     const literal = literalOf(value, held.objects);
     const parts = isObject(value) ? partsOf(bare(node)) : undefined;
     if (literal !== undefined) replace(node, `(${literal})`);
-    else if (!parts) expose(node, [name]);
     else
-      for (const [key, part] of parts)
-        settlePart(name, part, Object.getOwnPropertyDescriptor(value, key)?.value);
+      for (const [key, part] of parts ?? [])
+        settlePart(part, Object.getOwnPropertyDescriptor(value, key)?.value);
   }
 
   // The statements that fill this module's tables can go if they did nothing else.
@@ -160,7 +98,7 @@ function settle(
   const touched = new Set(effects.flatMap((node) => mentions(node)));
   const hold = (value: unknown): void =>
     contentsOf(value).forEach((part) => held.objects.add(part));
-  for (const name of imports.keys()) hold(values.get(name));
+  for (const [name, isOwn] of imports) if (isOwn) hold(values.get(name));
   const taken = new Set(held.objects);
   const literals = new Map<string, string | undefined>();
   for (const name of own) {
@@ -179,29 +117,18 @@ function settle(
     filling.every(({ names }) => names.every((name) => literals.get(name) !== undefined)) &&
     [...held.contents].every(([value, was]) => isDeepStrictEqual([...contentsOf(value)], was));
 
-  for (const node of statements.filter(acts)) {
-    if (drops) replace(node, ";");
-    else expose(node, []);
-  }
-  for (const node of staticsOf(statements)) expose(node, []);
+  if (drops) for (const node of statements.filter(acts)) replace(node, ";");
   for (const { names, init, node } of variables) {
     const isFilled = names.some((name) => touched.has(name) && !helpers.has(name));
     const isPattern = node.type === "VariableDeclarator" && node.id.type !== "Identifier";
     const isWhole = names.length > 0 && names.every((name) => literals.get(name) !== undefined);
     if (isWhole && (isFilled ? drops : isPattern)) {
       replace(node, names.map((name) => `${name} = ${literals.get(name)}`).join());
-    } else if (init && (isFilled || isPattern)) expose(init, effects.includes(node) ? [] : names);
-    else if (init) settlePart(names[0], init, values.get(names[0]));
+    } else if (init && !isFilled && !isPattern) settlePart(init, values.get(names[0]));
     for (const name of names) hold(values.get(name));
   }
   for (const name of own) held.contents.set(values.get(name), [...contentsOf(values.get(name))]);
-  for (const node of statements) {
-    const [name, made] =
-      node.type === "ExportDefaultDeclaration" ? [DEFAULT, node.declaration] : [undefined, node];
-    if (made.type !== "FunctionDeclaration" && made.type !== "ClassDeclaration") continue;
-    settled.uses.push([name ?? made.id!.name, [...namesIn(made)]]);
-  }
-  return { ...settled, source: text.toString() };
+  return text.toString();
 }
 
 /** What an array or an object is written with, if each part has a fixed key. */
@@ -211,8 +138,8 @@ function partsOf(node: Node): [string, Node][] | undefined {
   for (const [index, each] of ("elements" in node ? node.elements : node.properties).entries()) {
     if (!each || each.type === "SpreadElement") return undefined;
     if (each.type !== "Property") parts.push([String(index), each]);
-    else if (each.computed || each.shorthand || each.kind !== "init") return undefined;
-    else
+    else if (each.computed) return undefined;
+    else if (!each.shorthand && each.kind === "init")
       parts.push([
         String("name" in each.key ? each.key.name : (each.key as { value?: unknown }).value),
         each.value,
@@ -223,28 +150,25 @@ function partsOf(node: Node): [string, Node][] | undefined {
 
 /** Builds and loads the rules once more, with each of the author's modules reporting as it ends. */
 export async function settleModules(file: string): Promise<Map<string, Settled>> {
-  const parsed = new Map<string, [string, ESTree.Program]>();
+  const parsed = new Map<string, [string, ESTree.Program, Loaded["targets"]]>();
   const reporting: Plugin = {
     name: "roomwright:settle",
-    transform(source, id) {
+    async transform(source, id) {
       const program = isAbsolute(id) && SCRIPT_FILE.test(id) && isAuthors(id) && parse(id, source);
       if (!program) return null;
-      parsed.set(id, [source, program]);
+      const targets = new Map<string, string>();
+      for (const node of program.body) {
+        const name = "source" in node && node.source?.value;
+        if (name) targets.set(name, (await this.resolve(name, id))?.id ?? name);
+      }
+      parsed.set(id, [source, program, targets]);
       const statements = statementsOf(program);
       const variables = variablesOf(statements);
-      const running = [
-        ...statements.filter(acts),
-        ...staticsOf(statements),
-        ...variables.map(({ node }) => node),
-      ];
-      const declared = declarationsOf(statements);
-      const used = new Set(
-        running.flatMap((node) => reachOf(node, declared)).flatMap((node) => [...namesIn(node)]),
-      );
-      const imported = [...importsOf(statements)].filter(
-        ([name, isOwn]) => isOwn && used.has(name),
-      );
-      const names = [...imported.map(([name]) => name), ...variables.flatMap((each) => each.names)];
+      // An import that only types mention may not exist.
+      const code = statements.filter((node) => !("specifiers" in node));
+      const used = new Set(code.flatMap((node) => [...namesIn(node)]));
+      const imported = [...importsOf(statements).keys()].filter((name) => used.has(name));
+      const names = [...imported, ...statements.flatMap(declaredBy), DEFAULT];
       const getters = names.map((name) => `["${name}", () => ${name}]`);
       const text = new RolldownMagicString(source);
       const exported = variables.find((each) => each.names[0] === DEFAULT);
@@ -253,6 +177,7 @@ export async function settleModules(file: string): Promise<Map<string, Settled>>
     },
   };
   const modules = new Map<string, Settled>();
+  const part = await buildServerPart(file, emptyGraph(), [], [reporting]);
   const held: Held = { objects: new Set(), contents: new Map() };
   function report(id: string, getters: [string, () => unknown][]): void {
     const values = new Map<string, unknown>();
@@ -263,8 +188,10 @@ export async function settleModules(file: string): Promise<Map<string, Settled>>
         // In a circle of imports it is not made yet, so nothing here was made from it.
       }
     }
-    modules.set(id, settle(...parsed.get(id)!, values, held));
+    const [written, program, targets] = parsed.get(id)!;
+    const source = settle(written, program, values, held);
+    modules.set(id, { source, bindings: bindingsOf({ id, source, values, targets }, part.script) });
   }
-  await evaluate(await buildServerPart(file, emptyGraph(), [], [reporting]), { report });
+  await evaluate(part, { report });
   return modules;
 }

@@ -6,6 +6,7 @@ export type Node = ESTree.Node;
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
 const MAKER = /^(defineGame|turnRules|flowRules|tickRules)(\$\d+)?$/;
+const TYPE = /^TS(Type(Annotation|Reference|Query)|LiteralType|ClassImplements|InterfaceHeritage)$/;
 const CHANGING = new Set(
   "push pop shift unshift splice sort reverse fill copyWithin set add delete clear".split(" "),
 );
@@ -77,14 +78,13 @@ export function passedIn(root: Node): Set<string | undefined> {
 }
 
 /** The variables that a node mentions, leaving out types and the names of properties. */
-export function namesIn(root: Node, counts?: (above: Node[]) => boolean): Set<string> {
+export function namesIn(root: Node): Set<string> {
   const names = new Set<string>();
   walk(root, (node, above) => {
-    if (node.type !== "Identifier" || counts?.(above) === false) return;
+    if (node.type !== "Identifier") return;
     const parent = (above.at(-1) ?? {}) as { key?: Node; property?: Node; computed?: boolean };
     const isLabel = (parent.key === node || parent.property === node) && !parent.computed;
-    const isType = above.some(({ type }) => /^TSType(Annotation|Reference|Query)$/.test(type));
-    if (!isLabel && !isType) names.add(node.name);
+    if (!isLabel && !above.some(isType)) names.add(node.name);
   });
   return names;
 }
@@ -104,6 +104,10 @@ export function runs(root: Node, isSought: (node: Node) => boolean): boolean {
   let found = false;
   walk(root, (node, above) => void (found ||= isSought(node) && !above.some(isFunction)));
   return found;
+}
+
+export function isType({ type }: Node): boolean {
+  return TYPE.test(type);
 }
 
 export function isFunction({ type }: Node): boolean {

@@ -22,11 +22,28 @@ export function contentsOf(value: unknown): Set<unknown> {
   return found;
 }
 
-/** Whether `holder` has each string and number that `source` has. */
-export function tellsAll(holder: unknown, source: unknown): boolean {
-  const told = contentsOf(holder);
-  const isTelling = (part: unknown): boolean => /string|number|bigint/.test(typeof part);
-  return [...contentsOf(source)].every((part) => !isTelling(part) || told.has(part));
+/** The strings, numbers and truths within a value, and the keys of its objects. */
+export function dataOf(value: unknown): unknown[] {
+  const root = typeof value === "function" ? { ...value } : value;
+  return [...contentsOf(root)].flatMap((part) => {
+    if (isObject(part)) return Symbol.iterator in part ? [] : Object.keys(part);
+    return /string|number|bigint|boolean/.test(typeof part) ? [part] : [];
+  });
+}
+
+/** The text of each function, getter and method within a value. A constructor has done its work. */
+export function functionsOf(value: unknown): Set<string> {
+  const contents = contentsOf(value);
+  const owners = new Set([...contents].filter(isObject));
+  for (const each of owners) {
+    owners.add((Object.getPrototypeOf(each) as object | null) ?? each);
+    if (Symbol.iterator in each && !Object.hasOwn(each, "constructor")) continue;
+    for (const [key, part] of Object.entries(Object.getOwnPropertyDescriptors(each))) {
+      if (key !== "constructor") for (const held of Object.values(part)) contents.add(held);
+    }
+  }
+  const functions = [...contents].filter((each) => typeof each === "function");
+  return new Set(functions.map((each) => Function.prototype.toString.call(each)));
 }
 
 /**
