@@ -24,7 +24,7 @@ export function contentsOf(value: unknown): Set<unknown> {
 
 /** The strings, numbers and truths within a value, and the keys of its objects. */
 export function dataOf(value: unknown): unknown[] {
-  const root = typeof value === "function" ? { ...value } : value;
+  const root = typeof value === "function" ? Object.values(value) : value;
   return [...contentsOf(root)].flatMap((part) => {
     if (isObject(part)) return Symbol.iterator in part ? [] : Object.keys(part);
     return /string|number|bigint|boolean/.test(typeof part) ? [part] : [];
