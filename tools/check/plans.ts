@@ -8,7 +8,12 @@ import type { TrialSetup } from "./runs.ts";
 import type { Subject } from "./subject.ts";
 import { samplerOf } from "../../rules/samples.ts";
 
-const MAX_SEATS = 6;
+/** Each view is inspected, so only a few short matches have more. */
+const USUAL_SEATS = 6;
+/** No match seats more, whatever its rules allow. */
+const MAX_SEATS = 250;
+const MATCHES_PER_FULL_TABLE = 20;
+const STEPS_AT_FULL_TABLE = 100;
 /** Drawn options may make a match long on purpose. */
 const STEPS_WITH_DRAWN_OPTIONS = 500;
 const MATCHES_PER_PROBE = 25;
@@ -61,7 +66,10 @@ export function plannerOf(
     const options = drawn ?? prepared(fixed);
     const { min, max } = seatRange(rules, options);
     const fewest = Math.max(1, min);
-    const most = Math.max(fewest, Math.min(max, MAX_SEATS));
+    const most = Math.max(fewest, Math.min(max, USUAL_SEATS));
+    const isFull = max > most && index % MATCHES_PER_FULL_TABLE === 4;
+    const seats = isFull ? Math.min(max, MAX_SEATS) : fewest + random.int(most - fewest + 1);
+    const cutAt = drawn === undefined ? undefined : STEPS_WITH_DRAWN_OPTIONS;
     return {
       header: {
         game: game.name,
@@ -71,9 +79,9 @@ export function plannerOf(
         secret: "",
         seed: `${seed}-${index}`,
       },
-      seats: fewest + random.int(most - fewest + 1),
+      seats,
       manner,
-      cutAt: drawn === undefined ? undefined : STEPS_WITH_DRAWN_OPTIONS,
+      cutAt: isFull ? seats + STEPS_AT_FULL_TABLE : cutAt,
       probeAt: index % MATCHES_PER_PROBE === 1 ? random.float() : undefined,
     };
   };

@@ -60,8 +60,11 @@ function playOn(trial: Trial, manner: Manner, planned = Infinity, seed?: string)
   const isPlaying = (): boolean => machine.state.phase === "playing";
   repeat(() => isPlaying() && steps.length < Math.min(cutAt, subject.maxSteps) && step());
   if (!isPlaying() || steps.length >= cutAt) return;
-  if (steps.length < subject.maxSteps) {
-    patiently(() => trial.inspect());
+  const isStuck = steps.length < subject.maxSteps;
+  if (isStuck) patiently(() => trial.inspect());
+  // A throw would skip the checks of the whole match, which come next.
+  if (subject.allowed.includes("endless")) return;
+  if (isStuck) {
     throw new Fault("endless", "No move was found that the rules accept. Give moves() or a bot.");
   }
   const unit = isRealTime(machine.rules) ? "ticks" : "steps";
