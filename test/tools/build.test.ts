@@ -74,6 +74,18 @@ describe("the server part of a build", () => {
     assert.equal(calls, 9);
   });
 
+  it("counts the settings in every folder above it, and the bundlers, among its inputs", async () => {
+    const file = writeFiles({ "src/rules/game.ts": adding(1) });
+    const [{ inputs }] = await compile("rules", [file]);
+    for (const name of ["tsconfig.json", "package.json"])
+      assert.ok(inputs.includes(join(file, "../../..", name)), name);
+    for (const name of ["rolldown", "vite"])
+      assert.ok(
+        inputs.some((each) => each.endsWith(join(name, "package.json"))),
+        name,
+      );
+  });
+
   it("freezes the game's plain constants once all have loaded, and leaves caches alone", async () => {
     const probe = await probeOf(
       `import { CARDS } from "./cards.ts"; import data from "./data.json"; import { state } from "lib";

@@ -1,8 +1,10 @@
 // The compiler's process: it takes one job from its parent, and sends back what it made.
 import { readdirSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
+import type { Plugin } from "rolldown";
 import { messageOf, Refusal } from "../../rules/text/refusal.ts";
 import type { ServerPart } from "../../server/loader/build.ts";
 import type { Compiled, CompileJob, Products } from "../../server/loader/compile.ts";
@@ -16,8 +18,18 @@ const HERE = dirname(fileURLToPath(import.meta.url));
 /** Another compiler makes other builds. */
 const OWN_FILES = [
   join(PACKAGE_ROOT, "package.json"),
+  ...["rolldown", "vite"].map((name) =>
+    createRequire(import.meta.url).resolve(`${name}/package.json`),
+  ),
   ...readdirSync(HERE).map((name) => join(HERE, name)),
 ];
+
+/** The bundlers take the nearest of each, so one that is not there yet counts too. */
+function settingsAbove(path: string): string[] {
+  const folder = dirname(path);
+  if (folder === path) return [];
+  return [join(folder, "tsconfig.json"), join(folder, "package.json"), ...settingsAbove(folder)];
+}
 
 function failing(what: string): (error: unknown) => never {
   return (error) => {
@@ -43,6 +55,16 @@ async function load(part: ServerPart): Promise<Loaded> {
   throw new Refusal(`${stray} draws another random number at each load. Make the draw in setup.`);
 }
 
+/** Has a file of scenes export its game file as `$games`, so that a scene's rules name their game. */
+function withGames(file: string): Plugin {
+  const games = JSON.stringify(file.replace(/\.scenes(?=\.\w+$)/, ""));
+  return {
+    name: "roomwright:scenes",
+    transform: (source, id) =>
+      id === file ? { code: `${source}\n;export * as $games from ${games};`, map: null } : null,
+  };
+}
+
 async function make(
   kind: keyof Products,
   file: string,
@@ -51,7 +73,10 @@ async function make(
   if (kind === "hooks") return buildHooks(file, inputs).catch(failing("it does not compile"));
   const graph = { ...emptyGraph(), modules: inputs };
   const lent = kind === "scenes" ? ["roomwright/testing"] : [];
-  const part = await buildServerPart(file, graph, lent).catch(failing("it does not compile"));
+  const first = kind === "scenes" ? [withGames(file)] : [];
+  const part = await buildServerPart(file, graph, lent, first).catch(
+    failing("it does not compile"),
+  );
   if (kind !== "game") return part;
   const { buildBrowserPart } = await import("./browser-part.ts");
   const { games } = await load(part);
@@ -69,8 +94,9 @@ async function compile(kind: keyof Products, given: string): Promise<Compiled> {
     (product) => ({ product }),
     (error: unknown) => ({ fault: messageOf(error) }),
   );
-  const settings = ["tsconfig.json", "package.json"].map((name) => join(dirname(file), name));
-  const inputs = new Set([given, ...[...read].filter(isAbsolute), ...settings, ...OWN_FILES]);
+  const files = [...read].filter(isAbsolute);
+  const settings = [file, ...files.filter(isAuthors)].flatMap(settingsAbove);
+  const inputs = new Set([given, ...files, ...settings, ...OWN_FILES]);
   return { ...result, inputs: [...inputs] };
 }
 

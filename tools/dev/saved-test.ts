@@ -1,6 +1,7 @@
 // Writes a position into the author's project, as a scene and a test that starts from it.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
+import { isRealTime } from "../../rules/contract.ts";
 import { notPlain } from "../../rules/data.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
 import type { Machine } from "../../rules/machine.ts";
@@ -56,7 +57,8 @@ export async function saveTest(
   const { fault, end } = await timeline.reach();
   const next = fault?.kind === "throws" && at === end ? timeline.steps[at] : undefined;
   const checks = await timeline.run(function* () {
-    return next ? [attemptOf(next)] : checksOf(yield* timeline.machineAt(at));
+    const machine = yield* timeline.machineAt(at);
+    return next ? [...waitFor(next, machine), attemptOf(next)] : checksOf(machine);
   });
   const { build: _, ...header } = timeline.header;
   const entries = entriesOf([...timeline.lobby, ...timeline.steps.slice(0, at)]);
@@ -95,6 +97,13 @@ ${checks.map((line) => `  ${line}`).join("\n")}
     `${/[^\n]$/.test(listed) ? "\n" : ""}export { ${name} } from "./scenes/${file}";\n`,
   );
   return [test, scene, list].map(shownPath);
+}
+
+/** Lets the time pass until a step, but not the deadline, which would be a step of its own. */
+function waitFor(step: Step, { rules, state }: Machine): string[] {
+  if (isRealTime(rules) || step.type === "tick" || step.type === "timeout") return [];
+  const ms = Math.min(step.at ?? 0, (state.wait?.dueAt ?? Infinity) - 1) - state.at;
+  return ms > 0 ? [`match.advance(${ms});`] : [];
 }
 
 /** The step in which the rules throw, so that the test fails until they no longer do. */

@@ -5,6 +5,7 @@ import { FROM_SOURCES, PACKAGE_ROOT } from "../../server/package.ts";
 
 /** An editor's save is several events. */
 const SETTLE_MS = 80;
+const SETTINGS = /[\\/](tsconfig|package)\.json$/;
 const FRAMEWORK = "rules match bots schema rooms store server tools client vite.config.ts".split(
   " ",
 );
@@ -33,15 +34,19 @@ export function watchSources(changed: (changes: Change[]) => void): Sources {
     settling = setTimeout(() => changed(changes.splice(0)), SETTLE_MS);
   }
 
+  const known = new Set<string>();
+  /** Those above the project are watched only for their settings, and may hold thousands of files. */
+  let ofSources = new Set<string>();
+  const ignored = (path: string): boolean =>
+    !known.has(path) && !followed.has(path) && !ofSources.has(dirname(path));
   const settings = { ignoreInitial: true, ignorePermissionErrors: true };
   // Folders, since a file that is watched by itself is lost when it is deleted.
-  const folders = watch([], { ...settings, depth: 0 }).on("all", (event, file) => {
+  const folders = watch([], { ...settings, depth: 0, ignored }).on("all", (event, file) => {
     const isSought = event !== "change" && followed.has(dirname(file));
     if (followed.has(file) || isSought || (isFaulty && event === "add")) note(file, false);
   });
   const own = FROM_SOURCES ? FRAMEWORK.map((name) => join(PACKAGE_ROOT, name)) : [];
   const framework = watch(own, settings).on("all", (_event, file) => note(file, true));
-  const known = new Set<string>();
 
   return {
     follow(inputs, faulty) {
@@ -49,9 +54,12 @@ export function watchSources(changed: (changes: Change[]) => void): Sources {
       const files = inputs.filter((file) => !/[\\/]node_modules[\\/]/.test(file));
       followed = new Set(faulty ? [...followed, ...files] : files);
       isFaulty = faulty;
-      for (const folder of files.map((file) => (isFolder(file) ? file : dirname(file)))) {
-        if (!known.has(folder)) folders.add(folder);
+      const folderOf = (file: string): string => (isFolder(file) ? file : dirname(file));
+      ofSources = new Set([...followed].filter((file) => !SETTINGS.test(file)).map(folderOf));
+      for (const folder of files.map(folderOf)) {
+        if (known.has(folder)) continue;
         known.add(folder);
+        folders.add(folder);
       }
     },
     close() {

@@ -47,11 +47,6 @@ export async function scenesOf(offering: Offering): Promise<Staged[]> {
       .finally(() => pool.destroy());
     staged.set(file, { build: part.id, scenes });
   }
-  const { name: game } = offering.game;
-  return (await staged.get(file)!.scenes).flatMap((scene): Staged[] => {
-    if ("fault" in scene) return [scene];
-    // A match of bare rules names no game.
-    const isOurs = [game, "local"].includes(scene.header.game);
-    return isOurs ? [{ ...scene, header: { ...scene.header, game } }] : [];
-  });
+  const all = await staged.get(file)!.scenes;
+  return all.filter((scene) => "fault" in scene || scene.header.game === offering.game.name);
 }
