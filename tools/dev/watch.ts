@@ -57,7 +57,9 @@ export function watchSources(changed: (changes: Change[]) => void): Sources {
       const folderOf = (file: string): string => (isFolder(file) ? file : dirname(file));
       ofSources = new Set([...followed].filter((file) => !SETTINGS.test(file)).map(folderOf));
       for (const folder of files.map(folderOf)) {
-        if (known.has(folder)) continue;
+        // Chokidar may take the root for deleted, and then drops every folder that it watches below.
+        const isBareRoot = dirname(folder) === folder && !ofSources.has(folder);
+        if (known.has(folder) || isBareRoot) continue;
         known.add(folder);
         folders.add(folder);
       }
