@@ -5,7 +5,7 @@ import { countIn, heldSeatOf, seatOf, seatWith, type MatchState, type SeatState 
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
 
 /** Seats in the life of one match, those that went out included. An arena uses its seats again. */
-const MAX_SEATS = 250;
+export const MAX_SEATS = 250;
 const HAS_SEAT = refused("You already have a seat.");
 
 interface Table {

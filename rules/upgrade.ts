@@ -131,7 +131,9 @@ function expectSameKind(from: Rules, to: Rules): void {
 
 /** A packed instance names its class by its place, so one that has moved would be restored as another. */
 function expectSameOrder(from: Rules, to: Rules): void {
-  const [before, after] = [from, to].map(({ classes = [] }) => classes.map(({ of }) => of.name));
+  const [before, after] = [from, to].map(({ classes = [] }) =>
+    classes.map(({ of }) => of.prototype.constructor.name),
+  );
   const moved = before.find((name, place) => after[place] !== name && after.includes(name));
   if (moved === undefined) return;
   throw new TypeError(`${moved} has another place in classes. Add new ones at the end`);

@@ -2,6 +2,7 @@ import { SEMANTICS } from "../../rules/journal.ts";
 import { versionOf } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { parseOptions, seatRange } from "../../rules/options.ts";
+import { MAX_SEATS } from "../../rules/seats.ts";
 import { Refusal } from "../../rules/text/refusal.ts";
 import type { Scene } from "../scenes/load.ts";
 import type { TrialSetup } from "./runs.ts";
@@ -10,8 +11,6 @@ import { samplerOf } from "../../rules/samples.ts";
 
 /** Each view is inspected, so only a few short matches have more. */
 const USUAL_SEATS = 6;
-/** No match seats more, whatever its rules allow. */
-const MAX_SEATS = 250;
 const MATCHES_PER_FULL_TABLE = 20;
 const STEPS_AT_FULL_TABLE = 100;
 /** Drawn options may make a match long on purpose. */
