@@ -37,12 +37,11 @@ export function* setTimes(
   if (times.length === 0) return;
   yield* query(
     `UPDATE open_matches SET origin = $3 - told.at FROM (
-       SELECT o.id, CAST(t.value ->> 'at' AS BIGINT) AS at
-       FROM json_each($1) t JOIN open_matches o ON o.id = t.value ->> 'id'
-       WHERE o.owner = $2 AND o.epoch = CAST(t.value ->> 'epoch' AS INT) ${locking}) told
+       SELECT o.id, CAST(t.value ->> 1 AS BIGINT) AS at
+       FROM json_each($1) t JOIN open_matches o ON o.id = t.key
+       WHERE o.owner = $2 AND o.epoch = CAST(t.value ->> 0 AS INT) ${locking}) told
      WHERE open_matches.id = told.id`,
-    // PostgreSQL's json_each takes only an object.
-    JSON.stringify({ ...times }),
+    JSON.stringify(Object.fromEntries(times.map(({ id, epoch, at }) => [id, [epoch, at]]))),
     owner,
     Math.round(now),
   );
