@@ -49,6 +49,11 @@ export async function loadtest(flags: LoadtestFlags): Promise<void> {
   const { url, options, players, level, rated = false } = flags;
   const [games, thinkMs, churnSeconds] = [flags.game, flags.think, flags.churn];
   const plan: Plan = { url, games, options, players, thinkMs, level, churnSeconds, rated };
+  if (flags.findCapacity && flags.matches > flags.maxMatches) {
+    throw new Refusal(
+      `The search starts at --matches ${flags.matches}, which is over --max-matches ${flags.maxMatches}. Lower the first or raise the second.`,
+    );
+  }
   if (flags.html !== undefined) writePage(flags.html);
   const fixtures = await fixturesOf(plan);
   await checkServer(url, fixtures);
@@ -62,7 +67,7 @@ export async function loadtest(flags: LoadtestFlags): Promise<void> {
 async function run(plan: Plan, fixtures: Fixture[], flags: LoadtestFlags): Promise<Measurement> {
   const { matches, seconds } = flags;
   const seats = fixtures.reduce((sum, { players }) => sum + players, 0) / fixtures.length;
-  const maxMatches = flags.findCapacity ? Math.max(matches, flags.maxMatches) : matches;
+  const maxMatches = flags.findCapacity ? flags.maxMatches : matches;
   const spareCores = Math.max(1, availableParallelism() - 1);
   const wanted = Math.ceil((seats * maxMatches) / PLAYERS_PER_WORKER);
   const workers = flags.workers ?? Math.min(wanted, spareCores, MAX_DEFAULT_WORKERS);

@@ -105,6 +105,14 @@ describe("roomwright loadtest", () => {
     assert.match(stderr, /Too many new guests.*\n.*--no-rate-limits/);
   });
 
+  it("refuses a search that would start beyond its end", async () => {
+    const { code, stderr } = await loadtest(
+      "--game tictactoe --find-capacity --matches 2 --max-matches 1 --seconds 0.1",
+    );
+    assert.equal(code, 1);
+    assert.match(stderr, /--matches 2, which is over --max-matches 1/);
+  });
+
   it("names a game that the server lacks", async () => {
     assert.match(
       (await loadtest("--game oneleft")).stderr,
