@@ -15,16 +15,16 @@ interface Identity {
 }
 
 /** A classic player is known by their address and port alone. */
-export type ClassicPlayer = Peer & Identity;
+export type ClassicPlayer = Peer & Identity & { spectating: boolean };
 
 interface GatewaySettings {
   /** The game server, and the match in it. */
   url: string;
   match: string;
   allows(address: string): boolean;
-  /** Those who were playing when the server last stopped. */
+  /** Those who were playing or watching when the server last stopped. */
   players?: readonly ClassicPlayer[];
-  /** Told who is playing, before a newcomer is. */
+  /** Told who is playing or watching, before a newcomer is. */
   remember?(players: ClassicPlayer[]): void;
 }
 
@@ -75,7 +75,7 @@ export class Gateway {
     for (const player of settings.players ?? []) {
       if (!settings.allows(player.address)) continue;
       this.#players.set(nameOf(player), player);
-      this.#admit(player, false, () => player);
+      this.#admit(player, player.spectating, () => player);
     }
   }
 
@@ -86,9 +86,7 @@ export class Gateway {
   /** Without a farewell, the players stay remembered and are told nothing. */
   async close(farewell?: string): Promise<void> {
     this.#socket.removeAllListeners("message");
-    for (const relay of this.#relays.values()) {
-      relay.end(farewell ?? (relay.spectating ? QUIT.stopped : undefined));
-    }
+    for (const relay of this.#relays.values()) relay.end(farewell);
     await this.#joining;
     await this.#lastSend;
     await once(this.#socket.close(), "close");
@@ -129,10 +127,9 @@ export class Gateway {
       try {
         if (relay.ended) return;
         const { id, token } = await identify();
-        if (!spectate) {
-          this.#players.set(name, { ...peer, id, token });
-          this.#remember();
-        }
+        if (relay.ended) return;
+        this.#players.set(name, { ...peer, id, token, spectating: spectate });
+        this.#remember();
         const { url, match } = this.#settings;
         relay.attach(await connect({ url, token }).join(nuggets, match, { spectate }));
       } catch (error) {

@@ -8,7 +8,15 @@ const shape = z.object({
   match: z.string(),
   port,
   udpPort: port,
-  players: z.array(z.object({ address: z.string(), port, id: z.string(), token: z.string() })),
+  players: z.array(
+    z.object({
+      address: z.string(),
+      port,
+      id: z.string(),
+      token: z.string(),
+      spectating: z.boolean().default(false),
+    }),
+  ),
 });
 
 /** What a restart needs beside the match's journal, so that every client finds its way back. */

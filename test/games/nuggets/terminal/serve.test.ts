@@ -23,7 +23,7 @@ describe("roomwright nuggets serve", () => {
     await assert.rejects(loadMap("nowhere.txt", "1"), /no such file[^]*one of: generated, keep/);
   });
 
-  it("gives each player their place, purse and map after SIGKILL, then prints the scoreboard and exits", async () => {
+  it("gives each player their place, purse and map after SIGKILL, and the spectator theirs, then prints the scoreboard and exits", async () => {
     const args = ["keep", "3", "--data", tempFolder()];
     const first = await spawnNuggets(...args);
     const terminal = await classic(first.udpPort, "PLAY terminal");
@@ -39,9 +39,12 @@ describe("roomwright nuggets serve", () => {
     const { shared, own } = before.state.toJSON();
     const { display } = terminal;
     assert.ok(shared.purses.every((purse) => purse > 0) && own[1].seen.length > 1);
+    const spectator = await classic(first.udpPort, "SPECTATE");
+    await spectator.skipTo("DISPLAY");
 
     first.child.kill("SIGKILL");
     await first.exited;
+    spectator.inbox.length = 0;
     terminal.inbox.length = 0;
     const second = await spawnNuggets(...args);
     assert.deepEqual(
@@ -54,6 +57,7 @@ describe("roomwright nuggets serve", () => {
       `GOLD 0 ${shared.purses[0]} ${shared.unclaimed}`,
       `DISPLAY\n${display}`,
     ]);
+    assert.deepEqual(await spectator.read(2), ["GRID 23 73", `GOLD 0 0 ${shared.unclaimed}`]);
     const after = await guest.joinById(second.match);
     assert.deepEqual([after.state.shared.toJSON(), after.state.own.toJSON()], [shared, own]);
 
