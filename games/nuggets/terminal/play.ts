@@ -9,6 +9,7 @@ import { parseReply, type Reply } from "./protocol.ts";
 import { Screen } from "./screen.ts";
 
 const JOIN_TIMEOUT_MS = 10_000;
+const ASK_AGAIN_MS = 2000;
 const QUIT_TIMEOUT_MS = 2000;
 const RECEIVE_BUFFER_BYTES = 1 << 20;
 const ARROWS: Record<string, string | undefined> = { left: "h", right: "l", down: "j", up: "k" };
@@ -17,6 +18,9 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** What the server has said so far. */
 interface Told {
+  /** Some part of the greeting has come. */
+  admitted?: boolean;
+  lastError?: string;
   letter?: string;
   grid?: { rows: number; cols: number };
   purse: number;
@@ -67,9 +71,11 @@ function converse(
   name: string | undefined,
   over: AbortSignal,
 ): Promise<string> {
-  const told: Told = { purse: 0, unclaimed: 0, note: "", lines: [] };
+  // A player whose `OK` is lost is still no spectator.
+  const letter = name === undefined ? undefined : "?";
+  const told: Told = { letter, purse: 0, unclaimed: 0, note: "", lines: [] };
   const { address, port } = socket.remoteAddress();
-  const silence = new Refusal(`No Nuggets server answers at ${address} port ${port}.`);
+  let quitting = false;
 
   function on<Args extends unknown[]>(
     source: NodeJS.EventEmitter,
@@ -89,7 +95,22 @@ function converse(
   return new Promise((resolve, reject) => {
     const draw = (): void => screen.draw(pictureOf(told, screen));
 
+    function ask(): void {
+      // Another server may give a second seat to one who has been admitted and asks again.
+      if (told.admitted || quitting) return;
+      socket.send(name === undefined ? "SPECTATE" : `PLAY ${name}`);
+      after(ASK_AGAIN_MS, ask);
+    }
+
+    function giveUp(): void {
+      if (told.grid || quitting) return;
+      quitting = true;
+      // The server may have given a seat, with only its answer lost.
+      socket.send("KEY Q", () => reject(failureOf(told, `${address} port ${port}`)));
+    }
+
     function quit(): void {
+      quitting = true;
       socket.send("KEY Q");
       after(QUIT_TIMEOUT_MS, () => resolve("You have quit, but the server did not answer."));
     }
@@ -102,7 +123,7 @@ function converse(
     });
     on(socket, "error", () => {
       // In mid-game the server may be restarting, and will know this port again.
-      if (!told.grid) return reject(silence);
+      if (!told.grid) return giveUp();
       told.note = "no answer from the server";
       draw();
     });
@@ -122,17 +143,31 @@ function converse(
       draw();
     });
 
-    after(JOIN_TIMEOUT_MS, () => told.grid || reject(silence));
-    socket.send(name === undefined ? "SPECTATE" : `PLAY ${name}`);
+    after(JOIN_TIMEOUT_MS, giveUp);
+    ask();
     draw();
   });
 }
 
+function failureOf({ admitted, lastError }: Told, place: string): Refusal {
+  if (!admitted && lastError === undefined) {
+    return new Refusal(`No Nuggets server answers at ${place}.`);
+  }
+  const what = admitted ? "sent no map" : "did not let you in";
+  const why = lastError === undefined ? "" : ` Its last error: ${lastError}`;
+  return new Refusal(`The server at ${place} ${what}.${why}`);
+}
+
 function absorb(told: Told, reply: Reply): void {
+  if (reply.type === "error") told.note = told.lastError = reply.text;
+  else told.admitted = true;
   if (reply.type === "ok") told.letter = reply.letter;
   if (reply.type === "grid") told.grid = reply;
-  if (reply.type === "display") told.lines = reply.lines;
-  if (reply.type === "error") told.note = reply.text;
+  if (reply.type === "display" && reply.lines.length > 0) {
+    told.lines = reply.lines;
+    // Its rows have their full width, so it makes up for a lost `GRID`.
+    told.grid ??= { rows: reply.lines.length, cols: reply.lines[0].length };
+  }
   if (reply.type !== "gold") return;
   told.purse = reply.purse;
   told.unclaimed = reply.unclaimed;

@@ -79,6 +79,19 @@ describe("roomwright nuggets play", () => {
     return screen;
   }
 
+  /** A server of another make, which gives each datagram the next of these answers. */
+  async function foreignServer(...answers: string[][]) {
+    const socket = createSocket("udp4").unref();
+    const heard: string[] = [];
+    socket.on("message", (datagram, { port }) => {
+      heard.push(String(datagram));
+      for (const reply of answers.shift() ?? []) socket.send(reply, port, "127.0.0.1");
+    });
+    await once(socket.bind(0, "127.0.0.1"), "listening");
+    await openTerminal(80, 24, socket.address().port, "Ada");
+    return { heard, close: () => void socket.close() };
+  }
+
   before(async () => {
     server = await testServer({ games: [nuggets] });
   });
@@ -123,6 +136,18 @@ describe("roomwright nuggets play", () => {
     await screenWith(/^Spectator: 250 nuggets unclaimed\.\n.*\n\|.*A.*\|/);
     process.kill(Number(readFileSync(join(folder, "pid"), "utf8")), "SIGTERM");
     assert.match(await assertRestored(0), /^Thanks for watching!\n/);
+  });
+
+  it("plays although its first PLAY and the GRID are lost", async () => {
+    const { close } = await foreignServer([], ["OK B", "GOLD 0 0 9", "DISPLAY\n|@.*|\n"]);
+    await screenWith(/^Player B has 0 nuggets.*\n\|@\.\*\|\n/).finally(close);
+  });
+
+  it("asks a busy server again but never after OK, then gives its seat up and says why", async () => {
+    const { heard, close } = await foreignServer(["ERROR busy, try again"], ["OK A"]);
+    await until(() => heard.includes("KEY Q"), 30_000).finally(close);
+    assert.deepEqual(heard, ["PLAY Ada", "PLAY Ada", "KEY Q"]);
+    assert.match((await assertRestored(1)).replaceAll("\n", ""), /busy, try again/);
   });
 
   it("says so when the server is gone, and restores the terminal", async () => {
