@@ -28,10 +28,10 @@ const strangers = storedCell("strangers", (stored) =>
 );
 
 /** Makes `next` this browser's player, and keeps the token of the one before. */
-function changeTo(next: KeptGuest): void {
+function changeTo(next: KeptGuest | undefined): void {
   const before = identity.get();
   const kept = [...strangers.get(), ...(before?.token ? [before] : [])].filter(
-    ({ id }) => id !== next.id,
+    ({ id }) => id !== next?.id,
   );
   if (kept.length > 2 * STRANGERS_AT_EACH_END) kept.splice(STRANGERS_AT_EACH_END, 1);
   strangers.set(kept);
@@ -114,16 +114,21 @@ async function workingGuest(): Promise<Guest> {
 
 /** The application's cookie says who this is, and may have changed since the last visit. */
 async function signedIn(): Promise<Guest> {
-  const { id, name } = await api<Me>("me");
-  changeTo({ id, name, token: "" });
-  return identity.get()!;
+  try {
+    const { id, name } = await api<Me>("me");
+    changeTo({ id, name, token: "" });
+    return identity.get()!;
+  } catch (error) {
+    if (codeOf(error) === REFUSED.badToken) changeTo(undefined);
+    throw error;
+  }
 }
 
 /** What this browser holds is only a copy of the server's, which another device may change. */
 export function followIdentity(): void {
   async function ask(): Promise<void> {
-    if (document.hidden || (!identity.get() && strangers.get().length === 0)) return;
-    if (!(await siteInfo()).ownLogin) await settle(false);
+    if (document.hidden) return;
+    await ((await siteInfo()).ownLogin ? signedIn() : settle(false));
   }
   const follow = (): void => void ask().catch(() => {});
   document.addEventListener("visibilitychange", follow);

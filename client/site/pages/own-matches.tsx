@@ -19,7 +19,8 @@ interface Own {
 
 /** Undefined until the first answer, so that nothing below it moves under the pointer. */
 export function useOwnMatches(): { own?: Own } | undefined {
-  const token = useCell(identity)?.token;
+  // Under an application's login every player's token is empty, and only the id changes.
+  const { id: player, token } = useCell(identity) ?? {};
   const last = useRef<Own>(undefined);
   async function load(): Promise<Own | undefined> {
     if (token === undefined) return undefined;
@@ -30,7 +31,7 @@ export function useOwnMatches(): { own?: Own } | undefined {
     const history = known ? last.current!.history : (await fetchProfile(me.id)).history;
     return (last.current = { me, history });
   }
-  const loaded = useLoad(load, [token], EVERY_MS);
+  const loaded = useLoad(load, [player, token], EVERY_MS);
   // Only once: a button that is starting a newcomer's first match changes the token, and must stay.
   const settled = useRef(false);
   settled.current ||= Object.keys(loaded).length > 0;
