@@ -19,7 +19,8 @@ import { TurnBar } from "../match/turn-bar.tsx";
 import { offersUndo, UndoButton, UndoRequest } from "../match/undo.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { RequestButton } from "../parts/request-button.tsx";
-import { toast } from "../shell/messages.tsx";
+import { cancelConfirmation } from "../shell/confirm.tsx";
+import { hush, toast } from "../shell/messages.tsx";
 import { revisit } from "../shell/router.ts";
 import { Pending, useTitle } from "../shell/status.tsx";
 import { isIn, useHolder, type Holding } from "./holder.ts";
@@ -37,6 +38,10 @@ function nameOf({ seat, seats }: LiveMatch): string {
 
 /** It stands in place of the whole match, so nothing of the last player's is left in the page. */
 function Cover({ holder, uncover }: Holding): VNode {
+  useLayoutEffect(() => {
+    cancelConfirmation();
+    return hush();
+  }, []);
   return (
     <div class="status cover" role="alert">
       <SeatToken seat={holder.seat!} />

@@ -11,9 +11,14 @@ interface Asked {
 
 const asked = cell<Asked | undefined>(undefined);
 
+/** Answers the open question, if there is one, with a no. */
+export function cancelConfirmation(): void {
+  asked.get()?.answer(false);
+}
+
 /** Resolves to whether the player pressed the button that says `action`. */
 export function confirm(question: string, action: string): Promise<boolean> {
-  asked.get()?.answer(false);
+  cancelConfirmation();
   return new Promise((resolve) => {
     function answer(agreed: boolean): void {
       asked.set(undefined);
@@ -26,7 +31,7 @@ export function confirm(question: string, action: string): Promise<boolean> {
 /** Draws what `confirm` asks. Leaving the page is a no. */
 export function Confirmation(): VNode | null {
   const open = useCell(asked);
-  useLayoutEffect(() => () => asked.get()?.answer(false), []);
+  useLayoutEffect(() => cancelConfirmation, []);
   if (!open) return null;
   return (
     <Dialog title={open.question} onClose={() => open.answer(false)}>

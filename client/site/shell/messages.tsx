@@ -15,8 +15,10 @@ const MAX_SHOWN = 3;
 const toasts = cell<Message[]>([]);
 const announcements = cell<Message[]>([]);
 let lastId = 0;
+let hushed = false;
 
 function post(list: Cell<Message[]>, text: string, brief?: boolean): void {
+  if (hushed) return;
   const message = { id: ++lastId, text, brief };
   list.set([...list.get().filter((old) => old.text !== text), message].slice(-MAX_SHOWN));
   setTimeout(() => list.set(list.get().filter((old) => old !== message)), SHOWN_MS);
@@ -29,6 +31,14 @@ export function toast(text: string, { brief = false } = {}): void {
 /** Says something to a screen reader. */
 export function announce(text: string): void {
   post(announcements, text);
+}
+
+/** Takes every message away, and drops new ones until the function that it returns is called. */
+export function hush(): () => void {
+  hushed = true;
+  toasts.set([]);
+  announcements.set([]);
+  return () => void (hushed = false);
 }
 
 /** Shows the refusal, if the request meets one. On another page it would be about the wrong thing. */
