@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Question } from "../../../rules/flow/question.ts";
 import { countOf } from "../../view/asking.ts";
-import { OptionField } from "../pages/option-field.tsx";
+import { isNullable, OptionField } from "../pages/option-field.tsx";
 import type { OptionSchema } from "../text/options.ts";
 import { inWords, keyInWords } from "./words.ts";
 
@@ -99,6 +99,7 @@ type Shape = OptionSchema & { properties?: Record<string, OptionSchema>; require
 /** What a field that was left alone stands for. */
 function blankOf(schema: OptionSchema & { minLength?: number }, isRequired: boolean): unknown {
   if (schema.default !== undefined || !isRequired) return schema.default;
+  if (isNullable(schema)) return null;
   if (schema.type === "boolean") return false;
   const isText = schema.type === "string" && !schema.enum && !schema.minLength;
   return isText ? "" : undefined;

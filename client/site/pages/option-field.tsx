@@ -26,6 +26,10 @@ function variantsOf(schema: OptionSchema): OptionSchema[] {
   return (schema.anyOf ?? schema.oneOf)?.flatMap(variantsOf) ?? [schema];
 }
 
+export function isNullable(schema: OptionSchema): boolean {
+  return variantsOf(schema).some((each) => each.type === "null" || each.enum?.includes(null));
+}
+
 /** Every value that the option can take, if they are few. */
 function valuesOf(schema: OptionSchema): unknown[] | undefined {
   const lists = variantsOf(schema).map((variant) => {
@@ -46,11 +50,14 @@ function labelOf({ labels = {} }: OptionSchema, choice: unknown): string {
 }
 
 function Choice({ attributes, schema, choices = [], value, onChange }: InputProps): VNode {
-  const all = choices.includes(schema.default) ? choices : [schema.default, ...choices];
+  // Null and no value both read "None", so they share a line.
+  const placeIn = (list: unknown[], wanted: unknown): number =>
+    list.findIndex((choice) => (choice ?? null) === (wanted ?? null));
+  const all = placeIn(choices, schema.default) >= 0 ? choices : [schema.default, ...choices];
   return (
     <select
       {...attributes}
-      value={all.indexOf(value)}
+      value={placeIn(all, value)}
       onChange={(event) => onChange(all[event.currentTarget.selectedIndex])}
     >
       {all.map((choice, index) => (
@@ -105,17 +112,29 @@ function LongText({ attributes, schema, value, onChange }: InputProps): VNode {
   );
 }
 
+/** HTML counts steps from `min` and a schema from 0, so `min` has to be a step itself. */
+function firstStep(minimum: number | undefined, step: number | "any"): number | undefined {
+  // Zod gives this bound to an integer that has none.
+  if (minimum === undefined || minimum <= Number.MIN_SAFE_INTEGER) return undefined;
+  if (step === "any") return minimum;
+  const rounded = (number: number): number => Number(number.toPrecision(15));
+  return rounded(Math.ceil(rounded(minimum / step)) * step);
+}
+
 /** A number, a line of text, or anything else as JSON. The field keeps what is typed. */
-function Typed({ attributes, schema, onChange }: InputProps): VNode {
-  const variants = variantsOf(schema);
-  const nullable = variants.some(({ type }) => type === "null");
-  const kinds = variants.filter(({ type }) => type !== "null");
+function Typed({ attributes, schema, value, onChange }: InputProps): VNode {
+  const nullable = isNullable(schema);
+  const kinds = variantsOf(schema).filter(({ type }) => type !== "null");
   const { type, minimum, maximum, multipleOf } =
     kinds.length === 1 ? kinds[0] : ({} as OptionSchema);
   const numeric = type === "integer" || type === "number";
-  const usual = schema.default ?? undefined;
+  const [text, setText] = useState(() => {
+    if (value === undefined || value === null) return "";
+    return type === "string" ? (value as string) : JSON.stringify(value);
+  });
 
   function onInput(input: HTMLInputElement): void {
+    setText(input.value);
     input.setCustomValidity("");
     if (input.value === "") return onChange(nullable ? null : undefined);
     if (type === "string") return onChange(input.value);
@@ -129,13 +148,14 @@ function Typed({ attributes, schema, onChange }: InputProps): VNode {
   const shared = {
     ...attributes,
     placeholder: nullable ? "None" : undefined,
-    defaultValue:
-      usual === undefined ? "" : type === "string" ? (usual as string) : JSON.stringify(usual),
+    value: text,
     onInput: (event: Event) => onInput(event.currentTarget as HTMLInputElement),
   };
   if (!numeric) return <input {...shared} maxLength={schema.maxLength} />;
   const step = multipleOf ?? (type === "integer" ? 1 : "any");
-  return <input type="number" {...shared} min={minimum} max={maximum} step={step} />;
+  return (
+    <input type="number" {...shared} min={firstStep(minimum, step)} max={maximum} step={step} />
+  );
 }
 
 /** One option of a game, drawn from its JSON Schema. */

@@ -21,7 +21,12 @@ const FILES = {
       name: "heap", title: "Heap <1>", publicRules: true,
       rules: turnRules({
         seats: 2,
-        options: z.object({ size: z.int().min(1).max(9).default(7).meta({ title: "Size" }) }),
+        options: z.object({
+          size: z.int().min(1).max(9).default(7).meta({ title: "Size" }),
+          stake: z.int().min(1).max(100).multipleOf(5).default(10),
+          bonus: z.int().multipleOf(10).default(100),
+          odds: z.number().min(0.07).multipleOf(0.01).default(0.07),
+        }),
         move: z.int(),
         setup: ({ size }) => ({ left: size, turn: 0 }),
         shared: (world) => world,
@@ -51,15 +56,40 @@ const FILES = {
       }),
       view: () => import("./view.ts"),
     });`,
+  "order.ts": `
+    import { defineGame, flowRules, z } from "roomwright";
+    const shape = z.object({ tip: z.number().nullable(), side: z.enum(["rice", "chips"]).nullable() });
+    export const order = defineGame({
+      name: "order", publicRules: true,
+      rules: flowRules({
+        seats: 1,
+        setup: () => ({}),
+        shared: (world) => world,
+        *round(_world, match) {
+          const otherwise = () => ({ tip: 1, side: "rice" });
+          const { tip, side } = yield* match.ask(0, "order", { shape, otherwise, ms: 600_000 });
+          match.log("Ordered " + tip + " and " + side);
+          return { winners: [0] };
+        },
+      }),
+    });`,
   "view.ts": `
     import { h } from "roomwright/client";
-    export default { mount(element, match) {
+    export default { mount(element, match, page) {
+      const word = match.view.own?.word;
+      function play(take) {
+        match.move(take);
+        if (word !== "apple") return;
+        page.toast(word);
+        page.confirm(word, "Yes");
+      }
       const draw = () => element.replaceChildren(
         h("p", {}, match.view.shared.left + " left " + (match.view.own?.word ?? "")),
-        ...match.moves().map((take) => h("button", { onclick: () => match.move(take) }, "Take " + take)),
+        ...match.moves().map((take) => h("button", { onclick: () => play(take) }, "Take " + take)),
       );
       draw();
-      return { destroy: match.onChange(draw) };
+      const stop = match.onChange(draw);
+      return { destroy() { stop(); if (word) queueMicrotask(() => page.announce(word)); } };
     } };`,
   "private.ts": adding(1),
 };
@@ -68,7 +98,7 @@ describe("play at one device", () => {
   const folder = tempFolder();
   writeFiles(FILES, folder);
   const site = useSite({
-    games: ["heap", "words", "private"].map((name) => join(folder, `${name}.ts`)),
+    games: ["heap", "words", "order", "private"].map((name) => join(folder, `${name}.ts`)),
   });
   const press = (page: Pick<Page, "getByRole">, name: string) => button(page as Page, name).click();
 
@@ -86,7 +116,11 @@ describe("play at one device", () => {
     assert.equal(await offer.count(), 0);
     await page.goto("/g/heap");
     await page.getByLabel("Size").selectOption("3");
+    await page.getByLabel("Stake").fill("15");
     await offer.click();
+    await page.getByLabel("Name of player 1").waitFor();
+    assert.equal(await page.getByLabel("Stake").inputValue(), "15");
+    assert.equal(await page.locator("input:invalid").count(), 0);
     await begin(page);
     await sees(page, "3 left");
     await page.context().setOffline(true);
@@ -141,6 +175,17 @@ describe("play at one device", () => {
     await press(page, "I am Ben");
     await press(page, "Take 1");
     await sees(page, "0 left pear");
+  });
+
+  it("takes None for an answer that may be null, and lists it once", async () => {
+    const page = await site.newPage();
+    await page.goto("/local/order");
+    await press(page, "Start");
+    await button(page, "Submit").waitFor();
+    const sides = await page.getByLabel("Side").locator("option").allTextContents();
+    assert.deepEqual(sides, ["Rice", "Chips", "None"]);
+    await press(page, "Submit");
+    await sees(page, "Ordered null and null");
   });
 
   describe("as a static site", () => {
