@@ -3,7 +3,7 @@ import { seatsIn } from "../rules/state.ts";
 import { LONG_WAIT_MS } from "./lobby.ts";
 import { isHeld, NOBODY, take, timeOf, touch, whenOf, type Match } from "./match.ts";
 import type { MatchTime } from "./stored.ts";
-import { isHere } from "./visitors.ts";
+import { hasSocket, isHere } from "./visitors.ts";
 
 /** A deadline that is noticed later than this was held up by the server's own work. */
 const LATE_MS = 25;
@@ -44,9 +44,7 @@ function isKeptOut(match: Match): boolean {
   if (awaited === "anyone") return match.trouble === "store";
   return awaited.some((seat) => {
     const { player, bot } = state.seats[seat];
-    // Each request over HTTP comes anew, and so may fail where a socket that is open does not.
-    const hasSocket = match.visitors.some((each) => !each.http && each.seat === seat);
-    return !bot && (match.trouble === "store" || !hasSocket || !isHere(match, player));
+    return !bot && (match.trouble === "store" || !hasSocket(match, player));
   });
 }
 

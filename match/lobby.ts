@@ -6,7 +6,7 @@ import { isAwaited } from "../rules/state.ts";
 import { startOf } from "../rules/undo/undo.ts";
 import { take, touch, type Match, type Visitor } from "./match.ts";
 import { hostOf, isRated } from "./roster.ts";
-import { isHere, isPlaying } from "./visitors.ts";
+import { isHere, isReady } from "./visitors.ts";
 
 const SALT_WAIT_MS = 2000;
 const COUNTDOWN_MS = 3000;
@@ -144,11 +144,6 @@ function waitsFor(
   const until = missing ? (match.patience[what] ?? match.now + ms) : undefined;
   if (until !== match.patience[what]) match.patience = { ...match.patience, [what]: until };
   return until !== undefined && until > match.now;
-}
-
-/** They are here, and not through a page that is in one of these states. */
-function isReady(match: Match, player: string, ...not: Visitor["page"][]): boolean {
-  return match.visitors.some((each) => isPlaying(each, player) && !not.includes(each.page));
 }
 
 /** The site's pages of those who play or host. Other clients are never waited for. */

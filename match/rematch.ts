@@ -4,7 +4,7 @@ import type { SeatState } from "../rules/state.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
 import { take, touch, type Asker, type Match, type RematchPlan, type Visitor } from "./match.ts";
 import { hostOf, seatFor } from "./roster.ts";
-import { isHere } from "./visitors.ts";
+import { everyoneAt, isHere } from "./visitors.ts";
 
 /** Someone who is back within this long has only reloaded the page. */
 const REFRESH_MS = 2000;
@@ -76,8 +76,9 @@ function isMade({ rematch }: Match): boolean {
   return (rematch.id ?? rematch.askers) !== undefined;
 }
 
-function stayers({ rematch, visitors }: Match): string[] {
-  return rematch.votes.filter((id) => visitors.some(({ player }) => player.id === id));
+function stayers(match: Match): string[] {
+  const here = everyoneAt(match);
+  return match.rematch.votes.filter((id) => here.includes(id));
 }
 
 function count(match: Match): { present: SeatState[]; willing: SeatState[]; agreed: boolean } {

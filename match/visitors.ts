@@ -8,6 +8,21 @@ export function isHere({ visitors }: Match, player: string): boolean {
   return visitors.some((visitor) => isPlaying(visitor, player));
 }
 
+/** The same, and not through a page that is in one of these states. */
+export function isReady({ visitors }: Match, player: string, ...not: Visitor["page"][]): boolean {
+  return visitors.some((each) => isPlaying(each, player) && !not.includes(each.page));
+}
+
+/** Each request over HTTP comes anew, and so may fail where a socket that is open does not. */
+export function hasSocket({ visitors }: Match, player: string): boolean {
+  return visitors.some((each) => isPlaying(each, player) && !each.http);
+}
+
+/** Who is here, to play or to watch. */
+export function everyoneAt({ visitors }: Match): string[] {
+  return visitors.map(({ player }) => player.id);
+}
+
 /** They would see a change at once: through a page that is not hidden, or a long poll. */
 export function isLooking({ visitors }: Match, player: string): boolean {
   return visitors.some(

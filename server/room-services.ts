@@ -1,5 +1,6 @@
 import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
 import type { Opening } from "../match/match.ts";
+import { everyoneAt } from "../match/visitors.ts";
 import { createRoomHere } from "../rooms/colyseus/matchmaker.ts";
 import { createGuard, type GuardSettings } from "../rooms/guard.ts";
 import { newId } from "../match/ids.ts";
@@ -79,8 +80,11 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     },
     mapsOf: (game) => catalog.get(game.name)!.maps,
     think(game, task, wanted, { id, creator }) {
-      const patrons = { present: () => presentIn(rooms.get(id)), creator };
-      return bots.think(game, task, wanted, patrons);
+      function present(): string[] {
+        const room = rooms.get(id);
+        return room ? everyoneAt(room.driver.match) : [];
+      }
+      return bots.think(game, task, wanted, { present, creator });
     },
     async create(wanted) {
       const id = newId();
@@ -108,12 +112,4 @@ export function createRoomServices(parts: ServiceParts): RoomServices {
     takeOpening: (id) => openings.get(id),
   };
   return services;
-}
-
-/** A seat over HTTP has no socket to show that its player waits, and is taken at its word. */
-function presentIn(room: OpenRoom | undefined): string[] {
-  if (!room) return [];
-  const { machine, visitors } = room.driver.match;
-  const overHttp = machine.state.seats.filter(({ http, out }) => http && !out);
-  return [...visitors.map(({ player }) => player.id), ...overHttp.map(({ player }) => player)];
 }

@@ -15,7 +15,14 @@ import { seededRandom } from "../../rules/fairness.ts";
 import { isFlow, type FlowDefinition } from "../../rules/flow/contract.ts";
 import { findUnseen } from "../../rules/flow/unseen.ts";
 import { copier } from "../../rules/imagine.ts";
-import { LEVELS, stepsOf, type Level, type Step } from "../../rules/journal.ts";
+import {
+  LEVELS,
+  stepsOf,
+  type Entry,
+  type Level,
+  type Step,
+  type StepOf,
+} from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { positionOf } from "../../rules/position.ts";
 import { seatsIn, type MatchState } from "../../rules/state.ts";
@@ -36,8 +43,8 @@ const bodyShape = z.object({
   level: z.enum(LEVELS).default("medium"),
 });
 
-/** Undefined if the work may go on now. It throws once nobody waits for the result. */
-type NextTurn = () => Promise<void> | undefined;
+/** Runs a generator under the guard, in its player's share of the thread. */
+type Guarding = <Result>(steps: Iterator<unknown, Result>) => Promise<Result>;
 
 /** Opens an unrated match against bots, which starts from a moment of a finished one. */
 export function playOnRoute(services: RoomServices, store: Store, library: Library): Route {
@@ -45,18 +52,31 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
   const seeking = new Set<string>();
   const slots = new Slots(MAX_SEEKS);
 
+  /** Work that is cut off has left its machine halfway, and so cannot begin anew. */
+  function guardingFor({ id: owner }: Player, gone: AbortSignal): Guarding {
+    return async (steps) => {
+      gone.throwIfAborted();
+      let isCutOff = false;
+      function next(): ReturnType<typeof steps.next> {
+        gone.throwIfAborted();
+        return steps.next();
+      }
+      return inSteps(services.guard, { owner }, () => {
+        if (isCutOff) throw new ServerError(503, "The game's code took too long. Try again.");
+        isCutOff = true;
+        return { next };
+      });
+    };
+  }
+
   async function seek(
     player: Player,
     id: string,
     step: number,
-    gone: AbortSignal,
+    guarding: Guarding,
   ): Promise<{ record: MatchRecord; game: Game; state: MatchState }> {
-    function nextTurn(): Promise<void> | undefined {
-      gone.throwIfAborted();
-      return services.scheduler.turn(player.id);
-    }
     const counted = await journalFor(player, id, store);
-    if (counted && !(await reaches(counted, step, nextTurn))) {
+    if (counted && !(await reaches(counted, step, guarding))) {
       throw new ServerError(409, OVER_BY_THEN);
     }
     const match = counted && (await store.finishedPages(id));
@@ -65,8 +85,8 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
     const current = await library.gameOf({ id, ...record.header }).catch(() => undefined);
     const game = current && editionOf(current, record.header.version);
     if (!game) throw new ServerError(409, "This server no longer has the rules of that match.");
-    await inSteps(services.guard, { owner: player.id }, () => warmUp(game, record.header.options));
-    return { record, ...(await positionAt(game, library, match, step, nextTurn)) };
+    await guarding(warmUp(game, record.header.options));
+    return { record, ...(await positionAt(game, library, match, step, guarding)) };
   }
 
   return route({
@@ -86,6 +106,7 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
     },
     async handle({ player, address, params: { id }, body: { step, seat, level }, response }) {
       const gone = hangUpOf(response);
+      const guarding = guardingFor(player, gone);
       await services.allowNewMatch(player, address);
       if (seeking.has(player.id)) {
         throw new ServerError(429, "Another match is being prepared for you. Wait for that one.");
@@ -96,27 +117,12 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
         game,
         state,
       } = await slots
-        .run(address, gone, () => seek(player, id, step, gone))
+        .run(address, gone, () => seek(player, id, step, guarding))
         .finally(() => seeking.delete(player.id));
-      const seats = seatsIn(state);
-      if (!seats.includes(seat))
-        throw new ServerError(409, `Seat ${seat} is not in the match at that moment.`);
-      if (game.rules.done?.(game.rules.shared(state.world), seat)) {
-        throw new ServerError(409, `Seat ${seat} has nothing left to do at that moment.`);
-      }
-      if (seats.length > 1 && !hasBot(game)) throw new ServerError(409, "This game has no bot.");
-      if (state.legacy && notPlain(state.world, "world"))
-        throw new ServerError(409, "This game's world cannot be stored.");
-
-      const scrambled = await inSteps(services.guard, { owner: player.id }, () =>
-        imagined(game.rules as TurnRules, state, seat, gone),
-      );
       // The new match's replay must not lead on to a private one.
       const source = original.private ? "" : id;
-      const steps: Step[] = [
-        ...joinings(state, seat, player, level),
-        { type: "start", from: throughJson(positionOf(game.rules, scrambled, source, step)) },
-      ];
+      const from = await guarding(startFrom(game, state, seat, { source, step }));
+      const steps: Step[] = [...joinings(state, seat, player, level), { type: "start", from }];
       const { options, semantics } = original.header;
       gone.throwIfAborted();
       const like = { options, semantics };
@@ -138,15 +144,17 @@ export function playOnRoute(services: RoomServices, store: Store, library: Libra
 async function reaches(
   { pages }: FinishedPages,
   step: number,
-  nextTurn: NextTurn,
+  guarding: Guarding,
 ): Promise<boolean> {
   let taken = -Infinity;
-  for await (const page of pages) {
-    const turn = nextTurn();
-    if (turn) await turn;
+  function* count(page: Entry[]): Generator<void> {
     for (const entry of page) {
       taken = entry.type === "start" ? 0 : taken + (entry.type === "ticks" ? entry.count : 1);
     }
+    yield;
+  }
+  for await (const page of pages) {
+    await guarding(count(page));
     if (taken > step) return true;
   }
   return false;
@@ -158,45 +166,63 @@ async function positionAt(
   library: Library,
   { record, pages }: FinishedPages,
   step: number,
-  nextTurn: NextTurn,
+  guarding: Guarding,
 ): Promise<{ game: Game; state: MatchState }> {
   const games = [first];
   const builds = new Map<string, Rules>();
-  const machine = new Machine(first.rules, record.header, undefined, builds);
+  let machine: Machine | undefined;
   let taken = -1;
+  function* play(page: Entry[]): Generator<void, Machine | undefined> {
+    machine ??= new Machine(first.rules, record.header, undefined, builds);
+    for (const each of stepsOf(page)) {
+      if (machine.apply(each, true) !== undefined)
+        throw new ServerError(409, "That match's journal does not play.");
+      machine.takeEmitted();
+      if (machine.state.phase === "playing" && ++taken === step) return machine;
+      yield;
+    }
+    return undefined;
+  }
   for await (const page of pages) {
     for (const game of await library.namedIn(first.name, page)) {
       games.push(game);
       builds.set(game.build!, game.rules);
     }
-    for (const each of stepsOf(page)) {
-      const turn = nextTurn();
-      if (turn) await turn;
-      if (machine.apply(each, true) !== undefined)
-        throw new ServerError(409, "That match's journal does not play.");
-      machine.takeEmitted();
-      const { state, rules } = machine;
-      if (state.phase !== "playing" || ++taken !== step) continue;
-      return { game: games.find((game) => game.rules === rules)!, state };
-    }
+    const { state, rules } = (await guarding(play(page))) ?? {};
+    if (state) return { game: games.find((game) => game.rules === rules)!, state };
   }
   throw new ServerError(409, OVER_BY_THEN);
 }
 
-/** The match with all that the seat cannot know redrawn. A long round takes many replays. */
-function* imagined(
-  rules: TurnRules,
+/** The position from which the seat plays on. Throws if it cannot. */
+function* startFrom(
+  game: Game,
   state: MatchState,
   seat: Seat,
-  gone: AbortSignal,
-): Generator<void, MatchState> {
+  { source, step }: { source: string; step: number },
+): Generator<void, StepOf<"start">["from"]> {
+  const { rules } = game;
+  const seats = seatsIn(state);
+  if (!seats.includes(seat))
+    throw new ServerError(409, `Seat ${seat} is not in the match at that moment.`);
+  if (rules.done?.(rules.shared(state.world), seat)) {
+    throw new ServerError(409, `Seat ${seat} has nothing left to do at that moment.`);
+  }
+  if (seats.length > 1 && !hasBot(game)) throw new ServerError(409, "This game has no bot.");
+  if (state.legacy && notPlain(state.world, "world"))
+    throw new ServerError(409, "This game's world cannot be stored.");
+  const scrambled = yield* imagined(rules as TurnRules, state, seat);
+  return throughJson(positionOf(rules, scrambled, source, step));
+}
+
+/** The match with all that the seat cannot know redrawn. A long round takes many replays. */
+function* imagined(rules: TurnRules, state: MatchState, seat: Seat): Generator<void, MatchState> {
   const random = seededRandom(newSecret());
   if (!isFlow(rules)) return imaginedBy(rules, state, seat)(random);
   const search = findUnseen(rules as FlowDefinition, state, seat, random);
   for (;;) {
     const next = search.next();
     yield;
-    gone.throwIfAborted();
     if (next.done) return copier(rules, state, seat, next.value)(random);
   }
 }

@@ -9,9 +9,9 @@ import { prune } from "../../store/prune.ts";
 import type { Store, StoreSettings } from "../../store/store.ts";
 import type { Waking } from "./waking.ts";
 
-const ROUND_MS = 1000;
-/** While a process seems to be dead, its matches are asked for this many times a round. */
-const CLAIMS_PER_ROUND = 5;
+const POLL_MS = 1000;
+/** While a process seems to be dead, its matches are asked for this many times as often. */
+const CLAIMS_PER_POLL = 5;
 const WAKE_MS = 500;
 const PRUNE_MS = 60_000;
 const TOUCH_MS = 3_600_000;
@@ -61,11 +61,11 @@ export async function startBackgroundJobs(parts: JobParts): Promise<() => Promis
     repeat(Math.min(PRUNE_MS, limits.setAsideMs), log, "end matches that are set aside", () =>
       recovery.expire(limits.setAsideMs),
     ),
-    repeat(ROUND_MS / CLAIMS_PER_ROUND, log, "take over matches", async () => {
-      if (++chances % CLAIMS_PER_ROUND === 0 || suspects?.().length) await takeOver();
+    repeat(POLL_MS / CLAIMS_PER_POLL, log, "take over matches", async () => {
+      if (++chances % CLAIMS_PER_POLL === 0 || suspects?.().length) await takeOver();
     }),
     repeat(PRUNE_MS, log, "forget what was stored yesterday", () => store.forgetSpending()),
-    repeat(ROUND_MS, log, "read the bans and the notice", () => moderation.refresh(services)),
+    repeat(POLL_MS, log, "read the bans and the notice", () => moderation.refresh(services)),
     repeat(TOUCH_MS, log, "mark its builds as offered", () => parts.library.touch()),
   ];
   if (keepDays !== undefined) {

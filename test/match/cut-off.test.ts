@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { createGuard } from "../../rooms/guard.ts";
 import { defineGame, turnRules, z } from "../../rooms/index.ts";
+import { Scheduler } from "../../rooms/scheduler.ts";
 import { virtualServer } from "../support/virtual.ts";
 
 /** Its guard gives up all work in which the game's code has called `hang`, as the real one would. */
@@ -19,6 +21,31 @@ function guardedServer() {
 const BASE = { seats: 2, shared: () => ({}), next: () => ({ wait: [0] }) };
 
 describe("a match whose code is cut off", () => {
+  it("plays on, with the move counted once, if the process was only paused", async () => {
+    const guard = createGuard(new Scheduler(performance));
+    let pauses = 0;
+    const { startedMatch, entriesOf, matchOf, time } = virtualServer({
+      guard: async (work) => (pauses > 0 ? guard(work) : work.run(() => true)),
+    });
+    const rules = turnRules({
+      ...BASE,
+      move: z.object({}),
+      setup: () => ({ moves: 0 }),
+      play(world) {
+        world.moves++;
+        // Like a paused process, it uses no processor time until the guard's has run out.
+        if (pauses-- > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+      },
+    });
+    const { id, rooms } = await startedMatch(defineGame({ name: "paused", rules }), 2);
+    await time.pass(1000);
+    pauses = 2;
+    assert.equal((await rooms[0].ask("move", { move: {} }))!.refusal, undefined);
+    assert.deepEqual([pauses, matchOf(id).machine.state.world], [-1, { moves: 1 }]);
+    const types = entriesOf(id).map(({ type }) => type);
+    assert.deepEqual(types, ["join", "join", "start", "move"]);
+  });
+
   it("is aborted at once if its move's shape hangs on the repeat of an id", async () => {
     const { startedMatch, settled, entriesOf, guarding, hang } = guardedServer();
     const move = z.object({ bad: z.boolean().refine((bad) => !bad || hang()) });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { tictactoe } from "../../games/index.ts";
 import { endsAt } from "../../match/deadline.ts";
-import { defineGame, turnRules, z } from "../../rooms/index.ts";
+import { defineGame, tickRules, turnRules, z } from "../../rooms/index.ts";
 import { REFUSALS } from "../../rules/text/refusals.ts";
 import { virtualServer } from "../support/virtual.ts";
 
@@ -55,6 +55,35 @@ describe("a driver", () => {
     assert.deepEqual([counts.shown, answered], [shown, false]);
     await time.pass(1);
     assert.deepEqual([counts.shown, answered], [shown + 1, true]);
+  });
+
+  it("has all but plain ticks wait for the disk", async () => {
+    const { startedMatch, writes, time } = virtualServer();
+    const rules = tickRules({
+      seats: 1,
+      input: z.object({}),
+      move: z.object({}),
+      setup: () => ({}),
+      shared: () => ({}),
+      step() {},
+      play() {},
+    });
+    for (const game of [quiz, defineGame({ name: "ticking", rules })]) {
+      const { rooms } = await startedMatch(game, game.rules.seats as number);
+      await time.pass(500);
+      await rooms[0].request("move", { move: {} });
+      await time.pass(500);
+      await rooms[0].request("resign");
+    }
+    const typesIn = (lagging: true | undefined) =>
+      new Set(
+        writes.flatMap(({ unsynced, entries }) =>
+          unsynced === lagging ? entries.map(({ type }) => type) : [],
+        ),
+      );
+    assert.deepEqual([...typesIn(true)], ["ticks"]);
+    for (const type of ["join", "start", "move", "leave"] as const)
+      assert.ok(typesIn(undefined).has(type), type);
   });
 
   it("refuses a move that was chosen for a wait that is over, but not one that names none", async () => {

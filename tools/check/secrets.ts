@@ -68,7 +68,7 @@ export function auditSecrets({ subject, header, steps }: Trial, effort = 1): voi
   if (!moments.some(({ isSearched, canUndoNext }) => isSearched || canUndoNext)) return;
 
   const random = seededRandom("twins", header.seed ?? "");
-  for (let round = 0; round < effort; round++) {
+  for (let attempt = 0; attempt < effort; attempt++) {
     const alike: { twin: Twin; seat: Seat; until: number }[] = [];
     for (let count = 0; count < TWINS; count++) {
       const twin = twinOf(history, moments, seatData, random);

@@ -138,6 +138,16 @@ describe("playing on from a replay", () => {
     assert.equal(steps.mock.calls.filter(({ arguments: [{ type }] }) => type === "join").length, 0);
   });
 
+  it("gives up on rules that do not return, and serves the next", async () => {
+    mock.method(Machine.prototype, "takeEmitted", () => {
+      for (;;);
+    });
+    const { status, error } = await playOn(cube, { step: 6, seat: 0 });
+    assert.deepEqual([status, error], [503, "The game's code took too long. Try again."]);
+    mock.restoreAll();
+    assert.equal((await playOn(cube, { step: 6, seat: 0 })).status, 200);
+  });
+
   it("stops once its caller has gone, and opens nothing", async () => {
     const { store, roomServices } = server.service;
     const open = store.finishedPages.bind(store);

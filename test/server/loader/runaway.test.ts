@@ -31,7 +31,8 @@ describe("a game's code that does not return", () => {
 
   async function expectAborted(game: string, move?: object, message = STOPPED) {
     const { id, rooms } = await startedMatch(server.url, game, 1);
-    if (move) await send(rooms[0], move).catch(() => {});
+    const hanging = move && send(rooms[0], move).catch(() => {});
+    await Promise.all([hanging, send(bystander, { where: "nowhere" })]);
     await until(() => rooms[0].state.outcome.reason === "aborted", 60_000);
     const line = await until(() => linesOf(server).find(({ match, err }) => match === id && err));
     assert.deepEqual([line.game, line.err.message], [game, message]);
