@@ -149,11 +149,14 @@ function makeRoomToWatch(match: Match, id: string): Refused | undefined {
   if (!admitsSpectators(match)) {
     return refused("A rated match of this game can be watched once it is over.", "noSpectators");
   }
+  // A screen that hosts the match is part of the table, and no spectator.
+  const screen = record.creatorWatches ? record.creator : undefined;
   const watching = match.visitors.filter(({ spectating }) => spectating);
-  const max = game.spectators?.max;
+  const others = watching.filter(({ player }) => player.id !== screen);
+  const max = id === screen ? undefined : game.spectators?.max;
   if (max === 0) return refused("This game has no spectators.", "noSpectators");
-  if (max !== undefined && watching.length >= max) {
-    dismiss(match, (old) => old === watching[0], "replaced");
+  if (max !== undefined && others.length >= max) {
+    dismiss(match, (old) => old === others[0], "replaced");
   } else if (watching.length >= limits.spectators) {
     const full = `At most ${limits.spectators} can watch one match.`;
     if (id !== hostOf(match)) return refused(full, "noSpectators");

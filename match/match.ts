@@ -248,7 +248,14 @@ export interface Match {
     recountAt?: number;
   }>;
   /** Undefined unless the application is to hear of turns. By seat: the wait, and when to tell of it. */
-  reminders: readonly ({ wait: number; at: number | "told" | "looking" } | undefined)[] | undefined;
+  reminders: readonly (PendingReminder | undefined)[] | undefined;
+}
+
+interface PendingReminder {
+  wait: number;
+  at: number | "told" | "looking";
+  /** An earlier room may have told of it. */
+  isRecalled?: boolean;
 }
 
 export interface MatchSettings {
@@ -318,7 +325,7 @@ export function createMatch(
     reseated: NONE,
     visitors: NONE,
     expected: NONE,
-    awaySince: NOBODY,
+    awaySince: stored?.awaySince ? new Map(stored.awaySince) : NOBODY,
     aloneSince: stored?.aloneSince,
     leftAt: stored ? now : -Infinity,
     emptySince: now,

@@ -44,9 +44,11 @@ export function unseat(match: Match): void {
 export function abandonAt(match: Match): number | undefined {
   const { aloneSince: since, record, limits, machine } = match;
   const { state } = machine;
-  if (since === undefined || record.standing || state.phase === "over" || match.trouble) {
-    return undefined;
-  }
+  if (since === undefined || state.phase === "over" || match.trouble) return undefined;
+  // An empty arena's time stands still only until it sleeps.
+  if (record.arena && record.private && record.creator !== "")
+    return match.origin + since + limits.keepMs;
+  if (record.standing) return undefined;
   if (state.phase === "lobby") {
     // Nobody holds a seat or hosts, so nobody will come back.
     const isUnused = state.seats.length + promisedSeats(match) === 0 && !record.creatorWatches;

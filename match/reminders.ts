@@ -20,7 +20,7 @@ export function recallReminders(match: Match, slept: boolean): void {
   const { state } = match.machine;
   match.reminders &&= state.seats.map((_, seat) =>
     isAwaited(state, seat)
-      ? { wait: askingOf(state.wait!), at: slept ? "told" : "looking" }
+      ? { wait: askingOf(state.wait!), at: slept ? "told" : "looking", isRecalled: true }
       : undefined,
   );
 }
@@ -33,7 +33,8 @@ export function remindAt({ reminders }: Match): number | undefined {
 /** What the next write must tell the application. */
 export function takeReminders(match: Match): Reminder[] | undefined {
   const { reminders, machine, now } = match;
-  if (!reminders || machine.state.phase === "lobby") return undefined;
+  // During a countdown nobody can move, and the deadline is not yet known.
+  if (!reminders || machine.state.phase === "lobby" || match.countdown) return undefined;
   const { state } = machine;
   const news: Reminder[] = [];
   match.reminders = state.seats.map(({ player, bot, out }, seat): Noted => {
@@ -48,8 +49,8 @@ export function takeReminders(match: Match): Reminder[] | undefined {
       news.push({ player, deadline: ends && Math.round(ends + match.dateOffset) });
       return { wait, at: "told" };
     }
-    if (last?.at === "told") news.push({ player, over: true });
-    return wait === undefined ? undefined : { wait, at: isWatched ? "looking" : at };
+    if (!known && (last?.at === "told" || last?.isRecalled)) news.push({ player, over: true });
+    return wait === undefined ? undefined : { ...known, wait, at: isWatched ? "looking" : at };
   });
   return news.length > 0 && state.phase !== "over" ? news : undefined;
 }

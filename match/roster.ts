@@ -22,7 +22,7 @@ export function isRated({ game, record, machine }: Played): boolean {
  * application has chosen the players, none of them is host.
  */
 export function hostOf({ record, machine: { state } }: Played): string {
-  if (record.creator === "" && record.starts === "seated") return "";
+  if (record.creator === "" && record.starts !== "full") return "";
   if (record.creatorWatches || seatOf(state, record.creator) !== undefined) return record.creator;
   return state.seats.find(({ bot, out }) => !bot && !out)?.player ?? record.creator;
 }
@@ -45,7 +45,7 @@ export function watchesOn(match: Played, seat: Seat): boolean {
   return match.machine.state.seats[seat].out !== undefined && admitsSpectators(match);
 }
 
-/** How the player lost a seat in the lobby, if they did. */
+/** How the player lost a seat in the lobby, if they did, or that they were removed later. */
 export function unseating({ machine }: Played, id: string): "away" | "removed" | undefined {
   return machine.state.unseated?.find(({ player }) => player === id)?.reason;
 }
@@ -54,5 +54,6 @@ export function unseating({ machine }: Played, id: string): "away" | "removed" |
 export function wasRemoved(match: Played, id: string): boolean {
   const { seats } = match.machine.state;
   if (seats.some(({ player, out }) => player === id && out === "removed")) return true;
-  return unseating(match, id) === "removed" && !seats.some(({ player }) => player === id);
+  const isIn = seats.some(({ player, out }) => player === id && !out);
+  return unseating(match, id) === "removed" && !isIn;
 }

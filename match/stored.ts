@@ -60,6 +60,8 @@ export interface Sleep {
   wakeAt?: number;
   /** Since when nobody has come. */
   aloneSince: number;
+  /** Since when each absent player has been away, once the match has started. */
+  awaySince?: [player: string, at: number][];
   /** The named table at which matchmaking would find it. */
   table?: string;
   /** Present for a public lobby that stays among the open tables. */
@@ -140,6 +142,7 @@ export interface OpenMatch {
   untimed?: true;
   /** Present if the match has been asleep. */
   aloneSince?: number;
+  awaySince?: Sleep["awaySince"];
   /** Oldest first. */
   chat?: StoredLine[];
   /** The id of the match that its players agreed on. */

@@ -148,7 +148,9 @@ function sleepOf(match: Match): Write["sleep"] {
   const wakes = isOutgrown(match) ? match.now : due(match);
   const wakeAt = wakes === undefined ? undefined : wakes - match.origin;
   const aloneSince = match.aloneSince ?? timeOf(match);
-  return { wakeAt, aloneSince, table: sleepsAt(match), listed: listingOf(match).metadata.listed };
+  const awaySince = match.machine.state.phase === "playing" ? [...match.awaySince] : undefined;
+  const { listed } = listingOf(match).metadata;
+  return { wakeAt, aloneSince, awaySince, table: sleepsAt(match), listed };
 }
 
 function rosterOf({ machine: { state } }: Match): Write["roster"] {

@@ -3,7 +3,7 @@ import { CloseCode } from "@colyseus/core";
 import type { Asker, Reply } from "../match/match.ts";
 import { REQUESTS, type RequestName } from "../match/requests.ts";
 import { helloFor } from "../match/telling.ts";
-import { REFUSALS } from "../rules/text/refusals.ts";
+import { REFUSALS, refused } from "../rules/text/refusals.ts";
 import { ask, replyTo } from "./ask.ts";
 import { findCompany } from "./company.ts";
 import type { Socket } from "./socket.ts";
@@ -23,8 +23,10 @@ const ERRANDS: Record<string, Errand> = {
   }),
 
   async rename(venue, socket, body) {
+    const { rename } = venue.services;
+    if (!rename) return { refusal: refused("This site's own login gives you your name.") };
     const reply = await replyTo(venue, socket, "rename", body);
-    if (!reply.refusal) await venue.services.rename?.(socket.player, socket.player.name);
+    if (!reply.refusal) await rename(socket.player, socket.player.name);
     return reply;
   },
 

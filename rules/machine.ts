@@ -16,7 +16,16 @@ import { seatRange } from "./options.ts";
 import { pack, unpack } from "./pack.ts";
 import { resumeAt } from "./position.ts";
 import { Referee, type Emitted } from "./referee.ts";
-import { addSalt, leaveLobby, rename, takeOver, takeSeat, whyNoSeat, whyNoStart } from "./seats.ts";
+import {
+  addSalt,
+  leaveLobby,
+  noteUnseated,
+  rename,
+  takeOver,
+  takeSeat,
+  whyNoSeat,
+  whyNoStart,
+} from "./seats.ts";
 import { initialState, seatWith, snapshotOf, unpackState, viewOf, withLog } from "./state.ts";
 import type { MatchState, Viewer } from "./state.ts";
 import { REFUSALS, refused, type Refused } from "./text/refusals.ts";
@@ -247,9 +256,7 @@ export class Machine {
         return this.#join(step);
       case "leave":
         if (state.phase === "lobby") return void leaveLobby(state, step);
-        if (state.seats[step.seat].out !== undefined)
-          return refused("You are already out of this match.", "seatOut");
-        return void this.#referee.leave(step.seat, step.reason);
+        return this.#leave(step);
       case "rename":
         return void rename(state, step);
       case "salt":
@@ -266,6 +273,15 @@ export class Machine {
       case "halt":
         return void haltMatch(state, step.reason, scoresAtHalt(this, step.reason));
     }
+  }
+
+  #leave({ seat, reason }: StepOf<"leave">): Refused | undefined {
+    const { player, bot, out } = this.state.seats[seat];
+    // The seat cannot tell of it if it is out already, or will be another's.
+    const isRemoval = reason === "removed" && !bot && this.state.phase === "playing";
+    if (isRemoval) noteUnseated(this.state, player, reason);
+    if (out === undefined) return void this.#referee.leave(seat, reason);
+    return isRemoval ? undefined : refused("You are already out of this match.", "seatOut");
   }
 
   #edit({ changes }: StepOf<"edit">): Refused | undefined {

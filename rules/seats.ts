@@ -82,7 +82,7 @@ export function leaveLobby(state: MatchState, { seat, reason }: StepOf<"leave">)
   if (!bot && reason !== "resigned") noteUnseated(state, player, reason);
 }
 
-function noteUnseated(state: MatchState, player: string, reason: "away" | "removed"): void {
+export function noteUnseated(state: MatchState, player: string, reason: "away" | "removed"): void {
   const others = state.unseated?.filter((each) => each.player !== player) ?? [];
   state.unseated = [...others, { player, reason }].slice(-MAX_SEATS);
 }

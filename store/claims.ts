@@ -32,6 +32,7 @@ interface ClaimedRow {
   origin: number | null;
   due_at: number | null;
   alone_since: number | null;
+  away_since: string | null;
   aside: number | null;
   kills: number;
   rematch: string | null;
@@ -56,9 +57,10 @@ export function* loadClaimed({ owner, mark, now }: Claim): Work<Haul> {
   const rows = yield* query<ClaimedRow>(
     `SELECT id, record::text AS record, result::text AS result, epoch, length, origin, alone_since,
        aside, rematch, chat::text AS chat, state::text AS state, covered, format, cut, checksum,
-       due_at, kills, runs::text AS runs
+       due_at, kills, away_since::text AS away_since, runs::text AS runs
      FROM (SELECT o.id, m.record, m.result, o.epoch, o.length, o.origin, o.alone_since, s.state,
-             o.due_at, m.rematch, coalesce(s.entries, 0) AS covered, s.format, s.cut, s.checksum,
+             o.due_at, o.away_since, m.rematch, coalesce(s.entries, 0) AS covered,
+             s.format, s.cut, s.checksum,
              (SELECT string_agg(line, ',' ORDER BY number) FROM chat WHERE match_id = o.id) AS chat,
              (SELECT 1 FROM set_aside WHERE match_id = o.id) AS aside,
              (SELECT count(*) FROM kills WHERE match_id = o.id) AS kills,
@@ -103,6 +105,7 @@ function matchOf(row: ClaimedRow, now: number): Claimed {
     ...(origin !== null && { at: now - origin }),
     ...(origin !== null && row.due_at === null && { untimed: true }),
     ...(aloneSince !== null && { aloneSince }),
+    ...(aloneSince !== null && row.away_since && { awaySince: parseOr(row.away_since, []) }),
     ...(row.chat !== null && { chat: parseOr<StoredLine[]>(`[${row.chat}]`, []) }),
     ...(row.rematch !== null && { rematch: row.rematch }),
     ...(row.aside !== null && { wasSetAside: true }),

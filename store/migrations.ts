@@ -167,6 +167,8 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
     `ALTER TABLE open_matches ADD COLUMN listed TEXT`,
     `CREATE INDEX open_matches_listed ON open_matches (wake_at) WHERE listed IS NOT NULL`,
   ],
+  // Since when each absent player has been away, as JSON. It holds only beside `alone_since`.
+  () => [`ALTER TABLE open_matches ADD COLUMN away_since TEXT`],
 ];
 
 export function* readSetting(name: string): Work<string | undefined> {

@@ -95,9 +95,10 @@ function metAfter(met: string | null, opponents: string[]): string | null {
 }
 
 /** A score that is low because the seat left, or was left alone, is no record. */
-function playedToTheEnd({ roster }: RatedMatch, seat: number): boolean {
-  const stayed = roster.filter(({ left }) => !left).length;
-  return !roster[seat].left && (stayed > 1 || roster.length === 1);
+function playedToTheEnd({ roster, places }: RatedMatch, seat: number): boolean {
+  const judged = roster.filter((_, each) => places[each] !== null);
+  const stayed = judged.filter(({ left }) => !left).length;
+  return !roster[seat].left && (stayed > 1 || judged.length === 1);
 }
 
 function* noteDirection({ game, lowestWins }: Board): Work {

@@ -107,15 +107,18 @@ function* keepScores(write: Append["write"], length: number): Work {
 }
 
 /** The epoch rises, so that no write of the room that has closed can follow. */
-function* putToSleep(id: string, { wakeAt, aloneSince, table, listed }: Sleep): Work {
+function* putToSleep(id: string, sleep: Sleep): Work {
+  const { wakeAt, aloneSince, awaySince, table, listed } = sleep;
   yield* query(
     `UPDATE open_matches SET owner = 'asleep', claim = '', epoch = epoch + 1,
-       wake_at = origin + $2, alone_since = $3, table_key = $4, listed = $5 WHERE id = $1`,
+       wake_at = origin + $2, alone_since = $3, table_key = $4, listed = $5, away_since = $6
+     WHERE id = $1`,
     id,
     wakeAt === undefined ? null : Math.ceil(wakeAt),
     Math.round(aloneSince),
     table ?? null,
     listed ? JSON.stringify(listed) : null,
+    awaySince ? JSON.stringify(awaySince) : null,
   );
 }
 

@@ -19,6 +19,7 @@ export function virtualServices(
     guard: async (work) => work.run(() => true),
     scheduler: new Scheduler({ now: () => 0 }),
     think: () => undefined,
+    rename: async () => {},
     mapsOf: (game) => game.maps?.shipped ?? {},
     rooms: new Map(),
     notice: "",

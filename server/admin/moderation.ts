@@ -31,7 +31,8 @@ export function createModeration(store: Upkeep): Moderation {
     for (const player of new Set(present)) {
       if (reasons.has(player)) void room.removePlayer(player);
     }
-    // Bots would play on by themselves, at the server's cost.
+    // Bots would play on by themselves, at the server's cost. An arena's stand still.
+    if (record.arena) return;
     const people = seats.filter(({ bot }) => !bot);
     const isTheirs = [record.creator, ...people.map(({ player }) => player)].some((id) =>
       reasons.has(id),

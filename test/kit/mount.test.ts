@@ -113,6 +113,7 @@ describe("mount()", () => {
       const room = await stock.joinById(match.id);
       room.reconnection.enabled = false;
       await until(() => match.canMove);
+      assert.equal(await match.rename("Admin"), "This site's own login gives you your name.");
       assert.equal(await match.move({ x: 1, y: 0, z: 0 }), undefined);
 
       await running.stop();

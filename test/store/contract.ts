@@ -264,6 +264,15 @@ export function keepsTheStoreContract(fresh: () => Promise<Open>) {
       );
     });
 
+    it("keeps a sleeper's absences until the next write", async () => {
+      const awaySince: [string, number][] = [["bob", 1000]];
+      await store.append({ ...sleeping("a"), sleep: { aloneSince: 4000, awaySince } });
+      const woken = await awake("a");
+      assert.deepEqual(woken.awaySince, awaySince);
+      await store.append(moveAt("a", 0, woken.epoch));
+      assert.equal((await restart())[0].awaySince, undefined);
+    });
+
     it("leaves a sleeping match to nobody until it is woken, once", async () => {
       await store.append(sleeping("a"));
       assert.equal(await store.append(moveAt("a", 0)), "fenced");

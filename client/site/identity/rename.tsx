@@ -4,22 +4,17 @@ import { messageOf } from "../../../rules/text/refusal.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { identity, renameGuest } from "./identity.ts";
 
-interface RenameProps {
-  /** The match on this page. */
-  match?: { rename(name: string): Promise<string | undefined> };
-  onClose(): void;
+/** An application's own login names its players. */
+export function mayRename(): boolean {
+  return identity.get()?.token !== "";
 }
 
-export function RenameDialog({ match, onClose }: RenameProps): VNode {
+export function RenameDialog({ onClose }: { onClose(): void }): VNode {
   const [name, setName] = useState(identity.get()?.name ?? "");
   const [refusal, setRefusal] = useState<string>();
   async function save(event: Event): Promise<void> {
     event.preventDefault();
-    // An application's own login names its players, who can change only what one match calls them.
-    const ownLogin = identity.get()?.token === "";
-    const refused = await (ownLogin && match
-      ? match.rename(name)
-      : renameGuest(name).then(() => undefined, messageOf));
+    const refused = await renameGuest(name).then(() => undefined, messageOf);
     if (refused === undefined) onClose();
     else setRefusal(refused);
   }

@@ -8,7 +8,7 @@ import { botLevel, LevelChoice, levelIn } from "../parts/level.tsx";
 import { useAfter } from "../data/loading.ts";
 import { RequestButton } from "../parts/request-button.tsx";
 import { report } from "../shell/messages.tsx";
-import { RenameDialog } from "../identity/rename.tsx";
+import { mayRename, RenameDialog } from "../identity/rename.tsx";
 import { counted } from "../text/wording.ts";
 import { startWithBots } from "./entering.ts";
 import { Invitation } from "./invitation.tsx";
@@ -83,12 +83,13 @@ function HostControls({ match, info }: Pick<LobbyProps, "match" | "info">): VNod
 }
 
 /** Whoever has come by a QR code has a made-up name, and this is where they look for it. */
-function OwnName({ match }: { match: LiveMatch }): VNode {
+function OwnName(): VNode | null {
   const [open, setOpen] = useState(false);
+  if (!mayRename()) return null;
   return (
     <>
       <IconButton icon="pencil" label="Change your name" onClick={() => setOpen(true)} />
-      {open && <RenameDialog match={match} onClose={() => setOpen(false)} />}
+      {open && <RenameDialog onClose={() => setOpen(false)} />}
     </>
   );
 }
@@ -104,11 +105,7 @@ export function Lobby({ match, info, page, quick }: LobbyProps): VNode {
         <Seats
           match={match}
           extra={(seat) =>
-            seat === match.seat ? (
-              <OwnName match={match} />
-            ) : (
-              <RemoveSeat match={match} seat={seat} />
-            )
+            seat === match.seat ? <OwnName /> : <RemoveSeat match={match} seat={seat} />
           }
         >
           {emptyRows.map((text) => (

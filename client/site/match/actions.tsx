@@ -9,7 +9,7 @@ import { loadReplay } from "../replay/load-replay.ts";
 import { Confirm, Dialog } from "../parts/dialog.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { report } from "../shell/messages.tsx";
-import { RenameDialog } from "../identity/rename.tsx";
+import { mayRename, RenameDialog } from "../identity/rename.tsx";
 import { navigate } from "../shell/router.ts";
 import { Invitation } from "../lobby/invitation.tsx";
 import { OfferDraw } from "./draw-offer.tsx";
@@ -91,7 +91,7 @@ export function Actions({
   }
   return (
     <div class="actions">
-      {!over && (
+      {!over && mayRename() && (
         <button class="button" onClick={() => setDialog("rename")}>
           <Icon name="pencil" />
           Rename
@@ -115,7 +115,7 @@ export function Actions({
       {over && game.rules && !info.arena && (
         <CheckButton rules={game.rules} view={view} load={() => loadReplay(match.id)} />
       )}
-      {dialog === "rename" && <RenameDialog match={match} onClose={close} />}
+      {dialog === "rename" && <RenameDialog onClose={close} />}
       {dialog === "invite" && (
         <Dialog title="Invite someone" onClose={close}>
           <Invitation match={match} page={page} />
