@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
+import { runInNewContext } from "node:vm";
+import { z } from "zod";
 import { evaluate } from "../../server/loader/evaluate.ts";
 import { buildBrowserPart } from "../../tools/build/browser-part.ts";
 import { buildServerPart, emptyGraph } from "../../tools/build/server-part.ts";
 import { adding, writeFiles } from "../support/game-files.ts";
 
+const BETWEEN = "\n\0\n";
 const VIEW = 'view: () => import("./view.ts"),';
 
 /** All that a browser could fetch of a game whose rules use `ANSWER`. */
@@ -12,7 +15,14 @@ async function sent(above: string, view: string, { game = VIEW, rules = "", file
   const file = writeFiles({ "game.ts": source, "view.ts": view, ...files });
   const graph = emptyGraph();
   const { games } = await evaluate(await buildServerPart(file, graph));
-  return [...(await buildBrowserPart(file, games, graph, new Set())).files.values()].join("\n");
+  return [...(await buildBrowserPart(file, games, graph, new Set())).files.values()].join(BETWEEN);
+}
+
+/** What the view among these files leaves in `globalThis.seen`. */
+function seenBy(text: string) {
+  const view = text.split(BETWEEN).find((file) => file.includes("globalThis.seen"))!;
+  const script = view.replace(/import\{z as (\w+)\}from"[^"]+"/, "const $1 = zod");
+  return runInNewContext(`${script}; seen`, { zod: z }) as unknown;
 }
 
 const PLAIN = 'const ANSWER = "harpsichord";';
@@ -90,7 +100,8 @@ describe("the browser part of a build", function () {
   });
 
   it("is refused if a view imports what the site does not lend", async () => {
-    assert.match(await sent(PLAIN, using("h", "roomwright/client")), /lent\/client/);
+    const view = `import { SIZE } from "./game.ts"; console.log(SIZE); ${using("h", "roomwright/client")}`;
+    assert.match(await sent(`${PLAIN} export const SIZE = 1;`, view), /lent\/client/);
     await assert.rejects(sent(PLAIN, using("withNames", "roomwright/client")), /has no withNames/);
   });
 
@@ -114,26 +125,76 @@ describe("the browser part of a build", function () {
     assert.doesNotMatch(text, /harpsichord|dulcimer|sackbut/);
   });
 
+  it("has the fixed parts that code reads of a table, and what a shape is made with", async () => {
+    const above = `import data from "./words.json"; import * as more from "./more.ts";
+      const ANSWER = ["harpsichord"], WORD = "harpsichord", CONFIG = { seconds: 30, password: "dulcimer" };
+      enum Ending { Good = "sackbut" }
+      const count = (n: number) => () => n, LAST = ANSWER.length + 4, COLOURS = ["red"], state = { n: 1 };
+      const showing = (unit: string) => () => CONFIG.seconds + unit;
+      let level = state;
+      export const progress = (n: number) => n + " of " + ANSWER.length, left = showing("s");
+      export const isWord = (word: string) => data.allowed.includes(word), own = (CONFIG: string) => CONFIG.length;
+      export const SIZES = [count(ANSWER.length), count(WORD.length), count(more.LIST.length), count(LAST)];
+      export enum Rounds { All = ANSWER.length }
+      export namespace Quiz { export const rounds = ANSWER.length; }
+      const Colour = z.enum(COLOURS);
+      export const Pick = z.object({ at: z.int().max(LAST), colour: Colour.optional() });
+      export const PATTERN = new RegExp("^.{" + ANSWER[0].length + "}$"), ENDINGS = Object.keys(Ending).length;
+      export const COUNTS = ANSWER.reduce((all, { length }) => ({ __proto__: null, [length]: 1 }), {});
+      export const rise = () => ((level = { n: 2 }), level.n);`;
+    const files = {
+      "words.json": '{ "answers": ["theorbo"], "allowed": ["lute"] }',
+      "more.ts": 'export const LIST = ["crumhorn"];',
+    };
+    const view = `import * as G from "./game.ts"; import { left, own, Pick } from "./game.ts";
+      globalThis.seen = JSON.stringify([G.progress(0), left(), G.isWord("lute"), own("ab"), G.SIZES.map((size) => size()),
+        G.Rounds.All, G.Quiz.rounds, [5, 6].map((at) => Pick.safeParse({ at, colour: "red" }).success),
+        G.PATTERN.source, G.ENDINGS, G.COUNTS, G.rise()]);`;
+    const text = await sent(above, view, { files });
+    assert.doesNotMatch(text, /harpsichord|dulcimer|sackbut|theorbo|crumhorn/);
+    const expected = '["0 of 1","30s",true,2,[1,11,1,5],1,1,[true,false],"^.{11}$",1,{"11":1},2]';
+    assert.equal(seenBy(text), expected);
+  });
+
+  it("has copies of a table's objects, unless it has the table too", async () => {
+    const above = `const ANSWER = [{ options: ["viol"], answer: "harpsichord" }];
+      const CARDS = [{ is: "axe" }, { is: "dulcimer" }];
+      export const PROMPTS = ANSWER.map(({ answer, ...rest }) => rest), FIRST = CARDS[0];
+      export const DECK = [{ is: "ace" }, { is: "two" }], LOW = DECK.filter(({ is }) => is === "two");
+      export const isTop = (card: object) => card === DECK[0];`;
+    const view = `import { PROMPTS, FIRST, LOW, isTop } from "./game.ts"; import { cards } from "./far.ts";
+      globalThis.seen = JSON.stringify([PROMPTS, FIRST, cards.indexOf(LOW[0]), isTop(cards[0])]);`;
+    const files = { "far.ts": 'export { DECK as cards } from "./game.ts";' };
+    const text = await sent(above, view, { files });
+    assert.doesNotMatch(text, /harpsichord|dulcimer/);
+    assert.equal(seenBy(text), '[[{"options":["viol"]}],{"is":"axe"},1,true]');
+  });
+
   const LIST = 'const ANSWER = ["harpsichord"];';
   for (const [what, above] of Object.entries({
-    "a factory's argument": `${LIST} export const X = count(ANSWER.length);`,
-    "a string": `${PLAIN} export const X = [count(ANSWER.length)];`,
+    "a factory's argument": `${LIST} export const X = count(ANSWER);`,
+    "a string": `${PLAIN} export const X = [count(ANSWER.indexOf("h"))];`,
+    "a number that is reduced": "const ANSWER = 7771; export const X = count(Math.sign(ANSWER));",
+    "a fixed part that is reduced":
+      'const ANSWER = { word: "harpsichord" }; export const X = count(ANSWER.word.indexOf("h"));',
     "a function's result":
       'function ANSWER() { return ["harpsichord"]; } export const X = count(ANSWER().length);',
-    "an enum": `${LIST} export enum X { Rounds = ANSWER.length }`,
-    "a namespace": `${LIST} export namespace X { export const rounds = ANSWER.length; }`,
+    "an enum": `${LIST} export enum X { Rounds = ANSWER.join().length }`,
+    "a namespace": `${LIST} export namespace X { export const rounds = ANSWER.join().length; }`,
     "a pattern": 'export const [ANSWER, X] = ["harpsichord", () => 1];',
     "an object's keys":
       "const ANSWER = { harpsichord: 0 }; export const X = count(Object.keys(ANSWER).length);",
     "another module":
-      'import * as data from "./data.ts"; const ANSWER = ""; export const X = count(data.ANSWER.length);',
+      'import * as data from "./data.ts"; const ANSWER = ""; export const X = count(data.ANSWER.join().length);',
+    "a local of its name": `${LIST} const left = (ANSWER: number) => () => ANSWER;
+      export const X = [left(ANSWER.join().length), () => { for (const ANSWER of [1]) return ANSWER; }];`,
   })) {
     it(`is refused if a secret would come along by ${what}`, () => {
       const counting = `const count = (n: number) => () => n; ${above}`;
       const files = { "data.ts": `export ${LIST}` };
       return assert.rejects(
         sent(counting, using("X"), { files }),
-        /import { X }[^]*all of ANSWER along/,
+        /import { X }[^]*all of (data\.)?ANSWER(\.word)? along/,
       );
     });
   }
@@ -147,15 +208,21 @@ describe("the browser part of a build", function () {
     ],
     [
       "imports a function that uses the rules",
-      `${PLAIN} export const seats = () => game.rules.seats;`,
+      `${PLAIN} export const seats = () => game.rules.setup();`,
       using("seats"),
       /import { seats }[^]*needs the rules/,
     ],
     [
-      "imports a part of a table, of which a copy would be another object",
-      'const ANSWER = [{ is: "viol" }, { is: "harpsichord" }]; export const FIRST = ANSWER[0];',
-      using("FIRST"),
-      /import { FIRST }[^]*FIRST at game\.ts:3 would bring all of ANSWER along/,
+      "imports one part of a table twice, of which copies would be two objects",
+      'const ANSWER = [{ is: "viol" }, { is: "harpsichord" }]; export const FIRST = ANSWER[0], SOME = ANSWER.slice(0, 1);',
+      using("FIRST, SOME"),
+      /import { FIRST, SOME }[^]*SOME at game\.ts:3 would bring all of ANSWER along/,
+    ],
+    [
+      "imports a whole module, and has a variable with the name of a table",
+      `export ${LIST} export const X = z.int().max(ANSWER.join().length);`,
+      'import * as G from "./game.ts"; const ANSWER = [1]; export default [G.X, ANSWER];',
+      /X at game\.ts:3 would bring all of ANSWER along/,
     ],
     [
       "imports from a module whose statement needs another table",
@@ -195,7 +262,7 @@ describe("the browser part of a build", function () {
       {
         files: {
           "all.ts": "export const ANSWER = [];",
-          "more.ts": 'import { ANSWER } from "./all.ts"; ANSWER.push("harpsichord");',
+          "more.ts": 'import { ANSWER } from "./all.ts"; ANSWER.push("harpsichord".indexOf("h"));',
         },
       },
     ],

@@ -1,14 +1,17 @@
 // The one rule of what a browser may get of private rules: what the view uses, and what tells no more
 // than that. Any other declaration that is left to run as the page loads is an exposure.
 import type { ESTree } from "rolldown/utils";
-import { acts, bare, boundBy, canGo, declarationsOf, isFunction, lineOf } from "./syntax.ts";
-import { isType, namesIn, parse, statementsOf, walk, type Node } from "./syntax.ts";
+import { acts, bare, boundBy, calledName, canGo, declarationsOf, declaredBy } from "./syntax.ts";
+import { isFunction, isType, lineOf, mentionsIn, namesIn, parse, statementsOf } from "./syntax.ts";
+import { takenFrom, walk, type Mention, type Node } from "./syntax.ts";
 import { contentsOf, dataOf, functionsOf, isObject } from "./values.ts";
 
 /** Stands for a module's default export among its variables. */
 export const DEFAULT = "$default";
 
-/** A name within a module. */
+const PASSING = /^(Property|SpreadElement|(Array|Object|TSAs|Parenthesized)Expression)$/;
+
+/** A name within a module. `*` is all that it exports. */
 export interface Place {
   id: string;
   name: string;
@@ -19,10 +22,15 @@ export interface Binding extends Place {
   line: number;
   /** No bundler may drop it. */
   stays: boolean;
+  isExported: boolean;
   /** All that its code mentions, */
-  needs: string[];
+  needs: Place[];
+  /** what of that a function mentions, */
+  defers: Place[];
   /** and what its finished value still uses. */
   uses: Place[];
+  /** The names in its value's functions, whichever code made those. */
+  keeps: string[];
   /** The data that comes along with its code, */
   holds: unknown[];
   /** and the data that its finished value has. */
@@ -36,14 +44,6 @@ export interface Loaded {
   values: Map<string, unknown>;
   /** Where each of its imports leads. */
   targets: Map<string, string>;
-}
-
-/** The names that a statement declares. */
-export function declaredBy(node: Node): string[] {
-  if (node.type === "VariableDeclaration") return node.declarations.flatMap(declaredBy);
-  if (node.type === "ExportDefaultDeclaration") return declaredBy(node.declaration);
-  const declares = /^(VariableDeclarator|(Function|Class|TSEnum|TSModule)Declaration)$/;
-  return declares.test(node.type) ? boundBy((node as { id: Node | null }).id) : [];
 }
 
 /** The data that is written in code. A number that is only reckoned with is none. */
@@ -75,6 +75,26 @@ function lastingOf(given: Node | null): Node[] {
   return [node.superClass, ...node.body.body].flatMap(lastingOf);
 }
 
+/**
+ * Whether a value is made with all of what is mentioned: Zod keeps what it is given, and a number is
+ * taken as it is, unless a call first makes something else of it.
+ */
+function isTakenWhole({ name, node, above }: Mention, values: Map<string, unknown>): boolean {
+  function isZod(given: Node): boolean {
+    const each = bare(given);
+    if (each.type === "MemberExpression") return isZod(each.object);
+    if (each.type === "CallExpression")
+      return !/parse/i.test(calledName(each) ?? "") && isZod(each.callee);
+    return (
+      each.type === "Identifier" && (each.name === "z" || "_zod" in Object(values.get(each.name)))
+    );
+  }
+  const calls = above.filter((each) => "callee" in each && each.callee.end <= node.start);
+  if (/number|boolean/.test(typeof values.get(name))) return calls.slice(1).every(isZod);
+  const user = above.findLast((each) => "callee" in each || !PASSING.test(each.type));
+  return !!user && isZod(user) && calls.every(isZod);
+}
+
 /** The code of those functions of a value that `script` made. Only this tells which a factory kept. */
 function codeOf(value: unknown, script: string): Node[] {
   return [...functionsOf(value)]
@@ -88,6 +108,19 @@ function asWritten(name: string): string {
   return name.replace(/\$\d+$/, "");
 }
 
+/** Each name for a whole module, and what it is imported from. */
+export function namespacesOf(statements: Node[]): Map<string, string> {
+  return new Map(
+    statements.flatMap((node) =>
+      node.type === "ImportDeclaration"
+        ? node.specifiers
+            .filter(({ type }) => type === "ImportNamespaceSpecifier")
+            .map(({ local }) => [local.name, node.source.value] as const)
+        : [],
+    ),
+  );
+}
+
 /** `script` is the server part that gave the values. */
 export function bindingsOf({ id, source, values, targets }: Loaded, script: string): Binding[] {
   const program = parse(id, source)!;
@@ -96,10 +129,26 @@ export function bindingsOf({ id, source, values, targets }: Loaded, script: stri
   const nameOf = (node: ESTree.ModuleExportName): string =>
     "name" in node && node.name !== "default" ? node.name : DEFAULT;
 
+  const exported = program.body.flatMap((node) =>
+    node.type === "ExportNamedDeclaration" && node.declaration ? declaredBy(node.declaration) : [],
+  );
+  const wholes = new Map(
+    [...namespacesOf(statements)].map(([name, from]) => [name, targets.get(from)!]),
+  );
+
+  function placesOf({ name, above }: Mention): Place[] {
+    const from = wholes.get(name);
+    const taken = from
+      ? takenFrom([program, ...above]).map((each) => ({ id: from, name: each }))
+      : [];
+    return [{ id, name }, ...taken];
+  }
+
   function binding(name: string, node: Node, made: Node | null = null): Binding {
     const value = values.get(name);
-    const lasting = [...lastingOf(made), ...codeOf(value, script)];
-    const shows = [...dataOf(value), ...lasting.flatMap(literalsIn)];
+    const [lasting, code, mentions] = [lastingOf(made), codeOf(value, script), mentionsIn(node)];
+    const whole = made ? mentions.filter((each) => isTakenWhole(each, values)) : [];
+    const shows = [...dataOf(value), ...[...lasting, ...code].flatMap(literalsIn)];
     // What a package's objects hold, such as a shape of Zod's, is not the author's.
     const isPlain = !isObject(value) || /^(Object|Array|Map|Set)$/.test(value.constructor?.name);
     return {
@@ -109,33 +158,50 @@ export function bindingsOf({ id, source, values, targets }: Loaded, script: stri
       stays:
         acts(node) ||
         (node.type === "VariableDeclarator" && !!node.init && !canGo(source, node.init, declared)),
-      needs: [...namesIn(node)],
-      uses: lasting.flatMap((each) =>
-        [...namesIn(each)].map((used) => ({ id, name: asWritten(used) })),
-      ),
+      isExported: name === DEFAULT || exported.includes(name),
+      needs: mentions.flatMap(placesOf),
+      defers: mentions.filter(({ above }) => above.some(isFunction)).flatMap(placesOf),
+      uses: [...lasting.flatMap(mentionsIn), ...whole].flatMap(placesOf),
+      keeps: code.flatMap((each) => [...namesIn(each)].map(asWritten)),
       holds: [...literalsIn(node), ...(isPlain && typeof value !== "function" ? shows : [])],
       shows,
     };
   }
 
-  function alias(name: string, node: Node, target: Place): Binding {
+  function alias(name: string, node: Node, ...uses: Place[]): Binding {
     const given = values.get(name);
     // An author's script answers for its own, but JSON and a package's data are known only here.
     const value = node.type === "ImportNamespaceSpecifier" ? { ...(given as object) } : given;
     const isData = ![...contentsOf(value)].some((part) => typeof part === "function");
     const data = isData ? dataOf(value) : [];
-    const line = lineOf(source, node);
-    return { id, name, line, stays: false, needs: [], uses: [target], holds: data, shows: data };
+    const found = {
+      id,
+      name,
+      line: lineOf(source, node),
+      isExported: node.type.startsWith("Export"),
+    };
+    return {
+      ...found,
+      stays: false,
+      needs: uses,
+      defers: [],
+      uses,
+      keeps: [],
+      holds: data,
+      shows: data,
+    };
   }
 
   return statements.flatMap((node): Binding[] => {
+    if (node.type === "ExportAllDeclaration" && !node.exported)
+      return [alias("*", node, { id: targets.get(node.source.value)!, name: "*" })];
     if ("specifiers" in node) {
       const from = node.source ? targets.get(node.source.value)! : id;
       return node.specifiers.map((each) => {
         if (each.type === "ExportSpecifier")
           return alias(nameOf(each.exported), each, { id: from, name: nameOf(each.local) });
-        const named = each.type === "ImportSpecifier" ? nameOf(each.imported) : "*";
-        const name = each.type === "ImportDefaultSpecifier" ? DEFAULT : named;
+        if (each.type === "ImportNamespaceSpecifier") return alias(each.local.name, each);
+        const name = each.type === "ImportSpecifier" ? nameOf(each.imported) : DEFAULT;
         return alias(each.local.name, each, { id: from, name });
       });
     }
@@ -154,22 +220,42 @@ export function bindingsOf({ id, source, values, targets }: Loaded, script: stri
   });
 }
 
-/** The bindings that the view uses, and those that tell no more than these do. */
-export function publicOf(all: Binding[], asked: Place[]): Set<Binding> {
+/** The bindings that the view uses, and those whose code comes along with them. */
+export function demandOf(all: Binding[], asked: Place[]): Record<"used" | "sent", Binding[]> {
   const byName = new Map(all.map(({ name }): [string, Binding[]] => [name, []]));
   for (const each of all) byName.get(each.name)!.push(each);
   function find({ id, name }: Place): Binding[] {
+    if (name === "default") return find({ id, name: DEFAULT });
+    if (name === "*") return all.filter((each) => each.id === id && each.isExported);
     const named = byName.get(name) ?? [];
     const own = named.filter((each) => each.id === id);
-    // Otherwise it came by `export *`, or within a function that another module made.
-    return own.length > 0 || name === DEFAULT ? own : named;
+    // Otherwise it came by `export *`.
+    return own.length > 0 || name === DEFAULT ? own : named.filter((each) => each.isExported);
   }
-  const used = new Set(asked.flatMap(find));
-  for (const { uses } of used) for (const each of uses.flatMap(find)) used.add(each);
-  const told = new Set(["", 0, ...[...used].flatMap(({ shows }) => shows)]);
-  return new Set(
-    all.filter((each) => used.has(each) || each.holds.every((part) => told.has(part))),
-  );
+  function follow(from: Place[], next: (each: Binding) => Place[]): Binding[] {
+    const found = new Set(from.flatMap(find));
+    for (const each of found) for (const more of next(each).flatMap(find)) found.add(more);
+    return [...found];
+  }
+  // A function that a factory made may mention the factory's parameter, or a table whose part has
+  // since been set apart. So its names count only where a function that went into it has them too.
+  function keptBy(made: Binding): Place[] {
+    const deferred = follow([made], ({ needs }) => needs).flatMap(({ defers }) => defers);
+    return follow(deferred, ({ uses }) => uses).filter(({ name }) =>
+      [name, ...name.split("$")].some((each) => made.keeps.includes(each)),
+    );
+  }
+  const staying = all.filter(({ stays }) => stays);
+  return {
+    used: follow(asked, (each) => [...each.uses, ...(each.keeps.length > 0 ? keptBy(each) : [])]),
+    sent: follow(asked, ({ id, needs }) => [...needs, ...staying.filter((each) => each.id === id)]),
+  };
+}
+
+/** The bindings that are used, and those that tell no more than these do. */
+export function publicOf(all: Binding[], isUsed: (each: Binding) => boolean): Set<Binding> {
+  const told = new Set(["", 0, ...all.filter(isUsed).flatMap(({ shows }) => shows)]);
+  return new Set(all.filter((each) => isUsed(each) || each.holds.every((part) => told.has(part))));
 }
 
 /** The first of a module's bindings that is not `open`, and that its `kept` code has or needs. */
@@ -184,8 +270,10 @@ export function exposureIn(
   // From the end, since the last to need a table is the nearest to what the view imports.
   for (const by of bindings.toReversed()) {
     if (!by.stays && !names.includes(by.name)) continue;
-    const table = [...by.needs, by.name].find((name) => name && secrets.includes(name));
-    if (table) return { by, table };
+    const table = [...by.needs, by].find(
+      ({ id, name }) => id === by.id && name && secrets.includes(name),
+    );
+    if (table) return { by, table: table.name };
   }
   return undefined;
 }

@@ -1,15 +1,16 @@
 // Keeps private rules out of the browser part. Nothing there imports the game file, but a view may
 // import a constant from it. The bundler then drops whatever is unused, and this checks that it could.
+import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { RolldownMagicString } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import type { Plugin, Rolldown } from "vite";
-import { DEFAULT, exposureIn, publicOf } from "./exposure.ts";
+import { DEFAULT, exposureIn } from "./exposure.ts";
 import { isAuthors } from "./imports.ts";
 import { repeatDraws, wrap } from "./rewrite.ts";
 import { settleModules, type Settled } from "./settle.ts";
 import { bare, boundBy, canGo, declarationsOf, lineOf, mentionsMaker, parse } from "./syntax.ts";
-import { SCRIPT_FILE, statementsOf, walk, type Node } from "./syntax.ts";
+import { mentionsIn, SCRIPT_FILE, statementsOf, takenFrom, walk, type Node } from "./syntax.ts";
 import type { RulesGraph } from "./server-part.ts";
 
 const DECLARATION = /^(Import|Export|Function|Empty|TS)/;
@@ -69,20 +70,21 @@ function runsStatics({ body }: ESTree.Class): boolean {
   );
 }
 
-/** The names that a view asks for with this import. Of a whole module, any that it mentions. */
-function askedBy(node: Node, program: ESTree.Program): string[] {
-  const names: string[] = [];
-  const specifiers: Node[] = "specifiers" in node ? node.specifiers : [];
-  const isWhole =
-    node.type === "ImportExpression" ||
-    specifiers.some(({ type }) => type === "ImportNamespaceSpecifier");
-  walk(isWhole ? program : node, (each, above) => {
-    if (each.type === "ImportDefaultSpecifier") names.push(DEFAULT);
-    const isType = above.some((outer) => "importKind" in outer && outer.importKind === "type");
-    if (each.type === "Identifier" && !isType)
-      names.push(each.name === "default" ? DEFAULT : each.name);
+/** The names that a view asks for with this import. */
+function askedBy(node: Node, above: Node[], program: ESTree.Program): string[] {
+  if (node.type === "ImportExpression") return takenFrom(above);
+  const specifiers = "specifiers" in node ? node.specifiers : [];
+  return specifiers.flatMap((each) => {
+    if (each.type === "ImportDefaultSpecifier") return DEFAULT;
+    if (each.type === "ImportNamespaceSpecifier") {
+      return mentionsIn(program)
+        .filter((mention) => mention.name === each.local.name && mention.node !== each.local)
+        .flatMap((mention) => takenFrom(mention.above));
+    }
+    if ("importKind" in each && each.importKind === "type") return [];
+    const named = "imported" in each ? each.imported : each.local;
+    return "name" in named ? named.name : named.value;
   });
-  return names;
 }
 
 export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
@@ -100,9 +102,9 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
     source: string,
     program: ESTree.Program,
   ): Promise<void> {
-    const nodes: Node[] = [];
-    walk(program, (node) => void nodes.push(node));
-    for (const node of nodes) {
+    const nodes: [Node, Node[]][] = [];
+    walk(program, (node, above) => void ("source" in node && nodes.push([node, [...above]])));
+    for (const [node, above] of nodes) {
       if (!("source" in node) || node.source?.type !== "Literal") continue;
       if (node.type === "ExportAllDeclaration") barrels.add(id);
       if ("importKind" in node && node.importKind === "type") continue;
@@ -110,8 +112,28 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
         continue;
       const from = (await context.resolve(String(node.source.value), id))?.id ?? "";
       const place = `${shown(id)}:${lineOf(source, node)}: ${source.slice(node.start, node.end)}`;
-      if (isAuthors(from)) imports.push({ from, place, names: askedBy(node, program) });
+      if (isAuthors(from)) imports.push({ from, place, names: askedBy(node, above, program) });
     }
+  }
+
+  /** What may be copied depends on all that the view asks for, so its modules are read first. */
+  async function settleForView(context: Rolldown.PluginContext): Promise<Map<string, Settled>> {
+    const isViews = (id: string): boolean =>
+      !graph.modules.has(id) && isAuthors(id) && existsSync(id);
+    const ids = new Set(
+      [...context.getModuleIds()].filter(
+        (id) => context.getModuleInfo(id)?.isEntry && !graph.modules.has(id),
+      ),
+    );
+    for (const id of ids) {
+      const info = await context.load({ id, resolveDependencies: true });
+      for (const next of [...info.importedIds, ...info.dynamicallyImportedIds].filter(isViews))
+        ids.add(next);
+    }
+    const asked = imports
+      .filter(({ from }) => graph.modules.has(from) || barrels.has(from))
+      .flatMap(({ from, names }) => names.map((name) => ({ id: from, name })));
+    return settleModules(file, asked);
   }
 
   /** The modules that `from` leads to. Those that make rules count only if `throughRules`. */
@@ -157,7 +179,7 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
       const isPart = isAuthors(id) || graph.imported.has(id);
       const effects = isPart && !graph.run.has(id) ? { moduleSideEffects: false } : {};
       if (!program) return effects;
-      const settled = (await (settling ??= settleModules(file))).get(id)?.source ?? source;
+      const settled = (await (settling ??= settleForView(this))).get(id)?.source ?? source;
       const [code, loading] = loosen(shown(id), settled, parse(id, settled)!);
       loadings.set(id, loading);
       // No browser gets a source map of private rules.
@@ -166,13 +188,6 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
     async renderChunk(_code, chunk) {
       const modules = (await settling) ?? new Map<string, Settled>();
       const direct = imports.filter(({ from }) => graph.modules.has(from));
-      const asked = imports
-        .filter(({ from }) => graph.modules.has(from) || barrels.has(from))
-        .flatMap(({ from, names }) => names.map((name) => ({ id: from, name })));
-      const open = publicOf(
-        [...modules.values()].flatMap(({ bindings }) => bindings),
-        asked,
-      );
       const wanted = reached(
         this,
         direct.map(({ from }) => from),
@@ -182,14 +197,18 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
         const loading = loadings.get(id);
         if (!loading || renderedLength === 0) continue;
         const kept = parse("kept.js", code ?? "");
-        const exposure = kept && exposureIn(kept, modules.get(id)?.bindings ?? [], open);
+        const settled = modules.get(id);
+        const exposure = kept && settled && exposureIn(kept, settled.bindings, settled.open);
         let cause: string;
         if (!kept || mentionsMaker(kept)) cause = `that needs the rules of ${shown(id)}`;
         else if (loading.effectAt !== undefined && !wanted.has(id)) {
           cause = `${shown(id)}:${loading.effectAt} would run with it, and may hold a secret`;
         } else if (exposure) {
-          const { by, table } = exposure;
-          const who = by.name === table ? "" : `${by.name || "a statement"} at `;
+          const { by } = exposure;
+          const table = exposure.table.replace(/.+\$$/, (path) =>
+            path.slice(0, -1).replaceAll("$", "."),
+          );
+          const who = by.name === exposure.table ? "" : `${by.name || "a statement"} at `;
           cause = `${who}${shown(id)}:${by.line} would bring all of ${table} along`.replaceAll(
             DEFAULT,
             "the default export",

@@ -5,10 +5,12 @@ import { isDeepStrictEqual } from "node:util";
 import { RolldownMagicString, type Plugin } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import { evaluate, HOST } from "../../server/loader/evaluate.ts";
-import { bindingsOf, declaredBy, DEFAULT, type Binding, type Loaded } from "./exposure.ts";
+import { bindingsOf, DEFAULT, demandOf, namespacesOf, publicOf } from "./exposure.ts";
+import type { Binding, Loaded, Place } from "./exposure.ts";
 import { isAuthors } from "./imports.ts";
 import { buildServerPart, emptyGraph } from "./server-part.ts";
-import { acts, bare, boundBy, canGo, changedIn, declarationsOf } from "./syntax.ts";
+import { acts, bare, boundBy, canGo, changedIn, declarationsOf, declaredBy } from "./syntax.ts";
+import { keyOf, mentionsIn, type Mention } from "./syntax.ts";
 import { namesIn, parse, reachOf, SCRIPT_FILE, statementsOf, type Node } from "./syntax.ts";
 import { contentsOf, isObject, literalOf } from "./values.ts";
 
@@ -16,6 +18,8 @@ export interface Settled {
   /** The module, with values in place of what made them. Each line keeps its number. */
   source: string;
   bindings: Binding[];
+  /** Those of them that a browser may get. */
+  open: Set<Binding>;
 }
 
 interface Variable {
@@ -26,8 +30,20 @@ interface Variable {
 
 /** What the modules that have loaded so far hold. */
 interface Held {
+  /** Only those that a browser gets, since any other may be copied. */
   objects: Set<unknown>;
   contents: Map<unknown, unknown[]>;
+}
+
+/** A module as it ends. */
+interface Ended extends Loaded {
+  isSent: (name: string) => boolean;
+}
+
+/** The text with other code in place of a node, on as many lines. */
+function overwrite(text: RolldownMagicString, node: Node, code: string): void {
+  const lines = text.original.slice(node.start, node.end).replace(/[^\n]/g, "");
+  text.overwrite(node.start, node.end, code + lines);
 }
 
 function variablesOf(statements: Node[]): Variable[] {
@@ -55,12 +71,7 @@ function importsOf(statements: Node[]): Map<string, boolean> {
   );
 }
 
-function settle(
-  source: string,
-  program: ESTree.Program,
-  values: Map<string, unknown>,
-  held: Held,
-): string {
+function settle({ source, values, isSent }: Ended, program: ESTree.Program, held: Held): string {
   const text = new RolldownMagicString(source);
   const statements = statementsOf(program);
   const [declared, imports] = [declarationsOf(statements), importsOf(statements)];
@@ -75,35 +86,33 @@ function settle(
   const mentions = (node: Node): string[] =>
     reachOf(node, helpers).flatMap((each) => [...namesIn(each)]);
 
-  function replace(node: Node, code: string): void {
-    const lines = source.slice(node.start, node.end).replace(/[^\n]/g, "");
-    text.overwrite(node.start, node.end, code + lines);
+  const known = new Set([...statements.flatMap(declaredBy), ...imports.keys()]);
+  const replace = (node: Node, code: string): void => overwrite(text, node, code);
+  function hold(name: string, value = values.get(name), objects = held.objects): void {
+    if (isSent(name)) for (const part of contentsOf(value)) objects.add(part);
   }
 
   /** A table with methods still gets each of its other parts as a value. */
-  function settlePart(node: Node, value: unknown): void {
-    const isKnown = (each: string): boolean => declared.has(each) || imports.has(each);
-    if (![...namesIn(node)].some(isKnown)) return;
+  function settlePart(name: string, node: Node, value: unknown): void {
+    if (![...namesIn(node)].some((each) => known.has(each))) return;
     const literal = literalOf(value, held.objects);
-    const parts = isObject(value) ? partsOf(bare(node)) : undefined;
+    const parts = isObject(value) && literal === undefined ? partsOf(bare(node)) : undefined;
     if (literal !== undefined) replace(node, `(${literal})`);
-    else
-      for (const [key, part] of parts ?? [])
-        settlePart(part, Object.getOwnPropertyDescriptor(value, key)?.value);
+    for (const [key, part] of parts ?? [])
+      settlePart(name, part, Object.getOwnPropertyDescriptor(value, key)?.value);
+    hold(name, value ?? null);
   }
 
   // The statements that fill this module's tables can go if they did nothing else.
   const filling = variables.filter(({ init }) => init && !canGo(source, init, declared));
   const effects = [...statements.filter(acts), ...filling.map(({ node }) => node)];
   const touched = new Set(effects.flatMap((node) => mentions(node)));
-  const hold = (value: unknown): void =>
-    contentsOf(value).forEach((part) => held.objects.add(part));
-  for (const [name, isOwn] of imports) if (isOwn) hold(values.get(name));
+  for (const [name, isOwn] of imports) if (isOwn) hold(name);
   const taken = new Set(held.objects);
   const literals = new Map<string, string | undefined>();
   for (const name of own) {
     literals.set(name, literalOf(values.get(name), taken));
-    for (const part of contentsOf(values.get(name))) taken.add(part);
+    hold(name, values.get(name), taken);
   }
   const changed = new Set(effects.flatMap((node) => [...changedIn(node)]));
   const isSettled = (name: string): boolean => {
@@ -124,8 +133,8 @@ function settle(
     const isWhole = names.length > 0 && names.every((name) => literals.get(name) !== undefined);
     if (isWhole && (isFilled ? drops : isPattern)) {
       replace(node, names.map((name) => `${name} = ${literals.get(name)}`).join());
-    } else if (init && !isFilled && !isPattern) settlePart(init, values.get(names[0]));
-    for (const name of names) hold(values.get(name));
+    } else if (init && !isFilled && !isPattern) settlePart(names[0], init, values.get(names[0]));
+    for (const name of names) hold(name);
   }
   for (const name of own) held.contents.set(values.get(name), [...contentsOf(values.get(name))]);
   return text.toString();
@@ -139,17 +148,57 @@ function partsOf(node: Node): [string, Node][] | undefined {
     if (!each || each.type === "SpreadElement") return undefined;
     if (each.type !== "Property") parts.push([String(index), each]);
     else if (each.computed) return undefined;
-    else if (!each.shorthand && each.kind === "init")
-      parts.push([
-        String("name" in each.key ? each.key.name : (each.key as { value?: unknown }).value),
-        each.value,
-      ]);
+    else if (!each.shorthand && each.kind === "init") parts.push([keyOf(each)!, each.value]);
   }
   return parts;
 }
 
-/** Builds and loads the rules once more, with each of the author's modules reporting as it ends. */
-export async function settleModules(file: string): Promise<Map<string, Settled>> {
+/**
+ * Gives each fixed part of a frozen table a constant of its own, so that `CONFIG.seconds` becomes
+ * `CONFIG$seconds$` and needs no table. `lets` may hold something else later. If `isExact`, it leaves
+ * what the module may still fill as it loads.
+ */
+function setApart(ended: Ended, held: Held, lets: Set<string>, isExact: boolean): string {
+  const { id, source, values, isSent } = ended;
+  const [program, text] = [parse(id, source)!, new RolldownMagicString(source)];
+  const statements = statementsOf(program);
+  const wholes = namespacesOf(statements);
+  const effects = statements.filter(acts).flatMap((node) => [...namesIn(node)]);
+  const filled = new Set(isExact ? [...changedIn(program), ...effects] : []);
+
+  function partAt({ name, node, above }: Mention): [Node, string, unknown] {
+    let [end, path, value] = [node, `${name}$`, values.get(name)];
+    for (const outer of above.toReversed().filter((each) => bare(each) === each)) {
+      const key = outer.type === "MemberExpression" ? keyOf(outer) : undefined;
+      if (key === undefined || value === undefined || value === null) break;
+      const isData = "value" in (Object.getOwnPropertyDescriptor(value, key) ?? {});
+      const isFixed = Object.isFrozen(value) && (isData || !(key in Object(value)));
+      if (end === node && wholes.has(name) ? lets.has(key) : !isFixed) break;
+      path += `${key.replace(/\W/g, (sign) => `_${sign.charCodeAt(0)}`)}$`;
+      [end, value] = [outer, (value as Record<string, unknown>)[key]];
+    }
+    return [end, path, value];
+  }
+
+  for (const mention of mentionsIn(program)) {
+    if (lets.has(mention.name) || filled.has(mention.name)) continue;
+    const [end, name, value] = partAt(mention);
+    if (end === mention.node) continue;
+    if (!values.has(name)) {
+      const literal = literalOf(value, held.objects);
+      if (literal === undefined) continue;
+      text.prepend(`const ${name} = ${literal};`);
+      values.set(name, value);
+      if (isSent(name)) for (const part of contentsOf(value)) held.objects.add(part);
+    }
+    overwrite(text, end, name);
+  }
+  return text.toString();
+}
+
+/** Builds and loads the rules again, with each of the author's modules reporting as it ends. */
+export async function settleModules(file: string, asked: Place[]): Promise<Map<string, Settled>> {
+  const lets = new Set<string>();
   const parsed = new Map<string, [string, ESTree.Program, Loaded["targets"]]>();
   const reporting: Plugin = {
     name: "roomwright:settle",
@@ -164,6 +213,10 @@ export async function settleModules(file: string): Promise<Map<string, Settled>>
       parsed.set(id, [source, program, targets]);
       const statements = statementsOf(program);
       const variables = variablesOf(statements);
+      for (const node of statements) {
+        if ("declarations" in node && node.kind !== "const")
+          for (const name of declaredBy(node)) lets.add(name);
+      }
       // An import that only types mention may not exist.
       const code = statements.filter((node) => !("specifiers" in node));
       const used = new Set(code.flatMap((node) => [...namesIn(node)]));
@@ -176,22 +229,46 @@ export async function settleModules(file: string): Promise<Map<string, Settled>>
       return `${text.toString()}\n;var ${DEFAULT}, {} = [${HOST}.lend("report")(${JSON.stringify(id)}, [${getters.join()}])];`;
     },
   };
-  const modules = new Map<string, Settled>();
   const part = await buildServerPart(file, emptyGraph(), [], [reporting]);
-  const held: Held = { objects: new Set(), contents: new Map() };
-  function report(id: string, getters: [string, () => unknown][]): void {
-    const values = new Map<string, unknown>();
-    for (const [name, get] of getters) {
-      try {
-        values.set(name, get());
-      } catch {
-        // In a circle of imports it is not made yet, so nothing here was made from it.
+  const labelOf = ({ id, name }: Place): string => `${id}:${name}`;
+  const sent = new Set<string>();
+
+  async function load(): Promise<(Loaded & { bindings: Binding[] })[]> {
+    const held: Held = { objects: new Set(), contents: new Map() };
+    const modules: Ended[] = [];
+    function report(id: string, getters: [string, () => unknown][]): void {
+      const values = new Map<string, unknown>();
+      for (const [name, get] of getters) {
+        try {
+          values.set(name, get());
+        } catch {
+          // In a circle of imports it is not made yet, so nothing here was made from it.
+        }
       }
+      const [source, program, targets] = parsed.get(id)!;
+      const isSent = (name: string): boolean => sent.has(labelOf({ id, name }));
+      const ended = { id, source, values, targets, isSent };
+      modules.push({ ...ended, source: settle(ended, program, held) });
     }
-    const [written, program, targets] = parsed.get(id)!;
-    const source = settle(written, program, values, held);
-    modules.set(id, { source, bindings: bindingsOf({ id, source, values, targets }, part.script) });
+    await evaluate(part, { report });
+    // Only now are the constants frozen.
+    return modules.map((ended) => {
+      const loaded = { ...ended, source: setApart(ended, held, lets, sent.size > 0) };
+      return { ...loaded, bindings: bindingsOf(loaded, part.script) };
+    });
   }
-  await evaluate(part, { report });
-  return modules;
+
+  // The first loading copies all data, and so shows what the view uses. Each further one leaves the
+  // code in place of a copy if the browser would get the original too, since they must be one object.
+  let used: Set<string> | undefined;
+  for (;;) {
+    const [before, modules] = [sent.size, await load()];
+    const all = modules.flatMap(({ bindings }) => bindings);
+    const demand = demandOf(all, asked);
+    used ??= new Set(demand.used.map(labelOf));
+    for (const each of demand.sent) sent.add(labelOf(each));
+    if (sent.size > before) continue;
+    const open = publicOf(all, (each) => used!.has(labelOf(each)));
+    return new Map(modules.map(({ id, source, bindings }) => [id, { source, bindings, open }]));
+  }
 }

@@ -1,4 +1,4 @@
-// Questions about a module's syntax tree. They go by names and not by scopes, and so err towards yes.
+// Questions about a module's syntax tree. Those about changes go by names alone, and so err towards yes.
 import { parseSync, type ESTree } from "rolldown/utils";
 
 export type Node = ESTree.Node;
@@ -7,6 +7,8 @@ export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
 const MAKER = /^(defineGame|turnRules|flowRules|tickRules)(\$\d+)?$/;
 const TYPE = /^TS(Type(Annotation|Reference|Query)|LiteralType|ClassImplements|InterfaceHeritage)$/;
+const SCOPE = /Function|^(Block|For|ForIn|ForOf|Switch)Statement$|^(Static|TSModule)Block$/;
+const DECLARING = /^(VariableDeclarator|(Function|Class|TSEnum|TSModule)Declaration)$/;
 const CHANGING = new Set(
   "push pop shift unshift splice sort reverse fill copyWithin set add delete clear".split(" "),
 );
@@ -77,16 +79,63 @@ export function passedIn(root: Node): Set<string | undefined> {
   return names;
 }
 
-/** The variables that a node mentions, leaving out types and the names of properties. */
-export function namesIn(root: Node): Set<string> {
-  const names = new Set<string>();
+/** A variable where it stands. `above` ends with its parent. */
+export interface Mention {
+  name: string;
+  node: Node;
+  above: Node[];
+}
+
+/** Where a node mentions variables that no scope within it declares. Types and labels are none. */
+export function mentionsIn(root: Node): Mention[] {
+  const found: Mention[] = [];
+  const locals = new Map<Node | undefined, string[]>();
+  function declare(scope: Node | undefined, patterns: (Node | null)[]): void {
+    locals.set(scope, [...(locals.get(scope) ?? []), ...patterns.flatMap(boundBy)]);
+  }
   walk(root, (node, above) => {
-    if (node.type !== "Identifier") return;
-    const parent = (above.at(-1) ?? {}) as { key?: Node; property?: Node; computed?: boolean };
-    const isLabel = (parent.key === node || parent.property === node) && !parent.computed;
-    if (!isLabel && !above.some(isType)) names.add(node.name);
+    const parent = (above.at(-1) ?? {}) as Partial<Record<string, unknown>>;
+    if (node.type === "Identifier") {
+      const isLabel =
+        [parent.key, parent.property, parent.label].includes(node) && !parent.computed;
+      if (!isLabel && !above.some(isType)) found.push({ name: node.name, node, above: [...above] });
+    }
+    if (isFunction(node) && "params" in node) declare(node, node.params as Node[]);
+    if (node.type === "CatchClause") declare(node, [node.param]);
+    if (node.type === "FunctionExpression" || node.type === "ClassExpression")
+      declare(node, [node.id]);
+    const isScope = parent.kind === "var" ? isFunction : ({ type }: Node) => SCOPE.test(type);
+    if (DECLARING.test(node.type)) declare(above.findLast(isScope), [(node as { id: Node }).id]);
   });
-  return names;
+  return found.filter(({ name, above }) => !above.some((each) => locals.get(each)?.includes(name)));
+}
+
+export function namesIn(root: Node): Set<string> {
+  return new Set(mentionsIn(root).map(({ name }) => name));
+}
+
+/** `b`, of `a.b`, `a["b"]` or `{ b: a }`. */
+export function keyOf(node: Node): string | undefined {
+  if (node.type !== "MemberExpression" && node.type !== "Property") return undefined;
+  const key = "key" in node ? node.key : node.property;
+  if (key.type === "Literal") return String(key.value);
+  return key.type === "Identifier" && !node.computed ? key.name : undefined;
+}
+
+/** What is taken from the whole module that stands below these nodes. `*` is all of it. */
+export function takenFrom(above: Node[]): string[] {
+  const user = above.findLast((each) => bare(each) === each && each.type !== "AwaitExpression")!;
+  const isUnpacked = user.type === "VariableDeclarator" && user.id.type === "ObjectPattern";
+  const takers: Node[] = isUnpacked ? (user.id as ESTree.ObjectPattern).properties : [user];
+  const keys = user.type === "Property" ? [] : takers.map(keyOf);
+  return keys.length > 0 && keys.every((key) => key && key !== "then") ? (keys as string[]) : ["*"];
+}
+
+/** The names that a statement declares. */
+export function declaredBy(node: Node): string[] {
+  if (node.type === "VariableDeclaration") return node.declarations.flatMap(declaredBy);
+  if (node.type === "ExportDefaultDeclaration") return declaredBy(node.declaration);
+  return DECLARING.test(node.type) ? boundBy((node as { id: Node | null }).id) : [];
 }
 
 /** The variables that a pattern declares. */
@@ -96,6 +145,7 @@ export function boundBy(node: Node | null): string[] {
   if (node?.type === "ObjectPattern") return node.properties.flatMap(boundBy);
   if (node?.type === "Property") return boundBy(node.value);
   if (node?.type === "AssignmentPattern") return boundBy(node.left);
+  if (node?.type === "TSParameterProperty") return boundBy(node.parameter);
   return node?.type === "RestElement" ? boundBy(node.argument) : [];
 }
 

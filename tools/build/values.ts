@@ -62,6 +62,7 @@ export function literalOf(root: unknown, taken: Set<unknown>): string | undefine
     met.add(value);
     const kind = Object.getPrototypeOf(value) as object | null;
     const name = kind?.constructor?.name ?? "";
+    if (kind === RegExp.prototype) return RegExp.prototype.toString.call(value);
     if (kind === Map.prototype || kind === Set.prototype || TYPED.test(name)) {
       return `new ${name}([${Array.from(value as Iterable<unknown>, write).join()}])`;
     }
@@ -71,9 +72,10 @@ export function literalOf(root: unknown, taken: Set<unknown>): string | undefine
       isData &&= parts.length === value.length + 1;
       return `[${value.map(write).join()}]`;
     }
-    isData &&=
-      kind === Object.prototype && parts.every(([, part]) => "value" in part && part.enumerable);
-    return `{${parts.map(([key, part]) => `[${JSON.stringify(key)}]:${write(part.value)}`).join()}}`;
+    isData &&= !kind || kind === Object.prototype;
+    isData &&= parts.every(([, part]) => "value" in part && part.enumerable);
+    const written = parts.map(([key, part]) => `[${JSON.stringify(key)}]:${write(part.value)}`);
+    return `{${kind ? "" : "__proto__:null,"}${written.join()}}`;
   }
   const text = write(root);
   return isData ? text : undefined;
