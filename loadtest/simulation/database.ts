@@ -9,9 +9,9 @@ import type { VirtualTime } from "./time.ts";
 
 /**
  * Each breaks one safeguard: a takeover fences nobody out, moves have no ids, no time is given back
- * after an outage, or sockets miss what they are told beside the state.
+ * after an outage, sockets miss what they are told beside the state, or the store drops chat.
  */
-export const SABOTAGES = ["fence", "repeat", "clock", "aside"] as const;
+export const SABOTAGES = ["fence", "repeat", "clock", "aside", "chat"] as const;
 export type Sabotage = (typeof SABOTAGES)[number];
 
 export const LEASE_MS = 4000;
@@ -42,7 +42,8 @@ export class SharedDatabase {
   /** `now` is the store's clock, as the writer reads it. */
   append(write: Write, owner: string, now: number): Verdict {
     const json = JSON.stringify(write.entries);
-    return this.#sqlite.transact(applyWrite({ write, json }, { owner, now }));
+    const kept = this.#sabotage === "chat" ? { ...write, chat: undefined } : write;
+    return this.#sqlite.transact(applyWrite({ write: kept, json }, { owner, now }));
   }
 
   /** As `store/postgres/clock.ts` has it. */

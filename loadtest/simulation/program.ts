@@ -2,8 +2,10 @@ import type { Player } from "../../match/match.ts";
 import { sleep } from "../../match/services.ts";
 import type { SeatReply, SeatRequest } from "../../rooms/services.ts";
 import type { FinalOutcome } from "../../rules/state.ts";
+import { pictureOf } from "./checks.ts";
 import { makeMove, transcriptOf } from "./moves.ts";
 import { reach, send, type Network } from "./network.ts";
+import { witnessed } from "./world.ts";
 
 /** Plays a match over HTTP: it polls for its turn, and now and then stays away for a while. */
 export async function playOverHttp(network: Network, id: string, player: Player): Promise<void> {
@@ -13,8 +15,17 @@ export async function playOverHttp(network: Network, id: string, player: Player)
   async function ask(request: Omit<SeatRequest, "player">): Promise<SeatReply | "closed"> {
     const route = await reach(network, id);
     if (!route) return "closed";
-    const answer = (): Promise<SeatReply> => route.room.http.answer({ ...request, player });
-    return (await send(world, route.process, answer)) ?? { gone: true };
+    const { process, room } = route;
+    async function answer(): Promise<SeatReply> {
+      const reply = await room.http.answer({ ...request, player });
+      if ("turn" in reply && reply.turn) {
+        const { seat: viewer, view, wait } = reply.turn;
+        const sighting = { entries: room.shownAt, viewer, picture: pictureOf(view, wait) };
+        witnessed(world, id).sightings.push(sighting);
+      }
+      return reply;
+    }
+    return (await send(world, process, answer)) ?? { gone: true };
   }
 
   for (let type: "join" | "turn" = "join"; ;) {

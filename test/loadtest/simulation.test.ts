@@ -25,6 +25,7 @@ describe("the simulation", function () {
     ["repeat", 60, "a repeated move is taken for a new one", /acknowledged and the journal has/],
     ["clock", 100, "an outage counts against players", /ms outside outages/],
     ["aside", 10, "a socket is told less than a program", /a seat over HTTP differ/],
+    ["chat", 10, "the store drops chat", /acknowledged line .* is stored 0 times/],
   ] as const) {
     it(`fails when ${when}`, async () => {
       const { findings } = await simulate({ seed: "test", faults, sabotage });
