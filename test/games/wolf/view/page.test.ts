@@ -107,8 +107,9 @@ describe("Wolf in Chromium", function () {
     const [page] = pages;
     const from = { ...me() };
     // The headless shell floods a page with mouse events while it has the lock, so that is kept short.
+    // Its first may take the click's 200 px back, which must not cancel this one.
     await page.evaluate(`document.addEventListener("pointerlockchange", () => {
-      const move = new PointerEvent("pointermove", { pointerType: "mouse", movementX: 200 });
+      const move = new PointerEvent("pointermove", { pointerType: "mouse", movementX: 300 });
       document.pointerLockElement.dispatchEvent(move);
       document.exitPointerLock();
     }, { once: true })`);
