@@ -100,7 +100,8 @@ export function following(
       table,
       ratable,
       kind,
-      starts,
+      // The application's players stay its choice, and none of them becomes host.
+      starts: last.starts === "seated" && starts === "arrived" ? "seated" : starts,
       rematchOf: last.id,
     }),
   };

@@ -22,7 +22,7 @@ export function isRated({ game, record, machine }: Played): boolean {
  * application has chosen the players, none of them is host.
  */
 export function hostOf({ record, machine: { state } }: Played): string {
-  if (record.creator === "" && record.starts !== "full") return "";
+  if (record.creator === "" && record.starts === "seated") return "";
   if (record.creatorWatches || seatOf(state, record.creator) !== undefined) return record.creator;
   return state.seats.find(({ bot, out }) => !bot && !out)?.player ?? record.creator;
 }

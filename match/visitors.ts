@@ -86,3 +86,15 @@ export function lapsesAt(match: Match, { http, player }: Visitor): number | unde
   const isDone = match.ended || seatOf(match.machine.state, player.id) === undefined;
   return http.idleSince + (isDone ? 0 : match.limits.httpAwayMs);
 }
+
+/** For a match that falls asleep: its seats over HTTP will lapse with no room to notice. */
+export function foreseeAbsence(match: Match): void {
+  const away = new Map(match.awaySince);
+  for (const visitor of match.visitors) {
+    const { id } = visitor.player;
+    const at = lapsesAt(match, visitor);
+    const isIn = match.machine.state.seats.some(({ player, out }) => player === id && !out);
+    if (at !== undefined && isIn) away.set(id, at - match.origin);
+  }
+  match.awaySince = away;
+}

@@ -19,6 +19,7 @@ import {
 import { takeReminders } from "./reminders.ts";
 import { isRated } from "./roster.ts";
 import type { Write } from "./stored.ts";
+import { foreseeAbsence } from "./visitors.ts";
 
 /** A match that sleeps may be woken for every move, and each time plays these again. */
 const STEPS_PER_SNAPSHOT_ASLEEP = 32;
@@ -145,10 +146,12 @@ function maySyncLater({
 }
 
 function sleepOf(match: Match): Write["sleep"] {
+  const isPlaying = match.machine.state.phase === "playing";
+  if (isPlaying) foreseeAbsence(match);
   const wakes = isOutgrown(match) ? match.now : due(match);
   const wakeAt = wakes === undefined ? undefined : wakes - match.origin;
   const aloneSince = match.aloneSince ?? timeOf(match);
-  const awaySince = match.machine.state.phase === "playing" ? [...match.awaySince] : undefined;
+  const awaySince = isPlaying ? [...match.awaySince] : undefined;
   const { listed } = listingOf(match).metadata;
   return { wakeAt, aloneSince, awaySince, table: sleepsAt(match), listed };
 }

@@ -1,7 +1,7 @@
 import { ServerError } from "@colyseus/core";
 import { endsAt } from "../match/deadline.ts";
 import type { Driver } from "../match/driver.ts";
-import type { Player, Visitor } from "../match/match.ts";
+import { timeOf, type Player, type Visitor } from "../match/match.ts";
 import type { Quota, Quotas } from "../match/rate-limit.ts";
 import type { Sight } from "../rules/sight.ts";
 import { copyOf, throughJson } from "../rules/data.ts";
@@ -41,10 +41,14 @@ export class HttpSeats {
     this.#room = room;
   }
 
-  /** Seats that were taken over HTTP are here from the moment that their room opens. */
+  /** Seats that were taken over HTTP are here from the moment that their room opens, unless they lapsed while it slept. */
   restore(firstSteps: readonly Step[]): Visitor[] {
-    const { phase, seats } = this.#room.driver.match.machine.state;
-    const held = phase === "over" ? [] : seats.filter(({ out }) => !out);
+    const { match } = this.#room.driver;
+    const { phase, seats } = match.machine.state;
+    const hasLapsed = (id: string): boolean =>
+      (match.awaySince.get(id) ?? Infinity) <= timeOf(match);
+    const held =
+      phase === "over" ? [] : seats.filter(({ player, out }) => !out && !hasLapsed(player));
     const all = [...held, ...firstSteps.filter((step) => step.type === "join")];
     return all
       .filter(({ http }) => http)

@@ -140,6 +140,7 @@ export function watchForUndo(
 ): (() => void) | undefined {
   const { undo, wait, random, at, legacy } = state;
   if (!undo || !wait || step.type === "undo" || step.type === "rename") return undefined;
+  if (step.type === "leave" && state.seats[step.seat].out) return undefined;
   const endsPause = step.type === "timeout" && wait.seats.length === 0;
   if (wait.secret || (step.type !== "move" && !endsPause)) return () => forget(undo);
   const seat = step.type === "move" ? step.seat : undefined;

@@ -53,6 +53,17 @@ describe("a player who is removed", () => {
     assert.equal(matchOf(id).machine.state.seats[2].out, "resigned");
   });
 
+  it("after resigning takes no undo from the others", async () => {
+    const { startedMatch, settled, driverOf } = virtualServer();
+    const game = relay({ seats: 3, undo: true });
+    const { id, guests, rooms } = await startedMatch(game, 3, { private: true });
+    await rooms[2].request("resign");
+    await rooms[0].request("move", { move: "pass" });
+    await settled(driverOf(id).ask({ type: "remove", player: guests[2].id }));
+    await rooms[0].request("undo");
+    assert.equal(rooms[0].view.shared.last, -1);
+  });
+
   for (const when of ["in a life", "between lives"]) {
     it(`from an arena ${when} stays out, though their seat is used again`, async () => {
       const { guest, settled, driverOf, matchOf } = virtualServer();
@@ -188,5 +199,25 @@ describe("an absence", () => {
       for (const room of back) await room.leave();
     }
     assert.deepEqual(outs, ["", "", "away"]);
+  });
+
+  it("of a seat over HTTP runs on too, and ends with its next request", async () => {
+    const { guest, time, entriesOf } = virtualServer();
+    const game = relay({ seats: 3, next: () => ({ wait: [0] }) }, { awayMs: 2.5 * DAY_MS });
+    const [person, ...programs] = [guest(), guest(), guest()];
+    const first = await person.create(game);
+    const id = first.roomId;
+    for (const program of programs) await program.overHttp(id, "join");
+    await first.leave();
+    for (let day = 0; day < 4; day++) {
+      await time.pass(DAY_MS);
+      await (await person.joinById(id)).leave();
+      await programs[0].overHttp(id, "turn");
+    }
+    const leaves = entriesOf(id).filter(({ type }) => type === "leave");
+    assert.deepEqual(
+      leaves.map(({ seat, at }) => [seat, (at / DAY_MS).toFixed(1)]),
+      [[2, "2.5"]],
+    );
   });
 });
