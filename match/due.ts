@@ -43,7 +43,7 @@ const MOMENTS: Moment[] = [
   { at: emptiesAt, pass: empty },
   { at: skipAt, pass: skip },
   { at: (match) => match.nextTickAt },
-  { at: patienceAt, pass: touch },
+  { at: patienceAt },
   {
     at: ({ expected }) => expected[0]?.until,
     pass: (match) => expectNoMore(match, ({ until }) => until <= match.now),
@@ -90,7 +90,8 @@ export function sleepAt(match: Match): number | undefined {
   return leftMs <= (wokenForIt ? EARLIEST_WAKE_MS : 0) ? undefined : at;
 }
 
-function patienceAt({ patience, unseen, settledAt }: Match): number | undefined {
+/** It is due only until the match has next settled, whatever the cause of that. */
+export function patienceAt({ patience, unseen, settledAt }: Match): number | undefined {
   let first = unseen?.until;
   for (const what in patience) {
     const until = patience[what as keyof typeof patience];

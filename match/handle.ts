@@ -13,7 +13,7 @@ import { arrive, depart, expect, expectNoMore, followAccount } from "./arrival.t
 import { noteThought, wakeBots } from "./bots.ts";
 import { say } from "./chat.ts";
 import { giveBack, noteHealth, regulateTime, skip, SLOW_COMMIT_MS } from "./deadline.ts";
-import { hasCome, passDue, sleepAt } from "./due.ts";
+import { hasCome, passDue, patienceAt, sleepAt } from "./due.ts";
 import { considerHold, considerStart, countDown, paceOf, recallUnseen } from "./lobby.ts";
 import { noteTurnGiven } from "./missed-turns.ts";
 import { abort, take, touch } from "./match.ts";
@@ -226,6 +226,7 @@ function noteCommit(match: Match, write: Write): void {
 
 function settle(match: Match): void {
   const { machine } = match;
+  if (hasCome(match, patienceAt(match))) touch(match);
   if (machine.state.phase === "lobby") considerStart(match);
   if (machine.state.phase !== "lobby" && (match.countdown ?? match.unseen ?? match.hold)) {
     considerHold(match);

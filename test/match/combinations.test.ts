@@ -114,6 +114,21 @@ describe("an arena", () => {
   });
 });
 
+describe("a lobby whose host keeps others waiting", () => {
+  it("is listed anew, though another event comes just as their time is up", async () => {
+    const { guest, time, driverOf, counts, settled } = virtualServer();
+    const { roomId: id } = await guest().create(relay({ seats: () => ({ min: 2, max: 4 }) }));
+    await guest().joinById(id);
+    const driver = driverOf(id);
+    await time.pass(driver.match.patience.host! - time.now() - 1);
+    const { shown } = counts;
+    time.block(1);
+    await settled(driver.ask({ type: "settle" }));
+    await time.pass(100);
+    assert.equal(counts.shown, shown + 1);
+  });
+});
+
 describe("a screen that hosts a match", () => {
   it("is not counted among the game's spectators", async () => {
     const { guest, matchOf } = virtualServer();
