@@ -139,8 +139,12 @@ describe("playing on from a replay", () => {
   });
 
   it("gives up on rules that do not return, and serves the next", async () => {
-    mock.method(Machine.prototype, "takeEmitted", () => {
-      for (;;);
+    const { apply } = Machine.prototype;
+    const { secret } = (await replayOf(cube)).header;
+    // Only that match's replay hangs, and not the matches that are still running.
+    mock.method(Machine.prototype, "apply", function (this: Machine, step, isStored) {
+      while (this.header.secret === secret && step.type === "start");
+      return apply.call(this, step, isStored);
     });
     const { status, error } = await playOn(cube, { step: 6, seat: 0 });
     assert.deepEqual([status, error], [503, "The game's code took too long. Try again."]);
