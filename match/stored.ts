@@ -60,7 +60,7 @@ export interface Sleep {
   wakeAt?: number;
   /** Since when nobody has come. */
   aloneSince: number;
-  /** Since when each absent player has been away, once the match has started. */
+  /** Since when each absent player has been away, in a started match of a game with `awayMs`. */
   awaySince?: [player: string, at: number][];
   /** The named table at which matchmaking would find it. */
   table?: string;

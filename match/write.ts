@@ -146,12 +146,13 @@ function maySyncLater({
 }
 
 function sleepOf(match: Match): Write["sleep"] {
-  const isPlaying = match.machine.state.phase === "playing";
-  if (isPlaying) foreseeAbsence(match);
+  // Elsewhere an absence only has turns skipped, which must not befall programs that poll seldom.
+  const isCounted = match.machine.state.phase === "playing" && match.game.awayMs !== undefined;
+  if (isCounted) foreseeAbsence(match);
   const wakes = isOutgrown(match) ? match.now : due(match);
   const wakeAt = wakes === undefined ? undefined : wakes - match.origin;
   const aloneSince = match.aloneSince ?? timeOf(match);
-  const awaySince = isPlaying ? [...match.awaySince] : undefined;
+  const awaySince = isCounted ? [...match.awaySince] : undefined;
   const { listed } = listingOf(match).metadata;
   return { wakeAt, aloneSince, awaySince, table: sleepsAt(match), listed };
 }
