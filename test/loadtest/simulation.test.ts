@@ -22,7 +22,7 @@ describe("the simulation", function () {
 
   for (const [sabotage, faults, when, finding] of [
     ["fence", 100, "a takeover fences nobody out", /is not in its replay/],
-    ["repeat", 60, "a repeated move is taken for a new one", /acknowledged and the journal has/],
+    ["repeat", 150, "a repeated move is taken for a new one", /acknowledged and the journal has/],
     ["clock", 100, "an outage counts against players", /ms outside outages/],
     ["aside", 10, "a socket is told less than a program", /a seat over HTTP differ/],
     ["chat", 10, "the store drops chat", /acknowledged line .* is stored 0 times/],
