@@ -6,7 +6,7 @@ import type { Step } from "../rules/journal.ts";
 import { parseOptions } from "../rules/options.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import type { Game } from "../match/game.ts";
-import { inSteps } from "./guard.ts";
+import { inSteps } from "./in-steps.ts";
 import { following, newMatch, type NewMatch } from "../match/record.ts";
 import type { RoomServices } from "./services.ts";
 

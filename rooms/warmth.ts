@@ -1,7 +1,7 @@
 import type { Driver } from "../match/driver.ts";
 import type { Match } from "../match/match.ts";
 import type { Guard } from "../match/services.ts";
-import { inSteps } from "./guard.ts";
+import { inSteps } from "./in-steps.ts";
 import { warmUp } from "./opening.ts";
 
 /** Holds what a game's `warmUp` returned, so that a weak cache keeps it, while somebody needs it. */

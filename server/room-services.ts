@@ -2,7 +2,7 @@ import { matchMaker, ServerError, type AuthContext } from "@colyseus/core";
 import type { Opening } from "../match/match.ts";
 import { everyoneAt } from "../match/visitors.ts";
 import { createRoomHere } from "../rooms/colyseus/matchmaker.ts";
-import { createGuard, type GuardSettings } from "../rooms/guard.ts";
+import { createGuard, type GuardSettings } from "./guard/guard.ts";
 import { newId } from "../match/ids.ts";
 import { openingOf, rematchOf } from "../rooms/opening.ts";
 import { Scheduler } from "../rooms/scheduler.ts";

@@ -38,7 +38,7 @@ import { securityHeaders, siteRoutes } from "./http/site.ts";
 import { openStore } from "../store/open.ts";
 import type { Store, StoreSettings } from "../store/store.ts";
 import { createWaking, type Waking } from "./jobs/waking.ts";
-import { startWitness } from "./jobs/witness.ts";
+import { startWitness } from "./guard/witness.ts";
 
 const API = /^\/(api|matchmake)([/?]|$)/i;
 

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Guard } from "../../match/services.ts";
 import type { MatchRecord } from "../../match/stored.ts";
-import { createGuard } from "../../rooms/guard.ts";
+import { createGuard } from "../../server/guard/guard.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
 import { systemTime } from "../../rooms/system-time.ts";
 import { seededRandom } from "../../rules/fairness.ts";

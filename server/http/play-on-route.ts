@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Game } from "../../match/game.ts";
 import { newSecret } from "../../match/ids.ts";
 import type { MatchRecord } from "../../match/stored.ts";
-import { inSteps } from "../../rooms/guard.ts";
+import { inSteps } from "../../rooms/in-steps.ts";
 import { warmUp } from "../../rooms/opening.ts";
 import { botJoining } from "../../match/bot-seat.ts";
 import type { Player, RoomServices } from "../../rooms/services.ts";

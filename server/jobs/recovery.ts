@@ -11,7 +11,7 @@ import { editionOf } from "../../rules/contract.ts";
 import { withoutDigests } from "../../rules/journal.ts";
 import { resultOf } from "../../rules/replay/file.ts";
 import type { Game } from "../../match/game.ts";
-import { inSteps } from "../../rooms/guard.ts";
+import { inSteps } from "../../rooms/in-steps.ts";
 import { warmUp } from "../../rooms/opening.ts";
 import { agrees } from "../loader/proof.ts";
 import { NoBuild, type Library } from "../loader/library.ts";

@@ -1,7 +1,7 @@
 // Finds the code of any match: that of this process's own builds, or of one that the store keeps.
 import type { Later } from "../../match/rebuild.ts";
 import type { Guard } from "../../match/services.ts";
-import { inSteps } from "../../rooms/guard.ts";
+import { inSteps } from "../../rooms/in-steps.ts";
 import type { OpenMatch } from "../../match/stored.ts";
 import { editionOf, versionOf } from "../../rules/contract.ts";
 import type { Entry } from "../../rules/journal.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { createGuard } from "../../rooms/guard.ts";
+import { createGuard } from "../../server/guard/guard.ts";
 import { defineGame, turnRules, z } from "../../rooms/index.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
 import { virtualServer } from "../support/virtual.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
-import { createGuard } from "../../rooms/guard.ts";
+import { createGuard } from "../../server/guard/guard.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
 import { systemTime } from "../../rooms/system-time.ts";
 import { defineGame, tickRules, turnRules, z } from "../../rooms/index.ts";

@@ -1,7 +1,7 @@
 // A journal under the newest rules, which may not get to its end.
 import type { Guard } from "../../match/services.ts";
 import type { Game } from "../../match/game.ts";
-import { inSteps } from "../../rooms/guard.ts";
+import { inSteps } from "../../rooms/in-steps.ts";
 import type { Seat } from "../../rules/contract.ts";
 import { throughJson } from "../../rules/data.ts";
 import { entriesOf, type Header, type Step } from "../../rules/journal.ts";

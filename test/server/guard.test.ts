@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { createGuard } from "../../rooms/guard.ts";
+import { createGuard } from "../../server/guard/guard.ts";
 import { Scheduler } from "../../rooms/scheduler.ts";
 
 describe("the guard", () => {

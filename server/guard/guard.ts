@@ -3,9 +3,10 @@
 // that is waiting shares one.
 import { url as inspectorUrl } from "node:inspector";
 import { createContext, Script } from "node:vm";
-import type { Guard, Guarded } from "../match/services.ts";
-import type { Scheduler } from "./scheduler.ts";
-import { leaveMoment } from "../rules/ambient.ts";
+import type { Guard, Guarded } from "../../match/services.ts";
+import { Runaway } from "../../rooms/in-steps.ts";
+import type { Scheduler } from "../../rooms/scheduler.ts";
+import { leaveMoment } from "../../rules/ambient.ts";
 
 /** Work that is cut off after the first is undone, and tried again alone, with the second. */
 const LIMITS_MS = { first: 1000, again: 2000 };
@@ -19,10 +20,6 @@ const SLICE_MS = 8;
  * one commit and one sync. Each of those costs more than a move.
  */
 const GATHER_MS = 2;
-
-export class Runaway extends Error {
-  override name = "Runaway";
-}
 
 /** A class, since V8 would take a literal for one that lives long, and all that it holds would too. */
 class Job {
@@ -146,30 +143,4 @@ export function createGuard(
       if (jobs.push(job) === 1) schedule();
       else if (gathering && !work.mayWait) drainSoon();
     });
-}
-
-/** Runs a generator under the guard, a few steps at a time. One that is cut off begins anew. */
-export async function inSteps<Result>(
-  guard: Guard,
-  { owner, match }: Pick<Guarded<unknown>, "owner" | "match">,
-  begin: () => Iterator<unknown, Result>,
-): Promise<Result> {
-  let steps: Iterator<unknown, Result> | undefined;
-  let cutOffs = 0;
-  function run(hasTime: () => boolean): IteratorResult<unknown, Result> {
-    if (cutOffs > 1) throw new Runaway("The game's code did not return within a second.");
-    steps ??= begin();
-    for (;;) {
-      const next = steps.next();
-      if (next.done || !hasTime()) return next;
-    }
-  }
-  function undo(): void {
-    steps = undefined;
-    cutOffs++;
-  }
-  for (;;) {
-    const next = await guard({ owner, match, run, undo });
-    if (next.done) return next.value;
-  }
 }
