@@ -1,12 +1,9 @@
-// The one guard around a game's code. A timeout of `node:vm` stops whatever runs on the thread: a
-// loop, a recursion, a regular expression, a package. It starts a thread each time, so all the work
-// that is waiting shares one.
-import { url as inspectorUrl } from "node:inspector";
-import { createContext, Script } from "node:vm";
+// The one guard around a game's code. It runs the work of all matches in turn, under the watchdog.
 import type { Guard, Guarded } from "../../match/services.ts";
 import { Runaway } from "../../rooms/in-steps.ts";
 import type { Scheduler } from "../../rooms/scheduler.ts";
 import { leaveMoment } from "../../rules/ambient.ts";
+import { watch, type Watched } from "./watchdog.ts";
 
 /** Work that is cut off after the first is undone, and tried again alone, with the second. */
 const LIMITS_MS = { first: 1000, again: 2000 };
@@ -16,8 +13,8 @@ const MAX_TRIES = 6;
 /** No more work is begun after this long, so that sockets are read and timers ring. */
 const SLICE_MS = 8;
 /**
- * A move that follows other matches' work this closely waits for more, and all share one timeout,
- * one commit and one sync. Each of those costs more than a move.
+ * A move that follows other matches' work this closely waits for more, and all share one commit and
+ * one sync. Each of those costs more than a move.
  */
 const GATHER_MS = 2;
 
@@ -50,8 +47,6 @@ export function createGuard(
   scheduler: Scheduler,
   { running, gathers = true }: GuardSettings = {},
 ): Guard {
-  const script = new Script("run()");
-  const context = createContext({ run: runJobs });
   let lastTurns = new Map<string, number>();
   let jobs: Job[] = [];
   let turn = 0;
@@ -59,6 +54,9 @@ export function createGuard(
   /** The one match that the last work was for, if it was for just one. */
   let lastMatch: string | undefined;
   let gathering: NodeJS.Timeout | undefined;
+  /** As of the beginning of a second or later try. */
+  let usage: NodeJS.CpuUsage | undefined;
+  const watched: Watched = { begin, run: runJobs, end };
 
   /** It may be cut off anywhere, so it changes nothing but `value` and `settle`. */
   function runJobs(): void {
@@ -78,25 +76,21 @@ export function createGuard(
     }
   }
 
-  function drain(): void {
+  function begin(): number {
     jobs.sort((a, b) => a.turn - b.turn);
+    // Other work in this turn of the event loop has what is left of the scheduler's slice.
+    scheduler.isBusy();
     lastAt = scheduler.now();
     lastMatch = jobs.length === 1 ? jobs[0].work.match : undefined;
-    const isRetry = jobs[0].tries > 0;
-    const limitMs = isRetry ? LIMITS_MS.again : LIMITS_MS.first;
-    const usage = isRetry ? process.cpuUsage() : undefined;
-    let isCutOff = false;
-    try {
-      // At a breakpoint, time passes too.
-      script.runInContext(context, { timeout: inspectorUrl() ? undefined : limitMs });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      isCutOff = true;
-      leaveMoment();
-    }
+    usage = jobs[0].tries > 0 ? process.cpuUsage() : undefined;
+    return usage ? LIMITS_MS.again : LIMITS_MS.first;
+  }
+
+  function end(isCutOff: boolean): void {
     running?.(undefined);
-    const unfinished = jobs.find(({ settle }) => !settle);
-    if (isCutOff && unfinished) cutOff(unfinished, unfinished === jobs[0] ? usage : undefined);
+    if (isCutOff) leaveMoment();
+    const unfinished = isCutOff && jobs.find(({ settle }) => !settle);
+    if (unfinished) cutOff(unfinished, unfinished === jobs[0] ? usage : undefined);
     const all = jobs;
     jobs = all.filter(({ settle }) => !settle);
     for (const job of all) {
@@ -107,11 +101,11 @@ export function createGuard(
     else lastTurns = new Map();
   }
 
-  function cutOff(job: Job, usage: NodeJS.CpuUsage | undefined): void {
+  function cutOff(job: Job, before: NodeJS.CpuUsage | undefined): void {
     job.work.undo?.();
     // Behind those who have waited meanwhile.
     job.turn++;
-    const { user = 0, system = 0 } = usage ? process.cpuUsage(usage) : {};
+    const { user = 0, system = 0 } = before ? process.cpuUsage(before) : {};
     const ran = (user + system) / 1000 > RUNNING_SHARE * LIMITS_MS.again;
     if (++job.tries < MAX_TRIES && !ran) return;
     job.value = new Runaway(`The game's code did not return within ${LIMITS_MS.again / 1000} s.`);
@@ -122,15 +116,14 @@ export function createGuard(
     const waitMs = Math.round(lastAt + GATHER_MS - scheduler.now());
     // A match that follows itself is no sign that others are coming.
     const mayWait = jobs[0].work.match !== lastMatch && jobs.every(({ work }) => work.mayWait);
-    if (gathers && waitMs > 0 && mayWait) gathering = setTimeout(drainSoon, waitMs);
-    else drainSoon();
+    if (gathers && waitMs > 0 && mayWait) gathering = setTimeout(runSoon, waitMs);
+    else runSoon();
   }
 
-  /** Once all sockets have been read. */
-  function drainSoon(): void {
+  function runSoon(): void {
     clearTimeout(gathering);
     gathering = undefined;
-    setImmediate(() => void scheduler.run("the games' code", drain));
+    watch(watched);
   }
 
   return <Value>(work: Guarded<Value>) =>
@@ -141,6 +134,6 @@ export function createGuard(
       job.resolve = resolve as Job["resolve"];
       job.reject = reject;
       if (jobs.push(job) === 1) schedule();
-      else if (gathering && !work.mayWait) drainSoon();
+      else if (gathering && !work.mayWait) runSoon();
     });
 }

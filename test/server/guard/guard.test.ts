@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { createGuard } from "../../server/guard/guard.ts";
-import { Scheduler } from "../../rooms/scheduler.ts";
+import { createGuard } from "../../../server/guard/guard.ts";
+import { Scheduler } from "../../../rooms/scheduler.ts";
 
 describe("the guard", () => {
   beforeEach(() => mock.timers.enable({ apis: ["setTimeout"] }));
@@ -15,7 +15,7 @@ describe("the guard", () => {
     const guard = createGuard(new Scheduler({ now: () => 0 }), { running });
     return {
       work: (match: string, mayWait = true) => guard({ owner: match, match, mayWait, run() {} }),
-      /** The matches under each timeout so far. */
+      /** The matches in each watched call so far. */
       async shares() {
         for (let turn = 0; turn < 5; turn++) await nextTurn();
         return shares.slice(0, -1).map((matches) => matches.join(""));

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { watch } from "../../../server/guard/watchdog.ts";
+import { typeScriptFlags } from "../../../server/package.ts";
+import { findProgram, needs } from "../../support/programs.ts";
+
+const PROGRAM = fileURLToPath(new URL("../../fixtures/watched.ts", import.meta.url));
+
+describe("the watchdog", () => {
+  // It rests on how Node serves ports, and on V8's inspector.
+  for (const version of [20, 22, 24])
+    describe(`on Node ${version}`, () => {
+      needs(`node${version}`);
+
+      for (const thread of ["main", "worker"]) {
+        it(`stops every kind of hang in a ${thread} thread, and lets nothing run before the call's end`, async () => {
+          const flags = [...typeScriptFlags(), PROGRAM, thread];
+          const { stdout, stderr } = await promisify(execFile)(
+            findProgram(`node${version}`)!,
+            flags,
+          );
+          assert.equal(stderr, "");
+          assert.deepEqual(stdout.trim().split("\n"), [
+            "nothing: returned after []",
+            "loop: cut off after []",
+            "catching: cut off after []",
+            "expression: cut off after []",
+            "callback: cut off after []",
+            "nothingAgain: returned after []",
+          ]);
+        });
+      }
+    });
+
+  it("makes calls that wait together one after the other, each with its own limit", async () => {
+    const ends: string[] = [];
+    const call = (name: string, limitMs: number, run: () => void) =>
+      new Promise((resolve) =>
+        watch({ begin: () => limitMs, run, end: (cut) => resolve(ends.push(`${name} ${cut}`)) }),
+      );
+    const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    await Promise.all([
+      call("a", 60_000, () => {}),
+      call("b", 1, block),
+      call("c", 60_000, () => {}),
+    ]);
+    assert.deepEqual(ends, ["a false", "b true", "c false"]);
+  });
+});
