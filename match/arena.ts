@@ -5,7 +5,8 @@ import type { Step } from "../rules/journal.ts";
 import { countIn, seatOf, seatsIn } from "../rules/state.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import { botJoining } from "./bot-seat.ts";
-import { take, type Match } from "./match.ts";
+import type { Match } from "./match.ts";
+import { take } from "./steps.ts";
 import { isHere } from "./visitors.ts";
 
 /** Long enough for a phone to change networks. */

@@ -4,8 +4,10 @@ import type { Step } from "../rules/journal.ts";
 import { heldSeatOf, seatOf, seatsIn, type SeatState } from "../rules/state.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
 import { enter, seatsOf } from "./arena.ts";
-import { take, touch, type Match, type Player, type Visitor } from "./match.ts";
-import { admitsSpectators, hostOf, seatFor, unseating, wasRemoved } from "./roster.ts";
+import { touch, type Match, type Player, type Visitor } from "./match.ts";
+import { take } from "./steps.ts";
+import { admitsSpectators, hostOf, isHostingScreen, seatFor, spectatorsOf } from "./roster.ts";
+import { unseating, wasRemoved } from "./roster.ts";
 import { dismiss, isPlaying } from "./visitors.ts";
 
 /** As long as Colyseus keeps a reservation. */
@@ -92,9 +94,11 @@ export function arrive(
   const { id } = visitor.player;
   expectNoMore(match, ({ player }) => player === id);
   if (wasRemoved(match, id)) return REFUSALS.removed;
-  const isSeatless =
-    returning && heldSeatOf(match.machine.rules, match.machine.state, id) === undefined;
-  if (isSeatless && !match.record.arena) return REFUSALS.noSeat;
+  const { rules, state } = match.machine;
+  const isSeatless = returning && heldSeatOf(rules, state, id) === undefined;
+  // Anyone can claim to be returning, and so would watch a game that has no spectators.
+  const mayLookOn = match.game.spectators?.max !== 0 || seatOf(state, id) !== undefined;
+  if (isSeatless && !(match.record.arena && mayLookOn)) return REFUSALS.noSeat;
   if (match.visitors.includes(visitor)) return undefined;
   // Whoever's life in an arena is over looks on, while there is room for that.
   const isCrowded = match.visitors.length >= match.machine.range.max + match.limits.spectators;
@@ -105,7 +109,7 @@ export function arrive(
     : !isSeatless && seat(match, visitor, data);
   if (refusal) return refusal;
   match.visitors = [...match.visitors, visitor];
-  if (salts && match.machine.state.phase === "lobby" && maySalt(match, id)) {
+  if (salts && state.phase === "lobby" && maySalt(match, id)) {
     match.salters = [...match.salters.filter((other) => other !== id), id];
   }
   touch(match);
@@ -149,11 +153,9 @@ function makeRoomToWatch(match: Match, id: string): Refused | undefined {
   if (!admitsSpectators(match)) {
     return refused("A rated match of this game can be watched once it is over.", "noSpectators");
   }
-  // A screen that hosts the match is part of the table, and no spectator.
-  const screen = record.creatorWatches ? record.creator : undefined;
   const watching = match.visitors.filter(({ spectating }) => spectating);
-  const others = watching.filter(({ player }) => player.id !== screen);
-  const max = id === screen ? undefined : game.spectators?.max;
+  const others = spectatorsOf(match);
+  const max = isHostingScreen(match, id) ? undefined : game.spectators?.max;
   if (max === 0) return refused("This game has no spectators.", "noSpectators");
   if (max !== undefined && others.length >= max) {
     dismiss(match, (old) => old === others[0], "replaced");

@@ -18,7 +18,8 @@ import { readMove } from "../rules/move.ts";
 import { inputShapeOf, roundInput } from "../rules/real-time/inputs.ts";
 import { countIn, isAwaited, type MatchState } from "../rules/state.ts";
 import { legalMoves, whyIllegal } from "../rules/waits/wait.ts";
-import { take, type BotJob, type BotSeat, type Match } from "./match.ts";
+import type { BotJob, BotSeat, Match } from "./match.ts";
+import { take } from "./steps.ts";
 
 const BUSY_RETRY_MS = 500;
 

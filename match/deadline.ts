@@ -1,7 +1,8 @@
 // A match's time stands still while its players cannot use it. Its deadline is in that time.
 import { seatsIn } from "../rules/state.ts";
 import { LONG_WAIT_MS } from "./lobby.ts";
-import { isHeld, NOBODY, take, timeOf, touch, whenOf, type Match } from "./match.ts";
+import { isHeld, NOBODY, timeOf, touch, whenOf, type Match } from "./match.ts";
+import { take } from "./steps.ts";
 import type { MatchTime } from "./stored.ts";
 import { hasSocket, isHere } from "./visitors.ts";
 

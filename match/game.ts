@@ -181,7 +181,9 @@ function expectSound(game: Declared): void {
   expectKeys("its spectators", spectators, ["live", "max", "whileRated", "leavers"]);
   if (bot) expectKeys("its bot", bot, ["move", "weight", "searches", "paceMs"]);
   if (typeof name !== "string" || !/^[a-z][a-z0-9-]{0,31}$/.test(name)) {
-    throw new TypeError("the name must be up to 32 lower-case letters, digits and hyphens");
+    throw new TypeError(
+      "the name must be a lower-case letter and up to 31 more, digits or hyphens",
+    );
   }
   if (!rules) throw new TypeError("give it rules, from turnRules(), flowRules() or tickRules()");
   if (game.rated) expectRated(game.rated, defaultsOf(rules));

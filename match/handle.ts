@@ -16,7 +16,8 @@ import { giveBack, noteHealth, regulateTime, skip, SLOW_COMMIT_MS } from "./dead
 import { hasCome, passDue, patienceAt, sleepAt } from "./due.ts";
 import { considerHold, considerStart, countDown, paceOf, recallUnseen } from "./lobby.ts";
 import { noteTurnGiven } from "./missed-turns.ts";
-import { abort, take, touch } from "./match.ts";
+import { touch } from "./match.ts";
+import { abort, take } from "./steps.ts";
 import type { Asker, Direction, Effect, Match, Player, Showing, Visitor } from "./match.ts";
 import { askRematch, noteRematch, watchVotes } from "./rematch.ts";
 import { recallReminders } from "./reminders.ts";

@@ -4,9 +4,10 @@ import { isRealTime, type Seat } from "../rules/contract.ts";
 import { sameData } from "../rules/data.ts";
 import { isAwaited } from "../rules/state.ts";
 import { startOf } from "../rules/undo/undo.ts";
-import { take, touch, type Match, type Visitor } from "./match.ts";
+import { touch, type Match, type Visitor } from "./match.ts";
+import { take } from "./steps.ts";
 import { hostOf, isRated } from "./roster.ts";
-import { isHere, isReady } from "./visitors.ts";
+import { isHere } from "./visitors.ts";
 
 const SALT_WAIT_MS = 2000;
 const COUNTDOWN_MS = 3000;
@@ -36,7 +37,7 @@ export function considerStart(match: Match): void {
   else if (match.record.arena) return void take(match, startOf(match.machine.rules));
   const isDue = match.asked || startsByItself(match);
   const isLive = isDue && match.pace === "live";
-  const away = isLive ? seatsWhere(match, (player) => !isReady(match, player, "hidden")) : [];
+  const away = isLive ? seatsWhere(match, (player) => !isHere(match, player, "hidden")) : [];
   const isGathered = isDue && away.length === 0;
   const loading = pagesOf(match).filter(({ page }) => page === "loading");
   const { loadingMs, lobbyIdleMs } = match.limits;
@@ -108,7 +109,7 @@ export function considerHold(match: Match): void {
 /** Those whose short deadline must not run yet. Undefined if there are none. */
 function awaitedUnseen(match: Match, unseen: NonNullable<Match["unseen"]>): Seat[] | undefined {
   const { state } = match.machine;
-  const players = unseen.players.filter((id) => !isReady(match, id, "hidden", "loading"));
+  const players = unseen.players.filter((id) => !isHere(match, id, "hidden", "loading"));
   const isOver = players.length === 0 || match.now >= unseen.until;
   match.unseen = isOver ? undefined : { ...unseen, players };
   const { dueAt = Infinity, since = 0, secret } = state.wait ?? {};

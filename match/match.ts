@@ -4,12 +4,11 @@ import type { Game, Pace } from "./game.ts";
 import type { Channel } from "../rules/channels.ts";
 import { isRealTime, type Inputs, type Seat } from "../rules/contract.ts";
 import { DigestBudget } from "../rules/digest.ts";
-import { scoresOfTheLiving } from "../rules/halt.ts";
 import type { Level, Step } from "../rules/journal.ts";
 import type { Shown } from "../rules/log.ts";
 import type { Machine } from "../rules/machine.ts";
 import type { Emitted } from "../rules/referee.ts";
-import { countIn, type SeatState } from "../rules/state.ts";
+import type { SeatState } from "../rules/state.ts";
 import type { Refused } from "../rules/text/refusals.ts";
 import type { ChatLine, Dismissal, PageState } from "../schema/protocol.ts";
 import type { RoomLimits } from "./limits.ts";
@@ -378,43 +377,4 @@ export function isHeld({ unseen, hold }: Match): boolean {
 /** Has the seats shown again, even if no step is taken. */
 export function touch(match: Match): void {
   match.changed = "seats";
-}
-
-/** Gives a step to the machine of play and, unless that refuses it, to the journal. */
-export function take(match: Match, step: Step): Refused | undefined {
-  const { machine } = match;
-  const isTick = step.type === "tick";
-  const seated = countIn(machine.state);
-  const at = Math.floor(Math.max(machine.state.at, timeOf(match)));
-  const refusal = machine.apply(isTick ? step : { ...step, at });
-  if (refusal) return refusal;
-  match.steps.push(machine.taken!);
-  if (machine.fault) match.effects.push({ type: "fault", error: machine.fault.error });
-
-  const { state } = machine;
-  if (match.record.arena) keepScores(match);
-  const isRoutine = isTick || step.type === "move" || step.type === "timeout";
-  if (!isRoutine || state.phase === "over" || countIn(state) !== seated) {
-    match.rosterChanged = true;
-    touch(match);
-  } else if (isTick) match.unshownTicks++;
-  else if (match.isRealTime && step.type === "move" && state.seats[step.seat].bot) return undefined;
-  else if (match.changed === "nothing") match.changed = "play";
-  return undefined;
-}
-
-function keepScores(match: Match): void {
-  const { machine } = match;
-  const { outcome, seats } = machine.state;
-  const scores = outcome && !match.blind ? scoresOfTheLiving(machine) : machine.takeScores();
-  for (const { seat, score } of scores) {
-    const { player, name, bot } = seats[seat];
-    if (!bot) match.scores = [...(match.scores ?? []), { player, name, score }];
-  }
-}
-
-/** For a game's code that throws outside a step, as in a view or a bot. A result that stands is kept. */
-export function abort(match: Match, error: unknown): void {
-  match.effects.push({ type: "fault", error });
-  take(match, { type: "halt", reason: "aborted" });
 }

@@ -5,7 +5,8 @@ import { isNeglected } from "../rules/waits/lateness.ts";
 import { awayMsOf } from "./arena.ts";
 import { promisedSeats } from "./arrival.ts";
 import { isFindable } from "./lobby.ts";
-import { take, timeOf, whenOf, type Match } from "./match.ts";
+import { timeOf, whenOf, type Match } from "./match.ts";
+import { take } from "./steps.ts";
 import { dismiss, isPlaying } from "./visitors.ts";
 
 /** A process that comes to an absence so much too late was not running, and may have kept its player out. */

@@ -2,7 +2,8 @@
 // of seats is open the host need not wait. A host without a seat decides alone, at any time.
 import type { SeatState } from "../rules/state.ts";
 import { REFUSALS, refused, type Refused } from "../rules/text/refusals.ts";
-import { take, touch, type Asker, type Match, type RematchPlan, type Visitor } from "./match.ts";
+import { touch, type Asker, type Match, type RematchPlan, type Visitor } from "./match.ts";
+import { take } from "./steps.ts";
 import { hostOf, seatFor } from "./roster.ts";
 import { everyoneAt, isHere } from "./visitors.ts";
 

@@ -54,6 +54,21 @@ export function unseating({ machine }: Played, id: string): "away" | "removed" |
 export function wasRemoved(match: Played, id: string): boolean {
   const { seats } = match.machine.state;
   if (seats.some(({ player, out }) => player === id && out === "removed")) return true;
-  const isIn = seats.some(({ player, out }) => player === id && !out);
-  return unseating(match, id) === "removed" && !isIn;
+  return unseating(match, id) === "removed" && !isIn(match, id);
+}
+
+/** They have a seat that is not out. */
+export function isIn({ machine }: Played, id: string): boolean {
+  return machine.state.seats.some(({ player, out }) => player === id && !out);
+}
+
+/** A screen that hosts the match is part of the table, and no spectator. */
+export function isHostingScreen({ record }: Played, id: string): boolean {
+  return record.creatorWatches === true && id === record.creator;
+}
+
+export function spectatorsOf(match: Match): Visitor[] {
+  return match.visitors.filter(
+    ({ spectating, player }) => spectating && !isHostingScreen(match, player.id),
+  );
 }

@@ -2,7 +2,7 @@
 import { historyFor } from "./chat.ts";
 import { endsAt } from "./deadline.ts";
 import type { Match, Showing, Visitor } from "./match.ts";
-import { admitsSpectators, hostOf, isRated } from "./roster.ts";
+import { admitsSpectators, hostOf, isRated, spectatorsOf } from "./roster.ts";
 import type { Sight } from "../rules/sight.ts";
 import { isHere } from "./visitors.ts";
 import { isRealTime } from "../rules/contract.ts";
@@ -72,10 +72,7 @@ export class EnvelopeWriter {
     state.phase = phase;
     state.host = host;
     state.rated = isRated(match);
-    // A screen that hosts the match is part of the table.
-    state.spectators = match.visitors.filter(
-      ({ spectating, player }) => spectating && !(record.creatorWatches && player.id === host),
-    ).length;
+    state.spectators = spectatorsOf(match).length;
     state.rematch = rematch.id ?? "";
     state.stalled = match.stalled;
     state.notice = notice;

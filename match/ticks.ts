@@ -1,7 +1,8 @@
 // The fixed steps of a real-time match.
 import { tickMsOf, type Inputs, type TickRules } from "../rules/contract.ts";
 import { addBotInputs } from "./bots.ts";
-import { take, type Match } from "./match.ts";
+import type { Match } from "./match.ts";
+import { take } from "./steps.ts";
 
 const DEFAULT_PATCHES_PER_SECOND = 15;
 /** A match that is further behind than this slows down. */

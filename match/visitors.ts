@@ -2,14 +2,10 @@
 import { seatOf } from "../rules/state.ts";
 import type { Dismissal } from "../schema/protocol.ts";
 import { NOBODY, timeOf, touch, type Match, type Visitor } from "./match.ts";
+import { isIn } from "./roster.ts";
 
-/** A seat's player has a socket, or has lately sent a request over HTTP. */
-export function isHere({ visitors }: Match, player: string): boolean {
-  return visitors.some((visitor) => isPlaying(visitor, player));
-}
-
-/** The same, and not through a page that is in one of these states. */
-export function isReady({ visitors }: Match, player: string, ...not: Visitor["page"][]): boolean {
+/** A seat's player has a socket, or has lately sent a request over HTTP. Pages in a state of `not` do not count. */
+export function isHere({ visitors }: Match, player: string, ...not: Visitor["page"][]): boolean {
   return visitors.some((each) => isPlaying(each, player) && !not.includes(each.page));
 }
 
@@ -93,8 +89,7 @@ export function foreseeAbsence(match: Match): void {
   for (const visitor of match.visitors) {
     const { id } = visitor.player;
     const at = lapsesAt(match, visitor);
-    const isIn = match.machine.state.seats.some(({ player, out }) => player === id && !out);
-    if (at !== undefined && isIn) away.set(id, at - match.origin);
+    if (at !== undefined && isIn(match, id)) away.set(id, at - match.origin);
   }
   match.awaySince = away;
 }

@@ -8,14 +8,8 @@ import { resultOf } from "../rules/replay/file.ts";
 import { timeToStore } from "./deadline.ts";
 import { due } from "./due.ts";
 import { listingOf, sleepsAt } from "./listing.ts";
-import {
-  abort,
-  isHeld,
-  STEPS_PER_SNAPSHOT,
-  timeOf,
-  WORK_PER_SNAPSHOT_MS,
-  type Match,
-} from "./match.ts";
+import { isHeld, STEPS_PER_SNAPSHOT, timeOf, WORK_PER_SNAPSHOT_MS, type Match } from "./match.ts";
+import { abort } from "./steps.ts";
 import { takeReminders } from "./reminders.ts";
 import { isRated } from "./roster.ts";
 import type { Write } from "./stored.ts";

@@ -1,6 +1,6 @@
 import type { RefusalCode, Refused } from "./refusals.ts";
 
-/** An error whose message is a sentence for the person who asked. It never ends a match. */
+/** An error whose message is a sentence for the person who asked. From rules it is a fault like any. */
 export class Refusal extends Error implements Refused {
   override name = "Refusal";
   readonly code: RefusalCode;

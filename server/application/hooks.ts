@@ -75,7 +75,7 @@ export interface OpenSettings {
   /** In the order of their seats. */
   players: Identity[];
   options?: object;
-  /** False lists the match, and rates it if its options are the defaults. Default: true. */
+  /** False lists the match, and rates it if the game rates its options. Default: true. */
   private?: boolean;
   /** Fixes every random draw. The match is then private. */
   seed?: string;

@@ -11,6 +11,21 @@ const VISITORS = 1000;
 const PARTY = VISITORS / 100;
 
 describe("an arena on virtual time", () => {
+  it("that has no spectators lets nobody look on by claiming to return, but one whose life is over", async () => {
+    const { create, guest, settled, driverOf } = virtualServer();
+    const id = await create({ game: { ...pen, spectators: { max: 0 } } });
+    const [keeper, dead, stranger] = [guest(), guest(), guest()];
+    await keeper.joinById(id);
+    await (await dead.joinById(id)).request("resign");
+    const returning = async ({ id: player, name }) => {
+      const http = { requests: 0, polls: 0, idleSince: 0 };
+      const visitor = { player: { id: player, name }, spectating: false, http };
+      const reply = await settled(driverOf(id).ask({ type: "arrive", visitor, returning: true }));
+      return reply.refusal?.code;
+    };
+    assert.deepEqual([await returning(stranger), await returning(dead)], ["noSeat", undefined]);
+  });
+
   it(`keeps its memory, its journal and its recovery flat over ${VISITORS} visitors and a week`, async () => {
     const server = virtualServer();
     const id = await server.create({ game: pen });
