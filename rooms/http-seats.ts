@@ -100,15 +100,20 @@ export class HttpSeats {
     // They may share objects with the world, which moves on.
     const listed = copyOf(moves);
     const asked = throughJson({ question, actions, log });
-    const turn = { phase, seat: seat!, out: seats[seat!].out, canMove, wait: wait.number };
+    const { out } = seats[seat!];
+    const { number } = wait;
     const ends = endsAt(match);
     return () => {
       const msLeft =
         ends === undefined ? undefined : Math.max(0, Math.round(ends - services.clock.now()));
       const sent = shown.viewAsSent(eyes);
       return {
-        ...turn,
-        view: sent && { ...sent, ...asked },
+        phase,
+        seat: seat!,
+        out,
+        canMove,
+        wait: number,
+        view: sent && Object.assign(sent, asked),
         moves: listed,
         msLeft,
         banks: shown.banks(msLeft),

@@ -74,7 +74,9 @@ export class RoomState {
 
   /** Just what a socket with these eyes has been sent. */
   viewAsSent(eyes: Viewer): View | undefined {
-    return this.state.started ? { ...this.#patches.read(eyes), fixed: this.#fixed } : undefined;
+    if (!this.state.started) return undefined;
+    const { shared, own } = this.#patches.read(eyes);
+    return { shared, own, fixed: this.#fixed };
   }
 
   banks(msLeft: number | undefined): number[] | undefined {

@@ -40,9 +40,10 @@ export const move: Bench = (settings) =>
       () => playWholeMatches(ours, count, { private: true }),
       () => playWholeMatches(ours, count, {}, "tictactoe-json"),
       () => playOverHttp(ours, count / 4),
+      () => playWholeMatches(theirs, count, {}, "tictactoe-synced"),
     ];
     const results = await interleave(trials, settings.laps, settings.short ? 0 : 2);
-    const [bare, rated, friendly, schemaless, overHttp] = results;
+    const [bare, rated, friendly, schemaless, overHttp, synced] = results;
     const timeRow = (work: string, pair: MatchCost[][], baseline: string, target?: number): Row =>
       compare(pair, "moveUs", { work, unit: "µs", baseline, target });
     const bytesRow = (costs: MatchCost[], target?: number): Row => ({
@@ -58,6 +59,11 @@ export const move: Bench = (settings) =>
       bytesRow(friendly, 30),
       timeRow("A rated one without a schema", [schemaless, rated], "with one"),
       bytesRow(schemaless),
+      timeRow(
+        "The bare room's move, with only a shared write and sync added",
+        [synced, bare],
+        "bare",
+      ),
       timeRow("A turn and a move over HTTP", [overHttp, rated], "by socket", 4),
       compare([rated, bare], "openUs", {
         work: "Opening a match for two new guests",

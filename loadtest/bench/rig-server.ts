@@ -60,7 +60,9 @@ async function serveRoomwright(): Promise<Served> {
 }
 
 const served: Served =
-  kind === "bare" ? await (await import("./bare/server.ts")).serveBare() : await serveRoomwright();
+  kind === "bare"
+    ? await (await import("./bare/server.ts")).serveBare(data)
+    : await serveRoomwright();
 const profiler: Profiler | undefined = profile
   ? (await import("./profiler.ts")).createProfiler()
   : undefined;

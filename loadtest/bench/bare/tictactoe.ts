@@ -37,9 +37,12 @@ export class TicTacToeRoom extends Room<{ state: InstanceType<typeof State> }> {
       state.cells[cell] = this.#cells[cell] = state.turn + 1;
       if (fullLines(SIZE, this.#cells, cell).length > 0) state.winner = state.turn;
       else state.turn = 1 - state.turn;
-      this.broadcastPatch();
-      return undefined;
+      return this.show(move);
     });
+  }
+
+  protected show(_move: Point): Promise<void> | void {
+    this.broadcastPatch();
   }
 
   override onJoin(client: Client): void {
