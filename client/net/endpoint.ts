@@ -1,4 +1,5 @@
 import { Client, type SeatReservation, type Room } from "@colyseus/sdk";
+import { messageOf } from "../../rules/text/refusal.ts";
 import { refusalIn } from "./http-refusal.ts";
 import { JoinError } from "./join-error.ts";
 
@@ -31,13 +32,14 @@ export class Endpoint {
 
   /** Gets a path below the site's root, or with a body posts to it. */
   async ask<Answer>(path: string, body?: object, signal?: AbortSignal): Promise<Answer> {
+    const token = await this.#currentToken();
     try {
-      const token = typeof this.#token === "function" ? await this.#token() : this.#token;
       const headers = token ? { authorization: `Bearer ${token}` } : undefined;
       const request = { headers, body, signal };
       const { http } = this.#sdk;
       const { data } = await (body ? http.post(path, request) : http.get(path, request));
-      if (Object.getPrototypeOf(data) === Object.prototype) return data as Answer;
+      const isReplay = typeof data === "string" && data.startsWith('{"roomwright":');
+      if (isReplay || Object.getPrototypeOf(data) === Object.prototype) return data as Answer;
     } catch (error) {
       const { status, data } = error as { status?: number; data?: unknown };
       if (status !== undefined) {
@@ -71,5 +73,13 @@ export class Endpoint {
     const last: Promise<unknown> = joining.then(leave, leave);
     lines.set(key, last);
     return joining;
+  }
+
+  async #currentToken(): Promise<string | undefined> {
+    try {
+      return typeof this.#token === "function" ? await this.#token() : this.#token;
+    } catch (error) {
+      throw new JoinError(UNAVAILABLE, `The token function failed: ${messageOf(error)}`);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { CloseCode, type SeatReservation, type Room } from "@colyseus/sdk";
-import { refused, type Refused } from "../../rules/text/refusals.ts";
+import { REFUSALS, refused, type Refused } from "../../rules/text/refusals.ts";
 import type { MatchSummary } from "../../schema/api.ts";
 import { SPECTATOR_KEY, type EnvelopeData } from "../../schema/envelope.ts";
 import {
@@ -24,6 +24,17 @@ import { ServerClock } from "./server-clock.ts";
 
 type State = EnvelopeData & { shared: object; own: Map<string, object> };
 
+interface Request {
+  type: string;
+  body: unknown;
+  repeatable: boolean;
+  /** The socket on which its answer may still come. */
+  room?: Room;
+  /** What is known of it without an answer. */
+  verdict: Refused | undefined;
+  resolve(refusal: Refused | undefined): void;
+}
+
 /** The library and the server speak different protocols. */
 export const OUTDATED = 426;
 const ROOM_NOT_LISTED = 522;
@@ -35,10 +46,7 @@ const FIRST_JOIN_MS = 15_000;
 const SILENCE_MS = 10_000;
 const ANSWER_MS = 10_000;
 const NO_ANSWER = "The server did not answer. Try again.";
-const IN_DOUBT = refused(
-  "You are no longer connected to this match. No answer came, so that may have counted.",
-  "unanswered",
-);
+const IN_DOUBT = refused("The server did not answer, so that may have counted.", "unanswered");
 /** Enough for the code, the number and the type in front of a request's body. */
 const HEADER_BYTES = 32;
 
@@ -51,10 +59,11 @@ export class SocketLink implements Link {
   readonly #clock = new ServerClock(() => this.#setClock());
   readonly #endpoint: Endpoint;
   readonly #listener: LinkListener;
+  /** The unanswered ones, in the order in which they were made and are repeated. */
+  readonly #requests = new Set<Request>();
   #room: Room | undefined;
   #id = "";
   #spectate = false;
-  #waiting: (() => void)[] = [];
   #greeted = false;
   #heard = false;
   /** A join that was given up may yet get through, and replace this link's own newer socket. */
@@ -92,23 +101,12 @@ export class SocketLink implements Link {
     return this.#clock.now();
   }
 
-  async request(type: string, body: unknown, repeatable: boolean): Promise<Refused | undefined> {
-    for (let wasSent = false; ; wasSent = true) {
-      if (this.state === "reconnecting") await new Promise<void>((go) => this.#waiting.push(go));
-      if (this.state !== "online") return wasSent ? IN_DOUBT : NOT_CONNECTED;
-      const room = this.#room!;
-      const unsendable = whyUnsendable(room, body);
-      if (unsendable !== undefined) return unsendable;
-      try {
-        await room.request(type, body, { timeout: ANSWER_MS });
-        return undefined;
-      } catch (error) {
-        const { name, reason } = error as { name: string; reason: Refused };
-        if (name === "rejected") return reason;
-        if (!repeatable) return refused(NO_ANSWER);
-        if (room === this.#room) await this.ping();
-      }
-    }
+  request(type: string, body: unknown, repeatable: boolean): Promise<Refused | undefined> {
+    return new Promise((resolve) => {
+      const request = { type, body, repeatable, verdict: NOT_CONNECTED, resolve };
+      this.#requests.add(request);
+      void this.#send(request);
+    });
   }
 
   async query<Reply>(type: string): Promise<Reply | undefined> {
@@ -136,13 +134,44 @@ export class SocketLink implements Link {
     return this.#probing;
   }
 
+  /** The socket stays for the answers that are on their way, such as that to a match's last move. */
   close(): void {
     if (!isFinal(this.state)) this.#become("closed");
+    if (this.#requests.size > 0) return;
     // A page of the site also leaves in order to come back with another build.
     if (this.#room && isOpen(this.#room) && !this.page) void this.#room.leave();
     if (this.#room) hangUp(this.#room);
     this.#room = undefined;
     this.#endProbe?.();
+  }
+
+  /** Sends, keeps or settles a request, as the link now allows. */
+  async #send(request: Request): Promise<void> {
+    const room = this.#room;
+    if (!this.#requests.has(request) || (room && request.room === room)) return;
+    if (isFinal(this.state) || (request.verdict === IN_DOUBT && !request.repeatable))
+      return this.#settle(request, request.verdict);
+    if (!room || this.state !== "online") return;
+    const unsendable = whyUnsendable(room, request.body);
+    if (unsendable) return this.#settle(request, unsendable);
+    request.room = room;
+    if (isOpen(room)) request.verdict = IN_DOUBT;
+    try {
+      await room.request(request.type, request.body, { timeout: ANSWER_MS });
+      this.#settle(request, undefined);
+    } catch (error) {
+      const { name, reason } = error as { name: string; reason: Refused };
+      if (name === "rejected") return this.#settle(request, reason);
+      if (room === this.#room) await this.ping();
+      if (request.room === room) request.room = undefined;
+      void this.#send(request);
+    }
+  }
+
+  #settle(request: Request, refusal: Refused | undefined): void {
+    this.#requests.delete(request);
+    request.resolve(refusal);
+    if (this.state === "closed") this.close();
   }
 
   async #begin(joining: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
@@ -188,8 +217,22 @@ export class SocketLink implements Link {
       const summary = await this.#ask<MatchSummary>(`/api/matches/${encodeURIComponent(this.#id)}`);
       if (summary.open !== false)
         throw new JoinError(UNAVAILABLE, "No server has this match just now. Try again.");
+      await this.#lookUpMoves();
       if (this.#greeted && this.state === "reconnecting") this.#listener.missedEnd(summary);
       throw new JoinError(NOT_FOUND, "The match is over.");
+    }
+  }
+
+  /** A room that has closed acknowledges no move, but its replay has the id of each that counted. */
+  async #lookUpMoves(): Promise<void> {
+    const moves = [...this.#requests].filter(
+      ({ type, verdict }) => type === "move" && verdict === IN_DOUBT,
+    );
+    if (moves.length === 0) return;
+    const replay = await this.#ask<string>(`/api/matches/${this.#id}/replay`).catch(() => "");
+    for (const move of replay ? moves : []) {
+      const { id } = move.body as { id: string };
+      move.verdict = replay.includes(`"id":"${id}"`) ? undefined : REFUSALS.matchOver;
     }
   }
 
@@ -251,13 +294,13 @@ export class SocketLink implements Link {
   #listenTo(room: Room): void {
     const listener = this.#listener;
     listener.opened();
-    room.onMessage(ASIDE, listener.aside);
-    room.onMessage("fixed", listener.fixed);
-    room.onMessage("event", listener.event);
-    room.onMessage("chat", listener.chat);
+    const isHeeded = (): boolean => room === this.#room && !isFinal(this.state);
+    const { aside, fixed, event, chat } = listener;
+    for (const [type, hear] of Object.entries({ [ASIDE]: aside, fixed, event, chat }))
+      room.onMessage(type, (message: never) => isHeeded() && hear(message));
     room.onStateChange(() => {
       this.#heard = true;
-      if (room === this.#room) listener.patched();
+      if (isHeeded()) listener.patched();
     });
   }
 
@@ -272,8 +315,8 @@ export class SocketLink implements Link {
     if (room !== this.#room) return;
     this.#room = undefined;
     hangUp(room);
-    // A request that found this socket closing waits for the probe before it is sent again.
     this.#endProbe?.();
+    if (this.state === "closed") return;
     const farewell = Object.entries(CLOSE_CODES).find(([, each]) => each === code)?.[0];
     if (farewell === "replaced" && this.#hasStray) this.#hasStray = false;
     else if (farewell) return this.#become(farewell as LinkState);
@@ -289,7 +332,8 @@ export class SocketLink implements Link {
 
   #become(state: LinkState): void {
     this.state = state;
-    if (state !== "reconnecting") for (const go of this.#waiting.splice(0)) go();
+    // Before any listener can make a new one.
+    for (const request of this.#requests) void this.#send(request);
     if (isFinal(state)) {
       clearInterval(this.#heartbeat);
       globalThis.document?.removeEventListener("visibilitychange", this.#check);

@@ -180,7 +180,7 @@ export abstract class Visit {
     return this.line.ping();
   }
 
-  /** Disconnects. The seat stays this player's. */
+  /** Disconnects, once what was sent has its answer. The seat stays this player's. */
   leave(): void {
     this.line.close();
   }
@@ -207,6 +207,8 @@ export abstract class Visit {
     this.#spectating = hello.spectating;
     this.envelope = state;
     this.addChat(hello.chat);
+    // A new line may have come before the greeting with the earlier ones.
+    this.chat = [...this.chat].sort((one, other) => one.at - other.at);
     if (state.phase !== "lobby") return;
     const witness = (this.witness ??= { commitment: state.commitment });
     // The salt goes out only now that the commitment has come in.

@@ -10,7 +10,10 @@ import { until } from "../../support/until.ts";
 describe("the client library", () => {
   const server = useServer({ limits: { emptyMs: 50 } });
   const open: { leave(): void }[] = [];
-  afterEach(() => open.splice(0).forEach((match) => match.leave()));
+  afterEach(() => {
+    mock.restoreAll();
+    for (const match of open.splice(0)) match.leave();
+  });
 
   const person = async () =>
     connect({ url: server.url, token: (await newGuest(server.url)).token });
@@ -72,7 +75,8 @@ describe("the client library", () => {
     assert.deepEqual([await answer, first.view!.shared.total], [undefined, 2]);
   });
 
-  it("learns the outcome of a match that closed while it was away", async () => {
+  /** A match that any move wins. Once its first player is cut off, they stay away until it closes. */
+  async function lastMove() {
     const { token } = await newGuest(server.url);
     let away: Promise<unknown> = Promise.resolve();
     const connection = connect({ url: server.url, token: async () => (await away, token) });
@@ -80,21 +84,137 @@ describe("the client library", () => {
     const second = await (await person()).join(race, first.id);
     open.push(first, second);
     await until(() => first.canMove);
+    away = until(() => !roomOf(first.id));
+    second.onChange(() => second.outcome && second.leave());
+    return { first, second };
+  }
+
+  async function cutAfterLastMove() {
+    const { first, second } = await lastMove();
     const gate = holdCommits(server);
     const move = first.move({ add: 2 });
     await until(() => gate.held > 0);
-    away = until(() => !roomOf(first.id));
     cut(first.id, 0);
     gate.release();
-    await until(() => second.outcome);
-    second.leave();
-    assert.equal(first.codeOf((await move)!), "unanswered");
+    return { first, second, move };
+  }
+
+  /** The network takes what this seat sends, and its socket's closing, and passes nothing on. */
+  async function silence(match: { ping(): Promise<unknown> }) {
+    const pings = mock.method(Room.prototype, "ping");
+    await match.ping();
+    const { connection } = pings.mock.calls[0].this as Room;
+    mock.method(connection, "send", () => {});
+    mock.method(connection, "close", () => {});
+  }
+
+  it("learns the outcome of a match that closed while it was away, and that its move counted", async () => {
+    const { first, second, move } = await cutAfterLastMove();
+    assert.equal(await move, undefined);
     assert.deepEqual(
       [first.link, first.phase, first.outcome],
       ["finished", "over", second.outcome],
     );
     assert.deepEqual([first.seat, first.awaited, first.msLeft()], [0, [], undefined]);
     assert.equal(first.codeOf((await first.move({ add: 1 }))!), "refused");
+  });
+
+  it("learns that a move never reached a match that has closed since", async () => {
+    const { first, second } = await lastMove();
+    await silence(first);
+    const move = first.move({ add: 2 });
+    cut(first.id, 0);
+    await second.resign();
+    assert.equal(first.codeOf((await move)!), "matchOver");
+  });
+
+  it("stays in doubt about its last move if it gets no replay", async () => {
+    const { fetch: real } = globalThis;
+    mock.method(globalThis, "fetch", async (url, init) =>
+      String(url).endsWith("/replay") ? new Response("A proxy's page") : real(url, init),
+    );
+    const { first, move } = await cutAfterLastMove();
+    assert.equal(first.codeOf((await move)!), "unanswered");
+  });
+
+  it("gets the answer to what it asked before leaving, and then hangs up", async () => {
+    const { first } = await pair();
+    const heard = mock.fn();
+    first.onEvent(heard);
+    const gate = holdCommits(server);
+    const move = first.move({ add: 2 });
+    first.leave();
+    await until(() => gate.held > 0);
+    gate.release();
+    assert.deepEqual([await move, first.link, heard.mock.callCount()], [undefined, "closed", 0]);
+    await until(() => roomOf(first.id).clients.length === 1);
+  });
+
+  it("repeats the moves of a silent socket as soon as it is back, before any new one", async () => {
+    const { first } = await pair();
+    await silence(first);
+    const requests = mock.method(Room.prototype, "request");
+    const moves = [first.move({ add: 1 }), first.move({ add: 2 })];
+    const stop = first.onChange(() => {
+      if (first.link !== "online") return;
+      stop();
+      moves.push(first.move({ add: 3 }));
+    });
+    const timers = mock.method(globalThis, "setTimeout");
+    void first.ping();
+    const [giveUp] = timers.mock.calls[0].arguments;
+    giveUp!();
+    await until(() => moves.length === 3);
+    const sent = requests.mock.calls.flatMap(({ arguments: [, body] }) => body?.move?.add ?? []);
+    assert.deepEqual(sent, [1, 2, 1, 2, 3]);
+    assert.equal((await Promise.all(moves))[0], undefined);
+  });
+
+  it("says that a request which it does not repeat may have counted", async () => {
+    const { first, second } = await pair();
+    const gate = holdCommits(server);
+    const resigning = first.resign();
+    await until(() => gate.held > 0);
+    cut(first.id, 0);
+    const refusal = await resigning;
+    gate.release();
+    assert.equal(first.codeOf(refusal!), "unanswered");
+    await until(() => second.outcome);
+  });
+
+  it("keeps any request that found its socket closing until it is back", async () => {
+    const { first, second } = await pair();
+    const pings = mock.method(Room.prototype, "ping");
+    await first.ping();
+    (pings.mock.calls[0].this as Room).connection.close();
+    assert.equal(await first.say("Hi"), undefined);
+    await until(() => second.chat.length === 1);
+  });
+
+  it("puts a line that comes while it joins after the earlier ones", async () => {
+    const { people, first, second } = await pair();
+    await second.say("before");
+    await until(() => Date.now() > second.chat[0].at + 1);
+    const { request } = Room.prototype;
+    const held = mock.method(Room.prototype, "request", async function (this: Room, ...parts) {
+      held.mock.restore();
+      await second.say("meanwhile");
+      return request.apply(this, parts);
+    });
+    const tab = await people[0].join(race, first.id);
+    open.push(tab);
+    assert.deepEqual(
+      tab.chat.map(({ text }) => text),
+      ["before", "meanwhile"],
+    );
+  });
+
+  it("blames a token function that fails, and not the server", async () => {
+    const token = () => Promise.reject(new Error("The session has expired."));
+    await assert.rejects(connect({ url: server.url, token }).create(race), {
+      name: "JoinError",
+      message: "The token function failed: The session has expired.",
+    });
   });
 
   it("sends a move that found its socket closing as soon as it is back", async () => {
