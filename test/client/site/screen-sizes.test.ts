@@ -351,4 +351,14 @@ describe("every screen size", function () {
     await visit(page, "form", [SIZES.at(-1)!, SIZES[0]]);
     assertSound();
   });
+
+  it("gives an option's long hint the width of its form", async () => {
+    const page = await open("/g/tictactoe");
+    for (const [width, height] of SIZES) {
+      await page.setViewportSize({ width, height });
+      const hint = await page.getByText("A bank runs down").boundingBox();
+      const fields = await page.locator(".fields").first().boundingBox();
+      assert.equal(Math.round(hint!.width), Math.round(fields!.width));
+    }
+  });
 });
