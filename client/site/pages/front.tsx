@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { GameInfo } from "../../../schema/api.ts";
 import { seatColor } from "../../view/look.ts";
-import { listGames } from "../data/api.ts";
+import { listGames, siteInfo } from "../data/api.ts";
 import { Picture } from "../parts/game-parts.tsx";
 import { Doorway, Icon } from "../parts/icon.tsx";
 import { useLoad } from "../data/loading.ts";
@@ -70,9 +70,10 @@ function Card({ game }: { game: GameInfo }): VNode {
 
 export function FrontPage(): VNode {
   useTitle();
-  const { value: games, error } = useLoad(listGames, []);
+  const { value, error } = useLoad(() => Promise.all([listGames(), siteInfo()]), []);
   const mine = useOwnMatches();
-  if (!games || !mine) return <Pending error={error} />;
+  if (!value || !mine) return <Pending error={error} />;
+  const [games, { ownLogin }] = value;
   return (
     <div class="page">
       <div class="hero">
@@ -86,7 +87,10 @@ export function FrontPage(): VNode {
               </>
             )}
           </h1>
-          <p>Play friends, strangers or bots. No sign-up, and every match can be watched again.</p>
+          <p>
+            Play friends, strangers or bots. {ownLogin ? "Every" : "No sign-up, and every"} match
+            can be watched again.
+          </p>
         </div>
         <div class="doors">
           {(brand.logo ? [0] : [1, 3, 0, 2]).map((seat) => (

@@ -47,8 +47,14 @@ export function PublicMatches({ games }: { games: GameInfo[] }): VNode {
   const path = games.length === 1 ? `matches?game=${games[0].name}` : "matches";
   const { value: listed, error } = useLoad(() => api<ListedMatch[]>(path), [path], POLL_EVERY_MS);
 
-  if (codeOf(error) === REFUSED.badToken)
-    return <p class="empty">Sign in to see who is playing.</p>;
+  if (codeOf(error) === REFUSED.badToken) {
+    return (
+      <section class="stack">
+        <h2>Open tables</h2>
+        <p class="empty">Sign in to see who is playing.</p>
+      </section>
+    );
+  }
 
   function list(title: string, empty: string, joins: boolean): VNode {
     const rows = (listed ?? []).flatMap((match) => {

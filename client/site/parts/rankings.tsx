@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { messageOf } from "../../../rules/text/refusal.ts";
 import type { GameInfo, Ranking } from "../../../schema/api.ts";
-import { api } from "../data/api.ts";
+import { REFUSED } from "../../../schema/protocol.ts";
+import { api, codeOf } from "../data/api.ts";
 import { useLoad } from "../data/loading.ts";
 import { identity } from "../identity/identity.ts";
 
@@ -17,6 +18,7 @@ export function Rankings({ game, kind = game.kinds[0], top = Infinity }: Props):
     () => api<Ranking[]>(`leaderboards/${game.name}?kind=${encodeURIComponent(kind)}`),
     [kind],
   );
+  if (codeOf(error) === REFUSED.badToken) return <p class="empty">Sign in to see who leads.</p>;
   if (!rankings) return <p class="empty">{error ? messageOf(error) : "Looking…"}</p>;
   if (rankings.length === 0) {
     return (

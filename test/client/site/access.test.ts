@@ -122,6 +122,9 @@ describe("who a browser is, and what it may see", function () {
     const { id } = await cubeMatch(users, 7);
     await page.goto("/");
     await sees(page, "Sign in to see who is playing.");
+    assert.doesNotMatch(await page.content(), /No sign-up/);
+    await page.goto("/g/tictactoe");
+    await sees(page, "Sign in to see who leads.");
     await page.goto(`/m/${id}?t=1`);
     await sees(page, "Sign in first");
     await page.context().addCookies([{ name: "session", value: "user1", url }]);
