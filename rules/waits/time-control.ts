@@ -13,7 +13,7 @@ const options = {
     .meta({
       title: "Time control",
       description:
-        "A bank runs down on your turns, and gains its seconds after each. With days, nobody need stay, and the invitation keeps for days too.",
+        "A bank is your time for the whole match, and each move adds its seconds. With days per move, you can leave and come back.",
       labels: Object.fromEntries([
         ...BANKS.map((bank) => [bank, `Bank of ${bank.replace("+", " min + ")} s`]),
         ...DAYS.map((days) => [days, `${days} per move`]),
@@ -26,7 +26,7 @@ const options = {
     .default(TURN_SECONDS)
     .meta({
       title: "Seconds per turn",
-      description: "Unless there is a bank, or days. 0 for no clock.",
+      description: "Only for the time control “per turn”. 0 means no clock.",
       labels: { 0: "No clock" },
     }),
 };
