@@ -1,5 +1,3 @@
-import { isRecord } from "../rules/data.ts";
-import type { MoveId } from "../rules/journal.ts";
 import { Refusal } from "../rules/text/refusal.ts";
 import { REFUSALS, refused } from "../rules/text/refusals.ts";
 import type { Adapter } from "./adapter.ts";
@@ -9,6 +7,7 @@ import { due } from "./due.ts";
 import { DUE, handle, isMove, isTick, SETTLE, type Event, type Notice } from "./handle.ts";
 import { createMatch } from "./match.ts";
 import type { Effect, Match, Opening, Reply, Showing, Visitor } from "./match.ts";
+import { idOf } from "./move-request.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { logStay, sleep, type DriverServices } from "./services.ts";
 import type { Verdict, Write } from "./stored.ts";
@@ -357,8 +356,4 @@ export class Driver {
 
 function isFirst(effect: Effect): boolean {
   return effect.type === "fault" || (effect.type === "dismiss" && !effect.last);
-}
-
-function idOf(body: unknown): MoveId | undefined {
-  return isRecord(body) ? ((body.id as MoveId | null) ?? undefined) : undefined;
 }

@@ -30,3 +30,8 @@ export function parseMoveRequest(body: unknown): MoveRequest {
 function badRequest(message: string): Refusal {
   return new Refusal({ code: "badRequest", message });
 }
+
+/** The id in a body that has not been checked. */
+export function idOf(body: unknown): MoveId | undefined {
+  return isRecord(body) ? ((body.id as MoveId | null) ?? undefined) : undefined;
+}

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { MatchRecord } from "../match/stored.ts";
-import type { Entry } from "../rules/journal.ts";
+import type { Seat } from "../rules/contract.ts";
+import type { Entry, MoveId } from "../rules/journal.ts";
 import type { Result } from "../rules/replay/file.ts";
 import { Damage, checksumOf, entriesIn, type Run } from "./journal.ts";
 import { query, queryOne, type Database } from "./sql.ts";
@@ -23,6 +24,8 @@ export interface FinishedPages {
   pages: AsyncIterator<Entry[], void> & AsyncIterable<Entry[]>;
   /** Whether an application gave any seat data of its own. */
   holdsSeatData(): Promise<boolean>;
+  /** Whether the seat's move with this id counted. */
+  holdsMove(seat: Seat, id: MoveId): Promise<boolean>;
 }
 
 interface Row {
@@ -50,37 +53,43 @@ export async function openFinished(
   const record = JSON.parse(row.record) as MatchRecord;
   if (record.arena) return undefined;
   const last = row.last ?? -1;
+
+  /** The database picks the runs that are worth parsing: those with this text, where `_` is any letter. */
+  async function holds(text: string, isIt: (entry: Entry) => boolean): Promise<boolean> {
+    for (let from = 0; from <= last; from += SEARCH_ENTRIES) {
+      const runs = await database.run(
+        query<Run>(
+          `SELECT first, entries::text AS entries, checksum FROM journal
+           WHERE match_id = $1 AND first >= $2 AND first < $3 AND entries LIKE $4`,
+          id,
+          from,
+          from + SEARCH_ENTRIES,
+          `%${text.replaceAll(/[^\w":]/gu, "_")}%`,
+        ),
+      );
+      for (const run of runs) {
+        for (const piece of piecesOf(run)) {
+          if (entriesIn([piece], run.first).some(isIt)) return true;
+          await nextTurn();
+        }
+      }
+      await nextTurn();
+    }
+    return false;
+  }
+
   return {
     record,
     result: JSON.parse(row.result) as Result,
     short: last < READ_ENTRIES && (row.size ?? 0) < SHORT_CHARACTERS,
     pages: pagesOf(database, id, last),
-    holdsSeatData: () => holdsSeatData(database, id, last),
-  };
-}
-
-/** A seat can be taken at any time. The database picks the runs that are worth parsing. */
-async function holdsSeatData(database: Database, id: string, last: number): Promise<boolean> {
-  for (let from = 0; from <= last; from += SEARCH_ENTRIES) {
-    const runs = await database.run(
-      query<Run>(
-        `SELECT first, entries::text AS entries, checksum FROM journal
-         WHERE match_id = $1 AND first >= $2 AND first < $3 AND entries LIKE '%"data":%'`,
-        id,
-        from,
-        from + SEARCH_ENTRIES,
+    holdsSeatData: () => holds('"data":', (entry) => entry.type === "join" && "data" in entry),
+    holdsMove: (seat, moveId) =>
+      holds(
+        `"id":${JSON.stringify(moveId)}`,
+        (entry) => entry.type === "move" && entry.seat === seat && entry.id === moveId,
       ),
-    );
-    for (const run of runs) {
-      for (const piece of piecesOf(run)) {
-        const entries = entriesIn([piece], run.first);
-        if (entries.some((entry) => entry.type === "join" && "data" in entry)) return true;
-        await nextTurn();
-      }
-    }
-    await nextTurn();
-  }
-  return false;
+  };
 }
 
 async function* pagesOf(database: Database, id: string, last: number): AsyncGenerator<Entry[]> {

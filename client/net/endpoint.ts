@@ -38,8 +38,7 @@ export class Endpoint {
       const request = { headers, body, signal };
       const { http } = this.#sdk;
       const { data } = await (body ? http.post(path, request) : http.get(path, request));
-      const isReplay = typeof data === "string" && data.startsWith('{"roomwright":');
-      if (isReplay || Object.getPrototypeOf(data) === Object.prototype) return data as Answer;
+      if (Object.getPrototypeOf(data) === Object.prototype) return data as Answer;
     } catch (error) {
       const { status, data } = error as { status?: number; data?: unknown };
       if (status !== undefined) {

@@ -37,6 +37,7 @@ interface Request {
 
 /** The library and the server speak different protocols. */
 export const OUTDATED = 426;
+const CONFLICT = 409;
 const ROOM_NOT_LISTED = 522;
 const FINAL_CODES = new Set<number>([...Object.values(REFUSED), NOT_FOUND, OUTDATED]);
 /** Often for the two seconds that a restart or a takeover takes, and then once a second. */
@@ -223,16 +224,17 @@ export class SocketLink implements Link {
     }
   }
 
-  /** A room that has closed acknowledges no move, but its replay has the id of each that counted. */
+  /** Once the room has closed, only the API can say whether a move counted. */
   async #lookUpMoves(): Promise<void> {
-    const moves = [...this.#requests].filter(
-      ({ type, verdict }) => type === "move" && verdict === IN_DOUBT,
-    );
-    if (moves.length === 0) return;
-    const replay = await this.#ask<string>(`/api/matches/${this.#id}/replay`).catch(() => "");
-    for (const move of replay ? moves : []) {
-      const { id } = move.body as { id: string };
-      move.verdict = replay.includes(`"id":"${id}"`) ? undefined : REFUSALS.matchOver;
+    for (const request of this.#requests) {
+      if (request.type !== "move" || request.verdict !== IN_DOUBT) continue;
+      request.verdict = await this.#ask(
+        `/api/matches/${this.#id}/moves`,
+        request.body as object,
+      ).then(
+        () => undefined,
+        ({ code }: JoinError) => (code === CONFLICT ? REFUSALS.matchOver : IN_DOUBT),
+      );
     }
   }
 

@@ -2,9 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { NoSuchRoom, Unanswered } from "../../rooms/services.ts";
 import type { RoomServices, SeatAnswer, SeatReply, SeatRequest } from "../../rooms/services.ts";
 import { ServerError } from "@colyseus/core";
-import { isRecord } from "../../rules/data.ts";
+import { idOf } from "../../match/move-request.ts";
 import { REFUSALS, type RefusalCode, type Refused } from "../../rules/text/refusals.ts";
-import type { MatchSummary } from "../../schema/api.ts";
 import { isStopping } from "../jobs/recovery.ts";
 import type { Store } from "../../store/store.ts";
 import { Refusing } from "./errors.ts";
@@ -42,7 +41,7 @@ export function seatCalls(services: RoomServices, store: Store): AskSeat {
       const reply = await services.call(id, "overHttp", [request], ms);
       return "refusal" in reply && reply.refusal.code === "matchMoved" ? undefined : reply;
     } catch (error) {
-      if (error instanceof NoSuchRoom) return afterClosing(await store.summary(id), request);
+      if (error instanceof NoSuchRoom) return afterClosing(store, id, request);
       if (error instanceof Unanswered) return undefined;
       throw error;
     }
@@ -70,7 +69,7 @@ export function seatCalls(services: RoomServices, store: Store): AskSeat {
 }
 
 function isRepeatable({ type, body }: SeatRequest): boolean {
-  if (type === "move") return isRecord(body) && (body.id ?? undefined) !== undefined;
+  if (type === "move") return idOf(body) !== undefined;
   return type === "turn" || type === "join";
 }
 
@@ -79,12 +78,20 @@ function statusOf({ code }: Refused, { type }: SeatRequest): number {
   return STATUSES[code] ?? 409;
 }
 
-/** A finished match whose room has closed has no views any more, but it has its result. */
-function afterClosing(summary: MatchSummary | undefined, { type, player }: SeatRequest): SeatReply {
+/** A finished match whose room has closed has no views any more, but it has its result and its moves. */
+async function afterClosing(
+  store: Store,
+  id: string,
+  { type, player, body }: SeatRequest,
+): Promise<SeatReply> {
+  const summary = await store.summary(id);
   if (!summary) throw new ServerError(404, "There is no such match.");
   const { seats, outcome } = summary;
   const seat = seats.findIndex((each) => each.player === player.id);
   if (type === "turn" && seat < 0) return { refusal: REFUSALS.noSeat };
+  const moveId = type === "move" && seat >= 0 ? idOf(body) : undefined;
+  if (moveId !== undefined && (await (await store.finishedPages(id))?.holdsMove(seat, moveId)))
+    return {};
   if (seat < 0 || (type !== "turn" && type !== "join")) return { refusal: REFUSALS.matchOver };
   return { turn: { phase: "over", seat, canMove: false, moves: [], wait: 0, outcome } };
 }

@@ -100,6 +100,18 @@ export function keepsTheStoreContract(fresh: () => Promise<Open>) {
     }
   });
 
+  it("knows which moves a finished match holds, whatever is in their ids", async () => {
+    const ids = [10, 1e21, "10%", 'a"\\b', "é😀\n"];
+    const entries = ids.map((id) => ({ type: "move" as const, seat: 1, move: { id: 1 }, id }));
+    for (const write of [creation("a"), { ...moveAt("a", 0), entries }, ending("a", ids.length)]) {
+      await store.append(write);
+    }
+    const { holdsMove } = (await store.finishedPages("a"))!;
+    for (const id of ids)
+      assert.deepEqual([await holdsMove(1, id), await holdsMove(0, id)], [true, false], `${id}`);
+    for (const id of [1, "10", "%", "10_"]) assert.equal(await holdsMove(1, id), false, `${id}`);
+  });
+
   it("counts each write once, however often it is repeated", async () => {
     for (const write of [creation("a"), moveAt("a", 0), moveAt("a", 1), ending("a", 2)]) {
       const verdicts = await Promise.all([store.append(write), store.append(write)]);

@@ -128,10 +128,10 @@ describe("the client library", () => {
     assert.equal(first.codeOf((await move)!), "matchOver");
   });
 
-  it("stays in doubt about its last move if it gets no replay", async () => {
+  it("stays in doubt about its last move if a proxy answers in the server's place", async () => {
     const { fetch: real } = globalThis;
     mock.method(globalThis, "fetch", async (url, init) =>
-      String(url).endsWith("/replay") ? new Response("A proxy's page") : real(url, init),
+      String(url).endsWith("/moves") ? new Response("A proxy's page") : real(url, init),
     );
     const { first, move } = await cutAfterLastMove();
     assert.equal(first.codeOf((await move)!), "unanswered");

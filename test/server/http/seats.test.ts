@@ -57,13 +57,15 @@ describe("a seat over HTTP", () => {
     assert.equal((await ann.move(id, { add: 3 }, { wait: turn.wait })).status, 200);
     assert.equal((await bobs).view.shared.total, 3);
     const end = ann.turn(id, 60);
-    await bob.move(id, { add: 1 });
+    await bob.move(id, { add: 1 }, { id: "last" });
     assert.deepEqual((await end).outcome, { winners: [1], reason: "goal" });
 
     roomOf(id).driver.send({ type: "retire" });
     await until(async () => !(await ann.call("GET", `/matches/${id}`)).open);
     assert.deepEqual((await ann.turn(id, 60)).outcome, { winners: [1], reason: "goal" });
     assert.equal((await ann.move(id, { add: 1 })).reason, "matchOver");
+    assert.equal((await bob.move(id, { add: 1 }, { id: "last" })).status, 200);
+    assert.equal((await ann.move(id, { add: 1 }, { id: "last" })).reason, "matchOver");
   });
 
   it("is refused as a socket is, with a status and a code", async () => {
