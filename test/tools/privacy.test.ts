@@ -170,6 +170,70 @@ describe("the browser part of a build", function () {
     assert.equal(seenBy(text), '[[{"options":["viol"]}],{"is":"axe"},1,true]');
   });
 
+  it("has a table of text that the view imports, or that is flat and only for its functions", async () => {
+    const above = `${PLAIN} enum Suit { Hearts = "h" } const RANKS = "ace two".split(" "), STEPS = [{ x: 1 }];
+      export const CARDS = [{ is: "axe" }], TITLES = [["Keys", "dulcimer"]].map(([title]) => title);
+      const DECK = RANKS.map((rank) => ({ rank })), deal = () => [DECK, CARDS, STEPS, Suit.Hearts];
+      export const say = (at: number) => [RANKS[at], CARDS[at].is, STEPS[at].x, Suit.Hearts, TITLES[at]].join();`;
+    const view = 'import { CARDS, say } from "./game.ts"; globalThis.seen = say(0);';
+    const text = await sent(above, view);
+    assert.doesNotMatch(text, /harpsichord|dulcimer/);
+    assert.equal(seenBy(text), "ace,axe,1,h,Keys");
+  });
+
+  const QUIZ = 'const ANSWER = [{ ask: "Keys", is: "harpsichord" }];';
+  for (const [what, above] of Object.entries({
+    "indexes it": `${QUIZ} export const X = (at: number) => ANSWER[at].ask;`,
+    "is a method": `${QUIZ} export class X { asks() { return ANSWER.map(({ ask }) => ask); } }`,
+    "searches a list that the rules read":
+      'const ANSWER = ["harpsichord"]; export const X = (word: string) => ANSWER.includes(word);',
+    "unpacks it":
+      'const ANSWER = { length: 1, is: "harpsichord" }; export const X = () => { const { length } = ANSWER; return length; };',
+    "has it as a cache that the rules have filled": `const CACHE = new Map(), ANSWER = X("harpsichord");
+      export function X(word: string) { return CACHE.set(word, word.trim()).get(word); }`,
+    "takes it from JSON":
+      'import ANSWER from "./quiz.json"; export const X = (at: number) => ANSWER[at].ask;',
+  })) {
+    it(`is refused if a table of text would come along with a function that ${what}`, () => {
+      const files = { "quiz.json": '[{ "ask": "Keys", "is": "harpsichord" }]' };
+      const cause = /X at game\.ts:\d would bring all of (ANSWER|CACHE) along/;
+      return assert.rejects(sent(above, using("X"), { files }), cause);
+    });
+  }
+
+  it("has the tables that unused constants fill, in their own module or another", async () => {
+    const above = `${PLAIN} import { role } from "./roles.ts";
+      export const PASSED = [], MADE = [], WOLF = role("wolf"), SEER = role("seer");
+      const put = (list: number[], n: number) => list.push(n), ONE = put(PASSED, 1);
+      class Card { constructor() { MADE.push(this); } }
+      class Bag { items = []; stow(item: number) { return this.items.push(item); } }
+      export const BAG = new Bag(), FIRST = new Card(), STOWED = BAG.stow(2);`;
+    const roles = "export const ROLES = {}, role = (id: string) => (ROLES[id] = { id });";
+    const view = `import { BAG, MADE, PASSED, WOLF } from "./game.ts"; import { ROLES } from "./roles.ts";
+      globalThis.seen = JSON.stringify([PASSED, MADE.length, BAG, Object.keys(ROLES), ROLES.wolf === WOLF]);`;
+    const text = await sent(above, view, { files: { "roles.ts": roles } });
+    assert.doesNotMatch(text, /harpsichord/);
+    assert.equal(seenBy(text), '[[1],1,{"items":[2]},["wolf","seer"],true]');
+  });
+
+  it("has what a game file runs for the view as it loads, and none of its checks", async () => {
+    const above = `${PLAIN} console.log(); z.string().parse(ANSWER);
+      if (z.int().safeParse(ANSWER).success) throw new Error("dulcimer");
+      const LATER = [ANSWER].map(() => () => "await");
+      let nextId = 0;
+      export const DECK = ["a", "b"].map((is) => ({ id: nextId++, is })), RIGGED = [DECK[0], ANSWER];
+      export const TOP = DECK[1], MOVES = {};
+      function move(name: string, play: () => number) { MOVES[name] = play; }
+      move("hop", () => 3);
+      export const IDS = Object.keys(MOVES);
+      export class Hex { static ZERO = new Hex(); static count = IDS.push("hex"); }`;
+    const view = `import { DECK, Hex, IDS, MOVES, TOP } from "./game.ts";
+      globalThis.seen = [DECK.indexOf(TOP), TOP.id, MOVES.hop(), Hex.ZERO instanceof Hex, Hex.count, IDS].join();`;
+    const text = await sent(above, view);
+    assert.doesNotMatch(text, /harpsichord|dulcimer/);
+    assert.equal(seenBy(text), "1,1,3,true,2,hop,hex");
+  });
+
   const LIST = 'const ANSWER = ["harpsichord"];';
   for (const [what, above] of Object.entries({
     "a factory's argument": `${LIST} export const X = count(ANSWER);`,
@@ -225,6 +289,12 @@ describe("the browser part of a build", function () {
       /X at game\.ts:3 would bring all of ANSWER along/,
     ],
     [
+      "imports a table only for its type",
+      `export ${QUIZ} export const X = (at: number) => ANSWER[at].ask;`,
+      'import { ANSWER, X } from "./game.ts"; export default X(0) as (typeof ANSWER)[0]["ask"];',
+      /X at game\.ts:3 would bring all of ANSWER along/,
+    ],
+    [
       "imports from a module whose statement needs another table",
       'import { ANSWER } from "./data.ts";',
       using("COLOURS", "./data.ts"),
@@ -252,7 +322,7 @@ describe("the browser part of a build", function () {
       "imports from a game file that fills a table with functions as it loads",
       'export const WIDTH = [7];\nconst ANSWER = [];\nANSWER.push(() => "harpsichord");',
       using("WIDTH"),
-      /import { WIDTH }[^]*game\.ts:5 would run with it/,
+      /import { WIDTH }[^]*game\.ts:5 would bring all of ANSWER along/,
     ],
     [
       "would bring along a module that runs for the rules",

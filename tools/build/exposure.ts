@@ -1,9 +1,9 @@
 // The one rule of what a browser may get of private rules: what the view uses, and what tells no more
 // than that. Any other declaration that is left to run as the page loads is an exposure.
 import type { ESTree } from "rolldown/utils";
-import { acts, bare, boundBy, calledName, canGo, declarationsOf, declaredBy } from "./syntax.ts";
+import { acts, bare, boundBy, calledName, declaredBy } from "./syntax.ts";
 import { isFunction, isType, lineOf, mentionsIn, namesIn, parse, statementsOf } from "./syntax.ts";
-import { takenFrom, walk, type Mention, type Node } from "./syntax.ts";
+import { awaits, takenFrom, walk, type Mention, type Node } from "./syntax.ts";
 import { contentsOf, dataOf, functionsOf, isObject } from "./values.ts";
 
 /** Stands for a module's default export among its variables. */
@@ -23,6 +23,8 @@ export interface Binding extends Place {
   /** No bundler may drop it. */
   stays: boolean;
   isExported: boolean;
+  isEnum?: boolean;
+  value: unknown;
   /** All that its code mentions, */
   needs: Place[];
   /** what of that a function mentions, */
@@ -44,6 +46,8 @@ export interface Loaded {
   values: Map<string, unknown>;
   /** Where each of its imports leads. */
   targets: Map<string, string>;
+  /** The constants that must be made even if they are unused, since making them fills another. */
+  filling: string[];
 }
 
 /** The data that is written in code. A number that is only reckoned with is none. */
@@ -122,10 +126,10 @@ export function namespacesOf(statements: Node[]): Map<string, string> {
 }
 
 /** `script` is the server part that gave the values. */
-export function bindingsOf({ id, source, values, targets }: Loaded, script: string): Binding[] {
+export function bindingsOf(loaded: Loaded, script: string): Binding[] {
+  const { id, source, values, targets, filling } = loaded;
   const program = parse(id, source)!;
   const statements = statementsOf(program);
-  const declared = declarationsOf(statements);
   const nameOf = (node: ESTree.ModuleExportName): string =>
     "name" in node && node.name !== "default" ? node.name : DEFAULT;
 
@@ -151,19 +155,20 @@ export function bindingsOf({ id, source, values, targets }: Loaded, script: stri
     const shows = [...dataOf(value), ...[...lasting, ...code].flatMap(literalsIn)];
     // What a package's objects hold, such as a shape of Zod's, is not the author's.
     const isPlain = !isObject(value) || /^(Object|Array|Map|Set)$/.test(value.constructor?.name);
+    const isWritten = typeof value === "function" || made?.type === "Literal";
     return {
       id,
       name,
       line: lineOf(source, node),
-      stays:
-        acts(node) ||
-        (node.type === "VariableDeclarator" && !!node.init && !canGo(source, node.init, declared)),
+      value,
+      stays: acts(node) || filling.includes(name) || awaits(node),
+      isEnum: node.type === "TSEnumDeclaration",
       isExported: name === DEFAULT || exported.includes(name),
       needs: mentions.flatMap(placesOf),
       defers: mentions.filter(({ above }) => above.some(isFunction)).flatMap(placesOf),
       uses: [...lasting.flatMap(mentionsIn), ...whole].flatMap(placesOf),
       keeps: code.flatMap((each) => [...namesIn(each)].map(asWritten)),
-      holds: [...literalsIn(node), ...(isPlain && typeof value !== "function" ? shows : [])],
+      holds: [...literalsIn(node), ...(isPlain && !isWritten ? shows : [])],
       shows,
     };
   }
@@ -174,15 +179,13 @@ export function bindingsOf({ id, source, values, targets }: Loaded, script: stri
     const value = node.type === "ImportNamespaceSpecifier" ? { ...(given as object) } : given;
     const isData = ![...contentsOf(value)].some((part) => typeof part === "function");
     const data = isData ? dataOf(value) : [];
-    const found = {
+    return {
       id,
       name,
       line: lineOf(source, node),
-      isExported: node.type.startsWith("Export"),
-    };
-    return {
-      ...found,
+      value: given,
       stays: false,
+      isExported: node.type.startsWith("Export"),
       needs: uses,
       defers: [],
       uses,
@@ -245,9 +248,33 @@ export function demandOf(all: Binding[], asked: Place[]): Record<"used" | "sent"
       [name, ...name.split("$")].some((each) => made.keeps.includes(each)),
     );
   }
+  const usedBy = (by: Binding): Place[] => [...by.uses, ...(by.keeps.length > 0 ? keptBy(by) : [])];
+  const named = follow(asked, ({ uses, defers }) =>
+    uses.filter(({ name }) => !defers.some((each) => each.name === name)),
+  );
+  const reached = new Set(follow(asked, usedBy));
+  const told = new Set(named.flatMap(({ value }) => dataOf(value)));
+  const enums = all.filter(({ isEnum }) => isEnum).map(({ value }) => value);
+  const readByRules = all
+    .flatMap((each) => (reached.has(each) ? [] : each.defers))
+    .flatMap(({ id, name }) => [...find({ id, name }), ...find({ id, name: name.split("$")[0] })])
+    .map(({ value }) => value);
+  // A function may read only the questions of a table that has the answers too. So it brings no text
+  // that the view does not name, but for a flat table that only such functions read. A `Map` may be a
+  // cache that the rules have filled.
+  function isWithheld({ value }: Binding): boolean {
+    if ("_zod" in Object(value) || enums.includes(value)) return false;
+    const parts = [...contentsOf(typeof value === "function" ? Object.values(value) : value)].slice(
+      1,
+    );
+    if (!parts.some((part) => typeof part === "string" && !told.has(part))) return false;
+    return value instanceof Map || parts.some(isObject) || readByRules.includes(value);
+  }
+  const withheld = new Set([...reached].filter(isWithheld));
+  const allowed = (place: Place): Binding[] => find(place).filter((each) => !withheld.has(each));
   const staying = all.filter(({ stays }) => stays);
   return {
-    used: follow(asked, (each) => [...each.uses, ...(each.keeps.length > 0 ? keptBy(each) : [])]),
+    used: follow(asked, (each) => usedBy(each).flatMap(allowed)),
     sent: follow(asked, ({ id, needs }) => [...needs, ...staying.filter((each) => each.id === id)]),
   };
 }
@@ -258,11 +285,15 @@ export function publicOf(all: Binding[], isUsed: (each: Binding) => boolean): Se
   return new Set(all.filter((each) => isUsed(each) || each.holds.every((part) => told.has(part))));
 }
 
-/** The first of a module's bindings that is not `open`, and that its `kept` code has or needs. */
+/**
+ * The first of a module's bindings that is not `open`, and that its `kept` code has or needs.
+ * What stands in a statement itself counts only if the module is not `wanted` by the view.
+ */
 export function exposureIn(
   kept: ESTree.Program,
   bindings: Binding[],
   open: Set<Binding>,
+  wanted: boolean,
 ): { by: Binding; table: string } | undefined {
   const names = kept.body.flatMap(declaredBy).map(asWritten);
   if (names.some((name) => name.endsWith("_default"))) names.push(DEFAULT);
@@ -274,6 +305,7 @@ export function exposureIn(
       ({ id, name }) => id === by.id && name && secrets.includes(name),
     );
     if (table) return { by, table: table.name };
+    if (!by.name && !wanted && !open.has(by)) return { by, table: "" };
   }
   return undefined;
 }

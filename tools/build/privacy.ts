@@ -9,33 +9,23 @@ import { DEFAULT, exposureIn } from "./exposure.ts";
 import { isAuthors } from "./imports.ts";
 import { repeatDraws, wrap } from "./rewrite.ts";
 import { settleModules, type Settled } from "./settle.ts";
-import { bare, boundBy, canGo, declarationsOf, lineOf, mentionsMaker, parse } from "./syntax.ts";
+import { bare, boundBy, isType, lineOf, mentionsMaker, parse } from "./syntax.ts";
 import { mentionsIn, SCRIPT_FILE, statementsOf, takenFrom, walk, type Node } from "./syntax.ts";
 import type { RulesGraph } from "./server-part.ts";
 
-const DECLARATION = /^(Import|Export|Function|Empty|TS)/;
 const PURE = "/* @__PURE__ */ (() => ";
 
-/** What one of the author's modules does as it loads. */
-interface Loading {
-  makesRules: boolean;
-  /** The line of its first statement that cannot be dropped. */
-  effectAt?: number;
-}
-
 /** Marks each constant as one that may go if it is unused, unless making it fills another. */
-function loosen(path: string, source: string, program: ESTree.Program): [string, Loading] {
+function loosen(path: string, source: string, program: ESTree.Program, staying: string[]): string {
   const text = new RolldownMagicString(source);
   const statements = statementsOf(program);
-  const declared = declarationsOf(statements);
-  const loading: Loading = { makesRules: mentionsMaker(program) };
 
   repeatDraws(path, statements, text);
 
   function loosenValue(value: Node, pattern?: Node): void {
-    if (!canGo(source, value, declared)) loading.effectAt ??= lineOf(source, value);
-    else if (bare(value).type.includes("Function")) return;
-    else if (!pattern || pattern.type === "Identifier") wrap(text, value, `${PURE}(`, "))()");
+    if (bare(value).type.includes("Function")) return;
+    if ((pattern ? boundBy(pattern) : [DEFAULT]).some((name) => staying.includes(name))) return;
+    if (!pattern || pattern.type === "Identifier") wrap(text, value, `${PURE}(`, "))()");
     else {
       // The bundler keeps every destructuring, since it may run a getter or an iterator.
       const [whole, names] = [`$unpacked${pattern.start}`, boundBy(pattern)];
@@ -53,21 +43,19 @@ function loosen(path: string, source: string, program: ESTree.Program): [string,
       node.declaration.type.endsWith("Expression")
     ) {
       loosenValue(node.declaration);
-    } else if (
-      node.type === "ClassDeclaration" ? runsStatics(node) : !DECLARATION.test(node.type)
-    ) {
-      loading.effectAt ??= lineOf(source, node);
     }
   }
-  return [text.toString(), loading];
+  return text.toString();
 }
 
-function runsStatics({ body }: ESTree.Class): boolean {
-  return body.body.some(
-    (member) =>
-      member.type === "StaticBlock" ||
-      (member.type === "PropertyDefinition" && member.static && member.value?.type !== "Literal"),
-  );
+/** Whether an imported name stands in types, as in `typeof QUESTIONS`, and nowhere else. */
+function isOnlyType(local: ESTree.BindingIdentifier, program: ESTree.Program): boolean {
+  const places: boolean[] = [];
+  walk(program, (node, above) => {
+    if ("name" in node && node.name === local.name && node.start !== local.start)
+      places.push(above.some(isType));
+  });
+  return places.length > 0 && places.every(Boolean);
 }
 
 /** The names that a view asks for with this import. */
@@ -82,6 +70,7 @@ function askedBy(node: Node, above: Node[], program: ESTree.Program): string[] {
         .flatMap((mention) => takenFrom(mention.above));
     }
     if ("importKind" in each && each.importKind === "type") return [];
+    if (each.type === "ImportSpecifier" && isOnlyType(each.local, program)) return [];
     const named = "imported" in each ? each.imported : each.local;
     return "name" in named ? named.name : named.value;
   });
@@ -89,7 +78,8 @@ function askedBy(node: Node, above: Node[], program: ESTree.Program): string[] {
 
 export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
   const shown = (id: string): string => relative(dirname(file), id);
-  const loadings = new Map<string, Loading>();
+  /** The modules that make rules. */
+  const makers = new Set<string>();
   /** What the view's own modules import from the author's others. */
   const imports: { from: string; place: string; names: string[] }[] = [];
   /** Those of them that hand on all of another. */
@@ -142,7 +132,7 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
     from: string[],
     throughRules: boolean,
   ): Set<string> {
-    const isOpen = (id: string): boolean => throughRules || !loadings.get(id)?.makesRules;
+    const isOpen = (id: string): boolean => throughRules || !makers.has(id);
     const found = new Set(from.filter(isOpen));
     for (const id of found) {
       for (const next of context.getModuleInfo(id)?.importedIds.filter(isOpen) ?? [])
@@ -179,9 +169,11 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
       const isPart = isAuthors(id) || graph.imported.has(id);
       const effects = isPart && !graph.run.has(id) ? { moduleSideEffects: false } : {};
       if (!program) return effects;
-      const settled = (await (settling ??= settleForView(this))).get(id)?.source ?? source;
-      const [code, loading] = loosen(shown(id), settled, parse(id, settled)!);
-      loadings.set(id, loading);
+      if (mentionsMaker(program)) makers.add(id);
+      const modules = await (settling ??= settleForView(this));
+      const { source: settled = source, bindings = [] } = modules.get(id) ?? {};
+      const staying = bindings.filter(({ stays }) => stays).map(({ name }) => name);
+      const code = loosen(shown(id), settled, parse(id, settled)!, staying);
       // No browser gets a source map of private rules.
       return { code, map: { mappings: "" }, ...effects };
     },
@@ -194,15 +186,14 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
         false,
       );
       for (const [id, { code, renderedLength }] of Object.entries(chunk.modules)) {
-        const loading = loadings.get(id);
-        if (!loading || renderedLength === 0) continue;
-        const kept = parse("kept.js", code ?? "");
         const settled = modules.get(id);
-        const exposure = kept && settled && exposureIn(kept, settled.bindings, settled.open);
+        if (!settled || renderedLength === 0) continue;
+        const kept = parse("kept.js", code ?? "");
+        const exposure = kept && exposureIn(kept, settled.bindings, settled.open, wanted.has(id));
         let cause: string;
         if (!kept || mentionsMaker(kept)) cause = `that needs the rules of ${shown(id)}`;
-        else if (loading.effectAt !== undefined && !wanted.has(id)) {
-          cause = `${shown(id)}:${loading.effectAt} would run with it, and may hold a secret`;
+        else if (exposure?.table === "") {
+          cause = `${shown(id)}:${exposure.by.line} would run with it, and may hold a secret`;
         } else if (exposure) {
           const { by } = exposure;
           const table = exposure.table.replace(/.+\$$/, (path) =>
@@ -218,7 +209,7 @@ export function privacyPlugin(file: string, graph: RulesGraph): Plugin {
         throw new Error(
           [
             ...leading.map(({ place }) => place),
-            `The rules are private, but ${cause}. Write "import type" for a type, import what is no secret, move what the view needs to a file of its own, or say publicRules: true.`,
+            `The rules are private, but ${cause}. If a table is no secret, import it in the view too. Otherwise give what the view needs a constant or a file of its own. Write "import type" for a type, or say publicRules: true to send everything.`,
           ].join("\n"),
         );
       }

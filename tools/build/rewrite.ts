@@ -4,7 +4,7 @@ import { relative, sep } from "node:path";
 import { RolldownMagicString } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import { bare, calledName, changedIn, parse, passedIn, statementsOf, walk } from "./syntax.ts";
-import { acts, boundBy, runs, type Node } from "./syntax.ts";
+import { acts, awaits, boundBy, runs, type Node } from "./syntax.ts";
 
 export const RUNTIME = "roomwright:runtime";
 /** A global of the build, since a CommonJS module could not import it. */
@@ -101,8 +101,7 @@ export function repeatDraws(path: string, statements: Node[], text: RolldownMagi
   const label = (name: string | number): string =>
     JSON.stringify(`${path.replaceAll(sep, "/")}:${name}`);
   const mayDraw = (root: Node): boolean =>
-    runs(root, ({ type }) => /^(Call|New|TaggedTemplate)Expression$/.test(type)) &&
-    !runs(root, (node) => node.type === "AwaitExpression" || ("await" in node && node.await));
+    runs(root, ({ type }) => /^(Call|New|TaggedTemplate)Expression$/.test(type)) && !awaits(root);
   function repeat(name: string, value: Node | null): void {
     if (value && mayDraw(value)) wrap(text, value, `${CALLS}.drawn(${label(name)}, () => (`, "))");
   }

@@ -1,7 +1,6 @@
 // What private rules work out as they load, a browser gets as a finished value: of
 // `ROUNDS = QUESTIONS.length` the number, and no question. This runs the modules to learn those values.
 import { isAbsolute } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { RolldownMagicString, type Plugin } from "rolldown";
 import type { ESTree } from "rolldown/utils";
 import { evaluate, HOST } from "../../server/loader/evaluate.ts";
@@ -9,10 +8,10 @@ import { bindingsOf, DEFAULT, demandOf, namespacesOf, publicOf } from "./exposur
 import type { Binding, Loaded, Place } from "./exposure.ts";
 import { isAuthors } from "./imports.ts";
 import { buildServerPart, emptyGraph } from "./server-part.ts";
-import { acts, bare, boundBy, canGo, changedIn, declarationsOf, declaredBy } from "./syntax.ts";
-import { keyOf, mentionsIn, type Mention } from "./syntax.ts";
+import { acts, bare, boundBy, changedIn, declarationsOf, declaredBy } from "./syntax.ts";
+import { keyOf, mentionsIn, mentionsMaker, onlyChecks, runs, type Mention } from "./syntax.ts";
 import { namesIn, parse, reachOf, SCRIPT_FILE, statementsOf, type Node } from "./syntax.ts";
-import { contentsOf, isObject, literalOf } from "./values.ts";
+import { contentsOf, isObject, literalOf, watch } from "./values.ts";
 
 export interface Settled {
   /** The module, with values in place of what made them. Each line keeps its number. */
@@ -28,16 +27,18 @@ interface Variable {
   node: Node;
 }
 
-/** What the modules that have loaded so far hold. */
-interface Held {
-  /** Only those that a browser gets, since any other may be copied. */
-  objects: Set<unknown>;
-  contents: Map<unknown, unknown[]>;
-}
+/** The objects that a browser gets of the modules that have loaded so far. Any other may be copied. */
+type Held = Set<unknown>;
 
 /** A module as it ends. */
-interface Ended extends Loaded {
+interface Ended extends Omit<Loaded, "filling"> {
   isSent: (name: string) => boolean;
+  /** What each declaration or statement changed as it ran, of what a browser gets. */
+  changes: Map<Node, Place[]>;
+}
+
+function isRunning({ type }: Node): boolean {
+  return /^(Call|New|TaggedTemplate|Update|Assignment)Expression$/.test(type);
 }
 
 /** The text with other code in place of a node, on as many lines. */
@@ -71,7 +72,8 @@ function importsOf(statements: Node[]): Map<string, boolean> {
   );
 }
 
-function settle({ source, values, isSent }: Ended, program: ESTree.Program, held: Held): string {
+function settle(ended: Ended, program: ESTree.Program, held: Held): Ended & Loaded {
+  const { id, source, values, isSent, changes } = ended;
   const text = new RolldownMagicString(source);
   const statements = statementsOf(program);
   const [declared, imports] = [declarationsOf(statements), importsOf(statements)];
@@ -88,14 +90,15 @@ function settle({ source, values, isSent }: Ended, program: ESTree.Program, held
 
   const known = new Set([...statements.flatMap(declaredBy), ...imports.keys()]);
   const replace = (node: Node, code: string): void => overwrite(text, node, code);
-  function hold(name: string, value = values.get(name), objects = held.objects): void {
+  function hold(name: string, value = values.get(name), objects = held): void {
     if (isSent(name)) for (const part of contentsOf(value)) objects.add(part);
   }
 
   /** A table with methods still gets each of its other parts as a value. */
   function settlePart(name: string, node: Node, value: unknown): void {
-    if (![...namesIn(node)].some((each) => known.has(each))) return;
-    const literal = literalOf(value, held.objects);
+    const names = [...namesIn(node)];
+    if (names.length > 0 ? !names.some((each) => known.has(each)) : !runs(node, isRunning)) return;
+    const literal = literalOf(value, held);
     const parts = isObject(value) && literal === undefined ? partsOf(bare(node)) : undefined;
     if (literal !== undefined) replace(node, `(${literal})`);
     for (const [key, part] of parts ?? [])
@@ -103,12 +106,23 @@ function settle({ source, values, isSent }: Ended, program: ESTree.Program, held
     hold(name, value ?? null);
   }
 
+  const isQuiet = (node: Node): boolean => !changes.get(node)?.length;
+  // The server has passed these.
+  const checks = statements.filter((node) => onlyChecks(node) && isQuiet(node));
+  const actions = statements.filter((node) => acts(node) && !checks.includes(node));
   // The statements that fill this module's tables can go if they did nothing else.
-  const filling = variables.filter(({ init }) => init && !canGo(source, init, declared));
-  const effects = [...statements.filter(acts), ...filling.map(({ node }) => node)];
+  const filling = variables.filter(({ node }) => !isQuiet(node));
+  const writes = (node: Node): boolean =>
+    isRunning(node) && [...changedIn(node)].some((name) => own.has(name!));
+  const statics = statements.filter(
+    (node) => node.type === "ClassDeclaration" && runs(node, writes),
+  );
+  const effects = [...actions, ...statics, ...filling.map(({ node }) => node)];
+  const filled = [...changes.values()].flat();
   const touched = new Set(effects.flatMap((node) => mentions(node)));
+  for (const place of filled) if (place.id === id) touched.add(place.name);
   for (const [name, isOwn] of imports) if (isOwn) hold(name);
-  const taken = new Set(held.objects);
+  const taken = new Set(held);
   const literals = new Map<string, string | undefined>();
   for (const name of own) {
     literals.set(name, literalOf(values.get(name), taken));
@@ -124,20 +138,21 @@ function settle({ source, values, isSent }: Ended, program: ESTree.Program, held
     [...touched].some((name) => own.has(name)) &&
     [...touched].every(isSettled) &&
     filling.every(({ names }) => names.every((name) => literals.get(name) !== undefined)) &&
-    [...held.contents].every(([value, was]) => isDeepStrictEqual([...contentsOf(value)], was));
+    filled.every((place) => place.id === id && own.has(place.name));
 
-  if (drops) for (const node of statements.filter(acts)) replace(node, ";");
+  for (const node of [...checks, ...(drops ? actions : [])]) replace(node, ";");
   for (const { names, init, node } of variables) {
     const isFilled = names.some((name) => touched.has(name) && !helpers.has(name));
     const isPattern = node.type === "VariableDeclarator" && node.id.type !== "Identifier";
     const isWhole = names.length > 0 && names.every((name) => literals.get(name) !== undefined);
     if (isWhole && (isFilled ? drops : isPattern)) {
-      replace(node, names.map((name) => `${name} = ${literals.get(name)}`).join());
+      if (names[0] === DEFAULT) replace(init!, `(${literals.get(DEFAULT)})`);
+      else replace(node, names.map((name) => `${name} = ${literals.get(name)}`).join());
     } else if (init && !isFilled && !isPattern) settlePart(names[0], init, values.get(names[0]));
     for (const name of names) hold(name);
   }
-  for (const name of own) held.contents.set(values.get(name), [...contentsOf(values.get(name))]);
-  return text.toString();
+  const left = drops ? [] : filling.flatMap(({ names }) => names);
+  return { ...ended, source: text.toString(), filling: left };
 }
 
 /** What an array or an object is written with, if each part has a fixed key. */
@@ -185,21 +200,31 @@ function setApart(ended: Ended, held: Held, lets: Set<string>, isExact: boolean)
     const [end, name, value] = partAt(mention);
     if (end === mention.node) continue;
     if (!values.has(name)) {
-      const literal = literalOf(value, held.objects);
+      const literal = literalOf(value, held);
       if (literal === undefined) continue;
       text.prepend(`const ${name} = ${literal};`);
       values.set(name, value);
-      if (isSent(name)) for (const part of contentsOf(value)) held.objects.add(part);
+      if (isSent(name)) for (const part of contentsOf(value)) held.add(part);
     }
     overwrite(text, end, name);
   }
   return text.toString();
 }
 
-/** Builds and loads the rules again, with each of the author's modules reporting as it ends. */
+function isMade(get: () => unknown): boolean {
+  try {
+    get();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Builds and loads the rules again, with each of the author's modules reporting as it runs. */
 export async function settleModules(file: string, asked: Place[]): Promise<Map<string, Settled>> {
   const lets = new Set<string>();
   const parsed = new Map<string, [string, ESTree.Program, Loaded["targets"]]>();
+  const watched: Node[] = [];
   const reporting: Plugin = {
     name: "roomwright:settle",
     async transform(source, id) {
@@ -224,9 +249,21 @@ export async function settleModules(file: string, asked: Place[]): Promise<Map<s
       const names = [...imported, ...statements.flatMap(declaredBy), DEFAULT];
       const getters = names.map((name) => `["${name}", () => ${name}]`);
       const text = new RolldownMagicString(source);
+      // Declarations, since a further statement would give those after it other random numbers.
+      const call = (name: string, ...given: string[]): string =>
+        `{} = [${HOST}.lend("${name}")(${given.join()})]`;
+      for (const node of [...variables.map((each) => each.node), ...statements.filter(acts)]) {
+        if (mentionsMaker(node) || !runs(node, isRunning)) continue;
+        const [before, after] = [call("before"), call("after", String(watched.push(node) - 1))];
+        const isListed = node.type === "VariableDeclarator";
+        text.appendRight(node.start, isListed ? `${before}, ` : `;var ${before};`);
+        text.appendLeft(node.end, isListed ? `, ${after}` : `;var ${after};`);
+      }
+      const begin = call("begin", JSON.stringify(id), `[${getters.join()}]`);
+      text.prependLeft(program.body[0]?.start ?? 0, `var ${begin};`);
       const exported = variables.find((each) => each.names[0] === DEFAULT);
       if (exported) text.prependRight(exported.init!.start, ` ${DEFAULT} = `);
-      return `${text.toString()}\n;var ${DEFAULT}, {} = [${HOST}.lend("report")(${JSON.stringify(id)}, [${getters.join()}])];`;
+      return `${text.toString()}\n;var ${DEFAULT}, ${call("end", JSON.stringify(id))};`;
     },
   };
   const part = await buildServerPart(file, emptyGraph(), [], [reporting]);
@@ -234,23 +271,32 @@ export async function settleModules(file: string, asked: Place[]): Promise<Map<s
   const sent = new Set<string>();
 
   async function load(): Promise<(Loaded & { bindings: Binding[] })[]> {
-    const held: Held = { objects: new Set(), contents: new Map() };
-    const modules: Ended[] = [];
-    function report(id: string, getters: [string, () => unknown][]): void {
-      const values = new Map<string, unknown>();
-      for (const [name, get] of getters) {
-        try {
-          values.set(name, get());
-        } catch {
-          // In a circle of imports it is not made yet, so nothing here was made from it.
-        }
-      }
+    const held: Held = new Set();
+    const modules: (Ended & Loaded)[] = [];
+    const variables: (Place & { get: () => unknown })[] = [];
+    let changes = new Map<Node, Place[]>();
+    let watches: (Place & { hasChanged: () => boolean })[] = [];
+    function begin(id: string, getters: [string, () => unknown][]): void {
+      changes = new Map();
+      for (const [name, get] of getters) variables.push({ id, name, get });
+    }
+    function before(): void {
+      const sought = variables.filter((each) => sent.has(labelOf(each)) && isMade(each.get));
+      watches = sought.map((each) => ({ ...each, hasChanged: watch(each.get) }));
+    }
+    function after(index: number): void {
+      const own = [DEFAULT, ...declaredBy(watched[index])];
+      const changed = watches.filter(({ name, hasChanged }) => !own.includes(name) && hasChanged());
+      changes.set(watched[index], changed);
+    }
+    function end(id: string): void {
+      const made = variables.filter((each) => each.id === id && isMade(each.get));
+      const values = new Map(made.map(({ name, get }) => [name, get()]));
       const [source, program, targets] = parsed.get(id)!;
       const isSent = (name: string): boolean => sent.has(labelOf({ id, name }));
-      const ended = { id, source, values, targets, isSent };
-      modules.push({ ...ended, source: settle(ended, program, held) });
+      modules.push(settle({ id, source, values, targets, isSent, changes }, program, held));
     }
-    await evaluate(part, { report });
+    await evaluate(part, { begin, before, after, end });
     // Only now are the constants frozen.
     return modules.map((ended) => {
       const loaded = { ...ended, source: setApart(ended, held, lets, sent.size > 0) };

@@ -156,6 +156,10 @@ export function runs(root: Node, isSought: (node: Node) => boolean): boolean {
   return found;
 }
 
+export function awaits(root: Node): boolean {
+  return runs(root, (node) => node.type === "AwaitExpression" || ("await" in node && node.await));
+}
+
 export function isType({ type }: Node): boolean {
   return TYPE.test(type);
 }
@@ -167,6 +171,17 @@ export function isFunction({ type }: Node): boolean {
 /** Whether a statement of a module does something, and does not only declare. */
 export function acts({ type }: Node): boolean {
   return type.endsWith("Statement") && type !== "EmptyStatement";
+}
+
+/** Whether a statement is of a kind that only prints, or throws if something is amiss. */
+export function onlyChecks(node: Node | null): boolean {
+  if (!node || node.type === "ThrowStatement") return true;
+  if (node.type === "BlockStatement") return node.body.every(onlyChecks);
+  if (node.type === "IfStatement") return [node.consequent, node.alternate].every(onlyChecks);
+  if (node.type === "ForOfStatement") return onlyChecks(node.body);
+  const call = node.type === "ExpressionStatement" && bare(node.expression);
+  if (!call || call.type !== "CallExpression") return false;
+  return /^(console|assert)$/.test(rootOf(call.callee) ?? "") || calledName(call) === "parse";
 }
 
 /** A module's statements, without their `export`. */
@@ -203,13 +218,4 @@ export function declarationsOf(statements: Node[]): Map<string, Node> {
       );
     }),
   );
-}
-
-/** Whether a constant's value may be left unmade: making it fills no other. */
-export function canGo(source: string, value: Node, declared: Map<string, Node>): boolean {
-  if (isFunction(bare(value))) return true;
-  if (/\bawait\b/.test(source.slice(value.start, value.end))) return false;
-  const reached = reachOf(value, declared);
-  const changes = reached.flatMap((node) => [...changedIn(node)]);
-  return reached.some(mentionsMaker) || !changes.some((name) => declared.has(name!));
 }

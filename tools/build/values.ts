@@ -6,18 +6,34 @@ export function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
-/** A value and all that it holds. No getter runs. */
+/** No getter runs. */
+function partsOf(value: object): unknown[] {
+  if (value instanceof Map) return [...value].flat();
+  if (Array.isArray(value) || value instanceof Set || ArrayBuffer.isView(value))
+    return Array.from(value as Iterable<unknown>);
+  const parts = Object.values(Object.getOwnPropertyDescriptors(value));
+  return parts.filter(({ enumerable }) => enumerable).map((part) => part.value as unknown);
+}
+
+/** Notes all that a variable holds, to tell later whether that has changed. Zod changes only caches. */
+export function watch(get: () => unknown): () => boolean {
+  const [root, seen] = [get(), new Map<object, unknown[]>()];
+  function note(part: unknown): void {
+    if (!isObject(part) && typeof part !== "function") return;
+    if (!seen.has(part) && !("_zod" in part)) seen.set(part, partsOf(part));
+  }
+  note(root);
+  for (const parts of seen.values()) parts.forEach(note);
+  const differ = (now: unknown[], was: unknown[]): boolean =>
+    now.length !== was.length || now.some((part, at) => !Object.is(part, was[at]));
+  return () => differ([get()], [root]) || [...seen].some(([of, was]) => differ(partsOf(of), was));
+}
+
+/** A value and all that it holds. */
 export function contentsOf(value: unknown): Set<unknown> {
   const found = new Set([value]);
   for (const each of found) {
-    if (!isObject(each)) continue;
-    const isListed = each instanceof Map || each instanceof Set || ArrayBuffer.isView(each);
-    const parts = isListed
-      ? Array.from(each as Iterable<unknown>)
-      : Object.keys(each).map(
-          (key) => Object.getOwnPropertyDescriptor(each, key)!.value as unknown,
-        );
-    for (const part of parts) found.add(part);
+    if (isObject(each)) for (const part of partsOf(each)) found.add(part);
   }
   return found;
 }
