@@ -39,23 +39,27 @@ export function isDecisive({ winners, scores }: FinalOutcome, seats: number): bo
   return scores === undefined || (seats > 1 && winners.length < seats);
 }
 
-/** What a playout was worth to each seat, from 0 to 1. */
-export type Rewarder = (outcome?: FinalOutcome, standings?: number[]) => number[];
+/** What a playout was worth to each seat, from 0 to 1. With `keepsScale`, it is measured just as the last was. */
+export type Rewarder = (
+  outcome?: FinalOutcome,
+  standings?: number[],
+  keepsScale?: boolean,
+) => number[];
 
 export function rewarder(seats: number, bestScore?: Rules["bestScore"]): Rewarder {
   const scales = Array.from({ length: seats }, () => new Spread());
 
-  function squashed(score: number, seat: number): number {
+  function squashed(score: number, seat: number, keepsScale?: boolean): number {
     const scale = scales[seat];
-    if (scale.count < SAMPLES_FOR_SCALE || scale.deviation === 0) scale.add(score);
+    if (!keepsScale && (scale.count < SAMPLES_FOR_SCALE || scale.deviation === 0)) scale.add(score);
     const lead = (score - scale.mean) / (2 * scale.deviation || 1);
     return 0.5 + (0.5 * lead) / Math.sqrt(1 + lead * lead);
   }
 
-  return (outcome, standings) => {
+  return (outcome, standings, keepsScale) => {
     const scores = (standings ?? (outcome && scoresOf(outcome, seats, bestScore)))
       ?.map(leadOf)
-      .map(squashed);
+      .map((score, seat) => squashed(score, seat, keepsScale));
     if (scores && !outcome) return scores;
     const results = resultsOf(outcome, seats);
     if (!scores) return results;

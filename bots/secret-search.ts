@@ -22,7 +22,7 @@ const VISITS_TO_GROW = 8;
 const SLIPS = 0.7;
 /** A move that the game makes e times as likely starts with this lead, where a win counts 1. */
 const HEAD_START = 2;
-/** Out of turn, a move must beat passing by so many standard errors. */
+/** Out of turn, a move must beat passing in every world, or by so many standard errors. */
 const CONVICTION = 2;
 /** The part of the work that goes into that comparison. */
 const PASSING_SHARE = 0.5;
@@ -69,13 +69,15 @@ export class SecretSearch {
     const best = this.#bestOf(shortlist, budget * (1 - PASSING_SHARE));
     const pair = [this.#branchOf(best.move), this.#branchOf(undefined)];
     const leads = new Spread();
+    let isAlwaysBetter = true;
     while (leads.count === 0 || this.#spentOf(budget) < 1) {
       const seed = seedFrom(this.#task.random);
       const [moving, passing] = pair.map((branch) => this.#playOut(branch, seed));
       leads.add(moving - passing);
+      isAlwaysBetter &&= moving > passing;
     }
     const isBetter = leads.mean > (CONVICTION * leads.deviation) / Math.sqrt(leads.count);
-    return isBetter ? best.move : undefined;
+    return isBetter || isAlwaysBetter ? best.move : undefined;
   }
 
   #budgetFor(moves: number): number {
@@ -127,14 +129,17 @@ export class SecretSearch {
     const foresight = new Foresight(playout);
     const mostPicksOf = (seat: Seat): number =>
       seat === this.#task.seat ? MAX_MOVES : QUICK_PICKS;
-    if (branch.move !== undefined) playout.play(this.#task.seat, branch.move);
+    // A pass is compared with the playout before it, and a shift of the scale would drown a small gain.
+    const isPass = branch.move === undefined;
+    if (!isPass) playout.play(this.#task.seat, branch.move);
     for (;;) {
       const node = line.path.at(-1)!;
       const isGrown = node.visits >= VISITS_TO_GROW;
       const decision = isGrown
         ? playout.nextDecision(mostPicksOf)
         : playout.nextQuickDecision(QUICK_PICKS);
-      if (!decision) return this.#searcher.rewardsOf(playout.outcome, foresight.standings());
+      if (!decision)
+        return this.#searcher.rewardsOf(playout.outcome, foresight.standings(), isPass);
       const isOwn = decision.seat === this.#task.seat;
       if (isOwn) foresight.noteTurn();
       // In the tree, the bot could answer a move that it cannot see.

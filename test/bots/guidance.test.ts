@@ -110,6 +110,19 @@ describe("the stock bot out of turn", () => {
     }
   });
 
+  it("takes a sure gain of score that is small beside chance, at any level, and no empty gift", async () => {
+    const next = ({ over, points }, { random }) =>
+      over ? { winners: [0], scores: [200, points[1] + random.int(100)] } : { wait: [0] };
+    const parts = { next, moves: (_view, seat) => [seat === 0 ? "end" : "take"] };
+    for (const level of ["easy", "medium"] as const) {
+      for (let seed = 0; seed < 30; seed++) {
+        const moveFor = (gift) =>
+          localMatch({ rules: bazaar(gift, parts) }, { seed: `${seed}` }).botMove(1, level);
+        assert.deepEqual([await moveFor(2), await moveFor(0)], ["take", undefined]);
+      }
+    }
+  });
+
   it("passes where it cannot search", async () => {
     assert.equal(await localMatch({ rules: bazaar(2, { own: () => ({}) }) }).botMove(1), undefined);
   });
