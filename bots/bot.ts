@@ -124,6 +124,16 @@ export function botTask(game: Playable, machine: Machine, seat: Seat, level: Lev
   return Object.defineProperty(task, "state", { get, enumerable: true });
 }
 
+/** What a seat that is still in may do out of turn, in JSON. Empty for nothing. */
+export function offeredTo(machine: Machine, seat: Seat): string {
+  const { rules, state } = machine;
+  const mayAct = state.wait?.turn !== undefined || (rules as TurnRules).anytime !== undefined;
+  if (!mayAct || !state.wait || isAwaited(state, seat)) return "";
+  const view = machine.view(seat)!;
+  const moves = view.actions ?? legalMoves(rules, view, seat, false);
+  return moves.length > 0 ? JSON.stringify(moves) : "";
+}
+
 /** The least that a bot takes over its move. Without a level, it is a player who moves at random. */
 export function paceMsOf({ bot }: Playable, level?: Level): number {
   const pace = (bot && level ? bot.paceMs : undefined) ?? DEFAULT_PACE_MS;

@@ -1,4 +1,4 @@
-import { hasBot, isStock } from "../../bots/bot.ts";
+import { hasBot, isStock, offeredTo } from "../../bots/bot.ts";
 import { isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { executionOf } from "../../rules/flow/replay.ts";
@@ -38,7 +38,7 @@ export function arriving({ subject: { seatData }, header, machine }: Trial): Ste
 }
 
 /** The levels that are quick enough to ask thousands of times. */
-export function quickLevels({ subject: { game } }: Trial): readonly Level[] {
+function quickLevels({ subject: { game } }: Trial): readonly Level[] {
   return !isStock(game) && !game.bot!.searches ? LEVELS : ["easy"];
 }
 
@@ -59,6 +59,7 @@ export function playersOf(
     : 0;
   const held: object[] = [];
   const drawCommand = isRealTime(rules) && rules.move && samplerOf(rules.move);
+  const { anytime } = rules as TurnRules;
   const oneIn = (count: number): boolean => random.int(count) === 0;
   const isLate = (): boolean => trial.age >= PLAYFUL_STEPS;
 
@@ -91,46 +92,31 @@ export function playersOf(
     return at + Math.floor(timing.float() * mostMs);
   }
 
-  /** Now and then any seat makes an `anytime` move: one that is listed, or one of the right shape. */
+  /** Now and then any seat gives a command or makes an `anytime` move: a listed one, or one of the right shape. */
   function interject(): boolean {
     const seats = seatsIn(machine.state);
-    if (isRealTime(rules) || !rules.anytime || isLate() || seats.length === 0 || !oneIn(8))
-      return false;
+    const isDue = drawCommand ? oneIn(TICKS_PER_COMMAND) : anytime && !isLate() && oneIn(8);
+    if (!isDue || seats.length === 0) return false;
     const seat = random.pick(seats);
-    const listed = legalMoves(rules, machine.view(seat)!, seat, false);
-    const move = listed.length > 0 ? random.pick(listed) : subject.sample(random);
-    const { success, data } = rules.move.safeParse(structuredClone(move));
-    if (!success || !rules.anytime(data)) return false;
+    const listed = legalMoves(rules, machine.view(seat)!, seat, isRealTime(rules));
+    const move = listed.length > 0 ? random.pick(listed) : (drawCommand || subject.sample)(random);
+    const { success, data } = rules.move!.safeParse(structuredClone(move));
+    if (anytime && !(success && anytime(data))) return false;
     if (trial.take({ type: "move", seat, move })) return true;
     if (listed.length === 0) return false;
     throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
   }
 
-  /** Now and then a seat of a real-time game gives a command: a listed one, or one of the right shape. */
-  function command(): boolean {
-    const seats = seatsIn(machine.state);
-    if (!drawCommand || seats.length === 0 || !oneIn(TICKS_PER_COMMAND)) return false;
-    const seat = random.pick(seats);
-    const listed = trial.movesOf(seat);
-    const move = listed.length > 0 ? random.pick(listed) : drawCommand(random);
-    if (trial.take({ type: "move", seat, move })) return true;
-    if (listed.length === 0) return false;
-    throw new Fault("listed", `Seat ${seat} is offered ${shown(move)}, which is refused.`);
-  }
-
-  /** Now and then a seat takes an action in another's turn, as its bot would or at random. */
+  /** Now and then a seat that is not awaited moves as its bot would or, in a flow, at random. */
   function actOutOfTurn(): boolean {
-    if (machine.state.wait?.turn === undefined || isLate() || !oneIn(3)) return false;
-    const { awaited } = trial;
-    const others = seatsIn(machine.state).filter(
-      (seat) => !awaited.includes(seat) && machine.view(seat)!.actions,
-    );
+    const isTurn = machine.state.wait?.turn !== undefined;
+    if (!(isTurn || anytime) || isLate() || !oneIn(3)) return false;
+    const others = seatsIn(machine.state).filter((seat) => offeredTo(machine, seat));
     if (others.length === 0) return false;
     const seat = random.pick(others);
-    const move =
-      random.float() < botShare
-        ? trial.botMove(seat, level, QUICKLY)
-        : answerTo(trial, seat, random);
+    const asksBot = random.float() < botShare;
+    if (!asksBot && !isTurn) return false;
+    const move = asksBot ? trial.botMove(seat, level, QUICKLY) : answerTo(trial, seat, random);
     return move !== undefined && trial.take({ type: "move", seat, move });
   }
 
@@ -179,11 +165,7 @@ export function playersOf(
   };
 
   return () =>
-    (unruly && !isLate() && mischief()) ||
-    interject() ||
-    command() ||
-    actOutOfTurn() ||
-    trial.advance(players);
+    (unruly && !isLate() && mischief()) || interject() || actOutOfTurn() || trial.advance(players);
 }
 
 /** Tries a move that only has the right shape, as a hostile client may. */

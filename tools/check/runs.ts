@@ -1,10 +1,9 @@
-import { hasBot } from "../../bots/bot.ts";
-import { isArena, isRealTime, type Seat, type TurnRules } from "../../rules/contract.ts";
+import { hasBot, offeredTo } from "../../bots/bot.ts";
+import { isArena, isRealTime, type Seat } from "../../rules/contract.ts";
 import { LEVELS, type Header, type Step } from "../../rules/journal.ts";
 import { seatsIn } from "../../rules/state.ts";
 import { traceOf } from "../../server/loader/evaluate.ts";
 import { startOf } from "../../rules/undo/undo.ts";
-import { joining } from "../../rules/table.ts";
 import { Fault } from "./fault.ts";
 import { arriving, QUICKLY, playersOf, type Manner } from "./players.ts";
 import { auditSecrets } from "./secrets.ts";
@@ -102,9 +101,12 @@ export function playJournal(subject: Subject, { header, steps }: Attempt, then?:
     let next = 0;
     repeat(() => {
       if (next >= steps.length || machine.state.phase === "over") return false;
-      const step = reseated(trial, steps[next++]);
+      const step = withoutAbsent(trial, steps[next++]);
       remindBots(trial, step);
-      if (step.type !== "halt") trial.take(step);
+      if (step.type === "halt" || trial.take(step)) return true;
+      // With earlier steps taken away, the turn may be another seat's.
+      const [seat] = trial.awaited;
+      if (step.type === "move" && seat !== undefined) trial.take({ ...step, seat });
       return true;
     });
     patiently(() => trial.inspect());
@@ -124,7 +126,9 @@ export function playJournal(subject: Subject, { header, steps }: Attempt, then?:
 }
 
 function moversOf({ machine, awaited }: Trial): Seat[] {
-  return isRealTime(machine.rules) ? seatsIn(machine.state) : awaited;
+  const seats = seatsIn(machine.state);
+  if (isRealTime(machine.rules)) return seats;
+  return [...awaited, ...seats.filter((seat) => offeredTo(machine, seat))];
 }
 
 /** Lets the bots that made a step make it again, so that their memory is as it was on the server. */
@@ -138,20 +142,10 @@ function remindBots(trial: Trial, step: Step): void {
   }
 }
 
-/** With earlier steps taken away, the turn may be another seat's. */
-function reseated(trial: Trial, step: Step): Step {
-  const { state } = trial.machine;
-  if (step.type === "join" && step.player.startsWith("player-"))
-    return joining(state.seats.length, { data: step.data });
-  if (step.type === "tick") {
-    const kept = Object.entries(step.inputs).filter(([seat]) => seatsIn(state).includes(+seat));
-    return { ...step, inputs: Object.fromEntries(kept) };
-  }
-  if (step.type !== "move" || isRealTime(trial.machine.rules)) return step;
-  const { awaited, machine } = trial;
-  const { move, anytime } = machine.rules as TurnRules;
-  const { success, data } = move.safeParse(structuredClone(step.move));
-  return awaited.includes(step.seat) || (success && anytime?.(data))
-    ? step
-    : { ...step, seat: awaited[0] ?? step.seat };
+/** With earlier steps taken away, a tick may have inputs of seats that are not in. */
+function withoutAbsent({ machine }: Trial, step: Step): Step {
+  if (step.type !== "tick") return step;
+  const seats = seatsIn(machine.state);
+  const kept = Object.entries(step.inputs).filter(([seat]) => seats.includes(+seat));
+  return { ...step, inputs: Object.fromEntries(kept) };
 }

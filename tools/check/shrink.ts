@@ -1,4 +1,5 @@
 import type { Step } from "../../rules/journal.ts";
+import { joining } from "../../rules/table.ts";
 import { playJournal, playMatch, type TrialSetup, type Attempt } from "./runs.ts";
 import type { Subject } from "./subject.ts";
 
@@ -27,7 +28,7 @@ export function shrink(
     return isBetter;
   }
   const retry = (steps: Step[]): boolean =>
-    consider(playJournal(subject, { ...best, steps }, then));
+    consider(playJournal(subject, { ...best, steps: renumbered(steps) }, then));
 
   function dropSteps(): void {
     for (let size = best.steps.length >> 1; size >= 1; size = size > 4 ? size >> 1 : size - 1) {
@@ -55,4 +56,10 @@ export function shrink(
     if (consider(playMatch(subject, { ...planOf(index), cutAt: best.steps.length }))) dropAll();
   }
   return best;
+}
+
+/** Names the players after their seats again, once a join has been dropped. */
+function renumbered(steps: Step[]): Step[] {
+  let seat = 0;
+  return steps.map((step) => (step.type === "join" ? { ...step, ...joining(seat++) } : step));
 }

@@ -1,10 +1,17 @@
-import { isRealTime, type Seat, type TurnRules, type View } from "../../rules/contract.ts";
+import {
+  isRealTime,
+  type Seat,
+  type TickRules,
+  type TurnRules,
+  type View,
+} from "../../rules/contract.ts";
 import { copyOf, throughJson } from "../../rules/data.ts";
 import type { Header, Level, Step } from "../../rules/journal.ts";
 import { Machine } from "../../rules/machine.ts";
 import { complaint } from "../../rules/text/complaint.ts";
 import { sameWorld } from "../../rules/digest.ts";
 import {
+  isAwaited,
   sentSharedOf,
   snapshotOf,
   unpackState,
@@ -77,10 +84,10 @@ export class Trial extends Table {
     const { machine } = this;
     const inspects = this.age < EARLY_STEPS || this.steps.length % LATE_STRIDE === 0;
     const before = inspects ? jsonOf(this.#twin) : undefined;
-    const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
     let refusal: Refused | undefined;
     // It is noted beforehand, since code that never returns is cut off without a `finally`.
     const noted = this.steps.push(step);
+    const drifted = step.type === "tick" ? this.#drift.watch(step.inputs) : undefined;
     try {
       refusal = super.attempt({ ...step });
     } catch (error) {
@@ -107,11 +114,7 @@ export class Trial extends Table {
     return undefined;
   }
 
-  movesOf(seat: Seat): unknown[] {
-    return (this.machine.rules as TurnRules).moves?.(this.machine.view(seat)!, seat) ?? [];
-  }
-
-  /** The rules must accept what the bot finds. */
+  /** The rules must accept what the bot finds. Out of turn, a move that they refuse is a pass. */
   override think(seat: Seat, level: Level, searching?: Searching): Thought {
     const who = `The ${level} bot in seat ${seat}`;
     const onFault = (error: unknown): void =>
@@ -123,15 +126,19 @@ export class Trial extends Table {
       throw new Fault("bot", `${who} throws ${traceOf(error)}`);
     }
     const { machine } = this;
+    const { rules, state } = machine;
     const { move, commands = [] } = thought;
     for (const command of commands) {
-      const read = readMove(machine.rules as TurnRules, machine.state, command);
+      const read = readMove(rules as TurnRules, state, command);
       if (typeof read === "string")
         throw new Fault("bot", `${who} commands ${shown(command)}: ${read}`);
     }
     if (move === undefined) return thought;
-    const refusal = this.#whyRefused(move, seat, machine.view(seat)!);
+    const refusal = isRealTime(rules)
+      ? whyNoInput(rules, move)
+      : this.#whyRefused(move, seat, machine.view(seat)!);
     if (refusal === undefined) return thought;
+    if (state.wait && !isAwaited(state, seat)) return { move: undefined };
     throw new Fault("bot", `${who} plays ${shown(move)}, which is refused: ${refusal}`);
   }
 
@@ -142,7 +149,8 @@ export class Trial extends Table {
     this.#expectFollowers(json);
     this.#inspectViews(json);
     this.#expectUnchanged(json, "impure", "shared(), own(), spectator() or fixed() was called");
-    if (!isRealTime(this.machine.rules) && state.wait) this.#inspectMoves(json);
+    if (state.wait || (state.phase === "playing" && this.machine.rules.moves))
+      this.#inspectMoves(json);
     this.#restored = new Machine(this.machine.rules, this.header, json);
   }
 
@@ -199,29 +207,25 @@ export class Trial extends Table {
     this.#report("snapshot", message);
   }
 
-  get #viewers(): Viewer[] {
-    const { rules, state } = this.machine;
-    const viewers: Viewer[] = ["public", ...(rules.own ? state.seats.keys() : [])];
-    return rules.spectator ? [...viewers, "spectator"] : viewers;
-  }
-
   /** A server sends every position, and any view that does not fit aborts its match. */
   #carryViews(): void {
-    if (this.machine.state.world === undefined) return;
-    for (const viewer of this.#viewers) {
+    const { rules, state } = this.machine;
+    if (state.world === undefined) return;
+    const viewers: Viewer[] = ["public", ...(rules.own ? state.seats.keys() : [])];
+    if (rules.spectator) viewers.push("spectator");
+    for (const viewer of viewers) {
       this.#tolerating(() => this.#carry(viewer, this.machine.view(viewer)!));
     }
   }
 
   #inspectViews(json: string): void {
     const { rules, state } = this.machine;
-    for (const viewer of this.#viewers) {
-      const view = this.machine.view(viewer)!;
-      this.#tolerating(() => this.#carry(viewer, view));
-      if (viewer !== "spectator" && rules.scramble)
-        this.machine.looking(() => this.#expectNoLeak(json, viewer));
-    }
+    this.#carryViews();
     if (rules.chat) for (const seat of state.seats.keys()) this.sight(seat);
+    if (!rules.scramble) return;
+    // Even without `own`, a seat has its questions and its chat channels.
+    for (const viewer of ["public" as const, ...state.seats.keys()])
+      this.machine.looking(() => this.#expectNoLeak(json, viewer));
   }
 
   #carry(viewer: Viewer, view: View): void {
@@ -262,43 +266,43 @@ export class Trial extends Table {
   }
 
   #inspectMoves(json: string): void {
-    const rules = this.machine.rules as TurnRules;
-    const wait = this.machine.state.wait!;
-    const listed = this.awaited.map((seat) => ({ seat, moves: this.movesOf(seat) }));
+    const { machine, awaited } = this;
+    const rules = machine.rules as TurnRules;
+    const { seats, wait } = machine.state;
+    const listed = seats.map((_, seat) => this.sight(seat, true).moves!);
     this.#expectUnchanged(json, "impure", "moves() was called");
-    for (const { seat, moves } of listed) {
-      const view = this.machine.view(seat)!;
+    for (const [seat, moves] of listed.entries()) {
+      const view = machine.view(seat)!;
       for (const move of moves) {
         const refusal = this.#whyRefused(move, seat, view, true);
         if (refusal === undefined) continue;
         this.#report("listed", `moves() offers ${shown(move)} to seat ${seat}: ${refusal}`);
       }
-      for (const probe of rules.refuse ? this.subject.probes : []) rules.refuse!(view, seat, probe);
+      if (!awaited.includes(seat)) continue;
+      for (const probe of this.subject.probes) rules.refuse?.(view, seat, probe);
     }
     this.#expectUnchanged(json, "refusal", "refuse() was called");
 
-    const stuck = listed.filter(
-      ({ seat }) => !canMove(rules, this.machine.view(seat)!, seat, true),
-    );
-    if (!rules.moves || stuck.length === 0) return;
-    if (wait.seats === "anyone" && stuck.length < listed.length) return;
-    const cause = `Seat ${stuck[0].seat} is awaited, but moves() offers it nothing`;
-    if (wait.dueAt === undefined)
-      this.#report("endless", `${cause}, and the wait has no deadline.`);
+    const stuck = awaited.filter((seat) => !canMove(rules, machine.view(seat)!, seat, true));
+    if (stuck.length === 0 || wait!.dueAt !== undefined) return;
+    if (wait!.seats === "anyone" && stuck.length < awaited.length) return;
+    const cause = `Seat ${stuck[0]} is awaited, but moves() offers it nothing`;
+    this.#report("endless", `${cause}, and the wait has no deadline.`);
   }
 
   #whyRefused(move: unknown, seat: Seat, view: View, isListed = false): string | undefined {
-    const { rules } = this.machine;
-    if (isRealTime(rules)) {
-      const { error } = rules.input.safeParse(move);
-      return error && complaint("input", error);
-    }
+    const rules = this.machine.rules as TurnRules;
     const read = readMove(rules, this.machine.state, copyOf(move));
     if (typeof read === "string") return read;
     // To look each listed move up in the list would take the square of their number.
     const judge = isListed ? { ...rules, moves: undefined } : rules;
     return whyIllegal(judge, view, seat, read.move, read.kept)?.message;
   }
+}
+
+function whyNoInput({ input }: TickRules, given: unknown): string | undefined {
+  const { error } = input.safeParse(given);
+  return error && complaint("input", error);
 }
 
 function follows(machine: Machine, step: Step): boolean {
