@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { defineGame } from "../../match/game.ts";
-import { flowRules, tickRules } from "../../rules/index.ts";
+import { flowRules, tickRules, turnRules } from "../../rules/index.ts";
 import { SEMANTICS } from "../../rules/journal.ts";
 import { checkReplay } from "../../rules/replay/check.ts";
 import { parseReplayFile } from "../../rules/replay/file.ts";
 import { offeringsOf } from "../../server/loader/target.ts";
+import { declaredTraits } from "../../tools/playtest/declared.ts";
 import { playFixture } from "../../tools/playtest/match.ts";
 import { scheduleOf } from "../../tools/playtest/schedule.ts";
 import { variantReport } from "../../tools/playtest/report.ts";
@@ -19,6 +20,7 @@ import { runCli } from "../support/server.ts";
 import { tempFolder } from "../support/temp-folder.ts";
 
 const NOUGHTS = fileURLToPath(new URL("../fixtures/noughts.ts", import.meta.url));
+const WIDE = fileURLToPath(new URL("../fixtures/wide.ts", import.meta.url));
 
 /** The first variant's report, played on this thread. */
 async function reportOn(target, settings) {
@@ -50,7 +52,7 @@ describe("a playtest", () => {
     assert.deepEqual([report.moves.neverLegal, report.moves.nearlyAlwaysWin], [["cell: 9"], []]);
   });
 
-  it("plays the commands of a real-time bot", () => {
+  it("plays the commands of a real-time bot, which take no time", () => {
     const rules = tickRules({
       seats: 1,
       input: z.object({}),
@@ -66,12 +68,26 @@ describe("a playtest", () => {
       bot: { move: (_view, { command }) => command("ring") },
     });
     const header = { game: "bell", version: 1, semantics: 2, options: {}, secret: "", seed: "1" };
-    const { outcome, fault } = playFixture(
+    const { outcome, fault, length } = playFixture(
       game,
       { header, players: ["easy"], maxSteps: 10 },
       false,
     );
-    assert.equal(outcome.reason, "rung", fault);
+    assert.deepEqual([outcome.reason, length], ["rung", 3], fault);
+  });
+
+  it("expects no turn to offer what only anytime and unlisted moves have", () => {
+    const move = z.discriminatedUnion("type", [
+      z.object({ type: z.literal("go"), far: z.boolean() }),
+      z.object({ type: z.literal("say"), word: z.enum(["hi", "bye"]) }),
+      z.object({ type: z.literal("raise"), by: z.int().min(1).max(3) }),
+    ]);
+    const rules: any = {
+      move,
+      anytime: ({ type }) => type === "say",
+      unlisted: ({ type }) => type === "raise",
+    };
+    assert.deepEqual(declaredTraits(rules), ["type: go", "far: false", "far: true"]);
   });
 
   it("finds that the first player always wins the 3×3×3 cube with good play", async () => {
@@ -180,11 +196,25 @@ describe("roomwright playtest", function () {
     const again = await runCli([...flags, "--threads", "1", "--json", "--out", "other"], {}, cwd);
     assert.deepEqual(JSON.parse(again.stdout), JSON.parse(read("noughts.json")));
   });
+
+  it("counts the same moves on any number of threads, where there are too many for all", async () => {
+    const wide = ["playtest", WIDE, ..."--level random --skill-matches 0 --matches 60".split(" ")];
+    const movesOn = async (threads) =>
+      JSON.parse((await runCli([...wide, "--json", "--threads", threads], {}, cwd)).stdout)
+        .variants[0].moves;
+    const moves = await movesOn("1");
+    assert.equal(moves.all.length, 5000);
+    assert.deepEqual(await movesOn("3"), moves);
+  });
 });
 
 describe("a match of a playtest", () => {
   function played(round, players, bot?, seed = "1") {
     const rules = flowRules({ seats: 2, setup: () => ({}), shared: (world) => world, round });
+    return playedBy(rules, players, bot, seed);
+  }
+
+  function playedBy(rules, players, bot?, seed = "1") {
     const header = {
       game: "tiny",
       version: 1,
@@ -209,6 +239,35 @@ describe("a match of a playtest", () => {
     for (const seed of "12345678") {
       assert.deepEqual(played(snap, ["easy", "hard"], bot, seed).outcome.winners, [1]);
     }
+  });
+
+  /** Seat 0 passes thrice. Either seat may slap meanwhile, and seat 1 wins if it does so twice. */
+  const slapping = turnRules({
+    seats: 2,
+    move: z.enum(["pass", "slap"]),
+    setup: () => ({ passes: 0, slaps: [0, 0] }),
+    shared: (world) => world,
+    moves: () => ["pass" as const, "slap" as const],
+    anytime: (move) => move === "slap",
+    play: (world, seat, move) => void (move === "pass" ? world.passes++ : world.slaps[seat]++),
+    next: ({ passes, slaps }) => (passes < 3 ? { wait: [0] } : { winners: [+(slaps[1] > 1)] }),
+  });
+
+  it("lets bots make anytime moves, which are no decisions and keep nobody from their turn", () => {
+    const move = ({ shared }, { seat }) => (seat === 1 || !shared.slaps[0] ? "slap" : "pass");
+    const { outcome, choices } = playedBy(slapping, ["easy", "easy"], { move });
+    assert.deepEqual([outcome.winners, choices.widths], [[1], [1, 1, 1]]);
+  });
+
+  it("takes a move that is refused out of turn for a pass", () => {
+    function* market(_, match) {
+      yield* match.turn(0, { bid: { by: [1] }, rest: { ends: true } });
+      return { winners: [0] };
+    }
+    const { fault, length } = played(market, ["easy", "easy"], {
+      move: () => ({ action: "rest" }),
+    });
+    assert.deepEqual([fault, length], [undefined, 1]);
   });
 
   it("counts each thing of an action's pick of several", () => {

@@ -68,17 +68,22 @@ async function playAll(
   const tallies = schedule.variants.map(() => new Tally());
   const progress = progressOf(game.name, schedule.matches.length);
   const queue = schedule.matches.entries();
-  let done = 0;
+  const waiting = new Map<number, Played>();
+  let added = 0;
+
+  function add(index: number): void {
+    const { variant, skill, fixture } = schedule.matches[index];
+    tallies[variant].add(index, fixture, skill, waiting.get(index)!);
+    waiting.delete(index);
+  }
 
   async function work(): Promise<void> {
     const signal = AbortSignal.any([stopped]);
-    for (const [index, { variant, skill, fixture }] of queue) {
-      const played = await pool.run(
-        { game: shareGame(game)!, fixture, withReplay: false },
-        { signal },
-      );
-      tallies[variant].add(index, fixture, skill, played);
-      progress.show(++done);
+    for (const [index, { fixture }] of queue) {
+      const job = { game: shareGame(game)!, fixture, withReplay: false };
+      waiting.set(index, await pool.run(job, { signal }));
+      while (waiting.has(added)) add(added++);
+      progress.show(added + waiting.size);
     }
   }
 
@@ -91,6 +96,7 @@ async function playAll(
   } finally {
     progress.clear();
   }
+  for (const index of waiting.keys()) add(index);
   const played = [...tallies.entries()].filter(([, { even }]) => even.length > 0);
   if (played.length === 0) throw new Refusal("Stopped before a match had ended.");
   return new Map(played);

@@ -1,11 +1,17 @@
-import { paceMsOf } from "../../bots/bot.ts";
-import { type Inputs, type Seat, type TickRules, type TurnRules } from "../../rules/contract.ts";
+import { offeredTo, paceMsOf } from "../../bots/bot.ts";
+import {
+  isRealTime,
+  type Inputs,
+  type Seat,
+  type TickRules,
+  type TurnRules,
+} from "../../rules/contract.ts";
 import { seededRandom } from "../../rules/fairness.ts";
 import { randomMoveFrom } from "../../rules/imagine.ts";
 import { entriesOf, type Step } from "../../rules/journal.ts";
 import type { Random } from "../../rules/random.ts";
 import { makeReplayFile, resultOf } from "../../rules/replay/file.ts";
-import { isAwaited, seatsIn, type FinalOutcome } from "../../rules/state.ts";
+import { seatsIn, type FinalOutcome } from "../../rules/state.ts";
 import { turnMoves } from "../../rules/waits/wait.ts";
 import type { Game } from "../../match/game.ts";
 import { joining, Table, type Players } from "../../rules/table.ts";
@@ -32,7 +38,8 @@ export function playFixture(game: Game, fixture: Fixture, withReplay: boolean): 
   const table = new BotTable(game, fixture);
   const fault = table.play();
   const { machine, steps, choices } = table;
-  const length = steps.filter(({ type }) => type === "move" || type === "tick").length;
+  const unit = isRealTime(game.rules) ? "tick" : "move";
+  const length = steps.filter(({ type }) => type === unit).length;
   const played: Played = { outcome: machine.state.outcome!, length, fault, choices };
   if (!withReplay) return played;
   const { header } = fixture;
@@ -45,7 +52,7 @@ class BotTable extends Table implements Players {
 
   readonly #fixture: Fixture;
   readonly #random: Random;
-  readonly #askedOf: (string | undefined)[] = [];
+  readonly #passedOn: string[] = [];
   /** The match's time of each seat's latest move. */
   readonly #movedAt: number[] = [];
   readonly #heldInputs: unknown[] = [];
@@ -70,7 +77,8 @@ class BotTable extends Table implements Players {
         machine.takeEmitted();
         if (count >= maxSteps)
           return this.#halt("overlong", `It was not over after ${maxSteps} steps.`);
-        if (!this.#actOutOfTurn() && !this.advance(this))
+        const acted = this.#actOutOfTurn();
+        if (!machine.state.outcome && !this.advance(this) && !acted)
           return this.#halt("stopped", "No bot had a move, and the wait had no deadline.");
       }
       return undefined;
@@ -108,21 +116,21 @@ class BotTable extends Table implements Players {
     return Math.max(since, this.#movedAt[seat] ?? 0) + paceMs;
   }
 
-  /** As on a server, a bot that has passed is asked again only once its actions have changed. */
+  /**
+   * Gives each bot one move out of turn. As on a server, one that is refused is a pass, and a bot
+   * that has passed is asked again only once its moves have changed.
+   */
   #actOutOfTurn(): boolean {
-    const { machine } = this;
-    const { state } = machine;
-    if (state.wait?.turn === undefined) return false;
-    return seatsIn(state).some((seat) => {
-      const actions = isAwaited(state, seat)
-        ? undefined
-        : JSON.stringify(machine.view(seat)!.actions);
-      if (actions === this.#askedOf[seat]) return false;
-      this.#askedOf[seat] = actions;
-      if (!actions || this.#fixture.players[seat] === "random") return false;
-      const move = this.#botMove(seat);
-      return move !== undefined && this.take({ type: "move", seat, move });
-    });
+    const { machine, steps } = this;
+    const { length } = steps;
+    for (const seat of seatsIn(machine.state)) {
+      if (this.#fixture.players[seat] === "random") continue;
+      const offered = offeredTo(machine, seat);
+      const move = offered && offered !== this.#passedOn[seat] ? this.#botMove(seat) : undefined;
+      const isPass = move === undefined || this.attempt({ type: "move", seat, move });
+      this.#passedOn[seat] = isPass ? offered : "";
+    }
+    return steps.length > length;
   }
 
   order(awaited: Seat[]): Seat[] {
@@ -132,11 +140,14 @@ class BotTable extends Table implements Players {
   }
 
   move(seat: Seat): boolean {
-    const { state, rules } = this.machine;
+    const { state } = this.machine;
+    const rules = this.machine.rules as TurnRules;
     const move = this.#botMove(seat);
     if (move === undefined) return false;
     const view = this.machine.view(seat)!;
-    noteDecision(this.choices, view, view.question ? [] : turnMoves(rules, view, seat), seat, move);
+    const { success, data } = rules.move.safeParse(move);
+    const legal = view.question ? [] : turnMoves(rules, view, seat);
+    if (success && !rules.anytime?.(data)) noteDecision(this.choices, view, legal, seat, move);
     const at = (this.#movedAt[seat] = Math.max(state.at, this.#readyAt(seat)));
     return this.take({ type: "move", seat, move, at });
   }

@@ -90,7 +90,6 @@ export function variantReport(
   legalElsewhere: string[],
 ): VariantReport {
   const { even, skill } = tally;
-  for (const results of [even, skill]) results.sort((a, b) => a.index - b.index);
   const ended = even.filter(({ outcome }) => !outcome.halted);
   const seats = [...new Array<undefined>(variant.seats).keys()];
   const scores = ended.flatMap(({ outcome }) => Object.values(outcome.scores ?? {}));

@@ -23,7 +23,7 @@ export interface MoveTally {
   winners: number;
 }
 
-/** All that is kept of one variant's matches. The order in which they are added does not matter. */
+/** All that is kept of one variant's matches. Add them in order, since only the first moves have room. */
 export class Tally {
   /** Between equal players. */
   readonly even: Result[] = [];
