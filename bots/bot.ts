@@ -1,6 +1,7 @@
 import type { InputOf, MoveOf, Rules, Seat, TurnRules, View, ViewOf } from "../rules/contract.ts";
 import { isRealTime } from "../rules/contract.ts";
 import { keyOfLabels } from "../rules/fairness.ts";
+import { standInFor } from "../rules/flow/contract.ts";
 import { someMovesFor } from "../rules/flow/question.ts";
 import type { Level, Step } from "../rules/journal.ts";
 import type { Machine } from "../rules/machine.ts";
@@ -124,11 +125,12 @@ export function botTask(game: Playable, machine: Machine, seat: Seat, level: Lev
   return Object.defineProperty(task, "state", { get, enumerable: true });
 }
 
-/** What a seat that is still in may do out of turn, in JSON. Empty for nothing. */
+/** What a seat may do out of turn, in JSON. Empty for nothing. */
 export function offeredTo(machine: Machine, seat: Seat): string {
   const { rules, state } = machine;
   const mayAct = state.wait?.turn !== undefined || (rules as TurnRules).anytime !== undefined;
   if (!mayAct || !state.wait || isAwaited(state, seat)) return "";
+  if (state.seats[seat].out && !standInFor(rules, state.seats[seat])) return "";
   const view = machine.view(seat)!;
   const moves = view.actions ?? legalMoves(rules, view, seat, false);
   return moves.length > 0 ? JSON.stringify(moves) : "";
