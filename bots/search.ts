@@ -13,6 +13,7 @@ export type { SearchLimits } from "./searcher.ts";
  * plays for its own reward. Undefined if it passes, or if no copy can be made.
  */
 export function searchMove(rules: TurnRules, shortlist: Shortlist, task: SearchTask): unknown {
+  task.onSearch?.();
   let shared: Imagination;
   try {
     shared = imagine(rules, task);

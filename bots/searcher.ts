@@ -19,6 +19,8 @@ const MIN_DEVIATION = 0.02;
 export interface SearchLimits {
   /** False ends the search early, with the best move so far. */
   hasTime?(): boolean;
+  /** Told as a search begins. */
+  onSearch?(): void;
   /** Told of what the game's code throws in an imagined match, which then counts as lost by all. */
   onFault?(error: unknown): void;
 }

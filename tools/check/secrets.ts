@@ -1,6 +1,6 @@
 // Audits what rules declare of their secrets, by twins: matches that differ from the real one in a
 // single draw, move or seat's data. While a seat sees the same in both, that difference is a secret.
-import { hasBot } from "../../bots/bot.ts";
+import { hasBot, isStock } from "../../bots/bot.ts";
 import { isRealTime, type Seat } from "../../rules/contract.ts";
 import { sameData } from "../../rules/data.ts";
 import { seededRandom } from "../../rules/fairness.ts";
@@ -43,12 +43,14 @@ interface Twin {
 }
 
 /** Throws a `Fault`. With more `effort`, it tries the same twins first, and then others. */
-export function auditSecrets({ subject, header, steps }: Trial, effort = 1): void {
+export function auditSecrets({ subject, header, steps, hasSearched }: Trial, effort = 1): void {
   const { game, allowed, seatData, seen } = subject;
   const { rules } = game;
   const history = isRealTime(rules) ? undefined : historyOf(rules, header, steps);
   if (!history) return;
-  const searches = hasBot(game) && !allowed.includes("scramble");
+  // A game's own bot has only its view, unless it calls for a search. A journal may not show that.
+  const matters = isStock(game) || hasSearched || effort > 1 || rules.secrets === false;
+  const searches = matters && hasBot(game) && !allowed.includes("scramble");
   const hasUndo = history.rules.undo !== undefined && !allowed.includes("undo");
   const moments: Moment[] = [];
   for (const { line, draws } of follow(history)) {

@@ -46,6 +46,8 @@ const LATE_STRIDE = 23;
 export class Trial extends Table {
   readonly subject: Subject;
   readonly header: Header;
+  /** Whether a bot has used the stock search, and so has had more than its view. */
+  hasSearched = false;
 
   /** Takes the same steps, and is never looked at. */
   readonly #twin: Machine;
@@ -119,9 +121,10 @@ export class Trial extends Table {
     const who = `The ${level} bot in seat ${seat}`;
     const onFault = (error: unknown): void =>
       void (this.subject.seen.imaginedFault ??= traceOf(error));
+    const watched = { ...searching, onFault, onSearch: () => (this.hasSearched = true) };
     let thought: Thought;
     try {
-      thought = super.think(seat, level, { ...searching, onFault });
+      thought = super.think(seat, level, watched);
     } catch (error) {
       throw new Fault("bot", `${who} throws ${traceOf(error)}`);
     }

@@ -6,9 +6,9 @@ import { notesOn, unreached } from "../../../tools/check/seen.ts";
 import { subjectOf } from "../../../tools/check/subject.ts";
 import * as games from "../../fixtures/secretive.ts";
 
-function checked(name: keyof typeof games, seatData: unknown[] = []) {
+function checked(name: keyof typeof games, seatData: unknown[] = [], parts = {}) {
   const settings = { matches: 16, seconds: 1, seed: "1", allowed: [], seatData };
-  const subject = subjectOf(games[name] as Game, settings);
+  const subject = subjectOf({ ...games[name], ...parts } as Game, settings);
   const planOf = plannerOf(subject, {});
   let run;
   for (let index = 0; index < settings.matches && !run?.fault; index++) {
@@ -96,6 +96,18 @@ describe("check, on what rules declare of their secrets", function () {
       assert.deepEqual([run.fault, notes], [undefined, []]);
     });
   }
+
+  it("blames a game's own bot for what scramble forgot only if it searches", () => {
+    const faultWith = (move) => checked("stacked", [], { bot: { move } }).run.fault?.kind;
+    assert.equal(
+      faultWith((_view, turn) => turn.random.pick(turn.moves())),
+      undefined,
+    );
+    assert.equal(
+      faultWith((_view, turn) => turn.search()),
+      "scramble",
+    );
+  });
 
   it("passes seatData that is first read in play, since no bot's copy has another seat's", () => {
     assert.equal(checked("smuggling", [true, false]).run.fault, undefined);
