@@ -5,6 +5,7 @@ import {
   isStock,
   NEEDS_THREAD,
   needsThread,
+  offeredTo,
   paceMsOf,
   think,
   thinkBriefly,
@@ -17,7 +18,7 @@ import type { Level } from "../rules/journal.ts";
 import { readMove } from "../rules/move.ts";
 import { inputShapeOf, roundInput } from "../rules/real-time/inputs.ts";
 import { countIn, isAwaited, type MatchState } from "../rules/state.ts";
-import { legalMoves, whyIllegal } from "../rules/waits/wait.ts";
+import { whyIllegal } from "../rules/waits/wait.ts";
 import type { BotJob, BotSeat, Match } from "./match.ts";
 import { take } from "./steps.ts";
 
@@ -34,23 +35,12 @@ export function wakeBots(match: Match): void {
     const isStale = job && (!state.wait || (job.secret && job.serial !== state.wait.serial));
     if (isStale) change(match, seat, { job: undefined, searchedIn: undefined });
     if (job && !isStale && (job.offered === undefined || !isAwaited(state, seat))) continue;
-    const offered = isAwaited(state, seat) ? undefined : offeredTo(match, seat);
+    const offered = isAwaited(state, seat) ? undefined : offeredTo(match.machine, seat);
     const passedOn = match.bots[seat]?.passedOn;
     if (offered !== "" && (offered === undefined || offered !== passedOn))
       wake(match, seat, level, offered);
     else if (offered === "" && passedOn) change(match, seat, { passedOn: undefined });
   }
-}
-
-/** What a seat may do out of turn, in JSON. Empty for nothing. */
-function offeredTo({ machine }: Match, seat: Seat): string {
-  const { rules, state } = machine;
-  const isOpen = state.wait?.turn !== undefined || (rules as TurnRules).anytime !== undefined;
-  if (!isOpen || !state.wait || (state.seats[seat].out && !standInFor(rules, state.seats[seat])))
-    return "";
-  const view = machine.view(seat)!;
-  const moves = view.actions ?? legalMoves(rules, view, seat, false);
-  return moves.length > 0 ? JSON.stringify(moves) : "";
 }
 
 function wake(match: Match, seat: Seat, level: Level, offered: string | undefined): void {
@@ -121,7 +111,7 @@ export function moveBots(match: Match): void {
     const { offered } = job;
     const isAsked = isAwaited(machine.state, seat)
       ? offered === undefined
-      : offered === offeredTo(match, seat);
+      : offered === offeredTo(match.machine, seat);
     if (!isUsable || !isAsked) continue;
     const task = job.search ? undefined : botTask(game, machine, seat, levelOf(match, seat)!);
     const move = task ? thinkBriefly(game, task, bot.memory) : job.move;

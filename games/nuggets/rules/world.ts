@@ -86,8 +86,11 @@ const MAX_WORK_PER_KEY = 1 << 24;
 const LOOKS_PER_SKIPS = 4;
 /** They are made anew once this share of the map has been charted since. */
 const STALE_SHARE = 1 / 32;
-/** Scratch space, all 0 between calls, so that a key that shows nothing new costs nothing for it. */
-const news = new Uint8Array(MAX_AREA);
+/**
+ * Scratch space that is all 0, so that a key that shows nothing new costs nothing for it. A call takes
+ * it and gives it back, so one that is cut off leaves no marks for another match.
+ */
+let blank: Uint8Array | undefined;
 
 /**
  * Looks around from each spot of a path and logs what is new, given that the player has already
@@ -99,6 +102,8 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
   if (!chart) charts.set(player.seen, (chart = new Chart(world)));
   chart.update(player.seen);
   const known = chart.cells;
+  const news = blank ?? new Uint8Array(MAX_AREA);
+  blank = undefined;
   const finds: Finds = { known, news, count: 0 };
 
   let steps = 0;
@@ -120,6 +125,7 @@ export function lookAlong(world: World, player: Player, from: Cell, path: Cell[]
     player.seen.push(sightingOf(world.terrain, marks));
     marks.fill(0);
   }
+  blank = news;
   return steps;
 }
 

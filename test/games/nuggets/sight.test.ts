@@ -5,6 +5,9 @@ import { generateMap } from "../../../games/nuggets/rules/generate.ts";
 import { gridOf, isSpot } from "../../../games/nuggets/rules/grid.ts";
 import { linesOf, readMap } from "../../../games/nuggets/rules/map.ts";
 import { allInSight, look, noFinds, sees, skipsOver } from "../../../games/nuggets/rules/sight.ts";
+import { rules } from "../../../games/nuggets/rules/rules.ts";
+import { lookAlong } from "../../../games/nuggets/rules/world.ts";
+import { localMatch } from "../../../rules/testing.ts";
 import { plainSight } from "./plain-sight.ts";
 
 function inSight(grid, from) {
@@ -34,6 +37,17 @@ function seenIn(lines: string[], under = ".") {
 }
 
 describe("Nuggets sight", () => {
+  it("leaves nothing of a look that is cut off for another match to see", () => {
+    const worldOf = (seed: string) =>
+      localMatch({ rules }, { seed, options: { mapText: generateMap(seededRandom(seed)) } }).world;
+    const [before, other] = [worldOf("a"), worldOf("b")];
+    const [player] = other.players;
+    player.seen = [];
+    const path = Object.defineProperty([player.at, 0], 1, { get: () => assert.fail("cut off") });
+    assert.throws(() => lookAlong(other, player, 0, path), /cut off/);
+    assert.deepEqual(worldOf("a").players, before.players);
+  });
+
   it("shows three by three deep in a passage", () => {
     const passage = ["       ", "       ", "###@###", "       "];
     assert.deepEqual(seenIn(passage, "#"), ["???????", "??   ??", "??#@#??", "??   ??"]);
