@@ -218,7 +218,8 @@ export class SocketLink implements Link {
       const summary = await this.#ask<MatchSummary>(`/api/matches/${encodeURIComponent(this.#id)}`);
       if (summary.open !== false)
         throw new JoinError(UNAVAILABLE, "No server has this match just now. Try again.");
-      await this.#lookUpMoves();
+      // An arena's journal does not go back far enough.
+      if (!summary.arena) await this.#lookUpMoves();
       if (this.#greeted && this.state === "reconnecting") this.#listener.missedEnd(summary);
       throw new JoinError(NOT_FOUND, "The match is over.");
     }

@@ -3,7 +3,7 @@ import type { Guard, Guarded } from "../../match/services.ts";
 import { Runaway } from "../../rooms/in-steps.ts";
 import type { Scheduler } from "../../rooms/scheduler.ts";
 import { leaveMoment } from "../../rules/ambient.ts";
-import { watch, type Watched } from "./watchdog.ts";
+import { watchdog, type Watched } from "./watchdog.ts";
 
 /** Work that is cut off after the first is undone, and tried again alone, with the second. */
 const LIMITS_MS = { first: 1000, again: 2000 };
@@ -47,6 +47,7 @@ export function createGuard(
   scheduler: Scheduler,
   { running, gathers = true }: GuardSettings = {},
 ): Guard {
+  const watch = watchdog();
   let lastTurns = new Map<string, number>();
   let jobs: Job[] = [];
   let turn = 0;
@@ -54,16 +55,19 @@ export function createGuard(
   /** The one match that the last work was for, if it was for just one. */
   let lastMatch: string | undefined;
   let gathering: NodeJS.Timeout | undefined;
-  /** As of the beginning of a second or later try. */
+  /** As of the beginning of a second or later try, which runs alone. */
   let usage: NodeJS.CpuUsage | undefined;
+  /** The last to have begun. */
+  let current: Job | undefined;
   const watched: Watched = { begin, run: runJobs, end };
 
-  /** It may be cut off anywhere, so it changes nothing but `value` and `settle`. */
+  /** It may be cut off anywhere, so it changes nothing but `current` and its result. */
   function runJobs(): void {
     const ends = scheduler.now() + SLICE_MS;
     const hasTime = (): boolean => scheduler.now() < ends;
     for (const job of jobs) {
       if (job !== jobs[0] && (job.tries > 0 || !hasTime())) return;
+      current = job;
       running?.(job.work.match);
       try {
         job.value = job.work.run(hasTime);
@@ -89,8 +93,8 @@ export function createGuard(
   function end(isCutOff: boolean): void {
     running?.(undefined);
     if (isCutOff) leaveMoment();
-    const unfinished = isCutOff && jobs.find(({ settle }) => !settle);
-    if (unfinished) cutOff(unfinished, unfinished === jobs[0] ? usage : undefined);
+    if (isCutOff && current && !current.settle) cutOff(current);
+    current = undefined;
     const all = jobs;
     jobs = all.filter(({ settle }) => !settle);
     for (const job of all) {
@@ -101,11 +105,11 @@ export function createGuard(
     else lastTurns = new Map();
   }
 
-  function cutOff(job: Job, before: NodeJS.CpuUsage | undefined): void {
+  function cutOff(job: Job): void {
     job.work.undo?.();
     // Behind those who have waited meanwhile.
     job.turn++;
-    const { user = 0, system = 0 } = before ? process.cpuUsage(before) : {};
+    const { user = 0, system = 0 } = usage ? process.cpuUsage(usage) : {};
     const ran = (user + system) / 1000 > RUNNING_SHARE * LIMITS_MS.again;
     if (++job.tries < MAX_TRIES && !ran) return;
     job.value = new Runaway(`The game's code did not return within ${LIMITS_MS.again / 1000} s.`);

@@ -4,7 +4,8 @@
 //
 // That unwinds the whole stack and skips every `finally`. So a call is made from a message to one end
 // of a channel, beneath which Node has nothing half done, and is ended from a message to the other.
-// Node serves the two ends one right after the other, so no other code sees what a cut has left.
+// Node serves the two ends one right after the other, so no other code sees what a cut has left. On
+// Windows, one turn of the event loop may come between them.
 import { Session, url as inspectorUrl } from "node:inspector";
 import { MessageChannel, threadId, Worker } from "node:worker_threads";
 import { siblingModule, threadEntry } from "../package.ts";
@@ -29,23 +30,34 @@ const waiting: Watched[] = [];
 let channel: MessageChannel | undefined;
 let calls = 0;
 
-/** Makes the call in a later turn of the event loop. */
-export function watch(watched: Watched): void {
+/**
+ * Gives the function that makes a call, in a later turn of the event loop. Throws where the inspector
+ * or threads are forbidden. All callers share one thread.
+ */
+export function watchdog(): (watched: Watched) => void {
   channel ??= start();
-  if (waiting.push(watched) > 1) return;
-  channel.port1.ref();
-  channel.port2.postMessage(0);
+  return (watched) => {
+    if (waiting.push(watched) > 1) return;
+    channel!.port1.ref();
+    channel!.port2.postMessage(0);
+  };
 }
 
 function start(): MessageChannel {
-  // Where the inspector is forbidden, this throws now and not when a game hangs.
+  // To find out now, and not when a game hangs.
   const session = new Session();
   session.connect();
   session.disconnect();
   const { filename, argv } = threadEntry(siblingModule("./watchdog-thread", import.meta.url));
-  new Worker(filename, { argv, workerData: { call, limitMs, threadId } satisfies Leash }).unref();
+  const workerData: Leash = { call, limitMs, threadId };
+  // An application's flags and preloads may not work in a thread.
+  const thread = new Worker(filename, { argv, workerData, execArgv: [], env: {} });
+  thread.on("error", (cause) => {
+    throw new Error("The thread that guards the games' code has failed.", { cause });
+  });
+  thread.unref();
   const ends = new MessageChannel();
-  ends.port1.on("message", run);
+  ends.port1.on("message", run).unref();
   ends.port2.on("message", end).unref();
   return ends;
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { watch } from "../../../server/guard/watchdog.ts";
+import { watchdog } from "../../../server/guard/watchdog.ts";
 import { typeScriptFlags } from "../../../server/package.ts";
 import { findProgram, needs } from "../../support/programs.ts";
 
@@ -34,11 +34,26 @@ describe("the watchdog", () => {
       }
     });
 
+  it("takes on none of its program's flags and preloads", async () => {
+    const preload = `import { isMainThread } from "node:worker_threads";
+      if (!isMainThread && process.argv[2]?.includes("watchdog-thread")) throw new Error("preloaded");`;
+    const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(preload)}`;
+    const program = `import ${JSON.stringify(PROGRAM)}`;
+    const flags = [...typeScriptFlags(), "--input-type=module", "--eval", program];
+    const env = { ...process.env, NODE_OPTIONS };
+    const { stdout } = await promisify(execFile)(process.execPath, flags, { env });
+    assert.match(stdout, /loop: cut off/);
+  });
+
   it("makes calls that wait together one after the other, each with its own limit", async () => {
     const ends: string[] = [];
     const call = (name: string, limitMs: number, run: () => void) =>
       new Promise((resolve) =>
-        watch({ begin: () => limitMs, run, end: (cut) => resolve(ends.push(`${name} ${cut}`)) }),
+        watchdog()({
+          begin: () => limitMs,
+          run,
+          end: (cut) => resolve(ends.push(`${name} ${cut}`)),
+        }),
       );
     const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
     await Promise.all([
