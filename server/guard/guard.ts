@@ -52,6 +52,7 @@ export function createGuard(
   let jobs: Job[] = [];
   let turn = 0;
   let lastAt = -Infinity;
+  let wasLong = false;
   /** The one match that the last work was for, if it was for just one. */
   let lastMatch: string | undefined;
   let gathering: NodeJS.Timeout | undefined;
@@ -95,6 +96,7 @@ export function createGuard(
     if (isCutOff) leaveMoment();
     if (isCutOff && current && !current.settle) cutOff(current);
     current = undefined;
+    wasLong = scheduler.now() - lastAt >= SLICE_MS;
     const all = jobs;
     jobs = all.filter(({ settle }) => !settle);
     for (const job of all) {
@@ -127,7 +129,14 @@ export function createGuard(
   function runSoon(): void {
     clearTimeout(gathering);
     gathering = undefined;
-    watch(watched);
+    setImmediate(runAfterSockets);
+  }
+
+  /** A watched call comes before the sockets of its turn, so after a long one they get a turn first. */
+  function runAfterSockets(): void {
+    if (wasLong) setImmediate(runAfterSockets);
+    else watch(watched);
+    wasLong = false;
   }
 
   return <Value>(work: Guarded<Value>) =>

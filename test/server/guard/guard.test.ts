@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { mock } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { createGuard } from "../../../server/guard/guard.ts";
@@ -32,6 +36,31 @@ describe("the guard", () => {
     void work("c");
     mock.timers.tick(2);
     assert.deepEqual(await shares(), ["a", "a", "bc"]);
+  });
+
+  it("has the sockets read between any two long calls", async () => {
+    let now = 0;
+    const guard = createGuard(new Scheduler({ now: () => now }));
+    // Unlike TCP, it has delivered by the time that a write returns.
+    const path = join(tmpdir(), `roomwright-guard-${process.pid}.sock`);
+    const server = createServer().listen(path);
+    await once(server, "listening");
+    const client = connect(path);
+    const [[socket]] = await Promise.all([once(server, "connection"), once(client, "connect")]);
+    let order = "";
+    socket.on("data", () => (order += "s"));
+    function run() {
+      order += "w";
+      now += 50;
+      client.write("a move");
+    }
+    // Work that waits in line, and then work that follows its own last step.
+    await Promise.all(["a", "b"].map((owner) => guard({ owner, run })));
+    for (let step = 0; step < 2; step++) await guard({ owner: "a", run });
+    await once(socket, "data");
+    client.destroy();
+    server.close();
+    assert.equal(order, "wswswsws");
   });
 
   it("keeps no work waiting that may not wait", async () => {
