@@ -105,9 +105,9 @@ describe("a turn of many actions, from outside", () => {
 
   it("has a bot search out of turn: it takes a gift, and lets a bad offer stand", async () => {
     server = await testServer({ games: [stall] });
-    // An easy bot errs now and then.
     const ann = await enter(undefined, "1");
-    await ann.hosting.addBot("easy");
+    // An easy bot's few playouts miss this gift in one match of six.
+    await ann.hosting.addBot("medium");
     await until(() => ann.canMove);
     await ann.move({ action: "offer", answer: { price: 5 } });
     await ann.move({ action: "offer", answer: { price: -3 } });

@@ -356,7 +356,7 @@ describe("every screen size", function () {
     const page = await open("/g/tictactoe");
     for (const [width, height] of SIZES) {
       await page.setViewportSize({ width, height });
-      const hint = await page.getByText("A bank runs down").boundingBox();
+      const hint = await page.getByText("A bank is your time").boundingBox();
       const fields = await page.locator(".fields").first().boundingBox();
       assert.equal(Math.round(hint!.width), Math.round(fields!.width));
     }

@@ -3,10 +3,10 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { watchdog } from "../../../server/guard/watchdog.ts";
-import { typeScriptFlags } from "../../../server/package.ts";
 import { findProgram, needs } from "../../support/programs.ts";
 
 const PROGRAM = fileURLToPath(new URL("../../fixtures/watched.ts", import.meta.url));
+const TSX = ["--import", import.meta.resolve("tsx")];
 
 describe("the watchdog", () => {
   // It rests on how Node serves ports, and on V8's inspector.
@@ -16,7 +16,7 @@ describe("the watchdog", () => {
 
       for (const thread of ["main", "worker"]) {
         it(`stops every kind of hang in a ${thread} thread, and lets nothing run before the call's end`, async () => {
-          const flags = [...typeScriptFlags(), PROGRAM, thread];
+          const flags = [...TSX, PROGRAM, thread];
           const { stdout, stderr } = await promisify(execFile)(
             findProgram(`node${version}`)!,
             flags,
@@ -39,7 +39,7 @@ describe("the watchdog", () => {
       if (!isMainThread && process.argv[2]?.includes("watchdog-thread")) throw new Error("preloaded");`;
     const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(preload)}`;
     const program = `import ${JSON.stringify(PROGRAM)}`;
-    const flags = [...typeScriptFlags(), "--input-type=module", "--eval", program];
+    const flags = [...TSX, "--input-type=module", "--eval", program];
     const env = { ...process.env, NODE_OPTIONS };
     const { stdout } = await promisify(execFile)(process.execPath, flags, { env });
     assert.match(stdout, /loop: cut off/);
